@@ -1,0 +1,59 @@
+# make            both libraries
+# make example    the tutorial's tests
+# make test       everything that needs only a C compiler
+# make lint, make ecosystem, make bench    need the packages that .ci/run installs
+#
+# CC, CFLAGS, CPPFLAGS and LDFLAGS work as usual. All output goes under BUILD.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(CFLAGS)
+
+# What users' files must stay silent under. The project's own are held to more.
+USER_WARNINGS := -Wall -Wextra -pedantic -Wshadow -Wconversion -Wcast-qual
+WARNINGS := $(USER_WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc
+LDLIBS := -pthread -lm
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(wildcard $(1)))
+
+CORE_OBJECTS := $(call objects,src/core/*.c src/system/*.c)
+TEST_OBJECTS := $(call objects,src/check/*.c src/mock/*.c src/data/*.c src/runner/*.c fakes/*.c fakes/*/*.c)
+LIBRARIES := $(BUILD)/libvfake-test.a $(BUILD)/libvfake.a
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+
+all: $(LIBRARIES)
+
+$(BUILD)/libvfake.a: $(CORE_OBJECTS)
+$(BUILD)/libvfake-test.a: $(TEST_OBJECTS)
+$(LIBRARIES):
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+# A real library may be a shared object.
+$(CORE_OBJECTS): private OWN_FLAGS := -fPIC -fno-semantic-interposition
+
+# Rewritten when the compiler or its flags change, so that everything is rebuilt.
+SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS)
+.PHONY: settings-changed
+ifneq ($(SETTINGS),$(file <$(BUILD)/settings))
+$(BUILD)/settings: settings-changed
+endif
+$(BUILD)/settings:
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(subst ','\'',$(SETTINGS))' >$@
+
+$(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
+	@mkdir -p $(@D)
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,25 @@
+/* Memory, as a resource: give a library a vf_allocator, and a test can count, limit or fail it. */
+#ifndef VFAKE_ALLOCATOR_H
+#define VFAKE_ALLOCATOR_H
+
+#include <vfake/resource.h>
+
+VF_DETAIL_BEGIN_C
+
+/* allocate  A new, uninitialised block, aligned as malloc's. A size of 0 gives a unique block too.
+ * resize    The block with a new size, perhaps moved, its contents kept. A NULL block allocates; a
+ *           size of 0 does not free. On failure the old block is untouched.
+ * free      Releases a block of this allocator; NULL is ignored. Leaves errno alone.
+ *
+ * Failure is NULL with errno set to ENOMEM. Providers are safe from several threads. */
+#define VF_ALLOCATOR_METHODS                                                               \
+    (void *, allocate, (size_t, size)), (void *, resize, (void *, block), (size_t, size)), \
+        (void, free, (void *, block))
+VF_RESOURCE(vf_allocator, VF_ALLOCATOR_METHODS);
+
+/* malloc, realloc and free. It needs no disposing. */
+vf_allocator vf_system_allocator(void);
+
+VF_DETAIL_END_C
+
+#endif

@@ -1,0 +1,109 @@
+/* The running test: its memory, its clean-up and its verdict. C11 and C++17.
+ *
+ * One test runs in a process at a time. Any thread may call these, unless a contract says
+ * otherwise. If the test library runs out of memory, it says so and aborts.
+ *
+ * With no test running, the whole process is the test: a failure prints and aborts at once, and
+ * clean-up runs at exit. */
+#ifndef VFAKE_CHECK_SCOPE_H
+#define VFAKE_CHECK_SCOPE_H
+
+#include <vfake/detail/stop.h>
+#include <vfake/resource.h>
+
+VF_DETAIL_BEGIN_C
+
+/* ---- Clean-up and memory ---- */
+
+/* Calls function(context) when the test ends, however it ends short of a crash, last first. The
+ * body's locals are gone by then. A failure in one deferred call doesn't stop the others. */
+void vf_defer(void (*function)(void *context), void *context);
+
+/* For fakes: as vf_defer, but after all deferred calls, which may still use the fake. */
+void vf_at_teardown(void (*function)(void *context), void *context);
+
+/* Zeroed memory, freed last of all when the test ends. Never NULL. */
+void *vf_alloc(size_t size);
+
+/* type *VF_NEW(type, initialisers...): a struct in such memory. C only. */
+#define VF_NEW(...)                                                                              \
+    VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_NEW_ZEROED, \
+                         VF_DETAIL_NEW)                                                          \
+    (__VA_ARGS__)
+
+/* Formatted text in such memory. */
+char *vf_format(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
+
+/* ---- The verdict ---- */
+
+/* vf_fail(format, ...) fails the test and ends it. On another thread it fails the test and returns.
+ */
+#define vf_fail(...) VF_DETAIL_STOP(vf_detail_fail(VF_HERE, __VA_ARGS__))
+
+/* vf_skip(format, ...) ends the test as skipped, unless it has failed or its clean-up fails. It
+ * needs vfake's runner and the test's own thread; elsewhere it is a failure. */
+#define vf_skip(...) vf_detail_skip(VF_HERE, __VA_ARGS__)
+
+/* For fakes: fails the test and returns, so nothing jumps through the code under test. `site` is a
+ * "file:line", such as VF_HERE, or NULL. The message may have several lines. */
+void vf_record_failure(const char *site, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
+
+/* Adds lines to the test's report, shown whether it passes or not. To explain a failure, call it in
+ * clean-up if vf_test_failed(). A report keeps its first 32 KiB. */
+void vf_remark(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
+
+/* For a fake that verifies an expectation: the test now counts as having asserted something. */
+void vf_count_check(void);
+
+bool vf_test_failed(void);
+
+/* Whether the test was left early, by a failure or a skip. What it left open or unused is then no
+ * news, so a fake's teardown should stay quiet about it. */
+bool vf_test_cut_short(void);
+
+/* ---- About the test ---- */
+
+/* Its full name, valid until it ends; "" outside vfake's runner. */
+const char *vf_test_name(void);
+
+/* A number that depends only on --seed and the test's full name. Once it has been asked for, a
+ * failure's rerun command carries the seed. */
+uint64_t vf_test_seed(void);
+
+/* Whether the test's time is nearly up (the last tenth, at most a second) or Ctrl-C was pressed. */
+bool vf_cancelled(void);
+
+/* For a loop over many cases inside one test. vf_set_replay names the case now running: should the
+ * test fail or crash, its rerun command has `--replay key=value`. A NULL value withdraws it. In
+ * that rerun, vf_replay(key) gives the value, for the life of the test; otherwise it gives NULL.
+ * Neither key nor value may hold a comma, and all pairs together have 255 bytes. The test's thread
+ * only. */
+void vf_set_replay(const char *key, const char *value);
+const char *vf_replay(const char *key);
+
+/* ---- Under another runner ---- */
+
+/* Must make that runner's current test fail. The report lasts until the next test begins. */
+typedef void (*vf_failure_handler)(const char *report);
+
+/* Call these around each test, on the thread that runs it. vf_test_end runs the clean-up and the
+ * fakes' checks, then calls the handler if anything has failed; with no test begun it does nothing.
+ * Failures also go to stderr as they happen. After a failed VF_ASSERT, vf_fail or a panic, the test
+ * is ended there and the handler must not return. A NULL handler aborts. */
+void vf_test_begin(vf_failure_handler on_failure);
+void vf_test_end(void);
+
+/* ---- Called by the macros above ---- */
+
+#define VF_DETAIL_NEW_ZEROED(type) \
+    ((__typeof__(type) *)vf_detail_new(NULL, sizeof(type), _Alignof(type)))
+#define VF_DETAIL_NEW(type, ...) \
+    ((__typeof__(type) *)vf_detail_new(&(type){__VA_ARGS__}, sizeof(type), _Alignof(type)))
+
+void *vf_detail_new(const void *initial, size_t size, size_t alignment);
+vf_detail_stop vf_detail_fail(const char *site, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
+void vf_detail_skip(const char *site, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
+
+VF_DETAIL_END_C
+
+#endif

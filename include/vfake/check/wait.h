@@ -1,0 +1,54 @@
+/* Waiting for something that another thread or an event loop will do. C only. */
+#ifndef VFAKE_CHECK_WAIT_H
+#define VFAKE_CHECK_WAIT_H
+
+#include <vfake/check/assert.h>
+
+typedef struct vf_wait_options {
+    const char *headline;        /* filled by the macro */
+    double timeout;              /* seconds of real time; default 5, counted after min_time */
+    void (*pump)(void *context); /* called once a tick, on the waiting thread */
+    void *context;
+    uint64_t min_ticks; /* keep ticking at least this often... */
+    double min_time;    /* ...and this long, before the condition is looked at */
+} vf_wait_options;
+
+/* VF_ASSERT_EVENTUALLY(condition, options...): evaluates the condition once a tick until it holds.
+ * Fails at the deadline, or when the test is cancelled. The condition must read shared data safely.
+ */
+#define VF_ASSERT_EVENTUALLY(...) \
+    VF_DETAIL_WAIT("VF_ASSERT_EVENTUALLY(" #__VA_ARGS__ ")", , __VA_ARGS__, )
+
+/* A flag that a callback raises. It lasts until the test ends. */
+typedef struct vf_done vf_done;
+vf_done *vf_done_new(void);
+
+/* Takes a vf_done *, so that it fits a callback slot as it is. Any thread. What that thread did
+ * before is visible to the test after the wait. */
+void vf_done_signal(void *done);
+
+/* VF_ASSERT_DONE(done, options...): waits for vf_done_signal. */
+#define VF_ASSERT_DONE(...) \
+    VF_DETAIL_WAIT("VF_ASSERT_DONE(" #__VA_ARGS__ ")", vf_detail_is_done, __VA_ARGS__, )
+
+/* ---- Called by the macros above ---- */
+
+typedef struct vf_wait {
+    vf_wait_options options;
+    int64_t started;
+    uint64_t ticks;
+    bool holds;
+} vf_wait;
+
+#define VF_DETAIL_WAIT(text, test, condition, ...)                                                \
+    do {                                                                                          \
+        vf_wait vf_wait_ = {.options = {.headline = VF_HERE ": " text " failed\n", __VA_ARGS__}}; \
+        while (vf_detail_wait_tick(&vf_wait_)) vf_wait_.holds = test(condition) ? true : false;   \
+        VF_DETAIL_STOP(vf_detail_waited(&vf_wait_));                                              \
+    } while (0)
+
+bool vf_detail_wait_tick(vf_wait *wait);
+vf_detail_stop vf_detail_waited(const vf_wait *wait);
+bool vf_detail_is_done(vf_done *done);
+
+#endif

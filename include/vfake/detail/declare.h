@@ -1,0 +1,96 @@
+/* What VF_RESOURCE expands to. Parameters get a trailing underscore, so that one may share its name
+ * with a type or a global. */
+#ifndef VFAKE_DETAIL_DECLARE_H
+#define VFAKE_DETAIL_DECLARE_H
+
+#include <vfake/detail/loops.h>
+
+#define VF_DETAIL_PARAM_TYPE(param) __typeof__(VF_DETAIL_FIRST param)
+#define VF_DETAIL_PARAM_LOCAL(param) VF_DETAIL_CAT(VF_DETAIL_SECOND param, _)
+#define VF_DETAIL_PARAM(unused, param) , VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_PARAM_LOCAL(param)
+#define VF_DETAIL_ARGUMENT(unused, param) , VF_DETAIL_PARAM_LOCAL(param)
+
+/* f(type, return type, method name, method name, parameter...) */
+#define VF_DETAIL_OPEN_METHOD(f, type, method) \
+    VF_DETAIL_OPEN_METHOD_(f, type, VF_DETAIL_UNWRAP method)
+#define VF_DETAIL_OPEN_METHOD_(...) VF_DETAIL_OPEN_METHOD__(__VA_ARGS__)
+#define VF_DETAIL_OPEN_METHOD__(f, type, result, ...) \
+    VF_DETAIL_OPEN_METHOD___(f, type, result, VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
+#define VF_DETAIL_OPEN_METHOD___(f, ...) f(__VA_ARGS__)
+
+#define VF_DETAIL_SLOT(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_SLOT_, type, method)
+#define VF_DETAIL_SLOT_(type, result, method, ...) \
+    __typeof__(result) (*method)(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__));
+
+// clang-format off
+#define VF_DETAIL_FORWARDER(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_FORWARDER_, type, method)
+#define VF_DETAIL_FORWARDER_(type, result, method, ...)                                            \
+    VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(__VA_ARGS__),                                            \
+                    #type "_" #method " has more than 16 parameters: pass a struct")               \
+    VF_DETAIL_INLINE __typeof__(result)                                                            \
+    type##_##method(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)) {             \
+        if (!self.impl || !self.impl->method)                                                      \
+            vf_detail_missing(type##_as_resource(self), #type, #method);                           \
+        VF_DETAIL_IF_VOID(result, , return)                                                        \
+        (self.impl->method)(self VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__));        \
+    }
+
+#define VF_DETAIL_LIMIT(count, message)                                                            \
+    VF_DETAIL_THIRD(VF_DETAIL_CAT(VF_DETAIL_LIMIT_, count), VF_DETAIL_REFUSE, VF_DETAIL_ALLOW)(message)
+#define VF_DETAIL_LIMIT_OVER ~, ~
+#define VF_DETAIL_REFUSE(message) VF_DETAIL_STATIC_ASSERT(0, message);
+#define VF_DETAIL_ALLOW(message)
+
+#define VF_DETAIL_TYPE(type)                                                                       \
+    typedef struct type##_impl type##_impl;                                                        \
+    typedef struct type { vf_handle handle; const type##_impl *impl; } type;                       \
+    /* Never instantiated: the member lets the factory's macros check a pool's type. */            \
+    typedef struct type##_pool { type *resource; } type##_pool
+
+#define VF_DETAIL_METHODS(name, ...) VF_DETAIL_METHODS_(name, __VA_ARGS__)
+#define VF_DETAIL_METHODS_(type, ...)                                                              \
+    VF_DETAIL_LIMIT(VF_DETAIL_METHOD_COUNT(__VA_ARGS__),                                           \
+                    #type " has more than 100 methods: split it into two resources")               \
+    struct type##_impl {                                                                           \
+        vf_impl base;                                                                              \
+        VF_DETAIL_EACH_METHOD(VF_DETAIL_SLOT, __VA_ARGS__)                                         \
+    };                                                                                             \
+    VF_DETAIL_INLINE vf_resource type##_as_resource(type self) {                                   \
+        vf_resource erased = {self.handle, VF_DETAIL_CAST(const vf_impl *, self.impl)};            \
+        return erased;                                                                             \
+    }                                                                                              \
+    VF_DETAIL_INLINE type type##_create_custom(vf_handle handle_, const type##_impl *impl_) {      \
+        type self = {handle_, impl_};                                                              \
+        if (!impl_) vf_detail_missing(type##_as_resource(self), #type, "create_custom");           \
+        return self;                                                                               \
+    }                                                                                              \
+    VF_DETAIL_INLINE vf_handle type##_extract_handle(type self) {                                  \
+        return vf_detail_extract_handle(type##_as_resource(self), #type);                          \
+    }                                                                                              \
+    VF_DETAIL_INLINE const type##_impl *type##_extract_impl(type self) {                           \
+        if (!self.impl) vf_detail_missing(type##_as_resource(self), #type, "extract_impl");        \
+        return self.impl;                                                                          \
+    }                                                                                              \
+    VF_DETAIL_INLINE bool type##_equal(type self, type other_) {                                   \
+        return self.handle == other_.handle && self.impl == other_.impl;                           \
+    }                                                                                              \
+    VF_DETAIL_INLINE vf_status type##_dispose(type self) {                                         \
+        return vf_detail_dispose(type##_as_resource(self), #type);                                 \
+    }                                                                                              \
+    VF_DETAIL_INLINE const char *type##_name(type self) {                                          \
+        return vf_detail_name(type##_as_resource(self), #type);                                    \
+    }                                                                                              \
+    VF_DETAIL_INLINE vf_description type##_description(type self) {                                \
+        return vf_detail_describe(type##_as_resource(self), #type);                                \
+    }                                                                                              \
+    VF_DETAIL_EACH_METHOD(VF_DETAIL_FORWARDER, __VA_ARGS__)                                        \
+    struct type##_impl
+// clang-format on
+
+#ifdef __cplusplus
+#define VF_DETAIL_CAST(type, pointer) reinterpret_cast<type>(pointer)
+#else
+#define VF_DETAIL_CAST(type, pointer) ((type)(pointer))
+#endif
+
+#endif

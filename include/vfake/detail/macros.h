@@ -1,0 +1,45 @@
+/* Preprocessor and compiler plumbing that the public headers share. */
+#ifndef VFAKE_DETAIL_MACROS_H
+#define VFAKE_DETAIL_MACROS_H
+
+#define VF_DETAIL_CAT(a, b) VF_DETAIL_CAT_(a, b)
+#define VF_DETAIL_CAT_(a, b) a##b
+#define VF_DETAIL_STRING(...) VF_DETAIL_STRING_(__VA_ARGS__)
+#define VF_DETAIL_STRING_(...) #__VA_ARGS__
+#define VF_DETAIL_UNWRAP(...) __VA_ARGS__
+#define VF_DETAIL_FIRST(...) VF_DETAIL_FIRST_(__VA_ARGS__, ~)
+#define VF_DETAIL_FIRST_(first, ...) first
+#define VF_DETAIL_SECOND(...) VF_DETAIL_SECOND_(__VA_ARGS__, ~)
+#define VF_DETAIL_SECOND_(first, second, ...) second
+#define VF_DETAIL_THIRD(...) VF_DETAIL_THIRD_(__VA_ARGS__, ~)
+#define VF_DETAIL_THIRD_(first, second, third, ...) third
+
+/* `yes` if x starts with a parenthesis, else `no`. */
+#define VF_DETAIL_IF_PAREN(x, yes, no) VF_DETAIL_THIRD(VF_DETAIL_PAREN_PROBE x, yes, no)
+#define VF_DETAIL_PAREN_PROBE(...) ~, ~
+
+/* `yes` if x is the marker VF_DETAIL_NO_MORE, which stands in for an optional argument. */
+#define VF_DETAIL_IF_NO_MORE(x, yes, no) VF_DETAIL_THIRD(x(), yes, no)
+#define VF_DETAIL_NO_MORE() ~, ~
+
+/* `yes` for plain void. The probe gets the markers only if nothing stands between: not for `void
+ * *`, and for `void (*)(int)` it gets the star. */
+#define VF_DETAIL_IF_VOID(type, yes, no) VF_DETAIL_THIRD(VF_DETAIL_VOID_PROBE_##type(~, ~), yes, no)
+#define VF_DETAIL_VOID_PROBE_void(...) __VA_ARGS__
+
+#define VF_DETAIL_UNUSED __attribute__((unused))
+#define VF_DETAIL_INLINE VF_DETAIL_UNUSED static inline
+#define VF_DETAIL_NORETURN __attribute__((noreturn, cold))
+#define VF_DETAIL_PRINTF(string, first) __attribute__((format(printf, string, first)))
+
+#ifdef __cplusplus
+#define VF_DETAIL_BEGIN_C extern "C" {
+#define VF_DETAIL_END_C }
+#define VF_DETAIL_STATIC_ASSERT static_assert
+#else
+#define VF_DETAIL_BEGIN_C
+#define VF_DETAIL_END_C
+#define VF_DETAIL_STATIC_ASSERT _Static_assert
+#endif
+
+#endif

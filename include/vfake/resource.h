@@ -1,0 +1,188 @@
+/* Resources: a handle and a pointer to its provider's vtable. C11 and C++17.
+ *
+ * A resource is a plain value that owns nothing: copy it freely. Everything here may be called from
+ * any thread; whether a method may is up to its provider. */
+#ifndef VFAKE_RESOURCE_H
+#define VFAKE_RESOURCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <vfake/detail/declare.h>
+
+VF_DETAIL_BEGIN_C
+
+/* ---- Errors ---- */
+
+/* The numbers are stable. */
+typedef enum vf_status {
+    VF_OK = 0,
+    VF_ERR_INVALID = 1,       /* a zeroed resource, a null pointer or a bad option */
+    VF_ERR_FAKE = 2,          /* a real resource was needed */
+    VF_ERR_FOREIGN = 3,       /* the resource is another factory's */
+    VF_ERR_DISPOSED = 4,      /* the resource, or its factory, is gone */
+    VF_ERR_IN_USE = 5,        /* other resources still use it */
+    VF_ERR_UNIMPLEMENTED = 6, /* the provider left the method out */
+    VF_ERR_NO_MEMORY = 7,
+    VF_ERR_NOT_FOUND = 8,
+    VF_ERR_AMBIGUOUS = 9 /* several resources have the name */
+} vf_status;
+
+/* "VF_ERR_FAKE" and so on. Static text. */
+const char *vf_status_name(vf_status status);
+
+/* The sentence for this thread's latest error or panic, or "". Success leaves it alone. The text is
+ * overwritten by the thread's next error. */
+const char *vf_last_error(void);
+
+/* For providers: sets the sentence, cut to 1023 bytes, and returns `status`. vf_last_error() may be
+ * among the arguments. */
+vf_status vf_error(vf_status status, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
+
+/* Reports misuse: calls the panic handler, then prints and aborts, in NDEBUG builds too. Hold no
+ * lock when you call it, because a test's handler jumps out. */
+VF_DETAIL_NORETURN void vf_panic(vf_status status, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
+
+/* Runs on the panicking thread. It may exit or longjmp; if it returns, the process aborts. */
+typedef void (*vf_panic_handler)(vf_status status, const char *message);
+
+/* Replaces the handler for all threads and returns the one before. NULL is the default. */
+vf_panic_handler vf_set_panic_handler(vf_panic_handler handler);
+
+/* "file:line" of the place where it is written. */
+#define VF_HERE __FILE__ ":" VF_DETAIL_STRING(__LINE__)
+
+/* ---- Resources ---- */
+
+/* Means whatever its provider wants. Any value is valid, 0 included. */
+typedef uint64_t vf_handle;
+
+typedef struct vf_impl vf_impl;
+
+/* Any resource, with its type erased. */
+typedef struct vf_resource {
+    vf_handle handle;
+    const vf_impl *impl;
+} vf_resource;
+
+typedef enum vf_provider_sort {
+    VF_PROVIDER_CUSTOM, /* written by hand */
+    VF_PROVIDER_POOL,
+    VF_PROVIDER_MOCK
+} vf_provider_sort;
+
+/* The first member, `base`, of every vtable. Each method is optional. */
+struct vf_impl {
+    vf_status (*dispose)(vf_resource self); /* default: does nothing, VF_OK */
+    bool (*is_disposed)(vf_resource self);  /* default: never */
+    const char *(*name)(vf_resource self);  /* default, and for NULL: "" */
+
+    /* Set by pools and mocks; leave it zero. It counts only in the vtable at `home`, so a copy of a
+     * vtable is a hand-written provider. */
+    struct {
+        const vf_impl *home;
+        const char *type;
+        vf_provider_sort sort;
+    } owner;
+};
+
+/* Such as `texture "brick" #3`. A long name is cut short. */
+typedef struct vf_description {
+    char text[160];
+} vf_description;
+
+/* VF_RESOURCE(camera, (vec3, position), (void, move_to, (vec3, to)));
+ *
+ * Declares, at file scope, the types `camera`, `camera_impl` and `camera_pool`, an inline forwarder
+ * for each method (`camera_position`), and:
+ *
+ *   camera camera_create_custom(vf_handle, const camera_impl *)
+ *       A resource of your own provider, which must outlive it. No factory knows it or accepts it.
+ *   vf_handle camera_extract_handle(camera)       Panics if it is disposed.
+ *   const camera_impl *camera_extract_impl(camera)
+ *       For assertions. It is no way round a library's API: what a real vtable holds may change.
+ *   bool camera_equal(camera, camera)             The same handle and the same provider instance.
+ *   vf_status camera_dispose(camera)
+ *   const char *camera_name(camera)
+ *       Never NULL; the provider owns the text. Panics if it is disposed.
+ *   vf_description camera_description(camera)     Safe on zeroed and disposed resources.
+ *   vf_resource camera_as_resource(camera)
+ *
+ * A zeroed resource panics with VF_ERR_INVALID, except in equal, description and as_resource;
+ * dispose returns that status. A method that the provider left out panics with
+ * VF_ERR_UNIMPLEMENTED. Forwarders don't check for disposal: providers do, with VF_REQUIRE_LIVE or
+ * VF_OBJECT.
+ *
+ * A method is (return type, name, (type, name)...), with at most 100 methods and 16 parameters. A
+ * parameter's optional third item (VF_STRING, VF_BYTES(length parameter), VF_POINTEE) tells mocks
+ * what to copy, and is ignored here. Reserved: the parameter name `self`, the names of the
+ * functions above, and the method names base, impl, pool, mock, mock_new, mock_free and spy_new. */
+#define VF_RESOURCE(...)                            \
+    VF_RESOURCE_TYPE(VF_DETAIL_FIRST(__VA_ARGS__)); \
+    VF_RESOURCE_METHODS(__VA_ARGS__)
+
+/* The two halves of VF_RESOURCE, for resources that name each other: first every type, then every
+ * method list. */
+#define VF_RESOURCE_TYPE(name) VF_DETAIL_TYPE(name)
+#define VF_RESOURCE_METHODS(...) VF_DETAIL_METHODS(VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/* A resource of any type, or a vf_resource, as a vf_resource. Evaluates it once. */
+#ifdef __cplusplus
+#define VF_AS_RESOURCE(resource)                                                           \
+    ([](const auto &typed_) {                                                              \
+        return vf_resource{typed_.handle, reinterpret_cast<const vf_impl *>(typed_.impl)}; \
+    }(resource))
+#else
+// clang-format off
+#define VF_AS_RESOURCE(resource)                                                                   \
+    ((union {                                                                                      \
+        __typeof__(resource) typed;                                                                \
+        vf_resource erased;                                                                        \
+        _Static_assert(sizeof(__typeof__(resource)) == sizeof(vf_resource) &&                      \
+                       offsetof(__typeof__(resource), impl) == offsetof(vf_resource, impl),        \
+                       "not a resource");                                                          \
+    }){resource}.erased)
+// clang-format on
+#endif
+
+/* The type-erased forms of the functions that VF_RESOURCE declares. */
+vf_status vf_resource_dispose(vf_resource self);
+const char *vf_resource_name(vf_resource self);
+vf_description vf_resource_description(vf_resource self);
+
+/* Who owns a vtable, which must not be NULL. */
+VF_DETAIL_INLINE vf_provider_sort vf_provider_sort_of(const vf_impl *impl) {
+    return impl->owner.home == impl ? impl->owner.sort : VF_PROVIDER_CUSTOM;
+}
+
+/* ---- Writing a provider by hand ---- */
+
+/* The struct of type `type` whose member `impl` is the vtable of `self`, typed or erased. Panics
+ * with VF_ERR_INVALID if that vtable is a pool's or a mock's. */
+#define VF_PROVIDER(type, self) \
+    VF_DETAIL_CAST(type *, vf_detail_provider(VF_AS_RESOURCE(self), offsetof(type, impl), #type))
+
+/* A method's guard: panics with VF_ERR_DISPOSED if the provider's is_disposed says so. */
+#define VF_REQUIRE_LIVE(self) vf_detail_require_live(VF_AS_RESOURCE(self), __func__)
+
+VF_DETAIL_INLINE vf_handle vf_handle_from_pointer(const void *pointer) {
+    return VF_DETAIL_CAST(uintptr_t, pointer);
+}
+
+/* Only for a handle made by vf_handle_from_pointer. */
+void *vf_handle_to_pointer(vf_handle handle);
+
+/* ---- Called by the macros above ---- */
+
+VF_DETAIL_NORETURN void vf_detail_missing(vf_resource self, const char *type, const char *method);
+vf_handle vf_detail_extract_handle(vf_resource self, const char *type);
+vf_status vf_detail_dispose(vf_resource self, const char *type);
+const char *vf_detail_name(vf_resource self, const char *type);
+vf_description vf_detail_describe(vf_resource self, const char *type);
+void *vf_detail_provider(vf_resource self, size_t offset, const char *provider_type);
+void vf_detail_require_live(vf_resource self, const char *function);
+
+VF_DETAIL_END_C
+
+#endif

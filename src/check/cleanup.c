@@ -1,0 +1,89 @@
+/* Deferred calls, fakes' teardown and the test's memory: three stacks, emptied in that order. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/scope.h"
+
+typedef enum { DEFERRED, TEARDOWN, MEMORY, STAGE_COUNT } stage;
+
+typedef struct {
+    void (*function)(void *context);
+    void *context;
+} call;
+
+static vf_lock lock = VF_LOCK_INIT;
+static VF_ARRAY(call) stacks[STAGE_COUNT];
+static bool runs_at_exit;
+
+/* Entries from before the test began, such as a fake made in `main`: they outlive it. */
+static size_t inherited[STAGE_COUNT];
+
+static void clean_up_at_exit(void) {
+    if (!vf_current.outcome && !vf_is_forked_child) vf_scope_clean_up();
+}
+
+static void push(stage when, void (*function)(void *context), void *context) {
+    vf_own_lock(&lock);
+    VF_PUSH(stacks[when], (call){function, context});
+    if (!vf_current.outcome && !runs_at_exit) runs_at_exit = atexit(clean_up_at_exit) == 0;
+    vf_own_unlock(&lock);
+}
+
+static stage pop(call *next) {
+    stage when = DEFERRED;
+    vf_own_lock(&lock);
+    while (when < STAGE_COUNT && stacks[when].count == inherited[when]) when++;
+    if (when < STAGE_COUNT) {
+        call *top = &stacks[when].items[--stacks[when].count];
+        *next = *top;
+        top->context = NULL; /* a stale pointer would hide a leak from LeakSanitizer */
+    }
+    vf_own_unlock(&lock);
+    return when;
+}
+
+void vf_scope_clean_up(void) {
+    call next;
+    for (stage when; (when = pop(&next)) != STAGE_COUNT;) {
+        if (when == MEMORY)
+            vf_heap_free(next.context);
+        else
+            vf_scope_guard(next.function, next.context);
+    }
+}
+
+void vf_clean_up_only_newer(bool only_newer) {
+    for (stage when = DEFERRED; when < STAGE_COUNT; when++)
+        inherited[when] = only_newer ? stacks[when].count : 0;
+}
+
+void vf_defer(void (*function)(void *context), void *context) {
+    if (!function) vf_panic(VF_ERR_INVALID, "vf_defer was given a null function");
+    push(DEFERRED, function, context);
+}
+
+void vf_at_teardown(void (*function)(void *context), void *context) {
+    if (!function) vf_panic(VF_ERR_INVALID, "vf_at_teardown was given a null function");
+    push(TEARDOWN, function, context);
+}
+
+void *vf_detail_new(const void *initial, size_t size, size_t alignment) {
+    void *block = vf_heap_zeroed(size, alignment);
+    vf_own_enter();
+    if (initial) memcpy(block, initial, size);
+    vf_own_leave();
+    push(MEMORY, NULL, block);
+    return block;
+}
+
+void *vf_alloc(size_t size) { return vf_detail_new(NULL, size, 1); }
+
+char *vf_format(const char *format, ...) {
+    vf_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    push(MEMORY, NULL, text.items);
+    return text.items;
+}

@@ -1,0 +1,57 @@
+#include "check/containers.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/own.h"
+
+VF_THREAD_LOCAL unsigned vf_own_depth;
+
+static void *or_abort(void *block) {
+    if (block) return block;
+    fputs("vfake: out of memory\n", stderr);
+    abort();
+}
+
+void *vf_heap_allocate(size_t size) { return vf_heap_resize(NULL, size); }
+
+void *vf_heap_resize(void *block, size_t size) {
+    const int saved_errno = errno;
+    vf_own_enter();
+    if (size == 0) size = 1;
+    block = or_abort(block ? realloc(block, size) : malloc(size));
+    vf_own_leave();
+    errno = saved_errno;
+    return block;
+}
+
+void *vf_heap_zeroed(size_t size, size_t alignment) {
+    vf_own_enter();
+    void *block = alignment > _Alignof(max_align_t) ? or_abort(aligned_alloc(alignment, size))
+                                                    : vf_heap_allocate(size);
+    memset(block, 0, size);
+    vf_own_leave();
+    return block;
+}
+
+void vf_heap_free(void *block) {
+    vf_own_enter();
+    free(block);
+    vf_own_leave();
+}
+
+void *vf_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size) {
+    if (extra > SIZE_MAX / 2 / item_size - count) or_abort(NULL);
+    const size_t doubled = *capacity ? *capacity * 2 : 4;
+    *capacity = doubled > count + extra ? doubled : count + extra;
+    return vf_heap_resize(items, *capacity * item_size);
+}
+
+void vf_table_add(vf_table *table, vf_entry *entry, size_t hash) {
+    const size_t wanted = vf_table_buckets_wanted(table);
+    if (wanted)
+        vf_heap_free(vf_table_rehash(table, vf_heap_allocate(wanted * sizeof(vf_entry *)), wanted));
+    vf_table_insert(table, entry, hash);
+}

@@ -1,0 +1,26 @@
+/* Marks the test library's own calls into libc, so that a mock of malloc, write or any other
+ * function, made with the linker's --wrap, neither records nor fails them. Leave before calling
+ * user code. */
+#ifndef VFAKE_CHECK_OWN_H
+#define VFAKE_CHECK_OWN_H
+
+#include "core/platform.h"
+
+extern VF_THREAD_LOCAL unsigned vf_own_depth;
+
+static inline void vf_own_enter(void) { vf_own_depth++; }
+
+static inline void vf_own_leave(void) { vf_own_depth--; }
+
+/* The test library's locks: whatever runs under one is its own. */
+static inline void vf_own_lock(vf_lock *lock) {
+    vf_own_enter();
+    vf_lock_acquire(lock);
+}
+
+static inline void vf_own_unlock(vf_lock *lock) {
+    vf_lock_release(lock);
+    vf_own_leave();
+}
+
+#endif

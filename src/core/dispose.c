@@ -1,0 +1,104 @@
+/* Disposing one real resource. */
+#include "core/pool.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/describe.h"
+
+enum { USERS_NAMED = 4 };
+
+static VF_THREAD_LOCAL char this_thread;
+
+static bool is_live(const vf_slot *slot) {
+    return atomic_load_explicit(&slot->live, memory_order_relaxed);
+}
+
+/* A `destroy` callback may dispose what its own resource uses. */
+static bool is_in_use(const vf_slot *slot) {
+    for (const vf_edge *edge = slot->edges[VF_USED]; edge; edge = edge->ends[VF_USED].next) {
+        const vf_slot *user = edge->ends[VF_USER].slot;
+        if (is_live(user) || user->destroyer != &this_thread) return true;
+    }
+    return false;
+}
+
+static vf_description describe(vf_slot *slot) {
+    const char *name = is_live(slot) && slot->name ? slot->name->text : NULL;
+    return vf_describe_parts(vf_slot_resource(slot), NULL, name);
+}
+
+static vf_status refuse_in_use(vf_slot *slot) {
+    char users[USERS_NAMED * (sizeof(vf_description) + 2)] = "";
+    const vf_edge *edge = slot->edges[VF_USED];
+    for (int named = 0; edge && named < USERS_NAMED; named++, edge = edge->ends[VF_USED].next) {
+        const size_t length = strlen(users);
+        snprintf(users + length, sizeof users - length, "%s%s", named ? ", " : "",
+                 describe(edge->ends[VF_USER].slot).text);
+    }
+    return vf_error(VF_ERR_IN_USE, "cannot dispose %s: it is used by %s%s; dispose its users first",
+                    describe(slot).text, users, edge ? " and others" : "");
+}
+
+/* Ends the handle, and returns the name if it is to be released. */
+static vf_name *unlist(vf_pool *pool, vf_slot *slot) {
+    const uint32_t generation = atomic_load_explicit(&slot->generation, memory_order_relaxed) + 1;
+    atomic_store_explicit(&slot->generation, generation, memory_order_release);
+    atomic_store_explicit(&slot->live, false, memory_order_release);
+    if (generation > pool->last_generation) pool->last_generation = generation;
+    vf_list_remove(&slot->link);
+    pool->live_count--;
+    return slot->name ? vf_name_detach(pool, slot) : NULL;
+}
+
+static void detach_edges(const vf_slot *slot, vf_edge_end end, vf_edge **spare) {
+    while (slot->edges[end]) vf_edge_detach(slot->edges[end], spare);
+}
+
+static void vacate(vf_pool *pool, vf_slot *slot, vf_edge **spare) {
+    detach_edges(slot, VF_USER, spare);
+    slot->on_teardown_stack = false;
+    /* A slot that has run out of generations is never used again. */
+    if (atomic_load_explicit(&slot->generation, memory_order_relaxed) < UINT32_MAX)
+        vf_list_append(pool->free.next, &slot->link);
+}
+
+vf_status vf_pool_dispose(vf_resource self) {
+    vf_slot *slot = NULL;
+    vf_status status = vf_slot_find(NULL, self, &slot);
+    if (status != VF_OK) return vf_refuse(status, "cannot dispose", self);
+    vf_pool *pool = vf_slot_page(slot)->pool;
+    vf_factory *factory = pool->factory;
+
+    vf_lock_acquire(&factory->lock);
+    if (vf_slot_resource(slot).handle != self.handle) { /* another thread got there first */
+        vf_lock_release(&factory->lock);
+        return vf_refuse(VF_ERR_DISPOSED, "cannot dispose", self);
+    }
+    if (is_in_use(slot)) {
+        status = refuse_in_use(slot);
+        vf_lock_release(&factory->lock);
+        return status;
+    }
+    void *object = slot->object;
+    vf_edge *spare = NULL;
+    vf_name *name = unlist(pool, slot);
+    detach_edges(slot, VF_USED, &spare);
+    const bool destroy_needs_uses = pool->destroy && slot->edges[VF_USER];
+    if (destroy_needs_uses)
+        slot->destroyer = &this_thread;
+    else
+        vacate(pool, slot, &spare);
+    vf_lock_release(&factory->lock);
+
+    if (pool->destroy) pool->destroy(object);
+    if (destroy_needs_uses) {
+        vf_lock_acquire(&factory->lock);
+        vacate(pool, slot, &spare);
+        vf_lock_release(&factory->lock);
+    }
+    vf_factory_release(factory, object);
+    vf_factory_release(factory, name);
+    if (spare) vf_edges_release(factory, spare);
+    return VF_OK;
+}

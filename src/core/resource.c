@@ -1,0 +1,127 @@
+/* What every resource can do, whoever provides it. */
+#include <vfake/resource.h>
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/describe.h"
+
+enum { LONGEST_TYPE = 48, LONGEST_NAME = 64 };
+
+static const char zeroed_advice[] =
+    "it has no provider; was it created, and was the status checked?";
+
+static bool is_disposed(vf_resource self) {
+    return self.impl->is_disposed && self.impl->is_disposed(self);
+}
+
+static int bytes_to_show(const char *name) {
+    size_t length = strlen(name);
+    if (length <= LONGEST_NAME) return (int)length;
+    length = LONGEST_NAME;
+    while (length > 0 && ((unsigned char)name[length] & 0xC0) == 0x80) length--; /* UTF-8 */
+    return (int)length;
+}
+
+vf_description vf_describe_parts(vf_resource resource, const char *type, const char *name) {
+    const vf_provider_sort sort = vf_provider_sort_of(resource.impl);
+    if (sort != VF_PROVIDER_CUSTOM) type = resource.impl->owner.type;
+
+    char quoted[LONGEST_NAME + sizeof " \"...\""] = "";
+    if (name && *name) {
+        const int shown = bytes_to_show(name);
+        snprintf(quoted, sizeof quoted, " \"%.*s%s\"", shown, name, name[shown] ? "..." : "");
+    }
+
+    char number[24];
+    const unsigned long low = (uint32_t)resource.handle, high = (uint32_t)(resource.handle >> 32);
+    if (high == 0)
+        snprintf(number, sizeof number, "%lu", low);
+    else if (sort == VF_PROVIDER_POOL)
+        snprintf(number, sizeof number, "%lu.%lu", low, high); /* slot and generation */
+    else
+        snprintf(number, sizeof number, "0x%lx%08lx", high, low);
+
+    vf_description description;
+    snprintf(description.text, sizeof description.text, "%.*s%s #%s", LONGEST_TYPE,
+             type ? type : "resource", quoted, number);
+    return description;
+}
+
+vf_description vf_detail_describe(vf_resource self, const char *type) {
+    if (!self.impl) {
+        vf_description description;
+        snprintf(description.text, sizeof description.text, "a zeroed %s",
+                 type ? type : "resource");
+        return description;
+    }
+    /* A mock would count the call to name. */
+    const bool may_ask =
+        self.impl->name && self.impl->owner.sort != VF_PROVIDER_MOCK && !is_disposed(self);
+    return vf_describe_parts(self, type, may_ask ? self.impl->name(self) : NULL);
+}
+
+void vf_detail_missing(vf_resource self, const char *type, const char *method) {
+    if (!self.impl && strcmp(method, "create_custom") == 0)
+        vf_panic(VF_ERR_INVALID,
+                 "%s_create_custom was given a null impl; pass the address of a %s_impl", type,
+                 type);
+    if (!self.impl)
+        vf_panic(VF_ERR_INVALID, "%s_%s on a zeroed %s: %s", type, method, type, zeroed_advice);
+    vf_panic(VF_ERR_UNIMPLEMENTED,
+             "%s_%s on %s: its provider left the method out; set .%s in its %s_impl", type, method,
+             vf_detail_describe(self, type).text, method, type);
+}
+
+static void require_live(vf_resource self, const char *type, const char *function) {
+    if (self.impl && !is_disposed(self)) return;
+    const vf_description description = vf_detail_describe(self, type);
+    if (!self.impl)
+        vf_panic(VF_ERR_INVALID, "%s on %s: %s", function, description.text, zeroed_advice);
+    vf_panic(VF_ERR_DISPOSED, "%s on %s, which is disposed", function, description.text);
+}
+
+void vf_detail_require_live(vf_resource self, const char *function) {
+    require_live(self, NULL, function);
+}
+
+vf_handle vf_detail_extract_handle(vf_resource self, const char *type) {
+    require_live(self, type, "extract_handle");
+    return self.handle;
+}
+
+const char *vf_detail_name(vf_resource self, const char *type) {
+    require_live(self, type, "name");
+    const char *name = self.impl->name ? self.impl->name(self) : NULL;
+    return name ? name : "";
+}
+
+vf_status vf_detail_dispose(vf_resource self, const char *type) {
+    if (!self.impl)
+        return vf_error(VF_ERR_INVALID, "dispose on %s: %s", vf_detail_describe(self, type).text,
+                        zeroed_advice);
+    return self.impl->dispose ? self.impl->dispose(self) : VF_OK;
+}
+
+vf_status vf_resource_dispose(vf_resource self) { return vf_detail_dispose(self, NULL); }
+
+const char *vf_resource_name(vf_resource self) { return vf_detail_name(self, NULL); }
+
+vf_description vf_resource_description(vf_resource self) { return vf_detail_describe(self, NULL); }
+
+void *vf_handle_to_pointer(vf_handle handle) {
+    return (void *)(uintptr_t)handle; // NOLINT(performance-no-int-to-ptr): that is its job
+}
+
+void *vf_detail_provider(vf_resource self, size_t offset, const char *provider_type) {
+    if (!self.impl)
+        vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a zeroed resource: %s", provider_type,
+                 zeroed_advice);
+    const vf_provider_sort sort = vf_provider_sort_of(self.impl);
+    if (sort != VF_PROVIDER_CUSTOM)
+        vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on %s, whose provider is %s", provider_type,
+                 vf_resource_description(self).text,
+                 sort == VF_PROVIDER_POOL ? "a real pool; use VF_OBJECT"
+                                          : "a mock; use the stub's .context");
+    return vf_handle_to_pointer(vf_handle_from_pointer(self.impl) - offset);
+}

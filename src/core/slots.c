@@ -1,0 +1,125 @@
+/* From a handle to its slot: the one place where fakes and stale handles are refused. */
+#include "core/pool.h"
+
+typedef struct {
+    unsigned segment;
+    uint32_t offset;
+} page_position;
+
+static page_position position_of(uint32_t slot_index) {
+    const uint32_t page_number = slot_index / VF_PAGE_SLOTS + 1;
+    const unsigned segment = 31U - (unsigned)__builtin_clz(page_number);
+    return (page_position){segment, page_number - (UINT32_C(1) << segment)};
+}
+
+vf_slot *vf_slot_at(const vf_pool *pool, uint32_t number) {
+    const page_position at = position_of(number - 1);
+    return &pool->segments[at.segment][at.offset]->slots[(number - 1) % VF_PAGE_SLOTS];
+}
+
+vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, vf_slot **slot) {
+    if (!resource.impl) return VF_ERR_INVALID;
+    if (vf_provider_sort_of(resource.impl) != VF_PROVIDER_POOL) return VF_ERR_FAKE;
+
+    const vf_pool *pool = (const void *)((const char *)resource.impl - offsetof(vf_pool, impl));
+    const uint32_t generation = (uint32_t)(resource.handle >> 32),
+                   number = (uint32_t)resource.handle;
+    if (generation < atomic_load_explicit(&pool->first_generation, memory_order_acquire))
+        return VF_ERR_DISPOSED;
+    if (number - 1 >= atomic_load_explicit(&pool->slot_count, memory_order_acquire))
+        return VF_ERR_FAKE;
+
+    vf_slot *found = vf_slot_at(pool, number);
+    const uint32_t current = atomic_load_explicit(&found->generation, memory_order_acquire);
+    if (generation < current) return VF_ERR_DISPOSED;
+    /* A handle that the pool never gave out, put beside its vtable by create_custom. */
+    if (generation > current) return VF_ERR_FAKE;
+    if (!atomic_load_explicit(&found->live, memory_order_acquire))
+        return generation < atomic_load(&found->generation) ? VF_ERR_DISPOSED : VF_ERR_FAKE;
+    if (factory && pool->factory != factory) return VF_ERR_FOREIGN;
+    *slot = found;
+    return VF_OK;
+}
+
+vf_status vf_refuse(vf_status status, const char *action, vf_resource resource) {
+    const char *reason = "has no provider; was it created, and was the status checked?";
+    if (status == VF_ERR_FAKE)
+        reason = "is a fake, and a real factory takes only its own resources; create it with the "
+                 "factory, or fake what uses it too";
+    if (status == VF_ERR_FOREIGN) reason = "belongs to another factory";
+    if (status == VF_ERR_DISPOSED) reason = "is disposed";
+    return vf_error(status, "%s: %s %s", action, vf_resource_description(resource).text, reason);
+}
+
+static void add_page(vf_pool *pool, vf_page *page, uint32_t slot_count) {
+    const uint32_t generation = atomic_load(&pool->first_generation);
+    page->pool = pool;
+    page->first_number = slot_count + 1;
+    for (unsigned place = 0; place < VF_PAGE_SLOTS; place++) {
+        page->slots[place] = (vf_slot){.generation = generation, .place = (uint8_t)place};
+        vf_list_append(&pool->free, &page->slots[place].link);
+    }
+    const page_position at = position_of(slot_count);
+    pool->segments[at.segment][at.offset] = page;
+    atomic_store_explicit(&pool->slot_count, slot_count + VF_PAGE_SLOTS, memory_order_release);
+}
+
+vf_status vf_slots_grow(vf_pool *pool) {
+    vf_factory *factory = pool->factory;
+    const uint32_t slot_count = atomic_load(&pool->slot_count);
+    const page_position at = position_of(slot_count);
+    if (at.segment == VF_SEGMENTS) return VF_ERR_NO_MEMORY;
+
+    vf_page **segment = NULL;
+    if (at.offset == 0) {
+        segment = vf_factory_allocate(factory, sizeof(vf_page *) << at.segment);
+        if (!segment) return VF_ERR_NO_MEMORY;
+    }
+    vf_page *page = vf_factory_allocate(factory, sizeof *page);
+    const vf_status status = page ? VF_OK : VF_ERR_NO_MEMORY;
+
+    vf_lock_acquire(&factory->lock);
+    const bool wanted = page && slot_count == atomic_load(&pool->slot_count);
+    if (wanted) {
+        if (segment) pool->segments[at.segment] = segment;
+        add_page(pool, page, slot_count);
+    }
+    vf_lock_release(&factory->lock);
+
+    if (!wanted) {
+        vf_factory_release(factory, page);
+        vf_factory_release(factory, segment);
+    }
+    return status;
+}
+
+void vf_slots_free(vf_pool *pool) {
+    atomic_store(&pool->first_generation, pool->last_generation);
+    for (uint32_t count = atomic_exchange(&pool->slot_count, 0); count > 0;
+         count -= VF_PAGE_SLOTS) {
+        const page_position at = position_of(count - 1);
+        vf_factory_release(pool->factory, pool->segments[at.segment][at.offset]);
+        if (at.offset == 0) vf_factory_release(pool->factory, pool->segments[at.segment]);
+    }
+}
+
+static vf_slot *slot_or_panic(vf_resource self) {
+    vf_slot *slot = NULL;
+    const vf_status status = vf_slot_find(NULL, self, &slot);
+    if (status == VF_OK) return slot;
+    vf_refuse(status, "a real method was called", self);
+    vf_panic(status, "%s", vf_last_error());
+}
+
+void *vf_detail_object(vf_resource self) { return slot_or_panic(self)->object; }
+
+vf_factory *vf_detail_factory_of(vf_resource self) {
+    return vf_slot_page(slot_or_panic(self))->pool->factory;
+}
+
+vf_status vf_factory_accept(vf_factory *factory, vf_resource resource) {
+    if (!factory) return vf_error(VF_ERR_INVALID, "vf_factory_accept was given a null factory");
+    vf_slot *slot = NULL;
+    const vf_status status = vf_slot_find(factory, resource, &slot);
+    return status == VF_OK ? VF_OK : vf_refuse(status, "cannot accept a resource", resource);
+}

@@ -1,0 +1,80 @@
+/* One case: each of its leaves, in turn. */
+#include <string.h>
+
+#include "runner/jobs.h"
+#include "runner/system.h"
+
+typedef struct {
+    vf_entry entry;
+    char name[];
+} leaf;
+
+/* Returns false if the name was there already. */
+static bool remember(vf_table *leaves, const vf_text *name) {
+    const size_t hash = (size_t)vf_hash_bytes(name->items, name->count);
+    for (vf_entry *entry = NULL; (entry = vf_table_find(leaves, hash, entry));)
+        if (strcmp(((leaf *)entry)->name, name->items) == 0) return false;
+    leaf *added = vf_heap_allocate(sizeof *added + name->count + 1);
+    memcpy(added->name, name->items, name->count + 1);
+    vf_table_add(leaves, &added->entry, hash);
+    return true;
+}
+
+static void forget(const vf_table *leaves) {
+    for (vf_entry *entry = vf_table_next(leaves, NULL), *next = NULL; entry; entry = next) {
+        next = vf_table_next(leaves, entry);
+        vf_heap_free(entry);
+    }
+    vf_heap_free(leaves->buckets);
+}
+
+/* Returns what its first run learned about the sections, valid until the next run. */
+static const vf_sections *run_leaf(const vf_case *test_case, const vf_section_path *from,
+                                   vf_result *result) {
+    static vf_sections learned;
+    if (test_case->test->sweep) {
+        vf_sweep_run(test_case, from, &learned, result);
+        return &learned;
+    }
+    vf_run *run = vf_run_prepare(test_case, from);
+    vf_run_execute(run, result);
+    return &run->sections;
+}
+
+void vf_case_run(const vf_case *test_case) {
+    static vf_result result;
+    if (test_case->test->skip) {
+        vf_result_clear(&result);
+        result.verdict = VF_SKIPPED;
+        result.ends_job = true;
+        vf_text_printf(&result.parts[VF_REPORT], "%s\n", test_case->test->skip);
+        vf_emit(&result);
+        return;
+    }
+
+    vf_table leaves = {0};
+    vf_section_path from = {0};
+    for (bool more = true, after_failed_tail = false; more;) {
+        const vf_sections *sections = run_leaf(test_case, &from, &result);
+        if (vf_interrupted()) break;
+        const bool ended_early = result.verdict == VF_FAILED || result.verdict == VF_SKIPPED;
+        const bool in_leaf = sections->found_leaf || vf_sections_left_open(sections);
+        more = vf_sections_next(sections, ended_early, &from);
+        /* The code after the sections fails again in the run that only looks for more of them. */
+        if (after_failed_tail && !in_leaf) result.verdict = VF_NO_VERDICT;
+        after_failed_tail =
+            ended_early && (sections->closed_one || after_failed_tail) && sections->next.depth == 0;
+
+        if (in_leaf && result.verdict != VF_NO_VERDICT &&
+            !remember(&leaves, &result.parts[VF_LEAF])) {
+            result.verdict = VF_FAILED;
+            vf_text_printf(&result.parts[VF_REPORT],
+                           "%s: two sections have this full name; rename one\n",
+                           vf_test_site(test_case->test));
+        }
+        if (result.verdict == VF_FAILED && vf_settings.fail_fast) more = false;
+        result.ends_job = !more;
+        vf_emit(&result);
+    }
+    if (leaves.count) forget(&leaves);
+}

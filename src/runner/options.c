@@ -1,0 +1,210 @@
+#include "runner/options.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/host.h"
+#include "runner/system.h"
+
+enum { MOST_JOBS = 1024, MOST_REPEATS = 1000000000 };
+
+vf_options vf_settings;
+
+bool vf_complain(const char *format, ...) {
+    fflush(stdout);
+    fputs("vfake: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return false;
+}
+
+/* Returns what follows the digits, or NULL if there are none or the number is too large. */
+static const char *read_number(const char *text, uint64_t *number) {
+    if (*text < '0' || *text > '9') return NULL;
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return errno ? NULL : end;
+}
+
+static bool read_within(const char *text, uint64_t low, uint64_t high, uint64_t *number) {
+    const char *end = read_number(text, number);
+    return end && !*end && *number >= low && *number <= high;
+}
+
+static bool take_jobs(const char *value) {
+    return read_within(value, 1, MOST_JOBS, &vf_settings.jobs);
+}
+
+static bool take_repeat(const char *value) {
+    return read_within(value, 1, MOST_REPEATS, &vf_settings.repeat);
+}
+
+static bool take_seed(const char *value) {
+    if (strcmp(value, "random") != 0) return read_within(value, 0, UINT64_MAX, &vf_settings.seed);
+    vf_settings.seed = vf_hash_number((uint64_t)vf_now()) >> 32;
+    return true;
+}
+
+static bool take_timeout(const char *value) {
+    char *end = NULL;
+    vf_settings.timeout = strtod(value, &end);
+    return !*end && vf_settings.timeout > 0;
+}
+
+static bool take_shard(const char *value) {
+    uint64_t number = 0;
+    const char *slash = read_number(value, &number);
+    vf_settings.shard = number - 1;
+    return slash && *slash == '/' && number > 0 &&
+           read_within(slash + 1, number, UINT32_MAX, &vf_settings.shard_count);
+}
+
+static bool take_exclude(const char *value) {
+    VF_PUSH(vf_settings.filters, (vf_filter){.pattern = value, .excludes = true});
+    return true;
+}
+
+static bool take_junit(const char *value) {
+    vf_settings.junit = value;
+    return *value != '\0';
+}
+
+static bool take_replay(const char *value) {
+    vf_settings.replay = value;
+    return strchr(value, '=') != NULL;
+}
+
+typedef struct {
+    const char *name, *help;
+    bool *flag;
+    const char *value_name, *wants;
+    bool (*take)(const char *value);
+} option;
+
+static const option options[] = {
+    {"--exclude", "leave out what this filter matches; may be repeated", NULL, "FILTER", "a filter",
+     take_exclude},
+    {"--exact", "filters are whole names, not prefixes or globs", .flag = &vf_settings.exact},
+    {"--list", "print the selected tests' names and run nothing", .flag = &vf_settings.list},
+    {"--jobs", "run N tests at a time (default: one for each core)", NULL, "N",
+     "a number from 1 to 1024", take_jobs},
+    {"--no-fork", "run in this process, with output not captured", .flag = &vf_settings.no_fork},
+    {"--fork", "give each test a process even under a debugger", .flag = &vf_settings.fork},
+    {"--timeout", "the limit for tests with no .timeout (default: 30)", NULL, "SECONDS",
+     "a number above 0", take_timeout},
+    {"--fail-fast", "start no more tests after a failure", .flag = &vf_settings.fail_fast},
+    {"--repeat", "run the selection N times", NULL, "N", "a number from 1 to 1000000000",
+     take_repeat},
+    {"--shuffle", "run in an order taken from the seed", .flag = &vf_settings.shuffle},
+    {"--seed", "a number or \"random\", for generated data (default: 0)", NULL, "N",
+     "a number or \"random\"", take_seed},
+    {"--shard", "run part I of N, counted from 1", NULL, "I/N", "I/N with I from 1 to N",
+     take_shard},
+    {"--replay", "run one case, as a failure's rerun command gives it", NULL, "KEY=VALUE",
+     "KEY=VALUE", take_replay},
+    {"--verbose", "show the output of passing tests too", .flag = &vf_settings.verbose},
+    {"--tap", "report in TAP", .flag = &vf_settings.tap},
+    {"--junit", "also write a JUnit XML report", NULL, "FILE", "a file name", take_junit},
+    {"--help", "print this", .flag = &vf_settings.help},
+};
+
+enum { OPTION_COUNT = sizeof options / sizeof *options };
+
+void vf_options_print_help(void) {
+    printf("usage: %s [OPTION]... [FILTER]...\n\n"
+           "A filter is a dotted prefix of tests' full names, or a glob. With none, all tests "
+           "run.\n\n",
+           vf_settings.program);
+    for (const option *it = options; it < options + OPTION_COUNT; it++)
+        printf("  %s %-*s %s\n", it->name, 18 - (int)strlen(it->name),
+               it->value_name ? it->value_name : "", it->help);
+    puts("\nExit status: 0 if all passed, 1 if any failed, 2 if the run was not carried out in "
+         "full.");
+}
+
+/* Moves `at` past the option's value, if that is a separate argument. */
+static bool parse_option(int argc, char **argv, int *at) {
+    const char *argument = argv[*at];
+    const size_t length = strcspn(argument, "=");
+    const option *it = options;
+    while (it < options + OPTION_COUNT &&
+           (strncmp(it->name, argument, length) != 0 || it->name[length]))
+        it++;
+    if (it == options + OPTION_COUNT) return vf_complain("unknown option %s; see --help", argument);
+
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    if (it->flag) {
+        *it->flag = true;
+        return !value || vf_complain("%s takes no value", it->name);
+    }
+    if (!value && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0) value = argv[++*at];
+    if (!value) return vf_complain("%s needs %s", it->name, it->wants);
+    return it->take(value) || vf_complain("%s needs %s, not \"%s\"", it->name, it->wants, value);
+}
+
+/* A test program that a test starts must not obey the variable again. The copy is never freed. */
+static char *take_variable(const char *name) {
+    static VF_ARRAY(vf_text) copies;
+    const char *value = getenv(name);
+    if (!value || !*value) return NULL;
+    vf_text copy = {0};
+    vf_text_add(&copy, value);
+    VF_PUSH(copies, copy);
+    unsetenv(name);
+    return copy.items;
+}
+
+static bool read_bazel_variables(void) {
+    vf_settings.junit = take_variable("XML_OUTPUT_FILE");
+
+    char *filters = take_variable("TESTBRIDGE_TEST_ONLY"), *rest = NULL;
+    for (const char *it = filters ? strtok_r(filters, ",:", &rest) : NULL; it;
+         it = strtok_r(NULL, ",:", &rest))
+        VF_PUSH(vf_settings.filters,
+                (vf_filter){.pattern = it + (*it == '-'), .excludes = *it == '-'});
+
+    const char *count = take_variable("TEST_TOTAL_SHARDS"),
+               *index = take_variable("TEST_SHARD_INDEX");
+    if ((count || index) &&
+        !(count && index && read_within(count, 1, UINT32_MAX, &vf_settings.shard_count) &&
+          read_within(index, 0, vf_settings.shard_count - 1, &vf_settings.shard)))
+        return vf_complain(
+            "TEST_SHARD_INDEX must be a number from 0 to one less than TEST_TOTAL_SHARDS");
+
+    const char *status_path = take_variable("TEST_SHARD_STATUS_FILE");
+    if (!status_path) return true;
+    FILE *status = fopen(status_path, "w");
+    return (status && fclose(status) == 0) ||
+           vf_complain("cannot write TEST_SHARD_STATUS_FILE %s: %s", status_path, strerror(errno));
+}
+
+bool vf_options_parse(int argc, char **argv) {
+    vf_heap_free(vf_settings.filters.items);
+    vf_settings = (vf_options){.program = argc > 0 ? argv[0] : "tests",
+                               .timeout = VF_DEFAULT_TIMEOUT,
+                               .repeat = 1,
+                               .shard_count = 1};
+    if (!read_bazel_variables()) return false;
+
+    bool options_ended = false;
+    for (int at = 1; at < argc; at++) {
+        if (options_ended || argv[at][0] != '-')
+            VF_PUSH(vf_settings.filters, (vf_filter){.pattern = argv[at]});
+        else if (strcmp(argv[at], "--") == 0)
+            options_ended = true;
+        else if (!parse_option(argc, argv, &at))
+            return false;
+    }
+    if (vf_settings.fork && vf_settings.no_fork)
+        return vf_complain("--fork and --no-fork contradict each other");
+    vf_settings.debugging = vf_under_debugger();
+    if (vf_settings.debugging && !vf_settings.fork) vf_settings.no_fork = true;
+    if (vf_settings.jobs == 0) vf_settings.jobs = vf_core_count();
+    return true;
+}

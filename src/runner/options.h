@@ -1,0 +1,39 @@
+/* The command line, and Bazel's test protocol. */
+#ifndef VFAKE_RUNNER_OPTIONS_H
+#define VFAKE_RUNNER_OPTIONS_H
+
+#include <stdatomic.h>
+
+#include "check/text.h"
+
+typedef enum vf_exit_status { VF_EXIT_PASSED, VF_EXIT_FAILED, VF_EXIT_INCOMPLETE } vf_exit_status;
+
+#define VF_DEFAULT_TIMEOUT 30.0
+
+typedef struct vf_filter {
+    const char *pattern;
+    bool excludes;
+} vf_filter;
+
+typedef struct vf_options {
+    const char *program;
+    VF_ARRAY(vf_filter) filters;
+    const char *junit, *replay;
+    double timeout;
+    uint64_t seed, jobs, repeat;
+    uint64_t shard, shard_count; /* from 0 */
+    bool no_fork, fork, debugging;
+    bool list, help, tap, verbose, fail_fast, shuffle, exact;
+} vf_options;
+
+/* Set once, before any test runs. */
+extern vf_options vf_settings;
+
+/* Returns false after saying what is wrong. */
+bool vf_options_parse(int argc, char **argv);
+void vf_options_print_help(void);
+
+/* Prints a reason why the run can't be carried out, and returns false. */
+bool vf_complain(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
+
+#endif

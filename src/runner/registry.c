@@ -1,0 +1,150 @@
+/* Collecting and naming the tests that constructors registered. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/cases.h"
+
+static VF_ARRAY(const vf_test *) tests;
+static vf_text names; /* each ended by a NUL, in the cases' order */
+
+void vf_detail_register(const vf_test *test) { VF_PUSH(tests, test); }
+
+const char *vf_test_site(const vf_test *test) { return strchr(test->id, ' ') + 1; }
+
+void vf_tidy_name(char *name) {
+    for (; *name; name++)
+        if ((unsigned char)*name < ' ' || *name == 0x7F) *name = ' ';
+}
+
+static int by_file_and_line(const void *left, const void *right) {
+    const vf_test *a = *(const vf_test *const *)left, *b = *(const vf_test *const *)right;
+    int order = a->source == b->source ? 0 : strcmp(a->source->path, b->source->path);
+    if (order == 0) order = (a->line > b->line) - (a->line < b->line);
+    return order ? order : strcmp(a->id, b->id);
+}
+
+static void sort_tests(void) {
+    for (size_t i = 1; i < tests.count; i++) {
+        if (by_file_and_line(&tests.items[i - 1], &tests.items[i]) <= 0) continue;
+        qsort(tests.items, tests.count, sizeof(const vf_test *), by_file_and_line);
+        return;
+    }
+}
+
+static void name_suite(vf_text *name, const vf_test_source *source) {
+    vf_text_truncate(name, 0);
+    if (source->suite) {
+        vf_text_add(name, source->suite);
+    } else {
+        const char *slash = strrchr(source->path, '/');
+        const char *file = slash ? slash + 1 : source->path, *dot = strrchr(file, '.');
+        vf_text_add_bytes(name, file, dot ? (size_t)(dot - file) : strlen(file));
+    }
+    vf_text_add(name, ".");
+    vf_tidy_name(name->items);
+}
+
+static void add_case(vf_cases *cases, vf_case test_case, const vf_text *name) {
+    vf_text_add_bytes(&names, name->items, name->count + 1);
+    VF_PUSH(*cases, test_case);
+}
+
+static void add_variants(vf_cases *cases, vf_case test_case, vf_text *name) {
+    const size_t stem = name->count;
+    for (const char *variant = test_case.test->variants;; variant++) {
+        variant += strspn(variant, " ");
+        test_case.variant_length = (uint32_t)strcspn(variant, ",");
+        vf_text_truncate(name, stem);
+        vf_text_printf(name, ".%.*s", (int)test_case.variant_length, variant);
+        vf_tidy_name(name->items + stem);
+        add_case(cases, test_case, name);
+        variant += test_case.variant_length;
+        if (!*variant) return;
+    }
+}
+
+static bool is_pattern_like(const char *text) { return text && strpbrk(text, ".*?[\\"); }
+
+static void add_test(vf_cases *cases, vf_case test_case, vf_text *name) {
+    const vf_test_rows *rows = test_case.test->rows;
+    test_case.needs_exact = is_pattern_like(test_case.test->variants);
+    for (size_t row = 0; rows && row < rows->count; row++)
+        test_case.needs_exact |= is_pattern_like(rows->name(row));
+
+    const size_t stem = name->count;
+    for (; test_case.row < (rows ? rows->count : 1); test_case.row++) {
+        if (rows) {
+            const char *row_name = rows->name(test_case.row);
+            vf_text_truncate(name, stem);
+            if (row_name && *row_name)
+                vf_text_printf(name, ".%s", row_name);
+            else
+                vf_text_printf(name, ".%lu", (unsigned long)test_case.row);
+            vf_tidy_name(name->items + stem);
+        }
+        if (test_case.test->variants)
+            add_variants(cases, test_case, name);
+        else
+            add_case(cases, test_case, name);
+    }
+}
+
+static const char *flaw_of(const vf_test *test) {
+    if (!(test->timeout >= 0)) return "its .timeout is negative";
+    if (test->rows && test->rows->count == 0) return "it has no rows";
+    if (test->faults && !test->sweep) return "it has .faults but not .sweep = true";
+    if (test->runs && test->sweep) return "it has both .runs and .sweep; choose one";
+    return NULL;
+}
+
+static bool name_cases_uniquely(const vf_cases *cases) {
+    vf_entry *entries = vf_heap_allocate(cases->count * sizeof *entries);
+    vf_table seen = {0};
+    size_t bucket_count = 1;
+    while (bucket_count <= cases->count) bucket_count *= 2;
+    vf_table_rehash(&seen, vf_heap_allocate(bucket_count * sizeof(vf_entry *)), bucket_count);
+
+    bool unique = true;
+    const char *name = names.items;
+    for (size_t i = 0; i < cases->count && unique; i++) {
+        const size_t length = strlen(name), hash = (size_t)vf_hash_bytes(name, length);
+        cases->items[i].name = name;
+        for (const vf_entry *entry = NULL; unique && (entry = vf_table_find(&seen, hash, entry));) {
+            const vf_case *first = &cases->items[entry - entries];
+            unique = strcmp(first->name, name) != 0 ||
+                     vf_complain("two tests are named %s: at %s and at %s", name,
+                                 vf_test_site(first->test), vf_test_site(cases->items[i].test));
+        }
+        vf_table_insert(&seen, &entries[i], hash);
+        name += length + 1;
+    }
+    vf_heap_free(seen.buckets);
+    vf_heap_free(entries);
+    return unique;
+}
+
+bool vf_cases_collect(vf_cases *cases) {
+    if (tests.count == 0)
+        return vf_complain("this program has no tests; link the files that hold its VF_TESTs");
+    sort_tests();
+    vf_text_truncate(&names, 0);
+    VF_RESERVE(*cases, tests.count);
+
+    vf_text name = {0};
+    size_t suite_length = 0;
+    const char *flaw = NULL;
+    for (size_t i = 0; i < tests.count && !flaw; i++) {
+        const vf_test *test = tests.items[i];
+        if (i == 0 || test->source != tests.items[i - 1]->source) {
+            name_suite(&name, test->source);
+            suite_length = name.count - 1;
+        }
+        vf_text_truncate(&name, suite_length + 1);
+        vf_text_add_bytes(&name, test->id, (size_t)(vf_test_site(test) - 1 - test->id));
+        flaw = flaw_of(test);
+        if (flaw) vf_complain("%s: %s can't run: %s", vf_test_site(test), name.items, flaw);
+        add_test(cases, (vf_case){.test = test, .suite_length = (uint32_t)suite_length}, &name);
+    }
+    vf_text_free(&name);
+    return !flaw && name_cases_uniquely(cases);
+}

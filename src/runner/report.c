@@ -1,0 +1,184 @@
+#include "runner/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/host.h"
+#include "runner/system.h"
+
+enum { PLAIN_PROGRESS_SECONDS = 2 };
+
+static struct {
+    FILE *stream, *junit;
+    int write_errno;
+    unsigned width; /* 0 where there is no live line */
+    bool colour, live_line_shown;
+    size_t job_count;
+    int64_t started, next_plain_progress;
+    vf_totals totals;
+    vf_text pending, account, progress, junit_results;
+} report;
+
+static void write_pending(bool flush) {
+    if (report.live_line_shown) fputs("\r\033[K", report.stream);
+    report.live_line_shown = false;
+    const bool written = fwrite(vf_text_chars(&report.pending), 1, report.pending.count,
+                                report.stream) == report.pending.count;
+    if (!(written && (!flush || fflush(report.stream) == 0)) && !report.write_errno)
+        report.write_errno = errno;
+    vf_text_truncate(&report.pending, 0);
+}
+
+bool vf_report_begin(size_t job_count) {
+    report.job_count = job_count;
+    report.started = vf_now();
+    report.next_plain_progress = report.started + vf_nanoseconds(PLAIN_PROGRESS_SECONDS);
+    report.junit = vf_settings.junit ? fopen(vf_settings.junit, "we") : NULL;
+    if (vf_settings.junit && !report.junit)
+        return vf_complain("cannot write %s: %s", vf_settings.junit, strerror(errno));
+    /* A test's own "ok" must not be taken for TAP. */
+    report.stream = vf_settings.tap && vf_settings.no_fork ? vf_divert_stdout() : stdout;
+    if (!report.stream) return vf_complain("cannot write the report: %s", strerror(errno));
+
+    const unsigned width = vf_settings.tap ? 0 : vf_terminal_width(stdout);
+    const char *no_colour = getenv("NO_COLOR");
+    report.colour = width && !(no_colour && *no_colour);
+    report.width = vf_settings.no_fork ? 0 : width; /* tests' own output would run into the line */
+
+    if (vf_settings.tap) vf_tap_begin(&report.pending);
+    if (vf_settings.shuffle)
+        vf_text_printf(&report.pending, "%sshuffled with --seed %llu\n",
+                       vf_settings.tap ? "# " : "", (unsigned long long)vf_settings.seed);
+    write_pending(true);
+    return true;
+}
+
+static void add_shell_word(vf_text *out, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,/+-=";
+    if (*word && !word[strspn(word, plain)]) {
+        vf_text_printf(out, " %s", word);
+        return;
+    }
+    vf_text_add(out, " '");
+    for (; *word; word++) {
+        if (*word == '\'')
+            vf_text_add(out, "'\\''");
+        else
+            vf_text_add_bytes(out, word, 1);
+    }
+    vf_text_add(out, "'");
+}
+
+static void add_rerun_command(vf_text *out, const vf_case *test_case, const vf_result *result) {
+    const vf_text *replay = &result->parts[VF_REPLAY];
+    const char *leaf = vf_text_chars(&result->parts[VF_LEAF]);
+    vf_text word = {0};
+    vf_text_add(out, "rerun:");
+    add_shell_word(out, vf_settings.program);
+    if (test_case->needs_exact && !*leaf) vf_text_add(out, " --exact");
+    if (vf_settings.no_fork && !vf_settings.debugging) vf_text_add(out, " --no-fork");
+    if (vf_settings.timeout != VF_DEFAULT_TIMEOUT)
+        vf_text_printf(out, " --timeout %g", vf_settings.timeout);
+    if (result->used_seed)
+        vf_text_printf(out, " --seed %llu", (unsigned long long)vf_settings.seed);
+    if (replay->count) {
+        vf_text_add(out, " --replay");
+        vf_text_add_bytes(&word, replay->items,
+                          replay->count - 1); /* each pair ends with a comma */
+        add_shell_word(out, word.items);
+        vf_text_truncate(&word, 0);
+    }
+    if (test_case->name[0] == '-') vf_text_add(out, " --");
+    vf_text_printf(&word, "%s%s", test_case->name, leaf);
+    add_shell_word(out, word.items);
+    vf_text_add(out, "\n");
+    vf_text_free(&word);
+}
+
+static const vf_text *account_of(const vf_case *test_case, const vf_result *result) {
+    vf_text *account = &report.account;
+    const vf_text *output = &result->parts[VF_OUTPUT];
+    vf_text_truncate(account, 0);
+    if (result->verdict != VF_SKIPPED)
+        vf_text_add_bytes(account, result->parts[VF_REPORT].items, result->parts[VF_REPORT].count);
+    if (output->count) {
+        vf_text_add(account, "output:\n");
+        vf_text_add_lines(account, "  | ", output->items, output->count);
+    }
+    if (result->verdict == VF_FAILED) add_rerun_command(account, test_case, result);
+    return account;
+}
+
+static void show_progress(const vf_case *test_case, const vf_result *result) {
+    vf_text_truncate(&report.progress, 0);
+    vf_text_printf(&report.progress, "%s: %s", test_case->name, result->parts[VF_REPORT].items);
+    if (report.width || vf_now() < report.next_plain_progress) return;
+    report.next_plain_progress = vf_now() + vf_nanoseconds(PLAIN_PROGRESS_SECONDS);
+    fprintf(stderr, "# %s\n", report.progress.items);
+}
+
+void vf_report_result(const vf_case *test_case, const vf_result *result) {
+    vf_totals *totals = &report.totals;
+    switch (result->verdict) {
+    case VF_NO_VERDICT: return;
+    case VF_PROGRESS: show_progress(test_case, result); return;
+    case VF_PASSED: totals->passed++; break;
+    case VF_SKIPPED: totals->skipped++; break;
+    case VF_FAILED: totals->failed++; break;
+    }
+    vf_text_truncate(&report.progress, 0);
+    const vf_text *account = account_of(test_case, result);
+    if (vf_settings.tap)
+        vf_tap_result(&report.pending, totals->passed + totals->failed + totals->skipped, test_case,
+                      result, account);
+    else
+        vf_console_result(&report.pending, test_case, result, account, report.colour);
+    if (report.junit) vf_junit_result(&report.junit_results, test_case, result, account);
+    /* A process that a test forks would inherit unflushed TAP, and repeat it at exit. */
+    write_pending(vf_settings.no_fork && (vf_settings.tap || result->verdict == VF_FAILED));
+}
+
+void vf_report_tick(size_t finished) {
+    if (vf_settings.no_fork) return;
+    if (report.width) {
+        vf_text_printf(&report.pending, "[%zu/%zu] %zu failed  %s", finished, report.job_count,
+                       report.totals.failed, vf_text_chars(&report.progress));
+        vf_text_truncate(&report.pending, report.width - 1);
+    }
+    write_pending(true);
+    report.live_line_shown = report.width > 0;
+}
+
+static bool write_junit(const char *shortfall) {
+    vf_text document = {0};
+    vf_junit_document(&document, &report.junit_results, &report.totals, shortfall);
+    const bool written = fwrite(document.items, 1, document.count, report.junit) == document.count;
+    const bool closed = fclose(report.junit) == 0;
+    vf_text_free(&document);
+    return (written && closed) ||
+           vf_complain("cannot write %s: %s", vf_settings.junit, strerror(errno));
+}
+
+vf_exit_status vf_report_end(const char *shortfall) {
+    report.totals.duration = vf_now() - report.started;
+    write_pending(true);
+    bool in_full = !shortfall || vf_complain("the run was not carried out in full: %s", shortfall);
+    if (report.junit) in_full &= write_junit(shortfall);
+    if (vf_settings.tap)
+        vf_tap_end(&report.pending, &report.totals, shortfall);
+    else
+        vf_console_totals(&report.pending, &report.totals, report.colour);
+    write_pending(true);
+    if (report.write_errno)
+        in_full = vf_complain("cannot write the report: %s", strerror(report.write_errno));
+
+    const bool any_failed = report.totals.failed > 0;
+    vf_text_free(&report.pending);
+    vf_text_free(&report.account);
+    vf_text_free(&report.progress);
+    vf_text_free(&report.junit_results);
+    memset(&report, 0, sizeof report);
+    return !in_full ? VF_EXIT_INCOMPLETE : any_failed ? VF_EXIT_FAILED : VF_EXIT_PASSED;
+}

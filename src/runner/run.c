@@ -1,0 +1,164 @@
+#include "runner/run.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "check/child.h"
+#include "check/host.h"
+#include "runner/system.h"
+
+enum { LONGEST_WARNING = 1000000000 };
+
+static vf_run *record;
+static const vf_case *running;
+
+void vf_run_forget_record(void) { record = NULL; }
+
+vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from) {
+    if (!record) record = vf_runner_shared(sizeof *record);
+    const double timeout =
+        test_case->test->timeout > 0 ? test_case->test->timeout : vf_settings.timeout;
+    memset(record, 0, offsetof(vf_run, sections.name) + 1);
+    vf_outcome_reset(&record->outcome);
+    record->test_case = test_case;
+    record->drive = vf_run_body;
+    record->limit = vf_settings.debugging ? 0 : vf_nanoseconds(timeout) + 1;
+    record->sections.from = *from;
+    return record;
+}
+
+size_t vf_detail_row(void) { return running->row; }
+
+const char *vf_variant(void) {
+    return running ? running->name + strlen(running->name) - running->variant_length : "";
+}
+
+static void before_and_body(void *context) {
+    vf_run *run = context;
+    const vf_test *test = run->test_case->test;
+    if (test->source->before_each) test->source->before_each();
+    run->outcome.last_check = NULL;
+    test->body();
+}
+
+static void after(void *context) {
+    const vf_run *run = context;
+    run->test_case->test->source->after_each();
+}
+
+void vf_run_body(vf_run *run) {
+    const int64_t warning = run->limit / 10 < LONGEST_WARNING ? run->limit / 10 : LONGEST_WARNING;
+    running = run->test_case;
+    vf_scope_begin(&(vf_scope){.outcome = &run->outcome,
+                               .name = running->name,
+                               .replay = vf_settings.replay,
+                               .seed = vf_settings.seed,
+                               .cancel_at = run->limit ? run->deadline - warning : 0,
+                               .interrupted = vf_interrupt_flag(),
+                               .echo = vf_settings.debugging && vf_settings.no_fork,
+                               .debugging = vf_settings.debugging && vf_settings.no_fork});
+    vf_sections_follow(running, &run->sections);
+    vf_faults_follow(run->faults.mode == VF_FAULT_OFF ? NULL : &run->faults);
+
+    vf_scope_guard(before_and_body, run);
+    if (running->test->source->after_each) {
+        const bool had_checked = run->outcome.last_check != NULL;
+        vf_scope_guard(after, run);
+        if (!had_checked) run->outcome.last_check = NULL;
+    }
+    vf_scope_clean_up();
+    run->asserted = run->outcome.last_check != NULL;
+
+    vf_faults_follow(NULL);
+    vf_sections_follow(NULL, NULL);
+}
+
+void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
+    vf_text_printf(cause, "the test timed out after %g s; if it needs longer, set .timeout\n",
+                   (double)run->limit / 1e9);
+}
+
+void vf_run_explain_signal(const vf_run *run, int signal, vf_text *cause) {
+    if (signal == SIGABRT && run->outcome.ended_by_panic) return;
+    vf_text_add(cause, "the test crashed with ");
+    vf_describe_signal(cause, signal);
+    vf_text_add(cause, run->overflowed_stack ? ": stack overflow\n" : "\n");
+}
+
+/* A run that was sent to look for another section, and came back with none. */
+static bool found_nothing(const vf_run *run) {
+    const vf_sections *sections = &run->sections;
+    if (sections->found_leaf || vf_sections_left_open(sections)) return false;
+    return sections->met_any || sections->from.depth || run->test_case->in_part;
+}
+
+static vf_verdict decide(const vf_run *run, vf_text *cause) {
+    const vf_outcome *outcome = &run->outcome;
+    if (outcome->sanitizer[0]) vf_text_printf(cause, "%s\n", outcome->sanitizer);
+    if (outcome->failed || cause->count) return VF_FAILED;
+    if (outcome->skipped) return VF_SKIPPED;
+    if (found_nothing(run)) return VF_NO_VERDICT;
+    if (run->asserted || run->faults.fired) return VF_PASSED;
+    vf_text_add(cause, "the test asserted nothing; add an assertion, or skip it\n");
+    return VF_FAILED;
+}
+
+void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
+    const vf_outcome *outcome = &run->outcome;
+    vf_result_clear(result);
+    result->duration = vf_now() - run->started;
+    if (cause->count && !run->completed)
+        vf_add_last_check(cause, vf_readable_headline(outcome->last_check));
+    result->verdict = decide(run, cause);
+    result->used_seed = outcome->used_seed;
+
+    vf_text_add_bytes(&result->parts[VF_REPORT], outcome->report, outcome->length);
+    if (cause->count) {
+        vf_text_printf(&result->parts[VF_REPORT], "%s: %s", vf_test_site(run->test_case->test),
+                       cause->items);
+        vf_text_free(cause);
+    }
+    if (run->sections.entered.depth) vf_text_add(&result->parts[VF_LEAF], run->sections.name);
+    if (result->verdict != VF_FAILED) return;
+    vf_text_add(&result->parts[VF_REPLAY], outcome->replay);
+    vf_sweep_explain(&run->faults, result);
+}
+
+static void run_here(vf_run *run, vf_result *result) {
+    vf_signals_watch(run);
+    run->drive(run);
+    run->completed = true;
+    vf_sanitizers_check_leaks(false);
+    vf_scope_end();
+    vf_signals_watch(NULL);
+    running = NULL;
+
+    vf_text cause = {0};
+    vf_run_judge(run, &cause, result);
+    if (run->limit && run->started + result->duration > run->deadline) {
+        vf_run_explain_timeout(run, &cause);
+        vf_run_judge(run, &cause, result);
+    }
+    if (*vf_interrupt_flag()) result->verdict = VF_NO_VERDICT;
+}
+
+void vf_run_execute(vf_run *run, vf_result *result) {
+    run->started = vf_now();
+    run->deadline = run->limit ? run->started + run->limit : 0;
+    if (vf_settings.no_fork)
+        run_here(run, result);
+    else
+        vf_run_in_child(run, result);
+}
+
+void vf_result_clear(vf_result *result) {
+    result->verdict = VF_NO_VERDICT;
+    result->ends_job = result->used_seed = false;
+    result->duration = 0;
+    for (vf_part part = 0; part < VF_PART_COUNT; part++)
+        if (result->parts[part].count) vf_text_truncate(&result->parts[part], 0);
+}
+
+void vf_result_free(vf_result *result) {
+    for (vf_part part = 0; part < VF_PART_COUNT; part++) vf_text_free(&result->parts[part]);
+}

@@ -1,0 +1,80 @@
+/* One execution of a test's body, and the result that is reported. */
+#ifndef VFAKE_RUNNER_RUN_H
+#define VFAKE_RUNNER_RUN_H
+
+#include "check/fault.h"
+#include "check/scope.h"
+#include "runner/cases.h"
+#include "runner/sections.h"
+
+typedef enum vf_verdict {
+    VF_NO_VERDICT, /* nothing to report: an interrupted run, or one that found no section to enter
+                    */
+    VF_PASSED,
+    VF_SKIPPED,
+    VF_FAILED,
+    VF_PROGRESS /* no result: `report` says how far a long test has got */
+} vf_verdict;
+
+typedef enum vf_part { VF_LEAF, VF_REPORT, VF_OUTPUT, VF_REPLAY, VF_PART_COUNT } vf_part;
+
+typedef struct vf_result {
+    size_t job;
+    bool ends_job;
+    bool used_seed;
+    vf_verdict verdict;
+    int64_t duration;
+    vf_text parts[VF_PART_COUNT]; /* the leaf is its section's path, with a leading dot */
+} vf_result;
+
+/* The test's process writes it, so it holds no heap memory. */
+typedef struct vf_run {
+    const vf_case *test_case;
+    void (*drive)(
+        struct vf_run *run);  /* runs in the test's process; vf_run_body, unless a property */
+    int64_t started, limit;   /* a limit of 0 is none */
+    _Atomic int64_t deadline; /* `drive` may move it on */
+    bool asserted, completed, overflowed_stack;
+    vf_fault_plan faults;
+    vf_sections sections;
+    vf_outcome outcome;
+} vf_run;
+
+/* ---- run.c ---- */
+
+/* Clears this process's record for a run of the case that starts from that section. */
+vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from);
+
+/* For a new worker, which must not share its parent's record. */
+void vf_run_forget_record(void);
+
+/* Carries the run out, in this process or in a child, and judges it. */
+void vf_run_execute(vf_run *run, vf_result *result);
+
+/* Begins the scope, and runs the hooks, the body and the clean-up in this process. */
+void vf_run_body(vf_run *run);
+
+/* Fills the result from the record. `cause`, if it has text, is why the run did not end well. */
+void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result);
+
+/* The causes that both ways of running can find. */
+void vf_run_explain_timeout(const vf_run *run, vf_text *cause);
+void vf_run_explain_signal(const vf_run *run, int signal, vf_text *cause);
+
+void vf_result_clear(vf_result *result);
+void vf_result_free(vf_result *result);
+
+/* ---- case.c, sweep.c and property.c ---- */
+
+/* Runs each leaf of the case, and emits its results. */
+void vf_case_run(const vf_case *test_case);
+
+/* Each runs one leaf to a single result, and gives what its first run learned about the sections.
+ */
+void vf_sweep_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
+                  vf_result *result);
+
+/* Adds the fault, if there was one, to a failed result. */
+void vf_sweep_explain(const vf_fault_plan *plan, vf_result *result);
+
+#endif

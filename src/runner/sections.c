@@ -1,0 +1,99 @@
+#include "runner/sections.h"
+
+#include <string.h>
+
+#include "check/scope.h"
+
+typedef enum { LEAVE, ENTER, PASS_BY } step;
+
+static const vf_case *current_case;
+static vf_sections *current;
+static step next_step;
+static uint32_t met[VF_DEEPEST_SECTION + 1]; /* at each open level */
+static size_t name_length[VF_DEEPEST_SECTION + 1];
+static char name[sizeof current->name];
+
+void vf_sections_follow(const vf_case *test_case, vf_sections *sections) {
+    current_case = test_case;
+    current = sections;
+    next_step = LEAVE;
+    met[0] = 0;
+}
+
+/* Whether an earlier run has dealt with it. The sections that lead to `from` still have work. */
+static bool comes_before(const vf_section_path *path, const vf_section_path *from) {
+    for (uint32_t level = 0; level < path->depth && level < from->depth; level++)
+        if (path->at[level] != from->at[level]) return path->at[level] < from->at[level];
+    return false;
+}
+
+static bool leads_to(const vf_section_path *path, const vf_section_path *target) {
+    return path->depth < target->depth &&
+           memcmp(path->at, target->at, path->depth * sizeof *path->at) == 0;
+}
+
+static const char *misuse(const char *title) {
+    if (!current || !vf_on_test_thread()) return "works only in a VF_TEST, on its own thread";
+    if (!title || !*title) return "needs a name";
+    if (current->open.depth == VF_DEEPEST_SECTION) return "is nested more than 16 deep";
+    if (name_length[current->open.depth] + strlen(title) + 2 > sizeof name)
+        return "makes a name of more than 1022 bytes";
+    return NULL;
+}
+
+static step decide(const char *title) {
+    const uint32_t level = current->open.depth;
+    vf_section_path path = current->open;
+    path.at[path.depth++] = met[level]++;
+    current->met_any = true;
+    if (current->next.depth || comes_before(&path, &current->from)) return PASS_BY;
+
+    char *end = stpcpy(stpcpy(name + name_length[level], "."), title);
+    vf_tidy_name(name + name_length[level]);
+    if (!vf_section_is_selected(current_case, name)) return PASS_BY;
+    if (current->closed_one) {
+        current->next = path;
+        return PASS_BY;
+    }
+    name_length[path.depth] = (size_t)(end - name);
+    met[path.depth] = 0;
+    current->open = current->entered = path;
+    memcpy(current->name, name, name_length[path.depth] + 1);
+    vf_current.outcome->last_check = NULL; /* each leaf must assert for itself */
+    return ENTER;
+}
+
+void vf_detail_section_open(const char *site, const char *title) {
+    vf_own_enter();
+    const char *problem = misuse(title);
+    if (!problem) next_step = decide(title);
+    vf_own_leave();
+    if (problem) vf_panic(VF_ERR_INVALID, "%s: a section %s", site, problem);
+}
+
+bool vf_detail_section_step(void) {
+    const step now = next_step;
+    next_step = LEAVE;
+    if (now != LEAVE) return now == ENTER;
+    if (!current->closed_one)
+        current->found_leaf =
+            met[current->open.depth] == 0 && !leads_to(&current->open, &current->from);
+    current->closed_one = true;
+    current->open.depth--;
+    return false;
+}
+
+bool vf_sections_left_open(const vf_sections *sections) {
+    return sections->open.depth && !sections->closed_one &&
+           !leads_to(&sections->open, &sections->from);
+}
+
+bool vf_sections_next(const vf_sections *sections, bool ended_early, vf_section_path *next) {
+    *next = sections->next;
+    if (next->depth) return true;
+    if (sections->entered.depth == 0 || (!ended_early && sections->open.depth == 0)) return false;
+    /* It never saw what follows, so try the sibling after the one that it was in. */
+    *next = sections->entered;
+    next->at[next->depth - 1]++;
+    return true;
+}

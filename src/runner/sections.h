@@ -1,0 +1,37 @@
+/* VF_DESCRIBE and VF_IT. A run enters the first leaf at or after a given position, and notes where
+ * the next run should start. */
+#ifndef VFAKE_RUNNER_SECTIONS_H
+#define VFAKE_RUNNER_SECTIONS_H
+
+#include "runner/cases.h"
+
+enum { VF_DEEPEST_SECTION = 16 };
+
+/* For each level, how many sections come before it there. */
+typedef struct vf_section_path {
+    uint32_t depth;
+    uint32_t at[VF_DEEPEST_SECTION];
+} vf_section_path;
+
+typedef struct vf_sections {
+    vf_section_path from;
+    vf_section_path open;    /* the sections that the run is in */
+    vf_section_path entered; /* the deepest that it got into */
+    vf_section_path next;    /* of depth 0 until one is met */
+    bool met_any;
+    bool closed_one; /* so the run enters no more */
+    bool found_leaf; /* what it entered was new, and held no other section */
+    char name[1024]; /* of `entered`, with a leading dot */
+} vf_sections;
+
+/* Sections of this thread now go to that record, until it is called with NULL. */
+void vf_sections_follow(const vf_case *test_case, vf_sections *sections);
+
+/* Whether the run ended inside a section that no earlier run had entered. */
+bool vf_sections_left_open(const vf_sections *sections);
+
+/* After a run: where the next one starts, or false. `ended_early` is for a run that failed, skipped
+ * or crashed, and so may not have seen what follows. */
+bool vf_sections_next(const vf_sections *sections, bool ended_early, vf_section_path *next);
+
+#endif

@@ -1,0 +1,56 @@
+/* What the runner needs from the platform. */
+#ifndef VFAKE_RUNNER_SYSTEM_H
+#define VFAKE_RUNNER_SYSTEM_H
+
+#include <stdio.h>
+
+#include "runner/run.h"
+
+/* ---- system.c ---- */
+
+uint64_t vf_core_count(void);
+
+/* Zeroed memory that tests' processes can write. */
+void *vf_runner_shared(size_t size);
+void vf_runner_shared_free(void *memory, size_t size);
+
+/* The width of the terminal, or 0 if the stream is not one that can redraw a line. */
+unsigned vf_terminal_width(FILE *stream);
+
+/* Returns a stream to the real stdout, and sends what tests print there to stderr. */
+FILE *vf_divert_stdout(void);
+
+/* A headline that another process recorded, if this one can read it; else NULL. */
+const char *vf_readable_headline(const char *headline);
+
+/* ---- signals.c ---- */
+
+/* Catches Ctrl-C and crashes from here on. */
+void vf_signals_begin(void);
+void vf_signals_end(void);
+
+/* In a worker: gives Ctrl-C and its kin back the handling that the program had. */
+void vf_signals_release_interrupts(void);
+
+/* Shared with tests' processes. */
+const atomic_bool *vf_interrupt_flag(void);
+
+/* Whether this process should start nothing more: after Ctrl-C, or when its parent is gone. */
+bool vf_interrupted(void);
+
+/* Names the run that this process is carrying out, or NULL. With --no-fork, a crash, a hang or an
+ * exit during it ends the program with a report. */
+void vf_signals_watch(vf_run *run);
+
+/* ---- sanitizers.c ---- */
+
+/* After a run in this process: adds a leak to its outcome. At a child's exit, LeakSanitizer looks
+ * for itself, and this only clears the stack of stale pointers that would hide one. */
+void vf_sanitizers_check_leaks(bool at_exit);
+void vf_sanitizers_on_death(void (*callback)(void));
+
+/* ---- isolate.c ---- */
+
+void vf_run_in_child(vf_run *run, vf_result *result);
+
+#endif

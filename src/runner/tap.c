@@ -1,0 +1,50 @@
+/* The Test Anything Protocol, version 13. The plan comes last, since sections are found on the way.
+ */
+#include "runner/report.h"
+
+void vf_tap_begin(vf_text *out) { vf_text_add(out, "TAP version 13\n"); }
+
+/* An unescaped # could turn a failure into a TODO. */
+static void add_description(vf_text *out, const char *text) {
+    for (; *text; text++) {
+        if (*text == '#' || *text == '\\') vf_text_add(out, "\\");
+        vf_text_add_bytes(out, (unsigned char)*text < ' ' ? " " : text, 1);
+    }
+}
+
+/* Some readers end a line at a carriage return too, and some insist on UTF-8. */
+static void add_comment(vf_text *out, const vf_text *text) {
+    for (size_t at = 0; at < text->count;) {
+        const unsigned char *bytes = (const unsigned char *)text->items + at;
+        if (at == 0 || bytes[-1] == '\n') vf_text_add(out, "# ");
+        const size_t size = vf_utf8_size(bytes, text->count - at);
+        if (size == 0 || (*bytes < ' ' && *bytes != '\n' && *bytes != '\t'))
+            vf_text_add_escaped(out, bytes, 1);
+        else
+            vf_text_add_bytes(out, bytes, size);
+        at += size ? size : 1;
+    }
+}
+
+void vf_tap_result(vf_text *out, size_t number, const vf_case *test_case, const vf_result *result,
+                   const vf_text *account) {
+    vf_text_printf(out, "%sok %zu - ", result->verdict == VF_FAILED ? "not " : "", number);
+    add_description(out, test_case->name);
+    add_description(out, vf_text_chars(&result->parts[VF_LEAF]));
+    if (result->verdict == VF_SKIPPED) {
+        vf_text_add(out, " # SKIP ");
+        add_description(out, vf_text_chars(&result->parts[VF_REPORT]));
+        vf_text_truncate(out, out->count - 1); /* the reason's line break */
+    }
+    vf_text_add(out, "\n");
+    add_comment(out, account);
+}
+
+void vf_tap_end(vf_text *out, const vf_totals *totals, const char *shortfall) {
+    if (shortfall)
+        vf_text_printf(out, "Bail out! %s\n", shortfall);
+    else
+        vf_text_printf(out, "1..%zu\n", totals->passed + totals->failed + totals->skipped);
+    vf_text_add(out, "# ");
+    vf_console_totals(out, totals, false);
+}

@@ -1,0 +1,33 @@
+#!/bin/sh
+# Dependencies point one way: runner -> mock, data, fakes -> check -> core.
+status=0
+
+# forbid PATTERN PATH...: no file there includes a header whose name matches.
+forbid() {
+    pattern=$1
+    shift
+    if grep -rsnE "^#include [<\"]($pattern)" "$@"; then
+        echo "lint: the includes above break the layering; see docs/architecture.md"
+        status=1
+    fi
+}
+
+runner='runner/|vfake/test\.h|vfake/detail/register\.h'
+mock='mock/|vfake/mock\.h'
+data='data/|vfake/data\.h'
+fakes='fakes/|vfake/fakes/'
+check='check/|vfake/check/'
+
+forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/resource.h include/vfake/factory.h
+forbid "$runner|$mock|$data|$fakes" src/check include/vfake/check src/mutate
+forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h
+forbid "$runner" src/data include/vfake/data.h
+
+# The fakes are models for users: the public API, and only general containers and locks besides.
+forbid "$runner|$mock|$data|system/" fakes include/vfake/fakes
+if grep -rsnE '^#include "(core|check)/' fakes |
+    grep -vE '"(core/(list|table|platform)|check/(containers|text|own))\.h"'; then
+    echo "lint: a fake may share only general containers and locks"
+    status=1
+fi
+exit $status

@@ -1,0 +1,38 @@
+# make lint: format, layers, clang-tidy, and both compilers with warnings as errors.
+# `make lint LINT=src/core` checks one folder; `make format` rewrites.
+
+LINT ?= include src fakes tests
+LINTED := $(shell find $(wildcard $(LINT)) -name '*.[ch]' -o -name '*.cc')
+LINT_FLAGS = $(SOURCE_FLAGS) $(TEST_FLAGS) $(LINT_INCLUDES)
+LINT_CXX_FLAGS = $(patsubst -std=c11,-std=c++17,$(LINT_FLAGS))
+
+.PHONY: lint lint-format lint-layers format
+
+lint: lint-format lint-layers $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cc,$(LINTED)))
+
+format:
+	clang-format -i $(LINTED)
+
+lint-format:
+	@clang-format --dry-run --Werror $(LINTED)
+
+lint-layers:
+	@sh tests/layers.sh
+
+$(BUILD)/lint/%.c.ok: %.c .clang-tidy
+	@mkdir -p $(@D)
+	@echo lint $<
+	@gcc $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
+	@clang $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+$(BUILD)/lint/%.cc.ok: %.cc .clang-tidy
+	@mkdir -p $(@D)
+	@echo lint $<
+	@g++ $(LINT_CXX_FLAGS) $(USER_WARNINGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
+	@clang++ $(LINT_CXX_FLAGS) $(USER_WARNINGS) -Werror -fsyntax-only $<
+	@clang-tidy --quiet $< -- $(LINT_CXX_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+-include $(shell find $(BUILD)/lint -name '*.d' 2>/dev/null)

@@ -1,0 +1,63 @@
+# Each folder tests/KIND/NAME that holds sources is one program, $(BUILD)/tests/KIND/NAME/run.
+# Each file in its specimens/ is a program too, for those tests to start and watch.
+# A rules.mk in the folder can add flags, libraries and prerequisites.
+
+folders_in = $(sort $(patsubst %/,%,$(dir $(wildcard $(1)/*.c $(1)/*/*.c $(1)/*/*.cc))))
+programs_in = $(patsubst %,$(BUILD)/%/run,$(filter-out %/support,$(call folders_in,$(1))))
+specimens_of = $(patsubst %.c,$(BUILD)/%,$(wildcard $(1)/specimens/*.c))
+
+EXAMPLES := $(call programs_in,tests/examples)
+TESTS := $(call programs_in,tests/unit) $(call programs_in,tests/contract) $(EXAMPLES)
+ECOSYSTEM := $(call programs_in,tests/ecosystem)
+BENCHMARKS := $(call programs_in,tests/bench)
+
+quoted = '"$(subst ','\'',$(subst ",\",$(1)))"'
+TEST_FLAGS := -Itests -DBUILD_DIR=$(call quoted,$(BUILD)) -DTEST_CC=$(call quoted,$(CC)) \
+	-DTEST_CFLAGS=$(call quoted,$(CFLAGS) $(LDFLAGS)) -DUSER_WARNINGS=$(call quoted,$(USER_WARNINGS))
+$(BUILD)/obj/tests/%: private SOURCE_FLAGS += $(TEST_FLAGS)
+
+$(BUILD)/obj/%.cc.o: %.cc $(BUILD)/settings
+	@mkdir -p $(@D)
+	$(CXX) $(patsubst -std=c11,-std=c++17,$(SOURCE_FLAGS)) $(USER_WARNINGS) $(CPPFLAGS) $(CXXFLAGS) \
+		$(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/libsupport.a: $(call objects,tests/support/*.c tests/bench/support/*.c)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+define link
+@mkdir -p $(@D)
+$(if $(filter %.cc.o,$^),$(CXX),$(CC)) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(BUILD)/libsupport.a \
+	$(LIBRARIES) $(OWN_LIBS) $(LDLIBS) -o $@
+endef
+
+.SECONDEXPANSION:
+$(TESTS) $(ECOSYSTEM) $(BENCHMARKS): $(BUILD)/%/run: $$(call objects,$$*/*.c $$*/*.cc) \
+		$(BUILD)/libsupport.a $(LIBRARIES) | $$(call specimens_of,$$*)
+	$(link)
+
+$(call specimens_of,tests/*/*): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libsupport.a $(LIBRARIES)
+	$(link)
+
+-include $(wildcard tests/*/*/rules.mk)
+
+# Runs all of them, even after one has failed.
+run_each = @status=0; for program in $(1); do echo "$$program"; $$program $(2) || status=1; done; exit $$status
+
+.PHONY: example test ecosystem bench
+
+example: $(EXAMPLES)
+	$(call run_each,$(EXAMPLES),--verbose)
+
+test: all $(TESTS)
+	$(call run_each,$(TESTS),$(TEST_ARGS))
+
+ecosystem: all $(ECOSYSTEM)
+	$(call run_each,$(ECOSYSTEM),$(TEST_ARGS))
+
+bench: all $(BENCHMARKS)
+	@echo '| What | vfake | Beside | Theirs | Ratio | Target | Met |'
+	@echo '|---|--:|---|--:|--:|--:|---|'
+	@for program in $(BENCHMARKS); do $$program || exit 1; done
+
+include tests/lint.mk
