@@ -1,0 +1,91 @@
+/* Making a fake's operation fail: when a test plans it, and when a sweep injects it. The ready-made
+ * fakes share this, and yours can. C11 and C++17. Any thread may call these.
+ *
+ *     enum { READ, WRITE };
+ *     static const vf_operation operations[] = {{"disk.read", EIO, false},
+ *                                               {"disk.write", ENOSPC, false}};
+ *     fake_disk *fake = VF_NEW(fake_disk, .failures = VF_FAILURES(operations));
+ *
+ *     const int error = vf_failures_check(&fake->failures, WRITE);          in the fake's method
+ *     VF_PLAN_FAILURE(&fake->failures, "write", .error = EIO, .after = 2);  in the test
+ */
+#ifndef VFAKE_FAKES_FAILURE_H
+#define VFAKE_FAKES_FAILURE_H
+
+#include <errno.h>
+
+#include <vfake/resource.h>
+
+VF_DETAIL_BEGIN_C
+
+/* Lets C++17, which has no designated initialisers, leave trailing options out. */
+#ifdef __cplusplus
+#define VF_DETAIL_OPTION(name) name = {}
+#else
+#define VF_DETAIL_OPTION(name) name
+#endif
+
+/* ---- In a fake ---- */
+
+typedef struct vf_operation {
+    const char *label; /* its fault point, such as "disk.write" */
+    int error;         /* the errno that a sweep injects, and a plan's default */
+    bool has_path;     /* it is checked with vf_failures_check_paths */
+} vf_operation;
+
+/* A member of the fake. It needs no freeing, and teardown never touches it. */
+typedef struct vf_failures {
+    const vf_operation *operations; /* must outlive the fake */
+    size_t count;
+    size_t id; /* private; starts as 0 */
+} vf_failures;
+
+/* The initialiser, from an array of vf_operation. */
+#define VF_FAILURES(operations) \
+    { operations, sizeof(operations) / sizeof *(operations), 0 }
+
+/* Call it once for each call of the operation with that index, before changing anything. Gives 0,
+ * or the negative errno to fail with: a due plan's, or else the operation's own if vf_fault says
+ * so. It never jumps, so a lock may be held. */
+int vf_failures_check(vf_failures *failures, size_t operation);
+
+/* The same for a call on a path, or on two, as a rename is. Either may be NULL. */
+int vf_failures_check_paths(vf_failures *failures, size_t operation, const char *path,
+                            const char *other_path);
+
+/* ---- In a test ---- */
+
+#define VF_EVERY_TIME SIZE_MAX
+
+typedef struct vf_failure {
+    const char *site;                   /* filled by the macro */
+    const char *operation;              /* a label, its last part ("write"), or "*" for any */
+    int VF_DETAIL_OPTION(error);        /* an errno, of either sign; 0 is the operation's own */
+    size_t VF_DETAIL_OPTION(after);     /* let this many matching calls by first, from now */
+    size_t VF_DETAIL_OPTION(times);     /* then fail this many; 0 is 1; or VF_EVERY_TIME */
+    const char *VF_DETAIL_OPTION(path); /* only calls on this path, spelt the same */
+} vf_failure;
+
+/* Plans a failure until the test ends; the texts are copied. When several are due, the oldest goes
+ * first. Panics with VF_ERR_INVALID on an unknown operation, or a path for one that has none.
+ *
+ * The test fails at its end if the failure came fewer than `times` times (or never, for
+ * VF_EVERY_TIME), unless the test was cut short or a sweep has injected a fault. */
+void vf_failures_plan(vf_failures *failures, vf_failure failure);
+
+/* VF_PLAN_FAILURE(failures, "write", options...). In C++ the options go by position. */
+#define VF_PLAN_FAILURE(failures, ...) vf_failures_plan(failures, VF_FAILURE(__VA_ARGS__))
+
+/* The vf_failure for ("write", options...), planned on this line. */
+#ifdef __cplusplus
+#define VF_FAILURE(...) (vf_failure{VF_HERE, __VA_ARGS__})
+#else
+#define VF_FAILURE(...) ((vf_failure){.site = VF_HERE, .operation = __VA_ARGS__})
+#endif
+
+/* Ends the fake's plans, so that it works again. One that fell short still fails the test. */
+void vf_failures_stop(vf_failures *failures);
+
+VF_DETAIL_END_C
+
+#endif

@@ -1,0 +1,45 @@
+#include <vfake/clock.h>
+
+#include <time.h>
+
+static int64_t read_system_clock(clockid_t which) {
+    struct timespec now;
+    clock_gettime(which, &now);
+    return now.tv_sec * VF_SECOND + now.tv_nsec;
+}
+
+static int64_t system_monotonic(vf_clock self) {
+    (void)self;
+    return read_system_clock(CLOCK_MONOTONIC);
+}
+
+static int64_t system_wall(vf_clock self) {
+    (void)self;
+    return read_system_clock(CLOCK_REALTIME);
+}
+
+static int system_sleep_until(vf_clock self, int64_t deadline) {
+    if (deadline <= system_monotonic(self)) return 0;
+    /* time_t may have 32 bits, and 68 years is as good as for ever. */
+    const int64_t seconds = deadline / VF_SECOND < INT32_MAX ? deadline / VF_SECOND : INT32_MAX;
+    const struct timespec until = {(time_t)seconds, (long)(deadline % VF_SECOND)};
+    return -clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+static int system_sleep(vf_clock self, int64_t duration) {
+    return system_sleep_until(self, vf_time_add(system_monotonic(self), duration));
+}
+
+static const char *system_clock_name(vf_resource self) {
+    (void)self;
+    return "system clock";
+}
+
+vf_clock vf_system_clock(void) {
+    static const vf_clock_impl impl = {.base = {.name = system_clock_name},
+                                       .monotonic = system_monotonic,
+                                       .wall = system_wall,
+                                       .sleep = system_sleep,
+                                       .sleep_until = system_sleep_until};
+    return vf_clock_create_custom(0, &impl);
+}
