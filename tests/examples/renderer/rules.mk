@@ -1,0 +1,1 @@
+$(BUILD)/tests/examples/renderer/run: $(call objects,tests/examples/renderer/library/*.c)
