@@ -37,8 +37,9 @@ static vf_detail_stop fail_with_both(const char *headline, vf_text *details, con
 }
 
 static vf_detail_stop fail_incomparable(const char *headline, vf_kind a, vf_kind b) {
-    return vf_assertion_failf(headline, "%s can't be compared with %s", vf_kind_words(a),
-                              vf_kind_words(b));
+    vf_text details = {0};
+    vf_explain_incomparable(&details, a, b);
+    return vf_assertion_fail(headline, &details);
 }
 
 vf_detail_stop vf_detail_array_eq(const char *headline, const vf_items *actual,

@@ -3,11 +3,25 @@
 
 #include "check/assertion.h"
 
+enum { LONGEST_BLOCK = 4000 };
+
+static void add_block(vf_text *details, const char *text) {
+    const size_t size = strlen(text);
+    vf_text_add(details, "text:\n");
+    vf_text_add_lines(details, "  | ", text, size < LONGEST_BLOCK ? size : LONGEST_BLOCK);
+    if (size > LONGEST_BLOCK) vf_text_printf(details, "  ... (%zu bytes)\n", size);
+}
+
 static vf_detail_stop fail_with_both(const char *headline, vf_text *details, const char *text,
                                      const char *part) {
-    vf_text_add(details, "text: ");
-    vf_value_print(details, &(vf_value){.kind = VF_KIND_TEXT, .text = text});
-    vf_text_add(details, "\npart: ");
+    if (text && strchr(text, '\n')) {
+        add_block(details, text);
+    } else {
+        vf_text_add(details, "text: ");
+        vf_value_print(details, &(vf_value){.kind = VF_KIND_TEXT, .text = text});
+        vf_text_add(details, "\n");
+    }
+    vf_text_add(details, "part: ");
     vf_value_print(details, &(vf_value){.kind = VF_KIND_TEXT, .text = part});
     return vf_assertion_fail(headline, details);
 }

@@ -28,6 +28,8 @@ vf_detail_stop vf_assertion_failf(const char *headline, const char *format, ...)
 void vf_explain_values(vf_text *details, const vf_value *actual, vf_relation relation,
                        const vf_value *expected);
 
+void vf_explain_incomparable(vf_text *details, vf_kind a, vf_kind b);
+
 /* Both texts around their first difference, marked, with its line and column. */
 void vf_explain_texts(vf_text *details, const char *actual, const char *expected);
 

@@ -79,6 +79,16 @@ void vf_explain_bytes(vf_text *details, const void *actual, size_t actual_size,
                    at);
 }
 
+void vf_explain_incomparable(vf_text *details, vf_kind a, vf_kind b) {
+    if (a == VF_KIND_OPAQUE || b == VF_KIND_OPAQUE)
+        vf_text_add(
+            details,
+            "vfake compares only standard numbers, text and pointers; compare members, or cast\n");
+    else
+        vf_text_printf(details, "%s can't be compared with %s; cast one\n", vf_kind_words(a),
+                       vf_kind_words(b));
+}
+
 static bool is_text(const vf_value *value) { return value->kind == VF_KIND_TEXT && value->text; }
 
 void vf_explain_values(vf_text *details, const vf_value *actual, vf_relation relation,
@@ -102,8 +112,7 @@ void vf_explain_values(vf_text *details, const vf_value *actual, vf_relation rel
 
     const vf_order order = vf_value_compare(actual, expected);
     if (order == VF_INCOMPARABLE)
-        vf_text_printf(details, "%s can't be compared with %s; cast one, or compare a member\n",
-                       vf_kind_words(actual->kind), vf_kind_words(expected->kind));
+        vf_explain_incomparable(details, actual->kind, expected->kind);
     else if (both_real && relation == VF_EQUAL &&
              vf_is_near(actual->real / expected->real, 1, 1e-5L))
         vf_text_add(details, "they are close; to allow for rounding, use VF_ASSERT_NEAR\n");

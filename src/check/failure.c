@@ -89,13 +89,13 @@ void vf_detail_skip(const char *site, const char *format, ...) {
 
     if (vf_on_test_thread() && !vf_current.on_leave) {
         vf_current.outcome->skipped = true;
-        add_to_report(&reason, false);
+        if (!vf_test_failed()) add_to_report(&reason, false);
     } else {
         vf_record_failure(site,
                           "vf_skip(\"%s\") works only on a test's own thread, under vfake's runner",
                           reason.items);
-        vf_text_free(&reason);
     }
+    vf_text_free(&reason);
     if (vf_on_test_thread()) vf_detail_leave();
 }
 

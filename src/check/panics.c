@@ -27,6 +27,7 @@ static void on_panic(vf_status status, const char *message) {
 
     const bool on_test_thread = vf_on_test_thread();
     vf_text lines = {0};
+    if (vf_current.site) vf_text_printf(&lines, "%s: ", vf_current.site);
     vf_text_printf(&lines, "panic%s: %s: %s\n", on_test_thread ? "" : " on another thread",
                    vf_status_name(status), message);
     vf_add_last_check(&lines, outcome->last_check);

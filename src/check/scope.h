@@ -27,9 +27,9 @@ typedef struct vf_outcome {
 } vf_outcome;
 
 typedef struct vf_scope {
-    vf_outcome *outcome; /* NULL when no test is running */
-    const char *name;
-    const char *replay; /* "key=value,key=value", or NULL */
+    vf_outcome *outcome;     /* NULL when no test is running */
+    const char *name, *site; /* may be NULL */
+    const char *replay;      /* "key=value,key=value", or NULL */
     uint64_t seed;
     int64_t cancel_at;              /* on vf_now's clock; 0 is never */
     const atomic_bool *interrupted; /* may be NULL */

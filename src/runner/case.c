@@ -54,16 +54,17 @@ void vf_case_run(const vf_case *test_case) {
 
     vf_table leaves = {0};
     vf_section_path from = {0};
-    for (bool more = true, after_failed_tail = false; more;) {
+    for (bool more = true, probes_after_failure = false; more;) {
         const vf_sections *sections = run_leaf(test_case, &from, &result);
         if (vf_interrupted()) break;
         const bool ended_early = result.verdict == VF_FAILED || result.verdict == VF_SKIPPED;
         const bool in_leaf = sections->found_leaf || vf_sections_left_open(sections);
         more = vf_sections_next(sections, ended_early, &from);
-        /* The code after the sections fails again in the run that only looks for more of them. */
-        if (after_failed_tail && !in_leaf) result.verdict = VF_NO_VERDICT;
-        after_failed_tail =
-            ended_early && (sections->closed_one || after_failed_tail) && sections->next.depth == 0;
+        /* A run that only looks for more sections may trip over code that relies on one having run.
+         */
+        if (probes_after_failure && !in_leaf) result.verdict = VF_NO_VERDICT;
+        probes_after_failure = sections->next.depth == 0 &&
+                               (result.verdict == VF_FAILED || (probes_after_failure && !in_leaf));
 
         if (in_leaf && result.verdict != VF_NO_VERDICT &&
             !remember(&leaves, &result.parts[VF_LEAF])) {

@@ -51,6 +51,7 @@ void vf_run_body(vf_run *run) {
     running = run->test_case;
     vf_scope_begin(&(vf_scope){.outcome = &run->outcome,
                                .name = running->name,
+                               .site = vf_test_site(running->test),
                                .replay = vf_settings.replay,
                                .seed = vf_settings.seed,
                                .cancel_at = run->limit ? run->deadline - warning : 0,

@@ -101,8 +101,10 @@ void vf_test_end(void);
     ((__typeof__(type) *)vf_detail_new(&(type){__VA_ARGS__}, sizeof(type), _Alignof(type)))
 
 void *vf_detail_new(const void *initial, size_t size, size_t alignment);
-vf_detail_stop vf_detail_fail(const char *site, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
-void vf_detail_skip(const char *site, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
+VF_DETAIL_ENDS_TEST vf_detail_stop vf_detail_fail(const char *site, const char *format, ...)
+    VF_DETAIL_PRINTF(2, 3);
+VF_DETAIL_ENDS_TEST void vf_detail_skip(const char *site, const char *format, ...)
+    VF_DETAIL_PRINTF(2, 3);
 
 VF_DETAIL_END_C
 

@@ -64,7 +64,11 @@ typedef enum vf_relation {
     VF_DETAIL_COMPARE(h, VF_GREATER, VF_DETAIL_WIDEN(a), VF_DETAIL_WIDEN(b))
 #define VF_DETAIL_GE(h, a, b) \
     VF_DETAIL_COMPARE(h, VF_GREATER_OR_EQUAL, VF_DETAIL_WIDEN(a), VF_DETAIL_WIDEN(b))
+#ifdef __clang_analyzer__ /* so that it learns the condition */
+#define VF_DETAIL_TRUE(h, condition) ((condition) ? (vf_detail_stop)0 : vf_detail_leave)
+#else
 #define VF_DETAIL_TRUE(h, condition) vf_detail_true(h, (condition) ? true : false)
+#endif
 #define VF_DETAIL_NEAR(h, a, b, tolerance) \
     vf_detail_near(h, (long double)(a), (long double)(b), (long double)(tolerance))
 #define VF_DETAIL_OK(h, status) vf_detail_status(h, status, VF_OK)

@@ -6,6 +6,12 @@
  * except under a debugger: then it is the function that leaves, to be called after the trap. */
 typedef void (*vf_detail_stop)(void);
 
+#ifdef __clang_analyzer__
+#define VF_DETAIL_ENDS_TEST __attribute__((analyzer_noreturn))
+#else
+#define VF_DETAIL_ENDS_TEST
+#endif
+
 #if defined(__clang_analyzer__)
 /* Tells the analyser that a failed check doesn't come back. */
 #define VF_DETAIL_STOP(check) ((check) ? __builtin_trap() : (void)0)

@@ -1,0 +1,15 @@
+/* Built by ../tools.c, to run under gdb and gcov. */
+#include <vfake/test.h>
+
+#include <unistd.h>
+
+VF_TEST(fails, .timeout = 0.001) {
+    usleep(100000);
+    VF_ASSERT_EQ(1 + 1, 3);
+    puts("went on");
+}
+
+VF_TEST(passes) {
+    puts("covered");
+    VF_ASSERT(true);
+}

@@ -1,0 +1,44 @@
+/* Built with a sanitizer by ../tools.c. Each test passes its assertion and then misbehaves. */
+#include <vfake/test.h>
+
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+static char *volatile block;
+static volatile int number = INT_MAX, past_the_end = 4;
+
+VF_TEST(clean) { VF_ASSERT(VF_NEW(int)); }
+
+VF_TEST(overrun) {
+    VF_ASSERT(true);
+    block = vf_alloc(4);
+    block[past_the_end] = 1;
+}
+
+VF_TEST(leak) {
+    VF_ASSERT(block = malloc(4));
+    block = NULL;
+}
+
+VF_TEST(overflow) {
+    VF_ASSERT(true);
+    number = number + 1;
+}
+
+VF_TEST(overflow_before_an_expected_death) {
+    VF_ASSERT_DIES(SIGABRT, "", (number = number + 1, abort()));
+}
+
+static void *write_number(void *unused) {
+    number = 1;
+    return unused;
+}
+
+VF_TEST(race) {
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, write_number, NULL);
+    for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
+    VF_ASSERT(true);
+}

@@ -1,0 +1,96 @@
+#include <vfake/test.h>
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/shell.h"
+
+VF_SUITE("unit.runner.reports");
+
+#define SHAPES SPECIMEN("unit/runner", "shapes")
+#define SWEEPS SPECIMEN("unit/runner", "sweeps")
+#define PLAIN SPECIMEN("unit/runner", "plain")
+#define GOLDEN "tests/unit/runner/golden/"
+#define VERDICTS " | grep -aoE '(ok   |FAIL |skip ) (shapes|sweeps).*'"
+
+VF_TEST(console) {
+    assert_golden(shell(SHAPES " --exclude shapes.prints_anything").output, GOLDEN "shapes.txt");
+}
+
+VF_TEST(tap) {
+    assert_golden(shell(SHAPES " --tap '*.each' '*.skip*' '*.prints*'").output,
+                  GOLDEN "shapes.tap");
+}
+
+VF_TEST(junit) {
+    const char *path = scratch_file("report.xml", "");
+    shell(SHAPES " --junit %s '*.each' '*.skip*' '*.prints*' '*.remarks'", path);
+    assert_golden(shell("sed -E 's/ time=\"[0-9]+\\.[0-9]{6}\"//' %s", path).output,
+                  GOLDEN "shapes.xml");
+}
+
+VF_TEST(sweeps) { assert_golden(shell(SWEEPS " 2>/dev/null").output, GOLDEN "sweeps.txt"); }
+
+VF_TEST(verdicts_are_the_same_without_fork) {
+    VF_ASSERT_EQ(shell(SHAPES " --no-fork" VERDICTS).output, shell(SHAPES VERDICTS).output);
+    const char *filters = "--exclude sweeps.passes --exclude sweeps.crashes --exclude sweeps.hangs";
+    VF_ASSERT_EQ(shell(SWEEPS " --no-fork %s" VERDICTS, filters).output,
+                 shell(SWEEPS " %s" VERDICTS, filters).output);
+}
+
+VF_TEST(without_fork_a_tests_output_stays_out_of_tap) {
+    const char *tap = shell(SHAPES " --tap --no-fork shapes.prints_anything 2>/dev/null").output;
+    VF_ASSERT_LACKS(tap, "ok 99");
+    VF_ASSERT_CONTAINS(tap, "\n1..1\n");
+}
+
+static void assert_reruns(const char *report) {
+    for (const char *at = report; (at = strstr(at, "\nrerun: ")); at++) {
+        const char *command = vf_format("%.*s", (int)strcspn(at + 8, "\n"), at + 8);
+        const char *again = shell("%s", command).output;
+        VF_ASSERT_CONTAINS(again,
+                           vf_format("\nrerun: %s\n\n0 passed, 1 failed, 0 skipped\n", command));
+    }
+}
+
+VF_TEST(each_rerun_command_fails_just_that_test) {
+    assert_reruns(
+        shell(SHAPES " '*.each' '*.varies' 'shapes.stack.when empty' shapes.tail").output);
+    assert_reruns(shell(SWEEPS " '*.fails*' '*.crashes'").output);
+}
+
+VF_TEST(a_replay_runs_one_point) {
+    VF_ASSERT_EQ(shell(SWEEPS " --replay fault=1 sweeps.fails_only_if_faults_persist").status, 0);
+    VF_ASSERT_EQ(shell(SWEEPS " --replay fault=1+ sweeps.fails_only_if_faults_persist").status, 1);
+    VF_ASSERT_CONTAINS(shell(SWEEPS " --replay fault=3 sweeps.passes").output,
+                       "whose points are 1 to 2");
+    VF_ASSERT_CONTAINS(shell(SWEEPS " --no-fork sweeps.crashes").output,
+                       "--replay fault=1 sweeps.crashes\n");
+}
+
+static const char *on_a_terminal(const char *environment) {
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
+        vf_skip("no pseudo-terminals");
+    shell("TERM=xterm NO_COLOR= %s " PLAIN " app.net.a >%s", environment, ptsname(terminal));
+    char *shown = vf_alloc(4096);
+    size_t size = 0;
+    for (ssize_t got; (got = read(terminal, shown + size, 4095 - size)) > 0;) size += (size_t)got;
+    close(terminal);
+    return shown;
+}
+
+VF_TEST(a_terminal) {
+    VF_IT("gets colour and a live line") {
+        VF_ASSERT_CONTAINS(on_a_terminal(""), "\033[32mok");
+        VF_ASSERT_CONTAINS(on_a_terminal(""), "[1/1] 0 failed  \r\033[K");
+    }
+    VF_IT("honours NO_COLOR") {
+        VF_ASSERT_LACKS(on_a_terminal("NO_COLOR=1"), "\033[3");
+    }
+    VF_IT("gets plain lines if it is dumb") {
+        VF_ASSERT_LACKS(on_a_terminal("TERM=dumb"), "\033");
+    }
+}
