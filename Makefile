@@ -54,6 +54,7 @@ $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 clean:
 	rm -rf $(BUILD)
 
+include src/mutate/rules.mk
 include tests/tests.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

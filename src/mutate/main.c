@@ -1,0 +1,124 @@
+/* Starts the jobs, watches them, and cleans up after them. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "check/child.h"
+#include "mutate/origin.h"
+#include "mutate/problem.h"
+#include "mutate/report.h"
+
+static const struct timespec tick = {.tv_nsec = 50000000};
+
+static run_plan plan;
+static run_state *run;
+static job_state *jobs;
+static sigset_t awaited, mask_before;
+
+static path_buffer temporary_folder(void) {
+    const char *const choices[] = {getenv("TMPDIR"), "/tmp", "/var/tmp"};
+    path_buffer real;
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+        if (!choices[i] || !*choices[i]) continue;
+        must(realpath(choices[i], real.chars), "use the temporary folder", choices[i]);
+        if (!path_within(real.chars, plan.root.chars)) return real;
+    }
+    give_up("every temporary folder is inside %s; run from the project's root", plan.root.chars);
+}
+
+static void await_signals(void) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+    signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        struct sigaction action;
+        sigaction(endings[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN) sigaddset(&awaited, endings[i]);
+    }
+    sigprocmask(SIG_BLOCK, &awaited, &mask_before);
+}
+
+static void start_job(job_state *job, const char *temporary) {
+    const pid_t parent = getpid(), pid = fork();
+    if (pid < 0) perror("vfake-mutate: cannot start a job");
+    if (pid != 0) {
+        job->pid = pid > 0 ? pid : 0;
+        return;
+    }
+    sigprocmask(SIG_SETMASK, &mask_before, NULL);
+    vf_keeper_begin(parent);
+    path_buffer folder = join(temporary, "vfake-mutate-XXXXXX");
+    must(mkdtemp(folder.chars), "create a folder in", temporary);
+    job->folder = folder;
+    run_job(&plan, run, job);
+}
+
+/* Returns whether the job has done its part. */
+static bool end_job(job_state *job, int status) {
+    job->pid = 0;
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "vfake-mutate: a job was ended: %s\n", strsignal(WTERMSIG(status)));
+    if (*job->folder.chars && !remove_tree(job->folder.chars))
+        fprintf(stderr, "vfake-mutate: cannot remove %s: %s\n", job->folder.chars, strerror(errno));
+    return status == 0;
+}
+
+/* Returns the signal that interrupted the run, or 0. */
+static int watch_jobs(bool *all_is_well) {
+    for (int interruption = 0;;) {
+        const int received = sigtimedwait(&awaited, NULL, &tick);
+        if (received > 0 && received != SIGCHLD) interruption = received;
+        bool any_runs = false;
+        for (job_state *job = jobs; job < jobs + plan.jobs; job++) {
+            int status;
+            if (job->pid && waitpid(job->pid, &status, WNOHANG) > 0)
+                *all_is_well &= end_job(job, status);
+            if (!job->pid) continue;
+            any_runs = true;
+            watch_appetite(job);
+            if (interruption || !*all_is_well) kill(job->pid, SIGTERM);
+        }
+        if (!any_runs) return interruption;
+        report_progress(&plan, run);
+    }
+}
+
+static int try_mutants(void) {
+    const path_buffer temporary = temporary_folder();
+    check_commands(&plan);
+    run = vf_shared_new(sizeof *run + plan.mutants.count * sizeof *run->verdicts);
+    jobs = vf_shared_new(plan.jobs * sizeof *jobs);
+    hold_problems();
+    await_signals();
+    bool all_is_well = true;
+    for (size_t i = 0; i < plan.jobs && all_is_well; i++) {
+        start_job(&jobs[i], temporary.chars);
+        all_is_well = jobs[i].pid != 0;
+    }
+    report_progress(&plan, run);
+    const int interruption = watch_jobs(&all_is_well);
+    end_progress(&plan, run);
+    const int status = print_held_problem() || !run->next_mutant ? 2 : report_totals(&plan, run);
+    sigprocmask(SIG_SETMASK, &mask_before, NULL);
+    if (interruption) raise(interruption);
+    return all_is_well ? status : 2;
+}
+
+static int list_mutants(void) {
+    for (size_t i = 0; i < plan.mutants.count; i++) print_mutant(&plan.mutants.items[i], "");
+    printf("%zu mutant%s\n", plan.mutants.count, plan.mutants.count == 1 ? "" : "s");
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    read_plan(&plan, argc, argv);
+    const int status = plan.only_lists ? list_mutants() : try_mutants();
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    fputs("vfake-mutate: cannot write the report\n", stderr);
+    return 2;
+}

@@ -1,0 +1,4 @@
+all: $(BUILD)/vfake-mutate
+
+$(BUILD)/vfake-mutate: $(call objects,src/mutate/*.c) $(LIBRARIES)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@

@@ -1,0 +1,1 @@
+$(BUILD)/tests/bench/mutate/run: | $(BUILD)/vfake-mutate

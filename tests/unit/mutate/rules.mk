@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/mutate/run: | $(BUILD)/vfake-mutate
