@@ -1,13 +1,13 @@
-/* The real factory: what a library builds its resources on.
+/* The real factory: what a library builds its resources on. Its macros are C only.
  *
  * Wherever a resource is passed in, it is refused, with nothing changed and the reason in
  * vf_last_error(), if it is zeroed (VF_ERR_INVALID), of a provider that is not a pool
  * (VF_ERR_FAKE), disposed (VF_ERR_DISPOSED) or another factory's (VF_ERR_FOREIGN).
  *
  * Every call is safe from several threads, except that vf_factory_free must be the only call on its
- * factory and that factory's live resources. Objects are not locked: don't dispose a resource while
- * another thread is inside one of its methods. Callbacks and the allocator run with no lock held.
- */
+ * factory and that factory's resources, and so can't come from one of its callbacks. Objects and
+ * names are not locked: don't dispose a resource while another thread is inside one of its methods
+ * or reads its name. Callbacks and the allocator run with no lock held. */
 #ifndef VFAKE_FACTORY_H
 #define VFAKE_FACTORY_H
 
@@ -19,7 +19,7 @@ VF_DETAIL_BEGIN_C
 typedef struct vf_factory vf_factory;
 
 /* A resource that vf_factory_free found live. All are reported before any is disposed. The callback
- * may use them, but must not create or dispose; the text lasts until it returns. */
+ * may use them, but creating or disposing is VF_ERR_INVALID. The text lasts until it returns. */
 typedef struct vf_survivor {
     vf_resource resource;
     const char *type;
@@ -40,7 +40,7 @@ vf_factory *vf_factory_new(const vf_factory_options *options);
 
 /* Disposes the survivors, users before what they use, frees the factory and its pools, and returns
  * the number of survivors. A cycle is cut at one edge. NULL is ignored. Its resources stay safe to
- * touch, and are disposed. */
+ * touch, and are disposed; its pools must not be used again. */
 size_t vf_factory_free(vf_factory *factory);
 
 /* An on_survivor that prints a line to `stream`, a FILE *, or to stderr if that is NULL. */
@@ -93,25 +93,30 @@ typedef struct vf_create_options {
     vf_uses uses;     /* they can't be disposed until this one is */
 } vf_create_options;
 
-/* vf_status VF_CREATE(pool, &resource, .name = "wall", .object = VF_COPY(value), .uses = VF_USES(a,
- * b))
+/* vf_status VF_CREATE(pool, &resource, .name = "wall", .object = VF_COPY(x), .uses = VF_USES(a))
  *
  * On failure `resource` is left alone, and `.destroy` is not called: what the object points at is
  * still the caller's. Disposing gives VF_ERR_IN_USE while it has users. Disposing again changes
  * nothing and gives VF_ERR_DISPOSED. */
-#define VF_CREATE(pool, ...) VF_DETAIL_CREATE(pool, __VA_ARGS__, )
+#define VF_CREATE(pool, ...)                                                                       \
+    VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_CREATE_PLAIN, \
+                         VF_DETAIL_CREATE)                                                         \
+    (pool, __VA_ARGS__)
 
-/* The object of a real resource, valid until it is disposed; NULL if object_size is 0. Takes no
- * lock. Panics on a resource that is zeroed, fake or disposed. */
-#define VF_OBJECT(self) vf_detail_object(VF_AS_RESOURCE(self))
+/* The object of a real resource, valid until it is disposed; NULL if object_size is 0. It is
+ * aligned as malloc's blocks are. Takes no lock. Panics on a resource that is zeroed, fake or
+ * disposed. */
+#define VF_OBJECT(self) vf_detail_object(VF_AS_RESOURCE(self), __func__)
 
 /* The factory of a real resource. Panics as VF_OBJECT does. */
-#define VF_FACTORY_OF(self) vf_detail_factory_of(VF_AS_RESOURCE(self))
+#define VF_FACTORY_OF(self) vf_detail_factory_of(VF_AS_RESOURCE(self), __func__)
 
 /* vf_status VF_ACCEPT(self, other): for a real method that is handed a resource. VF_OK if `other`
  * is live and of the factory of `self`. */
-#define VF_ACCEPT(self, other) vf_factory_accept(VF_FACTORY_OF(self), VF_AS_RESOURCE(other))
+#define VF_ACCEPT(self, other) \
+    vf_detail_accept(VF_AS_RESOURCE(self), VF_AS_RESOURCE(other), #other, __func__)
 
+/* The same check, given the factory. */
 vf_status vf_factory_accept(vf_factory *factory, vf_resource resource);
 
 /* ---- Dependencies ---- */
@@ -147,8 +152,15 @@ typedef struct vf_detail_pool_options {
 } vf_detail_pool_options;
 
 #define VF_DETAIL_USE(unused, resource) VF_AS_RESOURCE(resource),
-#define VF_DETAIL_POOL_FOR(pool, out) \
-    _Generic((__typeof__(&*(out)))0, __typeof__((pool)->resource) : (pool))
+// clang-format off
+#define VF_DETAIL_POOL_FOR(pool, out)                                                              \
+    ((void)sizeof(struct {                                                                         \
+        _Static_assert(_Generic((__typeof__(&*(out)))0, __typeof__((pool)->resource): 1, default: 0), \
+                       "the pool holds another type of resource");                                 \
+        char unused;                                                                               \
+    }), (pool))
+// clang-format on
+#define VF_DETAIL_CREATE_PLAIN(pool, out) VF_DETAIL_CREATE(pool, out, )
 #define VF_DETAIL_CREATE(pool, out, ...)                 \
     vf_detail_create(VF_DETAIL_POOL_FOR(pool, out), out, \
                      &(vf_create_options){.site = VF_HERE, __VA_ARGS__})
@@ -156,8 +168,10 @@ typedef struct vf_detail_pool_options {
 void *vf_detail_pool_new(vf_factory *factory, const char *type, size_t impl_size,
                          const vf_detail_pool_options *options);
 vf_status vf_detail_create(void *typed_pool, void *out, const vf_create_options *options);
-void *vf_detail_object(vf_resource self);
-vf_factory *vf_detail_factory_of(vf_resource self);
+void *vf_detail_object(vf_resource self, const char *function);
+vf_factory *vf_detail_factory_of(vf_resource self, const char *function);
+vf_status vf_detail_accept(vf_resource self, vf_resource other, const char *spelled,
+                           const char *function);
 size_t vf_detail_list(void *typed_pool, void *array, size_t capacity);
 vf_status vf_detail_find(void *typed_pool, const char *name, void *out);
 

@@ -5,23 +5,28 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/describe.h"
+
 typedef struct {
     void *object;
     vf_name *name;
     vf_edge *edges;
 } parts;
 
-typedef struct {
-    char text[160];
-} action;
+VF_COLD static vf_status refuse_creation(vf_status status, const vf_pool *pool,
+                                         const vf_create_options *options, const char *reason) {
+    return vf_error(status, "cannot create %s: %s",
+                    vf_describe_named(pool->impl.owner.type, options->name).text, reason);
+}
 
-static action creating(const vf_pool *pool, const vf_create_options *options) {
-    action result;
-    const bool named = options->name && *options->name;
-    snprintf(result.text, sizeof result.text,
-             named ? "cannot create %.48s \"%.64s\"" : "cannot create %.48s%s",
-             pool->impl.owner.type, named ? options->name : "");
-    return result;
+VF_COLD static vf_status refuse_use(vf_status status, const vf_pool *pool,
+                                    const vf_create_options *options, size_t index) {
+    char place[48] = "", action[2 * sizeof(vf_description)];
+    if (options->uses.count > 1)
+        snprintf(place, sizeof place, " with .uses[%lu]", (unsigned long)index);
+    snprintf(action, sizeof action, "cannot create %s%s",
+             vf_describe_named(pool->impl.owner.type, options->name).text, place);
+    return vf_refuse(status, action, options->uses.items[index]);
 }
 
 static vf_status check_options(const vf_pool *pool, const void *out,
@@ -30,26 +35,24 @@ static vf_status check_options(const vf_pool *pool, const void *out,
         return vf_error(VF_ERR_INVALID, "%s: cannot create a resource: %s", options->site,
                         pool ? "its factory was freed" : "its pool is null; did VF_POOL fail?");
     const vf_copy object = options->object;
-    const char *null_part = NULL;
-    if (!out) null_part = "the place for the result";
-    if (object.size && !object.bytes) null_part = ".object.bytes";
-    if (options->uses.count && !options->uses.items) null_part = ".uses.items";
-    if (null_part)
-        return vf_error(VF_ERR_INVALID, "%s: %s is null", creating(pool, options).text, null_part);
-    if (object.bytes && object.size != pool->object_size)
-        return vf_error(VF_ERR_INVALID,
-                        "%s: .object has %lu bytes, but the pool's object_size is %lu",
-                        creating(pool, options).text, (unsigned long)object.size,
-                        (unsigned long)pool->object_size);
-    return VF_OK;
+    const char *fault = NULL;
+    if (!out) fault = "the place for the result is null";
+    if (object.size && !object.bytes) fault = ".object.bytes is null";
+    if (options->uses.count && !options->uses.items) fault = ".uses.items is null";
+    if (pool->factory->reporting) fault = "on_survivor must not create";
+    if (fault) return refuse_creation(VF_ERR_INVALID, pool, options, fault);
+    if (!object.bytes || object.size == pool->object_size) return VF_OK;
+    vf_error(VF_ERR_INVALID, ".object has %lu bytes, but the pool's object_size is %lu",
+             (unsigned long)object.size, (unsigned long)pool->object_size);
+    return refuse_creation(VF_ERR_INVALID, pool, options, vf_last_error());
 }
 
-static vf_status check_uses(const vf_factory *factory, vf_uses uses, vf_resource *refused) {
+static vf_status check_uses(const vf_factory *factory, vf_uses uses, size_t *refused) {
     for (size_t i = 0; i < uses.count; i++) {
         vf_slot *slot = NULL;
         const vf_status status = vf_slot_find(factory, uses.items[i], &slot);
         if (status == VF_OK) continue;
-        *refused = uses.items[i];
+        *refused = i;
         return status;
     }
     return VF_OK;
@@ -113,7 +116,7 @@ vf_status vf_detail_create(void *typed_pool, void *out, const vf_create_options 
     if (status != VF_OK) return status;
 
     vf_factory *factory = pool->factory;
-    vf_resource refused = {0};
+    size_t refused = 0;
     parts gathered = {0};
     status = check_uses(factory, options->uses, &refused);
     if (status == VF_OK) status = gather(pool, options, &gathered);
@@ -131,7 +134,6 @@ vf_status vf_detail_create(void *typed_pool, void *out, const vf_create_options 
     if (gathered.edges) vf_edges_release(factory, gathered.edges);
 
     if (status == VF_OK) return VF_OK;
-    if (status == VF_ERR_NO_MEMORY)
-        return vf_error(status, "%s: out of memory", creating(pool, options).text);
-    return vf_refuse(status, creating(pool, options).text, refused);
+    if (status == VF_ERR_NO_MEMORY) return refuse_creation(status, pool, options, "out of memory");
+    return refuse_use(status, pool, options, refused);
 }

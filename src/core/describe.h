@@ -7,4 +7,10 @@
  * and `name` may be NULL. */
 vf_description vf_describe_parts(vf_resource resource, const char *type, const char *name);
 
+/* The same, for a resource that has no handle yet. */
+vf_description vf_describe_named(const char *type, const char *name);
+
+/* Of a pool's resource. It takes the factory's lock, or another thread could free the name. */
+vf_description vf_describe_real(vf_resource resource);
+
 #endif

@@ -10,31 +10,39 @@ enum { USERS_NAMED = 4 };
 
 static VF_THREAD_LOCAL char this_thread;
 
-static bool is_live(const vf_slot *slot) {
-    return atomic_load_explicit(&slot->live, memory_order_relaxed);
-}
-
-/* A `destroy` callback may dispose what its own resource uses. */
-static bool is_in_use(const vf_slot *slot) {
-    for (const vf_edge *edge = slot->edges[VF_USED]; edge; edge = edge->ends[VF_USED].next) {
+/* The first edge from here on whose user holds the resource back. A `destroy` callback may dispose
+ * what its own resource uses. */
+static const vf_edge *holding(const vf_edge *edge) {
+    for (; edge; edge = edge->ends[VF_USED].next) {
         const vf_slot *user = edge->ends[VF_USER].slot;
-        if (is_live(user) || user->destroyer != &this_thread) return true;
+        if (vf_slot_is_live(user) || user->destroyer != &this_thread) break;
     }
-    return false;
+    return edge;
 }
 
 static vf_description describe(vf_slot *slot) {
-    const char *name = is_live(slot) && slot->name ? slot->name->text : NULL;
-    return vf_describe_parts(vf_slot_resource(slot), NULL, name);
+    vf_resource resource = vf_slot_resource(slot);
+    if (vf_slot_is_live(slot))
+        return vf_describe_parts(resource, NULL, slot->name ? slot->name->text : NULL);
+    resource.handle -= UINT64_C(1) << 32; /* the one it had before its `destroy` began */
+    return vf_describe_parts(resource, NULL, NULL);
 }
 
-static vf_status refuse_in_use(vf_slot *slot) {
+VF_COLD static vf_status refuse_in_use(vf_slot *slot) {
     char users[USERS_NAMED * (sizeof(vf_description) + 2)] = "";
+    const vf_slot *named[USERS_NAMED];
+    size_t count = 0;
     const vf_edge *edge = slot->edges[VF_USED];
-    for (int named = 0; edge && named < USERS_NAMED; named++, edge = edge->ends[VF_USED].next) {
+    for (; (edge = holding(edge)); edge = edge->ends[VF_USED].next) {
+        vf_slot *user = edge->ends[VF_USER].slot;
+        size_t at = 0;
+        while (at < count && named[at] != user) at++;
+        if (at < count) continue;
+        if (count == USERS_NAMED) break;
         const size_t length = strlen(users);
-        snprintf(users + length, sizeof users - length, "%s%s", named ? ", " : "",
-                 describe(edge->ends[VF_USER].slot).text);
+        snprintf(users + length, sizeof users - length, "%s%s", count ? ", " : "",
+                 describe(user).text);
+        named[count++] = user;
     }
     return vf_error(VF_ERR_IN_USE, "cannot dispose %s: it is used by %s%s; dispose its users first",
                     describe(slot).text, users, edge ? " and others" : "");
@@ -55,11 +63,11 @@ static void detach_edges(const vf_slot *slot, vf_edge_end end, vf_edge **spare) 
     while (slot->edges[end]) vf_edge_detach(slot->edges[end], spare);
 }
 
-static void vacate(vf_pool *pool, vf_slot *slot, vf_edge **spare) {
+static inline void vacate(vf_pool *pool, vf_slot *slot, vf_edge **spare) {
     detach_edges(slot, VF_USER, spare);
-    slot->on_teardown_stack = false;
-    /* A slot that has run out of generations is never used again. */
-    if (atomic_load_explicit(&slot->generation, memory_order_relaxed) < UINT32_MAX)
+    /* A slot that has run out of generations is never used again, nor one that teardown holds. */
+    if (!slot->on_teardown_stack &&
+        atomic_load_explicit(&slot->generation, memory_order_relaxed) < UINT32_MAX)
         vf_list_append(pool->free.next, &slot->link);
 }
 
@@ -69,13 +77,16 @@ vf_status vf_pool_dispose(vf_resource self) {
     if (status != VF_OK) return vf_refuse(status, "cannot dispose", self);
     vf_pool *pool = vf_slot_page(slot)->pool;
     vf_factory *factory = pool->factory;
+    if (factory->reporting)
+        return vf_error(VF_ERR_INVALID, "on_survivor must not dispose %s: vf_factory_free will",
+                        describe(slot).text);
 
     vf_lock_acquire(&factory->lock);
     if (vf_slot_resource(slot).handle != self.handle) { /* another thread got there first */
         vf_lock_release(&factory->lock);
         return vf_refuse(VF_ERR_DISPOSED, "cannot dispose", self);
     }
-    if (is_in_use(slot)) {
+    if (holding(slot->edges[VF_USED])) {
         status = refuse_in_use(slot);
         vf_lock_release(&factory->lock);
         return status;

@@ -54,8 +54,10 @@ void vf_panic(vf_status status, const char *format, ...) {
     set_last_error(format, arguments);
     va_end(arguments);
 
+    char sentence[sizeof last_error]; /* the handler may cause errors of its own */
+    memcpy(sentence, last_error, sizeof sentence);
     const vf_panic_handler handler = atomic_load(&panic_handler);
     if (handler) handler(status, last_error);
-    fprintf(stderr, "vfake panic: %s: %s\n", vf_status_name(status), last_error);
+    fprintf(stderr, "vfake panic: %s: %s\n", vf_status_name(status), sentence);
     abort();
 }

@@ -32,29 +32,29 @@ static void report(const vf_factory *factory, vf_slot *slot) {
     factory->options.on_survivor(&survivor, factory->options.context);
 }
 
-static void push(vf_link *stack, vf_slot *slot) {
-    vf_list_remove(&slot->link);
-    vf_list_append(stack, &slot->link);
+static vf_slot *stacked(vf_slot *slot, vf_slot *beneath) {
+    slot->beneath = beneath;
     slot->on_teardown_stack = true;
+    return slot;
 }
 
-/* Depth first towards the users. The stack is made of the slots' own links: it needs no memory, and
- * a slot that a callback disposes leaves it. */
+/* Depth first towards the users. The stack is threaded through the slots, so it needs no memory. A
+ * callback may dispose a slot that waits on it. */
 static void dispose_with_users(const vf_factory *factory, vf_slot *first) {
-    vf_link stack;
-    vf_list_init(&stack);
-    push(&stack, first);
-    while (!vf_list_is_empty(&stack)) {
-        vf_slot *slot = VF_CONTAINER(vf_slot, link, stack.previous);
-        vf_edge *edge = slot->edges[VF_USED];
+    for (vf_slot *top = stacked(first, NULL); top;) {
+        vf_edge *edge = top->edges[VF_USED];
         if (!edge) {
-            vf_pool_dispose(vf_slot_resource(slot));
-        } else if (!edge->ends[VF_USER].slot->on_teardown_stack) {
-            push(&stack, edge->ends[VF_USER].slot);
-        } else {
-            vf_edge *cycle = NULL;
-            vf_edge_detach(edge, &cycle);
-            vf_edges_release(factory, cycle);
+            if (vf_slot_is_live(top)) vf_pool_dispose(vf_slot_resource(top));
+            top = top->beneath;
+            continue;
+        }
+        vf_slot *user = edge->ends[VF_USER].slot;
+        if (vf_slot_is_live(user) && !user->on_teardown_stack) {
+            top = stacked(user, top);
+        } else { /* a cycle, or a user whose `destroy` was left by a jump */
+            vf_edge *cut = NULL;
+            vf_edge_detach(edge, &cut);
+            vf_edges_release(factory, cut);
         }
     }
 }
@@ -73,6 +73,7 @@ static bool dispose_survivors(vf_factory *factory) {
 size_t vf_factory_free(vf_factory *factory) {
     if (!factory) return 0;
     size_t survivors = 0;
+    factory->reporting = true;
     VF_LIST_EACH(pool_link, &factory->pools) {
         vf_pool *pool = VF_CONTAINER(vf_pool, link, pool_link);
         survivors += pool->live_count;
@@ -81,6 +82,7 @@ size_t vf_factory_free(vf_factory *factory) {
             report(factory, VF_CONTAINER(vf_slot, link, link));
         }
     }
+    factory->reporting = false;
     while (dispose_survivors(factory)) continue;
     while (!vf_list_is_empty(&factory->pools))
         vf_pool_retire(VF_CONTAINER(vf_pool, link, factory->pools.next));

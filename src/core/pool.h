@@ -11,11 +11,13 @@
 #include "core/platform.h"
 #include "core/table.h"
 
+/* Keeps a refusal, with its buffers, out of the way of the calls that succeed. */
+#define VF_COLD __attribute__((cold, noinline))
+
 typedef struct vf_pool vf_pool;
 typedef struct vf_edge vf_edge;
 
-/* One for each distinct name in a pool, so that many resources of one name cost no more than one.
- */
+/* One for each distinct name in a pool, however many resources have it. */
 typedef struct vf_name {
     vf_entry entry;
     uint32_t holders;
@@ -32,13 +34,16 @@ typedef struct vf_slot {
     atomic_bool live;
     bool on_teardown_stack;
     void *object;
-    vf_link link;      /* in the pool's live or free slots, or on the teardown stack */
+    vf_link link;      /* in the pool's live or free slots */
     vf_edge *edges[2]; /* by the end of the edge that this slot is */
     union {
         vf_name *name;         /* while live */
         const char *destroyer; /* while `destroy` runs: tells the thread that runs it */
     };
-    const char *site;
+    union {
+        const char *site;
+        struct vf_slot *beneath; /* on the teardown stack, by when every site has been reported */
+    };
 } vf_slot;
 
 struct vf_edge {
@@ -63,14 +68,15 @@ struct vf_pool {
     _Atomic uint32_t slot_count;
     uint32_t last_generation;
     vf_factory *factory;
-    vf_page *
-        *segments[VF_SEGMENTS]; /* segment n has 2^n pages; nothing moves, so reads need no lock */
+    /* Segment n has 2^n pages. Nothing moves, so reads need no lock. */
+    vf_page **segments[VF_SEGMENTS];
     vf_link live, free;
     size_t live_count;
     vf_table names;
     size_t object_size;
     void (*destroy)(void *object);
-    vf_link link; /* in its factory's pools, or among the idle ones */
+    vf_link link;        /* in its factory's pools, or among the idle ones */
+    vf_pool *next_alike; /* while idle */
     size_t impl_size;
     vf_impl impl; /* the methods follow, then the type's name */
 };
@@ -79,6 +85,7 @@ struct vf_factory {
     vf_lock lock;
     vf_link pools;
     vf_factory_options options;
+    bool reporting; /* on_survivor is running */
 };
 
 static inline void *vf_factory_allocate(const vf_factory *factory, size_t size) {
@@ -110,20 +117,26 @@ static inline vf_resource vf_slot_resource(vf_slot *slot) {
     return (vf_resource){generation << 32 | vf_slot_number(slot), &vf_slot_page(slot)->pool->impl};
 }
 
+static inline bool vf_slot_is_live(const vf_slot *slot) {
+    return atomic_load_explicit(&slot->live, memory_order_relaxed);
+}
+
 vf_slot *vf_slot_at(const vf_pool *pool, uint32_t number);
 
 /* The one way from a resource to its slot. With a NULL factory, any factory's will do. It takes no
  * lock and calls no provider; under the factory's lock, its answer holds until the release. */
 vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, vf_slot **slot);
 
-/* Sets the sentence for a status of vf_slot_find. It calls the provider: hold no lock. */
-vf_status vf_refuse(vf_status status, const char *action, vf_resource resource);
-
 /* Adds a page of free slots, unless another thread does first. Hold no lock. */
 vf_status vf_slots_grow(vf_pool *pool);
 
 /* Frees the pages of a pool with no live slot, and outdates all of its handles. */
 void vf_slots_free(vf_pool *pool);
+
+/* ---- accept.c ---- */
+
+/* Sets the sentence for a status of vf_slot_find. It calls the provider: hold no lock. */
+VF_COLD vf_status vf_refuse(vf_status status, const char *action, vf_resource resource);
 
 /* ---- directory.c ---- */
 

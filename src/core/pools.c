@@ -8,7 +8,9 @@
 #define WORN_OUT (UINT32_C(1) << 31)
 
 static vf_lock idle_lock = VF_LOCK_INIT;
+/* One of each kind, with the rest behind it, so that a search is as long as there are kinds. */
 static vf_link idle_pools = {&idle_pools, &idle_pools};
+static vf_link worn_pools = {&worn_pools, &worn_pools};
 
 static bool is_disposed(vf_resource self) {
     vf_slot *slot = NULL;
@@ -22,21 +24,24 @@ static const char *name(vf_resource self) {
 }
 
 static bool fits(const vf_pool *pool, const char *type, const vf_impl *impl, size_t impl_size) {
-    return pool->last_generation < WORN_OUT && pool->impl_size == impl_size &&
-           strcmp(pool->impl.owner.type, type) == 0 &&
+    return pool->impl_size == impl_size && strcmp(pool->impl.owner.type, type) == 0 &&
            memcmp(&pool->impl + 1, impl + 1, impl_size - sizeof *impl) == 0;
 }
 
-static vf_pool *take_idle(const char *type, const vf_impl *impl, size_t impl_size) {
-    vf_pool *found = NULL;
-    vf_lock_acquire(&idle_lock);
+static vf_pool *unlink_kind(const char *type, const vf_impl *impl, size_t impl_size) {
     VF_LIST_EACH(link, &idle_pools) {
         vf_pool *pool = VF_CONTAINER(vf_pool, link, link);
         if (!fits(pool, type, impl, impl_size)) continue;
         vf_list_remove(link);
-        found = pool;
-        break;
+        return pool;
     }
+    return NULL;
+}
+
+static vf_pool *take_idle(const char *type, const vf_impl *impl, size_t impl_size) {
+    vf_lock_acquire(&idle_lock);
+    vf_pool *found = unlink_kind(type, impl, impl_size);
+    if (found && found->next_alike) vf_list_append(idle_pools.next, &found->next_alike->link);
     vf_lock_release(&idle_lock);
     return found;
 }
@@ -92,6 +97,11 @@ void vf_pool_retire(vf_pool *pool) {
     pool->factory = NULL;
 
     vf_lock_acquire(&idle_lock);
-    vf_list_append(idle_pools.next, &pool->link);
+    if (pool->last_generation < WORN_OUT) {
+        pool->next_alike = unlink_kind(pool->impl.owner.type, &pool->impl, pool->impl_size);
+        vf_list_append(idle_pools.next, &pool->link);
+    } else {
+        vf_list_append(&worn_pools, &pool->link);
+    }
     vf_lock_release(&idle_lock);
 }

@@ -6,46 +6,11 @@
 
 #include "core/describe.h"
 
-enum { LONGEST_TYPE = 48, LONGEST_NAME = 64 };
-
 static const char zeroed_advice[] =
     "it has no provider; was it created, and was the status checked?";
 
 static bool is_disposed(vf_resource self) {
     return self.impl->is_disposed && self.impl->is_disposed(self);
-}
-
-static int bytes_to_show(const char *name) {
-    size_t length = strlen(name);
-    if (length <= LONGEST_NAME) return (int)length;
-    length = LONGEST_NAME;
-    while (length > 0 && ((unsigned char)name[length] & 0xC0) == 0x80) length--; /* UTF-8 */
-    return (int)length;
-}
-
-vf_description vf_describe_parts(vf_resource resource, const char *type, const char *name) {
-    const vf_provider_sort sort = vf_provider_sort_of(resource.impl);
-    if (sort != VF_PROVIDER_CUSTOM) type = resource.impl->owner.type;
-
-    char quoted[LONGEST_NAME + sizeof " \"...\""] = "";
-    if (name && *name) {
-        const int shown = bytes_to_show(name);
-        snprintf(quoted, sizeof quoted, " \"%.*s%s\"", shown, name, name[shown] ? "..." : "");
-    }
-
-    char number[24];
-    const unsigned long low = (uint32_t)resource.handle, high = (uint32_t)(resource.handle >> 32);
-    if (high == 0)
-        snprintf(number, sizeof number, "%lu", low);
-    else if (sort == VF_PROVIDER_POOL)
-        snprintf(number, sizeof number, "%lu.%lu", low, high); /* slot and generation */
-    else
-        snprintf(number, sizeof number, "0x%lx%08lx", high, low);
-
-    vf_description description;
-    snprintf(description.text, sizeof description.text, "%.*s%s #%s", LONGEST_TYPE,
-             type ? type : "resource", quoted, number);
-    return description;
 }
 
 vf_description vf_detail_describe(vf_resource self, const char *type) {
@@ -55,6 +20,7 @@ vf_description vf_detail_describe(vf_resource self, const char *type) {
                  type ? type : "resource");
         return description;
     }
+    if (vf_provider_sort_of(self.impl) == VF_PROVIDER_POOL) return vf_describe_real(self);
     /* A mock would count the call to name. */
     const bool may_ask =
         self.impl->name && self.impl->owner.sort != VF_PROVIDER_MOCK && !is_disposed(self);

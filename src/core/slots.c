@@ -41,16 +41,6 @@ vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, vf_slot 
     return VF_OK;
 }
 
-vf_status vf_refuse(vf_status status, const char *action, vf_resource resource) {
-    const char *reason = "has no provider; was it created, and was the status checked?";
-    if (status == VF_ERR_FAKE)
-        reason = "is a fake, and a real factory takes only its own resources; create it with the "
-                 "factory, or fake what uses it too";
-    if (status == VF_ERR_FOREIGN) reason = "belongs to another factory";
-    if (status == VF_ERR_DISPOSED) reason = "is disposed";
-    return vf_error(status, "%s: %s %s", action, vf_resource_description(resource).text, reason);
-}
-
 static void add_page(vf_pool *pool, vf_page *page, uint32_t slot_count) {
     const uint32_t generation = atomic_load(&pool->first_generation);
     page->pool = pool;
@@ -101,25 +91,4 @@ void vf_slots_free(vf_pool *pool) {
         vf_factory_release(pool->factory, pool->segments[at.segment][at.offset]);
         if (at.offset == 0) vf_factory_release(pool->factory, pool->segments[at.segment]);
     }
-}
-
-static vf_slot *slot_or_panic(vf_resource self) {
-    vf_slot *slot = NULL;
-    const vf_status status = vf_slot_find(NULL, self, &slot);
-    if (status == VF_OK) return slot;
-    vf_refuse(status, "a real method was called", self);
-    vf_panic(status, "%s", vf_last_error());
-}
-
-void *vf_detail_object(vf_resource self) { return slot_or_panic(self)->object; }
-
-vf_factory *vf_detail_factory_of(vf_resource self) {
-    return vf_slot_page(slot_or_panic(self))->pool->factory;
-}
-
-vf_status vf_factory_accept(vf_factory *factory, vf_resource resource) {
-    if (!factory) return vf_error(VF_ERR_INVALID, "vf_factory_accept was given a null factory");
-    vf_slot *slot = NULL;
-    const vf_status status = vf_slot_find(factory, resource, &slot);
-    return status == VF_OK ? VF_OK : vf_refuse(status, "cannot accept a resource", resource);
 }
