@@ -1,0 +1,1 @@
+$(BUILD)/tests/ecosystem/zlib_reader/run: private OWN_LIBS := -lz
