@@ -1,6 +1,9 @@
 /* Step 4: no fakes at all. The same game code runs on the real renderer, which draws a picture. */
 #include <vfake/test.h>
 
+#include <errno.h>
+#include <string.h>
+
 #include "game.h"
 #include "real_helpers.h"
 
@@ -12,7 +15,7 @@ static void close_file(void *file) { fclose(file); }
 
 /* Takes over the empty file. */
 static FILE *draw_into(FILE *image, scene level, camera cam) {
-    VF_ASSERT(image);
+    VF_ASSERT(image, "cannot open the image file: %s", strerror(errno));
     vf_defer(close_file, image);
     VF_ASSERT_OK(scene_draw(level, cam, (extent){WIDTH, HEIGHT}, image));
     VF_ASSERT_EQ(fflush(image), 0);
@@ -26,14 +29,16 @@ static color pixel_at(FILE *image, long x, long y) {
     return (color){bytes[0], bytes[1], bytes[2]};
 }
 
-VF_TEST(courtyard_when_drawn_shows_sky_ball_brick_and_shadow) {
-    const char *path = BUILD_DIR "/courtyard.ppm";
+static FILE *draw_courtyard_into(FILE *image) {
     renderer *graphics = create_renderer();
     const camera cam = create_camera(graphics, (camera_options){.position = {2.5, 4, 8}});
     scene level;
     VF_ASSERT_OK(build_courtyard(graphics, &level));
+    return draw_into(image, level, cam);
+}
 
-    FILE *image = draw_into(fopen(path, "w+b"), level, cam);
+VF_TEST(courtyard_when_drawn_shows_sky_ball_brick_and_shadow) {
+    FILE *image = draw_courtyard_into(tmpfile());
 
     const color sky = pixel_at(image, 0, 0), ball = pixel_at(image, 150, 100),
                 brick = pixel_at(image, 310, 120), shadow = pixel_at(image, 400, 150);
@@ -41,6 +46,14 @@ VF_TEST(courtyard_when_drawn_shows_sky_ball_brick_and_shadow) {
     VF_ASSERT_GT(ball.green, 2 * ball.blue);
     VF_ASSERT_GT(brick.red, 2 * brick.green);
     VF_ASSERT_LT(shadow.red, 90);
+}
+
+VF_TEST(courtyard_drawn_to_a_file_has_a_header_and_three_bytes_a_pixel) {
+    const char *path = BUILD_DIR "/courtyard.ppm";
+
+    FILE *image = draw_courtyard_into(fopen(path, "wb"));
+
+    VF_ASSERT_EQ(ftell(image), strlen("P6\n480 320\n255\n") + 3 * WIDTH * HEIGHT);
     printf("the picture is in %s\n", path);
 }
 

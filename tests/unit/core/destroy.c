@@ -1,6 +1,8 @@
 /* What a destroy callback may do, whether its resource is disposed or its factory freed. */
 #include "world.h"
 
+#include <pthread.h>
+
 VF_SUITE("unit.factory.destroy");
 
 static void end(world *it, node first) {
@@ -47,6 +49,27 @@ VF_TEST(may_not_dispose_what_another_uses, .variants = "dispose,free") {
     end(it, add_owner(it, 2, shared, fail_to_dispose_other));
 }
 
+static void *fail_to_dispose(void *used) {
+    VF_ASSERT_STATUS(node_dispose(*(node *)used), VF_ERR_IN_USE);
+    return vf_format("%s", vf_last_error());
+}
+
+static void let_another_thread_try(const node_object *object) {
+    node used = object->other;
+    pthread_t thread;
+    void *sentence = NULL;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, fail_to_dispose, &used), 0);
+    pthread_join(thread, &sentence);
+    fputs(sentence ? (const char *)sentence : "", stdout);
+}
+
+VF_TEST(keeps_what_it_uses_from_other_threads) {
+    world *it = new_world();
+    const node owner = add_owner(it, 2, add_node(it, 1), let_another_thread_try);
+    const char *expected = vf_format("used by %s;", node_description(owner).text);
+    VF_ASSERT_CONTAINS(VF_PRINTED(stdout, node_dispose(owner)), expected);
+}
+
 static void dispose_self(const node_object *object) {
     VF_ASSERT_STATUS(node_dispose(object->other), VF_ERR_DISPOSED);
 }
@@ -72,6 +95,19 @@ VF_TEST(may_create, .variants = "dispose,free") {
     end(it, add_owner(it, 2, add_node(it, 1), create_heirs));
     end_world(it);
     ASSERT_DESTROYED(it, 2, 3, 1);
+}
+
+static void create_node(void *object) { add_node(*(world **)object, 5); }
+
+VF_TEST(may_create_in_a_pool_that_teardown_has_passed) {
+    static const leaf_impl no_methods;
+    world *it = new_world();
+    leaf_pool *last = VF_POOL(it->factory, leaf, .impl = &no_methods, .object_size = sizeof it,
+                              .destroy = create_node);
+    leaf parent;
+    VF_ASSERT_OK(VF_CREATE(last, &parent, .object = VF_COPY(it)));
+    VF_ASSERT_EQ(end_world(it), 1);
+    ASSERT_DESTROYED(it, 5);
 }
 
 static void replace_other(const node_object *object) {

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <time.h>
 
 #include "core/pool.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     world *world;
     node nodes[ROUNDS];
     atomic_int arrived, successes;
+    atomic_bool gate_is_shut;
     void (*work)(void *shared, int thread);
 } team;
 
@@ -74,6 +76,26 @@ VF_TEST(only_one_dispose_wins) {
     run(all, dispose_all);
     VF_ASSERT_EQ((int)all->successes, ROUNDS);
     VF_ASSERT_EQ((size_t)all->world->destroyed_count, ROUNDS);
+}
+
+/* The others all find the resource live, and then queue for the lock. */
+static void dispose_behind_the_lock(void *shared, int thread) {
+    team *all = shared;
+    pthread_mutex_t *mutex = &all->world->factory->lock.mutex;
+    if (thread == 0) {
+        pthread_mutex_lock(mutex);
+        all->gate_is_shut = true;
+        nanosleep(&(struct timespec){.tv_nsec = 30000000}, NULL);
+        pthread_mutex_unlock(mutex);
+    }
+    while (!all->gate_is_shut) sched_yield();
+    all->successes += node_dispose(all->nodes[0]) == VF_OK;
+}
+
+VF_TEST(only_one_dispose_wins_from_a_standing_start) {
+    team *all = new_team(1);
+    run(all, dispose_behind_the_lock);
+    VF_ASSERT_EQ((int)all->successes, 1);
 }
 
 static void dispose_or_use(void *shared, int thread) {
