@@ -1,0 +1,130 @@
+/* A file system in memory that follows Linux's rules. C11 and C++17; the assertions are C only.
+ *
+ * It starts as an empty root of mode 755. The caller is an unprivileged user who owns everything,
+ * with umask 022. Files are sparse. It is freed when the test ends, and a file still open then
+ * fails the test. Any thread may call these. For power cuts, see <vfake/fakes/power.h>. */
+#ifndef VFAKE_FAKES_FS_H
+#define VFAKE_FAKES_FS_H
+
+#include <stdio.h>
+
+#include <vfake/clock.h>
+#include <vfake/fakes/failure.h>
+#include <vfake/fs.h>
+
+#ifndef __cplusplus
+#include <vfake/check/assert.h>
+#endif
+
+VF_DETAIL_BEGIN_C
+
+typedef struct vf_fake_fs vf_fake_fs;
+
+typedef enum vf_fs_change_kind {
+    VF_FS_CREATE = 1,
+    VF_FS_MKDIR,
+    VF_FS_SYMLINK, /* .from is the target */
+    VF_FS_LINK,    /* .from */
+    VF_FS_RENAME,  /* .from */
+    VF_FS_UNLINK,
+    VF_FS_RMDIR,
+    VF_FS_WRITE,    /* .offset, .size */
+    VF_FS_TRUNCATE, /* .size; by open too */
+    VF_FS_CHMOD,
+    VF_FS_SET_MODIFIED,
+    VF_FS_SYNC
+} vf_fs_change_kind;
+
+/* Paths are spelt as the caller spelt them; an open file's is the one that it was opened by. */
+typedef struct vf_fs_change {
+    vf_fs_change_kind kind;
+    const char *path;
+    const char *from; /* or NULL */
+    int64_t offset, size;
+} vf_fs_change;
+
+/* A limit of 0 is none. */
+typedef struct vf_fake_fs_options {
+    vf_clock clock;     /* for modification times; without one it is always 2000-01-01 00:00 UTC */
+    const char *folder; /* where relative paths start; made for you; the default is "/" */
+    uint64_t quota;     /* bytes of contents: a write is cut short there, then gives -ENOSPC */
+    size_t max_open;    /* with this many files open, open and list give -EMFILE */
+    size_t max_read;    /* one read gives at most this many bytes */
+    size_t max_write;   /* one write takes at most this many */
+
+    /* Called after each change, on the thread that made it, with no lock held, so it may use the
+     * file system. The change lasts until it returns. */
+    void (*on_change)(const vf_fs_change *change, void *context);
+    void *context;
+} vf_fake_fs_options;
+
+/* `options` may be NULL, and is copied. */
+vf_fake_fs *vf_fake_fs_new(const vf_fake_fs_options *options);
+
+/* As with a real one, disposing it needs its files closed. Ask again for a new one. */
+vf_fs vf_fake_fs_resource(vf_fake_fs *fake);
+
+/* The same files, for set-up and checking: no failure, fault, limit or permission applies, and the
+ * listener hears nothing. */
+vf_fs vf_fake_fs_direct(vf_fake_fs *fake);
+
+/* Creates or overwrites a file, with its parent folders, through vf_fake_fs_direct. A path that
+ * ends in "/" makes only the folders. Panics with VF_ERR_INVALID if it can't be done. */
+void vf_fake_fs_put(vf_fake_fs *fake, const char *path, const char *text);
+void vf_fake_fs_put_bytes(vf_fake_fs *fake, const char *path, const void *bytes, size_t size);
+
+/* The bytes that count against the quota: files' sizes, less their holes. A hole is what follows
+ * the last byte written in each 4 KiB. A removed file counts until it is closed. */
+uint64_t vf_fake_fs_used(vf_fake_fs *fake);
+
+/* Here 0 is a full disk, and UINT64_MAX no quota. */
+void vf_fake_fs_set_quota(vf_fake_fs *fake, uint64_t quota);
+
+/* Everything from the root down, one name a line. The text lasts until the test ends. */
+const char *vf_fake_fs_tree(vf_fake_fs *fake);
+
+/* fopen, on vf_fake_fs_resource: the modes r, w and a, then any of "+xbe". Gives NULL and sets
+ * errno on failure. The stream has no descriptor; close it with fclose. */
+FILE *vf_fake_fs_fopen(vf_fake_fs *fake, const char *path, const char *mode);
+
+/* ---- Failures ---- */
+
+/* vf_fake_fs_fail(fake, "write", options of vf_failure...)
+ *
+ * With ENOSPC: fs.write (and pwrite), fs.mkdir, fs.link, fs.symlink.
+ * With EIO: fs.open, fs.read (and pread), fs.seek, fs.truncate, fs.sync, fs.close, fs.stat (all
+ * three), fs.rmdir, fs.unlink, fs.rename, fs.readlink, fs.chmod, fs.set_modified, fs.list.
+ *
+ * Each is a fault point. A failed call changes nothing, except that a failed close closes. */
+#define vf_fake_fs_fail(fake, ...) VF_PLAN_FAILURE(vf_fake_fs_failures(fake), __VA_ARGS__)
+vf_failures *vf_fake_fs_failures(vf_fake_fs *fake);
+
+/* ---- Assertions, on a vf_fs of any provider; each takes a note, as the others do ----
+ *
+ * They reach no fault point, and look at a fake directly. */
+
+#ifndef __cplusplus
+// clang-format off
+
+/* (fs, path): something has that name, if only a dangling symlink; or nothing has. */
+#define VF_ASSERT_EXISTS(...) VF_DETAIL_ASSERT(2, VF_DETAIL_EXISTS, "VF_ASSERT_EXISTS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_MISSING(...) VF_DETAIL_ASSERT(2, VF_DETAIL_MISSING, "VF_ASSERT_MISSING(" #__VA_ARGS__ ")", __VA_ARGS__)
+
+/* (fs, path, text) and (fs, path, bytes, size): the file holds exactly that. */
+#define VF_ASSERT_FILE(...) VF_DETAIL_ASSERT(3, vf_detail_file, "VF_ASSERT_FILE(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_FILE_BYTES(...) VF_DETAIL_ASSERT(4, vf_detail_file_bytes, "VF_ASSERT_FILE_BYTES(" #__VA_ARGS__ ")", __VA_ARGS__)
+
+// clang-format on
+
+#define VF_DETAIL_EXISTS(headline, fs, path) vf_detail_exists(headline, true, fs, path)
+#define VF_DETAIL_MISSING(headline, fs, path) vf_detail_exists(headline, false, fs, path)
+
+vf_detail_stop vf_detail_exists(const char *headline, bool wanted, vf_fs fs, const char *path);
+vf_detail_stop vf_detail_file(const char *headline, vf_fs fs, const char *path, const char *text);
+vf_detail_stop vf_detail_file_bytes(const char *headline, vf_fs fs, const char *path,
+                                    const void *bytes, size_t size);
+#endif
+
+VF_DETAIL_END_C
+
+#endif

@@ -1,0 +1,135 @@
+/* Files, as resources: give a library a vf_fs, and its tests need no disk. C11 and C++17.
+ *
+ * Each call acts as the POSIX call of its name does on Linux, except that a failure is a negative
+ * errno (-ENOENT) and leaves the outputs alone. Providers are safe from several threads, but don't
+ * close a file while another thread is using it. */
+#ifndef VFAKE_FS_H
+#define VFAKE_FS_H
+
+#include <errno.h>
+
+#include <vfake/factory.h>
+
+VF_DETAIL_BEGIN_C
+
+typedef enum vf_file_type {
+    VF_REGULAR_FILE = 1,
+    VF_FOLDER,
+    VF_SYMLINK,
+    VF_SPECIAL_FILE /* a device, a pipe or a socket */
+} vf_file_type;
+
+typedef struct vf_stat {
+    vf_file_type type;
+    unsigned mode;    /* the permission bits, such as 0644 */
+    int64_t size;     /* 0 for a folder; for a symlink, the length of its target */
+    uint64_t links;   /* how many names it has; a folder has 1, or 0 once removed */
+    uint64_t id;      /* the inode number */
+    int64_t modified; /* nanoseconds since 1970, as vf_clock_wall gives */
+} vf_stat;
+
+/* ---- An open file, or folder ---- */
+
+typedef enum vf_seek_origin { VF_SEEK_SET, VF_SEEK_CUR, VF_SEEK_END } vf_seek_origin;
+
+/* read, write    The count, which may be short; a read gives 0 at the end of the file.
+ * pread, pwrite  The same at an offset, leaving the position. With VF_OPEN_APPEND, pwrite appends.
+ * seek           The new position.
+ * sync           Makes a file's contents, or a folder's names, survive a power cut.
+ * close          Disposes the file even if it fails; any later call panics with VF_ERR_DISPOSED.
+ *                vf_file_dispose closes too, and drops the error. A real file that other resources
+ *                use stays open, with -EBUSY.
+ *
+ * vf_file_name is the path that it was opened by. */
+// clang-format off
+#define VF_FILE_METHODS                                                                            \
+    (ptrdiff_t, read, (void *, buffer), (size_t, size)),                                           \
+    (ptrdiff_t, write, (const void *, bytes, VF_BYTES(size)), (size_t, size)),                     \
+    (ptrdiff_t, pread, (void *, buffer), (size_t, size), (int64_t, offset)),                       \
+    (ptrdiff_t, pwrite, (const void *, bytes, VF_BYTES(size)), (size_t, size), (int64_t, offset)), \
+    (int64_t, seek, (int64_t, offset), (vf_seek_origin, origin)),                                  \
+    (int, truncate, (int64_t, size)),                                                              \
+    (int, sync),                                                                                   \
+    (int, stat, (vf_stat *, out)),                                                                 \
+    (int, close)
+// clang-format on
+VF_RESOURCE(vf_file, VF_FILE_METHODS);
+
+/* ---- A file system ---- */
+
+/* Flags need VF_OPEN_READ or VF_OPEN_WRITE, and no unknown bit: -EINVAL. */
+enum {
+    VF_OPEN_READ = 1,
+    VF_OPEN_WRITE = 2,
+    VF_OPEN_CREATE = 4, /* with mode 0666, less the umask */
+    VF_OPEN_EXCLUSIVE = 8,
+    VF_OPEN_TRUNCATE = 16,
+    VF_OPEN_APPEND = 32,
+    VF_OPEN_PRIVATE = 64 /* create with mode 0600 instead */
+};
+
+VF_DETAIL_INLINE bool vf_open_flags_are_valid(int flags) {
+    return (flags & (VF_OPEN_READ | VF_OPEN_WRITE)) && flags > 0 && flags < 2 * VF_OPEN_PRIVATE;
+}
+
+/* The name lasts until it returns. It may use the file system. Anything but 0 ends the listing. */
+typedef int (*vf_name_visitor)(const char *name, void *context);
+
+/* open          Read-only, it opens a folder too, to sync it.
+ * mkdir         With mode 0777, less the umask.
+ * link          Does not follow a symlink at `from`.
+ * readlink      Stores the target and a NUL, and gives its length; -ERANGE if they don't fit.
+ * set_modified  Follows a symlink.
+ * list          Visits a folder's names in strcmp order, without "." and "..", and gives 0 or what
+ *               the visitor ended it with. */
+// clang-format off
+#define VF_FS_METHODS                                                                              \
+    (int, open, (const char *, path, VF_STRING), (int, flags), (vf_file *, out)),                  \
+    (int, stat, (const char *, path, VF_STRING), (vf_stat *, out)),                                \
+    (int, lstat, (const char *, path, VF_STRING), (vf_stat *, out)),                               \
+    (int, mkdir, (const char *, path, VF_STRING)),                                                 \
+    (int, rmdir, (const char *, path, VF_STRING)),                                                 \
+    (int, unlink, (const char *, path, VF_STRING)),                                                \
+    (int, rename, (const char *, from, VF_STRING), (const char *, to, VF_STRING)),                 \
+    (int, link, (const char *, from, VF_STRING), (const char *, to, VF_STRING)),                   \
+    (int, symlink, (const char *, target, VF_STRING), (const char *, path, VF_STRING)),            \
+    (int, readlink, (const char *, path, VF_STRING), (char *, buffer), (size_t, size)),            \
+    (int, chmod, (const char *, path, VF_STRING), (unsigned, mode)),                               \
+    (int, set_modified, (const char *, path, VF_STRING), (int64_t, time)),                         \
+    (int, list, (const char *, path, VF_STRING), (vf_name_visitor, visit), (void *, context))
+// clang-format on
+VF_RESOURCE(vf_fs, VF_FS_METHODS);
+
+/* The longest name, and the room that any path or symlink target fits in with its NUL. */
+enum { VF_NAME_MAX = 255, VF_PATH_SIZE = 4096 };
+
+/* The kernel's file system, with relative paths starting at `folder`. It is no sandbox: ".." and
+ * absolute paths lead out. Gives 0 or a negative errno; -EINVAL for a null factory.
+ *
+ * It and its files are resources of the factory, which gains two pools with each call. Dispose it
+ * after its files, or free the factory. Descriptors are closed on exec. */
+int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out);
+
+/* ---- Helpers, for any provider. Each gives 0 or a negative errno, and retries after -EINTR. ----
+ */
+
+typedef struct vf_contents {
+    char *bytes; /* followed by a NUL; release it with free */
+    size_t size;
+} vf_contents;
+
+int vf_fs_read_file(vf_fs fs, const char *path, vf_contents *out);
+
+/* Creates or overwrites the file in place. It does not sync. */
+int vf_fs_write_file(vf_fs fs, const char *path, const void *bytes, size_t size);
+
+/* Makes the missing folders on the way to `path`, but not `path` itself: "a/b/c" makes a and a/b,
+ * and so does "a/b/". */
+int vf_fs_make_parents(vf_fs fs, const char *path);
+
+/* Carries on after short writes. */
+int vf_file_write_all(vf_file file, const void *bytes, size_t size);
+
+VF_DETAIL_END_C
+
+#endif

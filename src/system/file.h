@@ -1,0 +1,23 @@
+/* What the real file system and its files share. */
+#ifndef VFAKE_SYSTEM_FILE_H
+#define VFAKE_SYSTEM_FILE_H
+
+#include <vfake/fs.h>
+
+#include <sys/stat.h>
+
+/* A system call's result, with -1 turned into the negative errno. */
+static inline int64_t vf_or_errno(int64_t result) { return result < 0 ? -errno : result; }
+
+/* Its objects are descriptors, which it closes. */
+vf_file_pool *vf_system_file_pool(vf_factory *factory);
+
+/* For an int that holds a descriptor, or -1. */
+void vf_close_descriptor(void *descriptor);
+
+vf_stat vf_stat_from_system(const struct stat *status);
+
+/* vf_fs_list, for a path relative to a descriptor. */
+int vf_system_list(int start, const char *path, vf_name_visitor visit, void *context);
+
+#endif

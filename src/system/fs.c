@@ -1,0 +1,135 @@
+/* The real file system: the *at calls on a folder's descriptor. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <vfake/clock.h>
+
+#include "system/file.h"
+
+typedef struct {
+    int folder; /* first, for vf_close_descriptor */
+    vf_file_pool *files;
+} system_fs;
+
+static int folder_descriptor(vf_fs self) { return ((const system_fs *)VF_OBJECT(self))->folder; }
+
+static int system_open_flags(int flags) {
+    int result = !(flags & VF_OPEN_WRITE) ? O_RDONLY : flags & VF_OPEN_READ ? O_RDWR : O_WRONLY;
+    if (flags & VF_OPEN_CREATE) result |= O_CREAT;
+    if (flags & VF_OPEN_EXCLUSIVE) result |= O_EXCL;
+    if (flags & VF_OPEN_TRUNCATE) result |= O_TRUNC;
+    if (flags & VF_OPEN_APPEND) result |= O_APPEND;
+    return result | O_CLOEXEC | O_NOCTTY;
+}
+
+/* The resource comes first, so that running out of memory can't leave a file truncated. */
+static int system_open(vf_fs self, const char *path, int flags, vf_file *out) {
+    const system_fs *fs = VF_OBJECT(self);
+    if (!vf_open_flags_are_valid(flags)) return -EINVAL;
+    vf_file file;
+    if (VF_CREATE(fs->files, &file, .name = path, .uses = VF_USES(self)) != VF_OK) return -ENOMEM;
+    const mode_t mode = flags & VF_OPEN_PRIVATE ? 0600 : 0666;
+    const int result = (int)vf_or_errno(openat(fs->folder, path, system_open_flags(flags), mode));
+    *(int *)VF_OBJECT(file) = result;
+    if (result < 0) {
+        vf_file_dispose(file);
+        return result;
+    }
+    *out = file;
+    return 0;
+}
+
+static int system_stat_at(vf_fs self, const char *path, int flags, vf_stat *out) {
+    struct stat status;
+    if (fstatat(folder_descriptor(self), path, &status, flags) != 0) return -errno;
+    *out = vf_stat_from_system(&status);
+    return 0;
+}
+
+static int system_stat(vf_fs self, const char *path, vf_stat *out) {
+    return system_stat_at(self, path, 0, out);
+}
+
+static int system_lstat(vf_fs self, const char *path, vf_stat *out) {
+    return system_stat_at(self, path, AT_SYMLINK_NOFOLLOW, out);
+}
+
+static int system_mkdir(vf_fs self, const char *path) {
+    return (int)vf_or_errno(mkdirat(folder_descriptor(self), path, 0777));
+}
+
+static int system_rmdir(vf_fs self, const char *path) {
+    return (int)vf_or_errno(unlinkat(folder_descriptor(self), path, AT_REMOVEDIR));
+}
+
+static int system_unlink(vf_fs self, const char *path) {
+    return (int)vf_or_errno(unlinkat(folder_descriptor(self), path, 0));
+}
+
+static int system_rename(vf_fs self, const char *from, const char *to) {
+    const int folder = folder_descriptor(self);
+    return (int)vf_or_errno(renameat(folder, from, folder, to));
+}
+
+static int system_link(vf_fs self, const char *from, const char *to) {
+    const int folder = folder_descriptor(self);
+    return (int)vf_or_errno(linkat(folder, from, folder, to, 0));
+}
+
+static int system_symlink(vf_fs self, const char *target, const char *path) {
+    return (int)vf_or_errno(symlinkat(target, folder_descriptor(self), path));
+}
+
+static int system_readlink(vf_fs self, const char *path, char *buffer, size_t size) {
+    char target[VF_PATH_SIZE];
+    const ssize_t length = readlinkat(folder_descriptor(self), path, target, sizeof target - 1);
+    if (length < 0) return -errno;
+    if ((size_t)length >= size) return -ERANGE;
+    memcpy(buffer, target, (size_t)length);
+    buffer[length] = '\0';
+    return (int)length;
+}
+
+static int system_chmod(vf_fs self, const char *path, unsigned mode) {
+    return (int)vf_or_errno(fchmodat(folder_descriptor(self), path, mode & 07777, 0));
+}
+
+static int system_set_modified(vf_fs self, const char *path, int64_t time) {
+    const int64_t borrow = time % VF_SECOND < 0;
+    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT},
+                                      {.tv_sec = (time_t)(time / VF_SECOND - borrow),
+                                       .tv_nsec = (long)(time % VF_SECOND + borrow * VF_SECOND)}};
+    return (int)vf_or_errno(utimensat(folder_descriptor(self), path, times, 0));
+}
+
+static int system_list(vf_fs self, const char *path, vf_name_visitor visit, void *context) {
+    return vf_system_list(folder_descriptor(self), path, visit, context);
+}
+
+int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out) {
+    static const vf_fs_impl impl = {.open = system_open,
+                                    .stat = system_stat,
+                                    .lstat = system_lstat,
+                                    .mkdir = system_mkdir,
+                                    .rmdir = system_rmdir,
+                                    .unlink = system_unlink,
+                                    .rename = system_rename,
+                                    .link = system_link,
+                                    .symlink = system_symlink,
+                                    .readlink = system_readlink,
+                                    .chmod = system_chmod,
+                                    .set_modified = system_set_modified,
+                                    .list = system_list};
+    if (!factory) return -EINVAL;
+    system_fs fs = {.folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC)};
+    if (fs.folder < 0) return -errno;
+    fs.files = vf_system_file_pool(factory);
+    vf_fs_pool *pool = VF_POOL(factory, vf_fs, .impl = &impl, .object_size = sizeof fs,
+                               .destroy = vf_close_descriptor);
+    if (fs.files && pool && VF_CREATE(pool, out, .name = folder, .object = VF_COPY(fs)) == VF_OK)
+        return 0;
+    close(fs.folder);
+    return -ENOMEM;
+}
