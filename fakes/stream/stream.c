@@ -1,0 +1,114 @@
+/* Reading, writing and shutting down. */
+#include <vfake/check/scope.h>
+
+#include <string.h>
+
+#include "../wake.h"
+#include "connection.h"
+
+enum { STREAM_READ, STREAM_WRITE, STREAM_SHUTDOWN };
+static const vf_operation stream_operations[] = {{"stream.read", ECONNRESET, false},
+                                                 {"stream.write", EPIPE, false},
+                                                 {"stream.shutdown", ENOTCONN, false}};
+
+static size_t split_transfer(vf_fake_stream *fake, size_t size, size_t offset, size_t most) {
+    const vf_fake_stream_options *options = &fake->connection->options;
+    if (most && size > most) size = most;
+    if (offset < options->split_at && size > options->split_at - offset)
+        size = options->split_at - offset;
+    if (!options->split_randomly) return size;
+    return 1 + (size_t)(vf_hash_number(++fake->split_state) % size);
+}
+
+static ptrdiff_t read_arrived(vf_fake_stream *fake, void *buffer, size_t size) {
+    if (fake->is_closed) return -EBADF;
+    const vf_text *sent = &fake->peer->written;
+    if (fake->read < sent->count) {
+        if (size > sent->count - fake->read) size = sent->count - fake->read;
+        size = split_transfer(fake, size, fake->read, fake->connection->options.max_read);
+        memcpy(buffer, sent->items + fake->read, size);
+        fake->read += size;
+        return (ptrdiff_t)size;
+    }
+    const int end = fake->is_reset ? -ECONNRESET : fake->broken;
+    fake->is_reset = false;
+    return end;
+}
+
+static bool must_wait_to_read(const vf_fake_stream *fake) {
+    return !fake->is_closed && !fake->peer->is_shut_down && fake->read == fake->peer->written.count;
+}
+
+static int wait_for_bytes(vf_fake_stream *fake) {
+    vf_connection *connection = fake->connection;
+    while (must_wait_to_read(fake)) {
+        if (connection->options.nonblocking) return -EAGAIN;
+        if (VF_SINGLE_THREADED) {
+            vf_script_report_deadlock(connection);
+            return -EDEADLK;
+        }
+        bool is_woken = false;
+        VF_PUSH(connection->waiting_readers, &is_woken);
+        vf_own_unlock(&connection->lock);
+        vf_wait_for_wake(&is_woken);
+        vf_own_lock(&connection->lock);
+    }
+    return 0;
+}
+
+static ptrdiff_t fake_stream_read(vf_stream self, void *buffer, size_t size) {
+    vf_fake_stream *fake = VF_PROVIDER(vf_fake_stream, self);
+    if (size == 0) return 0;
+    vf_own_lock(&fake->connection->lock);
+    ptrdiff_t result = vf_failures_check(&fake->failures, STREAM_READ);
+    if (result == 0) result = wait_for_bytes(fake);
+    if (result == 0) result = read_arrived(fake, buffer, size);
+    vf_own_unlock(&fake->connection->lock);
+    return result;
+}
+
+static ptrdiff_t send_to_peer(vf_fake_stream *fake, const void *bytes, size_t size) {
+    if (fake->is_closed) return -EBADF;
+    if (fake->broken) return fake->broken;
+    if (fake->is_shut_down || fake->peer->is_closed) return -EPIPE;
+    vf_connection *connection = fake->connection;
+    size = split_transfer(fake, size, fake->written.count, connection->options.max_write);
+    const ptrdiff_t taken =
+        connection->is_scripted ? vf_script_receive(connection, bytes, size) : (ptrdiff_t)size;
+    if (taken > 0) vf_text_add_bytes(&fake->written, bytes, (size_t)taken);
+    return taken;
+}
+
+static ptrdiff_t fake_stream_write(vf_stream self, const void *bytes, size_t size) {
+    vf_fake_stream *fake = VF_PROVIDER(vf_fake_stream, self);
+    if (size == 0) return 0;
+    vf_own_lock(&fake->connection->lock);
+    ptrdiff_t result = vf_failures_check(&fake->failures, STREAM_WRITE);
+    if (result == 0) result = send_to_peer(fake, bytes, size);
+    vf_connection_unlock(fake->connection);
+    return result;
+}
+
+static int fake_stream_shutdown(vf_stream self) {
+    vf_fake_stream *fake = VF_PROVIDER(vf_fake_stream, self);
+    vf_own_lock(&fake->connection->lock);
+    const int error =
+        fake->is_closed ? -EBADF : vf_failures_check(&fake->failures, STREAM_SHUTDOWN);
+    if (!error) fake->is_shut_down = true;
+    vf_script_run(fake->connection);
+    vf_connection_unlock(fake->connection);
+    return error;
+}
+
+void vf_fake_stream_init(vf_connection *connection, size_t end) {
+    connection->ends[end] = (vf_fake_stream){
+        .impl = {.read = fake_stream_read,
+                 .write = fake_stream_write,
+                 .shutdown = fake_stream_shutdown},
+        .failures = VF_FAILURES(stream_operations),
+        .connection = connection,
+        .peer = &connection->ends[1 - end],
+        .split_state =
+            connection->options.split_randomly ? vf_hash_number(vf_test_seed() + end) : 0,
+    };
+}

@@ -1,0 +1,51 @@
+/* An allocator that counts, limits, fails and checks. C11 and C++17.
+ *
+ * A double free, a free of a block that is not its own, a write just outside a block, and a block
+ * still live when the test ends each fail the test. Reports name a block by its number, from 1.
+ *
+ * Each block is one of malloc's. Under ASan or valgrind's memcheck it has no guard bytes and a
+ * leaked one stays leaked, so the tool sees what it would with malloc, and reports overruns itself.
+ *
+ * It is freed when the test ends. Any thread may call these. */
+#ifndef VFAKE_FAKES_ALLOCATOR_H
+#define VFAKE_FAKES_ALLOCATOR_H
+
+#include <vfake/allocator.h>
+#include <vfake/fakes/failure.h>
+
+VF_DETAIL_BEGIN_C
+
+typedef struct vf_fake_allocator vf_fake_allocator;
+
+typedef struct vf_fake_allocator_options {
+    size_t budget;     /* the most bytes live at once; 0 is no limit */
+    uint64_t panic_at; /* panics instead of making this block, so that a debugger shows who asked */
+} vf_fake_allocator_options;
+
+/* `options` may be NULL, and is copied. */
+vf_fake_allocator *vf_fake_allocator_new(const vf_fake_allocator_options *options);
+vf_allocator vf_fake_allocator_resource(vf_fake_allocator *fake);
+
+/* Here 0 means 0, and SIZE_MAX no limit. Live blocks stay, and may always shrink. */
+void vf_fake_allocator_set_budget(vf_fake_allocator *fake, size_t budget);
+
+/* Bytes are those asked for. A resize of NULL is an allocation; a free of NULL is not counted. */
+typedef struct vf_allocator_counts {
+    uint64_t allocations, resizes, frees; /* that succeeded */
+    uint64_t failures;
+    size_t live_blocks, live_bytes;
+    size_t peak_blocks, peak_bytes;
+} vf_allocator_counts;
+
+vf_allocator_counts vf_fake_allocator_counts(vf_fake_allocator *fake);
+
+/* vf_fake_allocator_fail(fake, "allocate", options of vf_failure...)
+ *
+ * The operations are allocator.allocate and allocator.resize, with ENOMEM; "*" counts both. */
+#define vf_fake_allocator_fail(fake, ...) \
+    VF_PLAN_FAILURE(vf_fake_allocator_failures(fake), __VA_ARGS__)
+vf_failures *vf_fake_allocator_failures(vf_fake_allocator *fake);
+
+VF_DETAIL_END_C
+
+#endif

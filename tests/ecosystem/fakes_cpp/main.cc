@@ -1,0 +1,59 @@
+// The fakes' constructors and controls, from C++17 and without vfake's runner.
+#include <vfake/check/scope.h>
+#include <vfake/fakes/allocator.h>
+#include <vfake/fakes/clock.h>
+#include <vfake/fakes/random.h>
+#include <vfake/fakes/stream.h>
+
+#include <cstdio>
+#include <string>
+
+#define CHECK(condition) ((condition) ? void() : vf_record_failure(VF_HERE, "%s", #condition))
+
+static void use_clock() {
+    vf_fake_clock_options options{};
+    options.monotonic = VF_SECOND;
+    vf_fake_clock *fake = vf_fake_clock_new(&options);
+    int ticks = 0;
+    vf_fake_clock_every(
+        fake, VF_SECOND, [](void *count) { ++*static_cast<int *>(count); }, &ticks);
+    vf_fake_clock_fail(fake, "sleep");
+    CHECK(vf_clock_sleep(vf_fake_clock_resource(fake), VF_MINUTE) == -EINTR);
+    CHECK(ticks == 30);
+}
+
+static void use_allocator() {
+    vf_fake_allocator *fake = vf_fake_allocator_new(nullptr);
+    const vf_allocator allocator = vf_fake_allocator_resource(fake);
+    vf_fake_allocator_fail(fake, "allocate", ENOMEM, 1, VF_EVERY_TIME);
+    vf_allocator_free(allocator, vf_allocator_allocate(allocator, 8));
+    CHECK(!vf_allocator_allocate(allocator, 8));
+    CHECK(vf_fake_allocator_counts(fake).peak_bytes == 8);
+}
+
+static void use_stream() {
+    vf_fake_stream *fake = vf_fake_stream_new(nullptr);
+    const vf_stream stream = vf_fake_stream_resource(fake);
+    vf_fake_stream_expect(fake, "pi");
+    vf_fake_stream_expect_bytes(fake, "ng", 2);
+    vf_fake_stream_expect_shutdown(fake);
+    vf_fake_stream_fail(fake, "write", EINTR);
+    CHECK(vf_stream_write_all(stream, "ping", 4) == 0 && vf_stream_shutdown(stream) == 0);
+    CHECK(std::string(vf_fake_stream_written(fake, nullptr)) == "ping");
+}
+
+static void use_random() {
+    vf_fake_random *fake = vf_fake_random_new(nullptr);
+    int64_t roll = 0;
+    vf_fake_random_script(fake, 6);
+    CHECK(vf_random_between(vf_fake_random_resource(fake), 1, 6, &roll) == 0 && roll == 6);
+}
+
+int main() {
+    for (void (*test)() : {use_clock, use_allocator, use_stream, use_random}) {
+        vf_test_begin(nullptr);
+        test();
+        vf_test_end();
+    }
+    std::puts("the fakes work from C++");
+}

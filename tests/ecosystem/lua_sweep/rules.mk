@@ -1,0 +1,1 @@
+$(BUILD)/tests/ecosystem/lua_sweep/run: private OWN_LIBS := -llua5.4

@@ -1,0 +1,1 @@
+$(BUILD)/tests/ecosystem/zlib_sweep/run: private OWN_LIBS := -lz

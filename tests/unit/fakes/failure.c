@@ -1,0 +1,91 @@
+#include <vfake/fakes/failure.h>
+#include <vfake/test.h>
+
+VF_SUITE("unit.fakes.failure");
+
+enum { READ, RENAME, FILE_STAT, DISK_STAT };
+static const vf_operation operations[] = {{"disk.read", EIO, false},
+                                          {"disk.rename", EACCES, true},
+                                          {"file.stat", EIO, false},
+                                          {"disk.stat", EIO, true}};
+
+static vf_failures *new_failures(void) {
+    vf_failures *failures = VF_NEW(vf_failures);
+    *failures = (vf_failures)VF_FAILURES(operations);
+    return failures;
+}
+
+static void assert_reads(vf_failures *disk, const int *expected, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        VF_ASSERT_EQ(vf_failures_check(disk, READ), expected[i], "call %zu", i + 1);
+}
+
+VF_TEST(the_default_is_the_next_call_once_with_its_own_errno) {
+    vf_failures *disk = new_failures(), *other = new_failures();
+    VF_PLAN_FAILURE(disk, "read");
+    VF_ASSERT_EQ(vf_failures_check(disk, FILE_STAT), 0);
+    VF_ASSERT_EQ(vf_failures_check(other, READ), 0);
+    assert_reads(disk, VF_ITEMS(int, -EIO, 0));
+}
+
+VF_TEST(after_counts_from_the_plan) {
+    vf_failures *disk = new_failures();
+    assert_reads(disk, VF_ITEMS(int, 0, 0, 0));
+    VF_PLAN_FAILURE(disk, "disk.read", .error = EINTR, .after = 2, .times = 2);
+    assert_reads(disk, VF_ITEMS(int, 0, 0, -EINTR, -EINTR, 0));
+}
+
+VF_TEST(the_oldest_due_plan_goes_first) {
+    vf_failures *disk = new_failures();
+    VF_PLAN_FAILURE(disk, "read", .error = EINTR);
+    VF_PLAN_FAILURE(disk, "read", .error = -EPIPE);
+    VF_PLAN_FAILURE(disk, "read", .after = 3);
+    assert_reads(disk, VF_ITEMS(int, -EINTR, -EPIPE, 0, -EIO, 0));
+}
+
+VF_TEST(every_time_lasts_until_it_is_stopped) {
+    vf_failures *disk = new_failures();
+    VF_PLAN_FAILURE(disk, "read", .times = VF_EVERY_TIME);
+    assert_reads(disk, VF_ITEMS(int, -EIO, -EIO, -EIO));
+    vf_failures_stop(disk);
+    VF_PLAN_FAILURE(disk, "read", .after = 1);
+    assert_reads(disk, VF_ITEMS(int, 0, -EIO, 0));
+}
+
+VF_TEST(a_name_may_stand_for_several_operations) {
+    vf_failures *disk = new_failures();
+    VF_PLAN_FAILURE(disk, "stat", .times = 2);
+    VF_ASSERT_EQ(vf_failures_check(disk, FILE_STAT), -EIO);
+    VF_ASSERT_EQ(vf_failures_check(disk, DISK_STAT), -EIO);
+    VF_PLAN_FAILURE(disk, "*", .after = 1);
+    VF_ASSERT_EQ(vf_failures_check(disk, READ), 0);
+    VF_ASSERT_EQ(vf_failures_check(disk, RENAME), -EACCES);
+}
+
+VF_TEST(a_path_is_copied_and_matches_either_side) {
+    vf_failures *disk = new_failures();
+    char path[] = "save";
+    VF_PLAN_FAILURE(disk, "*", .path = path, .times = 2);
+    path[0] = 'w';
+    VF_ASSERT_EQ(vf_failures_check(disk, READ), 0);
+    VF_ASSERT_EQ(vf_failures_check_paths(disk, RENAME, "wave", "saved"), 0);
+    VF_ASSERT_EQ(vf_failures_check_paths(disk, RENAME, "save", "b"), -EACCES);
+    VF_ASSERT_EQ(vf_failures_check_paths(disk, RENAME, "a", "save"), -EACCES);
+}
+
+VF_TEST(a_plan_that_could_never_fire_panics) {
+    vf_failures *disk = new_failures();
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, "raed"));
+    VF_ASSERT_CONTAINS(vf_last_error(), "\"raed\" that can fail; it has: disk.read disk.rename");
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, NULL));
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, "read", .path = "a"));
+    VF_ASSERT_CONTAINS(vf_last_error(), "has no path");
+}
+
+VF_TEST(a_sweep_injects_the_errno_and_forgives_plans, .sweep = true, .faults = "disk.rename") {
+    vf_failures *disk = new_failures();
+    VF_PLAN_FAILURE(disk, "read");
+    const int result = vf_failures_check(disk, RENAME);
+    VF_ASSERT_EQ(result, vf_faulted() ? -EACCES : 0);
+    if (result == 0) assert_reads(disk, VF_ITEMS(int, -EIO));
+}

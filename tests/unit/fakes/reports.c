@@ -1,0 +1,87 @@
+/* What the fakes say when they fail a test. */
+#include <vfake/test.h>
+
+#include <errno.h>
+#include <string.h>
+
+#include "core/platform.h"
+#include "support/shell.h"
+
+VF_SUITE("unit.fakes.reports");
+
+__attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
+
+static const struct {
+    const char *name, *report, *under_asan;
+} misuses[] = {
+    {"leak", "leak: 12 blocks of a fake allocator never freed, 90 bytes in all", "LeakSanitizer"},
+    {"double_free", "double free: vf_allocator_free of block 1 (8 bytes)", NULL},
+    {"double_free_after_another_allocation", "double free: vf_allocator_free of block 1", NULL},
+    {"resize_after_free", "double free: vf_allocator_resize of block 1 (8 bytes)", NULL},
+    {"foreign_free", "which is no block of this allocator", NULL},
+    {"inner_free", "it points at offset 3 of block 1 (8 bytes)", NULL},
+    {"overrun", "overrun: block 1 (5 bytes) was written at offset 5", "heap-buffer-overflow"},
+    {"underrun", "underrun: block 1 (5 bytes) was written at offset -1", "heap-buffer-overflow"},
+    {"plan_never_fires", "the planned failure of \"write\" never came", NULL},
+    {"plan_falls_short", "came only 1 of 3 times", NULL},
+    {"wrong_bytes", "written:  \"GET b\\n\"", NULL},
+    {"extra_bytes", "did not expect the byte at offset 1", NULL},
+    {"missing_bytes", "was still waiting when the test ended", NULL},
+    {"missing_shutdown", "expected: vf_stream_shutdown", NULL},
+    {"value_out_of_range", "7 is outside the range asked for, 1 to 6", NULL},
+    {"value_never_drawn", "drew only 0 of the 1 scripted values", NULL},
+    {"bytes_never_drawn", "drew only 0 of the 2 scripted bytes", NULL},
+    {"thread_left_asleep", "threads still asleep on a fake clock when the test ended: 1", NULL},
+};
+
+static const char *report_of(const char *name) {
+    const shell_result result = shell(SPECIMEN("unit/fakes", "misuse") " misuse.%s", name);
+    VF_ASSERT_EQ(result.status, 1, "%s", result.output);
+    return result.output;
+}
+
+static void assert_once(const char *report, const char *text) {
+    VF_ASSERT_CONTAINS(report, text);
+    VF_ASSERT_LACKS(strstr(report, text) + 1, text);
+}
+
+VF_TEST_EACH(misuse_fails_the_test, misuses) {
+    if (__asan_init && row->under_asan)
+        VF_ASSERT_CONTAINS(report_of(row->name), row->under_asan);
+    else
+        assert_once(report_of(row->name), row->report);
+}
+
+VF_TEST(a_long_list_of_leaks_starts_with_the_oldest) {
+    const char *report = report_of("leak");
+    VF_ASSERT_CONTAINS(report, "block 11 (11 bytes)");
+    VF_ASSERT_CONTAINS(report, "and 2 more");
+    VF_ASSERT_CONTAINS(report, ".panic_at = 2 ");
+}
+
+VF_TEST(a_read_that_nothing_can_end_fails_at_once) {
+    if (!VF_SINGLE_THREADED) vf_skip("libc can't tell that there is one thread");
+    assert_once(report_of("both_wait"), "expected: \"ping\\n\"");
+    assert_once(report_of("script_ran_out"), "add an answer or vf_fake_stream_hang_up");
+}
+
+VF_TEST(a_test_that_was_cut_short_hears_nothing_more) {
+    const char *report = report_of("cut_short");
+    assert_once(report, "misuse.c:");
+    VF_ASSERT_LACKS(report, "eak");
+}
+
+static const struct {
+    const char *name;
+    int error;
+} points[] = {
+    {"allocator.allocate", ENOMEM}, {"allocator.resize", ENOMEM}, {"clock.sleep", EINTR},
+    {"clock.sleep_until", EINTR},   {"random.bytes", EIO},        {"random.between", EIO},
+    {"stream.write", EPIPE},        {"stream.read", ECONNRESET},  {"stream.shutdown", ENOTCONN}};
+
+VF_TEST_EACH(is_a_fault_point, points) {
+    const char *report =
+        shell(SPECIMEN("unit/fakes", "points") " --replay fault=%td", row - points + 1).output;
+    VF_ASSERT_CONTAINS(report, vf_format("\"%s\", failing", row->name));
+    VF_ASSERT_CONTAINS(report, vf_format("actual:   -%d", row->error));
+}

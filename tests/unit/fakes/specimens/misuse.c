@@ -1,0 +1,137 @@
+/* Every test here fails on purpose; ../reports.c says how. */
+#include <vfake/fakes/allocator.h>
+#include <vfake/fakes/clock.h>
+#include <vfake/fakes/random.h>
+#include <vfake/fakes/stream.h>
+#include <vfake/test.h>
+
+#include <pthread.h>
+
+static vf_allocator allocator;
+static vf_fake_stream *peer;
+static vf_stream stream;
+static vf_fake_random *dice;
+
+VF_BEFORE_EACH {
+    allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL));
+    peer = vf_fake_stream_new(NULL);
+    stream = vf_fake_stream_resource(peer);
+    dice = vf_fake_random_new(NULL);
+}
+
+/* So that a test fails for nothing but its misuse. */
+#define MISUSE(name)        \
+    static void name(void); \
+    VF_TEST(name) {         \
+        vf_count_check();   \
+        name();             \
+    }                       \
+    static void name(void)
+
+static char *allocate(size_t size) { return vf_allocator_allocate(allocator, size); }
+
+MISUSE(leak) {
+    vf_allocator_free(allocator, allocate(1));
+    for (size_t size = 2; size < 14; size++) allocate(size);
+}
+
+MISUSE(double_free) {
+    char *block = allocate(8);
+    for (int i = 0; i < 2; i++) vf_allocator_free(allocator, block);
+}
+
+MISUSE(double_free_after_another_allocation) {
+    char *block = allocate(8);
+    vf_allocator_free(allocator, block);
+    allocate(8);
+    vf_allocator_free(allocator, block);
+}
+
+MISUSE(resize_after_free) {
+    char *block = allocate(8);
+    vf_allocator_free(allocator, block);
+    vf_allocator_resize(allocator, block, 9);
+}
+
+MISUSE(foreign_free) { vf_allocator_free(allocator, vf_alloc(8)); }
+
+MISUSE(inner_free) {
+    char *block = allocate(8);
+    vf_allocator_free(allocator, block + 3);
+    vf_allocator_free(allocator, block);
+}
+
+static void write_at(ptrdiff_t offset) {
+    char *block = allocate(5);
+    block[offset] = '\0';
+    vf_allocator_free(allocator, vf_allocator_resize(allocator, block, 50));
+}
+
+MISUSE(overrun) { write_at(5); }
+MISUSE(underrun) { write_at(-1); }
+
+MISUSE(plan_never_fires) {
+    vf_fake_stream_fail(peer, "write", .after = 1);
+    vf_stream_write(stream, "a", 1);
+}
+
+MISUSE(plan_falls_short) {
+    vf_fake_stream_fail(peer, "write", .times = 3);
+    vf_stream_write(stream, "a", 1);
+    vf_failures_stop(vf_fake_stream_failures(peer));
+}
+
+MISUSE(wrong_bytes) {
+    vf_fake_stream_expect(peer, "GET a\n");
+    vf_stream_write(stream, "GE", 2);
+    for (int i = 0; i < 2; i++) vf_stream_write(stream, "T b\n", 4);
+}
+
+MISUSE(extra_bytes) {
+    vf_fake_stream_expect(peer, "a");
+    vf_stream_write(stream, "ab", 2);
+}
+
+MISUSE(missing_bytes) {
+    vf_fake_stream_expect(peer, "ab");
+    vf_stream_write(stream, "a", 1);
+}
+
+MISUSE(missing_shutdown) { vf_fake_stream_expect_shutdown(peer); }
+
+MISUSE(both_wait) {
+    vf_fake_stream_expect(peer, "ping\n");
+    vf_stream_write(stream, "ping", 4);
+    for (int i = 0; i < 2; i++) vf_stream_read(stream, &(char){0}, 1);
+}
+
+MISUSE(script_ran_out) { vf_stream_read(stream, &(char){0}, 1); }
+
+MISUSE(value_out_of_range) {
+    vf_fake_random_script(dice, 7);
+    vf_random_between(vf_fake_random_resource(dice), 1, 6, &(int64_t){0});
+}
+
+MISUSE(value_never_drawn) { vf_fake_random_script(dice, 7); }
+MISUSE(bytes_never_drawn) { vf_fake_random_script_bytes(dice, "ab", 2); }
+
+static void *sleep_on(void *fake) {
+    vf_clock_sleep(vf_fake_clock_resource(fake), 1);
+    return NULL;
+}
+
+MISUSE(thread_left_asleep) {
+    vf_fake_clock *fake = vf_fake_clock_new(&(vf_fake_clock_options){.hold_sleepers = true});
+    pthread_t thread;
+    pthread_create(&thread, NULL, sleep_on, fake);
+    pthread_detach(thread);
+    VF_ASSERT_EVENTUALLY(vf_fake_clock_sleepers(fake) == 1);
+}
+
+MISUSE(cut_short) {
+    allocate(1);
+    vf_fake_stream_expect(peer, "a");
+    vf_fake_stream_fail(peer, "read");
+    vf_fake_random_script(dice, 7);
+    vf_fail("the only news");
+}
