@@ -50,8 +50,9 @@ void vf_report_leaks(vf_block_list leaks) {
     }
     if (leaks.count > LEAKS_SHOWN)
         vf_text_printf(&list, "    and %zu more\n", leaks.count - LEAKS_SHOWN);
-    vf_record_failure(
-        NULL, "leak: %zu block%s of a fake allocator never freed, %zu bytes in all\n%s%s",
-        leaks.count, leaks.count == 1 ? "" : "s", bytes, list.items, how_to_find(leaks.items[0]));
+    vf_record_failure(NULL,
+                      "leak: %zu block%s of a fake allocator never freed, %zu byte%s in all\n%s%s",
+                      leaks.count, leaks.count == 1 ? "" : "s", bytes, bytes == 1 ? "" : "s",
+                      list.items, how_to_find(leaks.items[0]));
     vf_text_free(&list);
 }

@@ -65,6 +65,13 @@ const char *vf_fake_stream_written(vf_fake_stream *fake, size_t *size) {
     return copy;
 }
 
+size_t vf_fake_stream_readers(vf_fake_stream *fake) {
+    vf_own_lock(&fake->connection->lock);
+    const size_t readers = fake->connection->waiting_readers.count;
+    vf_own_unlock(&fake->connection->lock);
+    return readers;
+}
+
 void vf_fake_stream_close(vf_fake_stream *fake) {
     vf_own_lock(&fake->connection->lock);
     if (!fake->is_closed) fake->peer->is_reset = fake->read < fake->peer->written.count;

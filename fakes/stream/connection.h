@@ -8,21 +8,21 @@
 #include "check/text.h"
 
 typedef enum {
-    VF_STEP_EXPECT,
-    VF_STEP_EXPECT_SHUTDOWN,
-    VF_STEP_ANSWER,
-    VF_STEP_LEAVE
-} vf_step_kind;
+    VF_SCRIPT_EXPECT,
+    VF_SCRIPT_EXPECT_SHUTDOWN,
+    VF_SCRIPT_ANSWER,
+    VF_SCRIPT_LEAVE
+} vf_script_step_kind;
 
-typedef struct vf_step {
-    vf_step_kind kind;
+typedef struct vf_script_step {
+    vf_script_step_kind kind;
     const char *site;
     vf_text bytes;
     int error; /* of a leave; 0 hangs up */
-} vf_step;
+} vf_script_step;
 
 typedef struct vf_script {
-    VF_ARRAY(vf_step) steps;
+    VF_ARRAY(vf_script_step) steps;
     size_t next;
     size_t matched;               /* bytes of the next step */
     const char *last_expectation; /* its site; NULL while any bytes are accepted */

@@ -6,7 +6,7 @@
 
 enum { BYTES_SHOWN_BEFORE = 40 };
 
-static const vf_step *next_step(const vf_script *script) {
+static const vf_script_step *next_step(const vf_script *script) {
     return script->next < script->steps.count ? &script->steps.items[script->next] : NULL;
 }
 
@@ -18,20 +18,21 @@ static void peer_leaves(vf_connection *connection, int error) {
 void vf_script_run(vf_connection *connection) {
     vf_script *script = &connection->script;
     if (connection->ends[0].broken) return;
-    for (const vf_step *step; (step = next_step(script)); script->next++, script->matched = 0) {
+    for (const vf_script_step *step; (step = next_step(script));
+         script->next++, script->matched = 0) {
         switch (step->kind) {
-        case VF_STEP_EXPECT:
+        case VF_SCRIPT_EXPECT:
             if (script->matched < step->bytes.count) return;
             if (script->matched > 0) vf_count_check();
             break;
-        case VF_STEP_EXPECT_SHUTDOWN:
+        case VF_SCRIPT_EXPECT_SHUTDOWN:
             if (!connection->ends[0].is_shut_down) return;
             vf_count_check();
             break;
-        case VF_STEP_ANSWER:
+        case VF_SCRIPT_ANSWER:
             vf_text_add_bytes(&connection->ends[1].written, step->bytes.items, step->bytes.count);
             break;
-        case VF_STEP_LEAVE: peer_leaves(connection, step->error); break;
+        case VF_SCRIPT_LEAVE: peer_leaves(connection, step->error); break;
         }
     }
 }
@@ -39,13 +40,13 @@ void vf_script_run(vf_connection *connection) {
 /* `written` is what came in place of the rest of the step. Long bytes are shown from near there. */
 static void report_step(const vf_script *script, const char *headline, const char *written,
                         size_t size) {
-    const vf_step *step = next_step(script);
+    const vf_script_step *step = next_step(script);
     const size_t from =
         script->matched > BYTES_SHOWN_BEFORE ? script->matched - BYTES_SHOWN_BEFORE : 0;
     const char *const dots = from ? "..." : "";
     vf_text lines = {0}, actual = {0};
     vf_text_printf(&lines, "%s\n    expected: %s", headline, dots);
-    if (step && step->kind == VF_STEP_EXPECT) {
+    if (step && step->kind == VF_SCRIPT_EXPECT) {
         vf_text_add_quoted(&lines, step->bytes.items + from, step->bytes.count - from);
         vf_text_add_bytes(&actual, step->bytes.items + from, script->matched - from);
     } else {
@@ -64,8 +65,8 @@ ptrdiff_t vf_script_receive(vf_connection *connection, const char *bytes, size_t
     if (!script->last_expectation) return (ptrdiff_t)size;
     size_t taken = 0;
     for (; taken < size && !connection->ends[1].is_closed; taken++) {
-        const vf_step *step = next_step(script);
-        if (step && step->kind == VF_STEP_EXPECT &&
+        const vf_script_step *step = next_step(script);
+        if (step && step->kind == VF_SCRIPT_EXPECT &&
             step->bytes.items[script->matched] == bytes[taken]) {
             if (++script->matched == step->bytes.count) vf_script_run(connection);
             continue;

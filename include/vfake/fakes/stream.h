@@ -31,6 +31,9 @@ vf_stream vf_fake_stream_resource(vf_fake_stream *fake);
  * ends. `size` may be NULL. */
 const char *vf_fake_stream_written(vf_fake_stream *fake, size_t *size);
 
+/* How many threads are waiting to read it, or the other of its pair. */
+size_t vf_fake_stream_readers(vf_fake_stream *fake);
+
 /* ---- The script ----
  *
  * Each call adds a step, and copies its bytes. The peer takes the steps in order, each as soon as

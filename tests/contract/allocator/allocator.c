@@ -58,7 +58,7 @@ VF_CONTRACT(resizing_keeps_the_contents, allocators, allocator) {
 
 VF_CONTRACT(too_much_is_enomem_and_changes_nothing, allocators, allocator) {
     char *block = memcpy(vf_allocator_allocate(allocator, 5), "kept", 5);
-    const size_t sizes[] = {SIZE_MAX, SIZE_MAX - 20, PTRDIFF_MAX};
+    const size_t sizes[] = {SIZE_MAX, SIZE_MAX - 20, sizeof(size_t) > 4 ? SIZE_MAX / 4 : SIZE_MAX};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         errno = 0;
         VF_ASSERT(!vf_allocator_allocate(allocator, sizes[i]));

@@ -31,6 +31,7 @@ static const struct {
     {"value_out_of_range", "7 is outside the range asked for, 1 to 6", NULL},
     {"value_never_drawn", "drew only 0 of the 1 scripted values", NULL},
     {"bytes_never_drawn", "drew only 0 of the 2 scripted bytes", NULL},
+    {"thread_left_reading", "threads still reading a fake stream when the test ended: 1", NULL},
     {"thread_left_asleep", "threads still asleep on a fake clock when the test ended: 1", NULL},
 };
 

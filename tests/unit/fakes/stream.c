@@ -131,6 +131,7 @@ VF_TEST(a_later_step_wakes_a_reader) {
     start((vf_fake_stream_options){0});
     pthread_t thread;
     pthread_create(&thread, NULL, read_greeting, NULL);
+    VF_ASSERT_EVENTUALLY(vf_fake_stream_readers(fake) == 1);
     vf_fake_stream_answer(fake, "hello");
     vf_fake_stream_hang_up(fake);
     pthread_join(thread, NULL);

@@ -128,6 +128,18 @@ MISUSE(thread_left_asleep) {
     VF_ASSERT_EVENTUALLY(vf_fake_clock_sleepers(fake) == 1);
 }
 
+static void *read_a_byte(void *unused) {
+    vf_stream_read(stream, &(char){0}, 1);
+    return unused;
+}
+
+MISUSE(thread_left_reading) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, read_a_byte, NULL);
+    pthread_detach(thread);
+    VF_ASSERT_EVENTUALLY(vf_fake_stream_readers(peer) == 1);
+}
+
 MISUSE(cut_short) {
     allocate(1);
     vf_fake_stream_expect(peer, "a");
