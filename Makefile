@@ -17,8 +17,17 @@ LDLIBS := -pthread -lm
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
-CORE_OBJECTS := $(call objects,src/core/*.c src/system/*.c)
-TEST_OBJECTS := $(call objects,src/check/*.c src/mock/*.c src/data/*.c src/runner/*.c fakes/*.c fakes/*/*.c)
+# A compiler for no operating system, such as arm-none-eabi-gcc, gets the code in the folders named bare.
+PLATFORM := $(if $(filter %-none-eabi %-none-eabihf %-elf,$(shell $(CC) -dumpmachine)),bare,posix)
+sources_in = $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/$(PLATFORM)/*.c))
+
+SYSTEM_SOURCES_posix := src/system/*.c
+SYSTEM_SOURCES_bare := src/system/allocator.c src/system/random_range.c src/system/*_helpers.c
+CORE_SOURCES := $(call sources_in,src/core) $(wildcard $(SYSTEM_SOURCES_$(PLATFORM)))
+TEST_SOURCES := $(call sources_in,src/check src/mock src/data src/runner fakes \
+	$(filter-out %/posix %/bare,$(patsubst %/,%,$(wildcard fakes/*/))))
+CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
+TEST_OBJECTS := $(call objects,$(TEST_SOURCES))
 LIBRARIES := $(BUILD)/libvfake-test.a $(BUILD)/libvfake.a
 
 .PHONY: all clean
@@ -35,7 +44,10 @@ $(LIBRARIES):
 	$(AR) rcs $@ $^
 
 # A real library may be a shared object.
+ifeq ($(PLATFORM),posix)
 $(CORE_OBJECTS): private OWN_FLAGS := -fPIC -fno-semantic-interposition
+include src/mutate/rules.mk
+endif
 
 # Rewritten when the compiler or its flags change, so that everything is rebuilt.
 SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS)
@@ -54,7 +66,6 @@ $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 clean:
 	rm -rf $(BUILD)
 
-include src/mutate/rules.mk
 include tests/tests.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

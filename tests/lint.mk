@@ -3,6 +3,7 @@
 
 LINT ?= include src fakes tests
 LINTED := $(shell find $(wildcard $(LINT)) -name '*.[ch]' -o -name '*.cc')
+LINT_GCC := gcc
 LINT_FLAGS = $(SOURCE_FLAGS) $(TEST_FLAGS) $(LINT_INCLUDES)
 LINT_CXX_FLAGS = $(patsubst -std=c11,-std=c++17,$(LINT_FLAGS))
 
@@ -22,10 +23,16 @@ lint-layers:
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@echo lint $<
-	@gcc $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
-	@clang $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
-	@clang-tidy --quiet $< -- $(LINT_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@$(LINT_GCC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
+	@clang $(LINT_TARGET) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $<
+	@clang-tidy --quiet $< -- $(LINT_TARGET) $(LINT_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
+
+# Bare-metal code is checked by its own compiler, and by clang with newlib's headers.
+BARE_FLAGS = -mcpu=cortex-m3 -isystem /usr/lib/arm-none-eabi/include
+BARE_LINT := $(patsubst %,$(BUILD)/lint/%.ok,$(shell find src fakes tests -path '*/bare/*.c'))
+$(BARE_LINT): private LINT_GCC := arm-none-eabi-gcc
+$(BARE_LINT): private LINT_TARGET = --target=arm-none-eabi $(BARE_FLAGS)
 
 $(BUILD)/lint/%.cc.ok: %.cc .clang-tidy
 	@mkdir -p $(@D)

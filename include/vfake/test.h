@@ -8,6 +8,7 @@
 #include <vfake/check/scope.h>
 #include <vfake/check/wait.h>
 #include <vfake/detail/register.h>
+#include <vfake/inject.h>
 
 /* VF_TEST(name, options...) { body }
  *
@@ -28,6 +29,12 @@
  * needs a text member `name`: the test is suite.name.<row's name>, or the row's index if it is
  * NULL. */
 #define VF_TEST_EACH(head, rows) VF_DETAIL_WITH_HEAD(VF_DETAIL_TEST_EACH, head, rows)
+
+/* VF_TEST_WITH(name, (type, parameter)...) { body }, or VF_TEST_WITH((name, options...), ...)
+ *
+ * A test whose parameters, at most 16, are filled in order by their types and names, after
+ * before-each. <vfake/inject.h> says where the values come from. */
+#define VF_TEST_WITH(head, ...) VF_DETAIL_WITH_HEAD(VF_DETAIL_TEST_WITH, head, __VA_ARGS__)
 
 /* VF_PROVIDERS(clocks, vf_clock, {"real", open_real}, {"fake", open_fake});
  * VF_CONTRACT(never_goes_back, clocks, clock) { body }, or VF_CONTRACT((name, options...), ...)

@@ -29,9 +29,11 @@ void *vf_heap_resize(void *block, size_t size) {
 
 void *vf_heap_zeroed(size_t size, size_t alignment) {
     vf_own_enter();
-    void *block = alignment > _Alignof(max_align_t) ? or_abort(aligned_alloc(alignment, size))
-                                                    : vf_heap_allocate(size);
-    memset(block, 0, size);
+    void *block = NULL;
+    if (alignment > _Alignof(max_align_t))
+        block = memset(or_abort(aligned_alloc(alignment, size)), 0, size);
+    else /* calloc is slower than malloc for small blocks, and touches no page of a large one */
+        block = size > 4096 ? or_abort(calloc(1, size)) : memset(vf_heap_allocate(size), 0, size);
     vf_own_leave();
     return block;
 }
@@ -54,4 +56,12 @@ void vf_table_add(vf_table *table, vf_entry *entry, size_t hash) {
     if (wanted)
         vf_heap_free(vf_table_rehash(table, vf_heap_allocate(wanted * sizeof(vf_entry *)), wanted));
     vf_table_insert(table, entry, hash);
+}
+
+void vf_table_free(const vf_table *table) {
+    for (vf_entry *entry = vf_table_next(table, NULL), *next = NULL; entry; entry = next) {
+        next = vf_table_next(table, entry);
+        vf_heap_free(entry);
+    }
+    vf_heap_free(table->buckets);
 }

@@ -35,4 +35,7 @@ void *vf_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t 
 /* vf_table_insert, growing the buckets as needed. Free `buckets` with vf_heap_free. */
 void vf_table_add(vf_table *table, vf_entry *entry, size_t hash);
 
+/* For a table whose entries are each the start of a heap block: frees them, and the buckets. */
+void vf_table_free(const vf_table *table);
+
 #endif

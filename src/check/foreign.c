@@ -12,6 +12,11 @@ static bool is_open(void) { return vf_current.outcome == &outcome; }
 void vf_test_end(void) {
     if (!is_open()) return;
     vf_scope_clean_up();
+    if (outcome.failed && outcome.draws_length) {
+        vf_text draws = {0};
+        vf_add_draws(&draws, &outcome, 0);
+        vf_report_failure(&draws);
+    }
     vf_scope_end();
     if (!outcome.failed) return;
     if (!handler) abort();

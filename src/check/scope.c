@@ -7,6 +7,7 @@
 #include "check/host.h"
 
 vf_scope vf_current;
+uint64_t vf_scope_serial = 1;
 bool vf_is_forked_child;
 
 static VF_THREAD_LOCAL bool on_test_thread;
@@ -20,12 +21,14 @@ void vf_outcome_reset(vf_outcome *outcome) {
 void vf_scope_begin(const vf_scope *scope) {
     vf_current = *scope;
     on_test_thread = true;
+    vf_scope_serial++;
     vf_clean_up_only_newer(true);
     vf_panics_take_over();
 }
 
 void vf_scope_end(void) {
     vf_panics_hand_back();
+    vf_scope_serial++;
     vf_clean_up_only_newer(false);
     on_test_thread = false;
     vf_current = (vf_scope){0};

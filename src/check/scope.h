@@ -10,7 +10,11 @@
 #include "check/own.h"
 #include "check/text.h"
 
-enum { VF_REPORT_SIZE = 32768, VF_REPLAY_SIZE = 256 };
+enum {
+    VF_REPORT_SIZE = VF_BARE_METAL ? 4096 : 32768,
+    VF_DRAWS_SIZE = VF_REPORT_SIZE / 4,
+    VF_REPLAY_SIZE = 256
+};
 
 /* What a test leaves behind. It holds no heap memory, so a runner can place it in a shared mapping
  * and read it after a crash. */
@@ -20,10 +24,12 @@ typedef struct vf_outcome {
     atomic_bool cut_short;
     atomic_bool ended_by_panic; /* the abort that followed needs no report of its own */
     bool skipped;
-    size_t length;
+    size_t length, draws_length;
     char replay[VF_REPLAY_SIZE];
     char sanitizer[256]; /* the summary of the first report */
     char report[VF_REPORT_SIZE];
+    char draws[VF_DRAWS_SIZE]; /* for each generated value: its site if that is new, a tab, the
+                                  value, a line break */
 } vf_outcome;
 
 typedef struct vf_scope {
@@ -40,6 +46,9 @@ typedef struct vf_scope {
 } vf_scope;
 
 extern vf_scope vf_current;
+
+/* Changes whenever a test begins or ends, so that state can tell that it is stale. Never 0. */
+extern uint64_t vf_scope_serial;
 
 /* Set in a process that must not run its parent's clean-up when it exits. */
 extern bool vf_is_forked_child;
@@ -64,6 +73,9 @@ void vf_scope_detach(const vf_scope *scope);
 
 /* A line that says where a check was, for a panic or a crash, which have no line of their own. */
 void vf_add_last_check(vf_text *lines, const char *headline);
+
+/* The generated values, under a heading, if there were any. */
+void vf_add_draws(vf_text *lines, const vf_outcome *outcome, uint64_t seed);
 
 /* Fails the test with these lines, and frees them. */
 void vf_report_failure(vf_text *lines);

@@ -32,7 +32,7 @@ void vf_text_vprintf(vf_text *text, const char *format, va_list arguments) {
         const size_t room = text->capacity - text->count;
         va_list copy;
         va_copy(copy, arguments);
-        const int length = vsnprintf(text->items + text->count, room, format, copy);
+        const int length = vf_vsnprintf(text->items + text->count, room, format, copy);
         va_end(copy);
         needed = length < 0 ? 1 : (size_t)length + 1;
         if (needed > room) continue;

@@ -126,6 +126,41 @@ vf_order vf_value_compare(const vf_value *a, const vf_value *b) {
     return is_integer(a) ? reversed(order_mixed(b, a)) : order_mixed(a, b);
 }
 
+#define STORE(type, at, number) memcpy(at, &(type){(type)(number)}, sizeof(type))
+
+static bool store_real(long double number, size_t size, void *at) {
+    if (size == sizeof(float))
+        STORE(float, at, number);
+    else if (size == sizeof(double))
+        STORE(double, at, number);
+    else
+        STORE(long double, at, number);
+    return !isfinite(number) || isfinite(vf_value_load((vf_shape){VF_KIND_REAL, size}, at).real);
+}
+
+bool vf_value_store(const vf_value *number, vf_shape shape, void *at) {
+    if (!vf_kind_is_number(number->kind) || !vf_kind_is_number(shape.kind)) return false;
+    const bool is_real = number->kind == VF_KIND_REAL;
+    if (shape.kind == VF_KIND_REAL)
+        return store_real(is_real               ? number->real
+                          : is_negative(number) ? (long double)number->as_signed
+                                                : (long double)number->as_unsigned,
+                          shape.size, at);
+
+    if (is_real && !(number->real >= -0x1p63L && number->real < 0x1p64L)) return false;
+    uint64_t bits = number->as_unsigned;
+    if (is_real) bits = number->real < 0 ? (uint64_t)(int64_t)number->real : (uint64_t)number->real;
+    if (shape.kind == VF_KIND_BOOL) bits = bits != 0;
+    switch (shape.size) {
+    case 1: STORE(uint8_t, at, bits); break;
+    case 2: STORE(uint16_t, at, bits); break;
+    case 4: STORE(uint32_t, at, bits); break;
+    default: STORE(uint64_t, at, bits);
+    }
+    const vf_value stored = vf_value_load(shape, at);
+    return vf_value_compare(&stored, number) == VF_ORDER_EQUAL;
+}
+
 bool vf_is_near(long double actual, long double expected, long double tolerance) {
     if (isinf(actual) || isinf(expected)) return actual == expected && tolerance >= 0;
     return fabsl(actual - expected) <= tolerance;

@@ -42,6 +42,14 @@ vf_value vf_value_take(int passed, va_list *arguments);
 /* Reads a value of that shape; it follows no pointer. */
 vf_value vf_value_load(vf_shape shape, const void *at);
 
+static inline bool vf_kind_is_number(vf_kind kind) {
+    return kind == VF_KIND_SIGNED || kind == VF_KIND_UNSIGNED || kind == VF_KIND_BOOL ||
+           kind == VF_KIND_REAL;
+}
+
+/* Writes a number in that shape. Returns false if it doesn't fit; a real may be rounded. */
+bool vf_value_store(const vf_value *number, vf_shape shape, void *at);
+
 /* Exact, across sign, width, and integer against real. Two texts are compared by their contents. A
  * pointer can be compared with a number only if that is 0. */
 vf_order vf_value_compare(const vf_value *a, const vf_value *b);

@@ -32,7 +32,7 @@ const char *vf_last_error(void) { return last_error; }
 
 VF_DETAIL_PRINTF(1, 0) static void set_last_error(const char *format, va_list arguments) {
     char sentence[sizeof last_error]; /* an argument may be last_error itself */
-    vsnprintf(sentence, sizeof sentence, format, arguments);
+    vf_vsnprintf(sentence, sizeof sentence, format, arguments);
     memcpy(last_error, sentence, strlen(sentence) + 1);
 }
 

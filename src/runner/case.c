@@ -20,20 +20,13 @@ static bool remember(vf_table *leaves, const vf_text *name) {
     return true;
 }
 
-static void forget(const vf_table *leaves) {
-    for (vf_entry *entry = vf_table_next(leaves, NULL), *next = NULL; entry; entry = next) {
-        next = vf_table_next(leaves, entry);
-        vf_heap_free(entry);
-    }
-    vf_heap_free(leaves->buckets);
-}
-
 /* Returns what its first run learned about the sections, valid until the next run. */
 static const vf_sections *run_leaf(const vf_case *test_case, const vf_section_path *from,
                                    vf_result *result) {
     static vf_sections learned;
-    if (test_case->test->sweep) {
-        vf_sweep_run(test_case, from, &learned, result);
+    if (test_case->test->sweep || test_case->test->runs) {
+        (test_case->test->sweep ? vf_sweep_run : vf_property_run)(test_case, from, &learned,
+                                                                  result);
         return &learned;
     }
     vf_run *run = vf_run_prepare(test_case, from);
@@ -77,5 +70,5 @@ void vf_case_run(const vf_case *test_case) {
         result.ends_job = !more;
         vf_emit(&result);
     }
-    if (leaves.count) forget(&leaves);
+    if (leaves.count) vf_table_free(&leaves);
 }

@@ -11,7 +11,7 @@ typedef struct {
 static serial_loop *innermost, *outermost;
 
 static void deliver(serial_loop *loop, vf_result *result) {
-    if (!vf_settings.no_fork) {
+    if (!VF_IN_PROCESS) {
         vf_worker_send(result);
         return;
     }
@@ -35,7 +35,7 @@ void vf_emit_progress(const char *format, ...) {
 void vf_emit_last_words(vf_result *result) { deliver(outermost, result); }
 
 size_t vf_jobs_run(const vf_jobs *jobs) {
-    if (!vf_settings.no_fork) return vf_workers_run(jobs);
+    if (!VF_IN_PROCESS) return vf_workers_run(jobs);
 
     serial_loop loop = {.jobs = jobs}, *outer = innermost;
     innermost = &loop;

@@ -28,14 +28,4 @@ void vf_emit_progress(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
  */
 void vf_emit_last_words(vf_result *result);
 
-/* ---- workers.c ---- */
-
-size_t vf_workers_run(const vf_jobs *jobs);
-
-/* In a worker: sends a result to its parent. */
-void vf_worker_send(vf_result *result);
-
-/* In a worker's child, which has no business with it. */
-void vf_worker_close_channel(void);
-
 #endif

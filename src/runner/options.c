@@ -204,7 +204,7 @@ bool vf_options_parse(int argc, char **argv) {
     if (vf_settings.fork && vf_settings.no_fork)
         return vf_complain("--fork and --no-fork contradict each other");
     vf_settings.debugging = vf_under_debugger();
-    if (vf_settings.debugging && !vf_settings.fork) vf_settings.no_fork = true;
+    if (VF_BARE_METAL || (vf_settings.debugging && !vf_settings.fork)) vf_settings.no_fork = true;
     if (vf_settings.jobs == 0) vf_settings.jobs = vf_core_count();
     return true;
 }

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "check/text.h"
+#include "core/platform.h"
 
 typedef enum vf_exit_status { VF_EXIT_PASSED, VF_EXIT_FAILED, VF_EXIT_INCOMPLETE } vf_exit_status;
 
@@ -35,5 +36,8 @@ void vf_options_print_help(void);
 
 /* Prints a reason why the run can't be carried out, and returns false. */
 bool vf_complain(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
+
+/* A constant on bare metal, so that no code for processes is needed there. */
+#define VF_IN_PROCESS (VF_BARE_METAL || vf_settings.no_fork)
 
 #endif

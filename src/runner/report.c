@@ -182,3 +182,12 @@ vf_exit_status vf_report_end(const char *shortfall) {
     memset(&report, 0, sizeof report);
     return !in_full ? VF_EXIT_INCOMPLETE : any_failed ? VF_EXIT_FAILED : VF_EXIT_PASSED;
 }
+
+void vf_report_last_words(const vf_run *run, vf_text *cause) {
+    vf_result result = {0};
+    vf_run_judge(run, cause, &result);
+    result.verdict = VF_FAILED;
+    vf_property_explain_last_words(run, &result);
+    vf_emit_last_words(&result);
+    vf_report_end("with --no-fork, that test ended the run");
+}

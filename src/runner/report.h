@@ -21,6 +21,10 @@ void vf_report_tick(size_t finished);
 /* `shortfall` says why the run was not carried out in full, or is NULL. */
 vf_exit_status vf_report_end(const char *shortfall);
 
+/* With --no-fork, for a run that is ending the program: reports its failure, and ends the report.
+ */
+void vf_report_last_words(const vf_run *run, vf_text *cause);
+
 /* ---- The formats. Each appends to `out`. `account` is a result's report, output and rerun
  * command. ---- */
 

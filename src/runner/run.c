@@ -1,9 +1,7 @@
 #include "runner/run.h"
 
-#include <signal.h>
 #include <string.h>
 
-#include "check/child.h"
 #include "check/host.h"
 #include "runner/system.h"
 
@@ -72,6 +70,15 @@ void vf_run_body(vf_run *run) {
 
     vf_faults_follow(NULL);
     vf_sections_follow(NULL, NULL);
+    run->ended = vf_now();
+}
+
+void vf_run_start_again(vf_run *run) {
+    vf_scope_end();
+    vf_outcome_reset(&run->outcome);
+    if (run->sections.met_any) run->sections = (vf_sections){.from = run->sections.from};
+    if (run->limit) run->deadline = run->ended + run->limit;
+    vf_signals_watch(run);
 }
 
 void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
@@ -79,15 +86,7 @@ void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
                    (double)run->limit / 1e9);
 }
 
-void vf_run_explain_signal(const vf_run *run, int signal, vf_text *cause) {
-    if (signal == SIGABRT && run->outcome.ended_by_panic) return;
-    vf_text_add(cause, "the test crashed with ");
-    vf_describe_signal(cause, signal);
-    vf_text_add(cause, run->overflowed_stack ? ": stack overflow\n" : "\n");
-}
-
-/* A run that was sent to look for another section, and came back with none. */
-static bool found_nothing(const vf_run *run) {
+bool vf_run_found_nothing(const vf_run *run) {
     const vf_sections *sections = &run->sections;
     if (sections->found_leaf || vf_sections_left_open(sections)) return false;
     return sections->met_any || sections->from.depth || run->test_case->in_part;
@@ -95,10 +94,11 @@ static bool found_nothing(const vf_run *run) {
 
 static vf_verdict decide(const vf_run *run, vf_text *cause) {
     const vf_outcome *outcome = &run->outcome;
+    if (cause->count == 0 && vf_run_is_overdue(run)) vf_run_explain_timeout(run, cause);
     if (outcome->sanitizer[0]) vf_text_printf(cause, "%s\n", outcome->sanitizer);
     if (outcome->failed || cause->count) return VF_FAILED;
     if (outcome->skipped) return VF_SKIPPED;
-    if (found_nothing(run)) return VF_NO_VERDICT;
+    if (vf_run_found_nothing(run)) return VF_NO_VERDICT;
     if (run->asserted || run->faults.fired) return VF_PASSED;
     vf_text_add(cause, "the test asserted nothing; add an assertion, or skip it\n");
     return VF_FAILED;
@@ -107,7 +107,7 @@ static vf_verdict decide(const vf_run *run, vf_text *cause) {
 void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
     const vf_outcome *outcome = &run->outcome;
     vf_result_clear(result);
-    result->duration = vf_now() - run->started;
+    result->duration = (run->completed ? run->ended : vf_now()) - run->started;
     if (cause->count && !run->completed)
         vf_add_last_check(cause, vf_readable_headline(outcome->last_check));
     result->verdict = decide(run, cause);
@@ -121,6 +121,7 @@ void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
     }
     if (run->sections.entered.depth) vf_text_add(&result->parts[VF_LEAF], run->sections.name);
     if (result->verdict != VF_FAILED) return;
+    vf_add_draws(&result->parts[VF_REPORT], outcome, vf_settings.seed);
     vf_text_add(&result->parts[VF_REPLAY], outcome->replay);
     vf_sweep_explain(&run->faults, result);
 }
@@ -134,19 +135,14 @@ static void run_here(vf_run *run, vf_result *result) {
     vf_signals_watch(NULL);
     running = NULL;
 
-    vf_text cause = {0};
-    vf_run_judge(run, &cause, result);
-    if (run->limit && run->started + result->duration > run->deadline) {
-        vf_run_explain_timeout(run, &cause);
-        vf_run_judge(run, &cause, result);
-    }
+    vf_run_judge(run, &(vf_text){0}, result);
     if (*vf_interrupt_flag()) result->verdict = VF_NO_VERDICT;
 }
 
 void vf_run_execute(vf_run *run, vf_result *result) {
     run->started = vf_now();
     run->deadline = run->limit ? run->started + run->limit : 0;
-    if (vf_settings.no_fork)
+    if (VF_IN_PROCESS)
         run_here(run, result);
     else
         vf_run_in_child(run, result);

@@ -31,9 +31,10 @@ typedef struct vf_result {
 typedef struct vf_run {
     const vf_case *test_case;
     void (*drive)(
-        struct vf_run *run);  /* runs in the test's process; vf_run_body, unless a property */
-    int64_t started, limit;   /* a limit of 0 is none */
-    _Atomic int64_t deadline; /* `drive` may move it on */
+        struct vf_run *run);       /* runs in the test's process; vf_run_body, unless a property */
+    int64_t started, limit;        /* a limit of 0 is none */
+    VF_SHARED_64 int64_t deadline; /* `drive` may move it on */
+    int64_t ended;
     bool asserted, completed, overflowed_stack;
     vf_fault_plan faults;
     vf_sections sections;
@@ -54,12 +55,22 @@ void vf_run_execute(vf_run *run, vf_result *result);
 /* Begins the scope, and runs the hooks, the body and the clean-up in this process. */
 void vf_run_body(vf_run *run);
 
+/* After vf_run_body. */
+static inline bool vf_run_is_overdue(const vf_run *run) {
+    return run->limit && run->ended > run->deadline;
+}
+
+/* Whether the run was sent to look for another section, and came back with none. */
+bool vf_run_found_nothing(const vf_run *run);
+
+/* Between two calls of vf_run_body: ends the scope, clears the record and restarts the time limit.
+ */
+void vf_run_start_again(vf_run *run);
+
 /* Fills the result from the record. `cause`, if it has text, is why the run did not end well. */
 void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result);
 
-/* The causes that both ways of running can find. */
 void vf_run_explain_timeout(const vf_run *run, vf_text *cause);
-void vf_run_explain_signal(const vf_run *run, int signal, vf_text *cause);
 
 void vf_result_clear(vf_result *result);
 void vf_result_free(vf_result *result);
@@ -73,6 +84,13 @@ void vf_case_run(const vf_case *test_case);
  */
 void vf_sweep_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
                   vf_result *result);
+
+void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
+                     vf_result *result);
+
+/* With --no-fork, for a run that is ending the program: adds how to replay it, if it is a
+ * property's. */
+void vf_property_explain_last_words(const vf_run *run, vf_result *result);
 
 /* Adds the fault, if there was one, to a failed result. */
 void vf_sweep_explain(const vf_fault_plan *plan, vf_result *result);

@@ -7,7 +7,7 @@
 #include "runner/jobs.h"
 #include "runner/system.h"
 
-enum { TRACE_SIZE = 64 << 20, PROGRESS_EVERY = 500000000 };
+enum { TRACE_SIZE = VF_BARE_METAL ? 16 << 10 : 64 << 20, PROGRESS_EVERY = 500000000 };
 
 typedef struct {
     const vf_case *test_case;
@@ -116,10 +116,11 @@ static void survey_and_sweep(sweep *self, vf_sections *learned) {
         const char *only = self->test_case->test->faults;
         if (run->faults.overflowed) {
             fail(self, result);
-            vf_text_printf(&result->parts[VF_REPORT],
-                           "%zu fault points are too many: their labels pass 64 MiB; narrow them "
-                           "with .faults\n",
-                           self->points);
+            vf_text_printf(
+                &result->parts[VF_REPORT],
+                "%zu fault points are too many: their labels overflow the trace; narrow them "
+                "with .faults\n",
+                self->points);
         } else if (self->points == 0) {
             fail(self, result);
             vf_text_printf(&result->parts[VF_REPORT],

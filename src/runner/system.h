@@ -4,9 +4,7 @@
 
 #include <stdio.h>
 
-#include "runner/run.h"
-
-/* ---- system.c ---- */
+#include "runner/jobs.h"
 
 uint64_t vf_core_count(void);
 
@@ -23,14 +21,9 @@ FILE *vf_divert_stdout(void);
 /* A headline that another process recorded, if this one can read it; else NULL. */
 const char *vf_readable_headline(const char *headline);
 
-/* ---- signals.c ---- */
-
 /* Catches Ctrl-C and crashes from here on. */
 void vf_signals_begin(void);
 void vf_signals_end(void);
-
-/* In a worker: gives Ctrl-C and its kin back the handling that the program had. */
-void vf_signals_release_interrupts(void);
 
 /* Shared with tests' processes. */
 const atomic_bool *vf_interrupt_flag(void);
@@ -42,15 +35,15 @@ bool vf_interrupted(void);
  * exit during it ends the program with a report. */
 void vf_signals_watch(vf_run *run);
 
-/* ---- sanitizers.c ---- */
-
 /* After a run in this process: adds a leak to its outcome. At a child's exit, LeakSanitizer looks
  * for itself, and this only clears the stack of stale pointers that would hide one. */
 void vf_sanitizers_check_leaks(bool at_exit);
-void vf_sanitizers_on_death(void (*callback)(void));
 
-/* ---- isolate.c ---- */
-
+/* The default mode, which bare metal lacks. */
 void vf_run_in_child(vf_run *run, vf_result *result);
+size_t vf_workers_run(const vf_jobs *jobs);
+
+/* In a worker: sends a result to its parent. */
+void vf_worker_send(vf_result *result);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef VFAKE_DETAIL_REGISTER_H
 #define VFAKE_DETAIL_REGISTER_H
 
-#include <vfake/resource.h>
+#include <vfake/inject.h>
 
 /* One for each translation unit, so that tests in a shared header join their includer's suite. */
 typedef struct vf_test_source {
@@ -77,6 +77,22 @@ bool vf_detail_section_step(void);
     static void vf_each_##test(__typeof__((list)->open()));                                        \
     VF_DETAIL_ROWS(test, options, list) { vf_each_##test((list)[vf_detail_row()].open()); }        \
     static void vf_each_##test(VF_DETAIL_UNUSED __typeof__((list)->open()) subject)
+
+#define VF_DETAIL_TEST_WITH(test, options, ...)                                                    \
+    static void vf_with_##test(int VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_PARAM, ~, ~, __VA_ARGS__)); \
+    VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(~, __VA_ARGS__), #test " has more than 16 parameters")   \
+    VF_DETAIL_TEST(test, VF_DETAIL_UNWRAP options) {                                               \
+        VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_VALUE, ~, ~, __VA_ARGS__)                              \
+        vf_with_##test(0 VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, ~, __VA_ARGS__));             \
+    }                                                                                              \
+    static void vf_with_##test(VF_DETAIL_UNUSED int vf_first_                                      \
+                               VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_PARAM, ~, ~, __VA_ARGS__))
+#define VF_DETAIL_WITH_PARAM(unused, param)                                                        \
+    , VF_DETAIL_UNUSED VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_SECOND param
+#define VF_DETAIL_WITH_VALUE(unused, param)                                                        \
+    VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_PARAM_LOCAL(param) =                                     \
+        VF_DETAIL_GET(VF_DETAIL_FIRST param, VF_DETAIL_STRING(VF_DETAIL_FIRST param),              \
+                      VF_DETAIL_STRING(VF_DETAIL_SECOND param), true);
 
 #define VF_DETAIL_SUITE(name)                                                                      \
     VF_DETAIL_AT_START(vf_only_one_VF_SUITE_in_a_file) { vf_detail_source.suite = name; }          \

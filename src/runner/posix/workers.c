@@ -11,8 +11,7 @@
 
 #include "check/child.h"
 #include "check/host.h"
-#include "runner/jobs.h"
-#include "runner/system.h"
+#include "runner/posix/posix.h"
 
 enum { READ_SIZE = 65536, TICK_MILLISECONDS = 50, NAP = 1000000 };
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runner/system.h"
+#include "runner/posix/posix.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the runtimes' own names
 #define WEAK __attribute__((weak))

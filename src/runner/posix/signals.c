@@ -7,9 +7,8 @@
 
 #include "check/child.h"
 #include "check/host.h"
-#include "runner/jobs.h"
+#include "runner/posix/posix.h"
 #include "runner/report.h"
-#include "runner/system.h"
 
 enum { BILLION = 1000000000, SLACK = 50000000, GRACE = 500000000, LAST_WORDS_SECONDS = 5 };
 
@@ -35,6 +34,13 @@ const atomic_bool *vf_interrupt_flag(void) { return interrupted; }
 
 bool vf_interrupted(void) { return *interrupted || vf_keeper_must_stop(); }
 
+void vf_run_explain_signal(const vf_run *run, int signal, vf_text *cause) {
+    if (signal == SIGABRT && run->outcome.ended_by_panic) return;
+    vf_text_add(cause, "the test crashed with ");
+    vf_describe_signal(cause, signal);
+    vf_text_add(cause, run->overflowed_stack ? ": stack overflow\n" : "\n");
+}
+
 static bool is_running_here(void) {
     return vf_settings.no_fork && watched && getpid() == runner_pid;
 }
@@ -46,13 +52,10 @@ VF_DETAIL_NORETURN static void end_with_report(vf_text *cause) {
     alarm(LAST_WORDS_SECONDS);
     vf_own_enter();
     const vf_run *run = atomic_exchange(&watched, NULL);
-    if (run && cause) {
-        vf_result result = {0};
-        vf_run_judge(run, cause, &result);
-        result.verdict = VF_FAILED;
-        vf_emit_last_words(&result);
-    }
-    vf_report_end(cause ? "with --no-fork, that test ended the run" : "interrupted");
+    if (run && cause)
+        vf_report_last_words(run, cause);
+    else
+        vf_report_end("interrupted");
     _exit(VF_EXIT_INCOMPLETE);
 }
 
@@ -63,7 +66,7 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     const uintptr_t depth = stack_top - (uintptr_t)info->si_addr;
     if (run && number == SIGSEGV && info->si_code > 0)
         run->overflowed_stack = depth < stack_size + stack_size / 2;
-    if (is_running_here()) {
+    if (run && is_running_here()) {
         vf_text cause = {0};
         vf_run_explain_signal(run, number, &cause);
         end_with_report(&cause);

@@ -5,8 +5,7 @@
 #include <unistd.h>
 
 #include "check/child.h"
-#include "runner/jobs.h"
-#include "runner/system.h"
+#include "runner/posix/posix.h"
 
 VF_DETAIL_NORETURN static void be_the_test(vf_run *run) {
     const pid_t pid = getpid();

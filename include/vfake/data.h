@@ -1,0 +1,89 @@
+/* Generated data, so that a test spells out only the values that matter to it. C only.
+ *
+ * Values depend only on --seed and the test's full name. Memory lasts until the test ends. A
+ * failure shows the seed and the values drawn. A request that can't be met, such as an empty range,
+ * fails the test and ends it. Any thread may draw, but values repeat only if the draws come in the
+ * same order: give each draw a statement of its own, since C leaves the order of a call's arguments
+ * open.
+ *
+ * In a test with `.runs`, bounds and other edge values come early and often, and a failing case is
+ * shrunk towards 0, false, the first of a list and the shortest text. */
+#ifndef VFAKE_DATA_H
+#define VFAKE_DATA_H
+
+#include <vfake/check/scope.h>
+#include <vfake/detail/data.h>
+
+/* ---- Values. Ranges include both ends. These are macros, which add the line. ---- */
+
+/* int64_t (int64_t low, int64_t high) */
+#define vf_any_int(...) vf_detail_any_int(VF_HERE, __VA_ARGS__)
+
+/* uint64_t (uint64_t low, uint64_t high) */
+#define vf_any_uint(...) vf_detail_any_uint(VF_HERE, __VA_ARGS__)
+
+/* bool (void) */
+#define vf_any_bool() vf_detail_any_bool(VF_HERE)
+
+/* double (double low, double high), both finite */
+#define vf_any_real(...) vf_detail_any_real(VF_HERE, __VA_ARGS__)
+
+/* type VF_ANY_OF(type, value...): one of the values, such as an enum's. All are evaluated. */
+#define VF_ANY_OF(type, ...)                               \
+    (((__typeof__(type)[]){__VA_ARGS__})[vf_detail_any_of( \
+        VF_HERE, sizeof((__typeof__(type)[]){__VA_ARGS__}) / sizeof(type), #__VA_ARGS__)])
+
+/* unsigned char *(size_t size) */
+#define vf_any_bytes(...) vf_detail_any_bytes(VF_HERE, __VA_ARGS__)
+
+/* char *(size_t shortest, size_t longest), in bytes: printable ASCII. With `.runs`, also tabs, line
+ * breaks and other well-formed UTF-8. */
+#define vf_any_text(...) vf_detail_any_text(VF_HERE, __VA_ARGS__)
+
+/* char *(size_t count): lower-case words with single spaces between them. */
+#define vf_any_words(...) vf_detail_any_words(VF_HERE, __VA_ARGS__)
+
+/* int64_t (void): nanoseconds since 1970, as a vf_clock's wall time, in the years 2000 to 2037. */
+#define vf_any_timestamp() vf_detail_any_timestamp(VF_HERE)
+
+/* char *(void). Each of these differs from every other in the same test, even when shrunk. Paths
+ * are relative, and nothing is created. */
+#define vf_any_slug() vf_detail_any_name(VF_HERE, VF_NAME_SLUG)          /* amber-otter-1 */
+#define vf_any_folder_path() vf_detail_any_name(VF_HERE, VF_NAME_FOLDER) /* amber-2/otter */
+#define vf_any_file_path() vf_detail_any_name(VF_HERE, VF_NAME_FILE)     /* amber-3/otter.txt */
+#define vf_any_uuid() vf_detail_any_uuid(VF_HERE)                        /* version 4, lower case */
+
+/* ---- Arrays ---- */
+
+/* VF_ANY_ARRAY(ids, vf_any_int(1, 99), .count = 5, .distinct = true);
+ *
+ * Declares `ids`, with the members `items` and `count`, and evaluates the expression for each item.
+ * The count is 3 unless given, as a size_t. Distinct numbers and texts differ by value; anything
+ * else differs in the values drawn for it. The test fails if enough distinct items can't be found.
+ */
+#define VF_ANY_ARRAY(name, ...) VF_DETAIL_ANY_ARRAY(name, __VA_ARGS__, )
+
+/* ---- Builders ---- */
+
+/* VF_BUILDER(user, (id, vf_any_int(1, 999)), (name, vf_any_slug()), (home.city, vf_any_words(1)));
+ *
+ * At file scope, for a struct with a one-word type name: how to generate up to 100 members, in
+ * order. An expression can read the struct so far through `self`. A number is converted to its
+ * member's type and must fit; text is copied into a char array and must fit. Members not listed are
+ * zero. */
+#define VF_BUILDER(type, ...) VF_DETAIL_BUILDER(type, __VA_ARGS__)
+
+/* user VF_BUILD(user, .id = 0): the named members are used exactly, and the rest are generated. The
+ * result is an lvalue that lasts until the test ends. */
+#define VF_BUILD(...) (*VF_DETAIL_BUILD(1, __VA_ARGS__))
+
+/* user *VF_BUILD_MANY(5, user, .name = "x"): that many, no two alike in all generated members. */
+#define VF_BUILD_MANY(count, ...) VF_DETAIL_BUILD(count, __VA_ARGS__)
+
+/* ---- Properties ---- */
+
+/* Ends this run of a test with `.runs` without counting it. The test fails if more than 95% of its
+ * runs are discarded, or if it has no `.runs`. The test's own thread only. */
+#define vf_discard() vf_detail_discard(VF_HERE)
+
+#endif

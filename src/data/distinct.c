@@ -1,0 +1,64 @@
+#include "data/distinct.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "check/value.h"
+
+enum { LEAST_PATIENCE = 1000, PATIENCE_PER_ITEM = 40, MOST_ITEMS = 100000000 };
+
+void *vf_new_items(const char *site, size_t count, size_t size, size_t alignment) {
+    if (count > MOST_ITEMS || count > SIZE_MAX / 2 / size)
+        vf_draw_refuse(
+            site,
+            "%zu items are more than the 100,000,000 that can be generated; is the count negative?",
+            count);
+    return vf_detail_new(NULL, (count ? count : 1) * size, alignment);
+}
+
+void vf_distinct_begin(vf_distinct *set, const char *site, size_t wanted) {
+    *set = (vf_distinct){
+        .site = site, .wanted = wanted, .entries = vf_new_items(site, wanted, sizeof(vf_entry), 1)};
+}
+
+void vf_distinct_try(vf_distinct *set) {
+    if (set->repeats == 0) set->mark = vf_draw_attempt();
+}
+
+bool vf_distinct_accept(vf_distinct *set, uint64_t key) {
+    const size_t found = set->keys.count;
+    if (!vf_table_find(&set->keys, (size_t)key, NULL)) {
+        const size_t buckets = vf_table_buckets_wanted(&set->keys);
+        if (buckets) vf_table_rehash(&set->keys, vf_alloc(buckets * sizeof(vf_entry *)), buckets);
+        vf_table_insert(&set->keys, &set->entries[found], (size_t)key);
+        vf_draw_keep(&set->mark);
+        set->repeats = 0;
+        return true;
+    }
+    vf_draw_reject(&set->mark);
+    /* Were there one more, even in a property's lopsided draws, it would have come by now. */
+    if (++set->repeats > LEAST_PATIENCE + (uint64_t)PATIENCE_PER_ITEM * found)
+        vf_draw_refuse(set->site,
+                       "%zu distinct items were asked for, but only %zu exist%s; ask for fewer, or "
+                       "widen the range",
+                       set->wanted, found, found == 1 ? "s" : "");
+    return false;
+}
+
+uint64_t vf_distinct_key(vf_shape shape, const void *value) {
+    const vf_value loaded = vf_value_load(shape, value);
+    switch (loaded.kind) {
+    case VF_KIND_SIGNED:
+    case VF_KIND_UNSIGNED:
+    case VF_KIND_BOOL: return vf_hash_number(loaded.as_unsigned);
+    case VF_KIND_REAL: {
+        int exponent = 0;
+        const double fraction = frexp((double)loaded.real, &exponent);
+        return vf_hash_number(
+            vf_hash_number((uint64_t)(isfinite(fraction) ? llround(ldexp(fraction, 53)) : 1)) +
+            (uint64_t)exponent);
+    }
+    case VF_KIND_TEXT: return loaded.text ? vf_hash_bytes(loaded.text, strlen(loaded.text)) : 1;
+    default: return vf_draw_digest();
+    }
+}

@@ -1,0 +1,32 @@
+/* Drawing items until enough differ. */
+#ifndef VFAKE_DATA_DISTINCT_H
+#define VFAKE_DATA_DISTINCT_H
+
+#include <vfake/detail/value.h>
+
+#include "data/draw.h"
+
+/* Its memory lasts until the test ends, so a failure midway leaks nothing. */
+typedef struct vf_distinct {
+    const char *site;
+    size_t wanted, repeats;
+    vf_entry *entries;
+    vf_table keys;
+    vf_draw_mark mark;
+} vf_distinct;
+
+/* Memory for `count` items. It refuses a count that is absurd. */
+void *vf_new_items(const char *site, size_t count, size_t size, size_t alignment);
+
+void vf_distinct_begin(vf_distinct *set, const char *site, size_t wanted);
+
+/* Draw one item between these two. The second says whether it is new, and fails the test when no
+ * more can be found. */
+void vf_distinct_try(vf_distinct *set);
+bool vf_distinct_accept(vf_distinct *set, uint64_t key);
+
+/* Equal values have equal keys. Where a value can't be read, the key is of the choices drawn so
+ * far. */
+uint64_t vf_distinct_key(vf_shape shape, const void *value);
+
+#endif

@@ -1,0 +1,151 @@
+/* Generated numbers. */
+#include <vfake/data.h>
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "check/value.h"
+#include "data/draw.h"
+#include "data/spelling.h"
+
+#define BILLION INT64_C(1000000000)
+#define START_OF_2000 (INT64_C(946684800) * BILLION)
+#define START_OF_2038 (INT64_C(2145916800) * BILLION)
+
+static void show_and_end(vf_value value) {
+    if (vf_draw_is_shown()) {
+        vf_text text = {0};
+        vf_value_print(&text, &value);
+        vf_draw_show(text.items);
+        vf_text_free(&text);
+    }
+    vf_draw_end();
+}
+
+/* A place from 0 to `most`, recorded as its side of `simplest` and its distance from it. Each place
+ * has one spelling, and a smaller choice is always nearer. */
+static uint64_t choose_place(uint64_t proposal, uint64_t most, uint64_t simplest) {
+    bool below = simplest == most && most > 0;
+    if (simplest > 0 && simplest < most) below = vf_draw_choice(proposal < simplest, 1);
+    if (!below) return simplest + vf_draw_choice(proposal - simplest, most - simplest);
+    const uint64_t nearest = simplest < most ? simplest - 1 : simplest;
+    return nearest - vf_draw_choice(nearest - proposal, nearest);
+}
+
+static uint64_t draw_place(uint64_t most, uint64_t simplest) {
+    return choose_place(vf_draw_proposal(most, simplest), most, simplest);
+}
+
+static int64_t nearest_zero(int64_t low, int64_t high) {
+    return low > 0 ? low : high < 0 ? high : 0;
+}
+
+int64_t vf_detail_any_int(const char *site, int64_t low, int64_t high) {
+    if (low > high)
+        vf_draw_refuse(site, "vf_any_int(%lld, %lld): the range is empty; give the low end first",
+                       (long long)low, (long long)high);
+    vf_draw_begin(site);
+    const uint64_t base = (uint64_t)low;
+    const int64_t value = (int64_t)(base + draw_place((uint64_t)high - base,
+                                                      (uint64_t)nearest_zero(low, high) - base));
+    show_and_end((vf_value){.kind = VF_KIND_SIGNED, .as_signed = value});
+    return value;
+}
+
+uint64_t vf_detail_any_uint(const char *site, uint64_t low, uint64_t high) {
+    if (low > high)
+        vf_draw_refuse(site, "vf_any_uint(%llu, %llu): the range is empty; give the low end first",
+                       (unsigned long long)low, (unsigned long long)high);
+    vf_draw_begin(site);
+    const uint64_t value = low + draw_place(high - low, 0);
+    show_and_end((vf_value){.kind = VF_KIND_UNSIGNED, .as_unsigned = value});
+    return value;
+}
+
+int64_t vf_detail_any_timestamp(const char *site) {
+    return vf_detail_any_int(site, START_OF_2000, START_OF_2038 - 1);
+}
+
+bool vf_detail_any_bool(const char *site) {
+    vf_draw_begin(site);
+    const bool value = vf_draw_even(1);
+    show_and_end((vf_value){.kind = VF_KIND_BOOL, .as_unsigned = value});
+    return value;
+}
+
+size_t vf_detail_any_of(const char *site, size_t count, const char *spelling) {
+    vf_draw_begin(site);
+    const size_t index = (size_t)vf_draw_even(count - 1);
+    if (vf_draw_is_shown()) {
+        vf_text text = {0};
+        size_t spelt = 0;
+        for (const char *item = spelling; *item; item = vf_next_argument(item))
+            if (spelt++ == index) vf_text_add_bytes(&text, item, vf_argument_length(item));
+        if (spelt != count) { /* a macro stands for several */
+            vf_text_truncate(&text, 0);
+            vf_text_printf(&text, "item %zu of %s", index, spelling);
+        }
+        vf_draw_show(text.items);
+        vf_text_free(&text);
+    }
+    vf_draw_end();
+    return index;
+}
+
+/* The doubles, numbered in order, with 0 at 0. */
+static int64_t rank_of(double number) {
+    int64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits < 0 ? INT64_MIN - bits : bits;
+}
+
+static double real_at(int64_t rank) {
+    const int64_t bits = rank < 0 ? INT64_MIN - rank : rank;
+    double number = 0;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+/* Through fma, which rounds the same everywhere and can't overflow here. */
+static double evenly_between(double low, double high) {
+    const double part = ldexp((double)vf_draw_random((UINT64_C(1) << 53) - 1), -53);
+    return fma(part, high, fma(1 - part, low, 0));
+}
+
+static double propose_real(double low, double high) {
+    static const double edges[] = {1,      0.5,    0.1,   2, DBL_MIN, DBL_EPSILON, 1 + DBL_EPSILON,
+                                   0x1p31, 0x1p53, 0x1p63};
+    switch (vf_draw_lean()) {
+    case VF_LEAN_LOW: return low;
+    case VF_LEAN_HIGH: return high;
+    case VF_LEAN_SIMPLEST: return 0;
+    case VF_LEAN_NOWHERE: return evenly_between(low, high);
+    case VF_LEAN_EDGE: break;
+    }
+    const uint64_t ranks = (uint64_t)rank_of(high) - (uint64_t)rank_of(low);
+    switch (vf_draw_random(2)) {
+    case 0: return trunc(evenly_between(low, high));
+    case 1:
+        return real_at(
+            (int64_t)((uint64_t)rank_of(low) + vf_draw_random(ranks))); /* any magnitude */
+    default: {
+        const double size = edges[vf_draw_random(sizeof edges / sizeof *edges - 1)];
+        return vf_draw_random(1) ? size : -size;
+    }
+    }
+}
+
+double vf_detail_any_real(const char *site, double low, double high) {
+    if (!(low <= high) || isinf(low) || isinf(high))
+        vf_draw_refuse(site, "vf_any_real(%g, %g): the range is empty or not finite", low, high);
+    vf_draw_begin(site);
+    const int64_t first = rank_of(low), last = rank_of(high);
+    const uint64_t base = (uint64_t)first, most = (uint64_t)last - base;
+    const uint64_t proposal =
+        (uint64_t)rank_of(fmin(fmax(propose_real(low, high), low), high)) - base;
+    const double value = real_at(
+        (int64_t)(base + choose_place(proposal, most, (uint64_t)nearest_zero(first, last) - base)));
+    show_and_end((vf_value){.kind = VF_KIND_REAL, .real_size = sizeof value, .real = value});
+    return value;
+}

@@ -1,0 +1,245 @@
+/* A test with `.runs`: many runs in one process, then a failure shrunk in a process for each try.
+ */
+#include <stdlib.h>
+
+#include "check/host.h"
+#include "check/replay.h"
+#include "data/shrink.h"
+#include "runner/jobs.h"
+#include "runner/system.h"
+
+enum { DISCARDS_FOR_EACH_RUN = 19, SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
+
+/* Shared with the process that does the runs. */
+typedef struct {
+    uint64_t wanted, passed, discarded;
+    bool any_asserted, failed_in_a_run;
+    vf_tape tape;
+} record;
+
+typedef struct {
+    const vf_case *test_case;
+    const vf_section_path *from;
+    vf_result trial;
+    int64_t give_up_at;
+    size_t trials;
+    bool gave_up;
+} property;
+
+static record *shared;
+
+static bool too_many_discards(void) {
+    return shared->discarded > DISCARDS_FOR_EACH_RUN * shared->wanted + DISCARDS_FOR_EACH_RUN;
+}
+
+static void set_number(const char *key, uint64_t number, vf_text *pairs) {
+    vf_text_printf(pairs, "%s=%llu,", key, (unsigned long long)number);
+}
+
+static void drive(vf_run *run) {
+    vf_tape *tape = &shared->tape;
+    vf_draws_follow(tape);
+    for (;; tape->run++) {
+        tape->count = 0;
+        tape->discarded = false;
+        shared->failed_in_a_run = true; /* should it crash */
+        vf_run_body(run);
+        if (run->outcome.failed || run->outcome.sanitizer[0] || vf_run_is_overdue(run)) break;
+        shared->failed_in_a_run = false;
+        shared->any_asserted |= run->asserted && !tape->discarded;
+        ++*(tape->discarded ? &shared->discarded : &shared->passed);
+        if (shared->passed == shared->wanted || tape->shows_values || tape->playback ||
+            too_many_discards())
+            break;
+        if (run->outcome.skipped || (!tape->discarded && vf_run_found_nothing(run)) ||
+            *vf_interrupt_flag())
+            break;
+        vf_run_start_again(run);
+    }
+    vf_draws_follow(NULL);
+    /* One case may rightly assert nothing, as an empty list may. */
+    run->asserted = shared->any_asserted || shared->wanted == 0;
+}
+
+/* `count` runs from that one, or with a count of 0, one case. */
+static vf_run *prepare(const property *self, uint64_t first, uint64_t count,
+                       const vf_choices *playback) {
+    vf_run *run = vf_run_prepare(self->test_case, self->from);
+    run->drive = drive;
+    shared->wanted = count;
+    shared->passed = shared->discarded = 0;
+    shared->any_asserted = shared->failed_in_a_run = false;
+    shared->tape.run = first;
+    shared->tape.playback = playback ? playback->items : NULL;
+    shared->tape.playback_count = playback ? playback->count : 0;
+    shared->tape.shows_values = false;
+    return run;
+}
+
+static vf_run *show_case(const property *self, uint64_t number, const vf_choices *playback,
+                         vf_result *result) {
+    vf_run *run = prepare(self, number, 0, playback);
+    shared->tape.shows_values = true;
+    vf_run_execute(run, result);
+    if (shared->tape.discarded && result->verdict == VF_PASSED) {
+        result->verdict = VF_SKIPPED;
+        vf_text_add(&result->parts[VF_REPORT], "the test discards this case\n");
+    }
+    return run;
+}
+
+static vf_trial try_case(const vf_choices *candidate, void *context) {
+    property *self = context;
+    self->gave_up = vf_now() > self->give_up_at || vf_interrupted();
+    if (self->gave_up) return VF_TRIAL_NOT_RUN;
+    self->trials++;
+    vf_run *run = prepare(self, 0, 0, candidate);
+    vf_run_execute(run, &self->trial);
+    return self->trial.verdict == VF_FAILED ? VF_TRIAL_FAILED : VF_TRIAL_PASSED;
+}
+
+/* A short case is spelt out. A long one is found again from its run, and shrunk again. */
+static void add_replay(const vf_choices *best, uint64_t number, vf_text *pairs) {
+    const size_t start = pairs->count;
+    size_t count = best->count;
+    while (count > 0 && best->items[count - 1].value == 0) count--;
+    vf_text_printf(pairs, "case=%s", count ? "" : "0");
+    for (size_t i = 0; i < count && pairs->count - start <= LONGEST_SPELT_CASE; i++)
+        vf_text_printf(pairs, "%s%llu", i ? "." : "", (unsigned long long)best->items[i].value);
+    vf_text_add(pairs, ",");
+    if (pairs->count - start <= LONGEST_SPELT_CASE) return;
+    vf_text_truncate(pairs, start);
+    set_number("run", number, pairs);
+}
+
+static void swap_results(vf_result *a, vf_result *b) {
+    const vf_result held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* `result` is that run's failure, as it came out alone. */
+static void shrink(property *self, uint64_t number, vf_result *result) {
+    const unsigned long long ordinal = number + 1;
+    if (shared->tape.count > VF_TAPE_LENGTH) {
+        vf_text_printf(&result->parts[VF_REPORT],
+                       "property: run %llu failed, and drew too many values to shrink\n", ordinal);
+        set_number("run", number, &result->parts[VF_REPLAY]);
+        return;
+    }
+    vf_choices best = {0};
+    vf_choices_set(&best, shared->tape.choices, shared->tape.count);
+    self->give_up_at = vf_now() + vf_nanoseconds(SHRINK_SECONDS);
+    vf_shrink(&best, &shared->tape, try_case, self);
+
+    show_case(self, 0, &best, &self->trial);
+    if (self->trial.verdict == VF_FAILED) {
+        swap_results(result, &self->trial);
+        vf_text_printf(&result->parts[VF_REPORT],
+                       "property: run %llu failed; this is its case, shrunk in %zu runs%s\n",
+                       ordinal, self->trials,
+                       self->gave_up ? ", which used up the time for that" : "");
+        add_replay(&best, number, &result->parts[VF_REPLAY]);
+    } else {
+        vf_text_printf(&result->parts[VF_REPORT],
+                       "property: run %llu failed; it is not shrunk, since a smaller case fails "
+                       "only sometimes\n",
+                       ordinal);
+        set_number("run", number, &result->parts[VF_REPLAY]);
+    }
+    vf_heap_free(best.items);
+}
+
+/* A leak shows only when the process ends, so the runs are tried one by one. */
+static bool find_leaky_run(property *self, uint64_t *number) {
+    const uint64_t last = *number;
+    const int64_t give_up_at = vf_now() + vf_nanoseconds(SHRINK_SECONDS);
+    for (*number = 0; *number <= last && vf_now() < give_up_at && !vf_interrupted(); ++*number) {
+        show_case(self, *number, NULL, &self->trial);
+        if (self->trial.verdict == VF_FAILED) return true;
+    }
+    return false;
+}
+
+static void investigate(property *self, vf_result *result) {
+    uint64_t number = shared->tape.run;
+    if (!shared->failed_in_a_run) {
+        if (vf_settings.no_fork || !find_leaky_run(self, &number)) return;
+    } else {
+        show_case(self, number, NULL, &self->trial);
+    }
+    if (self->trial.verdict == VF_FAILED) {
+        swap_results(result, &self->trial);
+        shrink(self, number, result);
+        return;
+    }
+    result->used_seed = true;
+    vf_text_printf(&result->parts[VF_REPORT],
+                   "property: run %llu failed, but passes alone; look for state that one run "
+                   "leaves to the next, or for timing\n",
+                   (unsigned long long)number + 1);
+}
+
+static void explore(property *self, vf_sections *learned, vf_result *result) {
+    vf_run *run = prepare(self, 0, self->test_case->test->runs, NULL);
+    vf_run_execute(run, result);
+    *learned = run->sections;
+    const bool has_failed = shared->failed_in_a_run || run->outcome.sanitizer[0];
+    if (!has_failed && too_many_discards() && !vf_interrupted()) {
+        result->verdict = VF_FAILED;
+        vf_text_truncate(&result->parts[VF_REPORT], 0);
+        vf_text_printf(&result->parts[VF_REPORT],
+                       "%s: %llu of %llu cases were discarded; generate valid ones instead\n",
+                       vf_test_site(self->test_case->test), (unsigned long long)shared->discarded,
+                       (unsigned long long)shared->discarded + shared->passed);
+    } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging) {
+        investigate(self, result);
+    }
+}
+
+static void replay_case(const property *self, const char *spelling, vf_sections *learned,
+                        vf_result *result) {
+    vf_choices choices = {0};
+    char *end = NULL;
+    const char *at = spelling;
+    do {
+        VF_PUSH(choices, (vf_choice){.value = strtoull(at, &end, 10)});
+        at = end + 1;
+    } while (*end == '.');
+    *learned = show_case(self, 0, &choices, result)->sections;
+    if (*end && *end != ',') {
+        result->verdict = VF_FAILED;
+        vf_text_add(&result->parts[VF_REPORT], "--replay case= needs numbers joined by dots\n");
+    }
+    if (result->verdict == VF_FAILED) add_replay(&choices, 0, &result->parts[VF_REPLAY]);
+    vf_heap_free(choices.items);
+}
+
+void vf_property_explain_last_words(const vf_run *run, vf_result *result) {
+    if (run->drive != drive) return;
+    vf_text_printf(&result->parts[VF_REPORT],
+                   "property: not shrunk; without --no-fork it would be\n");
+    if (!shared->tape.playback) set_number("run", shared->tape.run, &result->parts[VF_REPLAY]);
+}
+
+void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
+                     vf_result *result) {
+    property self = {.test_case = test_case, .from = from};
+    const int64_t started = vf_now();
+    shared = vf_runner_shared(sizeof *shared);
+    size_t length = 0;
+    const char *spelt_case = vf_replay_find(vf_settings.replay, "case", &length);
+    const char *spelt_run = vf_replay_find(vf_settings.replay, "run", &length);
+    if (spelt_case) {
+        replay_case(&self, spelt_case, learned, result);
+    } else if (spelt_run) {
+        const uint64_t number = strtoull(spelt_run, NULL, 10);
+        *learned = show_case(&self, number, NULL, result)->sections;
+        if (result->verdict == VF_FAILED && !vf_settings.debugging) shrink(&self, number, result);
+    } else {
+        explore(&self, learned, result);
+    }
+    result->duration = vf_now() - started;
+    vf_result_free(&self.trial);
+    vf_runner_shared_free(shared, sizeof *shared);
+}

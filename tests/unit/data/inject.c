@@ -1,0 +1,169 @@
+#include <vfake/data.h>
+#include <vfake/fakes/allocator.h>
+#include <vfake/fakes/clock.h>
+#include <vfake/fakes/fs.h>
+#include <vfake/fakes/random.h>
+#include <vfake/fakes/stream.h>
+#include <vfake/test.h>
+
+#include <string.h>
+
+#include "support/failure.h"
+
+VF_SUITE("unit.data.inject");
+
+typedef int user_id;
+
+VF_TEST_WITH(plain_values_differ, (int, a), (const unsigned, b), (signed char, c), (user_id, d),
+             (float, e), (bool, f), (bool, g), (const char *, h), (char *, i)) {
+    const double numbers[] = {a, b, c, d, e};
+    for (size_t at = 0; at < 5; at++) {
+        VF_ASSERT(numbers[at] >= 2 && numbers[at] <= 1000);
+        VF_ASSERT_ARRAY_LACKS(numbers, at, numbers[at]);
+    }
+    VF_ASSERT_NE(f, g);
+    VF_ASSERT_NE(h, i);
+}
+
+VF_TEST(plain_values_differ_until_none_is_left) {
+    bool seen[128] = {0};
+    for (int left = 126; left > 0; left--) {
+        const int value = (unsigned char)VF_GET(signed char);
+        VF_ASSERT(!seen[value]);
+        seen[value] = true;
+    }
+}
+
+VF_TEST_WITH((a_property_gets_whole_ranges, .runs = 1), (int8_t, lowest), (int8_t, other),
+             (uint64_t, zero)) {
+    VF_ASSERT_EQ(lowest, INT8_MIN);
+    VF_ASSERT_NE(other, lowest);
+    VF_ASSERT(zero == 0 || other == 0);
+}
+
+VF_TEST_WITH(a_fake_and_its_controls_are_one, (vf_fs, fs), (vf_fake_fs *, disk),
+             (vf_fake_clock *, time), (vf_clock, clock), (vf_allocator, memory),
+             (vf_stream, stream), (vf_random, random)) {
+    VF_ASSERT_SAME(fs, vf_fake_fs_resource(disk));
+    VF_ASSERT_SAME(clock, vf_fake_clock_resource(time));
+    VF_ASSERT_SAME(memory, vf_fake_allocator_resource(VF_GET(vf_fake_allocator *)));
+    VF_ASSERT_SAME(stream, vf_fake_stream_resource(VF_GET(vf_fake_stream *)));
+    VF_ASSERT_SAME(random, vf_fake_random_resource(VF_GET(vf_fake_random *)));
+
+    vf_stat status;
+    vf_fake_clock_advance(time, 5);
+    vf_fake_fs_put(disk, "f", "");
+    VF_ASSERT_EQ(vf_fs_stat(fs, "f", &status), 0);
+    VF_ASSERT_EQ(status.modified, vf_clock_wall(clock));
+}
+
+VF_TEST_WITH(paths_exist_only_by_name, (vf_fs, fs), (vf_test_file, an_existing_file),
+             (vf_test_dir, existing_dir), (vf_test_file, file), (vf_test_dir, dir),
+             (vf_test_file, non_existing), (vf_test_file, nonexisting),
+             (vf_test_dir, not_existing)) {
+    vf_stat status;
+    VF_ASSERT(vf_fs_stat(fs, an_existing_file, &status) == 0 && status.type == VF_REGULAR_FILE &&
+              status.size > 0);
+    VF_ASSERT(vf_fs_stat(fs, existing_dir, &status) == 0 && status.type == VF_FOLDER);
+    VF_ASSERT_MISSING(fs, non_existing);
+    VF_ASSERT_MISSING(fs, nonexisting);
+    VF_ASSERT_MISSING(fs, not_existing);
+    VF_ASSERT_EQ(vf_fs_mkdir(fs, dir), 0);
+    VF_ASSERT_EQ(vf_fs_rename(fs, an_existing_file, file), 0);
+}
+
+VF_TEST_WITH((each_run_has_fresh_fakes, .runs = 3), (vf_fake_fs *, disk), (vf_fs, fs)) {
+    VF_ASSERT_MISSING(fs, "left");
+    vf_fake_fs_put(disk, "left", "");
+}
+
+typedef struct {
+    const char *name, *variant;
+} mod;
+typedef struct {
+    const mod *owner;
+} record;
+typedef struct {
+    int unused;
+} registry;
+
+static char order[8];
+
+static void note_teardown(void *letter) { order[strlen(order)] = *(char *)letter; }
+
+VF_SERVICE(registry *) {
+    vf_defer(note_teardown, vf_format("r"));
+    return VF_NEW(registry);
+}
+
+VF_FIXTURE(mod *) {
+    (void)VF_GET(registry *);
+    vf_defer(note_teardown, vf_format("%c", *vf_parameter_name()));
+    return VF_NEW(mod, vf_parameter_name(), vf_variant());
+}
+
+VF_FIXTURE(record) {
+    mod **latest = VF_LATEST(mod *);
+    return (record){latest ? *latest : NULL};
+}
+
+VF_BEFORE_EACH { memset(order, 0, sizeof order); }
+
+static void check_order(void *unused) {
+    (void)unused;
+    VF_ASSERT_EQ(order, "bar");
+}
+
+VF_TEST_WITH((fixtures_see_their_place, .variants = "x,y"), (record, first), (mod *, a),
+             (const mod *const, b), (record, last)) {
+    VF_ASSERT_EQ(a->name, "a");
+    VF_ASSERT_EQ(b->name, "b");
+    VF_ASSERT_EQ(a->variant, vf_variant());
+    VF_ASSERT_EQ(first.owner, NULL);
+    VF_ASSERT_EQ(last.owner, b);
+    VF_ASSERT_EQ(vf_parameter_name(), "");
+    vf_at_teardown(check_order, NULL);
+}
+
+VF_TEST(a_supplied_instance_comes_first) {
+    registry own;
+    VF_SUPPLY(registry *, &own);
+    VF_SUPPLY(int, -5);
+    VF_ASSERT_EQ(VF_GET(registry *), &own);
+    VF_ASSERT_EQ(VF_GET(int), -5);
+}
+
+typedef struct {
+    int unused;
+} egg, hen, unknown, wrapper, twice, elsewhere;
+typedef enum { ONLY } lonely;
+
+VF_FIXTURE(egg) { return VF_GET(hen); }
+VF_FIXTURE(hen) { return VF_GET(egg); }
+VF_FIXTURE(wrapper) { return VF_GET(unknown); }
+VF_FIXTURE(twice) { return (twice){1}; }
+VF_FIXTURE(twice) { return (twice){2}; }
+
+static void cycles(void) { (void)VF_GET(egg); }
+static void lacks_a_type(void) { (void)VF_GET(wrapper); }
+static void lacks_an_enum(void) { (void)VF_GET(lonely); }
+static void lacks_a_mock(void) { (void)VF_GET(struct other_mock *); }
+static void has_two(void) { (void)VF_GET(twice); }
+static void mistakes_a_type(void) { (void)VF_GET(elsewhere); }
+static void supplies_late(void) { VF_SUPPLY(registry *, VF_GET(registry *)); }
+
+static const struct {
+    const char *name;
+    void (*body)(void);
+} refusals[] = {
+    {"cannot provide egg -> hen -> egg: that is a cycle", cycles},
+    {"cannot provide wrapper -> unknown: nothing makes that type; write a VF_FIXTURE(unknown)",
+     lacks_a_type},
+    {"cannot provide lonely", lacks_an_enum},
+    {"cannot provide struct other_mock *", lacks_a_mock},
+    {"it has two fixtures", has_two},
+    {"makes another type of the same name", mistakes_a_type},
+    {"supply it first", supplies_late},
+};
+
+VF_TEST_EACH(refuses, refusals) { VF_ASSERT_CONTAINS(failure_of(row->body), row->name); }
