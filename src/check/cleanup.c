@@ -67,13 +67,18 @@ void vf_at_teardown(void (*function)(void *context), void *context) {
     push(TEARDOWN, function, context);
 }
 
+void *vf_keep(void *block) {
+    push(MEMORY, NULL, block);
+    return block;
+}
+
 void *vf_detail_new(const void *initial, size_t size, size_t alignment) {
-    void *block = vf_heap_zeroed(size, alignment);
+    const bool needs_no_zeroing = initial && alignment <= _Alignof(max_align_t);
+    void *block = needs_no_zeroing ? vf_heap_allocate(size) : vf_heap_zeroed(size, alignment);
     vf_own_enter();
     if (initial) memcpy(block, initial, size);
     vf_own_leave();
-    push(MEMORY, NULL, block);
-    return block;
+    return vf_keep(block);
 }
 
 void *vf_alloc(size_t size) { return vf_detail_new(NULL, size, 1); }
@@ -84,6 +89,5 @@ char *vf_format(const char *format, ...) {
     va_start(arguments, format);
     vf_text_vprintf(&text, format, arguments);
     va_end(arguments);
-    push(MEMORY, NULL, text.items);
-    return text.items;
+    return vf_keep(text.items);
 }

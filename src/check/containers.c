@@ -46,7 +46,7 @@ void vf_heap_free(void *block) {
 
 void *vf_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size) {
     if (extra > SIZE_MAX / 2 / item_size - count) or_abort(NULL);
-    const size_t doubled = *capacity ? *capacity * 2 : 4;
+    const size_t doubled = *capacity ? *capacity * 2 : item_size < 16 ? 64 / item_size : 4;
     *capacity = doubled > count + extra ? doubled : count + extra;
     return vf_heap_resize(items, *capacity * item_size);
 }

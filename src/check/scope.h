@@ -66,6 +66,9 @@ void vf_scope_clean_up(void);
 
 void vf_scope_end(void);
 
+/* Hands a heap block to the test, which frees it when it ends. */
+void *vf_keep(void *block);
+
 bool vf_on_test_thread(void);
 
 /* For a forked child that goes on as a separate scope: forgets the guards. */

@@ -77,19 +77,22 @@ static const char *short_escape(unsigned char byte) {
     }
 }
 
+static bool is_plain(unsigned char byte) {
+    return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\';
+}
+
 void vf_text_add_escaped(vf_text *text, const void *bytes, size_t size) {
-    const unsigned char *at = bytes;
-    while (size > 0) {
-        size_t length = vf_utf8_size(at, size);
-        const char *escape = short_escape(*at);
-        if (escape) {
-            vf_text_add(text, escape);
-        } else if (length == 0 || *at < ' ' || *at == 0x7F) {
-            vf_text_printf(text, "\\x%02x", *at);
-            length = 1;
-        } else {
+    for (const unsigned char *at = bytes; size > 0;) {
+        size_t length = 0;
+        while (length < size && is_plain(at[length])) length++;
+        if (length == 0 && *at >= 0x80) length = vf_utf8_size(at, size);
+        if (length > 0)
             vf_text_add_bytes(text, at, length);
-        }
+        else if (short_escape(*at))
+            vf_text_add(text, short_escape(*at));
+        else
+            vf_text_printf(text, "\\x%02x", *at);
+        if (length == 0) length = 1;
         at += length;
         size -= length;
     }

@@ -64,8 +64,7 @@ void vf_detail_build_store(vf_build *build, const vf_member *member, vf_shape sh
         vf_text text = {0};
         const vf_value loaded = vf_value_load(shape, value);
         vf_value_print(&text, &loaded);
-        const char *shown = vf_format("%s", text.items);
-        vf_text_free(&text);
+        const char *shown = vf_keep(text.items);
         vf_draw_refuse(build->request->site,
                        "the builder of %s made %s, which does not fit its member %s",
                        build->request->type, shown, build->member);

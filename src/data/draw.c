@@ -175,8 +175,7 @@ void vf_draw_refuse(const char *site, const char *format, ...) {
     va_start(arguments, format);
     vf_text_vprintf(&reason, format, arguments);
     va_end(arguments);
-    const char *kept = vf_format("%s", reason.items);
-    vf_text_free(&reason);
+    const char *kept = vf_keep(reason.items);
     VF_DETAIL_STOP(vf_detail_fail(site, "%s", kept));
     vf_panic(VF_ERR_INVALID, "%s: %s", site, kept);
 }

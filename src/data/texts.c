@@ -34,7 +34,7 @@ static void refuse_if_huge(const char *site, size_t size) {
             site, "%zu is more than the 2^30 that can be generated; is the size negative?", size);
 }
 
-/* Frees the text, and returns a copy that lasts until the test ends. */
+/* The text then lasts until the test ends. */
 static char *show_and_end(vf_text *text) {
     if (vf_draw_is_shown()) {
         vf_text quoted = {0};
@@ -42,8 +42,9 @@ static char *show_and_end(vf_text *text) {
         vf_draw_show(quoted.items);
         vf_text_free(&quoted);
     }
-    char *kept = vf_detail_new(vf_text_chars(text), text->count + 1, 1);
-    vf_text_free(text);
+    VF_RESERVE(*text, 1);
+    text->items[text->count] = '\0';
+    char *kept = vf_keep(text->items);
     vf_draw_end();
     return kept;
 }
@@ -113,7 +114,6 @@ static void add_serial(vf_text *text) {
 
 char *vf_detail_any_name(const char *site, vf_name_form form) {
     vf_text text = {0};
-    VF_RESERVE(text, 48);
     vf_draw_begin(site);
     add_word(&text, "");
     if (form == VF_NAME_SLUG) add_word(&text, "-");

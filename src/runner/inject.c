@@ -11,18 +11,11 @@ typedef struct {
     char text[LONGEST_TYPE];
 } type_key;
 
-typedef struct held {
-    const struct held *earlier;
-    void *value;
-    const char *site;
-    size_t size;
-    type_key type;
-} held;
-
-/* A request that is being answered. */
+/* A request: while it is being answered, and afterwards if it gave an instance or a parameter. */
 typedef struct asking {
-    const struct asking *asker;
-    const char *spelling, *name, *source;
+    const struct asking *asker, *earlier_instance, *earlier_parameter;
+    vf_request request;
+    void *value;
     type_key type;
 } asking;
 
@@ -35,8 +28,7 @@ static VF_ARRAY(registered) fixtures;
 
 static struct {
     uint64_t test; /* the vf_scope_serial that the rest is for */
-    const held *instances, *parameters;
-    const asking *innermost;
+    const asking *instances, *parameters, *innermost;
     bool saw_cut;
 } wiring;
 
@@ -48,11 +40,12 @@ static void join_test(void) {
 }
 
 static bool is_word_character(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
+    return (unsigned)((c | 32) - 'a') < 26 || c == '_' || (unsigned)(c - '0') < 10;
 }
 
-static bool is_word(const char *at, size_t length, const char *word) {
-    return strlen(word) == length && memcmp(at, word, length) == 0;
+static bool is_qualifier(const char *word, size_t length) {
+    return (length == 5 && memcmp(word, "const", 5) == 0) ||
+           (length == 8 && memcmp(word, "volatile", 8) == 0);
 }
 
 static void make_key(type_key *key, const char *spelling) {
@@ -61,8 +54,7 @@ static void make_key(type_key *key, const char *spelling) {
         size_t length = 0;
         while (is_word_character(at[length])) length++;
         const bool follows_word = length && size && is_word_character(key->text[size - 1]);
-        const bool is_dropped =
-            *at == ' ' || is_word(at, length, "const") || is_word(at, length, "volatile");
+        const bool is_dropped = *at == ' ' || is_qualifier(at, length);
         if (length == 0) length = 1;
         if (!is_dropped) {
             if (size + length + 2 > sizeof key->text)
@@ -82,19 +74,28 @@ void vf_detail_register_fixture(const vf_fixture *fixture) {
     make_key(&fixtures.items[fixtures.count - 1].type, fixture->type);
 }
 
-static const held *find(const held *latest, const type_key *type) {
-    while (latest && strcmp(latest->type.text, type->text) != 0) latest = latest->earlier;
-    return latest;
+static const asking *find_instance(const type_key *type) {
+    const asking *it = wiring.instances;
+    while (it && strcmp(it->type.text, type->text) != 0) it = it->earlier_instance;
+    return it;
 }
 
-static void hold(const held **list, const vf_request *request, const type_key *type, void *value) {
-    *list = VF_NEW(held, .earlier = *list, .value = value, .site = request->site,
-                   .size = request->shape.size, .type = *type);
+static void keep_instance(asking *asked) {
+    asked->earlier_instance = wiring.instances;
+    wiring.instances = asked;
+}
+
+static asking *new_asking(const vf_request *request) {
+    asking *asked = vf_keep(vf_heap_allocate(sizeof *asked));
+    asked->asker = wiring.innermost;
+    asked->request = *request;
+    make_key(&asked->type, request->type);
+    return asked;
 }
 
 static const char *chain_to(const asking *last) {
-    return last->asker ? vf_format("%s -> %s", chain_to(last->asker), last->spelling)
-                       : last->spelling;
+    return last->asker ? vf_format("%s -> %s", chain_to(last->asker), last->request.type)
+                       : last->request.type;
 }
 
 VF_DETAIL_NORETURN static void refuse(const vf_request *request, const char *problem) {
@@ -113,7 +114,8 @@ static const vf_fixture *find_fixture(const vf_request *request, const asking *a
     for (const registered *it = fixtures.items; it < fixtures.items + fixtures.count; it++) {
         if (strcmp(it->type.text, asked->type.text) != 0) continue;
         const char *source = it->fixture->source;
-        const int rank = strcmp(source, root->source) == 0 ? 2 : strcmp(source, asked->source) == 0;
+        const int rank =
+            strcmp(source, root->request.source) == 0 ? 2 : strcmp(source, request->source) == 0;
         if (rank == best_rank && strcmp(it->fixture->site, found->site) != 0) rival = it->fixture;
         if (rank <= best_rank) continue;
         best_rank = rank;
@@ -145,7 +147,7 @@ static vf_provision provide(const vf_request *request, const asking *asked, void
     if (provision == VF_UNKNOWN_TYPE)
         refuse(request,
                vf_format("nothing makes that type; write a VF_FIXTURE(%s), or a VF_MOCK for it",
-                         asked->spelling));
+                         request->type));
     return provision;
 }
 
@@ -155,19 +157,19 @@ void *vf_detail_get(const vf_request *request) {
     /* A failure inside a fixture abandons its chain, and clean-up may ask again. */
     if (vf_test_cut_short() && !wiring.saw_cut) wiring.innermost = NULL;
     wiring.saw_cut = vf_test_cut_short();
-    asking *asked = VF_NEW(asking, .asker = wiring.innermost, .spelling = request->type,
-                           .name = request->name, .source = request->source);
-    make_key(&asked->type, request->type);
+    asking *asked = new_asking(request);
     wiring.innermost = asked;
 
-    const held *instance = find(wiring.instances, &asked->type);
-    if (instance && instance->size != request->shape.size)
-        refuse(request, vf_format("%s gave another type of the same name", instance->site));
-    void *value =
-        vf_detail_new(instance ? instance->value : NULL, request->shape.size, request->alignment);
-    if (!instance && provide(request, asked, value) == VF_SINGLE_INSTANCE)
-        hold(&wiring.instances, request, &asked->type, value);
-    if (request->is_parameter) hold(&wiring.parameters, request, &asked->type, value);
+    const asking *instance = find_instance(&asked->type);
+    if (instance && instance->request.shape.size != request->shape.size)
+        refuse(request, vf_format("%s gave another type of the same name", instance->request.site));
+    void *value = asked->value =
+        instance ? instance->value : vf_detail_new(NULL, request->shape.size, request->alignment);
+    if (!instance && provide(request, asked, value) == VF_SINGLE_INSTANCE) keep_instance(asked);
+    if (request->is_parameter) {
+        asked->earlier_parameter = wiring.parameters;
+        wiring.parameters = asked;
+    }
     wiring.innermost = asked->asker;
     vf_own_leave();
     return value;
@@ -181,22 +183,20 @@ void *vf_get_for(const vf_request *request, const char *type, size_t size) {
 void vf_detail_supply(const vf_request *request, const void *value) {
     join_test();
     vf_own_enter();
-    type_key type;
-    make_key(&type, request->type);
-    const held *made = find(wiring.instances, &type);
-    if (!made)
-        hold(&wiring.instances, request, &type,
-             vf_detail_new(value, request->shape.size, request->alignment));
+    asking *supplied = new_asking(request);
+    supplied->value = vf_detail_new(value, request->shape.size, request->alignment);
+    const asking *made = find_instance(&supplied->type);
+    if (!made) keep_instance(supplied);
     vf_own_leave();
     if (made)
         vf_draw_refuse(request->site,
                        "cannot supply %s: the test has had one since %s; supply it first",
-                       request->type, made->site);
+                       request->type, made->request.site);
 }
 
 const char *vf_parameter_name(void) {
     join_test();
-    return wiring.innermost && wiring.innermost->name ? wiring.innermost->name : "";
+    return wiring.innermost && wiring.innermost->request.name ? wiring.innermost->request.name : "";
 }
 
 void *vf_detail_latest(const char *type) {
@@ -204,7 +204,9 @@ void *vf_detail_latest(const char *type) {
     vf_own_enter();
     type_key key;
     make_key(&key, type);
-    const held *parameter = find(wiring.parameters, &key);
+    const asking *parameter = wiring.parameters;
+    while (parameter && strcmp(parameter->type.text, key.text) != 0)
+        parameter = parameter->earlier_parameter;
     vf_own_leave();
     return parameter ? parameter->value : NULL;
 }

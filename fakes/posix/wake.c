@@ -1,4 +1,4 @@
-#include "wake.h"
+#include "../wake.h"
 
 #include <pthread.h>
 
