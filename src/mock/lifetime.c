@@ -1,0 +1,136 @@
+/* Making mocks, and checking and freeing them when their test ends. */
+#include <string.h>
+
+#include "mock/history.h"
+#include "mock/stub.h"
+
+/* Enough for a typical test's first stubs and calls, which then cost no allocation. */
+enum { INLINE_ARENA = 576 };
+
+/* The mocks of a test, or those made outside any. It needs only one teardown call, however many. */
+typedef struct {
+    vf_link mocks;
+    bool registered;
+} mock_batch;
+
+vf_lock vf_mock_lock = VF_LOCK_INIT;
+
+static mock_batch test_mocks = {.mocks = {&test_mocks.mocks, &test_mocks.mocks}};
+static mock_batch outside_mocks = {.mocks = {&outside_mocks.mocks, &outside_mocks.mocks}};
+
+static void destroy_mock(vf_mock *mock) {
+    for (size_t i = 0, count = vf_mock_member_count(mock); i < count; i++) {
+        vf_method *method = mock->members[i].method;
+        if (!method) continue;
+        if (method->queue) vf_stubs_verify(method);
+        if (method->extra || method->calls_on_heap) vf_history_clear(method);
+    }
+    if (mock->type->name) /* volatile, since the store is dead: a stale call may yet notice */
+        ((volatile vf_impl *)(mock + 1))->owner.home = NULL;
+    else
+        *mock->members = (vf_member){.function = mock->type};
+    vf_list_remove(&mock->link);
+    if (mock->disposed.buckets) vf_heap_free(mock->disposed.buckets);
+    if (mock->arena.newest) vf_arena_free(&mock->arena);
+    vf_heap_free(mock);
+}
+
+static void end_batch(void *context) {
+    mock_batch *batch = context;
+    vf_own_lock(&vf_mock_lock);
+    while (!vf_list_is_empty(&batch->mocks))
+        destroy_mock(VF_CONTAINER(vf_mock, link, batch->mocks.next));
+    VF_LIST_EACH(link, &outside_mocks.mocks) {
+        const vf_mock *mock = VF_CONTAINER(vf_mock, link, link);
+        for (size_t i = 0; i < vf_mock_member_count(mock); i++)
+            if (mock->members[i].method) vf_stubs_verify(mock->members[i].method);
+    }
+    batch->registered = false;
+    vf_mock_context = NULL; /* a failed assertion may have left a .does function */
+    vf_own_unlock(&vf_mock_lock);
+}
+
+static mock_batch *current_batch(void) {
+    mock_batch *batch = vf_current.outcome ? &test_mocks : &outside_mocks;
+    if (!batch->registered) vf_at_teardown(end_batch, batch);
+    batch->registered = true;
+    return batch;
+}
+
+static void enlist_mock(vf_mock *mock) {
+    mock_batch *batch = current_batch();
+    mock->outside = batch == &outside_mocks;
+    vf_list_append(&batch->mocks, &mock->link);
+}
+
+/* With `size` bytes after it for the user's struct. */
+static vf_mock *allocate_mock(const vf_mock_type *type, size_t size) {
+    vf_mock *mock = vf_heap_allocate(sizeof *mock + size + INLINE_ARENA);
+    char *arena = (char *)(mock + 1) + size;
+    mock->type = type;
+    mock->inner = NULL;
+    mock->arena = (vf_arena){arena, arena + INLINE_ARENA, NULL};
+    mock->disposed = (vf_table){0};
+    enlist_mock(mock);
+    return mock;
+}
+
+void *vf_detail_mock_new(const vf_mock_type *type) {
+    const size_t count = VF_BASE_MEMBERS + type->signature_count;
+    vf_own_lock(&vf_mock_lock);
+    vf_mock *mock = allocate_mock(type, type->impl_size + count * sizeof(vf_member));
+    vf_impl *impl = memcpy(mock + 1, type->impl, type->impl_size);
+    *impl = (vf_impl){
+        vf_mock_dispose, vf_mock_is_disposed, vf_mock_name, {impl, type->name, VF_PROVIDER_MOCK}};
+    vf_member *members = mock->members = (void *)((char *)impl + type->impl_size);
+    for (size_t i = 0; i < count; i++) members[i] = (vf_member){.mock = mock};
+    vf_own_unlock(&vf_mock_lock);
+    return impl;
+}
+
+void *vf_detail_spy_new(const vf_mock_type *type, const vf_impl *inner) {
+    if (!inner)
+        vf_panic(VF_ERR_INVALID, "%s_spy_new was given a null impl; pass the provider to spy on",
+                 type->name);
+    vf_impl *impl = vf_detail_mock_new(type);
+    vf_mock_of(impl)->inner = inner;
+    return impl;
+}
+
+void vf_detail_mock_free(vf_impl *impl) {
+    if (!impl) return;
+    vf_mock *mock = vf_mock_of(impl);
+    vf_own_lock(&vf_mock_lock);
+    destroy_mock(mock);
+    vf_own_unlock(&vf_mock_lock);
+}
+
+/* A test has come to a mock that was there before it. A function's becomes the test's own. */
+static void meet_outside_mock(vf_mock *mock) {
+    current_batch();
+    if (mock->type->name) return;
+    vf_list_remove(&mock->link);
+    enlist_mock(mock);
+    vf_history_clear(mock->members->method);
+}
+
+vf_method *vf_method_open(vf_member *member) {
+    if (!member->mock) {
+        member->mock = allocate_mock(member->function, 0);
+        member->mock->members = member;
+    }
+    vf_mock *mock = member->mock;
+    if (mock->outside && vf_current.outcome) meet_outside_mock(mock);
+    if (member->method) return member->method;
+
+    const size_t index = (size_t)(member - mock->members);
+    const vf_signature *signature = !mock->type->name ? mock->type->signatures
+                                    : index < VF_BASE_MEMBERS
+                                        ? &vf_base_signatures[index]
+                                        : &mock->type->signatures[index - VF_BASE_MEMBERS];
+    vf_method *method = vf_arena_take(&mock->arena, sizeof *method, _Alignof(vf_method));
+    *method = (vf_method){.member = member, .signature = signature, .real = mock->type->wrapped};
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        method->copies |= signature->parameters[i].mark != VF_MARK_NONE;
+    return member->method = method;
+}

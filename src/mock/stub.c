@@ -1,0 +1,133 @@
+#include "mock/stub.h"
+
+#include <vfake/check/fault.h>
+
+#include "mock/print.h"
+
+enum { UNUSED_STUBS_SHOWN = 5 };
+
+static size_t stub_count_option(long double number, const char *name, vf_text *problem) {
+    if (number == 0) return 0;
+    if (number > 0 && number <= PTRDIFF_MAX && number == (long double)(ptrdiff_t)number)
+        return (size_t)(ptrdiff_t)number;
+    vf_text_printf(problem, ".%s must be a whole number, 0 or more, but is %.20Lg\n", name, number);
+    return 0;
+}
+
+static void keep_matcher_contents(vf_arena *arena, vf_matcher *matcher) {
+    if (matcher->match == VF_MATCH_BYTES)
+        matcher->as.bytes.data =
+            vf_arena_copy(arena, matcher->as.bytes.data, matcher->as.bytes.size);
+    else if ((matcher->match == VF_MATCH_CONTAINS || matcher->kind == VF_KIND_TEXT) &&
+             matcher->as.text)
+        matcher->as.text = vf_arena_copy(arena, matcher->as.text, strlen(matcher->as.text));
+}
+
+static void add_stub_output(vf_stub *stub, vf_arena *arena, const vf_parameter *parameter,
+                            vf_output what, vf_text *problem) {
+    if (what.size > PTRDIFF_MAX || (what.size && !what.data)) {
+        vf_text_printf(problem, "VF_FILLS was given %s for %s\n",
+                       what.data ? "a negative size" : "NULL", parameter->name);
+        return;
+    }
+    what.data = vf_arena_copy(arena, what.data, what.size);
+    vf_stub_output *output = vf_arena_take(arena, sizeof *output, _Alignof(vf_stub_output));
+    *output = (vf_stub_output){stub->outputs, parameter, what};
+    stub->outputs = output;
+}
+
+static const char *stub_fault_label(const vf_method *method) {
+    vf_text name = {0};
+    vf_print_method(&name, method);
+    const char *label = vf_arena_copy(&method->member->mock->arena, name.items, name.count);
+    vf_text_free(&name);
+    return label;
+}
+
+static void link_stub(vf_method *method, vf_stub *stub) {
+    stub->older = method->newest;
+    method->newest = stub;
+    if (stub->calls_to_skip) {
+        stub->next_waiting = method->waiting;
+        method->waiting = stub;
+    }
+    if (stub->fault || !stub->counted) {
+        vf_stub **list = stub->fault ? &method->faults : &method->standing;
+        stub->next = *list;
+        *list = stub;
+    } else if (stub->times) {
+        *(method->queue ? &method->queue_end->next : &method->queue) = stub;
+        method->queue_end = stub;
+        vf_count_check();
+    }
+}
+
+static void add_stub(vf_method *method, const char *headline, const vf_stub_options *options,
+                     vf_text *problem) {
+    const vf_signature *signature = method->signature;
+    vf_arena *arena = &method->member->mock->arena;
+    const vf_written written = vf_written_read(options->written, false);
+
+    /* Taken with room for every condition, and then cut down. */
+    vf_stub *stub = vf_arena_take(
+        arena, sizeof *stub + signature->parameter_count * sizeof(vf_condition), _Alignof(vf_stub));
+    const size_t count =
+        vf_conditions_make(stub->conditions, signature, options->when, written, false, problem);
+    arena->next = (char *)&stub->conditions[count];
+
+    stub->next = NULL;
+    stub->headline = headline;
+    stub->fault = options->fault ? stub_fault_label(method) : NULL;
+    stub->outputs = NULL;
+    stub->returns = vf_arena_copy(arena, options->returns, signature->result_size);
+    stub->does = options->does;
+    stub->context = options->context;
+    stub->times = stub_count_option(*options->times, "times", problem);
+    stub->counted = written.times || stub->times;
+    stub->uses_left = stub->counted ? stub->times : SIZE_MAX;
+    stub->calls_to_skip = stub_count_option(*options->after, "after", problem);
+    stub->errno_value = options->sets_errno;
+    stub->sets_errno = written.sets_errno;
+    stub->condition_count = (uint8_t)count;
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        if (options->outputs[i])
+            add_stub_output(stub, arena, &signature->parameters[i], *options->outputs[i], problem);
+    if (written.returns && options->does)
+        vf_text_add(problem, ".does gives the result, so .returns would be ignored; keep one\n");
+    if (problem->count) return;
+
+    for (size_t i = 0; i < count; i++)
+        if (!stub->conditions[i].word_size)
+            keep_matcher_contents(arena, &stub->conditions[i].matcher);
+    link_stub(method, stub);
+}
+
+vf_detail_stop vf_detail_stub(const char *headline, vf_member *member,
+                              const vf_stub_options *options) {
+    vf_text problem = {0};
+    vf_own_lock(&vf_mock_lock);
+    vf_method *method = vf_method_named(member, &problem);
+    if (method) add_stub(method, headline, options, &problem);
+    return vf_mock_conclude(headline, &problem);
+}
+
+void vf_stubs_verify(vf_method *method) {
+    vf_text lines = {0};
+    size_t unused = 0;
+    const bool forgiven = vf_test_cut_short() || vf_faulted();
+    for (const vf_stub *stub = method->queue; stub && !forgiven; stub = stub->next) {
+        if (stub->uses_left == 0 || ++unused > UNUSED_STUBS_SHOWN) continue;
+        vf_print_stub(&lines, stub);
+        vf_text_printf(&lines, " was not used up: it answered %zu of %zu calls\n",
+                       stub->times - stub->uses_left, stub->times);
+    }
+    method->queue = NULL;
+    if (unused == 0) return;
+    if (unused > UNUSED_STUBS_SHOWN)
+        vf_text_printf(&lines, "    and %zu more such stubs\n", unused - UNUSED_STUBS_SHOWN);
+    vf_text calls = {0};
+    vf_print_history(&calls, method, NULL);
+    vf_text_add_lines(&lines, "    ", calls.items, calls.count);
+    vf_text_free(&calls);
+    vf_report_failure(&lines);
+}
