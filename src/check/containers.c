@@ -1,6 +1,7 @@
 #include "check/containers.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +32,8 @@ void *vf_heap_zeroed(size_t size, size_t alignment) {
     vf_own_enter();
     void *block = NULL;
     if (alignment > _Alignof(max_align_t))
-        block = memset(or_abort(aligned_alloc(alignment, size)), 0, size);
+        block =
+            memset(or_abort(memalign(alignment, size)), 0, size); /* newlib lacks aligned_alloc */
     else /* calloc is slower than malloc for small blocks, and touches no page of a large one */
         block = size > 4096 ? or_abort(calloc(1, size)) : memset(vf_heap_allocate(size), 0, size);
     vf_own_leave();

@@ -117,4 +117,6 @@ void assert_golden(const char *actual, const char *path) {
         vf_fail("rewrote %s; read it, then run again without UPDATE_GOLDEN", path);
     }
     VF_ASSERT_EQ(masked(actual), read_text(path), "in %s", path);
+    /* These files test the assertions, so the verdict can't rest on one. */
+    if (strcmp(masked(actual), read_text(path)) != 0) abort();
 }

@@ -42,7 +42,7 @@ vf_status draw_scene(const real_scene *world, const real_camera *eye, extent siz
     const vec3 forward = vec3_unit(gaze), right = vec3_unit(vec3_cross(forward, (vec3){0, 1, 0})),
                down = vec3_cross(forward, right);
     const double width = (double)size.width, height = (double)size.height;
-    fprintf(image, "P6\n%zu %zu\n255\n", size.width, size.height);
+    fprintf(image, "P6\n%lu %lu\n255\n", (unsigned long)size.width, (unsigned long)size.height);
     for (size_t y = 0; y < size.height; y++) {
         for (size_t x = 0; x < size.width; x++) {
             const vec3 aside = vec3_add(vec3_scale(right, ((double)x + 0.5 - width / 2) / width),
