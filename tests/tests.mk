@@ -44,7 +44,7 @@ $(call specimens_of,tests/*/*): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libsuppo
 # Runs all of them, even after one has failed.
 run_each = @status=0; for program in $(1); do echo "$$program"; $$program $(2) || status=1; done; exit $$status
 
-.PHONY: example test ecosystem bench
+.PHONY: example test ecosystem bench mutate
 
 example: $(EXAMPLES)
 	$(call run_each,$(EXAMPLES),--verbose)
@@ -59,5 +59,11 @@ bench: all $(BENCHMARKS)
 	@echo '| What | vfake | Beside | Theirs | Ratio | Target | Met |'
 	@echo '|---|--:|---|--:|--:|--:|---|'
 	@for program in $(BENCHMARKS); do $$program || exit 1; done
+
+# `make mutate MUTATE=src/core/slots.c:20-40` mutates less. It takes long, so CI leaves it out.
+MUTATE ?= $(filter src/core/% src/check/% src/mock/% fakes/%,$(CORE_SOURCES) $(TEST_SOURCES))
+mutate: $(BUILD)/vfake-mutate
+	$< --exclude '$(BUILD)' --exclude docs --build 'sh tests/mutants.sh build' \
+		--test 'sh tests/mutants.sh test' $(MUTATE_ARGS) $(MUTATE)
 
 include tests/lint.mk

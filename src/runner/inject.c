@@ -143,6 +143,7 @@ static vf_provision provide(const vf_request *request, const asking *asked, void
         return fixture->is_service ? VF_SINGLE_INSTANCE : VF_FRESH_VALUE;
     }
     vf_provision provision = vf_provide_ready_made(request, asked->type.text, value);
+    if (provision == VF_UNKNOWN_TYPE) provision = vf_provide_mock(request, asked->type.text, value);
     if (provision == VF_UNKNOWN_TYPE) provision = vf_provide_plain(request, value);
     if (provision == VF_UNKNOWN_TYPE)
         refuse(request,

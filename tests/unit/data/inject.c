@@ -4,6 +4,7 @@
 #include <vfake/fakes/fs.h>
 #include <vfake/fakes/random.h>
 #include <vfake/fakes/stream.h>
+#include <vfake/mock.h>
 #include <vfake/test.h>
 
 #include <string.h>
@@ -75,6 +76,18 @@ VF_TEST_WITH(paths_exist_only_by_name, (vf_fs, fs), (vf_test_file, an_existing_f
 VF_TEST_WITH((each_run_has_fresh_fakes, .runs = 3), (vf_fake_fs *, disk), (vf_fs, fs)) {
     VF_ASSERT_MISSING(fs, "left");
     vf_fake_fs_put(disk, "left", "");
+}
+
+#define GAUGE_METHODS (int, level)
+VF_RESOURCE(gauge, GAUGE_METHODS);
+VF_MOCK(gauge, GAUGE_METHODS);
+
+VF_TEST_WITH((a_mock_and_its_resource_are_one, .runs = 2), (gauge, it), (gauge_mock *, mock)) {
+    VF_STUB(mock->level, .returns = 4);
+    VF_ASSERT_EQ(gauge_level(it), 4);
+    VF_ASSERT_CALLED(mock->level, 1);
+    VF_ASSERT_HANDLE(it, 1);
+    VF_ASSERT_EQ(VF_GET(gauge_mock *), mock);
 }
 
 typedef struct {
