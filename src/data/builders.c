@@ -38,7 +38,7 @@ bool vf_detail_build_wants(vf_build *build, const char *member) {
     return true;
 }
 
-static bool store(char *at, const vf_member *member, vf_shape shape, const void *source) {
+static bool store(char *at, const vf_built_member *member, vf_shape shape, const void *source) {
     const vf_value value = vf_value_load(shape, source);
     if (member->is_char_array && value.kind == VF_KIND_TEXT) {
         if (!value.text || strlen(value.text) >= member->shape.size) return false;
@@ -54,7 +54,7 @@ static bool store(char *at, const vf_member *member, vf_shape shape, const void 
     return true;
 }
 
-void vf_detail_build_store(vf_build *build, const vf_member *member, vf_shape shape,
+void vf_detail_build_store(vf_build *build, const vf_built_member *member, vf_shape shape,
                            const void *value) {
     char *at = build->object + member->offset;
     vf_own_enter();

@@ -20,7 +20,7 @@ char *vf_detail_any_name(const char *site, vf_name_form form);
 char *vf_detail_any_uuid(const char *site);
 VF_DETAIL_ENDS_TEST void vf_detail_discard(const char *site);
 
-#define VF_DETAIL_VALUE_TYPE(x) __typeof__((void)0, (x))
+#define VF_DETAIL_DECAYED(x) __typeof__((void)0, (x))
 
 /* ---- Arrays ---- */
 
@@ -34,7 +34,7 @@ typedef struct vf_fill vf_fill;
 
 // clang-format off
 #define VF_DETAIL_ANY_ARRAY(name, expression, ...)                                                 \
-    struct { VF_DETAIL_VALUE_TYPE(expression) *items; size_t count; } name;                        \
+    struct { VF_DETAIL_DECAYED(expression) *items; size_t count; } name;                        \
     do {                                                                                           \
         vf_fill *vf_fill_##name = vf_detail_array_begin(                                           \
             &(vf_array_options){.site = VF_HERE, __VA_ARGS__}, VF_DETAIL_STRING(__VA_ARGS__),      \
@@ -55,11 +55,11 @@ void *vf_detail_array_end(const vf_fill *fill, size_t *count);
 
 typedef struct vf_build vf_build;
 
-typedef struct vf_member {
+typedef struct vf_built_member {
     size_t offset;
     vf_shape shape;
     bool is_char_array;
-} vf_member;
+} vf_built_member;
 
 typedef struct vf_build_request {
     const char *site, *type;
@@ -81,11 +81,11 @@ typedef struct vf_build_request {
 #define VF_DETAIL_MEMBER_(...) VF_DETAIL_MEMBER__(__VA_ARGS__)
 #define VF_DETAIL_MEMBER__(type, member, ...)                                                      \
     if (vf_detail_build_wants(vf_build_, #member)) {                                               \
-        VF_DETAIL_VALUE_TYPE((__VA_ARGS__)) vf_value_ = (__VA_ARGS__);                             \
+        VF_DETAIL_DECAYED((__VA_ARGS__)) vf_value_ = (__VA_ARGS__);                             \
         (void)sizeof(__typeof__(1 ? self->member : vf_value_)); /* their types must agree */       \
         vf_detail_build_store(                                                                     \
             vf_build_,                                                                             \
-            &(vf_member){offsetof(type, member), VF_DETAIL_SHAPE(self->member),                    \
+            &(vf_built_member){offsetof(type, member), VF_DETAIL_SHAPE(self->member),                    \
                          _Generic(&self->member, const char (*)[]: true, default: false)},         \
             VF_DETAIL_SHAPE(vf_value_), &vf_value_);                                               \
     }
@@ -103,7 +103,7 @@ typedef struct vf_build_request {
 
 void *vf_detail_build(const vf_build_request *request);
 bool vf_detail_build_wants(vf_build *build, const char *member);
-void vf_detail_build_store(vf_build *build, const vf_member *member, vf_shape shape,
+void vf_detail_build_store(vf_build *build, const vf_built_member *member, vf_shape shape,
                            const void *value);
 
 #endif

@@ -1,0 +1,21 @@
+#include <vfake/test.h>
+
+#include "support/shell.h"
+
+VF_SUITE("unit.headers");
+
+#define HEADERS "include/vfake/*.h include/vfake/check/*.h include/vfake/fakes/*.h"
+
+VF_TEST(each_compiles_alone, .timeout = 120) {
+    const shell_result result = shell("for header in " HEADERS "; do " USER_CC
+                                      " -include $header -fsyntax-only %s || exit; done",
+                                      scratch_file("alone.c", "extern int something;\n"));
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
+
+VF_TEST(all_compile_together, .variants = "c11,c2x") {
+    const shell_result result =
+        shell("printf '#include \"%%s\"\\n' " HEADERS " | " USER_CC " -std=%s -fsyntax-only -x c -",
+              vf_variant());
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
