@@ -46,7 +46,7 @@ VF_TEST(failures_are_reported_on_bare_metal, .timeout = 300) {
         result.output,
         "they differ at index 1\n    actual:   2.5\n    expected: 18446744073709551615\n");
     VF_ASSERT_CONTAINS(result.output, "--replay case=4321 ");
-    VF_ASSERT_CONTAINS(result.output, "2 passed, 2 failed, 0 skipped\n");
+    VF_ASSERT_CONTAINS(result.output, "3 passed, 2 failed, 0 skipped\n");
     VF_ASSERT_EQ(result.status, 1);
 }
 

@@ -1,6 +1,21 @@
 /* What the examples don't reach on bare metal. Two tests fail on purpose. */
 #include <vfake/data.h>
+#include <vfake/mock.h>
 #include <vfake/test.h>
+
+#define UART_METHODS (int, send, (const char *, line, VF_STRING), (uint64_t, deadline))
+VF_RESOURCE(uart, UART_METHODS);
+VF_MOCK(uart, UART_METHODS);
+VF_MOCK_FUNCTION(int, gpio_read, (int, pin));
+
+VF_TEST_WITH(mocks, (uart_mock *, mock), (uart, port)) {
+    VF_STUB(gpio_read_mock, .when.pin = VF_GT(3), .returns = 1);
+    VF_STUB(mock->send, .when.line = VF_CONTAINS("AT"), .times = 1, .returns = 2);
+    VF_ASSERT_EQ(gpio_read(4), 1);
+    VF_ASSERT_EQ(uart_send(port, "AT", UINT64_MAX), 2);
+    VF_ASSERT_EQ(VF_CALL(mock->send, 0).deadline, UINT64_MAX);
+    VF_ASSERT_IN_ORDER(VF_CALLS(gpio_read_mock), VF_CALLS(mock->send));
+}
 
 VF_TEST(prints_values) {
     VF_ASSERT_ARRAY_EQ(VF_ITEMS(float, 1, 2.5F), VF_ITEMS(uint64_t, 1, UINT64_MAX));
