@@ -130,9 +130,9 @@ static int check_rename(const vf_fs_call *call, vf_place *from, vf_place *to) {
     if (!error) error = vf_place_look(call, to);
     if (error) return error;
     const bool is_folder = from->inode->type == VF_FOLDER;
-    if (!is_folder && (from->has_slash || to->has_slash)) return -ENOTDIR;
     if (lies_within(to->folder, from->inode)) return -EINVAL;
     if (lies_within(from->folder, to->inode)) return -ENOTEMPTY;
+    if (!is_folder && (from->has_slash || to->has_slash)) return -ENOTDIR;
     if (from->inode == to->inode) return 0;
 
     error = permit_change(call, from);
