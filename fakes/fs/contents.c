@@ -56,6 +56,7 @@ static int write_contents(vf_file self, const void *bytes, size_t size, const in
     const int64_t start = file->flags & VF_OPEN_APPEND ? data->size
                           : offset                     ? *offset
                                                        : file->position;
+    const int64_t old_size = data->size;
     size = size_within_limits(&call, start, size);
     if (size == 0) return vf_fs_call_end(&call, start == INT64_MAX ? -EFBIG : -ENOSPC);
     call.fake->tree->used -= vf_sparse_stored(data);
@@ -63,7 +64,7 @@ static int write_contents(vf_file self, const void *bytes, size_t size, const in
     call.fake->tree->used += vf_sparse_stored(data);
     vf_inode_mark_written(file->inode, call.now);
     if (!offset) file->position = start + (int64_t)size;
-    VF_FS_NOTE(&call, file->inode, .bytes = bytes,
+    VF_FS_NOTE(&call, file->inode, .bytes = bytes, .old_size = old_size,
                .change = {VF_FS_WRITE, file->path.items, .offset = start, .size = (int64_t)size});
     return vf_fs_call_end(&call, (int)size);
 }

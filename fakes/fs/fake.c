@@ -134,6 +134,7 @@ void vf_fake_fs_put(vf_fake_fs *fake, const char *path, const char *text) {
 
 uint64_t vf_fake_fs_used(vf_fake_fs *fake) {
     vf_own_lock(fake->lock);
+    fake->was_used = true;
     const uint64_t used = fake->tree ? fake->tree->used : 0;
     vf_own_unlock(fake->lock);
     return used;

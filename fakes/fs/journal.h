@@ -22,7 +22,8 @@ typedef struct vf_step {
     unsigned mode; /* afterwards */
     vf_step_name added, removed;
     uint64_t replaced; /* the inode that lost the added name, or 0 */
-    const void *bytes;
+    const void *bytes; /* a write's */
+    int64_t old_size;  /* of the file, before a write */
 } vf_step;
 
 typedef struct vf_journal {

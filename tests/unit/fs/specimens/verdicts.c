@@ -1,0 +1,76 @@
+/* All but the last fail on purpose. */
+#include <vfake/fakes/fs.h>
+#include <vfake/test.h>
+
+static vf_fake_fs *fake;
+static vf_fs fs;
+
+VF_BEFORE_EACH {
+    fake = vf_fake_fs_new(NULL);
+    fs = vf_fake_fs_resource(fake);
+    vf_fake_fs_put(fake, "saves/1", "one");
+}
+
+VF_TEST(left_open) {
+    vf_file file;
+    VF_ASSERT_EQ(vf_fs_open(fs, "log", VF_OPEN_WRITE | VF_OPEN_CREATE, &file), 0);
+}
+
+VF_TEST(stream_left_open) {
+    VF_ASSERT_GE(fputs("unflushed", vf_fake_fs_fopen(fake, "log", "w")), 0);
+}
+
+VF_TEST(missing) { VF_ASSERT_EXISTS(fs, "saves/2"); }
+
+VF_TEST(exists) { VF_ASSERT_MISSING(fs, "saves/1"); }
+
+VF_TEST(unreadable) { VF_ASSERT_FILE(fs, "saves", ""); }
+
+VF_TEST(other_text) { VF_ASSERT_FILE(fs, "saves/1", "two"); }
+
+VF_TEST(text_with_a_nul) {
+    vf_fake_fs_put_bytes(fake, "f", "one\0", 4);
+    VF_ASSERT_FILE(fs, "f", "one");
+}
+
+VF_TEST(other_bytes) { VF_ASSERT_FILE_BYTES(fs, "saves/1", "on", 2, "slot %d", 1); }
+
+static int pass_over(const char *name, void *context) {
+    (void)name;
+    (void)context;
+    return 0;
+}
+
+#define TRY(call) \
+    if (!vf_faulted()) VF_ASSERT(fails_only_by_fault(call))
+
+static bool fails_only_by_fault(int64_t result) { return (result < 0) == vf_faulted(); }
+
+VF_TEST(every_operation, .sweep = true) {
+    vf_file file = {0};
+    vf_stat status;
+    char bytes[8];
+    TRY(vf_fs_open(fs, "saves/1", VF_OPEN_READ | VF_OPEN_WRITE, &file));
+    TRY(vf_file_read(file, bytes, 1));
+    TRY(vf_file_pread(file, bytes, 1, 0));
+    TRY(vf_file_write(file, "x", 1));
+    TRY(vf_file_pwrite(file, "x", 1, 0));
+    TRY(vf_file_seek(file, 0, VF_SEEK_END));
+    TRY(vf_file_truncate(file, 0));
+    TRY(vf_file_sync(file));
+    TRY(vf_file_stat(file, &status));
+    TRY(vf_file_close(file));
+    TRY(vf_fs_stat(fs, "saves", &status));
+    TRY(vf_fs_lstat(fs, "saves", &status));
+    TRY(vf_fs_mkdir(fs, "d"));
+    TRY(vf_fs_rmdir(fs, "d"));
+    TRY(vf_fs_link(fs, "saves/1", "a"));
+    TRY(vf_fs_rename(fs, "a", "b"));
+    TRY(vf_fs_symlink(fs, "b", "l"));
+    TRY(vf_fs_readlink(fs, "l", bytes, sizeof bytes));
+    TRY(vf_fs_chmod(fs, "b", 0600));
+    TRY(vf_fs_set_modified(fs, "b", 0));
+    TRY(vf_fs_unlink(fs, "b"));
+    TRY(vf_fs_list(fs, ".", pass_over, NULL));
+    vf_file_dispose(file);
+}
