@@ -4,22 +4,32 @@
 set -e
 unset MAKEFLAGS MAKELEVEL
 
-core='unit/core unit/factory_sweep'
-check='unit/check unit/data unit/runner'
-mock='unit/mock*'
-fs='unit/fs* contract/fs unit/power*'
-fakes='unit/fakes contract/allocator contract/clock contract/random contract/stream'
+folders_for() {
+    case $1 in
+    src/core/*) echo unit/core unit/factory_sweep ;;
+    src/check/*) echo 'unit/check*' ;;
+    src/mock/*) echo 'unit/mock*' ;;
+    fakes/fs/*) echo 'unit/fs* contract/fs unit/power*' ;;
+    fakes/*) echo 'unit/fakes* contract/allocator contract/clock contract/random contract/stream' ;;
+    esac
+}
 
-case $VFAKE_MUTATE_FILE in
-src/core/*) folders=$core ;;
-src/check/*) folders=$check ;;
-src/mock/*) folders=$mock ;;
-fakes/fs/*) folders=$fs ;;
-fakes/*) folders=$fakes ;;
-*) folders="$core $check $mock $fs $fakes" ;;
-esac
+# The first and the last run have no mutant, and cover all that MUTATE names.
+files=${VFAKE_MUTATE_FILE:-${MUTATE:-src/core/ src/check/ src/mock/ fakes/fs/ fakes/}}
+folders=$(for file in $files; do folders_for "$file"; done | sort -u)
 
-build() { make -s BUILD=build CFLAGS=-O0 "$@"; }
+# Leaves out slow tests, most of which run the compiler.
+run() {
+    case $1 in
+    */unit/core/*) set -- "$1" --exclude '*.compiling.*' --exclude '*_built_with_ndebug' ;;
+    */unit/factory_sweep/*) set -- "$1" --exclude '*.pools_and_their_names_grow_past_pages' ;;
+    */unit/check/*) set -- "$1" --exclude '*_do_not_compile' ;;
+    esac
+    case $1 in */unit/core/* | */unit/check*) seconds=1 ;; *) seconds=5 ;; esac
+    "$@" --jobs 1 --fail-fast --timeout $seconds
+}
+
+build() { make -rs BUILD=build CFLAGS='-O0 -pipe' LDFLAGS=-fuse-ld=gold "$@"; }
 
 programs=$(cd tests && for folder in $folders; do echo "build/tests/$folder/run"; done)
 
@@ -33,5 +43,5 @@ first=yes
 for program in $programs; do
     [ "$first" ] || build "$program"
     first=
-    "$program" --jobs 1 --fail-fast --timeout 5
+    run "$program"
 done
