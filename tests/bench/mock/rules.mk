@@ -1,0 +1,1 @@
+$(BUILD)/tests/bench/mock/run: private OWN_LIBS := -lcmocka -lgmock -lgtest

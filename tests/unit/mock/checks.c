@@ -1,0 +1,74 @@
+#include "camera.h"
+
+VF_SUITE("unit.mock.checks");
+
+VF_TEST(counts_are_values) {
+    MOCK_CAMERA;
+    VF_LENIENT(mock);
+    for (int level = 0; level < 10; level++) camera_zoom(cam, level, 0);
+    VF_ASSERT_EQ(VF_CALL_COUNT(mock->zoom), 10);
+    VF_ASSERT_EQ(VF_CALL_COUNT(mock->zoom, .level = VF_GE(7)), 3);
+    VF_ASSERT_CALLED(mock->save, 0);
+}
+
+VF_TEST(history_has_no_cap) {
+    MOCK_CAMERA;
+    VF_LENIENT(mock);
+    for (int i = 0; i < 200000; i++) camera_zoom(cam, i, 0);
+    VF_ASSERT_EQ(mock->zoom.count, 200000);
+    for (int i = 0; i < 200000; i++) VF_ASSERT_EQ(mock->zoom.calls[i].level, i);
+}
+
+VF_TEST(order_holds_across_mocks) {
+    MOCK_CAMERA;
+    camera_mock *other = camera_mock_new();
+    const camera second = camera_create_custom(1, &other->impl);
+    for (size_t size = 0; size < 100; size++) {
+        camera_send(cam, NULL, size);
+        camera_send(cam, NULL, size);
+        camera_send(second, NULL, size);
+    }
+    camera_dispose(cam);
+    for (size_t size = 0; size < 99; size++)
+        VF_ASSERT_IN_ORDER(VF_CALLS(mock->send, .size = VF_EQ(size)),
+                           VF_CALLS(other->send, .size = VF_EQ(size)),
+                           VF_CALLS(mock->send, .size = VF_GT(size)), VF_CALLS(mock->dispose));
+}
+
+VF_TEST(a_step_may_come_again) {
+    MOCK_CAMERA;
+    camera_follow(cam, cam);
+    camera_follow(cam, cam);
+    camera_send(cam, "", 0);
+    camera_follow(cam, cam);
+    VF_ASSERT_IN_ORDER(VF_CALLS(mock->follow), VF_CALLS(mock->follow), VF_CALLS(mock->send),
+                       VF_CALLS(mock->follow));
+}
+
+VF_TEST(checks_and_counted_stubs_account_for_calls) {
+    MOCK_CAMERA;
+    VF_STUB(mock->save, .times = 1);
+    camera_save(cam, "a");
+    for (size_t size = 0; size < 200; size++) camera_send(cam, NULL, size);
+    VF_ASSERT_NO_OTHER_CALLS(mock->save);
+    VF_ASSERT_CALLED(mock->send, 100, .size = VF_GE(100));
+    VF_ASSERT_GE(VF_CALL_COUNT(mock->send, .size = VF_LT(100)), 1);
+    VF_ASSERT_NO_OTHER_CALLS(mock);
+}
+
+VF_TEST(forgetting_calls_keeps_the_stubs) {
+    MOCK_CAMERA;
+    VF_STUB(mock->zoom, .returns = 4);
+    for (int calls = 1; calls < 100; calls *= 3) {
+        for (int i = 0; i < calls; i++) VF_ASSERT_EQ(camera_zoom(cam, calls, 0), 4);
+        VF_ASSERT_CALLED(mock->zoom, calls, .level = VF_EQ(calls));
+        VF_FORGET_CALLS(mock);
+        VF_ASSERT_EQ(mock->zoom.count, 0);
+    }
+}
+
+VF_TEST(a_counted_stub_is_an_assertion) {
+    MOCK_CAMERA;
+    VF_STUB(mock->follow, .times = 1);
+    camera_follow(cam, cam);
+}

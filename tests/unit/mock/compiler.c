@@ -1,0 +1,66 @@
+/* What must not compile, and what must compile silently. */
+#include <vfake/test.h>
+
+#include "support/shell.h"
+
+VF_SUITE("unit.mock.compiler");
+
+static const struct {
+    const char *name, *line, *message;
+} mistakes[] = {
+    {"a_wrong_return_type", "VF_STUB(mock->get, .returns = (point){1, 2});", "incompatible type"},
+    {"a_result_for_a_void_method", "VF_STUB(mock->put, .returns = 0);", "returns"},
+    {"a_misspelt_parameter", "VF_STUB(mock->get, .when.kye = VF_EQ(1));", "kye"},
+    {"another_members_parameter", "VF_ASSERT_CALLED(mock->put, 1, .key = VF_EQ(1));", "key"},
+    {"a_misspelt_option", "VF_STUB(mock->get, .time = 1);", "time"},
+    {"a_plain_value", "VF_STUB(mock->get, .when.key = 3);", "vf_write_a_matcher_such_as_VF_EQ"},
+    {"does_of_another_type", "VF_STUB(mock->get, .does = puts);", "incompatible"},
+    {"a_spy_of_another_type", "VF_SPY(mock->get, puts);", "incompatible"},
+    {"a_struct_in_a_matcher", "point p = {0}; VF_STUB(mock->get, .when.key = VF_EQ(p));", "error"},
+    {"an_output_of_another_type", "VF_STUB(mock->get, VF_SETS(out, (point){1, 2}));",
+     "incompatible"},
+    {"an_output_through_const", "VF_STUB(mock->put, VF_FILLS(data, size, \"a\", 1));", "not const"},
+    {"a_size_that_is_a_pointer", "VF_STUB(mock->get, VF_FILLS(out, out, \"a\", 1));",
+     "invalid operands"},
+    {"a_vtable_slot_for_a_member", "VF_STUB(mock->impl.get, .returns = 1);", "struct"},
+    {"writing_the_count", "mock->get.count = 0;", "count"},
+};
+
+VF_TEST_EACH(a_mistake_is_shown_on_the_users_line, mistakes) {
+    assert_does_not_compile(vf_format("#include <vfake/mock.h>\n"
+                                      "typedef struct { int x, y; } point;\n"
+                                      "#define METHODS (int, get, (int, key), (long *, out)), \\\n"
+                                      "    (void, put, (const void *, data), (size_t, size))\n"
+                                      "VF_RESOURCE(store, METHODS);\n"
+                                      "VF_MOCK(store, METHODS);\n"
+                                      "void test(store_mock *mock) {\n"
+                                      "    %s /* HERE */\n"
+                                      "}\n",
+                                      row->line),
+                            row->message);
+}
+
+static const struct {
+    const char *name, *line, *message;
+} declarations[] = {
+    {"a_misspelt_length", "VF_MOCK_FUNCTION(void, f, (void *, p, VF_BYTES(sise)), (int, size));",
+     "sise"},
+    {"a_string_of_ints", "VF_MOCK_FUNCTION(void, f, (int *, p, VF_STRING));",
+     "pointers to characters"},
+    {"a_void_pointee", "VF_MOCK_FUNCTION(void, f, (void *, p, VF_POINTEE));", "void"},
+    {"another_method_list", "VF_RESOURCE(r, (int, a), (int, b)); VF_MOCK(r, (int, a));",
+     "the method list"},
+};
+
+VF_TEST_EACH(a_bad_declaration_is_refused, declarations) {
+    assert_does_not_compile(vf_format("#include <vfake/mock.h>\n%s /* HERE */\n", row->line),
+                            row->message);
+}
+
+VF_TEST(every_shape_is_silent, .variants = "c11,c2x") {
+    const shell_result result =
+        shell(USER_CC " -std=%s -Wno-psabi -c tests/unit/mock/shapes.c -o %s/shapes.o",
+              vf_variant(), scratch_folder());
+    VF_ASSERT_EQ(result.output, "");
+    VF_ASSERT_EQ(result.status, 0);
+}

@@ -1,0 +1,71 @@
+#include <pthread.h>
+
+#include "camera.h"
+
+VF_SUITE("unit.mock.threads");
+
+enum { THREADS = 4, CALLS = 5000, ONE_OFFS = 1000 };
+
+typedef struct {
+    camera cam;
+    pthread_t thread;
+    int number;
+    long total;
+} worker;
+
+static void *zoom_often(void *context) {
+    worker *self = context;
+    for (uint64_t i = 0; i < CALLS; i++) {
+        self->total += camera_zoom(self->cam, self->number, i);
+        camera_send(self->cam, "data", 4);
+    }
+    return NULL;
+}
+
+static bool calls_the_mock(const void *argument, void *cam) {
+    camera_follow(*(camera *)cam, *(camera *)cam);
+    return *(const int *)argument >= 0;
+}
+
+VF_TEST(no_call_is_lost_and_no_stub_answers_too_often) {
+    camera_mock *mock = camera_mock_new();
+    camera cam = camera_create_custom(1, &mock->impl);
+    VF_STUB(mock->zoom, .returns = 0);
+    for (int i = 0; i < ONE_OFFS; i++)
+        VF_STUB(mock->zoom, .when.level = VF_WHERE(calls_the_mock, &cam), .times = 1, .returns = 1);
+    worker workers[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        workers[i] = (worker){.cam = cam, .number = i};
+        VF_ASSERT_EQ(pthread_create(&workers[i].thread, NULL, zoom_often, &workers[i]), 0);
+    }
+    VF_ASSERT_CALLED_WITHIN(mock->zoom, 10, 20, .level = VF_WHERE(calls_the_mock, &cam));
+    VF_ASSERT_LT(VF_CALL(mock->zoom, 9).level, THREADS);
+    VF_ASSERT_CALLED_WITHIN(mock->send, THREADS * CALLS, 20, .data = VF_EQ("data"));
+
+    long total = 0;
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(workers[i].thread, NULL);
+        total += workers[i].total;
+        VF_ASSERT_CALLED(mock->zoom, CALLS, .level = VF_EQ(i));
+    }
+    VF_ASSERT_EQ(total, ONE_OFFS);
+}
+
+static void *save_once(void *cam) {
+    camera_save(*(camera *)cam, "from a thread");
+    return NULL;
+}
+
+static int wait_for_another_thread(camera self, const char *path) {
+    (void)path;
+    pthread_t thread;
+    return pthread_create(&thread, NULL, save_once, &self) || pthread_join(thread, NULL);
+}
+
+VF_TEST(does_holds_no_lock) {
+    MOCK_CAMERA;
+    VF_STUB(mock->save, .times = 2);
+    VF_STUB(mock->load, .does = wait_for_another_thread);
+    VF_ASSERT_EQ(camera_load(cam, ""), 0);
+    VF_ASSERT_EQ(camera_load(cam, ""), 0);
+}
