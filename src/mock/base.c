@@ -61,6 +61,7 @@ vf_status vf_mock_dispose(vf_resource self) {
     vf_own_lock(&vf_mock_lock);
     disposed_handle *added = vf_arena_take(&mock->arena, sizeof *added, _Alignof(disposed_handle));
     added->handle = self.handle;
+    mock->checks_handles = true;
     vf_table_add(&mock->disposed, &added->entry, (size_t)vf_hash_number(self.handle));
     vf_own_unlock(&vf_mock_lock);
     return VF_OK;

@@ -1,6 +1,4 @@
 /* A call: it is recorded, and answered by a stub, by what is spied on, or with zeroes. */
-#include <vfake/check/fault.h>
-
 #include <errno.h>
 
 #include "mock/print.h"
@@ -17,55 +15,6 @@ static vf_forward forward_to(vf_function function, void *context) {
     const vf_forward to = {function, vf_mock_context};
     vf_mock_context = context;
     return to;
-}
-
-/* Another thread may use the stub up while its predicate runs. */
-static inline bool stub_can_answer(const vf_stub *stub, vf_call_view call) {
-    return !stub->calls_to_skip && stub->uses_left && vf_stub_matches(stub, call) &&
-           stub->uses_left;
-}
-
-static vf_stub *take_fault_stub(const vf_method *method, vf_call_view call) {
-    vf_stub *stub = method->faults;
-    while (stub && !(stub_can_answer(stub, call) && vf_fault(stub->fault))) stub = stub->next;
-    if (stub && stub->counted) stub->uses_left--;
-    return stub;
-}
-
-/* Used-up stubs leave the queue from its head, so that its end stays in place. */
-static vf_stub *take_queued_stub(vf_method *method, vf_call_view call) {
-    vf_stub *stub = method->queue;
-    for (vf_stub *before = NULL; stub && !stub_can_answer(stub, call); stub = stub->next) {
-        if (before && !stub->uses_left && stub->next)
-            before->next = stub->next;
-        else
-            before = stub;
-    }
-    if (stub) stub->uses_left--;
-    while (method->queue && !method->queue->uses_left) method->queue = method->queue->next;
-    return stub;
-}
-
-static void let_call_go_by(vf_method *method, vf_call_view call) {
-    for (vf_stub *stub = method->waiting; stub; stub = stub->next_waiting)
-        if (stub->calls_to_skip && vf_stub_matches(stub, call) && stub->calls_to_skip)
-            stub->calls_to_skip--;
-    while (method->waiting && !method->waiting->calls_to_skip)
-        method->waiting = method->waiting->next_waiting;
-}
-
-static inline const vf_stub *choose_stub(vf_method *method, vf_call_view call, size_t index) {
-    const vf_stub *stub = method->faults ? take_fault_stub(method, call) : NULL;
-    if (!stub && method->queue) {
-        stub = take_queued_stub(method, call);
-        if (stub && index < method->member->count) vf_history_check(method, index);
-    }
-    if (!stub) {
-        stub = method->standing;
-        while (stub && (stub->calls_to_skip || !vf_stub_matches(stub, call))) stub = stub->next;
-    }
-    if (method->waiting) let_call_go_by(method, call);
-    return stub;
 }
 
 static void write_outputs(const vf_stub *stub, vf_call_view call) {
@@ -109,42 +58,67 @@ static vf_forward answer_unstubbed(vf_method *method, void *fields, void *result
     return answer_zeroes(method, result);
 }
 
-static bool is_on_disposed_handle(vf_mock *mock, const void *fields) {
-    vf_handle handle = 0;
-    memcpy(&handle, fields, sizeof handle);
-    return vf_mock_has_disposed(mock, handle);
-}
-
-static inline vf_forward answer_call(vf_member *member, void *fields, void *result) {
-    vf_method *method = vf_method_of(member);
-    vf_mock *mock = member->mock;
-    const vf_call_view call = {method->signature, fields, false};
-    const size_t index = vf_history_add(method, fields);
-    if ((mock->disposed.count || mock->inner) && is_on_disposed_handle(mock, fields)) {
-        vf_report_call(method, fields, VF_CALL_ON_DISPOSED);
-        return answer_zeroes(method, result);
-    }
-    const vf_stub *stub = choose_stub(method, call, index);
-    if (!stub) return answer_unstubbed(method, fields, result);
-    if (stub->outputs) write_outputs(stub, call);
-    if (stub->sets_errno) errno = stub->errno_value;
-    if (stub->does) return forward_to(stub->does, stub->context);
-    if (result) memcpy(result, stub->returns, call.signature->result_size);
+static inline vf_forward answer_with_result(const vf_method *method, const vf_stub *stub,
+                                            void *result) {
+    if (result) vf_copy_small(result, (const char *)stub->end, method->signature->result_size);
     return (vf_forward){0};
 }
 
-vf_forward vf_detail_function_call(vf_member *member, void *call, void *result) {
+__attribute__((noinline)) static vf_forward answer_in_full(vf_method *method, const vf_stub *stub,
+                                                           void *fields, void *result) {
+    if (!stub) return answer_unstubbed(method, fields, result);
+    write_outputs(stub, (vf_call_view){method->signature, fields, false});
+    if (stub->sets_errno) errno = stub->errno_value;
+    return stub->does ? forward_to(stub->does, stub->context)
+                      : answer_with_result(method, stub, result);
+}
+
+__attribute__((noinline)) static vf_forward answer_with_care(vf_method *method, void *fields,
+                                                             void *result) {
+    vf_mock *mock = method->member->mock;
+    const size_t index = method->member->count - 1;
+    if (mock->checks_handles) {
+        vf_handle handle = 0;
+        memcpy(&handle, fields, sizeof handle);
+        if (vf_mock_has_disposed(mock, handle)) {
+            vf_report_call(method, fields, VF_CALL_ON_DISPOSED);
+            return answer_zeroes(method, result);
+        }
+    }
+    const vf_stub *stub =
+        method->special
+            ? vf_stub_choose_special(method, fields, index)
+            : vf_stub_choose_standing(method, (vf_call_view){method->signature, fields, false});
+    return answer_in_full(method, stub, fields, result);
+}
+
+__attribute__((always_inline)) static inline vf_forward take_call(vf_member *member, void *fields,
+                                                                  void *result) {
+    vf_forward to;
     vf_own_lock(&vf_mock_lock);
-    const vf_forward to = answer_call(member, call, result);
+    vf_method *method = vf_method_of(member);
+    vf_history_add(method, member, fields);
+    if (method->special || member->mock->checks_handles) {
+        to = answer_with_care(method, fields, result);
+    } else {
+        const vf_stub *stub =
+            vf_stub_choose_standing(method, (vf_call_view){method->signature, fields, false});
+        to = stub && stub->only_returns ? answer_with_result(method, stub, result)
+                                        : answer_in_full(method, stub, fields, result);
+    }
     vf_own_unlock(&vf_mock_lock);
     return to;
+}
+
+vf_forward vf_detail_function_call(vf_member *member, void *call, void *result) {
+    return take_call(member, call, result);
 }
 
 vf_forward vf_detail_method_call(size_t member_offset, void *call, void *result) {
     const vf_impl *impl = NULL;
     __builtin_memcpy((void *)&impl, (char *)call + offsetof(vf_resource, impl), sizeof(vf_impl *));
     void *member = (char *)(vf_mock_of(impl) + 1) + member_offset;
-    return vf_detail_function_call(member, call, result);
+    return take_call(member, call, result);
 }
 
 VF_DETAIL_PRINTF(2, 0)

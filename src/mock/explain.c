@@ -48,8 +48,8 @@ void vf_print_history(vf_text *out, const vf_method *method, const vf_selection 
 
 static size_t stub_misses(const vf_stub *stub, vf_call_view call) {
     size_t misses = 0;
-    for (size_t i = 0; i < stub->condition_count; i++)
-        misses += !vf_condition_test(&stub->conditions[i], call);
+    for (const vf_condition *condition = stub->conditions; condition < stub->end; condition++)
+        misses += !vf_condition_test(condition, call);
     return misses;
 }
 
@@ -57,10 +57,10 @@ static void print_why_not(vf_text *out, const vf_stub *stub, vf_call_view call) 
     vf_text_add(out, "      ");
     vf_print_stub(out, stub);
     vf_text_add(out, "\n");
-    for (size_t i = 0; i < stub->condition_count; i++) {
-        if (vf_condition_test(&stub->conditions[i], call)) continue;
+    for (const vf_condition *condition = stub->conditions; condition < stub->end; condition++) {
+        if (vf_condition_test(condition, call)) continue;
         vf_text_add(out, "        ");
-        vf_print_mismatch(out, &stub->conditions[i], call);
+        vf_print_mismatch(out, condition, call);
         vf_text_add(out, "\n");
     }
     if (stub->uses_left == 0)

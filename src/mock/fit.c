@@ -1,17 +1,8 @@
-/* Binding matchers to parameters. One that could only ever miss, or read what it must not, is
- * refused. */
+/* A matcher that could only ever miss, or would read what it must not, is refused. */
 #include "mock/match.h"
 
-#define PLAIN_ADVICE "write VF_EQ(value), or VF_NULL for a null pointer"
-
-static bool kind_is_integer(unsigned kind) {
-    return kind == VF_KIND_SIGNED || kind == VF_KIND_UNSIGNED || kind == VF_KIND_BOOL;
-}
-
-static bool kind_is_number(unsigned kind) { return kind_is_integer(kind) || kind == VF_KIND_REAL; }
-
-static bool kind_is_address(unsigned kind) {
-    return kind == VF_KIND_TEXT || kind == VF_KIND_POINTER;
+static bool kind_is_number(unsigned kind) {
+    return vf_is_integer_kind(kind) || kind == VF_KIND_REAL;
 }
 
 /* Each of these returns why the matcher doesn't fit, or NULL. */
@@ -25,10 +16,10 @@ static const char *misfit_of_value(const vf_matcher *matcher, vf_shape shape) {
     }
     const vf_value value = vf_matcher_value(matcher);
     const bool equality = matcher->relation == VF_EQUAL || matcher->relation == VF_NOT_EQUAL;
-    if (kind_is_address(shape.kind)) {
-        const bool is_null = kind_is_address(value.kind)
+    if (vf_is_address_kind(shape.kind)) {
+        const bool is_null = vf_is_address_kind(value.kind)
                                  ? !value.pointer
-                                 : kind_is_integer(value.kind) && value.as_unsigned == 0;
+                                 : vf_is_integer_kind(value.kind) && value.as_unsigned == 0;
         if (is_null) return equality ? NULL : "nothing is less or greater than NULL";
         return value.kind == VF_KIND_POINTER
                    ? NULL
@@ -53,7 +44,7 @@ static const char *misfit_of_text(const vf_matcher *matcher, const vf_parameter 
 }
 
 static const char *misfit_of_bytes(const vf_matcher *matcher, const vf_parameter *parameter) {
-    if (!kind_is_address(parameter->kind))
+    if (!vf_is_address_kind(parameter->kind))
         return "VF_BYTES_EQ is for pointers; match a struct, whose padding may hold anything, with "
                "VF_WHERE";
     if (!matcher->as.bytes.data && matcher->as.bytes.size) return "VF_BYTES_EQ was given NULL";
@@ -80,8 +71,8 @@ static const char *misfit_of(const vf_condition *condition) {
     case VF_MATCH_WHERE: return matcher->as.where.predicate ? NULL : "VF_WHERE was given NULL";
     case VF_MATCH_BYTES: return misfit_of_bytes(matcher, parameter);
     case VF_MATCH_CONTAINS:
-        return kind_is_address(parameter->kind) ? misfit_of_text(matcher, parameter)
-                                                : "VF_CONTAINS is for text";
+        return vf_is_address_kind(parameter->kind) ? misfit_of_text(matcher, parameter)
+                                                   : "VF_CONTAINS is for text";
     case VF_MATCH_SAME:
         /* A typed resource is a struct like any other, known only by its layout. */
         if (parameter->kind == VF_KIND_RESOURCE ||
@@ -96,18 +87,7 @@ static const char *misfit_of(const vf_condition *condition) {
     }
 }
 
-/* The commonest matcher by far: equality with an integer that the parameter can hold. */
-static bool is_word_equality(const vf_matcher *matcher, const vf_parameter *parameter) {
-    if (matcher->relation != VF_EQUAL || matcher->indirections) return false;
-    if (matcher->kind == VF_KIND_POINTER)
-        return kind_is_address(parameter->kind) && parameter->mark == VF_MARK_NONE &&
-               parameter->size == sizeof(uint64_t);
-    if (!kind_is_integer(matcher->kind) || !kind_is_integer(parameter->kind)) return false;
-    return matcher->as.bits <= INT32_MAX ? parameter->size >= sizeof(uint32_t)
-                                         : parameter->size == 8 && matcher->kind == parameter->kind;
-}
-
-static void check_fit(const vf_condition *condition, bool afterwards, vf_text *problem) {
+void vf_condition_vet(const vf_condition *condition, bool afterwards, vf_text *problem) {
     const vf_parameter *parameter = condition->parameter;
     const char *misfit = misfit_of(condition);
     if (misfit)
@@ -120,39 +100,4 @@ static void check_fit(const vf_condition *condition, bool afterwards, vf_text *p
                        parameter->name,
                        parameter->kind == VF_KIND_TEXT ? "VF_STRING or VF_BYTES(length)"
                                                        : "VF_POINTEE or VF_BYTES(length)");
-}
-
-size_t vf_conditions_make(vf_condition *conditions, const vf_signature *signature,
-                          const vf_when *when, vf_written written, bool afterwards,
-                          vf_text *problem) {
-    size_t count = 0, set = 0;
-    for (size_t i = 0; i < signature->parameter_count; i++) {
-        const vf_matcher *matcher = &when->matchers[i];
-        const vf_parameter *parameter = &signature->parameters[i];
-        if (matcher->plain)
-            vf_text_printf(problem, "%s was given a plain value: " PLAIN_ADVICE "\n",
-                           parameter->name);
-        if (matcher->match == VF_MATCH_UNSET) continue;
-        set++;
-        if (matcher->match == VF_MATCH_ANYTHING && !matcher->indirections) continue;
-        vf_condition *condition = &conditions[count++];
-        const bool is_word = is_word_equality(matcher, parameter);
-        *condition =
-            (vf_condition){parameter, parameter->offset, is_word ? parameter->size : 0, *matcher};
-        if (!is_word) check_fit(condition, afterwards, problem);
-    }
-    if (written.unnamed)
-        vf_text_add(problem, "each item needs a name, as in .name = value\n");
-    else if (set < written.matchers && !problem->count)
-        vf_text_add(problem, "a parameter was given a plain 0, or named twice: " PLAIN_ADVICE "\n");
-    return count;
-}
-
-bool vf_selection_make(vf_selection *selection, const vf_calls *calls, vf_text *problem) {
-    selection->method = vf_method_named(calls->member, problem);
-    if (!selection->method) return false;
-    selection->count =
-        vf_conditions_make(selection->conditions, selection->method->signature, calls->when,
-                           vf_written_read(calls->written, true), true, problem);
-    return problem->count == 0;
 }

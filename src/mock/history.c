@@ -2,7 +2,7 @@
 
 enum { FIRST_CALLS_SIZE = 128, WORD_BITS = 64 };
 
-uint64_t vf_mock_sequence;
+const vf_method *vf_last_called;
 
 size_t vf_argument_size(vf_call_view call, size_t index) {
     const vf_value value = vf_argument(call, &call.signature->parameters[index]);
@@ -41,7 +41,8 @@ static size_t alignment_like(const vf_parameter *parameter, vf_contents contents
     return bits & -bits;
 }
 
-void vf_history_copy_contents(vf_method *method, char *fields) {
+void vf_history_copy_contents(vf_method *method) {
+    char *fields = (char *)method->member->calls + (method->member->count - 1) * method->call_size;
     const vf_call_view call = {method->signature, fields, false};
     for (size_t i = 0; i < call.signature->parameter_count; i++) {
         const vf_parameter *parameter = &call.signature->parameters[i];
@@ -86,26 +87,28 @@ static vf_history_extra *history_extra(vf_method *method) {
 }
 
 void vf_history_start_run(vf_method *method) {
+    static uint64_t runs;
+    vf_last_called = method;
     if (method->member->count == 0) {
-        method->first_sequence = vf_mock_sequence;
+        method->first_run = ++runs;
         return;
     }
     vf_history_extra *extra = history_extra(method);
-    VF_PUSH(extra->runs, (vf_call_run){method->member->count, vf_mock_sequence});
+    VF_PUSH(extra->runs, (vf_call_run){method->member->count, ++runs});
 }
 
-uint64_t vf_history_sequence(const vf_method *method, size_t index) {
-    vf_call_run run = {0, method->first_sequence};
+uint64_t vf_history_run(const vf_method *method, size_t index) {
+    uint64_t number = method->first_run;
     for (size_t low = 0, high = method->extra ? method->extra->runs.count : 0; low < high;) {
         const size_t middle = low + (high - low) / 2;
         if (method->extra->runs.items[middle].index > index) {
             high = middle;
         } else {
-            run = method->extra->runs.items[middle];
+            number = method->extra->runs.items[middle].number;
             low = middle + 1;
         }
     }
-    return run.sequence + (index - run.index);
+    return number;
 }
 
 void vf_history_check(vf_method *method, size_t index) {
@@ -139,5 +142,6 @@ void vf_history_clear(vf_method *method) {
     method->extra = NULL;
     method->calls_on_heap = false;
     method->member->count = 0;
-    method->checked = method->next_sequence = 0;
+    method->checked = 0;
+    vf_last_called = NULL;
 }

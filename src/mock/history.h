@@ -23,7 +23,7 @@ typedef struct vf_contents {
 
 static inline vf_call_view vf_history_at(const vf_method *method, size_t index) {
     const char *calls = method->member->calls;
-    return (vf_call_view){method->signature, calls + index * method->signature->call_size, true};
+    return (vf_call_view){method->signature, calls + index * method->call_size, true};
 }
 
 static inline vf_value vf_argument(vf_call_view call, const vf_parameter *parameter) {
@@ -36,31 +36,41 @@ size_t vf_argument_size(vf_call_view call, size_t index);
 
 vf_contents vf_argument_contents(vf_call_view call, const vf_parameter *parameter);
 
-extern uint64_t vf_mock_sequence;
+/* Records and results are mostly small, and a call to memcpy would cost more than the copy. */
+static inline void vf_copy_small(char *to, const char *from, size_t size) {
+    enum { PIECE = 16 };
+    if (size == sizeof(uint32_t)) {
+        __builtin_memcpy(to, from, sizeof(uint32_t));
+    } else if (size == sizeof(uint64_t)) {
+        __builtin_memcpy(to, from, sizeof(uint64_t));
+    } else if (size >= PIECE && size <= 3 * PIECE) {
+        __builtin_memcpy(to, from, PIECE);
+        __builtin_memcpy(to + (size - PIECE) / 2, from + (size - PIECE) / 2, PIECE);
+        __builtin_memcpy(to + size - PIECE, from + size - PIECE, PIECE);
+    } else {
+        memcpy(to, from, size);
+    }
+}
 
 void vf_history_grow(vf_method *method);
 void vf_history_start_run(vf_method *method);
-void vf_history_copy_contents(vf_method *method, char *fields);
 
-/* Returns the call's index. */
-static inline size_t vf_history_add(vf_method *method, const char *call) {
-    vf_member *member = method->member;
-    const size_t index = member->count, size = method->signature->call_size;
-    if (index == method->capacity) vf_history_grow(method);
-    if (++vf_mock_sequence != method->next_sequence) vf_history_start_run(method);
-    method->next_sequence = vf_mock_sequence + 1;
-    char *fields = (char *)member->calls + index * size;
-    memcpy(fields, call, size);
-    member->count = index + 1;
-    if (method->copies) vf_history_copy_contents(method, fields);
-    return index;
+/* Of the newest call. */
+void vf_history_copy_contents(vf_method *method);
+
+static inline void vf_history_add(vf_method *method, vf_member *member, const char *call) {
+    if (__builtin_expect(member->count == method->capacity, 0)) vf_history_grow(method);
+    if (vf_last_called != method) vf_history_start_run(method);
+    const size_t size = method->call_size;
+    vf_copy_small((char *)member->calls + member->count++ * size, call, size);
+    if (method->copies) vf_history_copy_contents(method);
 }
 
 /* Memory for a copy of `size` bytes, with the caller's address kept before it. */
 char *vf_history_keep(vf_method *method, const void *address, size_t size, size_t alignment);
 
-/* The call's place among those of all mocks. */
-uint64_t vf_history_sequence(const vf_method *method, size_t index);
+/* The calls of all mocks came in the order of their runs, and within a run, of their indexes. */
+uint64_t vf_history_run(const vf_method *method, size_t index);
 
 /* A call is checked once a test has accounted for it. */
 void vf_history_check(vf_method *method, size_t index);

@@ -22,7 +22,7 @@ static void destroy_mock(vf_mock *mock) {
     for (size_t i = 0, count = vf_mock_member_count(mock); i < count; i++) {
         vf_method *method = mock->members[i].method;
         if (!method) continue;
-        if (method->queue) vf_stubs_verify(method);
+        if (method->special) vf_stubs_verify(method);
         if (method->extra || method->calls_on_heap) vf_history_clear(method);
     }
     if (mock->type->name) /* volatile, since the store is dead: a stale call may yet notice */
@@ -43,7 +43,8 @@ static void end_batch(void *context) {
     VF_LIST_EACH(link, &outside_mocks.mocks) {
         const vf_mock *mock = VF_CONTAINER(vf_mock, link, link);
         for (size_t i = 0; i < vf_mock_member_count(mock); i++)
-            if (mock->members[i].method) vf_stubs_verify(mock->members[i].method);
+            if (mock->members[i].method && mock->members[i].method->special)
+                vf_stubs_verify(mock->members[i].method);
     }
     batch->registered = false;
     vf_mock_context = NULL; /* a failed assertion may have left a .does function */
@@ -64,11 +65,12 @@ static void enlist_mock(vf_mock *mock) {
 }
 
 /* With `size` bytes after it for the user's struct. */
-static vf_mock *allocate_mock(const vf_mock_type *type, size_t size) {
+static inline vf_mock *allocate_mock(const vf_mock_type *type, size_t size) {
     vf_mock *mock = vf_heap_allocate(sizeof *mock + size + INLINE_ARENA);
     char *arena = (char *)(mock + 1) + size;
     mock->type = type;
     mock->inner = NULL;
+    mock->checks_handles = false;
     mock->arena = (vf_arena){arena, arena + INLINE_ARENA, NULL};
     mock->disposed = (vf_table){0};
     enlist_mock(mock);
@@ -93,7 +95,9 @@ void *vf_detail_spy_new(const vf_mock_type *type, const vf_impl *inner) {
         vf_panic(VF_ERR_INVALID, "%s_spy_new was given a null impl; pass the provider to spy on",
                  type->name);
     vf_impl *impl = vf_detail_mock_new(type);
-    vf_mock_of(impl)->inner = inner;
+    vf_mock *mock = vf_mock_of(impl);
+    mock->inner = inner;
+    mock->checks_handles = true;
     return impl;
 }
 
@@ -129,8 +133,13 @@ vf_method *vf_method_open(vf_member *member) {
                                         ? &vf_base_signatures[index]
                                         : &mock->type->signatures[index - VF_BASE_MEMBERS];
     vf_method *method = vf_arena_take(&mock->arena, sizeof *method, _Alignof(vf_method));
-    *method = (vf_method){.member = member, .signature = signature, .real = mock->type->wrapped};
-    for (size_t i = 0; i < signature->parameter_count; i++)
-        method->copies |= signature->parameters[i].mark != VF_MARK_NONE;
+    unsigned marks = VF_MARK_NONE;
+    for (size_t i = 0; i < signature->parameter_count; i++) marks |= signature->parameters[i].mark;
+    *method = (vf_method){.member = member,
+                          .signature = signature,
+                          .call_size = signature->call_size,
+                          .copies = marks != VF_MARK_NONE,
+                          .real = mock->type->wrapped};
+    if (vf_last_called == method) vf_last_called = NULL; /* that was a freed one */
     return member->method = method;
 }

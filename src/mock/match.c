@@ -28,13 +28,9 @@ vf_matcher vf_detail_points_to(vf_matcher matcher) {
     return matcher;
 }
 
-static bool is_pointer_parameter(const vf_parameter *parameter) {
-    return parameter->kind == VF_KIND_TEXT || parameter->kind == VF_KIND_POINTER;
-}
-
 bool vf_condition_reads(const vf_condition *condition) {
     const vf_matcher *matcher = &condition->matcher;
-    if (!is_pointer_parameter(condition->parameter)) return false;
+    if (!vf_is_address_kind(condition->parameter->kind)) return false;
     return matcher->indirections || matcher->match != VF_MATCH_RELATION ||
            (matcher->kind == VF_KIND_TEXT && matcher->as.text);
 }
@@ -106,10 +102,14 @@ static bool contents_match(const vf_condition *condition, vf_contents contents) 
                              order_of_text(contents.bytes, size, matcher->as.text));
 }
 
-bool vf_condition_holds(const vf_condition *condition, const vf_call_view *call) {
+bool vf_condition_holds(const vf_condition *condition, const vf_signature *signature,
+                        const char *fields, bool recorded) {
+    if (condition->word_size == sizeof(uint8_t)) return VF_IN_RANGE(uint8_t, condition, fields);
+    if (condition->word_size == sizeof(uint16_t)) return VF_IN_RANGE(uint16_t, condition, fields);
+    const vf_call_view *call = &(vf_call_view){signature, fields, recorded};
     const vf_matcher *matcher = &condition->matcher;
     const vf_parameter *parameter = condition->parameter;
-    if (is_pointer_parameter(parameter)) {
+    if (vf_is_address_kind(parameter->kind)) {
         const vf_contents contents = vf_argument_contents(*call, parameter);
         if (vf_condition_reads(condition)) return contents_match(condition, contents);
         return value_matches(matcher,

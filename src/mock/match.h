@@ -7,10 +7,12 @@
 
 enum { VF_MOST_CONDITIONS = 17 };
 
+/* Most matchers come to a range of an integer's bit patterns, which may wrap round: from `low`, and
+ * `span` more. Then `word_size` is the integer's size, and otherwise 0. */
 typedef struct vf_condition {
+    uint32_t offset, word_size;
+    uint64_t low, span;
     const vf_parameter *parameter;
-    uint32_t offset;
-    uint32_t word_size; /* 4 or 8 if it holds just when the argument's bits are the matcher's */
     vf_matcher matcher;
 } vf_condition;
 
@@ -21,10 +23,22 @@ typedef struct vf_selection {
     vf_condition conditions[VF_MOST_CONDITIONS];
 } vf_selection;
 
+static inline bool vf_is_integer_kind(unsigned kind) {
+    return kind == VF_KIND_SIGNED || kind == VF_KIND_UNSIGNED || kind == VF_KIND_BOOL;
+}
+
+static inline bool vf_is_address_kind(unsigned kind) {
+    return kind == VF_KIND_TEXT || kind == VF_KIND_POINTER;
+}
+
 /* ---- fit.c ---- */
 
-/* Returns how many conditions it made, and says if a matcher doesn't fit. `afterwards` is for calls
- * that are over. The conditions borrow the matchers' text and bytes. */
+/* Says if the matcher doesn't fit. `afterwards` is for calls that are over. */
+void vf_condition_vet(const vf_condition *condition, bool afterwards, vf_text *problem);
+
+/* ---- conditions.c ---- */
+
+/* Returns how many it made, which borrow the matchers' text and bytes. */
 size_t vf_conditions_make(vf_condition *conditions, const vf_signature *signature,
                           const vf_when *when, vf_written written, bool afterwards,
                           vf_text *problem);
@@ -42,23 +56,19 @@ static inline vf_value vf_matcher_value(const vf_matcher *matcher) {
 bool vf_condition_reads(const vf_condition *condition);
 
 /* A user's predicate runs with the lock dropped, after which a view of the history is stale. */
-bool vf_condition_holds(const vf_condition *condition, const vf_call_view *call);
+bool vf_condition_holds(const vf_condition *condition, const vf_signature *signature,
+                        const char *fields, bool recorded);
 
-static inline bool vf_word_matches(const vf_condition *condition, const char *fields) {
-    if (condition->word_size == sizeof(uint32_t)) {
-        uint32_t word;
-        memcpy(&word, fields + condition->offset, sizeof word);
-        return word == (uint32_t)condition->matcher.as.bits;
-    }
-    uint64_t word;
-    memcpy(&word, fields + condition->offset, sizeof word);
-    return word == condition->matcher.as.bits;
-}
+#define VF_IN_RANGE(type, condition, fields)                                                      \
+    ((type)(*(type *)__builtin_memcpy(&(type){0}, (fields) + (condition)->offset, sizeof(type)) - \
+            (condition)->low) <= (condition)->span)
 
 static inline bool vf_condition_test(const vf_condition *condition, vf_call_view call) {
-    if (condition->word_size) return vf_word_matches(condition, call.fields);
-    const vf_call_view copy = call; /* so that the caller's stays in registers */
-    return vf_condition_holds(condition, &copy);
+    if (condition->word_size == sizeof(uint64_t))
+        return VF_IN_RANGE(uint64_t, condition, call.fields);
+    if (condition->word_size == sizeof(uint32_t))
+        return VF_IN_RANGE(uint32_t, condition, call.fields);
+    return vf_condition_holds(condition, call.signature, call.fields, call.recorded);
 }
 
 static inline bool vf_selection_has(const vf_selection *selection, size_t index) {

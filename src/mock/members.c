@@ -17,7 +17,7 @@ static bool is_in_its_mock(const vf_member *member) {
            (member->function || vf_is_mock((const vf_impl *)(mock + 1)));
 }
 
-vf_method *vf_method_named(vf_member *member, vf_text *problem) {
+vf_method *vf_method_vet(vf_member *member, vf_text *problem) {
     if (!is_in_its_mock(member))
         vf_text_add(problem, NOT_A_MOCK);
     else if (member->function && member->function->wrapped && !vf_current.outcome)

@@ -4,7 +4,7 @@
 #include "mock/print.h"
 
 typedef struct {
-    uint64_t sequence;
+    uint64_t run;
     vf_method *method;
     size_t index;
     size_t step; /* a call that several steps choose is listed for each */
@@ -13,13 +13,18 @@ typedef struct {
 typedef VF_ARRAY(listed_call) call_list;
 
 static void list_call(call_list *list, vf_method *method, size_t index, size_t step) {
-    VF_PUSH(*list, (listed_call){vf_history_sequence(method, index), method, index, step});
+    VF_PUSH(*list, (listed_call){vf_history_run(method, index), method, index, step});
 }
 
 static int compare_listed_calls(const void *first, const void *second) {
     const listed_call *a = first, *b = second;
-    if (a->sequence != b->sequence) return a->sequence < b->sequence ? -1 : 1;
+    if (a->run != b->run) return a->run < b->run ? -1 : 1;
+    if (a->index != b->index) return a->index < b->index ? -1 : 1;
     return (a->step > b->step) - (a->step < b->step);
+}
+
+static bool is_same_call(const listed_call *a, const listed_call *b) {
+    return a->run == b->run && a->index == b->index;
 }
 
 static void sort_calls(call_list *list) {
@@ -39,7 +44,7 @@ static void print_chosen_calls(vf_text *out, const call_list *list, size_t culpr
     size_t i = start;
     for (; i < list->count && i - start < VF_CALLS_SHOWN; i++) {
         const listed_call *call = &list->items[i];
-        if (i > start && call[-1].sequence == call->sequence) {
+        if (i > start && is_same_call(call - 1, call)) {
             vf_text_printf(out, " or %zu", call->step + 1);
             continue;
         }
@@ -58,7 +63,7 @@ static void check_order(const call_list *list, size_t step_count, vf_text *probl
     for (size_t step = 1; step <= step_count; step++) reached[step] = SIZE_MAX;
     size_t taken = 0, at = 0;
     for (size_t end = 0; at < list->count; at = end, taken++) {
-        while (end < list->count && list->items[end].sequence == list->items[at].sequence) end++;
+        while (end < list->count && is_same_call(&list->items[end], &list->items[at])) end++;
         bool fits = false;
         for (size_t i = end; i-- > at;) {
             const size_t step = list->items[i].step;

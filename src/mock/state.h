@@ -22,13 +22,15 @@ typedef struct vf_mock {
     const vf_impl *inner; /* a spy's */
     vf_arena arena;
     vf_table disposed;
-    bool outside; /* made when no test was running */
+    bool checks_handles; /* some may be disposed */
+    bool outside;        /* made when no test was running */
 } vf_mock;
 
-/* From call `index` on, sequence numbers count up from `sequence`. */
+/* Calls from `index` on, with no other method's between them. Runs are numbered across all mocks.
+ */
 typedef struct vf_call_run {
     size_t index;
-    uint64_t sequence;
+    uint64_t number;
 } vf_call_run;
 
 /* What few methods need. */
@@ -37,27 +39,34 @@ typedef struct vf_history_extra {
     VF_ARRAY(uint64_t) checked;
 } vf_history_extra;
 
+/* Stubs that do more than stand by. */
+typedef struct vf_special_stubs {
+    vf_stub *faults;            /* newest first */
+    vf_stub *queue, *queue_end; /* those with .times, oldest first, less most that are used up */
+    vf_stub *waiting;           /* those of any list whose .after has not gone by */
+} vf_special_stubs;
+
 typedef struct vf_method {
     vf_member *member;
     const vf_signature *signature;
 
     size_t capacity;
-    uint64_t first_sequence, next_sequence;
+    uint64_t first_run;
     uint64_t checked; /* a bit for each of the first 64 calls */
     vf_history_extra *extra;
 
-    vf_stub *newest;            /* all of them */
-    vf_stub *faults;            /* newest first */
-    vf_stub *queue, *queue_end; /* those with .times that are not used up, oldest first */
-    vf_stub *standing;          /* the others, newest first */
-    vf_stub *waiting;           /* those of any list whose .after has not gone by */
-    vf_function real;
+    vf_stub *newest;   /* all of them */
+    vf_stub *standing; /* those with neither .times nor .fault, newest first */
+    vf_special_stubs *special;
 
+    uint32_t call_size;
     bool copies, calls_on_heap, lenient;
     unsigned char complaints;
+    vf_function real;
 } vf_method;
 
 extern vf_lock vf_mock_lock;
+extern const vf_method *vf_last_called;
 extern VF_THREAD_LOCAL void *vf_mock_context;
 
 static inline size_t vf_mock_member_count(const vf_mock *mock) {
@@ -81,11 +90,17 @@ static inline vf_mock *vf_mock_of(const vf_impl *impl) {
 vf_method *vf_method_open(vf_member *member);
 
 static inline vf_method *vf_method_of(vf_member *member) {
-    return member->method && !member->mock->outside ? member->method : vf_method_open(member);
+    const bool ready = member->method && !(member->mock->outside && vf_current.outcome);
+    return ready ? member->method : vf_method_open(member);
 }
 
+vf_method *vf_method_vet(vf_member *member, vf_text *problem);
+
 /* The same for a member that a test named, which may be unusable: then NULL, with the reason. */
-vf_method *vf_method_named(vf_member *member, vf_text *problem);
+static inline vf_method *vf_method_named(vf_member *member, vf_text *problem) {
+    const bool known = member->method && member->method->member == member && !member->function;
+    return known ? vf_method_of(member) : vf_method_vet(member, problem);
+}
 
 /* The members that a test named and their number, or 0 with the reason. */
 size_t vf_members_named(vf_members members, vf_member **first, vf_text *problem);

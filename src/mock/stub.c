@@ -7,8 +7,7 @@
 enum { UNUSED_STUBS_SHOWN = 5 };
 
 static size_t stub_count_option(long double number, const char *name, vf_text *problem) {
-    if (number == 0) return 0;
-    if (number > 0 && number <= PTRDIFF_MAX && number == (long double)(ptrdiff_t)number)
+    if (number >= 0 && number <= PTRDIFF_MAX && number == (long double)(ptrdiff_t)number)
         return (size_t)(ptrdiff_t)number;
     vf_text_printf(problem, ".%s must be a whole number, 0 or more, but is %.20Lg\n", name, number);
     return 0;
@@ -44,22 +43,50 @@ static const char *stub_fault_label(const vf_method *method) {
     return label;
 }
 
+static vf_special_stubs *special_stubs(vf_method *method) {
+    if (!method->special) {
+        method->special = vf_arena_take(&method->member->mock->arena, sizeof *method->special,
+                                        _Alignof(vf_special_stubs));
+        *method->special = (vf_special_stubs){0};
+    }
+    return method->special;
+}
+
 static void link_stub(vf_method *method, vf_stub *stub) {
     stub->older = method->newest;
     method->newest = stub;
     if (stub->calls_to_skip) {
-        stub->next_waiting = method->waiting;
-        method->waiting = stub;
+        stub->next_waiting = special_stubs(method)->waiting;
+        method->special->waiting = stub;
     }
     if (stub->fault || !stub->counted) {
-        vf_stub **list = stub->fault ? &method->faults : &method->standing;
+        vf_stub **list = stub->fault ? &special_stubs(method)->faults : &method->standing;
         stub->next = *list;
         *list = stub;
     } else if (stub->times) {
-        *(method->queue ? &method->queue_end->next : &method->queue) = stub;
-        method->queue_end = stub;
+        vf_special_stubs *special = special_stubs(method);
+        stub->next = NULL;
+        *(special->queue ? &special->queue_end->next : &special->queue) = stub;
+        special->queue_end = stub;
         vf_count_check();
     }
+}
+
+/* Taken with room for every condition, and then cut down. */
+static vf_stub *new_stub(vf_arena *arena, const vf_signature *signature,
+                         const vf_stub_options *options, vf_written written, vf_text *problem) {
+    const size_t most = signature->parameter_count * sizeof(vf_condition) + signature->result_size;
+    vf_stub *stub = vf_arena_take(arena, sizeof *stub + most, _Alignof(vf_stub));
+    vf_condition *end =
+        stub->conditions +
+        vf_conditions_make(stub->conditions, signature, options->when, written, false, problem);
+    stub->end = end;
+    vf_copy_small((char *)end, options->returns, signature->result_size);
+    arena->next = (char *)end + signature->result_size;
+    for (vf_condition *condition = stub->conditions; condition < end; condition++)
+        if (!condition->word_size && !problem->count)
+            keep_matcher_contents(arena, &condition->matcher);
+    return stub;
 }
 
 static void add_stub(vf_method *method, const char *headline, const vf_stub_options *options,
@@ -67,39 +94,25 @@ static void add_stub(vf_method *method, const char *headline, const vf_stub_opti
     const vf_signature *signature = method->signature;
     vf_arena *arena = &method->member->mock->arena;
     const vf_written written = vf_written_read(options->written, false);
-
-    /* Taken with room for every condition, and then cut down. */
-    vf_stub *stub = vf_arena_take(
-        arena, sizeof *stub + signature->parameter_count * sizeof(vf_condition), _Alignof(vf_stub));
-    const size_t count =
-        vf_conditions_make(stub->conditions, signature, options->when, written, false, problem);
-    arena->next = (char *)&stub->conditions[count];
-
-    stub->next = NULL;
+    vf_stub *stub = new_stub(arena, signature, options, written, problem);
     stub->headline = headline;
     stub->fault = options->fault ? stub_fault_label(method) : NULL;
     stub->outputs = NULL;
-    stub->returns = vf_arena_copy(arena, options->returns, signature->result_size);
     stub->does = options->does;
     stub->context = options->context;
-    stub->times = stub_count_option(*options->times, "times", problem);
-    stub->counted = written.times || stub->times;
-    stub->uses_left = stub->counted ? stub->times : SIZE_MAX;
-    stub->calls_to_skip = stub_count_option(*options->after, "after", problem);
+    stub->counted = written.times;
+    stub->times = written.times ? stub_count_option(*options->times, "times", problem) : 0;
+    stub->uses_left = written.times ? stub->times : SIZE_MAX;
+    stub->calls_to_skip = written.after ? stub_count_option(*options->after, "after", problem) : 0;
     stub->errno_value = options->sets_errno;
     stub->sets_errno = written.sets_errno;
-    stub->condition_count = (uint8_t)count;
-    for (size_t i = 0; i < signature->parameter_count; i++)
+    for (size_t i = 0; written.outputs && i < signature->parameter_count; i++)
         if (options->outputs[i])
             add_stub_output(stub, arena, &signature->parameters[i], *options->outputs[i], problem);
-    if (written.returns && options->does)
+    stub->only_returns = !stub->outputs && !stub->sets_errno && !stub->does;
+    if (options->does && written.returns)
         vf_text_add(problem, ".does gives the result, so .returns would be ignored; keep one\n");
-    if (problem->count) return;
-
-    for (size_t i = 0; i < count; i++)
-        if (!stub->conditions[i].word_size)
-            keep_matcher_contents(arena, &stub->conditions[i].matcher);
-    link_stub(method, stub);
+    if (!problem->count) link_stub(method, stub);
 }
 
 vf_detail_stop vf_detail_stub(const char *headline, vf_member *member,
@@ -115,13 +128,13 @@ void vf_stubs_verify(vf_method *method) {
     vf_text lines = {0};
     size_t unused = 0;
     const bool forgiven = vf_test_cut_short() || vf_faulted();
-    for (const vf_stub *stub = method->queue; stub && !forgiven; stub = stub->next) {
+    for (const vf_stub *stub = method->special->queue; stub && !forgiven; stub = stub->next) {
         if (stub->uses_left == 0 || ++unused > UNUSED_STUBS_SHOWN) continue;
         vf_print_stub(&lines, stub);
         vf_text_printf(&lines, " was not used up: it answered %zu of %zu calls\n",
                        stub->times - stub->uses_left, stub->times);
     }
-    method->queue = NULL;
+    method->special->queue = NULL;
     if (unused == 0) return;
     if (unused > UNUSED_STUBS_SHOWN)
         vf_text_printf(&lines, "    and %zu more such stubs\n", unused - UNUSED_STUBS_SHOWN);

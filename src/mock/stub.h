@@ -15,20 +15,29 @@ struct vf_stub {
     const char *headline;
     const char *fault; /* its label */
     const vf_stub_output *outputs;
-    const void *returns;
     vf_function does;
     void *context;
     size_t times, uses_left, calls_to_skip;
     int errno_value;
     bool counted, sets_errno;
-    uint8_t condition_count;
+    bool only_returns;
+    const vf_condition *end; /* of the conditions; the bytes of .returns follow */
     vf_condition conditions[];
 };
 
 static inline bool vf_stub_matches(const vf_stub *stub, vf_call_view call) {
-    for (size_t i = 0; i < stub->condition_count; i++)
-        if (!vf_condition_test(&stub->conditions[i], call)) return false;
+    for (const vf_condition *condition = stub->conditions; condition < stub->end; condition++)
+        if (!vf_condition_test(condition, call)) return false;
     return true;
+}
+
+/* For a method that has special stubs: the one that answers that call of its history, or NULL. */
+const vf_stub *vf_stub_choose_special(vf_method *method, const char *fields, size_t index);
+
+static inline const vf_stub *vf_stub_choose_standing(const vf_method *method, vf_call_view call) {
+    const vf_stub *stub = method->standing;
+    while (stub && (stub->calls_to_skip || !vf_stub_matches(stub, call))) stub = stub->next;
+    return stub;
 }
 
 /* Fails the test for the .times stubs that are not used up, and drops them. */

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-#include "core/table.h"
-
-enum { REMEMBERED_TEXTS = 64 };
-
 static const char *past_spaces(const char *at) { return at + strspn(at, " "); }
 
 /* What follows `.name`, or NULL if the item starts otherwise. */
@@ -45,6 +41,8 @@ static void read_options(const char *text, vf_written *written) {
     for (const char *item = past_spaces(text); *item; item = next_item(item)) {
         written->unnamed |= *item != '.';
         written->times |= past_designator(item, "times") != NULL;
+        written->after |= past_designator(item, "after") != NULL;
+        written->outputs |= past_designator(item, "vf_outputs") != NULL;
         written->returns |= past_designator(item, "returns") != NULL;
         written->sets_errno |= past_designator(item, "sets_errno") != NULL;
         const char *when = past_designator(item, "when");
@@ -56,17 +54,8 @@ static void read_options(const char *text, vf_written *written) {
     }
 }
 
-vf_written vf_written_read(const char *text, bool is_when) {
-    static struct {
-        const char *text;
-        vf_written written;
-    } remembered[2][REMEMBERED_TEXTS];
-    const size_t slot = (size_t)vf_hash_number((uintptr_t)text) % REMEMBERED_TEXTS;
-    __typeof__(**remembered) *known = &remembered[is_when][slot];
-    if (known->text != text) {
-        known->text = text;
-        known->written = (vf_written){0};
-        (is_when ? read_when : read_options)(text, &known->written);
-    }
-    return known->written;
+vf_written vf_written_parse(const char *text, bool is_when) {
+    vf_written written = {0};
+    (is_when ? read_when : read_options)(text, &written);
+    return written;
 }

@@ -115,6 +115,7 @@ static void *do_nothing(void *unused) { return unused; }
 
 static void measure(void **unused) {
     (void)unused;
+    vf_test_begin(NULL);
     static const char call[] = "Mock: a stubbed, recorded call with three matchers",
                       life[] = "Mock: new, stub, call, check, free";
     bench_faster(call, "cmocka", bench_both(vfake_calls, cmocka_calls, 200000), 20);
@@ -135,6 +136,7 @@ static void measure(void **unused) {
     pthread_join(thread, NULL);
     bench_faster("Mock: a stubbed, recorded call, with a second thread", "cmocka",
                  bench_both(vfake_calls, cmocka_calls, 200000), 8);
+    vf_test_end();
     if (!getenv("NOCOMPILE")) bench_compiling();
 }
 
