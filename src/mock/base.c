@@ -62,6 +62,8 @@ vf_status vf_mock_dispose(vf_resource self) {
     disposed_handle *added = vf_arena_take(&mock->arena, sizeof *added, _Alignof(disposed_handle));
     added->handle = self.handle;
     mock->checks_handles = true;
+    for (size_t i = 0; i < vf_mock_member_count(mock); i++)
+        if (mock->members[i].method) mock->members[i].method->quick = NULL;
     vf_table_add(&mock->disposed, &added->entry, (size_t)vf_hash_number(self.handle));
     vf_own_unlock(&vf_mock_lock);
     return VF_OK;

@@ -58,56 +58,63 @@ static vf_forward answer_unstubbed(vf_method *method, void *fields, void *result
     return answer_zeroes(method, result);
 }
 
-static inline vf_forward answer_with_result(const vf_method *method, const vf_stub *stub,
-                                            void *result) {
-    if (result) vf_copy_small(result, (const char *)stub->end, method->signature->result_size);
+static bool is_on_disposed_handle(vf_mock *mock, const void *fields) {
+    vf_handle handle = 0;
+    memcpy(&handle, fields, sizeof handle);
+    return vf_mock_has_disposed(mock, handle);
+}
+
+static inline vf_forward answer_call(vf_member *member, void *fields, void *result) {
+    vf_method *method = vf_method_of(member);
+    const vf_call_view call = {method->signature, fields, false};
+    const size_t index = member->count;
+    vf_history_add(method, member, fields);
+    if (member->mock->checks_handles && is_on_disposed_handle(member->mock, fields)) {
+        vf_report_call(method, fields, VF_CALL_ON_DISPOSED);
+        return answer_zeroes(method, result);
+    }
+    const vf_stub *stub = method->special ? vf_stub_choose_special(method, fields, index)
+                                          : vf_stub_choose_standing(method, call);
+    if (!stub) return answer_unstubbed(method, fields, result);
+    if (stub->outputs) write_outputs(stub, call);
+    if (stub->sets_errno) errno = stub->errno_value;
+    if (stub->does) return forward_to(stub->does, stub->context);
+    if (result) vf_copy_small(result, (const char *)stub->end, call.signature->result_size);
     return (vf_forward){0};
 }
 
-__attribute__((noinline)) static vf_forward answer_in_full(vf_method *method, const vf_stub *stub,
-                                                           void *fields, void *result) {
-    if (!stub) return answer_unstubbed(method, fields, result);
-    write_outputs(stub, (vf_call_view){method->signature, fields, false});
-    if (stub->sets_errno) errno = stub->errno_value;
-    return stub->does ? forward_to(stub->does, stub->context)
-                      : answer_with_result(method, stub, result);
+/* The same outcome as answer_call for the commonest call, in code that calls nothing: the method
+ * was also the last to be called, and its newest stub matches and only returns a word. */
+__attribute__((always_inline)) static inline bool answer_quickly(vf_member *member,
+                                                                 const char *fields, void *result) {
+    const vf_method *method = vf_last_called;
+    if (!method || method != member->method) return false;
+    const vf_stub *stub = method->quick;
+    const size_t count = member->count;
+    if (!stub || count == method->capacity) return false;
+    for (const vf_condition *condition = stub->conditions; condition != stub->end; condition++)
+        if (!vf_word_in_range(condition, fields)) return false;
+    const size_t size = method->call_size;
+    member->count = count + 1;
+    vf_copy_pieces((char *)member->calls + count * size, fields, size);
+    if (result) vf_copy_word(result, (const char *)stub->end, method->signature->result_size);
+    return true;
 }
 
-__attribute__((noinline)) static vf_forward answer_with_care(vf_method *method, void *fields,
-                                                             void *result) {
-    vf_mock *mock = method->member->mock;
-    const size_t index = method->member->count - 1;
-    if (mock->checks_handles) {
-        vf_handle handle = 0;
-        memcpy(&handle, fields, sizeof handle);
-        if (vf_mock_has_disposed(mock, handle)) {
-            vf_report_call(method, fields, VF_CALL_ON_DISPOSED);
-            return answer_zeroes(method, result);
-        }
-    }
-    const vf_stub *stub =
-        method->special
-            ? vf_stub_choose_special(method, fields, index)
-            : vf_stub_choose_standing(method, (vf_call_view){method->signature, fields, false});
-    return answer_in_full(method, stub, fields, result);
-}
-
-__attribute__((always_inline)) static inline vf_forward take_call(vf_member *member, void *fields,
-                                                                  void *result) {
-    vf_forward to;
+__attribute__((noinline)) static vf_forward answer_under_lock(vf_member *member, void *call,
+                                                              void *result) {
     vf_own_lock(&vf_mock_lock);
-    vf_method *method = vf_method_of(member);
-    vf_history_add(method, member, fields);
-    if (method->special || member->mock->checks_handles) {
-        to = answer_with_care(method, fields, result);
-    } else {
-        const vf_stub *stub =
-            vf_stub_choose_standing(method, (vf_call_view){method->signature, fields, false});
-        to = stub && stub->only_returns ? answer_with_result(method, stub, result)
-                                        : answer_in_full(method, stub, fields, result);
-    }
+    const vf_forward to = !VF_SINGLE_THREADED && answer_quickly(member, call, result)
+                              ? (vf_forward){0}
+                              : answer_call(member, call, result);
     vf_own_unlock(&vf_mock_lock);
     return to;
+}
+
+__attribute__((always_inline)) static inline vf_forward take_call(vf_member *member, void *call,
+                                                                  void *result) {
+    if (VF_SINGLE_THREADED && answer_quickly(member, call, result)) return (vf_forward){0};
+    return answer_under_lock(member, call, result);
 }
 
 vf_forward vf_detail_function_call(vf_member *member, void *call, void *result) {

@@ -2,8 +2,7 @@
 #ifndef VFAKE_MOCK_HISTORY_H
 #define VFAKE_MOCK_HISTORY_H
 
-#include <string.h>
-
+#include "mock/copy.h"
 #include "mock/state.h"
 
 /* A call's fields: the thunk's own while it runs, or those in the history. */
@@ -35,22 +34,6 @@ static inline vf_value vf_argument(vf_call_view call, const vf_parameter *parame
 size_t vf_argument_size(vf_call_view call, size_t index);
 
 vf_contents vf_argument_contents(vf_call_view call, const vf_parameter *parameter);
-
-/* Records and results are mostly small, and a call to memcpy would cost more than the copy. */
-static inline void vf_copy_small(char *to, const char *from, size_t size) {
-    enum { PIECE = 16 };
-    if (size == sizeof(uint32_t)) {
-        __builtin_memcpy(to, from, sizeof(uint32_t));
-    } else if (size == sizeof(uint64_t)) {
-        __builtin_memcpy(to, from, sizeof(uint64_t));
-    } else if (size >= PIECE && size <= 3 * PIECE) {
-        __builtin_memcpy(to, from, PIECE);
-        __builtin_memcpy(to + (size - PIECE) / 2, from + (size - PIECE) / 2, PIECE);
-        __builtin_memcpy(to + size - PIECE, from + size - PIECE, PIECE);
-    } else {
-        memcpy(to, from, size);
-    }
-}
 
 void vf_history_grow(vf_method *method);
 void vf_history_start_run(vf_method *method);

@@ -63,12 +63,15 @@ bool vf_condition_holds(const vf_condition *condition, const vf_signature *signa
     ((type)(*(type *)__builtin_memcpy(&(type){0}, (fields) + (condition)->offset, sizeof(type)) - \
             (condition)->low) <= (condition)->span)
 
+static inline bool vf_word_in_range(const vf_condition *condition, const char *fields) {
+    return condition->word_size == sizeof(uint64_t) ? VF_IN_RANGE(uint64_t, condition, fields)
+                                                    : VF_IN_RANGE(uint32_t, condition, fields);
+}
+
 static inline bool vf_condition_test(const vf_condition *condition, vf_call_view call) {
-    if (condition->word_size == sizeof(uint64_t))
-        return VF_IN_RANGE(uint64_t, condition, call.fields);
-    if (condition->word_size == sizeof(uint32_t))
-        return VF_IN_RANGE(uint32_t, condition, call.fields);
-    return vf_condition_holds(condition, call.signature, call.fields, call.recorded);
+    return condition->word_size >= sizeof(uint32_t)
+               ? vf_word_in_range(condition, call.fields)
+               : vf_condition_holds(condition, call.signature, call.fields, call.recorded);
 }
 
 static inline bool vf_selection_has(const vf_selection *selection, size_t index) {

@@ -58,6 +58,7 @@ typedef struct vf_method {
     vf_stub *newest;   /* all of them */
     vf_stub *standing; /* those with neither .times nor .fault, newest first */
     vf_special_stubs *special;
+    const vf_stub *quick; /* the first standing stub, if call.c's short cut is right for it */
 
     uint32_t call_size;
     bool copies, calls_on_heap, lenient;

@@ -72,6 +72,16 @@ static void link_stub(vf_method *method, vf_stub *stub) {
     }
 }
 
+static bool is_quick_stub(const vf_method *method, const vf_stub *stub) {
+    const vf_mock *mock = method->member->mock;
+    const size_t result_size = method->signature->result_size;
+    for (const vf_condition *condition = stub->conditions; condition < stub->end; condition++)
+        if (condition->word_size < sizeof(uint32_t)) return false;
+    return stub == method->standing && !stub->outputs && !stub->sets_errno && !stub->does &&
+           !method->special && !method->copies && !mock->checks_handles && !mock->outside &&
+           vf_is_few_pieces(method->call_size) && (result_size == 0 || vf_is_word(result_size));
+}
+
 /* Taken with room for every condition, and then cut down. */
 static vf_stub *new_stub(vf_arena *arena, const vf_signature *signature,
                          const vf_stub_options *options, vf_written written, vf_text *problem) {
@@ -109,10 +119,11 @@ static void add_stub(vf_method *method, const char *headline, const vf_stub_opti
     for (size_t i = 0; written.outputs && i < signature->parameter_count; i++)
         if (options->outputs[i])
             add_stub_output(stub, arena, &signature->parameters[i], *options->outputs[i], problem);
-    stub->only_returns = !stub->outputs && !stub->sets_errno && !stub->does;
     if (options->does && written.returns)
         vf_text_add(problem, ".does gives the result, so .returns would be ignored; keep one\n");
-    if (!problem->count) link_stub(method, stub);
+    if (problem->count) return;
+    link_stub(method, stub);
+    method->quick = is_quick_stub(method, stub) ? stub : NULL;
 }
 
 vf_detail_stop vf_detail_stub(const char *headline, vf_member *member,

@@ -20,7 +20,6 @@ struct vf_stub {
     size_t times, uses_left, calls_to_skip;
     int errno_value;
     bool counted, sets_errno;
-    bool only_returns;
     const vf_condition *end; /* of the conditions; the bytes of .returns follow */
     vf_condition conditions[];
 };
