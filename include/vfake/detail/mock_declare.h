@@ -77,9 +77,10 @@
      _Alignof(__typeof__(field)) & 255, VF_DETAIL_APPLY_MARK(__VA_ARGS__, id, type, field)},
 #define VF_DETAIL_APPLY_MARK(f, ...) f(__VA_ARGS__)
 
-#define VF_DETAIL_SIGNATURE(id, name, result, count, parameters)                                   \
-    {#name, parameters, count, sizeof(struct vf_call_##id), _Alignof(struct vf_call_##id),         \
-     VF_DETAIL_IF_VOID(result, 0, sizeof(__typeof__(result)))}
+/* The last three fields of a vf_signature. */
+#define VF_DETAIL_SIZES(id, result)                                                                \
+    sizeof(struct vf_call_##id), _Alignof(struct vf_call_##id),                                    \
+    VF_DETAIL_IF_VOID(result, 0, sizeof(__typeof__(result)))
 
 #define VF_DETAIL_SELF_PARAMETER {"self", 0, sizeof(vf_resource), VF_KIND_RESOURCE, 0, 0, 0, 0}
 
@@ -128,9 +129,10 @@
 #define VF_DETAIL_METHOD_SIGNATURE(type, method) \
     VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_SIGNATURE_, type, method),
 #define VF_DETAIL_METHOD_SIGNATURE_(type, result, method, ...)                                     \
-    VF_DETAIL_SIGNATURE(type##_##method, method, result, 1 + VF_DETAIL_PARAM_COUNT(__VA_ARGS__),   \
-        ((const vf_parameter[]){VF_DETAIL_SELF_PARAMETER,                                          \
-            VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, type##_##method, __VA_ARGS__)}))
+    {#method,                                                                                      \
+     (const vf_parameter[]){VF_DETAIL_SELF_PARAMETER,                                              \
+                            VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, type##_##method, __VA_ARGS__)}, \
+     1 + VF_DETAIL_PARAM_COUNT(__VA_ARGS__), VF_DETAIL_SIZES(type##_##method, result)}
 
 #define VF_DETAIL_MOCK(name, ...) VF_DETAIL_MOCK_(name, __VA_ARGS__)
 #define VF_DETAIL_MOCK_(type, ...)                                                                 \

@@ -37,8 +37,9 @@
 #define VF_DETAIL_DEFINE_MEMBER(real, result, name, ...)                                           \
     static const vf_parameter vf_parameters_##name[] = {                                           \
         VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, name, __VA_ARGS__) {0}};                         \
-    static const vf_signature vf_signature_##name = VF_DETAIL_SIGNATURE(                           \
-        name, name, result, VF_DETAIL_PARAM_COUNT(__VA_ARGS__), vf_parameters_##name);             \
+    static const vf_signature vf_signature_##name = {                                              \
+        #name, vf_parameters_##name, VF_DETAIL_PARAM_COUNT(__VA_ARGS__),                           \
+        VF_DETAIL_SIZES(name, result)};                                                            \
     static const vf_mock_type vf_function_##name = {                                               \
         .site = VF_HERE, .signatures = &vf_signature_##name, .signature_count = 1,                 \
         .wrapped = (vf_function)real};                                                             \

@@ -137,7 +137,7 @@ static void measure(void **unused) {
     bench_faster("Mock: a stubbed, recorded call, with a second thread", "cmocka",
                  bench_both(vfake_calls, cmocka_calls, 200000), 8);
     vf_test_end();
-    if (!getenv("NOCOMPILE")) bench_compiling();
+    bench_compiling();
 }
 
 int main(void) { return inside_cmocka(measure); }
