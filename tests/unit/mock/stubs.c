@@ -165,3 +165,25 @@ VF_TEST(a_sweep_fires_fault_stubs_and_forgives_unused_ones, .sweep = true,
     VF_ASSERT_EQ(saved < 3, vf_faulted());
     if (vf_faulted()) VF_ASSERT_EQ(errno, EIO);
 }
+
+/* Repeated calls take a short cut, which must notice each change. */
+VF_TEST(a_run_of_calls_sees_new_stubs_and_other_arguments) {
+    MOCK_CAMERA;
+    VF_STUB(mock->zoom, .returns = 1);
+    VF_STUB(mock->zoom, .when.level = VF_GT(0), .when.ticks = VF_NE(5), .returns = 2);
+    for (int i = 0; i < 100; i++)
+        VF_ASSERT_EQ(camera_zoom(cam, i % 3, (uint64_t)i), i % 3 && i != 5 ? 2 : 1);
+    VF_STUB(mock->zoom, .returns = 3, .sets_errno = EIO);
+    errno = 0;
+    VF_ASSERT_EQ(camera_zoom(cam, 1, 0), 3);
+    VF_ASSERT_EQ(errno, EIO);
+    VF_STUB(mock->zoom, .times = 1, .returns = 4);
+    VF_STUB(mock->zoom, .returns = 5);
+    VF_ASSERT_EQ(camera_zoom(cam, 1, 0), 4);
+    VF_ASSERT_EQ(camera_zoom(cam, 1, 0), 5);
+    for (int i = 0; i < 100; i++) {
+        VF_ASSERT_SAME(VF_CALL(mock->zoom, i).self, cam);
+        VF_ASSERT_EQ(VF_CALL(mock->zoom, i).level, i % 3);
+        VF_ASSERT_EQ(VF_CALL(mock->zoom, i).ticks, i);
+    }
+}

@@ -114,3 +114,11 @@ VF_TEST(other_calls) {
 }
 
 VF_TEST(call_that_never_comes) { VF_ASSERT_CALLED_WITHIN(gpio_read_mock, 1, 0.01); }
+
+VF_TEST(stubbed_call_on_a_disposed_handle) {
+    MOCK_CAMERA;
+    VF_STUB(mock->zoom, .returns = 1);
+    camera_dispose(cam);
+    camera_zoom(camera_create_custom(8, &mock->impl), 0, 0);
+    vf_remark("it returned %d", camera_zoom(cam, 0, 0));
+}

@@ -6,6 +6,7 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 #pragma GCC diagnostic ignored "-Wint-conversion"
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 #define MISUSE(name, ...)                             \
     VF_TEST(name) {                                   \

@@ -1,0 +1,2 @@
+# gcc remarks on any over-aligned parameter.
+$(BUILD)/obj/tests/unit/mock/shapes.c.o: private OWN_FLAGS := -Wno-psabi
