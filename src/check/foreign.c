@@ -2,15 +2,26 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "check/forks.h"
 #include "check/scope.h"
 
 static vf_outcome outcome;
 static vf_failure_handler handler;
+static bool has_untold_failure; /* one that no handler has heard of */
+static bool was_forked_by_test;
 
 static bool is_open(void) { return vf_current.outcome == &outcome; }
 
-void vf_test_end(void) {
-    if (!is_open()) return;
+static _Noreturn void give_up(const char *why) {
+    fflush(NULL);
+    fprintf(stderr, "vfake: %s\n", why);
+    abort();
+}
+
+/* Returns whether the test failed. */
+static bool close_test(void) {
+    /* The runner's own assertion may have jumped out of a deferred call or a VF_ASSERT_PANICS. */
+    vf_scope_detach(&vf_current);
     vf_scope_clean_up();
     if (outcome.failed && outcome.draws_length) {
         vf_text draws = {0};
@@ -18,29 +29,57 @@ void vf_test_end(void) {
         vf_report_failure(&draws);
     }
     vf_scope_end();
-    if (!outcome.failed) return;
-    if (!handler) abort();
+    return outcome.failed;
+}
+
+void vf_test_end(void) {
+    if (!is_open() || !close_test()) return;
+    if (!handler) give_up("the test failed as shown above");
     handler(outcome.report);
 }
 
-/* The runner left the test without vf_test_end, so its handler can no longer be trusted. */
+static void leave_test(void) {
+    vf_test_end();
+    give_up("the test can't go on, but the handler given to vf_test_begin returned; it must jump, "
+            "throw or exit");
+}
+
+/* The runner has moved on, so the handler would fail the wrong test. Leaks still count: a jump past
+ * vf_test_end looks just like a test that passed and never called it. */
 static void close_abandoned(void) {
+    if (is_open() && close_test()) has_untold_failure = true;
+}
+
+static void close_at_exit(void) {
+    const bool was_open = is_open();
+    close_abandoned();
+    if (has_untold_failure)
+        give_up("a test failed as shown above, and vf_test_end was not called after it");
+    if (was_forked_by_test) vf_is_forked_child = true;
+    /* The process's own exit handler stands back if it finds a test still open. */
+    if (was_open && !vf_is_forked_child) vf_scope_clean_up();
+}
+
+/* A child answers only for what it does itself. */
+static void forget_parent(void) {
+    has_untold_failure = false;
     if (!is_open()) return;
-    vf_scope_clean_up();
-    vf_scope_end();
-    if (!outcome.failed) return;
-    fputs("vfake: a test failed as shown above, and vf_test_end was not called after it\n", stderr);
-    abort();
+    was_forked_by_test = true;
+    outcome.failed = false;
+    vf_clean_up_only_newer(true);
 }
 
 void vf_test_begin(vf_failure_handler on_failure) {
-    static bool closes_at_exit;
-    if (!closes_at_exit) closes_at_exit = atexit(close_abandoned) == 0;
-    if (is_open()) outcome.cut_short = true; /* most likely by that runner's own assertion */
+    static bool watches_process;
+    if (!watches_process) {
+        watches_process = true;
+        atexit(close_at_exit);
+        vf_in_forked_children(forget_parent);
+    }
     close_abandoned();
     if (vf_current.outcome)
         vf_panic(VF_ERR_INVALID, "vf_test_begin is for other runners; vfake's has begun this test");
     handler = on_failure;
     vf_outcome_reset(&outcome);
-    vf_scope_begin(&(vf_scope){.outcome = &outcome, .echo = true, .on_leave = vf_test_end});
+    vf_scope_begin(&(vf_scope){.outcome = &outcome, .echo = true, .on_leave = leave_test});
 }

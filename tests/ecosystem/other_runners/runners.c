@@ -1,0 +1,108 @@
+/* Builds each example in the manual against code with bugs on demand, and reads its runner's
+ * verdicts. Each example has two tests. */
+#include <vfake/test.h>
+
+#include <string.h>
+
+#include "support/shell.h"
+#include "support/snippet.h"
+
+VF_SUITE("ecosystem.other_runners");
+
+#define PAGE "docs/other-runners.md"
+
+typedef struct {
+    const char *name;
+    const char *snippet, *packages, *environment;
+    const char *own_failure; /* a statement */
+    const char *passed[3];   /* what it prints when that many tests have passed */
+    bool is_cpp, own_failure_aborts, forks;
+} runner;
+
+#define CHECK_PASSED \
+    { "\n0%: Checks: 2,", "\n50%: Checks: 2,", "\n100%: Checks: 2," }
+
+static const runner runners[] = {
+    {"cmocka", "<cmocka.h>", "cmocka", "", "fail()",
+     .passed = {"PASSED  ] 0 test", "PASSED  ] 1 test", "PASSED  ] 2 test"}},
+    {"check", "<check.h>", "check", "CK_DEFAULT_TIMEOUT=60 CK_FORK=yes", "ck_abort()", CHECK_PASSED,
+     .forks = true},
+    {"check_nofork", "<check.h>", "check", "CK_FORK=no", "ck_abort()", .passed = CHECK_PASSED},
+    {"assert", "<assert.h>", NULL, "", "assert(0)",
+     .passed = {"0 of 2 passed", "1 of 2 passed", "2 of 2 passed"}, .own_failure_aborts = true},
+    {"googletest", "<gtest/gtest.h>", "gtest_main", "", "throw 1",
+     .passed = {"PASSED  ] 0 test", "PASSED  ] 1 test", "PASSED  ] 2 test"}, .is_cpp = true},
+};
+
+static void build(const runner *self) {
+    scratch_file("sensor.h", snippet_with(PAGE, "#define SENSOR_METHODS"));
+    const char *source = scratch_file(
+        self->is_cpp ? "example.cc" : "example.c",
+        vf_format("%s\n%s void fail_as_the_runner_does(void *unused) { (void)unused; %s; }\n",
+                  snippet_with(PAGE, self->snippet), self->is_cpp ? "extern \"C\"" : "",
+                  self->own_failure));
+    const shell_result result = shell(
+        "%s -O0 %s " BUILD_DIR "/obj/tests/ecosystem/other_runners/subject/median.c.o "
+        "-Wl,--wrap=vf_test_begin,--wrap=vf_test_end %s " USER_LIBS " -o %s/example",
+        self->is_cpp ? TEST_CXX " -std=c++17 " USER_WARNINGS " -Werror -Iinclude " TEST_CFLAGS
+                     : USER_CC,
+        source, self->packages ? vf_format("$(pkg-config --cflags --libs %s)", self->packages) : "",
+        scratch_folder());
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
+
+enum { ANY_NUMBER = -1 };
+
+/* With no message, the run must succeed. Returns the output. */
+static const char *expect(const runner *self, const char *scene, int passed, const char *message) {
+    const shell_result result =
+        shell("cd %s; ulimit -c 0; %s %s ./example", scratch_folder(), self->environment, scene);
+    const char *story = vf_format("with %s:\n%s", scene, result.output);
+    VF_ASSERT_EQ(result.status != 0, message != NULL, "%s", story);
+    if (message) VF_ASSERT_CONTAINS(result.output, message, "%s", story);
+    if (passed != ANY_NUMBER) VF_ASSERT_CONTAINS(result.output, self->passed[passed], "%s", story);
+    return result.output;
+}
+
+#define LEAK "leak: 1 block"
+
+static void a_failure_fails_only_its_test(const runner *self) {
+    expect(self, "BUG=leak", 1, LEAK);
+    expect(self, "LATER_BUG=leak", 1, LEAK);
+    expect(self, "BUG=unexpected_call", 1, "calibrate");
+    if (!self->is_cpp) expect(self, "BUG=few_calls", 1, ".times");
+    VF_ASSERT_LACKS(expect(self, "BUG=assertion", 1, "VF_ASSERT(!lists"), LEAK);
+    expect(self, "BUG=panic", 1, "panic: VF_ERR_INVALID");
+    expect(self, "BUG=long_report", 1, "00000");
+}
+
+static void the_runner_may_jump_out(const runner *self) {
+    expect(self, "BUG=wrong_answer", 1, "");
+    expect(self, "BUG=wrong_answer,leak", 1, "");
+    expect(self, "BUG=wrong_answer,unexpected_call", 1, "calibrate");
+    expect(self, "LATER_BUG=wrong_answer,leak", 1, "");
+    expect(self, "BUG=jump_from_clean_up LATER_BUG=assertion", 0, "VF_ASSERT(!lists");
+}
+
+static void missing_set_up_is_loud(const runner *self) {
+    const int survivors = self->forks ? 1 : ANY_NUMBER;
+    expect(self, "WITHOUT=begin,end", 2, NULL);
+    expect(self, "WITHOUT=begin,end BUG=leak", survivors, LEAK);
+    expect(self, "WITHOUT=begin,end BUG=unexpected_call", survivors, "calibrate");
+    if (!self->is_cpp) expect(self, "WITHOUT=begin,end BUG=few_calls", survivors, ".times");
+
+    expect(self, "WITHOUT=end", 2, NULL);
+    VF_ASSERT_CONTAINS(expect(self, "WITHOUT=end BUG=leak", self->forks ? 1 : 2, LEAK),
+                       "vf_test_end was not called");
+    expect(self, "WITHOUT=end LATER_BUG=leak", self->forks ? 1 : 2, LEAK);
+    expect(self, "WITHOUT=end BUG=between_tests", ANY_NUMBER, LEAK);
+}
+
+VF_TEST_EACH((example, .timeout = 300), runners) {
+    build(row);
+    expect(row, "BUG=", 2, NULL);
+    expect(row, "BUG=fork", 2, NULL);
+    a_failure_fails_only_its_test(row);
+    if (!row->own_failure_aborts) the_runner_may_jump_out(row);
+    missing_set_up_is_loud(row);
+}
