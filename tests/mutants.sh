@@ -7,7 +7,7 @@ unset MAKEFLAGS MAKELEVEL
 folders_for() {
     case $1 in
     src/core/*) echo unit/core unit/factory_sweep ;;
-    src/check/*) echo 'unit/check*' ;;
+    src/check/*) echo unit/check_inside unit/check ;;
     src/mock/*) echo 'unit/mock*' ;;
     fakes/fs/*) echo 'unit/fs* contract/fs unit/power*' ;;
     fakes/*) echo 'unit/fakes* contract/allocator contract/clock contract/random contract/stream' ;;
@@ -16,7 +16,7 @@ folders_for() {
 
 # The first and the last run have no mutant, and cover all that MUTATE names.
 files=${VFAKE_MUTATE_FILE:-${MUTATE:-src/core/ src/check/ src/mock/ fakes/fs/ fakes/}}
-folders=$(for file in $files; do folders_for "$file"; done | sort -u)
+folders=$(for file in $files; do folders_for "$file"; done | awk '!seen[$0]++')
 
 # Leaves out slow tests, most of which run the compiler.
 run() {
@@ -25,11 +25,11 @@ run() {
     */unit/factory_sweep/*) set -- "$1" --exclude '*.pools_and_their_names_grow_past_pages' ;;
     */unit/check/*) set -- "$1" --exclude '*_do_not_compile' ;;
     esac
-    case $1 in */unit/core/* | */unit/check*) seconds=1 ;; *) seconds=5 ;; esac
+    case $1 in */unit/core/* | */unit/check*) seconds=2 ;; *) seconds=5 ;; esac
     "$@" --jobs 1 --fail-fast --timeout $seconds
 }
 
-build() { make -rs BUILD=build CFLAGS='-O0 -pipe' LDFLAGS=-fuse-ld=gold "$@"; }
+build() { make -rs BUILD=build AR=gcc-ar CFLAGS='-O0 -pipe' LDFLAGS=-fuse-ld=gold "$@"; }
 
 programs=$(cd tests && for folder in $folders; do echo "build/tests/$folder/run"; done)
 

@@ -1,0 +1,69 @@
+/* Captures and death assertions give their descriptors back, and say so when there are none. */
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "watch.h"
+
+VF_SUITE("unit.check.descriptors");
+
+static int lowest_free(void) {
+    const int descriptor = dup(STDOUT_FILENO);
+    close(descriptor);
+    return descriptor;
+}
+
+static int spare;
+static struct rlimit limit;
+
+static void lift_limit(void *unused) {
+    (void)unused;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void limit_descriptors(void) {
+    getrlimit(RLIMIT_NOFILE, &limit);
+    vf_defer(lift_limit, NULL);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)(lowest_free() + spare), limit.rlim_max});
+}
+
+static void captures_and_forks(void) {
+    limit_descriptors();
+    for (int i = 0; i < 3; i++) {
+        VF_ASSERT_PRINTS(stdout, "", (void)0);
+        VF_ASSERT_EXITS(0, "", _exit(0));
+    }
+}
+
+VF_TEST(are_given_back) {
+    spare = 3;
+    assert_passes(captures_and_forks);
+}
+
+static void forks(void) {
+    limit_descriptors();
+    VF_ASSERT_EXITS(0, "", _exit(0));
+}
+
+VF_TEST(running_out_is_a_failure_that_names_the_cause) {
+    const int lowest = lowest_free();
+    for (spare = 0; spare < 2; spare++)
+        VF_ASSERT_CONTAINS(outcome_of(captures_and_forks)->report, "cannot capture output: ");
+    spare = 1;
+    VF_ASSERT_CONTAINS(outcome_of(forks)->report, "cannot start a process: ");
+    VF_ASSERT_EQ(lowest_free(), lowest);
+}
+
+static void fails_in_two_captures(void) {
+    VF_PRINTED(stdout, printf("outer "), VF_PRINTED(stdout, printf("inner"), vf_detail_leave()));
+}
+
+VF_TEST(captures_that_are_left_early_give_their_output_back) {
+    VF_ASSERT_EXITS(0, "outer inner", (outcome_of(fails_in_two_captures), _exit(0)));
+}
+
+VF_TEST(a_capture_holds_only_what_its_statement_printed) {
+    FILE *file = tmpfile();
+    fputs("before ", file);
+    VF_ASSERT_PRINTS(file, "during", fputs("during", file));
+    fclose(file);
+}

@@ -1,0 +1,131 @@
+/* What a test leaves behind: its report, its draws and its replay pairs. */
+#include <errno.h>
+#include <string.h>
+
+#include "check/replay.h"
+#include "watch.h"
+
+VF_SUITE("unit.check.outcome");
+
+static void remarks(void) {
+    errno = EDOM;
+    vf_remark("%s", "");
+    vf_remark("%d\n", 1);
+    vf_remark("two");
+    if (errno != EDOM) vf_fail("errno changed");
+}
+
+VF_TEST(remarks_are_lines_and_fail_nothing) {
+    const vf_outcome *outcome = outcome_of(remarks);
+    VF_ASSERT_EQ(outcome->report, "\n1\ntwo\n");
+    VF_ASSERT(!outcome->failed && !outcome->last_check);
+    VF_ASSERT_PRINTS(stderr, "", outcome_of(remarks));
+    VF_ASSERT_PRINTS(stderr, "\n1\ntwo\n", outcome_in((vf_scope){.echo = true}, remarks));
+}
+
+static const char left_out[] = "\n... the rest of the report is left out\n";
+
+static void fills_the_report(void) {
+    vf_remark("%0*d", (int)(VF_REPORT_SIZE - sizeof left_out - 1), 1);
+}
+
+static void overfills_the_report(void) {
+    fills_the_report();
+    remarks();
+}
+
+VF_TEST(a_report_says_that_it_is_cut_only_when_it_is) {
+    VF_ASSERT_EQ(strchr(outcome_of(fills_the_report)->report, '1'), "1\n");
+    VF_ASSERT_EQ(strchr(outcome_of(overfills_the_report)->report, '1') + 2, left_out);
+}
+
+static void skips(void) {
+    vf_skip("no %s", "disk");
+    vf_remark("went on");
+}
+
+VF_TEST(a_skip_ends_the_test_with_its_reason) {
+    const vf_outcome *outcome = outcome_of(skips);
+    VF_ASSERT_EQ(outcome->report, "no disk\n");
+    VF_ASSERT(outcome->skipped && outcome->cut_short && !outcome->failed);
+    VF_ASSERT_CONTAINS(report_on_thread(skips), "under vfake's runner\nwent on\n");
+}
+
+static void fails_and_skips(void) {
+    vf_record_failure(NULL, "failed");
+    skips();
+}
+
+VF_TEST(a_skip_hides_no_failure) { VF_ASSERT_EQ(outcome_of(fails_and_skips)->report, "failed\n"); }
+
+static void asserts_and_counts(void) {
+    VF_ASSERT(true);
+    vf_count_check();
+}
+
+VF_TEST(a_counted_check_stands_in_for_an_assertion) {
+    VF_ASSERT_EQ(outcome_of(vf_count_check)->last_check, "");
+    VF_ASSERT_CONTAINS(outcome_of(asserts_and_counts)->last_check, "VF_ASSERT(true)");
+}
+
+VF_TEST(an_outcome_can_be_used_again) {
+    vf_outcome *outcome = VF_NEW(vf_outcome, .failed = true, .length = 1, .report = "x");
+    vf_outcome_reset(outcome);
+    VF_ASSERT(!outcome->failed && !outcome->length && !*outcome->report);
+}
+
+/* The first `length` bytes count. */
+static const char *shown(const char *draws, size_t length) {
+    vf_outcome *outcome = VF_NEW(vf_outcome, .draws_length = length);
+    memcpy(outcome->draws, draws, strlen(draws));
+    vf_text lines = {0};
+    vf_add_draws(&lines, outcome, 7);
+    return vf_keep(lines.items);
+}
+
+VF_TEST(draws_are_grouped_by_site_and_long_repeats_are_counted) {
+    const char *draws = "a.c:1\t1\n\t1\n\t2\nb.c:2\t30\n\t30\n\t30\n\t4\n\t4\n\t4\n\t4\n";
+    VF_ASSERT_EQ(shown(draws, strlen(draws) - 3), "values drawn, with seed 7:\n    a.c:1: 1, 1, 2\n"
+                                                  "    b.c:2: 30 (3 times), 4 (3 times)\n");
+    VF_ASSERT_EQ(shown(draws, 0), NULL);
+    VF_ASSERT_EQ(shown("a\t1\nno tab\n\t2\n", 14), "values drawn, with seed 7:\n    a: 1\n");
+    VF_ASSERT_EQ(shown("a\t1\nb\t2", VF_DRAWS_SIZE),
+                 "values drawn, with seed 7:\n    a: 1\n    and more\n");
+}
+
+static void reads_pairs(void) {
+    vf_remark("%s|%s|%s|%d", vf_replay("cut"), vf_replay("cu"), vf_replay("last"), !vf_replay("c"));
+}
+
+VF_TEST(replay_values_are_found_by_their_whole_key) {
+    const vf_scope rerun = {.replay = "cut=33,xy=1,cu=,last=z"};
+    VF_ASSERT_EQ(outcome_in(rerun, reads_pairs)->report, "33||z|1\n");
+}
+
+static void sets_pairs(void) {
+    vf_set_replay("a=", "1");
+    vf_set_replay("a", "1");
+    vf_set_replay("key", vf_format("%0247d", 0));
+    vf_set_replay("key", vf_format("%0246d", 0));
+    vf_set_replay("a", "2");
+}
+
+VF_TEST(replay_pairs_fill_255_bytes_and_no_more) {
+    const vf_outcome *outcome = outcome_of(sets_pairs);
+    VF_ASSERT_EQ(outcome->replay, vf_format("key=%0246d,a=2,", 0));
+    VF_ASSERT_EQ(outcome->report,
+                 vf_format("vf_set_replay: a==1 is too long or holds a comma\n"
+                           "vf_set_replay: key=%0247d is too long or holds a comma\n",
+                           0));
+}
+
+static uint64_t seed;
+
+static void asks_for_the_seed(void) { seed = vf_test_seed(); }
+
+VF_TEST(asking_for_the_seed_is_noted) {
+    VF_ASSERT(outcome_in((vf_scope){.name = "a"}, asks_for_the_seed)->used_seed);
+    const uint64_t seed_of_a = seed;
+    outcome_in((vf_scope){.name = "b"}, asks_for_the_seed);
+    VF_ASSERT_NE(seed, seed_of_a);
+}
