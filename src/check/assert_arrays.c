@@ -86,6 +86,8 @@ vf_detail_stop vf_detail_array_has(const char *headline, bool wanted, const vf_i
         const vf_order order = vf_value_compare(&value, &sought);
         if (order == VF_INCOMPARABLE) return fail_incomparable(headline, value.kind, sought.kind);
         if (order == VF_ORDER_EQUAL) break;
+        if (!wanted && vf_are_text_and_pointer(&value, &sought))
+            return vf_assertion_failf(headline, VF_TEXT_AND_POINTER);
     }
     const bool found = at < actual->count;
     if (found == wanted) return vf_assertion_pass();

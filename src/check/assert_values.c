@@ -10,7 +10,8 @@ vf_detail_stop vf_detail_true(const char *headline, bool condition) {
 
 vf_detail_stop vf_detail_compare(const char *headline, int relation_and_tags, ...) {
     vf_assertion_begin(headline);
-    const vf_relation relation = (vf_relation)(relation_and_tags >> 16);
+    const vf_relation relation =
+        (vf_relation)(relation_and_tags >> 16 & ~VF_DETAIL_HAS_BYTE_POINTER);
     va_list arguments;
     va_start(arguments, relation_and_tags);
     const vf_value actual = vf_value_take(relation_and_tags >> 8 & 0xFF, &arguments);
@@ -18,6 +19,9 @@ vf_detail_stop vf_detail_compare(const char *headline, int relation_and_tags, ..
                                   ? actual
                                   : vf_value_take(relation_and_tags & 0xFF, &arguments);
     va_end(arguments);
+    if ((relation_and_tags >> 16 & VF_DETAIL_HAS_BYTE_POINTER) &&
+        vf_are_text_and_pointer(&actual, &expected))
+        return vf_assertion_failf(headline, VF_TEXT_AND_POINTER);
     if (vf_relation_holds(relation, vf_value_compare(&actual, &expected)))
         return vf_assertion_pass();
 

@@ -28,6 +28,17 @@ vf_detail_stop vf_assertion_failf(const char *headline, const char *format, ...)
 void vf_explain_values(vf_text *details, const vf_value *actual, vf_relation relation,
                        const vf_value *expected);
 
+/* Such a pair compares by address, so that it differs says little. */
+static inline bool vf_are_text_and_pointer(const vf_value *a, const vf_value *b) {
+    const bool are = (a->kind == VF_KIND_TEXT && b->kind == VF_KIND_POINTER) ||
+                     (a->kind == VF_KIND_POINTER && b->kind == VF_KIND_TEXT);
+    return are && a->pointer && b->pointer;
+}
+
+#define VF_TEXT_AND_POINTER                                                                      \
+    "one is text and the other a pointer; cast both to char * for their text, or to void * for " \
+    "their addresses"
+
 void vf_explain_incomparable(vf_text *details, vf_kind a, vf_kind b);
 
 /* Both texts around their first difference, marked, with its line and column. */

@@ -38,6 +38,12 @@ static void add_to_report(vf_text *lines, bool is_failure) {
     if (!outcome) abort();
 
     vf_lock_acquire(&lock);
+    /* Remarks give way, so that a failure always has room. */
+    if (is_failure && !outcome->has_failure_text && outcome->length > VF_REPORT_SIZE / 2) {
+        outcome->length = VF_REPORT_SIZE / 2;
+        append(outcome, "...\n", 4);
+    }
+    outcome->has_failure_text |= is_failure;
     append(outcome, lines->items, strlen(lines->items));
     if (is_failure) outcome->failed = true;
     vf_lock_release(&lock);

@@ -16,11 +16,16 @@ void vf_faults_follow(vf_fault_plan *plan) {
     atomic_store_explicit(&current_plan, plan, memory_order_release);
 }
 
-static bool is_wanted(const vf_fault_plan *plan, const char *label) {
-    if (!plan->only) return true;
-    for (const char *pattern = plan->only; *pattern; pattern += strlen(pattern) + 1)
-        if (vf_pattern_matches(pattern, label)) return true;
-    return false;
+static bool is_wanted(vf_fault_plan *plan, const char *label) {
+    bool wanted = !plan->only;
+    uint64_t bit = 1;
+    for (const char *pattern = plan->only; pattern && *pattern;
+         pattern += strlen(pattern) + 1, bit <<= 1) {
+        if (!vf_pattern_matches(pattern, label)) continue;
+        plan->patterns_matched |= bit;
+        wanted = true;
+    }
+    return wanted;
 }
 
 static void survey(vf_fault_plan *plan, const char *label) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define VF_SWEEP_ADVICE                                                                      \
     "a sweep needs the same calls in the same order: look for time, randomness, threads or " \
@@ -26,6 +27,7 @@ typedef struct vf_fault_plan {
 
     size_t reached;
     size_t trace_used;
+    uint64_t patterns_matched; /* a bit for each of the first 64 */
     bool fired, diverged, overflowed;
     char label[64]; /* of the point that fired */
 } vf_fault_plan;

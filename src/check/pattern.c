@@ -11,9 +11,11 @@ bool vf_is_dotted_prefix(const char *prefix, const char *name) {
     return strncmp(prefix, name, length) == 0 && (name[length] == '\0' || name[length] == '.');
 }
 
+bool vf_is_glob(const char *pattern) { return strpbrk(pattern, "*?[\\") != NULL; }
+
 bool vf_pattern_matches(const char *pattern, const char *name) {
     if (vf_is_dotted_prefix(pattern, name)) return true;
-    if (!strpbrk(pattern, "*?[\\")) return false;
+    if (!vf_is_glob(pattern)) return false;
     if (vf_glob_matches(pattern, name)) return true;
     vf_text longer = {0};
     vf_text_add(&longer, pattern);

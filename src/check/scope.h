@@ -23,7 +23,7 @@ typedef struct vf_outcome {
     atomic_bool failed, used_seed;
     atomic_bool cut_short;
     atomic_bool ended_by_panic; /* the abort that followed needs no report of its own */
-    bool skipped;
+    bool skipped, has_failure_text;
     size_t length, draws_length;
     char replay[VF_REPLAY_SIZE];
     char sanitizer[256]; /* the summary of the first report */

@@ -68,14 +68,17 @@ unsigned char *vf_detail_any_bytes(const char *site, size_t size) {
     return bytes;
 }
 
+/* Each byte has a choice, used or not, so that the shrinker can see a text as a list. */
 static void add_character(vf_text *text, size_t room) {
     const size_t plain = sizeof printable - 1;
-    const size_t pick =
-        (size_t)vf_draw_even(plain - 1 + (vf_draw_is_property() ? COUNT(unusual) : 0));
-    if (pick >= plain && strlen(unusual[pick - plain]) <= room)
-        vf_text_add(text, unusual[pick - plain]);
-    else
+    const size_t last = plain - 1 + (vf_draw_is_property() ? COUNT(unusual) : 0);
+    const size_t pick = (size_t)vf_draw_even(last);
+    if (pick < plain || strlen(unusual[pick - plain]) > room) {
         vf_text_add_bytes(text, &printable[pick % plain], 1);
+        return;
+    }
+    vf_text_add(text, unusual[pick - plain]);
+    for (size_t more = strlen(unusual[pick - plain]) - 1; more > 0; more--) vf_draw_choice(0, last);
 }
 
 char *vf_detail_any_text(const char *site, size_t shortest, size_t longest) {

@@ -34,6 +34,20 @@ static const vf_sections *run_leaf(const vf_case *test_case, const vf_section_pa
     return &run->sections;
 }
 
+/* What a run saw ahead of it, which the next must find. */
+typedef struct {
+    uint64_t next_hash, all; /* 0 if it saw none, or not to the end */
+} promise;
+
+static bool saw_the_end(const vf_sections *sections, bool ended_early) {
+    return !ended_early && sections->open.depth == 0;
+}
+
+static bool breaks(promise made, const vf_sections *sections) {
+    if (made.next_hash && sections->from_hash != made.next_hash) return true;
+    return made.all && saw_the_end(sections, false) && sections->retraced != made.all;
+}
+
 void vf_case_run(const vf_case *test_case) {
     static vf_result result;
     if (test_case->test->skip) {
@@ -47,6 +61,7 @@ void vf_case_run(const vf_case *test_case) {
 
     vf_table leaves = {0};
     vf_section_path from = {0};
+    promise made = {0};
     for (bool more = true, probes_after_failure = false; more;) {
         const vf_sections *sections = run_leaf(test_case, &from, &result);
         if (vf_interrupted()) break;
@@ -59,13 +74,13 @@ void vf_case_run(const vf_case *test_case) {
         probes_after_failure = sections->next.depth == 0 &&
                                (result.verdict == VF_FAILED || (probes_after_failure && !in_leaf));
 
+        if (!ended_early && breaks(made, sections))
+            vf_result_fail(&result, test_case, VF_SECTIONS_DIFFER);
+        made = (promise){sections->next_hash,
+                         saw_the_end(sections, ended_early) ? sections->ahead : 0};
         if (in_leaf && result.verdict != VF_NO_VERDICT &&
-            !remember(&leaves, &result.parts[VF_LEAF])) {
-            result.verdict = VF_FAILED;
-            vf_text_printf(&result.parts[VF_REPORT],
-                           "%s: two sections have this full name; rename one\n",
-                           vf_test_site(test_case->test));
-        }
+            !remember(&leaves, &result.parts[VF_LEAF]))
+            vf_result_fail(&result, test_case, "two sections have this full name; rename one\n");
         if (result.verdict == VF_FAILED && vf_settings.fail_fast) more = false;
         result.ends_job = !more;
         vf_emit(&result);

@@ -137,8 +137,12 @@ static vf_provision provide(const vf_request *request, const asking *asked, void
     const vf_fixture *fixture = find_fixture(request, asked);
     if (fixture) {
         const unsigned own_depth = vf_own_depth;
+        vf_outcome *outcome = vf_current.outcome;
+        const bool had_checked = outcome && outcome->last_check;
         vf_own_depth = 0;
         fixture->make(value);
+        if (outcome && !had_checked)
+            outcome->last_check = NULL; /* a fixture can't assert for the test */
         vf_own_depth = own_depth;
         return fixture->is_service ? VF_SINGLE_INSTANCE : VF_FRESH_VALUE;
     }
@@ -174,6 +178,13 @@ void *vf_detail_get(const vf_request *request) {
     wiring.innermost = asked->asker;
     vf_own_leave();
     return value;
+}
+
+void *vf_instance_of(const char *type) {
+    type_key key;
+    make_key(&key, type);
+    const asking *instance = find_instance(&key);
+    return instance ? instance->value : NULL;
 }
 
 void *vf_get_for(const vf_request *request, const char *type, size_t size) {

@@ -15,4 +15,7 @@ vf_provision vf_provide_plain(const vf_request *request, void *value);
 /* Asks for another type on behalf of a request, so that a failure points at the user's line. */
 void *vf_get_for(const vf_request *request, const char *type, size_t size);
 
+/* The test's single instance of the type, or NULL if it has none yet. */
+void *vf_instance_of(const char *type);
+
 #endif

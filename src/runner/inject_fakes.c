@@ -1,4 +1,5 @@
 /* Parameters that are ready-made fakes, or paths in the fake file system. */
+#include <vfake/check/fault.h>
 #include <vfake/data.h>
 #include <vfake/fakes/allocator.h>
 #include <vfake/fakes/clock.h>
@@ -8,13 +9,22 @@
 
 #include <string.h>
 
+#include "data/draw.h"
 #include "runner/inject.h"
 
 #define GET(request, type) (*(type *)vf_get_for(request, #type, sizeof(type)))
 
+/* Controls made now would steer a fake that nothing uses. */
+static void refuse_if_replaced(const vf_request *request, const char *resource) {
+    if (vf_instance_of(resource))
+        vf_draw_refuse(request->site,
+                       "cannot provide %s: this test has its own %s; supply the %s too",
+                       request->type, resource, request->type);
+}
+
 #define READY_MADE(name, options)                                                         \
     static void provide_fake_##name(const vf_request *request, void *value) {             \
-        (void)request;                                                                    \
+        refuse_if_replaced(request, "vf_" #name);                                         \
         *(vf_fake_##name **)value = vf_fake_##name##_new(options);                        \
     }                                                                                     \
     static void provide_##name(const vf_request *request, void *value) {                  \
@@ -33,29 +43,36 @@ static bool must_exist(const char *name) {
            !strstr(name, "non_existing") && !strstr(name, "not_existing");
 }
 
-/* A generated path has one folder and one name. */
-static char *provide_path(const vf_request *request, vf_name_form form, vf_fake_fs **fake) {
-    char *path = vf_detail_any_name(request->site, form), *name = path;
-    *fake = GET(request, vf_fake_fs *);
-    while (*name++ != '/') continue;
-    const char first = *name;
-    *name = '\0';
-    vf_fake_fs_put(*fake, path, "");
-    *name = first;
+/* The fake's back door; or the file system that the test supplied in place of a fake. */
+static vf_fs files_for(const vf_request *request) {
+    const vf_fs fs = vf_instance_of("vf_fake_fs*") ? (vf_fs){0} : GET(request, vf_fs);
+    vf_fake_fs **fake = vf_instance_of("vf_fake_fs*");
+    return fake ? vf_fake_fs_direct(*fake) : fs;
+}
+
+static const char *provide_path(const vf_request *request, vf_name_form form) {
+    const char *path = vf_detail_any_name(request->site, form);
+    const bool exists = must_exist(request->name);
+    const char *words =
+        exists && form == VF_NAME_FILE ? vf_detail_any_words(request->site, 3) : NULL;
+    const vf_fs fs = files_for(request);
+    vf_faults_pause();
+    int error = vf_fs_make_parents(fs, path);
+    if (!error && exists)
+        error = words ? vf_fs_write_file(fs, path, words, strlen(words)) : vf_fs_mkdir(fs, path);
+    vf_faults_resume();
+    if (error)
+        vf_draw_refuse(request->site, "cannot make %s in the test's file system: %s", path,
+                       strerror(-error));
     return path;
 }
 
 static void provide_file(const vf_request *request, void *value) {
-    vf_fake_fs *fake = NULL;
-    const char *path = *(char **)value = provide_path(request, VF_NAME_FILE, &fake);
-    if (must_exist(request->name))
-        vf_fake_fs_put(fake, path, vf_detail_any_words(request->site, 3));
+    *(const char **)value = provide_path(request, VF_NAME_FILE);
 }
 
 static void provide_dir(const vf_request *request, void *value) {
-    vf_fake_fs *fake = NULL;
-    const char *path = *(char **)value = provide_path(request, VF_NAME_FOLDER, &fake);
-    if (must_exist(request->name)) vf_fs_mkdir(vf_fake_fs_direct(fake), path);
+    *(const char **)value = provide_path(request, VF_NAME_FOLDER);
 }
 
 static const struct {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "check/host.h"
+#include "check/replay.h"
 #include "runner/system.h"
 
 enum { MOST_JOBS = 1024, MOST_REPEATS = 1000000000 };
@@ -75,9 +76,17 @@ static bool take_junit(const char *value) {
     return *value != '\0';
 }
 
+/* The runner's own keys. A test's are for the test to check. */
+static bool has_form(const char *key, const char *allowed) {
+    size_t length = 0;
+    const char *value = vf_replay_find(vf_settings.replay, key, &length);
+    return !value || (*value >= '0' && *value <= '9' && strspn(value, allowed) == length);
+}
+
 static bool take_replay(const char *value) {
     vf_settings.replay = value;
-    return strchr(value, '=') != NULL;
+    return strchr(value, '=') && has_form("fault", "0123456789+") &&
+           has_form("run", "0123456789") && has_form("case", "0123456789.");
 }
 
 typedef struct {
@@ -107,7 +116,7 @@ static const option options[] = {
     {"--shard", "run part I of N, counted from 1", NULL, "I/N", "I/N with I from 1 to N",
      take_shard},
     {"--replay", "run one case, as a failure's rerun command gives it", NULL, "KEY=VALUE",
-     "KEY=VALUE", take_replay},
+     "KEY=VALUE from a rerun command", take_replay},
     {"--verbose", "show the output of passing tests too", .flag = &vf_settings.verbose},
     {"--tap", "report in TAP", .flag = &vf_settings.tap},
     {"--junit", "also write a JUnit XML report", NULL, "FILE", "a file name", take_junit},

@@ -13,7 +13,8 @@ enum { DISCARDS_FOR_EACH_RUN = 19, SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160
 /* Shared with the process that does the runs. */
 typedef struct {
     uint64_t wanted, passed, discarded;
-    bool any_asserted, failed_in_a_run;
+    bool any_asserted, failed_in_a_run, sections_differ;
+    vf_sections sections; /* of the run that met the most */
     vf_tape tape;
 } record;
 
@@ -23,7 +24,7 @@ typedef struct {
     vf_result trial;
     int64_t give_up_at;
     size_t trials;
-    bool gave_up;
+    bool gave_up, fails_in_the_run; /* rather than at exit, as a leak does */
 } property;
 
 static record *shared;
@@ -36,6 +37,15 @@ static void set_number(const char *key, uint64_t number, vf_text *pairs) {
     vf_text_printf(pairs, "%s=%llu,", key, (unsigned long long)number);
 }
 
+/* A run may rightly return, or be discarded, before it has met the sections. */
+static void learn_sections(const vf_sections *met) {
+    if (!met->met_any || (shared->sections.met_any && vf_sections_cover(&shared->sections, met)))
+        return;
+    if (shared->sections.met_any && !vf_sections_cover(met, &shared->sections))
+        shared->sections_differ = true;
+    shared->sections = *met;
+}
+
 static void drive(vf_run *run) {
     vf_tape *tape = &shared->tape;
     vf_draws_follow(tape);
@@ -46,17 +56,17 @@ static void drive(vf_run *run) {
         vf_run_body(run);
         if (run->outcome.failed || run->outcome.sanitizer[0] || vf_run_is_overdue(run)) break;
         shared->failed_in_a_run = false;
+        learn_sections(&run->sections);
         shared->any_asserted |= run->asserted && !tape->discarded;
         ++*(tape->discarded ? &shared->discarded : &shared->passed);
         if (shared->passed == shared->wanted || tape->shows_values || tape->playback ||
             too_many_discards())
             break;
-        if (run->outcome.skipped || (!tape->discarded && vf_run_found_nothing(run)) ||
-            *vf_interrupt_flag())
-            break;
+        if (run->outcome.skipped || *vf_interrupt_flag()) break;
         vf_run_start_again(run);
     }
     vf_draws_follow(NULL);
+    if (shared->sections.met_any && !shared->failed_in_a_run) run->sections = shared->sections;
     /* One case may rightly assert nothing, as an empty list may. */
     run->asserted = shared->any_asserted || shared->wanted == 0;
 }
@@ -68,7 +78,8 @@ static vf_run *prepare(const property *self, uint64_t first, uint64_t count,
     run->drive = drive;
     shared->wanted = count;
     shared->passed = shared->discarded = 0;
-    shared->any_asserted = shared->failed_in_a_run = false;
+    shared->any_asserted = shared->failed_in_a_run = shared->sections_differ =
+        shared->sections.met_any = false;
     shared->tape.run = first;
     shared->tape.playback = playback ? playback->items : NULL;
     shared->tape.playback_count = playback ? playback->count : 0;
@@ -95,7 +106,9 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
     self->trials++;
     vf_run *run = prepare(self, 0, 0, candidate);
     vf_run_execute(run, &self->trial);
-    return self->trial.verdict == VF_FAILED ? VF_TRIAL_FAILED : VF_TRIAL_PASSED;
+    const bool fails_alike =
+        !shared->tape.discarded && shared->failed_in_a_run == self->fails_in_the_run;
+    return self->trial.verdict == VF_FAILED && fails_alike ? VF_TRIAL_FAILED : VF_TRIAL_PASSED;
 }
 
 /* A short case is spelt out. A long one is found again from its run, and shrunk again. */
@@ -129,6 +142,7 @@ static void shrink(property *self, uint64_t number, vf_result *result) {
     }
     vf_choices best = {0};
     vf_choices_set(&best, shared->tape.choices, shared->tape.count);
+    self->fails_in_the_run = shared->failed_in_a_run;
     self->give_up_at = vf_now() + vf_nanoseconds(SHRINK_SECONDS);
     vf_shrink(&best, &shared->tape, try_case, self);
 
@@ -186,12 +200,13 @@ static void explore(property *self, vf_sections *learned, vf_result *result) {
     *learned = run->sections;
     const bool has_failed = shared->failed_in_a_run || run->outcome.sanitizer[0];
     if (!has_failed && too_many_discards() && !vf_interrupted()) {
-        result->verdict = VF_FAILED;
         vf_text_truncate(&result->parts[VF_REPORT], 0);
-        vf_text_printf(&result->parts[VF_REPORT],
-                       "%s: %llu of %llu cases were discarded; generate valid ones instead\n",
-                       vf_test_site(self->test_case->test), (unsigned long long)shared->discarded,
+        vf_result_fail(result, self->test_case,
+                       "%llu of %llu cases were discarded; generate valid ones instead\n",
+                       (unsigned long long)shared->discarded,
                        (unsigned long long)shared->discarded + shared->passed);
+    } else if (!has_failed && shared->sections_differ) {
+        vf_result_fail(result, self->test_case, VF_SECTIONS_DIFFER);
     } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging) {
         investigate(self, result);
     }
@@ -207,10 +222,6 @@ static void replay_case(const property *self, const char *spelling, vf_sections 
         at = end + 1;
     } while (*end == '.');
     *learned = show_case(self, 0, &choices, result)->sections;
-    if (*end && *end != ',') {
-        result->verdict = VF_FAILED;
-        vf_text_add(&result->parts[VF_REPORT], "--replay case= needs numbers joined by dots\n");
-    }
     if (result->verdict == VF_FAILED) add_replay(&choices, 0, &result->parts[VF_REPLAY]);
     vf_heap_free(choices.items);
 }

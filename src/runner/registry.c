@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/pattern.h"
 #include "runner/cases.h"
 
 static VF_ARRAY(const vf_test *) tests;
@@ -63,7 +64,9 @@ static void add_variants(vf_cases *cases, vf_case test_case, vf_text *name) {
     }
 }
 
-static bool is_pattern_like(const char *text) { return text && strpbrk(text, ".*?[\\"); }
+static bool is_pattern_like(const char *text) {
+    return text && (strchr(text, '.') || vf_is_glob(text));
+}
 
 static void add_test(vf_cases *cases, vf_case test_case, vf_text *name) {
     const vf_test_rows *rows = test_case.test->rows;

@@ -9,6 +9,7 @@ enum { LONGEST_WARNING = 1000000000 };
 
 static vf_run *record;
 static const vf_case *running;
+static bool checks_are_noted;
 
 void vf_run_forget_record(void) { record = NULL; }
 
@@ -31,11 +32,27 @@ const char *vf_variant(void) {
     return running ? running->name + strlen(running->name) - running->variant_length : "";
 }
 
+static void note_checks(void *unused) {
+    (void)unused;
+    if (checks_are_noted) return;
+    checks_are_noted = true;
+    record->asserted = record->outcome.last_check != NULL;
+}
+
+/* What set-up asserts, now or in the calls that it deferred, is not the test's own. */
+void vf_detail_end_set_up(void) {
+    record->outcome.last_check = NULL;
+    vf_defer(note_checks, NULL);
+}
+
 static void before_and_body(void *context) {
-    vf_run *run = context;
+    const vf_run *run = context;
     const vf_test *test = run->test_case->test;
-    if (test->source->before_each) test->source->before_each();
-    run->outcome.last_check = NULL;
+    checks_are_noted = false;
+    if (test->source->before_each) {
+        test->source->before_each();
+        vf_detail_end_set_up();
+    }
     test->body();
 }
 
@@ -60,13 +77,14 @@ void vf_run_body(vf_run *run) {
     vf_faults_follow(run->faults.mode == VF_FAULT_OFF ? NULL : &run->faults);
 
     vf_scope_guard(before_and_body, run);
+    vf_end_if_forked(run->outcome.failed);
     if (running->test->source->after_each) {
         const bool had_checked = run->outcome.last_check != NULL;
         vf_scope_guard(after, run);
         if (!had_checked) run->outcome.last_check = NULL;
     }
     vf_scope_clean_up();
-    run->asserted = run->outcome.last_check != NULL;
+    note_checks(NULL);
 
     vf_faults_follow(NULL);
     vf_sections_follow(NULL, NULL);
@@ -86,7 +104,8 @@ void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
                    (double)run->limit / 1e9);
 }
 
-bool vf_run_found_nothing(const vf_run *run) {
+/* A run that was sent to look for another section, and came back with none. */
+static bool found_nothing(const vf_run *run) {
     const vf_sections *sections = &run->sections;
     if (sections->found_leaf || vf_sections_left_open(sections)) return false;
     return sections->met_any || sections->from.depth || run->test_case->in_part;
@@ -98,7 +117,7 @@ static vf_verdict decide(const vf_run *run, vf_text *cause) {
     if (outcome->sanitizer[0]) vf_text_printf(cause, "%s\n", outcome->sanitizer);
     if (outcome->failed || cause->count) return VF_FAILED;
     if (outcome->skipped) return VF_SKIPPED;
-    if (vf_run_found_nothing(run)) return VF_NO_VERDICT;
+    if (found_nothing(run)) return VF_NO_VERDICT;
     if (run->asserted || run->faults.fired) return VF_PASSED;
     vf_text_add(cause, "the test asserted nothing; add an assertion, or skip it\n");
     return VF_FAILED;
@@ -146,6 +165,15 @@ void vf_run_execute(vf_run *run, vf_result *result) {
         run_here(run, result);
     else
         vf_run_in_child(run, result);
+}
+
+void vf_result_fail(vf_result *result, const vf_case *test_case, const char *format, ...) {
+    result->verdict = VF_FAILED;
+    vf_text_printf(&result->parts[VF_REPORT], "%s: ", vf_test_site(test_case->test));
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&result->parts[VF_REPORT], format, arguments);
+    va_end(arguments);
 }
 
 void vf_result_clear(vf_result *result) {

@@ -60,9 +60,6 @@ static inline bool vf_run_is_overdue(const vf_run *run) {
     return run->limit && run->ended > run->deadline;
 }
 
-/* Whether the run was sent to look for another section, and came back with none. */
-bool vf_run_found_nothing(const vf_run *run);
-
 /* Between two calls of vf_run_body: ends the scope, clears the record and restarts the time limit.
  */
 void vf_run_start_again(vf_run *run);
@@ -71,6 +68,10 @@ void vf_run_start_again(vf_run *run);
 void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result);
 
 void vf_run_explain_timeout(const vf_run *run, vf_text *cause);
+
+/* Fails the result, with a report that points at the test. */
+void vf_result_fail(vf_result *result, const vf_case *test_case, const char *format, ...)
+    VF_DETAIL_PRINTF(3, 4);
 
 void vf_result_clear(vf_result *result);
 void vf_result_free(vf_result *result);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "check/pattern.h"
 #include "check/scope.h"
 
 typedef enum { LEAVE, ENTER, PASS_BY } step;
@@ -46,13 +47,21 @@ static step decide(const char *title) {
     vf_section_path path = current->open;
     path.at[path.depth++] = met[level]++;
     current->met_any = true;
-    if (current->next.depth || comes_before(&path, &current->from)) return PASS_BY;
+    if (comes_before(&path, &current->from)) return PASS_BY;
 
     char *end = stpcpy(stpcpy(name + name_length[level], "."), title);
     vf_tidy_name(name + name_length[level]);
     if (!vf_section_is_selected(current_case, name)) return PASS_BY;
+    const uint64_t hash = vf_hash_bytes(name, (size_t)(end - name));
+    if (path.depth == current->from.depth && !current->from_hash) current->from_hash = hash;
+    if (path.depth <= current->from.depth && !leads_to(&path, &current->from))
+        current->retraced += hash;
     if (current->closed_one) {
-        current->next = path;
+        if (current->next.depth == 0) {
+            current->next = path;
+            current->next_hash = hash;
+        }
+        current->ahead += hash;
         return PASS_BY;
     }
     name_length[path.depth] = (size_t)(end - name);
@@ -86,6 +95,13 @@ bool vf_detail_section_step(void) {
 bool vf_sections_left_open(const vf_sections *sections) {
     return sections->open.depth && !sections->closed_one &&
            !leads_to(&sections->open, &sections->from);
+}
+
+bool vf_sections_cover(const vf_sections *first, const vf_sections *second) {
+    if (second->entered.depth <= second->from.depth && !second->found_leaf && !second->next.depth)
+        return true;
+    if (!vf_is_dotted_prefix(second->name, first->name)) return false;
+    return second->next.depth == 0 || second->next_hash == first->next_hash;
 }
 
 bool vf_sections_next(const vf_sections *sections, bool ended_early, vf_section_path *next) {

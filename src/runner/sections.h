@@ -18,6 +18,10 @@ typedef struct vf_sections {
     vf_section_path open;    /* the sections that the run is in */
     vf_section_path entered; /* the deepest that it got into */
     vf_section_path next;    /* of depth 0 until one is met */
+    /* Hashes of names, which show whether two runs met the same sections. */
+    uint64_t from_hash, next_hash;
+    uint64_t ahead;    /* the sum for all that it passed by after its leaf */
+    uint64_t retraced; /* the sum that the run before should have had ahead */
     bool met_any;
     bool closed_one; /* so the run enters no more */
     bool found_leaf; /* what it entered was new, and held no other section */
@@ -29,6 +33,12 @@ void vf_sections_follow(const vf_case *test_case, vf_sections *sections);
 
 /* Whether the run ended inside a section that no earlier run had entered. */
 bool vf_sections_left_open(const vf_sections *sections);
+
+#define VF_SECTIONS_DIFFER \
+    "the sections differ from run to run, so some may never run; put no condition around one\n"
+
+/* Whether a second run from the same start met no section that the first didn't. */
+bool vf_sections_cover(const vf_sections *first, const vf_sections *second);
 
 /* After a run: where the next one starts, or false. `ended_early` is for a run that failed, skipped
  * or crashed, and so may not have seen what follows. */

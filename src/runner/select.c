@@ -1,8 +1,7 @@
 /* Filters, shards and order. */
-#include <string.h>
-
 #include "check/pattern.h"
 #include "runner/cases.h"
+#include "runner/filters.h"
 #include "runner/system.h"
 
 typedef struct {
@@ -14,45 +13,41 @@ typedef struct {
 static filter_state *states;
 static bool any_awaits_section;
 
-static bool matches(const vf_filter *filter, const char *name) {
-    return vf_settings.exact ? strcmp(filter->pattern, name) == 0
-                             : vf_pattern_matches(filter->pattern, name);
+typedef struct {
+    const char *below; /* for a section: only filters that go on past this case's name count */
+    bool included, included_in_part, excluded;
+} selection;
+
+static void note_whole_name(size_t filter, vf_bearing bearing, void *unused) {
+    (void)unused;
+    states[filter].names_a_case |= bearing == VF_FILTER_NAMES;
 }
 
-static bool reaches_below(size_t index, const char *name) {
-    const char *pattern = vf_settings.filters.items[index].pattern;
-    return !states[index].names_a_case && vf_is_dotted_prefix(name, pattern) &&
-           pattern[strlen(name)];
-}
-
-static void find_whole_names(const vf_cases *cases) {
-    for (size_t i = 0; i < vf_settings.filters.count; i++)
-        for (size_t at = 0; at < cases->count && !states[i].names_a_case; at++)
-            states[i].names_a_case =
-                strcmp(vf_settings.filters.items[i].pattern, cases->items[at].name) == 0;
-}
-
-static bool apply_filters(vf_case *test_case) {
-    bool any_include = false, included = false, included_in_part = false, excluded = false;
-    for (size_t i = 0; i < vf_settings.filters.count; i++) {
-        const vf_filter *filter = &vf_settings.filters.items[i];
-        any_include |= !filter->excludes;
-        if (matches(filter, test_case->name)) {
-            states[i].matched = true;
-            *(filter->excludes ? &excluded : &included) = true;
-        } else if (reaches_below(i, test_case->name)) {
-            states[i].awaits_section = any_awaits_section = true;
-            included_in_part |= !filter->excludes;
-        }
+static void apply_filter(size_t index, vf_bearing bearing, void *context) {
+    selection *chosen = context;
+    const vf_filter *filter = &vf_settings.filters.items[index];
+    if (states[index].names_a_case && (chosen->below || bearing == VF_FILTER_GOES_ON)) return;
+    if (chosen->below && !vf_is_dotted_prefix(chosen->below, filter->pattern)) return;
+    if (bearing != VF_FILTER_GOES_ON) {
+        states[index].matched = true;
+        *(filter->excludes ? &chosen->excluded : &chosen->included) = true;
+        return;
     }
-    test_case->in_part = any_include && !included;
-    return !excluded && (!test_case->in_part || included_in_part);
+    if (!chosen->below) states[index].awaits_section = any_awaits_section = true;
+    chosen->included_in_part |= !filter->excludes;
+}
+
+static bool apply_filters(vf_case *test_case, bool any_include) {
+    selection chosen = {0};
+    vf_filters_visit(test_case->name, apply_filter, &chosen);
+    test_case->in_part = any_include && !chosen.included;
+    return !chosen.excluded && (!test_case->in_part || chosen.included_in_part);
 }
 
 /* What this run doesn't execute can't show whether it has the section. */
-static void excuse_filters_below(const vf_case *test_case) {
-    for (size_t i = 0; i < vf_settings.filters.count; i++)
-        if (reaches_below(i, test_case->name)) states[i].matched = true;
+static void excuse(size_t filter, vf_bearing bearing, void *unused) {
+    (void)unused;
+    if (bearing == VF_FILTER_GOES_ON) states[filter].matched = true;
 }
 
 static void shuffle(const vf_cases *cases) {
@@ -78,15 +73,20 @@ bool vf_cases_select(vf_cases *cases) {
     if (vf_settings.filters.count)
         states = vf_runner_shared(vf_settings.filters.count * sizeof *states);
     any_awaits_section = false;
-    find_whole_names(cases);
+    vf_filters_prepare();
+    bool any_include = false;
+    for (size_t i = 0; i < vf_settings.filters.count; i++)
+        any_include |= !vf_settings.filters.items[i].excludes;
+    for (size_t at = 0; at < cases->count; at++)
+        vf_filters_visit(cases->items[at].name, note_whole_name, NULL);
 
     size_t selected = 0, kept = 0;
     for (size_t at = 0; at < cases->count; at++) {
         vf_case test_case = cases->items[at];
-        if (!apply_filters(&test_case)) continue;
+        if (!apply_filters(&test_case, any_include)) continue;
         const bool in_shard = selected++ % vf_settings.shard_count == vf_settings.shard;
         if (in_shard) cases->items[kept++] = test_case;
-        if (!in_shard || test_case.test->skip) excuse_filters_below(&test_case);
+        if (!in_shard || test_case.test->skip) vf_filters_visit(test_case.name, excuse, NULL);
     }
     cases->count = kept;
     if (!all_matched(false)) return false;
@@ -99,19 +99,10 @@ bool vf_section_is_selected(const vf_case *test_case, const char *path) {
     if (!any_awaits_section) return true;
     vf_text name = {0};
     vf_text_printf(&name, "%s%s", test_case->name, path);
-    bool included = !test_case->in_part, excluded = false;
-    for (size_t i = 0; i < vf_settings.filters.count; i++) {
-        const vf_filter *filter = &vf_settings.filters.items[i];
-        if (!reaches_below(i, test_case->name)) continue;
-        if (matches(filter, name.items)) {
-            states[i].matched = true;
-            *(filter->excludes ? &excluded : &included) = true;
-        } else if (!filter->excludes && reaches_below(i, name.items)) {
-            included = true;
-        }
-    }
+    selection chosen = {.below = test_case->name};
+    vf_filters_visit(name.items, apply_filter, &chosen);
     vf_text_free(&name);
-    return included && !excluded;
+    return !chosen.excluded && (!test_case->in_part || chosen.included || chosen.included_in_part);
 }
 
 bool vf_filters_all_matched(void) { return all_matched(true); }

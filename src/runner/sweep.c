@@ -15,6 +15,7 @@ typedef struct {
     vf_text only;
     char *trace;
     size_t points;
+    const vf_sections *sections; /* of the clean run */
     vf_result *result;
     int64_t next_progress;
 } sweep;
@@ -44,25 +45,22 @@ static const vf_run *execute(const sweep *self, vf_fault_mode mode, size_t targe
     return run;
 }
 
-static void fail(const sweep *self, vf_result *result) {
-    result->verdict = VF_FAILED;
-    vf_text_printf(&result->parts[VF_REPORT], "%s: ", vf_test_site(self->test_case->test));
-}
-
 static void run_point(size_t job, void *context) {
     static vf_result result;
     const sweep *self = context;
-    const vf_fault_plan *plan =
-        &execute(self, job % 2 ? VF_FAULT_ONWARDS : VF_FAULT_ONCE, job / 2 + 1, &result)->faults;
+    const vf_run *run =
+        execute(self, job % 2 ? VF_FAULT_ONWARDS : VF_FAULT_ONCE, job / 2 + 1, &result);
+    const vf_fault_plan *plan = &run->faults;
     if (vf_interrupted()) return;
     if (!plan->fired && !plan->diverged) {
-        fail(self, &result);
-        vf_text_printf(&result.parts[VF_REPORT],
+        vf_result_fail(&result, self->test_case,
                        "the fault points differ from run to run: this run ended after %zu of the "
                        "clean run's %zu\n"
                        "    " VF_SWEEP_ADVICE "\n",
                        plan->reached, self->points);
     }
+    if (!vf_sections_cover(self->sections, &run->sections))
+        vf_result_fail(&result, self->test_case, VF_SECTIONS_DIFFER);
     result.ends_job = true;
     vf_emit(&result);
 }
@@ -96,8 +94,7 @@ static void run_points(sweep *self) {
     result->duration = vf_now() - started;
     if (result->verdict == VF_FAILED) return;
     if (finished < runs) {
-        fail(self, result);
-        vf_text_printf(&result->parts[VF_REPORT],
+        vf_result_fail(result, self->test_case,
                        "the sweep lost a worker process, and finished %zu of %zu runs\n", finished,
                        runs);
     } else if (result->verdict == VF_PASSED) {
@@ -106,27 +103,34 @@ static void run_points(sweep *self) {
     }
 }
 
+static const char *unmatched_pattern(const vf_fault_plan *plan) {
+    uint64_t bit = 1;
+    for (const char *pattern = plan->only; pattern && *pattern && bit;
+         pattern += strlen(pattern) + 1, bit <<= 1)
+        if (!(plan->patterns_matched & bit)) return pattern;
+    return NULL;
+}
+
 static void survey_and_sweep(sweep *self, vf_sections *learned) {
     vf_result *result = self->result;
     self->trace = vf_runner_shared(TRACE_SIZE);
     const vf_run *run = execute(self, VF_FAULT_SURVEY, 0, result);
     *learned = run->sections;
+    self->sections = learned;
     self->points = run->faults.reached;
     if (result->verdict == VF_PASSED) {
-        const char *only = self->test_case->test->faults;
+        const char *unmatched = unmatched_pattern(&run->faults);
         if (run->faults.overflowed) {
-            fail(self, result);
-            vf_text_printf(
-                &result->parts[VF_REPORT],
+            vf_result_fail(
+                result, self->test_case,
                 "%zu fault points are too many: their labels overflow the trace; narrow them "
                 "with .faults\n",
                 self->points);
-        } else if (self->points == 0) {
-            fail(self, result);
-            vf_text_printf(&result->parts[VF_REPORT],
+        } else if (self->points == 0 || unmatched) {
+            vf_result_fail(result, self->test_case,
                            "the sweep reached no fault point%s%s; use a fake that calls vf_fault, "
                            "or a stub with .fault = true\n",
-                           only ? " that matches " : "", only ? only : "");
+                           unmatched ? " that matches " : "", unmatched ? unmatched : "");
         } else {
             run_points(self);
         }
@@ -141,8 +145,7 @@ static void replay(const sweep *self, const char *point, vf_sections *learned) {
                                 target ? target : SIZE_MAX, self->result);
     *learned = run->sections;
     if (run->faults.fired || self->result->verdict != VF_PASSED) return;
-    fail(self, self->result);
-    vf_text_printf(&self->result->parts[VF_REPORT],
+    vf_result_fail(self->result, self->test_case,
                    "--replay names no point of this test, whose points are 1 to %zu\n",
                    run->faults.reached);
 }

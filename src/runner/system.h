@@ -31,6 +31,9 @@ const atomic_bool *vf_interrupt_flag(void);
 /* Whether this process should start nothing more: after Ctrl-C, or when its parent is gone. */
 bool vf_interrupted(void);
 
+/* Ends a process that the test forked, should it come back to the runner. */
+void vf_end_if_forked(bool failed);
+
 /* Names the run that this process is carrying out, or NULL. With --no-fork, a crash, a hang or an
  * exit during it ends the program with a report. */
 void vf_signals_watch(vf_run *run);

@@ -51,12 +51,24 @@ typedef enum vf_relation {
     VF_NOT_EQUAL = 13 /* 8 is unordered */
 } vf_relation;
 
+/* A flag beside the relation. Such a pointer may well hold text, and its address would differ from
+ * any. */
+enum { VF_DETAIL_HAS_BYTE_POINTER = 16 };
+// clang-format off
+#define VF_DETAIL_BYTE_POINTER(x)                                                                  \
+    (VF_DETAIL_HAS_BYTE_POINTER * _Generic((__typeof__(x))0, unsigned char *: 1, signed char *: 1, \
+                                           const unsigned char *: 1, const signed char *: 1, default: 0))
+// clang-format on
+
 #define VF_DETAIL_COMPARE(headline, relation, a, b)                                              \
     vf_detail_compare(headline, relation << 16 | VF_DETAIL_PASSED(a) << 8 | VF_DETAIL_PASSED(b), \
                       a, b)
 #define VF_DETAIL_EQ(h, a, b) VF_DETAIL_COMPARE(h, VF_EQUAL, VF_DETAIL_WIDEN(a), VF_DETAIL_WIDEN(b))
-#define VF_DETAIL_NE(h, a, b) \
-    VF_DETAIL_COMPARE(h, VF_NOT_EQUAL, VF_DETAIL_WIDEN(a), VF_DETAIL_WIDEN(b))
+#define VF_DETAIL_NE(h, a, b)                                                      \
+    VF_DETAIL_COMPARE(h,                                                           \
+                      (VF_NOT_EQUAL | VF_DETAIL_BYTE_POINTER(VF_DETAIL_WIDEN(a)) | \
+                       VF_DETAIL_BYTE_POINTER(VF_DETAIL_WIDEN(b))),                \
+                      VF_DETAIL_WIDEN(a), VF_DETAIL_WIDEN(b))
 #define VF_DETAIL_LT(h, a, b) VF_DETAIL_COMPARE(h, VF_LESS, VF_DETAIL_WIDEN(a), VF_DETAIL_WIDEN(b))
 #define VF_DETAIL_LE(h, a, b) \
     VF_DETAIL_COMPARE(h, VF_LESS_OR_EQUAL, VF_DETAIL_WIDEN(a), VF_DETAIL_WIDEN(b))
@@ -90,13 +102,16 @@ vf_detail_stop vf_detail_bytes(const char *headline, const void *actual, size_t 
 /* ---- Arrays ---- */
 
 typedef struct vf_items {
-    const void *first;
+    union {
+        const volatile void *given;
+        const void *first;
+    };
     size_t count;
     vf_shape shape;
 } vf_items;
 
 #define VF_DETAIL_ITEMS(array, count) \
-    (&(vf_items){array, (size_t)(count), VF_DETAIL_SHAPE(*(array))})
+    (&(vf_items){{array}, (size_t)(count), VF_DETAIL_SHAPE(*(array))})
 #define VF_DETAIL_ARRAY_EQ(h, a, n, b, m) \
     vf_detail_array_eq(h, VF_DETAIL_ITEMS(a, n), VF_DETAIL_ITEMS(b, m))
 #define VF_DETAIL_SAME_ITEMS(h, a, n, b, m) \

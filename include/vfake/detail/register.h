@@ -35,6 +35,7 @@ typedef struct vf_test {
 
 void vf_detail_register(const vf_test *test);
 size_t vf_detail_row(void);
+void vf_detail_end_set_up(void);
 void vf_detail_section_open(const char *site, const char *title);
 bool vf_detail_section_step(void);
 
@@ -75,7 +76,11 @@ bool vf_detail_section_step(void);
 
 #define VF_DETAIL_CONTRACT(test, options, list, subject)                                           \
     static void vf_each_##test(__typeof__((list)->open()));                                        \
-    VF_DETAIL_ROWS(test, options, list) { vf_each_##test((list)[vf_detail_row()].open()); }        \
+    VF_DETAIL_ROWS(test, options, list) {                                                          \
+        __typeof__((list)->open()) vf_subject_ = (list)[vf_detail_row()].open();                   \
+        vf_detail_end_set_up();                                                                    \
+        vf_each_##test(vf_subject_);                                                               \
+    }                                                                                              \
     static void vf_each_##test(VF_DETAIL_UNUSED __typeof__((list)->open()) subject)
 
 #define VF_DETAIL_TEST_WITH(test, options, ...)                                                    \
@@ -83,6 +88,7 @@ bool vf_detail_section_step(void);
     VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(~, __VA_ARGS__), #test " has more than 16 parameters")   \
     VF_DETAIL_TEST(test, VF_DETAIL_UNWRAP options) {                                               \
         VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_VALUE, ~, ~, __VA_ARGS__)                              \
+        vf_detail_end_set_up();                                                                    \
         vf_with_##test(0 VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, ~, __VA_ARGS__));             \
     }                                                                                              \
     static void vf_with_##test(VF_DETAIL_UNUSED int vf_first_                                      \

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "check/assertion.h"
+#include "check/child.h"
 
 typedef struct capture {
     FILE *stream, *file;
@@ -29,9 +30,7 @@ static void end_innermost(vf_text *printed) {
     fclose(ending->file);
 }
 
-/* A statement that was left early gives its output back. */
-static void end_abandoned(void *unused) {
-    (void)unused;
+void vf_captures_abandon(void) {
     vf_own_enter();
     while (innermost) {
         FILE *stream = innermost->stream;
@@ -41,6 +40,11 @@ static void end_abandoned(void *unused) {
         vf_text_free(&printed);
     }
     vf_own_leave();
+}
+
+static void end_abandoned(void *unused) {
+    (void)unused;
+    vf_captures_abandon();
 }
 
 void vf_detail_capture_begin(FILE *stream) {

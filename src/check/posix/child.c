@@ -145,19 +145,27 @@ static int wait_as_keeper(vf_child *child, const _Atomic int64_t *own_deadline) 
     if (must_stop || end_of_grace) child->end = VF_CHILD_STOPPED;
     kill(-child->pid, SIGKILL);
     kill_orphans();
-    if (child->output_pipe >= 0) fcntl(child->output_pipe, F_SETFL, O_NONBLOCK);
     return status;
+}
+
+/* With no SIGCHLD to wake it, it looks now and then: a grandchild may keep the pipe open. Returns
+ * false if SIGCHLD is ignored, or someone else took the status. */
+static bool wait_plainly(vf_child *child, int *status) {
+    for (;;) {
+        struct pollfd output = {.fd = child->output_pipe, .events = POLLIN};
+        if (output.fd >= 0 && poll(&output, 1, 20) > 0) collect(child);
+        const pid_t ended = waitpid(child->pid, status, child->output_pipe >= 0 ? WNOHANG : 0);
+        if (ended > 0 || (ended < 0 && errno != EINTR)) return ended > 0;
+    }
 }
 
 void vf_child_wait(vf_child *child, const _Atomic int64_t *deadline) {
     int status = is_keeper ? wait_as_keeper(child, deadline) : 0;
+    const bool has_status = is_keeper || wait_plainly(child, &status);
+    if (child->output_pipe >= 0) fcntl(child->output_pipe, F_SETFL, O_NONBLOCK);
     while (child->output_pipe >= 0) collect(child);
-    while (!is_keeper && waitpid(child->pid, &status, 0) < 0) {
-        if (errno == EINTR) continue;
-        child->code = -1; /* SIGCHLD is ignored, or someone else took the status */
-        return;
-    }
-    if (child->end != VF_CHILD_EXITED) return;
+    if (!has_status) child->code = -1;
+    if (!has_status || child->end != VF_CHILD_EXITED) return;
     if (WIFSIGNALED(status)) child->end = VF_CHILD_SIGNALLED;
     child->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
 }

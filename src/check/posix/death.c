@@ -1,7 +1,9 @@
 /* Assertions that a statement ends its process. */
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -26,6 +28,7 @@ bool vf_detail_death_fork(void) {
     const pid_t pid = vf_child_start(&child);
     start_errno = errno;
     if (pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         setvbuf(stdout, NULL, _IONBF, 0);
         vf_scope_detach(&(vf_scope){.outcome = &shared->outcome,

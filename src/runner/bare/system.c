@@ -42,6 +42,8 @@ void vf_signals_begin(void) { atexit(on_exit_midway); }
 
 void vf_signals_end(void) {}
 
+void vf_end_if_forked(bool failed) { (void)failed; }
+
 void vf_signals_watch(vf_run *run) { watched = run; }
 
 const atomic_bool *vf_interrupt_flag(void) {

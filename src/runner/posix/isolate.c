@@ -8,12 +8,9 @@
 #include "runner/posix/posix.h"
 
 VF_DETAIL_NORETURN static void be_the_test(vf_run *run) {
-    const pid_t pid = getpid();
     vf_worker_close_channel();
     vf_signals_watch(run);
     run->drive(run);
-    /* A process that the test forked may come back through here too; it completes nothing. */
-    if (getpid() != pid) _exit(run->outcome.failed);
     run->completed = true;
     vf_sanitizers_check_leaks(true);
     exit(0); /* not _exit: coverage and leak reports are written now */

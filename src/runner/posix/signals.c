@@ -22,7 +22,7 @@ enum {
 };
 
 static struct sigaction before_interrupts[INTERRUPT_COUNT];
-static bool holds_interrupts;
+static bool holds_interrupts, forked_during_run;
 static atomic_bool *interrupted;
 static _Atomic(vf_run *) watched;
 static pid_t runner_pid;
@@ -63,6 +63,7 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     (void)context;
     vf_own_enter();
     vf_run *run = watched;
+    if (run) vf_captures_abandon();
     const uintptr_t depth = stack_top - (uintptr_t)info->si_addr;
     if (run && number == SIGSEGV && info->si_code > 0)
         run->overflowed_stack = depth < stack_size + stack_size / 2;
@@ -76,6 +77,7 @@ static void on_crash(int number, siginfo_t *info, void *context) {
 }
 
 static void on_sanitizer_death(void) {
+    if (watched) vf_captures_abandon();
     if (is_running_here()) end_with_report(&(vf_text){0});
 }
 
@@ -117,7 +119,19 @@ static void on_interrupt(int number) {
     if (!atomic_exchange(interrupted, true) && vf_settings.no_fork) set_watchdog(vf_now() + GRACE);
 }
 
+static void flush_report(void) {
+    if (watched && vf_settings.no_fork)
+        fflush(stdout); /* or the child's exit would print it again */
+}
+
+static void note_fork(void) { forked_during_run = true; }
+
+void vf_end_if_forked(bool failed) {
+    if (forked_during_run) _exit(failed);
+}
+
 void vf_signals_watch(vf_run *run) {
+    forked_during_run = false;
     atomic_store_explicit(&watched, run, memory_order_release);
     if (!run || !vf_settings.no_fork || !run->limit || *interrupted) return;
     /* The slack lets a row of quick tests share one system call. */
@@ -147,10 +161,11 @@ static void catch_crashes(void) {
         if (sigaction(crashes[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
             sigaction(crashes[i], &action, NULL);
     }
+    pthread_atfork(flush_report, NULL, note_fork);
+    vf_sanitizers_on_death(on_sanitizer_death);
     if (!vf_settings.no_fork) return;
     atexit(on_exit_midway);
     at_quick_exit(on_exit_midway);
-    vf_sanitizers_on_death(on_sanitizer_death);
 }
 
 void vf_signals_begin(void) {

@@ -30,11 +30,15 @@ typedef struct {
 typedef struct {
     const vf_jobs *jobs;
     queue *queue;
-    size_t worker_count, open_pipes;
+    size_t most_workers, worker_count, open_pipes;
     worker *workers;
     struct pollfd *pipes;
     size_t finished, due;
 } crew;
+
+/* How many of --jobs no worker is using. A sweep's first worker has its parent's, and it hires more
+ * as they come free. */
+static atomic_long *spare_jobs;
 
 /* ---- In a worker ---- */
 
@@ -72,7 +76,8 @@ VF_DETAIL_NORETURN static void work(const crew *team, int channel, pid_t parent)
     vf_keeper_begin(parent);
     vf_run_forget_record();
     vf_worker_close_channel();
-    for (size_t i = 0; i < team->open_pipes; i++) close(team->pipes[i].fd);
+    for (size_t i = 0; i < team->worker_count; i++)
+        if (team->pipes[i].fd >= 0) close(team->pipes[i].fd);
     const int nothing = open("/dev/null", O_RDONLY);
     if (nothing > STDIN_FILENO && dup2(nothing, STDIN_FILENO) >= 0) close(nothing);
     setvbuf(stdout, line_buffer, _IOLBF, sizeof line_buffer);
@@ -93,13 +98,25 @@ static bool hire(crew *team) {
     const pid_t parent = getpid();
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) return false;
-    const size_t index = team->open_pipes++;
+    const size_t index = team->worker_count++;
+    team->open_pipes++;
     team->pipes[index] = (struct pollfd){.fd = ends[0], .events = POLLIN};
+    fflush(NULL);
     const pid_t pid = fork();
     if (pid == 0) work(team, ends[1], parent);
     team->workers[index].pid = pid;
     close(ends[1]);
     return pid > 0;
+}
+
+static void hire_spares(crew *team) {
+    while (team->worker_count < team->most_workers && !team->queue->closed &&
+           team->queue->next_job < team->jobs->count) {
+        long spare = *spare_jobs;
+        if (spare <= 0) return;
+        if (atomic_compare_exchange_weak(spare_jobs, &spare, spare - 1) && !hire(team))
+            team->most_workers = team->worker_count;
+    }
 }
 
 /* Returns the size of the whole result at that offset, or 0. Its parts point into the inbox. */
@@ -130,7 +147,7 @@ static size_t read_results(crew *team, size_t index) {
         if (got < 0 && errno == EINTR) return 0;
         close(team->pipes[index].fd);
         team->pipes[index].fd = -1;
-        team->open_pipes--;
+        if (--team->open_pipes > 0) ++*spare_jobs;
         return 0;
     }
     from->inbox.count += (size_t)got;
@@ -173,6 +190,7 @@ static void supervise(crew *team) {
             dismiss(team);
             dismissed = true;
         }
+        hire_spares(team);
         size_t got = 0;
         if (poll(team->pipes, team->worker_count, TICK_MILLISECONDS) > 0)
             for (size_t i = 0; i < team->worker_count; i++)
@@ -187,14 +205,16 @@ static void supervise(crew *team) {
 size_t vf_workers_run(const vf_jobs *jobs) {
     const size_t wanted = jobs->count < vf_settings.jobs ? jobs->count : (size_t)vf_settings.jobs;
     crew team = {.jobs = jobs,
+                 .most_workers = wanted,
                  .queue = vf_shared_new(sizeof(queue)),
                  .workers = vf_heap_zeroed(wanted * sizeof(worker), 1),
                  .pipes = vf_heap_allocate(wanted * sizeof(struct pollfd))};
-    fflush(NULL);
-    while (team.open_pipes < wanted && hire(&team)) continue;
-    if (team.open_pipes == 0 ? wanted > 0 : team.workers[0].pid < 0)
+    if (self.channel < 0) {
+        if (!spare_jobs) spare_jobs = vf_shared_new(sizeof *spare_jobs);
+        *spare_jobs = (long)vf_settings.jobs - 1;
+    }
+    if (wanted > 0 && !hire(&team))
         vf_complain("cannot start a worker process: %s", strerror(errno));
-    team.worker_count = team.open_pipes;
     supervise(&team);
 
     for (size_t i = 0; i < team.worker_count; i++) {

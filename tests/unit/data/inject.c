@@ -138,6 +138,17 @@ VF_TEST_WITH((fixtures_see_their_place, .variants = "x,y"), (record, first), (mo
     vf_at_teardown(check_order, NULL);
 }
 
+VF_TEST(paths_are_made_in_a_supplied_file_system) {
+    const vf_fs own = vf_fake_fs_resource(vf_fake_fs_new(NULL));
+    VF_SUPPLY(vf_fs, own);
+    VF_ASSERT_EXISTS(own, VF_GET_NAMED(vf_test_file, "existing"));
+}
+
+static void controls_a_replaced_fake(void) {
+    VF_SUPPLY(vf_clock, vf_system_clock());
+    (void)VF_GET(vf_fake_clock *);
+}
+
 VF_TEST(a_supplied_instance_comes_first) {
     registry own;
     VF_SUPPLY(registry *, &own);
@@ -177,6 +188,7 @@ static const struct {
     {"it has two fixtures", has_two},
     {"makes another type of the same name", mistakes_a_type},
     {"supply it first", supplies_late},
+    {"this test has its own vf_clock", controls_a_replaced_fake},
 };
 
 VF_TEST_EACH(refuses, refusals) { VF_ASSERT_CONTAINS(failure_of(row->body), row->name); }

@@ -38,7 +38,7 @@ VF_TEST_EACH((replay, .timeout = 120), replays) {
 
 VF_TEST(a_bad_replay_is_no_pass) {
     VF_ASSERT_CONTAINS(shell(PROPERTIES " --replay case=x properties.boundary").output,
-                       "needs numbers");
+                       "--replay needs");
 }
 
 VF_TEST(without_fork) {
