@@ -54,11 +54,12 @@ typedef struct vf_members {
     do {                                                                                           \
         typedef __typeof__(*(member).calls) vf_stubbed_call VF_DETAIL_UNUSED;                      \
         typedef __typeof__((member).vf_stub->when) vf_stubbed_when VF_DETAIL_UNUSED;               \
-        const __typeof__(*(member).vf_stub) vf_stub_ = {.vf_last = 0, __VA_ARGS__};                \
+        const __typeof__(*(member).vf_stub) *const vf_stub_ =                                      \
+            (&(const __typeof__(*(member).vf_stub)){.vf_last = 0, __VA_ARGS__});                   \
         VF_DETAIL_STOP(vf_detail_stub(headline, &(member).vf_detail, (&(vf_stub_options){          \
-            VF_DETAIL_WRITTEN(__VA_ARGS__), &vf_stub_, &vf_stub_.when, vf_stub_.vf_outputs,        \
-            &vf_stub_.times, &vf_stub_.after, (vf_function)vf_stub_.does, vf_stub_.context,        \
-            vf_stub_.sets_errno, vf_stub_.fault})));                                               \
+            VF_DETAIL_WRITTEN(__VA_ARGS__), vf_stub_, &vf_stub_->when, vf_stub_->vf_outputs,       \
+            &vf_stub_->times, &vf_stub_->after, (vf_function)vf_stub_->does, vf_stub_->context,    \
+            vf_stub_->sets_errno, vf_stub_->fault})));                                             \
     } while (0)
 
 #define VF_DETAIL_TARGET(parameter) __typeof__(*((vf_stubbed_call *)0)->parameter)

@@ -40,6 +40,19 @@ static void vfake_ranged_calls(size_t count) {
         call_and_free(ranged_disk(), CALLS_PER_MOCK);
 }
 
+/* Two mocks by turns, which misses the short cut for a run of calls. */
+static void vfake_alternating_calls(size_t count) {
+    for (size_t done = 0; done < count; done += 2 * CALLS_PER_MOCK) {
+        disk_mock *first = stubbed_disk(), *second = stubbed_disk();
+        for (size_t i = 0; i < CALLS_PER_MOCK; i++) {
+            use_disk(disk_create_custom(1, &first->impl), 1);
+            use_disk(disk_create_custom(1, &second->impl), 1);
+        }
+        disk_mock_free(first);
+        disk_mock_free(second);
+    }
+}
+
 static void vfake_lives(size_t count) {
     while (count--) {
         disk_mock *mock = stubbed_disk();
@@ -122,6 +135,8 @@ static void measure(void **unused) {
     bench_faster(call, "gMock", bench_both(vfake_calls, gmock_calls, 50000), 0);
     bench_faster("Mock: the same with VF_GT, VF_NE and VF_LE", "cmocka",
                  bench_both(vfake_ranged_calls, cmocka_calls, 200000), 0);
+    bench_faster("Mock: the same, to two mocks by turns", "cmocka",
+                 bench_both(vfake_alternating_calls, cmocka_calls, 200000), 0);
     bench_within("Mock: a call, in a history of 1,000,000", "a hand-written spy",
                  bench_both(vfake_history, hand_history, MILLION), BENCH_NANOSECONDS, 1.3);
     bench_within("Mock: memory for 1,000,000 calls", "a hand-written spy", history_bytes,

@@ -72,3 +72,12 @@ VF_TEST(a_counted_stub_is_an_assertion) {
     VF_STUB(mock->follow, .times = 1);
     camera_follow(cam, cam);
 }
+
+VF_TEST(stubs_and_checks_can_stand_inside_assertions) {
+    MOCK_CAMERA;
+    int64_t width = 0;
+    VF_ASSERT_PRINTS(stdout, "", VF_STUB(mock->measure, VF_SETS(width, 2), .returns = true));
+    VF_ASSERT(camera_measure(cam, &width, NULL));
+    VF_ASSERT_PRINTS(stdout, "", VF_ASSERT_IN_ORDER(VF_CALLS(mock->measure, .centre = VF_NULL)));
+    VF_ASSERT_EQ(VF_CALL_COUNT(mock->measure, .width = VF_EQ(&width), .centre = VF_NULL), 1);
+}
