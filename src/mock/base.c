@@ -9,8 +9,8 @@ typedef struct {
 static const vf_parameter only_self[] = {VF_DETAIL_SELF_PARAMETER};
 
 const vf_signature vf_base_signatures[VF_BASE_MEMBERS] = {
-    {"dispose", only_self, 1, VF_DETAIL_SIZES(vf_resource_dispose, vf_status)},
-    {"name", only_self, 1, VF_DETAIL_SIZES(vf_resource_name, const char *)}};
+    {"dispose", only_self, VF_DETAIL_SIZES(vf_resource_dispose, vf_status)},
+    {"name", only_self, VF_DETAIL_SIZES(vf_resource_name, const char *)}};
 
 static bool is_listed_as_disposed(const vf_mock *mock, vf_handle handle) {
     const size_t hash = (size_t)vf_hash_number(handle);

@@ -15,8 +15,10 @@
 #define VF_DETAIL_WHEN_FIELD(unused, param) vf_matcher VF_DETAIL_SECOND param;
 #define VF_DETAIL_RETURNS_FIELD(result) VF_DETAIL_VALUE_TYPE(result) returns;
 
+#define VF_DETAIL_PARAMETER_COUNT(id) sizeof(struct vf_when_##id) / sizeof(vf_matcher)
+
 /* The counts are long double because both int and size_t convert to that without a warning. */
-#define VF_DETAIL_MEMBER_TYPE(id, function, result, call_self, when_self, count_of_params, ...)    \
+#define VF_DETAIL_MEMBER_TYPE(id, function, result, call_self, when_self, ...)                     \
     union {                                                                                        \
         vf_member vf_detail;                                                                       \
         struct {                                                                                   \
@@ -34,7 +36,7 @@
                 const void *vf_first;                                                              \
                 when_self VF_DETAIL_EACH_PARAM(VF_DETAIL_WHEN_FIELD, ~, __VA_ARGS__)               \
             } when;                                                                                \
-            const struct vf_output *vf_outputs[count_of_params + 1];                               \
+            const struct vf_output *vf_outputs[VF_DETAIL_PARAMETER_COUNT(id) + 1];                 \
             int sets_errno;                                                                        \
             bool fault, vf_last;                                                                   \
         } *vf_stub;                                                                                \
@@ -67,27 +69,25 @@
     VF_MARK_POINTEE, VF_DETAIL_IS_ARRAY(*field) ? VF_KIND_OPAQUE : VF_DETAIL_KIND(*field),         \
     VF_DETAIL_IS_ARRAY(*(__typeof__(type) *)0) ? sizeof(type) : sizeof(__typeof__(*field)[1])
 
-#define VF_DETAIL_PARAMETER(id, param) \
-    VF_DETAIL_PARAMETER_(id, VF_DETAIL_UNWRAP param, VF_DETAIL_UNMARKED, ~)
-#define VF_DETAIL_PARAMETER_(...) VF_DETAIL_PARAMETER__(__VA_ARGS__)
+#define VF_DETAIL_PARAMETER(id, param) VF_DETAIL_PARAMETER_(id, VF_DETAIL_UNWRAP param)
+#define VF_DETAIL_PARAMETER_(id, ...) VF_DETAIL_PARAMETER__(id, __VA_ARGS__, VF_DETAIL_UNMARKED, ~)
 #define VF_DETAIL_PARAMETER__(id, type, name, mark, ...) \
     VF_DETAIL_PARAMETER___(id, type, name, ((struct vf_call_##id *)0)->name, VF_DETAIL_MARK_##mark)
-#define VF_DETAIL_PARAMETER___(id, type, name, field, ...)                                         \
+#define VF_DETAIL_PARAMETER___(id, type, name, field, mark)                                        \
     {#name, offsetof(struct vf_call_##id, name), sizeof(__typeof__(field)), VF_DETAIL_KIND(field), \
-     _Alignof(__typeof__(field)) & 255, VF_DETAIL_APPLY_MARK(__VA_ARGS__, id, type, field)},
+     _Alignof(__typeof__(field)) & 255, VF_DETAIL_APPLY_MARK(mark, id, type, field)},
 #define VF_DETAIL_APPLY_MARK(f, ...) f(__VA_ARGS__)
 
-/* The last three fields of a vf_signature. */
+/* The last four fields of a vf_signature. */
 #define VF_DETAIL_SIZES(id, result)                                                                \
-    sizeof(struct vf_call_##id), _Alignof(struct vf_call_##id),                                    \
+    VF_DETAIL_PARAMETER_COUNT(id), sizeof(struct vf_call_##id), _Alignof(struct vf_call_##id),     \
     VF_DETAIL_IF_VOID(result, 0, sizeof(__typeof__(result)))
 
 #define VF_DETAIL_SELF_PARAMETER {"self", 0, sizeof(vf_resource), VF_KIND_RESOURCE, 0, 0, 0, 0}
 
 /* ---- Thunks: the statements after `vf_call` has been filled ---- */
 
-#define VF_DETAIL_ANSWER(result, ...) \
-    VF_DETAIL_IF_VOID(result, VF_DETAIL_ANSWER_VOID, VF_DETAIL_ANSWER_VALUE)(result, __VA_ARGS__)
+#define VF_DETAIL_ANSWER(result) VF_DETAIL_IF_VOID(result, VF_DETAIL_ANSWER_VOID, VF_DETAIL_ANSWER_VALUE)
 #define VF_DETAIL_ANSWER_VOID(result, enter, member, thunk, arguments)                             \
     const vf_forward vf_to = enter(member, &vf_call, 0);                                           \
     if (!vf_to.function) return;                                                                   \
@@ -105,7 +105,7 @@
 
 #define VF_DETAIL_METHOD_TYPE(type, result, method, ...)                                           \
     VF_DETAIL_MEMBER_TYPE(type##_##method, type##_##method, result, type self;, vf_matcher self;,  \
-                          VF_DETAIL_PARAM_COUNT(__VA_ARGS__), __VA_ARGS__)
+                          __VA_ARGS__)
 
 #define VF_DETAIL_MOCK_MEMBER(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_MOCK_MEMBER_, type, method)
 #define VF_DETAIL_MOCK_MEMBER_(type, result, method, ...) \
@@ -119,7 +119,7 @@
 #define VF_DETAIL_THUNK__(type, result, method, id, parameters, ...)                               \
     static __typeof__(result) vf_thunk_##id parameters {                                           \
         struct vf_call_##id vf_call = {self __VA_ARGS__};                                          \
-        VF_DETAIL_ANSWER(result, vf_detail_method_call, offsetof(type##_mock, method),             \
+        VF_DETAIL_ANSWER(result)(result, vf_detail_method_call, offsetof(type##_mock, method),     \
                          vf_thunk_##id, (vf_call.self __VA_ARGS__))                                \
     }
 
@@ -132,7 +132,10 @@
     {#method,                                                                                      \
      (const vf_parameter[]){VF_DETAIL_SELF_PARAMETER,                                              \
                             VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, type##_##method, __VA_ARGS__)}, \
-     1 + VF_DETAIL_PARAM_COUNT(__VA_ARGS__), VF_DETAIL_SIZES(type##_##method, result)}
+     VF_DETAIL_SIZES(type##_##method, result)}
+
+/* How many, leaving out dispose and name. */
+#define VF_DETAIL_OWN_MEMBERS(type) ((sizeof(type##_mock) - sizeof(type##_impl)) / sizeof(vf_member) - 2)
 
 #define VF_DETAIL_MOCK(name, ...) VF_DETAIL_MOCK_(name, __VA_ARGS__)
 #define VF_DETAIL_MOCK_(type, ...)                                                                 \
@@ -142,8 +145,8 @@
         vf_name_member name;                                                                       \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_MOCK_MEMBER, __VA_ARGS__)                                  \
     } type##_mock;                                                                                 \
-    _Static_assert(sizeof(type##_impl) ==                                                          \
-                       sizeof(vf_impl) + VF_DETAIL_METHOD_COUNT(__VA_ARGS__) * sizeof(vf_function),\
+    _Static_assert((sizeof(type##_impl) - sizeof(vf_impl)) / sizeof(vf_function) ==                \
+                       VF_DETAIL_OWN_MEMBERS(type),                                                \
                    "VF_MOCK needs the method list that VF_RESOURCE was given");                    \
     VF_DETAIL_EACH_METHOD(VF_DETAIL_THUNK, __VA_ARGS__)                                            \
     static const type##_impl vf_thunks_##type = {                                                  \
@@ -151,7 +154,7 @@
     static const vf_signature vf_signatures_##type[] = {                                           \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_SIGNATURE, __VA_ARGS__) {0}};                       \
     static vf_mock_type vf_mock_type_##type = {                                                    \
-        #type, VF_HERE, vf_signatures_##type, VF_DETAIL_METHOD_COUNT(__VA_ARGS__), 0,              \
+        #type, VF_HERE, vf_signatures_##type, VF_DETAIL_OWN_MEMBERS(type), 0,                      \
         &vf_thunks_##type.base, sizeof(type##_impl), __BASE_FILE__, 0};                            \
     __attribute__((constructor)) static void vf_register_mock_##type(void) {                       \
         vf_detail_mock_register(&vf_mock_type_##type);                                             \

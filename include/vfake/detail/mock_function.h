@@ -32,14 +32,13 @@
     VF_DETAIL_PROTOTYPE(function, result, __VA_ARGS__);                                            \
     extern VF_DETAIL_MEMBER_TYPE(name, function, result,                                           \
                                  VF_DETAIL_IF_NO_PARAMS(char vf_none;, , __VA_ARGS__), ,           \
-                                 VF_DETAIL_PARAM_COUNT(__VA_ARGS__), __VA_ARGS__) name##_mock
+                                 __VA_ARGS__) name##_mock
 
 #define VF_DETAIL_DEFINE_MEMBER(real, result, name, ...)                                           \
     static const vf_parameter vf_parameters_##name[] = {                                           \
         VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, name, __VA_ARGS__) {0}};                         \
     static const vf_signature vf_signature_##name = {                                              \
-        #name, vf_parameters_##name, VF_DETAIL_PARAM_COUNT(__VA_ARGS__),                           \
-        VF_DETAIL_SIZES(name, result)};                                                            \
+        #name, vf_parameters_##name, VF_DETAIL_SIZES(name, result)};                               \
     static const vf_mock_type vf_function_##name = {                                               \
         .site = VF_HERE, .signatures = &vf_signature_##name, .signature_count = 1,                 \
         .wrapped = (vf_function)real};                                                             \
@@ -47,7 +46,7 @@
 
 #define VF_DETAIL_FUNCTION_BODY(function, result, name, ...)                                       \
     struct vf_call_##name vf_call = {VF_DETAIL_LIST(VF_DETAIL_ARGUMENT, 0, __VA_ARGS__)};          \
-    VF_DETAIL_ANSWER(result, vf_detail_function_call, &name##_mock.vf_detail, function,            \
+    VF_DETAIL_ANSWER(result)(result, vf_detail_function_call, &name##_mock.vf_detail, function,    \
                      VF_DETAIL_ARGUMENTS(__VA_ARGS__))
 
 #define VF_DETAIL_DEFINE_AS(function, result, name, ...)                                           \
