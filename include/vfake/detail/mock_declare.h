@@ -53,13 +53,13 @@
 #define VF_DETAIL_LENGTH(call, when, name) \
     (int)(VF_DETAIL_INDEX(when, name) + 0 * sizeof(((call *)0)->name % 2))
 
-/* Each mark becomes `macro, argument`; the macro gives the last three fields of a vf_parameter. */
+/* Each mark becomes `macro, argument`; the macro gives a vf_parameter from `mark` on. */
 #define VF_DETAIL_MARK_VF_DETAIL_UNMARKED VF_DETAIL_KEEP, VF_MARK_NONE
 #define VF_DETAIL_MARK_VF_DETAIL_FORMATTED VF_DETAIL_KEEP, VF_MARK_FORMATTED
 #define VF_DETAIL_MARK_VF_STRING VF_DETAIL_COPY_STRING, ~
 #define VF_DETAIL_MARK_VF_BYTES(length) VF_DETAIL_COPY_BYTES, length
 #define VF_DETAIL_MARK_VF_POINTEE VF_DETAIL_COPY_POINTEE, ~
-#define VF_DETAIL_KEEP(mark, id, type, field) mark, 0, 0
+#define VF_DETAIL_KEEP(sort, id, type, field) sort
 #define VF_DETAIL_COPY_STRING(unused, id, type, field)                                             \
     VF_MARK_STRING, 0, VF_DETAIL_REQUIRE(sizeof(*field) == 1, "VF_STRING is for pointers to characters")
 #define VF_DETAIL_COPY_BYTES(length, id, type, field)                                              \
@@ -73,9 +73,10 @@
 #define VF_DETAIL_PARAMETER_(id, ...) VF_DETAIL_PARAMETER__(id, __VA_ARGS__, VF_DETAIL_UNMARKED, ~)
 #define VF_DETAIL_PARAMETER__(id, type, name, mark, ...) \
     VF_DETAIL_PARAMETER___(id, type, name, ((struct vf_call_##id *)0)->name, VF_DETAIL_MARK_##mark)
-#define VF_DETAIL_PARAMETER___(id, type, name, field, mark)                                        \
-    {#name, offsetof(struct vf_call_##id, name), sizeof(__typeof__(field)), VF_DETAIL_KIND(field), \
-     _Alignof(__typeof__(field)) & 255, VF_DETAIL_APPLY_MARK(mark, id, type, field)},
+#define VF_DETAIL_PARAMETER___(id, type, name, field, marked)                                      \
+    {#name, __builtin_offsetof(struct vf_call_##id, name), sizeof(__typeof__(field)),              \
+     VF_DETAIL_KIND(field), _Alignof(__typeof__(field)) & 255,                                     \
+     .mark = VF_DETAIL_APPLY_MARK(marked, id, type, field)},
 #define VF_DETAIL_APPLY_MARK(f, ...) f(__VA_ARGS__)
 
 /* The last four fields of a vf_signature. */
@@ -83,7 +84,7 @@
     VF_DETAIL_PARAMETER_COUNT(id), sizeof(struct vf_call_##id), _Alignof(struct vf_call_##id),     \
     VF_DETAIL_IF_VOID(result, 0, sizeof(__typeof__(result)))
 
-#define VF_DETAIL_SELF_PARAMETER {"self", 0, sizeof(vf_resource), VF_KIND_RESOURCE, 0, 0, 0, 0}
+#define VF_DETAIL_SELF_PARAMETER {"self", 0, sizeof(vf_resource), .kind = VF_KIND_RESOURCE}
 
 /* ---- Thunks: the statements after `vf_call` has been filled ---- */
 
