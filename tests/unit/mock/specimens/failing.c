@@ -27,7 +27,8 @@ static void *read_pin(void *unused) {
 
 VF_TEST(unstubbed_call_on_another_thread) {
     pthread_t thread;
-    VF_ASSERT_EQ(pthread_create(&thread, NULL, read_pin, NULL), 0);
+    VF_ASSERT_EQ(gpio_read_mock.count, 0);
+    if (pthread_create(&thread, NULL, read_pin, NULL) != 0) vf_fail("no thread");
     pthread_join(thread, NULL);
 }
 
