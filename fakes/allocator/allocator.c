@@ -23,6 +23,14 @@ static bool is_within_budget(const vf_fake_allocator *fake, size_t old_size, siz
     return size <= old_size || (live <= fake->budget && size - old_size <= fake->budget - live);
 }
 
+/* Only a call that would have succeeded gets the number, so the block is made first. */
+static _Noreturn void undo_block_and_panic(vf_fake_allocator *fake, void *bytes) {
+    vf_blocks_release(&fake->blocks, vf_blocks_claim(&fake->blocks, bytes, ".panic_at"));
+    vf_own_unlock(&fake->lock);
+    vf_panic(VF_ERR_INVALID, "block %llu, the fake allocator's .panic_at, is being allocated",
+             (unsigned long long)fake->panic_at);
+}
+
 static void *place_block(vf_fake_allocator *fake, vf_block old, size_t size) {
     vf_allocator_counts *counts = &fake->counts;
     const size_t old_size = old.bytes ? old.record->size : 0;
@@ -33,6 +41,7 @@ static void *place_block(vf_fake_allocator *fake, vf_block old, size_t size) {
     if (old.bytes) {
         counts->resizes++;
     } else {
+        if (number == fake->panic_at) undo_block_and_panic(fake, bytes);
         counts->allocations++;
         if (++counts->live_blocks > counts->peak_blocks) counts->peak_blocks++;
     }
@@ -45,11 +54,6 @@ static void *provide_block(vf_allocator self, size_t operation, void *address, s
     vf_fake_allocator *fake = VF_PROVIDER(vf_fake_allocator, self);
     const int error = vf_failures_check(&fake->failures, operation);
     vf_own_lock(&fake->lock);
-    if (!address && !error && fake->counts.allocations + 1 == fake->panic_at) {
-        vf_own_unlock(&fake->lock);
-        vf_panic(VF_ERR_INVALID, "block %llu, the fake allocator's .panic_at, is being allocated",
-                 (unsigned long long)fake->panic_at);
-    }
     const vf_block old =
         address ? vf_blocks_claim(&fake->blocks, address, "vf_allocator_resize") : (vf_block){0};
     void *bytes = error || old.bytes != address ? NULL : place_block(fake, old, size);

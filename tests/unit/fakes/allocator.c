@@ -31,13 +31,15 @@ VF_TEST(a_budget_limits_live_bytes) {
     vf_fake_allocator_set_budget(fake, 0);
     block = vf_allocator_resize(allocator, block, 50);
     VF_ASSERT(block);
+    block = vf_allocator_resize(allocator, block, 50);
+    VF_ASSERT(block);
     VF_ASSERT(!vf_allocator_allocate(allocator, 1));
     VF_ASSERT_EQ(vf_fake_allocator_counts(fake).failures, 3);
     vf_allocator_free(allocator, block);
 }
 
 VF_TEST(fails_a_chosen_call) {
-    vf_fake_allocator *fake = vf_fake_allocator_new(NULL);
+    vf_fake_allocator *fake = vf_fake_allocator_new(&(vf_fake_allocator_options){0});
     const vf_allocator allocator = vf_fake_allocator_resource(fake);
     vf_fake_allocator_fail(fake, "*", .after = 1);
     char *block = vf_allocator_allocate(allocator, 1);
@@ -68,4 +70,38 @@ VF_TEST(keeps_track_of_many_blocks_of_any_size) {
     VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_blocks, COUNT);
     for (size_t i = 0; i < COUNT; i++) vf_allocator_free(allocator, blocks[i]);
     VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, 0);
+}
+
+VF_TEST(a_peak_is_the_most_at_once) {
+    vf_fake_allocator *fake = vf_fake_allocator_new(NULL);
+    const vf_allocator allocator = vf_fake_allocator_resource(fake);
+    for (size_t size = 3; size > 0; size--)
+        vf_allocator_free(allocator, vf_allocator_allocate(allocator, size));
+    VF_ASSERT(!vf_allocator_allocate(allocator, SIZE_MAX));
+    const vf_allocator_counts c = vf_fake_allocator_counts(fake);
+    const uint64_t actual[] = {c.allocations, c.failures, c.peak_blocks, c.peak_bytes};
+    VF_ASSERT_ARRAY_EQ(actual, 4, VF_ITEMS(int, 3, 1, 1, 3));
+}
+
+VF_TEST(only_a_failed_call_sets_errno) {
+    vf_fake_allocator *fake = vf_fake_allocator_new(NULL);
+    const vf_allocator allocator = vf_fake_allocator_resource(fake);
+    vf_fake_allocator_fail(fake, "allocate", .error = EAGAIN);
+    VF_ASSERT(!vf_allocator_allocate(allocator, 1));
+    VF_ASSERT_EQ(errno, EAGAIN);
+    vf_allocator_free(allocator, vf_allocator_allocate(allocator, 1));
+    VF_ASSERT_EQ(errno, EAGAIN);
+}
+
+VF_TEST(a_call_that_fails_is_not_the_chosen_block) {
+    vf_fake_allocator *fake =
+        vf_fake_allocator_new(&(vf_fake_allocator_options){.budget = 10, .panic_at = 1});
+    const vf_allocator allocator = vf_fake_allocator_resource(fake);
+    vf_fake_allocator_fail(fake, "allocate");
+    VF_ASSERT(!vf_allocator_allocate(allocator, 1));
+    VF_ASSERT(!vf_allocator_allocate(allocator, 11));
+    vf_fake_allocator_set_budget(fake, SIZE_MAX);
+    VF_ASSERT(!vf_allocator_allocate(allocator, SIZE_MAX));
+    VF_ASSERT_PANICS(VF_ERR_INVALID, vf_allocator_allocate(allocator, 1));
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).allocations, 0);
 }
