@@ -3,9 +3,12 @@
 
 #include <vfake/check/scope.h>
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "../wake.h"
+
+static atomic_uint live_connections;
 
 void vf_connection_unlock(vf_connection *connection) {
     while (connection->waiting_readers.count > 0)
@@ -29,12 +32,16 @@ static void tear_down_connection(void *context) {
         connection->ends[end].is_closed = true;
     }
     vf_own_unlock(&connection->lock);
+    live_connections--;
 }
 
 static vf_connection *new_connection(const vf_fake_stream_options *options, bool is_scripted) {
     vf_connection *connection =
         VF_NEW(vf_connection, .is_scripted = is_scripted, .lock = VF_LOCK_INIT);
     if (options) connection->options = *options;
+    const unsigned older_connections = live_connections++;
+    if (connection->options.split_randomly)
+        connection->split_seed = vf_test_seed() ^ vf_hash_number(older_connections);
     vf_fake_stream_init(connection, 0);
     vf_fake_stream_init(connection, 1);
     vf_at_teardown(tear_down_connection, connection);

@@ -45,6 +45,7 @@ struct vf_fake_stream {
 
 struct vf_connection {
     vf_fake_stream_options options;
+    uint64_t split_seed;
     bool is_scripted; /* the script plays ends[1] */
     vf_lock lock;     /* over both ends and all below */
     vf_fake_stream ends[2];

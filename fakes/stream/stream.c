@@ -1,6 +1,4 @@
 /* Reading, writing and shutting down. */
-#include <vfake/check/scope.h>
-
 #include <string.h>
 
 #include "../wake.h"
@@ -108,7 +106,6 @@ void vf_fake_stream_init(vf_connection *connection, size_t end) {
         .failures = VF_FAILURES(stream_operations),
         .connection = connection,
         .peer = &connection->ends[1 - end],
-        .split_state =
-            connection->options.split_randomly ? vf_hash_number(vf_test_seed() + end) : 0,
+        .split_state = vf_hash_number(connection->split_seed ^ end),
     };
 }

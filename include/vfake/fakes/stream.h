@@ -19,7 +19,7 @@ typedef struct vf_fake_stream vf_fake_stream;
 typedef struct vf_fake_stream_options {
     size_t max_read, max_write; /* the most bytes in one call */
     size_t split_at;     /* no call crosses this offset of the bytes read, or those written */
-    bool split_randomly; /* each call stops at a place drawn from vf_test_seed() */
+    bool split_randomly; /* each call stops at a place drawn from vf_test_seed(), anew per stream */
     bool nonblocking;    /* a read that would wait gives -EAGAIN */
 } vf_fake_stream_options;
 

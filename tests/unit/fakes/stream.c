@@ -77,6 +77,9 @@ VF_TEST(a_break_comes_after_the_answers) {
     vf_fake_stream_break(fake, ETIMEDOUT);
     VF_ASSERT_EQ(put("x"), -ETIMEDOUT);
     assert_reads("par|", -ETIMEDOUT);
+    start((vf_fake_stream_options){0});
+    vf_fake_stream_break(fake, -EIO);
+    assert_reads("", -EIO);
 }
 
 VF_TEST(splits_at_any_boundary) {
@@ -101,6 +104,17 @@ VF_TEST(random_splits_reach_every_size) {
     unsigned sizes = 0;
     for (int i = 0; i < 500; i++) sizes |= 1U << put("abcd");
     VF_ASSERT_EQ(sizes, 2 | 4 | 8 | 16);
+}
+
+static const char *random_splits(void) {
+    const char *sizes = "";
+    start((vf_fake_stream_options){.split_randomly = true});
+    for (int i = 0; i < 40; i++) sizes = vf_format("%s%td", sizes, put("abcd"));
+    return sizes;
+}
+
+VF_TEST(each_stream_of_a_test_splits_in_its_own_way) {
+    VF_ASSERT_NE(random_splits(), random_splits());
 }
 
 VF_TEST(a_planned_failure_changes_nothing_and_the_helpers_resume) {
