@@ -56,7 +56,7 @@ bool vf_timers_take(vf_timers *timers, int64_t by, vf_timer *timer) {
 }
 
 void vf_timers_free(vf_timers *timers) {
-    if (timers->is_pending.count == 0) return;
+    if (timers->is_pending.count == 0) return; /* no-mutate: only saves time */
     vf_heap_free(timers->heap.items);
     vf_heap_free(timers->is_pending.items);
     *timers = (vf_timers){0};

@@ -57,12 +57,13 @@ VF_TEST(timers_fire_by_time_then_by_age) {
     vf_fake_clock_after(fake, 6, note, "a");
     vf_fake_clock_every(fake, 3, note, "tick");
     vf_fake_clock_after(fake, 6, note, "b");
-    vf_fake_clock_after(fake, -1, note, "now");
+    vf_fake_clock_after(fake, 0, note, "now");
+    vf_fake_clock_after(fake, -1, note, "past");
     VF_ASSERT_EQ(fired, "");
     vf_fake_clock_advance(fake, 0);
-    VF_ASSERT_EQ(fired, "now@0 ");
+    VF_ASSERT_EQ(fired, "now@0 past@0 ");
     vf_clock_sleep(ticking, 8);
-    VF_ASSERT_EQ(fired, "now@0 tick@3 a@6 tick@6 b@6 ");
+    VF_ASSERT_EQ(fired, "now@0 past@0 tick@3 a@6 tick@6 b@6 ");
 }
 
 VF_TEST(a_cancelled_timer_never_fires) {
@@ -73,6 +74,7 @@ VF_TEST(a_cancelled_timer_never_fires) {
     VF_ASSERT(vf_fake_clock_cancel(fake, ticks));
     VF_ASSERT(!vf_fake_clock_cancel(fake, ticks));
     VF_ASSERT(!vf_fake_clock_cancel(fake, (vf_fake_timer){0}));
+    VF_ASSERT(!vf_fake_clock_cancel(fake, (vf_fake_timer){SIZE_MAX / 2}));
     vf_fake_clock_advance(fake, 10);
     VF_ASSERT_EQ(fired, "a@1 tick@2 ");
 }
@@ -112,6 +114,8 @@ VF_TEST(a_failed_sleep_lasts_half_its_time) {
     VF_ASSERT_EQ(vf_clock_sleep_until(ticking, 2), 0);
     VF_ASSERT_EQ(vf_clock_sleep(ticking, 10), -EINTR);
     VF_ASSERT_EQ(vf_clock_monotonic(ticking), 7);
+    VF_ASSERT_EQ(vf_clock_sleep_until(ticking, 9), 0);
+    VF_ASSERT_EQ(vf_clock_monotonic(ticking), 9);
 }
 
 VF_TEST(misuse_panics) {
@@ -143,4 +147,25 @@ VF_TEST(other_threads_move_the_clock_unless_they_are_held, .variants = "free,hel
     for (int i = 0; i < 3; i++) pthread_join(threads[i], NULL);
     VF_ASSERT_EQ(vf_fake_clock_sleepers(fake), 0);
     VF_ASSERT_EQ(vf_clock_monotonic(ticking), (holds ? 1 : 3) * VF_SECOND);
+}
+
+static void *sleep_then_allow_cancelling(void *woken) {
+    vf_clock_sleep(ticking, 1);
+    *(bool *)woken = true;
+    pthread_testcancel();
+    return NULL;
+}
+
+VF_TEST(cancelling_a_held_thread_takes_effect_after_its_sleep) {
+    start((vf_fake_clock_options){.hold_sleepers = true});
+    bool *woken = vf_alloc(sizeof *woken);
+    pthread_t thread;
+    void *result = NULL;
+    pthread_create(&thread, NULL, sleep_then_allow_cancelling, woken);
+    VF_ASSERT_EVENTUALLY(vf_fake_clock_sleepers(fake) == 1);
+    pthread_cancel(thread);
+    vf_fake_clock_advance(fake, 1);
+    pthread_join(thread, &result);
+    VF_ASSERT(*woken);
+    VF_ASSERT(result == PTHREAD_CANCELED);
 }

@@ -1,6 +1,8 @@
 #include <vfake/fakes/failure.h>
 #include <vfake/test.h>
 
+#include "support/failure.h"
+
 VF_SUITE("unit.fakes.failure");
 
 enum { READ, RENAME, FILE_STAT, DISK_STAT };
@@ -88,4 +90,30 @@ VF_TEST(a_sweep_injects_the_errno_and_forgives_plans, .sweep = true, .faults = "
     const int result = vf_failures_check(disk, RENAME);
     VF_ASSERT_EQ(result, vf_faulted() ? -EACCES : 0);
     if (result == 0) assert_reads(disk, VF_ITEMS(int, -EIO));
+}
+
+static void check_an_unlisted_operation(void) {
+    VF_ASSERT_EQ(vf_failures_check(new_failures(), 4), -EINVAL);
+}
+
+VF_TEST(checking_an_unlisted_operation_fails_the_test) {
+    const char *report = failure_of(check_an_unlisted_operation);
+    VF_ASSERT_CONTAINS(report, "operation 4, but the fake has 4");
+    VF_ASSERT_LACKS(report, "EINVAL");
+}
+
+VF_TEST(a_label_needs_no_dot_and_its_errno_may_be_negative) {
+    static const vf_operation plain[] = {{"send", -EPIPE, false}, {"receive", EIO, false}};
+    vf_failures radio = VF_FAILURES(plain);
+    VF_PLAN_FAILURE(&radio, "send");
+    VF_ASSERT_EQ(vf_failures_check(&radio, 1), 0);
+    VF_ASSERT_EQ(vf_failures_check(&radio, 0), -EPIPE);
+}
+
+VF_TEST(a_refused_plan_says_where_it_was_made) {
+    vf_failures *disk = new_failures();
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, "raed"));
+    VF_ASSERT_CONTAINS(vf_last_error(), "failure.c:");
+    VF_ASSERT_PANICS(VF_ERR_INVALID, vf_failures_plan(disk, (vf_failure){0}));
+    VF_ASSERT_CONTAINS(vf_last_error(), "vf_failures_plan: the fake has no operation \"\" that");
 }

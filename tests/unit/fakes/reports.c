@@ -15,6 +15,8 @@ static const struct {
     const char *name, *report, *under_asan;
 } misuses[] = {
     {"leak", "leak: 12 blocks of a fake allocator never freed, 90 bytes in all", "LeakSanitizer"},
+    {"one_leak", "leak: 1 block of a fake allocator never freed, 1 byte in all", "LeakSanitizer"},
+    {"overrun_of_a_leak", "offset 5; found at the end of the test", "heap-buffer-overflow"},
     {"double_free", "double free: vf_allocator_free of block 1 (8 bytes)", NULL},
     {"double_free_after_another_allocation", "double free: vf_allocator_free of block 1", NULL},
     {"resize_after_free", "double free: vf_allocator_resize of block 1 (8 bytes)", NULL},
@@ -24,6 +26,8 @@ static const struct {
     {"underrun", "underrun: block 1 (5 bytes) was written at offset -1", "heap-buffer-overflow"},
     {"plan_never_fires", "the planned failure of \"write\" never came", NULL},
     {"plan_falls_short", "came only 1 of 3 times", NULL},
+    {"plan_for_a_path", "the planned failure of \"open\" on \"save\" never came", NULL},
+    {"empty_expectation", "asserted nothing", NULL},
     {"wrong_bytes", "written:  \"GET b\\n\"", NULL},
     {"extra_bytes", "did not expect the byte at offset 1", NULL},
     {"missing_bytes", "was still waiting when the test ended", NULL},
@@ -58,6 +62,13 @@ VF_TEST(a_long_list_of_leaks_starts_with_the_oldest) {
     VF_ASSERT_CONTAINS(report, "block 11 (11 bytes)");
     VF_ASSERT_CONTAINS(report, "and 2 more");
     VF_ASSERT_CONTAINS(report, ".panic_at = 2 ");
+    VF_ASSERT_LACKS(report, "block 12 ");
+    VF_ASSERT_LACKS(report_of("ten_leaks"), " more\n");
+}
+
+VF_TEST(a_plan_that_fell_short_counts_the_calls) {
+    VF_ASSERT_CONTAINS(report_of("plan_for_a_path"), "calls: 1, of which .after let the first 1 ");
+    VF_ASSERT_CONTAINS(report_of("plan_falls_short"), "calls: 1, of which .after let the first 0 ");
 }
 
 VF_TEST(a_read_that_nothing_can_end_fails_at_once) {
@@ -70,6 +81,13 @@ VF_TEST(a_test_that_was_cut_short_hears_nothing_more) {
     const char *report = report_of("cut_short");
     assert_once(report, "misuse.c:");
     VF_ASSERT_LACKS(report, "eak");
+    VF_ASSERT_LACKS(report_of("cut_short_with_threads_waiting"), "threads still");
+}
+
+VF_TEST(the_fakes_keep_no_memory_and_no_lock) {
+    const shell_result result = shell(SPECIMEN("unit/fakes", "tidy"));
+    VF_ASSERT_LACKS(result.output, "untidy");
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
 
 static const struct {

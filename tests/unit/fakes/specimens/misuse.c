@@ -32,8 +32,19 @@ static char *allocate(size_t size) { return vf_allocator_allocate(allocator, siz
 
 MISUSE(leak) {
     vf_allocator_free(allocator, allocate(1));
-    for (size_t size = 2; size < 14; size++) allocate(size);
+    char *oldest = allocate(2);
+    for (size_t size = 3; size < 14; size++) allocate(size);
+    oldest = vf_allocator_resize(allocator, oldest, 2000); /* no longer first by address */
+    vf_allocator_resize(allocator, oldest, 2);
 }
+
+MISUSE(one_leak) { allocate(1); }
+
+MISUSE(ten_leaks) {
+    for (int i = 0; i < 10; i++) allocate(2);
+}
+
+MISUSE(overrun_of_a_leak) { allocate(5)[5] = '\0'; }
 
 MISUSE(double_free) {
     char *block = allocate(8);
@@ -79,6 +90,13 @@ MISUSE(plan_falls_short) {
     vf_fake_stream_fail(peer, "write", .times = 3);
     vf_stream_write(stream, "a", 1);
     vf_failures_stop(vf_fake_stream_failures(peer));
+}
+
+MISUSE(plan_for_a_path) {
+    static const vf_operation operations[] = {{"disk.open", EIO, true}};
+    vf_failures disk = VF_FAILURES(operations);
+    VF_PLAN_FAILURE(&disk, "open", .path = "save", .after = 5, .times = VF_EVERY_TIME);
+    vf_failures_check_paths(&disk, 0, "save", NULL);
 }
 
 MISUSE(wrong_bytes) {
@@ -145,5 +163,14 @@ MISUSE(cut_short) {
     vf_fake_stream_expect(peer, "a");
     vf_fake_stream_fail(peer, "read");
     vf_fake_random_script(dice, 7);
+    vf_fake_random_script_bytes(dice, "ab", 2);
     vf_fail("the only news");
 }
+
+MISUSE(cut_short_with_threads_waiting) {
+    thread_left_asleep();
+    thread_left_reading();
+    vf_fail("the only news");
+}
+
+VF_TEST(empty_expectation) { vf_fake_stream_expect(peer, ""); }
