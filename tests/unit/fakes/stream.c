@@ -92,6 +92,12 @@ VF_TEST(splits_at_any_boundary) {
     }
 }
 
+VF_TEST(the_boundary_counts_from_the_first_byte_of_the_stream) {
+    start((vf_fake_stream_options){.split_at = 5});
+    VF_ASSERT_EQ(put("abc"), 3);
+    VF_ASSERT_EQ(put("def"), 2);
+}
+
 VF_TEST(limits_each_call) {
     start((vf_fake_stream_options){.max_read = 2, .max_write = 3, .nonblocking = true});
     vf_fake_stream_answer(fake, "hello");
@@ -157,4 +163,5 @@ VF_TEST(a_step_that_could_never_run_panics) {
     VF_ASSERT_PANICS(VF_ERR_INVALID, vf_fake_stream_hang_up(vf_fake_stream_pair_new(NULL).client));
     vf_fake_stream_hang_up(fake);
     VF_ASSERT_PANICS(VF_ERR_INVALID, vf_fake_stream_answer(fake, "late"));
+    assert_reads("", 0);
 }
