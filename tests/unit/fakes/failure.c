@@ -1,6 +1,8 @@
 #include <vfake/fakes/failure.h>
 #include <vfake/test.h>
 
+#include <string.h>
+
 #include "support/failure.h"
 
 VF_SUITE("unit.fakes.failure");
@@ -78,7 +80,8 @@ VF_TEST(a_path_is_copied_and_matches_either_side) {
 VF_TEST(a_plan_that_could_never_fire_panics) {
     vf_failures *disk = new_failures();
     VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, "raed"));
-    VF_ASSERT_CONTAINS(vf_last_error(), "\"raed\" that can fail; it has: disk.read disk.rename");
+    VF_ASSERT_EQ(strstr(vf_last_error(), "\"raed\""),
+                 "\"raed\" that can fail; it has: disk.read disk.rename file.stat disk.stat");
     VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, NULL));
     VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, "read", .path = "a"));
     VF_ASSERT_CONTAINS(vf_last_error(), "has no path");

@@ -98,6 +98,7 @@ static void use_stream(void) {
     const vf_stream stream = vf_fake_stream_resource(fake);
     vf_fake_stream_expect(fake, "ping");
     vf_fake_stream_fail(fake, "write");
+    vf_fake_stream_fail(fake, "shutdown", .after = 9);
     for (int i = 0; i < 3; i++) vf_stream_write(stream, "pi", 2);
     vf_failures_stop(vf_fake_stream_failures(fake));
     vf_stream_read(stream, &(char){0}, 1);
