@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "check/spelling.h"
 #include "check/value.h"
 #include "data/distinct.h"
-#include "data/spelling.h"
 
 struct vf_build {
     const vf_build_request *request;

@@ -1,17 +1,13 @@
 /* A matcher that could only ever miss, or would read what it must not, is refused. */
 #include "mock/match.h"
 
-static bool kind_is_number(unsigned kind) {
-    return vf_is_integer_kind(kind) || kind == VF_KIND_REAL;
-}
-
 /* Each of these returns why the matcher doesn't fit, or NULL. */
 
 static const char *misfit_of_value(const vf_matcher *matcher, vf_shape shape) {
     if (shape.kind == VF_KIND_OPAQUE || shape.kind == VF_KIND_RESOURCE)
         return "match a resource with VF_SAME, and a struct with VF_WHERE";
     if (matcher->match == VF_MATCH_NEAR) {
-        if (!kind_is_number(shape.kind)) return "VF_NEAR is for numbers";
+        if (!vf_kind_is_number(shape.kind)) return "VF_NEAR is for numbers";
         return matcher->as.near.tolerance >= 0 ? NULL : "the tolerance must be 0 or more";
     }
     const vf_value value = vf_matcher_value(matcher);
@@ -25,7 +21,7 @@ static const char *misfit_of_value(const vf_matcher *matcher, vf_shape shape) {
                    ? NULL
                    : "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
     }
-    if (!kind_is_number(value.kind)) return "compare it with a number";
+    if (!vf_kind_is_number(value.kind)) return "compare it with a number";
     if (value.kind != VF_KIND_REAL) return NULL;
     if (value.real != value.real) return "NaN compares with nothing; use VF_WHERE";
     if (equality && shape.kind == VF_KIND_REAL && shape.size == sizeof(float) &&

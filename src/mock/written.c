@@ -1,56 +1,31 @@
 #include "mock/written.h"
 
-#include <string.h>
+#include "check/spelling.h"
 
-static const char *past_spaces(const char *at) { return at + strspn(at, " "); }
-
-/* What follows `.name`, or NULL if the item starts otherwise. */
-static const char *past_designator(const char *item, const char *name) {
-    if (*item != '.') return NULL;
-    item = past_spaces(item + 1);
-    if (strncmp(item, name, strlen(name)) != 0) return NULL;
-    item = past_spaces(item + strlen(name));
-    return *item && strchr("=.[", *item) ? item : NULL;
-}
-
-/* The next item of the same list, or its end: a closing brace or the NUL. */
-static const char *next_item(const char *at) {
-    for (int depth = 0; *at; at++) {
-        if (*at == '"' || *at == '\'') {
-            const char quote = *at++;
-            while (*at != quote) at += *at == '\\' ? 2 : 1;
-        } else if (strchr("([{", *at)) {
-            depth++;
-        } else if (strchr(")]}", *at) && depth-- == 0) {
-            break;
-        } else if (*at == ',' && depth == 0) {
-            return past_spaces(at + 1);
-        }
-    }
-    return at;
+static bool names_option(const char *item, const char *option) {
+    const vf_naming naming = vf_argument_names(item, option);
+    return naming == VF_NAMES_WHOLE || naming == VF_NAMES_PART;
 }
 
 static void read_when(const char *text, vf_written *written) {
-    for (const char *item = past_spaces(text); *item && *item != '}'; item = next_item(item)) {
+    for (const char *item = text; *item && *item != '}'; item = vf_next_argument(item)) {
         written->matchers++;
         written->unnamed |= *item != '.';
     }
 }
 
 static void read_options(const char *text, vf_written *written) {
-    for (const char *item = past_spaces(text); *item; item = next_item(item)) {
+    for (const char *item = text; *item; item = vf_next_argument(item)) {
         written->unnamed |= *item != '.';
-        written->times |= past_designator(item, "times") != NULL;
-        written->after |= past_designator(item, "after") != NULL;
-        written->outputs |= past_designator(item, "vf_outputs") != NULL;
-        written->returns |= past_designator(item, "returns") != NULL;
-        written->sets_errno |= past_designator(item, "sets_errno") != NULL;
-        const char *when = past_designator(item, "when");
-        if (!when) continue;
-        if (*when == '.')
-            written->matchers++;
-        else if (*past_spaces(when + 1) == '{')
-            read_when(past_spaces(when + 1) + 1, written);
+        written->times |= names_option(item, "times");
+        written->after |= names_option(item, "after");
+        written->outputs |= names_option(item, "vf_outputs");
+        written->returns |= names_option(item, "returns");
+        written->sets_errno |= names_option(item, "sets_errno");
+        const vf_naming when = vf_argument_names(item, "when");
+        written->matchers += when == VF_NAMES_PART;
+        if (when == VF_NAMES_WHOLE && vf_argument_list(item))
+            read_when(vf_argument_list(item), written);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "data/spelling.h"
+#include "check/spelling.h"
 
 #include <stdbool.h>
 
@@ -19,6 +19,7 @@ size_t vf_argument_length(const char *argument) {
         if (*at == '"' || *at == '\'') at = closing_quote(at);
         depth +=
             (*at == '(' || *at == '[' || *at == '{') - (*at == ')' || *at == ']' || *at == '}');
+        if (depth < 0) break;
     }
     return (size_t)(at - argument);
 }
@@ -39,4 +40,10 @@ vf_naming vf_argument_names(const char *argument, const char *member) {
     } while (*member && *member == *argument && member++);
     if (*argument == '=' && (!*member || starts_a_step(*member))) return VF_NAMES_WHOLE;
     return !*member && starts_a_step(*argument) ? VF_NAMES_PART : VF_NAMES_OTHER;
+}
+
+const char *vf_argument_list(const char *argument) {
+    while (*argument && *argument != '=') argument++;
+    if (*argument) argument = skip_spaces(argument + 1);
+    return *argument == '{' ? skip_spaces(argument + 1) : NULL;
 }
