@@ -23,7 +23,7 @@ static void read_options(const char *text, vf_written *written) {
         written->returns |= names_option(item, "returns");
         written->sets_errno |= names_option(item, "sets_errno");
         const vf_naming when = vf_argument_names(item, "when");
-        written->matchers += when == VF_NAMES_PART;
+        if (when == VF_NAMES_PART) written->matchers++;
         if (when == VF_NAMES_WHOLE && vf_argument_list(item))
             read_when(vf_argument_list(item), written);
     }

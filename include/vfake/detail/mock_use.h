@@ -82,6 +82,7 @@ typedef struct vf_members {
 
 #define VF_DETAIL_CALLS(member, ...)                                                               \
     (&(const vf_calls){&(member).vf_detail,                                                        \
+                       sizeof VF_DETAIL_WRITTEN(__VA_ARGS__) == 1 ? 0 : /* no matchers to zero */  \
                        &(const __typeof__((member).vf_stub->when)){.vf_first = 0, __VA_ARGS__},    \
                        VF_DETAIL_WRITTEN(__VA_ARGS__)})
 
