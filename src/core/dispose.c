@@ -53,7 +53,7 @@ static vf_name *unlist(vf_pool *pool, vf_slot *slot) {
     const uint32_t generation = atomic_load_explicit(&slot->generation, memory_order_relaxed) + 1;
     atomic_store_explicit(&slot->generation, generation, memory_order_release);
     atomic_store_explicit(&slot->live, false, memory_order_release);
-    if (generation > pool->last_generation) pool->last_generation = generation;
+    pool->last_generation = generation > pool->last_generation ? generation : pool->last_generation;
     vf_list_remove(&slot->link);
     pool->live_count--;
     return slot->name ? vf_name_detach(pool, slot) : NULL;

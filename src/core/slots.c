@@ -30,12 +30,13 @@ vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, vf_slot 
         return VF_ERR_FAKE;
 
     vf_slot *found = vf_slot_at(pool, number);
-    const uint32_t current = atomic_load_explicit(&found->generation, memory_order_acquire);
-    if (generation < current) return VF_ERR_DISPOSED;
+    /* Another thread may dispose it meanwhile, so the generation is read on both sides. */
+    const uint32_t before = atomic_load_explicit(&found->generation, memory_order_acquire);
+    const bool live = atomic_load_explicit(&found->live, memory_order_acquire);
+    if (generation < atomic_load_explicit(&found->generation, memory_order_acquire))
+        return VF_ERR_DISPOSED;
     /* A handle that the pool never gave out, put beside its vtable by create_custom. */
-    if (generation > current) return VF_ERR_FAKE;
-    if (!atomic_load_explicit(&found->live, memory_order_acquire))
-        return generation < atomic_load(&found->generation) ? VF_ERR_DISPOSED : VF_ERR_FAKE;
+    if (generation > before || !live) return VF_ERR_FAKE;
     if (factory && pool->factory != factory) return VF_ERR_FOREIGN;
     *slot = found;
     return VF_OK;

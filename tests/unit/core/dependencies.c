@@ -41,7 +41,9 @@ VF_TEST(uses_are_counted) {
     world *it = new_world();
     const node used = add_node(it, 1),
                user = add_node_with((node_object){.world = it}, NULL, VF_USES(used, used));
+    const long allocations = it->allocations;
     VF_ASSERT_OK(use(it, user, used));
+    VF_ASSERT_EQ(it->allocations - allocations, 1);
     VF_ASSERT_STATUS(unuse(it, used, user), VF_ERR_NOT_FOUND);
     for (int left = 3; left > 0; left--) {
         VF_ASSERT_STATUS(node_dispose(used), VF_ERR_IN_USE);

@@ -31,9 +31,11 @@ VF_TEST(may_dispose_what_it_uses, .variants = "dispose,free") {
     const node inner = add_node(it, 1), middle = add_owner(it, 2, inner, dispose_other),
                outer = add_owner(it, 3, middle, dispose_other), base = add_node(it, 0);
     VF_ASSERT_OK(use(it, inner, base)); /* teardown starts here, so all four wait on its stack */
+    vf_error(VF_OK, "nothing was disposed twice");
     end(it, outer);
     end_world(it);
     ASSERT_DESTROYED(it, 3, 2, 1, 0);
+    VF_ASSERT_EQ(vf_last_error(), "nothing was disposed twice");
 }
 
 static void fail_to_dispose_other(const node_object *object) {
@@ -123,6 +125,26 @@ VF_TEST(may_replace_a_resource_that_teardown_is_waiting_on) {
     VF_ASSERT_OK(use(it, part, base));
     VF_ASSERT_EQ(end_world(it), 3);
     VF_ASSERT_SAME_ITEMS(it->destroyed, (size_t)it->destroyed_count, VF_ITEMS(int, 0, 1, 2, 3));
+}
+
+static void *dispose(void *resource) {
+    VF_ASSERT_OK(node_dispose(*(node *)resource));
+    return NULL;
+}
+
+static void hand_a_replacement_to_another_thread(const node_object *object) {
+    dispose_other(object);
+    node replacement = add_node(object->world, 3);
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, dispose, &replacement), 0);
+    pthread_join(thread, NULL);
+}
+
+VF_TEST(does_not_hold_what_takes_the_slot_of_something_it_used) {
+    world *it = new_world();
+    VF_ASSERT_OK(
+        node_dispose(add_owner(it, 2, add_node(it, 1), hand_a_replacement_to_another_thread)));
+    ASSERT_DESTROYED(it, 2, 1, 3);
 }
 
 static void list_the_rest(const node_object *object) {

@@ -1,5 +1,7 @@
 #include "world.h"
 
+#include "core/pool.h"
+
 VF_SUITE("unit.factory.directory");
 
 VF_TEST(lists_one_pool_in_creation_order_though_slots_are_reused) {
@@ -82,4 +84,22 @@ VF_TEST(a_fake_is_never_listed) {
     VF_ASSERT_EQ(VF_COUNT(it->nodes), 0);
     VF_ASSERT_OK(node_dispose(fake));
     VF_ASSERT_EQ(end_world(it), 0);
+}
+
+VF_TEST(names_whose_hashes_collide_are_told_apart) {
+    world *it = new_world();
+    vf_slot *slot = NULL;
+    node found;
+    VF_ASSERT_OK(vf_slot_find(NULL, VF_AS_RESOURCE(add_named(it, "cat")), &slot));
+    slot->name->text[0] = 'b'; /* now "bat", with the hash of "cat" */
+    VF_ASSERT_STATUS(VF_FIND(it->nodes, "cat", &found), VF_ERR_NOT_FOUND);
+}
+
+VF_TEST(every_byte_of_a_name_counts_in_its_hash) {
+    const char name[] = "0123456789abcdefghi";
+    for (size_t at = 0; at < sizeof name; at++) {
+        char *other = vf_format("%s", name);
+        other[at] = '!';
+        VF_ASSERT_NE(vf_hash_bytes(other, sizeof name), vf_hash_bytes(name, sizeof name));
+    }
 }

@@ -79,11 +79,11 @@ static const struct {
     {"slot_past_the_end", slot_past_the_end, VF_ERR_FAKE, "is a fake"},
     {"last_slot", last_slot, VF_ERR_FAKE, "is a fake"},
     {"next_generation", next_generation, VF_ERR_FAKE, "is a fake"},
-    {"foreign", foreign, VF_ERR_FOREIGN, "node \"stranger\" #1"},
+    {"foreign", foreign, VF_ERR_FOREIGN, "belongs to another factory"},
     {"disposed", disposed, VF_ERR_DISPOSED, "is disposed"},
     {"disposed_and_replaced", disposed_and_replaced, VF_ERR_DISPOSED, "is disposed"},
     {"of_a_freed_factory", of_a_freed_factory, VF_ERR_DISPOSED, "is disposed"},
-    {"zeroed", zeroed, VF_ERR_INVALID, "a zeroed resource"},
+    {"zeroed", zeroed, VF_ERR_INVALID, "a zeroed resource has no provider"},
 };
 
 #define ASSERT_REFUSED(call)                                \
@@ -125,6 +125,20 @@ VF_TEST_EACH(changes_nothing, unwelcome) {
     VF_ASSERT_OK(node_dispose(used));
 }
 
+VF_TEST(a_call_that_is_accepted_leaves_the_last_error_alone) {
+    world *it = new_world();
+    vf_error(VF_OK, "nothing was said");
+    const node used = add_named(it, "used"), user = add_user(it, 2, used);
+    node found;
+    VF_ASSERT_OK(vf_factory_accept(it->factory, VF_AS_RESOURCE(used)));
+    VF_ASSERT_OK(node_accept(user, used));
+    VF_ASSERT_OK(use(it, user, used));
+    VF_ASSERT_OK(unuse(it, user, used));
+    VF_ASSERT_OK(VF_FIND(it->nodes, "used", &found));
+    end_world(it);
+    VF_ASSERT_EQ(vf_last_error(), "nothing was said");
+}
+
 VF_TEST(a_copied_vtable_reaches_nothing_real) {
     world *it = new_world();
     const node real = add_named(it, "real"), copy = copied_vtable(it, real);
@@ -142,6 +156,9 @@ VF_TEST(the_sentence_says_where_the_resource_was_passed) {
     VF_ASSERT_STATUS(VF_CREATE(it->nodes, &out, .name = "wall", .uses = VF_USES(real, fake)),
                      VF_ERR_FAKE);
     VF_ASSERT_STARTS_WITH(vf_last_error(), "cannot create node \"wall\" with .uses[1]: ");
+    VF_ASSERT_STATUS(VF_CREATE(it->nodes, &out, .uses = VF_USES(foreign(it, real))),
+                     VF_ERR_FOREIGN);
+    VF_ASSERT_STARTS_WITH(vf_last_error(), "cannot create node: node \"stranger\" #1");
     VF_ASSERT_STATUS(node_accept(real, fake), VF_ERR_FAKE);
     VF_ASSERT_STARTS_WITH(vf_last_error(),
                           vf_format("%s cannot accept `other`: ", node_description(real).text));

@@ -18,6 +18,7 @@ static void destroy(void *object) {
 static void *allocate(vf_allocator self, size_t size) {
     world *it = VF_PROVIDER(world, self);
     if (it->on_allocator_call) it->on_allocator_call(it);
+    if (size == 0) return NULL; /* as malloc may */
     it->blocks++;
     it->allocations++;
     return malloc(size);
