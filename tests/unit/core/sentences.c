@@ -81,7 +81,8 @@ VF_TEST(a_name_that_is_not_utf8_is_cut_safely) {
 
 VF_TEST(a_mock_is_not_a_hand_written_provider) {
     const vf_impl mock = {.owner = {.home = &mock, .type = "node", .sort = VF_PROVIDER_MOCK}};
-    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(world, ((vf_resource){1, &mock})));
+    const vf_resource mocked = {1, &mock};
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(world, mocked));
     VF_ASSERT_CONTAINS(vf_last_error(), "use the stub's .context");
 }
 
