@@ -74,7 +74,7 @@ static inline vf_forward answer_call(vf_member *member, void *fields, void *resu
         return answer_zeroes(method, result);
     }
     const vf_stub *stub = method->special ? vf_stub_choose_special(method, fields, index)
-                                          : vf_stub_choose_standing(method, call);
+                                          : vf_stub_choose_standing(method->newest, call);
     if (!stub) return answer_unstubbed(method, fields, result);
     if (stub->outputs) write_outputs(stub, call);
     if (stub->sets_errno) errno = stub->errno_value;

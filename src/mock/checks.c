@@ -7,6 +7,10 @@
 static size_t count_matches(const vf_selection *selection, size_t *next) {
     vf_method *method = selection->method;
     size_t matches = 0;
+    if (selection->count == 0 && *next < method->member->count) {
+        matches = method->member->count - *next;
+        *next = method->all_checked = method->member->count;
+    }
     for (const size_t end = method->member->count; *next < end && *next < method->member->count;
          ++*next) {
         if (!vf_selection_has(selection, *next)) continue;

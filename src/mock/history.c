@@ -122,6 +122,7 @@ void vf_history_check(vf_method *method, size_t index) {
 }
 
 bool vf_history_is_checked(const vf_method *method, size_t index) {
+    if (index < method->all_checked) return true;
     const size_t word = index / WORD_BITS;
     if (word > 0 && (!method->extra || word > method->extra->checked.count)) return false;
     return (word ? method->extra->checked.items[word - 1] : method->checked) >> index % WORD_BITS &
@@ -143,5 +144,6 @@ void vf_history_clear(vf_method *method) {
     method->calls_on_heap = false;
     method->member->count = 0;
     method->checked = 0;
+    method->all_checked = 0;
     vf_last_called = NULL;
 }

@@ -92,9 +92,12 @@ static bool contents_match(const vf_condition *condition, vf_contents contents) 
         return value_matches(
             matcher,
             vf_value_load((vf_shape){parameter->pointee_kind, contents.size}, contents.bytes));
-    if (matcher->match == VF_MATCH_BYTES)
-        return (unmarked || contents.size == matcher->as.bytes.size) &&
-               begins_with_bytes(contents.bytes, matcher->as.bytes.data, matcher->as.bytes.size);
+    if (matcher->match == VF_MATCH_BYTES) {
+        const size_t size = matcher->as.bytes.size;
+        if (unmarked) return begins_with_bytes(contents.bytes, matcher->as.bytes.data, size);
+        return contents.size == size &&
+               (size == 0 || memcmp(contents.bytes, matcher->as.bytes.data, size) == 0);
+    }
     const size_t size = unmarked ? strlen(contents.bytes) : contents.size;
     if (matcher->match == VF_MATCH_CONTAINS)
         return bytes_contain(contents.bytes, size, matcher->as.text);

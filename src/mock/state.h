@@ -39,11 +39,20 @@ typedef struct vf_history_extra {
     VF_ARRAY(uint64_t) checked;
 } vf_history_extra;
 
-/* Stubs that do more than stand by. */
-typedef struct vf_special_stubs {
-    vf_stub *faults;            /* newest first */
+typedef struct vf_stub_lists {
+    vf_stub *standing;          /* those with neither .times nor .fault, newest first */
     vf_stub *queue, *queue_end; /* those with .times, oldest first, less most that are used up */
     vf_stub *waiting;           /* those of any list whose .after has not gone by */
+} vf_stub_lists;
+
+typedef struct vf_stub_index vf_stub_index;
+
+/* For a method whose stubs do more than stand by, or are many. */
+typedef struct vf_special_stubs {
+    vf_stub *faults; /* newest first */
+    vf_stub_lists unfiled;
+    vf_stub_index *index;
+    size_t owed; /* .times stubs that are not used up */
 } vf_special_stubs;
 
 typedef struct vf_method {
@@ -52,11 +61,11 @@ typedef struct vf_method {
 
     size_t capacity;
     uint64_t first_run;
-    uint64_t checked; /* a bit for each of the first 64 calls */
+    size_t all_checked; /* so many of the first calls, whatever their bits say */
+    uint64_t checked;   /* a bit for each of the first 64 calls */
     vf_history_extra *extra;
 
-    vf_stub *newest;   /* all of them */
-    vf_stub *standing; /* those with neither .times nor .fault, newest first */
+    vf_stub *newest; /* all of them; until there are special ones, they all stand by */
     vf_special_stubs *special;
     const vf_stub *quick; /* the first standing stub, if call.c's short cut is right for it */
 

@@ -2,6 +2,7 @@
 
 #include <vfake/check/fault.h>
 
+#include "mock/index.h"
 #include "mock/print.h"
 
 enum { UNUSED_STUBS_SHOWN = 5 };
@@ -47,29 +48,41 @@ static vf_special_stubs *special_stubs(vf_method *method) {
     if (!method->special) {
         method->special = vf_arena_take(&method->member->mock->arena, sizeof *method->special,
                                         _Alignof(vf_special_stubs));
-        *method->special = (vf_special_stubs){0};
+        *method->special = (vf_special_stubs){.unfiled.standing = method->newest};
     }
     return method->special;
 }
 
-static void link_stub(vf_method *method, vf_stub *stub) {
-    stub->older = method->newest;
-    method->newest = stub;
+static void link_special_stub(vf_method *method, vf_stub *stub) {
+    vf_special_stubs *special = special_stubs(method);
+    vf_stub_lists *lists = stub->number < VF_STUBS_BEFORE_INDEX || stub->fault
+                               ? NULL
+                               : vf_index_lists_of(method, stub);
+    if (!lists) lists = &special->unfiled;
     if (stub->calls_to_skip) {
-        stub->next_waiting = special_stubs(method)->waiting;
-        method->special->waiting = stub;
+        stub->next_waiting = lists->waiting;
+        lists->waiting = stub;
     }
     if (stub->fault || !stub->counted) {
-        vf_stub **list = stub->fault ? &special_stubs(method)->faults : &method->standing;
+        vf_stub **list = stub->fault ? &special->faults : &lists->standing;
         stub->next = *list;
         *list = stub;
     } else if (stub->times) {
-        vf_special_stubs *special = special_stubs(method);
         stub->next = NULL;
-        *(special->queue ? &special->queue_end->next : &special->queue) = stub;
-        special->queue_end = stub;
+        *(lists->queue ? &lists->queue_end->next : &lists->queue) = stub;
+        lists->queue_end = stub;
+        special->owed++;
         vf_count_check();
     }
+}
+
+static void link_stub(vf_method *method, vf_stub *stub) {
+    stub->next = stub->older = method->newest;
+    stub->number = stub->older ? stub->older->number + 1 : 0;
+    if (method->special || stub->calls_to_skip || stub->fault || stub->counted ||
+        stub->number >= VF_STUBS_BEFORE_INDEX)
+        link_special_stub(method, stub);
+    method->newest = stub;
 }
 
 static bool is_quick_stub(const vf_method *method, const vf_stub *stub) {
@@ -77,8 +90,8 @@ static bool is_quick_stub(const vf_method *method, const vf_stub *stub) {
     const size_t result_size = method->signature->result_size;
     for (const vf_condition *condition = stub->conditions; condition < stub->end; condition++)
         if (condition->word_size < sizeof(uint32_t)) return false;
-    return stub == method->standing && !stub->outputs && !stub->sets_errno && !stub->does &&
-           !method->special && !method->copies && !mock->checks_handles && !mock->outside &&
+    return !stub->outputs && !stub->sets_errno && !stub->does && !method->special &&
+           !method->copies && !mock->checks_handles && !mock->outside &&
            vf_is_few_pieces(method->call_size) && (result_size == 0 || vf_is_word(result_size));
 }
 
@@ -136,17 +149,26 @@ vf_detail_stop vf_detail_stub(const char *headline, vf_member *member,
 }
 
 void vf_stubs_verify(vf_method *method) {
-    vf_text lines = {0};
-    size_t unused = 0;
-    const bool forgiven = vf_test_cut_short() || vf_faulted();
-    for (const vf_stub *stub = method->special->queue; stub && !forgiven; stub = stub->next) {
-        if (stub->uses_left == 0 || ++unused > UNUSED_STUBS_SHOWN) continue;
-        vf_print_stub(&lines, stub);
-        vf_text_printf(&lines, " was not used up: it answered %zu of %zu calls\n",
-                       stub->times - stub->uses_left, stub->times);
+    const size_t unused = method->special->owed;
+    const vf_stub *oldest[UNUSED_STUBS_SHOWN] = {0};
+    size_t missed[UNUSED_STUBS_SHOWN] = {0};
+    for (vf_stub *stub = method->newest; method->special->owed > 0; stub = stub->older) {
+        if (!stub->counted || stub->fault || stub->uses_left == 0) continue;
+        const size_t place = --method->special->owed;
+        if (place < UNUSED_STUBS_SHOWN) {
+            oldest[place] = stub;
+            missed[place] = stub->uses_left;
+        }
+        stub->uses_left = 0;
     }
-    method->special->queue = NULL;
-    if (unused == 0) return;
+    if (unused == 0 || vf_test_cut_short() || vf_faulted()) return;
+
+    vf_text lines = {0};
+    for (size_t i = 0; i < UNUSED_STUBS_SHOWN && oldest[i]; i++) {
+        vf_print_stub(&lines, oldest[i]);
+        vf_text_printf(&lines, " was not used up: it answered %zu of %zu calls\n",
+                       oldest[i]->times - missed[i], oldest[i]->times);
+    }
     if (unused > UNUSED_STUBS_SHOWN)
         vf_text_printf(&lines, "    and %zu more such stubs\n", unused - UNUSED_STUBS_SHOWN);
     vf_text calls = {0};

@@ -17,6 +17,7 @@ struct vf_stub {
     const vf_stub_output *outputs;
     vf_function does;
     void *context;
+    size_t number; /* of stubs before it */
     size_t times, uses_left, calls_to_skip;
     int errno_value;
     bool counted, sets_errno;
@@ -33,8 +34,7 @@ static inline bool vf_stub_matches(const vf_stub *stub, vf_call_view call) {
 /* For a method that has special stubs: the one that answers that call of its history, or NULL. */
 const vf_stub *vf_stub_choose_special(vf_method *method, const char *fields, size_t index);
 
-static inline const vf_stub *vf_stub_choose_standing(const vf_method *method, vf_call_view call) {
-    const vf_stub *stub = method->standing;
+static inline const vf_stub *vf_stub_choose_standing(const vf_stub *stub, vf_call_view call) {
     while (stub && (stub->calls_to_skip || !vf_stub_matches(stub, call))) stub = stub->next;
     return stub;
 }
