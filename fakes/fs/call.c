@@ -44,7 +44,7 @@ int vf_fs_call_begin(vf_fs_call *call, vf_fs self, vf_fs_op op, const char *path
     enter_fs_call(call, fake, op);
     if (!vf_fake_fs_is_live(fake, self.handle)) {
         vf_own_unlock(fake->lock);
-        vf_panic(VF_ERR_DISPOSED, "vf_fs_%s on a fake vf_fs, which is disposed%s", fs_op_name(op),
+        vf_panic(VF_ERR_DISPOSED, "%s on a fake vf_fs, which is disposed%s", fs_op_name(op),
                  fake->lock == &fake->own_lock ? ""
                                                : ": a crash state lasts for one round of its loop");
     }
@@ -58,7 +58,7 @@ int vf_file_call_begin(vf_fs_call *call, vf_file self, vf_fs_op op) {
     call->file = vf_open_file_find(fake, self.handle);
     if (!call->file) {
         vf_own_unlock(fake->lock);
-        vf_panic(VF_ERR_DISPOSED, "vf_file_%s on a fake vf_file, which is disposed: it was closed",
+        vf_panic(VF_ERR_DISPOSED, "%s on a fake vf_file, which is disposed: it was closed",
                  fs_op_name(op));
     }
     call->direct = call->file->direct;

@@ -2,6 +2,9 @@
 #include <vfake/fakes/fs.h>
 #include <vfake/test.h>
 
+#include "core/table.h"
+#include "support/shell.h"
+
 VF_SUITE("unit.fs.streams");
 
 VF_TEST(stdio_writes_seeks_and_reads_through_short_transfers) {
@@ -14,7 +17,6 @@ VF_TEST(stdio_writes_seeks_and_reads_through_short_transfers) {
     VF_ASSERT_EQ(fclose(stream), 0);
 
     stream = vf_fake_fs_fopen(fake, "f", "a");
-    VF_ASSERT_EQ(ftell(stream), 9);
     fputs("more", stream);
     VF_ASSERT_EQ(fclose(stream), 0);
     VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "score 42\nmore");
@@ -41,4 +43,36 @@ VF_TEST(a_full_disk_shows_when_the_stream_is_closed) {
     const int error = fclose(stream) == EOF ? errno : 0;
     VF_ASSERT_EQ(error, ENOSPC);
     VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "too");
+}
+
+/* Seeks, reads or writes, and gives a hash of all that stdio said. */
+static uint64_t use_stream(FILE *stream, uint64_t choice) {
+    static const int origins[] = {SEEK_SET, SEEK_CUR, SEEK_END};
+    char bytes[10000];
+    const size_t size = (size_t)(choice >> 8) % (choice & 16 ? sizeof bytes : 20);
+    for (size_t i = 0; i < size; i++) bytes[i] = (char)('a' + (choice + i) % 26);
+    const int sought = fseek(stream, (long)((choice >> 32) % 40) - 20, origins[choice % 3]);
+    if (sought != 0) fseek(stream, 0, SEEK_SET);
+    const size_t count =
+        choice & 32 ? fwrite(bytes, 1, size, stream) : fread(bytes, 1, size, stream);
+    const long facts[] = {sought, (long)count, ftell(stream), feof(stream) != 0,
+                          ferror(stream) != 0};
+    clearerr(stream);
+    return vf_hash_bytes(facts, sizeof facts) ^ vf_hash_bytes(bytes, count);
+}
+
+static const struct {
+    const char *name, *mode;
+} modes[] = {{"read", "r"},     {"update", "r+"}, {"write", "w"},
+             {"rewrite", "w+"}, {"append", "a"},  {"append_and_read", "a+"}};
+
+VF_TEST_EACH(a_stream_acts_as_one_on_a_real_file, modes) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(fake, "f", "what was there before");
+    FILE *ours = vf_fake_fs_fopen(fake, "f", row->mode);
+    FILE *real = fopen(scratch_file("f", "what was there before"), row->mode);
+    for (uint64_t step = 1; step <= 2000; step++)
+        VF_ASSERT_EQ(use_stream(ours, vf_hash_number(step)), use_stream(real, vf_hash_number(step)),
+                     "step %d", (int)step);
+    VF_ASSERT_EQ(fclose(ours), fclose(real));
 }
