@@ -1,7 +1,8 @@
 /* Which pieces to keep: every choice in turn, or a sample. */
 #include "power.h"
 
-enum { SMALLEST_SHARE = 2 };
+/* Two go to keeping nothing and everything, which tear and reorder nothing. */
+enum { SMALLEST_SHARE = 4 };
 
 /* Counts in binary, with the last piece as the lowest digit, and skips the impossible. */
 bool vf_stretch_next_choice(vf_stretch *stretch) {

@@ -30,12 +30,12 @@ static bool is_new_state(vf_table *seen, uint64_t fingerprint) {
 
 void vf_crash_states_begin(vf_crash_states *states, const vf_journal *journal, size_t limit,
                            size_t sector) {
-    *states =
-        (vf_crash_states){.disk.tree = vf_tree_new(journal->start),
-                          .stretch = {.journal = journal,
-                                      .step_count = journal->steps.count,
-                                      .sector = sector < INT64_MAX ? (int64_t)sector : INT64_MAX,
-                                      .disk = &states->disk}};
+    *states = (vf_crash_states){
+        .disk.tree = vf_tree_new(journal->start),
+        .stretch = {.journal = journal,
+                    .step_count = journal->steps.count,
+                    .sector = sector < PTRDIFF_MAX ? (int64_t)sector : PTRDIFF_MAX,
+                    .disk = &states->disk}};
     states->share = vf_stretch_share(&states->stretch, limit);
 }
 

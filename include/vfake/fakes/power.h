@@ -37,7 +37,7 @@ typedef struct vf_power_options {
 
     /* With more ways than this to keep or lose the unsynced changes, a seeded sample of at most
      * this many states is taken, and the report says so. Each stretch between two syncs or
-     * acknowledgements still gets two. The default is 10,000. */
+     * acknowledgements still gets four. The default is 10,000. */
     size_t VF_DETAIL_OPTION(limit);
     size_t VF_DETAIL_OPTION(sector); /* where writes tear, in bytes; the default is 512 */
 } vf_power_options;

@@ -135,3 +135,18 @@ VF_TEST(a_large_stretch_among_small_ones_is_not_sampled_while_the_total_fits) {
     }
     VF_ASSERT_EQ(rounds, 64 + 36);
 }
+
+VF_TEST(a_workload_far_past_the_limit_still_gets_torn_states) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(fake, "f", "");
+    vf_power_watch(fake);
+    for (int i = 0; i < 50; i++) {
+        write_at(vf_fake_fs_resource(fake), "f", i, "x");
+        sync_path(vf_fake_fs_resource(fake), "f");
+    }
+    size_t torn = 0;
+    VF_POWER_CUTS(cut, fake, .limit = 10) {
+        torn += strchr(describe_files(cut->fs, false), '.') != NULL;
+    }
+    VF_ASSERT_GT(torn, 0);
+}
