@@ -143,6 +143,7 @@ VF_TEST(a_workload_far_past_the_limit_still_gets_torn_states) {
     for (int i = 0; i < 50; i++) {
         write_at(vf_fake_fs_resource(fake), "f", i, "x");
         sync_path(vf_fake_fs_resource(fake), "f");
+        vf_power_acknowledge(fake);
     }
     size_t torn = 0;
     VF_POWER_CUTS(cut, fake, .limit = 10) {
