@@ -2,6 +2,7 @@
 # make example    the tutorial's tests
 # make test       everything that needs only a C compiler
 # make lint, make ecosystem, make bench    need the packages that .ci/run installs
+# make install, uninstall, dist, amalgamation    see docs/installing.md
 #
 # CC, CFLAGS, CPPFLAGS and LDFLAGS work as usual. All output goes under BUILD.
 
@@ -23,8 +24,8 @@ sources_in = $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/$(PLATFORM
 
 SYSTEM_SOURCES_posix := src/system/*.c
 SYSTEM_SOURCES_bare := src/system/allocator.c src/system/random_range.c src/system/*_helpers.c
-CORE_SOURCES := $(call sources_in,src/core) $(wildcard $(SYSTEM_SOURCES_$(PLATFORM)))
-TEST_SOURCES := $(call sources_in,src/check src/mock src/data src/runner fakes \
+CORE_SOURCES = $(call sources_in,src/core) $(wildcard $(SYSTEM_SOURCES_$(PLATFORM)))
+TEST_SOURCES = $(call sources_in,src/check src/mock src/data src/runner fakes \
 	$(filter-out %/posix %/bare,$(patsubst %/,%,$(wildcard fakes/*/))))
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 TEST_OBJECTS := $(call objects,$(TEST_SOURCES))
@@ -66,6 +67,7 @@ $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 clean:
 	rm -rf $(BUILD)
 
+include src/package/rules.mk
 include tests/tests.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,50 @@
+# The ways into other people's projects; see docs/installing.md.
+
+PREFIX ?= /usr/local
+VERSION = $(shell awk '$$2 ~ /^VF_VERSION_/ { printf "%s%s", dot, $$3; dot = "." }' include/vfake/version.h)
+
+.PHONY: install uninstall dist amalgamation
+
+# ---- Installing ----
+
+# Paths travel in the environment, where no shell reads them as code.
+install uninstall: private export PREFIX := $(PREFIX)
+install uninstall: private export DESTDIR := $(DESTDIR)
+
+INSTALLED_PROGRAMS_posix := $(BUILD)/vfake-mutate
+INSTALLED_LIBS_posix := $(LDLIBS)
+INSTALLED_LIBS_bare := $(filter-out -pthread,$(LDLIBS))
+
+install: all
+install uninstall:
+	@VERSION=$(VERSION) LIBS='$(INSTALLED_LIBS_$(PLATFORM))' \
+		sh src/package/install.sh $@ $(LIBRARIES) $(INSTALLED_PROGRAMS_$(PLATFORM))
+
+# ---- The source archive: the working tree as it is, so it needs no git ----
+
+DISTRIBUTED := Makefile $(wildcard README* LICENSE* .ci .clang-* .gitignore) docs fakes include src tests
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/vfake-$(VERSION).tar.gz --transform='s,^,vfake-$(VERSION)/,S' --sort=name \
+		--owner=0 --group=0 --numeric-owner --mode=u+w,go-w,a+rX \
+		--exclude-backups --exclude='.*.sw?' --exclude='*.orig' $(DISTRIBUTED)
+
+# ---- The amalgamation ----
+
+DEFAULT_MAIN := src/runner/main.c
+
+# $(call sources_for,bare,CORE_SOURCES): that list as it would be on that platform.
+sources_for = $(sort $(filter-out $(DEFAULT_MAIN),$(foreach PLATFORM,$(1),$($(2)))))
+
+amalgamate = LC_ALL=C awk -f src/package/file_scope.awk -f src/package/amalgamate.awk \
+	-v version=$(VERSION) -v features='$(patsubst -D%,%,$(filter -D%,$(SOURCE_FLAGS)))' \
+	-v posix='$(call sources_for,posix,$(1))' -v bare='$(call sources_for,bare,$(1))'
+
+amalgamation:
+	@rm -rf $(BUILD)/amalgamation
+	@mkdir -p $(BUILD)/amalgamation
+	@cp -R include/vfake $(BUILD)/amalgamation
+	@$(call amalgamate,CORE_SOURCES) >$(BUILD)/amalgamation/vfake.c
+	@$(call amalgamate,TEST_SOURCES) -v main=$(DEFAULT_MAIN) >$(BUILD)/amalgamation/vfake-test.c
+	@echo 'wrote $(BUILD)/amalgamation: vfake.c, vfake-test.c and the headers in vfake/'

@@ -1,0 +1,1 @@
+$(BUILD)/tests/ecosystem/install/run: | all
