@@ -9,9 +9,9 @@ size_t vf_argument_size(vf_call_view call, size_t index) {
     return value.kind == VF_KIND_SIGNED && value.as_signed < 0 ? 0 : (size_t)value.as_unsigned;
 }
 
-vf_contents vf_argument_contents(vf_call_view call, const vf_parameter *parameter) {
+vf_pointee vf_argument_contents(vf_call_view call, const vf_parameter *parameter) {
     const char *bytes = vf_argument(call, parameter).text;
-    vf_contents contents = {bytes, bytes, 0, false};
+    vf_pointee contents = {bytes, bytes, 0, false};
     if (!bytes || parameter->mark == VF_MARK_NONE) return contents;
     if (call.recorded) memcpy((void *)&contents.address, bytes - sizeof(void *), sizeof(void *));
     contents.size = parameter->mark == VF_MARK_BYTES     ? vf_argument_size(call, parameter->extent)
@@ -33,7 +33,7 @@ char *vf_history_keep(vf_method *method, const void *address, size_t size, size_
 }
 
 /* The copy is aligned as well as the original, which may be of any type, up to a cache line. */
-static size_t alignment_like(const vf_parameter *parameter, vf_contents contents) {
+static size_t alignment_like(const vf_parameter *parameter, vf_pointee contents) {
     if (parameter->mark == VF_MARK_STRING) return 1;
     const size_t bits =
         (uintptr_t)contents.address |
@@ -47,7 +47,7 @@ void vf_history_copy_contents(vf_method *method) {
     for (size_t i = 0; i < call.signature->parameter_count; i++) {
         const vf_parameter *parameter = &call.signature->parameters[i];
         if (parameter->mark == VF_MARK_NONE || parameter->mark == VF_MARK_FORMATTED) continue;
-        const vf_contents contents = vf_argument_contents(call, parameter);
+        const vf_pointee contents = vf_argument_contents(call, parameter);
         if (!contents.bytes) continue;
         if (contents.too_long)
             vf_record_failure(method->member->mock->type->site,

@@ -13,12 +13,12 @@ typedef struct vf_call_view {
 } vf_call_view;
 
 /* What a pointer argument points at. */
-typedef struct vf_contents {
+typedef struct vf_pointee {
     const void *address; /* as the caller passed it */
     const char *bytes;   /* the same, or the copy */
     size_t size;         /* 0 if the parameter is unmarked */
     bool too_long;       /* no object has the stated size, so `size` is 0 */
-} vf_contents;
+} vf_pointee;
 
 static inline vf_call_view vf_history_at(const vf_method *method, size_t index) {
     const char *calls = method->member->calls;
@@ -33,7 +33,7 @@ static inline vf_value vf_argument(vf_call_view call, const vf_parameter *parame
 /* An integer argument as a size; 0 if it is negative. */
 size_t vf_argument_size(vf_call_view call, size_t index);
 
-vf_contents vf_argument_contents(vf_call_view call, const vf_parameter *parameter);
+vf_pointee vf_argument_contents(vf_call_view call, const vf_parameter *parameter);
 
 void vf_history_grow(vf_method *method);
 void vf_history_start_run(vf_method *method);

@@ -82,7 +82,7 @@ static bool begins_with_bytes(const char *bytes, const char *expected, size_t si
     return true;
 }
 
-static bool contents_match(const vf_condition *condition, vf_contents contents) {
+static bool contents_match(const vf_condition *condition, vf_pointee contents) {
     const vf_matcher *matcher = &condition->matcher;
     const vf_parameter *parameter = condition->parameter;
     const bool unmarked = parameter->mark == VF_MARK_NONE;
@@ -113,7 +113,7 @@ bool vf_condition_holds(const vf_condition *condition, const vf_signature *signa
     const vf_matcher *matcher = &condition->matcher;
     const vf_parameter *parameter = condition->parameter;
     if (vf_is_address_kind(parameter->kind)) {
-        const vf_contents contents = vf_argument_contents(*call, parameter);
+        const vf_pointee contents = vf_argument_contents(*call, parameter);
         if (vf_condition_reads(condition)) return contents_match(condition, contents);
         return value_matches(matcher,
                              (vf_value){.kind = VF_KIND_POINTER, .pointer = contents.address});

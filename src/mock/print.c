@@ -33,8 +33,8 @@ static void print_in_place(vf_text *out, vf_shape shape, const char *at) {
 }
 
 static void print_argument(vf_text *out, vf_call_view call, const vf_parameter *parameter) {
-    const vf_contents contents =
-        parameter->mark == VF_MARK_NONE ? (vf_contents){0} : vf_argument_contents(call, parameter);
+    const vf_pointee contents =
+        parameter->mark == VF_MARK_NONE ? (vf_pointee){0} : vf_argument_contents(call, parameter);
     if (!contents.bytes) {
         print_in_place(out, (vf_shape){parameter->kind, parameter->size},
                        call.fields + parameter->offset);
