@@ -23,6 +23,7 @@ run() {
     case $1 in
     */unit/core/*) set -- "$1" --exclude '*.compiling.*' --exclude '*_built_with_ndebug' ;;
     */unit/factory_sweep/*) set -- "$1" --exclude '*.pools_and_their_names_grow_past_pages' ;;
+    */contract/fs/*) set -- "$1" --exclude '*.a_planted_difference_*' --exclude '*_on_random_steps' ;;
     */unit/check/*) set -- "$1" --exclude '*_do_not_compile' ;;
     esac
     case $1 in */unit/core/* | */unit/check*) seconds=2 ;; *) seconds=5 ;; esac

@@ -43,7 +43,7 @@ static stage pop(call *next) {
 }
 
 void vf_scope_clean_up(void) {
-    call next;
+    call next = {0};
     for (stage when; (when = pop(&next)) != STAGE_COUNT;) {
         if (when == MEMORY)
             vf_heap_free(next.context);

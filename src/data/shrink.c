@@ -123,8 +123,8 @@ static void delete_items(shrinker *self, list of) {
 }
 
 /* A choice counts a list if the test draws less once it is lowered. */
-static void shorten_lists(shrinker *self, size_t most_strides) {
-    for (size_t at = 0; goes_on(self, at); at++) {
+static void shorten_lists(shrinker *self, size_t among_first, size_t most_strides) {
+    for (size_t at = 0; at < among_first && goes_on(self, at); at++) {
         const size_t count = self->best->count;
         if (value_at(self, at) == 0 || value_at(self, at) >= count - at) continue;
         edit(self)[at].value--;
@@ -137,6 +137,22 @@ static void shorten_lists(shrinker *self, size_t most_strides) {
         }
         for (size_t other = 1; other <= most_strides; other++)
             delete_items(self, (list){at, other});
+    }
+}
+
+static bool recurs(const shrinker *self, size_t at) {
+    return end_of_items(self, at, 1, 0) != SIZE_MAX;
+}
+
+/* The first choice that recurs most likely begins a round of the test's main loop. */
+static void delete_rounds(shrinker *self) {
+    size_t at = 0, unshortened = 0;
+    while (at < NEARBY && goes_on(self, at) && !recurs(self, at)) at++;
+    while (goes_on(self, at)) {
+        const size_t count = self->best->count;
+        gallop(self, at, &(list){NO_SIZE, 0}, try_deleting);
+        if (self->drawn == count && ++unshortened == NEARBY) return; /* a loop of fixed length */
+        if (goes_on(self, at)) at = end_of_items(self, at, 1, 0);
     }
 }
 
@@ -221,8 +237,13 @@ static void lower_in_pairs(shrinker *self, size_t at) {
 
 /* ---- From the cheapest edits to the dearest ---- */
 
-static void shrink_quickly(shrinker *self) {
-    shorten_lists(self, 0);
+static void shrink_main_loop(shrinker *self) {
+    shorten_lists(self, NEARBY, 0);
+    delete_rounds(self);
+}
+
+static void shrink_other_lists(shrinker *self) {
+    shorten_lists(self, SIZE_MAX, 0);
     for (size_t at = 0; goes_on(self, at); at++)
         if (value_at(self, at)) gallop(self, at, NULL, try_zeroing);
     delete_items(self, (list){NO_SIZE, 0});
@@ -238,19 +259,19 @@ static void shrink_pairs(shrinker *self) {
 
 static void shrink_thoroughly(shrinker *self) {
     if (self->best->count > SHORT_CASE) return;
-    shorten_lists(self, NEARBY);
+    shorten_lists(self, SIZE_MAX, NEARBY);
     for (size_t stride = 1; stride <= NEARBY; stride++) delete_items(self, (list){NO_SIZE, stride});
     for (size_t at = 0; goes_on(self, at); at++) lower_by_leaps(self, at);
 }
 
 void vf_shrink(vf_choices *best, const vf_tape *tape, vf_try_case try_case, void *context) {
-    static void (*const passes[])(shrinker *) = {shrink_quickly, shrink_pairs, shrink_values,
-                                                 shrink_thoroughly};
+    static void (*const passes[])(shrinker *) = {shrink_main_loop, shrink_other_lists, shrink_pairs,
+                                                 shrink_values, shrink_thoroughly};
     shrinker self = {.best = best, .tape = tape, .try_case = try_case, .context = context};
     for (size_t pass = 0; pass < sizeof passes / sizeof *passes && !self.stopped;) {
         self.improved = false;
         passes[pass](&self);
-        pass = self.improved && pass > 0 ? 0 : pass + 1;
+        pass = self.improved ? 0 : pass + 1;
     }
     vf_heap_free(self.candidate.items);
     vf_table_free(&self.tried);

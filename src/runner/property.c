@@ -87,6 +87,11 @@ static vf_run *prepare(const property *self, uint64_t first, uint64_t count,
     return run;
 }
 
+static int64_t when_to_give_up(const property *self) {
+    const double timeout = self->test_case->test->timeout;
+    return vf_now() + vf_nanoseconds(timeout > SHRINK_SECONDS ? timeout : SHRINK_SECONDS);
+}
+
 static vf_run *show_case(const property *self, uint64_t number, const vf_choices *playback,
                          vf_result *result) {
     vf_run *run = prepare(self, number, 0, playback);
@@ -143,7 +148,7 @@ static void shrink(property *self, uint64_t number, vf_result *result) {
     vf_choices best = {0};
     vf_choices_set(&best, shared->tape.choices, shared->tape.count);
     self->fails_in_the_run = shared->failed_in_a_run;
-    self->give_up_at = vf_now() + vf_nanoseconds(SHRINK_SECONDS);
+    self->give_up_at = when_to_give_up(self);
     vf_shrink(&best, &shared->tape, try_case, self);
 
     show_case(self, 0, &best, &self->trial);
@@ -167,7 +172,7 @@ static void shrink(property *self, uint64_t number, vf_result *result) {
 /* A leak shows only when the process ends, so the runs are tried one by one. */
 static bool find_leaky_run(property *self, uint64_t *number) {
     const uint64_t last = *number;
-    const int64_t give_up_at = vf_now() + vf_nanoseconds(SHRINK_SECONDS);
+    const int64_t give_up_at = when_to_give_up(self);
     for (*number = 0; *number <= last && vf_now() < give_up_at && !vf_interrupted(); ++*number) {
         show_case(self, *number, NULL, &self->trial);
         if (self->trial.verdict == VF_FAILED) return true;

@@ -1,12 +1,13 @@
 /* Random steps on the fake and on the kernel, which must agree. For a long run:
  *
- *     FS_STEPS=1000000 TMPDIR=/dev/shm build/tests/contract/fs/run contract.fs.kernel
+ *     FS_STEPS=1000000 TMPDIR=/dev/shm build/tests/contract/fs/run '*.kernel.*_at_length'
  *
  * It cannot leave its temporary folder, whatever the fake does. Steps run at the bottom of a well
  * of WELL_DEPTH folders named "w". No step holds that name, so none can move them. Resolving a path
  * climbs only by "..": those in the path, and those in the targets of the 40 symlinks that Linux
  * follows at most. Together they are fewer than the well is deep. stays_in_the_well checks each
  * step before the kernel sees it. */
+#include <vfake/data.h>
 #include <vfake/fakes/fs.h>
 #include <vfake/test.h>
 
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #include "generate.h"
+#include "support/shell.h"
 #include "unprivileged.h"
 
 VF_SUITE("contract.fs.kernel");
@@ -87,13 +89,16 @@ static void compare_step(comparison *self) {
         vf_text_printf(&self->errors_seen, "%s ", kernel);
 }
 
-static void compare_round(comparison *self, vf_fs real) {
-    vf_fake_fs *fake = vf_fake_fs_new(&(vf_fake_fs_options){.folder = self->well});
+static void compare_round(comparison *self, int64_t steps) {
+    VF_ASSERT_EQ(vf_fs_make_parents(self->top, self->well), 0);
+    const vf_fs real = self->real.fs =
+        open_system_fs(self->factory, vf_format("%s/%s", self->top_path, self->well));
+    vf_fake_fs *fake = vf_fake_fs_new(
+        &(vf_fake_fs_options){.folder = self->well, .max_read = getenv("FS_PLANT") ? 2 : 0});
     self->fake.fs = vf_fake_fs_resource(fake);
-    self->real.fs = real;
     vf_text_truncate(&self->history, 0);
     vf_stat status;
-    for (int step = 0, locked_out = 0; step < ROUND_STEPS && locked_out < 20; step++) {
+    for (int step = 0, locked_out = 0; step < steps && locked_out < 20; step++) {
         compare_step(self);
         locked_out += vf_fs_stat(self->fake.fs, ".", &status) < 0;
     }
@@ -102,26 +107,42 @@ static void compare_round(comparison *self, vf_fs real) {
     VF_ASSERT_EQ(take_apart(vf_fake_fs_resource(fake), "/w"), take_apart(self->top, "w"),
                  "the trees that were left differ");
     VF_ASSERT_EQ(vf_fake_fs_used(fake), 0);
+    VF_ASSERT_OK(vf_fs_dispose(real));
 }
 
-VF_TEST(agrees_with_the_fake_on_random_steps, .timeout = 1800) {
-    const char *wanted = getenv("FS_STEPS");
-    const size_t steps = wanted ? strtoul(wanted, NULL, 10) : 20000;
-    seed_choices(vf_test_seed());
+static comparison *begin_comparison(void) {
     comparison *self = VF_NEW(comparison, .top_path = enter_unprivileged_folder(), .well = "");
     VF_ASSERT_NE(geteuid(), 0);
     self->factory = factory_for_test();
     self->top = open_system_fs(self->factory, self->top_path);
     vf_defer(end_comparison, self);
     for (int depth = 0; depth < WELL_DEPTH; depth++) self->well = vf_format("w/%s", self->well);
+    return self;
+}
 
-    while (self->steps < steps) {
-        VF_ASSERT_EQ(vf_fs_make_parents(self->top, self->well), 0);
-        const vf_fs real =
-            open_system_fs(self->factory, vf_format("%s/%s", self->top_path, self->well));
-        compare_round(self, real);
-        VF_ASSERT_OK(vf_fs_dispose(real));
-    }
+VF_TEST(agrees_with_the_fake_on_random_steps, .runs = 40, .timeout = 200) {
+    comparison *self = begin_comparison();
+    compare_round(self, vf_any_int(0, ROUND_STEPS));
+}
+
+/* FS_PLANT makes the fake's reads short. Seeing that takes an open and a write, and perhaps a read.
+ * On a disk the tries would take too long. */
+VF_TEST(a_planted_difference_shrinks_to_a_few_steps, .timeout = 300) {
+    const char *report = shell("[ -w /dev/shm ] && export TMPDIR=/dev/shm; FS_PLANT=1 " BUILD_DIR
+                               "/tests/contract/fs/run '*.kernel.*_random_steps'")
+                             .output;
+    VF_ASSERT_CONTAINS(report, "this is its case, shrunk");
+    const char *steps = strstr(report, "case differs\n");
+    int count = 0;
+    while (steps && (steps = strstr(steps + 1, " => "))) count++;
+    VF_ASSERT(count >= 2 && count <= 5, "%s", report);
+}
+
+VF_TEST(agrees_with_the_fake_at_length, .timeout = 1800) {
+    const char *wanted = getenv("FS_STEPS");
+    const size_t steps = wanted ? strtoul(wanted, NULL, 10) : 15000;
+    comparison *self = begin_comparison();
+    while (self->steps < steps) compare_round(self, ROUND_STEPS);
     if (wanted)
         vf_remark("%zu steps in %s; %zu failed alike, with %s", self->steps, self->top_path,
                   self->failed_steps, vf_text_chars(&self->errors_seen));
