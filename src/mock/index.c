@@ -39,14 +39,12 @@ static bool demands_value(const vf_condition *condition, uint64_t *value) {
             !matcher->indirections);
 }
 
-/* An unmarked pointer may be text only when the conditions before it hold. */
-static bool demands_text(const vf_condition *condition, bool is_first) {
+/* Every call is hashed, and an unmarked pointer may be read only when a stub gets to ask. */
+static bool demands_text(const vf_condition *condition) {
     const vf_matcher *matcher = &condition->matcher;
     const unsigned mark = condition->parameter->mark;
     return matcher->relation == VF_EQUAL && matcher->kind == VF_KIND_TEXT && matcher->as.text &&
-           !matcher->indirections &&
-           (mark == VF_MARK_STRING || mark == VF_MARK_FORMATTED ||
-            (mark == VF_MARK_NONE && is_first));
+           !matcher->indirections && (mark == VF_MARK_STRING || mark == VF_MARK_FORMATTED);
 }
 
 static uint64_t key_of_stub(const vf_stub *stub, const vf_signature *signature, key_shape *shape) {
@@ -56,7 +54,7 @@ static uint64_t key_of_stub(const vf_stub *stub, const vf_signature *signature, 
         if (demands_value(condition, &value)) {
             shape->values |= UINT32_C(1) << parameter;
             key += key_part(parameter, value);
-        } else if (demands_text(condition, condition == stub->conditions)) {
+        } else if (demands_text(condition)) {
             shape->texts |= UINT32_C(1) << parameter;
             key += key_part(parameter, hash_of_text(condition->matcher.as.text));
         }

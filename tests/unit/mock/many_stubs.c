@@ -93,3 +93,10 @@ VF_TEST(choose_as_the_rules_say, .runs = 150) {
     freed = mock;
     VF_ASSERT_EQ(failure_of(free_it) != NULL, owed);
 }
+
+VF_TEST_WITH(never_read_an_unmarked_pointer_for_the_index, (table_mock *, mock), (table, it)) {
+    for (int i = 0; i < MOST_STUBS; i++)
+        VF_STUB(mock->look_up, .when.name = VF_EQ("a"), .returns = 1);
+    VF_STUB(mock->look_up, .returns = 2);
+    VF_ASSERT_EQ(table_look_up(it, vf_handle_to_pointer(1), 0, 0, NULL, NULL), 2);
+}
