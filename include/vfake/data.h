@@ -16,7 +16,7 @@
 
 /* ---- Values. Ranges include both ends. These are macros, which add the line. ---- */
 
-/* int64_t (int64_t low, int64_t high) */
+int64_t vf_any_int(int64_t low, int64_t high);
 #define vf_any_int(...) vf_detail_any_int(VF_HERE, __VA_ARGS__)
 
 /* uint64_t (uint64_t low, uint64_t high) */

@@ -34,6 +34,8 @@ VF_TEST(plain_draws_are_even) {
     VF_ASSERT_NEAR(sum / 70000, 1, 0.03);
 }
 
+VF_TEST(any_int_is_a_function_too) { VF_ASSERT_EQ((&vf_any_int)(4, 4), 4); }
+
 typedef enum { RED = 1, GREEN = 4 } colour;
 
 VF_TEST(every_item_of_a_list_comes) {
