@@ -87,7 +87,7 @@ static bool has_just_failed(const vf_cut_loop *loop) {
 }
 
 static const vf_power_cut *end_cut_loop(vf_cut_loop *loop) {
-    const bool is_to_blame = has_just_failed(loop) && loop->cut.number > 0;
+    const bool is_to_blame = has_just_failed(loop);
     if (!is_to_blame) vf_set_replay(loop->replay_key, NULL);
     if (is_to_blame && !loop->is_replay) { /* the body may have changed the state */
         vf_own_lock(loop->source->lock);

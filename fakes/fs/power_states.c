@@ -11,11 +11,7 @@ typedef struct {
 } seen_state;
 
 static void forget_seen_states(vf_table *seen) {
-    for (vf_entry *entry = vf_table_next(seen, NULL), *next; entry; entry = next) {
-        next = vf_table_next(seen, entry);
-        vf_heap_free(entry);
-    }
-    vf_heap_free(seen->buckets);
+    vf_table_free(seen);
     *seen = (vf_table){0};
 }
 

@@ -74,7 +74,7 @@ static int cookie_close(void *cookie) {
 }
 
 static int flags_for_mode(const char *mode) {
-    if (!*mode || !strchr("rwa", *mode) || mode[1 + strspn(mode + 1, "+xbe")]) return 0;
+    if (!mode || !*mode || !strchr("rwa", *mode) || mode[1 + strspn(mode + 1, "+xbe")]) return 0;
     int flags = *mode == 'r' ? VF_OPEN_READ : VF_OPEN_WRITE | VF_OPEN_CREATE;
     if (*mode != 'r') flags |= *mode == 'w' ? VF_OPEN_TRUNCATE : VF_OPEN_APPEND;
     if (strchr(mode, '+')) flags |= VF_OPEN_READ | VF_OPEN_WRITE;

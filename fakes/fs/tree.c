@@ -25,13 +25,7 @@ vf_tree *vf_tree_new(vf_tree *below) {
 static void free_inode(vf_inode *inode) {
     if (inode->type == VF_REGULAR_FILE) vf_sparse_resize(&inode->data, 0);
     if (inode->type == VF_SYMLINK) vf_heap_free(inode->target);
-    if (inode->type == VF_FOLDER) {
-        for (vf_entry *entry = vf_table_next(&inode->names, NULL), *next; entry; entry = next) {
-            next = vf_table_next(&inode->names, entry);
-            vf_heap_free(entry);
-        }
-        vf_heap_free(inode->names.buckets);
-    }
+    if (inode->type == VF_FOLDER) vf_table_free(&inode->names);
     vf_heap_free(inode);
 }
 

@@ -33,6 +33,8 @@ VF_TEST(opening_fails_with_errno) {
     VF_ASSERT_EQ(error_of_opening(fake, "f", "wx"), EEXIST);
     VF_ASSERT_EQ(error_of_opening(fake, "f", "wq"), EINVAL);
     VF_ASSERT_EQ(error_of_opening(fake, "f", ""), EINVAL);
+    VF_ASSERT_EQ(error_of_opening(fake, "f", "+"), EINVAL);
+    VF_ASSERT_EQ(error_of_opening(fake, "f", NULL), EINVAL);
     VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "kept");
 }
 
@@ -43,6 +45,18 @@ VF_TEST(a_full_disk_shows_when_the_stream_is_closed) {
     const int error = fclose(stream) == EOF ? errno : 0;
     VF_ASSERT_EQ(error, ENOSPC);
     VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "too");
+}
+
+VF_TEST(a_stream_starts_where_its_mode_says) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(fake, "f", "text");
+    static const char *const opening_modes[] = {"r", "r+", "a", "a+"};
+    for (size_t i = 0; i < 4; i++) {
+        FILE *ours = vf_fake_fs_fopen(fake, "f", opening_modes[i]);
+        FILE *real = fopen(scratch_file("f", "text"), opening_modes[i]);
+        VF_ASSERT_EQ(ftell(ours), ftell(real), "%s", opening_modes[i]);
+        VF_ASSERT_EQ(fclose(ours), fclose(real));
+    }
 }
 
 /* Seeks, reads or writes, and gives a hash of all that stdio said. */

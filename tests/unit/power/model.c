@@ -109,6 +109,46 @@ VF_TEST(a_folder_goes_only_after_what_emptied_it) {
     VF_ASSERT_EQ(states_of(fake, 0), "[d/ d/f=x][d/ f=x][f=x]");
 }
 
+VF_TEST(a_folder_is_replaced_only_after_what_emptied_it) {
+    vf_fake_fs_put(fake, "e/", NULL);
+    start_with("d/f", "x");
+    vf_fs_unlink(fs, "d/f");
+    vf_fs_rename(fs, "e", "d");
+    VF_ASSERT_EQ(states_of(fake, 0), "[d/][d/ d/f=x e/][d/ e/]");
+}
+
+VF_TEST(removals_of_folders_and_renames_of_files_keep_no_order, .variants = "folders,files") {
+    const bool folders = vf_variant()[1] == 'o';
+    vf_fake_fs_put(fake, folders ? "a/" : "a", NULL);
+    start_with(folders ? "b/" : "b", NULL);
+    if (folders) {
+        vf_fs_rmdir(fs, "a");
+        vf_fs_rmdir(fs, "b");
+        VF_ASSERT_EQ(states_of(fake, 0), "[][a/][a/ b/][b/]");
+    } else {
+        vf_fs_rename(fs, "a", "c");
+        vf_fs_rename(fs, "b", "d");
+        VF_ASSERT_EQ(states_of(fake, 0), "[a= b=][a= d=][b= c=][c= d=]");
+    }
+}
+
+VF_TEST(a_lost_folder_takes_along_all_that_was_moved_into_it) {
+    start_with("e/f", "x");
+    vf_fs_mkdir(fs, "d");
+    vf_fs_rename(fs, "e", "d/e");
+    VF_ASSERT_EQ(states_of(fake, 0), "[][d/ d/e/ d/e/f=x][d/ e/ e/f=x][e/ e/f=x]");
+    VF_POWER_CUTS(cut, fake) {
+        VF_ASSERT_EQ(vf_fake_fs_used(cut->fake), *describe_files(cut->fs, false) ? 1 : 0);
+    }
+}
+
+VF_TEST(a_write_can_land_on_a_sector_whose_truncation_was_lost) {
+    start_with("f", "abcd");
+    truncate_to(fs, "f", 2);
+    write_at(fs, "f", 2, "XY");
+    VF_ASSERT_EQ(states_of(fake, 0), "[f=ab][f=ab..][f=abXY][f=abcd]");
+}
+
 VF_TEST(folders_move_in_order_and_never_form_a_ring) {
     start_with("a/b/", NULL);
     vf_fs_rename(fs, "a/b", "b");

@@ -24,6 +24,7 @@ static const struct {
     {"leaves_a_file_open", 1, "in the state after this power cut"},
     {"long_story", 1,
      "LOST; its file was not synced\n    ... 60 steps, 0 lost or torn\n    62. ack"},
+    {"skips", 0, "0 failed, 1 skipped"},
     {"passes.all", 0, "power cuts: all 16 states"},
     {"passes.sample", 0, "power cuts: a seeded sample of 5 states"},
 };
@@ -64,9 +65,36 @@ VF_TEST(nested_loops_are_replayed_together) {
     VF_ASSERT_CONTAINS(output, "1. unlink \"f\": kept");
 }
 
-VF_TEST(a_replay_of_no_state_fails) {
+VF_TEST(a_replay_tells_its_story_once_and_counts_no_states) {
+    const char *story = strstr(rerun(shell(LOOPS " loops.torn").output), "it left:");
+    VF_ASSERT_CONTAINS(story, "f \"");
+    VF_ASSERT_LACKS(story + 1, "it left:");
+    VF_ASSERT_LACKS(story, "power cuts:");
+}
+
+VF_TEST(a_failure_after_a_loop_is_not_put_down_to_a_state) {
+    const shell_result run = shell(LOOPS " loops.fails_afterwards");
+    VF_ASSERT_LACKS(run.output, "--replay");
+    VF_ASSERT_LACKS(run.output, "power cut");
+    VF_ASSERT_EQ(run.status, 1);
+}
+
+VF_TEST(each_test_in_one_process_counts_its_own_states) {
+    VF_ASSERT_CONTAINS(shell(LOOPS " --no-fork loops.passes").output, "sample of 5 states");
+}
+
+VF_TEST(a_replay_runs_one_state_of_one_loop) {
+    const char *key = line_from(shell(LOOPS " loops.counts_rounds.fails").output, "--replay");
+    const shell_result run = shell(LOOPS " loops.counts_rounds.passes %.19s=1.1", key);
+    VF_ASSERT_CONTAINS(run.output, "rounds: 1 and 8\n");
+    VF_ASSERT_CONTAINS(run.output, "all 8 states");
+}
+
+VF_TEST(a_replay_of_no_state_fails, .variants = "9.9,1.9,0.0") {
     const char *key = line_from(shell(LOOPS " loops.crashes").output, "cut-");
-    const shell_result run = shell(LOOPS " loops.crashes --replay %.10s=9.9", key);
+    const shell_result run = shell(LOOPS " loops.crashes --replay %.10s=%s", key, vf_variant());
+    VF_ASSERT_LACKS(run.output, "power cut");
+    VF_ASSERT_LACKS(run.output, "disposed");
     VF_ASSERT_CONTAINS(run.output, "names no state of this loop");
     VF_ASSERT_EQ(run.status, 1);
 }

@@ -35,6 +35,33 @@ VF_TEST(text_with_a_nul) {
 
 VF_TEST(other_bytes) { VF_ASSERT_FILE_BYTES(fs, "saves/1", "on", 2, "slot %d", 1); }
 
+VF_TEST(bytes_of_a_longer_text) { VF_ASSERT_FILE_BYTES(fs, "saves/1", "one", 2); }
+
+VF_TEST(no_text) { VF_ASSERT_FILE(fs, "saves/1", NULL); }
+
+VF_TEST(missing_from_nothing) { VF_ASSERT_EXISTS(vf_fake_fs_resource(vf_fake_fs_new(NULL)), "f"); }
+
+VF_TEST(missing_from_many) {
+    for (int i = 0; i < 40; i++) vf_fake_fs_put(fake, vf_format("%02d", i), "");
+    VF_ASSERT_EXISTS(fs, "f");
+}
+
+VF_TEST(missing_behind_a_loop) {
+    vf_fs_symlink(fs, "l", "l");
+    VF_ASSERT_MISSING(fs, "l/f");
+}
+
+VF_TEST(many_left_open, .variants = "10,12") {
+    vf_file file;
+    for (int i = 0; i < 10 + vf_variant()[1] - '0'; i++)
+        VF_ASSERT_EQ(vf_fs_open(fs, vf_format("%d", i), VF_OPEN_READ | VF_OPEN_CREATE, &file), 0);
+}
+
+VF_TEST(fails_while_open) {
+    vf_file file;
+    VF_ASSERT_NE(vf_fs_open(fs, "saves/1", VF_OPEN_READ, &file), 0);
+}
+
 static int pass_over(const char *name, void *context) {
     (void)name;
     (void)context;

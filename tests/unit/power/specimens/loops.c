@@ -1,4 +1,4 @@
-/* Loops that must fail, and two that must say what they did. */
+/* Loops that must fail, and some that must say what they did. */
 #include <vfake/fakes/power.h>
 #include <vfake/test.h>
 
@@ -100,6 +100,36 @@ VF_TEST(long_story) {
     VF_POWER_CUTS(cut, fake) {
         if (cut->acknowledged == 100) VF_ASSERT_FILE(cut->fs, "f", "1111111111111111");
     }
+}
+
+VF_TEST(skips) {
+    VF_POWER_CUTS(cut, after_overwriting()) {
+        VF_ASSERT_EXISTS(cut->fs, "f");
+        vf_skip("not today");
+    }
+}
+
+VF_TEST(fails_afterwards) {
+    VF_POWER_CUTS(cut, after_overwriting()) {
+        VF_ASSERT_EXISTS(cut->fs, "f");
+    }
+    vf_fail("for another reason");
+}
+
+static size_t count_rounds(vf_fake_fs *fake) {
+    size_t rounds = 0;
+    VF_POWER_CUTS(cut, fake, .sector = 8) {
+        VF_ASSERT_EXISTS(cut->fs, *vf_variant() == 'p' ? "f" : "g");
+        rounds++;
+    }
+    return rounds;
+}
+
+VF_TEST(counts_rounds, .variants = "fails,passes") {
+    vf_fake_fs *fake = after_overwriting();
+    const size_t before = count_rounds(fake);
+    vf_power_acknowledge(fake);
+    vf_remark("rounds: %zu and %zu", before, count_rounds(fake));
 }
 
 VF_TEST(passes, .variants = "all,sample") {

@@ -1,0 +1,126 @@
+/* Uses the fake file system and power cuts, rightly and wrongly, and prints each block or lock that
+ * they keep. */
+#include <vfake/fakes/power.h>
+#include <vfake/test.h>
+
+#include <setjmp.h>
+
+#include "check/own.h"
+
+static long blocks;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size), *__wrap_realloc(void *block, size_t size);
+void __real_free(void *block), __wrap_free(void *block);
+
+static void *counted(void *block, long change) {
+    blocks += change;
+    return block;
+}
+
+void *__wrap_malloc(size_t size) { return counted(__real_malloc(size), 1); }
+void *__wrap_calloc(size_t count, size_t size) { return counted(__real_calloc(count, size), 1); }
+void *__wrap_realloc(void *block, size_t size) {
+    const bool is_new = !block;
+    return counted(__real_realloc(block, size), is_new);
+}
+void __wrap_free(void *block) { __real_free(counted(block, block ? -1 : 0)); }
+// NOLINTEND(bugprone-reserved-identifier)
+
+static vf_fake_fs *fake;
+static vf_fs fs;
+
+/* Each lock that vfake holds adds to the depth. */
+static void check_for_locks(void) {
+    if (vf_own_depth != 0) puts("untidy: a lock is held");
+}
+
+static void change_files(vf_fs files) {
+    vf_file file;
+    vf_fs_mkdir(files, "d");
+    vf_fs_symlink(files, "f", "d/l");
+    vf_fs_write_file(files, "d/f", "text", 4);
+    vf_fs_open(files, "f", VF_OPEN_WRITE | VF_OPEN_CREATE, &file);
+    for (int64_t at = 2; at < 1000000; at *= 60) vf_file_pwrite(file, "xy", 2, at);
+    vf_file_sync(file);
+    vf_file_seek(file, 1, VF_SEEK_SET);
+    vf_file_truncate(file, 1);
+    vf_file_dispose(file);
+    VF_ASSERT_DISPOSED(file);
+    vf_fs_rename(files, "d/f", "f");
+}
+
+static void use_files(void) {
+    change_files(fs);
+    vf_fake_fs_set_quota(fake, vf_fake_fs_used(fake));
+    vf_fake_fs_tree(fake);
+    VF_ASSERT_FILE(fs, "f", "text");
+    fclose(vf_fake_fs_fopen(fake, "f", "r"));
+    vf_fs_dispose(fs);
+    VF_ASSERT_DISPOSED(fs);
+}
+
+static void remove_what_was_made(void) {
+    vf_fake_fs_put(fake, "d/f", "text");
+    const long before = blocks;
+    for (int i = 0; i < 10; i++) {
+        const char path[] = {(char)('0' + i), '\0'};
+        vf_fs_write_file(fs, path, "x", 1);
+        vf_fs_unlink(fs, path);
+    }
+    if (blocks != before) puts("untidy: removed files take memory");
+}
+
+static void compare_wrongly(void) {
+    vf_fake_fs_put(fake, "f", "text");
+    VF_ASSERT_FILE(fs, "f", "other");
+}
+
+static void miss_a_file(void) { VF_ASSERT_EXISTS(fs, "f"); }
+
+static void cut_the_power(void) {
+    vf_power_watch(fake);
+    vf_fake_fs_put(fake, "f", "old");
+    vf_power_watch(fake);
+    change_files(fs);
+    vf_power_acknowledge(fake);
+    VF_POWER_CUTS(cut, fake, .limit = 30) {
+        check_for_locks();
+        vf_file file;
+        change_files(cut->fs);
+        if (!cut->acknowledged) continue;
+        vf_fs_open(cut->fs, "f", VF_OPEN_READ, &file);
+        vf_fake_fs_fopen(cut->fake, "f", "r");
+    }
+}
+
+static jmp_buf test_is_over;
+
+static void leave_test(const char *report) {
+    (void)report;
+    longjmp(test_is_over, 1);
+}
+
+static void run_as_test(void (*use)(void)) {
+    if (setjmp(test_is_over)) return;
+    vf_test_begin(leave_test);
+    fake = vf_fake_fs_new(NULL);
+    fs = vf_fake_fs_resource(fake);
+    use();
+    check_for_locks();
+    vf_test_end();
+}
+
+int main(void) {
+    void (*const uses[])(void) = {use_files, remove_what_was_made, compare_wrongly, miss_a_file,
+                                  cut_the_power};
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++) {
+        run_as_test(uses[i]); /* the test library keeps some memory from a first use */
+        blocks = 0;
+        run_as_test(uses[i]);
+        if (blocks) printf("untidy: use %zu keeps %ld blocks\n", i, blocks);
+    }
+    return 0;
+}

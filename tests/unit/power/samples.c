@@ -1,0 +1,90 @@
+/* What a sample is made of. */
+#include <vfake/test.h>
+
+#include <string.h>
+
+#include "states.h"
+
+VF_SUITE("unit.power.samples");
+
+static vf_fake_fs *fake;
+static vf_fs fs;
+
+#define OLD "oooooooooooooooooooooooooooooooooooooooo"
+#define NEW "nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
+
+VF_BEFORE_EACH {
+    fake = vf_fake_fs_new(NULL);
+    fs = vf_fake_fs_resource(fake);
+    vf_fake_fs_put(fake, "f", OLD);
+    vf_power_watch(fake);
+}
+
+/* The states, each in brackets, with sectors of one byte. */
+static const char *sample(size_t limit) {
+    vf_text states = {0};
+    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = limit) {
+        vf_text_printf(&states, "[%s]", describe_files(cut->fs, false));
+    }
+    const char *text = vf_format("%s", states.items);
+    vf_text_free(&states);
+    return text;
+}
+
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++) count++;
+    return count;
+}
+
+VF_TEST(the_smallest_has_nothing_then_everything_then_two_more) {
+    write_at(fs, "f", 0, NEW);
+    const char *states = sample(1);
+    VF_ASSERT_EQ(strstr(states, "[f=" OLD "][f=" NEW "]"), states);
+    VF_ASSERT_EQ(count_of(states, "["), 4);
+}
+
+VF_TEST(it_has_lone_losses_lone_survivors_and_even_mixes) {
+    write_at(fs, "f", 0, NEW);
+    size_t with_losses[41] = {0}, mixed = 0;
+    for (const char *at = sample(300); (at = strchr(at, '=')); at++)
+        with_losses[count_of(vf_format("%.41s", at), "o")]++;
+    for (size_t losses = 12; losses <= 28; losses++) mixed += with_losses[losses];
+    VF_ASSERT_GT(with_losses[1], 10);
+    VF_ASSERT_GT(with_losses[39], 5);
+    VF_ASSERT_GT(mixed, 10);
+}
+
+VF_TEST(it_loses_a_whole_write_and_cuts_between_writes) {
+    for (int i = 0; i < 4; i++) write_at(fs, "f", i * 10, "nnnnnnnnnn");
+    const char *states = sample(400);
+    VF_ASSERT_CONTAINS(states, "[f=nnnnnnnnnnoooooooooonnnnnnnnnnnnnnnnnnnn]");
+    VF_ASSERT_GT(count_of(states, "noooooooooo]"), 8, "cuts before the last write");
+    VF_ASSERT_GT(count_of(states, "n]"), 100, "cuts after it");
+}
+
+VF_TEST(it_loses_all_of_a_files_data_but_none_of_its_size) {
+    for (int i = 0; i < 4; i++) write_at(fs, "f", 40 + i * 10, "nnnnnnnnnn");
+    VF_ASSERT_CONTAINS(sample(200), OLD "........................................]");
+}
+
+VF_TEST(it_ends_when_a_stretch_has_fewer_states_than_its_share) {
+    write_at(fs, "f", 0, OLD);
+    VF_ASSERT_EQ(sample(20), "[f=" OLD "]");
+}
+
+VF_TEST(small_stretches_are_whole_and_the_large_ones_split_the_rest) {
+    write_at(fs, "f", 0, "123");
+    sync_path(fs, "f");
+    vf_power_acknowledge(fake);
+    write_at(fs, "f", 0, NEW);
+    vf_power_acknowledge(fake);
+    size_t states[3] = {0};
+    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = 48) {
+        VF_ASSERT_EXISTS(cut->fs, "f");
+        states[cut->acknowledged]++;
+    }
+    VF_ASSERT_EQ(states[0], 8);
+    VF_ASSERT_EQ(states[1], 20);
+    VF_ASSERT_EQ(states[2], 20);
+}
