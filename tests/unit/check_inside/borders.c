@@ -122,3 +122,18 @@ VF_TEST(a_block_of_text_is_cut_after_4000_bytes) {
     long_size = 4001;
     VF_ASSERT_CONTAINS(outcome_of(searches_long_text)->report, "00\n      ... (4001 bytes)\n");
 }
+
+static void compares_the_largest_sizes(void) {
+    VF_ASSERT_BYTES(ramp, PTRDIFF_MAX, ramp, 0);
+    VF_ASSERT_BYTES(ramp, 0, ramp, PTRDIFF_MAX);
+}
+
+VF_TEST(only_a_size_past_the_largest_is_called_negative) {
+    VF_ASSERT_LACKS(report_on_thread(compares_the_largest_sizes), "negative");
+}
+
+static void differs_after_accents(void) { VF_ASSERT_EQ(&"....a\néé!"[4], "a\néé?"); }
+
+VF_TEST(a_column_counts_the_characters_of_its_own_line) {
+    VF_ASSERT_CONTAINS(outcome_of(differs_after_accents)->report, "line 2, column 3\n");
+}

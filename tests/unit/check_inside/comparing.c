@@ -1,6 +1,7 @@
 /* Comparing, storing and printing values of each kind. */
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "check/value.h"
 #include "watch.h"
@@ -111,6 +112,34 @@ VF_TEST(items_are_matched_by_text_or_by_address_as_their_types_say) {
     static const char letters[] = "b\0a\0a\0b";
     const char *early[] = {letters, letters + 2}, *late[] = {letters + 4, letters + 6};
     VF_ASSERT_SAME_ITEMS(early, 2, late, 2);
+    VF_ASSERT_ARRAY_CONTAINS(early, 2, (const void *)early[1]);
     VF_ASSERT_SAME_ITEMS(early, 2, VF_ITEMS(const void *, early[1], early[0]));
     VF_ASSERT_SAME_ITEMS(VF_ITEMS(const void *, early[1], early[0]), early, 2);
+}
+
+static void mixes_text_and_bytes(void) {
+    static const unsigned char bytes[] = "a";
+    VF_ASSERT_NE(bytes, "a");
+    VF_ASSERT_ARRAY_LACKS(VF_ITEMS(const char *, "a"), bytes);
+}
+
+VF_TEST(text_does_not_pass_as_unlike_a_pointer_that_may_hold_it) {
+    const char *first = strstr(report_on_thread(mixes_text_and_bytes), "one is text");
+    VF_ASSERT(first);
+    VF_ASSERT_CONTAINS(first + 1, "one is text");
+}
+
+static void expects_a_negative_handle(void) {
+    static const vf_impl impl;
+    const vf_resource last = {UINT64_MAX, &impl};
+    VF_ASSERT_HANDLE(last, -1);
+}
+
+VF_TEST(a_handle_compares_by_value) {
+    VF_ASSERT_CONTAINS(outcome_of(expects_a_negative_handle)->report, "expected: -1\n");
+}
+
+VF_TEST(each_kind_has_words_for_a_message) {
+    VF_ASSERT_EQ(vf_kind_words(VF_KIND_RESOURCE), "a resource");
+    VF_ASSERT_STARTS_WITH(vf_kind_words(VF_KIND_OPAQUE), "a struct");
 }

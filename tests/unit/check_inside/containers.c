@@ -14,9 +14,10 @@ static void grows_by_every_size(void) {
         VF_ASSERT_EQ(strlen(text.items), size);
         vf_text_add_bytes(&text, "x", 1);
         VF_ASSERT_GT(text.capacity, text.count);
-        vf_text_printf(&text, "%*d", size, 2);
-        VF_ASSERT_EQ(text.count, 2 * size + 1);
-        VF_ASSERT_EQ(text.items, vf_format("%*dx%*d", size, 1, size, 2));
+        vf_text_printf(&text, "%*d", 2 * size, 2);
+        VF_ASSERT_GT(text.capacity, text.count);
+        VF_ASSERT_EQ(text.count, 3 * size + 1);
+        VF_ASSERT_EQ(text.items, vf_format("%*dx%*d", size, 1, 2 * size, 2));
         vf_text_free(&text);
     }
 }

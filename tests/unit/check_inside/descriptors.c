@@ -2,11 +2,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "watch.h"
+#include "children.h"
 
 VF_SUITE("unit.check.descriptors");
 
-static int lowest_free(void) {
+static int lowest_free_descriptor(void) {
     const int descriptor = dup(STDOUT_FILENO);
     close(descriptor);
     return descriptor;
@@ -23,7 +23,8 @@ static void lift_limit(void *unused) {
 static void limit_descriptors(void) {
     getrlimit(RLIMIT_NOFILE, &limit);
     vf_defer(lift_limit, NULL);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)(lowest_free() + spare), limit.rlim_max});
+    setrlimit(RLIMIT_NOFILE,
+              &(struct rlimit){(rlim_t)(lowest_free_descriptor() + spare), limit.rlim_max});
 }
 
 static void captures_and_forks(void) {
@@ -45,12 +46,12 @@ static void forks(void) {
 }
 
 VF_TEST(running_out_is_a_failure_that_names_the_cause) {
-    const int lowest = lowest_free();
+    const int open_before = open_descriptors();
     for (spare = 0; spare < 2; spare++)
         VF_ASSERT_CONTAINS(outcome_of(captures_and_forks)->report, "cannot capture output: ");
     spare = 1;
     VF_ASSERT_CONTAINS(outcome_of(forks)->report, "cannot start a process: ");
-    VF_ASSERT_EQ(lowest_free(), lowest);
+    VF_ASSERT_EQ(open_descriptors(), open_before);
 }
 
 static void fails_in_two_captures(void) {
@@ -66,4 +67,10 @@ VF_TEST(a_capture_holds_only_what_its_statement_printed) {
     fputs("before ", file);
     VF_ASSERT_PRINTS(file, "during", fputs("during", file));
     fclose(file);
+}
+
+VF_TEST(looking_for_a_debugger_leaves_none_open) {
+    const int open_before = open_descriptors();
+    vf_under_debugger();
+    VF_ASSERT_EQ(open_descriptors(), open_before);
 }

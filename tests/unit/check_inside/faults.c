@@ -33,6 +33,7 @@ VF_TEST(a_plan_fails_one_point_or_all_from_there) {
 VF_TEST(only_points_that_match_a_pattern_count) {
     VF_ASSERT_EQ(fired_by((vf_fault_plan){.mode = VF_FAULT_ONCE, .target = 2, .only = "z\0a\0"}),
                  "--x-");
+    VF_ASSERT_EQ(plan.patterns_matched, 2);
     VF_ASSERT_EQ(fired_by((vf_fault_plan){.mode = VF_FAULT_ONWARDS, .target = 1, .only = "*1\0"}),
                  "xx--");
 }

@@ -1,6 +1,7 @@
 /* Leaving a test early: by a failure, a panic or the end of a process. */
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -80,6 +81,7 @@ static void does_what_needs_no_test(void) {
 
 VF_TEST(with_no_test_only_a_failure_or_a_panic_ends_the_process) {
     VF_ASSERT_DIES(SIGABRT, "failed: with a note", does_what_needs_no_test());
+    VF_ASSERT_DIES(SIGABRT, "", (vf_current = (vf_scope){0}, vf_detail_leave()));
     VF_ASSERT_DIES(SIGABRT, "vfake panic: VF_ERR_FAKE: no", panics_outside_a_test());
 }
 
@@ -118,4 +120,10 @@ VF_TEST(a_death_leaves_no_core_and_repeats_no_output) {
     fseek(file, 0, SEEK_END);
     VF_ASSERT_EQ(ftell(file), 4);
     fclose(file);
+}
+
+VF_TEST(a_dying_child_cannot_outlive_its_test) {
+    int on_parents_death = 0;
+    VF_ASSERT_EXITS(SIGKILL, "",
+                    (prctl(PR_GET_PDEATHSIG, &on_parents_death), _exit(on_parents_death)));
 }

@@ -1,6 +1,8 @@
 /* What a test leaves behind: its report, its draws and its replay pairs. */
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "check/replay.h"
 #include "watch.h"
@@ -23,6 +25,18 @@ VF_TEST(remarks_are_lines_and_fail_nothing) {
     VF_ASSERT_PRINTS(stderr, "\n1\ntwo\n", outcome_in((vf_scope){.echo = true}, remarks));
 }
 
+static void prints_and_fails(void) {
+    static char buffer[BUFSIZ];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    printf("first, ");
+    vf_current = (vf_scope){0};
+    vf_record_failure(NULL, "then this");
+}
+
+VF_TEST(an_echoed_failure_comes_after_what_was_printed) {
+    VF_ASSERT_DIES(SIGABRT, "first, then this", prints_and_fails());
+}
+
 static const char left_out[] = "\n... the rest of the report is left out\n";
 
 static void fills_the_report(void) {
@@ -37,6 +51,25 @@ static void overfills_the_report(void) {
 VF_TEST(a_report_says_that_it_is_cut_only_when_it_is) {
     VF_ASSERT_EQ(strchr(outcome_of(fills_the_report)->report, '1'), "1\n");
     VF_ASSERT_EQ(strchr(outcome_of(overfills_the_report)->report, '1') + 2, left_out);
+}
+
+static void fails_after_many_remarks(void) {
+    fills_the_report();
+    vf_record_failure(NULL, "1st");
+    vf_record_failure(NULL, "2nd");
+}
+
+VF_TEST(remarks_give_way_to_a_failure) {
+    VF_ASSERT_EQ(outcome_of(fails_after_many_remarks)->report + VF_REPORT_SIZE / 2,
+                 "...\n1st\n2nd\n");
+}
+
+static void fails_at_length(void) { vf_record_failure(NULL, "%0*d", 4 * VF_REPORT_SIZE, 0); }
+
+VF_TEST(one_long_failure_fills_the_report_and_no_more) {
+    const vf_outcome *outcome = outcome_of(fails_at_length);
+    VF_ASSERT_EQ(outcome->report + VF_REPORT_SIZE - sizeof left_out, left_out);
+    VF_ASSERT_EQ(outcome->draws, "");
 }
 
 static void skips(void) {
@@ -56,7 +89,16 @@ static void fails_and_skips(void) {
     skips();
 }
 
-VF_TEST(a_skip_hides_no_failure) { VF_ASSERT_EQ(outcome_of(fails_and_skips)->report, "failed\n"); }
+static void skips_in_a_note(void *unused) { VF_ASSERT(unused, "%d", (skips(), 0)); }
+
+VF_TEST(a_skip_hides_no_failure) {
+    VF_ASSERT_EQ(outcome_of(fails_and_skips)->report, "failed\n");
+    VF_ASSERT_EXITS(1, "", {
+        vf_current = (vf_scope){.outcome = VF_NEW(vf_outcome)};
+        vf_scope_guard(skips_in_a_note, NULL);
+        _exit(vf_test_failed());
+    });
+}
 
 static void asserts_and_counts(void) {
     VF_ASSERT(true);

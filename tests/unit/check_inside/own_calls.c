@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "check/child.h"
 #include "check/pattern.h"
 #include "watch.h"
 
@@ -28,12 +29,14 @@ static void passes_each_assertion(void) {
     VF_ASSERT_SAME_ITEMS(text, 2, text, 2);
     VF_ASSERT_ARRAY_EMPTY(text, 0);
     VF_ASSERT_ARRAY_LACKS(text, 2, 'x');
+    VF_ASSERT_ARRAY_LACKS((const int *)NULL, 0, 1);
     VF_ASSERT_SAME(live, live);
     VF_ASSERT_HANDLE(live, text);
     VF_ASSERT_HANDLE(live, (const void *)text);
     VF_ASSERT_PROVIDER(live, &impl);
     VF_ASSERT_DISPOSED(dead);
-    VF_ASSERT_PANICS(VF_ERR_FAKE, vf_panic(VF_ERR_FAKE, "no"));
+    VF_ASSERT_PANICS(VF_ERR_FAKE, vf_panic(vf_own_depth ? VF_ERR_INVALID : VF_ERR_FAKE, "no"));
+    vf_captures_abandon();
     VF_ASSERT_PRINTS(stdout, "\xff", printf("\xff"));
     VF_ASSERT_EXITS(0, "own: 0", (printf("own: %u", vf_own_depth), _exit(0)));
     VF_ASSERT(vf_pattern_matches("*.b", "a.b.c"));

@@ -16,7 +16,7 @@ static void pump(void *unused) {
 }
 
 static void waits(void) {
-    watched_clock = (struct watched_clock){.stopped = true};
+    watched_clock = (struct watched_clock){.stopped = true, .now = SECOND};
     ticks = looks = 0;
     VF_ASSERT_EVENTUALLY((looks++, ticks >= ticks_needed), .pump = pump, .timeout = options.timeout,
                          .min_ticks = options.min_ticks, .min_time = options.min_time);
@@ -47,7 +47,7 @@ VF_TEST(never_times_out_under_a_debugger) {
 
 VF_TEST(ends_when_the_test_is_cancelled) {
     static const atomic_bool yes = true, no = false;
-    const vf_scope two_seconds = {.cancel_at = 2 * (int64_t)SECOND + 1, .interrupted = &no};
+    const vf_scope two_seconds = {.cancel_at = 3 * (int64_t)SECOND + 1, .interrupted = &no};
     VF_ASSERT_CONTAINS(wait_for(99, SECOND, (vf_wait_options){0}, two_seconds), "nearly up");
     VF_ASSERT_EQ(ticks, 2);
     VF_ASSERT_CONTAINS(
