@@ -118,7 +118,7 @@ VF_TEST(items_are_matched_by_text_or_by_address_as_their_types_say) {
 }
 
 static void mixes_text_and_bytes(void) {
-    static const unsigned char bytes[] = "a";
+    static const unsigned char bytes[] = "b";
     VF_ASSERT_NE(bytes, "a");
     VF_ASSERT_ARRAY_LACKS(VF_ITEMS(const char *, "a"), bytes);
 }

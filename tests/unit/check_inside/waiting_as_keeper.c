@@ -23,7 +23,7 @@ static void gives_signals_back(void) {
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGUSR1);
     sigprocmask(SIG_SETMASK, &blocked, NULL);
-    signal(SIGTERM, do_nothing);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = do_nothing}, NULL);
     VF_ASSERT_EQ(run_child(describes_its_signals, 0).output.items,
                  "own group 0, blocked 0 1, handlers 1 1");
     vf_keeper_begin(getppid());
