@@ -26,7 +26,7 @@ static void fails_a_check(void) { VF_ASSERT_EQ(1, 2); }
 VF_TEST(condition) { VF_ASSERT(three[0] > 1); }
 VF_TEST(note) { VF_ASSERT_EQ(three[0], 2, "at index %d", 0); }
 VF_TEST(reals_are_not_truncated) { VF_ASSERT_EQ(1.2, 1.9); }
-VF_TEST(reals_that_are_close) { VF_ASSERT_EQ(0.1F, 0.1); }
+VF_TEST(reals_that_are_close) { VF_ASSERT_EQ((float)0.1, 0.1); }
 VF_TEST(signs) { VF_ASSERT_EQ(-1, UINT64_MAX); }
 VF_TEST(not_equal) { VF_ASSERT_NE(3, 3.0); }
 VF_TEST(less) { VF_ASSERT_LT(3, 3); }
