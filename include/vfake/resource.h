@@ -136,13 +136,10 @@ typedef struct vf_description {
 #else
 // clang-format off
 #define VF_AS_RESOURCE(resource)                                                                   \
-    ((union {                                                                                      \
-        __typeof__(resource) typed;                                                                \
-        vf_resource erased;                                                                        \
-        _Static_assert(sizeof(__typeof__(resource)) == sizeof(vf_resource) &&                      \
-                       offsetof(__typeof__(resource), impl) == offsetof(vf_resource, impl),        \
-                       "not a resource");                                                          \
-    }){resource}.erased)
+    vf_detail_erase((__typeof__(resource)[1]){resource},                                           \
+                    sizeof(char[sizeof(__typeof__(resource)) == sizeof(vf_resource) &&             \
+                                offsetof(__typeof__(resource), impl) == offsetof(vf_resource, impl) \
+                                ? 1 : -1])) /* a negative size here: it is not a resource */
 // clang-format on
 #endif
 
@@ -174,6 +171,12 @@ VF_DETAIL_INLINE vf_handle vf_handle_from_pointer(const void *pointer) {
 void *vf_handle_to_pointer(vf_handle handle);
 
 /* ---- Called by the macros above ---- */
+
+VF_DETAIL_INLINE vf_resource vf_detail_erase(const void *typed, VF_DETAIL_UNUSED size_t check) {
+    vf_resource erased;
+    __builtin_memcpy(&erased, typed, sizeof erased);
+    return erased;
+}
 
 VF_DETAIL_NORETURN void vf_detail_missing(vf_resource self, const char *type, const char *method);
 vf_handle vf_detail_extract_handle(vf_resource self, const char *type);

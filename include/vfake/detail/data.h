@@ -34,7 +34,8 @@ typedef struct vf_fill vf_fill;
 
 // clang-format off
 #define VF_DETAIL_ANY_ARRAY(name, expression, ...)                                                 \
-    struct { VF_DETAIL_DECAYED(expression) *items; size_t count; } name;                        \
+    typedef VF_DETAIL_DECAYED(expression) vf_item_of_##name; /* clang needs it outside */ \
+    struct { vf_item_of_##name *items; size_t count; } name;                        \
     do {                                                                                           \
         vf_fill *vf_fill_##name = vf_detail_array_begin(                                           \
             &(vf_array_options){.site = VF_HERE, __VA_ARGS__}, VF_DETAIL_STRING(__VA_ARGS__),      \

@@ -174,3 +174,10 @@ VF_TEST(an_error_can_wrap_the_last_one) {
     VF_ASSERT_EQ(vf_status_name(VF_ERR_IN_USE), "VF_ERR_IN_USE");
     VF_ASSERT_EQ(vf_status_name((vf_status)99), "an unknown status");
 }
+
+static counter first_of(const counter *counters) { return counters[0]; }
+
+VF_TEST(erasing_takes_a_compound_literal_of_locals) {
+    const counter local = counter_create_custom(5, &new_fake(NULL)->impl);
+    VF_ASSERT_HANDLE(first_of((counter[]){local}), 5);
+}

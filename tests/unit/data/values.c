@@ -86,6 +86,11 @@ VF_TEST(an_array) {
         VF_ASSERT_NE(names.items[0], names.items[2]);
         VF_ASSERT_EQ(none.count, 0);
     }
+    VF_IT("can be made from locals") {
+        int local = 4;
+        VF_ANY_ARRAY(picks, VF_ANY_OF(int, local, local));
+        VF_ASSERT_EQ(picks.items[2], 4);
+    }
     VF_IT("can be a whole range") {
         VF_ANY_ARRAY(all, vf_any_int(1, 5000), .count = 5000, .distinct = true);
         int64_t sum = 0;
