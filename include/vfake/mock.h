@@ -32,6 +32,7 @@
  *   camera_mock *camera_spy_new(const camera_impl *inner)
  *       What no stub answers goes to `inner`, which must outlive the calls.
  *   void camera_mock_free(camera_mock *)     Checks its .times stubs and frees it now. Takes NULL.
+ *       None of its calls may be running, on this thread or another.
  *
  * Unstubbed, `dispose` gives VF_OK and `name` gives "". Once `dispose` has given VF_OK, a call on
  * that handle fails the test. A call through a copy of `impl` panics with VF_ERR_INVALID. */
@@ -116,7 +117,8 @@ void *vf_stub_context(void);
 /* ---- Matchers ----
  *
  * Values of type vf_matcher. A stub copies the text and bytes that they name. One that reads through
- * a pointer never matches NULL; once the call is over, it needs that parameter to be marked. */
+ * a pointer never matches NULL, but for VF_NE(text); once the call is over, it needs that parameter to
+ * be marked. */
 
 /* As VF_ASSERT_EQ and its kin: numbers by value, char pointers as text, other pointers by address. */
 #define VF_EQ(value) VF_DETAIL_RELATION(VF_EQUAL, VF_DETAIL_WIDEN(value))
@@ -137,7 +139,8 @@ void *vf_stub_context(void);
 /* The same handle and provider instance. It fits `self` too. */
 #define VF_SAME(value) VF_DETAIL_MATCHER(VF_MATCH_SAME, .as.resource = VF_AS_RESOURCE(value))
 
-/* Applies a matcher to the number or pointer that a parameter marked VF_POINTEE points at. */
+/* Applies a matcher to the number or pointer that a parameter marked VF_POINTEE points at. Not
+ * for arrays. */
 #define VF_POINTS_TO(matcher) (vf_detail_points_to(matcher))
 
 /* VF_WHERE(predicate) or VF_WHERE(predicate, context), with

@@ -1,5 +1,5 @@
 /* The methods that every resource has: dispose, is_disposed and name. */
-#include "mock/state.h"
+#include "mock/print.h"
 
 typedef struct {
     vf_entry entry;
@@ -17,6 +17,15 @@ static bool is_listed_as_disposed(const vf_mock *mock, vf_handle handle) {
     for (vf_entry *entry = NULL; (entry = vf_table_find(&mock->disposed, hash, entry));)
         if (((disposed_handle *)entry)->handle == handle) return true;
     return false;
+}
+
+static void list_as_disposed(vf_mock *mock, vf_handle handle) {
+    disposed_handle *added = vf_arena_take(&mock->arena, sizeof *added, _Alignof(disposed_handle));
+    added->handle = handle;
+    mock->checks_handles = true;
+    for (size_t i = 0; i < vf_mock_member_count(mock); i++)
+        if (mock->members[i].method) mock->members[i].method->quick = NULL;
+    vf_table_add(&mock->disposed, &added->entry, (size_t)vf_hash_number(handle));
 }
 
 static bool inner_has_disposed(const vf_mock *mock, vf_handle handle) {
@@ -59,14 +68,13 @@ vf_status vf_mock_dispose(vf_resource self) {
     if (status != VF_OK || (call.impl != self.impl && call.impl->is_disposed)) return status;
 
     vf_own_lock(&vf_mock_lock);
-    disposed_handle *added = vf_arena_take(&mock->arena, sizeof *added, _Alignof(disposed_handle));
-    added->handle = self.handle;
-    mock->checks_handles = true;
-    for (size_t i = 0; i < vf_mock_member_count(mock); i++)
-        if (mock->members[i].method) mock->members[i].method->quick = NULL;
-    vf_table_add(&mock->disposed, &added->entry, (size_t)vf_hash_number(self.handle));
+    const bool overtaken = is_listed_as_disposed(mock, self.handle);
+    if (overtaken)
+        vf_report_call(mock->members[VF_DISPOSE_MEMBER].method, &self, VF_CALL_ON_DISPOSED);
+    else
+        list_as_disposed(mock, self.handle);
     vf_own_unlock(&vf_mock_lock);
-    return VF_OK;
+    return overtaken ? VF_ERR_DISPOSED : VF_OK;
 }
 
 const char *vf_mock_name(vf_resource self) {

@@ -1,6 +1,13 @@
 /* A matcher that could only ever miss, or would read what it must not, is refused. */
 #include "mock/match.h"
 
+#define NAN_ADVICE "NaN compares with nothing; use VF_WHERE"
+
+static bool is_whole(long double number) {
+    return number <= (long double)INT64_MIN || number >= (long double)INT64_MAX ||
+           number == (long double)(int64_t)number;
+}
+
 /* Each of these returns why the matcher doesn't fit, or NULL. */
 
 static const char *misfit_of_value(const vf_matcher *matcher, vf_shape shape) {
@@ -8,6 +15,7 @@ static const char *misfit_of_value(const vf_matcher *matcher, vf_shape shape) {
         return "match a resource with VF_SAME, and a struct with VF_WHERE";
     if (matcher->match == VF_MATCH_NEAR) {
         if (!vf_kind_is_number(shape.kind)) return "VF_NEAR is for numbers";
+        if (matcher->as.near.expected != matcher->as.near.expected) return NAN_ADVICE;
         return matcher->as.near.tolerance >= 0 ? NULL : "the tolerance must be 0 or more";
     }
     const vf_value value = vf_matcher_value(matcher);
@@ -23,9 +31,11 @@ static const char *misfit_of_value(const vf_matcher *matcher, vf_shape shape) {
     }
     if (!vf_kind_is_number(value.kind)) return "compare it with a number";
     if (value.kind != VF_KIND_REAL) return NULL;
-    if (value.real != value.real) return "NaN compares with nothing; use VF_WHERE";
-    if (equality && shape.kind == VF_KIND_REAL && shape.size == sizeof(float) &&
-        value.real != (float)value.real)
+    if (value.real != value.real) return NAN_ADVICE;
+    if (!equality) return NULL;
+    if (shape.kind != VF_KIND_REAL)
+        return is_whole(value.real) ? NULL : "no integer has that value; use VF_NEAR";
+    if (shape.size == sizeof(float) && value.real != (float)value.real)
         return "no float has exactly that value; write it with an f, or use VF_NEAR";
     return NULL;
 }
@@ -44,6 +54,12 @@ static const char *misfit_of_bytes(const vf_matcher *matcher, const vf_parameter
         return "VF_BYTES_EQ is for pointers; match a struct, whose padding may hold anything, with "
                "VF_WHERE";
     if (!matcher->as.bytes.data && matcher->as.bytes.size) return "VF_BYTES_EQ was given NULL";
+    if (matcher->as.bytes.size > PTRDIFF_MAX) return "VF_BYTES_EQ was given a negative size";
+    const bool is_string =
+        parameter->mark == VF_MARK_STRING || parameter->mark == VF_MARK_FORMATTED;
+    if (is_string && matcher->as.bytes.size &&
+        memchr(matcher->as.bytes.data, 0, matcher->as.bytes.size))
+        return "its bytes are those before its end, so leave out the NUL, or use VF_EQ";
     if (parameter->mark != VF_MARK_POINTEE) return NULL;
     if (parameter->pointee_kind == VF_KIND_OPAQUE)
         return "what it points at may have padding; match it with VF_WHERE";
@@ -56,6 +72,11 @@ static const char *misfit_of_pointee(const vf_matcher *matcher, const vf_paramet
     const bool compares = matcher->match == VF_MATCH_NEAR || matcher->match == VF_MATCH_RELATION;
     if (matcher->indirections > 1 || !compares)
         return "VF_POINTS_TO takes VF_EQ and its kin, or VF_NEAR; VF_WHERE does the rest";
+    if (parameter->item_size != parameter->extent)
+        return "match an array with VF_BYTES_EQ or VF_WHERE";
+    if (vf_is_address_kind(parameter->pointee_kind) && matcher->kind == VF_KIND_TEXT &&
+        matcher->as.text)
+        return "the text behind it is not kept; match it with VF_WHERE in a stub";
     return misfit_of_value(matcher, (vf_shape){parameter->pointee_kind, parameter->extent});
 }
 

@@ -10,7 +10,7 @@ enum { INLINE_ARENA = 576 };
 /* The mocks of a test, or those made outside any. It needs only one teardown call, however many. */
 typedef struct {
     vf_link mocks;
-    bool registered;
+    uint64_t registered_under; /* a vf_scope_serial, or 0 */
 } mock_batch;
 
 vf_lock vf_mock_lock = VF_LOCK_INIT;
@@ -24,8 +24,11 @@ static void destroy_mock(vf_mock *mock) {
         if (!method) continue;
         if (method->special) vf_stubs_verify(method);
         if (method->extra || method->calls_on_heap) vf_history_clear(method);
+        /* Volatile, like the next, since the store is dead: a stale check or call may yet notice.
+         */
+        ((volatile vf_member *)mock->members)[i].method = NULL;
     }
-    if (mock->type->name) /* volatile, since the store is dead: a stale call may yet notice */
+    if (mock->type->name)
         ((volatile vf_impl *)(mock + 1))->owner.home = NULL;
     else
         *mock->members = (vf_member){.function = mock->type};
@@ -46,21 +49,24 @@ static void end_batch(void *context) {
             if (mock->members[i].method && mock->members[i].method->special)
                 vf_stubs_verify(mock->members[i].method);
     }
-    batch->registered = false;
+    batch->registered_under = 0;
     vf_mock_context = NULL; /* a failed assertion may have left a .does function */
     vf_own_unlock(&vf_mock_lock);
 }
 
+/* A teardown that a stray thread registered after an earlier test's clean-up is not this test's. */
 static mock_batch *current_batch(void) {
     mock_batch *batch = vf_current.outcome ? &test_mocks : &outside_mocks;
-    if (!batch->registered) vf_at_teardown(end_batch, batch);
-    batch->registered = true;
+    const uint64_t serial = vf_current.outcome ? vf_scope_serial : UINT64_MAX;
+    if (batch->registered_under != serial) vf_at_teardown(end_batch, batch);
+    batch->registered_under = serial;
     return batch;
 }
 
 static void enlist_mock(vf_mock *mock) {
     mock_batch *batch = current_batch();
     mock->outside = batch == &outside_mocks;
+    mock->serial = vf_scope_serial;
     vf_list_append(&batch->mocks, &mock->link);
 }
 
@@ -109,10 +115,13 @@ void vf_detail_mock_free(vf_impl *impl) {
     vf_own_unlock(&vf_mock_lock);
 }
 
-/* A test has come to a mock that was there before it. A function's becomes the test's own. */
-static void meet_outside_mock(vf_mock *mock) {
-    current_batch();
-    if (mock->type->name) return;
+/* A test has begun or ended since the mock was made. A function's starts afresh, as the test's own.
+ */
+static void meet_older_mock(vf_mock *mock) {
+    if (mock->type->name) {
+        current_batch();
+        return;
+    }
     vf_list_remove(&mock->link);
     enlist_mock(mock);
     vf_history_clear(mock->members->method);
@@ -124,7 +133,7 @@ vf_method *vf_method_open(vf_member *member) {
         member->mock->members = member;
     }
     vf_mock *mock = member->mock;
-    if (mock->outside && vf_current.outcome) meet_outside_mock(mock);
+    if (mock->serial != vf_scope_serial) meet_older_mock(mock);
     if (member->method) return member->method;
 
     const size_t index = (size_t)(member - mock->members);

@@ -1,6 +1,6 @@
 #include "mock/print.h"
 
-enum { STRUCT_BYTES_SHOWN = 32 };
+enum { STRUCT_BYTES_SHOWN = 32, ARRAY_ITEMS_SHOWN = 8 };
 
 void vf_print_method(vf_text *out, const vf_method *method) {
     const char *type = method->member->mock->type->name;
@@ -11,7 +11,9 @@ void vf_print_method(vf_text *out, const vf_method *method) {
 static void print_resource_argument(vf_text *out, vf_resource resource, bool with_provider) {
     vf_text_printf(out, resource.handle > UINT32_MAX ? "#0x%llx" : "#%llu",
                    (unsigned long long)resource.handle);
-    if (with_provider) vf_text_printf(out, " of %p", (const void *)resource.impl);
+    if (!with_provider) return;
+    vf_text_add(out, " of ");
+    vf_value_print(out, &(vf_value){.kind = VF_KIND_POINTER, .pointer = resource.impl});
 }
 
 static void print_struct_bytes(vf_text *out, const char *bytes, size_t size) {
@@ -32,6 +34,20 @@ static void print_in_place(vf_text *out, vf_shape shape, const char *at) {
         vf_value_print(out, &value);
 }
 
+static void print_pointee(vf_text *out, const vf_parameter *parameter, const char *bytes) {
+    const vf_shape item = {parameter->pointee_kind, parameter->item_size};
+    const bool is_array = parameter->extent != item.size;
+    vf_text_add(out, is_array ? "{" : "&");
+    print_in_place(out, item, bytes);
+    if (!is_array) return;
+    const size_t count = parameter->extent / item.size;
+    for (size_t i = 1; i < count && i < ARRAY_ITEMS_SHOWN; i++) {
+        vf_text_add(out, ", ");
+        print_in_place(out, item, bytes + i * item.size);
+    }
+    vf_text_add(out, count > ARRAY_ITEMS_SHOWN ? ", ...}" : "}");
+}
+
 static void print_argument(vf_text *out, vf_call_view call, const vf_parameter *parameter) {
     const vf_pointee contents =
         parameter->mark == VF_MARK_NONE ? (vf_pointee){0} : vf_argument_contents(call, parameter);
@@ -39,8 +55,7 @@ static void print_argument(vf_text *out, vf_call_view call, const vf_parameter *
         print_in_place(out, (vf_shape){parameter->kind, parameter->size},
                        call.fields + parameter->offset);
     } else if (parameter->mark == VF_MARK_POINTEE) {
-        vf_text_add(out, "&");
-        print_in_place(out, (vf_shape){parameter->pointee_kind, contents.size}, contents.bytes);
+        print_pointee(out, parameter, contents.bytes);
     } else {
         vf_text_add_quoted(out, contents.bytes, contents.size);
     }

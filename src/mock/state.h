@@ -22,6 +22,7 @@ typedef struct vf_mock {
     const vf_impl *inner; /* a spy's */
     vf_arena arena;
     vf_table disposed;
+    uint64_t serial;     /* the vf_scope_serial under which its clean-up is arranged */
     bool checks_handles; /* some may be disposed */
     bool outside;        /* made when no test was running */
 } vf_mock;
@@ -100,7 +101,7 @@ static inline vf_mock *vf_mock_of(const vf_impl *impl) {
 vf_method *vf_method_open(vf_member *member);
 
 static inline vf_method *vf_method_of(vf_member *member) {
-    const bool ready = member->method && !(member->mock->outside && vf_current.outcome);
+    const bool ready = member->method && member->mock->serial == vf_scope_serial;
     return ready ? member->method : vf_method_open(member);
 }
 

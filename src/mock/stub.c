@@ -1,11 +1,7 @@
 #include "mock/stub.h"
 
-#include <vfake/check/fault.h>
-
 #include "mock/index.h"
 #include "mock/print.h"
-
-enum { UNUSED_STUBS_SHOWN = 5 };
 
 static size_t stub_count_option(long double number, const char *name, vf_text *problem) {
     if (number >= 0 && number <= PTRDIFF_MAX && number == (long double)(ptrdiff_t)number)
@@ -146,34 +142,4 @@ vf_detail_stop vf_detail_stub(const char *headline, vf_member *member,
     vf_method *method = vf_method_named(member, &problem);
     if (method) add_stub(method, headline, options, &problem);
     return vf_mock_conclude(headline, &problem);
-}
-
-void vf_stubs_verify(vf_method *method) {
-    const size_t unused = method->special->owed;
-    const vf_stub *oldest[UNUSED_STUBS_SHOWN] = {0};
-    size_t missed[UNUSED_STUBS_SHOWN] = {0};
-    for (vf_stub *stub = method->newest; method->special->owed > 0; stub = stub->older) {
-        if (!stub->counted || stub->fault || stub->uses_left == 0) continue;
-        const size_t place = --method->special->owed;
-        if (place < UNUSED_STUBS_SHOWN) {
-            oldest[place] = stub;
-            missed[place] = stub->uses_left;
-        }
-        stub->uses_left = 0;
-    }
-    if (unused == 0 || vf_test_cut_short() || vf_faulted()) return;
-
-    vf_text lines = {0};
-    for (size_t i = 0; i < UNUSED_STUBS_SHOWN && oldest[i]; i++) {
-        vf_print_stub(&lines, oldest[i]);
-        vf_text_printf(&lines, " was not used up: it answered %zu of %zu calls\n",
-                       oldest[i]->times - missed[i], oldest[i]->times);
-    }
-    if (unused > UNUSED_STUBS_SHOWN)
-        vf_text_printf(&lines, "    and %zu more such stubs\n", unused - UNUSED_STUBS_SHOWN);
-    vf_text calls = {0};
-    vf_print_history(&calls, method, NULL);
-    vf_text_add_lines(&lines, "    ", calls.items, calls.count);
-    vf_text_free(&calls);
-    vf_report_failure(&lines);
 }

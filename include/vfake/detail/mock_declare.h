@@ -67,7 +67,8 @@
     VF_DETAIL_LENGTH(struct vf_call_##id, struct vf_when_##id, length)
 #define VF_DETAIL_COPY_POINTEE(unused, id, type, field)                                            \
     VF_MARK_POINTEE, VF_DETAIL_IS_ARRAY(*field) ? VF_KIND_OPAQUE : VF_DETAIL_KIND(*field),         \
-    VF_DETAIL_IS_ARRAY(*(__typeof__(type) *)0) ? sizeof(type) : sizeof(__typeof__(*field)[1])
+    VF_DETAIL_IS_ARRAY(*(__typeof__(type) *)0) ? sizeof(type) : sizeof(__typeof__(*field)[1]),     \
+    sizeof(__typeof__(*field)[1])
 
 #define VF_DETAIL_PARAMETER(id, param) VF_DETAIL_PARAMETER_(id, VF_DETAIL_UNWRAP param)
 #define VF_DETAIL_PARAMETER_(id, ...) VF_DETAIL_PARAMETER__(id, __VA_ARGS__, VF_DETAIL_UNMARKED, ~)

@@ -21,7 +21,8 @@ typedef struct vf_parameter {
     uint32_t offset, size; /* in the call's record */
     uint8_t kind, alignment;
     uint8_t mark, pointee_kind;
-    uint32_t extent; /* the index of a VF_BYTES length, or the size of a VF_POINTEE */
+    uint32_t extent;    /* the index of a VF_BYTES length, or the size of a VF_POINTEE */
+    uint32_t item_size; /* of a VF_POINTEE: less than its extent if that is an array */
 } vf_parameter;
 
 typedef struct vf_signature {

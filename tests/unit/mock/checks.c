@@ -1,4 +1,5 @@
 #include "camera.h"
+#include "support/failure.h"
 
 VF_SUITE("unit.mock.checks");
 
@@ -80,4 +81,64 @@ VF_TEST(stubs_and_checks_can_stand_inside_assertions) {
     VF_ASSERT(camera_measure(cam, &width, NULL));
     VF_ASSERT_PRINTS(stdout, "", VF_ASSERT_IN_ORDER(VF_CALLS(mock->measure, .centre = VF_NULL)));
     VF_ASSERT_EQ(VF_CALL_COUNT(mock->measure, .width = VF_EQ(&width), .centre = VF_NULL), 1);
+}
+
+VF_TEST(the_last_call_is_the_newest) {
+    MOCK_CAMERA;
+    for (size_t size = 1; size <= 3; size++) camera_send(cam, NULL, size);
+    VF_ASSERT_EQ(VF_LAST_CALL(mock->send).size, 3);
+}
+
+VF_MOCK_FUNCTION(int, tick, (int, n));
+
+static void no_other_ticks(void) { VF_ASSERT_NO_OTHER_CALLS(tick_mock); }
+
+VF_TEST(no_call_is_accounted_for_by_another) {
+    VF_STUB(tick_mock, .times = 1);
+    VF_STUB(tick_mock);
+    for (int n = 0; n < 3000; n++) tick(n);
+    VF_ASSERT_CONTAINS(failure_of(no_other_ticks), "for 2999 calls");
+    VF_ASSERT_CALLED(tick_mock, 1, .n = VF_EQ(64));
+    VF_ASSERT_CONTAINS(failure_of(no_other_ticks), "for 2998 calls");
+    VF_ASSERT_IN_ORDER(VF_CALLS(tick_mock, .n = VF_GE(2000)));
+    VF_ASSERT_CONTAINS(failure_of(no_other_ticks), "for 1998 calls");
+    VF_ASSERT_CALLED(tick_mock, 3000);
+    tick(0);
+    VF_ASSERT_CONTAINS(failure_of(no_other_ticks), "for 1 call");
+    VF_FORGET_CALLS(tick_mock);
+    tick(0);
+    VF_ASSERT_CONTAINS(failure_of(no_other_ticks), "for 1 call");
+}
+
+static void wait_for_two_ticks(void) { VF_ASSERT_CALLED_WITHIN(tick_mock, 2, 0.002); }
+
+VF_TEST(waiting_counts_each_call_once) {
+    VF_LENIENT(tick_mock);
+    tick(0);
+    VF_ASSERT_CONTAINS(failure_of(wait_for_two_ticks), "actual:   1 matching call");
+}
+
+VF_TEST(waiting_is_an_assertion) {
+    VF_LENIENT(tick_mock);
+    tick(0);
+    VF_ASSERT_CALLED_WITHIN(tick_mock, 1, 1);
+}
+
+VF_TEST(an_order_is_an_assertion) {
+    VF_LENIENT(tick_mock);
+    tick(0);
+    VF_ASSERT_IN_ORDER(VF_CALLS(tick_mock));
+}
+
+VF_TEST(no_other_calls_is_an_assertion) { no_other_ticks(); }
+
+VF_TEST(a_mock_in_a_freed_ones_place_has_its_own_place_in_the_order) {
+    VF_LENIENT(tick_mock);
+    tick(0);
+    for (int round = 0; round < 3; round++) {
+        MOCK_CAMERA;
+        camera_send(cam, NULL, 0);
+        VF_ASSERT_IN_ORDER(VF_CALLS(tick_mock), VF_CALLS(mock->send));
+        camera_mock_free(mock);
+    }
 }

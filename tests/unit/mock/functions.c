@@ -65,3 +65,21 @@ VF_TEST(it_starts_afresh, .variants = "once,again") {
     VF_ASSERT_EQ(gpio_read(4), 0);
     VF_STUB(gpio_read_mock, .returns = 1);
 }
+
+VF_TEST(a_null_format_is_recorded_as_it_is) {
+    log_line(1, NULL);
+    VF_ASSERT_CALLED(log_line_mock, 1, .format = VF_NULL, .text = VF_NULL);
+}
+
+VF_MOCK_FUNCTION(void, receive, (int, room), (char *, buffer), (const char *, key, VF_BYTES(room)));
+
+VF_TEST(a_size_may_come_first_and_a_negative_one_is_none) {
+    char buffer[] = "....";
+    VF_STUB(receive_mock, VF_FILLS(buffer, room, "abcd", 4));
+    receive(-1, buffer, "key");
+    VF_ASSERT_EQ(buffer, "....");
+    receive(2, buffer, "key");
+    VF_ASSERT_EQ(buffer, "ab..");
+    VF_ASSERT_IN_ORDER(VF_CALLS(receive_mock, .key = VF_BYTES_EQ(NULL, 0)),
+                       VF_CALLS(receive_mock, .key = VF_EQ("ke")));
+}

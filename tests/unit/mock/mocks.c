@@ -5,6 +5,7 @@
 
 #include "camera.h"
 #include "mock/registry.h"
+#include "support/failure.h"
 
 VF_SUITE("unit.mock.mocks");
 
@@ -116,4 +117,13 @@ VF_TEST(a_spy_wraps_a_real_resource_and_its_factory_refuses_it) {
     VF_ASSERT_DISPOSED(real);
     VF_ASSERT_DISPOSED(cam);
     VF_ASSERT_EQ(vf_factory_free(factory), 0);
+}
+
+static camera unstubbed;
+
+static void ask_for_its_position(void) { camera_position(unstubbed); }
+
+VF_TEST(the_first_method_needs_a_stub_like_any_other) {
+    unstubbed = camera_create_custom(1, &camera_mock_new()->impl);
+    VF_ASSERT_CONTAINS(failure_of(ask_for_its_position), "no stub answers");
 }

@@ -1,6 +1,8 @@
 #include <pthread.h>
+#include <time.h>
 
 #include "camera.h"
+#include "support/failure.h"
 
 VF_SUITE("unit.mock.threads");
 
@@ -68,4 +70,23 @@ VF_TEST(does_holds_no_lock) {
     VF_STUB(mock->load, .does = wait_for_another_thread);
     VF_ASSERT_EQ(camera_load(cam, ""), 0);
     VF_ASSERT_EQ(camera_load(cam, ""), 0);
+}
+
+VF_MOCK_FUNCTION(void, ring);
+
+static void *ring_soon(void *unused) {
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    ring();
+    return unused;
+}
+
+static void wait_for_three_rings(void) { VF_ASSERT_CALLED_WITHIN(ring_mock, 3, 0.02); }
+
+VF_TEST(a_call_during_a_wait_counts_once) {
+    pthread_t thread;
+    ring();
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, ring_soon, NULL), 0);
+    const char *report = failure_of(wait_for_three_rings);
+    pthread_join(thread, NULL);
+    VF_ASSERT_CONTAINS(report, "still waiting");
 }

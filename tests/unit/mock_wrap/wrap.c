@@ -4,9 +4,13 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "check/scope.h"
+#include "support/failure.h"
 
 VF_SUITE("unit.mock_wrap");
 
@@ -81,4 +85,15 @@ VF_TEST(a_sweep_fails_each_allocation, .sweep = true, .faults = "malloc") {
     free(first);
     free(second);
     VF_ASSERT_EQ(failed, vf_faulted());
+}
+
+static void expect_a_write(void) { VF_ASSERT_CALLED(write_mock, 1); }
+
+VF_TEST(a_call_that_never_came_gets_a_hint) {
+    VF_ASSERT_CONTAINS(failure_of(expect_a_write), "try -fno-builtin");
+}
+
+VF_TEST(outside_a_test_a_check_is_refused) {
+    VF_ASSERT_DIES(SIGABRT, "call vf_test_begin first",
+                   (vf_scope_end(), VF_CALL_COUNT(write_mock)));
 }
