@@ -135,7 +135,7 @@ VF_TEST_EACH(without_fork_nothing_passes_falsely, in_process) {
     const shell_result result = shell("%s --no-fork", row->command);
     VF_ASSERT_CONTAINS(result.output, row->cause);
     VF_ASSERT_CONTAINS(result.output, "0 passed, 1 failed, 0 skipped\n");
-    VF_ASSERT_EQ(result.status, row->status);
+    VF_ASSERT_ARRAY_CONTAINS(VF_ITEMS(int, row->status, 66), result.status, "66 is TSan's");
 }
 
 VF_TEST(a_test_that_ends_just_past_its_limit_fails) {
