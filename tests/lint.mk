@@ -1,7 +1,7 @@
 # make lint: format, layers, clang-tidy, and both compilers with warnings as errors.
 # `make lint LINT=src/core` checks one folder; `make format` rewrites.
 
-LINT ?= include src fakes tests
+LINT := include src fakes tests
 LINTED := $(shell find $(wildcard $(LINT)) -name '*.[ch]' -o -name '*.cc')
 LINT_GCC := gcc
 LINT_FLAGS = $(SOURCE_FLAGS) $(TEST_FLAGS) $(LINT_INCLUDES)

@@ -29,7 +29,11 @@ vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from) {
 size_t vf_detail_row(void) { return running->row; }
 
 const char *vf_variant(void) {
-    return running ? running->name + strlen(running->name) - running->variant_length : "";
+    vf_own_enter();
+    const char *variant =
+        running ? running->name + strlen(running->name) - running->variant_length : "";
+    vf_own_leave();
+    return variant;
 }
 
 static void note_checks(void *unused) {

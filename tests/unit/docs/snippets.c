@@ -18,7 +18,8 @@ static shell_result build_and_run(const char *source) {
     if (!strstr(source, "VF_TEST") && !strstr(source, "VF_CONTRACT") &&
         !strstr(source, "int main("))
         return shell("LC_ALL=C " USER_CC " -Wno-unused-function -fsyntax-only %s", path);
-    return shell("LC_ALL=C " USER_CC " -O0 -Wno-unused-function %s " USER_LIBS " -o %s.run && cd %s && ./snippet.c.run",
+    return shell("LC_ALL=C " USER_CC " -O0 -Wno-unused-function %s " USER_LIBS
+                 " -o %s.run && cd %s && ./snippet.c.run",
                  path, path, scratch_folder());
 }
 
