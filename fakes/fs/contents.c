@@ -3,7 +3,7 @@
 
 enum { LARGEST_TRANSFER = 0x7ffff000 }; /* Linux's */
 
-static size_t at_most(size_t size, uint64_t limit) { return size < limit ? size : (size_t)limit; }
+static size_t at_most(size_t size, uint64_t limit) { return (size_t)(size < limit ? size : limit); }
 
 /* `offset` is NULL for the file's own position. */
 static int check_transfer(const vf_open_file *file, int access, const int64_t *offset,
@@ -40,7 +40,7 @@ static size_t size_within_limits(const vf_fs_call *call, int64_t start, size_t s
     size = at_most(at_most(size, LARGEST_TRANSFER), (uint64_t)(INT64_MAX - start));
     if (call->direct) return size;
     size = at_most(size, limits->max_write);
-    if (limits->quota == UINT64_MAX) return size;
+    if (limits->quota == UINT64_MAX) return size; /* no-mutate: only saves time */
     return vf_sparse_fitting(&call->file->inode->data, start, size,
                              limits->quota > used ? limits->quota - used : 0);
 }

@@ -19,7 +19,8 @@ static void keep_all_or_none(vf_stretch *stretch, bool kept) {
 }
 
 bool vf_stretch_exceeds(vf_stretch *stretch, size_t most, size_t *count) {
-    if (stretch->pieces.count >= most) return true; /* each start of the pieces is a choice */
+    /* Each start of the pieces is a choice. */
+    if (stretch->pieces.count >= most) return true; /* no-mutate: only saves time */
     for (*count = 1; *count <= most && vf_stretch_next_choice(stretch);) ++*count;
     keep_all_or_none(stretch, false);
     return *count > most;

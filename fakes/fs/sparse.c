@@ -33,7 +33,11 @@ static bool height_reaches(unsigned height, uint64_t offset) {
     return offset >> SPARSE_PAGE_BITS >> (height * SPARSE_FAN_BITS) == 0;
 }
 
-static size_t smaller_size(uint64_t a, size_t b) { return a < b ? (size_t)a : b; }
+static size_t smaller_size(uint64_t a, size_t b) { return (size_t)(a < b ? a : b); }
+
+static uint64_t excess_over(uint64_t amount, uint64_t base) {
+    return amount - (amount < base ? amount : base);
+}
 
 static void chunk_release(vf_chunk *chunk, unsigned height) {
     if (!chunk || --chunk->holders > 0) return;
@@ -81,7 +85,7 @@ static vf_chunk *chunk_write(vf_chunk *chunk, unsigned height, uint64_t offset, 
         const size_t stored = (size_t)chunk->stored;
         if (start > stored) memset(page_bytes(chunk) + stored, 0, start - stored);
         memmove(page_bytes(chunk) + start, bytes, size); /* gcc inlines a slow memcpy here */
-        if (start + size > stored) chunk->stored = start + size;
+        chunk->stored += excess_over(start + size, stored);
     }
     chunk->hashed = false;
     return chunk;
@@ -117,8 +121,7 @@ void vf_sparse_read(const vf_sparse *data, int64_t offset, void *buffer, size_t 
         vf_chunk *page = page_at(data, at);
         const size_t start = at % SPARSE_PAGE;
         count = smaller_size(SPARSE_PAGE - start, size - done);
-        const size_t held =
-            page && page->stored > start ? smaller_size(page->stored - start, count) : 0;
+        const size_t held = smaller_size(excess_over(vf_chunk_stored(page), start), count);
         if (held > 0) memmove((char *)buffer + done, page_bytes(page) + start, held);
         if (held < count) memset((char *)buffer + done + held, 0, count - held);
     }
@@ -129,9 +132,8 @@ size_t vf_sparse_fitting(const vf_sparse *data, int64_t offset, size_t size, uin
         const uint64_t at = (uint64_t)offset + done, start = at % SPARSE_PAGE;
         const uint64_t stored = vf_chunk_stored(page_at(data, at));
         count = smaller_size(SPARSE_PAGE - start, size - done);
-        const uint64_t growth = start + count > stored ? start + count - stored : 0;
-        if (growth > room)
-            return stored + room > start ? done + (size_t)(stored + room - start) : done;
+        const uint64_t growth = excess_over(start + count, stored);
+        if (growth > room) return done + (size_t)excess_over(stored + room, start);
         room -= growth;
     }
     return size;
@@ -177,7 +179,7 @@ vf_sparse vf_sparse_copy(const vf_sparse *data) {
 /* A sum over the words that are not zero, each mixed with its place in the file. */
 static uint64_t chunk_hash(vf_chunk *chunk, unsigned height, uint64_t offset) {
     if (!chunk) return 0;
-    if (chunk->hashed) return chunk->hash;
+    if (chunk->hashed) return chunk->hash; /* no-mutate: only saves time */
     uint64_t hash = 0;
     for (uint64_t i = 0; height > 0 && i < SPARSE_FAN; i++)
         hash +=

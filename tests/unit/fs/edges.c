@@ -2,6 +2,7 @@
 #include <vfake/fakes/fs.h>
 #include <vfake/test.h>
 
+#include <pthread.h>
 #include <string.h>
 
 VF_SUITE("unit.fs.edges");
@@ -30,7 +31,12 @@ VF_TEST(set_up_that_cannot_be_done_panics) {
     VF_ASSERT_CONTAINS(vf_last_error(), "cannot make the .folder");
 }
 
+static void *do_nothing(void *unused) { return unused; }
+
 VF_TEST(a_disposed_one_says_so_and_a_new_one_has_its_files) {
+    pthread_t thread; /* makes locks real, so that one kept by a panic blocks the next call */
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, do_nothing, NULL), 0);
+    pthread_join(thread, NULL);
     vf_file file;
     VF_ASSERT_EQ(vf_fs_open(fs, "f", VF_OPEN_WRITE | VF_OPEN_CREATE, &file), 0);
     VF_ASSERT_EQ(vf_resource_name(VF_AS_RESOURCE(file)), "f");
@@ -57,6 +63,13 @@ VF_TEST(the_tree_shows_odd_modes_and_whole_short_files) {
                  vf_format("d/\n  f \"%s\" (mode 755)\ne\\n \"\"\n", repeated('x', 40)));
 }
 
+VF_TEST(the_tree_follows_no_symlink_and_obeys_no_limit) {
+    fake = vf_fake_fs_new(&(vf_fake_fs_options){.max_read = 1});
+    vf_fake_fs_put(fake, "d/f", "text");
+    vf_fs_symlink(vf_fake_fs_direct(fake), "d", "l");
+    VF_ASSERT_EQ(vf_fake_fs_tree(fake), "d/\n  f \"text\"\nl -> d\n");
+}
+
 VF_TEST(the_tree_says_where_it_is_too_deep_to_show) {
     const char *name = repeated('x', 255);
     vf_fs_mkdir(fs, name);
@@ -67,4 +80,20 @@ VF_TEST(the_tree_says_where_it_is_too_deep_to_show) {
     }
     const char *last_line = strrchr(vf_fake_fs_tree(fake), 'x') + 1;
     VF_ASSERT_EQ(last_line, vf_format(" (%s)\n", strerror(ENAMETOOLONG)));
+}
+
+VF_TEST(a_quota_below_what_is_used_leaves_no_room) {
+    vf_fake_fs_put(fake, "f", "text");
+    vf_fake_fs_set_quota(fake, 1);
+    VF_ASSERT_EQ(vf_fs_write_file(fs, "g", "x", 1), -ENOSPC);
+}
+
+VF_TEST(a_failed_stat_fills_in_nothing) {
+    vf_file file;
+    vf_stat status = {.size = -1};
+    VF_ASSERT_EQ(vf_fs_open(fs, ".", VF_OPEN_READ, &file), 0);
+    vf_fake_fs_fail(fake, "stat");
+    VF_ASSERT_EQ(vf_file_stat(file, &status), -EIO);
+    VF_ASSERT_EQ(status.size, -1);
+    vf_file_close(file);
 }

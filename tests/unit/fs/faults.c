@@ -54,6 +54,7 @@ static const struct {
     {"text_with_a_nul", "VF_ASSERT_FILE("},
     {"other_bytes", "failed: slot 1"},
     {"bytes_of_a_longer_text", "VF_ASSERT_FILE_BYTES("},
+    {"missing_from_the_kernel", "\"no such file\": No such file or directory"},
     {"no_text", "expected: NULL"},
     {"missing_from_nothing", "held:\n    (nothing)\n"},
     {"missing_from_many", "    28 \"\"\n    29 \"\"\n    ...\n"},
@@ -78,6 +79,7 @@ static const struct {
     {"fails_while_open", "left open"},
     {"missing", "(nothing)"},
     {"exists", "..."},
+    {"fails_for_another_reason", "saves"},
 };
 
 VF_TEST_EACH(the_report_says_no_more_than_it_must_for, quiet_verdicts) {

@@ -64,8 +64,9 @@ static void check(const window *file) {
     static char bytes[SPAN];
     const size_t start = some_place();
     memset(bytes, '?', SPAN);
-    vf_sparse_read(&file->data, file->base + (int64_t)start, bytes + start, SPAN - start);
     vf_sparse_read(&file->data, file->base, bytes, start);
+    VF_ASSERT_EQ(bytes[start], '?', "a read stays in its buffer");
+    vf_sparse_read(&file->data, file->base + (int64_t)start, bytes + start, SPAN - start);
     VF_ASSERT_BYTES(bytes, SPAN, file->bytes, SPAN);
     VF_ASSERT_EQ(file->data.size, file->base + (int64_t)file->size);
     VF_ASSERT_EQ(vf_sparse_stored(&file->data), stored_in(file));
@@ -116,6 +117,10 @@ VF_TEST(a_byte_hashes_differently_in_each_place) {
         vf_sparse_resize(&data, 0);
         VF_ASSERT_ARRAY_LACKS(hashes, i, hashes[i]);
     }
+}
+
+VF_TEST(a_write_across_pages_needs_room_only_for_its_bytes) {
+    VF_ASSERT_EQ(vf_sparse_fitting(&(vf_sparse){0}, 0, PAGE + 1, PAGE + 2), PAGE + 1);
 }
 
 VF_TEST(what_lies_far_past_the_last_page_is_a_hole) {

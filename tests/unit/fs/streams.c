@@ -33,7 +33,8 @@ VF_TEST(opening_fails_with_errno) {
     VF_ASSERT_EQ(error_of_opening(fake, "f", "wx"), EEXIST);
     VF_ASSERT_EQ(error_of_opening(fake, "f", "wq"), EINVAL);
     VF_ASSERT_EQ(error_of_opening(fake, "f", ""), EINVAL);
-    VF_ASSERT_EQ(error_of_opening(fake, "f", "+"), EINVAL);
+    VF_ASSERT_EQ(error_of_opening(fake, "new", "+"), EINVAL);
+    VF_ASSERT_MISSING(vf_fake_fs_resource(fake), "new");
     VF_ASSERT_EQ(error_of_opening(fake, "f", NULL), EINVAL);
     VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "kept");
 }
@@ -45,6 +46,16 @@ VF_TEST(a_full_disk_shows_when_the_stream_is_closed) {
     const int error = fclose(stream) == EOF ? errno : 0;
     VF_ASSERT_EQ(error, ENOSPC);
     VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "too");
+}
+
+VF_TEST(a_flush_stops_at_its_first_failed_write) {
+    vf_fake_fs *fake = vf_fake_fs_new(&(vf_fake_fs_options){.max_write = 2});
+    FILE *stream = vf_fake_fs_fopen(fake, "f", "w");
+    vf_fake_fs_fail(fake, "write", .after = 1);
+    fputs("abcdef", stream);
+    VF_ASSERT_EQ(fflush(stream), EOF);
+    VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "ab");
+    fclose(stream);
 }
 
 VF_TEST(a_stream_starts_where_its_mode_says) {

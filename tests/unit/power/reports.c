@@ -25,6 +25,7 @@ static const struct {
     {"long_story", 1,
      "LOST; its file was not synced\n    ... 60 steps, 0 lost or torn\n    62. ack"},
     {"skips", 0, "0 failed, 1 skipped"},
+    {"appends", 0, "power cuts: all 15 states"},
     {"passes.all", 0, "power cuts: all 16 states"},
     {"passes.sample", 0, "power cuts: a seeded sample of 5 states"},
 };
@@ -52,6 +53,17 @@ VF_TEST(the_rerun_command_goes_straight_to_the_sampled_state) {
     VF_ASSERT_LACKS(first, "round 1\n");
     VF_ASSERT_CONTAINS(second, "round 1\n");
     VF_ASSERT_EQ(line_from(second, "    f \""), line_from(first, "    f \""));
+}
+
+VF_TEST(the_rerun_command_reaches_a_late_stretch) {
+    VF_ASSERT_CONTAINS(rerun(shell(LOOPS " loops.long_story").output), "with 100 acknowledged");
+}
+
+VF_TEST(only_a_sample_depends_on_the_seed) {
+    const char *first = shell(LOOPS " loops.torn --seed 1").output;
+    const char *second = shell(LOOPS " loops.torn --seed 2").output;
+    VF_ASSERT_NE(line_from(first, "    f \""), line_from(second, "    f \""));
+    VF_ASSERT_LACKS(shell(LOOPS " loops.nested").output, "--seed");
 }
 
 VF_TEST(a_replay_explains_the_state_even_if_the_body_crashes) {

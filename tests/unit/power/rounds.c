@@ -144,3 +144,15 @@ VF_TEST(a_second_loop_over_one_fake_ends_the_first_and_fails) {
     VF_ASSERT_LACKS(report, "checked no state");
     VF_ASSERT_LACKS(report, "VF_ASSERT");
 }
+
+VF_TEST(a_huge_truncation_is_one_small_step) {
+    VF_ASSERT_EQ(truncate_to(fs, "f", INT64_C(1) << 60), 0);
+    VF_ASSERT_EQ(count_states(0), 2);
+}
+
+VF_TEST(the_longest_names_are_recorded_whole) {
+    const char *name = memset(vf_alloc(VF_NAME_MAX + 1), 'x', VF_NAME_MAX);
+    vf_fs_rename(fs, "f", name);
+    vf_fs_rename(fs, name, "g");
+    VF_ASSERT_EQ(states_of(fake, 0), vf_format("[f=ab][g=ab][%s=ab]", name));
+}

@@ -8,6 +8,7 @@
 #include "check/own.h"
 
 static long blocks;
+static bool stdio_is_out_of_memory;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
@@ -27,6 +28,12 @@ void *__wrap_realloc(void *block, size_t size) {
     return counted(__real_realloc(block, size), is_new);
 }
 void __wrap_free(void *block) { __real_free(counted(block, block ? -1 : 0)); }
+
+FILE *__real_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions);
+FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions);
+FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions) {
+    return stdio_is_out_of_memory ? NULL : __real_fopencookie(cookie, mode, functions);
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 static vf_fake_fs *fake;
@@ -58,7 +65,10 @@ static void use_files(void) {
     vf_fake_fs_tree(fake);
     VF_ASSERT_FILE(fs, "f", "text");
     fclose(vf_fake_fs_fopen(fake, "f", "r"));
-    vf_fs_dispose(fs);
+    stdio_is_out_of_memory = true;
+    if (vf_fake_fs_fopen(fake, "f", "r")) puts("untidy: a stream from nowhere");
+    stdio_is_out_of_memory = false;
+    if (vf_fs_dispose(fs) != VF_OK) puts("untidy: a file is still open");
     VF_ASSERT_DISPOSED(fs);
 }
 
@@ -96,6 +106,11 @@ static void cut_the_power(void) {
     }
 }
 
+static void ignore_change(const vf_fs_change *change, void *context) {
+    (void)change;
+    (void)context;
+}
+
 static jmp_buf test_is_over;
 
 static void leave_test(const char *report) {
@@ -106,7 +121,7 @@ static void leave_test(const char *report) {
 static void run_as_test(void (*use)(void)) {
     if (setjmp(test_is_over)) return;
     vf_test_begin(leave_test);
-    fake = vf_fake_fs_new(NULL);
+    fake = vf_fake_fs_new(&(vf_fake_fs_options){.on_change = ignore_change});
     fs = vf_fake_fs_resource(fake);
     use();
     check_for_locks();

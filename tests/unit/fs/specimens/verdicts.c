@@ -51,6 +51,20 @@ VF_TEST(missing_behind_a_loop) {
     VF_ASSERT_MISSING(fs, "l/f");
 }
 
+static void free_factory(void *factory) { vf_factory_free(factory); }
+
+VF_TEST(missing_from_the_kernel) {
+    vf_factory *factory = vf_factory_new(NULL);
+    VF_ASSERT_EQ(vf_system_fs_open(factory, ".", &fs), 0);
+    vf_defer(free_factory, factory);
+    VF_ASSERT_EXISTS(fs, "no such file");
+}
+
+VF_TEST(fails_for_another_reason) {
+    VF_ASSERT_EXISTS(fs, "saves/1");
+    vf_fail("unrelated");
+}
+
 VF_TEST(many_left_open, .variants = "10,12") {
     vf_file file;
     for (int i = 0; i < 10 + vf_variant()[1] - '0'; i++)

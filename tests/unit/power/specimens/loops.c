@@ -102,6 +102,20 @@ VF_TEST(long_story) {
     }
 }
 
+/* Data that its size would hide does not count against the limit. */
+VF_TEST(appends) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    vf_file file;
+    VF_ASSERT_EQ(vf_fs_open(vf_fake_fs_resource(fake), "f", VF_OPEN_WRITE | VF_OPEN_CREATE, &file),
+                 0);
+    vf_power_watch(fake);
+    vf_file_write(file, "abc", 3);
+    vf_file_close(file);
+    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = 15) {
+        VF_ASSERT_EXISTS(cut->fs, "f");
+    }
+}
+
 VF_TEST(skips) {
     VF_POWER_CUTS(cut, after_overwriting()) {
         VF_ASSERT_EXISTS(cut->fs, "f");
