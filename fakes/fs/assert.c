@@ -37,7 +37,7 @@ vf_detail_stop vf_detail_exists(const char *headline, bool wanted, vf_fs fs, con
 
 static vf_detail_stop compare_file(const char *headline, vf_fs fs, const char *path,
                                    const void *expected, size_t size, bool as_text) {
-    vf_contents contents;
+    vf_contents contents = {0};
     const bool is_fake = vf_fake_fs_behind(fs);
     vf_faults_pause();
     if (is_fake) vf_own_enter();
