@@ -47,6 +47,8 @@ $(LIBRARIES):
 # A real library may be a shared object.
 ifeq ($(PLATFORM),posix)
 $(CORE_OBJECTS): private OWN_FLAGS := -fPIC -fno-semantic-interposition
+# Binding libc lazily would be done again in every test's process.
+$(TEST_OBJECTS): private OWN_FLAGS := -fno-plt
 include src/mutate/rules.mk
 endif
 

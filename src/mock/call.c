@@ -64,7 +64,8 @@ static bool is_on_disposed_handle(vf_mock *mock, const void *fields) {
     return vf_mock_has_disposed(mock, handle);
 }
 
-static inline vf_forward answer_call(vf_member *member, void *fields, void *result) {
+__attribute__((noinline)) static vf_forward answer_call(vf_member *member, void *fields,
+                                                        void *result) {
     vf_method *method = vf_method_of(member);
     const vf_call_view call = {method->signature, fields, false};
     const size_t index = member->count;
