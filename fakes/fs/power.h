@@ -73,8 +73,9 @@ bool vf_stretch_next_choice(vf_stretch *stretch);
 /* Whether it has more choices than that. Ends with no piece kept. */
 bool vf_stretch_exceeds(vf_stretch *stretch, size_t most, size_t *count);
 
-/* The first draw keeps nothing, the second everything, and the others depend on the seed. */
-void vf_stretch_draw(vf_stretch *stretch, uint64_t seed, size_t draw);
+/* The first draw keeps nothing and the second everything. Up to half of `share` go to the cuts
+ * after each step with nothing lost, and the others depend on the seed. */
+void vf_stretch_draw(vf_stretch *stretch, uint64_t seed, size_t draw, size_t share);
 
 /* How many states each stretch may have, for the total to stay within `limit`. */
 size_t vf_stretch_share(const vf_stretch *unstarted, size_t limit);

@@ -55,11 +55,22 @@ static uint64_t piece_group(const vf_piece *piece, size_t index, uint64_t groupi
     }
 }
 
+static void keep_steps_before(vf_stretch *stretch, size_t cut) {
+    for (size_t i = 0; i < stretch->pieces.count; i++)
+        stretch->pieces.items[i].kept = stretch->pieces.items[i].step_index < cut;
+}
+
 /* Fair coins would hardly ever keep a long chain, or lose just one write. So a draw starts from all
  * or nothing at some cut, and makes exceptions: from a single one up to half. */
-void vf_stretch_draw(vf_stretch *stretch, uint64_t seed, size_t draw) {
+void vf_stretch_draw(vf_stretch *stretch, uint64_t seed, size_t draw, size_t share) {
     keep_all_or_none(stretch, draw == 1);
     if (draw < 2 || stretch->pieces.count == 0) return;
+    const uint64_t steps = stretch->last - stretch->first, room = share / 2 - 1;
+    const uint64_t plain_cuts = steps < room ? steps : room;
+    if (draw - 2 < plain_cuts) {
+        keep_steps_before(stretch, stretch->first + (size_t)((draw - 2) * steps / plain_cuts));
+        return;
+    }
     uint64_t state = vf_hash_number(vf_hash_number(seed + stretch->number) + draw);
     vf_piece *pieces = stretch->pieces.items;
     size_t count = stretch->pieces.count;

@@ -58,7 +58,7 @@ static bool make_next_attempt(vf_crash_states *states) {
     if (!states->is_sampled) return vf_stretch_next_choice(&states->stretch);
     if (states->found == states->share || attempt / DRAWS_FOR_EACH_STATE >= states->share)
         return false;
-    vf_stretch_draw(&states->stretch, states->seed, attempt);
+    vf_stretch_draw(&states->stretch, states->seed, attempt, states->share);
     return true;
 }
 

@@ -34,7 +34,8 @@ static void add_step_pieces(vf_stretch *stretch, const vf_step *step) {
 
 static bool sync_covers(const vf_step *sync, const vf_piece *piece) {
     if (piece->kind != VF_PIECE_NAME) return piece->step->inode == sync->inode;
-    return piece->step->added.folder == sync->inode || piece->step->removed.folder == sync->inode;
+    const vf_step *step = piece->step;
+    return (step->added.folder ? step->added.folder : step->removed.folder) == sync->inode;
 }
 
 static bool ends_stretch(const vf_stretch *stretch, const vf_step *step) {

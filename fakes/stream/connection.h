@@ -26,6 +26,7 @@ typedef struct vf_script {
     size_t next;
     size_t matched;               /* bytes of the next step */
     const char *last_expectation; /* its site; NULL while any bytes are accepted */
+    bool break_is_unmet;
 } vf_script;
 
 typedef struct vf_connection vf_connection;

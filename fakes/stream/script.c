@@ -32,7 +32,10 @@ void vf_script_run(vf_connection *connection) {
         case VF_SCRIPT_ANSWER:
             vf_text_add_bytes(&connection->ends[1].written, step->bytes.items, step->bytes.count);
             break;
-        case VF_SCRIPT_LEAVE: peer_leaves(connection, step->error); break;
+        case VF_SCRIPT_LEAVE:
+            peer_leaves(connection, step->error);
+            script->break_is_unmet = step->error != 0;
+            break;
         }
     }
 }
@@ -60,11 +63,18 @@ static void report_step(const vf_script *script, const char *headline, const cha
     vf_text_free(&actual);
 }
 
+/* A peer that answered before it left had the whole request. */
+static bool has_left_midway(const vf_connection *connection) {
+    const vf_script *script = &connection->script;
+    return connection->ends[1].is_closed &&
+           (script->next < 2 || script->steps.items[script->next - 2].kind != VF_SCRIPT_ANSWER);
+}
+
 ptrdiff_t vf_script_receive(vf_connection *connection, const char *bytes, size_t size) {
     vf_script *script = &connection->script;
     if (!script->last_expectation) return (ptrdiff_t)size;
     size_t taken = 0;
-    for (; taken < size && !connection->ends[1].is_closed; taken++) {
+    for (; taken < size && !has_left_midway(connection); taken++) {
         const vf_script_step *step = next_step(script);
         if (step && step->kind == VF_SCRIPT_EXPECT &&
             step->bytes.items[script->matched] == bytes[taken]) {
@@ -76,6 +86,7 @@ ptrdiff_t vf_script_receive(vf_connection *connection, const char *bytes, size_t
                         vf_format("the stream's peer did not expect the byte at offset %zu",
                                   connection->ends[0].written.count + taken),
                         bytes + taken, size - taken);
+        script->break_is_unmet = false;
         peer_leaves(connection, -EPROTO);
         return -EPROTO;
     }
@@ -101,6 +112,9 @@ void vf_script_end(vf_connection *connection) {
     vf_script *script = &connection->script;
     if (next_step(script) && !connection->ends[0].broken && !vf_test_cut_short() && !vf_faulted())
         report_step(script, "the stream's peer was still waiting when the test ended", NULL, 0);
+    if (script->break_is_unmet && !vf_test_cut_short() && !vf_faulted())
+        vf_record_failure(script->last_expectation,
+                          "no read or write met the break in a fake stream's script");
     for (size_t i = 0; i < script->steps.count; i++) vf_text_free(&script->steps.items[i].bytes);
     vf_heap_free(script->steps.items);
     *script = (vf_script){0};

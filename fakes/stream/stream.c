@@ -29,7 +29,7 @@ static ptrdiff_t read_arrived(vf_fake_stream *fake, void *buffer, size_t size) {
         return (ptrdiff_t)size;
     }
     const int end = fake->is_reset ? -ECONNRESET : fake->broken;
-    fake->is_reset = false;
+    fake->is_reset = fake->connection->script.break_is_unmet = false;
     return end;
 }
 
@@ -67,7 +67,10 @@ static ptrdiff_t fake_stream_read(vf_stream self, void *buffer, size_t size) {
 
 static ptrdiff_t send_to_peer(vf_fake_stream *fake, const void *bytes, size_t size) {
     if (fake->is_closed) return -EBADF;
-    if (fake->broken) return fake->broken;
+    if (fake->broken) {
+        fake->connection->script.break_is_unmet = false;
+        return fake->broken;
+    }
     if (fake->is_shut_down || fake->peer->is_closed) return -EPIPE;
     vf_connection *connection = fake->connection;
     size = split_transfer(fake, size, fake->written.count, connection->options.max_write);

@@ -53,9 +53,8 @@ int64_t vf_detail_any_int(const char *site, int64_t low, int64_t high) {
     return value;
 }
 
-int64_t(vf_any_int)(int64_t low, int64_t high) {
-    return vf_detail_any_int("vf_any_int", low, high);
-}
+#undef vf_any_int
+int64_t vf_any_int(int64_t low, int64_t high) { return vf_detail_any_int("vf_any_int", low, high); }
 
 uint64_t vf_detail_any_uint(const char *site, uint64_t low, uint64_t high) {
     if (low > high)

@@ -123,6 +123,13 @@ static void find_all_mutants(run_plan *plan) {
     if (!kept) give_up("no mutants: those lines hold nothing to change");
 }
 
+static size_t count_lines(const vf_text *text) {
+    size_t lines = 0;
+    for (size_t i = 0; i < text->count; i++)
+        lines += text->items[i] == '\n' || i + 1 == text->count;
+    return lines;
+}
+
 void read_plan(run_plan *plan, int argc, char **argv) {
     cpu_set_t processors;
     plan->jobs = sched_getaffinity(0, sizeof processors, &processors) == 0
@@ -135,6 +142,8 @@ void read_plan(run_plan *plan, int argc, char **argv) {
     for (int i = optind; i < argc; i++) {
         const line_range range = take_range(argv[i]);
         source_file *file = file_named(plan, argv[i]);
+        if (range.first > 1 && range.first > count_lines(&file->text))
+            give_up("%s has no line %zu", argv[i], range.first);
         VF_PUSH(file->ranges, range);
     }
     find_all_mutants(plan);

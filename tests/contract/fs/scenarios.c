@@ -38,6 +38,8 @@ static const struct {
     const char *name, *text, *message;
 } malformed[] = {
     {"empty", "# nothing\n", "holds no scenario"},
+    {"no_steps", "case a\ncase b\nmkdir d => ok\n", ":2: the scenario above has no step"},
+    {"no_last_steps", "case a\n", "the scenario above has no step"},
     {"no_case", "mkdir d => ok\n", ":1: a step comes before"},
     {"no_name", "case\n", ":1: a scenario starts with"},
     {"no_result", "case a\nmkdir d\n", ":2: a step is"},

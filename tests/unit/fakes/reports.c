@@ -27,6 +27,8 @@ static const struct {
     {"plan_never_fires", "the planned failure of \"write\" never came", NULL},
     {"plan_falls_short", "came only 1 of 3 times", NULL},
     {"plan_for_a_path", "the planned failure of \"open\" on \"save\" never came", NULL},
+    {"extra_byte_before_the_last_answer", "did not expect the byte at offset 4", NULL},
+    {"break_never_met", "no read or write met the break", NULL},
     {"empty_expectation", "asserted nothing", NULL},
     {"wrong_bytes", "written:  \"GET b\\n\"", NULL},
     {"extra_bytes", "did not expect the byte at offset 1", NULL},

@@ -49,11 +49,10 @@ VF_TEST(a_write_may_span_steps_and_is_cut_short_by_a_hang_up) {
     vf_fake_stream_expect_bytes(fake, "a\0", 2);
     vf_fake_stream_answer_bytes(fake, "12", 1);
     vf_fake_stream_expect(fake, "b");
-    vf_fake_stream_answer(fake, "2");
     vf_fake_stream_hang_up(fake);
     VF_ASSERT_EQ(vf_stream_write(stream, "a\0bc", 4), 3);
     VF_ASSERT_EQ(put("c"), -EPIPE);
-    assert_reads("12|", 0);
+    assert_reads("1|", 0);
     size_t size = 0;
     const char *written = vf_fake_stream_written(fake, &size);
     VF_ASSERT_BYTES(written, size, "a\0b", 3);

@@ -13,6 +13,13 @@ VF_TEST(each_compiles_alone, .timeout = 120) {
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
 
+VF_TEST(the_amalgamation_compiles, .timeout = 120) {
+    const shell_result result = shell("unset MAKEFLAGS; make -s amalgamation BUILD=%s && " USER_CC
+                                      " -fsyntax-only %s/amalgamation/*.c",
+                                      scratch_folder(), scratch_folder());
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
+
 VF_TEST(all_compile_together, .variants = "c11,c2x") {
     const shell_result result =
         shell("printf '#include \"%%s\"\\n' " HEADERS " | " USER_CC " -std=%s -fsyntax-only -x c -",

@@ -66,6 +66,7 @@ static const struct {
     {"folder", WITH_MAKE "src", "src is not a regular file"},
     {"backward range", WITH_MAKE "src/age.c:3-2", "no range of lines"},
     {"open range", WITH_MAKE "src/age.c:3-", "no range of lines"},
+    {"past the end", WITH_MAKE "src/age.c src/age.c:900", "src/age.c has no line 900"},
     {"no mutants", WITH_MAKE "src/age.c:3", "no mutants"},
     {"full disk", "--list src/age.c >/dev/full", ""},
     {"excluded", WITH_MAKE "--exclude ./src/ src/age.c", "src/age.c is not in the copy"},

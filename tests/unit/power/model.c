@@ -91,13 +91,13 @@ VF_TEST(one_name_changes_in_order_so_a_rename_loses_nothing) {
     VF_ASSERT_EQ(states_of(fake, 0), "[log/ old=x][log=x][old=x]");
 }
 
-VF_TEST(a_sync_of_either_folder_keeps_a_rename_and_what_it_needs, .variants = "a,b") {
+VF_TEST(a_sync_keeps_the_earlier_renames_that_it_needs) {
     vf_fake_fs_put(fake, "a/", NULL);
     vf_fake_fs_put(fake, "b/", NULL);
     start_with("f", "x");
     vf_fs_rename(fs, "f", "a/f");
     vf_fs_rename(fs, "a/f", "b/f");
-    sync_path(fs, vf_variant());
+    sync_path(fs, "b");
     vf_power_acknowledge(fake);
     VF_ASSERT_EQ(states_of(fake, 1), "[a/ b/ b/f=x]");
 }
@@ -211,4 +211,30 @@ VF_TEST(a_state_is_disposed_when_its_round_ends) {
     }
     VF_ASSERT_PANICS(VF_ERR_DISPOSED, vf_fs_mkdir(*previous, "d"));
     VF_ASSERT_CONTAINS(vf_last_error(), "a crash state lasts for one round");
+}
+
+VF_TEST(a_move_between_folders_needs_a_sync_of_the_new_one) {
+    vf_fake_fs_put(fake, "to/", "");
+    start_with("from/f", "a");
+    vf_fs_rename(fs, "from/f", "to/f");
+    sync_path(fs, "from");
+    vf_power_acknowledge(fake);
+    sync_path(fs, "to");
+    vf_power_acknowledge(fake);
+    VF_ASSERT_EQ(states_of(fake, 1), "[from/ from/f=a to/][from/ to/ to/f=a]");
+    VF_ASSERT_EQ(states_of(fake, 2), "[from/ to/ to/f=a]");
+}
+
+VF_TEST(a_sample_has_the_cut_after_each_step_with_nothing_lost) {
+    enum { STEPS = 40 };
+    vf_power_watch(fake);
+    for (int step = 0; step < STEPS; step++) vf_fs_mkdir(fs, vf_format("%d", step));
+    bool seen[STEPS + 1] = {0};
+    VF_POWER_CUTS(cut, fake, .limit = 100) {
+        vf_stat status;
+        size_t kept = 0;
+        while (vf_fs_stat(cut->fs, vf_format("%zu", kept), &status) == 0) kept++;
+        seen[kept] |= kept == cut->steps;
+    }
+    VF_ASSERT_ARRAY_LACKS(seen, STEPS + 1, false);
 }

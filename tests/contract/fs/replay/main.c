@@ -7,11 +7,13 @@
 
 #include "contract/fs/step.h"
 
+static const char no_step[] = "the scenario above has no step";
+
 typedef struct {
     const char *path;
     size_t line, passed, failed;
     char *scenario; /* the running one's name */
-    bool differs;
+    bool differs, awaits_step;
     player player;
 } replay;
 
@@ -28,6 +30,7 @@ static void begin_scenario(replay *self, const char *name) {
     vf_test_begin(NULL);
     self->scenario = vf_format("%s", name);
     self->differs = false;
+    self->awaits_step = true;
     self->player.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL));
 }
 
@@ -38,6 +41,7 @@ static const char *replay_line(replay *self, char *line) {
     if (count == 0 || words[0][0] == '#') return NULL;
     if (strcmp(words[0], "case") == 0) {
         if (count != 2) return "a scenario starts with `case NAME`, and its name is one word";
+        if (self->awaits_step) return no_step;
         begin_scenario(self, words[1]);
         return NULL;
     }
@@ -45,6 +49,7 @@ static const char *replay_line(replay *self, char *line) {
     if (count < 3 || count > MOST_WORDS + 2 || strcmp(words[count - 2], "=>") != 0)
         return "a step is `OP ARG... => RESULT`, split on spaces";
 
+    self->awaits_step = false;
     const step_outcome outcome = play_step(&self->player, words, count - 2);
     const char *result = self->player.result.items;
     /* After an open that differed, a wrong slot is no fault of the file's. */
@@ -72,6 +77,7 @@ static const char *replay_lines(replay *self, FILE *file) {
             problem = replay_line(self, has_mark ? line + 3 : line);
     }
     if (!problem && ferror(file)) problem = strerror(errno);
+    if (!problem && self->awaits_step) problem = no_step;
     free(line);
     return problem || self->scenario ? problem : "the file holds no scenario";
 }

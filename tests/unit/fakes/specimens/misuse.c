@@ -174,3 +174,12 @@ MISUSE(cut_short_with_threads_waiting) {
 }
 
 VF_TEST(empty_expectation) { vf_fake_stream_expect(peer, ""); }
+
+MISUSE(extra_byte_before_the_last_answer) {
+    vf_fake_stream_expect(peer, "PING");
+    vf_fake_stream_answer(peer, "PONG");
+    vf_fake_stream_hang_up(peer);
+    vf_stream_write(stream, "PING", sizeof "PING");
+}
+
+MISUSE(break_never_met) { vf_fake_stream_break(peer, ECONNRESET); }
