@@ -9,6 +9,7 @@ folders_for() {
     src/core/*) echo unit/core unit/factory_sweep ;;
     src/check/*) echo unit/check_inside unit/check ;;
     src/mock/*) echo 'unit/mock*' ;;
+    fakes/fs/power_*) echo 'unit/power*' ;;
     fakes/fs/*) echo 'unit/fs* contract/fs unit/power*' ;;
     fakes/*) echo 'unit/fakes* contract/allocator contract/clock contract/random contract/stream' ;;
     esac
@@ -18,7 +19,7 @@ folders_for() {
 files=${VFAKE_MUTATE_FILE:-${MUTATE:-src/core/ src/check/ src/mock/ fakes/fs/ fakes/}}
 folders=$(for file in $files; do folders_for "$file"; done | awk '!seen[$0]++')
 
-# Leaves out slow tests, most of which run the compiler.
+# Leaves out slow tests, most of which run the compiler, and keeps the slowest of the rest for last.
 run() {
     case $1 in
     */unit/core/*) set -- "$1" --exclude '*.compiling.*' --exclude '*_built_with_ndebug' ;;
@@ -27,7 +28,14 @@ run() {
     */unit/check/*) set -- "$1" --exclude '*_do_not_compile' ;;
     esac
     case $1 in */unit/core/* | */unit/check*) seconds=2 ;; *) seconds=5 ;; esac
-    "$@" --jobs 1 --fail-fast --timeout $seconds
+    set -- "$@" --jobs 1 --fail-fast --timeout $seconds
+    case $1 in
+    */unit/power/*) last='*.workloads_leave_*' ;;
+    */contract/fs/*) last='*_at_length' ;;
+    *) last= ;;
+    esac
+    "$@" ${last:+--exclude "$last"}
+    [ -z "$last" ] || "$@" "$last"
 }
 
 build() { make -rs BUILD=build AR=gcc-ar CFLAGS='-O0 -pipe' LDFLAGS=-fuse-ld=gold "$@"; }
