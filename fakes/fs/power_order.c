@@ -86,12 +86,8 @@ static void find_piece_needs(need_finder *finder, const vf_piece *piece) {
 
 void vf_stretch_find_needs(vf_stretch *stretch) {
     const size_t count = stretch->pieces.count;
-    size_t bucket_count = 8;
-    while (bucket_count < count) bucket_count *= 2;
     keyed_piece *keyed = vf_heap_allocate(count * MOST_KEYS_OF_A_PIECE * sizeof *keyed);
-    need_finder finder = {.stretch = stretch, .unused = keyed};
-    vf_table_rehash(&finder.table, vf_heap_allocate(bucket_count * sizeof(vf_entry *)),
-                    bucket_count);
+    need_finder finder = {.stretch = stretch, .table = vf_table_with_room(count), .unused = keyed};
 
     stretch->needs.count = 0;
     for (; finder.piece < count; finder.piece++) {

@@ -53,6 +53,14 @@ void *vf_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t 
     return vf_heap_resize(items, *capacity * item_size);
 }
 
+vf_table vf_table_with_room(size_t count) {
+    size_t bucket_count = 8;
+    while (bucket_count < count) bucket_count *= 2;
+    vf_table table = {0};
+    vf_table_rehash(&table, vf_heap_allocate(bucket_count * sizeof(vf_entry *)), bucket_count);
+    return table;
+}
+
 void vf_table_add(vf_table *table, vf_entry *entry, size_t hash) {
     const size_t wanted = vf_table_buckets_wanted(table);
     if (wanted)

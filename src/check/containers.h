@@ -32,6 +32,10 @@ void vf_heap_free(void *block);
 
 void *vf_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size);
 
+/* An empty table that takes `count` entries by vf_table_insert. Free `buckets` with vf_heap_free.
+ */
+vf_table vf_table_with_room(size_t count);
+
 /* vf_table_insert, growing the buckets as needed. Free `buckets` with vf_heap_free. */
 void vf_table_add(vf_table *table, vf_entry *entry, size_t hash);
 

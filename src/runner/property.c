@@ -33,8 +33,8 @@ static bool too_many_discards(void) {
     return shared->discarded > DISCARDS_FOR_EACH_RUN * shared->wanted + DISCARDS_FOR_EACH_RUN;
 }
 
-static void set_number(const char *key, uint64_t number, vf_text *pairs) {
-    vf_text_printf(pairs, "%s=%llu,", key, (unsigned long long)number);
+static void add_run_replay(uint64_t number, vf_text *pairs) {
+    vf_text_printf(pairs, "run=%llu,", (unsigned long long)number);
 }
 
 /* A run may rightly return, or be discarded, before it has met the sections. */
@@ -127,7 +127,7 @@ static void add_replay(const vf_choices *best, uint64_t number, vf_text *pairs) 
     vf_text_add(pairs, ",");
     if (pairs->count - start <= LONGEST_SPELT_CASE) return;
     vf_text_truncate(pairs, start);
-    set_number("run", number, pairs);
+    add_run_replay(number, pairs);
 }
 
 static void swap_results(vf_result *a, vf_result *b) {
@@ -142,7 +142,7 @@ static void shrink(property *self, uint64_t number, vf_result *result) {
     if (shared->tape.count > VF_TAPE_LENGTH) {
         vf_text_printf(&result->parts[VF_REPORT],
                        "property: run %llu failed, and drew too many values to shrink\n", ordinal);
-        set_number("run", number, &result->parts[VF_REPLAY]);
+        add_run_replay(number, &result->parts[VF_REPLAY]);
         return;
     }
     vf_choices best = {0};
@@ -164,7 +164,7 @@ static void shrink(property *self, uint64_t number, vf_result *result) {
                        "property: run %llu failed; it is not shrunk, since a smaller case fails "
                        "only sometimes\n",
                        ordinal);
-        set_number("run", number, &result->parts[VF_REPLAY]);
+        add_run_replay(number, &result->parts[VF_REPLAY]);
     }
     vf_heap_free(best.items);
 }
@@ -235,7 +235,7 @@ void vf_property_explain_last_words(const vf_run *run, vf_result *result) {
     if (run->drive != drive) return;
     vf_text_printf(&result->parts[VF_REPORT],
                    "property: not shrunk; without --no-fork it would be\n");
-    if (!shared->tape.playback) set_number("run", shared->tape.run, &result->parts[VF_REPLAY]);
+    if (!shared->tape.playback) add_run_replay(shared->tape.run, &result->parts[VF_REPLAY]);
 }
 
 void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,

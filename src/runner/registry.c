@@ -102,10 +102,7 @@ static const char *flaw_of(const vf_test *test) {
 
 static bool name_cases_uniquely(const vf_cases *cases) {
     vf_entry *entries = vf_heap_allocate(cases->count * sizeof *entries);
-    vf_table seen = {0};
-    size_t bucket_count = 1;
-    while (bucket_count <= cases->count) bucket_count *= 2;
-    vf_table_rehash(&seen, vf_heap_allocate(bucket_count * sizeof(vf_entry *)), bucket_count);
+    vf_table seen = vf_table_with_room(cases->count);
 
     bool unique = true;
     const char *name = names.items;
