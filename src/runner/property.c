@@ -57,12 +57,15 @@ static void drive(vf_run *run) {
         if (run->outcome.failed || run->outcome.sanitizer[0] || vf_run_is_overdue(run)) break;
         shared->failed_in_a_run = false;
         learn_sections(&run->sections);
+        /* A skip that comes before any value is drawn is about the test, and not about one case. */
+        if (run->outcome.skipped && tape->run == 0 && tape->count == 0) break;
+        tape->discarded |= run->outcome.skipped;
         shared->any_asserted |= run->asserted && !tape->discarded;
         ++*(tape->discarded ? &shared->discarded : &shared->passed);
         if (shared->passed == shared->wanted || tape->shows_values || tape->playback ||
             too_many_discards())
             break;
-        if (run->outcome.skipped || *vf_interrupt_flag()) break;
+        if (*vf_interrupt_flag()) break;
         vf_run_start_again(run);
     }
     vf_draws_follow(NULL);
@@ -207,9 +210,12 @@ static void explore(property *self, vf_sections *learned, vf_result *result) {
     if (!has_failed && too_many_discards() && !vf_interrupted()) {
         vf_text_truncate(&result->parts[VF_REPORT], 0);
         vf_result_fail(result, self->test_case,
-                       "%llu of %llu cases were discarded; generate valid ones instead\n",
+                       "%llu of %llu cases were discarded%s; generate valid ones instead%s\n",
                        (unsigned long long)shared->discarded,
-                       (unsigned long long)shared->discarded + shared->passed);
+                       (unsigned long long)shared->discarded + shared->passed,
+                       run->outcome.skipped ? " by vf_skip" : "",
+                       run->outcome.skipped ? ", or skip the whole test before it draws a value"
+                                            : "");
     } else if (!has_failed && shared->sections_differ) {
         vf_result_fail(result, self->test_case, VF_SECTIONS_DIFFER);
     } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging) {

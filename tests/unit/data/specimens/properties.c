@@ -101,3 +101,21 @@ VF_TEST(plain) {
     vf_any_folder_path();
     _exit(1);
 }
+
+VF_TEST(goes_on_after_a_skip, .runs = 500) {
+    const int64_t number = vf_any_int(0, 100);
+    if (number == 0) vf_skip("zero is special");
+    VF_ASSERT_LT(number, 50);
+}
+
+VF_TEST(passes_despite_a_skip, .runs = 20) {
+    if (vf_any_bool()) vf_skip("not this one");
+    VF_ASSERT(true);
+}
+
+VF_TEST(skips_nearly_all, .runs = 10) {
+    if (vf_any_int(0, 1000000) != 123456) vf_skip("not that one");
+    VF_ASSERT(true);
+}
+
+VF_TEST(skips_before_it_draws, .runs = 10) { vf_skip("no GPU here"); }
