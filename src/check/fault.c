@@ -10,11 +10,15 @@
 static vf_lock lock = VF_LOCK_INIT;
 static _Atomic(vf_fault_plan *) current_plan;
 static unsigned pauses;
+static bool (*fork_is_safe)(void);
 
 void vf_faults_follow(vf_fault_plan *plan) {
     pauses = 0;
+    fork_is_safe = NULL;
     atomic_store_explicit(&current_plan, plan, memory_order_release);
 }
+
+void vf_faults_allow_fork(bool (*is_safe)(void)) { fork_is_safe = is_safe; }
 
 static bool is_wanted(vf_fault_plan *plan, const char *label) {
     bool wanted = !plan->only;

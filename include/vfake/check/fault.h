@@ -23,6 +23,12 @@ bool vf_faulted(void);
 void vf_faults_pause(void);
 void vf_faults_resume(void);
 
+/* For code that keeps all of a test's effects in memory, as vf_redirect does. Until the test ends,
+ * a sweep may fork its clean run at each point where the process has one thread and `is_safe`
+ * returns true. That spares it the work before the point. `is_safe` must promise that nothing
+ * which the run does from there on reaches outside its process. It must not call vfake. */
+void vf_faults_allow_fork(bool (*is_safe)(void));
+
 VF_DETAIL_END_C
 
 #endif
