@@ -1,7 +1,11 @@
-/* JUnit XML. */
+/* JUnit XML. It uses only what the strictest reader, the Jenkins xUnit plugin, has in its schema.
+ */
 #include <string.h>
 
 #include "runner/report.h"
+
+/* libxml2 refuses a text node of over 10,000,000 bytes, and one byte may be written as four. */
+enum { XML_KEPT_AT_EACH_END = 1 << 20 };
 
 static const char *entity(unsigned char byte, bool in_attribute) {
     switch (byte) {
@@ -34,31 +38,39 @@ static void add_xml(vf_text *out, const char *text, size_t length, bool in_attri
     }
 }
 
+static void add_xml_content(vf_text *out, const vf_text *text) {
+    if (text->count <= 2 * (size_t)XML_KEPT_AT_EACH_END) {
+        add_xml(out, text->items, text->count, false);
+        return;
+    }
+    add_xml(out, text->items, XML_KEPT_AT_EACH_END, false);
+    vf_text_add(out, "\n... output left out ...\n");
+    add_xml(out, text->items + text->count - XML_KEPT_AT_EACH_END, XML_KEPT_AT_EACH_END, false);
+}
+
 static void add_attribute(vf_text *out, const char *name, const char *text, size_t length) {
     vf_text_printf(out, " %s=\"", name);
     add_xml(out, text, length, true);
     vf_text_add(out, "\"");
 }
 
-/* Not %f, which a test's setlocale could give a decimal comma. */
+/* The time is not printed with %f, which a test's setlocale could give a decimal comma. */
 static void add_time(vf_text *out, int64_t nanoseconds) {
-    vf_text_printf(out, " time=\"%lld.%06lld\"", (long long)(nanoseconds / 1000000000),
-                   (long long)(nanoseconds / 1000 % 1000000));
+    vf_text_printf(out, " time=\"%lld.%03lld\"", (long long)(nanoseconds / 1000000000),
+                   (long long)(nanoseconds / 1000000 % 1000));
 }
 
 void vf_junit_result(vf_text *out, const vf_case *test_case, const vf_result *result,
-                     const vf_text *account) {
-    const char *name = test_case->name + test_case->suite_length + 1,
-               *site = vf_test_site(test_case->test);
+                     const vf_text *account, size_t repetition) {
+    const char *name = test_case->name + test_case->suite_length + 1;
     const char *report = vf_text_chars(&result->parts[VF_REPORT]);
     vf_text_add(out, "<testcase");
     add_attribute(out, "classname", test_case->name, test_case->suite_length);
     vf_text_add(out, " name=\"");
     add_xml(out, name, strlen(name), true);
     add_xml(out, result->parts[VF_LEAF].items, result->parts[VF_LEAF].count, true);
+    if (vf_settings.repeat > 1) vf_text_printf(out, " (repeat %zu)", repetition);
     vf_text_add(out, "\"");
-    add_attribute(out, "file", site, (size_t)(strrchr(site, ':') - site));
-    vf_text_printf(out, " line=\"%lu\"", (unsigned long)test_case->test->line);
     add_time(out, result->duration);
     vf_text_add(out, ">");
     if (result->verdict == VF_SKIPPED) {
@@ -72,16 +84,16 @@ void vf_junit_result(vf_text *out, const vf_case *test_case, const vf_result *re
         if (result->verdict == VF_FAILED)
             add_attribute(out, "message", report, strcspn(report, "\n"));
         vf_text_add(out, ">");
-        add_xml(out, account->items, account->count, false);
+        add_xml_content(out, account);
         vf_text_printf(out, "</%s>", element);
     }
     vf_text_add(out, "</testcase>\n");
 }
 
 static void add_totals(vf_text *out, const vf_totals *totals, size_t errors) {
-    vf_text_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\"",
+    vf_text_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
                    totals->passed + totals->failed + totals->skipped + errors, totals->failed,
-                   errors, totals->skipped);
+                   errors);
     add_time(out, totals->duration);
     vf_text_add(out, ">\n");
 }
@@ -92,6 +104,7 @@ void vf_junit_document(vf_text *out, const vf_text *results, const vf_totals *to
     add_totals(out, totals, shortfall != NULL);
     vf_text_add(out, "<testsuite");
     add_attribute(out, "name", vf_settings.program, strlen(vf_settings.program));
+    vf_text_printf(out, " skipped=\"%zu\"", totals->skipped);
     add_totals(out, totals, shortfall != NULL);
     vf_text_add_bytes(out, results->items, results->count);
     if (shortfall) {

@@ -24,6 +24,13 @@ bool vf_complain(const char *format, ...) {
     return false;
 }
 
+bool vf_touch(const char *variable, const char *path) {
+    if (!path) return true;
+    FILE *file = fopen(path, "w");
+    return (file && fclose(file) == 0) ||
+           vf_complain("cannot write %s %s: %s", variable, path, strerror(errno));
+}
+
 /* Returns what follows the digits, or NULL if there are none or the number is too large. */
 static const char *read_number(const char *text, uint64_t *number) {
     if (*text < '0' || *text > '9') return NULL;
@@ -171,6 +178,7 @@ static char *take_variable(const char *name) {
 
 static bool read_bazel_variables(void) {
     vf_settings.junit = take_variable("XML_OUTPUT_FILE");
+    vf_settings.premature_exit_file = take_variable("TEST_PREMATURE_EXIT_FILE");
 
     char *filters = take_variable("TESTBRIDGE_TEST_ONLY"), *rest = NULL;
     for (const char *it = filters ? strtok_r(filters, ",:", &rest) : NULL; it;
@@ -186,11 +194,7 @@ static bool read_bazel_variables(void) {
         return vf_complain(
             "TEST_SHARD_INDEX must be a number from 0 to one less than TEST_TOTAL_SHARDS");
 
-    const char *status_path = take_variable("TEST_SHARD_STATUS_FILE");
-    if (!status_path) return true;
-    FILE *status = fopen(status_path, "w");
-    return (status && fclose(status) == 0) ||
-           vf_complain("cannot write TEST_SHARD_STATUS_FILE %s: %s", status_path, strerror(errno));
+    return vf_touch("TEST_SHARD_STATUS_FILE", take_variable("TEST_SHARD_STATUS_FILE"));
 }
 
 bool vf_options_parse(int argc, char **argv) {

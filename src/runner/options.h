@@ -20,6 +20,7 @@ typedef struct vf_options {
     const char *program;
     VF_ARRAY(vf_filter) filters;
     const char *junit, *replay;
+    const char *premature_exit_file; /* It exists from the start of a run until its proper end. */
     double timeout;
     uint64_t seed, jobs, repeat;
     uint64_t shard, shard_count; /* from 0 */
@@ -36,6 +37,10 @@ void vf_options_print_help(void);
 
 /* Prints a reason why the run can't be carried out, and returns false. */
 bool vf_complain(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
+
+/* Creates the empty file that an environment variable names, unless `path` is NULL. Returns false
+ * after a complaint. */
+bool vf_touch(const char *variable, const char *path);
 
 /* A constant on bare metal, so that no code for processes is needed there. */
 #define VF_IN_PROCESS (VF_BARE_METAL || vf_settings.no_fork)

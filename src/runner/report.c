@@ -37,6 +37,7 @@ bool vf_report_begin(size_t job_count) {
     report.junit = vf_settings.junit ? fopen(vf_settings.junit, "we") : NULL;
     if (vf_settings.junit && !report.junit)
         return vf_complain("cannot write %s: %s", vf_settings.junit, strerror(errno));
+    if (!vf_touch("TEST_PREMATURE_EXIT_FILE", vf_settings.premature_exit_file)) return false;
     /* A test's own "ok" must not be taken for TAP. */
     report.stream = vf_settings.tap && vf_settings.no_fork ? vf_divert_stdout() : stdout;
     if (!report.stream) return vf_complain("cannot write the report: %s", strerror(errno));
@@ -135,7 +136,9 @@ void vf_report_result(const vf_case *test_case, const vf_result *result) {
                       result, account);
     else
         vf_console_result(&report.pending, test_case, result, account, report.colour);
-    if (report.junit) vf_junit_result(&report.junit_results, test_case, result, account);
+    if (report.junit)
+        vf_junit_result(&report.junit_results, test_case, result, account,
+                        result->job / (report.job_count / (size_t)vf_settings.repeat) + 1);
     /* A process that a test forks would inherit unflushed TAP, and repeat it at exit. */
     write_pending(vf_settings.no_fork && (vf_settings.tap || result->verdict == VF_FAILED));
 }
@@ -173,6 +176,8 @@ vf_exit_status vf_report_end(const char *shortfall) {
     write_pending(true);
     if (report.write_errno)
         in_full = vf_complain("cannot write the report: %s", strerror(report.write_errno));
+
+    if (in_full && vf_settings.premature_exit_file) remove(vf_settings.premature_exit_file);
 
     const bool any_failed = report.totals.failed > 0;
     vf_text_free(&report.pending);

@@ -38,7 +38,7 @@ void vf_tap_result(vf_text *out, size_t number, const vf_case *test_case, const 
 void vf_tap_end(vf_text *out, const vf_totals *totals, const char *shortfall);
 
 void vf_junit_result(vf_text *out, const vf_case *test_case, const vf_result *result,
-                     const vf_text *account);
+                     const vf_text *account, size_t repetition);
 void vf_junit_document(vf_text *out, const vf_text *results, const vf_totals *totals,
                        const char *shortfall);
 

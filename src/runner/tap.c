@@ -4,11 +4,13 @@
 
 void vf_tap_begin(vf_text *out) { vf_text_add(out, "TAP version 13\n"); }
 
-/* An unescaped # could turn a failure into a TODO. */
+/* A # could turn a failure into a TODO. Meson ignores TAP's own escape, so none is left in. */
 static void add_description(vf_text *out, const char *text) {
     for (; *text; text++) {
-        if (*text == '#' || *text == '\\') vf_text_add(out, "\\");
-        vf_text_add_bytes(out, (unsigned char)*text < ' ' ? " " : text, 1);
+        if (*text == '#' || *text == '\\')
+            vf_text_add(out, *text == '#' ? "\\x23" : "\\\\");
+        else
+            vf_text_add_bytes(out, (unsigned char)*text < ' ' ? " " : text, 1);
     }
 }
 

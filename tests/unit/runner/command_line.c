@@ -143,6 +143,13 @@ VF_TEST(bazel) {
         VF_ASSERT_CONTAINS(read_text(vf_format("%s/xml", folder)), "tests=\"7\"");
         VF_ASSERT_EQ(read_text(vf_format("%s/status", folder)), "");
     }
+    VF_IT("learns of a premature exit") {
+        const char *command = vf_format("TEST_PREMATURE_EXIT_FILE=%s/running " PLAIN, folder);
+        shell("EXITS=1 %s --no-fork", command);
+        VF_ASSERT_EQ(shell("ls %s", folder).output, "running\n");
+        VF_ASSERT_EQ(shell("EXITS=1 %s", command).status, 1);
+        VF_ASSERT_EQ(shell("ls %s", folder).output, "");
+    }
     VF_IT("may have more shards than tests") {
         const shell_result result = shell("TEST_TOTAL_SHARDS=9 TEST_SHARD_INDEX=8 " PLAIN);
         VF_ASSERT_CONTAINS(result.output, "this shard is empty");

@@ -27,8 +27,24 @@ VF_TEST(tap) {
 VF_TEST(junit) {
     const char *path = scratch_file("report.xml", "");
     shell(SHAPES " --junit %s '*.each' '*.skip*' '*.prints*' '*.remarks'", path);
-    assert_golden(shell("sed -E 's/ time=\"[0-9]+\\.[0-9]{6}\"//' %s", path).output,
+    assert_golden(shell("sed -E 's/ time=\"[0-9]+\\.[0-9]{3}\"//' %s", path).output,
                   GOLDEN "shapes.xml");
+}
+
+VF_TEST(junit_names_are_unique_when_repeated, .variants = "--jobs=2,--no-fork") {
+    const char *path = scratch_file("report.xml", "");
+    shell(PLAIN " --junit %s --repeat 2 app.net.a app.net.d.y %s", path, vf_variant());
+    VF_ASSERT_EQ(shell("grep '^<testcase' %s | cut -d'\"' -f4", path).output,
+                 "a (repeat 1)\nd.y (repeat 1)\na (repeat 2)\nd.y (repeat 2)\n");
+}
+
+VF_TEST(junit_keeps_both_ends_of_a_flood_under_the_limit_of_libxml2) {
+    const char *path = scratch_file("report.xml", "");
+    shell("FLOOD=1 " PLAIN " --junit %s app.net.c >/dev/null", path);
+    const char *xml = read_text(path);
+    VF_ASSERT_LT(strlen(xml), 10000000);
+    VF_ASSERT_CONTAINS(xml, "flooded\noutput:\n  | \\x01");
+    VF_ASSERT_CONTAINS(xml, " app.net.c\n</failure>");
 }
 
 VF_TEST(sweeps) { assert_golden(shell(SWEEPS " 2>/dev/null").output, GOLDEN "sweeps.txt"); }

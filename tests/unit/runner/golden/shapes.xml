@@ -1,19 +1,19 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites tests="8" failures="2" errors="0" skipped="2">
-<testsuite name="build/tests/unit/runner/specimens/shapes" tests="8" failures="2" errors="0" skipped="2">
-<testcase classname="shapes" name="skipped" file="tests/unit/runner/specimens/shapes.c" line="37"><skipped message="not # today"/></testcase>
-<testcase classname="shapes" name="skips_itself" file="tests/unit/runner/specimens/shapes.c" line="39"><skipped message="no GPU here"/></testcase>
-<testcase classname="shapes" name="remarks" file="tests/unit/runner/specimens/shapes.c" line="46"><system-out>took a sample
+<testsuites tests="8" failures="2" errors="0">
+<testsuite name="build/tests/unit/runner/specimens/shapes" skipped="2" tests="8" failures="2" errors="0">
+<testcase classname="shapes" name="skipped"><skipped message="not # today"/></testcase>
+<testcase classname="shapes" name="skips_itself"><skipped message="no GPU here"/></testcase>
+<testcase classname="shapes" name="remarks"><system-out>took a sample
 </system-out></testcase>
-<testcase classname="shapes" name="each.1" file="tests/unit/runner/specimens/shapes.c" line="56"></testcase>
-<testcase classname="shapes" name="each.1.5" file="tests/unit/runner/specimens/shapes.c" line="56"></testcase>
-<testcase classname="shapes" name="each.it's $(two) # TODO" file="tests/unit/runner/specimens/shapes.c" line="56"><failure message="tests/unit/runner/specimens/shapes.c:56: VF_ASSERT_EQ(row-&gt;value, 1) failed">tests/unit/runner/specimens/shapes.c:56: VF_ASSERT_EQ(row-&gt;value, 1) failed
+<testcase classname="shapes" name="each.1"></testcase>
+<testcase classname="shapes" name="each.1.5"></testcase>
+<testcase classname="shapes" name="each.it's $(two) # TODO"><failure message="tests/unit/runner/specimens/shapes.c:56: VF_ASSERT_EQ(row-&gt;value, 1) failed">tests/unit/runner/specimens/shapes.c:56: VF_ASSERT_EQ(row-&gt;value, 1) failed
     actual:   2
     expected: 1
 rerun: build/tests/unit/runner/specimens/shapes --exact 'shapes.each.it'\''s $(two) # TODO'
 </failure></testcase>
-<testcase classname="shapes" name="each.3" file="tests/unit/runner/specimens/shapes.c" line="56"></testcase>
-<testcase classname="shapes" name="prints_anything" file="tests/unit/runner/specimens/shapes.c" line="121"><failure message="tests/unit/runner/specimens/shapes.c:123: &lt;&amp;&gt;">tests/unit/runner/specimens/shapes.c:123: &lt;&amp;&gt;
+<testcase classname="shapes" name="each.3"></testcase>
+<testcase classname="shapes" name="prints_anything"><failure message="tests/unit/runner/specimens/shapes.c:123: &lt;&amp;&gt;">tests/unit/runner/specimens/shapes.c:123: &lt;&amp;&gt;
 output:
   | ok 99
   | Bail out!&#13;]]&gt; &lt;&amp;&quot;\x01\xff\xef\xbf\xbf\x00é

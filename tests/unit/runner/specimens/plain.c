@@ -21,6 +21,9 @@ VF_TEST(b) { VF_ASSERT(printf("seed %llu\n", (unsigned long long)vf_test_seed())
 
 VF_TEST(c) {
     if (getenv("SLOW")) sleep(60);
+    if (getenv("EXITS")) _exit(0);
+    for (int left = getenv("FLOOD") ? 3000000 : 0; left > 0; left--) putchar(1);
+    if (getenv("FLOOD")) vf_fail("flooded");
     if (getenv("BUSY")) usleep(30000);
     if (getenv("NOTICES")) VF_ASSERT_EVENTUALLY(false, .timeout = 60);
     VF_ASSERT(!getenv("SEEDED") || vf_test_seed() == 0);
