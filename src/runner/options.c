@@ -83,6 +83,11 @@ static bool take_junit(const char *value) {
     return *value != '\0';
 }
 
+static bool take_only(const char *value) {
+    vf_settings.only = value;
+    return true;
+}
+
 /* The runner's own keys. A test's are for the test to check. */
 static bool has_form(const char *key, const char *allowed) {
     size_t length = 0;
@@ -107,6 +112,8 @@ static const option options[] = {
     {"--exclude", "leave out what this filter matches; may be repeated", NULL, "FILTER", "a filter",
      take_exclude},
     {"--exact", "filters are whole names, not prefixes or globs", .flag = &vf_settings.exact},
+    {"--only", "of the selected tests, run the one with this full name", NULL, "NAME",
+     "a test's name", take_only},
     {"--list", "print the selected tests' names and run nothing", .flag = &vf_settings.list},
     {"--jobs", "run N tests at a time (default: one for each core)", NULL, "N",
      "a number from 1 to 1024", take_jobs},

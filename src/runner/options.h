@@ -19,7 +19,7 @@ typedef struct vf_filter {
 typedef struct vf_options {
     const char *program;
     VF_ARRAY(vf_filter) filters;
-    const char *junit, *replay;
+    const char *only, *junit, *replay;
     const char *premature_exit_file; /* It exists from the start of a run until its proper end. */
     double timeout;
     uint64_t seed, jobs, repeat;

@@ -1,4 +1,6 @@
 /* Filters, shards and order. */
+#include <string.h>
+
 #include "check/pattern.h"
 #include "runner/cases.h"
 #include "runner/filters.h"
@@ -84,13 +86,17 @@ bool vf_cases_select(vf_cases *cases) {
     for (size_t at = 0; at < cases->count; at++) {
         vf_case test_case = cases->items[at];
         if (!apply_filters(&test_case, any_include)) continue;
-        const bool in_shard = selected++ % vf_settings.shard_count == vf_settings.shard;
-        if (in_shard) cases->items[kept++] = test_case;
-        if (!in_shard || test_case.test->skip) vf_filters_visit(test_case.name, excuse, NULL);
+        const bool runs = selected++ % vf_settings.shard_count == vf_settings.shard &&
+                          (!vf_settings.only || strcmp(test_case.name, vf_settings.only) == 0);
+        if (runs) cases->items[kept++] = test_case;
+        if (!runs || test_case.test->skip) vf_filters_visit(test_case.name, excuse, NULL);
     }
     cases->count = kept;
     if (!all_matched(false)) return false;
     if (selected == 0) return vf_complain("the filters leave no test to run");
+    if (kept == 0 && vf_settings.only)
+        return vf_complain("no selected test is named \"%s\"; --list shows their names",
+                           vf_settings.only);
     if (vf_settings.shuffle) shuffle(cases);
     return true;
 }
