@@ -25,7 +25,7 @@ sources_in = $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/$(PLATFORM
 SYSTEM_SOURCES_posix := src/system/*.c
 SYSTEM_SOURCES_bare := src/system/allocator.c src/system/random_range.c src/system/*_helpers.c
 CORE_SOURCES = $(call sources_in,src/core) $(wildcard $(SYSTEM_SOURCES_$(PLATFORM)))
-TEST_SOURCES = $(call sources_in,src/check src/mock src/data src/runner fakes \
+TEST_SOURCES = $(call sources_in,src/check src/mock src/data src/inject src/runner fakes \
 	$(filter-out %/posix %/bare,$(patsubst %/,%,$(wildcard fakes/*/))))
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 TEST_OBJECTS := $(call objects,$(TEST_SOURCES))

@@ -21,7 +21,7 @@ check='check/|vfake/check/'
 forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/resource.h include/vfake/factory.h
 forbid "$runner|$mock|$data|$fakes" src/check include/vfake/check src/mutate
 forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h
-forbid "$runner" src/data include/vfake/data.h
+forbid "$runner" src/data include/vfake/data.h src/inject include/vfake/inject.h
 
 # The fakes are models for users: the public API, and only general containers and locks besides.
 forbid "$runner|$mock|$data|system/" fakes include/vfake/fakes

@@ -1,5 +1,5 @@
 /* Finding a value for a type, and keeping the test's single instances. */
-#include "runner/inject.h"
+#include "inject/inject.h"
 
 #include <string.h>
 

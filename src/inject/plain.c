@@ -6,7 +6,7 @@
 
 #include "check/value.h"
 #include "data/draw.h"
-#include "runner/inject.h"
+#include "inject/inject.h"
 
 enum { LOWEST = 2, HIGHEST = 1000, PATIENCE = 10000 };
 

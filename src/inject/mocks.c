@@ -1,8 +1,8 @@
 /* Parameters that are mocks, or their resources. */
 #include <string.h>
 
+#include "inject/inject.h"
 #include "mock/registry.h"
-#include "runner/inject.h"
 
 vf_provision vf_provide_mock(const vf_request *request, const char *type, void *value) {
     static const char suffix[] = "_mock*";

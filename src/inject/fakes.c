@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "data/draw.h"
-#include "runner/inject.h"
+#include "inject/inject.h"
 
 #define GET(request, type) (*(type *)vf_get_for(request, #type, sizeof(type)))
 
