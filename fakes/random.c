@@ -29,11 +29,6 @@ struct vf_fake_random {
 
 static atomic_uint live_fake_randoms;
 
-/* SplitMix64. */
-static uint64_t draw_bits(vf_fake_random *fake) {
-    return vf_hash_number(fake->state += 0x9e3779b97f4a7c15U);
-}
-
 static int fake_random_bytes(vf_random self, void *buffer, size_t size) {
     vf_fake_random *fake = VF_PROVIDER(vf_fake_random, self);
     const int error = size ? vf_failures_check(&fake->failures, RANDOM_BYTES) : 0;
@@ -44,7 +39,7 @@ static int fake_random_bytes(vf_random self, void *buffer, size_t size) {
     while (done < size && fake->bytes_drawn < fake->bytes.count)
         bytes[done++] = (unsigned char)fake->bytes.items[fake->bytes_drawn++];
     while (done < size) {
-        const uint64_t bits = draw_bits(fake);
+        const uint64_t bits = vf_next_bits(&fake->state);
         for (unsigned shift = 0; shift < 64 && done < size; shift += 8)
             bytes[done++] = (unsigned char)(bits >> shift);
     }
@@ -72,7 +67,7 @@ static int fake_random_between(vf_random self, int64_t low, int64_t high, int64_
     if (fake->values_drawn < fake->values.count)
         error = draw_scripted(fake, low, high, result);
     else
-        while (!vf_bits_to_range(draw_bits(fake), low, high, result)) continue;
+        while (!vf_bits_to_range(vf_next_bits(&fake->state), low, high, result)) continue;
     vf_own_unlock(&fake->lock);
     return error;
 }

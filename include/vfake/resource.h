@@ -16,7 +16,7 @@ VF_DETAIL_BEGIN_C
 /* ---- Errors ---- */
 
 /* The numbers are stable. */
-typedef enum vf_status {
+typedef enum VF_DETAIL_ENUM32 vf_status {
     VF_OK = 0,
     VF_ERR_INVALID = 1,       /* a zeroed resource, a null pointer or a bad option */
     VF_ERR_FAKE = 2,          /* a real resource was needed */
@@ -66,7 +66,7 @@ typedef struct vf_resource {
     const vf_impl *impl;
 } vf_resource;
 
-typedef enum vf_provider_sort {
+typedef enum VF_DETAIL_ENUM32 vf_provider_sort {
     VF_PROVIDER_CUSTOM, /* written by hand */
     VF_PROVIDER_POOL,
     VF_PROVIDER_MOCK
@@ -185,6 +185,9 @@ const char *vf_detail_name(vf_resource self, const char *type);
 vf_description vf_detail_describe(vf_resource self, const char *type);
 void *vf_detail_provider(vf_resource self, size_t offset, const char *provider_type);
 void vf_detail_require_live(vf_resource self, const char *function);
+
+/* Whether a pool's vtable is at that address, which is never read. It takes no lock. */
+bool vf_detail_is_pool_impl(const void *address);
 
 VF_DETAIL_END_C
 

@@ -1,4 +1,4 @@
-#include "check/containers.h"
+#include <vfake/check/containers.h>
 
 #include <errno.h>
 #include <malloc.h>

@@ -1,4 +1,4 @@
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 #include <errno.h>
 #include <stdio.h>

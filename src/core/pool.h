@@ -7,9 +7,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "core/list.h"
 #include "core/platform.h"
-#include "core/table.h"
+#include <vfake/containers/list.h>
+#include <vfake/containers/table.h>
 
 /* Keeps a refusal, with its buffers, out of the way of the calls that succeed. */
 #define VF_COLD __attribute__((cold, noinline))
@@ -77,6 +77,7 @@ struct vf_pool {
     void (*destroy)(void *object);
     vf_link link;        /* in its factory's pools, or among the idle ones */
     vf_pool *next_alike; /* while idle */
+    vf_pool *next_made;  /* among the pools whose addresses hash alike */
     size_t impl_size;
     vf_impl impl; /* the methods follow, then the type's name */
 };

@@ -10,7 +10,19 @@
 static vf_lock idle_lock = VF_LOCK_INIT;
 /* One of each kind, with the rest behind it, so that a search is as long as there are kinds. */
 static vf_link idle_pools = {&idle_pools, &idle_pools};
-static vf_link worn_pools = {&worn_pools, &worn_pools};
+
+/* Every pool, by its vtable's address. The chains only grow, so reading them needs no lock. */
+static _Atomic(vf_pool *) made_pools[31];
+
+static _Atomic(vf_pool *) *chain_for(const void *impl) {
+    return &made_pools[(uintptr_t)impl % (sizeof made_pools / sizeof *made_pools)];
+}
+
+bool vf_detail_is_pool_impl(const void *address) {
+    const vf_pool *pool = atomic_load_explicit(chain_for(address), memory_order_acquire);
+    while (pool && &pool->impl != address) pool = pool->next_made;
+    return pool != NULL;
+}
 
 static bool is_disposed(vf_resource self) {
     vf_slot *slot = NULL;
@@ -61,6 +73,10 @@ static vf_pool *make(const char *type, const vf_impl *impl, size_t impl_size) {
         .name = name,
         .owner = {.home = &pool->impl, .type = bytes + type_offset, .sort = VF_PROVIDER_POOL},
     };
+    vf_lock_acquire(&idle_lock);
+    pool->next_made = atomic_load_explicit(chain_for(&pool->impl), memory_order_relaxed);
+    atomic_store_explicit(chain_for(&pool->impl), pool, memory_order_release);
+    vf_lock_release(&idle_lock);
     return pool;
 }
 
@@ -100,8 +116,6 @@ void vf_pool_retire(vf_pool *pool) {
     if (pool->last_generation < WORN_OUT) {
         pool->next_alike = unlink_kind(pool->impl.owner.type, &pool->impl, pool->impl_size);
         vf_list_append(idle_pools.next, &pool->link);
-    } else {
-        vf_list_append(&worn_pools, &pool->link);
     }
     vf_lock_release(&idle_lock);
 }

@@ -1,4 +1,4 @@
-#include "core/table.h"
+#include <vfake/containers/table.h>
 
 static uint64_t little_endian(const unsigned char *at) {
     return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |

@@ -32,6 +32,9 @@
 #define VF_DETAIL_NORETURN __attribute__((noreturn, cold))
 #define VF_DETAIL_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
+/* An enum with this mark has 32 bits under -fshort-enums too, so programs and libraries agree. */
+#define VF_DETAIL_ENUM32 __attribute__((mode(SI)))
+
 #ifdef __cplusplus
 #define VF_DETAIL_BEGIN_C extern "C" {
 #define VF_DETAIL_END_C }

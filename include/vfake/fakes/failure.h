@@ -14,7 +14,7 @@
 
 #include <errno.h>
 
-#include <vfake/resource.h>
+#include <vfake/check/expectation.h>
 
 VF_DETAIL_BEGIN_C
 
@@ -54,8 +54,6 @@ int vf_failures_check_paths(vf_failures *failures, size_t operation, const char 
                             const char *other_path);
 
 /* ---- In a test ---- */
-
-#define VF_EVERY_TIME SIZE_MAX
 
 typedef struct vf_failure {
     const char *site;                   /* filled by the macro */

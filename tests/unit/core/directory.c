@@ -103,3 +103,14 @@ VF_TEST(every_byte_of_a_name_counts_in_its_hash) {
         VF_ASSERT_NE(vf_hash_bytes(other, sizeof name), vf_hash_bytes(name, sizeof name));
     }
 }
+
+VF_TEST(a_pools_vtable_is_known_by_its_address_alone) {
+    world *it = new_world();
+    const node real = add_node(it, 1);
+    VF_ASSERT(vf_detail_is_pool_impl(real.impl));
+    VF_ASSERT(!vf_detail_is_pool_impl(&real_node_impl));
+    for (vf_handle unmapped = 0; unmapped < 100; unmapped++)
+        VF_ASSERT(!vf_detail_is_pool_impl(vf_handle_to_pointer(unmapped)));
+    end_world(it);
+    VF_ASSERT(vf_detail_is_pool_impl(real.impl));
+}
