@@ -20,15 +20,10 @@ static void explain_files_later(vf_fs fs, const char *path, const char *finding)
     vf_text_free(&report);
 }
 
-static vf_fs fs_for_checking(vf_fs fs) {
-    if (vf_fake_fs_behind(fs)) fs.handle |= 1;
-    return fs;
-}
-
 vf_detail_stop vf_detail_exists(const char *headline, bool wanted, vf_fs fs, const char *path) {
     vf_stat status;
     vf_faults_pause();
-    const int result = vf_fs_lstat(fs_for_checking(fs), path, &status);
+    const int result = vf_fs_lstat(vf_fs_bypass(fs), path, &status);
     vf_faults_resume();
     const bool holds = wanted ? result == 0 : result == -ENOENT || result == -ENOTDIR;
     if (!holds) explain_files_later(fs, path, result == 0 ? "it exists" : strerror(-result));
@@ -41,7 +36,7 @@ static vf_detail_stop compare_file(const char *headline, vf_fs fs, const char *p
     const bool is_fake = vf_fake_fs_behind(fs);
     vf_faults_pause();
     if (is_fake) vf_own_enter();
-    const int result = vf_fs_read_file(fs_for_checking(fs), path, &contents);
+    const int result = vf_fs_read_file(vf_fs_bypass(fs), path, &contents);
     if (is_fake) vf_own_leave();
     vf_faults_resume();
     if (result < 0) {

@@ -53,14 +53,21 @@ static int fake_readlink(vf_fs self, const char *path, char *buffer, size_t size
     return vf_fs_call_end(&call, error ? error : copy_target(place.inode, buffer, size));
 }
 
+static void set_inode_mode(vf_fs_call *call, vf_inode *inode, const char *path, unsigned mode) {
+    inode->mode = mode & 07777;
+    VF_FS_NOTE(call, inode, .change = {VF_FS_CHMOD, .path = path});
+}
+
+static void set_inode_time(vf_fs_call *call, vf_inode *inode, const char *path, int64_t time) {
+    inode->modified = call->now = time;
+    VF_FS_NOTE(call, inode, .change = {VF_FS_SET_MODIFIED, .path = path});
+}
+
 static int fake_chmod(vf_fs self, const char *path, unsigned mode) {
     vf_fs_call call;
     vf_place place;
     const int error = begin_at_inode(&call, self, VF_FS_OP_CHMOD, path, true, &place);
-    if (!error) {
-        place.inode->mode = mode & 07777;
-        VF_FS_NOTE(&call, place.inode, .change = {VF_FS_CHMOD, .path = path});
-    }
+    if (!error) set_inode_mode(&call, place.inode, path, mode);
     return vf_fs_call_end(&call, error);
 }
 
@@ -68,10 +75,31 @@ static int fake_set_modified(vf_fs self, const char *path, int64_t time) {
     vf_fs_call call;
     vf_place place;
     const int error = begin_at_inode(&call, self, VF_FS_OP_SET_MODIFIED, path, true, &place);
-    if (!error) {
-        place.inode->modified = call.now = time;
-        VF_FS_NOTE(&call, place.inode, .change = {VF_FS_SET_MODIFIED, .path = path});
-    }
+    if (!error) set_inode_time(&call, place.inode, path, time);
+    return vf_fs_call_end(&call, error);
+}
+
+static int fake_file_chmod(vf_file self, unsigned mode) {
+    vf_fs_call call;
+    const int error = vf_file_call_begin(&call, self, VF_FS_OP_CHMOD);
+    if (!error) set_inode_mode(&call, call.file->inode, call.file->path.items, mode);
+    return vf_fs_call_end(&call, error);
+}
+
+static int fake_file_set_modified(vf_file self, int64_t time) {
+    vf_fs_call call;
+    const int error = vf_file_call_begin(&call, self, VF_FS_OP_SET_MODIFIED);
+    if (!error) set_inode_time(&call, call.file->inode, call.file->path.items, time);
+    return vf_fs_call_end(&call, error);
+}
+
+static int fake_space(vf_fs self, const char *path, vf_space *out) {
+    vf_fs_call call;
+    vf_place place;
+    const int error = begin_at_inode(&call, self, VF_FS_OP_STAT, path, true, &place);
+    const uint64_t quota = call.fake->options.quota, used = call.fake->tree->used;
+    const uint64_t total = quota == UINT64_MAX ? UINT64_C(1) << 40 : quota;
+    if (!error) *out = (vf_space){total, total > used ? total - used : 0};
     return vf_fs_call_end(&call, error);
 }
 
@@ -117,4 +145,7 @@ void vf_fake_fs_provide_attributes(vf_fake_fs *fake) {
     fake->impl.chmod = fake_chmod;
     fake->impl.set_modified = fake_set_modified;
     fake->impl.list = fake_list;
+    fake->impl.space = fake_space;
+    fake->files.impl.chmod = fake_file_chmod;
+    fake->files.impl.set_modified = fake_file_set_modified;
 }

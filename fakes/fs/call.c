@@ -61,7 +61,7 @@ int vf_file_call_begin(vf_fs_call *call, vf_file self, vf_fs_op op) {
         vf_panic(VF_ERR_DISPOSED, "%s on a fake vf_file, which is disposed: it was closed",
                  fs_op_name(op));
     }
-    call->direct = call->file->direct;
+    call->direct = call->file->direct || (self.handle & VF_FILE_BYPASS);
     if (call->direct) return 0;
     return vf_failures_check_paths(&fake->failures, op, call->file->path.items, NULL);
 }

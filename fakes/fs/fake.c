@@ -35,6 +35,11 @@ vf_fake_fs *vf_fake_fs_behind(vf_fs fs) {
     return is_ours ? VF_PROVIDER(vf_fake_fs, fs) : NULL;
 }
 
+vf_fs vf_fs_bypass(vf_fs fs) {
+    if (vf_fake_fs_behind(fs)) fs.handle |= 1;
+    return fs;
+}
+
 vf_fake_fs *vf_fake_fs_shell(const vf_fake_fs_options *options) {
     vf_fake_fs *fake = VF_NEW(vf_fake_fs);
     fake->impl.base = (vf_impl){
@@ -43,6 +48,7 @@ vf_fake_fs *vf_fake_fs_shell(const vf_fake_fs_options *options) {
     vf_fake_fs_provide_contents(fake);
     vf_fake_fs_provide_names(fake);
     vf_fake_fs_provide_attributes(fake);
+    vf_fake_fs_provide_paths(fake);
     fake->failures = (vf_failures)VF_FAILURES(vf_fs_operations);
     fake->own_lock = (vf_lock)VF_LOCK_INIT;
     fake->lock = &fake->own_lock;

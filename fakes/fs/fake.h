@@ -12,6 +12,9 @@
 /* A file's handle is its slot's index under a serial number, so it never comes back. */
 enum { VF_FILE_SLOT_BITS = 24, VF_FILE_SLOTS = 1 << VF_FILE_SLOT_BITS };
 
+/* This bit is set in the handles that vf_file_bypass gives. */
+#define VF_FILE_BYPASS (UINT64_C(1) << 63)
+
 typedef struct vf_open_file {
     vf_handle handle;
     vf_inode *inode; /* NULL in a free slot */
@@ -26,7 +29,7 @@ typedef struct vf_open_file {
 typedef struct vf_open_files {
     vf_file_impl impl;
     VF_ARRAY(vf_open_file) slots;
-    size_t first_free, open_count;
+    size_t first_free, open_count, limited_count;
     uint64_t serial;
 } vf_open_files;
 
@@ -133,7 +136,7 @@ static inline vf_open_file *vf_open_file_find(const vf_fake_fs *fake, vf_handle 
     const size_t index = handle % VF_FILE_SLOTS;
     if (index >= fake->files.slots.count) return NULL;
     vf_open_file *file = &fake->files.slots.items[index];
-    return file->inode && file->handle == handle ? file : NULL;
+    return file->inode && file->handle == (handle & ~VF_FILE_BYPASS) ? file : NULL;
 }
 
 /* ---- Each of these files fills in its share of the methods ---- */
@@ -142,6 +145,7 @@ void vf_fake_fs_provide_open(vf_fake_fs *fake);
 void vf_fake_fs_provide_contents(vf_fake_fs *fake);
 void vf_fake_fs_provide_names(vf_fake_fs *fake);
 void vf_fake_fs_provide_attributes(vf_fake_fs *fake);
+void vf_fake_fs_provide_paths(vf_fake_fs *fake);
 
 /* open.c. Hold no lock. */
 void vf_fake_fs_close_leaks(vf_fake_fs *fake);

@@ -37,15 +37,18 @@ static int find_empty_place(const vf_fs_call *call, const char *path, bool for_f
     return place->has_slash && !for_folder ? -ENOENT : 0;
 }
 
-static int fake_mkdir(vf_fs self, const char *path) {
+static int fake_mkdir_with(vf_fs self, const char *path, unsigned mode) {
     vf_fs_call call;
     vf_place place;
     int error = vf_fs_call_begin(&call, self, VF_FS_OP_MKDIR, path, NULL);
     if (!error) error = find_empty_place(&call, path, true, &place);
     if (!error)
-        error = vf_place_create(&call, &place, (vf_fs_change){VF_FS_MKDIR, .path = path}, 0755);
+        error =
+            vf_place_create(&call, &place, (vf_fs_change){VF_FS_MKDIR, .path = path}, mode & 01755);
     return vf_fs_call_end(&call, error);
 }
+
+static int fake_mkdir(vf_fs self, const char *path) { return fake_mkdir_with(self, path, 0777); }
 
 static int fake_symlink(vf_fs self, const char *target, const char *path) {
     vf_fs_call call;
@@ -161,6 +164,7 @@ static int fake_rename(vf_fs self, const char *from_path, const char *to_path) {
 
 void vf_fake_fs_provide_names(vf_fake_fs *fake) {
     fake->impl.mkdir = fake_mkdir;
+    fake->impl.mkdir_with = fake_mkdir_with;
     fake->impl.symlink = fake_symlink;
     fake->impl.link = fake_link;
     fake->impl.rmdir = fake_rmdir;

@@ -6,8 +6,10 @@
 enum { MOST_LEAKS_NAMED = 10 };
 
 int vf_path_check_for_open(const vf_fs_call *call, const char *path) {
-    const size_t count = call->fake->files.open_count;
-    if (count < VF_FILE_SLOTS && (count < call->fake->options.max_open || call->direct)) return 0;
+    const vf_open_files *files = &call->fake->files;
+    if (files->open_count < VF_FILE_SLOTS &&
+        (files->limited_count < call->fake->options.max_open || call->direct))
+        return 0;
     const int error = vf_path_check(path);
     return error ? error : -EMFILE;
 }
@@ -22,17 +24,22 @@ static int find_place_to_create(const vf_fs_call *call, const char *path, int fl
         if (error || !place->inode) return error;
         if (flags & VF_OPEN_EXCLUSIVE) return -EEXIST;
         if (place->inode->type != VF_SYMLINK) return place->inode->type == VF_FOLDER ? -EISDIR : 0;
+        if (flags & VF_OPEN_NO_FOLLOW) return -ELOOP;
     }
     return error;
 }
 
-static int open_inode(vf_fs_call *call, const char *path, int flags, vf_place *place) {
-    int error = flags & VF_OPEN_CREATE ? find_place_to_create(call, path, flags, place)
-                                       : vf_path_resolve(call, path, true, place);
+static int open_inode(vf_fs_call *call, const char *path, int flags, unsigned mode,
+                      vf_place *place) {
+    int error = flags & VF_OPEN_CREATE
+                    ? find_place_to_create(call, path, flags, place)
+                    : vf_path_resolve(call, path, !(flags & VF_OPEN_NO_FOLLOW), place);
     if (error) return error;
     if (!place->inode)
         return vf_place_create(call, place, (vf_fs_change){VF_FS_CREATE, .path = path},
-                               flags & VF_OPEN_PRIVATE ? 0600 : 0644);
+                               mode & 07755);
+    if ((flags & VF_OPEN_FOLDER) && place->inode->type != VF_FOLDER) return -ENOTDIR;
+    if (place->inode->type == VF_SYMLINK) return -ELOOP;
     const unsigned rights = (flags & VF_OPEN_READ ? VF_MAY_READ : 0U) |
                             (flags & (VF_OPEN_WRITE | VF_OPEN_TRUNCATE) ? VF_MAY_WRITE : 0U);
     if (place->inode->type == VF_FOLDER && (rights & VF_MAY_WRITE)) return -EISDIR;
@@ -52,6 +59,7 @@ static vf_file take_file_slot(const vf_fs_call *call, vf_inode *inode, const cha
     vf_open_file *file = &files->slots.items[index];
     files->first_free = file->next_free;
     files->open_count++;
+    files->limited_count += !call->direct;
     inode->opens++;
     *file = (vf_open_file){.handle = files->serial++ << VF_FILE_SLOT_BITS | index,
                            .inode = inode,
@@ -63,15 +71,20 @@ static vf_file take_file_slot(const vf_fs_call *call, vf_inode *inode, const cha
     return vf_file_create_custom(file->handle, &files->impl);
 }
 
-static int fake_open(vf_fs self, const char *path, int flags, vf_file *out) {
+static int fake_open_with(vf_fs self, const char *path, int flags, unsigned mode, vf_file *out) {
     vf_fs_call call;
     vf_place place;
     int error = vf_fs_call_begin(&call, self, VF_FS_OP_OPEN, path, NULL);
-    if (!error && !vf_open_flags_are_valid(flags)) error = -EINVAL;
+    if (!error && !vf_open_with_flags_are_valid(flags)) error = -EINVAL;
     if (!error) error = vf_path_check_for_open(&call, path);
-    if (!error) error = open_inode(&call, path, flags, &place);
+    if (!error) error = open_inode(&call, path, flags, mode, &place);
     if (!error) *out = take_file_slot(&call, place.inode, path, flags);
     return vf_fs_call_end(&call, error);
+}
+
+static int fake_open(vf_fs self, const char *path, int flags, vf_file *out) {
+    return fake_open_with(self, path, vf_open_flags_are_valid(flags) ? flags : 0,
+                          flags & VF_OPEN_PRIVATE ? 0600 : 0666, out);
 }
 
 static void free_file_slot(vf_fake_fs *fake, vf_open_file *file) {
@@ -81,6 +94,7 @@ static void free_file_slot(vf_fake_fs *fake, vf_open_file *file) {
     file->next_free = fake->files.first_free;
     fake->files.first_free = file->handle % VF_FILE_SLOTS + 1;
     fake->files.open_count--;
+    fake->files.limited_count -= !file->direct;
 }
 
 static int fake_close(vf_file self) {
@@ -111,6 +125,11 @@ static const char *fake_file_name(vf_resource self) {
 
 static bool fake_file_is_disposed(vf_resource self) { return !fake_file_name(self); }
 
+vf_file vf_file_bypass(vf_file file) {
+    if (file.impl && file.impl->base.name == fake_file_name) file.handle |= VF_FILE_BYPASS;
+    return file;
+}
+
 static void describe_leak(vf_text *report, const vf_open_file *file) {
     vf_text_add(report, "the file ");
     vf_text_add_quoted(report, file->path.items, file->path.count);
@@ -134,6 +153,7 @@ void vf_fake_fs_close_leaks(vf_fake_fs *fake) {
             free_file_slot(fake, file);
             continue;
         }
+        files->limited_count -= !file->direct;
         file->direct = true;
         vf_own_unlock(fake->lock);
         fclose(stream);
@@ -153,6 +173,7 @@ void vf_fake_fs_close_leaks(vf_fake_fs *fake) {
 
 void vf_fake_fs_provide_open(vf_fake_fs *fake) {
     fake->impl.open = fake_open;
+    fake->impl.open_with = fake_open_with;
     fake->files.impl.close = fake_close;
     fake->files.impl.base = (vf_impl){
         .dispose = fake_file_dispose, .is_disposed = fake_file_is_disposed, .name = fake_file_name};

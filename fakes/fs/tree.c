@@ -70,6 +70,7 @@ vf_inode *vf_tree_inode(vf_tree *tree, uint64_t id) {
     if (inode->type == VF_FOLDER) {
         inode->name_count = below->name_count;
         inode->names_hash = below->names_hash;
+        inode->own_name = below->own_name;
         if (below->parent) inode->parent = vf_tree_inode(tree, below->parent->id);
     }
     return inode;
@@ -126,7 +127,10 @@ vf_inode *vf_folder_set(vf_tree *tree, vf_inode *folder, const vf_filename *name
         folder->name_count++;
         folder->names_hash += hash_of_entry(name, inode);
         inode->links++;
-        if (inode->type == VF_FOLDER) inode->parent = folder;
+        if (inode->type == VF_FOLDER) {
+            inode->parent = folder;
+            inode->own_name = entry;
+        }
     } else if (!folder->below || !vf_folder_get(tree->below, folder->below, name)) {
         vf_table_remove(&folder->names, &entry->entry);
         vf_heap_free(entry);

@@ -26,7 +26,8 @@ struct vf_inode {
             vf_table names; /* of vf_folder_entry; those below come on demand */
             size_t name_count;
             uint64_t names_hash;
-            vf_inode *parent; /* NULL once removed */
+            vf_inode *parent;                       /* NULL once removed */
+            const struct vf_folder_entry *own_name; /* in the parent; NULL for the root */
         };
     };
     vf_inode *below; /* what this is a copy of */

@@ -28,6 +28,11 @@ typedef struct vf_stat {
     int64_t modified; /* nanoseconds since 1970, as vf_clock_wall gives */
 } vf_stat;
 
+/* The size of a file system, and what the caller may still use of it, in bytes. */
+typedef struct vf_space {
+    uint64_t total, available;
+} vf_space;
+
 /* ---- An open file, or folder ---- */
 
 typedef enum vf_seek_origin { VF_SEEK_SET, VF_SEEK_CUR, VF_SEEK_END } vf_seek_origin;
@@ -39,6 +44,8 @@ typedef enum vf_seek_origin { VF_SEEK_SET, VF_SEEK_CUR, VF_SEEK_END } vf_seek_or
  * close          Disposes the file even if it fails; any later call panics with VF_ERR_DISPOSED.
  *                vf_file_dispose closes too, and drops the error. A real file that other resources
  *                use stays open, with -EBUSY.
+ * folder_path    vf_fs_real_path of an open folder, wherever it has moved to; -ENOENT once it is
+ *                removed. Put a name after it to do what openat and its like do.
  *
  * vf_file_name is the path that it was opened by. */
 // clang-format off
@@ -51,7 +58,10 @@ typedef enum vf_seek_origin { VF_SEEK_SET, VF_SEEK_CUR, VF_SEEK_END } vf_seek_or
     (int, truncate, (int64_t, size)),                                                              \
     (int, sync),                                                                                   \
     (int, stat, (vf_stat *, out)),                                                                 \
-    (int, close)
+    (int, close),                                                                                  \
+    (int, chmod, (unsigned, mode)),                                                                \
+    (int, set_modified, (int64_t, time)),                                                          \
+    (int, folder_path, (char *, buffer), (size_t, size))
 // clang-format on
 VF_RESOURCE(vf_file, VF_FILE_METHODS);
 
@@ -65,11 +75,20 @@ enum {
     VF_OPEN_EXCLUSIVE = 8,
     VF_OPEN_TRUNCATE = 16,
     VF_OPEN_APPEND = 32,
-    VF_OPEN_PRIVATE = 64 /* create with mode 0600 instead */
+    VF_OPEN_PRIVATE = 64, /* create with mode 0600 instead */
+
+    /* Only vf_fs_open_with takes these. */
+    VF_OPEN_NO_FOLLOW = 128, /* -ELOOP if the last part is a symlink */
+    VF_OPEN_FOLDER = 256     /* -ENOTDIR unless it is a folder; not with VF_OPEN_CREATE */
 };
 
 VF_DETAIL_INLINE bool vf_open_flags_are_valid(int flags) {
     return (flags & (VF_OPEN_READ | VF_OPEN_WRITE)) && flags > 0 && flags < 2 * VF_OPEN_PRIVATE;
+}
+
+VF_DETAIL_INLINE bool vf_open_with_flags_are_valid(int flags) {
+    return vf_open_flags_are_valid(flags & ~(VF_OPEN_NO_FOLLOW | VF_OPEN_FOLDER)) &&
+           !((flags & VF_OPEN_FOLDER) && (flags & VF_OPEN_CREATE));
 }
 
 /* The name lasts until it returns. It may use the file system. Anything but 0 ends the listing. */
@@ -81,7 +100,14 @@ typedef int (*vf_name_visitor)(const char *name, void *context);
  * readlink      Stores the target and a NUL, and gives its length; -ERANGE if they don't fit.
  * set_modified  Follows a symlink.
  * list          Visits a folder's names in strcmp order, without "." and "..", and gives 0 or what
- *               the visitor ended it with. */
+ *               the visitor ended it with.
+ * open_with     open, creating with `mode` less the umask, whatever VF_OPEN_PRIVATE says.
+ * mkdir_with    mkdir, with `mode` less the umask.
+ * real_path     Stores the absolute path with no symlink, "." or "..", as readlink stores a target.
+ * space         Of the file system that holds `path`.
+ *
+ * A provider may leave out the methods that follow `list` here, and `close` in a file.
+ * <vfake/redirect.h> then does without them. */
 // clang-format off
 #define VF_FS_METHODS                                                                              \
     (int, open, (const char *, path, VF_STRING), (int, flags), (vf_file *, out)),                  \
@@ -96,7 +122,12 @@ typedef int (*vf_name_visitor)(const char *name, void *context);
     (int, readlink, (const char *, path, VF_STRING), (char *, buffer), (size_t, size)),            \
     (int, chmod, (const char *, path, VF_STRING), (unsigned, mode)),                               \
     (int, set_modified, (const char *, path, VF_STRING), (int64_t, time)),                         \
-    (int, list, (const char *, path, VF_STRING), (vf_name_visitor, visit), (void *, context))
+    (int, list, (const char *, path, VF_STRING), (vf_name_visitor, visit), (void *, context)),       \
+    (int, open_with, (const char *, path, VF_STRING), (int, flags), (unsigned, mode),              \
+                     (vf_file *, out)),                                                            \
+    (int, mkdir_with, (const char *, path, VF_STRING), (unsigned, mode)),                          \
+    (int, real_path, (const char *, path, VF_STRING), (char *, buffer), (size_t, size)),           \
+    (int, space, (const char *, path, VF_STRING), (vf_space *, out))
 // clang-format on
 VF_RESOURCE(vf_fs, VF_FS_METHODS);
 

@@ -44,6 +44,12 @@ static int64_t nanoseconds_since_1970(struct timespec time) {
     return vf_time_add(seconds * VF_SECOND, time.tv_nsec);
 }
 
+struct timespec vf_time_to_system(int64_t time) {
+    const int64_t borrow = time % VF_SECOND < 0;
+    return (struct timespec){.tv_sec = time / VF_SECOND - borrow,
+                             .tv_nsec = (long)(time % VF_SECOND + borrow * VF_SECOND)};
+}
+
 vf_stat vf_stat_from_system(const struct stat *status) {
     vf_stat result = {.type = VF_SPECIAL_FILE,
                       .mode = status->st_mode & 07777,
@@ -66,6 +72,22 @@ static int system_fstat(vf_file self, vf_stat *out) {
     if (fstat(file_descriptor(self), &status) != 0) return -errno;
     *out = vf_stat_from_system(&status);
     return 0;
+}
+
+static int system_fchmod(vf_file self, unsigned mode) {
+    return (int)vf_or_errno(fchmod(file_descriptor(self), mode & 07777));
+}
+
+static int system_file_set_modified(vf_file self, int64_t time) {
+    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, vf_time_to_system(time)};
+    return (int)vf_or_errno(futimens(file_descriptor(self), times));
+}
+
+static int system_folder_path(vf_file self, char *buffer, size_t size) {
+    struct stat status;
+    if (fstat(file_descriptor(self), &status) != 0) return -errno;
+    if (!S_ISDIR(status.st_mode)) return -ENOTDIR;
+    return vf_descriptor_path(file_descriptor(self), buffer, size);
 }
 
 static int system_close(vf_file self) {
@@ -92,7 +114,10 @@ vf_file_pool *vf_system_file_pool(vf_factory *factory) {
                                       .truncate = system_truncate,
                                       .sync = system_sync,
                                       .stat = system_fstat,
-                                      .close = system_close};
+                                      .close = system_close,
+                                      .chmod = system_fchmod,
+                                      .set_modified = system_file_set_modified,
+                                      .folder_path = system_folder_path};
     return VF_POOL(factory, vf_file, .impl = &impl, .object_size = sizeof(int),
                    .destroy = vf_close_descriptor);
 }

@@ -16,6 +16,13 @@ vf_file_pool *vf_system_file_pool(vf_factory *factory);
 void vf_close_descriptor(void *descriptor);
 
 vf_stat vf_stat_from_system(const struct stat *status);
+struct timespec vf_time_to_system(int64_t time);
+
+/* vf_fs_readlink, for a path relative to a descriptor. */
+int vf_read_link(int start, const char *path, char *buffer, size_t size);
+
+/* vf_fs_real_path, for what a descriptor has open. */
+int vf_descriptor_path(int descriptor, char *buffer, size_t size);
 
 /* vf_fs_list, for a path relative to a descriptor. */
 int vf_system_list(int start, const char *path, vf_name_visitor visit, void *context);

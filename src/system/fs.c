@@ -1,10 +1,8 @@
 /* The real file system: the *at calls on a folder's descriptor. */
 #include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
-
-#include <vfake/clock.h>
 
 #include "system/file.h"
 
@@ -21,16 +19,17 @@ static int system_open_flags(int flags) {
     if (flags & VF_OPEN_EXCLUSIVE) result |= O_EXCL;
     if (flags & VF_OPEN_TRUNCATE) result |= O_TRUNC;
     if (flags & VF_OPEN_APPEND) result |= O_APPEND;
+    if (flags & VF_OPEN_NO_FOLLOW) result |= O_NOFOLLOW;
+    if (flags & VF_OPEN_FOLDER) result |= O_DIRECTORY;
     return result | O_CLOEXEC | O_NOCTTY;
 }
 
 /* The resource comes first, so that running out of memory can't leave a file truncated. */
-static int system_open(vf_fs self, const char *path, int flags, vf_file *out) {
+static int system_open_with(vf_fs self, const char *path, int flags, unsigned mode, vf_file *out) {
     const system_fs *fs = VF_OBJECT(self);
-    if (!vf_open_flags_are_valid(flags)) return -EINVAL;
+    if (!vf_open_with_flags_are_valid(flags)) return -EINVAL;
     vf_file file;
     if (VF_CREATE(fs->files, &file, .name = path, .uses = VF_USES(self)) != VF_OK) return -ENOMEM;
-    const mode_t mode = flags & VF_OPEN_PRIVATE ? 0600 : 0666;
     const int result = (int)vf_or_errno(openat(fs->folder, path, system_open_flags(flags), mode));
     *(int *)VF_OBJECT(file) = result;
     if (result < 0) {
@@ -39,6 +38,11 @@ static int system_open(vf_fs self, const char *path, int flags, vf_file *out) {
     }
     *out = file;
     return 0;
+}
+
+static int system_open(vf_fs self, const char *path, int flags, vf_file *out) {
+    if (!vf_open_flags_are_valid(flags)) return -EINVAL;
+    return system_open_with(self, path, flags, flags & VF_OPEN_PRIVATE ? 0600 : 0666, out);
 }
 
 static int system_stat_at(vf_fs self, const char *path, int flags, vf_stat *out) {
@@ -56,8 +60,12 @@ static int system_lstat(vf_fs self, const char *path, vf_stat *out) {
     return system_stat_at(self, path, AT_SYMLINK_NOFOLLOW, out);
 }
 
+static int system_mkdir_with(vf_fs self, const char *path, unsigned mode) {
+    return (int)vf_or_errno(mkdirat(folder_descriptor(self), path, mode));
+}
+
 static int system_mkdir(vf_fs self, const char *path) {
-    return (int)vf_or_errno(mkdirat(folder_descriptor(self), path, 0777));
+    return system_mkdir_with(self, path, 0777);
 }
 
 static int system_rmdir(vf_fs self, const char *path) {
@@ -83,13 +91,7 @@ static int system_symlink(vf_fs self, const char *target, const char *path) {
 }
 
 static int system_readlink(vf_fs self, const char *path, char *buffer, size_t size) {
-    char target[VF_PATH_SIZE];
-    const ssize_t length = readlinkat(folder_descriptor(self), path, target, sizeof target - 1);
-    if (length < 0) return -errno;
-    if ((size_t)length >= size) return -ERANGE;
-    memcpy(buffer, target, (size_t)length);
-    buffer[length] = '\0';
-    return (int)length;
+    return vf_read_link(folder_descriptor(self), path, buffer, size);
 }
 
 static int system_chmod(vf_fs self, const char *path, unsigned mode) {
@@ -97,15 +99,31 @@ static int system_chmod(vf_fs self, const char *path, unsigned mode) {
 }
 
 static int system_set_modified(vf_fs self, const char *path, int64_t time) {
-    const int64_t borrow = time % VF_SECOND < 0;
-    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT},
-                                      {.tv_sec = (time_t)(time / VF_SECOND - borrow),
-                                       .tv_nsec = (long)(time % VF_SECOND + borrow * VF_SECOND)}};
+    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, vf_time_to_system(time)};
     return (int)vf_or_errno(utimensat(folder_descriptor(self), path, times, 0));
 }
 
 static int system_list(vf_fs self, const char *path, vf_name_visitor visit, void *context) {
     return vf_system_list(folder_descriptor(self), path, visit, context);
+}
+
+static int system_real_path(vf_fs self, const char *path, char *buffer, size_t size) {
+    const int descriptor = openat(folder_descriptor(self), path, O_PATH | O_CLOEXEC);
+    if (descriptor < 0) return -errno;
+    const int result = vf_descriptor_path(descriptor, buffer, size);
+    close(descriptor);
+    return result;
+}
+
+static int system_space(vf_fs self, const char *path, vf_space *out) {
+    const int descriptor = openat(folder_descriptor(self), path, O_PATH | O_CLOEXEC);
+    if (descriptor < 0) return -errno;
+    struct statvfs status;
+    const int result = (int)vf_or_errno(fstatvfs(descriptor, &status));
+    close(descriptor);
+    if (result == 0)
+        *out = (vf_space){status.f_blocks * status.f_frsize, status.f_bavail * status.f_frsize};
+    return result;
 }
 
 int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out) {
@@ -121,7 +139,11 @@ int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out) {
                                     .readlink = system_readlink,
                                     .chmod = system_chmod,
                                     .set_modified = system_set_modified,
-                                    .list = system_list};
+                                    .list = system_list,
+                                    .open_with = system_open_with,
+                                    .mkdir_with = system_mkdir_with,
+                                    .real_path = system_real_path,
+                                    .space = system_space};
     if (!factory) return -EINVAL;
     system_fs fs = {.folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC)};
     if (fs.folder < 0) return -errno;

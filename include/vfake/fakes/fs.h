@@ -68,6 +68,11 @@ vf_fs vf_fake_fs_resource(vf_fake_fs *fake);
  * listener hears nothing. */
 vf_fs vf_fake_fs_direct(vf_fake_fs *fake);
 
+/* For code that has only a resource. On this fake they give the same file system, or the same open
+ * file, acting as vf_fake_fs_direct does. Any other provider's is given back as it is. */
+vf_fs vf_fs_bypass(vf_fs fs);
+vf_file vf_file_bypass(vf_file file);
+
 /* Creates or overwrites a file, with its parent folders, through vf_fake_fs_direct. A path that
  * ends in "/" makes only the folders. Panics with VF_ERR_INVALID if it can't be done. */
 void vf_fake_fs_put(vf_fake_fs *fake, const char *path, const char *text);
@@ -94,6 +99,8 @@ FILE *vf_fake_fs_fopen(vf_fake_fs *fake, const char *path, const char *mode);
  * With ENOSPC: fs.write (and pwrite), fs.mkdir, fs.link, fs.symlink.
  * With EIO: fs.open, fs.read (and pread), fs.seek, fs.truncate, fs.sync, fs.close, fs.stat (all
  * three), fs.rmdir, fs.unlink, fs.rename, fs.readlink, fs.chmod, fs.set_modified, fs.list.
+ *
+ * open_with and mkdir_with count as open and mkdir; real_path, folder_path and space as fs.stat.
  *
  * Each is a fault point. A failed call changes nothing, except that a failed close closes. */
 #define vf_fake_fs_fail(fake, ...) VF_PLAN_FAILURE(vf_fake_fs_failures(fake), __VA_ARGS__)

@@ -20,15 +20,15 @@ static int find_choice(const char *word, size_t length, const char *const *choic
 }
 
 static bool parse_flags(const char *word, int *flags) {
-    static const char *const names[] = {"read",     "write",  "create", "exclusive",
-                                        "truncate", "append", NULL};
+    static const char *const names[] = {"read",   "write",   "create",   "exclusive", "truncate",
+                                        "append", "private", "nofollow", "folder",    NULL};
     for (;; word++) {
         const size_t length = strcspn(word, ",");
         const int bit = find_choice(word, length, names);
         if (bit < 0) return false;
         *flags |= 1 << bit;
         word += length;
-        if (!*word) return vf_open_flags_are_valid(*flags);
+        if (!*word) return *flags & (VF_OPEN_READ | VF_OPEN_WRITE);
     }
 }
 
@@ -61,7 +61,7 @@ static const char *parse_word(char kind, const char *word, arguments *out) {
     default:
         if (!parse_flags(word, &out->flags))
             return "read or write, joined by commas with any of create, exclusive, truncate, "
-                   "append";
+                   "append, private, nofollow, folder";
     }
     return NULL;
 }

@@ -137,6 +137,45 @@ VF_CONTRACT(forty_symlinks_are_followed_and_no_more, providers, fs) {
     VF_ASSERT_EQ(vf_fs_stat(fs, "20/../21", &status), -ELOOP);
 }
 
+VF_CONTRACT(an_open_folder_knows_where_it_has_moved, providers, fs) {
+    char top[VF_PATH_SIZE], path[VF_PATH_SIZE];
+    VF_ASSERT_EQ(vf_fs_make_parents(fs, "top/a/b/"), 0);
+    const int length = vf_fs_real_path(fs, "top/a/..", top, sizeof top);
+    const vf_file folder = open_file(fs, "top/a/b", VF_OPEN_READ);
+    VF_ASSERT_EQ(vf_fs_rename(fs, "top/a", "top/c"), 0);
+    VF_ASSERT_EQ(vf_file_folder_path(folder, path, (size_t)length + 4), -ERANGE);
+    VF_ASSERT_EQ(vf_file_folder_path(folder, path, (size_t)length + 5), length + 4);
+    VF_ASSERT_EQ(path, vf_format("%s/c/b", top));
+    VF_ASSERT_EQ(vf_fs_rmdir(fs, "top/c/b"), 0);
+    VF_ASSERT_EQ(vf_file_folder_path(folder, path, sizeof path), -ENOENT);
+    VF_ASSERT_EQ(vf_file_close(folder), 0);
+    VF_ASSERT_EQ(vf_fs_real_path(fs, "/", path, 2), 1);
+    VF_ASSERT_EQ(path, "/");
+}
+
+VF_CONTRACT(a_removed_file_takes_a_mode_and_a_time_after_2038, providers, fs) {
+    const int64_t year_2040 = INT64_C(2208988800) * VF_SECOND;
+    const vf_file file = open_file(fs, "f", CREATE);
+    VF_ASSERT_EQ(vf_fs_set_modified(fs, "f", year_2040), 0);
+    VF_ASSERT_EQ(stat_of(fs, "f").modified, year_2040);
+    VF_ASSERT_EQ(vf_fs_unlink(fs, "f"), 0);
+    VF_ASSERT_EQ(vf_file_chmod(file, 0400), 0);
+    VF_ASSERT_EQ(vf_file_set_modified(file, year_2040 + 1), 0);
+    vf_stat status;
+    VF_ASSERT_EQ(vf_file_stat(file, &status), 0);
+    VF_ASSERT_EQ(status.mode, 0400);
+    VF_ASSERT_EQ(status.modified, year_2040 + 1);
+    VF_ASSERT_EQ(vf_file_close(file), 0);
+}
+
+VF_CONTRACT(some_of_the_space_is_available, providers, fs) {
+    vf_space space;
+    VF_ASSERT_EQ(vf_fs_space(fs, "missing", &space), -ENOENT);
+    VF_ASSERT_EQ(vf_fs_space(fs, ".", &space), 0);
+    VF_ASSERT_GT(space.available, 100000);
+    VF_ASSERT_GE(space.total, space.available);
+}
+
 static int remove_until_c(const char *name, void *fs) {
     return strcmp(name, "c") == 0 ? 7 : vf_fs_rmdir(*(vf_fs *)fs, name);
 }

@@ -29,7 +29,7 @@ static bool is_safe_path(const char *path, int climbs) {
 }
 
 static bool stays_in_the_well(char *const *words, size_t count) {
-    if (strcmp(words[0], "open") == 0) return is_safe_path(words[2], MOST_PATH_CLIMBS);
+    if (strstr(words[0], "open")) return is_safe_path(words[2], MOST_PATH_CLIMBS);
     if (strstr(words[0], "write")) return true;
     for (size_t i = 1; i < count; i++) {
         const bool is_target = i == 1 && strcmp(words[0], "symlink") == 0;
@@ -94,7 +94,8 @@ static void compare_round(comparison *self, int64_t steps) {
     const vf_fs real = self->real.fs =
         open_system_fs(self->factory, vf_format("%s/%s", self->top_path, self->well));
     vf_fake_fs *fake = vf_fake_fs_new(
-        &(vf_fake_fs_options){.folder = self->well, .max_read = getenv("FS_PLANT") ? 2 : 0});
+        &(vf_fake_fs_options){.folder = vf_format("%s/%s", self->top_path, self->well),
+                              .max_read = getenv("FS_PLANT") ? 2 : 0});
     self->fake.fs = vf_fake_fs_resource(fake);
     vf_text_truncate(&self->history, 0);
     vf_stat status;
@@ -104,8 +105,8 @@ static void compare_round(comparison *self, int64_t steps) {
     }
     player_finish(&self->real);
     player_finish(&self->fake);
-    VF_ASSERT_EQ(take_apart(vf_fake_fs_resource(fake), "/w"), take_apart(self->top, "w"),
-                 "the trees that were left differ");
+    VF_ASSERT_EQ(take_apart(vf_fake_fs_resource(fake), vf_format("%s/w", self->top_path)),
+                 take_apart(self->top, "w"), "the trees that were left differ");
     VF_ASSERT_EQ(vf_fake_fs_used(fake), 0);
     VF_ASSERT_OK(vf_fs_dispose(real));
 }

@@ -48,15 +48,26 @@ static void add_bytes(vf_text *line) {
         vf_text_add_bytes(line, &(char){(char)('a' + (first + i) % 26)}, 1);
 }
 
+static void add_mode(vf_text *line) {
+    vf_text_printf(line, " %o", (unsigned)vf_any_int(0, 07777) | (ONE_IN(2) ? 0700U : 0U));
+}
+
+static void add_time(vf_text *line) {
+    vf_text_printf(line, " %" PRId64, vf_any_int(-2000000000, 2000000000));
+}
+
 static void add_file_step(vf_text *line, int64_t slot, vf_file file) {
-    const char *op = ONE_IN(200)
-                         ? "sync"
+    const char *op = ONE_IN(200) ? "sync"
+                     : ONE_IN(8)
+                         ? VF_ANY_OF(const char *, "fchmod", "ftouch", "folder_path")
                          : VF_ANY_OF(const char *, "close", "close", "write", "write", "pwrite",
                                      "read", "pread", "seek", "truncate", "fstat");
     vf_text_printf(line, "%s %" PRId64, op, slot);
     if (*op == 'p' || strcmp(op, "truncate") == 0) add_offset(line, strcmp(op, "pread") == 0);
     if (strstr(op, "write")) add_bytes(line);
     if (strstr(op, "read")) vf_text_printf(line, " %" PRId64, any_size());
+    if (strcmp(op, "fchmod") == 0) add_mode(line);
+    if (strcmp(op, "ftouch") == 0) add_time(line);
     if (strcmp(op, "seek") != 0) return;
     vf_stat status;
     vf_file_stat(file, &status);
@@ -72,27 +83,31 @@ static void add_file_step(vf_text *line, int64_t slot, vf_file file) {
 }
 
 static void add_open(vf_text *line, int64_t slot) {
-    vf_text_printf(line, "open %" PRId64, slot);
+    const bool has_mode = ONE_IN(3);
+    vf_text_printf(line, "%s %" PRId64, has_mode ? "open_with" : "open", slot);
     add_path(line, MOST_PATH_CLIMBS);
     vf_text_add(line, VF_ANY_OF(const char *, " read", " write", " read,write"));
     if (ONE_IN(2)) vf_text_add(line, ",create");
     if (ONE_IN(6)) vf_text_add(line, ",exclusive");
     if (ONE_IN(6)) vf_text_add(line, ",truncate");
     if (ONE_IN(5)) vf_text_add(line, ",append");
+    if (ONE_IN(10)) vf_text_add(line, ",private");
+    if (ONE_IN(has_mode ? 3 : 50)) vf_text_add(line, ",nofollow");
+    if (ONE_IN(has_mode ? 5 : 50)) vf_text_add(line, ",folder");
+    if (has_mode) add_mode(line);
 }
 
 static void add_path_step(vf_text *line) {
-    const char *op = VF_ANY_OF(const char *, "stat", "lstat", "mkdir", "mkdir", "mkdir", "rmdir",
-                               "unlink", "unlink", "chmod", "rename", "rename", "rename", "link",
-                               "symlink", "readlink", "list", "touch", "modified");
+    const char *op =
+        VF_ANY_OF(const char *, "stat", "lstat", "mkdir", "mkdir", "mkdir", "rmdir", "unlink",
+                  "unlink", "chmod", "rename", "rename", "rename", "link", "symlink", "readlink",
+                  "list", "touch", "modified", "mkdir_with", "realpath");
     vf_text_add(line, op);
     if (strcmp(op, "symlink") == 0) add_path(line, MOST_TARGET_CLIMBS);
     if (strcmp(op, "rename") == 0 || strcmp(op, "link") == 0) add_path(line, MOST_PATH_CLIMBS);
     add_path(line, MOST_PATH_CLIMBS);
-    if (strcmp(op, "touch") == 0)
-        vf_text_printf(line, " %" PRId64, vf_any_int(-2000000000, 2000000000));
-    if (strcmp(op, "chmod") == 0)
-        vf_text_printf(line, " %o", (unsigned)vf_any_int(0, 07777) | (ONE_IN(2) ? 0700U : 0U));
+    if (strcmp(op, "touch") == 0) add_time(line);
+    if (strcmp(op, "chmod") == 0 || strcmp(op, "mkdir_with") == 0) add_mode(line);
 }
 
 void generate_step(const player *state, vf_text *line) {

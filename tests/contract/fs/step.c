@@ -32,6 +32,12 @@ typedef enum {
     LIST,
     TOUCH,
     MODIFIED,
+    OPEN_WITH,
+    MKDIR_WITH,
+    REALPATH,
+    FCHMOD,
+    FTOUCH,
+    FOLDER_PATH,
     OPERATION_COUNT
 } operation;
 
@@ -39,11 +45,14 @@ typedef enum {
 static const struct {
     const char *name, *takes;
 } operations[OPERATION_COUNT] = {
-    {"open", "stf"},   {"close", "s"},   {"sync", "s"},    {"truncate", "sn"}, {"write", "st"},
-    {"pwrite", "snt"}, {"read", "sc"},   {"pread", "snc"}, {"seek", "sno"},    {"fstat", "s"},
-    {"stat", "t"},     {"lstat", "t"},   {"mkdir", "t"},   {"rmdir", "t"},     {"unlink", "t"},
-    {"chmod", "tm"},   {"rename", "tt"}, {"link", "tt"},   {"symlink", "tt"},  {"readlink", "t"},
-    {"list", "t"},     {"touch", "tn"},  {"modified", "t"}};
+    {"open", "stf"},      {"close", "s"},    {"sync", "s"},     {"truncate", "sn"},
+    {"write", "st"},      {"pwrite", "snt"}, {"read", "sc"},    {"pread", "snc"},
+    {"seek", "sno"},      {"fstat", "s"},    {"stat", "t"},     {"lstat", "t"},
+    {"mkdir", "t"},       {"rmdir", "t"},    {"unlink", "t"},   {"chmod", "tm"},
+    {"rename", "tt"},     {"link", "tt"},    {"symlink", "tt"}, {"readlink", "t"},
+    {"list", "t"},        {"touch", "tn"},   {"modified", "t"}, {"open_with", "stfm"},
+    {"mkdir_with", "tm"}, {"realpath", "t"}, {"fchmod", "sm"},  {"ftouch", "sn"},
+    {"folder_path", "s"}};
 
 static const char *errno_name(int64_t error) {
 #define NAME(name) \
@@ -102,10 +111,8 @@ static int show_modified(vf_text *out, vf_fs fs, const char *path) {
     return result;
 }
 
-static int show_target(vf_text *out, vf_fs fs, const char *path) {
-    char target[VF_PATH_SIZE];
-    const int result = vf_fs_readlink(fs, path, target, sizeof target);
-    if (result >= 0) vf_text_printf(out, "text:%s", target);
+static int show_path(vf_text *out, int result, const char *path) {
+    if (result >= 0) vf_text_printf(out, "text:%.*s", result, path);
     return result;
 }
 
@@ -122,6 +129,7 @@ static int64_t perform(player *self, operation op, const arguments *given) {
     const char *text = given->texts[0], *other = given->texts[1];
     vf_text *out = &self->result;
     vf_stat status = {0};
+    char path[VF_PATH_SIZE];
     switch (op) {
     case OPEN: return vf_fs_open(fs, text, given->flags, slot);
     case CLOSE: *slot = (vf_file){0}; return vf_file_close(file);
@@ -142,7 +150,13 @@ static int64_t perform(player *self, operation op, const arguments *given) {
     case RENAME: return vf_fs_rename(fs, text, other);
     case LINK: return vf_fs_link(fs, text, other);
     case SYMLINK: return vf_fs_symlink(fs, text, other);
-    case READLINK: return show_target(out, fs, text);
+    case READLINK: return show_path(out, vf_fs_readlink(fs, text, path, sizeof path), path);
+    case REALPATH: return show_path(out, vf_fs_real_path(fs, text, path, sizeof path), path);
+    case FOLDER_PATH: return show_path(out, vf_file_folder_path(file, path, sizeof path), path);
+    case OPEN_WITH: return vf_fs_open_with(fs, text, given->flags, given->mode, slot);
+    case MKDIR_WITH: return vf_fs_mkdir_with(fs, text, given->mode);
+    case FCHMOD: return vf_file_chmod(file, given->mode);
+    case FTOUCH: return vf_file_set_modified(file, given->number);
     case LIST: vf_text_add(out, "names:"); return vf_fs_list(fs, text, show_name, out);
     case TOUCH: return vf_fs_set_modified(fs, text, given->number);
     default: return show_modified(out, fs, text);
@@ -160,8 +174,9 @@ step_outcome play_step(player *self, char *const *words, size_t count) {
     }
     arguments given;
     if (!parse_arguments(operations[op].takes, words, count, &given, out)) return STEP_MALFORMED;
-    if (operations[op].takes[0] == 's' && (self->slots[given.slot].impl != NULL) == (op == OPEN)) {
-        vf_text_printf(out, "slot %zu is %s open", given.slot, op == OPEN ? "already" : "not");
+    const bool opens = op == OPEN || op == OPEN_WITH;
+    if (operations[op].takes[0] == 's' && (self->slots[given.slot].impl != NULL) == opens) {
+        vf_text_printf(out, "slot %zu is %s open", given.slot, opens ? "already" : "not");
         return STEP_WRONG_SLOT;
     }
     const int64_t result = perform(self, op, &given);

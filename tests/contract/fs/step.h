@@ -6,7 +6,7 @@
 
 #include "check/text.h"
 
-enum { SLOT_COUNT = 8, MOST_WORDS = 4 };
+enum { SLOT_COUNT = 8, MOST_WORDS = 5 };
 
 typedef struct {
     vf_fs fs;

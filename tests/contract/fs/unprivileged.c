@@ -3,6 +3,7 @@
 #include <vfake/test.h>
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -79,6 +80,8 @@ const char *enter_unprivileged_folder(void) {
         base = "/tmp";
     char *path = mkdtemp(vf_format("%s/vfake-fs-XXXXXX", base));
     VF_ASSERT(path, "cannot make a folder in %s", base);
+    path = realpath(path, vf_alloc(PATH_MAX));
+    VF_ASSERT(path);
     vf_at_teardown(remove_own_folder, path);
     VF_ASSERT_EQ(chmod(path, 0755), 0);
     return path;
