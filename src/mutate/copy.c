@@ -9,7 +9,7 @@
 
 #include "check/child.h"
 #include "mutate/origin.h"
-#include "mutate/problem.h"
+#include "tools/problem.h"
 
 enum { MOST_LINKS = 40, SECONDS_BACK = 3 };
 

@@ -10,8 +10,8 @@
 #include "check/host.h"
 #include "mutate/copy.h"
 #include "mutate/origin.h"
-#include "mutate/problem.h"
 #include "mutate/snapshot.h"
+#include "tools/problem.h"
 
 enum { TIMES_USUAL = 4, SPARE_TEST_SECONDS = 2, SPARE_BUILD_SECONDS = 30, OUTPUT_SHOWN = 8000 };
 

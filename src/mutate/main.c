@@ -9,8 +9,10 @@
 
 #include "check/child.h"
 #include "mutate/origin.h"
-#include "mutate/problem.h"
 #include "mutate/report.h"
+#include "tools/problem.h"
+
+const char tool_name[] = "vfake-mutate";
 
 static const struct timespec tick = {.tv_nsec = 50000000};
 

@@ -39,11 +39,11 @@ static int by_place(const void *left, const void *right) {
 
 void find_mutants(const source_file *file, mutant_list *out) {
     const size_t first = out->count;
-    tokens all = read_tokens(&file->text);
+    source_tokens tokens = read_tokens(&file->text);
     finder search = {file, out};
-    find_in_operators(&search, all.list.items + 1);
-    find_in_statements(&search, all.list.items + 1);
-    free_tokens(&all);
+    find_in_operators(&search, tokens.list.all.items + 1);
+    find_in_statements(&search, tokens.list.all.items + 1);
+    free_tokens(&tokens);
     if (out->count > first) qsort(out->items + first, out->count - first, sizeof(mutant), by_place);
 }
 

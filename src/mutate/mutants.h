@@ -2,7 +2,7 @@
 #ifndef VFAKE_MUTATE_MUTANTS_H
 #define VFAKE_MUTATE_MUTANTS_H
 
-#include "mutate/tokens.h"
+#include "mutate/source.h"
 
 typedef struct {
     size_t first, last;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "check/host.h"
-#include "mutate/problem.h"
+#include "tools/problem.h"
 
 static const char *const build_files[] = {
     "CMakeCache.txt", "CMakeLists.txt", "[Mm]akefile", "GNUmakefile", "config.status", "*.mk",

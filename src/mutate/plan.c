@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "mutate/problem.h"
+#include "tools/problem.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -97,10 +97,7 @@ static source_file *file_named(run_plan *plan, const char *name) {
     VF_PUSH(plan->files, (source_file){.name = name, .path = vf_heap_allocate(strlen(path) + 1)});
     source_file *file = &plan->files.items[plan->files.count - 1];
     memcpy(file->path, path, strlen(path) + 1);
-    must(read_file(name, &file->text), "read", name);
-    if (strlen(vf_text_chars(&file->text)) != file->text.count)
-        give_up("%s holds NUL bytes, so it is not C source; if it is UTF-16, save it as UTF-8",
-                name);
+    file->text = read_text_file(name);
     return file;
 }
 

@@ -2,7 +2,7 @@
 #ifndef VFAKE_MUTATE_PLAN_H
 #define VFAKE_MUTATE_PLAN_H
 
-#include "mutate/files.h"
+#include "mutate/folders.h"
 #include "mutate/mutants.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "check/host.h"
-#include "mutate/problem.h"
+#include "tools/problem.h"
 
 struct snapshot {
     vf_text name;

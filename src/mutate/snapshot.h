@@ -3,7 +3,7 @@
 #ifndef VFAKE_MUTATE_SNAPSHOT_H
 #define VFAKE_MUTATE_SNAPSHOT_H
 
-#include "mutate/files.h"
+#include "mutate/folders.h"
 
 typedef struct snapshot snapshot;
 

@@ -1,6 +1,6 @@
 /* Mutants of statements. Code that macros or #if make hard to follow is stepped over. */
 #include "mutate/mutants.h"
-#include "mutate/problem.h"
+#include "tools/problem.h"
 
 enum { DEEPEST = 5000 };
 
@@ -108,8 +108,7 @@ static const token *any_statement(walk *in, const token *at) {
 
 static const token *statement(walk *in, const token *at) {
     if (++in->depth > DEEPEST)
-        give_up("%s:%zu: statements nest more than %d deep", in->search->file->name, at->line,
-                DEEPEST);
+        give_up_at(in->search->file->name, at->line, "statements nest more than %d deep", DEEPEST);
     at = any_statement(in, at);
     in->depth--;
     return at;

@@ -1,4 +1,4 @@
-#include "mutate/files.h"
+#include "mutate/folders.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,38 +7,13 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-#include "mutate/problem.h"
-
-path_buffer join(const char *folder, const char *name) {
-    path_buffer path;
-    if (snprintf(path.chars, sizeof path.chars, "%s/%s", folder, name) >= PATH_MAX)
-        give_up("this path is too long: %s/%s", folder, name);
-    return path;
-}
-
-const char *path_within(const char *path, const char *folder) {
-    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    if (strncmp(path, folder, length) != 0) return NULL;
-    if (path[length] == '/') return path + length + 1;
-    return path[length] ? NULL : "";
-}
+#include "tools/problem.h"
 
 const char *next_name(DIR *folder) {
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             return entry->d_name;
     return NULL;
-}
-
-bool read_file(const char *path, vf_text *out) {
-    const int file = open(path, O_RDONLY);
-    if (file < 0) return false;
-    char buffer[1 << 14];
-    ssize_t size;
-    while ((size = read(file, buffer, sizeof buffer)) > 0)
-        vf_text_add_bytes(out, buffer, (size_t)size);
-    close(file);
-    return size == 0;
 }
 
 void replace_file(const char *path, const char *bytes, size_t size) {
