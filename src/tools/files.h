@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 typedef struct {
     char chars[PATH_MAX];

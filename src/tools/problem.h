@@ -2,7 +2,7 @@
 #ifndef VFAKE_TOOLS_PROBLEM_H
 #define VFAKE_TOOLS_PROBLEM_H
 
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 /* Each tool defines its name, which begins its messages. */
 extern const char tool_name[];

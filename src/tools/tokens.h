@@ -3,7 +3,7 @@
 #ifndef VFAKE_TOOLS_TOKENS_H
 #define VFAKE_TOOLS_TOKENS_H
 
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 typedef enum __attribute__((packed)) {
     TOKEN_NONE,
