@@ -6,6 +6,8 @@
 #
 # CC, CFLAGS, CPPFLAGS and LDFLAGS work as usual. All output goes under BUILD.
 
+include src/sources.mk
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
@@ -13,20 +15,17 @@ CXXFLAGS ?= $(CFLAGS)
 # What users' files must stay silent under. The project's own are held to more.
 USER_WARNINGS := -Wall -Wextra -pedantic -Wshadow -Wconversion -Wcast-qual
 WARNINGS := $(USER_WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla
-SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc
+SOURCE_FLAGS := -std=c11 $(SOURCE_DEFINES) -Iinclude -Isrc
 LDLIBS := -pthread -lm
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
 # A compiler for no operating system, such as arm-none-eabi-gcc, gets the code in the folders named bare.
 PLATFORM := $(if $(filter %-none-eabi %-none-eabihf %-elf,$(shell $(CC) -dumpmachine)),bare,posix)
-sources_in = $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/$(PLATFORM)/*.c))
 
-SYSTEM_SOURCES_posix := src/system/*.c
-SYSTEM_SOURCES_bare := src/system/allocator.c src/system/random_range.c src/system/*_helpers.c
-CORE_SOURCES = $(call sources_in,src/core) $(wildcard $(SYSTEM_SOURCES_$(PLATFORM)))
-TEST_SOURCES = $(call sources_in,src/check src/mock src/data src/inject src/runner fakes \
-	$(filter-out %/posix %/bare,$(patsubst %/,%,$(wildcard fakes/*/))))
+sources_of = $(sort $(wildcard $($(1)_SOURCES_any) $($(1)_SOURCES_$(PLATFORM))))
+CORE_SOURCES = $(call sources_of,CORE)
+TEST_SOURCES = $(call sources_of,TEST)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 TEST_OBJECTS := $(call objects,$(TEST_SOURCES))
 LIBRARIES := $(BUILD)/libvfake-test.a $(BUILD)/libvfake.a
@@ -49,8 +48,10 @@ ifeq ($(PLATFORM),posix)
 $(CORE_OBJECTS): private OWN_FLAGS := -fPIC -fno-semantic-interposition
 # Binding libc lazily would be done again in every test's process.
 $(TEST_OBJECTS): private OWN_FLAGS := -fno-plt
-include src/mutate/rules.mk
 endif
+
+# The test library's calls to libc are marked as its own, so that mocks of libc pass them by.
+$(TEST_OBJECTS): private SOURCE_FLAGS += -include $(TEST_PRELUDE)
 
 # Rewritten when the compiler or its flags change, so that everything is rebuilt.
 SETTINGS := $(CC) $(CXX) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS)
@@ -69,7 +70,8 @@ $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 clean:
 	rm -rf $(BUILD)
 
-include src/package/rules.mk
+# The tools and the redirect library need POSIX.
+include $(if $(filter posix,$(PLATFORM)),$(wildcard src/*/rules.mk),src/package/rules.mk)
 include tests/tests.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,6 +1,7 @@
 # Each folder tests/KIND/NAME that holds sources is one program, $(BUILD)/tests/KIND/NAME/run.
 # Each file in its specimens/ is a program too, for those tests to start and watch.
-# A rules.mk in the folder can add flags, libraries and prerequisites.
+# A rules.mk in the folder can add flags (OWN_FLAGS), libraries (OWN_LIBS) and prerequisites.
+# An archive that is a prerequisite is linked ahead of vfake's libraries.
 
 folders_in = $(sort $(patsubst %/,%,$(dir $(wildcard $(1)/*.c $(1)/*/*.c $(1)/*/*.cc))))
 programs_in = $(patsubst %,$(BUILD)/%/run,$(filter-out %/support,$(call folders_in,$(1))))
@@ -28,7 +29,7 @@ $(BUILD)/libsupport.a: $(call objects,tests/support/*.c tests/bench/support/*.c)
 define link
 @mkdir -p $(@D)
 $(if $(filter %.cc.o,$^),$(CXX),$(CC)) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(BUILD)/libsupport.a \
-	$(LIBRARIES) $(OWN_LIBS) $(LDLIBS) -o $@
+	$(filter-out $(BUILD)/libsupport.a $(LIBRARIES),$(filter %.a,$^)) $(LIBRARIES) $(OWN_LIBS) $(LDLIBS) -o $@
 endef
 
 .SECONDEXPANSION:

@@ -20,10 +20,10 @@ static void append(vf_outcome *outcome, const char *text, size_t size) {
 }
 
 void vf_add_last_check(vf_text *lines, const char *headline) {
-    const char *end = headline ? strstr(headline, ": ") : NULL;
-    if (end)
-        vf_text_printf(lines, "    the last check before it was at %.*s\n", (int)(end - headline),
-                       headline);
+    if (!headline || !*headline) return;
+    const char *end = strstr(headline, ": ");
+    vf_text_printf(lines, "    the last check before it was at %.*s\n",
+                   (int)(end ? (size_t)(end - headline) : strlen(headline)), headline);
 }
 
 static void add_to_report(vf_text *lines, bool is_failure) {
@@ -105,7 +105,19 @@ void vf_detail_skip(const char *site, const char *format, ...) {
     if (vf_on_test_thread()) vf_detail_leave();
 }
 
+unsigned vf_check_count(void) {
+    const vf_outcome *outcome = vf_current.outcome;
+    return outcome && outcome->last_check ? outcome->checks + !outcome->checks : 0;
+}
+
+void vf_set_check_count(unsigned count) {
+    if (!vf_current.outcome) return;
+    vf_current.outcome->checks = count;
+    if (count == 0) vf_current.outcome->last_check = NULL;
+}
+
 void vf_count_check(void) {
+    vf_note_check(NULL);
     vf_outcome *outcome = vf_current.outcome;
     if (outcome && !atomic_load_explicit(&outcome->last_check, memory_order_relaxed))
         atomic_store_explicit(&outcome->last_check, "", memory_order_relaxed);

@@ -4,13 +4,7 @@
 #ifndef VFAKE_CHECK_OWN_H
 #define VFAKE_CHECK_OWN_H
 
-#include "core/platform.h"
-
-extern VF_THREAD_LOCAL unsigned vf_own_depth;
-
-static inline void vf_own_enter(void) { vf_own_depth++; }
-
-static inline void vf_own_leave(void) { vf_own_depth--; }
+#include "port/own.h"
 
 /* The test library's locks: whatever runs under one is its own. */
 static inline void vf_own_lock(vf_lock *lock) {

@@ -78,6 +78,12 @@ vf_detail_stop vf_stop(void) {
     return vf_detail_leave;
 }
 
+void vf_end_test_now(void) {
+    if (on_test_thread) vf_detail_leave();
+    if (vf_current.outcome) vf_current.outcome->ended_by_panic = true;
+    abort();
+}
+
 const char *vf_test_name(void) { return vf_current.name ? vf_current.name : ""; }
 
 uint64_t vf_test_seed(void) {

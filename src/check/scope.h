@@ -4,9 +4,12 @@
 
 #include <vfake/check/scope.h>
 
+#include <limits.h>
 #include <setjmp.h>
 #include <stdatomic.h>
+#include <string.h>
 
+#include "check/lock.h"
 #include "check/own.h"
 #include "check/text.h"
 
@@ -20,6 +23,7 @@ enum {
  * and read it after a crash. */
 typedef struct vf_outcome {
     _Atomic(const char *) last_check; /* its headline: read the text only in the test's process */
+    atomic_uint checks;
     atomic_bool failed, used_seed;
     atomic_bool cut_short;
     atomic_bool ended_by_panic; /* the abort that followed needs no report of its own */
@@ -49,6 +53,39 @@ extern vf_scope vf_current;
 
 /* Changes whenever a test begins or ends, so that state can tell that it is stale. Never 0. */
 extern uint64_t vf_scope_serial;
+
+/* Defines `static type *name(void)`, which gives state that is zero at its first use in each test.
+ * Point it at vf_alloc's memory, or free what it holds by vf_at_teardown. If several threads use
+ * the state, call the function under the lock. */
+#define VF_TEST_STATE(type, name)                \
+    static inline __typeof__(type) *name(void) { \
+        static type state;                       \
+        static uint64_t serial;                  \
+        if (serial != vf_scope_serial) {         \
+            memset(&state, 0, sizeof state);     \
+            serial = vf_scope_serial;            \
+        }                                        \
+        return &state;                           \
+    }                                            \
+    static inline __typeof__(type) *name(void)
+
+/* Counts a check, and remembers its "file:line" for the report of a later crash. The text must last
+ * as long as the program. Threads may lose each other's counts, but never bring the count to 0. */
+static inline void vf_note_check(const char *place) {
+    vf_outcome *outcome = vf_current.outcome;
+    if (!outcome) return;
+    const unsigned checks = atomic_load_explicit(&outcome->checks, memory_order_relaxed);
+    atomic_store_explicit(&outcome->checks, checks + (checks < UINT_MAX), memory_order_relaxed);
+    if (place) atomic_store_explicit(&outcome->last_check, place, memory_order_relaxed);
+}
+
+/* Checks that are not the test's own, such as a fixture's, are undone by setting the count back. */
+unsigned vf_check_count(void);
+void vf_set_check_count(unsigned count);
+
+/* Ends a test that has failed and cannot go on. Any thread may call it, without the lock. On the
+ * test's thread it jumps as a failed assertion does. On another it ends the test's process. */
+VF_DETAIL_NORETURN void vf_end_test_now(void);
 
 /* Set in a process that must not run its parent's clean-up when it exits. */
 extern bool vf_is_forked_child;

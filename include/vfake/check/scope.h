@@ -8,6 +8,8 @@
 #ifndef VFAKE_CHECK_SCOPE_H
 #define VFAKE_CHECK_SCOPE_H
 
+#include <vfake/check/death.h>
+#include <vfake/check/lock.h>
 #include <vfake/detail/stop.h>
 #include <vfake/resource.h>
 

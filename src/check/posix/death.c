@@ -9,6 +9,7 @@
 
 #include "check/assertion.h"
 #include "check/child.h"
+#include "check/death_log.h"
 
 typedef struct {
     bool survived;
@@ -17,17 +18,26 @@ typedef struct {
 
 static VF_THREAD_LOCAL vf_child child;
 static VF_THREAD_LOCAL last_words *shared;
+static VF_THREAD_LOCAL vf_death_entries *entries;
+static VF_THREAD_LOCAL size_t first_entry;
 static VF_THREAD_LOCAL int start_errno;
+
+static last_words *own_words; /* in the child, whose statement may make a death assertion too */
 
 static void leave_child(void) { _exit(1); }
 
 bool vf_detail_death_fork(void) {
     vf_own_enter();
     shared = vf_shared_new(sizeof *shared);
+    entries = vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
+    first_entry = entries->used;
     fflush(NULL);
     const pid_t pid = vf_child_start(&child);
     start_errno = errno;
     if (pid == 0) {
+        vf_death_entries_here = entries;
+        vf_detail_death_depth++;
+        own_words = shared;
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         setvbuf(stdout, NULL, _IONBF, 0);
@@ -42,7 +52,7 @@ bool vf_detail_death_fork(void) {
 }
 
 void vf_detail_death_survived(void) {
-    shared->survived = true;
+    own_words->survived = true;
     vf_own_enter();
     _exit(0);
 }
@@ -85,5 +95,9 @@ vf_detail_stop vf_detail_died(const char *headline, vf_death death, int code, co
     }
     vf_text_free(&child.output);
     vf_shared_free(shared, sizeof *shared);
+    vf_own_leave();
+    vf_death_log_replay(entries, first_entry);
+    vf_own_enter();
+    if (!vf_death_depth()) vf_shared_free(entries, VF_DEATH_LOG_SIZE);
     return details.count ? vf_assertion_fail(headline, &details) : vf_assertion_pass();
 }

@@ -1,4 +1,4 @@
-#include "../wake.h"
+#include "../../../fakes/wake.h"
 
 #include <pthread.h>
 

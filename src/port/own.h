@@ -1,0 +1,36 @@
+/* The mark that tells the test library's calls to libc from those of the code under test. */
+#ifndef VFAKE_PORT_OWN_H
+#define VFAKE_PORT_OWN_H
+
+#include "core/platform.h"
+
+extern VF_THREAD_LOCAL unsigned vf_own_depth;
+
+/* A mock or a redirect of libc asks this, and passes vfake's own calls to the real function. */
+static inline bool vf_call_is_own(void) { return vf_own_depth != 0; }
+
+static inline void vf_own_enter(void) { vf_own_depth++; }
+
+static inline void vf_own_leave(void) { vf_own_depth--; }
+
+static inline void vf_own_end_call(const char *mark) {
+    (void)mark;
+    vf_own_leave();
+}
+
+/* Calls function(arguments) with the mark set. The arguments are evaluated under the mark too, so
+ * they must not run the user's code.
+ *
+ * The call goes through a volatile pointer. A compiler that saw strlen or malloc could move the
+ * call out from under the mark, or replace it with a call to another function. */
+#define VF_OWN(function, ...) VF_OWN_NUMBERED(__COUNTER__, function, __VA_ARGS__)
+#define VF_OWN_NUMBERED(number, ...) VF_OWN_THROUGH(number, __VA_ARGS__)
+#define VF_OWN_THROUGH(number, function, ...)                                              \
+    __extension__({                                                                        \
+        __typeof__(&(function)) volatile vf_callee_##number = (function);                  \
+        __attribute__((cleanup(vf_own_end_call), unused)) const char vf_mark_##number = 0; \
+        vf_own_enter();                                                                    \
+        vf_callee_##number(__VA_ARGS__);                                                   \
+    })
+
+#endif

@@ -1,0 +1,33 @@
+/* What the test library needs from a platform. Each folder beside this file implements it. */
+#ifndef VFAKE_PORT_PORT_H
+#define VFAKE_PORT_PORT_H
+
+#include <stddef.h>
+
+#include "port/own.h"
+
+/* ---- Memory ---- */
+
+/* A large zeroed block, or NULL. Where there are signals, a handler may call both. They leave errno
+ * alone. */
+void *vf_pages_new(size_t size);
+void vf_pages_free(void *pages, size_t size);
+
+/* ---- Threads ---- */
+
+/* Lets other threads run, for longer as `attempt` grows. It is no cancellation point. */
+void vf_thread_back_off(unsigned attempt);
+
+/* Blocks until vf_threads_wake has been called more often than `wakes`, which vf_threads_wakes gave
+ * earlier. If the thread is cancelled meanwhile, it calls on_cancel(context) as it ends. */
+void vf_thread_block(unsigned wakes, void (*on_cancel)(void *context), void *context);
+unsigned vf_threads_wakes(void);
+void vf_threads_wake(void);
+
+/* Ends this thread if another has cancelled it. */
+void vf_thread_test_cancel(void);
+
+/* As pthread_atfork. It does nothing where there is no fork. */
+void vf_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
+#endif

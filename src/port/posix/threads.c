@@ -1,0 +1,70 @@
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#include "port/port.h"
+
+enum { YIELDS = 16, NAP_NANOSECONDS = 50000 };
+
+static pthread_mutex_t wake_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t woken = PTHREAD_COND_INITIALIZER;
+static atomic_uint wake_count;
+
+void vf_thread_back_off(unsigned attempt) {
+    const int saved_errno = errno;
+    int cancel_state;
+    VF_OWN(pthread_setcancelstate, PTHREAD_CANCEL_DISABLE, &cancel_state);
+    if (attempt < YIELDS)
+        VF_OWN(sched_yield, );
+    else
+        VF_OWN(nanosleep, &(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    VF_OWN(pthread_setcancelstate, cancel_state, &cancel_state);
+    errno = saved_errno;
+}
+
+static void unlock_wake_mutex(void *own_depth) {
+    VF_OWN(pthread_mutex_unlock, &wake_mutex);
+    vf_own_depth = *(const unsigned *)own_depth;
+}
+
+static void wait_for_wake(unsigned wakes) {
+    unsigned own_depth = vf_own_depth;
+    VF_OWN(pthread_mutex_lock, &wake_mutex);
+    pthread_cleanup_push(unlock_wake_mutex, &own_depth);
+    while (wake_count == wakes) VF_OWN(pthread_cond_wait, &woken, &wake_mutex);
+    pthread_cleanup_pop(1);
+}
+
+void vf_thread_block(unsigned wakes, void (*on_cancel)(void *context), void *context) {
+    pthread_cleanup_push(on_cancel, context);
+    wait_for_wake(wakes);
+    pthread_cleanup_pop(0);
+}
+
+unsigned vf_threads_wakes(void) { return wake_count; }
+
+void vf_threads_wake(void) {
+    VF_OWN(pthread_mutex_lock, &wake_mutex);
+    wake_count++;
+    VF_OWN(pthread_cond_broadcast, &woken);
+    VF_OWN(pthread_mutex_unlock, &wake_mutex);
+}
+
+/* The call is not marked, because a cancelled thread goes on to run the user's clean-up. */
+void vf_thread_test_cancel(void) { (pthread_testcancel)(); }
+
+void vf_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    VF_OWN(pthread_atfork, before, in_parent, in_child);
+}
+
+/* The threads that were blocked do not exist in a child. */
+static void forget_blocked_threads(void) {
+    wake_mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    woken = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+}
+
+__attribute__((constructor)) static void prepare_threads_for_fork(void) {
+    vf_around_fork(NULL, NULL, forget_blocked_threads);
+}
