@@ -1,55 +1,88 @@
 #!/bin/sh
 # install.sh install|uninstall BUILT_FILE...
-# For make, which sets PREFIX, DESTDIR, VERSION and LIBS. Both actions walk the one list at the end.
+# For make, which sets the folders, DESTDIR and what the templates name in capitals. Both actions
+# walk the one list at the end.
 set -eu
 umask 022
 action=$1
 shift
 
 refuse() {
-    printf 'vfake: PREFIX %s, but it is "%s"\n' "$1" "$PREFIX" >&2
+    printf 'vfake: %s %s, but it is "%s"\n' "$1" "$3" "$2" >&2
     exit 1
 }
 
-case $PREFIX in
-*'
-'* | *'${'*) refuse 'can hold neither a line break nor "${", for pkg-config'"'s sake" ;;
-/* | '') ;;
-*) refuse 'must be an absolute path' ;;
-esac
-root=$DESTDIR$PREFIX
-case $root in /* | '') ;; *) root=./$root ;; esac
+check_folder() {
+    case $2 in
+    *'
+'* | *'${'*) refuse "$@" 'can hold neither a line break nor "${", for pkg-config'"'s sake" ;;
+    /* | '') ;;
+    *) refuse "$@" 'must be an absolute path' ;;
+    esac
+}
 
-# Escaped once for pkg-config, and again for sed.
-prefix=$(printf '%s\n' "$PREFIX" | sed -e 's/[[:blank:]\\"#'"'"']/\\&/g' -e 's/[\\&|]/\\&/g')
+check_folder PREFIX "$prefix"
+check_folder bindir "$bindir"
+check_folder libdir "$libdir"
+check_folder includedir "$includedir"
+case $DESTDIR in /* | '') ;; *) DESTDIR=./$DESTDIR ;; esac
 
-# place FILE FOLDER: a FILE named *.in is a template.
+for_sed() { printf '%s\n' "$1" | sed 's/[\\&|]/\\&/g'; }
+
+for_pkg_config() { for_sed "$(printf '%s\n' "$1" | sed 's/[[:blank:]\\"#'"'"']/\\&/g')"; }
+
+# A folder under the prefix is written in terms of it, so that pkg-config can move the whole tree.
+from_prefix() {
+    case $1 in
+    "$prefix"/*) for_pkg_config "\${prefix}${1#"$prefix"}" ;;
+    *) for_pkg_config "$1" ;;
+    esac
+}
+
+# fill TEMPLATE SPELL: the function SPELL writes a folder as the template's language needs it.
+fill() {
+    sed -e "s|@VERSION@|$VERSION|g" -e "s|@LIBS@|$LIBS|g" -e "s|@POINTER_SIZE@|$POINTER_SIZE|g" \
+        -e "s|@prefix@|$(for_pkg_config "$prefix")|;t" -e "s|@bindir@|$($2 "$bindir")|;t" \
+        -e "s|@libdir@|$($2 "$libdir")|;t" -e "s|@includedir@|$($2 "$includedir")|" "$1"
+}
+
+# place FILE FOLDER [MODE]: a FILE named *.in is a template.
 place() {
     name=${1##*/}
-    target=$root/$2/${name%.in}
+    target=$DESTDIR$2/${name%.in}
     rm -f "$target"
     [ "$action" = install ] || return 0
-    mkdir -p "$root/$2"
+    mkdir -p "$DESTDIR$2"
     case $1 in
-    *.in) sed -e "s|@VERSION@|$VERSION|g" -e "s|@LIBS@|$LIBS|g" -e "s|@PREFIX@|$prefix|g" "$1" ;;
+    *.pc.in) fill "$1" from_prefix ;;
+    *.in) fill "$1" for_sed ;;
     *) cat "$1" ;;
     esac >"$target"
-    [ "$2" != bin ] || chmod 755 "$target"
+    chmod "${3:-644}" "$target"
 }
+
+# Each library comes with the pkg-config file of its name.
+place_library() {
+    place "$1" "$libdir"
+    package=${1##*/lib}
+    place "src/package/${package%%.*}.pc.in" "$libdir/pkgconfig"
+}
+
+remove_if_empty() { [ ! -d "$1" ] || [ -n "$(ls -A "$1")" ] || rmdir "$1"; }
 
 for file; do
     case $file in
-    *.a) place "$file" lib ;;
-    *) place "$file" bin ;;
+    *.a) place_library "$file" ;;
+    *) place "$file" "$bindir" 755 ;;
     esac
 done
-for file in $(find include -name '*.h'); do place "$file" "${file%/*}"; done
-for file in src/package/*.pc.in; do place "$file" lib/pkgconfig; done
-for file in src/package/*.cmake src/package/*.cmake.in; do place "$file" lib/cmake/vfake; done
+for file in $(cd include && find vfake -name '*.h'); do place "include/$file" "$includedir/${file%/*}"; done
+for file in src/package/*.cmake src/package/*.cmake.in; do place "$file" "$libdir/cmake/vfake"; done
 
 if [ "$action" = uninstall ]; then
-    for folder in $(find include/vfake -depth -type d) lib/cmake/vfake; do
-        [ ! -d "$root/$folder" ] || [ -n "$(ls -A "$root/$folder")" ] || rmdir "$root/$folder"
+    for folder in $(cd include && find vfake -depth -type d); do
+        remove_if_empty "$DESTDIR$includedir/$folder"
     done
+    remove_if_empty "$DESTDIR$libdir/cmake/vfake"
 fi
-printf '%sed vfake %s under %s\n' "$action" "$VERSION" "${root:-/}"
+printf '%sed vfake %s under %s\n' "$action" "$VERSION" "$DESTDIR${prefix:-/}"

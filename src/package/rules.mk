@@ -1,15 +1,23 @@
 # The ways into other people's projects; see docs/installing.md.
 
-PREFIX ?= /usr/local
 VERSION = $(shell awk '$$2 ~ /^VF_VERSION_/ { printf "%s%s", dot, $$3; dot = "." }' include/vfake/version.h)
 
 .PHONY: install uninstall dist amalgamation
 
 # ---- Installing ----
 
+PREFIX ?= /usr/local
+prefix = $(PREFIX)
+exec_prefix = $(prefix)
+bindir = $(exec_prefix)/bin
+libdir = $(exec_prefix)/lib
+includedir = $(prefix)/include
+
 # Paths travel in the environment, where no shell reads them as code.
-install uninstall: private export PREFIX := $(PREFIX)
-install uninstall: private export DESTDIR := $(DESTDIR)
+$(foreach name,DESTDIR prefix bindir libdir includedir, \
+	$(eval install uninstall: private export $(name) := $$($(name))))
+
+POINTER_SIZE = $(lastword $(shell echo __SIZEOF_POINTER__ | $(CC) $(CPPFLAGS) $(CFLAGS) -E -P -))
 
 INSTALLED_PROGRAMS_posix := $(BUILD)/vfake-mutate
 INSTALLED_LIBS_posix := $(LDLIBS)
@@ -17,7 +25,7 @@ INSTALLED_LIBS_bare := $(filter-out -pthread,$(LDLIBS))
 
 install: all
 install uninstall:
-	@VERSION=$(VERSION) LIBS='$(INSTALLED_LIBS_$(PLATFORM))' \
+	@VERSION=$(VERSION) POINTER_SIZE=$(POINTER_SIZE) LIBS='$(INSTALLED_LIBS_$(PLATFORM))' \
 		sh src/package/install.sh $@ $(LIBRARIES) $(INSTALLED_PROGRAMS_$(PLATFORM))
 
 # ---- The source archive: the working tree as it is, so it needs no git ----

@@ -26,7 +26,7 @@ VF_TEST(an_odd_prefix_stays_text, .timeout = 300) {
 #define STAGED " DESTDIR=\"$HOME/the stage\" PREFIX=/opt/vf"
 
 VF_TEST(destdir_stages_and_leaves_no_trace, .timeout = 300) {
-    succeeds("mkdir tools; for tool in make cc sh awk sed cat find ls mkdir rm chmod; do\n"
+    succeeds("mkdir tools; for tool in make " TEST_CC " sh awk sed cat find ls mkdir rm chmod; do\n"
              "  ln -s \"$(command -v $tool)\" tools; done; ln -s /bin/false tools/install\n"
              "umask 077; PATH=~/tools; " MAKE_HERE " install" STAGED);
     VF_ASSERT_EQ(succeeds("cd 'the stage'/opt/vf; diff -r include \"$REPOSITORY\"/include\n"
@@ -44,11 +44,23 @@ VF_TEST(uninstall_leaves_what_is_not_its_own, .timeout = 300) {
                  "./include/vfake/fakes/mine.h\n./lib/libvfake-mine.a\n");
 }
 
+VF_TEST(takes_the_folders_that_gnu_names, .timeout = 300) {
+#define FOLDERS " DESTDIR=$HOME/stage prefix=/usr exec_prefix=/arch libdir=/usr/lib/triplet"
+    VF_ASSERT_EQ(succeeds(MAKE_HERE " install" FOLDERS " >/dev/null; cd stage\n"
+                                    "ls arch/bin/vfake-mutate usr/lib/triplet/libvfake.a\n"
+                                    "head -n 3 usr/lib/triplet/pkgconfig/vfake.pc"),
+                 "arch/bin/vfake-mutate\nusr/lib/triplet/libvfake.a\n"
+                 "prefix=/usr\nincludedir=${prefix}/include\nlibdir=${prefix}/lib/triplet\n");
+    VF_ASSERT_EQ(succeeds(MAKE_HERE " uninstall" FOLDERS " >/dev/null; find stage ! -type d"), "");
+}
+
 VF_TEST(a_prefix_that_cannot_work_is_refused, .timeout = 300) {
     VF_ASSERT_CONTAINS(fails(MAKE_HERE " install DESTDIR=$HOME/stage/ PREFIX='~/local'"),
                        "PREFIX must be an absolute path");
     VF_ASSERT_CONTAINS(fails(MAKE_HERE " install DESTDIR=$HOME/stage PREFIX='/a\nb'"),
                        "line break");
+    VF_ASSERT_CONTAINS(fails(MAKE_HERE " install DESTDIR=$HOME/stage libdir=lib64"),
+                       "libdir must be an absolute path");
     succeeds("test ! -e stage");
 }
 

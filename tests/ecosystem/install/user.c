@@ -2,6 +2,8 @@
 
 #include <vfake/check/assert.h>
 
+#include <string.h>
+
 static const char *run(const char *script, bool must_succeed) {
     const shell_result result =
         shell("env -i PATH=\"$PATH\" REPOSITORY=\"$PWD\" HOME=%s sh -ec 'cd; . %s'",
@@ -13,3 +15,18 @@ static const char *run(const char *script, bool must_succeed) {
 const char *succeeds(const char *script) { return run(script, true); }
 
 const char *fails(const char *script) { return run(script, false); }
+
+void install(void) { succeeds(MAKE_HERE " install prefix=$HOME/.local; cp -R " SUBJECTS "/* ."); }
+
+void write_cmake_project(const char *languages, const char *body) {
+    succeeds("test -e 'moved here' || mv .local 'moved here'");
+    scratch_file("CMakeLists.txt", vf_format("cmake_minimum_required(VERSION 3.10)\n"
+                                             "project(mine %s)\nenable_testing()\n%s\n",
+                                             languages, body));
+}
+
+int occurrences(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++) count++;
+    return count;
+}
