@@ -56,3 +56,5 @@ amalgamation:
 	@$(call amalgamate,CORE_SOURCES) >$(BUILD)/amalgamation/vfake.c
 	@$(call amalgamate,TEST_SOURCES) -v main=$(DEFAULT_MAIN) >$(BUILD)/amalgamation/vfake-test.c
 	@echo 'wrote $(BUILD)/amalgamation: vfake.c, vfake-test.c and the headers in vfake/'
+
+include src/package/amalgamation.mk
