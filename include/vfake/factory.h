@@ -7,7 +7,8 @@
  * Every call is safe from several threads, except that vf_factory_free must be the only call on its
  * factory and that factory's resources, and so can't come from one of its callbacks. Objects and
  * names are not locked: don't dispose a resource while another thread is inside one of its methods
- * or reads its name. Callbacks and the allocator run with no lock held. */
+ * or reads its name. Callbacks and the allocator run with no lock held. A forked child never
+ * inherits a lock from another thread. */
 #ifndef VFAKE_FACTORY_H
 #define VFAKE_FACTORY_H
 
@@ -54,18 +55,24 @@ void vf_print_survivor(const vf_survivor *survivor, void *stream);
  * incomplete; the pool fills its `base`. `.destroy` gets the object when its resource is disposed,
  * before what that resource uses can go; it may dispose those itself. Returns NULL on failure. A
  * NULL factory or pool is refused by the calls that take one, so one check after VF_CREATE is
- * enough. */
-#define VF_POOL(factory, type, ...)                                            \
-    ((type##_pool *)vf_detail_pool_new(factory, #type, sizeof(type##_impl),    \
-                                       &(union {                               \
-                                            struct {                           \
-                                                const type##_impl *impl;       \
-                                                size_t object_size;            \
-                                                void (*destroy)(void *object); \
-                                            };                                 \
-                                            vf_detail_pool_options erased;     \
-                                        }){__VA_ARGS__}                        \
-                                            .erased))
+ * enough.
+ *
+ * With `.shared = true`, running this VF_POOL again with the same factory and options gives the
+ * same pool. That suits an `open` function that has nowhere to keep one. */
+// clang-format off
+#define VF_POOL(factory, type, ...)                                                                \
+    ((type##_pool *)vf_detail_pool_new(                                                            \
+        factory, &(vf_detail_pool_kind){#type, sizeof(type##_impl), __LINE__},                     \
+        &(union {                                                                                  \
+            struct {                                                                               \
+                const type##_impl *impl;                                                           \
+                size_t object_size;                                                                \
+                void (*destroy)(void *object);                                                     \
+                bool shared;                                                                       \
+            };                                                                                     \
+            vf_detail_pool_options erased;                                                         \
+        }){__VA_ARGS__}.erased))
+// clang-format on
 
 /* An object's first value. */
 typedef struct vf_copy {
@@ -74,7 +81,7 @@ typedef struct vf_copy {
 } vf_copy;
 
 /* Of a variable or a compound literal. */
-#define VF_COPY(...) ((vf_copy){&(__VA_ARGS__), sizeof(__VA_ARGS__)})
+#define VF_COPY(...) ((vf_copy){&(__VA_ARGS__), sizeof(__typeof__(__VA_ARGS__))})
 
 typedef struct vf_uses {
     const vf_resource *items;
@@ -129,6 +136,12 @@ vf_status vf_factory_use(vf_factory *factory, vf_resource user, vf_resource used
 /* Undoes one use; VF_ERR_NOT_FOUND if there is none. */
 vf_status vf_factory_unuse(vf_factory *factory, vf_resource user, vf_resource used);
 
+/* The same two, given (factory, user, used) with resources of any types. */
+#define VF_FACTORY_USE(factory, user, used) \
+    vf_factory_use(factory, VF_AS_RESOURCE(user), VF_AS_RESOURCE(used))
+#define VF_FACTORY_UNUSE(factory, user, used) \
+    vf_factory_unuse(factory, VF_AS_RESOURCE(user), VF_AS_RESOURCE(used))
+
 /* ---- The directory ---- */
 
 /* size_t VF_LIST(pool, array, capacity): stores the pool's first `capacity` live resources in
@@ -149,15 +162,22 @@ typedef struct vf_detail_pool_options {
     const vf_impl *impl;
     size_t object_size;
     void (*destroy)(void *object);
+    bool shared;
 } vf_detail_pool_options;
+
+typedef struct vf_detail_pool_kind {
+    const char *type;
+    size_t impl_size;
+    unsigned line;
+} vf_detail_pool_kind;
 
 #define VF_DETAIL_USE(unused, resource) VF_AS_RESOURCE(resource),
 // clang-format off
 #define VF_DETAIL_POOL_FOR(pool, out)                                                              \
-    ((void)sizeof(struct {                                                                         \
+    ((void)sizeof __extension__({                                                                  \
         _Static_assert(_Generic((__typeof__(&*(out)))0, __typeof__((pool)->resource): 1, default: 0), \
                        "the pool holds another type of resource");                                 \
-        char unused;                                                                               \
+        0;                                                                                         \
     }), (pool))
 // clang-format on
 #define VF_DETAIL_CREATE_PLAIN(pool, out) VF_DETAIL_CREATE(pool, out, )
@@ -165,7 +185,7 @@ typedef struct vf_detail_pool_options {
     vf_detail_create(VF_DETAIL_POOL_FOR(pool, out), out, \
                      &(vf_create_options){.site = VF_HERE, __VA_ARGS__})
 
-void *vf_detail_pool_new(vf_factory *factory, const char *type, size_t impl_size,
+void *vf_detail_pool_new(vf_factory *factory, const vf_detail_pool_kind *kind,
                          const vf_detail_pool_options *options);
 vf_status vf_detail_create(void *typed_pool, void *out, const vf_create_options *options);
 void *vf_detail_object(vf_resource self, const char *function);

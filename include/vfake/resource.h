@@ -129,17 +129,17 @@ typedef struct vf_description {
 
 /* A resource of any type, or a vf_resource, as a vf_resource. Evaluates it once. */
 #ifdef __cplusplus
-#define VF_AS_RESOURCE(resource)                                                           \
+#define VF_AS_RESOURCE(...)                                                                \
     ([](const auto &typed_) {                                                              \
         return vf_resource{typed_.handle, reinterpret_cast<const vf_impl *>(typed_.impl)}; \
-    }(resource))
+    }(__VA_ARGS__))
 #else
 // clang-format off
-#define VF_AS_RESOURCE(resource)                                                                   \
-    vf_detail_erase((__typeof__(resource)[1]){resource},                                           \
-                    sizeof(char[sizeof(__typeof__(resource)) == sizeof(vf_resource) &&             \
-                                offsetof(__typeof__(resource), impl) == offsetof(vf_resource, impl) \
-                                ? 1 : -1])) /* a negative size here: it is not a resource */
+#define VF_AS_RESOURCE(...)                                                                        \
+    vf_detail_erase((__typeof__(__VA_ARGS__)[1]){(__VA_ARGS__)},                                   \
+                    sizeof(char[sizeof(__typeof__(__VA_ARGS__)) == sizeof(vf_resource) &&          \
+                                offsetof(__typeof__(__VA_ARGS__), impl) == sizeof(vf_handle)       \
+                                ? 1 : -1])) /* A negative size here means that it is no resource. */
 // clang-format on
 #endif
 
@@ -178,6 +178,7 @@ VF_DETAIL_INLINE vf_resource vf_detail_erase(const void *typed, VF_DETAIL_UNUSED
     return erased;
 }
 
+void vf_detail_create_custom(const vf_impl *impl, const char *type);
 VF_DETAIL_NORETURN void vf_detail_missing(vf_resource self, const char *type, const char *method);
 vf_handle vf_detail_extract_handle(vf_resource self, const char *type);
 vf_status vf_detail_dispose(vf_resource self, const char *type);

@@ -1,8 +1,8 @@
-/* Formatting descriptions. */
 #include "core/describe.h"
 
-#include <stdio.h>
 #include <string.h>
+
+#include "core/pool.h"
 
 enum { LONGEST_TYPE = 48, LONGEST_NAME = 64 };
 
@@ -16,13 +16,13 @@ static int bytes_to_show(const char *name) {
 
 vf_description vf_describe_named(const char *type, const char *name) {
     vf_description description;
-    char *text = description.text;
-    const size_t length = (size_t)snprintf(text, sizeof description.text, "%.*s", LONGEST_TYPE,
-                                           type ? type : "resource");
+    if (!type) type = "resource";
     if (name && *name) {
         const int shown = bytes_to_show(name);
-        snprintf(text + length, sizeof description.text - length, " \"%.*s%s\"", shown, name,
-                 name[shown] ? "..." : "");
+        vf_core_format(description.text, sizeof description.text, "%.*s \"%.*s%s\"", LONGEST_TYPE,
+                       type, shown, name, name[shown] ? "..." : "");
+    } else {
+        vf_core_format(description.text, sizeof description.text, "%.*s", LONGEST_TYPE, type);
     }
     return description;
 }
@@ -36,10 +36,23 @@ vf_description vf_describe_parts(vf_resource resource, const char *type, const c
     char *number = description.text + length;
     const unsigned long low = (uint32_t)resource.handle, high = (uint32_t)(resource.handle >> 32);
     if (high == 0)
-        snprintf(number, room, " #%lu", low);
+        vf_core_format(number, room, " #%lu", low);
     else if (sort == VF_PROVIDER_POOL)
-        snprintf(number, room, " #%lu.%lu", low, high); /* slot and generation */
+        vf_core_format(number, room, " #%lu.%lu", low, high); /* slot and generation */
     else
-        snprintf(number, room, " #0x%lx%08lx", high, low);
+        vf_core_format(number, room, " #0x%llx", (unsigned long long)resource.handle);
+    return description;
+}
+
+vf_description vf_describe_real(vf_resource resource) {
+    core_slot *slot = NULL;
+    if (vf_slot_find(NULL, resource, &slot) != VF_OK)
+        return vf_describe_parts(resource, NULL, NULL);
+    vf_lock *lock = vf_slot_page(slot)->pool->factory->lock;
+    vf_lock_acquire(lock);
+    const bool named = vf_slot_resource(slot).handle == resource.handle && slot->name;
+    const vf_description description =
+        vf_describe_parts(resource, NULL, named ? slot->name->text : NULL);
+    vf_lock_release(lock);
     return description;
 }

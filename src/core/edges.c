@@ -1,32 +1,32 @@
 /* Dependencies. Each use is an edge of its own, on a list at either end. */
 #include "core/pool.h"
 
-static void push(vf_edge *edge, vf_edge **spare) {
-    edge->ends[VF_USER].next = *spare;
+static void push(core_edge *edge, core_edge **spare) {
+    edge->ends[EDGE_USER].next = *spare;
     *spare = edge;
 }
 
-vf_edge *vf_edges_pop(vf_edge **spare) {
-    vf_edge *edge = *spare;
-    *spare = edge->ends[VF_USER].next;
+core_edge *vf_edges_pop(core_edge **spare) {
+    core_edge *edge = *spare;
+    *spare = edge->ends[EDGE_USER].next;
     return edge;
 }
 
-bool vf_edges_allocate(const vf_factory *factory, size_t count, vf_edge **spare) {
+bool vf_edges_allocate(const vf_factory *factory, size_t count, core_edge **spare) {
     for (size_t i = 0; i < count; i++) {
-        vf_edge *edge = vf_factory_allocate(factory, sizeof *edge);
+        core_edge *edge = vf_factory_allocate(factory, sizeof *edge);
         if (!edge) return false;
         push(edge, spare);
     }
     return true;
 }
 
-void vf_edges_release(const vf_factory *factory, vf_edge *spare) {
+void vf_edges_release(const vf_factory *factory, core_edge *spare) {
     while (spare) vf_factory_release(factory, vf_edges_pop(&spare));
 }
 
-static void attach_end(vf_edge *edge, vf_edge_end end, vf_slot *slot) {
-    vf_edge *next = slot->edges[end];
+static void attach_end(core_edge *edge, edge_end end, core_slot *slot) {
+    core_edge *next = slot->edges[end];
     edge->ends[end].slot = slot;
     edge->ends[end].next = next;
     edge->ends[end].back = &slot->edges[end];
@@ -34,45 +34,45 @@ static void attach_end(vf_edge *edge, vf_edge_end end, vf_slot *slot) {
     slot->edges[end] = edge;
 }
 
-static void detach_end(const vf_edge *edge, vf_edge_end end) {
-    vf_edge *next = edge->ends[end].next;
+static void detach_end(const core_edge *edge, edge_end end) {
+    core_edge *next = edge->ends[end].next;
     *edge->ends[end].back = next;
     if (next) next->ends[end].back = edge->ends[end].back;
 }
 
-void vf_edge_attach(vf_edge *edge, vf_slot *user, vf_slot *used) {
-    attach_end(edge, VF_USER, user);
-    attach_end(edge, VF_USED, used);
+void vf_edge_attach(core_edge *edge, core_slot *user, core_slot *used) {
+    attach_end(edge, EDGE_USER, user);
+    attach_end(edge, EDGE_USED, used);
 }
 
-void vf_edge_detach(vf_edge *edge, vf_edge **spare) {
-    detach_end(edge, VF_USER);
-    detach_end(edge, VF_USED);
+void vf_edge_detach(core_edge *edge, core_edge **spare) {
+    detach_end(edge, EDGE_USER);
+    detach_end(edge, EDGE_USED);
     push(edge, spare);
 }
 
 /* Walks both lists in step, so it costs the shorter one: a fan in either direction stays cheap. */
-static vf_edge *find_edge(const vf_slot *user, const vf_slot *used) {
-    vf_edge *out = user->edges[VF_USER], *in = used->edges[VF_USED];
-    for (; out && in; out = out->ends[VF_USER].next, in = in->ends[VF_USED].next) {
-        if (out->ends[VF_USED].slot == used) return out;
-        if (in->ends[VF_USER].slot == user) return in;
+static core_edge *find_edge(const core_slot *user, const core_slot *used) {
+    core_edge *out = user->edges[EDGE_USER], *in = used->edges[EDGE_USED];
+    for (; out && in; out = out->ends[EDGE_USER].next, in = in->ends[EDGE_USED].next) {
+        if (out->ends[EDGE_USED].slot == used) return out;
+        if (in->ends[EDGE_USER].slot == user) return in;
     }
     return NULL;
 }
 
 /* On VF_OK the lock is held. */
 static vf_status lock_pair(vf_factory *factory, const char *action, const vf_resource pair[2],
-                           vf_slot *slots[2]) {
+                           core_slot *slots[2]) {
     if (!factory) {
-        vf_error(VF_ERR_INVALID, "%s: the factory is null", action);
+        vf_core_error(VF_ERR_INVALID, "%s: the factory is null", action);
         return VF_ERR_INVALID;
     }
-    vf_lock_acquire(&factory->lock);
-    for (int end = VF_USER; end <= VF_USED; end++) {
+    vf_lock_acquire(factory->lock);
+    for (int end = EDGE_USER; end <= EDGE_USED; end++) {
         const vf_status status = vf_slot_find(factory, pair[end], &slots[end]);
         if (status == VF_OK) continue;
-        vf_lock_release(&factory->lock);
+        vf_lock_release(factory->lock);
         vf_refuse(status, action, pair[end]);
         return status;
     }
@@ -81,20 +81,20 @@ static vf_status lock_pair(vf_factory *factory, const char *action, const vf_res
 
 vf_status vf_factory_use(vf_factory *factory, vf_resource user, vf_resource used) {
     static const char action[] = "cannot record a use";
-    vf_edge *spare = NULL;
+    core_edge *spare = NULL;
     const bool has_memory = factory && vf_edges_allocate(factory, 1, &spare);
-    vf_slot *slots[2] = {0};
+    core_slot *slots[2] = {0};
     vf_status status = lock_pair(factory, action, (const vf_resource[]){user, used}, slots);
     if (status == VF_OK) {
-        const bool uses_itself = slots[VF_USER] == slots[VF_USED];
+        const bool uses_itself = slots[EDGE_USER] == slots[EDGE_USED];
         if (has_memory && !uses_itself)
-            vf_edge_attach(vf_edges_pop(&spare), slots[VF_USER], slots[VF_USED]);
-        vf_lock_release(&factory->lock);
+            vf_edge_attach(vf_edges_pop(&spare), slots[EDGE_USER], slots[EDGE_USED]);
+        vf_lock_release(factory->lock);
         if (uses_itself)
-            status = vf_error(VF_ERR_INVALID, "%s: %s cannot use itself", action,
-                              vf_resource_description(user).text);
+            status = vf_core_error(VF_ERR_INVALID, "%s: %s cannot use itself", action,
+                                   vf_resource_description(user).text);
         else if (!has_memory)
-            status = vf_error(VF_ERR_NO_MEMORY, "%s: out of memory", action);
+            status = vf_core_error(VF_ERR_NO_MEMORY, "%s: out of memory", action);
     }
     vf_edges_release(factory, spare);
     return status;
@@ -102,16 +102,17 @@ vf_status vf_factory_use(vf_factory *factory, vf_resource user, vf_resource used
 
 vf_status vf_factory_unuse(vf_factory *factory, vf_resource user, vf_resource used) {
     static const char action[] = "cannot undo a use";
-    vf_slot *slots[2] = {0};
+    core_slot *slots[2] = {0};
     const vf_status status = lock_pair(factory, action, (const vf_resource[]){user, used}, slots);
     if (status != VF_OK) return status;
-    vf_edge *edge = find_edge(slots[VF_USER], slots[VF_USED]), *spare = NULL;
+    core_edge *edge = find_edge(slots[EDGE_USER], slots[EDGE_USED]), *spare = NULL;
     if (edge) vf_edge_detach(edge, &spare);
-    vf_lock_release(&factory->lock);
+    vf_lock_release(factory->lock);
 
     if (!spare)
-        return vf_error(VF_ERR_NOT_FOUND, "%s: %s does not use %s", action,
-                        vf_resource_description(user).text, vf_resource_description(used).text);
+        return vf_core_error(VF_ERR_NOT_FOUND, "%s: %s does not use %s", action,
+                             vf_resource_description(user).text,
+                             vf_resource_description(used).text);
     vf_edges_release(factory, spare);
     return VF_OK;
 }

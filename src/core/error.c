@@ -1,15 +1,13 @@
 /* Statuses, the per-thread error sentence, and panics. */
-#include <vfake/resource.h>
+#include "core/error.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/platform.h"
 
-static VF_THREAD_LOCAL char last_error[1024];
+static VF_THREAD_LOCAL char last_error[SENTENCE_SIZE];
 static _Atomic(vf_panic_handler) panic_handler;
 
 const char *vf_status_name(vf_status status) {
@@ -30,17 +28,55 @@ const char *vf_status_name(vf_status status) {
 
 const char *vf_last_error(void) { return last_error; }
 
-VF_DETAIL_PRINTF(1, 0) static void set_last_error(const char *format, va_list arguments) {
-    char sentence[sizeof last_error]; /* an argument may be last_error itself */
-    vf_vsnprintf(sentence, sizeof sentence, format, arguments);
-    memcpy(last_error, sentence, strlen(sentence) + 1);
+/* Writes the digits just before `end`, and returns the first. */
+static const char *decimal_before(char *end, unsigned long number) {
+    do *--end = (char)('0' + number % 10);
+    while (number /= 10);
+    return end;
 }
 
-vf_status vf_error(vf_status status, const char *format, ...) {
+static const char *hexadecimal_before(char *end, unsigned long long number) {
+    do *--end = "0123456789abcdef"[number % 16];
+    while (number /= 16);
+    return end;
+}
+
+static void format_sentence(char *out, size_t size, const char *format, va_list arguments) {
+    char digits[sizeof "18446744073709551615"], *const digits_end = &digits[sizeof digits - 1];
+    *digits_end = '\0';
+    for (; *format; format++) {
+        const char *part = format;
+        int most = *format == '%' ? SENTENCE_SIZE : 1;
+        if (*format == '%' && format[1] == 'l' && format[2] == 'u') {
+            part = decimal_before(digits_end, va_arg(arguments, unsigned long));
+            format += 2;
+        } else if (*format == '%' && format[1] == 'l') {
+            part = hexadecimal_before(digits_end, va_arg(arguments, unsigned long long));
+            format += 3;
+        } else if (*format == '%') {
+            if (format[1] == '.') most = va_arg(arguments, int);
+            part = va_arg(arguments, const char *);
+            while (*format != 's') format++;
+        }
+        for (; most > 0 && *part && size > 1; most--, size--) *out++ = *part++;
+    }
+    *out = '\0';
+}
+
+void vf_core_format(char *out, size_t size, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    set_last_error(format, arguments);
+    format_sentence(out, size, format, arguments);
     va_end(arguments);
+}
+
+vf_status vf_core_error(vf_status status, const char *format, ...) {
+    char sentence[SENTENCE_SIZE]; /* An argument may be last_error itself. */
+    va_list arguments;
+    va_start(arguments, format);
+    format_sentence(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    vf_core_format(last_error, sizeof last_error, "%s", sentence);
     return status;
 }
 
@@ -48,16 +84,12 @@ vf_panic_handler vf_set_panic_handler(vf_panic_handler handler) {
     return atomic_exchange(&panic_handler, handler);
 }
 
-void vf_panic(vf_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    set_last_error(format, arguments);
-    va_end(arguments);
-
-    char sentence[sizeof last_error]; /* the handler may cause errors of its own */
-    memcpy(sentence, last_error, sizeof sentence);
+void vf_core_panic(vf_status status) {
+    /* The line is made first, because the handler may cause errors of its own. */
+    char line[sizeof "vfake panic: VF_ERR_UNIMPLEMENTED: \n" + SENTENCE_SIZE];
+    vf_core_format(line, sizeof line, "vfake panic: %s: %s\n", vf_status_name(status), last_error);
     const vf_panic_handler handler = atomic_load(&panic_handler);
     if (handler) handler(status, last_error);
-    fprintf(stderr, "vfake panic: %s: %s\n", vf_status_name(status), sentence);
+    vf_write_error(line);
     abort();
 }

@@ -45,9 +45,19 @@ static inline void vf_lock_release(vf_lock *lock) {
     pthread_mutex_unlock(&lock->mutex);
 }
 
+/* Calls `after` in both the parent and the child. */
+static inline void vf_core_around_fork(void (*before)(void), void (*after)(void)) {
+    pthread_atfork(before, after, after);
+}
+
+static inline void vf_write_error(const char *text) { fputs(text, stderr); }
+
 #define vf_vsnprintf vsnprintf
 
 #else
+
+#include <string.h>
+#include <unistd.h>
 
 #define VF_SINGLE_THREADED true
 #define VF_BARE_METAL true
@@ -64,6 +74,14 @@ typedef struct vf_lock {
 static inline void vf_lock_acquire(vf_lock *lock) { (void)lock; }
 
 static inline void vf_lock_release(vf_lock *lock) { (void)lock; }
+
+static inline void vf_core_around_fork(void (*before)(void), void (*after)(void)) {
+    (void)before;
+    (void)after;
+}
+
+/* Going through stdio would cost 3 KB of flash. */
+static inline void vf_write_error(const char *text) { write(STDERR_FILENO, text, strlen(text)); }
 
 /* vsnprintf, with the length modifiers z, t and j, which newlib is often built without. */
 int vf_vsnprintf(char *out, size_t size, const char *format, va_list arguments)

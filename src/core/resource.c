@@ -1,50 +1,55 @@
 /* What every resource can do, whoever provides it. */
 #include <vfake/resource.h>
 
-#include <stdio.h>
-#include <string.h>
-
 #include "core/describe.h"
+#include "core/error.h"
 
 static const char zeroed_advice[] =
     "it has no provider; was it created, and was the status checked?";
 
-static bool is_disposed(vf_resource self) {
+static bool says_disposed(vf_resource self) {
     return self.impl->is_disposed && self.impl->is_disposed(self);
 }
 
 vf_description vf_detail_describe(vf_resource self, const char *type) {
     if (!self.impl) {
         vf_description description;
-        snprintf(description.text, sizeof description.text, "a zeroed %s",
-                 type ? type : "resource");
+        vf_core_format(description.text, sizeof description.text, "a zeroed %s",
+                       type ? type : "resource");
         return description;
     }
     if (vf_provider_sort_of(self.impl) == VF_PROVIDER_POOL) return vf_describe_real(self);
     /* A mock would count the call to name. */
     const bool may_ask =
-        self.impl->name && self.impl->owner.sort != VF_PROVIDER_MOCK && !is_disposed(self);
+        self.impl->name && self.impl->owner.sort != VF_PROVIDER_MOCK && !says_disposed(self);
     return vf_describe_parts(self, type, may_ask ? self.impl->name(self) : NULL);
 }
 
+void vf_detail_create_custom(const vf_impl *impl, const char *type) {
+    if (!impl)
+        vf_core_panic(vf_core_error(
+            VF_ERR_INVALID, "%s_create_custom was given a null impl; pass the address of a %s_impl",
+            type, type));
+}
+
 void vf_detail_missing(vf_resource self, const char *type, const char *method) {
-    if (!self.impl && strcmp(method, "create_custom") == 0)
-        vf_panic(VF_ERR_INVALID,
-                 "%s_create_custom was given a null impl; pass the address of a %s_impl", type,
-                 type);
     if (!self.impl)
-        vf_panic(VF_ERR_INVALID, "%s_%s on a zeroed %s: %s", type, method, type, zeroed_advice);
-    vf_panic(VF_ERR_UNIMPLEMENTED,
-             "%s_%s on %s: its provider left the method out; set .%s in its %s_impl", type, method,
-             vf_detail_describe(self, type).text, method, type);
+        vf_core_panic(vf_core_error(VF_ERR_INVALID, "%s_%s on a zeroed %s: %s", type, method, type,
+                                    zeroed_advice));
+    vf_core_panic(
+        vf_core_error(VF_ERR_UNIMPLEMENTED,
+                      "%s_%s on %s: its provider left the method out; set .%s in its %s_impl", type,
+                      method, vf_detail_describe(self, type).text, method, type));
 }
 
 static void require_live(vf_resource self, const char *type, const char *function) {
-    if (self.impl && !is_disposed(self)) return;
+    if (self.impl && !says_disposed(self)) return;
     const vf_description description = vf_detail_describe(self, type);
     if (!self.impl)
-        vf_panic(VF_ERR_INVALID, "%s on %s: %s", function, description.text, zeroed_advice);
-    vf_panic(VF_ERR_DISPOSED, "%s on %s, which is disposed", function, description.text);
+        vf_core_panic(vf_core_error(VF_ERR_INVALID, "%s on %s: %s", function, description.text,
+                                    zeroed_advice));
+    vf_core_panic(
+        vf_core_error(VF_ERR_DISPOSED, "%s on %s, which is disposed", function, description.text));
 }
 
 void vf_detail_require_live(vf_resource self, const char *function) {
@@ -64,8 +69,8 @@ const char *vf_detail_name(vf_resource self, const char *type) {
 
 vf_status vf_detail_dispose(vf_resource self, const char *type) {
     if (!self.impl)
-        return vf_error(VF_ERR_INVALID, "dispose on %s: %s", vf_detail_describe(self, type).text,
-                        zeroed_advice);
+        return vf_core_error(VF_ERR_INVALID, "dispose on %s: %s",
+                             vf_detail_describe(self, type).text, zeroed_advice);
     return self.impl->dispose ? self.impl->dispose(self) : VF_OK;
 }
 
@@ -81,13 +86,13 @@ void *vf_handle_to_pointer(vf_handle handle) {
 
 void *vf_detail_provider(vf_resource self, size_t offset, const char *provider_type) {
     if (!self.impl)
-        vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a zeroed resource: %s", provider_type,
-                 zeroed_advice);
+        vf_core_panic(vf_core_error(VF_ERR_INVALID, "VF_PROVIDER(%s) on a zeroed resource: %s",
+                                    provider_type, zeroed_advice));
     const vf_provider_sort sort = vf_provider_sort_of(self.impl);
     if (sort != VF_PROVIDER_CUSTOM)
-        vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on %s, whose provider is %s", provider_type,
-                 vf_resource_description(self).text,
-                 sort == VF_PROVIDER_POOL ? "a real pool; use VF_OBJECT"
-                                          : "a mock; use the stub's .context");
+        vf_core_panic(vf_core_error(VF_ERR_INVALID, "VF_PROVIDER(%s) on %s, whose provider is %s",
+                                    provider_type, vf_resource_description(self).text,
+                                    sort == VF_PROVIDER_POOL ? "a real pool; use VF_OBJECT"
+                                                             : "a mock; use the stub's .context"));
     return vf_handle_to_pointer(vf_handle_from_pointer(self.impl) - offset);
 }

@@ -7,21 +7,21 @@ typedef struct {
 } page_position;
 
 static page_position position_of(uint32_t slot_index) {
-    const uint32_t page_number = slot_index / VF_PAGE_SLOTS + 1;
+    const uint32_t page_number = slot_index / PAGE_SLOTS + 1;
     const unsigned segment = 31U - (unsigned)__builtin_clz(page_number);
     return (page_position){segment, page_number - (UINT32_C(1) << segment)};
 }
 
-vf_slot *vf_slot_at(const vf_pool *pool, uint32_t number) {
+core_slot *vf_slot_at(const core_pool *pool, uint32_t number) {
     const page_position at = position_of(number - 1);
-    return &pool->segments[at.segment][at.offset]->slots[(number - 1) % VF_PAGE_SLOTS];
+    return &pool->segments[at.segment][at.offset]->slots[(number - 1) % PAGE_SLOTS];
 }
 
-vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, vf_slot **slot) {
+vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, core_slot **slot) {
     if (!resource.impl) return VF_ERR_INVALID;
     if (vf_provider_sort_of(resource.impl) != VF_PROVIDER_POOL) return VF_ERR_FAKE;
 
-    const vf_pool *pool = (const void *)((const char *)resource.impl - offsetof(vf_pool, impl));
+    const core_pool *pool = (const void *)((const char *)resource.impl - offsetof(core_pool, impl));
     const uint32_t generation = (uint32_t)(resource.handle >> 32),
                    number = (uint32_t)resource.handle;
     if (generation < atomic_load_explicit(&pool->first_generation, memory_order_acquire))
@@ -29,53 +29,53 @@ vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, vf_slot 
     if (number - 1 >= atomic_load_explicit(&pool->slot_count, memory_order_acquire))
         return VF_ERR_FAKE;
 
-    vf_slot *found = vf_slot_at(pool, number);
+    core_slot *found = vf_slot_at(pool, number);
     /* Another thread may dispose it meanwhile, so the generation is read on both sides. */
     const uint32_t before = atomic_load_explicit(&found->generation, memory_order_acquire);
     const bool live = atomic_load_explicit(&found->live, memory_order_acquire);
     if (generation < atomic_load_explicit(&found->generation, memory_order_acquire))
         return VF_ERR_DISPOSED;
-    /* A handle that the pool never gave out, put beside its vtable by create_custom. */
+    /* create_custom can put the pool's vtable beside a handle that the pool never gave out. */
     if (generation > before || !live) return VF_ERR_FAKE;
     if (factory && pool->factory != factory) return VF_ERR_FOREIGN;
     *slot = found;
     return VF_OK;
 }
 
-static void add_page(vf_pool *pool, vf_page *page, uint32_t slot_count) {
+static void add_page(core_pool *pool, core_page *page, uint32_t slot_count) {
     const uint32_t generation = atomic_load(&pool->first_generation);
     page->pool = pool;
     page->first_number = slot_count + 1;
-    for (unsigned place = 0; place < VF_PAGE_SLOTS; place++) {
-        page->slots[place] = (vf_slot){.generation = generation, .place = (uint8_t)place};
+    for (unsigned place = 0; place < PAGE_SLOTS; place++) {
+        page->slots[place] = (core_slot){.generation = generation, .place = (uint8_t)place};
         vf_list_append(&pool->free, &page->slots[place].link);
     }
     const page_position at = position_of(slot_count);
     pool->segments[at.segment][at.offset] = page;
-    atomic_store_explicit(&pool->slot_count, slot_count + VF_PAGE_SLOTS, memory_order_release);
+    atomic_store_explicit(&pool->slot_count, slot_count + PAGE_SLOTS, memory_order_release);
 }
 
-vf_status vf_slots_grow(vf_pool *pool) {
+vf_status vf_slots_grow(core_pool *pool) {
     vf_factory *factory = pool->factory;
     const uint32_t slot_count = atomic_load(&pool->slot_count);
     const page_position at = position_of(slot_count);
-    if (at.segment == VF_SEGMENTS) return VF_ERR_NO_MEMORY;
+    if (at.segment == SEGMENT_COUNT) return VF_ERR_NO_MEMORY;
 
-    vf_page **segment = NULL;
+    core_page **segment = NULL;
     if (at.offset == 0) {
-        segment = vf_factory_allocate(factory, sizeof(vf_page *) << at.segment);
+        segment = vf_factory_allocate(factory, sizeof(core_page *) << at.segment);
         if (!segment) return VF_ERR_NO_MEMORY;
     }
-    vf_page *page = vf_factory_allocate(factory, sizeof *page);
+    core_page *page = vf_factory_allocate(factory, sizeof *page);
     const vf_status status = page ? VF_OK : VF_ERR_NO_MEMORY;
 
-    vf_lock_acquire(&factory->lock);
+    vf_lock_acquire(factory->lock);
     const bool wanted = page && slot_count == atomic_load(&pool->slot_count);
     if (wanted) {
         if (segment) pool->segments[at.segment] = segment;
         add_page(pool, page, slot_count);
     }
-    vf_lock_release(&factory->lock);
+    vf_lock_release(factory->lock);
 
     if (!wanted) {
         vf_factory_release(factory, page);
@@ -84,10 +84,11 @@ vf_status vf_slots_grow(vf_pool *pool) {
     return status;
 }
 
-void vf_slots_free(vf_pool *pool) {
+void vf_slots_free(core_pool *pool) {
     atomic_store(&pool->first_generation, pool->last_generation);
-    for (uint32_t count = atomic_exchange(&pool->slot_count, 0); count > 0;
-         count -= VF_PAGE_SLOTS) {
+    uint32_t count = atomic_load(&pool->slot_count);
+    atomic_store(&pool->slot_count, 0);
+    for (; count > 0; count -= PAGE_SLOTS) {
         const page_position at = position_of(count - 1);
         vf_factory_release(pool->factory, pool->segments[at.segment][at.offset]);
         if (at.offset == 0) vf_factory_release(pool->factory, pool->segments[at.segment]);

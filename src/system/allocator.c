@@ -20,13 +20,15 @@ static void release(vf_allocator self, void *block) {
     free(block);
 }
 
-static const char *name(vf_resource self) {
+static const char *system_allocator_name(vf_resource self) {
     (void)self;
     return "malloc";
 }
 
 vf_allocator vf_system_allocator(void) {
-    static const vf_allocator_impl impl = {
-        .base = {.name = name}, .allocate = allocate, .resize = resize, .free = release};
+    static const vf_allocator_impl impl = {.base = {.name = system_allocator_name},
+                                           .allocate = allocate,
+                                           .resize = resize,
+                                           .free = release};
     return vf_allocator_create_custom(0, &impl);
 }

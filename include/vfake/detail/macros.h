@@ -2,6 +2,12 @@
 #ifndef VFAKE_DETAIL_MACROS_H
 #define VFAKE_DETAIL_MACROS_H
 
+#if defined __cplusplus && __cplusplus < 201703L
+#error "vfake needs C++17 or later: compile with -std=c++17"
+#elif !defined __cplusplus && (!defined __STDC_VERSION__ || __STDC_VERSION__ < 201112L)
+#error "vfake needs C11 or later: compile with -std=c11"
+#endif
+
 #define VF_DETAIL_CAT(a, b) VF_DETAIL_CAT_(a, b)
 #define VF_DETAIL_CAT_(a, b) a##b
 #define VF_DETAIL_STRING(...) VF_DETAIL_STRING_(__VA_ARGS__)
@@ -28,7 +34,7 @@
 #define VF_DETAIL_VOID_PROBE_void(...) __VA_ARGS__
 
 #define VF_DETAIL_UNUSED __attribute__((unused))
-#define VF_DETAIL_INLINE VF_DETAIL_UNUSED static inline
+#define VF_DETAIL_INLINE VF_DETAIL_UNUSED static __inline__
 #define VF_DETAIL_NORETURN __attribute__((noreturn, cold))
 #define VF_DETAIL_PRINTF(string, first) __attribute__((format(printf, string, first)))
 

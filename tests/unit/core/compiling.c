@@ -87,6 +87,30 @@ VF_TEST_EACH(the_wrong_type_does_not_compile, mistakes) {
                             row->message);
 }
 
+VF_TEST(the_macros_take_any_expression, .timeout = 120) {
+    assert_runs_silently("tests/unit/core/expressions/main.c");
+}
+
+VF_TEST(a_language_that_is_too_old_is_one_error, .variants = "c99,gnu99") {
+    const shell_result result =
+        shell(TEST_CC " -std=%s -Iinclude -fsyntax-only -x c include/vfake/test.h", vf_variant());
+    VF_ASSERT_NE(result.status, 0);
+    VF_ASSERT_CONTAINS(result.output, "vfake needs C11 or later: compile with -std=c11");
+    VF_ASSERT_LACKS(strstr(result.output, "error: ") + 1, "error: ", "%s", result.output);
+}
+
+VF_TEST(short_enums_change_no_layout, .timeout = 120) {
+    assert_runs_silently(vf_format(
+        "-fshort-enums %s",
+        scratch_file(
+            "short.c",
+            "#include <vfake/check/expectation.h>\n"
+            "_Static_assert(sizeof(vf_status) == 4, \"vf_status\");\n"
+            "_Static_assert(sizeof(vf_provider_sort) == 4, \"the sort\");\n"
+            "_Static_assert(sizeof(vf_unmet) == 4, \"vf_unmet\");\n"
+            "int main(void) { return (int)vf_resource_dispose((vf_resource){0}) - 1; }\n")));
+}
+
 VF_TEST(a_header_in_several_files_is_silent, .variants = "c11,c2x", .timeout = 120) {
     assert_runs_silently(vf_format("-std=%s tests/unit/core/user/*.c", vf_variant()));
 }

@@ -88,7 +88,7 @@ VF_TEST(a_fake_is_never_listed) {
 
 VF_TEST(names_whose_hashes_collide_are_told_apart) {
     world *it = new_world();
-    vf_slot *slot = NULL;
+    core_slot *slot = NULL;
     node found;
     VF_ASSERT_OK(vf_slot_find(NULL, VF_AS_RESOURCE(add_named(it, "cat")), &slot));
     slot->name->text[0] = 'b'; /* now "bat", with the hash of "cat" */

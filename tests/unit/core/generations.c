@@ -7,7 +7,7 @@ VF_SUITE("unit.factory.generations");
 
 /* Moves a live resource to another generation, as that many reuses of its slot would. */
 static node aged(node young, uint32_t generation) {
-    vf_slot *slot = NULL;
+    core_slot *slot = NULL;
     VF_ASSERT_OK(vf_slot_find(NULL, VF_AS_RESOURCE(young), &slot));
     atomic_store(&slot->generation, generation);
     return node_create_custom(vf_slot_resource(slot).handle, young.impl);
@@ -66,22 +66,36 @@ VF_TEST(pools_that_were_live_together_are_all_reused) {
     VF_ASSERT_SAME_ITEMS(pools[1], 10, pools[0], 10);
 }
 
-VF_TEST(a_pool_is_reused_only_for_the_same_type_and_methods) {
-    world *first = new_world();
-    const void *nodes = first->nodes, *leaves = first->leaves;
-    end_world(first);
+static int always_seven(node self) { return VF_OBJECT(self) ? 0 : 7; }
+
+static node_pool *pool_with(vf_factory *factory, const node_impl *impl, bool is_shared) {
+    return VF_POOL(factory, node, .impl = impl, .shared = is_shared);
+}
+
+VF_TEST(a_pool_that_is_reused_has_its_new_methods) {
+    node stale, fresh;
     vf_factory *factory = vf_factory_new(NULL);
-    const void *other_methods = VF_POOL(factory, node, .impl = &(node_impl){.id = NULL});
-    const void *other_type =
-        vf_detail_pool_new(factory, "twig", sizeof(leaf_impl),
-                           &(vf_detail_pool_options){.impl = &(vf_impl){.name = NULL}});
-    const void *same = VF_POOL(factory, node, .impl = &real_node_impl, .object_size = 1);
-    const void *second = VF_POOL(factory, node, .impl = &real_node_impl);
+    VF_ASSERT_OK(VF_CREATE(pool_with(factory, &real_node_impl, false), &stale));
     vf_factory_free(factory);
-    VF_ASSERT_NE(other_methods, nodes);
-    VF_ASSERT_NE(other_type, leaves);
-    VF_ASSERT_EQ(same, nodes);
-    VF_ASSERT_NE(second, nodes);
+
+    factory = new_world()->factory;
+    VF_ASSERT_OK(VF_CREATE(pool_with(factory, &(node_impl){.id = always_seven}, false), &fresh));
+    VF_ASSERT_EQ(fresh.impl, stale.impl, "so memory is bounded");
+    VF_ASSERT_EQ(node_id(fresh), 7);
+    VF_ASSERT_PANICS(VF_ERR_UNIMPLEMENTED, node_accept(fresh, fresh));
+    VF_ASSERT_PANICS(VF_ERR_DISPOSED, node_id(stale));
+}
+
+VF_TEST(a_shared_pool_is_made_once_for_each_factory_and_vtable) {
+    vf_factory *factory = new_world()->factory;
+    const node_pool *own = pool_with(factory, &real_node_impl, false);
+    const node_pool *shared = pool_with(factory, &real_node_impl, true);
+    VF_ASSERT_NE(shared, own);
+    VF_ASSERT_EQ(pool_with(factory, &real_node_impl, true), shared);
+    VF_ASSERT_NE(pool_with(factory, &real_node_impl, false), shared);
+    VF_ASSERT_NE(pool_with(factory, &(node_impl){.id = always_seven}, true), shared);
+    VF_ASSERT_NE(pool_with(new_world()->factory, &real_node_impl, true), shared);
+    VF_ASSERT_NE(VF_POOL(factory, node, .impl = &real_node_impl, .shared = true), shared);
 }
 
 VF_TEST(a_slot_out_of_generations_is_retired) {
@@ -119,8 +133,8 @@ VF_TEST(a_pool_past_half_its_generations_is_not_reused) {
 
 VF_TEST(a_pool_out_of_slots_is_out_of_memory) {
     const world *it = new_world();
-    vf_pool *pool = (void *)it->leaves;
-    atomic_store(&pool->slot_count, ((UINT32_C(1) << VF_SEGMENTS) - 1) * VF_PAGE_SLOTS);
+    core_pool *pool = (void *)it->leaves;
+    atomic_store(&pool->slot_count, ((UINT32_C(1) << SEGMENT_COUNT) - 1) * PAGE_SLOTS);
     leaf out;
     const vf_status status = VF_CREATE(it->leaves, &out);
     atomic_store(&pool->slot_count, 0);

@@ -3,8 +3,6 @@
 
 #include <pthread.h>
 
-#include "core/pool.h"
-
 VF_SUITE("unit.factory.races");
 
 static world *it;
@@ -18,7 +16,7 @@ int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
 
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex) {
-    if (locks_to_go > 0 && mutex == &it->factory->lock.mutex && --locks_to_go == 0) rival();
+    if (locks_to_go > 0 && --locks_to_go == 0) rival();
     return __real_pthread_mutex_lock(mutex);
 }
 // NOLINTEND(bugprone-reserved-identifier)
@@ -101,13 +99,31 @@ VF_TEST(a_pool_that_another_thread_grows_first_loses_nothing) {
     }
 }
 
-static void adds_a_pool(void) { VF_ASSERT(VF_POOL(it->factory, node, .impl = &real_node_impl)); }
+static node_pool *rivals_pool;
 
-VF_TEST(pools_are_added_under_the_lock) {
+static node_pool *shared_pool(void) {
+    return VF_POOL(it->factory, node, .impl = &real_node_impl, .shared = true);
+}
+
+static void asks_for_the_pool(void) { rivals_pool = shared_pool(); }
+
+VF_TEST(threads_that_ask_for_a_shared_pool_at_once_get_the_same) {
+    for (int lock = 1; lock <= 2; lock++) {
+        set_up();
+        before_lock(lock, asks_for_the_pool);
+        const node_pool *mine = shared_pool();
+        VF_ASSERT_EQ(mine, rivals_pool);
+    }
+}
+
+static void must_not_lock(void) { vf_record_failure(VF_HERE, "the call took a lock"); }
+
+VF_TEST(vf_object_takes_no_lock) {
     set_up();
-    before_lock(1, adds_a_pool);
-    adds_a_pool();
-    VF_ASSERT_EQ(locks_to_go, 0);
+    before_lock(1, must_not_lock);
+    const int id = node_id(contested);
+    locks_to_go = 0;
+    VF_ASSERT_EQ(id, 0);
 }
 
 static void comes_after_destroy(void) { VF_ASSERT_EQ((size_t)it->destroyed_count, 1); }
@@ -119,14 +135,10 @@ static void *dispose_contested(void *status) {
 
 VF_TEST(once_destroy_has_returned_any_thread_may_dispose_what_it_used) {
     set_up();
-    const node user = add_user(it, 1, contested), loner = add_node(it, 2);
+    const node user = add_user(it, 1, contested);
     before_lock(2, comes_after_destroy);
     VF_ASSERT_OK(node_dispose(user));
     VF_ASSERT_EQ(locks_to_go, 0, "its uses were undone with no lock");
-    before_lock(2, comes_after_destroy);
-    VF_ASSERT_OK(node_dispose(loner));
-    VF_ASSERT_EQ(locks_to_go, 1, "with no uses to undo, one lock is enough");
-    locks_to_go = 0;
 
     pthread_t thread;
     vf_status status = VF_ERR_INVALID;

@@ -1,9 +1,10 @@
 /* What errors and descriptions say. */
 #include "world.h"
 
-#include <string.h>
+#include <vfake/mock.h>
 
-#include "core/describe.h"
+#include <stdlib.h>
+#include <string.h>
 
 VF_SUITE("unit.factory.sentences");
 
@@ -27,16 +28,7 @@ VF_TEST(a_null_factory_is_named_as_the_cause) {
     VF_ASSERT_EQ(vf_last_error(), "cannot make a pool of node: the factory is null");
 }
 
-static bool calloc_fails;
-
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
-void *__real_calloc(size_t count, size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return calloc_fails ? NULL : __real_calloc(count, size);
-}
-// NOLINTEND(bugprone-reserved-identifier)
+VF_MOCK_WRAP(void *, calloc, (size_t, count), (size_t, size));
 
 static void *no_memory(vf_allocator self, size_t size) {
     (void)self, (void)size;
@@ -44,7 +36,8 @@ static void *no_memory(vf_allocator self, size_t size) {
 }
 
 static void *new_pool(const world *it, const char *type) {
-    return vf_detail_pool_new(it->factory, type, sizeof(node_impl),
+    return vf_detail_pool_new(it->factory,
+                              &(vf_detail_pool_kind){type, sizeof(node_impl), __LINE__},
                               &(vf_detail_pool_options){.impl = &real_node_impl.base});
 }
 
@@ -55,9 +48,8 @@ VF_TEST(a_lack_of_memory_is_named_as_the_cause) {
     VF_ASSERT_EQ(vf_last_error(), "cannot make a factory: out of memory");
 
     const world *it = new_world();
-    calloc_fails = true;
+    VF_STUB(calloc_mock, .times = 1, .returns = NULL);
     const void *pool = new_pool(it, "novelty");
-    calloc_fails = false;
     VF_ASSERT_EQ(pool, NULL);
     VF_ASSERT_EQ(vf_last_error(), "cannot make a pool of novelty: out of memory");
 }
@@ -76,7 +68,8 @@ VF_TEST(the_longest_description_is_whole) {
 VF_TEST(a_name_that_is_not_utf8_is_cut_safely) {
     char tails[80] = "a";
     memset(tails + 1, 0x80, 70);
-    VF_ASSERT_EQ(vf_describe_named(NULL, tails + 1).text, "resource \"...\"");
+    VF_ASSERT_STARTS_WITH(node_description(add_named(new_world(), tails + 1)).text,
+                          "node \"...\" #1");
 }
 
 VF_TEST(a_mock_is_not_a_hand_written_provider) {

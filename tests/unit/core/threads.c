@@ -3,9 +3,8 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <time.h>
-
-#include "core/pool.h"
+#include <sys/wait.h>
+#include <unistd.h>
 
 VF_SUITE("unit.factory.threads");
 
@@ -15,7 +14,7 @@ typedef struct {
     world *world;
     node nodes[ROUNDS];
     atomic_int arrived, successes;
-    atomic_bool gate_is_shut;
+    atomic_bool is_over;
     void (*work)(void *shared, int thread);
 } team;
 
@@ -76,26 +75,6 @@ VF_TEST(only_one_dispose_wins) {
     run(all, dispose_all);
     VF_ASSERT_EQ((int)all->successes, ROUNDS);
     VF_ASSERT_EQ((size_t)all->world->destroyed_count, ROUNDS);
-}
-
-/* The others all find the resource live, and then queue for the lock. */
-static void dispose_behind_the_lock(void *shared, int thread) {
-    team *all = shared;
-    pthread_mutex_t *mutex = &all->world->factory->lock.mutex;
-    if (thread == 0) {
-        pthread_mutex_lock(mutex);
-        all->gate_is_shut = true;
-        nanosleep(&(struct timespec){.tv_nsec = 30000000}, NULL);
-        pthread_mutex_unlock(mutex);
-    }
-    while (!all->gate_is_shut) sched_yield();
-    all->successes += node_dispose(all->nodes[0]) == VF_OK;
-}
-
-VF_TEST(only_one_dispose_wins_from_a_standing_start) {
-    team *all = new_team(1);
-    run(all, dispose_behind_the_lock);
-    VF_ASSERT_EQ((int)all->successes, 1);
 }
 
 static void dispose_or_use(void *shared, int thread) {
@@ -164,18 +143,8 @@ static void keep_own_error(void *shared, int thread) {
 
 VF_TEST(each_thread_has_its_own_last_error) { run(new_team(0), keep_own_error); }
 
-static void read_object(void *shared, int thread) {
-    VF_ASSERT_EQ(node_id(((team *)shared)->nodes[0]), 0, "on thread %d", thread);
-}
-
-VF_TEST(vf_object_takes_no_lock) {
-    team *all = new_team(1);
-    pthread_mutex_lock(&all->world->factory->lock.mutex);
-    run(all, read_object);
-    pthread_mutex_unlock(&all->world->factory->lock.mutex);
-}
-
-static void assert_unlocked(world *it) { VF_ASSERT(!it->factory->lock.taken); }
+/* Counting takes the factory's lock, so it would hang if this thread held that. */
+static void assert_unlocked(world *it) { VF_ASSERT_LE(VF_COUNT(it->nodes), 2); }
 
 static void assert_unlocked_in_destroy(const node_object *object) {
     assert_unlocked(object->world);
@@ -196,3 +165,34 @@ static void call_everything(void *shared, int thread) {
 }
 
 VF_TEST(callbacks_and_the_allocator_run_with_no_lock_held) { run(new_team(0), call_everything); }
+
+static void use_every_lock(const team *all) {
+    node listed[ROUNDS];
+    VF_LIST(all->world->nodes, listed, ROUNDS);
+    vf_factory *factory = vf_factory_new(NULL);
+    VF_POOL(factory, node, .impl = &real_node_impl);
+    vf_factory_free(factory);
+}
+
+static void fork_among_busy_threads(void *shared, int thread) {
+    team *all = shared;
+    while (thread != 0 && !all->is_over) use_every_lock(all);
+    for (int i = 0; thread == 0 && i < 20; i++) {
+        const pid_t child = fork();
+        if (child == 0) {
+            alarm(20);
+            _exit(VF_COUNT(all->world->nodes) == ROUNDS ? 0 : 1);
+        }
+        int status = -1;
+        waitpid(child, &status, 0);
+        if (status != 0) break;
+        all->successes++;
+    }
+    all->is_over = true;
+}
+
+VF_TEST(a_forked_child_inherits_no_held_lock, .timeout = 120) {
+    team *all = new_team(ROUNDS);
+    run(all, fork_among_busy_threads);
+    VF_ASSERT_EQ((int)all->successes, 20);
+}

@@ -75,9 +75,9 @@ node add_user(world *it, int id, node used) {
 }
 
 vf_status use(const world *it, node user, node used) {
-    return vf_factory_use(it->factory, VF_AS_RESOURCE(user), VF_AS_RESOURCE(used));
+    return VF_FACTORY_USE(it->factory, user, used);
 }
 
 vf_status unuse(const world *it, node user, node used) {
-    return vf_factory_unuse(it->factory, VF_AS_RESOURCE(user), VF_AS_RESOURCE(used));
+    return VF_FACTORY_UNUSE(it->factory, user, used);
 }

@@ -1,0 +1,25 @@
+/* The errors and panics that users raise, which take all of printf's formats. */
+#include "core/error.h"
+#include "core/platform.h"
+
+VF_DETAIL_PRINTF(1, 0) static void set_formatted_error(const char *format, va_list arguments) {
+    char sentence[SENTENCE_SIZE];
+    vf_vsnprintf(sentence, sizeof sentence, format, arguments);
+    vf_core_error(VF_OK, "%s", sentence);
+}
+
+vf_status vf_error(vf_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    set_formatted_error(format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+void vf_panic(vf_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    set_formatted_error(format, arguments);
+    va_end(arguments);
+    vf_core_panic(status);
+}
