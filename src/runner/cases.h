@@ -8,7 +8,7 @@
 
 /* A test, or one row or variant of it. */
 typedef struct vf_case {
-    const vf_test *test;
+    const vf_detail_test *test;
     const char *name;
     uint32_t row;
     uint32_t suite_length;
@@ -24,9 +24,6 @@ typedef VF_ARRAY(vf_case) vf_cases;
 /* All cases, by file and line. Returns false after a complaint. The names last until the next call.
  */
 bool vf_cases_collect(vf_cases *cases);
-
-/* "file:line" */
-const char *vf_test_site(const vf_test *test);
 
 /* Makes text fit to be part of a name, which is always one line. */
 void vf_tidy_name(char *name);

@@ -1,16 +1,19 @@
-/* Collecting and naming the tests that constructors registered. */
+/* Collecting and naming the tests that have registered. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "check/pattern.h"
 #include "runner/cases.h"
 
-static VF_ARRAY(const vf_test *) tests;
+static VF_ARRAY(const vf_detail_test *) tests;
 static vf_text names; /* each ended by a NUL, in the cases' order */
 
-void vf_detail_register(const vf_test *test) { VF_PUSH(tests, test); }
-
-const char *vf_test_site(const vf_test *test) { return strchr(test->id, ' ') + 1; }
+/* Each source file of a program offers the same array, and they do so one after another. */
+void vf_detail_register(const vf_detail_test *first, const vf_detail_test *end) {
+    if (first == end || (tests.count && tests.items[tests.count - 1] == end - 1)) return;
+    VF_RESERVE(tests, (size_t)(end - first));
+    while (first < end) tests.items[tests.count++] = first++;
+}
 
 void vf_tidy_name(char *name) {
     for (; *name; name++)
@@ -18,21 +21,22 @@ void vf_tidy_name(char *name) {
 }
 
 static int by_file_and_line(const void *left, const void *right) {
-    const vf_test *a = *(const vf_test *const *)left, *b = *(const vf_test *const *)right;
+    const vf_detail_test *a = *(const vf_detail_test *const *)left,
+                         *b = *(const vf_detail_test *const *)right;
     int order = a->source == b->source ? 0 : strcmp(a->source->path, b->source->path);
     if (order == 0) order = (a->line > b->line) - (a->line < b->line);
-    return order ? order : strcmp(a->id, b->id);
+    return order ? order : strcmp(a->identifier, b->identifier);
 }
 
 static void sort_tests(void) {
     for (size_t i = 1; i < tests.count; i++) {
         if (by_file_and_line(&tests.items[i - 1], &tests.items[i]) <= 0) continue;
-        qsort(tests.items, tests.count, sizeof(const vf_test *), by_file_and_line);
+        qsort(tests.items, tests.count, sizeof(const vf_detail_test *), by_file_and_line);
         return;
     }
 }
 
-static void name_suite(vf_text *name, const vf_test_source *source) {
+static void name_suite(vf_text *name, const vf_detail_source *source) {
     vf_text_truncate(name, 0);
     if (source->suite) {
         vf_text_add(name, source->suite);
@@ -69,7 +73,7 @@ static bool is_pattern_like(const char *text) {
 }
 
 static void add_test(vf_cases *cases, vf_case test_case, vf_text *name) {
-    const vf_test_rows *rows = test_case.test->rows;
+    const vf_detail_rows *rows = test_case.test->rows;
     test_case.needs_exact = is_pattern_like(test_case.test->variants);
     for (size_t row = 0; rows && row < rows->count; row++)
         test_case.needs_exact |= is_pattern_like(rows->name(row));
@@ -92,7 +96,7 @@ static void add_test(vf_cases *cases, vf_case test_case, vf_text *name) {
     }
 }
 
-static const char *flaw_of(const vf_test *test) {
+static const char *flaw_of(const vf_detail_test *test) {
     if (!(test->timeout >= 0)) return "its .timeout is negative";
     if (test->rows && test->rows->count == 0) return "it has no rows";
     if (test->faults && !test->sweep) return "it has .faults but not .sweep = true";
@@ -112,8 +116,8 @@ static bool name_cases_uniquely(const vf_cases *cases) {
         for (const vf_entry *entry = NULL; unique && (entry = vf_table_find(&seen, hash, entry));) {
             const vf_case *first = &cases->items[entry - entries];
             unique = strcmp(first->name, name) != 0 ||
-                     vf_complain("two tests are named %s: at %s and at %s", name,
-                                 vf_test_site(first->test), vf_test_site(cases->items[i].test));
+                     vf_complain("two tests are named %s: at %s and at %s", name, first->test->site,
+                                 cases->items[i].test->site);
         }
         vf_table_insert(&seen, &entries[i], hash);
         name += length + 1;
@@ -134,15 +138,15 @@ bool vf_cases_collect(vf_cases *cases) {
     size_t suite_length = 0;
     const char *flaw = NULL;
     for (size_t i = 0; i < tests.count && !flaw; i++) {
-        const vf_test *test = tests.items[i];
+        const vf_detail_test *test = tests.items[i];
         if (i == 0 || test->source != tests.items[i - 1]->source) {
             name_suite(&name, test->source);
             suite_length = name.count - 1;
         }
         vf_text_truncate(&name, suite_length + 1);
-        vf_text_add_bytes(&name, test->id, (size_t)(vf_test_site(test) - 1 - test->id));
+        vf_text_add(&name, test->identifier);
         flaw = flaw_of(test);
-        if (flaw) vf_complain("%s: %s can't run: %s", vf_test_site(test), name.items, flaw);
+        if (flaw) vf_complain("%s: %s can't run: %s", test->site, name.items, flaw);
         add_test(cases, (vf_case){.test = test, .suite_length = (uint32_t)suite_length}, &name);
     }
     vf_text_free(&name);

@@ -51,7 +51,7 @@ void vf_detail_end_set_up(void) {
 
 static void before_and_body(void *context) {
     const vf_run *run = context;
-    const vf_test *test = run->test_case->test;
+    const vf_detail_test *test = run->test_case->test;
     checks_are_noted = false;
     if (test->source->before_each) {
         test->source->before_each();
@@ -70,7 +70,7 @@ void vf_run_body(vf_run *run) {
     running = run->test_case;
     vf_scope_begin(&(vf_scope){.outcome = &run->outcome,
                                .name = running->name,
-                               .site = vf_test_site(running->test),
+                               .site = running->test->site,
                                .replay = vf_settings.replay,
                                .seed = vf_settings.seed,
                                .cancel_at = run->limit ? run->deadline - warning : 0,
@@ -138,7 +138,7 @@ void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
 
     vf_text_add_bytes(&result->parts[VF_REPORT], outcome->report, outcome->length);
     if (cause->count) {
-        vf_text_printf(&result->parts[VF_REPORT], "%s: %s", vf_test_site(run->test_case->test),
+        vf_text_printf(&result->parts[VF_REPORT], "%s: %s", run->test_case->test->site,
                        cause->items);
         vf_text_free(cause);
     }
@@ -173,7 +173,7 @@ void vf_run_execute(vf_run *run, vf_result *result) {
 
 void vf_result_fail(vf_result *result, const vf_case *test_case, const char *format, ...) {
     result->verdict = VF_FAILED;
-    vf_text_printf(&result->parts[VF_REPORT], "%s: ", vf_test_site(test_case->test));
+    vf_text_printf(&result->parts[VF_REPORT], "%s: ", test_case->test->site);
     va_list arguments;
     va_start(arguments, format);
     vf_text_vprintf(&result->parts[VF_REPORT], format, arguments);

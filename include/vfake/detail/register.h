@@ -4,26 +4,27 @@
 
 #include <vfake/inject.h>
 
-/* One for each translation unit, so that tests in a shared header join their includer's suite. */
-typedef struct vf_test_source {
+/* There is one for each translation unit, so that tests in a header join their includer's suite. */
+typedef struct vf_detail_source {
     const char *path;
     const char *suite;
     void (*before_each)(void);
     void (*after_each)(void);
-} vf_test_source;
+} vf_detail_source;
 
-VF_DETAIL_UNUSED static vf_test_source vf_detail_source = {.path = __BASE_FILE__};
+VF_DETAIL_UNUSED static vf_detail_source vf_detail_this_source = {.path = __BASE_FILE__};
 
-typedef struct vf_test_rows {
+typedef struct vf_detail_rows {
     size_t count;
     const char *(*name)(size_t row);
-} vf_test_rows;
+} vf_detail_rows;
 
-typedef struct vf_test {
-    const char *id; /* "name file:line" */
+/* A test's options are initialisers of this struct. */
+typedef struct vf_detail_test {
+    const char *identifier, *site;
     void (*body)(void);
-    const vf_test_source *source;
-    const vf_test_rows *rows;
+    const vf_detail_source *source;
+    const vf_detail_rows *rows;
     double timeout;
     const char *skip;
     const char *faults;
@@ -31,9 +32,10 @@ typedef struct vf_test {
     uint32_t runs;
     uint32_t line;
     bool sweep;
-} vf_test;
+} vf_detail_test;
 
-void vf_detail_register(const vf_test *test);
+/* Adds an array of tests to the program. An array that is offered again is ignored. */
+void vf_detail_register(const vf_detail_test *first, const vf_detail_test *end);
 size_t vf_detail_row(void);
 void vf_detail_end_set_up(void);
 void vf_detail_section_open(const char *site, const char *title);
@@ -42,15 +44,41 @@ bool vf_detail_section_step(void);
 // clang-format off
 #define VF_DETAIL_AT_START(function) __attribute__((constructor)) static void function(void)
 
-#define VF_DETAIL_TEST(name, ...)                                                                  \
-    static void vf_body_##name(void);                                                              \
-    VF_DETAIL_AT_START(vf_register_##name) {                                                       \
-        static const vf_test vf_test_ = {                                                          \
-            .id = #name " " VF_HERE, .body = vf_body_##name, .source = &vf_detail_source,          \
-            .line = __LINE__, __VA_ARGS__};                                                        \
-        vf_detail_register(&vf_test_);                                                             \
-    }                                                                                              \
-    static void vf_body_##name(void)
+/* Where linkers gather a named section, the tests of a program or a shared object form one array.
+ * That compiles a third faster than a constructor for each test. Firmware keeps the constructors,
+ * because its linker script may have no place for the section. */
+#ifdef __linux__
+#if __has_attribute(retain)
+#define VF_DETAIL_RETAINED used, retain
+#else
+#define VF_DETAIL_RETAINED used
+#endif
+#define VF_DETAIL_LISTED                                                                           \
+    __attribute__((VF_DETAIL_RETAINED, section("vfake_tests"), aligned(_Alignof(vf_detail_test))))
+#define VF_DETAIL_REGISTER(test)
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+extern const vf_detail_test __start_vfake_tests[] __attribute__((weak, visibility("hidden")));
+extern const vf_detail_test __stop_vfake_tests[] __attribute__((weak, visibility("hidden")));
+// NOLINTEND(bugprone-reserved-identifier)
+VF_DETAIL_AT_START(vf_detail_register_section) {
+    vf_detail_register(__start_vfake_tests, __stop_vfake_tests);
+}
+#else
+#define VF_DETAIL_LISTED
+#define VF_DETAIL_REGISTER(test)                                                                   \
+    VF_DETAIL_AT_START(vf_detail_test_start_##test) {                                              \
+        vf_detail_register(&vf_detail_test_entry_##test, &vf_detail_test_entry_##test + 1);        \
+    }
+#endif
+
+/* Every name made from a test's name starts with vf_detail_test_ and a word that no other has. */
+#define VF_DETAIL_TEST(test, ...)                                                                  \
+    static void vf_detail_test_body_##test(void);                                                  \
+    VF_DETAIL_LISTED static const vf_detail_test vf_detail_test_entry_##test = {                   \
+        .identifier = #test, .site = VF_HERE, .body = vf_detail_test_body_##test,                  \
+        .source = &vf_detail_this_source, .line = __LINE__, __VA_ARGS__};                          \
+    VF_DETAIL_REGISTER(test)                                                                       \
+    static void vf_detail_test_body_##test(void)
 
 /* f(name, (options), ...) for a head that is `name` or `(name, options...)`. */
 #define VF_DETAIL_WITH_HEAD(f, head, ...)                                                          \
@@ -63,36 +91,42 @@ bool vf_detail_section_step(void);
 #define VF_DETAIL_SPLIT_HEAD_(name, ...) name, (__VA_ARGS__)
 
 #define VF_DETAIL_ROWS(test, options, array)                                                       \
-    static const char *vf_row_name_##test(size_t vf_row_) { return (array)[vf_row_].name; }        \
-    static const vf_test_rows vf_rows_##test = {sizeof(array) / sizeof *(array),                   \
-                                                vf_row_name_##test};                               \
+    static const char *vf_detail_test_label_##test(size_t vf_row_) {                               \
+        return (array)[vf_row_].name;                                                              \
+    }                                                                                              \
+    static const vf_detail_rows vf_detail_test_rows_##test = {sizeof(array) / sizeof *(array),     \
+                                                              vf_detail_test_label_##test};        \
     _Static_assert(VF_DETAIL_IS_ARRAY(array), "the rows must be an array, not a pointer");         \
-    VF_DETAIL_TEST(test, .rows = &vf_rows_##test, VF_DETAIL_UNWRAP options)
+    VF_DETAIL_TEST(test, .rows = &vf_detail_test_rows_##test, VF_DETAIL_UNWRAP options)
 
 #define VF_DETAIL_TEST_EACH(test, options, array)                                                  \
-    static void vf_each_##test(__typeof__(&*(array)));                                             \
-    VF_DETAIL_ROWS(test, options, array) { vf_each_##test(&(array)[vf_detail_row()]); }            \
-    static void vf_each_##test(VF_DETAIL_UNUSED __typeof__(&*(array)) row)
+    static void vf_detail_test_inner_##test(__typeof__(&*(array)));                                \
+    VF_DETAIL_ROWS(test, options, array) {                                                         \
+        vf_detail_test_inner_##test(&(array)[vf_detail_row()]);                                    \
+    }                                                                                              \
+    static void vf_detail_test_inner_##test(VF_DETAIL_UNUSED __typeof__(&*(array)) row)
 
 #define VF_DETAIL_CONTRACT(test, options, list, subject)                                           \
-    static void vf_each_##test(__typeof__((list)->open()));                                        \
+    static void vf_detail_test_inner_##test(__typeof__((list)->open()));                           \
     VF_DETAIL_ROWS(test, options, list) {                                                          \
         __typeof__((list)->open()) vf_subject_ = (list)[vf_detail_row()].open();                   \
         vf_detail_end_set_up();                                                                    \
-        vf_each_##test(vf_subject_);                                                               \
+        vf_detail_test_inner_##test(vf_subject_);                                                  \
     }                                                                                              \
-    static void vf_each_##test(VF_DETAIL_UNUSED __typeof__((list)->open()) subject)
+    static void vf_detail_test_inner_##test(VF_DETAIL_UNUSED __typeof__((list)->open()) subject)
 
 #define VF_DETAIL_TEST_WITH(test, options, ...)                                                    \
-    static void vf_with_##test(int VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_PARAM, ~, ~, __VA_ARGS__)); \
+    static void vf_detail_test_inner_##test(                                                       \
+        int VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_PARAM, ~, ~, __VA_ARGS__));                        \
     VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(~, __VA_ARGS__), #test " has more than 16 parameters")   \
     VF_DETAIL_TEST(test, VF_DETAIL_UNWRAP options) {                                               \
         VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_VALUE, ~, ~, __VA_ARGS__)                              \
         vf_detail_end_set_up();                                                                    \
-        vf_with_##test(0 VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, ~, __VA_ARGS__));             \
+        vf_detail_test_inner_##test(                                                               \
+            0 VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, ~, __VA_ARGS__));                        \
     }                                                                                              \
-    static void vf_with_##test(VF_DETAIL_UNUSED int vf_first_                                      \
-                               VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_PARAM, ~, ~, __VA_ARGS__))
+    static void vf_detail_test_inner_##test(                                                       \
+        VF_DETAIL_UNUSED int vf_first_ VF_DETAIL_EACH_PARAM(VF_DETAIL_WITH_PARAM, ~, ~, __VA_ARGS__))
 #define VF_DETAIL_WITH_PARAM(unused, param)                                                        \
     , VF_DETAIL_UNUSED VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_SECOND param
 #define VF_DETAIL_WITH_VALUE(unused, param)                                                        \
@@ -101,13 +135,17 @@ bool vf_detail_section_step(void);
                       VF_DETAIL_STRING(VF_DETAIL_SECOND param), true);
 
 #define VF_DETAIL_SUITE(name)                                                                      \
-    VF_DETAIL_AT_START(vf_only_one_VF_SUITE_in_a_file) { vf_detail_source.suite = name; }          \
-    struct vf_test_source
+    VF_DETAIL_AT_START(vf_detail_only_one_VF_SUITE_in_a_file) {                                    \
+        vf_detail_this_source.suite = name;                                                        \
+    }                                                                                              \
+    struct vf_detail_source
 
 #define VF_DETAIL_HOOK(hook)                                                                       \
-    static void vf_##hook(void);                                                                   \
-    VF_DETAIL_AT_START(vf_register_##hook##_hook) { vf_detail_source.hook = vf_##hook; }           \
-    static void vf_##hook(void)
+    static void vf_detail_test_hook_##hook(void);                                                  \
+    VF_DETAIL_AT_START(vf_detail_set_##hook) {                                                     \
+        vf_detail_this_source.hook = vf_detail_test_hook_##hook;                                   \
+    }                                                                                              \
+    static void vf_detail_test_hook_##hook(void)
 
 /* The switch makes `break` leave the block without skipping the section's last step. */
 #define VF_DETAIL_SECTION(name)                                                                    \
