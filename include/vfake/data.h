@@ -17,28 +17,26 @@
 /* ---- Values. Ranges include both ends. These are macros, which add the line. ---- */
 
 int64_t vf_any_int(int64_t low, int64_t high);
-#define vf_any_int(...) vf_detail_any_int(VF_HERE, __VA_ARGS__)
+#define vf_any_int(...) vf_detail_any_int(VF_HERE, VF_DETAIL_RANGE(int64_t, __VA_ARGS__, ))
 
 /* uint64_t (uint64_t low, uint64_t high) */
-#define vf_any_uint(...) vf_detail_any_uint(VF_HERE, __VA_ARGS__)
+#define vf_any_uint(...) vf_detail_any_uint(VF_HERE, VF_DETAIL_RANGE(uint64_t, __VA_ARGS__, ))
 
 /* bool (void) */
 #define vf_any_bool() vf_detail_any_bool(VF_HERE)
 
 /* double (double low, double high), both finite */
-#define vf_any_real(...) vf_detail_any_real(VF_HERE, __VA_ARGS__)
+#define vf_any_real(...) vf_detail_any_real(VF_HERE, VF_DETAIL_RANGE(double, __VA_ARGS__, ))
 
 /* type VF_ANY_OF(type, value...): one of the values, such as an enum's. All are evaluated. */
-#define VF_ANY_OF(type, ...)                               \
-    (((__typeof__(type)[]){__VA_ARGS__})[vf_detail_any_of( \
-        VF_HERE, sizeof((__typeof__(type)[]){__VA_ARGS__}) / sizeof(type), #__VA_ARGS__)])
+#define VF_ANY_OF(type, ...) VF_DETAIL_ANY_OF(type, #__VA_ARGS__, __VA_ARGS__)
 
 /* unsigned char *(size_t size) */
 #define vf_any_bytes(...) vf_detail_any_bytes(VF_HERE, __VA_ARGS__)
 
 /* char *(size_t shortest, size_t longest), in bytes: printable ASCII. With `.runs`, also tabs, line
  * breaks and other well-formed UTF-8. */
-#define vf_any_text(...) vf_detail_any_text(VF_HERE, __VA_ARGS__)
+#define vf_any_text(...) vf_detail_any_text(VF_HERE, VF_DETAIL_RANGE(size_t, __VA_ARGS__, ))
 
 /* char *(size_t count): lower-case words with single spaces between them. */
 #define vf_any_words(...) vf_detail_any_words(VF_HERE, __VA_ARGS__)
@@ -46,12 +44,13 @@ int64_t vf_any_int(int64_t low, int64_t high);
 /* int64_t (void): nanoseconds since 1970, as a vf_clock's wall time, in the years 2000 to 2037. */
 #define vf_any_timestamp() vf_detail_any_timestamp(VF_HERE)
 
-/* char *(void). Each of these differs from every other in the same test, even when shrunk. Paths
- * are relative, and nothing is created. */
-#define vf_any_slug() vf_detail_any_name(VF_HERE, VF_NAME_SLUG)          /* amber-otter-1 */
-#define vf_any_folder_path() vf_detail_any_name(VF_HERE, VF_NAME_FOLDER) /* amber-2/otter */
-#define vf_any_file_path() vf_detail_any_name(VF_HERE, VF_NAME_FILE)     /* amber-3/otter.txt */
-#define vf_any_uuid() vf_detail_any_uuid(VF_HERE)                        /* version 4, lower case */
+/* char *(void). Each of these differs from every other in the same test, even when shrunk. They
+ * look like amber-otter-1, amber-2/otter, amber-3/otter.txt and a version 4 UUID in lower case.
+ * Paths are relative, and nothing is created. */
+#define vf_any_slug() vf_detail_any_name(VF_HERE, VF_DETAIL_SLUG)
+#define vf_any_folder_path() vf_detail_any_name(VF_HERE, VF_DETAIL_FOLDER_PATH)
+#define vf_any_file_path() vf_detail_any_name(VF_HERE, VF_DETAIL_FILE_PATH)
+#define vf_any_uuid() vf_detail_any_uuid(VF_HERE)
 
 /* ---- Arrays ---- */
 

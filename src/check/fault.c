@@ -7,7 +7,6 @@
 #include "check/pattern.h"
 #include "check/scope.h"
 
-static vf_lock lock = VF_LOCK_INIT;
 static _Atomic(vf_fault_plan *) current_plan;
 static unsigned pauses;
 static bool (*fork_is_safe)(void);
@@ -71,9 +70,9 @@ static bool reach(vf_fault_plan *plan, const char *label) {
 }
 
 __attribute__((noinline)) static bool reach_locked(vf_fault_plan *plan, const char *label) {
-    vf_own_lock(&lock);
+    vf_lock_library();
     const bool fires = reach(plan, label ? label : "");
-    vf_own_unlock(&lock);
+    vf_unlock_library();
     return fires;
 }
 
@@ -85,22 +84,22 @@ bool vf_fault(const char *label) {
 bool vf_faulted(void) {
     const vf_fault_plan *plan = atomic_load_explicit(&current_plan, memory_order_acquire);
     if (!plan) return false;
-    vf_own_lock(&lock);
+    vf_lock_library();
     const bool fired = plan->fired;
-    vf_own_unlock(&lock);
+    vf_unlock_library();
     return fired;
 }
 
 void vf_faults_pause(void) {
-    vf_own_lock(&lock);
+    vf_lock_library();
     pauses++;
-    vf_own_unlock(&lock);
+    vf_unlock_library();
 }
 
 void vf_faults_resume(void) {
-    vf_own_lock(&lock);
+    vf_lock_library();
     const bool was_paused = pauses > 0;
     if (was_paused) pauses--;
-    vf_own_unlock(&lock);
+    vf_unlock_library();
     if (!was_paused) vf_panic(VF_ERR_INVALID, "vf_faults_resume has no vf_faults_pause to undo");
 }

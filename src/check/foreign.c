@@ -23,11 +23,8 @@ static bool close_test(void) {
     /* The runner's own assertion may have jumped out of a deferred call or a VF_ASSERT_PANICS. */
     vf_scope_detach(&vf_current);
     vf_scope_clean_up();
-    if (outcome.failed && outcome.draws_length) {
-        vf_text draws = {0};
-        vf_add_draws(&draws, &outcome, 0);
-        vf_report_failure(&draws);
-    }
+    if (outcome.failed && outcome.appendix_length)
+        vf_record_failure(NULL, "%.*s", (int)outcome.appendix_length, outcome.appendix);
     vf_scope_end();
     return outcome.failed;
 }

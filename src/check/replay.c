@@ -20,9 +20,7 @@ const char *vf_replay_find(const char *pairs, const char *key, size_t *length) {
 
 const char *vf_replay(const char *key) {
     size_t length = 0;
-    vf_own_enter();
     const char *value = vf_replay_find(vf_current.replay, key, &length);
-    vf_own_leave();
     return value ? vf_format("%.*s", (int)length, value) : NULL;
 }
 
@@ -46,9 +44,7 @@ static bool set_pair(char *pairs, const char *key, const char *value) {
 
 void vf_set_replay(const char *key, const char *value) {
     if (!vf_current.outcome) return;
-    vf_own_enter();
     const bool stored = set_pair(vf_current.outcome->replay, key, value);
-    vf_own_leave();
     if (!stored)
         vf_record_failure(NULL, "vf_set_replay: %s=%s is too long or holds a comma", key, value);
 }

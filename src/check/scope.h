@@ -15,7 +15,7 @@
 
 enum {
     VF_REPORT_SIZE = VF_BARE_METAL ? 4096 : 32768,
-    VF_DRAWS_SIZE = VF_REPORT_SIZE / 4,
+    VF_APPENDIX_SIZE = VF_REPORT_SIZE / 4,
     VF_REPLAY_SIZE = 256
 };
 
@@ -28,12 +28,11 @@ typedef struct vf_outcome {
     atomic_bool cut_short;
     atomic_bool ended_by_panic; /* the abort that followed needs no report of its own */
     bool skipped, has_failure_text;
-    size_t length, draws_length;
+    size_t length, appendix_length;
     char replay[VF_REPLAY_SIZE];
     char sanitizer[256]; /* the summary of the first report */
     char report[VF_REPORT_SIZE];
-    char draws[VF_DRAWS_SIZE]; /* for each generated value: its site if that is new, a tab, the
-                                  value, a line break */
+    char appendix[VF_APPENDIX_SIZE]; /* These lines follow the report only if the test fails. */
 } vf_outcome;
 
 typedef struct vf_scope {
@@ -113,9 +112,6 @@ void vf_scope_detach(const vf_scope *scope);
 
 /* A line that says where a check was, for a panic or a crash, which have no line of their own. */
 void vf_add_last_check(vf_text *lines, const char *headline);
-
-/* The generated values, under a heading, if there were any. */
-void vf_add_draws(vf_text *lines, const vf_outcome *outcome, uint64_t seed);
 
 /* Fails the test with these lines, and frees them. */
 void vf_report_failure(vf_text *lines);

@@ -43,9 +43,7 @@ void vf_detail_array_offer(vf_fill *fill, const void *item) {
     if (fill->must_differ &&
         !vf_distinct_accept(&fill->distinct, vf_distinct_key(fill->shape, item)))
         return;
-    vf_own_enter();
     memcpy(fill->items + fill->filled++ * fill->shape.size, item, fill->shape.size);
-    vf_own_leave();
 }
 
 void *vf_detail_array_end(const vf_fill *fill, size_t *count) {

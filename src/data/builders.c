@@ -24,13 +24,13 @@ bool vf_detail_build_wants(vf_build *build, const char *member) {
         case VF_NAMES_OTHER: break;
         case VF_NAMES_WHOLE: return false;
         case VF_NAMES_PART:
-            vf_draw_refuse(request->site,
-                           "`%.*s` is only a part of %s, which the builder of %s generates whole; "
-                           "name all of it, or list its parts in the builder",
-                           length, argument, member, request->type);
+            VF_REFUSE(request->site,
+                      "`%.*s` is only a part of %s, which the builder of %s generates whole; "
+                      "name all of it, or list its parts in the builder",
+                      length, argument, member, request->type);
         case VF_NAMES_NOTHING:
-            vf_draw_refuse(request->site, "`%.*s` must name its member, as in `.%s = ...`", length,
-                           argument, member);
+            VF_REFUSE(request->site, "`%.*s` must name its member, as in `.%s = ...`", length,
+                      argument, member);
         }
     }
     build->member = member;
@@ -57,17 +57,15 @@ static bool store(char *at, const vf_built_member *member, vf_shape shape, const
 void vf_detail_build_store(vf_build *build, const vf_built_member *member, vf_shape shape,
                            const void *value) {
     char *at = build->object + member->offset;
-    vf_own_enter();
     const bool fits = store(at, member, shape, value);
-    vf_own_leave();
     if (!fits) {
         vf_text text = {0};
         const vf_value loaded = vf_value_load(shape, value);
         vf_value_print(&text, &loaded);
         const char *shown = vf_keep(text.items);
-        vf_draw_refuse(build->request->site,
-                       "the builder of %s made %s, which does not fit its member %s",
-                       build->request->type, shown, build->member);
+        VF_REFUSE(build->request->site,
+                  "the builder of %s made %s, which does not fit its member %s",
+                  build->request->type, shown, build->member);
     }
     const bool is_stored_number =
         vf_kind_is_number(member->shape.kind); /* a float may have rounded it */
@@ -78,12 +76,10 @@ void vf_detail_build_store(vf_build *build, const vf_built_member *member, vf_sh
 
 static uint64_t build_one(const vf_build_request *request, char *object) {
     vf_build build = {.request = request, .object = object};
-    vf_own_enter();
     if (request->initial)
         memcpy(object, request->initial, request->size);
     else
         memset(object, 0, request->size);
-    vf_own_leave();
     request->generate(&build, object);
     return build.key;
 }

@@ -9,7 +9,7 @@ enum { LEAST_PATIENCE = 1000, PATIENCE_PER_ITEM = 40, MOST_ITEMS = 100000000 };
 
 void *vf_new_items(const char *site, size_t count, size_t size, size_t alignment) {
     if (count > MOST_ITEMS || count > SIZE_MAX / 2 / size)
-        vf_draw_refuse(
+        VF_REFUSE(
             site,
             "%zu items are more than the 100,000,000 that can be generated; is the count negative?",
             count);
@@ -38,10 +38,10 @@ bool vf_distinct_accept(vf_distinct *set, uint64_t key) {
     vf_draw_reject(&set->mark);
     /* Were there one more, even in a property's lopsided draws, it would have come by now. */
     if (++set->repeats > LEAST_PATIENCE + (uint64_t)PATIENCE_PER_ITEM * found)
-        vf_draw_refuse(set->site,
-                       "%zu distinct items were asked for, but only %zu exist%s; ask for fewer, or "
-                       "widen the range",
-                       set->wanted, found, found == 1 ? "s" : "");
+        VF_REFUSE(set->site,
+                  "%zu distinct items were asked for, but only %zu exist%s; ask for fewer, or "
+                  "widen the range",
+                  set->wanted, found, found == 1 ? "s" : "");
     return false;
 }
 

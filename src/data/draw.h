@@ -4,7 +4,7 @@
 #ifndef VFAKE_DATA_DRAW_H
 #define VFAKE_DATA_DRAW_H
 
-#include "check/scope.h"
+#include "data/shown.h"
 
 typedef struct vf_choice {
     uint64_t value;
@@ -69,8 +69,8 @@ void vf_draw_show(const char *text);
 /* ---- Outside those two ---- */
 
 typedef struct vf_draw_mark {
-    size_t count, shown;
-    const char *shown_site;
+    size_t count;
+    vf_shown shown;
     uint64_t digest;
     bool rejected;
 } vf_draw_mark;
@@ -86,8 +86,7 @@ uint64_t vf_draw_digest(void);
 void vf_draw_reject(vf_draw_mark *mark);
 void vf_draw_keep(const vf_draw_mark *mark);
 
-/* Fails the test and ends it; on another thread it panics. */
-VF_DETAIL_NORETURN void vf_draw_refuse(const char *site, const char *format, ...)
-    VF_DETAIL_PRINTF(2, 3);
+/* VF_REFUSE(site, format, ...) fails the test and ends it, from any thread. */
+#define VF_REFUSE(...) (vf_record_failure(__VA_ARGS__), vf_end_test_now())
 
 #endif

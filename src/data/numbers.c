@@ -41,10 +41,11 @@ static int64_t nearest_zero(int64_t low, int64_t high) {
     return low > 0 ? low : high < 0 ? high : 0;
 }
 
-int64_t vf_detail_any_int(const char *site, int64_t low, int64_t high) {
+int64_t vf_detail_any_int(const char *site, const int64_t range[2]) {
+    const int64_t low = range[0], high = range[1];
     if (low > high)
-        vf_draw_refuse(site, "vf_any_int(%lld, %lld): the range is empty; give the low end first",
-                       (long long)low, (long long)high);
+        VF_REFUSE(site, "vf_any_int(%lld, %lld): the range is empty; give the low end first",
+                  (long long)low, (long long)high);
     vf_draw_begin(site);
     const uint64_t base = (uint64_t)low;
     const int64_t value = (int64_t)(base + draw_place((uint64_t)high - base,
@@ -54,12 +55,15 @@ int64_t vf_detail_any_int(const char *site, int64_t low, int64_t high) {
 }
 
 #undef vf_any_int
-int64_t vf_any_int(int64_t low, int64_t high) { return vf_detail_any_int("vf_any_int", low, high); }
+int64_t vf_any_int(int64_t low, int64_t high) {
+    return vf_detail_any_int("vf_any_int", (int64_t[]){low, high});
+}
 
-uint64_t vf_detail_any_uint(const char *site, uint64_t low, uint64_t high) {
+uint64_t vf_detail_any_uint(const char *site, const uint64_t range[2]) {
+    const uint64_t low = range[0], high = range[1];
     if (low > high)
-        vf_draw_refuse(site, "vf_any_uint(%llu, %llu): the range is empty; give the low end first",
-                       (unsigned long long)low, (unsigned long long)high);
+        VF_REFUSE(site, "vf_any_uint(%llu, %llu): the range is empty; give the low end first",
+                  (unsigned long long)low, (unsigned long long)high);
     vf_draw_begin(site);
     const uint64_t value = low + draw_place(high - low, 0);
     show_and_end((vf_value){.kind = VF_KIND_UNSIGNED, .as_unsigned = value});
@@ -67,7 +71,7 @@ uint64_t vf_detail_any_uint(const char *site, uint64_t low, uint64_t high) {
 }
 
 int64_t vf_detail_any_timestamp(const char *site) {
-    return vf_detail_any_int(site, START_OF_2000, START_OF_2038 - 1);
+    return vf_detail_any_int(site, (int64_t[]){START_OF_2000, START_OF_2038 - 1});
 }
 
 bool vf_detail_any_bool(const char *site) {
@@ -77,7 +81,8 @@ bool vf_detail_any_bool(const char *site) {
     return value;
 }
 
-size_t vf_detail_any_of(const char *site, size_t count, const char *spelling) {
+void *vf_detail_any_of(const char *site, const volatile void *items, size_t count, size_t size,
+                       const char *spelling) {
     vf_draw_begin(site);
     const size_t index = (size_t)vf_draw_even(count - 1);
     if (vf_draw_is_shown()) {
@@ -85,7 +90,7 @@ size_t vf_detail_any_of(const char *site, size_t count, const char *spelling) {
         size_t spelt = 0;
         for (const char *item = spelling; *item; item = vf_next_argument(item))
             if (spelt++ == index) vf_text_add_bytes(&text, item, vf_argument_length(item));
-        if (spelt != count) { /* a macro stands for several */
+        if (spelt != count) { /* A macro in the list stood for several items. */
             vf_text_truncate(&text, 0);
             vf_text_printf(&text, "item %zu of %s", index, spelling);
         }
@@ -93,10 +98,12 @@ size_t vf_detail_any_of(const char *site, size_t count, const char *spelling) {
         vf_text_free(&text);
     }
     vf_draw_end();
-    return index;
+    /* The macro gives the item its qualifiers back. */
+    return (void *)((uintptr_t)items + index * size); // NOLINT(performance-no-int-to-ptr)
 }
 
-/* The doubles, numbered in order, with 0 at 0. */
+/* A double's rank is its place among all doubles in order, with 0 at 0. Ranks are compared in place
+ * of doubles, because -ffast-math assumes NaN away and takes the smallest numbers for 0. */
 static int64_t rank_of(double number) {
     int64_t bits = 0;
     memcpy(&bits, &number, sizeof bits);
@@ -110,7 +117,7 @@ static double real_at(int64_t rank) {
     return number;
 }
 
-/* Through fma, which rounds the same everywhere and can't overflow here. */
+/* This uses fma, which rounds the same everywhere and can't overflow here. */
 static double evenly_between(double low, double high) {
     const double part = ldexp((double)vf_draw_random((UINT64_C(1) << 53) - 1), -53);
     return fma(part, high, fma(1 - part, low, 0));
@@ -129,9 +136,7 @@ static double propose_real(double low, double high) {
     const uint64_t ranks = (uint64_t)rank_of(high) - (uint64_t)rank_of(low);
     switch (vf_draw_random(2)) {
     case 0: return trunc(evenly_between(low, high));
-    case 1:
-        return real_at(
-            (int64_t)((uint64_t)rank_of(low) + vf_draw_random(ranks))); /* any magnitude */
+    case 1: return real_at((int64_t)((uint64_t)rank_of(low) + vf_draw_random(ranks)));
     default: {
         const double size = edges[vf_draw_random(sizeof edges / sizeof *edges - 1)];
         return vf_draw_random(1) ? size : -size;
@@ -139,14 +144,15 @@ static double propose_real(double low, double high) {
     }
 }
 
-double vf_detail_any_real(const char *site, double low, double high) {
-    if (!(low <= high) || isinf(low) || isinf(high))
-        vf_draw_refuse(site, "vf_any_real(%g, %g): the range is empty or not finite", low, high);
-    vf_draw_begin(site);
+double vf_detail_any_real(const char *site, const double range[2]) {
+    const double low = range[0], high = range[1];
     const int64_t first = rank_of(low), last = rank_of(high);
+    if (first > last || first < -rank_of(DBL_MAX) || last > rank_of(DBL_MAX))
+        VF_REFUSE(site, "vf_any_real(%g, %g): the range is empty or not finite", low, high);
+    vf_draw_begin(site);
     const uint64_t base = (uint64_t)first, most = (uint64_t)last - base;
-    const uint64_t proposal =
-        (uint64_t)rank_of(fmin(fmax(propose_real(low, high), low), high)) - base;
+    const int64_t rank = rank_of(propose_real(low, high));
+    const uint64_t proposal = rank < first ? 0 : rank > last ? most : (uint64_t)rank - base;
     const double value = real_at(
         (int64_t)(base + choose_place(proposal, most, (uint64_t)nearest_zero(first, last) - base)));
     show_and_end((vf_value){.kind = VF_KIND_REAL, .real_size = sizeof value, .real = value});

@@ -30,12 +30,12 @@ static const char *const unusual[] = {
 
 static void refuse_if_huge(const char *site, size_t size) {
     if (size > LONGEST)
-        vf_draw_refuse(
-            site, "%zu is more than the 2^30 that can be generated; is the size negative?", size);
+        VF_REFUSE(site, "%zu is more than the 2^30 that can be generated; is the size negative?",
+                  size);
 }
 
 /* The text then lasts until the test ends. */
-static char *show_and_end(vf_text *text) {
+static char *show_text_and_end(vf_text *text) {
     if (vf_draw_is_shown()) {
         vf_text quoted = {0};
         vf_text_add_quoted(&quoted, vf_text_chars(text), text->count);
@@ -81,18 +81,19 @@ static void add_character(vf_text *text, size_t room) {
     for (size_t more = strlen(unusual[pick - plain]) - 1; more > 0; more--) vf_draw_choice(0, last);
 }
 
-char *vf_detail_any_text(const char *site, size_t shortest, size_t longest) {
+char *vf_detail_any_text(const char *site, const size_t range[2]) {
+    const size_t shortest = range[0], longest = range[1];
     if (shortest > longest)
-        vf_draw_refuse(
-            site, "vf_any_text(%zu, %zu): the range of lengths is empty; give the shortest first",
-            shortest, longest);
+        VF_REFUSE(site,
+                  "vf_any_text(%zu, %zu): the range of lengths is empty; give the shortest first",
+                  shortest, longest);
     refuse_if_huge(site, longest);
     vf_text text = {0};
     vf_draw_begin(site);
     const size_t length = shortest + (size_t)vf_draw_choice(vf_draw_proposal(longest - shortest, 0),
                                                             longest - shortest);
     while (text.count < length) add_character(&text, length - text.count);
-    return show_and_end(&text);
+    return show_text_and_end(&text);
 }
 
 static void add_word(vf_text *text, const char *before) {
@@ -105,7 +106,7 @@ char *vf_detail_any_words(const char *site, size_t count) {
     vf_text text = {0};
     vf_draw_begin(site);
     for (size_t i = 0; i < count; i++) add_word(&text, i ? " " : "");
-    return show_and_end(&text);
+    return show_text_and_end(&text);
 }
 
 static void add_serial(vf_text *text) {
@@ -115,18 +116,18 @@ static void add_serial(vf_text *text) {
     vf_text_add_bytes(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-char *vf_detail_any_name(const char *site, vf_name_form form) {
+char *vf_detail_any_name(const char *site, vf_detail_name_form form) {
     vf_text text = {0};
     vf_draw_begin(site);
     add_word(&text, "");
-    if (form == VF_NAME_SLUG) add_word(&text, "-");
+    if (form == VF_DETAIL_SLUG) add_word(&text, "-");
     add_serial(&text);
-    if (form != VF_NAME_SLUG) add_word(&text, "/");
-    if (form == VF_NAME_FILE) {
+    if (form != VF_DETAIL_SLUG) add_word(&text, "/");
+    if (form == VF_DETAIL_FILE_PATH) {
         vf_text_add(&text, ".");
         vf_text_add(&text, extensions[vf_draw_even(COUNT(extensions) - 1)]);
     }
-    return show_and_end(&text);
+    return show_text_and_end(&text);
 }
 
 char *vf_detail_any_uuid(const char *site) {
@@ -137,5 +138,5 @@ char *vf_detail_any_uuid(const char *site) {
     vf_text_printf(&text, "%08llx-%04llx-4%03llx-%04llx-%04llx%08lx", high >> 32,
                    high >> 16 & 0xFFFF, high & 0xFFF, 0x8000 | (low >> 16 & 0x3FFF), low & 0xFFFF,
                    (unsigned long)unique);
-    return show_and_end(&text);
+    return show_text_and_end(&text);
 }

@@ -17,9 +17,8 @@
 /* Controls made now would steer a fake that nothing uses. */
 static void refuse_if_replaced(const vf_request *request, const char *resource) {
     if (vf_instance_of(resource))
-        vf_draw_refuse(request->site,
-                       "cannot provide %s: this test has its own %s; supply the %s too",
-                       request->type, resource, request->type);
+        VF_REFUSE(request->site, "cannot provide %s: this test has its own %s; supply the %s too",
+                  request->type, resource, request->type);
 }
 
 #define READY_MADE(name, options)                                                         \
@@ -50,11 +49,11 @@ static vf_fs files_for(const vf_request *request) {
     return fake ? vf_fake_fs_direct(*fake) : fs;
 }
 
-static const char *provide_path(const vf_request *request, vf_name_form form) {
+static const char *provide_path(const vf_request *request, vf_detail_name_form form) {
     const char *path = vf_detail_any_name(request->site, form);
     const bool exists = must_exist(request->name);
     const char *words =
-        exists && form == VF_NAME_FILE ? vf_detail_any_words(request->site, 3) : NULL;
+        exists && form == VF_DETAIL_FILE_PATH ? vf_detail_any_words(request->site, 3) : NULL;
     const vf_fs fs = files_for(request);
     vf_faults_pause();
     int error = vf_fs_make_parents(fs, path);
@@ -62,17 +61,17 @@ static const char *provide_path(const vf_request *request, vf_name_form form) {
         error = words ? vf_fs_write_file(fs, path, words, strlen(words)) : vf_fs_mkdir(fs, path);
     vf_faults_resume();
     if (error)
-        vf_draw_refuse(request->site, "cannot make %s in the test's file system: %s", path,
-                       strerror(-error));
+        VF_REFUSE(request->site, "cannot make %s in the test's file system: %s", path,
+                  strerror(-error));
     return path;
 }
 
 static void provide_file(const vf_request *request, void *value) {
-    *(const char **)value = provide_path(request, VF_NAME_FILE);
+    *(const char **)value = provide_path(request, VF_DETAIL_FILE_PATH);
 }
 
 static void provide_dir(const vf_request *request, void *value) {
-    *(const char **)value = provide_path(request, VF_NAME_FOLDER);
+    *(const char **)value = provide_path(request, VF_DETAIL_FOLDER_PATH);
 }
 
 static const struct {

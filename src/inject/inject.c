@@ -101,8 +101,7 @@ static const char *chain_to(const asking *last) {
 VF_DETAIL_NORETURN static void refuse(const vf_request *request, const char *problem) {
     const char *chain = chain_to(wiring.innermost);
     wiring.innermost = NULL;
-    vf_own_leave();
-    vf_draw_refuse(request->site, "cannot provide %s: %s", chain, problem);
+    VF_REFUSE(request->site, "cannot provide %s: %s", chain, problem);
 }
 
 /* The test's own source file comes first, even when a fixture in another file asks. */
@@ -136,14 +135,9 @@ static vf_provision provide(const vf_request *request, const asking *asked, void
         if (strcmp(outer->type.text, asked->type.text) == 0) refuse(request, "that is a cycle");
     const vf_fixture *fixture = find_fixture(request, asked);
     if (fixture) {
-        const unsigned own_depth = vf_own_depth;
-        vf_outcome *outcome = vf_current.outcome;
-        const bool had_checked = outcome && outcome->last_check;
-        vf_own_depth = 0;
+        const unsigned checks = vf_check_count();
         fixture->make(value);
-        if (outcome && !had_checked)
-            outcome->last_check = NULL; /* a fixture can't assert for the test */
-        vf_own_depth = own_depth;
+        vf_set_check_count(checks); /* A fixture cannot assert for the test. */
         return fixture->is_service ? VF_SINGLE_INSTANCE : VF_FRESH_VALUE;
     }
     vf_provision provision = vf_provide_ready_made(request, asked->type.text, value);
@@ -158,7 +152,6 @@ static vf_provision provide(const vf_request *request, const asking *asked, void
 
 void *vf_detail_get(const vf_request *request) {
     join_test();
-    vf_own_enter();
     /* A failure inside a fixture abandons its chain, and clean-up may ask again. */
     if (vf_test_cut_short() && !wiring.saw_cut) wiring.innermost = NULL;
     wiring.saw_cut = vf_test_cut_short();
@@ -176,7 +169,6 @@ void *vf_detail_get(const vf_request *request) {
         wiring.parameters = asked;
     }
     wiring.innermost = asked->asker;
-    vf_own_leave();
     return value;
 }
 
@@ -194,16 +186,13 @@ void *vf_get_for(const vf_request *request, const char *type, size_t size) {
 
 void vf_detail_supply(const vf_request *request, const void *value) {
     join_test();
-    vf_own_enter();
     asking *supplied = new_asking(request);
     supplied->value = vf_detail_new(value, request->shape.size, request->alignment);
     const asking *made = find_instance(&supplied->type);
     if (!made) keep_instance(supplied);
-    vf_own_leave();
     if (made)
-        vf_draw_refuse(request->site,
-                       "cannot supply %s: the test has had one since %s; supply it first",
-                       request->type, made->request.site);
+        VF_REFUSE(request->site, "cannot supply %s: the test has had one since %s; supply it first",
+                  request->type, made->request.site);
 }
 
 const char *vf_parameter_name(void) {
@@ -213,12 +202,10 @@ const char *vf_parameter_name(void) {
 
 void *vf_detail_latest(const char *type) {
     join_test();
-    vf_own_enter();
     type_key key;
     make_key(&key, type);
     const asking *parameter = wiring.parameters;
     while (parameter && strcmp(parameter->type.text, key.text) != 0)
         parameter = parameter->earlier_parameter;
-    vf_own_leave();
     return parameter ? parameter->value : NULL;
 }

@@ -25,19 +25,21 @@ static vf_value draw_number(const char *site, vf_shape shape) {
     if (shape.kind == VF_KIND_REAL) {
         const double largest = shape.size == sizeof(float) ? FLT_MAX : DBL_MAX;
         return (vf_value){.kind = shape.kind,
-                          .real = whole_range ? vf_detail_any_real(site, -largest, largest)
-                                              : vf_detail_any_real(site, LOWEST, HIGHEST)};
+                          .real = whole_range
+                                      ? vf_detail_any_real(site, (double[]){-largest, largest})
+                                      : vf_detail_any_real(site, (double[]){LOWEST, HIGHEST})};
     }
     const uint64_t largest = UINT64_MAX >> (64 - 8 * shape.size + (shape.kind == VF_KIND_SIGNED));
     if (whole_range && shape.kind == VF_KIND_SIGNED)
         return (vf_value){.kind = shape.kind,
-                          .as_signed =
-                              vf_detail_any_int(site, -(int64_t)largest - 1, (int64_t)largest)};
+                          .as_signed = vf_detail_any_int(
+                              site, (int64_t[]){-(int64_t)largest - 1, (int64_t)largest})};
     return (vf_value){
         .kind = shape.kind,
         .as_unsigned =
-            whole_range ? vf_detail_any_uint(site, 0, largest)
-                        : vf_detail_any_uint(site, LOWEST, largest < HIGHEST ? largest : HIGHEST)};
+            whole_range ? vf_detail_any_uint(site, (uint64_t[]){0, largest})
+                        : vf_detail_any_uint(
+                              site, (uint64_t[]){LOWEST, largest < HIGHEST ? largest : HIGHEST})};
 }
 
 /* There are only two bools, so one is compared with the one before it alone. */
@@ -52,7 +54,7 @@ static bool was_given(const vf_value *value) {
 
 vf_provision vf_provide_plain(const vf_request *request, void *value) {
     if (request->shape.kind == VF_KIND_TEXT) {
-        *(char **)value = vf_detail_any_name(request->site, VF_NAME_SLUG);
+        *(char **)value = vf_detail_any_name(request->site, VF_DETAIL_SLUG);
         return VF_FRESH_VALUE;
     }
     if (!vf_kind_is_number(request->shape.kind) || request->is_enum) return VF_UNKNOWN_TYPE;
@@ -72,5 +74,5 @@ vf_provision vf_provide_plain(const vf_request *request, void *value) {
         }
         vf_draw_reject(&mark);
     }
-    vf_draw_refuse(request->site, "no %s is left that differs from all the others", request->type);
+    VF_REFUSE(request->site, "no %s is left that differs from all the others", request->type);
 }

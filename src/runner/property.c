@@ -16,7 +16,7 @@ typedef struct {
     bool any_asserted, failed_in_a_run, sections_differ;
     vf_sections sections; /* of the run that met the most */
     vf_tape tape;
-} record;
+} property_record;
 
 typedef struct {
     const vf_case *test_case;
@@ -27,10 +27,10 @@ typedef struct {
     bool gave_up, fails_in_the_run; /* rather than at exit, as a leak does */
 } property;
 
-static record *shared;
+static property_record *tally;
 
 static bool too_many_discards(void) {
-    return shared->discarded > DISCARDS_FOR_EACH_RUN * shared->wanted + DISCARDS_FOR_EACH_RUN;
+    return tally->discarded > DISCARDS_FOR_EACH_RUN * tally->wanted + DISCARDS_FOR_EACH_RUN;
 }
 
 static void add_run_replay(uint64_t number, vf_text *pairs) {
@@ -39,39 +39,39 @@ static void add_run_replay(uint64_t number, vf_text *pairs) {
 
 /* A run may rightly return, or be discarded, before it has met the sections. */
 static void learn_sections(const vf_sections *met) {
-    if (!met->met_any || (shared->sections.met_any && vf_sections_cover(&shared->sections, met)))
+    if (!met->met_any || (tally->sections.met_any && vf_sections_cover(&tally->sections, met)))
         return;
-    if (shared->sections.met_any && !vf_sections_cover(met, &shared->sections))
-        shared->sections_differ = true;
-    shared->sections = *met;
+    if (tally->sections.met_any && !vf_sections_cover(met, &tally->sections))
+        tally->sections_differ = true;
+    tally->sections = *met;
 }
 
 static void drive(vf_run *run) {
-    vf_tape *tape = &shared->tape;
+    vf_tape *tape = &tally->tape;
     vf_draws_follow(tape);
     for (;; tape->run++) {
         tape->count = 0;
         tape->discarded = false;
-        shared->failed_in_a_run = true; /* should it crash */
+        tally->failed_in_a_run = true; /* should it crash */
         vf_run_body(run);
         if (run->outcome.failed || run->outcome.sanitizer[0] || vf_run_is_overdue(run)) break;
-        shared->failed_in_a_run = false;
+        tally->failed_in_a_run = false;
         learn_sections(&run->sections);
         /* A skip that comes before any value is drawn is about the test, and not about one case. */
         if (run->outcome.skipped && tape->run == 0 && tape->count == 0) break;
         tape->discarded |= run->outcome.skipped;
-        shared->any_asserted |= run->asserted && !tape->discarded;
-        ++*(tape->discarded ? &shared->discarded : &shared->passed);
-        if (shared->passed == shared->wanted || tape->shows_values || tape->playback ||
+        tally->any_asserted |= run->asserted && !tape->discarded;
+        ++*(tape->discarded ? &tally->discarded : &tally->passed);
+        if (tally->passed == tally->wanted || tape->shows_values || tape->playback ||
             too_many_discards())
             break;
         if (*vf_interrupt_flag()) break;
         vf_run_start_again(run);
     }
     vf_draws_follow(NULL);
-    if (shared->sections.met_any && !shared->failed_in_a_run) run->sections = shared->sections;
+    if (tally->sections.met_any && !tally->failed_in_a_run) run->sections = tally->sections;
     /* One case may rightly assert nothing, as an empty list may. */
-    run->asserted = shared->any_asserted || shared->wanted == 0;
+    run->asserted = tally->any_asserted || tally->wanted == 0;
 }
 
 /* `count` runs from that one, or with a count of 0, one case. */
@@ -79,14 +79,14 @@ static vf_run *prepare(const property *self, uint64_t first, uint64_t count,
                        const vf_choices *playback) {
     vf_run *run = vf_run_prepare(self->test_case, self->from);
     run->drive = drive;
-    shared->wanted = count;
-    shared->passed = shared->discarded = 0;
-    shared->any_asserted = shared->failed_in_a_run = shared->sections_differ =
-        shared->sections.met_any = false;
-    shared->tape.run = first;
-    shared->tape.playback = playback ? playback->items : NULL;
-    shared->tape.playback_count = playback ? playback->count : 0;
-    shared->tape.shows_values = false;
+    tally->wanted = count;
+    tally->passed = tally->discarded = 0;
+    tally->any_asserted = tally->failed_in_a_run = tally->sections_differ =
+        tally->sections.met_any = false;
+    tally->tape.run = first;
+    tally->tape.playback = playback ? playback->items : NULL;
+    tally->tape.playback_count = playback ? playback->count : 0;
+    tally->tape.shows_values = false;
     return run;
 }
 
@@ -98,9 +98,9 @@ static int64_t when_to_give_up(const property *self) {
 static vf_run *show_case(const property *self, uint64_t number, const vf_choices *playback,
                          vf_result *result) {
     vf_run *run = prepare(self, number, 0, playback);
-    shared->tape.shows_values = true;
+    tally->tape.shows_values = true;
     vf_run_execute(run, result);
-    if (shared->tape.discarded && result->verdict == VF_PASSED) {
+    if (tally->tape.discarded && result->verdict == VF_PASSED) {
         result->verdict = VF_SKIPPED;
         vf_text_add(&result->parts[VF_REPORT], "the test discards this case\n");
     }
@@ -115,7 +115,7 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
     vf_run *run = prepare(self, 0, 0, candidate);
     vf_run_execute(run, &self->trial);
     const bool fails_alike =
-        !shared->tape.discarded && shared->failed_in_a_run == self->fails_in_the_run;
+        !tally->tape.discarded && tally->failed_in_a_run == self->fails_in_the_run;
     return self->trial.verdict == VF_FAILED && fails_alike ? VF_TRIAL_FAILED : VF_TRIAL_PASSED;
 }
 
@@ -142,17 +142,17 @@ static void swap_results(vf_result *a, vf_result *b) {
 /* `result` is that run's failure, as it came out alone. */
 static void shrink(property *self, uint64_t number, vf_result *result) {
     const unsigned long long ordinal = number + 1;
-    if (shared->tape.count > VF_TAPE_LENGTH) {
+    if (tally->tape.count > VF_TAPE_LENGTH) {
         vf_text_printf(&result->parts[VF_REPORT],
                        "property: run %llu failed, and drew too many values to shrink\n", ordinal);
         add_run_replay(number, &result->parts[VF_REPLAY]);
         return;
     }
     vf_choices best = {0};
-    vf_choices_set(&best, shared->tape.choices, shared->tape.count);
-    self->fails_in_the_run = shared->failed_in_a_run;
+    vf_choices_set(&best, tally->tape.choices, tally->tape.count);
+    self->fails_in_the_run = tally->failed_in_a_run;
     self->give_up_at = when_to_give_up(self);
-    vf_shrink(&best, &shared->tape, try_case, self);
+    vf_shrink(&best, &tally->tape, try_case, self);
 
     show_case(self, 0, &best, &self->trial);
     if (self->trial.verdict == VF_FAILED) {
@@ -184,8 +184,8 @@ static bool find_leaky_run(property *self, uint64_t *number) {
 }
 
 static void investigate(property *self, vf_result *result) {
-    uint64_t number = shared->tape.run;
-    if (!shared->failed_in_a_run) {
+    uint64_t number = tally->tape.run;
+    if (!tally->failed_in_a_run) {
         if (vf_settings.no_fork || !find_leaky_run(self, &number)) return;
     } else {
         show_case(self, number, NULL, &self->trial);
@@ -206,17 +206,17 @@ static void explore(property *self, vf_sections *learned, vf_result *result) {
     vf_run *run = prepare(self, 0, self->test_case->test->runs, NULL);
     vf_run_execute(run, result);
     *learned = run->sections;
-    const bool has_failed = shared->failed_in_a_run || run->outcome.sanitizer[0];
+    const bool has_failed = tally->failed_in_a_run || run->outcome.sanitizer[0];
     if (!has_failed && too_many_discards() && !vf_interrupted()) {
         vf_text_truncate(&result->parts[VF_REPORT], 0);
         vf_result_fail(result, self->test_case,
                        "%llu of %llu cases were discarded%s; generate valid ones instead%s\n",
-                       (unsigned long long)shared->discarded,
-                       (unsigned long long)shared->discarded + shared->passed,
+                       (unsigned long long)tally->discarded,
+                       (unsigned long long)tally->discarded + tally->passed,
                        run->outcome.skipped ? " by vf_skip" : "",
                        run->outcome.skipped ? ", or skip the whole test before it draws a value"
                                             : "");
-    } else if (!has_failed && shared->sections_differ) {
+    } else if (!has_failed && tally->sections_differ) {
         vf_result_fail(result, self->test_case, VF_SECTIONS_DIFFER);
     } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging) {
         investigate(self, result);
@@ -241,14 +241,14 @@ void vf_property_explain_last_words(const vf_run *run, vf_result *result) {
     if (run->drive != drive) return;
     vf_text_printf(&result->parts[VF_REPORT],
                    "property: not shrunk; without --no-fork it would be\n");
-    if (!shared->tape.playback) add_run_replay(shared->tape.run, &result->parts[VF_REPLAY]);
+    if (!tally->tape.playback) add_run_replay(tally->tape.run, &result->parts[VF_REPLAY]);
 }
 
 void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
                      vf_result *result) {
     property self = {.test_case = test_case, .from = from};
     const int64_t started = vf_now();
-    shared = vf_runner_shared(sizeof *shared);
+    tally = vf_runner_shared(sizeof *tally);
     size_t length = 0;
     const char *spelt_case = vf_replay_find(vf_settings.replay, "case", &length);
     const char *spelt_run = vf_replay_find(vf_settings.replay, "run", &length);
@@ -263,5 +263,5 @@ void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_s
     }
     result->duration = vf_now() - started;
     vf_result_free(&self.trial);
-    vf_runner_shared_free(shared, sizeof *shared);
+    vf_runner_shared_free(tally, sizeof *tally);
 }

@@ -96,7 +96,7 @@ static void add_test(vf_cases *cases, vf_case test_case, vf_text *name) {
     }
 }
 
-static const char *flaw_of(const vf_detail_test *test) {
+static const char *flaw_in_options(const vf_detail_test *test) {
     if (!(test->timeout >= 0)) return "its .timeout is negative";
     if (test->rows && test->rows->count == 0) return "it has no rows";
     if (test->faults && !test->sweep) return "it has .faults but not .sweep = true";
@@ -145,7 +145,7 @@ bool vf_cases_collect(vf_cases *cases) {
         }
         vf_text_truncate(&name, suite_length + 1);
         vf_text_add(&name, test->identifier);
-        flaw = flaw_of(test);
+        flaw = flaw_in_options(test);
         if (flaw) vf_complain("%s: %s can't run: %s", test->site, name.items, flaw);
         add_test(cases, (vf_case){.test = test, .suite_length = (uint32_t)suite_length}, &name);
     }

@@ -144,7 +144,7 @@ void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
     }
     if (run->sections.entered.depth) vf_text_add(&result->parts[VF_LEAF], run->sections.name);
     if (result->verdict != VF_FAILED) return;
-    vf_add_draws(&result->parts[VF_REPORT], outcome, vf_settings.seed);
+    vf_text_add_lines(&result->parts[VF_REPORT], "", outcome->appendix, outcome->appendix_length);
     vf_text_add(&result->parts[VF_REPLAY], outcome->replay);
     vf_sweep_explain(&run->faults, result);
 }

@@ -9,7 +9,7 @@ typedef enum { LEAVE, ENTER, PASS_BY } step;
 
 static const vf_case *current_case;
 static vf_sections *current;
-static step next_step;
+static step section_step;
 static uint32_t met[VF_DEEPEST_SECTION + 1]; /* at each open level */
 static size_t name_length[VF_DEEPEST_SECTION + 1];
 static char name[sizeof current->name];
@@ -17,7 +17,7 @@ static char name[sizeof current->name];
 void vf_sections_follow(const vf_case *test_case, vf_sections *sections) {
     current_case = test_case;
     current = sections;
-    next_step = LEAVE;
+    section_step = LEAVE;
     met[0] = 0;
 }
 
@@ -42,7 +42,7 @@ static const char *misuse(const char *title) {
     return NULL;
 }
 
-static step decide(const char *title) {
+static step choose_step(const char *title) {
     const uint32_t level = current->open.depth;
     vf_section_path path = current->open;
     path.at[path.depth++] = met[level]++;
@@ -68,21 +68,19 @@ static step decide(const char *title) {
     met[path.depth] = 0;
     current->open = current->entered = path;
     memcpy(current->name, name, name_length[path.depth] + 1);
-    vf_current.outcome->last_check = NULL; /* each leaf must assert for itself */
+    vf_set_check_count(0); /* Each innermost section must assert for itself. */
     return ENTER;
 }
 
 void vf_detail_section_open(const char *site, const char *title) {
-    vf_own_enter();
     const char *problem = misuse(title);
-    if (!problem) next_step = decide(title);
-    vf_own_leave();
+    if (!problem) section_step = choose_step(title);
     if (problem) vf_panic(VF_ERR_INVALID, "%s: a section %s", site, problem);
 }
 
 bool vf_detail_section_step(void) {
-    const step now = next_step;
-    next_step = LEAVE;
+    const step now = section_step;
+    section_step = LEAVE;
     if (now != LEAVE) return now == ENTER;
     if (!current->closed_one)
         current->found_leaf =

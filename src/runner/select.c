@@ -53,9 +53,9 @@ static void excuse(size_t filter, vf_bearing bearing, void *unused) {
 }
 
 static void shuffle(const vf_cases *cases) {
+    uint64_t random = vf_settings.seed;
     for (size_t left = cases->count; left > 1; left--) {
-        const size_t pick =
-            (size_t)(vf_hash_number(vf_hash_number(vf_settings.seed) + left) % left);
+        const size_t pick = (size_t)(vf_next_bits(&random) % left);
         const vf_case picked = cases->items[pick];
         cases->items[pick] = cases->items[left - 1];
         cases->items[left - 1] = picked;

@@ -66,7 +66,7 @@ static void run_point(size_t job, void *context) {
 }
 
 /* Keeps the first of the worst results. */
-static void receive(const vf_result *result, void *context) {
+static void receive_point(const vf_result *result, void *context) {
     vf_result *kept = ((sweep *)context)->result;
     if (result->verdict <= kept->verdict) return;
     vf_result_clear(kept);
@@ -76,7 +76,7 @@ static void receive(const vf_result *result, void *context) {
         vf_text_add_bytes(&kept->parts[part], result->parts[part].items, result->parts[part].count);
 }
 
-static void tick(size_t finished, void *context) {
+static void show_sweep_progress(size_t finished, void *context) {
     sweep *self = context;
     const int64_t now = vf_now();
     if (now < self->next_progress) return;
@@ -89,8 +89,8 @@ static void run_points(sweep *self) {
     const int64_t started = vf_now() - result->duration;
     self->next_progress = started + PROGRESS_EVERY;
     const size_t runs = 2 * self->points;
-    const size_t finished =
-        vf_jobs_run(&(vf_jobs){runs, run_point, receive, tick, self, .stop_at_failure = true});
+    const size_t finished = vf_jobs_run(&(vf_jobs){
+        runs, run_point, receive_point, show_sweep_progress, self, .stop_at_failure = true});
     result->duration = vf_now() - started;
     if (result->verdict == VF_FAILED) return;
     if (finished < runs) {

@@ -5,18 +5,33 @@
 #include <vfake/detail/stop.h>
 #include <vfake/detail/value.h>
 
-typedef enum vf_name_form { VF_NAME_SLUG, VF_NAME_FOLDER, VF_NAME_FILE } vf_name_form;
+typedef enum vf_detail_name_form {
+    VF_DETAIL_SLUG,
+    VF_DETAIL_FOLDER_PATH,
+    VF_DETAIL_FILE_PATH
+} vf_detail_name_form;
 
-int64_t vf_detail_any_int(const char *site, int64_t low, int64_t high);
-uint64_t vf_detail_any_uint(const char *site, uint64_t low, uint64_t high);
+/* The two ends travel in an array, which compilers fill from left to right, unlike a call's
+ * arguments. Naming them here makes a missing one an error. */
+#define VF_DETAIL_RANGE(type, low, high, ...) ((const type[2]){low, high, __VA_ARGS__})
+
+// clang-format off
+#define VF_DETAIL_ANY_OF(type, spelling, ...)                                                      \
+    (*(__typeof__(type) *)vf_detail_any_of(VF_HERE, (__typeof__(type)[]){__VA_ARGS__},             \
+        sizeof(__typeof__((__typeof__(type)[]){__VA_ARGS__})) / sizeof(type), sizeof(type), spelling))
+// clang-format on
+
+int64_t vf_detail_any_int(const char *site, const int64_t range[2]);
+uint64_t vf_detail_any_uint(const char *site, const uint64_t range[2]);
 bool vf_detail_any_bool(const char *site);
-double vf_detail_any_real(const char *site, double low, double high);
-size_t vf_detail_any_of(const char *site, size_t count, const char *spelling);
+double vf_detail_any_real(const char *site, const double range[2]);
+void *vf_detail_any_of(const char *site, const volatile void *items, size_t count, size_t size,
+                       const char *spelling);
 int64_t vf_detail_any_timestamp(const char *site);
 unsigned char *vf_detail_any_bytes(const char *site, size_t size);
-char *vf_detail_any_text(const char *site, size_t shortest, size_t longest);
+char *vf_detail_any_text(const char *site, const size_t range[2]);
 char *vf_detail_any_words(const char *site, size_t count);
-char *vf_detail_any_name(const char *site, vf_name_form form);
+char *vf_detail_any_name(const char *site, vf_detail_name_form form);
 char *vf_detail_any_uuid(const char *site);
 VF_DETAIL_ENDS_TEST void vf_detail_discard(const char *site);
 

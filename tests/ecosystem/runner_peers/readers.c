@@ -22,7 +22,8 @@ VF_TEST(meson_takes_no_name_for_a_directive) {
                                           program));
     const char *output =
         shell("cd %s && meson setup out && meson test -C out -v", scratch_folder()).output;
-    VF_ASSERT_CONTAINS(output, "1/2 subtests passed");
+    VF_ASSERT_CONTAINS(output, "TODO FAIL");
+    VF_ASSERT_CONTAINS(output, "SKIP OK");
 }
 
 VF_TEST(libxml2_reads_a_flood_of_output) {

@@ -1,4 +1,4 @@
-/* What a test leaves behind: its report, its draws and its replay pairs. */
+/* What a test leaves behind: its report and its replay pairs. */
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
@@ -69,7 +69,7 @@ static void fails_at_length(void) { vf_record_failure(NULL, "%0*d", 4 * VF_REPOR
 VF_TEST(one_long_failure_fills_the_report_and_no_more) {
     const vf_outcome *outcome = outcome_of(fails_at_length);
     VF_ASSERT_EQ(outcome->report + VF_REPORT_SIZE - sizeof left_out, left_out);
-    VF_ASSERT_EQ(outcome->draws, "");
+    VF_ASSERT_EQ(outcome->appendix, "");
 }
 
 static void skips(void) {
@@ -114,25 +114,6 @@ VF_TEST(an_outcome_can_be_used_again) {
     vf_outcome *outcome = VF_NEW(vf_outcome, .failed = true, .length = 1, .report = "x");
     vf_outcome_reset(outcome);
     VF_ASSERT(!outcome->failed && !outcome->length && !*outcome->report);
-}
-
-/* The first `length` bytes count. */
-static const char *shown(const char *draws, size_t length) {
-    vf_outcome *outcome = VF_NEW(vf_outcome, .draws_length = length);
-    memcpy(outcome->draws, draws, strlen(draws));
-    vf_text lines = {0};
-    vf_add_draws(&lines, outcome, 7);
-    return vf_keep(lines.items);
-}
-
-VF_TEST(draws_are_grouped_by_site_and_long_repeats_are_counted) {
-    const char *draws = "a.c:1\t1\n\t1\n\t2\nb.c:2\t30\n\t30\n\t30\n\t4\n\t4\n\t4\n\t4\n";
-    VF_ASSERT_EQ(shown(draws, strlen(draws) - 3), "values drawn, with seed 7:\n    a.c:1: 1, 1, 2\n"
-                                                  "    b.c:2: 30 (3 times), 4 (3 times)\n");
-    VF_ASSERT_EQ(shown(draws, 0), NULL);
-    VF_ASSERT_EQ(shown("a\t1\nno tab\n\t2\n", 14), "values drawn, with seed 7:\n    a: 1\n");
-    VF_ASSERT_EQ(shown("a\t1\nb\t2", VF_DRAWS_SIZE),
-                 "values drawn, with seed 7:\n    a: 1\n    and more\n");
 }
 
 static void reads_pairs(void) {

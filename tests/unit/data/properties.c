@@ -36,6 +36,12 @@ VF_TEST_EACH((replay, .timeout = 120), replays) {
     VF_ASSERT_CONTAINS(again, "0 passed, 1 failed");
 }
 
+VF_TEST(a_long_list_of_values_is_cut) {
+    const char *report = shell(SPECIMEN("unit/data", "many_values")).output;
+    VF_ASSERT_CONTAINS(report, "\n    and more\nrerun: ");
+    VF_ASSERT_LT(strlen(report), 10000);
+}
+
 VF_TEST(a_bad_replay_is_no_pass) {
     VF_ASSERT_CONTAINS(shell(PROPERTIES " --replay case=x properties.boundary").output,
                        "--replay needs");

@@ -111,6 +111,16 @@ VF_TEST(an_array) {
     }
 }
 
+static int64_t next(int64_t *counter) { return ++*counter; }
+
+VF_TEST(the_ends_of_a_range_are_evaluated_from_left_to_right) {
+    int64_t counter = 0;
+    VF_ASSERT_NEAR(vf_any_int(next(&counter), next(&counter)), 1.5, 0.5);
+    VF_ASSERT_NEAR(vf_any_uint((uint64_t)next(&counter), (uint64_t)next(&counter)), 3.5, 0.5);
+    VF_ASSERT_NEAR(vf_any_real((double)next(&counter), (double)next(&counter)), 5.5, 0.5);
+    VF_ASSERT_NEAR(strlen(vf_any_text((size_t)next(&counter), (size_t)next(&counter))), 7.5, 0.5);
+}
+
 static void empty_ints(void) { vf_any_int(1, 0); }
 static void empty_uints(void) { vf_any_uint(1, 0); }
 static void empty_reals(void) { vf_any_real(1, 0.5); }

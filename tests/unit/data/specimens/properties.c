@@ -119,3 +119,9 @@ VF_TEST(skips_nearly_all, .runs = 10) {
 }
 
 VF_TEST(skips_before_it_draws, .runs = 10) { vf_skip("no GPU here"); }
+
+VF_TEST(shows_repeats_but_no_rejected_value) {
+    for (int i = 0; i < 8; i++) vf_any_int(i / 2 == 1 ? 7 : 30, i / 2 == 1 ? 7 : 30);
+    VF_ANY_ARRAY(all, vf_any_int(1, 4), .count = 4, .distinct = true);
+    vf_fail("on purpose");
+}
