@@ -27,6 +27,12 @@ check_folder libdir "$libdir"
 check_folder includedir "$includedir"
 case $DESTDIR in /* | '') ;; *) DESTDIR=./$DESTDIR ;; esac
 
+# Programs must be told where the shared library is, unless the loader searches there anyway.
+case $libdir in
+/lib | /lib64 | /usr/lib | /usr/lib32 | /usr/lib64 | /usr/lib/*-linux-*) run_path= ;;
+*) run_path='-Wl,-rpath,${libdir} ' ;;
+esac
+
 for_sed() { printf '%s\n' "$1" | sed 's/[\\&|]/\\&/g'; }
 
 for_pkg_config() { for_sed "$(printf '%s\n' "$1" | sed 's/[[:blank:]\\"#'"'"']/\\&/g')"; }
@@ -41,18 +47,23 @@ from_prefix() {
 
 # fill TEMPLATE SPELL: the function SPELL writes a folder as the template's language needs it.
 fill() {
-    sed -e "s|@VERSION@|$VERSION|g" -e "s|@LIBS@|$LIBS|g" -e "s|@POINTER_SIZE@|$POINTER_SIZE|g" \
+    sed -e "s|@VERSION@|$VERSION|" -e "s|@SONAME@|$SONAME|" -e "s|@LIBS@|$LIBS|" \
+        -e "s|@POINTER_SIZE@|$POINTER_SIZE|" -e "s|@RUN_PATH@|$run_path|" \
         -e "s|@prefix@|$(for_pkg_config "$prefix")|;t" -e "s|@bindir@|$($2 "$bindir")|;t" \
         -e "s|@libdir@|$($2 "$libdir")|;t" -e "s|@includedir@|$($2 "$includedir")|" "$1"
 }
 
-# place FILE FOLDER [MODE]: a FILE named *.in is a template.
+# place FILE FOLDER [MODE]: a FILE named *.in is a template, and *.so a link to the shared library.
 place() {
     name=${1##*/}
     target=$DESTDIR$2/${name%.in}
     rm -f "$target"
     [ "$action" = install ] || return 0
     mkdir -p "$DESTDIR$2"
+    case $1 in *.so)
+        ln -s "$SONAME" "$target"
+        return
+    esac
     case $1 in
     *.pc.in) fill "$1" from_prefix ;;
     *.in) fill "$1" for_sed ;;
@@ -73,6 +84,10 @@ remove_if_empty() { [ ! -d "$1" ] || [ -n "$(ls -A "$1")" ] || rmdir "$1"; }
 for file; do
     case $file in
     *.a) place_library "$file" ;;
+    *.so)
+        place "${file%/*}/$SONAME" "$libdir"
+        place_library "$file"
+        ;;
     *) place "$file" "$bindir" 755 ;;
     esac
 done

@@ -1,6 +1,15 @@
 # The ways into other people's projects; see docs/installing.md.
 
-VERSION = $(shell awk '$$2 ~ /^VF_VERSION_/ { printf "%s%s", dot, $$3; dot = "." }' include/vfake/version.h)
+VERSION := $(shell awk '$$2 ~ /^VF_VERSION_/ { printf "%s%s", dot, $$3; dot = "." }' include/vfake/version.h)
+
+ifneq ($(filter 3.% 4.0% 4.1 4.1.%,$(MAKE_VERSION)),)
+$(error vfake needs GNU make 4.2 or later, and this is $(MAKE_VERSION))
+endif
+
+# The value of a macro that the compiler defines.
+predefined = $(lastword $(shell echo $(1) | $(CC) $(CPPFLAGS) $(CFLAGS) -E -P -))
+
+include src/package/shared.mk
 
 .PHONY: install uninstall dist amalgamation
 
@@ -17,16 +26,15 @@ includedir = $(prefix)/include
 $(foreach name,DESTDIR prefix bindir libdir includedir, \
 	$(eval install uninstall: private export $(name) := $$($(name))))
 
-POINTER_SIZE = $(lastword $(shell echo __SIZEOF_POINTER__ | $(CC) $(CPPFLAGS) $(CFLAGS) -E -P -))
-
 INSTALLED_PROGRAMS_posix := $(BUILD)/vfake-mutate
 INSTALLED_LIBS_posix := $(LDLIBS)
 INSTALLED_LIBS_bare := $(filter-out -pthread,$(LDLIBS))
 
 install: all
 install uninstall:
-	@VERSION=$(VERSION) POINTER_SIZE=$(POINTER_SIZE) LIBS='$(INSTALLED_LIBS_$(PLATFORM))' \
-		sh src/package/install.sh $@ $(LIBRARIES) $(INSTALLED_PROGRAMS_$(PLATFORM))
+	@VERSION=$(VERSION) SONAME=$(SONAME) POINTER_SIZE=$(call predefined,__SIZEOF_POINTER__) \
+		LIBS='$(INSTALLED_LIBS_$(PLATFORM))' \
+		sh src/package/install.sh $@ $(LIBRARIES) $(SHARED_LIBRARY) $(INSTALLED_PROGRAMS_$(PLATFORM))
 
 # ---- The source archive: the working tree as it is, so it needs no git ----
 

@@ -25,8 +25,7 @@ VF_TEST(stands_in_for_earlier_versions_only, .timeout = 300) {
 }
 
 VF_TEST(takes_a_range_of_versions, .timeout = 300) {
-    if (shell("cmake --version | grep -q ' 3\\.1[78]\\.'").status == 0)
-        vf_skip("ranges came with CMake 3.19");
+    if (cmake_is_older_than("3.19")) vf_skip("ranges came with CMake 3.19");
     VF_ASSERT_CONTAINS(found("0...99 0..." VF_VERSION " 0...<" VF_VERSION), "found: 110\n");
 }
 
@@ -54,9 +53,9 @@ VF_TEST(serves_a_project_with_only_cpp, .timeout = 300) {
 VF_TEST(follows_libdir_and_includedir, .timeout = 300) {
     write_cmake_project("C", "find_package(vfake REQUIRED)\n"
                              "add_executable(production production.c)\n"
-                             "target_link_libraries(production vfake::vfake)");
+                             "target_link_libraries(production vfake::shared)");
     succeeds(MAKE_HERE " install prefix=$HOME/one libdir=$HOME/one/a/b includedir=$HOME/one/c\n"
-                       "mv one two; rm -r 'moved here'\n" //
+                       "mv one two\n" //
              CONFIGURE " -Dvfake_DIR=$HOME/two/a/b/cmake/vfake; cmake --build 'the build'");
     VF_ASSERT_EQ(succeeds("'the build'/production"), VF_VERSION "\n");
 }

@@ -26,7 +26,8 @@ VF_TEST(an_odd_prefix_stays_text, .timeout = 300) {
 #define STAGED " DESTDIR=\"$HOME/the stage\" PREFIX=/opt/vf"
 
 VF_TEST(destdir_stages_and_leaves_no_trace, .timeout = 300) {
-    succeeds("mkdir tools; for tool in make " TEST_CC " sh awk sed cat find ls mkdir rm chmod; do\n"
+    succeeds("mkdir tools; for tool in make " TEST_CC
+             " sh awk sed cat find ls mkdir rm ln chmod; do\n"
              "  ln -s \"$(command -v $tool)\" tools; done; ln -s /bin/false tools/install\n"
              "umask 077; PATH=~/tools; " MAKE_HERE " install" STAGED);
     VF_ASSERT_EQ(succeeds("cd 'the stage'/opt/vf; diff -r include \"$REPOSITORY\"/include\n"

@@ -33,7 +33,7 @@ static const struct {
     const char *commands, *passed, *failed;
 } routes[] = {
     {"cc -std=c11 my_test.c", "1 passed, 0 failed", "1 passed, 1 failed"},
-    {"cmake -B", "0 tests failed out of 1", "1 tests failed out of 2"},
+    {"cmake -B", "100% tests passed", "1 tests failed out of 2"},
     {"meson setup", "1 subtests passed", "my_test.wrong FAIL"},
     {"-Ivendor", "1 passed, 0 failed", "1 passed, 1 failed"},
 };

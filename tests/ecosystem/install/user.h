@@ -25,8 +25,13 @@ const char *fails(const char *script);
 /* Installs the libraries under test in ~/.local, and copies the subjects to the scratch folder. */
 void install(void);
 
-/* Writes a CMakeLists.txt, and moves the installed tree to "~/moved here". */
+/* Writes a CMakeLists.txt, and moves any installed tree to "~/moved here". */
 void write_cmake_project(const char *languages, const char *body);
+
+/* Runs a program that was built from subjects/flags.c. */
+void assert_verdicts_of_flags(const char *command);
+
+bool cmake_is_older_than(const char *version);
 
 int occurrences(const char *text, const char *part);
 

@@ -1,0 +1,84 @@
+# For add_subdirectory and FetchContent. It gives the same targets and functions as the installed
+# package, and builds only those that the project uses.
+cmake_minimum_required(VERSION 3.17...3.25)
+include(vfake-languages.cmake) # This comes first, while the languages are still the parent's.
+project(vfake C)
+include(vfake-discover.cmake)
+
+get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
+
+# Turns each `NAME := words` and `NAME += words` of the makefiles into the list make_NAME.
+function(_vfake_read_lists)
+  foreach(makefile ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${root}/${makefile}")
+    file(STRINGS "${root}/${makefile}" lines REGEX "^[A-Za-z_]+ [:+]= [^$\\\\]*$")
+    foreach(line ${lines})
+      separate_arguments(words UNIX_COMMAND "${line}")
+      list(POP_FRONT words name operator)
+      list(APPEND make_${name} ${words})
+      set(make_${name} "${make_${name}}" PARENT_SCOPE)
+    endforeach()
+  endforeach()
+endfunction()
+
+# Compiles the files that the patterns match into the target.
+function(_vfake_compile target)
+  string(REGEX REPLACE "[][*?]" "[\\0]" literal_root "${root}")
+  foreach(pattern ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS "${literal_root}/${pattern}")
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  target_include_directories(${target} BEFORE PUBLIC "${root}/include" PRIVATE "${root}/src")
+  target_compile_features(${target} INTERFACE ${_vfake_standards})
+  target_compile_options(${target} PRIVATE ${make_SOURCE_DEFINES} -fno-fast-math)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 UNITY_BUILD OFF)
+endfunction()
+
+function(_vfake_add_library alias target kind)
+  add_library(${target} ${kind} EXCLUDE_FROM_ALL)
+  add_library(vfake::${alias} ALIAS ${target})
+  _vfake_compile(${target} ${ARGN})
+endfunction()
+
+function(_vfake_include_first target header)
+  target_compile_options(${target} PRIVATE "SHELL:-include ${header}")
+endfunction()
+
+if(WIN32)
+  set(platform windows)
+  set(system_libraries "")
+elseif(UNIX)
+  set(platform posix)
+  set(system_libraries -pthread -lm)
+else()
+  set(platform bare)
+  set(system_libraries -lm)
+endif()
+
+_vfake_read_lists(src/sources.mk)
+set(core_sources ${make_CORE_SOURCES_any} ${make_CORE_SOURCES_${platform}})
+
+_vfake_add_library(vfake vfake STATIC ${core_sources})
+target_link_libraries(vfake PUBLIC ${system_libraries})
+
+_vfake_add_library(test vfake-test STATIC ${make_TEST_SOURCES_any} ${make_TEST_SOURCES_${platform}})
+string(REGEX REPLACE "^src/" "" prelude "${make_TEST_PRELUDE}")
+_vfake_include_first(vfake-test ${prelude})
+target_link_libraries(vfake-test PUBLIC vfake)
+
+if(NOT platform STREQUAL "posix")
+  return()
+endif()
+
+set_target_properties(vfake PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+file(STRINGS "${root}/include/vfake/version.h" version REGEX "^#define VF_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+string(REGEX MATCH "^(0\\.)?[0-9]+" abi_version "${version}")
+
+_vfake_add_library(shared vfake-shared SHARED ${core_sources})
+_vfake_include_first(vfake-shared package/exports.h)
+target_link_libraries(vfake-shared PRIVATE ${system_libraries})
+set_target_properties(vfake-shared PROPERTIES
+  OUTPUT_NAME vfake SOVERSION ${abi_version} C_VISIBILITY_PRESET hidden)
