@@ -83,3 +83,22 @@ VF_TEST_EACH((an_old_program_meets_a_method_that_is, .timeout = 300), changes) {
                            row->edit));
     VF_ASSERT_EQ(strcmp(output, "2 visits\n") == 0, row->keeps_the_abi, "%s", output);
 }
+
+static const struct {
+    const char *name, *package, *kept_loaded;
+} plug_ins[] = {
+    {"static", "vfake", ""},
+    {"shared", "vfake-shared", ""},
+    {"shared and kept", "vfake-shared", ".local/lib/libvfake-shared.so"},
+};
+
+VF_TEST_EACH((unloading_leaks_nothing, .timeout = 300), plug_ins) {
+    VF_ASSERT_CONTAINS(
+        succeeds(vf_format(
+            PACKAGES "cc -D_GNU_SOURCE reloader.c -ldl -o reloader\n"
+                     "cc -shared -fPIC -Dmain=plug_in_run app.c counter.c -o plug_in.so" FLAGS(
+                         "%s") "\n"
+                               "./reloader ./plug_in.so %s >log; tail -n 1 log",
+            row->package, row->kept_loaded)),
+        "grew by 0\n");
+}
