@@ -1,12 +1,11 @@
 #include "support/shell.h"
 
 #include <vfake/check/assert.h>
+#include <vfake/check/text.h>
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-
-#include "check/text.h"
 
 static const char *keep(vf_text *text) {
     const char *kept = vf_format("%s", vf_text_chars(text));

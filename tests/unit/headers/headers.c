@@ -4,7 +4,8 @@
 
 VF_SUITE("unit.headers");
 
-#define HEADERS "include/vfake/*.h include/vfake/check/*.h include/vfake/fakes/*.h"
+/* The public headers for C. */
+#define HEADERS "$(find include -name '*.h' ! -path '*/detail/*' ! -name gtest.h | sort)"
 
 VF_TEST(each_compiles_alone, .timeout = 120) {
     const shell_result result = shell("for header in " HEADERS "; do " USER_CC
