@@ -1,0 +1,15 @@
+/* Firmware carries no description of its code. */
+#include "port/code.h"
+
+#include <vfake/check/stack.h>
+
+void vf_stack_capture(vf_stack *stack) { *stack = (vf_stack){{0}}; }
+
+const char *vf_code_locate(uintptr_t address, uintptr_t *offset) {
+    *offset = address;
+    return NULL;
+}
+
+void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
+    (void)path, (void)offset, (void)place;
+}

@@ -1,0 +1,22 @@
+/* What a platform can tell about the running program's code. It also provides vf_stack_capture. */
+#ifndef VFAKE_PORT_CODE_H
+#define VFAKE_PORT_CODE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Returns the path of the program or library that holds the address, or NULL. `offset` is then the
+ * address as that file numbers it, which is the same in every process. */
+const char *vf_code_locate(uintptr_t address, uintptr_t *offset);
+
+/* A text is empty, and the line is 0, where the file does not say. */
+typedef struct vf_code_place {
+    char module[64], function[128], source[256];
+    unsigned long line;
+    bool is_vfakes;
+} vf_code_place;
+
+/* Reads the file at `path`, which vf_code_locate gave. `place` must start as zero. */
+void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place);
+
+#endif
