@@ -47,8 +47,11 @@ $(LIBRARIES):
 ifeq ($(PLATFORM),posix)
 $(CORE_OBJECTS): private OWN_FLAGS := -fPIC -fno-semantic-interposition
 # Binding libc lazily would be done again in every test's process.
-$(TEST_OBJECTS): private OWN_FLAGS := -fno-plt
+$(TEST_OBJECTS): private OWN_FLAGS += -fno-plt
 endif
+
+# Comparisons must see NaN, whatever CFLAGS say.
+$(TEST_OBJECTS): private OWN_FLAGS += -fno-fast-math
 
 # The test library's calls to libc are marked as its own, so that mocks of libc pass them by.
 $(TEST_OBJECTS): private SOURCE_FLAGS += -include $(TEST_PRELUDE)

@@ -1,14 +1,14 @@
 # The libraries' sources. CMake and the amalgamation read this file too, so each line is a plain
 # assignment of words or patterns. A library is its list for `any` and its list for the platform.
 
-SOURCE_DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+SOURCE_DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
 
 # This header goes ahead of each source of the test library.
 TEST_PRELUDE := src/port/libc.h
 
 CORE_SOURCES_any := src/core/*.c src/system/allocator.c src/system/random_range.c src/system/*_helpers.c
 CORE_SOURCES_posix := src/system/*.c
-CORE_SOURCES_bare := src/core/bare/*.c
+CORE_SOURCES_bare := src/port/bare/core/*.c
 
 TEST_SOURCES_any := src/port/*.c src/check/*.c src/mock/*.c src/data/*.c src/inject/*.c src/runner/*.c
 TEST_SOURCES_any += fakes/*.c fakes/*/*.c

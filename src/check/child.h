@@ -43,9 +43,6 @@ void vf_describe_end(vf_text *out, vf_child_end end, int code);
 
 void vf_describe_signal(vf_text *out, int signal);
 
-/* Ends any capture of stdout or stderr, and gives the stream what it had caught. */
-void vf_captures_abandon(void);
-
 /* Zeroed memory that later children share; pages cost nothing until touched. Aborts on failure. */
 void *vf_shared_new(size_t size);
 void vf_shared_free(void *memory, size_t size);

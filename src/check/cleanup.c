@@ -11,7 +11,6 @@ typedef struct {
     void *context;
 } call;
 
-static vf_lock lock = VF_LOCK_INIT;
 static VF_ARRAY(call) stacks[STAGE_COUNT];
 static bool runs_at_exit;
 
@@ -23,22 +22,22 @@ static void clean_up_at_exit(void) {
 }
 
 static void push(stage when, void (*function)(void *context), void *context) {
-    vf_own_lock(&lock);
+    vf_lock_library();
     VF_PUSH(stacks[when], (call){function, context});
     if (!vf_current.outcome && !runs_at_exit) runs_at_exit = atexit(clean_up_at_exit) == 0;
-    vf_own_unlock(&lock);
+    vf_unlock_library();
 }
 
 static stage pop(call *next) {
     stage when = DEFERRED;
-    vf_own_lock(&lock);
+    vf_lock_library();
     while (when < STAGE_COUNT && stacks[when].count == inherited[when]) when++;
     if (when < STAGE_COUNT) {
         call *top = &stacks[when].items[--stacks[when].count];
         *next = *top;
         top->context = NULL; /* a stale pointer would hide a leak from LeakSanitizer */
     }
-    vf_own_unlock(&lock);
+    vf_unlock_library();
     return when;
 }
 
@@ -75,9 +74,7 @@ void *vf_keep(void *block) {
 void *vf_detail_new(const void *initial, size_t size, size_t alignment) {
     const bool needs_no_zeroing = initial && alignment <= _Alignof(max_align_t);
     void *block = needs_no_zeroing ? vf_heap_allocate(size) : vf_heap_zeroed(size, alignment);
-    vf_own_enter();
     if (initial) memcpy(block, initial, size);
-    vf_own_leave();
     return vf_keep(block);
 }
 

@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/own.h"
-
-VF_THREAD_LOCAL unsigned vf_own_depth;
-
 static void *or_abort(void *block) {
     if (block) return block;
     fputs("vfake: out of memory\n", stderr);
@@ -20,31 +16,23 @@ void *vf_heap_allocate(size_t size) { return vf_heap_resize(NULL, size); }
 
 void *vf_heap_resize(void *block, size_t size) {
     const int saved_errno = errno;
-    vf_own_enter();
     if (size == 0) size = 1;
     block = or_abort(block ? realloc(block, size) : malloc(size));
-    vf_own_leave();
     errno = saved_errno;
     return block;
 }
 
 void *vf_heap_zeroed(size_t size, size_t alignment) {
-    vf_own_enter();
     void *block = NULL;
     if (alignment > _Alignof(max_align_t))
         block =
             memset(or_abort(memalign(alignment, size)), 0, size); /* newlib lacks aligned_alloc */
     else /* calloc is slower than malloc for small blocks, and touches no page of a large one */
         block = size > 4096 ? or_abort(calloc(1, size)) : memset(vf_heap_allocate(size), 0, size);
-    vf_own_leave();
     return block;
 }
 
-void vf_heap_free(void *block) {
-    vf_own_enter();
-    free(block);
-    vf_own_leave();
-}
+void vf_heap_free(void *block) { free(block); }
 
 void *vf_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size) {
     if (extra > SIZE_MAX / 2 / item_size - count) or_abort(NULL);

@@ -18,6 +18,7 @@ extern atomic_bool vf_lock_is_taken;
 void vf_lock_contend(void);
 
 static inline void vf_lock_library(void) {
+    vf_scheduler_lock();
     const bool is_outermost = vf_lock_depth++ == 0;
     atomic_signal_fence(memory_order_seq_cst);
     if (!VF_SINGLE_THREADED && is_outermost &&
@@ -30,6 +31,7 @@ static inline void vf_unlock_library(void) {
     if (depth == 0) atomic_store_explicit(&vf_lock_is_taken, false, memory_order_release);
     atomic_signal_fence(memory_order_seq_cst);
     vf_lock_depth = depth;
+    vf_scheduler_unlock();
 }
 
 #endif

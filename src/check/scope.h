@@ -1,8 +1,10 @@
-/* The running test, as the check layer and a runner see it. */
+/* The running test, as the layers of the test library see it. The sections go from the bottom up,
+ * and each file calls only those before it. */
 #ifndef VFAKE_CHECK_SCOPE_INTERNAL_H
 #define VFAKE_CHECK_SCOPE_INTERNAL_H
 
 #include <vfake/check/scope.h>
+#include <vfake/check/text.h>
 
 #include <limits.h>
 #include <setjmp.h>
@@ -11,10 +13,11 @@
 
 #include "check/lock.h"
 #include "check/own.h"
-#include "check/text.h"
+
+/* ---- scope.c: the test's state ---- */
 
 enum {
-    VF_REPORT_SIZE = VF_BARE_METAL ? 4096 : 32768,
+    VF_REPORT_SIZE = VF_SMALL_MEMORY ? 4096 : 32768,
     VF_APPENDIX_SIZE = VF_REPORT_SIZE / 4,
     VF_REPLAY_SIZE = 256
 };
@@ -22,15 +25,15 @@ enum {
 /* What a test leaves behind. It holds no heap memory, so a runner can place it in a shared mapping
  * and read it after a crash. */
 typedef struct vf_outcome {
-    _Atomic(const char *) last_check; /* its headline: read the text only in the test's process */
+    _Atomic(const char *) last_check; /* This "file:line" is an address in the test's process. */
     atomic_uint checks;
     atomic_bool failed, used_seed;
     atomic_bool cut_short;
-    atomic_bool ended_by_panic; /* the abort that followed needs no report of its own */
+    atomic_bool abort_is_explained; /* The report says why the process aborts. */
     bool skipped, has_failure_text;
     size_t length, appendix_length;
     char replay[VF_REPLAY_SIZE];
-    char sanitizer[256]; /* the summary of the first report */
+    char sanitizer[256]; /* This is the summary of a sanitizer's first report. */
     char report[VF_REPORT_SIZE];
     char appendix[VF_APPENDIX_SIZE]; /* These lines follow the report only if the test fails. */
 } vf_outcome;
@@ -42,16 +45,22 @@ typedef struct vf_scope {
     uint64_t seed;
     int64_t cancel_at;              /* on vf_now's clock; 0 is never */
     const atomic_bool *interrupted; /* may be NULL */
-    bool echo;                      /* failures also go to stderr, as they happen */
+    bool echo;                      /* Failures also go to stderr as they happen. */
     bool panics_abort;
-    bool debugging;         /* failures trap */
-    void (*on_leave)(void); /* leaves a test that no vf_scope_guard is running; doesn't return */
+    bool debugging;         /* A failure stops the debugger. */
+    void (*on_leave)(void); /* It leaves a test that has no vf_scope_guard, and does not return. */
 } vf_scope;
 
 extern vf_scope vf_current;
+extern VF_THREAD_LOCAL bool vf_is_test_thread;
+
+static inline bool vf_on_test_thread(void) { return vf_is_test_thread; }
 
 /* Changes whenever a test begins or ends, so that state can tell that it is stale. Never 0. */
 extern uint64_t vf_scope_serial;
+
+/* Set in a process that must not run its parent's clean-up when it exits. */
+extern bool vf_is_forked_child;
 
 /* Defines `static type *name(void)`, which gives state that is zero at its first use in each test.
  * Point it at vf_alloc's memory, or free what it holds by vf_at_teardown. If several threads use
@@ -82,49 +91,91 @@ static inline void vf_note_check(const char *place) {
 unsigned vf_check_count(void);
 void vf_set_check_count(unsigned count);
 
-/* Ends a test that has failed and cannot go on. Any thread may call it, without the lock. On the
- * test's thread it jumps as a failed assertion does. On another it ends the test's process. */
-VF_DETAIL_NORETURN void vf_end_test_now(void);
-
-/* Set in a process that must not run its parent's clean-up when it exits. */
-extern bool vf_is_forked_child;
-
 void vf_outcome_reset(vf_outcome *outcome);
 
-/* Makes the calling thread the test's and takes over panics. The outcome must have been reset. */
-void vf_scope_begin(const vf_scope *scope);
-
-/* Calls the function, and returns false if it was left by a failure or a skip. */
-bool vf_scope_guard(void (*function)(void *context), void *context);
-
-/* Runs the clean-up, each call guarded, and frees the test's memory. */
-void vf_scope_clean_up(void);
-
-void vf_scope_end(void);
-
-/* Hands a heap block to the test, which frees it when it ends. */
-void *vf_keep(void *block);
-
-bool vf_on_test_thread(void);
-
-/* For a forked child that goes on as a separate scope: forgets the guards. */
-void vf_scope_detach(const vf_scope *scope);
-
-/* A line that says where a check was, for a panic or a crash, which have no line of their own. */
-void vf_add_last_check(vf_text *lines, const char *headline);
+/* ---- failure.c: the report ---- */
 
 /* Fails the test with these lines, and frees them. */
 void vf_report_failure(vf_text *lines);
 
-/* What follows a failure that ends the test: it returns only on another thread or under a debugger.
- */
+/* Adds a line that says where the last check was, for a panic or a crash, which have no line of
+ * their own. `place` may be NULL. */
+void vf_add_last_check(vf_text *lines, const char *place);
+
+/* ---- leave.c: jumps ---- */
+
+/* Calls the function, and returns false if it was left by a failure or a skip. */
+bool vf_scope_guard(void (*function)(void *context), void *context);
+
+/* Follows a failure that ends the test, and must be called without the lock. On the test's thread
+ * it jumps. On another it returns false. Under a debugger it returns true, and the caller then does
+ * VF_TRAP() and vf_detail_leave(). */
+bool vf_stop_test(void);
+
 vf_detail_stop vf_stop(void);
 
-/* ---- cleanup.c and panics.c, for scope.c ---- */
+/* Ends a test that has failed and cannot go on. Any thread may call it, without the lock. On the
+ * test's thread it jumps as a failed assertion does. On another it ends the test's process. */
+VF_DETAIL_NORETURN void vf_end_test_now(void);
 
+/* A VF_ASSERT_PANICS that is under way. */
+typedef struct vf_panic_trap {
+    jmp_buf jump;
+    vf_status status;
+    bool sprung;
+    unsigned own_depth;
+    struct vf_panic_trap *outer;
+} vf_panic_trap;
+
+/* What a longjmp on this thread can skip. Copy vf_thread_jumps before a setjmp, and give the copy
+ * to vf_jumps_unwind_to before the longjmp. */
+typedef struct vf_jumps {
+    jmp_buf *guard;
+    vf_panic_trap *trap;
+} vf_jumps;
+
+extern VF_THREAD_LOCAL vf_jumps vf_thread_jumps;
+
+void vf_jumps_unwind_to(vf_jumps earlier);
+
+/* Sets a trap on this thread. `handler` is the panic handler for as long as any thread has one. */
+vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler);
+
+/* ---- panics.c ---- */
+
+/* Springs this thread's trap, or else fails the test. */
+void vf_on_panic(vf_status status, const char *message);
+
+/* Ends the innermost VF_ASSERT_PANICS. `problem` stays empty if the panic was the expected one. */
+void vf_panic_explain(vf_status expected, vf_text *problem);
+
+/* ---- cleanup.c ---- */
+
+/* Runs the clean-up, each call guarded, and frees the test's memory. */
+void vf_scope_clean_up(void);
+
+/* With true, what has been deferred so far is left out of clean-up, until a call with false. */
 void vf_clean_up_only_newer(bool only_newer);
-void vf_panics_take_over(void);
-void vf_panics_hand_back(void);
-void vf_panics_forget_expected(void);
+
+/* Hands a heap block to the test, which frees it when it ends. */
+void *vf_keep(void *block);
+
+/* ---- test.c: a test's beginning and end ---- */
+
+/* Makes the calling thread the test's and takes over panics. The outcome must have been reset. */
+void vf_scope_begin(const vf_scope *scope);
+void vf_scope_end(void);
+
+/* For a forked child that goes on as a separate scope: forgets the guards. */
+void vf_scope_detach(const vf_scope *scope);
+
+/* ---- death.c and capture.c ---- */
+
+/* Waits for the child of this thread's vf_detail_death_fork, and replays its log. `problem` stays
+ * empty if it ended with that signal or exit status and printed the message, which may be NULL. */
+void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem);
+
+/* Ends any capture of stdout or stderr, and gives the stream what it had caught. */
+void vf_captures_abandon(void);
 
 #endif

@@ -4,29 +4,22 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "check/own.h"
-
 enum { LONGEST_QUOTE = 200 };
 
 void vf_text_add_bytes(vf_text *text, const void *bytes, size_t size) {
     if (size == 0) return;
     VF_RESERVE(*text, size + 1);
-    vf_own_enter();
     memcpy(text->items + text->count, bytes, size);
-    vf_own_leave();
     text->count += size;
     text->items[text->count] = '\0';
 }
 
 void vf_text_add(vf_text *text, const char *chars) {
-    vf_own_enter();
     vf_text_add_bytes(text, chars, strlen(chars));
-    vf_own_leave();
 }
 
 void vf_text_vprintf(vf_text *text, const char *format, va_list arguments) {
     const int saved_errno = errno;
-    vf_own_enter();
     for (size_t needed = 64;;) {
         VF_RESERVE(*text, needed);
         const size_t room = text->capacity - text->count;
@@ -40,7 +33,6 @@ void vf_text_vprintf(vf_text *text, const char *format, va_list arguments) {
         text->items[text->count] = '\0';
         break;
     }
-    vf_own_leave();
     errno = saved_errno;
 }
 
@@ -106,7 +98,6 @@ void vf_text_add_quoted(vf_text *text, const void *bytes, size_t size) {
 }
 
 void vf_text_add_lines(vf_text *text, const char *prefix, const char *bytes, size_t size) {
-    vf_own_enter();
     for (size_t at = 0; at < size;) {
         const char *end = memchr(bytes + at, '\n', size - at);
         const size_t length = end ? (size_t)(end - bytes) - at : size - at;
@@ -115,7 +106,6 @@ void vf_text_add_lines(vf_text *text, const char *prefix, const char *bytes, siz
         vf_text_add(text, "\n");
         at += length + 1;
     }
-    vf_own_leave();
 }
 
 void vf_text_truncate(vf_text *text, size_t count) {

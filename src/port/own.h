@@ -2,7 +2,7 @@
 #ifndef VFAKE_PORT_OWN_H
 #define VFAKE_PORT_OWN_H
 
-#include "core/platform.h"
+#include "port/platform.h"
 
 extern VF_THREAD_LOCAL unsigned vf_own_depth;
 

@@ -6,6 +6,22 @@
 
 #include "port/own.h"
 
+/* Stops a debugger in the very frame that uses it. */
+#if defined(__clang__)
+#define VF_TRAP() __builtin_debugtrap()
+#elif defined(__x86_64__) || defined(__i386__)
+#define VF_TRAP() __asm__ volatile("int3; nop")
+#else
+#define VF_TRAP() vf_detail_trap()
+#endif
+
+/* Marks a 64-bit value that another process reads as it changes. */
+#if VF_DETAIL_HAS_OS
+#define VF_SHARED_64 _Alignas(8) _Atomic
+#else
+#define VF_SHARED_64
+#endif
+
 /* ---- Memory ---- */
 
 /* A large zeroed block, or NULL. Where there are signals, a handler may call both. They leave errno

@@ -29,10 +29,8 @@ vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from) {
 size_t vf_detail_row(void) { return running->row; }
 
 const char *vf_variant(void) {
-    vf_own_enter();
     const char *variant =
         running ? running->name + strlen(running->name) - running->variant_length : "";
-    vf_own_leave();
     return variant;
 }
 
@@ -40,12 +38,12 @@ static void note_checks(void *unused) {
     (void)unused;
     if (checks_are_noted) return;
     checks_are_noted = true;
-    record->asserted = record->outcome.last_check != NULL;
+    record->asserted = vf_check_count() > 0;
 }
 
 /* What set-up asserts, now or in the calls that it deferred, is not the test's own. */
 void vf_detail_end_set_up(void) {
-    record->outcome.last_check = NULL;
+    vf_set_check_count(0);
     vf_defer(note_checks, NULL);
 }
 
@@ -83,9 +81,9 @@ void vf_run_body(vf_run *run) {
     vf_scope_guard(before_and_body, run);
     vf_end_if_forked(run->outcome.failed);
     if (running->test->source->after_each) {
-        const bool had_checked = run->outcome.last_check != NULL;
+        const unsigned checks = vf_check_count();
         vf_scope_guard(after, run);
-        if (!had_checked) run->outcome.last_check = NULL;
+        vf_set_check_count(checks);
     }
     vf_scope_clean_up();
     note_checks(NULL);

@@ -36,6 +36,11 @@ void *vf_alloc(size_t size);
 /* Formatted text in such memory. */
 char *vf_format(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 
+/* For a fake that calls the user's code, such as a timer's callback. The calls to libc in
+ * function(context) count as the user's, even if a redirected call led to the fake. Hold no lock.
+ */
+void vf_call_out(void (*function)(void *context), void *context);
+
 /* ---- The verdict ---- */
 
 /* vf_fail(format, ...) fails the test and ends it. On another thread it fails the test and returns.

@@ -31,7 +31,6 @@ static void end_innermost(vf_text *printed) {
 }
 
 void vf_captures_abandon(void) {
-    vf_own_enter();
     while (innermost) {
         FILE *stream = innermost->stream;
         vf_text printed = {0};
@@ -39,7 +38,6 @@ void vf_captures_abandon(void) {
         fputs(vf_text_chars(&printed), stream);
         vf_text_free(&printed);
     }
-    vf_own_leave();
 }
 
 static void end_abandoned(void *unused) {
@@ -48,34 +46,24 @@ static void end_abandoned(void *unused) {
 }
 
 void vf_detail_capture_begin(FILE *stream) {
-    vf_own_enter();
     fflush(stream);
     FILE *file = tmpfile();
     const int original = file ? dup(fileno(stream)) : -1;
     if (original < 0) {
         const int cause = errno;
         if (file) fclose(file);
-        vf_own_leave();
         vf_panic(VF_ERR_INVALID, "cannot capture output: %s", strerror(cause));
     }
     dup2(fileno(file), fileno(stream));
     innermost =
         VF_NEW(capture, .stream = stream, .file = file, .original = original, .outer = innermost);
     vf_defer(end_abandoned, NULL);
-    vf_own_leave();
 }
 
 const char *vf_detail_capture_end(void) {
     vf_text printed = {0};
-    vf_own_enter();
     end_innermost(&printed);
     const char *kept = vf_format("%s", vf_text_chars(&printed));
     vf_text_free(&printed);
-    vf_own_leave();
     return kept;
-}
-
-vf_detail_stop vf_detail_printed(const char *headline, const char *expected) {
-    const char *printed = vf_detail_capture_end();
-    return VF_DETAIL_EQ(headline, printed, expected);
 }

@@ -27,7 +27,6 @@ static last_words *own_words; /* in the child, whose statement may make a death 
 static void leave_child(void) { _exit(1); }
 
 bool vf_detail_death_fork(void) {
-    vf_own_enter();
     shared = vf_shared_new(sizeof *shared);
     entries = vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
     first_entry = entries->used;
@@ -47,13 +46,11 @@ bool vf_detail_death_fork(void) {
                                     .panics_abort = true,
                                     .on_leave = leave_child});
     }
-    vf_own_leave();
     return pid == 0;
 }
 
 void vf_detail_death_survived(void) {
     own_words->survived = true;
-    vf_own_enter();
     _exit(0);
 }
 
@@ -83,21 +80,16 @@ static void explain(vf_text *details, vf_child_end expected_end, int code, const
     vf_text_add_lines(details, "  | ", child.output.items, child.output.count);
 }
 
-vf_detail_stop vf_detail_died(const char *headline, vf_death death, int code, const char *message) {
-    vf_assertion_begin(headline);
-    vf_text details = {0};
+void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem) {
     if (child.pid < 0) {
-        vf_text_printf(&details, "cannot start a process: %s", strerror(start_errno));
+        vf_text_printf(problem, "cannot start a process: %s", strerror(start_errno));
     } else {
         vf_child_wait(&child, NULL);
-        explain(&details, death == VF_DEATH_BY_SIGNAL ? VF_CHILD_SIGNALLED : VF_CHILD_EXITED, code,
+        explain(problem, by_signal ? VF_CHILD_SIGNALLED : VF_CHILD_EXITED, code,
                 message ? message : "");
     }
     vf_text_free(&child.output);
     vf_shared_free(shared, sizeof *shared);
-    vf_own_leave();
     vf_death_log_replay(entries, first_entry);
-    vf_own_enter();
     if (!vf_death_depth()) vf_shared_free(entries, VF_DEATH_LOG_SIZE);
-    return details.count ? vf_assertion_fail(headline, &details) : vf_assertion_pass();
 }

@@ -35,7 +35,7 @@ const atomic_bool *vf_interrupt_flag(void) { return interrupted; }
 bool vf_interrupted(void) { return *interrupted || vf_keeper_must_stop(); }
 
 void vf_run_explain_signal(const vf_run *run, int signal, vf_text *cause) {
-    if (signal == SIGABRT && run->outcome.ended_by_panic) return;
+    if (signal == SIGABRT && run->outcome.abort_is_explained) return;
     vf_text_add(cause, "the test crashed with ");
     vf_describe_signal(cause, signal);
     vf_text_add(cause, run->overflowed_stack ? ": stack overflow\n" : "\n");

@@ -1,7 +1,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "core/platform.h"
+#include "port/platform.h"
 
 _Static_assert(sizeof(size_t) == sizeof(long) && sizeof(ptrdiff_t) == sizeof(long),
                "z and t become l");

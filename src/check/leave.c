@@ -1,0 +1,101 @@
+/* The jumps that leave a test early, and the places that they can land. */
+#include <stdlib.h>
+
+#include "check/scope.h"
+
+VF_THREAD_LOCAL vf_jumps vf_thread_jumps;
+
+static unsigned traps_on_all_threads;
+static vf_panic_handler handler_before_traps;
+
+vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler) {
+    vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
+    trap->own_depth = vf_own_depth;
+    trap->outer = vf_thread_jumps.trap;
+    vf_lock_library();
+    if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(handler);
+    vf_unlock_library();
+    return vf_thread_jumps.trap = trap;
+}
+
+void vf_jumps_unwind_to(vf_jumps earlier) {
+    vf_thread_jumps.guard = earlier.guard;
+    for (vf_panic_trap *trap; (trap = vf_thread_jumps.trap) && trap != earlier.trap;) {
+        vf_thread_jumps.trap = trap->outer;
+        vf_heap_free(trap);
+        vf_lock_library();
+        if (--traps_on_all_threads == 0) vf_set_panic_handler(handler_before_traps);
+        vf_unlock_library();
+    }
+}
+
+bool vf_scope_guard(void (*function)(void *context), void *context) {
+    jmp_buf guard;
+    jmp_buf *const outer = vf_thread_jumps.guard;
+    const unsigned own_depth = vf_own_depth;
+    volatile bool returned = false;
+    if (setjmp(guard) == 0) {
+        vf_thread_jumps.guard = &guard;
+        vf_own_depth = 0;
+        function(context);
+        returned = true;
+    }
+    vf_own_depth = own_depth;
+    vf_thread_jumps.guard = outer;
+    return returned;
+}
+
+#if defined(__x86_64__) || defined(__i386__)
+__attribute__((force_align_arg_pointer)) /* VF_DETAIL_STOP calls it from an asm statement */
+#endif
+void vf_detail_leave(void) {
+    if (vf_current.outcome) vf_current.outcome->cut_short = true;
+    vf_jumps_unwind_to((vf_jumps){.guard = vf_thread_jumps.guard});
+    if (vf_thread_jumps.guard) longjmp(*vf_thread_jumps.guard, 1);
+    vf_own_depth = 0;
+    if (vf_current.on_leave) vf_current.on_leave();
+    abort();
+}
+
+bool vf_stop_test(void) {
+    if (vf_is_test_thread && !vf_current.debugging) vf_detail_leave();
+    return vf_is_test_thread;
+}
+
+vf_detail_stop vf_stop(void) { return vf_stop_test() ? vf_detail_leave : NULL; }
+
+void vf_end_test_now(void) {
+    if (vf_is_test_thread) vf_detail_leave();
+    if (vf_current.outcome) vf_current.outcome->abort_is_explained = true;
+    abort();
+}
+
+vf_detail_stop vf_detail_fail(const char *site, const char *format, ...) {
+    vf_text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    vf_record_failure(site, "%s", message.items);
+    vf_text_free(&message);
+    return vf_stop();
+}
+
+void vf_detail_skip(const char *site, const char *format, ...) {
+    vf_text reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&reason, format, arguments);
+    va_end(arguments);
+
+    if (vf_is_test_thread && !vf_current.on_leave) {
+        vf_current.outcome->skipped = true;
+        if (!vf_test_failed()) vf_remark("%s", reason.items);
+    } else {
+        vf_record_failure(site,
+                          "vf_skip(\"%s\") works only on a test's own thread, under vfake's runner",
+                          reason.items);
+    }
+    vf_text_free(&reason);
+    if (vf_is_test_thread) vf_detail_leave();
+}

@@ -1,0 +1,26 @@
+/* A test's beginning and end. */
+#include "check/scope.h"
+
+static vf_panic_handler handler_before_test;
+
+void vf_scope_begin(const vf_scope *scope) {
+    vf_current = *scope;
+    vf_is_test_thread = true;
+    vf_scope_serial++;
+    vf_clean_up_only_newer(true);
+    handler_before_test = vf_set_panic_handler(vf_on_panic);
+}
+
+void vf_scope_end(void) {
+    vf_set_panic_handler(handler_before_test);
+    vf_scope_serial++;
+    vf_clean_up_only_newer(false);
+    vf_is_test_thread = false;
+    vf_current = (vf_scope){0};
+}
+
+void vf_scope_detach(const vf_scope *scope) {
+    vf_jumps_unwind_to((vf_jumps){0});
+    vf_current = *scope;
+    vf_is_test_thread = true;
+}

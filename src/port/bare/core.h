@@ -1,0 +1,55 @@
+#ifndef VFAKE_PORT_BARE_CORE_H
+#define VFAKE_PORT_BARE_CORE_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <vfake/bare.h>
+
+#define VF_SINGLE_THREADED true
+#define VF_SMALL_MEMORY true
+#define VF_THREAD_LOCAL
+
+__attribute__((weak)) __typeof__(vf_rtos_lock) vf_rtos_lock, vf_rtos_unlock;
+
+static inline void vf_scheduler_lock(void) {
+    if (vf_rtos_lock) vf_rtos_lock();
+}
+
+static inline void vf_scheduler_unlock(void) {
+    if (vf_rtos_unlock) vf_rtos_unlock();
+}
+
+/* Every lock is the RTOS's one lock. */
+typedef struct vf_lock {
+    char unused;
+} vf_lock;
+
+#define VF_LOCK_INIT \
+    { 0 }
+
+static inline void vf_lock_acquire(vf_lock *lock) {
+    (void)lock;
+    vf_scheduler_lock();
+}
+
+static inline void vf_lock_release(vf_lock *lock) {
+    (void)lock;
+    vf_scheduler_unlock();
+}
+
+static inline void vf_core_around_fork(void (*before)(void), void (*after)(void)) {
+    (void)before;
+    (void)after;
+}
+
+/* Going through stdio would cost 3 KB of flash. */
+static inline void vf_write_error(const char *text) { write(STDERR_FILENO, text, strlen(text)); }
+
+/* vsnprintf, with the length modifiers z, t and j, which newlib is often built without. */
+int vf_vsnprintf(char *out, size_t size, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
+
+#endif

@@ -1,0 +1,3 @@
+#include "port/own.h"
+
+VF_THREAD_LOCAL unsigned vf_own_depth;

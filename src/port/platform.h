@@ -1,0 +1,28 @@
+/* What the core needs from a platform. Each platform's core.h defines these:
+ *
+ *     VF_THREAD_LOCAL      marks a variable that each thread has for itself
+ *     VF_SINGLE_THREADED   is true only while the process has one thread
+ *     VF_SMALL_MEMORY      is a constant that says whether buffers should be small
+ *     vf_lock, VF_LOCK_INIT, vf_lock_acquire, vf_lock_release
+ *     vf_scheduler_lock, vf_scheduler_unlock   keep out tasks that VF_SINGLE_THREADED cannot see
+ *     vf_core_around_fork(before, after)       calls `after` in both the parent and the child
+ *     vf_write_error(text)
+ */
+#ifndef VFAKE_PORT_PLATFORM_H
+#define VFAKE_PORT_PLATFORM_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#include <vfake/detail/platform.h>
+
+#if VF_PLATFORM_POSIX
+#include "port/posix/core.h"
+#else
+#include "port/bare/core.h"
+#endif
+
+#define VF_BARE_METAL VF_PLATFORM_BARE
+
+#endif

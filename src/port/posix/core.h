@@ -1,0 +1,59 @@
+#ifndef VFAKE_PORT_POSIX_CORE_H
+#define VFAKE_PORT_POSIX_CORE_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Defining VF_POSIX_ONLY builds for Linux as for any other POSIX system. */
+#if defined(__linux__) && !defined(VF_POSIX_ONLY)
+#define VF_LINUX_EXTRAS 1
+#else
+#define VF_LINUX_EXTRAS 0
+#endif
+
+#if VF_LINUX_EXTRAS && __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define VF_SINGLE_THREADED __libc_single_threaded
+#else
+#define VF_SINGLE_THREADED false
+#endif
+
+#define VF_SMALL_MEMORY false
+#define VF_THREAD_LOCAL _Thread_local
+
+/* The lock costs nothing until the process has a second thread, so never start one while holding
+ * it. */
+typedef struct vf_lock {
+    pthread_mutex_t mutex;
+    bool taken;
+} vf_lock;
+
+#define VF_LOCK_INIT \
+    { .mutex = PTHREAD_MUTEX_INITIALIZER }
+
+static inline void vf_lock_acquire(vf_lock *lock) {
+    if (VF_SINGLE_THREADED) return;
+    pthread_mutex_lock(&lock->mutex);
+    lock->taken = true;
+}
+
+static inline void vf_lock_release(vf_lock *lock) {
+    if (!lock->taken) return;
+    lock->taken = false;
+    pthread_mutex_unlock(&lock->mutex);
+}
+
+static inline void vf_scheduler_lock(void) {}
+
+static inline void vf_scheduler_unlock(void) {}
+
+static inline void vf_core_around_fork(void (*before)(void), void (*after)(void)) {
+    pthread_atfork(before, after, after);
+}
+
+static inline void vf_write_error(const char *text) { fputs(text, stderr); }
+
+#define vf_vsnprintf vsnprintf
+
+#endif
