@@ -1,85 +1,89 @@
-/* What every operation begins and ends with: the clock, the lock, failures and the listener. */
-#include "fake.h"
+#include "call.h"
 
-#include <string.h>
+const vf_operation vf_fscall_operations[FS_OP_COUNT] = {
+    [FS_OP_READ] = {"fs.read", EIO, true},
+    [FS_OP_SEEK] = {"fs.seek", EIO, true},
+    [FS_OP_SYNC] = {"fs.sync", EIO, true},
+    [FS_OP_CLOSE] = {"fs.close", EIO, true},
+    [FS_OP_STAT] = {"fs.stat", EIO, true},
+    [FS_OP_READLINK] = {"fs.readlink", EIO, true},
+    [FS_OP_LIST] = {"fs.list", EIO, true},
+    [FS_OP_CHMOD] = {"fs.chmod", EIO, true},
+    [FS_OP_SET_MODIFIED] = {"fs.set_modified", EIO, true},
+    [FS_OP_OPEN] = {"fs.open", EIO, true},
+    [FS_OP_WRITE] = {"fs.write", ENOSPC, true},
+    [FS_OP_TRUNCATE] = {"fs.truncate", EIO, true},
+    [FS_OP_MKDIR] = {"fs.mkdir", ENOSPC, true},
+    [FS_OP_RMDIR] = {"fs.rmdir", EIO, true},
+    [FS_OP_UNLINK] = {"fs.unlink", EIO, true},
+    [FS_OP_RENAME] = {"fs.rename", EIO, true},
+    [FS_OP_LINK] = {"fs.link", ENOSPC, true},
+    [FS_OP_SYMLINK] = {"fs.symlink", ENOSPC, true}};
 
-const vf_operation vf_fs_operations[VF_FS_OP_COUNT] = {
-    [VF_FS_OP_READ] = {"fs.read", EIO, true},
-    [VF_FS_OP_SEEK] = {"fs.seek", EIO, true},
-    [VF_FS_OP_SYNC] = {"fs.sync", EIO, true},
-    [VF_FS_OP_CLOSE] = {"fs.close", EIO, true},
-    [VF_FS_OP_STAT] = {"fs.stat", EIO, true},
-    [VF_FS_OP_READLINK] = {"fs.readlink", EIO, true},
-    [VF_FS_OP_LIST] = {"fs.list", EIO, true},
-    [VF_FS_OP_CHMOD] = {"fs.chmod", EIO, true},
-    [VF_FS_OP_SET_MODIFIED] = {"fs.set_modified", EIO, true},
-    [VF_FS_OP_OPEN] = {"fs.open", EIO, true},
-    [VF_FS_OP_WRITE] = {"fs.write", ENOSPC, true},
-    [VF_FS_OP_TRUNCATE] = {"fs.truncate", EIO, true},
-    [VF_FS_OP_MKDIR] = {"fs.mkdir", ENOSPC, true},
-    [VF_FS_OP_RMDIR] = {"fs.rmdir", EIO, true},
-    [VF_FS_OP_UNLINK] = {"fs.unlink", EIO, true},
-    [VF_FS_OP_RENAME] = {"fs.rename", EIO, true},
-    [VF_FS_OP_LINK] = {"fs.link", ENOSPC, true},
-    [VF_FS_OP_SYMLINK] = {"fs.symlink", ENOSPC, true}};
-
-int64_t vf_fake_fs_now(const vf_fake_fs *fake) {
+int64_t vf_volume_now(const vf_fake_fs *fake) {
     const int64_t year_2000 = 946684800 * VF_SECOND;
     return fake->options.clock.impl ? vf_clock_wall(fake->options.clock) : year_2000;
 }
 
-static inline void enter_fs_call(vf_fs_call *call, vf_fake_fs *fake, vf_fs_op op) {
+static inline void enter_fs_call(fs_call *call, vf_fake_fs *fake, fs_op op) {
     call->fake = fake;
+    call->file = NULL;
     call->change.kind = 0;
-    call->now = op >= VF_FS_OP_OPEN ? vf_fake_fs_now(fake) : 0;
-    vf_own_lock(fake->lock);
-    fake->was_used = true;
+    call->now = op >= FS_OP_OPEN ? vf_volume_now(fake) : 0;
+    vf_fakes_lock();
+    fake->status.was_used = true;
 }
 
-static const char *fs_op_name(vf_fs_op op) { return vf_fs_operations[op].label + strlen("fs."); }
+static const char *fs_op_name(fs_op op) {
+    return vf_fscall_operations[op].label + sizeof "fs." - 1;
+}
 
-int vf_fs_call_begin(vf_fs_call *call, vf_fs self, vf_fs_op op, const char *path,
-                     const char *other) {
+static int check_failures(vf_fake_fs *fake, fs_op op, const char *path, const char *other) {
+    const int error = vf_failures_check_paths(&fake->failures, op, path, other);
+    fake->status.limit_was_hit |= error != 0;
+    return error;
+}
+
+int vf_fscall_begin(fs_call *call, vf_fs self, fs_op op, const char *path, const char *other) {
     vf_fake_fs *fake = VF_PROVIDER(vf_fake_fs, self);
     enter_fs_call(call, fake, op);
-    if (!vf_fake_fs_is_live(fake, self.handle)) {
-        vf_own_unlock(fake->lock);
+    if (!volume_is_live(fake, self.handle)) {
+        vf_fakes_unlock();
         vf_panic(VF_ERR_DISPOSED, "%s on a fake vf_fs, which is disposed%s", fs_op_name(op),
-                 fake->lock == &fake->own_lock ? ""
-                                               : ": a crash state lasts for one round of its loop");
+                 fake->borrowed ? ": a crash state lasts for one round of its loop" : "");
     }
-    call->direct = self.handle % 2;
-    return call->direct ? 0 : vf_failures_check_paths(&fake->failures, op, path, other);
+    call->direct = self.handle & FS_BYPASS;
+    return call->direct ? 0 : check_failures(fake, op, path, other);
 }
 
-int vf_file_call_begin(vf_fs_call *call, vf_file self, vf_fs_op op) {
-    vf_fake_fs *fake = vf_fake_fs_of_file(vf_file_as_resource(self));
+int vf_fscall_begin_on_file(fs_call *call, vf_file self, fs_op op) {
+    vf_fake_fs *fake = volume_of_file(vf_file_as_resource(self));
     enter_fs_call(call, fake, op);
-    call->file = vf_open_file_find(fake, self.handle);
+    call->file = find_open_file(&fake->files, self.handle);
     if (!call->file) {
-        vf_own_unlock(fake->lock);
+        vf_fakes_unlock();
         vf_panic(VF_ERR_DISPOSED, "%s on a fake vf_file, which is disposed: it was closed",
                  fs_op_name(op));
     }
-    call->direct = call->file->direct || (self.handle & VF_FILE_BYPASS);
+    call->direct = call->file->direct || (self.handle & FS_BYPASS);
     if (call->direct) return 0;
-    return vf_failures_check_paths(&fake->failures, op, call->file->path.items, NULL);
+    return check_failures(fake, op, call->file->path, NULL);
 }
 
-void vf_fs_note(vf_fs_call *call, const vf_inode *inode, vf_step *step) {
-    vf_fake_fs *fake = call->fake;
-    if (fake->options.on_change && !call->direct) call->change = step->change;
-    if (!fake->journal.start) return;
+fs_inode *vf_fscall_change(fs_call *call, fs_inode *inode, fs_step *step) {
     step->time = call->now;
-    step->inode = inode->id;
-    step->type = inode->type;
-    step->mode = inode->mode;
-    vf_journal_add(&fake->journal, step);
+    if (call->fake->options.on_change && !call->direct && !step->has_failed)
+        call->change = step->change;
+    return vf_volume_take_step(call->fake, step, inode);
 }
 
-int vf_fs_call_end(vf_fs_call *call, int result) {
-    const vf_fake_fs *fake = call->fake;
-    vf_own_unlock(fake->lock);
+int vf_fscall_end(fs_call *call, int result) {
+    vf_fake_fs *fake = call->fake;
+    if (volume_is_in_child(fake)) {
+        vf_volume_log_status(fake);
+        if (call->file) vf_volume_log_file(fake, call->file, false);
+    }
+    vf_fakes_unlock();
     if (call->change.kind) fake->options.on_change(&call->change, fake->options.context);
     return result;
 }

@@ -3,33 +3,28 @@
 
 enum { SET_GROUP_ID = 02000 };
 
-static int permit_change(const vf_fs_call *call, const vf_place *place) {
-    return vf_fs_permit(call, place->folder, VF_MAY_WRITE | VF_MAY_SEARCH);
+static int permit_change(const fs_call *call, const fs_place *place) {
+    return permit_access(call, place->folder, FS_MAY_WRITE | FS_MAY_SEARCH);
 }
 
-static void set_place(const vf_fs_call *call, const vf_place *place, vf_inode *inode) {
-    vf_tree *tree = call->fake->tree;
-    place->folder->modified = call->now;
-    vf_tree_collect(tree, vf_folder_set(tree, place->folder, &place->name, inode));
-}
-
-int vf_place_create(vf_fs_call *call, vf_place *place, vf_fs_change change, unsigned mode) {
+int vf_place_create(fs_call *call, fs_place *place, vf_fs_change change, unsigned mode) {
     const int error = permit_change(call, place);
     if (error) return error;
     const vf_file_type type = change.kind == VF_FS_CREATE  ? VF_REGULAR_FILE
                               : change.kind == VF_FS_MKDIR ? VF_FOLDER
                                                            : VF_SYMLINK;
     if (type == VF_FOLDER) mode |= place->folder->mode & SET_GROUP_ID;
-    vf_tree *tree = call->fake->tree;
-    place->inode = vf_tree_add(tree, tree->last_id + 1, type, mode, change.from);
-    place->inode->modified = call->now;
-    VF_FS_NOTE(call, place->inode, .change = change, .added = vf_place_name(place));
-    set_place(call, place, place->inode);
+    place->inode = vf_fscall_change(call, NULL,
+                                    &(fs_step){.change = change,
+                                               .inode = call->fake->tree->last_id + 1,
+                                               .type = type,
+                                               .mode = (uint16_t)mode,
+                                               .added = place_step_name(place)});
     return 0;
 }
 
-static int find_empty_place(const vf_fs_call *call, const char *path, bool for_folder,
-                            vf_place *place) {
+static int find_empty_place(const fs_call *call, const char *path, bool for_folder,
+                            fs_place *place) {
     int error = vf_place_find(call, path, place);
     if (!error) error = vf_place_look(call, place);
     if (error) return error;
@@ -38,97 +33,94 @@ static int find_empty_place(const vf_fs_call *call, const char *path, bool for_f
 }
 
 static int fake_mkdir_with(vf_fs self, const char *path, unsigned mode) {
-    vf_fs_call call;
-    vf_place place;
-    int error = vf_fs_call_begin(&call, self, VF_FS_OP_MKDIR, path, NULL);
+    fs_call call;
+    fs_place place;
+    int error = vf_fscall_begin(&call, self, FS_OP_MKDIR, path, NULL);
     if (!error) error = find_empty_place(&call, path, true, &place);
     if (!error)
         error =
             vf_place_create(&call, &place, (vf_fs_change){VF_FS_MKDIR, .path = path}, mode & 01755);
-    return vf_fs_call_end(&call, error);
+    return vf_fscall_end(&call, error);
 }
 
 static int fake_mkdir(vf_fs self, const char *path) { return fake_mkdir_with(self, path, 0777); }
 
 static int fake_symlink(vf_fs self, const char *target, const char *path) {
-    vf_fs_call call;
-    vf_place place;
-    int error = vf_fs_call_begin(&call, self, VF_FS_OP_SYMLINK, path, NULL);
+    fs_call call;
+    fs_place place;
+    int error = vf_fscall_begin(&call, self, FS_OP_SYMLINK, path, NULL);
     if (!error) error = vf_path_check(target);
     if (!error) error = find_empty_place(&call, path, false, &place);
     if (!error)
         error = vf_place_create(&call, &place, (vf_fs_change){VF_FS_SYMLINK, path, .from = target},
                                 0777);
-    return vf_fs_call_end(&call, error);
+    return vf_fscall_end(&call, error);
 }
 
 static int fake_link(vf_fs self, const char *from, const char *to) {
-    vf_fs_call call;
-    vf_place source, place;
-    int error = vf_fs_call_begin(&call, self, VF_FS_OP_LINK, from, to);
+    fs_call call;
+    fs_place source, place;
+    int error = vf_fscall_begin(&call, self, FS_OP_LINK, from, to);
     if (!error) error = vf_path_resolve(&call, from, false, &source);
     if (!error) error = find_empty_place(&call, to, false, &place);
     if (!error) error = permit_change(&call, &place);
     if (!error && source.inode->type == VF_FOLDER) error = -EPERM;
-    if (!error) {
-        VF_FS_NOTE(&call, source.inode, .change = {VF_FS_LINK, to, .from = from},
-                   .added = vf_place_name(&place));
-        set_place(&call, &place, source.inode);
-    }
-    return vf_fs_call_end(&call, error);
+    if (!error)
+        vf_fscall_change(
+            &call, source.inode,
+            &(fs_step){.change = {VF_FS_LINK, to, .from = from}, .added = place_step_name(&place)});
+    return vf_fscall_end(&call, error);
 }
 
-static int look_for_existing(const vf_fs_call *call, vf_place *place) {
+static int look_for_existing(const fs_call *call, fs_place *place) {
     const int error = vf_place_look(call, place);
     return error || place->inode ? error : -ENOENT;
 }
 
-static int permit_removal(const vf_fs_call *call, const vf_place *place, bool as_folder) {
+static int permit_removal(const fs_call *call, const fs_place *place, bool as_folder) {
     const int error = permit_change(call, place);
     if (error || (place->inode->type == VF_FOLDER) == as_folder) return error;
     return as_folder ? -ENOTDIR : -EISDIR;
 }
 
-static int require_no_names(const vf_inode *inode) {
+static int require_no_names(const fs_inode *inode) {
     return inode && inode->type == VF_FOLDER && inode->name_count > 0 ? -ENOTEMPTY : 0;
 }
 
 static int remove_name(vf_fs self, const char *path, bool as_folder) {
     static const int rmdir_errors[] = {
-        [VF_LAST_DOT] = -EINVAL, [VF_LAST_DOTS] = -ENOTEMPTY, [VF_LAST_ROOT] = -EBUSY};
-    vf_fs_call call;
-    vf_place place;
-    int error =
-        vf_fs_call_begin(&call, self, as_folder ? VF_FS_OP_RMDIR : VF_FS_OP_UNLINK, path, NULL);
+        [FS_LAST_DOT] = -EINVAL, [FS_LAST_DOTS] = -ENOTEMPTY, [FS_LAST_ROOT] = -EBUSY};
+    fs_call call;
+    fs_place place;
+    int error = vf_fscall_begin(&call, self, as_folder ? FS_OP_RMDIR : FS_OP_UNLINK, path, NULL);
     if (!error) error = vf_place_find(&call, path, &place);
-    if (!error && place.last != VF_LAST_NAME)
+    if (!error && place.last != FS_LAST_NAME)
         error = as_folder ? rmdir_errors[place.last] : -EISDIR;
     if (!error) error = look_for_existing(&call, &place);
     if (!error && !as_folder && place.has_slash)
         error = place.inode->type == VF_FOLDER ? -EISDIR : -ENOTDIR;
     if (!error) error = permit_removal(&call, &place, as_folder);
     if (!error) error = require_no_names(place.inode);
-    if (!error) {
-        VF_FS_NOTE(&call, place.inode,
-                   .change = {as_folder ? VF_FS_RMDIR : VF_FS_UNLINK, .path = path},
-                   .removed = vf_place_name(&place));
-        set_place(&call, &place, NULL);
-    }
-    return vf_fs_call_end(&call, error);
+    if (!error)
+        vf_fscall_change(
+            &call, place.inode,
+            &(fs_step){.change = {as_folder ? VF_FS_RMDIR : VF_FS_UNLINK, .path = path},
+                       .removed = place_step_name(&place)});
+    return vf_fscall_end(&call, error);
 }
 
 static int fake_rmdir(vf_fs self, const char *path) { return remove_name(self, path, true); }
 
 static int fake_unlink(vf_fs self, const char *path) { return remove_name(self, path, false); }
 
-static bool lies_within(const vf_inode *folder, const vf_inode *ancestor) {
+static bool lies_within(const fs_inode *folder, const fs_inode *ancestor) {
     if (!ancestor || ancestor->type != VF_FOLDER) return false;
     while (folder != ancestor && folder != folder->parent) folder = folder->parent;
     return folder == ancestor;
 }
 
-static int check_rename(const vf_fs_call *call, vf_place *from, vf_place *to) {
-    if (from->last != VF_LAST_NAME || to->last != VF_LAST_NAME) return -EBUSY;
+static int check_rename(const fs_call *call, fs_place *from, fs_place *to) {
+    if (from->last != FS_LAST_NAME || to->last != FS_LAST_NAME) return -EBUSY;
     int error = look_for_existing(call, from);
     if (!error) error = vf_place_look(call, to);
     if (error) return error;
@@ -140,29 +132,28 @@ static int check_rename(const vf_fs_call *call, vf_place *from, vf_place *to) {
 
     error = permit_change(call, from);
     if (!error) error = to->inode ? permit_removal(call, to, is_folder) : permit_change(call, to);
-    if (!error && is_folder && from->folder != to->folder) /* its ".." changes */
-        error = vf_fs_permit(call, from->inode, VF_MAY_WRITE);
+    if (!error && is_folder && from->folder != to->folder) /* Its ".." changes. */
+        error = permit_access(call, from->inode, FS_MAY_WRITE);
     return error ? error : require_no_names(to->inode);
 }
 
 static int fake_rename(vf_fs self, const char *from_path, const char *to_path) {
-    vf_fs_call call;
-    vf_place from, to;
-    int error = vf_fs_call_begin(&call, self, VF_FS_OP_RENAME, from_path, to_path);
+    fs_call call;
+    fs_place from, to;
+    int error = vf_fscall_begin(&call, self, FS_OP_RENAME, from_path, to_path);
     if (!error) error = vf_place_find(&call, from_path, &from);
     if (!error) error = vf_place_find(&call, to_path, &to);
     if (!error) error = check_rename(&call, &from, &to);
-    if (!error && from.inode != to.inode) {
-        VF_FS_NOTE(&call, from.inode, .change = {VF_FS_RENAME, to_path, .from = from_path},
-                   .added = vf_place_name(&to), .removed = vf_place_name(&from),
-                   .replaced = to.inode ? to.inode->id : 0);
-        set_place(&call, &to, from.inode);
-        set_place(&call, &from, NULL);
-    }
-    return vf_fs_call_end(&call, error);
+    if (!error && from.inode != to.inode)
+        vf_fscall_change(&call, from.inode,
+                         &(fs_step){.change = {VF_FS_RENAME, to_path, .from = from_path},
+                                    .added = place_step_name(&to),
+                                    .removed = place_step_name(&from),
+                                    .replaced = to.inode ? to.inode->id : 0});
+    return vf_fscall_end(&call, error);
 }
 
-void vf_fake_fs_provide_names(vf_fake_fs *fake) {
+void vf_volume_provide_names(vf_fake_fs *fake) {
     fake->impl.mkdir = fake_mkdir;
     fake->impl.mkdir_with = fake_mkdir_with;
     fake->impl.symlink = fake_symlink;

@@ -1,10 +1,28 @@
-/* From an inode back to its absolute path. */
+/* The methods that give names back: absolute paths, a symlink's target and a folder's list. */
 #include "walk.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+static int store_text(const char *text, char *buffer, size_t size) {
+    const size_t length = strlen(text);
+    if (length >= size) return -ERANGE;
+    memcpy(buffer, text, length + 1);
+    return (int)length;
+}
+
+static int fake_readlink(vf_fs self, const char *path, char *buffer, size_t size) {
+    fs_call call;
+    fs_place place;
+    int result = vf_fscall_begin_at(&call, self, FS_OP_READLINK, path, false, &place);
+    if (!result)
+        result = place.inode->type == VF_SYMLINK ? store_text(place.inode->target, buffer, size)
+                                                 : -EINVAL;
+    return vf_fscall_end(&call, result);
+}
+
 /* Stores the path of `name` in `folder`, or of the folder itself if the name is empty. */
-static int store_path(const vf_inode *folder, vf_filename name, char *buffer, size_t size) {
+static int store_path(const fs_inode *folder, fs_filename name, char *buffer, size_t size) {
     char path[VF_PATH_SIZE], *const end = path + sizeof path - 1, *start = end;
     if (folder->links == 0) return -ENOENT;
     for (;; folder = folder->parent) {
@@ -14,39 +32,72 @@ static int store_path(const vf_inode *folder, vf_filename name, char *buffer, si
             *--start = '/';
         }
         if (folder == folder->parent) break;
-        name = vf_entry_filename(folder->own_name);
+        name = entry_filename(folder->own_name);
     }
     if (start == end) *--start = '/';
     *end = '\0';
-    const size_t length = (size_t)(end - start);
-    if (length >= size) return -ERANGE;
-    memcpy(buffer, start, length + 1);
-    return (int)length;
+    return store_text(start, buffer, size);
 }
 
 static int fake_real_path(vf_fs self, const char *path, char *buffer, size_t size) {
-    vf_fs_call call;
-    vf_place place;
-    int result = vf_fs_call_begin(&call, self, VF_FS_OP_STAT, path, NULL);
-    if (!result) result = vf_path_resolve(&call, path, true, &place);
+    fs_call call;
+    fs_place place;
+    int result = vf_fscall_begin_at(&call, self, FS_OP_STAT, path, true, &place);
     if (!result)
         result = place.inode->type == VF_FOLDER
-                     ? store_path(place.inode, (vf_filename){0}, buffer, size)
+                     ? store_path(place.inode, (fs_filename){0}, buffer, size)
                      : store_path(place.folder, place.name, buffer, size);
-    return vf_fs_call_end(&call, result);
+    return vf_fscall_end(&call, result);
 }
 
 static int fake_folder_path(vf_file self, char *buffer, size_t size) {
-    vf_fs_call call;
-    int result = vf_file_call_begin(&call, self, VF_FS_OP_STAT);
-    const vf_inode *inode = call.file->inode;
+    fs_call call;
+    int result = vf_fscall_begin_on_file(&call, self, FS_OP_STAT);
+    const fs_inode *inode = call.file->inode;
     if (!result)
         result =
-            inode->type == VF_FOLDER ? store_path(inode, (vf_filename){0}, buffer, size) : -ENOTDIR;
-    return vf_fs_call_end(&call, result);
+            inode->type == VF_FOLDER ? store_path(inode, (fs_filename){0}, buffer, size) : -ENOTDIR;
+    return vf_fscall_end(&call, result);
 }
 
-void vf_fake_fs_provide_paths(vf_fake_fs *fake) {
+static int compare_listed_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Gives one block that holds the pointers, a NULL, and then the names. */
+static char **sorted_names(fs_tree *tree, fs_inode *folder) {
+    size_t size = (folder->name_count + 1) * sizeof(char *), count = 0;
+    for (const fs_folder_entry *entry = NULL; (entry = vf_folder_next(tree, folder, entry));)
+        size += entry->length + 1U;
+    char **names = vf_heap_allocate(size), *end = (char *)(names + folder->name_count + 1);
+    for (const fs_folder_entry *entry = NULL; (entry = vf_folder_next(tree, folder, entry));) {
+        names[count++] = memcpy(end, entry->name, entry->length + 1U);
+        end += entry->length + 1U;
+    }
+    names[count] = NULL;
+    qsort(names, count, sizeof *names, compare_listed_names);
+    return names;
+}
+
+static int fake_list(vf_fs self, const char *path, vf_name_visitor visit, void *context) {
+    fs_call call;
+    fs_place place;
+    int result = vf_fscall_begin(&call, self, FS_OP_LIST, path, NULL);
+    if (!result) result = vf_path_check_for_open(&call, path);
+    if (!result) result = vf_path_resolve(&call, path, true, &place);
+    if (!result && place.inode->type != VF_FOLDER) result = -ENOTDIR;
+    if (!result) result = permit_access(&call, place.inode, FS_MAY_READ);
+    if (result) return vf_fscall_end(&call, result);
+    char **names = sorted_names(call.fake->tree, place.inode);
+    vf_fscall_end(&call, 0);
+    for (char **name = names; *name && result == 0; name++) result = visit(*name, context);
+    vf_heap_free(names);
+    return result;
+}
+
+void vf_volume_provide_paths(vf_fake_fs *fake) {
+    fake->impl.readlink = fake_readlink;
+    fake->impl.list = fake_list;
     fake->impl.real_path = fake_real_path;
     fake->files.impl.folder_path = fake_folder_path;
 }

@@ -1,5 +1,5 @@
 /* The tree as text. It uses only the direct resource. */
-#include "fake.h"
+#include "volume.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -68,7 +68,7 @@ const char *vf_fake_fs_tree(vf_fake_fs *fake) {
     return text;
 }
 
-void vf_fake_fs_add_tree(vf_fake_fs *fake, vf_text *report) {
+void vf_volume_add_tree(vf_fake_fs *fake, vf_text *report) {
     enum { LINES_SHOWN = 30 };
     const char *tree = vf_fake_fs_tree(fake), *end = tree;
     for (int line = 0; line < LINES_SHOWN && *end; line++) end = strchr(end, '\n') + 1;

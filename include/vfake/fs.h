@@ -12,7 +12,7 @@
 
 VF_DETAIL_BEGIN_C
 
-typedef enum vf_file_type {
+typedef enum VF_DETAIL_ENUM32 vf_file_type {
     VF_REGULAR_FILE = 1,
     VF_FOLDER,
     VF_SYMLINK,
@@ -35,7 +35,11 @@ typedef struct vf_space {
 
 /* ---- An open file, or folder ---- */
 
-typedef enum vf_seek_origin { VF_SEEK_SET, VF_SEEK_CUR, VF_SEEK_END } vf_seek_origin;
+typedef enum VF_DETAIL_ENUM32 vf_seek_origin {
+    VF_SEEK_SET,
+    VF_SEEK_CUR,
+    VF_SEEK_END
+} vf_seek_origin;
 
 /* read, write    The count, which may be short; a read gives 0 at the end of the file.
  * pread, pwrite  The same at an offset, leaving the position. With VF_OPEN_APPEND, pwrite appends.
@@ -137,8 +141,8 @@ enum { VF_NAME_MAX = 255, VF_PATH_SIZE = 4096 };
 /* The kernel's file system, with relative paths starting at `folder`. It is no sandbox: ".." and
  * absolute paths lead out. Gives 0 or a negative errno; -EINVAL for a null factory.
  *
- * It and its files are resources of the factory, which gains two pools with each call. Dispose it
- * after its files, or free the factory. Descriptors are closed on exec. */
+ * It and its files are resources of the factory. Dispose it after its files, or free the factory.
+ * Descriptors are closed on exec. */
 int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out);
 
 /* ---- Helpers, for any provider. Each gives 0 or a negative errno, and retries after -EINTR. ----

@@ -119,5 +119,5 @@ vf_file_pool *vf_system_file_pool(vf_factory *factory) {
                                       .set_modified = system_file_set_modified,
                                       .folder_path = system_folder_path};
     return VF_POOL(factory, vf_file, .impl = &impl, .object_size = sizeof(int),
-                   .destroy = vf_close_descriptor);
+                   .destroy = vf_close_descriptor, .shared = true);
 }

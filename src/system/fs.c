@@ -149,7 +149,7 @@ int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out) {
     if (fs.folder < 0) return -errno;
     fs.files = vf_system_file_pool(factory);
     vf_fs_pool *pool = VF_POOL(factory, vf_fs, .impl = &impl, .object_size = sizeof fs,
-                               .destroy = vf_close_descriptor);
+                               .destroy = vf_close_descriptor, .shared = true);
     if (fs.files && pool && VF_CREATE(pool, out, .name = folder, .object = VF_COPY(fs)) == VF_OK)
         return 0;
     close(fs.folder);

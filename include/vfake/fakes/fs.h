@@ -20,7 +20,7 @@ VF_DETAIL_BEGIN_C
 
 typedef struct vf_fake_fs vf_fake_fs;
 
-typedef enum vf_fs_change_kind {
+typedef enum VF_DETAIL_ENUM32 vf_fs_change_kind {
     VF_FS_CREATE = 1,
     VF_FS_MKDIR,
     VF_FS_SYMLINK, /* .from is the target */
@@ -48,7 +48,7 @@ typedef struct vf_fake_fs_options {
     vf_clock clock;     /* for modification times; without one it is always 2000-01-01 00:00 UTC */
     const char *folder; /* where relative paths start; made for you; the default is "/" */
     uint64_t quota;     /* bytes of contents: a write is cut short there, then gives -ENOSPC */
-    size_t max_open;    /* with this many files open, open and list give -EMFILE */
+    size_t max_open;    /* with this many open, direct ones aside, open and list give -EMFILE */
     size_t max_read;    /* one read gives at most this many bytes */
     size_t max_write;   /* one write takes at most this many */
 
@@ -88,21 +88,22 @@ void vf_fake_fs_set_quota(vf_fake_fs *fake, uint64_t quota);
 /* Everything from the root down, one name a line. The text lasts until the test ends. */
 const char *vf_fake_fs_tree(vf_fake_fs *fake);
 
-/* fopen, on vf_fake_fs_resource: the modes r, w and a, then any of "+xbe". Gives NULL and sets
- * errno on failure. The stream has no descriptor; close it with fclose. */
+/* fopen, on vf_fake_fs_resource. Gives NULL and sets errno on failure. The stream has no descriptor
+ * and takes bytes, not wide characters. Close it with fclose. */
 FILE *vf_fake_fs_fopen(vf_fake_fs *fake, const char *path, const char *mode);
+
+/* Such a stream on a file of any provider, as fdopen makes one. It starts at the file's position,
+ * and fclose closes the file. On failure the file stays open. */
+FILE *vf_file_stream(vf_file file, const char *mode);
 
 /* ---- Failures ---- */
 
 /* vf_fake_fs_fail(fake, "write", options of vf_failure...)
  *
- * With ENOSPC: fs.write (and pwrite), fs.mkdir, fs.link, fs.symlink.
- * With EIO: fs.open, fs.read (and pread), fs.seek, fs.truncate, fs.sync, fs.close, fs.stat (all
- * three), fs.rmdir, fs.unlink, fs.rename, fs.readlink, fs.chmod, fs.set_modified, fs.list.
+ * docs/fake-fs.md lists the operations and their errors.
  *
- * open_with and mkdir_with count as open and mkdir; real_path, folder_path and space as fs.stat.
- *
- * Each is a fault point. A failed call changes nothing, except that a failed close closes. */
+ * Each is a fault point. A failed call changes nothing that a program can see, except that a failed
+ * close closes. */
 #define vf_fake_fs_fail(fake, ...) VF_PLAN_FAILURE(vf_fake_fs_failures(fake), __VA_ARGS__)
 vf_failures *vf_fake_fs_failures(vf_fake_fs *fake);
 

@@ -19,15 +19,18 @@ VF_DETAIL_BEGIN_C
 void vf_power_watch(vf_fake_fs *fake);
 
 /* Marks that the workload has now promised one more thing, such as a commit. Panics with
- * VF_ERR_INVALID if the fake is not watched. Any thread. */
+ * VF_ERR_INVALID if the fake is not watched. Any thread.
+ *
+ * If a workload never calls it, the workload's end counts as one call, unless a failure was
+ * injected. */
 void vf_power_acknowledge(vf_fake_fs *fake);
 
 /* One state that a cut could leave. It lasts for one round of the loop; then `fs` is disposed. */
 typedef struct vf_power_cut {
     vf_fs fs;            /* yours to change; close its files before the round ends */
     vf_fake_fs *fake;    /* its controls: the workload's options, with no listener or plan */
-    size_t acknowledged; /* calls of vf_power_acknowledge before the cut */
-    size_t steps;        /* changes and acknowledgements before the cut */
+    size_t acknowledged; /* acknowledgements before the cut */
+    size_t steps;        /* changes, syncs and acknowledgements before the cut */
     size_t number;       /* of this round, from 1 */
 } vf_power_cut;
 
@@ -35,9 +38,7 @@ typedef struct vf_power_options {
     const char *site; /* filled by the macro */
     vf_fake_fs *fake; /* likewise */
 
-    /* With more ways than this to keep or lose the unsynced changes, a seeded sample of at most
-     * this many states is taken, and the report says so. Each stretch between two syncs or
-     * acknowledgements still gets four. The default is 10,000. */
+    /* The most states to check; past it they are sampled. The default is 10,000. */
     size_t VF_DETAIL_OPTION(limit);
     size_t VF_DETAIL_OPTION(sector); /* where writes tear, in bytes; the default is 512 */
 } vf_power_options;

@@ -4,7 +4,7 @@
 
 #include <vfake/fs.h>
 
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 typedef struct {
     size_t slot;           /* s */

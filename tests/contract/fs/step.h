@@ -4,7 +4,7 @@
 
 #include <vfake/fs.h>
 
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 enum { SLOT_COUNT = 8, MOST_WORDS = 5 };
 

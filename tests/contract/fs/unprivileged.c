@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 enum { NOBODY = 65534 };
 

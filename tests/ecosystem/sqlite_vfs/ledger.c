@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/table.h"
 #include "vfs.h"
+#include <vfake/containers/table.h>
 
 /* They grow the file, rewrite pages, free pages and use them again. */
 static int transact(sqlite3 *db, size_t number) {

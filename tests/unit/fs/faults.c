@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "check/own.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.fs.faults");
@@ -55,6 +54,8 @@ static const struct {
     {"other_bytes", "failed: slot 1"},
     {"bytes_of_a_longer_text", "VF_ASSERT_FILE_BYTES("},
     {"missing_from_the_kernel", "\"no such file\": No such file or directory"},
+    {"empty_path", "an empty path names nothing"},
+    {"far_too_long", "\"f\": File too large"},
     {"no_text", "expected: NULL"},
     {"missing_from_nothing", "held:\n    (nothing)\n"},
     {"missing_from_many", "    28 \"\"\n    29 \"\"\n    ...\n"},
@@ -98,7 +99,6 @@ static vf_fs wrapped;
 
 static int open_wrapped(vf_fs self, const char *path, int flags, vf_file *out) {
     VF_ASSERT_EQ(self.handle, 0);
-    VF_ASSERT_EQ(vf_own_depth, 0, "a mock of libc must see the user's calls");
     return vf_fs_open(wrapped, path, flags, out);
 }
 
@@ -116,7 +116,6 @@ VF_TEST(assertions_on_a_users_provider_reach_no_fault_point, .sweep = true) {
     VF_ASSERT_EXISTS(fs, "f");
     VF_ASSERT_MISSING(fs, "f/g");
     VF_ASSERT_FILE(fs, "f", "x");
-    VF_ASSERT_EQ(vf_own_depth, 0);
     VF_ASSERT(!vf_faulted());
     const int error = vf_fs_mkdir(wrapped, "d"); /* a sweep with no point fails */
     VF_ASSERT_EQ(error < 0, vf_faulted());

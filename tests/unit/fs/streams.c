@@ -2,8 +2,8 @@
 #include <vfake/fakes/fs.h>
 #include <vfake/test.h>
 
-#include "core/table.h"
 #include "support/shell.h"
+#include <vfake/containers/table.h>
 
 VF_SUITE("unit.fs.streams");
 
@@ -22,6 +22,22 @@ VF_TEST(stdio_writes_seeks_and_reads_through_short_transfers) {
     VF_ASSERT_FILE(vf_fake_fs_resource(fake), "f", "score 42\nmore");
 }
 
+VF_TEST(a_stream_takes_over_a_file_of_any_provider) {
+    vf_factory *factory = vf_factory_new(NULL);
+    vf_fs fs;
+    vf_file file;
+    char line[8];
+    VF_ASSERT_EQ(vf_system_fs_open(factory, scratch_folder(), &fs), 0);
+    VF_ASSERT_EQ(vf_fs_open(fs, scratch_file("f", "text"), VF_OPEN_READ, &file), 0);
+    VF_ASSERT_EQ(vf_file_seek(file, 1, VF_SEEK_SET), 1);
+    VF_ASSERT(!vf_file_stream(file, "?") && errno == EINVAL);
+    FILE *stream = vf_file_stream(file, "r");
+    VF_ASSERT_EQ(fgets(line, sizeof line, stream), "ext");
+    VF_ASSERT_EQ(fclose(stream), 0);
+    VF_ASSERT_DISPOSED(file);
+    vf_factory_free(factory);
+}
+
 static int error_of_opening(vf_fake_fs *fake, const char *path, const char *mode) {
     return vf_fake_fs_fopen(fake, path, mode) ? 0 : errno;
 }
@@ -31,7 +47,7 @@ VF_TEST(opening_fails_with_errno) {
     vf_fake_fs_put(fake, "f", "kept");
     VF_ASSERT_EQ(error_of_opening(fake, "missing", "r"), ENOENT);
     VF_ASSERT_EQ(error_of_opening(fake, "f", "wx"), EEXIST);
-    VF_ASSERT_EQ(error_of_opening(fake, "f", "wq"), EINVAL);
+    VF_ASSERT_EQ(error_of_opening(fake, "f", "qw"), EINVAL);
     VF_ASSERT_EQ(error_of_opening(fake, "f", ""), EINVAL);
     VF_ASSERT_EQ(error_of_opening(fake, "new", "+"), EINVAL);
     VF_ASSERT_MISSING(vf_fake_fs_resource(fake), "new");
@@ -88,8 +104,17 @@ static uint64_t use_stream(FILE *stream, uint64_t choice) {
 
 static const struct {
     const char *name, *mode;
-} modes[] = {{"read", "r"},     {"update", "r+"}, {"write", "w"},
-             {"rewrite", "w+"}, {"append", "a"},  {"append_and_read", "a+"}};
+} modes[] = {{"read", "r"},     {"update", "r+"},      {"write", "w"},
+             {"rewrite", "w+"}, {"append", "a"},       {"append_and_read", "a+"},
+             {"text", "rt"},    {"plus_last", "rbe+"}, {"unknown_letters", "wqcm+"}};
+
+VF_TEST(a_mode_ends_at_a_comma) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(fake, "f", "old");
+    FILE *stream = vf_fake_fs_fopen(fake, "f", "w,ccs=x-mac-roman");
+    VF_ASSERT(stream);
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
 
 VF_TEST_EACH(a_stream_acts_as_one_on_a_real_file, modes) {
     vf_fake_fs *fake = vf_fake_fs_new(NULL);

@@ -1,4 +1,5 @@
 /* What only the real provider does. */
+#include <vfake/fakes/allocator.h>
 #include <vfake/fakes/fs.h>
 #include <vfake/test.h>
 
@@ -43,5 +44,20 @@ VF_TEST(a_file_that_hides_its_size_is_read_to_its_end) {
     VF_ASSERT_EQ(vf_fs_read_file(fs, "status", &contents), 0);
     vf_defer(free, contents.bytes);
     VF_ASSERT_GT(contents.size, 512);
+    vf_factory_free(factory);
+}
+
+VF_TEST(opening_and_disposing_keeps_no_memory) {
+    vf_fake_allocator *memory = vf_fake_allocator_new(NULL);
+    vf_factory *factory =
+        vf_factory_new(&(vf_factory_options){.allocator = vf_fake_allocator_resource(memory)});
+    size_t after_first = 0;
+    for (int round = 0; round < 100; round++) {
+        vf_fs fs;
+        VF_ASSERT_EQ(vf_system_fs_open(factory, ".", &fs), 0);
+        VF_ASSERT_OK(vf_fs_dispose(fs));
+        if (round == 0) after_first = vf_fake_allocator_counts(memory).live_bytes;
+    }
+    VF_ASSERT_EQ(vf_fake_allocator_counts(memory).live_bytes, after_first);
     vf_factory_free(factory);
 }

@@ -25,9 +25,9 @@ static const struct {
     {"long_story", 1,
      "LOST; its file was not synced\n    ... 60 steps, 0 lost or torn\n    62. ack"},
     {"skips", 0, "0 failed, 1 skipped"},
-    {"appends", 0, "power cuts: all 15 states"},
-    {"passes.all", 0, "power cuts: all 16 states"},
-    {"passes.sample", 0, "power cuts: a seeded sample of 5 states"},
+    {"appends", 0, "power cuts: all 30 states"},
+    {"passes.all", 0, "power cuts: all 32 states"},
+    {"passes.sample", 0, "power cuts: a seeded sample of 10 states"},
 };
 
 VF_TEST_EACH(a_loop_that, loops) {
@@ -92,14 +92,14 @@ VF_TEST(a_failure_after_a_loop_is_not_put_down_to_a_state) {
 }
 
 VF_TEST(each_test_in_one_process_counts_its_own_states) {
-    VF_ASSERT_CONTAINS(shell(LOOPS " --no-fork loops.passes").output, "sample of 5 states");
+    VF_ASSERT_CONTAINS(shell(LOOPS " --no-fork loops.passes").output, "sample of 10 states");
 }
 
 VF_TEST(a_replay_runs_one_state_of_one_loop) {
     const char *key = line_from(shell(LOOPS " loops.counts_rounds.fails").output, "--replay");
     const shell_result run = shell(LOOPS " loops.counts_rounds.passes %.19s=1.1", key);
-    VF_ASSERT_CONTAINS(run.output, "rounds: 1 and 8\n");
-    VF_ASSERT_CONTAINS(run.output, "all 8 states");
+    VF_ASSERT_CONTAINS(run.output, "rounds: 1 and 12\n");
+    VF_ASSERT_CONTAINS(run.output, "all 12 states");
 }
 
 VF_TEST(a_replay_of_no_state_fails, .variants = "9.9,1.9,0.0") {

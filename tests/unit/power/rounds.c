@@ -36,7 +36,7 @@ static size_t count_states(size_t sector) {
     size_t count = 0;
     VF_POWER_CUTS(cut, fake, .sector = sector) {
         VF_ASSERT_EXISTS(cut->fs, "/home/f");
-        count++;
+        count += !cut->acknowledged;
     }
     return count;
 }
@@ -66,6 +66,7 @@ static const char *times_and_modes(const char *path) {
     const char *seen = "";
     VF_POWER_CUTS(cut, fake) {
         vf_stat status = {0};
+        if (cut->acknowledged) continue;
         vf_fs_lstat(cut->fs, path, &status);
         seen = vf_format("%s%d:%o ", seen, (int)status.modified, status.mode);
     }
@@ -155,4 +156,25 @@ VF_TEST(the_longest_names_are_recorded_whole) {
     vf_fs_rename(fs, "f", name);
     vf_fs_rename(fs, name, "g");
     VF_ASSERT_EQ(states_of(fake, 0), vf_format("[f=ab][g=ab][%s=ab]", name));
+}
+
+VF_TEST(each_watch_starts_from_all_that_came_before_it) {
+    vf_file removed;
+    VF_ASSERT_EQ(vf_fs_open(fs, "removed", VF_OPEN_WRITE | VF_OPEN_CREATE, &removed), 0);
+    vf_fs_unlink(fs, "removed");
+    for (int i = 0; i < 30000; i++) { /* Were each watch to slow the fake, this would time out. */
+        vf_power_watch(fake);
+        vf_fs_write_file(fs, "new", i % 2 ? "odd" : "two", 3);
+        vf_fs_rename(fs, "new", "f");
+        vf_file_pwrite(removed, "12345", 5, 0);
+    }
+    vf_power_watch(fake);
+    VF_ASSERT_EQ(vf_fake_fs_used(fake), 8);
+    vf_file_close(removed);
+    VF_ASSERT_EQ(vf_fake_fs_used(fake), 3);
+    vf_fs_unlink(fs, "f");
+    VF_ASSERT_EQ(states_of(fake, 0), "[][f=odd]");
+    VF_POWER_CUTS(cut, fake) {
+        VF_ASSERT_EQ(vf_fake_fs_used(cut->fake), *describe_files(cut->fs, false) ? 3 : 0);
+    }
 }

@@ -20,11 +20,11 @@ VF_BEFORE_EACH {
     vf_power_watch(fake);
 }
 
-/* The states, each in brackets, with sectors of one byte. */
+/* Gives the states before the workload's end, each in brackets. Sectors have one byte. */
 static const char *sample(size_t limit) {
     vf_text states = {0};
-    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = limit) {
-        vf_text_printf(&states, "[%s]", describe_files(cut->fs, false));
+    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = 2 * limit) {
+        if (!cut->acknowledged) vf_text_printf(&states, "[%s]", describe_files(cut->fs, false));
     }
     const char *text = vf_format("%s", states.items);
     vf_text_free(&states);
@@ -102,7 +102,12 @@ VF_TEST(it_breaks_a_chain_of_writes_whether_the_others_are_mostly_kept_or_lost) 
 VF_TEST(a_large_stretch_gets_four_states_once_small_ones_have_spent_the_limit) {
     for (int i = 0; i < 20; i++) vf_power_acknowledge(fake);
     write_at(fs, "f", 0, "nnnnnn");
-    VF_ASSERT_EQ(count_of(sample(10), "["), 20 + 4);
+    size_t rounds = 0;
+    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = 10) {
+        VF_ASSERT_EXISTS(cut->fs, "f");
+        rounds++;
+    }
+    VF_ASSERT_EQ(rounds, 20 + 4);
 }
 
 VF_TEST(it_ends_when_a_stretch_has_fewer_states_than_its_share) {

@@ -4,7 +4,7 @@
 
 #include <vfake/fakes/power.h>
 
-#include "check/text.h"
+#include <vfake/check/text.h>
 
 /* Such as "d/ d/f=ab.. l>f", with "." for a NUL. With `in_detail`, ids, links and modes too. */
 const char *describe_files(vf_fs fs, bool in_detail);

@@ -77,6 +77,19 @@ VF_TEST(each_kind_of_step_is_named) {
                  "    l -> t\n");
 }
 
+VF_TEST(a_failed_sync_and_an_unspoken_acknowledgement_are_named) {
+    write_at(fs, "f", 0, "X");
+    VF_ASSERT_CONTAINS(story_of("f=ab", 1), "2. end, which counts as an acknowledgement");
+    vf_fake_fs_fail(fake, "sync");
+    sync_path(fs, "f");
+    sync_path(fs, "f");
+    vf_power_acknowledge(fake);
+    VF_ASSERT_CONTAINS(story_of("f=ab", 1),
+                       "LOST; a failed sync dropped it, and it was not written again\n"
+                       "    2. sync \"f\", which failed\n"
+                       "    3. sync \"f\"\n");
+}
+
 static const struct {
     const char *name, *state, *fate;
 } tears[] = {

@@ -1,11 +1,11 @@
 /* Uses the fake file system and power cuts, rightly and wrongly, and prints each block or lock that
  * they keep. */
+#include <vfake/check/lock.h>
 #include <vfake/fakes/power.h>
 #include <vfake/test.h>
 
+#include <pthread.h>
 #include <setjmp.h>
-
-#include "check/own.h"
 
 static long blocks;
 static bool stdio_is_out_of_memory;
@@ -39,9 +39,16 @@ FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t f
 static vf_fake_fs *fake;
 static vf_fs fs;
 
-/* Each lock that vfake holds adds to the depth. */
+static void *take_the_lock(void *unused) {
+    vf_fakes_lock();
+    vf_fakes_unlock();
+    return unused;
+}
+
+/* If this thread has kept the lock, the other never ends, and the test times out. */
 static void check_for_locks(void) {
-    if (vf_own_depth != 0) puts("untidy: a lock is held");
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, take_the_lock, NULL) == 0) pthread_join(thread, NULL);
 }
 
 static void change_files(vf_fs files) {

@@ -115,3 +115,12 @@ VF_TEST(every_operation, .sweep = true) {
     TRY(vf_fs_list(fs, ".", pass_over, NULL));
     vf_file_dispose(file);
 }
+
+VF_TEST(empty_path) { VF_ASSERT_MISSING(fs, ""); }
+
+VF_TEST(far_too_long) {
+    vf_file file;
+    VF_ASSERT_EQ(vf_fs_open(fs, "f", VF_OPEN_WRITE | VF_OPEN_CREATE, &file), 0);
+    vf_file_truncate(file, INT64_C(1) << 40);
+    VF_ASSERT_FILE(fs, "f", "");
+}

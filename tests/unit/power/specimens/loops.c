@@ -111,7 +111,7 @@ VF_TEST(appends) {
     vf_power_watch(fake);
     vf_file_write(file, "abc", 3);
     vf_file_close(file);
-    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = 15) {
+    VF_POWER_CUTS(cut, fake, .sector = 1, .limit = 30) {
         VF_ASSERT_EXISTS(cut->fs, "f");
     }
 }
@@ -143,11 +143,12 @@ VF_TEST(counts_rounds, .variants = "fails,passes") {
     vf_fake_fs *fake = after_overwriting();
     const size_t before = count_rounds(fake);
     vf_power_acknowledge(fake);
+    vf_power_acknowledge(fake);
     vf_remark("rounds: %zu and %zu", before, count_rounds(fake));
 }
 
 VF_TEST(passes, .variants = "all,sample") {
-    VF_POWER_CUTS(cut, after_overwriting(), .sector = 4, .limit = *vf_variant() == 'a' ? 16 : 5) {
+    VF_POWER_CUTS(cut, after_overwriting(), .sector = 4, .limit = *vf_variant() == 'a' ? 32 : 10) {
         VF_ASSERT_EXISTS(cut->fs, "f");
     }
 }

@@ -1,8 +1,8 @@
 /* The only order that the disk keeps: which earlier pieces each piece needs. */
-#include "power.h"
+#include "stretch.h"
 
-/* What pieces can have in common, besides the kinds of piece. */
-enum { SHARES_TRUNCATION = VF_PIECE_ATTRIBUTE + 1, SHARES_EMPTYING, SHARES_FOLDER_MOVES };
+/* A key names something that pieces have in common: a kind of piece, or one of these. */
+enum { SHARES_TRUNCATION = PIECE_ATTRIBUTE + 1, SHARES_EMPTYING, SHARES_FOLDER_MOVES };
 
 enum { MOST_KEYS_OF_A_PIECE = 4 };
 
@@ -13,8 +13,8 @@ typedef struct {
 } keyed_piece;
 
 typedef struct {
-    vf_stretch *stretch;
-    size_t piece; /* the one being looked at */
+    power_stretch *stretch;
+    size_t piece; /* The needs of this piece are being found. */
     vf_table table;
     keyed_piece *unused;
 } need_finder;
@@ -53,12 +53,11 @@ static void need_emptying(need_finder *finder, uint64_t folder) {
         VF_PUSH(finder->stretch->needs, removal->piece);
 }
 
-static void find_name_needs(need_finder *finder, const vf_step *step) {
-    const vf_step_name *added = &step->added, *removed = &step->removed;
-    if (added->folder)
-        join_chain(finder, order_key(VF_PIECE_NAME, added->folder, added->name.hash));
+static void find_name_needs(need_finder *finder, const fs_step *step) {
+    const fs_step_name *added = &step->added, *removed = &step->removed;
+    if (added->folder) join_chain(finder, order_key(PIECE_NAME, added->folder, added->name.hash));
     if (!removed->folder) return;
-    join_chain(finder, order_key(VF_PIECE_NAME, removed->folder, removed->name.hash));
+    join_chain(finder, order_key(PIECE_NAME, removed->folder, removed->name.hash));
     if (step->type == VF_FOLDER) {
         if (added->folder) join_chain(finder, order_key(SHARES_FOLDER_MOVES, 0, 0));
         need_emptying(finder, added->folder ? step->replaced : step->inode);
@@ -66,9 +65,9 @@ static void find_name_needs(need_finder *finder, const vf_step *step) {
     add_keyed(finder, order_key(SHARES_EMPTYING, removed->folder, 0));
 }
 
-static void find_piece_needs(need_finder *finder, const vf_piece *piece) {
-    const vf_step *step = piece->step;
-    if (piece->kind == VF_PIECE_NAME) {
+static void find_piece_needs(need_finder *finder, const power_piece *piece) {
+    const fs_step *step = piece->step;
+    if (piece->kind == PIECE_NAME) {
         find_name_needs(finder, step);
         return;
     }
@@ -78,20 +77,22 @@ static void find_piece_needs(need_finder *finder, const vf_piece *piece) {
     if (step->change.kind == VF_FS_TRUNCATE && !find_keyed(finder, truncation, NULL))
         add_keyed(finder, truncation);
     /* This rules out no state: a sector past the end of the file shows only once the size has
-     * reached it, and that is the piece before. */
-    if (piece->kind == VF_PIECE_SECTOR && sector * finder->stretch->sector >= step->old_size &&
-        !find_keyed(finder, truncation, NULL))
+     * reached it. That size is the piece before, unless it has been synced. */
+    const bool follows_its_size =
+        finder->piece > 0 && piece[-1].step == step && piece[-1].kind == PIECE_SIZE;
+    if (piece->kind == PIECE_SECTOR && follows_its_size &&
+        sector * finder->stretch->sector >= step->old_size && !find_keyed(finder, truncation, NULL))
         VF_PUSH(finder->stretch->needs, finder->piece - 1);
 }
 
-void vf_stretch_find_needs(vf_stretch *stretch) {
+void vf_stretch_find_needs(power_stretch *stretch) {
     const size_t count = stretch->pieces.count;
     keyed_piece *keyed = vf_heap_allocate(count * MOST_KEYS_OF_A_PIECE * sizeof *keyed);
     need_finder finder = {.stretch = stretch, .table = vf_table_with_room(count), .unused = keyed};
 
     stretch->needs.count = 0;
     for (; finder.piece < count; finder.piece++) {
-        vf_piece *piece = &stretch->pieces.items[finder.piece];
+        power_piece *piece = &stretch->pieces.items[finder.piece];
         piece->first_need = stretch->needs.count;
         find_piece_needs(&finder, piece);
         piece->end_need = stretch->needs.count;
@@ -100,22 +101,22 @@ void vf_stretch_find_needs(vf_stretch *stretch) {
     vf_heap_free(keyed);
 }
 
-bool vf_piece_is_supported(const vf_stretch *stretch, const vf_piece *piece) {
+bool vf_piece_is_supported(const power_stretch *stretch, const power_piece *piece) {
     for (size_t need = piece->first_need; need < piece->end_need; need++)
         if (!stretch->pieces.items[stretch->needs.items[need]].kept) return false;
     return true;
 }
 
-void vf_stretch_keep_needed(vf_stretch *stretch) {
-    vf_piece *pieces = stretch->pieces.items;
+void vf_stretch_keep_needed(power_stretch *stretch) {
+    power_piece *pieces = stretch->pieces.items;
     for (size_t i = stretch->pieces.count; i-- > 0;)
         for (size_t need = pieces[i].first_need; pieces[i].kept && need < pieces[i].end_need;
              need++)
             pieces[stretch->needs.items[need]].kept = true;
 }
 
-void vf_stretch_lose_unsupported(vf_stretch *stretch) {
-    vf_piece *pieces = stretch->pieces.items;
+void vf_stretch_lose_unsupported(power_stretch *stretch) {
+    power_piece *pieces = stretch->pieces.items;
     for (size_t i = 0; i < stretch->pieces.count; i++)
         pieces[i].kept = pieces[i].kept && vf_piece_is_supported(stretch, &pieces[i]);
 }

@@ -1,4 +1,4 @@
-#include "power_states.h"
+#include "states.h"
 
 #include <vfake/check/scope.h>
 
@@ -24,24 +24,28 @@ static bool is_new_state(vf_table *seen, uint64_t fingerprint) {
     return true;
 }
 
-void vf_crash_states_begin(vf_crash_states *states, const vf_journal *journal, size_t limit,
-                           size_t sector) {
-    *states = (vf_crash_states){
-        .disk.tree = vf_tree_new(journal->start),
-        .stretch = {.journal = journal,
-                    .step_count = journal->steps.count,
-                    .sector = sector < PTRDIFF_MAX ? (int64_t)sector : PTRDIFF_MAX,
-                    .disk = &states->disk}};
+void vf_crash_states_begin(crash_states *states, const fs_journal *journal, bool end_acknowledges,
+                           size_t limit, size_t sector) {
+    *states = (crash_states){.disk.tree = vf_tree_new(journal->start)};
+    for (size_t i = 0; i < journal->steps.count; i++)
+        VF_PUSH(states->steps, journal->steps.items[i]);
+    if (end_acknowledges) VF_PUSH(states->steps, &vf_workload_end);
+    states->stretch =
+        (power_stretch){.steps = states->steps.items,
+                        .step_count = states->steps.count,
+                        .sector = sector < PTRDIFF_MAX ? (int64_t)sector : PTRDIFF_MAX,
+                        .disk = &states->disk};
     states->share = vf_stretch_share(&states->stretch, limit);
 }
 
-void vf_crash_states_end(vf_crash_states *states) {
+void vf_crash_states_end(crash_states *states) {
     forget_seen_states(&states->seen);
     vf_stretch_free(&states->stretch);
     vf_tree_free(states->disk.tree);
+    vf_heap_free(states->steps.items);
 }
 
-static bool enter_next_stretch(vf_crash_states *states) {
+static bool enter_next_stretch(crash_states *states) {
     const size_t acknowledged = states->stretch.acknowledged;
     if (!vf_stretch_next(&states->stretch)) return false;
     if (states->stretch.acknowledged != acknowledged) forget_seen_states(&states->seen);
@@ -53,7 +57,7 @@ static bool enter_next_stretch(vf_crash_states *states) {
     return true;
 }
 
-static bool make_next_attempt(vf_crash_states *states) {
+static bool make_next_attempt(crash_states *states) {
     const size_t attempt = ++states->attempt;
     if (!states->is_sampled) return vf_stretch_next_choice(&states->stretch);
     if (states->found == states->share || attempt / DRAWS_FOR_EACH_STATE >= states->share)
@@ -62,11 +66,11 @@ static bool make_next_attempt(vf_crash_states *states) {
     return true;
 }
 
-vf_tree *vf_crash_states_next(vf_crash_states *states) {
+fs_tree *vf_crash_states_next(crash_states *states) {
     while ((states->stretch.number > 0 && make_next_attempt(states)) ||
            enter_next_stretch(states)) {
         uint64_t fingerprint = 0;
-        vf_tree *tree = vf_disk_state(&states->disk, &states->stretch, &fingerprint);
+        fs_tree *tree = vf_disk_state(&states->disk, &states->stretch, &fingerprint);
         if (is_new_state(&states->seen, fingerprint)) {
             states->found++;
             return tree;
@@ -76,7 +80,7 @@ vf_tree *vf_crash_states_next(vf_crash_states *states) {
     return NULL;
 }
 
-vf_tree *vf_crash_states_seek(vf_crash_states *states, size_t stretch, size_t attempt) {
+fs_tree *vf_crash_states_seek(crash_states *states, size_t stretch, size_t attempt) {
     do {
         if (stretch == 0 || !enter_next_stretch(states)) return NULL;
     } while (states->stretch.number < stretch);
@@ -85,7 +89,7 @@ vf_tree *vf_crash_states_seek(vf_crash_states *states, size_t stretch, size_t at
     return vf_crash_states_again(states);
 }
 
-vf_tree *vf_crash_states_again(const vf_crash_states *states) {
+fs_tree *vf_crash_states_again(const crash_states *states) {
     uint64_t fingerprint = 0;
     return vf_disk_state(&states->disk, &states->stretch, &fingerprint);
 }
