@@ -1,5 +1,7 @@
 #include "call.h"
 
+#include <vfake/check/scope.h>
+
 const vf_operation vf_fscall_operations[FS_OP_COUNT] = {
     [FS_OP_READ] = {"fs.read", EIO, true},
     [FS_OP_SEEK] = {"fs.seek", EIO, true},
@@ -77,6 +79,11 @@ fs_inode *vf_fscall_change(fs_call *call, fs_inode *inode, fs_step *step) {
     return vf_volume_take_step(call->fake, step, inode);
 }
 
+static void tell_fs_listener(void *context) {
+    const fs_call *call = context;
+    call->fake->options.on_change(&call->change, call->fake->options.context);
+}
+
 int vf_fscall_end(fs_call *call, int result) {
     vf_fake_fs *fake = call->fake;
     if (volume_is_in_child(fake)) {
@@ -84,6 +91,6 @@ int vf_fscall_end(fs_call *call, int result) {
         if (call->file) vf_volume_log_file(fake, call->file, false);
     }
     vf_fakes_unlock();
-    if (call->change.kind) fake->options.on_change(&call->change, fake->options.context);
+    if (call->change.kind) vf_call_out(tell_fs_listener, call);
     return result;
 }

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 
+#include <vfake/detail/platform.h>
 #include <vfake/factory.h>
 
 VF_DETAIL_BEGIN_C
@@ -143,7 +144,7 @@ enum { VF_NAME_MAX = 255, VF_PATH_SIZE = 4096 };
  *
  * It and its files are resources of the factory. Dispose it after its files, or free the factory.
  * Descriptors are closed on exec. */
-int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out);
+int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out) VF_DETAIL_NEEDS_POSIX;
 
 /* ---- Helpers, for any provider. Each gives 0 or a negative errno, and retries after -EINTR. ----
  */
