@@ -2,10 +2,12 @@
 
 enum { COLUMNS = 100, INDENT = 4 };
 
-void add_macro_call(vf_text *out, const char *macro, const char *suffix, const vf_text *arguments) {
+size_t add_macro_call(vf_text *out, const char *macro, const char *suffix,
+                      const vf_text *arguments) {
     size_t line_start = out->count;
     vf_text_add(out, macro);
     vf_text_add(out, suffix);
+    const size_t start = out->count;
     for (const char *at = arguments->items; *at;) {
         const size_t length = (size_t)(strchr(at, '\n') - at);
         if (at == arguments->items) {
@@ -20,6 +22,7 @@ void add_macro_call(vf_text *out, const char *macro, const char *suffix, const v
         at += length + 1;
     }
     vf_text_add_bytes(out, ");\n", 3);
+    return start;
 }
 
 /* Returns where the note's own words begin, after its file and line. */
@@ -64,8 +67,6 @@ void end_paragraph(draft *out) {
 }
 
 void free_draft(draft *out) {
-    vf_text_free(&out->declarations);
-    vf_text_free(&out->definitions);
     vf_text_free(&out->wraps);
     vf_text_free(&out->omissions);
     vf_text_free(&out->arguments);

@@ -16,8 +16,10 @@ typedef struct {
     bool uses_deprecated, has_unusual_bounds;
 } draft;
 
-/* Appends `MACRO(arguments);` with its lines wrapped. The macro's name is in two parts. */
-void add_macro_call(vf_text *out, const char *macro, const char *suffix, const vf_text *arguments);
+/* Appends `MACRO(arguments);` with its lines wrapped. The macro's name is in two parts. Returns the
+ * offset of the parenthesis. */
+size_t add_macro_call(vf_text *out, const char *macro, const char *suffix,
+                      const vf_text *arguments);
 
 /* Tells the user about the declaration at `at`. An omission is also written into the header. */
 void note(draft *out, const token *at, const char *format, ...) VF_DETAIL_PRINTF(3, 4);

@@ -31,8 +31,19 @@ static void ignore_warning(vf_text *out, const char *warning) {
     vf_text_printf(out, "#pragma GCC diagnostic ignored \"-W%s\"\n", warning);
 }
 
+/* Makes `*out` the two texts together. The second is far larger, so its memory is taken over. */
+static void take_after(vf_text *out, vf_text *second) {
+    const size_t size = second->count;
+    vf_text_add_bytes(second, out->items, out->count);
+    memmove(second->items + out->count, second->items, size);
+    memcpy(second->items, out->items, out->count);
+    vf_text_free(out);
+    *out = *second;
+    *second = (vf_text){0};
+}
+
 /* Adds the mocks between pragmas that hide the macros and the warnings which are in their way. */
-static void add_middle(vf_text *out, const draft *mocks, const vf_text *middle) {
+static void add_middle(vf_text *out, const draft *mocks, vf_text *middle) {
     const bool hides_warnings = mocks->uses_deprecated || mocks->has_unusual_bounds;
     const bool has_pragmas = hides_warnings || mocks->hidden_macros.count;
     if (hides_warnings) vf_text_add(out, "#pragma GCC diagnostic push\n");
@@ -48,7 +59,7 @@ static void add_middle(vf_text *out, const draft *mocks, const vf_text *middle) 
         vf_text_printf(out, "#pragma push_macro(\"%s\")\n#undef %s\n", macro, macro);
     }
     if (has_pragmas) vf_text_add(out, "\n");
-    vf_text_add_bytes(out, middle->items, middle->count);
+    take_after(out, middle);
     for (size_t i = 0; i < mocks->hidden_macros.count; i++)
         vf_text_printf(out, "#pragma pop_macro(\"%s\")\n", mocks->hidden_macros.items[i]->chars);
     if (hides_warnings) vf_text_add(out, "#pragma GCC diagnostic pop\n");
@@ -62,7 +73,7 @@ static const char *guard_for(const char *stem) {
     return guard;
 }
 
-static vf_text header_file(const draft *mocks, const char *banner, const char *stem) {
+static vf_text header_file(draft *mocks, const char *banner, const char *stem) {
     vf_text out = {0};
     const char *guard = guard_for(stem);
     vf_text_printf(&out, "%s#ifndef %s_H_INCLUDED\n#define %s_H_INCLUDED\n\n", banner, guard,
@@ -74,7 +85,7 @@ static vf_text header_file(const draft *mocks, const char *banner, const char *s
     return out;
 }
 
-static vf_text source_file(const draft *mocks, const char *banner, const char *stem) {
+static vf_text source_file(draft *mocks, const char *banner, const char *stem) {
     vf_text out = {0};
     vf_text_printf(&out, "%s#include \"%s.h\"\n\n", banner, stem);
     add_middle(&out, mocks, &mocks->definitions);
@@ -87,7 +98,7 @@ static const char *output_path(const request *asked, const char *stem, const cha
     return name_printed("%s%s%s.%s", asked->out, has_slash ? "" : "/", stem, extension)->chars;
 }
 
-void lay_out(const draft *mocks) {
+void lay_out(draft *mocks) {
     const request *asked = mocks->asked;
     const char *header = mocks->source->header, *slash = strrchr(header, '/');
     const char *base = slash ? slash + 1 : header, *dot = strrchr(base, '.');

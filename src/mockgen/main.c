@@ -16,8 +16,6 @@ static void mock_header(const char *header) {
     begin_hints();
     source = (unit){.header = header};
     preprocess(&source, &asked);
-    read_unit(&source);
-    choose_regions(&source, &asked);
     const header_contents found = parse_unit(&source);
     if (!found.objects && !found.records)
         vf_text_printf(&notes,

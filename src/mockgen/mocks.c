@@ -87,8 +87,11 @@ const char *write_mock(draft *out, name *called, const declaration *subject, boo
 
     if (is_wrap && subject->label) write_labels(out, called, subject->label);
     const char *macro = macro_for(fitting, call.traits & IS_NORETURN, is_wrap);
-    add_macro_call(&out->declarations, macro, "_DECLARE", &out->arguments);
-    add_macro_call(&out->definitions, macro, "_DEFINE", &out->arguments);
+    const size_t start = add_macro_call(&out->declarations, macro, "_DECLARE", &out->arguments);
+    vf_text_add(&out->definitions, macro);
+    vf_text_add(&out->definitions, "_DEFINE");
+    vf_text_add_bytes(&out->definitions, out->declarations.items + start,
+                      out->declarations.count - start);
     out->uses_deprecated |= (call.traits & IS_DEPRECATED) != 0;
     hide_macro(out, called);
     return NULL;

@@ -6,8 +6,8 @@
 
 /* ---- layout.c ---- */
 
-/* Puts the draft into its .h, .c and .wraps files, and adds those to the outputs. */
-void lay_out(const draft *mocks);
+/* Moves the draft into its .h, .c and .wraps files, and adds those to the outputs. */
+void lay_out(draft *mocks);
 
 /* ---- includes.c ---- */
 

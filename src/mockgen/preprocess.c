@@ -17,7 +17,7 @@ static void add_include(vf_text *command, const char *header) {
     add_shell_word(command, header);
 }
 
-void preprocess(unit *source, const request *asked) {
+static void run_preprocessor(unit *source, const request *asked) {
     static vf_text command;
     const char *compiler = getenv("CC");
     if (!compiler || !*compiler) compiler = "cc";
@@ -30,7 +30,8 @@ void preprocess(unit *source, const request *asked) {
     vf_text_add(&command, " -x c /dev/null");
 
     FILE *output = popen(command.items, "r");
-    must(output && read_stream(output, &source->text), "read the output of", compiler);
+    must(output, "run", compiler);
+    read_unit(source, output);
     if (pclose(output) != 0) give_up("the preprocessor failed: %s", command.items);
     vf_text_free(&command);
 }
@@ -41,20 +42,24 @@ static bool ends_with_path(const name *file, const char *tail) {
            strcmp(file->chars + file->length - length, tail) == 0;
 }
 
-/* An earlier --include may have read the header already. Its guard then hides it at the end. */
-static const name *find_header(const unit *source) {
+/* The header is usually the last file that the command line included. But an --include may have
+ * read it first, and gcc may give it the name that a link leads to. */
+static const name *find_header(const unit *source, const text_list *includes) {
     struct stat status;
     if (stat(source->header, &status) == 0 && !S_ISDIR(status.st_mode))
         return name_printed("%s", source->header);
-    const name *found = source->last_named_file;
-    if (found && ends_with_path(found, source->header)) return found;
-    found = NULL;
+    const name *last = source->last_named_file, *shortest = NULL;
+    if (!last || ends_with_path(last, source->header)) return last;
     for (size_t i = 0; i < source->files.count; i++) {
         const name *file = source->files.items[i];
-        if (ends_with_path(file, source->header) && (!found || file->length < found->length))
-            found = file;
+        if (ends_with_path(file, source->header) && (!shortest || file->length < shortest->length))
+            shortest = file;
     }
-    return found;
+    if (shortest) return shortest;
+    for (size_t i = 0; i < includes->count; i++)
+        if (ends_with_path(last, includes->items[i]))
+            give_up("cannot tell which included file is %s; give its path", source->header);
+    return last;
 }
 
 static bool is_same_file(const name *file, const struct stat *header) {
@@ -63,8 +68,8 @@ static bool is_same_file(const name *file, const struct stat *header) {
            status.st_dev == header->st_dev;
 }
 
-void choose_regions(unit *source, const request *asked) {
-    source->path = find_header(source);
+static void choose_regions(unit *source, const request *asked) {
+    source->path = find_header(source, &asked->includes);
     if (!source->path || !source->files.count)
         give_up("the preprocessor's output has no line marker for %s; leave out flags such as -P, "
                 "-M and -o",
@@ -80,4 +85,10 @@ void choose_regions(unit *source, const request *asked) {
                 ? part[-1].is_chosen
                 : matches(&asked->from, part->file->chars) || is_same_file(part->file, &header);
     }
+}
+
+void preprocess(unit *source, const request *asked) {
+    run_preprocessor(source, asked);
+    end_unit(source);
+    choose_regions(source, asked);
 }

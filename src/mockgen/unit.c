@@ -94,23 +94,38 @@ static const char *read_token(reader *in, const char *at) {
     return at + next.length;
 }
 
-void read_unit(unit *source) {
+static void read_lines(reader *in, const char *text, size_t size) {
+    for (const char *at = text; at < text + size;) {
+        if ((unsigned char)*at <= ' ')
+            in->line += *at++ == '\n';
+        else if (*at == '#' && (at == text || at[-1] == '\n'))
+            at = read_directive(in, at);
+        else
+            at = read_token(in, at);
+    }
+}
+
+void read_unit(unit *source, FILE *output) {
+    static char *line_end;
+    static size_t line_end_room;
     const name *nowhere = name_printed("<command line>");
     reader in = {source, 1, {.file = nowhere, .shown_as = nowhere}, false};
     open_files.count = 0;
     VF_PUSH(source->regions, in.current);
     add_token(&source->tokens, (token){.spelling = ""});
-    const char *const text = vf_text_chars(&source->text);
-    for (const char *at = text; at < text + source->text.count;) {
-        if ((unsigned char)*at <= ' ')
-            in.line += *at++ == '\n';
-        else if (*at == '#' && (at == text || at[-1] == '\n'))
-            at = read_directive(&in, at);
-        else if (*at == '/' && comment_length(at))
-            for (const char *end = at + comment_length(at); at < end;) in.line += *at++ == '\n';
-        else
-            at = read_token(&in, at);
+    char block[1 << 13];
+    for (size_t size; (size = fread(block, 1, sizeof block, output)) > 0;) {
+        /* Tokens point into the pool, where each piece of the output ends with a whole line. */
+        const ssize_t got = getline(&line_end, &line_end_room, output);
+        const size_t rest = got > 0 ? (size_t)got : 0;
+        char *lines = memcpy(pooled(size + rest + 1), block, size);
+        if (rest) memcpy(lines + size, line_end, rest);
+        read_lines(&in, lines, size + rest);
     }
+    must(!ferror(output), "read", "the preprocessor's output");
+}
+
+void end_unit(unit *source) {
     const token *all = source->tokens.all.items, *open = all + source->tokens.open_bracket;
     if (open > all) syntax_error(source, open, "this '%c' is not closed", *open->spelling);
     add_token(&source->tokens,
@@ -118,7 +133,6 @@ void read_unit(unit *source) {
 }
 
 void free_unit(unit *source) {
-    vf_text_free(&source->text);
     free_token_list(&source->tokens);
     vf_heap_free(source->regions.items);
     vf_heap_free(source->files.items);

@@ -2,6 +2,8 @@
 #ifndef VFAKE_MOCKGEN_UNIT_H
 #define VFAKE_MOCKGEN_UNIT_H
 
+#include <stdio.h>
+
 #include "mockgen/names.h"
 #include "mockgen/request.h"
 
@@ -17,22 +19,21 @@ typedef struct {
 typedef struct {
     const char *header; /* This is spelled as the user gave it. */
     const name *path;   /* This is where the preprocessor found the header. */
-    vf_text text;
-    token_list tokens; /* Every bracket has its partner. */
+    token_list tokens;  /* Every bracket has its partner. */
     VF_ARRAY(region) regions;
     VF_ARRAY(const name *) files; /* A file is here as often as it was included. */
     const name *last_named_file;  /* The command line included this file last. */
 } unit;
 
-/* Runs $CC -E and fills in `text`. Gives up if that fails. */
+/* Runs $CC -E, and fills in the unit, whose `header` is set. Gives up if that fails. */
 void preprocess(unit *source, const request *asked);
 
-/* Fills in the tokens, regions and files from `text`, and notes which names are macros. */
-void read_unit(unit *source);
-
-/* Fills in `path`, and says which regions are chosen. */
-void choose_regions(unit *source, const request *asked);
 void free_unit(unit *source);
+
+/* These are two steps of preprocess. read_unit takes tokens from the output as it comes, and notes
+ * which names are macros. end_unit gives up if a bracket is still open. */
+void read_unit(unit *source, FILE *output);
+void end_unit(unit *source);
 
 const region *region_of(const unit *source, const token *at);
 

@@ -46,6 +46,13 @@ static void join_continued_lines(lexer *in, const vf_text *source) {
     }
 }
 
+static size_t comment_length(const char *at) {
+    if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) return 0;
+    if (at[1] == '/') return strcspn(at, "\n");
+    const char *end = strstr(at + 2, "*/");
+    return end ? (size_t)(end + 2 - at) : strlen(at);
+}
+
 static bool is_skipping(const lexer *in) {
     return in->nesting.count && in->nesting.items[in->nesting.count - 1].is_skipped;
 }

@@ -1,6 +1,7 @@
 #include "tools/files.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "tools/problem.h"
@@ -22,7 +23,7 @@ const char *path_within(const char *path, const char *folder) {
     return path[length] ? NULL : "";
 }
 
-bool read_stream(FILE *stream, vf_text *out) {
+static bool read_stream(FILE *stream, vf_text *out) {
     char buffer[1 << 16];
     for (size_t size; (size = fread(buffer, 1, sizeof buffer, stream)) > 0;) {
         if (out->count + size > LARGEST_FILE) {

@@ -3,7 +3,6 @@
 #define VFAKE_TOOLS_FILES_H
 
 #include <limits.h>
-#include <stdio.h>
 
 #include <vfake/check/text.h>
 
@@ -17,9 +16,8 @@ path_buffer join(const char *folder, const char *name);
 /* Returns the rest of `path` after `folder`, "" if they are the same, or NULL if it is outside. */
 const char *path_within(const char *path, const char *folder);
 
-/* These append all that is left to `out`. They return false and set errno if reading fails, or if
- * there is more than 1 GiB. */
-bool read_stream(FILE *stream, vf_text *out);
+/* Appends the file to `out`. Returns false and sets errno if reading fails, or if the file is
+ * larger than 1 GiB. */
 bool read_file(const char *path, vf_text *out);
 
 /* Gives up if the file can't be read, or holds a NUL byte. */

@@ -43,13 +43,6 @@ token scan_token(const char *at) {
     return next;
 }
 
-size_t comment_length(const char *at) {
-    if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) return 0;
-    if (at[1] == '/') return strcspn(at, "\n");
-    const char *end = strstr(at + 2, "*/");
-    return end ? (size_t)(end + 2 - at) : strlen(at);
-}
-
 void add_token(token_list *list, token next) {
     const uint32_t index = (uint32_t)list->all.count, open = list->open_bracket;
     VF_PUSH(list->enclosing, open);

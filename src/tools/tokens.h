@@ -34,9 +34,6 @@ typedef struct {
  */
 token scan_token(const char *at);
 
-/* Returns 0 if no comment starts at `at`. */
-size_t comment_length(const char *at);
-
 /* Appends the token. A closing bracket is paired with the innermost unclosed one, of any shape. */
 void add_token(token_list *list, token next);
 void free_token_list(token_list *list);

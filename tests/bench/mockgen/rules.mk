@@ -1,0 +1,1 @@
+$(BUILD)/tests/bench/mockgen/run: | $(BUILD)/vfake-mock
