@@ -1,16 +1,23 @@
 /* What stands round the mocks in the generated files. */
 #include <ctype.h>
+#include <stdlib.h>
 
 #include "mockgen/outputs.h"
+#include "tools/problem.h"
 
 static const char opening_c[] = "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
 static const char closing_c[] = "#ifdef __cplusplus\n}\n#endif\n";
 
 /* A header that knows of C++ gives its own functions C linkage, and may hold templates. */
 static bool knows_of_cpp(const name *path) {
-    vf_text text = {0};
-    const bool knows = read_file(path->chars, &text) && strstr(vf_text_chars(&text), "__cplusplus");
-    vf_text_free(&text);
+    FILE *file = fopen(path->chars, "r");
+    must(file, "read", path->chars);
+    char *line = NULL;
+    bool knows = false;
+    for (size_t room = 0; !knows && getline(&line, &room, file) > 0;)
+        knows = strstr(line, "__cplusplus");
+    free(line);
+    fclose(file);
     return knows;
 }
 
