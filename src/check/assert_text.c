@@ -1,29 +1,30 @@
 /* Assertions on text and bytes. */
 #include <string.h>
 
-#include "check/assertion.h"
+#include <vfake/detail/assertions.h>
+
+#include "check/difference.h"
+#include "check/verdict.h"
 
 enum { LONGEST_BLOCK = 4000 };
 
-static void add_block(vf_text *details, const char *text) {
+static void add_text_block(vf_text *details, const char *text) {
     const size_t size = strlen(text);
     vf_text_add(details, "text:\n");
     vf_text_add_lines(details, "  | ", text, size < LONGEST_BLOCK ? size : LONGEST_BLOCK);
     if (size > LONGEST_BLOCK) vf_text_printf(details, "  ... (%zu bytes)\n", size);
 }
 
-static vf_detail_stop fail_with_both(const char *headline, vf_text *details, const char *text,
-                                     const char *part) {
+static void add_text_and_part(vf_text *details, const char *text, const char *part) {
     if (text && strchr(text, '\n')) {
-        add_block(details, text);
+        add_text_block(details, text);
     } else {
         vf_text_add(details, "text: ");
-        vf_value_print(details, &(vf_value){.kind = VF_KIND_TEXT, .text = text});
+        vf_value_print(details, &(vf_value){.kind = VF_DETAIL_KIND_TEXT, .text = text});
         vf_text_add(details, "\n");
     }
     vf_text_add(details, "part: ");
-    vf_value_print(details, &(vf_value){.kind = VF_KIND_TEXT, .text = part});
-    return vf_assertion_fail(headline, details);
+    vf_value_print(details, &(vf_value){.kind = VF_DETAIL_KIND_TEXT, .text = part});
 }
 
 /* Where the longest start of `part` is found in `text`, and its length. */
@@ -41,66 +42,79 @@ static const char *closest_match(const char *text, const char *part, size_t *len
     return closest;
 }
 
-static size_t line_of(const char *text, const char *at) {
+static size_t line_number_at(const char *text, const char *at) {
     size_t line = 1;
     for (; text < at; text++) line += *text == '\n';
     return line;
 }
 
-static bool is_long(const char *text) { return strlen(text) > 60 || strchr(text, '\n'); }
+static bool is_long_text(const char *text) { return strlen(text) > 60 || strchr(text, '\n'); }
 
-vf_detail_stop vf_detail_contains(const char *headline, const char *text, const char *part) {
-    vf_assertion_begin(headline);
-    if (text && part && strstr(text, part)) return vf_assertion_pass();
+bool vf_detail_assert_contains(const vf_detail_site *site, const char *text, const char *part) {
+    vf_note_check(site->place);
+    if (text && part && strstr(text, part)) return false;
 
     vf_text details = {0};
     size_t length = 0;
-    const char *closest = text && part && is_long(text) ? closest_match(text, part, &length) : NULL;
+    const char *closest =
+        text && part && is_long_text(text) ? closest_match(text, part, &length) : NULL;
     if (length >= 3) {
         vf_text_printf(&details, "the closest match starts on line %zu; from there:\n",
-                       line_of(text, closest));
+                       line_number_at(text, closest));
         vf_explain_texts(&details, closest, part);
     }
-    return fail_with_both(headline, &details, text, part);
+    add_text_and_part(&details, text, part);
+    return VF_FAIL_AT(site, &details);
 }
 
-vf_detail_stop vf_detail_lacks(const char *headline, const char *text, const char *part) {
-    vf_assertion_begin(headline);
+bool vf_detail_assert_lacks(const vf_detail_site *site, const char *text, const char *part) {
+    vf_note_check(site->place);
     const char *found = text && part ? strstr(text, part) : NULL;
-    if (text && part && !found) return vf_assertion_pass();
+    if (text && part && !found) return false;
 
     vf_text details = {0};
-    if (found && is_long(text)) {
-        vf_text_printf(&details, "found on line %zu: ", line_of(text, found));
+    if (found && is_long_text(text)) {
+        vf_text_printf(&details, "found on line %zu: ", line_number_at(text, found));
         for (int before = 0; before < 30 && found > text && found[-1] != '\n'; before++) found--;
         vf_text_add_quoted(&details, found, strcspn(found, "\n"));
         vf_text_add(&details, "\n");
     }
-    return fail_with_both(headline, &details, text, part);
+    add_text_and_part(&details, text, part);
+    return VF_FAIL_AT(site, &details);
 }
 
-vf_detail_stop vf_detail_starts_with(const char *headline, const char *text, const char *start) {
-    vf_assertion_begin(headline);
-    vf_text details = {0};
-    if (!text || !start) return fail_with_both(headline, &details, text, start);
-    if (strncmp(text, start, strlen(start)) == 0) return vf_assertion_pass();
-    vf_explain_texts(&details, text, start);
-    return vf_assertion_fail(headline, &details);
+bool vf_detail_assert_starts_with(const vf_detail_site *site, const char *text, const char *start) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
+    if (!text || !start)
+        add_text_and_part(&problem, text, start);
+    else if (strncmp(text, start, strlen(start)) != 0)
+        vf_explain_texts(&problem, text, start);
+    return VF_VERDICT(site, &problem);
 }
 
-vf_detail_stop vf_detail_bytes(const char *headline, const void *actual, size_t actual_size,
-                               const void *expected, size_t expected_size) {
-    vf_assertion_begin(headline);
+bool vf_detail_assert_same_text(const vf_detail_site *site, const char *actual,
+                                const char *expected) {
+    vf_note_check(site->place);
+    const vf_value a = {.kind = VF_DETAIL_KIND_TEXT, .text = actual},
+                   b = {.kind = VF_DETAIL_KIND_TEXT, .text = expected};
+    vf_text problem = {0};
+    if (vf_value_compare(&a, &b) != VF_ORDER_EQUAL)
+        vf_explain_values(&problem, &a, VF_DETAIL_IS_EQUAL, &b);
+    return VF_VERDICT(site, &problem);
+}
+
+bool vf_detail_assert_bytes(const vf_detail_site *site, const void *actual, size_t actual_size,
+                            const void *expected, size_t expected_size) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
     if (!actual && actual_size)
-        return vf_assertion_failf(headline, "actual is NULL, with a size of %zu", actual_size);
-    if (!expected && expected_size)
-        return vf_assertion_failf(headline, "expected is NULL, with a size of %zu", expected_size);
-    if (actual_size > PTRDIFF_MAX || expected_size > PTRDIFF_MAX)
-        return vf_assertion_failf(headline, "a size is negative");
-    if (actual_size == expected_size &&
-        (actual_size == 0 || memcmp(actual, expected, actual_size) == 0))
-        return vf_assertion_pass();
-    vf_text details = {0};
-    vf_explain_bytes(&details, actual, actual_size, expected, expected_size);
-    return vf_assertion_fail(headline, &details);
+        vf_text_printf(&problem, "actual is NULL, with a size of %zu", actual_size);
+    else if (!expected && expected_size)
+        vf_text_printf(&problem, "expected is NULL, with a size of %zu", expected_size);
+    else if (actual_size > PTRDIFF_MAX || expected_size > PTRDIFF_MAX)
+        vf_text_add(&problem, "a size is negative, or larger than any object");
+    else if (vf_bytes_compare(actual, actual_size, expected, expected_size) != VF_ORDER_EQUAL)
+        vf_explain_bytes(&problem, actual, actual_size, expected, expected_size);
+    return VF_VERDICT(site, &problem);
 }

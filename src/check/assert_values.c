@@ -1,67 +1,72 @@
-/* Assertions on conditions, numbers and statuses. */
-#include <math.h>
+/* Assertions on conditions, numbers, statuses and described types. */
+#include <string.h>
 
-#include "check/assertion.h"
+#include <vfake/detail/assertions.h>
 
-vf_detail_stop vf_detail_true(const char *headline, bool condition) {
-    vf_assertion_begin(headline);
-    return condition ? vf_assertion_pass() : vf_assertion_fail(headline, &(vf_text){0});
+#include "check/difference.h"
+#include "check/objects.h"
+#include "check/verdict.h"
+
+enum { LARGEST_ERRNO = 4095 };
+
+bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
+    vf_note_check(site->place);
+    return !condition && VF_FAIL_AT(site, &(vf_text){0});
 }
 
-vf_detail_stop vf_detail_compare(const char *headline, int relation_and_tags, ...) {
-    vf_assertion_begin(headline);
-    const vf_relation relation =
-        (vf_relation)(relation_and_tags >> 16 & ~VF_DETAIL_HAS_BYTE_POINTER);
-    va_list arguments;
-    va_start(arguments, relation_and_tags);
-    const vf_value actual = vf_value_take(relation_and_tags >> 8 & 0xFF, &arguments);
-    const vf_value expected = actual.kind == VF_KIND_OPAQUE
-                                  ? actual
-                                  : vf_value_take(relation_and_tags & 0xFF, &arguments);
-    va_end(arguments);
-    if ((relation_and_tags >> 16 & VF_DETAIL_HAS_BYTE_POINTER) &&
-        vf_are_text_and_pointer(&actual, &expected))
-        return vf_assertion_failf(headline, VF_TEXT_AND_POINTER);
-    if (vf_relation_holds(relation, vf_value_compare(&actual, &expected)))
-        return vf_assertion_pass();
-
-    vf_text details = {0};
-    vf_explain_values(&details, &actual, relation, &expected);
-    return vf_assertion_fail(headline, &details);
+bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual,
+                               const void *expected) {
+    const vf_detail_site *site = &comparison->site;
+    vf_note_check(site->place);
+    const vf_detail_relation relation = comparison->relation;
+    const vf_value a = vf_operand_read(&comparison->actual, actual),
+                   b = vf_operand_read(&comparison->expected, expected);
+    vf_text problem = {0};
+    if (!vf_relation_holds(relation, vf_value_compare(&a, &b)))
+        vf_explain_values(&problem, &a, relation, &b);
+    else if (relation == VF_DETAIL_IS_UNEQUAL)
+        vf_explain_false_difference(&problem, &a, comparison->actual.size, &b,
+                                    comparison->has_byte_pointer);
+    return VF_VERDICT(site, &problem);
 }
 
-static void add_real(vf_text *details, const char *before, long double number) {
-    const size_t size = number == (float)number    ? sizeof(float)
-                        : number == (double)number ? sizeof(double)
-                                                   : sizeof number;
-    vf_text_add(details, before);
-    vf_value_print(
-        details,
-        &(vf_value){.kind = VF_KIND_REAL, .real_size = (unsigned char)size, .real = number});
+bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual,
+                           vf_detail_operand expected, vf_detail_operand tolerance) {
+    vf_note_check(site->place);
+    const vf_value a = vf_operand_read(&actual.type, actual.at),
+                   b = vf_operand_read(&expected.type, expected.at),
+                   margin = vf_operand_read(&tolerance.type, tolerance.at);
+    vf_text problem = {0};
+    if (!vf_value_is_near(&a, &b, &margin)) vf_explain_distance(&problem, &a, &b, &margin);
+    return VF_VERDICT(site, &problem);
 }
 
-vf_detail_stop vf_detail_near(const char *headline, long double actual, long double expected,
-                              long double tolerance) {
-    vf_assertion_begin(headline);
-    if (vf_is_near(actual, expected, tolerance)) return vf_assertion_pass();
-
-    vf_text details = {0};
-    add_real(&details, "actual:   ", actual);
-    add_real(&details, "\nexpected: ", expected);
-    add_real(&details, " +/- ", tolerance);
-    if (isnan(actual) || isnan(expected))
-        vf_text_add(&details, "\nNaN is near nothing");
-    else if (tolerance >= 0)
-        vf_text_printf(&details, "\noff by:   %Lg", fabsl(actual - expected));
+static void add_status(vf_text *details, const char *label, long long status,
+                       const char *sentence) {
+    vf_text_add(details, label);
+    if (status >= VF_OK && status <= VF_ERR_AMBIGUOUS)
+        vf_text_printf(details, "%s%s%s\n", vf_status_name((vf_status)status),
+                       status != VF_OK && *sentence ? ": " : "", status != VF_OK ? sentence : "");
+    else if (status < 0 && status >= -LARGEST_ERRNO)
+        vf_text_printf(details, "%lld, as an errno: %s\n", status, strerror((int)-status));
     else
-        vf_text_add(&details, "\nthe tolerance must be 0 or more");
-    return vf_assertion_fail(headline, &details);
+        vf_text_printf(details, "%lld, which is no vf_status\n", status);
 }
 
-vf_detail_stop vf_detail_status(const char *headline, vf_status actual, vf_status expected) {
-    vf_assertion_begin(headline);
-    if (actual == expected) return vf_assertion_pass();
-    const char *sentence = actual == VF_OK ? "" : vf_last_error();
-    return vf_assertion_failf(headline, "actual:   %s%s%s\nexpected: %s", vf_status_name(actual),
-                              *sentence ? ": " : "", sentence, vf_status_name(expected));
+bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected) {
+    vf_note_check(site->place);
+    if (actual == expected) return false;
+    vf_text details = {0};
+    add_status(&details, "actual:   ", actual, vf_last_error());
+    add_status(&details, "expected: ", expected, "");
+    return VF_FAIL_AT(site, &details);
+}
+
+bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
+                               const void *pair) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
+    if (vf_type_is_complete(type, &problem))
+        vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
+    return VF_VERDICT(site, &problem);
 }

@@ -2,6 +2,7 @@
 #ifndef VFAKE_CHECK_ASSERTION_H
 #define VFAKE_CHECK_ASSERTION_H
 
+#include "check/difference.h"
 #include "check/scope.h"
 #include "check/value.h"
 
@@ -23,29 +24,5 @@ vf_detail_stop vf_assertion_fail(const char *headline, vf_text *details);
 /* The same, with formatted details. */
 vf_detail_stop vf_assertion_failf(const char *headline, const char *format, ...)
     VF_DETAIL_PRINTF(2, 3);
-
-/* Lines for "actual:" and "expected:". Two texts that should be equal are shown where they part. */
-void vf_explain_values(vf_text *details, const vf_value *actual, vf_relation relation,
-                       const vf_value *expected);
-
-/* Such a pair compares by address, so that it differs says little. */
-static inline bool vf_are_text_and_pointer(const vf_value *a, const vf_value *b) {
-    const bool are = (a->kind == VF_KIND_TEXT && b->kind == VF_KIND_POINTER) ||
-                     (a->kind == VF_KIND_POINTER && b->kind == VF_KIND_TEXT);
-    return are && a->pointer && b->pointer;
-}
-
-#define VF_TEXT_AND_POINTER                                                                      \
-    "one is text and the other a pointer; cast both to char * for their text, or to void * for " \
-    "their addresses"
-
-void vf_explain_incomparable(vf_text *details, vf_kind a, vf_kind b);
-
-/* Both texts around their first difference, marked, with its line and column. */
-void vf_explain_texts(vf_text *details, const char *actual, const char *expected);
-
-/* Both in hex around their first difference, marked. */
-void vf_explain_bytes(vf_text *details, const void *actual, size_t actual_size,
-                      const void *expected, size_t expected_size);
 
 #endif

@@ -1,119 +1,129 @@
-/* Showing how two values differ. */
-#include <string.h>
+/* How two values, or two objects, differ. */
+#include "check/difference.h"
 
-#include "check/assertion.h"
+#include "check/objects.h"
 
-enum { BEFORE = 30, AFTER = 40, HEX_ROW = 16 };
-
-static size_t first_difference(const void *a, size_t a_size, const void *b, size_t b_size) {
-    const unsigned char *left = a, *right = b;
-    size_t at = 0;
-    while (at < a_size && at < b_size && left[at] == right[at]) at++;
-    return at;
-}
-
-static bool continues_character(char byte) { return ((unsigned char)byte & 0xC0) == 0x80; }
-
-static size_t count_characters(const char *bytes, size_t size) {
-    size_t count = 0;
-    for (size_t i = 0; i < size; i++) count += !continues_character(bytes[i]);
-    return count;
-}
-
-static void add_excerpt(vf_text *details, const char *label, const vf_text *lead,
-                        const char *rest) {
-    size_t size = strnlen(rest, AFTER);
-    for (int i = 0; i < 3 && continues_character(rest[size]); i++) size++;
-    vf_text_printf(details, "%s%s", label, vf_text_chars(lead));
-    vf_text_add_escaped(details, rest, size);
-    vf_text_add(details, rest[size] ? "\"...\n" : "\"\n");
-}
-
-void vf_explain_texts(vf_text *details, const char *actual, const char *expected) {
-    size_t at = first_difference(actual, strlen(actual), expected, strlen(expected));
-    while (at > 0 && (continues_character(actual[at]) || continues_character(expected[at]))) at--;
-    size_t from = at > BEFORE ? at - BEFORE : 0;
-    while (from < at && continues_character(actual[from])) from++;
-    size_t line = 1, line_start = 0;
-    for (size_t i = 0; i < at; i++) {
-        if (actual[i] != '\n') continue;
-        line++;
-        line_start = i + 1;
-    }
-
-    vf_text lead = {0};
-    vf_text_add(&lead, from ? "...\"" : "\"");
-    vf_text_add_escaped(&lead, actual + from, at - from);
-    add_excerpt(details, "actual:   ", &lead, actual + at);
-    add_excerpt(details, "expected: ", &lead, expected + at);
-    vf_text_printf(details, "          %*s^ line %zu, column %zu\n",
-                   (int)count_characters(lead.items, lead.count), "", line,
-                   count_characters(actual + line_start, at - line_start) + 1);
-    vf_text_free(&lead);
-}
-
-static void add_hex_row(vf_text *details, const char *label, const unsigned char *bytes,
-                        size_t size, size_t from) {
-    vf_text_add(details, label);
-    for (size_t i = from; i < from + HEX_ROW; i++) {
-        if (i < size)
-            vf_text_printf(details, "%02x ", bytes[i]);
-        else
-            vf_text_add(details, "   ");
-    }
-    vf_text_add(details, "|");
-    for (size_t i = from; i < from + HEX_ROW && i < size; i++)
-        vf_text_printf(details, "%c", bytes[i] >= ' ' && bytes[i] < 0x7F ? bytes[i] : '.');
-    vf_text_add(details, "|\n");
-}
-
-void vf_explain_bytes(vf_text *details, const void *actual, size_t actual_size,
-                      const void *expected, size_t expected_size) {
-    const size_t at = first_difference(actual, actual_size, expected, expected_size);
-    const size_t from = at > HEX_ROW / 2 ? at - HEX_ROW / 2 : 0;
-    if (actual_size != expected_size)
-        vf_text_printf(details, "%zu bytes, but %zu were expected\n", actual_size, expected_size);
-    add_hex_row(details, "actual:   ", actual, actual_size, from);
-    add_hex_row(details, "expected: ", expected, expected_size, from);
-    vf_text_printf(details, "          %*s^^ offset %zu (0x%zx)\n", (int)(at - from) * 3, "", at,
-                   at);
-}
-
-void vf_explain_incomparable(vf_text *details, vf_kind a, vf_kind b) {
-    if (a == VF_KIND_OPAQUE || b == VF_KIND_OPAQUE)
-        vf_text_add(
-            details,
-            "vfake compares only standard numbers, text and pointers; compare members, or cast\n");
+void vf_explain_incomparable(vf_text *details, vf_detail_kind a, vf_detail_kind b) {
+    if (a == VF_DETAIL_KIND_OPAQUE || b == VF_DETAIL_KIND_OPAQUE)
+        vf_text_add(details, "only standard numbers, text and pointers compare here; compare "
+                             "structs one by one with VF_ASSERT_EQ_AS\n");
     else
         vf_text_printf(details, "%s can't be compared with %s; cast one\n", vf_kind_words(a),
                        vf_kind_words(b));
 }
 
-static bool is_text(const vf_value *value) { return value->kind == VF_KIND_TEXT && value->text; }
+static bool is_readable_text(const vf_value *value) {
+    return value->kind == VF_DETAIL_KIND_TEXT && value->text;
+}
 
-void vf_explain_values(vf_text *details, const vf_value *actual, vf_relation relation,
+static void explain_text_values(vf_text *details, const vf_value *actual,
+                                const vf_value *expected) {
+    vf_text ended[2] = {{0}};
+    vf_text_add_bytes(&ended[0], actual->text, vf_value_text_length(actual));
+    vf_text_add_bytes(&ended[1], expected->text, vf_value_text_length(expected));
+    vf_explain_texts(details, vf_text_chars(&ended[0]), vf_text_chars(&ended[1]));
+    vf_text_free(&ended[0]);
+    vf_text_free(&ended[1]);
+}
+
+/* The value prints as precisely as the other, since 0.1f and 0.1 differ, and in the other's base.
+ */
+static void show_beside(vf_text *details, vf_value value, const vf_value *other) {
+    if (value.kind == VF_DETAIL_KIND_REAL && other->kind == VF_DETAIL_KIND_REAL &&
+        value.real_size < other->real_size)
+        value.real_size = other->real_size;
+    if (value.kind == VF_DETAIL_KIND_SIGNED && value.as_signed >= 0 &&
+        other->kind == VF_DETAIL_KIND_UNSIGNED)
+        value.kind = VF_DETAIL_KIND_UNSIGNED;
+    vf_value_show(details, &value);
+}
+
+static bool are_close_reals(const vf_value *a, const vf_value *b) {
+    if (a->kind != VF_DETAIL_KIND_REAL || b->kind != VF_DETAIL_KIND_REAL) return false;
+    const vf_value tolerance = {.kind = VF_DETAIL_KIND_REAL,
+                                .real = (b->real < 0 ? -b->real : b->real) * 1e-5L};
+    return vf_value_is_near(a, b, &tolerance);
+}
+
+void vf_explain_values(vf_text *details, const vf_value *actual, vf_detail_relation relation,
                        const vf_value *expected) {
-    if (relation == VF_EQUAL && is_text(actual) && is_text(expected)) {
-        vf_explain_texts(details, actual->text, expected->text);
+    if (relation == VF_DETAIL_IS_EQUAL && is_readable_text(actual) && is_readable_text(expected)) {
+        explain_text_values(details, actual, expected);
         return;
     }
-    vf_value shown[2] = {*actual, *expected};
-    const bool both_real = actual->kind == VF_KIND_REAL && expected->kind == VF_KIND_REAL;
-    /* 0.1f and 0.1 differ, and must not both print as 0.1. */
-    if (both_real && actual->real_size < expected->real_size)
-        shown[0].real_size = expected->real_size;
-    if (both_real && expected->real_size < actual->real_size)
-        shown[1].real_size = actual->real_size;
     vf_text_add(details, "actual:   ");
-    vf_value_print(details, &shown[0]);
+    show_beside(details, *actual, expected);
     vf_text_printf(details, "\nexpected: %s", vf_relation_words(relation));
-    vf_value_print(details, &shown[1]);
+    show_beside(details, *expected, actual);
     vf_text_add(details, "\n");
 
-    const vf_order order = vf_value_compare(actual, expected);
-    if (order == VF_INCOMPARABLE)
+    if (vf_value_compare(actual, expected) == VF_INCOMPARABLE)
         vf_explain_incomparable(details, actual->kind, expected->kind);
-    else if (both_real && relation == VF_EQUAL &&
-             vf_is_near(actual->real / expected->real, 1, 1e-5L))
+    else if (relation == VF_DETAIL_IS_EQUAL && are_close_reals(actual, expected))
         vf_text_add(details, "they are close; to allow for rounding, use VF_ASSERT_NEAR\n");
+}
+
+void vf_explain_distance(vf_text *details, const vf_value *actual, const vf_value *expected,
+                         const vf_value *tolerance) {
+    vf_text_add(details, "actual:   ");
+    vf_value_print(details, actual);
+    vf_text_add(details, "\nexpected: ");
+    vf_value_print(details, expected);
+    vf_text_add(details, " +/- ");
+    vf_value_print(details, tolerance);
+    if (!vf_kind_is_number(actual->kind) || !vf_kind_is_number(expected->kind) ||
+        !vf_kind_is_number(tolerance->kind)) {
+        vf_text_add(details, "\nonly numbers can be near each other\n");
+    } else if (vf_value_compare(actual, expected) == VF_UNORDERED) {
+        vf_text_add(details, "\nNaN is near nothing\n");
+    } else if (!vf_value_is_near(actual, actual, tolerance)) {
+        vf_text_add(details, "\nthe tolerance must be 0 or more\n");
+    } else {
+        const vf_value distance = vf_value_distance(actual, expected);
+        vf_text_add(details, "\noff by:   ");
+        if (distance.kind == VF_DETAIL_KIND_REAL)
+            vf_text_printf(details, "%g", (double)distance.real);
+        else
+            vf_value_print(details, &distance);
+        vf_text_add(details, "\n");
+    }
+}
+
+void vf_explain_false_difference(vf_text *problem, const vf_value *actual, size_t size,
+                                 const vf_value *other, bool pointer_may_hold_text) {
+    if (pointer_may_hold_text && actual->kind != other->kind && vf_kind_is_address(actual->kind) &&
+        vf_kind_is_address(other->kind) && actual->pointer && other->pointer)
+        vf_text_add(problem, "one is text and the other a pointer; cast both to char * for their "
+                             "text, or to void * for their addresses\n");
+    if (!vf_value_converts_to(other, actual, size)) return;
+    vf_explain_values(problem, actual, VF_DETAIL_IS_UNEQUAL, other);
+    vf_text_add(problem, "they differ only by their types: converted to the actual's type, the "
+                         "other is equal to it\n");
+}
+
+static void add_both_objects(vf_text *details, const char *actual_label, const char *expected_label,
+                             const vf_detail_type *type, const void *actual, const void *expected) {
+    vf_text_add(details, actual_label);
+    vf_object_print(details, type, actual);
+    vf_text_printf(details, "\n%s", expected_label);
+    vf_object_print(details, type, expected);
+    vf_text_add(details, "\n");
+}
+
+void vf_explain_objects(vf_text *details, const vf_detail_type *type, const void *actual,
+                        const void *expected) {
+    vf_difference first = {0};
+    if (vf_objects_equal(type, actual, expected, &first)) return;
+    const char *got = (const char *)actual + first.offset,
+               *wanted = (const char *)expected + first.offset;
+    const vf_value a = vf_value_read(&first.type, got), b = vf_value_read(&first.type, wanted);
+    if (first.path.count) vf_text_printf(details, "they differ in %s\n", first.path.items);
+    if (first.type.members || a.kind == VF_DETAIL_KIND_RESOURCE)
+        add_both_objects(details, "actual:   ", "expected: ", &first.type, got, wanted);
+    else
+        vf_explain_values(details, &a, VF_DETAIL_IS_EQUAL, &b);
+    if (first.path.count)
+        add_both_objects(details, "the whole actual:   ", "the whole expected: ", type, actual,
+                         expected);
+    vf_text_free(&first.path);
 }

@@ -1,13 +1,14 @@
-/* Comparing and printing values of any type: the one place, for assertions and mocks alike. */
+/* One value of a plain type: reading it from memory, comparing it and printing it. Assertions,
+ * mocks and generated data all come here. */
 #ifndef VFAKE_CHECK_VALUE_H
 #define VFAKE_CHECK_VALUE_H
 
+#include <vfake/check/text.h>
 #include <vfake/detail/assert.h>
-
-#include "check/text.h"
+#include <vfake/detail/type.h>
 
 typedef struct vf_value {
-    vf_kind kind;
+    vf_detail_kind kind;     /* never CHARS, which is read as TEXT */
     unsigned char real_size; /* of a real's own type, so that it prints with no false digits */
     union {
         int64_t as_signed;
@@ -17,49 +18,118 @@ typedef struct vf_value {
         const void *pointer;
         vf_resource resource;
     };
+    uint32_t text_limit; /* the size of the char array that the text stands in, or 0 */
 } vf_value;
 
-/* A vf_relation holds if it shares a bit with the order; none does with VF_INCOMPARABLE. */
+static inline vf_detail_kind vf_kind_of(const vf_detail_type *type) {
+    return type->kind < 8 || type->kind == VF_DETAIL_KIND_CHARS ? (vf_detail_kind)type->kind
+                                                                : VF_DETAIL_KIND_OPAQUE;
+}
+
+static inline bool vf_kind_is_integer(vf_detail_kind kind) {
+    return kind == VF_DETAIL_KIND_SIGNED || kind == VF_DETAIL_KIND_UNSIGNED ||
+           kind == VF_DETAIL_KIND_BOOL;
+}
+
+static inline bool vf_kind_is_number(vf_detail_kind kind) {
+    return vf_kind_is_integer(kind) || kind == VF_DETAIL_KIND_REAL;
+}
+
+static inline bool vf_kind_is_address(vf_detail_kind kind) {
+    return kind == VF_DETAIL_KIND_TEXT || kind == VF_DETAIL_KIND_POINTER;
+}
+
+static inline bool vf_value_is_negative(const vf_value *integer) {
+    return integer->kind == VF_DETAIL_KIND_SIGNED && integer->as_signed < 0;
+}
+
+/* ---- value.c: to and from memory ---- */
+
+/* The bits of an integer of 1, 2, 4 or 8 bytes, with zeroes above them. */
+static inline uint64_t vf_load_bits(const void *at, size_t size) {
+#define VF_LOAD(type, at) (*(type *)__builtin_memcpy(&(type){0}, at, sizeof(type)))
+    if (size == 4) return VF_LOAD(uint32_t, at);
+    if (size == 8) return VF_LOAD(uint64_t, at);
+    return size == 1 ? VF_LOAD(uint8_t, at) : VF_LOAD(uint16_t, at);
+}
+
+/* Reads one item of that type. It follows no pointer. */
+vf_value vf_value_read(const vf_detail_type *type, const void *at);
+
+/* The same for a macro's argument, where a char pointer may have decayed from an array. */
+static inline vf_value vf_operand_read(const vf_detail_type *type, const void *at) {
+    vf_value value = vf_value_read(type, at);
+    value.text_limit = type->array_size;
+    return value;
+}
+
+/* Writes a number as that type. Returns false if it doesn't fit. A real may be rounded. */
+bool vf_value_write(const vf_value *number, const vf_detail_type *type, void *at);
+
+/* An integer may be rounded. */
+long double vf_value_as_real(const vf_value *number);
+
+/* Gives the integer that is the real without its fraction, or false if 64 bits hold none. */
+bool vf_value_whole_part(long double real, vf_value *whole);
+
+size_t vf_value_text_length(const vf_value *text);
+
+/* These hold under -ffast-math and valgrind, where isnan and isinf don't. */
+bool vf_real_is_nan(long double real);
+bool vf_real_is_infinite(long double real);
+
+/* ---- compare.c ---- */
+
+/* A relation holds if it shares a bit with the order. None does with VF_INCOMPARABLE. */
 typedef enum vf_order {
     VF_INCOMPARABLE = 0,
-    VF_ORDER_LESS = VF_LESS,
-    VF_ORDER_EQUAL = VF_EQUAL,
-    VF_ORDER_GREATER = VF_GREATER,
+    VF_ORDER_LESS = VF_DETAIL_IS_LESS,
+    VF_ORDER_EQUAL = VF_DETAIL_IS_EQUAL,
+    VF_ORDER_GREATER = VF_DETAIL_IS_GREATER,
     VF_UNORDERED = 8 /* unequal, but neither less nor greater */
 } vf_order;
 
-static inline bool vf_relation_holds(vf_relation relation, vf_order order) {
+static inline bool vf_relation_holds(vf_detail_relation relation, vf_order order) {
     return ((unsigned)relation & (unsigned)order) != 0;
 }
 
-/* "", "less than " and so on. */
-const char *vf_relation_words(vf_relation relation);
-
-/* Takes the next argument, which VF_DETAIL_WIDEN and VF_DETAIL_PASSED prepared. After one of an
- * opaque kind, take no more. */
-vf_value vf_value_take(int passed, va_list *arguments);
-
-/* Reads a value of that shape; it follows no pointer. */
-vf_value vf_value_load(vf_shape shape, const void *at);
-
-static inline bool vf_kind_is_number(vf_kind kind) {
-    return kind == VF_KIND_SIGNED || kind == VF_KIND_UNSIGNED || kind == VF_KIND_BOOL ||
-           kind == VF_KIND_REAL;
-}
-
-/* Writes a number in that shape. Returns false if it doesn't fit; a real may be rounded. */
-bool vf_value_store(const vf_value *number, vf_shape shape, void *at);
-
-/* Exact, across sign, width, and integer against real. Two texts are compared by their contents. A
- * pointer can be compared with a number only if that is 0. */
+/* The order is exact, across sign, width, and integer against real. Two texts are compared by their
+ * contents. A pointer can be compared with a number only if that is 0. */
 vf_order vf_value_compare(const vf_value *a, const vf_value *b);
 
-bool vf_is_near(long double actual, long double expected, long double tolerance);
+vf_order vf_bytes_compare(const void *a, size_t a_size, const void *b, size_t b_size);
+
+/* Whether `other` would equal `actual` once converted to the actual's type, which has that size. */
+bool vf_value_converts_to(const vf_value *other, const vf_value *actual, size_t size);
+
+/* How far apart two numbers are. It is exact between integers. */
+vf_value vf_value_distance(const vf_value *a, const vf_value *b);
+
+/* It is false for whatever is no number, and for a negative tolerance. */
+bool vf_value_is_near(const vf_value *actual, const vf_value *expected, const vf_value *tolerance);
+
+/* ---- print.c ---- */
 
 /* It reads a text's contents, and asks a resource's provider for its name. */
 void vf_value_print(vf_text *out, const vf_value *value);
 
+/* The same for a failure, where an unsigned number from 10 up is given in hex as well. */
+void vf_value_show(vf_text *out, const vf_value *value);
+
 /* "a number", "text" and so on. */
-const char *vf_kind_words(vf_kind kind);
+const char *vf_kind_words(vf_detail_kind kind);
+
+/* "", "less than " and so on. */
+const char *vf_relation_words(vf_detail_relation relation);
+
+vf_value vf_value_take(int passed, va_list *arguments);
+static inline vf_value vf_value_load(vf_shape shape, const void *at) {
+    return vf_value_read(
+        &(vf_detail_type){.kind = (uint8_t)shape.kind, .size = (uint32_t)shape.size}, at);
+}
+static inline bool vf_value_store(const vf_value *number, vf_shape shape, void *at) {
+    return vf_value_write(
+        number, &(vf_detail_type){.kind = (uint8_t)shape.kind, .size = (uint32_t)shape.size}, at);
+}
 
 #endif

@@ -78,7 +78,7 @@ vf_detail_stop vf_detail_called(const char *headline, const vf_calls *calls, lon
 
 static void await_matches(const vf_selection *selection, long long expected, double seconds,
                           vf_text *problem) {
-    vf_wait wait = {.options = {.timeout = seconds}};
+    vf_detail_wait wait = {.options = {.timeout = seconds}};
     size_t matches = 0, next = 0;
     for (bool waiting = true;;) {
         matches += count_matches(selection, &next);

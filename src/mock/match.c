@@ -57,7 +57,10 @@ static bool value_matches(const vf_matcher *matcher, vf_value actual) {
                                    : actual.kind == VF_KIND_SIGNED
                                        ? (long double)actual.as_signed
                                        : (long double)actual.as_unsigned;
-        return vf_is_near(number, matcher->as.near.expected, matcher->as.near.tolerance);
+        return vf_value_is_near(
+            &(vf_value){.kind = VF_KIND_REAL, .real = number},
+            &(vf_value){.kind = VF_KIND_REAL, .real = matcher->as.near.expected},
+            &(vf_value){.kind = VF_KIND_REAL, .real = matcher->as.near.tolerance});
     }
     if (actual.kind == VF_KIND_TEXT) actual.kind = VF_KIND_POINTER; /* not to be read */
     const vf_value expected = vf_matcher_value(matcher);

@@ -1,8 +1,10 @@
 /* Assertions. C only.
  *
- * Each is a statement that evaluates its arguments once, and works in any function. A failure
- * prints `file:line:`, the expression and the values, and ends the test; deferred calls still run.
- * On another thread it fails the test and returns.
+ * Each is a statement that evaluates its arguments once, from left to right, and works in any
+ * function. A failure prints `file:line:`, the expression and the values, and ends the test;
+ * deferred calls still run. On another thread it fails the test and returns.
+ *
+ * A char array is never read past its size. A count or a size is an integer of at most 64 bits.
  *
  * After its own arguments, each takes an optional printf-style note, evaluated only on failure:
  *
@@ -13,56 +15,71 @@
 #define VFAKE_CHECK_ASSERT_H
 
 #include <vfake/check/scope.h>
+#include <vfake/check/types.h>
 #include <vfake/detail/assert.h>
+#include <vfake/detail/statements.h>
 
 // clang-format off
 
 /* ---- Values ---- */
 
 /* (condition) */
-#define VF_ASSERT(...) VF_DETAIL_ASSERT(1, VF_DETAIL_TRUE, "VF_ASSERT(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_CHECK_TRUE, "VF_ASSERT(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (actual, expected). Numbers compare exactly, by value, whatever their types: -1 is not UINT64_MAX.
  * NaN is unequal to everything. char pointers compare as text, NULL equalling only NULL; other
- * pointers by address. Values that can't be compared fail, for NE too. Structs don't compile. */
-#define VF_ASSERT_EQ(...) VF_DETAIL_ASSERT(2, VF_DETAIL_EQ, "VF_ASSERT_EQ(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_NE(...) VF_DETAIL_ASSERT(2, VF_DETAIL_NE, "VF_ASSERT_NE(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_LT(...) VF_DETAIL_ASSERT(2, VF_DETAIL_LT, "VF_ASSERT_LT(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_LE(...) VF_DETAIL_ASSERT(2, VF_DETAIL_LE, "VF_ASSERT_LE(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_GT(...) VF_DETAIL_ASSERT(2, VF_DETAIL_GT, "VF_ASSERT_GT(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_GE(...) VF_DETAIL_ASSERT(2, VF_DETAIL_GE, "VF_ASSERT_GE(" #__VA_ARGS__ ")", __VA_ARGS__)
+ * pointers by address. Values that can't be compared fail, for NE too. NE also fails if the expected
+ * value, converted to the actual's type, equals the actual.
+ *
+ * These don't compile: structs, complex numbers, integers of more than 64 bits, two arrays that are
+ * not both text, and the order of two char pointers unless one is a literal or both are arrays. */
+#define VF_ASSERT_EQ(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_EQ, "VF_ASSERT_EQ(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_NE(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_NE, "VF_ASSERT_NE(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_LT(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_LT, "VF_ASSERT_LT(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_LE(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_LE, "VF_ASSERT_LE(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_GT(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_GT, "VF_ASSERT_GT(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_GE(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_GE, "VF_ASSERT_GE(" #__VA_ARGS__ ")", __VA_ARGS__)
 
-/* (actual, expected, tolerance). NaN is near nothing, and an infinity only itself. */
-#define VF_ASSERT_NEAR(...) VF_DETAIL_ASSERT(3, VF_DETAIL_NEAR, "VF_ASSERT_NEAR(" #__VA_ARGS__ ")", __VA_ARGS__)
+/* (type, actual, expected), for a type that VF_STRUCT or VF_ENUM has described. Either value may be a
+ * compound literal or a braced list, with no parentheses round it. It takes no note. */
+#define VF_ASSERT_EQ_AS(type, ...) VF_DETAIL_EQ_AS("VF_ASSERT_EQ_AS(" #type ", " #__VA_ARGS__ ")", type, __VA_ARGS__)
 
-/* (status) and (status, expected). A failure shows the statuses' names and vf_last_error(). */
-#define VF_ASSERT_OK(...) VF_DETAIL_ASSERT(1, VF_DETAIL_OK, "VF_ASSERT_OK(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_STATUS(...) VF_DETAIL_ASSERT(2, vf_detail_status, "VF_ASSERT_STATUS(" #__VA_ARGS__ ")", __VA_ARGS__)
+/* (actual, expected, tolerance). Integers are not rounded. NaN is near nothing, and an infinity only
+ * itself. */
+#define VF_ASSERT_NEAR(...) VF_DETAIL_ASSERTION(3, VF_DETAIL_CHECK_NEAR, "VF_ASSERT_NEAR(" #__VA_ARGS__ ")", __VA_ARGS__)
+
+/* (status) and (status, expected). A failure names a vf_status, with vf_last_error(), or a negative
+ * errno. A bool doesn't compile. */
+#define VF_ASSERT_OK(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_CHECK_OK, "VF_ASSERT_OK(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_STATUS(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_STATUS, "VF_ASSERT_STATUS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* ---- Text and bytes ---- */
 
 /* (text, part). NULL on either side fails. */
-#define VF_ASSERT_CONTAINS(...) VF_DETAIL_ASSERT(2, vf_detail_contains, "VF_ASSERT_CONTAINS(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_LACKS(...) VF_DETAIL_ASSERT(2, vf_detail_lacks, "VF_ASSERT_LACKS(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_STARTS_WITH(...) VF_DETAIL_ASSERT(2, vf_detail_starts_with, "VF_ASSERT_STARTS_WITH(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_CONTAINS(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_CONTAINS, "VF_ASSERT_CONTAINS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_LACKS(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_LACKS, "VF_ASSERT_LACKS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_STARTS_WITH(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_STARTS_WITH, "VF_ASSERT_STARTS_WITH(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (actual, actual size, expected, expected size) */
-#define VF_ASSERT_BYTES(...) VF_DETAIL_ASSERT(4, vf_detail_bytes, "VF_ASSERT_BYTES(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_BYTES(...) VF_DETAIL_ASSERTION(4, VF_DETAIL_CHECK_BYTES, "VF_ASSERT_BYTES(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* ---- Arrays of numbers, texts, pointers or vf_resource; items compare as in VF_ASSERT_EQ ---- */
 
 /* (actual, count, expected, count) */
-#define VF_ASSERT_ARRAY_EQ(...) VF_DETAIL_ASSERT(4, VF_DETAIL_ARRAY_EQ, "VF_ASSERT_ARRAY_EQ(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_ARRAY_EQ(...) VF_DETAIL_ASSERTION(4, VF_DETAIL_CHECK_ARRAY_EQ, "VF_ASSERT_ARRAY_EQ(" #__VA_ARGS__ ")", __VA_ARGS__)
+
+/* (actual, count, expected, count, tolerance): each pair of numbers as in VF_ASSERT_NEAR. */
+#define VF_ASSERT_ARRAY_NEAR(...) VF_DETAIL_ASSERTION(5, VF_DETAIL_CHECK_ARRAY_NEAR, "VF_ASSERT_ARRAY_NEAR(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (actual, count, expected, count): the same items, as often, in any order. */
-#define VF_ASSERT_SAME_ITEMS(...) VF_DETAIL_ASSERT(4, VF_DETAIL_SAME_ITEMS, "VF_ASSERT_SAME_ITEMS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_SAME_ITEMS(...) VF_DETAIL_ASSERTION(4, VF_DETAIL_CHECK_SAME_ITEMS, "VF_ASSERT_SAME_ITEMS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (actual, count) */
-#define VF_ASSERT_ARRAY_EMPTY(...) VF_DETAIL_ASSERT(2, VF_DETAIL_ARRAY_EMPTY, "VF_ASSERT_ARRAY_EMPTY(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_ARRAY_EMPTY(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_ARRAY_EMPTY, "VF_ASSERT_ARRAY_EMPTY(" #__VA_ARGS__ ")", __VA_ARGS__)
 
-/* (actual, count, item) */
-#define VF_ASSERT_ARRAY_CONTAINS(...) VF_DETAIL_ASSERT(3, VF_DETAIL_ARRAY_CONTAINS, "VF_ASSERT_ARRAY_CONTAINS(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_ARRAY_LACKS(...) VF_DETAIL_ASSERT(3, VF_DETAIL_ARRAY_LACKS, "VF_ASSERT_ARRAY_LACKS(" #__VA_ARGS__ ")", __VA_ARGS__)
+/* (actual, count, item). LACKS also fails for an item that is there once converted, as NE does. */
+#define VF_ASSERT_ARRAY_CONTAINS(...) VF_DETAIL_ASSERTION(3, VF_DETAIL_CHECK_ARRAY_CONTAINS, "VF_ASSERT_ARRAY_CONTAINS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_ARRAY_LACKS(...) VF_DETAIL_ASSERTION(3, VF_DETAIL_CHECK_ARRAY_LACKS, "VF_ASSERT_ARRAY_LACKS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* Stands for the two arguments `array, count`: VF_ASSERT_ARRAY_EQ(got, n, VF_ITEMS(int, 1, 2, 3)). */
 #define VF_ITEMS(type, ...) ((type[]){__VA_ARGS__}), (sizeof((type[]){__VA_ARGS__}) / sizeof(type))
@@ -70,49 +87,32 @@
 /* ---- Resources, typed or erased ---- */
 
 /* (actual, expected): the same handle and provider instance. A zeroed resource fails. */
-#define VF_ASSERT_SAME(...) VF_DETAIL_ASSERT(2, VF_DETAIL_SAME, "VF_ASSERT_SAME(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_SAME(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_SAME, "VF_ASSERT_SAME(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (resource, handle): it is live and has that handle, given as a number or a pointer. */
-#define VF_ASSERT_HANDLE(...) VF_DETAIL_ASSERT(2, VF_DETAIL_HANDLE, "VF_ASSERT_HANDLE(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_HANDLE(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_HANDLE, "VF_ASSERT_HANDLE(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (resource, &fake->impl) */
-#define VF_ASSERT_PROVIDER(...) VF_DETAIL_ASSERT(2, VF_DETAIL_PROVIDER, "VF_ASSERT_PROVIDER(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_PROVIDER(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_PROVIDER, "VF_ASSERT_PROVIDER(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (resource): its provider's is_disposed says so. */
-#define VF_ASSERT_DISPOSED(...) VF_DETAIL_ASSERT(1, VF_DETAIL_DISPOSED, "VF_ASSERT_DISPOSED(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_DISPOSED(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_CHECK_DISPOSED, "VF_ASSERT_DISPOSED(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* ---- Statements ---- */
 
 /* (status, expression): it panics on this thread with that status; vf_last_error() then has the
  * message. A local that the expression changes before it panics must be volatile to be read after. */
-#define VF_ASSERT_PANICS(...)                                                                      \
-    do {                                                                                           \
-        if (setjmp(*vf_detail_expect_panic()) == 0) (void)(VF_DETAIL_SECOND(__VA_ARGS__));         \
-        VF_DETAIL_ASSERT(2, VF_DETAIL_PANICKED, "VF_ASSERT_PANICS(" #__VA_ARGS__ ")", __VA_ARGS__);\
-    } while (0)
+#define VF_ASSERT_PANICS(...) VF_DETAIL_PANICS(__COUNTER__, "VF_ASSERT_PANICS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (signal, message, statement) and (exit status, message, statement). The statement runs in a forked
  * child, which must end that way with `message` somewhere in its stdout or stderr; "" matches any. A
  * panic there aborts. A failed assertion there fails the test, and so does a sanitizer's report,
  * unless `message` is part of its summary. */
-#define VF_ASSERT_DIES(...)                                                                        \
-    do {                                                                                           \
-        VF_DETAIL_IN_CHILD(VF_DETAIL_THIRD(__VA_ARGS__))                                           \
-        VF_DETAIL_ASSERT(3, VF_DETAIL_DIED, "VF_ASSERT_DIES(" #__VA_ARGS__ ")", __VA_ARGS__);      \
-    } while (0)
-#define VF_ASSERT_EXITS(...)                                                                       \
-    do {                                                                                           \
-        VF_DETAIL_IN_CHILD(VF_DETAIL_THIRD(__VA_ARGS__))                                           \
-        VF_DETAIL_ASSERT(3, VF_DETAIL_EXITED, "VF_ASSERT_EXITS(" #__VA_ARGS__ ")", __VA_ARGS__);   \
-    } while (0)
+#define VF_ASSERT_DIES(...) VF_DETAIL_ENDS_PROCESS(__COUNTER__, "VF_ASSERT_DIES(" #__VA_ARGS__ ")", VF_DETAIL_BY_SIGNAL, __VA_ARGS__)
+#define VF_ASSERT_EXITS(...) VF_DETAIL_ENDS_PROCESS(__COUNTER__, "VF_ASSERT_EXITS(" #__VA_ARGS__ ")", VF_DETAIL_BY_EXIT, __VA_ARGS__)
 
 /* (stdout or stderr, text, statement): the statement prints exactly that, by stdio or by descriptor. */
-#define VF_ASSERT_PRINTS(...)                                                                      \
-    do {                                                                                           \
-        vf_detail_capture_begin(VF_DETAIL_FIRST(__VA_ARGS__));                                     \
-        VF_DETAIL_THIRD(__VA_ARGS__);                                                              \
-        VF_DETAIL_ASSERT(3, VF_DETAIL_PRINTED, "VF_ASSERT_PRINTS(" #__VA_ARGS__ ")", __VA_ARGS__); \
-    } while (0)
+#define VF_ASSERT_PRINTS(...) VF_DETAIL_PRINTS(__COUNTER__, "VF_ASSERT_PRINTS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* const char *VF_PRINTED(stdout or stderr, expression): what it printed, for any assertion on text,
  * with a NUL byte shown as \0. The text lasts until the test ends. Capture on one thread at a time. */

@@ -5,7 +5,7 @@
 #include <vfake/check/assert.h>
 
 typedef struct vf_wait_options {
-    const char *headline;        /* filled by the macro */
+    const vf_detail_site *site;  /* filled by the macro */
     double timeout;              /* seconds of real time; default 5, counted after min_time */
     void (*pump)(void *context); /* called once a tick, on the waiting thread */
     void *context;
@@ -33,22 +33,24 @@ void vf_done_signal(void *done);
 
 /* ---- Called by the macros above ---- */
 
-typedef struct vf_wait {
+typedef struct vf_detail_wait {
     vf_wait_options options;
     int64_t started;
     uint64_t ticks;
     bool holds;
-} vf_wait;
+} vf_detail_wait;
 
-#define VF_DETAIL_WAIT(text, test, condition, ...)                                                \
-    do {                                                                                          \
-        vf_wait vf_wait_ = {.options = {.headline = VF_HERE ": " text " failed\n", __VA_ARGS__}}; \
-        while (vf_detail_wait_tick(&vf_wait_)) vf_wait_.holds = test(condition) ? true : false;   \
-        VF_DETAIL_STOP(vf_detail_waited(&vf_wait_));                                              \
-    } while (0)
+// clang-format off
+#define VF_DETAIL_WAIT(text, test, condition, ...)                                              \
+    VF_DETAIL_BLOCK(                                                                            \
+        VF_DETAIL_SITE(text, 0);                                                                \
+        vf_detail_wait vf_wait_ = {.options = {.site = &vf_site_, __VA_ARGS__}};                \
+        while (vf_detail_wait_tick(&vf_wait_)) vf_wait_.holds = test(condition) ? true : false; \
+        vf_detail_assert_waited(&vf_wait_))
+// clang-format on
 
-bool vf_detail_wait_tick(vf_wait *wait);
-vf_detail_stop vf_detail_waited(const vf_wait *wait);
-bool vf_detail_is_done(vf_done *done);
+bool vf_detail_wait_tick(vf_detail_wait *wait);
+bool vf_detail_assert_waited(const vf_detail_wait *wait);
+bool vf_detail_is_done(const vf_done *done);
 
 #endif

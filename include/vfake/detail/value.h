@@ -2,18 +2,17 @@
 #ifndef VFAKE_DETAIL_VALUE_H
 #define VFAKE_DETAIL_VALUE_H
 
-#include <vfake/resource.h>
+#include <vfake/detail/type.h>
 
-typedef enum vf_kind {
-    VF_KIND_OPAQUE, /* a struct, a union, an array or an exotic number: never compared */
-    VF_KIND_SIGNED,
-    VF_KIND_UNSIGNED,
-    VF_KIND_REAL,
-    VF_KIND_TEXT, /* char * or const char * */
-    VF_KIND_POINTER,
-    VF_KIND_BOOL,
-    VF_KIND_RESOURCE
-} vf_kind;
+typedef vf_detail_kind vf_kind;
+#define VF_KIND_OPAQUE VF_DETAIL_KIND_OPAQUE
+#define VF_KIND_SIGNED VF_DETAIL_KIND_SIGNED
+#define VF_KIND_UNSIGNED VF_DETAIL_KIND_UNSIGNED
+#define VF_KIND_REAL VF_DETAIL_KIND_REAL
+#define VF_KIND_TEXT VF_DETAIL_KIND_TEXT
+#define VF_KIND_POINTER VF_DETAIL_KIND_POINTER
+#define VF_KIND_BOOL VF_DETAIL_KIND_BOOL
+#define VF_KIND_RESOURCE VF_DETAIL_KIND_RESOURCE
 
 /* ---- A value passed through `...` ---- */
 

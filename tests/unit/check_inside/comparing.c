@@ -27,7 +27,7 @@ VF_TEST(every_kind_against_every_other) {
         // clang-format off
         {SIGNED(-1),                  "=<<<<~........."},
         {UNSIGNED(0),                 ">=<><~=~~~=~..."},
-        {{VF_KIND_BOOL, 0, {1}},      ">>=>=~........."},
+        {{.kind = VF_KIND_BOOL, .as_unsigned = 1}, ">>=>=~........."},
         {REAL(-0.5),                  "><<=<~........."},
         {REAL(1.0F),                  ">>=>=~........."},
         {REAL(NAN),                   "~~~~~~........."},
@@ -119,7 +119,7 @@ VF_TEST(items_are_matched_by_text_or_by_address_as_their_types_say) {
 
 static void mixes_text_and_bytes(void) {
     static const unsigned char bytes[] = "b";
-    VF_ASSERT_NE(bytes, "a");
+    VF_ASSERT_NE(&bytes[0], "a");
     VF_ASSERT_ARRAY_LACKS(VF_ITEMS(const char *, "a"), bytes);
 }
 

@@ -1,0 +1,30 @@
+/* Describing structs and enums, so that they are compared by member and printed by name. C only.
+ *
+ * A description stands at file scope, after its type, once in a translation unit. A header may hold
+ * it. `type` is a typedef's name, `struct tag` or `enum tag`. A mock's parameter or result that is
+ * spelled with that name prints by the description, with no further mark. */
+#ifndef VFAKE_CHECK_TYPES_H
+#define VFAKE_CHECK_TYPES_H
+
+#include <vfake/detail/describe.h>
+
+/* VF_STRUCT(struct item, id, name, (vec3, at));
+ *
+ * Lists every member, at most 100, in any order. A member whose type is described names that type,
+ * as `at` does. A member may be an array of one or two dimensions, or a path such as `value.number`
+ * into a union. A bit-field can't be listed.
+ *
+ * Members compare as in VF_ASSERT_EQ, and padding is never read. A char array is text up to its
+ * first NUL. A char pointer must be NULL or point at text, which a mock copies at each call.
+ * List any other char pointer as (void *, name), and only its address counts.
+ *
+ * A list that leaves a member out is refused wherever the layout shows the gap: by the compiler if
+ * it can tell, and otherwise by the first comparison. */
+#define VF_STRUCT(type, ...) VF_DETAIL_STRUCT(type, VF_DETAIL_DESCRIPTOR(type), __VA_ARGS__)
+
+/* VF_ENUM(link_state, LINK_DOWN, LINK_UP);
+ *
+ * Lists at most 100 enumerators. Any other value prints as a number. */
+#define VF_ENUM(type, ...) VF_DETAIL_ENUM(type, VF_DETAIL_DESCRIPTOR(type), __VA_ARGS__)
+
+#endif

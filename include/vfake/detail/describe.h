@@ -1,0 +1,86 @@
+/* What VF_STRUCT and VF_ENUM expand to: a constant descriptor, and its entry in a list. */
+#ifndef VFAKE_DETAIL_DESCRIBE_H
+#define VFAKE_DETAIL_DESCRIBE_H
+
+#include <vfake/detail/type.h>
+
+VF_DETAIL_BEGIN_C
+
+/* The list lets a mock find the description of a parameter from the spelling of its type. */
+typedef struct vf_detail_listed_type {
+    const vf_detail_type *type;
+    const char *source; /* the translation unit */
+    const struct vf_detail_listed_type *next;
+} vf_detail_listed_type;
+
+void vf_detail_list_type(vf_detail_listed_type *entry);
+
+/* The type of a member that is listed as (void *, name). */
+extern const vf_detail_type vf_detail_address_type;
+
+VF_DETAIL_END_C
+
+// clang-format off
+
+/* The descriptor's name: vf_detail_described_vec3, or vf_detail_described_struct_item. */
+#define VF_DETAIL_DESCRIPTOR(type) VF_DETAIL_DESCRIPTOR_(VF_DETAIL_TAGGED_##type, type)
+#define VF_DETAIL_DESCRIPTOR_(tagged, type) VF_DETAIL_DESCRIPTOR__(tagged, , type, ~)
+#define VF_DETAIL_DESCRIPTOR__(unused, keyword, name, ...) vf_detail_described_##keyword##name
+#define VF_DETAIL_TAGGED_struct ~, struct_,
+#define VF_DETAIL_TAGGED_union ~, union_,
+#define VF_DETAIL_TAGGED_enum ~, enum_,
+
+#define VF_DETAIL_DESCRIPTION(T, descriptor, item, ...)                                            \
+    static const vf_detail_member descriptor##_members[] = {                                       \
+        VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {.alignment = __alignof__(T)}};                \
+    static const vf_detail_type descriptor = {                                                     \
+        VF_DETAIL_WHOLE_OF(*(T *)0), .name = #T, .members = descriptor##_members};                 \
+    __attribute__((constructor)) static void descriptor##_is_listed(void) {                        \
+        static vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, 0};                  \
+        vf_detail_list_type(&vf_entry_);                                                           \
+    }
+
+/* ---- Enums ---- */
+
+#define VF_DETAIL_ENUMERATOR(T, enumerator) {.name = #enumerator, .position = (int64_t)(enumerator)},
+#define VF_DETAIL_ENUM(T, descriptor, ...)                                                         \
+    VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_ENUMERATOR, __VA_ARGS__)                        \
+    _Static_assert(__builtin_classify_type(*(T *)0) < 5, "VF_ENUM is for enums and integers")
+
+/* ---- Structs ---- */
+
+/* f(T, member, its descriptor or 0, whether that fits), for `member` or `(type, member)`. */
+#define VF_DETAIL_OPEN_MEMBER(f, T, listed) \
+    VF_DETAIL_IF_PAREN(listed, VF_DETAIL_TYPED_MEMBER, VF_DETAIL_PLAIN_MEMBER)(f, T, listed)
+#define VF_DETAIL_PLAIN_MEMBER(f, T, member) f(T, member, 0, VF_DETAIL_IS_PLAIN(VF_DETAIL_LEAF(T, member)))
+#define VF_DETAIL_TYPED_MEMBER(f, T, listed) VF_DETAIL_TYPED_MEMBER_(f, T, VF_DETAIL_UNWRAP listed)
+#define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_TYPED_MEMBER__(__VA_ARGS__)
+#define VF_DETAIL_TYPED_MEMBER__(f, T, type, member) \
+    VF_DETAIL_THIRD(VF_DETAIL_ADDRESS_PROBE_##type, VF_DETAIL_ADDRESS_MEMBER, VF_DETAIL_DESCRIBED_MEMBER)(f, T, type, member)
+#define VF_DETAIL_ADDRESS_PROBE_void ~, ~
+#define VF_DETAIL_ADDRESS_MEMBER(f, T, type, member) \
+    f(T, member, &vf_detail_address_type, __builtin_classify_type(VF_DETAIL_LEAF(T, member)) == 5)
+#define VF_DETAIL_DESCRIBED_MEMBER(f, T, type, member) \
+    f(T, member, &VF_DETAIL_DESCRIPTOR(type), VF_DETAIL_HAS_TYPE(VF_DETAIL_LEAF(T, member), type))
+
+#define VF_DETAIL_LEAF(T, member) VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(((T *)0)->member))
+#define VF_DETAIL_IS_PLAIN(x) (VF_DETAIL_KIND_OF(x) < 8 && !VF_DETAIL_DECAYS(x))
+
+#define VF_DETAIL_STRUCT_MEMBER(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_STRUCT_MEMBER_, T, listed)
+#define VF_DETAIL_STRUCT_MEMBER_(T, member, descriptor, fits)                                      \
+    {#member,                                                                                      \
+     offsetof(T, member) + VF_DETAIL_INSIST(fits,                                                  \
+         "VF_STRUCT cannot compare " #member ": describe its own type, and list it as (type, " #member ")"), \
+     __alignof__(((T *)0)->member), descriptor, {VF_DETAIL_LAYOUT_OF(((T *)0)->member)}},
+
+/* No member takes more room than its size, rounded up to the struct's alignment. */
+#define VF_DETAIL_MOST_ROOM(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_MOST_ROOM_, T, listed)
+#define VF_DETAIL_MOST_ROOM_(T, member, ...) + (sizeof(((T *)0)->member) + __alignof__(T) - 1) / __alignof__(T)
+
+#define VF_DETAIL_STRUCT(T, descriptor, ...)                                                       \
+    VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_STRUCT_MEMBER, __VA_ARGS__)                     \
+    _Static_assert(VF_DETAIL_EACH_METHOD(VF_DETAIL_MOST_ROOM, T, __VA_ARGS__) + 0 >= sizeof(T) / __alignof__(T), \
+                   "VF_STRUCT leaves out a member of " #T ": list them all, at most 100")
+// clang-format on
+
+#endif

@@ -1,0 +1,87 @@
+/* The frame of every assertion: a constant site, the arguments in order, one call and the note. */
+#ifndef VFAKE_DETAIL_SITE_H
+#define VFAKE_DETAIL_SITE_H
+
+#include <vfake/detail/type.h>
+
+VF_DETAIL_BEGIN_C
+
+/* Where a macro stands in the user's source. */
+typedef struct vf_detail_site {
+    const char *place; /* "file:line" */
+    const char *text;  /* the macro and its arguments, as written */
+    bool has_note;     /* a failed check returns true, and vf_detail_add_note then reports it */
+} vf_detail_site;
+
+void vf_detail_add_note(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
+
+/* The text, or if it fills its char array with no NUL, a copy that lasts until the test ends. An
+ * `array_size` of 0 means that it is no array. */
+const char *vf_detail_ended_text(const char *text, size_t array_size);
+
+/* The size or count, or SIZE_MAX, which every check refuses, if a size_t can't hold it. */
+VF_DETAIL_INLINE size_t vf_detail_size(unsigned long long count) {
+    return count == (size_t)count ? (size_t)count : SIZE_MAX;
+}
+
+VF_DETAIL_END_C
+
+// clang-format off
+
+/* The parentheses hide the block's commas, so that it can be another macro's argument. */
+#define VF_DETAIL_BLOCK(...) (void)__extension__({ __VA_ARGS__; })
+
+/* A static assertion as an expression. Unlike VF_DETAIL_INSIST, it takes a compound literal under
+ * clang, and works only inside a function. */
+#define VF_DETAIL_REFUSE_UNLESS(condition, message) (void)sizeof __extension__({ _Static_assert(condition, message); 0; })
+
+/* Expands check(text, has_note, the first `arity` arguments). The other arguments are the note.
+ * `check` gives declarations, and then one expression that evaluates the arguments from left to
+ * right. One expression keeps each temporary alive until the library has read it. */
+#define VF_DETAIL_ASSERTION(arity, check, text, ...)                                               \
+    VF_DETAIL_IF_NO_MORE(VF_DETAIL_AFTER_##arity(__VA_ARGS__, VF_DETAIL_NO_MORE, ~),               \
+                         VF_DETAIL_WITHOUT_NOTE, VF_DETAIL_WITH_NOTE)(arity, check, text, __VA_ARGS__)
+#define VF_DETAIL_WITHOUT_NOTE(arity, check, text, ...) VF_DETAIL_BLOCK(check(text, 0, __VA_ARGS__))
+#define VF_DETAIL_WITH_NOTE(arity, check, text, ...)                                               \
+    VF_DETAIL_BLOCK(VF_DETAIL_APPLY(check, text, 1, VF_DETAIL_TAKE_##arity(__VA_ARGS__))           \
+                        ? vf_detail_add_note(VF_DETAIL_DROP_##arity(__VA_ARGS__)) : (void)0)
+#define VF_DETAIL_APPLY(f, ...) f(__VA_ARGS__)
+
+#define VF_DETAIL_SITE(text, has_note) static const vf_detail_site vf_site_ = {VF_HERE, text, has_note}
+
+#define VF_DETAIL_AFTER_1(a, next, ...) next
+#define VF_DETAIL_AFTER_2(a, b, next, ...) next
+#define VF_DETAIL_AFTER_3(a, b, c, next, ...) next
+#define VF_DETAIL_AFTER_4(a, b, c, d, next, ...) next
+#define VF_DETAIL_AFTER_5(a, b, c, d, e, next, ...) next
+#define VF_DETAIL_TAKE_1(a, ...) a
+#define VF_DETAIL_TAKE_2(a, b, ...) a, b
+#define VF_DETAIL_TAKE_3(a, b, c, ...) a, b, c
+#define VF_DETAIL_TAKE_4(a, b, c, d, ...) a, b, c, d
+#define VF_DETAIL_TAKE_5(a, b, c, d, e, ...) a, b, c, d, e
+#define VF_DETAIL_DROP_1(a, ...) __VA_ARGS__
+#define VF_DETAIL_DROP_2(a, b, ...) __VA_ARGS__
+#define VF_DETAIL_DROP_3(a, b, c, ...) __VA_ARGS__
+#define VF_DETAIL_DROP_4(a, b, c, d, ...) __VA_ARGS__
+#define VF_DETAIL_DROP_5(a, b, c, d, e, ...) __VA_ARGS__
+
+/* ---- Arguments of a known sort ---- */
+
+/* The type of `x` before it decays. A bit-field, which __typeof__ refuses, gives int. */
+#define VF_DETAIL_WRITTEN_TYPE_OF(x) \
+    __typeof__(__builtin_choose_expr(__builtin_classify_type(VF_DETAIL_SAMPLE_OF(x)) == 5, (x), 0))
+
+/* Text, which is never read past the end of a char array. */
+#define VF_DETAIL_TEXT(x) vf_detail_ended_text(x, VF_DETAIL_CHARS_IN(VF_DETAIL_WRITTEN_TYPE_OF(x)))
+
+/* An integer of at most 64 bits, as a long long. */
+#define VF_DETAIL_INTEGER(x)                                                                       \
+    (VF_DETAIL_REFUSE_UNLESS(__builtin_classify_type(VF_DETAIL_SAMPLE_OF(x)) < 5 &&                \
+                                 sizeof(VF_DETAIL_VALUE_TYPE_OF(x)) <= 8,                          \
+                             "this must be an integer of at most 64 bits, or it would be cut down"), \
+     (long long)(+(x)))
+
+#define VF_DETAIL_SIZE(x) vf_detail_size((unsigned long long)VF_DETAIL_INTEGER(x))
+// clang-format on
+
+#endif

@@ -1,0 +1,124 @@
+/* The one descriptor of a type. Assertions, matchers, call histories and builders all use it. */
+#ifndef VFAKE_DETAIL_TYPE_H
+#define VFAKE_DETAIL_TYPE_H
+
+#include <vfake/resource.h>
+
+VF_DETAIL_BEGIN_C
+
+/* The kind says how a value is compared and printed. SIGNED and POINTER have the numbers that
+ * __builtin_classify_type gives them. Its numbers from 8 to 31 all stand for OPAQUE. */
+typedef enum VF_DETAIL_ENUM32 vf_detail_kind {
+    VF_DETAIL_KIND_OPAQUE, /* a struct, a union or an exotic number: only its members compare */
+    VF_DETAIL_KIND_SIGNED,
+    VF_DETAIL_KIND_UNSIGNED,
+    VF_DETAIL_KIND_REAL,
+    VF_DETAIL_KIND_TEXT, /* char * or const char * */
+    VF_DETAIL_KIND_POINTER,
+    VF_DETAIL_KIND_BOOL,
+    VF_DETAIL_KIND_RESOURCE,  /* vf_resource itself; a typed resource is OPAQUE */
+    VF_DETAIL_KIND_CHARS = 32 /* text that stands in an array of char */
+} vf_detail_kind;
+
+typedef struct vf_detail_member vf_detail_member;
+
+/* An array is described by its items, with its own size in `array_size`. */
+typedef struct vf_detail_type {
+    uint8_t kind;
+    uint32_t size;
+    uint32_t array_size; /* of the array that it is an item of, or that it decayed from; or 0 */
+    const char *name;    /* as it was written, or NULL */
+    const vf_detail_member *members; /* up to one with no name; NULL if it is not described */
+} vf_detail_type;
+
+/* A member of a struct, or an enumerator. The one that ends a list has the whole type's alignment.
+ */
+struct vf_detail_member {
+    const char *name;
+    int64_t position; /* the member's offset, or the enumerator's value */
+    uint32_t alignment;
+    const vf_detail_type *described; /* the type that VF_STRUCT named for it, or NULL */
+    vf_detail_type type;
+};
+
+/* Each relation is the set of orders that it accepts. The bit 8 stands for "unordered". */
+typedef enum VF_DETAIL_ENUM32 vf_detail_relation {
+    VF_DETAIL_IS_LESS = 1,
+    VF_DETAIL_IS_EQUAL = 2,
+    VF_DETAIL_IS_AT_MOST = 3,
+    VF_DETAIL_IS_GREATER = 4,
+    VF_DETAIL_IS_AT_LEAST = 6,
+    VF_DETAIL_IS_UNEQUAL = 13
+} vf_detail_relation;
+
+VF_DETAIL_END_C
+
+/* ---- What the compiler says about an expression. None of these evaluates it. ---- */
+
+// clang-format off
+#ifdef __CHAR_UNSIGNED__
+#define VF_DETAIL_IF_CHAR_IS_UNSIGNED char: 2,
+#else
+#define VF_DETAIL_IF_CHAR_IS_UNSIGNED
+#endif
+
+#if __STDC_VERSION__ > 201710L && (__GNUC__ >= 13 || (defined(__clang__) && __clang_major__ >= 16))
+#define VF_DETAIL_IF_NULLPTR __typeof__(nullptr): 5,
+#else
+#define VF_DETAIL_IF_NULLPTR
+#endif
+
+/* The kind of `x`, which is no array and has no side effect. Every assertion expands this twice,
+ * and numbers compile faster than names. A 128-bit integer gets the bit 16, and so is OPAQUE. */
+#define VF_DETAIL_KIND_OF(x)                                                                       \
+    _Generic(x, unsigned char: 2, unsigned short: 2, unsigned: 2, unsigned long: 2,                \
+             unsigned long long: 2, float: 3, double: 3, long double: 3, char *: 4,                \
+             const char *: 4, _Bool: 6, vf_resource: 7,                                            \
+             VF_DETAIL_IF_CHAR_IS_UNSIGNED VF_DETAIL_IF_NULLPTR                                    \
+             default: (__builtin_classify_type(x) & 31) | (sizeof(x) & 16))
+
+/* The type of `x` with an array decayed and qualifiers dropped. It takes a bit-field too. */
+#define VF_DETAIL_VALUE_TYPE_OF(x) __typeof__((void)0, (x))
+
+/* An lvalue of that type, for VF_DETAIL_KIND_OF. */
+#define VF_DETAIL_SAMPLE_OF(x) (*(VF_DETAIL_VALUE_TYPE_OF(x) *)0)
+
+#define VF_DETAIL_HAS_TYPE(x, type) __builtin_types_compatible_p(__typeof__(x), type)
+#define VF_DETAIL_DECAYS(x) (!VF_DETAIL_HAS_TYPE(x, VF_DETAIL_VALUE_TYPE_OF(x)))
+
+/* The size of `type` if it is a char array of a constant size, or else 0. An array of no known size
+ * is compatible with any. */
+#define VF_DETAIL_CHARS_IN(type)                                                                   \
+    (sizeof __builtin_choose_expr(__builtin_types_compatible_p(type, char[]) >                     \
+                                      __builtin_types_compatible_p(type, vf_detail_no_chars),      \
+                                  *(type *)0, *(vf_detail_no_chars *)0) % sizeof(vf_detail_no_chars))
+typedef char vf_detail_no_chars[0x7FFFFFF];
+
+/* The first item of the lvalue `x` if it is an array, or else `x` itself. */
+#define VF_DETAIL_ITEM_OF(x) (*__builtin_choose_expr(VF_DETAIL_DECAYS(x), (x), (__typeof__(x) *)0))
+
+/* The first fields of the descriptor of the lvalue `x`, an array of up to two dimensions or none. */
+#define VF_DETAIL_LAYOUT_OF(x) \
+    VF_DETAIL_LAYOUT_OF_(x, VF_DETAIL_ITEM_OF(x), VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(x)))
+#define VF_DETAIL_LAYOUT_OF_(x, row, item)                                                         \
+    .kind = VF_DETAIL_HAS_TYPE(x, char[]) | VF_DETAIL_HAS_TYPE(row, char[]) ? VF_DETAIL_KIND_CHARS \
+            : VF_DETAIL_DECAYS(item)       ? VF_DETAIL_KIND_OPAQUE                                 \
+                                           : VF_DETAIL_KIND_OF(item),                              \
+    .size = VF_DETAIL_HAS_TYPE(x, char[])     ? sizeof(__typeof__(x))                              \
+            : VF_DETAIL_HAS_TYPE(row, char[]) ? sizeof(__typeof__(row))                            \
+                                              : sizeof(__typeof__(item)),                          \
+    .array_size = sizeof(__typeof__(x))
+
+/* The same for any expression that is to be taken as one value. An array is OPAQUE, or CHARS. */
+#define VF_DETAIL_WHOLE_OF(x)                                                                      \
+    .kind = VF_DETAIL_HAS_TYPE(x, char[]) ? VF_DETAIL_KIND_CHARS                                   \
+            : VF_DETAIL_DECAYS(x)         ? VF_DETAIL_KIND_OPAQUE                                  \
+                                          : VF_DETAIL_KIND_OF(VF_DETAIL_SAMPLE_OF(x)),             \
+    .size = sizeof(__typeof__(x))
+
+/* 0, as a constant expression that doesn't compile unless the condition holds. */
+#define VF_DETAIL_INSIST(condition, message) \
+    (0 * sizeof(struct { _Static_assert(condition, message); char vf_unused; }))
+// clang-format on
+
+#endif

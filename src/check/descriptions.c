@@ -1,0 +1,91 @@
+/* The descriptions that VF_STRUCT and VF_ENUM make: finding them, and checking them. */
+#include <string.h>
+
+#include <vfake/detail/describe.h>
+
+#include "check/objects.h"
+
+const vf_detail_type vf_detail_address_type = {.kind = VF_DETAIL_KIND_POINTER,
+                                               .size = sizeof(void *)};
+
+static const vf_detail_listed_type *newest_listed_type;
+
+void vf_detail_list_type(vf_detail_listed_type *entry) {
+    entry->next = newest_listed_type;
+    newest_listed_type = entry;
+}
+
+vf_detail_type vf_type_of_member(const vf_detail_member *member) {
+    vf_detail_type type = member->described ? *member->described : member->type;
+    type.array_size = member->type.array_size;
+    return type;
+}
+
+static bool is_spelled(const char *word, size_t length, const char *keyword) {
+    return strlen(keyword) == length && memcmp(word, keyword, length) == 0;
+}
+
+/* Moves to the next word of the base type, and returns its length, or 0 if there is no more. */
+static size_t next_type_word(const char **at) {
+    for (;;) {
+        *at += strspn(*at, " ");
+        const size_t length = strcspn(*at, " *[(");
+        if (!is_spelled(*at, length, "const") && !is_spelled(*at, length, "volatile"))
+            return length;
+        *at += length;
+    }
+}
+
+bool vf_type_names_agree(const char *a, const char *b) {
+    for (size_t length = 1; length > 0; a += length, b += length) {
+        length = next_type_word(&a);
+        if (next_type_word(&b) != length || memcmp(a, b, length) != 0) return false;
+    }
+    return true;
+}
+
+vf_detail_type vf_type_described(vf_detail_type type, const char *source) {
+    const vf_detail_kind kind = vf_kind_of(&type);
+    if (!type.name || (kind != VF_DETAIL_KIND_OPAQUE && !vf_kind_is_integer(kind))) return type;
+    for (const vf_detail_listed_type *it = newest_listed_type; it; it = it->next) {
+        if (it->type->size != type.size || vf_kind_of(it->type) != kind ||
+            !vf_type_names_agree(it->type->name, type.name))
+            continue;
+        if (!type.members || strcmp(it->source, source) == 0) type.members = it->type->members;
+    }
+    return type;
+}
+
+/* Where the listed members that start before `offset` end. */
+static int64_t end_of_members_before(const vf_detail_type *type, int64_t offset) {
+    int64_t end = 0;
+    for (const vf_detail_member *member = type->members; member->name; member++) {
+        const int64_t own_end = member->position + member->type.array_size;
+        if (member->position < offset && own_end > end) end = own_end;
+    }
+    return end;
+}
+
+/* Padding is always shorter than the alignment that it serves. */
+bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
+    if (!vf_type_is_described_struct(type)) return true;
+    int64_t gap_start = 0, gap_end = 0;
+    for (const vf_detail_member *member = type->members; member->name; member++) {
+        if (member->described && !vf_type_is_complete(member->described, problem)) return false;
+        const int64_t end = end_of_members_before(type, member->position);
+        if (member->position - end < member->alignment) continue;
+        gap_start = end;
+        gap_end = member->position;
+    }
+    const vf_detail_member *last = type->members;
+    while (last->name) last++;
+    if (type->size - end_of_members_before(type, type->size) >= last->alignment) {
+        gap_start = end_of_members_before(type, type->size);
+        gap_end = type->size;
+    }
+    if (gap_end == 0) return true;
+    vf_text_printf(problem,
+                   "VF_STRUCT(%s) leaves out a member, in bytes %lld to %lld: list them all\n",
+                   type->name, (long long)gap_start, (long long)gap_end - 1);
+    return false;
+}

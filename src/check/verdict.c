@@ -1,0 +1,59 @@
+#include "check/verdict.h"
+
+#include <string.h>
+
+#include <vfake/detail/statements.h>
+
+/* A failure that waits for its note. The note's arguments may assert in their turn. */
+typedef struct noted_failure {
+    const vf_detail_site *site;
+    vf_text details;
+    struct noted_failure *outer;
+} noted_failure;
+
+static VF_THREAD_LOCAL noted_failure *newest_noted_failure;
+
+static bool report_and_stop(vf_text *lines, vf_text *details) {
+    vf_text_add(lines, "\n");
+    vf_text_add_lines(lines, "    ", details->items, details->count);
+    vf_text_free(details);
+    vf_report_failure(lines);
+    return vf_stop_test();
+}
+
+bool vf_fail_at(const vf_detail_site *site, vf_text *details) {
+    if (!site->has_note) {
+        vf_text lines = {0};
+        vf_text_printf(&lines, "%s: %s failed", site->place, site->text);
+        return report_and_stop(&lines, details);
+    }
+    noted_failure *failure = vf_heap_allocate(sizeof *failure);
+    *failure = (noted_failure){site, *details, newest_noted_failure};
+    newest_noted_failure = failure;
+    /* The test has failed already, in case the note's arguments skip or exit. */
+    if (vf_current.outcome) vf_current.outcome->failed = true;
+    return false;
+}
+
+void vf_detail_add_note(const char *format, ...) {
+    noted_failure failure = *newest_noted_failure;
+    vf_heap_free(newest_noted_failure);
+    newest_noted_failure = failure.outer;
+
+    vf_text lines = {0};
+    vf_text_printf(&lines, "%s: %s failed: ", failure.site->place, failure.site->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&lines, format, arguments);
+    va_end(arguments);
+    if (!report_and_stop(&lines, &failure.details)) return;
+    VF_TRAP();
+    vf_detail_leave();
+}
+
+const char *vf_detail_ended_text(const char *text, size_t array_size) {
+    if (array_size == 0 || strnlen(text, array_size) < array_size) return text;
+    return memcpy(vf_alloc(array_size + 1), text, array_size);
+}
+
+const char *vf_detail_kept_text(const char *text) { return text ? vf_format("%s", text) : NULL; }

@@ -1,0 +1,192 @@
+/* Assertions that could mean two things, or that types alone would decide. */
+#include <vfake/test.h>
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/failure.h"
+#include "support/shell.h"
+
+VF_SUITE("unit.check.ambiguity");
+
+static const struct {
+    const char *name, *body, *advice;
+} refused[] = {
+    {"order of char pointers", "const char *a = line, *b = line + 1; VF_ASSERT_LE(a, b);",
+     "strcmp"},
+    {"order of a pointer and an array", "const char *a = line; VF_ASSERT_GT(a, line);", "strcmp"},
+    {"two arrays", "int a[1] = {1}, b[1] = {1}; VF_ASSERT_NE(a, b);", "VF_ASSERT_ARRAY_EQ"},
+    {"bytes and a literal", "unsigned char a[2] = \"a\"; VF_ASSERT_EQ(a, \"a\");",
+     "VF_ASSERT_BYTES"},
+    {"bool as a status", "bool saved = false; VF_ASSERT_OK(saved);", "no status"},
+    {"bool as an expected status", "bool b = 0; VF_ASSERT_STATUS(VF_OK, b);", "no status"},
+    {"real as a status", "VF_ASSERT_OK(0.5);", "must be an integer"},
+    {"real as a size", "VF_ASSERT_BYTES(line, 0.5, line, 0);", "must be an integer"},
+    {"complex number", "double _Complex z = 1; VF_ASSERT_NEAR(z, 1, 0);", "complex"},
+    {"complex item", "float _Complex z = 1; VF_ASSERT_ARRAY_LACKS(line, 1, z);", "complex"},
+    {"struct", "div_t d = div(1, 1); VF_ASSERT_EQ(d, d);", "VF_ASSERT_EQ_AS"},
+#ifdef __SIZEOF_INT128__
+    {"wide integer", "__extension__ __int128 wide = 1; VF_ASSERT_NEAR(wide, 1, 0);", "128-bit"},
+    {"wide status", "__extension__ __int128 wide = 1; VF_ASSERT_OK(wide);", "64 bits"},
+#endif
+};
+
+VF_TEST_EACH(the_compiler_refuses, refused) {
+    assert_does_not_compile(
+        vf_format("#include <stdlib.h>\n#include <vfake/test.h>\nchar line[4];\n"
+                  "VF_TEST(t) { %s } /* HERE */\n",
+                  row->body),
+        row->advice);
+}
+
+VF_TEST(text_is_ordered_where_no_address_can_be_meant) {
+    const char early[] = "abc", late[] = "abd", *pointer = late;
+    VF_ASSERT_LT(early, late);
+    VF_ASSERT_GT(pointer, "abc");
+    VF_ASSERT_LE("abc", pointer);
+}
+
+// clang-format off
+static void size_is_minus_one(void) { VF_ASSERT_NE((size_t)-1, -1); }
+static void byte_is_minus_one(void) { VF_ASSERT_NE((uint8_t)255, -1); }
+static void char_is_a_byte(void) { VF_ASSERT_NE((signed char)-86, 0xAA); }
+static void float_is_a_double(void) { VF_ASSERT_NE(0.1F, 0.1); }
+static void float_is_an_integer(void) { VF_ASSERT_NE(16777216.0F, 16777217); }
+static void integer_is_a_real(void) { VF_ASSERT_NE(3, 3.5); }
+static void true_is_two(void) { VF_ASSERT_NE((bool)true, 2); }
+static void array_has_minus_one(void) { VF_ASSERT_ARRAY_LACKS(VF_ITEMS(uint16_t, 1, 65535), -1); }
+static void array_has_a_tenth(void) { VF_ASSERT_ARRAY_LACKS(VF_ITEMS(float, 0.1F), 0.1); }
+// clang-format on
+
+static const struct {
+    const char *name;
+    void (*body)(void);
+} converted[] = {
+    {"size", size_is_minus_one},  {"byte", byte_is_minus_one},    {"char", char_is_a_byte},
+    {"float", float_is_a_double}, {"large", float_is_an_integer}, {"fraction", integer_is_a_real},
+    {"bool", true_is_two},        {"array", array_has_minus_one}, {"reals", array_has_a_tenth},
+};
+
+VF_TEST_EACH(a_negative_check_fails_if_only_the_types_differ, converted) {
+    VF_ASSERT_CONTAINS(failure_of(row->body), "they differ only by their types");
+}
+
+VF_TEST(a_negative_check_passes_if_the_values_differ) {
+    VF_ASSERT_NE((uint8_t)254, -1);
+    VF_ASSERT_NE(INT64_C(0xFFFFFFFF), -1);
+    VF_ASSERT_NE((double)0.1, 0.25F);
+    VF_ASSERT_NE((bool)false, 256);
+    VF_ASSERT_NE(4, 3.5);
+    VF_ASSERT_NE(0, 1e30);
+}
+
+static const struct { char tag[4], rest[4]; } chunk = {{'R', 'I', 'F', 'F'}, "abc"};
+
+static void looks_past_the_tag(void) { VF_ASSERT_CONTAINS(chunk.tag, "abc"); }
+static void tag_differs(void) { VF_ASSERT_EQ(chunk.tag, "RIFX"); }
+
+extern const char of_no_known_size[];
+
+VF_TEST(a_char_array_is_never_read_past_its_size) {
+    VF_ASSERT_EQ(chunk.tag, "RIFF");
+    VF_ASSERT_EQ("RIFF", chunk.tag);
+    VF_ASSERT_LT(chunk.tag, "RIFFa");
+    VF_ASSERT_LACKS(chunk.tag, "a");
+    VF_ASSERT_CONTAINS("a RIFF file", chunk.tag);
+    VF_ASSERT_STARTS_WITH("RIFF file", chunk.tag);
+    VF_ASSERT_ARRAY_CONTAINS(VF_ITEMS(const char *, "RIFF"), chunk.tag);
+    VF_ASSERT_ARRAY_EQ(&chunk.tag, 1, VF_ITEMS(const char *, "RIFF"));
+    VF_ASSERT_PRINTS(stdout, chunk.tag, printf("RIFF"));
+    VF_ASSERT_LACKS(failure_of(looks_past_the_tag), "RIFFabc");
+    VF_ASSERT_CONTAINS(failure_of(tag_differs), "actual:   \"RIFF\"\n");
+    VF_ASSERT_EQ(of_no_known_size, "all of it");
+}
+
+const char of_no_known_size[] = "all of it";
+
+static char order[16];
+
+static int mark(char letter, int value) {
+    order[strlen(order)] = letter;
+    return value;
+}
+
+static const char *taken_order(void) {
+    const char *taken = vf_format("%s", order);
+    memset(order, 0, sizeof order);
+    return taken;
+}
+
+VF_TEST(arguments_run_from_left_to_right) {
+    static const vf_impl impl;
+    const vf_resource all[] = {{0, &impl}};
+    const char *text = "x";
+    VF_ASSERT_EQ(mark('a', 1), mark('b', 1));
+    VF_ASSERT_GT(mark('c', 2), mark('d', 1));
+    VF_ASSERT_NEAR(mark('e', 1), mark('f', 1), mark('g', 0));
+    VF_ASSERT_STATUS(mark('h', 0), mark('i', 0));
+    VF_ASSERT_CONTAINS(text + mark('j', 0), text + mark('k', 0));
+    VF_ASSERT_EQ(taken_order(), "abcdefghijk");
+    VF_ASSERT_BYTES(text + mark('a', 0), mark('b', 1), text + mark('c', 0), mark('d', 1));
+    VF_ASSERT_ARRAY_EQ(text + mark('e', 0), mark('f', 1), text + mark('g', 0), mark('h', 1));
+    VF_ASSERT_ARRAY_LACKS(text + mark('i', 0), mark('j', 1), mark('k', 1));
+    VF_ASSERT_EQ(taken_order(), "abcdefghijk");
+    VF_ASSERT_SAME(all[mark('a', 0)], all[mark('b', 0)]);
+    VF_ASSERT_HANDLE(all[mark('c', 0)], mark('d', 0));
+    VF_ASSERT_PANICS(mark('e', VF_ERR_FAKE), vf_panic((vf_status)mark('f', VF_ERR_FAKE), "x"));
+    VF_ASSERT_PRINTS((mark('g', 0), stdout), text + mark('h', 1), mark('i', 0));
+    VF_ASSERT_EXITS(mark('j', 11), text + mark('k', 1), _Exit((int)strlen(order)));
+    VF_ASSERT_EQ(taken_order(), "abcdefghijk");
+}
+
+VF_TEST(a_temporary_lasts_until_it_is_compared) {
+    static const vf_impl impl;
+    const vf_resource first = {1, &impl}, second = {2, &impl};
+    VF_ASSERT_NE(vf_resource_description(first).text, vf_resource_description(second).text);
+}
+
+// clang-format off
+static void gives_an_errno(void) { VF_ASSERT_OK(-ENOENT); }
+static void gives_a_wide_status(void) { VF_ASSERT_OK(INT64_C(1) << 32); }
+static void has_a_wide_size(void) { VF_ASSERT_BYTES("", INT64_MIN, "", 0); }
+static void is_off_by_two(void) { VF_ASSERT_NEAR(INT64_MAX, INT64_MAX - 2, 1); }
+static void is_off_by_everything(void) { VF_ASSERT_NEAR(UINT64_MAX, -1, 1); }
+static void has_the_wrong_bits(void) { VF_ASSERT_EQ((uint8_t)0x1F, 0x10); }
+// clang-format on
+
+VF_TEST(a_negative_errno_is_named) {
+    VF_ASSERT_CONTAINS(failure_of(gives_an_errno), strerror(ENOENT));
+}
+
+VF_TEST(no_integer_is_cut_down_or_rounded) {
+    VF_ASSERT_CONTAINS(failure_of(gives_a_wide_status), "4294967296");
+    VF_ASSERT(failure_of(has_a_wide_size));
+    VF_ASSERT_CONTAINS(failure_of(is_off_by_two), "off by:   2\n");
+    VF_ASSERT(failure_of(is_off_by_everything));
+    VF_ASSERT_NEAR(INT64_MAX, INT64_MAX - 2, 2);
+    VF_ASSERT_NEAR(-1, 1U, 2.5);
+}
+
+VF_TEST(an_unsigned_number_is_shown_in_hex_as_well) {
+    VF_ASSERT_CONTAINS(failure_of(has_the_wrong_bits), "31 (0x1f)\n    expected: 16 (0x10)\n");
+}
+
+static void third_is_far(void) {
+    VF_ASSERT_ARRAY_NEAR(VF_ITEMS(float, 1, 2, 3), VF_ITEMS(int, 1, 2, 4), 0.5);
+}
+static void one_is_missing(void) {
+    VF_ASSERT_ARRAY_NEAR(VF_ITEMS(float, 1), VF_ITEMS(int, 1, 2), 9);
+}
+static void one_is_nan(void) {
+    VF_ASSERT_ARRAY_NEAR(VF_ITEMS(float, NAN), VF_ITEMS(float, NAN), 9);
+}
+
+VF_TEST(arrays_compare_within_a_tolerance) {
+    VF_ASSERT_ARRAY_NEAR(VF_ITEMS(float, 1.25F, 2), VF_ITEMS(int, 1, 2), 0.25, "a note");
+    VF_ASSERT_CONTAINS(failure_of(third_is_far), "they differ at index 2\n    actual:   3\n");
+    VF_ASSERT_CONTAINS(failure_of(one_is_missing), "their counts differ");
+    VF_ASSERT_CONTAINS(failure_of(one_is_nan), "NaN is near nothing");
+}

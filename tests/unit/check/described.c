@@ -1,0 +1,157 @@
+/* VF_STRUCT, VF_ENUM and VF_ASSERT_EQ_AS. */
+#include <vfake/test.h>
+
+#include <string.h>
+
+#include "support/failure.h"
+#include "support/shell.h"
+
+VF_SUITE("unit.check.described");
+
+typedef enum { LINK_DOWN = -1, LINK_UP = 1 } link_state;
+VF_ENUM(link_state, LINK_DOWN, LINK_UP);
+
+enum colour { RED, GREEN };
+VF_ENUM(enum colour, RED, GREEN);
+
+typedef struct {
+    float x, y, z;
+} vec3;
+VF_STRUCT(vec3, z, x, y);
+
+struct item {
+    char grade;
+    unsigned id;
+    const char *name;
+    char code[4];
+    vec3 at, path[2];
+    short grid[2][2];
+    char words[2][4];
+    link_state link;
+    char *cursor;
+    union {
+        long number;
+        char letter;
+    } value;
+};
+VF_STRUCT(struct item, grade, id, name, code, (vec3, at), (vec3, path), grid, words,
+          (link_state, link), (void *, cursor), value.number);
+
+static char place[2];
+static struct item got, wanted;
+
+static void fill(struct item *item, int garbage) {
+    memset(item, garbage, sizeof *item);
+    item->grade = 'a';
+    item->id = 255;
+    item->name = vf_format("bolt");
+    strcpy(item->code, "b");
+    item->at = item->path[0] = item->path[1] = (vec3){3, 0, 4};
+    memset(item->grid, 0, sizeof item->grid);
+    strcpy(item->words[0], "to");
+    memcpy(item->words[1], "four", 4);
+    item->link = LINK_UP;
+    item->cursor = place;
+    item->value.number = 7;
+}
+
+VF_BEFORE_EACH {
+    fill(&got, 0x11);
+    fill(&wanted, 0x22);
+}
+
+static void compares(void) { VF_ASSERT_EQ_AS(struct item, got, wanted); }
+
+VF_TEST(padding_and_what_follows_text_are_ignored) {
+    compares();
+    VF_ASSERT_EQ_AS(vec3, got.at, (vec3){3, 0, 4});
+    VF_ASSERT_EQ_AS(vec3, (vec3){3, -0.0F, 4}, {3, 0, 4});
+    VF_ASSERT_EQ_AS(enum colour, GREEN, GREEN);
+}
+
+#define ASSERT_NAMES(change, words)                      \
+    do {                                                 \
+        fill(&got, 0x11);                                \
+        change;                                          \
+        VF_ASSERT_CONTAINS(failure_of(compares), words); \
+    } while (0)
+
+VF_TEST(a_failure_names_the_member_that_differs) {
+    ASSERT_NAMES(got.id = 16, "in id\n    actual:   16 (0x10)\n    expected: 255 (0xff)\n");
+    ASSERT_NAMES(got.name = "belt", "in name\n    actual:   \"belt\"\n");
+    ASSERT_NAMES(got.name = NULL, "in name\n    actual:   NULL\n");
+    ASSERT_NAMES(got.code[0] = 'c', "in code\n");
+    ASSERT_NAMES(got.at.z = 5, "in at.z\n    actual:   5\n    expected: 4\n");
+    ASSERT_NAMES(got.path[1].x = 5, "in path[1].x\n    actual:   5\n    expected: 3\n");
+    ASSERT_NAMES(got.grid[1][1] = 5, "in grid[3]\n");
+    ASSERT_NAMES(got.words[1][3] = 'l', "in words[1]\n    actual:   \"foul\"\n");
+    ASSERT_NAMES(got.link = LINK_DOWN, "in link\n    actual:   LINK_DOWN\n    expected: LINK_UP\n");
+    ASSERT_NAMES(got.link = (link_state)0, "actual:   0\n");
+    ASSERT_NAMES(got.cursor = place + 1, "in cursor\n");
+    ASSERT_NAMES(got.value.number = 8, "in value.number\n");
+    ASSERT_NAMES(got.grade = 'b',
+                 "{.grade = 98, .id = 255 (0xff), .name = \"bolt\", .code = \"b\", "
+                 ".at = {.z = 4, .x = 3, .y = 0}, .path = {{.z = 4,");
+}
+
+typedef struct {
+    char first, forgotten, third;
+    int last;
+} holed;
+VF_STRUCT(holed, first, third, last);
+
+typedef struct {
+    char first, second;
+    int third, forgotten;
+} short_list;
+VF_STRUCT(short_list, first, second, third);
+
+typedef struct {
+    holed inner;
+} outer;
+VF_STRUCT(outer, (holed, inner));
+
+static void compares_holed(void) { VF_ASSERT_EQ_AS(outer, {{0}}, {{0}}); }
+static void compares_short(void) { VF_ASSERT_EQ_AS(short_list, {0}, {0}); }
+
+VF_TEST(a_member_that_is_left_out_fails_the_comparison) {
+    VF_ASSERT_CONTAINS(failure_of(compares_holed), "(holed) leaves out a member, in bytes 1 to 1");
+    VF_ASSERT_CONTAINS(failure_of(compares_short), "leaves out a member, in bytes 8 to 11");
+}
+
+typedef struct __attribute__((packed)) {
+    char tag;
+    int value;
+} packed;
+VF_STRUCT(packed, tag, value);
+
+typedef struct {
+    char tag;
+    _Alignas(32) int value;
+} spread;
+VF_STRUCT(spread, tag, value);
+
+VF_TEST(packing_and_alignment_are_no_gap) {
+    VF_ASSERT_EQ_AS(packed, {1, 2}, {1, 2});
+    VF_ASSERT_EQ_AS(spread, {1, 2}, {1, 2});
+}
+
+static const struct {
+    const char *name, *source, *advice;
+} refused[] = {
+    {"a missing member", "VF_STRUCT(vec3, x, y);", "leaves out a member of vec3"},
+    {"an undescribed member", "VF_STRUCT(line, from, to);", "list it as (type, from)"},
+    {"a member of another type", "VF_ENUM(side, LEFT); VF_STRUCT(line, (side, from), (side, to));",
+     "list it as (type, from)"},
+    {"a note", "VF_ENUM(side, LEFT); VF_TEST(t) { VF_ASSERT_EQ_AS(side, LEFT, LEFT, 0); }",
+     "no note"},
+};
+
+VF_TEST_EACH(the_compiler_refuses, refused) {
+    assert_does_not_compile(
+        vf_format("#include <vfake/test.h>\ntypedef struct { float x, y, z; } vec3;\n"
+                  "typedef struct { vec3 from, to; } line; typedef enum { LEFT } side;\n"
+                  "%s /* HERE */\n",
+                  row->source),
+        row->advice);
+}
