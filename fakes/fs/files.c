@@ -12,9 +12,13 @@ enum { MOST_OPEN_FILES_NAMED = 10 };
 fs_open_file *vf_files_add(fs_open_files *files, fs_inode *inode, const char *path, int flags,
                            bool direct) {
     const size_t path_size = strlen(path) + 1;
-    fs_open_file *file = vf_heap_allocate(sizeof *file + path_size);
+    fs_open_file *file = files->spare;
+    files->spare = NULL;
+    const size_t room = file && file->path_room > path_size ? file->path_room : path_size;
+    if (!file || room > file->path_room) file = vf_heap_resize(file, sizeof *file + room);
     *file = (fs_open_file){.handle = ++files->last_serial * 2,
                            .inode = inode,
+                           .path_room = room,
                            .flags = flags,
                            .born = vf_death_depth(),
                            .direct = direct};
@@ -32,7 +36,8 @@ void vf_files_remove(fs_open_files *files, fs_tree *tree, fs_open_file *file) {
     files->limited_count -= !file->direct;
     vf_list_remove(&file->link);
     vf_table_remove(&files->by_serial, &file->by_serial);
-    vf_heap_free(file);
+    if (files->spare) vf_heap_free(files->spare);
+    files->spare = file;
 }
 
 static void describe_open_file(vf_text *report, const fs_open_file *file) {
@@ -68,7 +73,9 @@ void vf_files_close_leaks(fs_open_files *files, fs_tree *tree) {
         close_leaked_file(files, tree, file);
     }
     vf_heap_free(files->by_serial.buckets);
+    vf_heap_free(files->spare);
     files->by_serial = (vf_table){0};
+    files->spare = NULL;
     vf_fakes_unlock();
 
     if (leaks > MOST_OPEN_FILES_NAMED)

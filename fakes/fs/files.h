@@ -21,6 +21,7 @@ typedef struct fs_open_file {
     bool direct;          /* No failure, limit or permission applies to the file. */
     bool closed_in_child; /* A death test has closed its copy, so the file is no leak. */
     FILE *stream;         /* vf_file_stream sets this. */
+    size_t path_room;
     char path[];
 } fs_open_file;
 
@@ -30,6 +31,7 @@ typedef struct fs_open_files {
     vf_link oldest_first;
     size_t limited_count; /* These are the files that are not direct. */
     uint64_t last_serial;
+    fs_open_file *spare; /* The next open takes the memory of the file that was closed last. */
 } fs_open_files;
 
 fs_open_file *vf_files_add(fs_open_files *files, fs_inode *inode, const char *path, int flags,

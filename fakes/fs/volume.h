@@ -2,7 +2,8 @@
  *
  * The folder reads from the top down: assert, print, setup and stream use a volume from outside.
  * volume.c makes one, and gathers its methods from open, names, contents, attributes and paths.
- * Those stand on walk and call, then history, then files and step, then tree, sparse and chunk. */
+ * Those stand on walk and call, then history, then files and step, then folder, tree, sparse and
+ * chunk. */
 #ifndef VFAKE_FAKES_FS_VOLUME_H
 #define VFAKE_FAKES_FS_VOLUME_H
 

@@ -97,3 +97,11 @@ VF_TEST(a_failed_stat_fills_in_nothing) {
     VF_ASSERT_EQ(status.size, -1);
     vf_file_close(file);
 }
+
+VF_TEST(a_folder_that_was_large_lists_what_is_left) {
+    vf_fake_fs *shrunk = vf_fake_fs_new(NULL);
+    for (int i = 0; i < 1000; i++) vf_fake_fs_put(shrunk, vf_format("%d", i), "");
+    for (int i = 2; i < 1000; i++) vf_fs_unlink(vf_fake_fs_resource(shrunk), vf_format("%d", i));
+    VF_ASSERT_EQ(vf_fake_fs_tree(shrunk), "0 \"\"\n1 \"\"\n");
+    VF_ASSERT_EXISTS(vf_fake_fs_resource(shrunk), "1");
+}
