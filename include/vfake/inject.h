@@ -1,16 +1,11 @@
 /* Values by type: what fills the parameters of VF_TEST_WITH. C only; the test's own thread only.
  *
- * A type is known by its spelling, apart from spaces, `const` and `volatile`. In order, it comes
- * from:
+ * A type is known by its spelling, apart from spaces, `const` and `volatile`. Its value comes from
+ * the first of these that has one:
  *
  *   - VF_SUPPLY in this test;
- *   - a VF_FIXTURE or VF_SERVICE: the asking source file's own, or else the program's only one;
- *   - the ready-made fakes: vf_fs and vf_fake_fs *, and so on for clock, allocator, stream and
- * random;
- *   - VF_MOCK: camera_mock *, and camera, which is handle 1 of that mock;
- *   - vf_test_file and vf_test_dir;
- *   - plain numbers, bool and char *, each unlike the others: 2 to 1000 as far as the type reaches,
- * or with `.runs` its whole range. An enum needs a fixture.
+ *   - a VF_FIXTURE or VF_SERVICE: the test's source file's own, or else the program's only one;
+ *   - a ready-made fake, a VF_MOCK, a test path or a plain value, as docs/data.md lists them.
  *
  * Services, fakes and mocks are single instances within a test. An unknown type or a cycle fails
  * the test, with the chain of types. */
@@ -29,18 +24,18 @@ typedef const char *vf_test_dir;
  * VF_SERVICE(store *) { ...; return value; } makes one for the test, when it is first asked for.
  *
  * At file scope, or in a header. Clean up with vf_defer: teardown is then in reverse order. */
-#define VF_FIXTURE(type) VF_DETAIL_FIXTURE(type, VF_DETAIL_STRING(type), false, __COUNTER__)
-#define VF_SERVICE(type) VF_DETAIL_FIXTURE(type, VF_DETAIL_STRING(type), true, __COUNTER__)
+#define VF_FIXTURE(type) VF_DETAIL_FIXTURE(type, false, __COUNTER__)
+#define VF_SERVICE(type) VF_DETAIL_FIXTURE(type, true, __COUNTER__)
 
-/* type VF_GET(type): asks for a value now, from a test or a fixture. VF_GET_NAMED does so as if for
- * a parameter of that name. */
-#define VF_GET(type) VF_DETAIL_GET(type, VF_DETAIL_STRING(type), "", false)
-#define VF_GET_NAMED(type, name) VF_DETAIL_GET(type, VF_DETAIL_STRING(type), name, false)
+/* type VF_GET(type): asks for a value now, from a test or a fixture. VF_GET_NAMED(type, name) does
+ * so as if for a parameter of that name. */
+#define VF_GET(type) VF_DETAIL_GET(type, false, "")
+#define VF_GET_NAMED(type, ...) VF_DETAIL_GET(type, false, __VA_ARGS__)
 
 /* VF_SUPPLY(type, value): this test's single instance. It fails if one has been made or supplied.
  */
-#define VF_SUPPLY(type, ...)                                                     \
-    vf_detail_supply(VF_DETAIL_REQUEST(type, VF_DETAIL_STRING(type), "", false), \
+#define VF_SUPPLY(type, ...)                                          \
+    vf_detail_supply(&(const vf_detail_wanted)VF_DETAIL_WANTED(type), \
                      (__typeof__(type)[1]){__VA_ARGS__})
 
 /* In a fixture: the name that it is asked under, or "". */

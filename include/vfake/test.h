@@ -65,8 +65,8 @@
  * innermost section and enters only that one, which is reported as suite.name.when empty.pops
  * nothing, and fails if nothing is asserted from its start onwards. Every run must meet the same
  * sections. */
-#define VF_DESCRIBE(name) VF_DETAIL_SECTION(name)
-#define VF_IT(name) VF_DETAIL_SECTION(name)
+#define VF_DESCRIBE(...) VF_DETAIL_SECTION(__VA_ARGS__)
+#define VF_IT(...) VF_DETAIL_SECTION(__VA_ARGS__)
 
 /* The running test's variant, or "". Valid until the test ends. */
 const char *vf_variant(void);

@@ -8,45 +8,44 @@
 
 enum { DEFAULT_COUNT = 3 };
 
-struct vf_fill {
+struct vf_detail_array {
     char *items;
     size_t count, filled;
-    vf_shape shape;
+    vf_detail_type item;
     bool must_differ;
     vf_distinct distinct;
 };
 
-/* A count of 0 is a count, and only its spelling tells it from none. */
 static bool names_count(const char *spelling) {
     for (; *spelling; spelling = vf_next_argument(spelling))
         if (vf_argument_names(spelling, "count") != VF_NAMES_OTHER) return true;
     return false;
 }
 
-vf_fill *vf_detail_array_begin(const vf_array_options *options, const char *spelling,
-                               vf_shape shape, size_t alignment) {
+vf_detail_array *vf_detail_array_begin(const vf_detail_array_options *options, const char *spelling,
+                                       const vf_detail_type *item, size_t alignment) {
     const size_t count = names_count(spelling) ? options->count : DEFAULT_COUNT;
-    vf_fill *fill =
-        VF_NEW(vf_fill, .items = vf_new_items(options->site, count, shape.size, alignment),
-               .count = count, .shape = shape, .must_differ = options->distinct);
-    if (fill->must_differ) vf_distinct_begin(&fill->distinct, options->site, count);
-    return fill;
+    vf_detail_array *array =
+        VF_NEW(vf_detail_array, .items = vf_new_items(options->site, count, item->size, alignment),
+               .count = count, .item = *item, .must_differ = options->distinct);
+    if (array->must_differ) vf_distinct_begin(&array->distinct, options->site, count);
+    return array;
 }
 
-bool vf_detail_array_wants(vf_fill *fill) {
-    if (fill->filled == fill->count) return false;
-    if (fill->must_differ) vf_distinct_try(&fill->distinct);
+bool vf_detail_array_wants(vf_detail_array *array) {
+    if (array->filled == array->count) return false;
+    if (array->must_differ) vf_distinct_try(&array->distinct);
     return true;
 }
 
-void vf_detail_array_offer(vf_fill *fill, const void *item) {
-    if (fill->must_differ &&
-        !vf_distinct_accept(&fill->distinct, vf_distinct_key(fill->shape, item)))
+void vf_detail_array_offer(vf_detail_array *array, const void *item) {
+    if (array->must_differ &&
+        !vf_distinct_accept(&array->distinct, vf_distinct_key(&array->item, item)))
         return;
-    memcpy(fill->items + fill->filled++ * fill->shape.size, item, fill->shape.size);
+    memcpy(array->items + array->filled++ * array->item.size, item, array->item.size);
 }
 
-void *vf_detail_array_end(const vf_fill *fill, size_t *count) {
-    *count = fill->count;
-    return fill->items;
+void *vf_detail_array_end(const vf_detail_array *array, size_t *count) {
+    *count = array->count;
+    return array->items;
 }

@@ -1,9 +1,6 @@
 #include "data/distinct.h"
 
-#include <math.h>
 #include <string.h>
-
-#include "check/value.h"
 
 enum { LEAST_PATIENCE = 1000, PATIENCE_PER_ITEM = 40, MOST_ITEMS = 100000000 };
 
@@ -36,7 +33,7 @@ bool vf_distinct_accept(vf_distinct *set, uint64_t key) {
         return true;
     }
     vf_draw_reject(&set->mark);
-    /* Were there one more, even in a property's lopsided draws, it would have come by now. */
+    /* If another item existed, it would have come by now, even in a property's uneven draws. */
     if (++set->repeats > LEAST_PATIENCE + (uint64_t)PATIENCE_PER_ITEM * found)
         VF_REFUSE(set->site,
                   "%zu distinct items were asked for, but only %zu exist%s; ask for fewer, or "
@@ -45,20 +42,26 @@ bool vf_distinct_accept(vf_distinct *set, uint64_t key) {
     return false;
 }
 
-uint64_t vf_distinct_key(vf_shape shape, const void *value) {
-    const vf_value loaded = vf_value_load(shape, value);
+vf_value vf_distinct_read(const vf_detail_type *type, const void *at) {
+    vf_value value = vf_value_read(type, at);
+    if (value.kind != VF_DETAIL_KIND_REAL) return value;
+    if (type->size == sizeof(float) ? (float)value.real == 0 : (double)value.real == 0)
+        value.real = 0;
+    return value;
+}
+
+uint64_t vf_distinct_key(const vf_detail_type *type, const void *value) {
+    const vf_value loaded = vf_distinct_read(type, value);
     switch (loaded.kind) {
-    case VF_KIND_SIGNED:
-    case VF_KIND_UNSIGNED:
-    case VF_KIND_BOOL: return vf_hash_number(loaded.as_unsigned);
-    case VF_KIND_REAL: {
-        int exponent = 0;
-        const double fraction = frexp((double)loaded.real, &exponent);
-        return vf_hash_number(
-            vf_hash_number((uint64_t)(isfinite(fraction) ? llround(ldexp(fraction, 53)) : 1)) +
-            (uint64_t)exponent);
+    case VF_DETAIL_KIND_SIGNED:
+    case VF_DETAIL_KIND_UNSIGNED:
+    case VF_DETAIL_KIND_BOOL: return vf_hash_number(loaded.as_unsigned);
+    case VF_DETAIL_KIND_REAL: {
+        const double real = (double)loaded.real;
+        return vf_hash_number(vf_load_bits(&real, sizeof real));
     }
-    case VF_KIND_TEXT: return loaded.text ? vf_hash_bytes(loaded.text, strlen(loaded.text)) : 1;
+    case VF_DETAIL_KIND_TEXT:
+        return loaded.text ? vf_hash_bytes(loaded.text, strlen(loaded.text)) : 1;
     default: return vf_draw_digest();
     }
 }

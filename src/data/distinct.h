@@ -2,8 +2,7 @@
 #ifndef VFAKE_DATA_DISTINCT_H
 #define VFAKE_DATA_DISTINCT_H
 
-#include <vfake/detail/value.h>
-
+#include "check/value.h"
 #include "data/draw.h"
 
 /* Its memory lasts until the test ends, so a failure midway leaks nothing. */
@@ -25,8 +24,12 @@ void vf_distinct_begin(vf_distinct *set, const char *site, size_t wanted);
 void vf_distinct_try(vf_distinct *set);
 bool vf_distinct_accept(vf_distinct *set, uint64_t key);
 
+/* Reads a value. A real that its own type takes for 0 is 0: a negative zero, or the smallest
+ * numbers in a program that was linked with -ffast-math. */
+vf_value vf_distinct_read(const vf_detail_type *type, const void *at);
+
 /* Equal values have equal keys. Where a value can't be read, the key is of the choices drawn so
  * far. */
-uint64_t vf_distinct_key(vf_shape shape, const void *value);
+uint64_t vf_distinct_key(const vf_detail_type *type, const void *value);
 
 #endif

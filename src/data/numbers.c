@@ -50,7 +50,7 @@ int64_t vf_detail_any_int(const char *site, const int64_t range[2]) {
     const uint64_t base = (uint64_t)low;
     const int64_t value = (int64_t)(base + draw_place((uint64_t)high - base,
                                                       (uint64_t)nearest_zero(low, high) - base));
-    show_and_end((vf_value){.kind = VF_KIND_SIGNED, .as_signed = value});
+    show_and_end((vf_value){.kind = VF_DETAIL_KIND_SIGNED, .as_signed = value});
     return value;
 }
 
@@ -66,7 +66,7 @@ uint64_t vf_detail_any_uint(const char *site, const uint64_t range[2]) {
                   (unsigned long long)low, (unsigned long long)high);
     vf_draw_begin(site);
     const uint64_t value = low + draw_place(high - low, 0);
-    show_and_end((vf_value){.kind = VF_KIND_UNSIGNED, .as_unsigned = value});
+    show_and_end((vf_value){.kind = VF_DETAIL_KIND_UNSIGNED, .as_unsigned = value});
     return value;
 }
 
@@ -77,7 +77,7 @@ int64_t vf_detail_any_timestamp(const char *site) {
 bool vf_detail_any_bool(const char *site) {
     vf_draw_begin(site);
     const bool value = vf_draw_even(1);
-    show_and_end((vf_value){.kind = VF_KIND_BOOL, .as_unsigned = value});
+    show_and_end((vf_value){.kind = VF_DETAIL_KIND_BOOL, .as_unsigned = value});
     return value;
 }
 
@@ -155,6 +155,6 @@ double vf_detail_any_real(const char *site, const double range[2]) {
     const uint64_t proposal = rank < first ? 0 : rank > last ? most : (uint64_t)rank - base;
     const double value = real_at(
         (int64_t)(base + choose_place(proposal, most, (uint64_t)nearest_zero(first, last) - base)));
-    show_and_end((vf_value){.kind = VF_KIND_REAL, .real_size = sizeof value, .real = value});
+    show_and_end((vf_value){.kind = VF_DETAIL_KIND_REAL, .real_size = sizeof value, .real = value});
     return value;
 }

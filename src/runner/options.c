@@ -7,6 +7,7 @@
 
 #include "check/host.h"
 #include "check/replay.h"
+#include "check/value.h"
 #include "runner/system.h"
 
 enum { MOST_JOBS = 1024, MOST_REPEATS = 1000000000 };
@@ -62,7 +63,7 @@ static bool take_seed(const char *value) {
 static bool take_timeout(const char *value) {
     char *end = NULL;
     vf_settings.timeout = strtod(value, &end);
-    return !*end && vf_settings.timeout > 0;
+    return !*end && !vf_real_is_nan(vf_settings.timeout) && vf_settings.timeout > 0;
 }
 
 static bool take_shard(const char *value) {

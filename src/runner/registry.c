@@ -97,7 +97,7 @@ static void add_test(vf_cases *cases, vf_case test_case, vf_text *name) {
 }
 
 static const char *flaw_in_options(const vf_detail_test *test) {
-    if (!(test->timeout >= 0)) return "its .timeout is negative";
+    if (test->timeout < 0) return "its .timeout is negative";
     if (test->rows && test->rows->count == 0) return "it has no rows";
     if (test->faults && !test->sweep) return "it has .faults but not .sweep = true";
     if (test->runs && test->sweep) return "it has both .runs and .sweep; choose one";

@@ -2,8 +2,8 @@
 #ifndef VFAKE_DETAIL_DATA_H
 #define VFAKE_DETAIL_DATA_H
 
-#include <vfake/detail/stop.h>
-#include <vfake/detail/value.h>
+#include <vfake/check/scope.h>
+#include <vfake/detail/type.h>
 
 typedef enum vf_detail_name_form {
     VF_DETAIL_SLUG,
@@ -35,75 +35,78 @@ char *vf_detail_any_name(const char *site, vf_detail_name_form form);
 char *vf_detail_any_uuid(const char *site);
 VF_DETAIL_ENDS_TEST void vf_detail_discard(const char *site);
 
-#define VF_DETAIL_DECAYED(x) __typeof__((void)0, (x))
-
 /* ---- Arrays ---- */
 
-typedef struct vf_array_options {
+typedef struct vf_detail_array_options {
     const char *site;
     size_t count;
     bool distinct;
-} vf_array_options;
+} vf_detail_array_options;
 
-typedef struct vf_fill vf_fill;
+typedef struct vf_detail_array vf_detail_array;
+
+/* `spelling` is that of the options. It alone tells a count of 0 from no count. */
+vf_detail_array *vf_detail_array_begin(const vf_detail_array_options *options, const char *spelling,
+                                       const vf_detail_type *item, size_t alignment);
+bool vf_detail_array_wants(vf_detail_array *array);
+void vf_detail_array_offer(vf_detail_array *array, const void *item);
+void *vf_detail_array_end(const vf_detail_array *array, size_t *count);
 
 // clang-format off
+
+/* The typedef stands outside the struct, where clang would want compound literals to be constant. */
 #define VF_DETAIL_ANY_ARRAY(name, expression, ...)                                                 \
-    typedef VF_DETAIL_DECAYED(expression) vf_item_of_##name; /* clang needs it outside */ \
-    struct { vf_item_of_##name *items; size_t count; } name;                        \
+    typedef VF_DETAIL_VALUE_TYPE_OF(expression) vf_detail_item_of_##name;                          \
+    struct { vf_detail_item_of_##name *items; size_t count; } name;                                \
     do {                                                                                           \
-        vf_fill *vf_fill_##name = vf_detail_array_begin(                                           \
-            &(vf_array_options){.site = VF_HERE, __VA_ARGS__}, VF_DETAIL_STRING(__VA_ARGS__),      \
-            VF_DETAIL_SHAPE(*name.items), _Alignof(__typeof__(*name.items)));                      \
-        while (vf_detail_array_wants(vf_fill_##name))                                              \
-            vf_detail_array_offer(vf_fill_##name, (__typeof__(*name.items)[1]){expression});       \
-        name.items = vf_detail_array_end(vf_fill_##name, &name.count);                             \
+        vf_detail_array *vf_detail_array_of_##name = vf_detail_array_begin(                        \
+            &(vf_detail_array_options){.site = VF_HERE, __VA_ARGS__},                              \
+            VF_DETAIL_STRING(__VA_ARGS__), &(vf_detail_type){VF_DETAIL_WHOLE_OF(*name.items)},     \
+            _Alignof(vf_detail_item_of_##name));                                                   \
+        while (vf_detail_array_wants(vf_detail_array_of_##name))                                   \
+            vf_detail_array_offer(vf_detail_array_of_##name,                                       \
+                                  (vf_detail_item_of_##name[1]){expression});                      \
+        name.items = vf_detail_array_end(vf_detail_array_of_##name, &name.count);                  \
     } while (0)
 // clang-format on
 
-vf_fill *vf_detail_array_begin(const vf_array_options *options, const char *spelling,
-                               vf_shape shape, size_t alignment);
-bool vf_detail_array_wants(vf_fill *fill);
-void vf_detail_array_offer(vf_fill *fill, const void *item);
-void *vf_detail_array_end(const vf_fill *fill, size_t *count);
-
 /* ---- Builders ---- */
 
-typedef struct vf_build vf_build;
+typedef struct vf_detail_building vf_detail_building;
 
-typedef struct vf_built_member {
-    size_t offset;
-    vf_shape shape;
-    bool is_char_array;
-} vf_built_member;
-
-typedef struct vf_build_request {
+typedef struct vf_detail_build_order {
     const char *site, *type;
-    void (*generate)(vf_build *build, const void *object);
+    void (*generate)(vf_detail_building *building, const void *object);
     size_t size, alignment, count;
-    const char *spelling; /* of the named members */
+    const char *spelling; /* This is the text of the named members, and `initial` their values. */
     const void *initial;
-} vf_build_request;
+} vf_detail_build_order;
+
+void *vf_detail_build(const vf_detail_build_order *order);
+bool vf_detail_build_wants(vf_detail_building *building, const char *member);
+void vf_detail_build_store(vf_detail_building *building, size_t offset,
+                           const vf_detail_type *member, const vf_detail_type *type,
+                           const void *value);
 
 // clang-format off
 #define VF_DETAIL_BUILDER(type, ...)                                                               \
-    VF_DETAIL_INLINE void vf_builder_##type(vf_build *vf_build_, const void *vf_object_) {         \
+    VF_DETAIL_INLINE void vf_detail_builder_of_##type(vf_detail_building *vf_building_,            \
+                                                      const void *vf_object_) {                    \
         const type *const self = vf_object_;                                                       \
-        VF_DETAIL_EACH_METHOD(VF_DETAIL_MEMBER, type, __VA_ARGS__)                                 \
+        VF_DETAIL_EACH_METHOD(VF_DETAIL_BUILT, type, __VA_ARGS__)                                  \
     }                                                                                              \
-    struct vf_build
+    struct vf_detail_building
 
-#define VF_DETAIL_MEMBER(type, member) VF_DETAIL_MEMBER_(type, VF_DETAIL_UNWRAP member)
-#define VF_DETAIL_MEMBER_(...) VF_DETAIL_MEMBER__(__VA_ARGS__)
-#define VF_DETAIL_MEMBER__(type, member, ...)                                                      \
-    if (vf_detail_build_wants(vf_build_, #member)) {                                               \
-        VF_DETAIL_DECAYED((__VA_ARGS__)) vf_value_ = (__VA_ARGS__);                             \
-        (void)sizeof(__typeof__(1 ? self->member : vf_value_)); /* their types must agree */       \
-        vf_detail_build_store(                                                                     \
-            vf_build_,                                                                             \
-            &(vf_built_member){offsetof(type, member), VF_DETAIL_SHAPE(self->member),                    \
-                         _Generic(&self->member, const char (*)[]: true, default: false)},         \
-            VF_DETAIL_SHAPE(vf_value_), &vf_value_);                                               \
+/* The conditional inside sizeof compiles only if the value's type suits the member. */
+#define VF_DETAIL_BUILT(type, member) VF_DETAIL_BUILT_(type, VF_DETAIL_UNWRAP member)
+#define VF_DETAIL_BUILT_(...) VF_DETAIL_BUILT__(__VA_ARGS__)
+#define VF_DETAIL_BUILT__(type, member, ...)                                                       \
+    if (vf_detail_build_wants(vf_building_, #member)) {                                            \
+        VF_DETAIL_VALUE_TYPE_OF((__VA_ARGS__)) vf_value_ = (__VA_ARGS__);                          \
+        (void)sizeof(__typeof__(1 ? self->member : vf_value_));                                    \
+        vf_detail_build_store(vf_building_, offsetof(type, member),                                \
+                              &(vf_detail_type){VF_DETAIL_WHOLE_OF(self->member)},                 \
+                              &(vf_detail_type){VF_DETAIL_WHOLE_OF(vf_value_)}, &vf_value_);       \
     }
 
 #define VF_DETAIL_BUILD(count, ...)                                                                \
@@ -113,13 +116,8 @@ typedef struct vf_build_request {
 #define VF_DETAIL_BUILD_NAMED(count, type, ...)                                                    \
     VF_DETAIL_BUILD_FROM(count, type, #__VA_ARGS__, (&(type){__VA_ARGS__}))
 #define VF_DETAIL_BUILD_FROM(count, type, spelling, initial)                                       \
-    ((type *)vf_detail_build(&(vf_build_request){VF_HERE, #type, vf_builder_##type, sizeof(type),  \
-                                                 _Alignof(type), (size_t)(count), spelling, initial}))
+    ((type *)vf_detail_build(&(vf_detail_build_order){VF_HERE, #type, vf_detail_builder_of_##type, \
+                                 sizeof(type), _Alignof(type), (size_t)(count), spelling, initial}))
 // clang-format on
-
-void *vf_detail_build(const vf_build_request *request);
-bool vf_detail_build_wants(vf_build *build, const char *member);
-void vf_detail_build_store(vf_build *build, const vf_built_member *member, vf_shape shape,
-                           const void *value);
 
 #endif

@@ -96,7 +96,7 @@ VF_DETAIL_AT_START(vf_detail_register_section) {
     }                                                                                              \
     static const vf_detail_rows vf_detail_test_rows_##test = {sizeof(array) / sizeof *(array),     \
                                                               vf_detail_test_label_##test};        \
-    _Static_assert(VF_DETAIL_IS_ARRAY(array), "the rows must be an array, not a pointer");         \
+    _Static_assert(VF_DETAIL_DECAYS(array), "the rows must be an array, not a pointer");           \
     VF_DETAIL_TEST(test, .rows = &vf_detail_test_rows_##test, VF_DETAIL_UNWRAP options)
 
 #define VF_DETAIL_TEST_EACH(test, options, array)                                                  \
@@ -131,8 +131,7 @@ VF_DETAIL_AT_START(vf_detail_register_section) {
     , VF_DETAIL_UNUSED VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_SECOND param
 #define VF_DETAIL_WITH_VALUE(unused, param)                                                        \
     VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_PARAM_LOCAL(param) =                                     \
-        VF_DETAIL_GET(VF_DETAIL_FIRST param, VF_DETAIL_STRING(VF_DETAIL_FIRST param),              \
-                      VF_DETAIL_STRING(VF_DETAIL_SECOND param), true);
+        VF_DETAIL_GET(VF_DETAIL_FIRST param, true, VF_DETAIL_STRING(VF_DETAIL_SECOND param));
 
 #define VF_DETAIL_SUITE(name)                                                                      \
     VF_DETAIL_AT_START(vf_detail_only_one_VF_SUITE_in_a_file) {                                    \
@@ -148,8 +147,8 @@ VF_DETAIL_AT_START(vf_detail_register_section) {
     static void vf_detail_test_hook_##hook(void)
 
 /* The switch makes `break` leave the block without skipping the section's last step. */
-#define VF_DETAIL_SECTION(name)                                                                    \
-    for (vf_detail_section_open(VF_HERE, name); vf_detail_section_step();) switch (0) default:
+#define VF_DETAIL_SECTION(...)                                                                     \
+    for (vf_detail_section_open(VF_HERE, __VA_ARGS__); vf_detail_section_step();) switch (0) default:
 // clang-format on
 
 #endif

@@ -78,6 +78,14 @@ VF_TEST_WITH((each_run_has_fresh_fakes, .runs = 3), (vf_fake_fs *, disk), (vf_fs
     vf_fake_fs_put(disk, "left", "");
 }
 
+typedef enum { DOWN = -1, UP = 5000 } link_state;
+VF_ENUM(link_state, DOWN, UP);
+
+VF_TEST(a_described_enum_gives_each_of_its_enumerators) {
+    VF_ANY_ARRAY(states, VF_GET(link_state), .count = 2, .distinct = true);
+    VF_ASSERT_SAME_ITEMS(states.items, states.count, VF_ITEMS(link_state, DOWN, UP));
+}
+
 #define GAUGE_METHODS (int, level)
 VF_RESOURCE(gauge, GAUGE_METHODS);
 VF_MOCK(gauge, GAUGE_METHODS);
@@ -161,6 +169,8 @@ typedef struct {
     int unused;
 } egg, hen, unknown, wrapper, twice, elsewhere;
 typedef enum { ONLY } lonely;
+typedef enum __attribute__((packed)) { TINY } tiny;
+__extension__ typedef enum { WIDE = INT64_MAX } wide;
 
 VF_FIXTURE(egg) { return VF_GET(hen); }
 VF_FIXTURE(hen) { return VF_GET(egg); }
@@ -171,6 +181,8 @@ VF_FIXTURE(twice) { return (twice){2}; }
 static void cycles(void) { (void)VF_GET(egg); }
 static void lacks_a_type(void) { (void)VF_GET(wrapper); }
 static void lacks_an_enum(void) { (void)VF_GET(lonely); }
+static void lacks_a_tiny_enum(void) { (void)VF_GET(tiny); }
+static void lacks_a_wide_enum(void) { (void)VF_GET(wide); }
 static void lacks_a_mock(void) { (void)VF_GET(struct other_mock *); }
 static void has_two(void) { (void)VF_GET(twice); }
 static void mistakes_a_type(void) { (void)VF_GET(elsewhere); }
@@ -183,7 +195,9 @@ static const struct {
     {"cannot provide egg -> hen -> egg: that is a cycle", cycles},
     {"cannot provide wrapper -> unknown: nothing makes that type; write a VF_FIXTURE(unknown)",
      lacks_a_type},
-    {"cannot provide lonely", lacks_an_enum},
+    {"write a VF_FIXTURE(lonely), or a VF_ENUM", lacks_an_enum},
+    {"cannot provide tiny", lacks_a_tiny_enum},
+    {"cannot provide wide", lacks_a_wide_enum},
     {"cannot provide struct other_mock *", lacks_a_mock},
     {"it has two fixtures", has_two},
     {"makes another type of the same name", mistakes_a_type},
