@@ -8,32 +8,28 @@
 static void remark_about_files(void *text) { vf_remark("%s", (const char *)text); }
 
 /* The failure itself ends the test, so what explains it has to wait for the clean-up. */
-static void explain_files_later(vf_fs fs, const char *path, const char *finding) {
+static bool fail_about_file(const vf_detail_file_at *at, const char *finding) {
     vf_text report = {0};
-    vf_text_printf(&report, "    \"%s\": %s\n", path ? path : "(NULL)", finding);
-    vf_fake_fs *fake = vf_volume_behind(fs);
+    vf_text_printf(&report, "    \"%s\": %s\n", at->name ? at->name : "(NULL)", finding);
+    vf_fake_fs *fake = vf_volume_behind(at->files);
     if (fake) {
         vf_text_add(&report, "the fake file system held:\n");
         vf_volume_add_tree(fake, &report);
     }
     vf_at_teardown(remark_about_files, vf_format("%s", vf_text_chars(&report)));
     vf_text_free(&report);
+    return vf_detail_assert_true(at->site, false);
 }
 
-vf_detail_stop vf_detail_exists(const char *headline, bool wanted, vf_fs fs, const char *path) {
+bool vf_detail_assert_exists(const vf_detail_file_at *at, bool wanted) {
+    if (at->name && !*at->name) return fail_about_file(at, "an empty path names nothing");
     vf_stat status;
     vf_faults_pause();
-    const int result = vf_fs_lstat(vf_fs_bypass(fs), path, &status);
+    const int result = vf_fs_lstat(vf_fs_bypass(at->files), at->name, &status);
     vf_faults_resume();
-    const bool is_empty = path && !*path;
-    const bool holds =
-        wanted ? result == 0 : !is_empty && (result == -ENOENT || result == -ENOTDIR);
-    if (!holds)
-        explain_files_later(fs, path,
-                            result == 0 ? "it exists"
-                            : is_empty  ? "an empty path names nothing"
-                                        : strerror(-result));
-    return vf_detail_true(headline, holds);
+    if (wanted ? result == 0 : result == -ENOENT || result == -ENOTDIR)
+        return vf_detail_assert_true(at->site, true);
+    return fail_about_file(at, result == 0 ? "it exists" : strerror(-result));
 }
 
 /* vf_fs_read_file would call malloc, which the test may have mocked. A file that is far too long
@@ -52,32 +48,28 @@ static int read_for_comparing(vf_fs fs, const char *path, size_t expected_size, 
     return count > 0 ? -EFBIG : count < 0 ? (int)count : closed;
 }
 
-static vf_detail_stop compare_file(const char *headline, vf_fs fs, const char *path,
-                                   const void *expected, size_t size, bool as_text) {
+static bool compare_file(const vf_detail_file_at *at, const void *expected, size_t size,
+                         bool as_text) {
     vf_text contents = {0};
     vf_faults_pause();
-    const int result = read_for_comparing(vf_fs_bypass(fs), path, size, &contents);
+    const int result = read_for_comparing(vf_fs_bypass(at->files), at->name, size, &contents);
     vf_faults_resume();
     const char *bytes = vf_text_chars(&contents);
     if (result == 0 && expected && contents.count == size && memcmp(bytes, expected, size) == 0) {
         vf_text_free(&contents);
-        return vf_detail_true(headline, true);
+        return vf_detail_assert_true(at->site, true);
     }
     vf_at_teardown(vf_heap_free, contents.items);
-    if (result < 0) {
-        explain_files_later(fs, path, strerror(-result));
-        return vf_detail_true(headline, false);
-    }
+    if (result < 0) return fail_about_file(at, strerror(-result));
     if (as_text && strlen(bytes) == contents.count)
-        return VF_DETAIL_EQ(headline, bytes, (const char *)expected);
-    return vf_detail_bytes(headline, bytes, contents.count, expected, size);
+        return vf_detail_assert_same_text(at->site, bytes, expected);
+    return vf_detail_assert_bytes(at->site, bytes, contents.count, expected, size);
 }
 
-vf_detail_stop vf_detail_file(const char *headline, vf_fs fs, const char *path, const char *text) {
-    return compare_file(headline, fs, path, text, text ? strlen(text) : SIZE_MAX, true);
+bool vf_detail_assert_file(const vf_detail_file_at *at, const char *text) {
+    return compare_file(at, text, text ? strlen(text) : SIZE_MAX, true);
 }
 
-vf_detail_stop vf_detail_file_bytes(const char *headline, vf_fs fs, const char *path,
-                                    const void *bytes, size_t size) {
-    return compare_file(headline, fs, path, bytes, size, false);
+bool vf_detail_assert_file_bytes(const vf_detail_file_at *at, const void *bytes, size_t size) {
+    return compare_file(at, bytes, size, false);
 }

@@ -115,22 +115,36 @@ vf_failures *vf_fake_fs_failures(vf_fake_fs *fake);
 // clang-format off
 
 /* (fs, path): something has that name, if only a dangling symlink; or nothing has. */
-#define VF_ASSERT_EXISTS(...) VF_DETAIL_ASSERT(2, VF_DETAIL_EXISTS, "VF_ASSERT_EXISTS(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_MISSING(...) VF_DETAIL_ASSERT(2, VF_DETAIL_MISSING, "VF_ASSERT_MISSING(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_EXISTS(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_EXISTS, "VF_ASSERT_EXISTS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_MISSING(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_MISSING, "VF_ASSERT_MISSING(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (fs, path, text) and (fs, path, bytes, size): the file holds exactly that. */
-#define VF_ASSERT_FILE(...) VF_DETAIL_ASSERT(3, vf_detail_file, "VF_ASSERT_FILE(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_ASSERT_FILE_BYTES(...) VF_DETAIL_ASSERT(4, vf_detail_file_bytes, "VF_ASSERT_FILE_BYTES(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_FILE(...) VF_DETAIL_ASSERTION(3, VF_DETAIL_FILE, "VF_ASSERT_FILE(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_FILE_BYTES(...) VF_DETAIL_ASSERTION(4, VF_DETAIL_FILE_BYTES, "VF_ASSERT_FILE_BYTES(" #__VA_ARGS__ ")", __VA_ARGS__)
 
+/* ---- Called by the macros above ---- */
+
+#define VF_DETAIL_AT_PATH(t, n, fs, path)                                                          \
+    VF_DETAIL_SITE(t, n); vf_detail_file_at vf_at_; vf_at_.site = &vf_site_;                       \
+    vf_at_.files = (fs), vf_at_.name = VF_DETAIL_TEXT(path)
+#define VF_DETAIL_EXISTS(t, n, fs, path) VF_DETAIL_AT_PATH(t, n, fs, path), vf_detail_assert_exists(&vf_at_, true)
+#define VF_DETAIL_MISSING(t, n, fs, path) VF_DETAIL_AT_PATH(t, n, fs, path), vf_detail_assert_exists(&vf_at_, false)
+#define VF_DETAIL_FILE(t, n, fs, path, text) \
+    VF_DETAIL_AT_PATH(t, n, fs, path), vf_detail_assert_file(&vf_at_, VF_DETAIL_TEXT(text))
+#define VF_DETAIL_FILE_BYTES(t, n, fs, path, bytes, size)                                          \
+    const void *vf_bytes_; VF_DETAIL_AT_PATH(t, n, fs, path), vf_bytes_ = (bytes),                 \
+    vf_detail_assert_file_bytes(&vf_at_, vf_bytes_, VF_DETAIL_SIZE(size))
 // clang-format on
 
-#define VF_DETAIL_EXISTS(headline, fs, path) vf_detail_exists(headline, true, fs, path)
-#define VF_DETAIL_MISSING(headline, fs, path) vf_detail_exists(headline, false, fs, path)
+typedef struct vf_detail_file_at {
+    const vf_detail_site *site;
+    vf_fs files;
+    const char *name;
+} vf_detail_file_at;
 
-vf_detail_stop vf_detail_exists(const char *headline, bool wanted, vf_fs fs, const char *path);
-vf_detail_stop vf_detail_file(const char *headline, vf_fs fs, const char *path, const char *text);
-vf_detail_stop vf_detail_file_bytes(const char *headline, vf_fs fs, const char *path,
-                                    const void *bytes, size_t size);
+bool vf_detail_assert_exists(const vf_detail_file_at *at, bool wanted);
+bool vf_detail_assert_file(const vf_detail_file_at *at, const char *text);
+bool vf_detail_assert_file_bytes(const vf_detail_file_at *at, const void *bytes, size_t size);
 #endif
 
 VF_DETAIL_END_C
