@@ -1,11 +1,8 @@
-#include <vfake/check/fault.h>
+#include <vfake/check/death.h>
+#include <vfake/check/lock.h>
 #include <vfake/check/scope.h>
+#include <vfake/check/text.h>
 #include <vfake/fakes/random.h>
-
-#include <stdatomic.h>
-
-#include "check/own.h"
-#include "check/text.h"
 
 enum { RANDOM_BYTES, RANDOM_BETWEEN };
 static const vf_operation random_operations[] = {{"random.bytes", EIO, false},
@@ -16,18 +13,34 @@ typedef struct {
     int64_t value;
 } scripted_value;
 
+typedef struct {
+    uint64_t state;
+    size_t values, bytes; /* how many of the scripted ones */
+} random_progress;
+
 struct vf_fake_random {
     vf_random_impl impl;
     vf_failures failures;
-    vf_lock lock;
-    uint64_t state;
+    unsigned born;
+    random_progress drawn;
     VF_ARRAY(scripted_value) values;
     vf_text bytes;
     const char *bytes_site; /* of the last ones */
-    size_t values_drawn, bytes_drawn;
 };
 
-static atomic_uint live_fake_randoms;
+static unsigned live_fake_randoms;
+
+static void replay_draws(void *context, const void *drawn, size_t size) {
+    (void)size;
+    vf_fakes_lock();
+    ((vf_fake_random *)context)->drawn = *(const random_progress *)drawn;
+    vf_fakes_unlock();
+}
+
+static void log_draws_and_unlock(vf_fake_random *fake) {
+    vf_death_log(fake->born, replay_draws, fake, &fake->drawn, sizeof fake->drawn);
+    vf_fakes_unlock();
+}
 
 static int fake_random_bytes(vf_random self, void *buffer, size_t size) {
     vf_fake_random *fake = VF_PROVIDER(vf_fake_random, self);
@@ -35,20 +48,20 @@ static int fake_random_bytes(vf_random self, void *buffer, size_t size) {
     if (error) return error;
     unsigned char *bytes = buffer;
     size_t done = 0;
-    vf_own_lock(&fake->lock);
-    while (done < size && fake->bytes_drawn < fake->bytes.count)
-        bytes[done++] = (unsigned char)fake->bytes.items[fake->bytes_drawn++];
+    vf_fakes_lock();
+    while (done < size && fake->drawn.bytes < fake->bytes.count)
+        bytes[done++] = (unsigned char)fake->bytes.items[fake->drawn.bytes++];
     while (done < size) {
-        const uint64_t bits = vf_next_bits(&fake->state);
+        const uint64_t bits = vf_next_bits(&fake->drawn.state);
         for (unsigned shift = 0; shift < 64 && done < size; shift += 8)
             bytes[done++] = (unsigned char)(bits >> shift);
     }
-    vf_own_unlock(&fake->lock);
+    log_draws_and_unlock(fake);
     return 0;
 }
 
 static int draw_scripted(vf_fake_random *fake, int64_t low, int64_t high, int64_t *result) {
-    const scripted_value next = fake->values.items[fake->values_drawn++];
+    const scripted_value next = fake->values.items[fake->drawn.values++];
     if (next.value >= low && next.value <= high) {
         *result = next.value;
         return 0;
@@ -63,41 +76,42 @@ static int fake_random_between(vf_random self, int64_t low, int64_t high, int64_
     vf_fake_random *fake = VF_PROVIDER(vf_fake_random, self);
     int error = low > high ? -EINVAL : vf_failures_check(&fake->failures, RANDOM_BETWEEN);
     if (error) return error;
-    vf_own_lock(&fake->lock);
-    if (fake->values_drawn < fake->values.count)
+    vf_fakes_lock();
+    if (fake->drawn.values < fake->values.count)
         error = draw_scripted(fake, low, high, result);
     else
-        while (!vf_bits_to_range(vf_next_bits(&fake->state), low, high, result)) continue;
-    vf_own_unlock(&fake->lock);
+        while (!vf_bits_to_range(vf_next_bits(&fake->drawn.state), low, high, result)) continue;
+    log_draws_and_unlock(fake);
     return error;
 }
 
 static void tear_down_random(void *context) {
     vf_fake_random *fake = context;
-    const bool is_excused = vf_test_cut_short() || vf_faulted();
-    vf_own_lock(&fake->lock);
-    if (!is_excused && fake->values_drawn < fake->values.count)
-        vf_record_failure(fake->values.items[fake->values_drawn].site,
-                          "vf_random_between drew only %zu of the %zu scripted values",
-                          fake->values_drawn, fake->values.count);
-    if (!is_excused && fake->bytes_drawn < fake->bytes.count)
-        vf_record_failure(fake->bytes_site,
-                          "vf_random_bytes drew only %zu of the %zu scripted bytes",
-                          fake->bytes_drawn, fake->bytes.count);
+    vf_fakes_lock();
+    if (fake->drawn.values < fake->values.count)
+        vf_report_unmet(VF_UNMET_EXPECTATION, fake->values.items[fake->drawn.values].site,
+                        "vf_random_between drew only %zu of the %zu scripted values",
+                        fake->drawn.values, fake->values.count);
+    if (fake->drawn.bytes < fake->bytes.count)
+        vf_report_unmet(VF_UNMET_EXPECTATION, fake->bytes_site,
+                        "vf_random_bytes drew only %zu of the %zu scripted bytes",
+                        fake->drawn.bytes, fake->bytes.count);
     vf_heap_free(fake->values.items);
     fake->values = (__typeof__(fake->values)){0};
     vf_text_free(&fake->bytes);
-    vf_own_unlock(&fake->lock);
     live_fake_randoms--;
+    vf_fakes_unlock();
 }
 
 vf_fake_random *vf_fake_random_new(const vf_fake_random_options *options) {
+    vf_fakes_lock();
     const unsigned older_fakes = live_fake_randoms++;
+    vf_fakes_unlock();
     const uint64_t seed =
         options && options->seed ? options->seed : vf_hash_number(vf_test_seed() + older_fakes);
-    vf_fake_random *fake =
-        VF_NEW(vf_fake_random, .impl = {.bytes = fake_random_bytes, .between = fake_random_between},
-               .failures = VF_FAILURES(random_operations), .lock = VF_LOCK_INIT, .state = seed);
+    vf_fake_random *fake = VF_NEW(
+        vf_fake_random, .impl = {.bytes = fake_random_bytes, .between = fake_random_between},
+        .failures = VF_FAILURES(random_operations), .born = vf_death_depth(), .drawn.state = seed);
     vf_at_teardown(tear_down_random, fake);
     return fake;
 }
@@ -108,16 +122,30 @@ vf_random vf_fake_random_resource(vf_fake_random *fake) {
 
 vf_failures *vf_fake_random_failures(vf_fake_random *fake) { return &fake->failures; }
 
+static void script_value(void *context, const void *value, size_t size) {
+    vf_fake_random *fake = context;
+    vf_fakes_lock();
+    VF_PUSH(fake->values, *(const scripted_value *)value);
+    vf_death_log(fake->born, script_value, fake, value, size);
+    vf_fakes_unlock();
+}
+
 void vf_detail_random_script(const char *site, vf_fake_random *fake, int64_t value) {
-    vf_own_lock(&fake->lock);
-    VF_PUSH(fake->values, (scripted_value){site, value});
-    vf_own_unlock(&fake->lock);
+    script_value(fake, &(scripted_value){site, value}, sizeof(scripted_value));
+}
+
+static void script_bytes(void *context, const void *bytes, size_t size) {
+    vf_fake_random *fake = context;
+    vf_fakes_lock();
+    vf_text_add_bytes(&fake->bytes, bytes, size);
+    vf_death_log(fake->born, script_bytes, fake, bytes, size);
+    vf_fakes_unlock();
 }
 
 void vf_detail_random_script_bytes(const char *site, vf_fake_random *fake, const void *bytes,
                                    size_t size) {
-    vf_own_lock(&fake->lock);
-    vf_text_add_bytes(&fake->bytes, bytes, size);
+    vf_fakes_lock();
     fake->bytes_site = site;
-    vf_own_unlock(&fake->lock);
+    script_bytes(fake, bytes, size);
+    vf_fakes_unlock();
 }

@@ -1,105 +1,140 @@
-#include <vfake/check/scope.h>
-#include <vfake/fakes/allocator.h>
+/* The fake allocator's methods, and its beginning and end. */
+#include "allocator.h"
 
-#include "blocks.h"
-#include "check/own.h"
+#include <vfake/check/death.h>
+#include <vfake/check/lock.h>
+#include <vfake/check/scope.h>
+
+#include <string.h>
+
+#include "reports.h"
 
 enum { ALLOCATOR_ALLOCATE, ALLOCATOR_RESIZE };
 static const vf_operation allocator_operations[] = {{"allocator.allocate", ENOMEM, false},
                                                     {"allocator.resize", ENOMEM, false}};
 
-struct vf_fake_allocator {
-    vf_allocator_impl impl;
-    vf_failures failures;
-    uint64_t panic_at;
-    vf_lock lock;
-    size_t budget;
-    vf_allocator_counts counts;
-    vf_blocks blocks;
-};
+/* The usable block at that address. If there is none, it fails the test and gives a zeroed one. */
+static fake_block claim_block(vf_fake_allocator *fake, void *address, const char *action) {
+    const fake_block block = vf_blocks_find(&fake->blocks, address);
+    if (block.bytes && block.record->state != BLOCK_FREED) return block;
+    if (block.bytes)
+        vf_report_freed(block, action);
+    else
+        vf_report_foreign(&fake->blocks.records, address, action);
+    return (fake_block){0};
+}
 
-static bool is_within_budget(const vf_fake_allocator *fake, size_t old_size, size_t size) {
-    const size_t live = fake->counts.live_bytes;
+static bool is_within_budget(const vf_fake_allocator *fake, fake_block old, size_t size) {
+    const size_t live = fake->counts.live_bytes, old_size = old.bytes ? old.record->size : 0;
     return size <= old_size || (live <= fake->budget && size - old_size <= fake->budget - live);
 }
 
 /* Only a call that would have succeeded gets the number, so the block is made first. */
-static _Noreturn void undo_block_and_panic(vf_fake_allocator *fake, void *bytes) {
-    vf_blocks_release(&fake->blocks, vf_blocks_claim(&fake->blocks, bytes, ".panic_at"));
-    vf_own_unlock(&fake->lock);
+static _Noreturn void undo_block_and_panic(vf_fake_allocator *fake, fake_block block) {
+    vf_blocks_release(&fake->blocks, block);
+    vf_fakes_unlock();
     vf_panic(VF_ERR_INVALID, "block %llu, the fake allocator's .panic_at, is being allocated",
              (unsigned long long)fake->panic_at);
 }
 
-static void *place_block(vf_fake_allocator *fake, vf_block old, size_t size) {
-    vf_allocator_counts *counts = &fake->counts;
-    const size_t old_size = old.bytes ? old.record->size : 0;
-    if (!is_within_budget(fake, old_size, size)) return NULL;
-    const uint64_t number = old.bytes ? old.record->number : counts->allocations + 1;
-    void *bytes = vf_blocks_place(&fake->blocks, old, size, number);
-    if (!bytes) return NULL;
+/* A resize always moves the block, so that a pointer to the old one never works by luck. */
+static void *replace_block(vf_fake_allocator *fake, fake_block old, block_request *request) {
+    if (!is_within_budget(fake, old, request->size)) return NULL;
+    request->number = old.bytes ? old.record->number : fake->counts.allocations + 1;
+    const fake_block block = vf_blocks_make(&fake->blocks, request);
+    if (!block.bytes) return NULL;
     if (old.bytes) {
-        counts->resizes++;
+        const size_t old_size = old.record->size;
+        memcpy(block.bytes, old.bytes, old_size < request->size ? old_size : request->size);
+        vf_blocks_check(&fake->blocks, old, "when it was resized");
+        vf_allocator_count_out(fake, old);
+        vf_blocks_release(&fake->blocks, old);
+        fake->counts.resizes++;
     } else {
-        if (number == fake->panic_at) undo_block_and_panic(fake, bytes);
-        counts->allocations++;
-        if (++counts->live_blocks > counts->peak_blocks) counts->peak_blocks++;
+        if (request->number == fake->panic_at) undo_block_and_panic(fake, block);
+        fake->counts.allocations++;
     }
-    counts->live_bytes += size - old_size;
-    if (counts->live_bytes > counts->peak_bytes) counts->peak_bytes = counts->live_bytes;
-    return bytes;
+    vf_allocator_count_in(fake, block);
+    return block.bytes;
 }
 
-static void *provide_block(vf_allocator self, size_t operation, void *address, size_t size) {
+static void *provide_block(vf_allocator self, size_t operation, void *address, size_t size,
+                           size_t alignment) {
     vf_fake_allocator *fake = VF_PROVIDER(vf_fake_allocator, self);
     const int error = vf_failures_check(&fake->failures, operation);
-    vf_own_lock(&fake->lock);
-    const vf_block old =
-        address ? vf_blocks_claim(&fake->blocks, address, "vf_allocator_resize") : (vf_block){0};
-    void *bytes = error || old.bytes != address ? NULL : place_block(fake, old, size);
+    block_request request = {.size = size, .alignment = alignment};
+    vf_stack_capture(&request.stack);
+    vf_fakes_lock();
+    const fake_block old = address ? claim_block(fake, address, "resize") : (fake_block){0};
+    void *bytes = error || old.bytes != address ? NULL : replace_block(fake, old, &request);
     if (!bytes) fake->counts.failures++;
-    vf_own_unlock(&fake->lock);
+    vf_allocator_log_call(fake, bytes ? old : (fake_block){0});
+    vf_fakes_unlock();
     if (!bytes) errno = error ? -error : ENOMEM;
     return bytes;
 }
 
 static void *fake_allocate(vf_allocator self, size_t size) {
-    return provide_block(self, ALLOCATOR_ALLOCATE, NULL, size);
+    return provide_block(self, ALLOCATOR_ALLOCATE, NULL, size, 1);
 }
 
 static void *fake_resize(vf_allocator self, void *address, size_t size) {
-    return provide_block(self, ALLOCATOR_RESIZE, address, size);
+    return provide_block(self, ALLOCATOR_RESIZE, address, size, 1);
+}
+
+static void *fake_allocate_aligned(vf_allocator self, size_t size, size_t alignment) {
+    if (__builtin_popcountll(alignment) == 1)
+        return provide_block(self, ALLOCATOR_ALLOCATE, NULL, size, alignment);
+    errno = EINVAL;
+    return NULL;
 }
 
 static void fake_free(vf_allocator self, void *address) {
     vf_fake_allocator *fake = VF_PROVIDER(vf_fake_allocator, self);
     if (!address) return;
-    vf_own_lock(&fake->lock);
-    const vf_block block = vf_blocks_claim(&fake->blocks, address, "vf_allocator_free");
+    vf_fakes_lock();
+    const fake_block block = claim_block(fake, address, "free");
     if (block.bytes) {
-        fake->counts.frees++;
-        fake->counts.live_blocks--;
-        fake->counts.live_bytes -= block.record->size;
+        if (block.record->state != BLOCK_FREED_IN_CHILD) fake->counts.frees++;
+        vf_blocks_check(&fake->blocks, block, "when it was freed");
+        vf_allocator_count_out(fake, block);
         vf_blocks_release(&fake->blocks, block);
+        vf_allocator_log_call(fake, block);
     }
-    vf_own_unlock(&fake->lock);
+    vf_fakes_unlock();
+}
+
+static void fake_keep(vf_allocator self, void *address) {
+    vf_fake_allocator *fake = VF_PROVIDER(vf_fake_allocator, self);
+    vf_fakes_lock();
+    const fake_block block = vf_blocks_find(&fake->blocks, address);
+    if (block.bytes && block.record->state != BLOCK_FREED) {
+        vf_allocator_count_out(fake, block);
+        block.record->state = BLOCK_KEPT;
+        vf_allocator_log_call(fake, block);
+    }
+    vf_fakes_unlock();
 }
 
 static void tear_down_allocator(void *context) {
     vf_fake_allocator *fake = context;
-    vf_own_lock(&fake->lock);
-    if (fake->counts.live_blocks > 0) vf_blocks_release_leaks(&fake->blocks);
-    vf_blocks_free(&fake->blocks);
-    vf_own_unlock(&fake->lock);
+    vf_fakes_lock();
+    vf_blocks_end(&fake->blocks);
+    vf_fakes_unlock();
 }
 
 vf_fake_allocator *vf_fake_allocator_new(const vf_fake_allocator_options *options) {
-    vf_fake_allocator *fake = VF_NEW(
-        vf_fake_allocator,
-        .impl = {.allocate = fake_allocate, .resize = fake_resize, .free = fake_free},
-        .failures = VF_FAILURES(allocator_operations), .panic_at = options ? options->panic_at : 0,
-        .lock = VF_LOCK_INIT, .budget = options && options->budget ? options->budget : SIZE_MAX,
-        .blocks = vf_blocks_new());
+    vf_fake_allocator *fake =
+        VF_NEW(vf_fake_allocator,
+               .impl = {.allocate = fake_allocate,
+                        .resize = fake_resize,
+                        .free = fake_free,
+                        .allocate_aligned = fake_allocate_aligned,
+                        .keep = fake_keep},
+               .failures = VF_FAILURES(allocator_operations), .born = vf_death_depth(),
+               .panic_at = options ? options->panic_at : 0,
+               .budget = options && options->budget ? options->budget : SIZE_MAX,
+               .blocks = vf_blocks_new());
     vf_at_teardown(tear_down_allocator, fake);
     return fake;
 }
@@ -109,16 +144,3 @@ vf_allocator vf_fake_allocator_resource(vf_fake_allocator *fake) {
 }
 
 vf_failures *vf_fake_allocator_failures(vf_fake_allocator *fake) { return &fake->failures; }
-
-void vf_fake_allocator_set_budget(vf_fake_allocator *fake, size_t budget) {
-    vf_own_lock(&fake->lock);
-    fake->budget = budget;
-    vf_own_unlock(&fake->lock);
-}
-
-vf_allocator_counts vf_fake_allocator_counts(vf_fake_allocator *fake) {
-    vf_own_lock(&fake->lock);
-    const vf_allocator_counts counts = fake->counts;
-    vf_own_unlock(&fake->lock);
-    return counts;
-}

@@ -1,101 +1,147 @@
 #include "blocks.h"
 
-#include <vfake/check/scope.h>
+#include <vfake/detail/platform.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/own.h"
+#include "reports.h"
 
-/* Its size keeps malloc's alignment. No byte is 0, 0xFF or ASCII, which overruns mostly write. */
-static const unsigned char guard_bytes[16] = {0xF5, 0xC1, 0xF6, 0xC0, 0xF7, 0xF8, 0xF9, 0xFA,
-                                              0xFB, 0xFC, 0xFD, 0xF5, 0xC1, 0xF6, 0xC0, 0xF7};
-_Static_assert(sizeof guard_bytes % _Alignof(max_align_t) == 0, "a guard must keep alignment");
+/* No byte of a guard is 0, 0xFF or ASCII, which overruns mostly write. The poison is not either,
+ * and makes an address that is not mapped. */
+enum { GUARD_SIZE = 16, GUARD_BYTE = 0xF5, POISON_BYTE = 0xDD };
+_Static_assert(GUARD_SIZE % _Alignof(max_align_t) == 0, "a guard must keep malloc's alignment");
+
+/* Poisoning a larger block would bring in all of its pages. libc unmaps it, so a use crashes. */
+#define LARGEST_POISONED ((size_t)32 << 20)
+#define MOST_HELD_BYTES ((size_t)(VF_DETAIL_HAS_OS ? 4 << 20 : 2 << 10))
 
 __attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
 
-vf_blocks vf_blocks_new(void) {
-    vf_own_enter();
+fake_blocks vf_blocks_new(void) {
     const char *preloaded = getenv("LD_PRELOAD");
     const bool is_checked = __asan_init || (preloaded && strstr(preloaded, "vgpreload_memcheck"));
-    vf_own_leave();
-    return (vf_blocks){.guard_size = is_checked ? 0 : sizeof guard_bytes};
+    return (fake_blocks){.guard_size = is_checked ? 0 : GUARD_SIZE};
 }
 
-void *vf_blocks_place(vf_blocks *blocks, vf_block old, size_t size, uint64_t number) {
-    const size_t guard = blocks->guard_size;
-    if (size > PTRDIFF_MAX - 2 * guard) return NULL;
-    const size_t whole = size + guard ? size + 2 * guard : 1;
-    unsigned char *start = old.bytes ? realloc(old.bytes - guard, whole) : malloc(whole);
-    if (!start) return NULL;
-    if (old.bytes) old.record->is_live = false;
-    unsigned char *bytes = start + guard;
+/* How far a block is from the start of its memory from malloc. */
+static size_t lead_size(const fake_blocks *blocks, size_t alignment) {
+    return blocks->guard_size && alignment > GUARD_SIZE ? alignment : blocks->guard_size;
+}
+
+fake_block vf_blocks_make(fake_blocks *blocks, const block_request *request) {
+    const size_t size = request->size, guard = blocks->guard_size;
+    const size_t lead = lead_size(blocks, request->alignment);
+    if (lead > PTRDIFF_MAX / 2 || size > PTRDIFF_MAX - lead - guard) return (fake_block){0};
+    const size_t whole = size + guard ? lead + size + guard : 1;
+    unsigned char *start = request->alignment > _Alignof(max_align_t)
+                               ? memalign(request->alignment, whole)
+                               : malloc(whole);
+    if (!start) return (fake_block){0};
+    fake_block block = {start + lead, vf_records_find(&blocks->records, start + lead)};
+    if (!block.record) block.record = vf_records_add(&blocks->records, block.bytes);
     if (guard) {
-        memcpy(start, guard_bytes, sizeof guard_bytes);
-        memcpy(bytes + size, guard_bytes, sizeof guard_bytes);
+        memset(block.bytes - GUARD_SIZE, GUARD_BYTE, GUARD_SIZE);
+        memset(block.bytes + size, GUARD_BYTE, GUARD_SIZE);
     }
-    vf_block_record *record = vf_records_find(&blocks->records, bytes);
-    if (!record) record = vf_records_add(&blocks->records, bytes);
-    *record = (vf_block_record){.size = size,
-                                .number = number & (UINT64_MAX >> 6),
-                                .place = (uintptr_t)bytes % VF_CELL_SIZE,
-                                .is_live = true};
-    return bytes;
+    *block.record =
+        (block_record){.size = size,
+                       .origin = vf_origin_of(&blocks->origins, &request->stack),
+                       .number = request->number & (UINT64_MAX >> 13),
+                       .alignment_log = (unsigned)__builtin_ctzll(request->alignment) & 63U,
+                       .place = (uintptr_t)block.bytes % RECORD_CELL_SIZE,
+                       .state = BLOCK_LIVE};
+    blocks->usable_count++;
+    return block;
 }
 
-static inline void check_guard(vf_block block, ptrdiff_t offset, const char *action) {
-    if (memcmp(block.bytes + offset, guard_bytes, sizeof guard_bytes) == 0) return;
-    for (size_t i = 0; block.bytes[offset] == guard_bytes[i]; i++) offset++;
-    vf_report_overrun(block, offset, action);
+fake_block vf_blocks_find(const fake_blocks *blocks, void *address) {
+    block_record *record = vf_records_find(&blocks->records, address);
+    const bool is_known =
+        record && record->number != 0 && record->place == (uintptr_t)address % RECORD_CELL_SIZE;
+    return is_known ? (fake_block){address, record} : (fake_block){0};
 }
 
-static inline void check_guards(const vf_blocks *blocks, vf_block block, const char *action) {
+/* How many of the bytes, from the first, are `expected`. */
+static inline size_t count_intact(const unsigned char *bytes, size_t size, unsigned char expected) {
+    size_t count = 0;
+    for (uint64_t word; size - count >= sizeof word; count += sizeof word) {
+        memcpy(&word, bytes + count, sizeof word);
+        if (word != UINT64_MAX / 255 * expected) break;
+    }
+    while (count < size && bytes[count] == expected) count++;
+    return count;
+}
+
+static inline void check_guard(fake_block block, ptrdiff_t offset, const char *when) {
+    const size_t intact = count_intact(block.bytes + offset, GUARD_SIZE, GUARD_BYTE);
+    if (intact < GUARD_SIZE) vf_report_overrun(block, offset + (ptrdiff_t)intact, when);
+}
+
+void vf_blocks_check(const fake_blocks *blocks, fake_block block, const char *when) {
     if (!blocks->guard_size) return;
-    check_guard(block, -(ptrdiff_t)sizeof guard_bytes, action);
-    check_guard(block, (ptrdiff_t)block.record->size, action);
+    check_guard(block, -GUARD_SIZE, when);
+    check_guard(block, (ptrdiff_t)block.record->size, when);
 }
 
-vf_block vf_blocks_claim(vf_blocks *blocks, void *address, const char *action) {
-    const vf_block block = {address, vf_records_find(&blocks->records, address)};
-    const bool is_known = block.record && block.record->number != 0 &&
-                          block.record->place == (uintptr_t)address % VF_CELL_SIZE;
-    if (is_known && block.record->is_live) {
-        check_guards(blocks, block, action);
-        return block;
+static void give_back_to_malloc(const fake_blocks *blocks, fake_block block) {
+    free(block.bytes - lead_size(blocks, (size_t)1 << block.record->alignment_log));
+}
+
+static size_t poisoned_size(fake_block block) {
+    return GUARD_SIZE + block.record->size + GUARD_SIZE;
+}
+
+static void let_oldest_held_go(fake_blocks *blocks) {
+    fake_block_list *held = &blocks->held;
+    const fake_block block = held->items[blocks->oldest_held++];
+    const size_t size = poisoned_size(block);
+    const size_t intact = count_intact(block.bytes - GUARD_SIZE, size, POISON_BYTE);
+    if (intact < size) vf_report_write_after_free(block, (ptrdiff_t)intact - GUARD_SIZE);
+    blocks->held_bytes -= size;
+    give_back_to_malloc(blocks, block);
+    if (blocks->oldest_held * 2 < held->count) return;
+    held->count -= blocks->oldest_held;
+    memmove(held->items, held->items + blocks->oldest_held, held->count * sizeof block);
+    blocks->oldest_held = 0;
+}
+
+void vf_blocks_release(fake_blocks *blocks, fake_block block) {
+    block.record->state = BLOCK_FREED;
+    blocks->usable_count--;
+    if (!blocks->guard_size || block.record->size > LARGEST_POISONED) {
+        give_back_to_malloc(blocks, block);
+        return;
     }
-    if (is_known)
-        vf_report_freed(block, action);
-    else
-        vf_report_foreign(&blocks->records, address, action);
-    return (vf_block){0};
+    /* The oldest block goes only once the newer ones alone fill the limit. */
+    while (blocks->held.count > 0 &&
+           blocks->held_bytes - poisoned_size(blocks->held.items[blocks->oldest_held]) >=
+               MOST_HELD_BYTES)
+        let_oldest_held_go(blocks);
+    memset(block.bytes - GUARD_SIZE, POISON_BYTE, poisoned_size(block));
+    blocks->held_bytes += poisoned_size(block);
+    VF_PUSH(blocks->held, block);
 }
 
-void vf_blocks_release(vf_blocks *blocks, vf_block block) {
-    block.record->is_live = false;
-    void *start = block.bytes - blocks->guard_size;
-    if (blocks->guard_size && block.record->size <= VF_LARGEST_HELD_BACK) {
-        void **oldest = &blocks->held_back[blocks->next_held_back++ % VF_HELD_BACK];
-        free(*oldest);
-        *oldest = start;
-    } else {
-        free(start);
+static void end_usable_blocks(const fake_blocks *blocks) {
+    const fake_block_list usable = vf_records_usable(&blocks->records);
+    /* A leak that a memory checker can see stays leaked, so that the checker reports it too. */
+    const bool leaks_stay = vf_report_leaks(usable) && !blocks->guard_size;
+    for (size_t i = 0; i < usable.count; i++) {
+        const fake_block block = usable.items[i];
+        vf_blocks_check(blocks, block, "at the end of the test");
+        if (block.record->state == BLOCK_KEPT || (block.record->state == BLOCK_LIVE && leaks_stay))
+            continue;
+        give_back_to_malloc(blocks, block);
     }
+    vf_heap_free(usable.items);
 }
 
-void vf_blocks_release_leaks(vf_blocks *blocks) {
-    const vf_block_list leaks = vf_records_live(&blocks->records);
-    const bool is_excused = vf_test_cut_short();
-    if (!is_excused) vf_report_leaks(leaks);
-    for (size_t i = 0; i < leaks.count; i++) {
-        check_guards(blocks, leaks.items[i], "the end of the test");
-        /* A memory checker can say where a leak was allocated. */
-        if (blocks->guard_size || is_excused) vf_blocks_release(blocks, leaks.items[i]);
-    }
-    vf_heap_free(leaks.items);
-}
-
-void vf_blocks_free(vf_blocks *blocks) {
-    for (size_t i = 0; i < VF_HELD_BACK; i++) free(blocks->held_back[i]);
+void vf_blocks_end(fake_blocks *blocks) {
+    while (blocks->held.count > 0) let_oldest_held_go(blocks);
+    if (blocks->usable_count > 0) end_usable_blocks(blocks);
+    vf_heap_free(blocks->held.items);
     vf_records_free(&blocks->records);
-    *blocks = (vf_blocks){.guard_size = blocks->guard_size};
+    vf_table_free(&blocks->origins);
+    *blocks = (fake_blocks){.guard_size = blocks->guard_size};
 }

@@ -1,43 +1,45 @@
-/* The fake allocator's blocks. Their records are kept apart from them, so that a checker sees all,
- * and outlast them, to tell a double free from a foreign one. The caller locks. */
+/* The fake allocator's blocks, with their guard bytes and poison. The caller locks.
+ *
+ * A block's record is kept apart from it, so that a memory checker sees the exact block. The record
+ * outlasts the block, to tell a double free from a foreign one. */
 #ifndef VFAKE_FAKES_ALLOCATOR_BLOCKS_H
 #define VFAKE_FAKES_ALLOCATOR_BLOCKS_H
 
 #include "records.h"
 
-enum { VF_HELD_BACK = 32, VF_LARGEST_HELD_BACK = 65536 };
+typedef struct {
+    block_records records;
+    vf_table origins;
+    size_t guard_size;   /* It is 0 under a memory checker, which does the checking itself. */
+    size_t usable_count; /* blocks that are not BLOCK_FREED */
 
-typedef struct vf_blocks {
-    vf_records records;
-    size_t guard_size; /* on each side; 0 under a memory checker */
+    /* Freed blocks are poisoned and held back from malloc for a while. The queue starts at
+     * `oldest_held`. */
+    fake_block_list held;
+    size_t oldest_held, held_bytes;
+} fake_blocks;
 
-    /* The latest freed blocks, kept from malloc so that a stale pointer is not a new block's too. A
-     * memory checker does that itself. */
-    void *held_back[VF_HELD_BACK];
-    size_t next_held_back;
-} vf_blocks;
+typedef struct {
+    size_t size;
+    size_t alignment; /* a power of two */
+    uint64_t number;
+    vf_stack stack;
+} block_request;
 
-vf_blocks vf_blocks_new(void);
+fake_blocks vf_blocks_new(void);
 
-/* Moves `old` to a block of that size, or makes one if `old` is zeroed. NULL if malloc fails. */
-void *vf_blocks_place(vf_blocks *blocks, vf_block old, size_t size, uint64_t number);
+/* A new live block, or a zeroed one if malloc fails. */
+fake_block vf_blocks_make(fake_blocks *blocks, const block_request *request);
 
-/* The live block at that address, with its guards checked. If there is none, it fails the test and
- * gives a zeroed one. */
-vf_block vf_blocks_claim(vf_blocks *blocks, void *address, const char *action);
+/* The block, freed or not, that was last made at that address. It is zeroed if there is none. */
+fake_block vf_blocks_find(const fake_blocks *blocks, void *address);
 
-void vf_blocks_release(vf_blocks *blocks, vf_block block);
+/* Fails the test if a guard was written. `when` completes "found ...". */
+void vf_blocks_check(const fake_blocks *blocks, fake_block block, const char *when);
 
-/* Checks, reports and frees the live blocks, at the end of the test. */
-void vf_blocks_release_leaks(vf_blocks *blocks);
+void vf_blocks_release(fake_blocks *blocks, fake_block block);
 
-void vf_blocks_free(vf_blocks *blocks);
-
-/* ---- reports.c: each fails the test ---- */
-
-void vf_report_overrun(vf_block block, ptrdiff_t offset, const char *action);
-void vf_report_freed(vf_block block, const char *action);
-void vf_report_foreign(const vf_records *records, const void *address, const char *action);
-void vf_report_leaks(vf_block_list leaks);
+/* Checks every block, reports the leaks, and frees all but the blocks that are kept. */
+void vf_blocks_end(fake_blocks *blocks);
 
 #endif

@@ -1,86 +1,42 @@
-#include <vfake/check/scope.h>
-#include <vfake/fakes/clock.h>
+/* The fake clock's methods, and its beginning and end. */
+#include "clock.h"
 
-#include "../wake.h"
-#include "check/own.h"
-#include "timers.h"
+#include <vfake/check/death.h>
+#include <vfake/check/lock.h>
+#include <vfake/check/scope.h>
 
 enum { CLOCK_SLEEP, CLOCK_SLEEP_UNTIL };
 static const vf_operation clock_operations[] = {{"clock.sleep", EINTR, false},
                                                 {"clock.sleep_until", EINTR, false}};
 
-struct vf_fake_clock {
-    vf_clock_impl impl;
-    vf_failures failures;
-    const char *free_thread; /* the one that is not held; NULL if none is */
-    vf_lock lock;
-    int64_t now, wall;
-    size_t sleepers;
-    vf_timers timers;
-};
-
-/* Its address tells threads apart. */
-static VF_THREAD_LOCAL char this_clock_thread;
-
-static int64_t read_time(vf_fake_clock *fake, const int64_t *time) {
-    vf_own_lock(&fake->lock);
-    const int64_t value = *time;
-    vf_own_unlock(&fake->lock);
-    return value;
+static clock_times read_times(vf_clock self) {
+    const vf_fake_clock *fake = VF_PROVIDER(vf_fake_clock, self);
+    vf_fakes_lock();
+    const clock_times times = fake->times;
+    vf_fakes_unlock();
+    return times;
 }
 
-static int64_t fake_monotonic(vf_clock self) {
-    vf_fake_clock *fake = VF_PROVIDER(vf_fake_clock, self);
-    return read_time(fake, &fake->now);
-}
+static int64_t fake_monotonic(vf_clock self) { return read_times(self).now; }
 
-static int64_t fake_wall(vf_clock self) {
-    vf_fake_clock *fake = VF_PROVIDER(vf_fake_clock, self);
-    return read_time(fake, &fake->wall);
-}
+static int64_t fake_wall(vf_clock self) { return read_times(self).wall; }
 
-/* A timer or another thread may have gone past that time already. */
-static void show_time(vf_fake_clock *fake, int64_t time) {
-    if (time <= fake->now) return;
-    fake->wall = vf_time_add(fake->wall, time - fake->now);
-    fake->now = time;
-}
-
-static void advance_and_unlock(vf_fake_clock *fake, int64_t until) {
-    for (vf_timer timer; vf_timers_take(&fake->timers, until, &timer);) {
-        show_time(fake, timer.due);
-        if (timer.sleeper) {
-            fake->sleepers--;
-            vf_wake(timer.sleeper);
-            continue;
-        }
-        vf_own_unlock(&fake->lock);
-        timer.function(timer.context);
-        vf_own_lock(&fake->lock);
-    }
-    show_time(fake, until);
-    vf_own_unlock(&fake->lock);
+static bool holds_this_thread(const vf_fake_clock *fake) {
+    return fake->free_thread && fake->free_thread != vf_fakes_thread();
 }
 
 static int sleep_on_fake(vf_clock self, size_t operation, int64_t time) {
     vf_fake_clock *fake = VF_PROVIDER(vf_fake_clock, self);
-    vf_own_lock(&fake->lock);
-    int64_t deadline = operation == CLOCK_SLEEP ? vf_time_add(fake->now, time) : time;
-    if (deadline <= fake->now) {
-        vf_own_unlock(&fake->lock);
-        return 0;
-    }
-    const int error = vf_failures_check(&fake->failures, operation);
-    if (error) deadline -= (deadline - fake->now) / 2;
-    if (!fake->free_thread || fake->free_thread == &this_clock_thread) {
-        advance_and_unlock(fake, deadline);
-        return error;
-    }
-    bool is_woken = false;
-    vf_timers_add(&fake->timers, (vf_timer){.due = deadline, .sleeper = &is_woken});
-    fake->sleepers++;
-    vf_own_unlock(&fake->lock);
-    vf_wait_for_wake(&is_woken);
+    vf_fakes_test_cancel();
+    vf_fakes_lock();
+    const int64_t start = fake->times.now;
+    int64_t deadline = operation == CLOCK_SLEEP ? vf_time_add(start, time) : time;
+    if (deadline < start) deadline = start;
+    const int error = deadline > start ? vf_failures_check(&fake->failures, operation) : 0;
+    if (error) deadline -= (deadline - start) / 2;
+    vf_fake_clock_run_until(fake, holds_this_thread(fake) ? start : deadline);
+    if (deadline > fake->times.now) vf_waiters_wait(&fake->sleepers, deadline);
+    vf_fakes_unlock();
     return error;
 }
 
@@ -92,32 +48,54 @@ static int fake_sleep_until(vf_clock self, int64_t deadline) {
     return sleep_on_fake(self, CLOCK_SLEEP_UNTIL, deadline);
 }
 
+/* Time stops at each timer, since a timer may bring what the caller waits for. */
+static int fake_wait_until(vf_clock self, int64_t deadline, bool (*is_over)(void *context),
+                           void *context) {
+    vf_fake_clock *fake = VF_PROVIDER(vf_fake_clock, self);
+    for (;;) {
+        vf_fakes_test_cancel();
+        const bool is_last_chance = fake_monotonic(self) >= deadline;
+        if (is_over(context)) return 0;
+        if (is_last_chance) return -ETIMEDOUT;
+        bool has_ended = false;
+        vf_fakes_lock();
+        if (!holds_this_thread(fake))
+            vf_fake_clock_run_until(fake, vf_timers_next_due(&fake->timers, deadline));
+        else if (deadline > fake->times.now)
+            has_ended = vf_waiters_poll(&fake->sleepers, deadline, is_over, context);
+        vf_fakes_unlock();
+        if (has_ended) return 0;
+    }
+}
+
 static void tear_down_clock(void *context) {
     vf_fake_clock *fake = context;
-    vf_own_lock(&fake->lock);
-    const size_t sleepers = fake->sleepers;
+    vf_fakes_lock();
+    const size_t sleepers = vf_waiters_abandon(&fake->sleepers);
     vf_timers_free(&fake->timers);
-    vf_own_unlock(&fake->lock);
-    if (sleepers > 0 && !vf_test_cut_short())
-        vf_record_failure(NULL,
-                          "threads still asleep on a fake clock when the test ended: %zu\n"
-                          "    advance the clock past their sleeps, and join them",
-                          sleepers);
+    vf_fakes_unlock();
+    if (sleepers > 0)
+        vf_report_unmet(VF_UNMET_RELEASE, NULL,
+                        "threads still asleep on a fake clock when the test ended: %zu\n"
+                        "    advance the clock past their sleeps, or cancel them, and join them",
+                        sleepers);
 }
 
 vf_fake_clock *vf_fake_clock_new(const vf_fake_clock_options *options) {
     const vf_fake_clock_options chosen = options ? *options : (vf_fake_clock_options){0};
     if (chosen.monotonic < 0)
         vf_panic(VF_ERR_INVALID, "vf_fake_clock_new: .monotonic can't be negative");
-    vf_fake_clock *fake = VF_NEW(vf_fake_clock,
-                                 .impl = {.monotonic = fake_monotonic,
-                                          .wall = fake_wall,
-                                          .sleep = fake_sleep,
-                                          .sleep_until = fake_sleep_until},
-                                 .failures = VF_FAILURES(clock_operations),
-                                 .free_thread = chosen.hold_sleepers ? &this_clock_thread : NULL,
-                                 .lock = VF_LOCK_INIT, .now = chosen.monotonic,
-                                 .wall = chosen.wall ? chosen.wall : 946684800 * VF_SECOND);
+    vf_fake_clock *fake =
+        VF_NEW(vf_fake_clock,
+               .impl = {.monotonic = fake_monotonic,
+                        .wall = fake_wall,
+                        .sleep = fake_sleep,
+                        .sleep_until = fake_sleep_until,
+                        .wait_until = fake_wait_until},
+               .failures = VF_FAILURES(clock_operations), .born = vf_death_depth(),
+               .free_thread = chosen.hold_sleepers ? vf_fakes_thread() : NULL,
+               .times = {chosen.monotonic, chosen.wall ? chosen.wall : 946684800 * VF_SECOND});
+    vf_list_init(&fake->sleepers.list);
     vf_at_teardown(tear_down_clock, fake);
     return fake;
 }
@@ -128,51 +106,9 @@ vf_clock vf_fake_clock_resource(vf_fake_clock *fake) {
 
 vf_failures *vf_fake_clock_failures(vf_fake_clock *fake) { return &fake->failures; }
 
-void vf_fake_clock_advance(vf_fake_clock *fake, int64_t duration) {
-    if (duration < 0)
-        vf_panic(VF_ERR_INVALID, "vf_fake_clock_advance by a negative duration: only wall time can "
-                                 "go back, with vf_fake_clock_set_wall");
-    vf_own_lock(&fake->lock);
-    advance_and_unlock(fake, vf_time_add(fake->now, duration));
-}
-
-void vf_fake_clock_set_wall(vf_fake_clock *fake, int64_t wall) {
-    vf_own_lock(&fake->lock);
-    fake->wall = wall;
-    vf_own_unlock(&fake->lock);
-}
-
 size_t vf_fake_clock_sleepers(vf_fake_clock *fake) {
-    vf_own_lock(&fake->lock);
-    const size_t sleepers = fake->sleepers;
-    vf_own_unlock(&fake->lock);
+    vf_fakes_lock();
+    const size_t sleepers = fake->sleepers.count;
+    vf_fakes_unlock();
     return sleepers;
-}
-
-static vf_fake_timer set_timer(vf_fake_clock *fake, int64_t delay, vf_timer timer) {
-    if (!timer.function) vf_panic(VF_ERR_INVALID, "a fake clock's timer was given a null function");
-    vf_own_lock(&fake->lock);
-    timer.due = vf_time_add(fake->now, delay > 0 ? delay : 0);
-    const size_t id = vf_timers_add(&fake->timers, timer);
-    vf_own_unlock(&fake->lock);
-    return (vf_fake_timer){id};
-}
-
-vf_fake_timer vf_fake_clock_after(vf_fake_clock *fake, int64_t delay,
-                                  void (*function)(void *context), void *context) {
-    return set_timer(fake, delay, (vf_timer){.function = function, .context = context});
-}
-
-vf_fake_timer vf_fake_clock_every(vf_fake_clock *fake, int64_t period,
-                                  void (*function)(void *context), void *context) {
-    if (period <= 0) vf_panic(VF_ERR_INVALID, "vf_fake_clock_every needs a positive period");
-    return set_timer(fake, period,
-                     (vf_timer){.period = period, .function = function, .context = context});
-}
-
-bool vf_fake_clock_cancel(vf_fake_clock *fake, vf_fake_timer timer) {
-    vf_own_lock(&fake->lock);
-    const bool was_pending = vf_timers_cancel(&fake->timers, timer.id);
-    vf_own_unlock(&fake->lock);
-    return was_pending;
 }

@@ -4,76 +4,86 @@
 
 #include <vfake/fakes/stream.h>
 
-#include "check/own.h"
-#include "check/text.h"
+#include <vfake/check/death.h>
+#include <vfake/check/lock.h>
+#include <vfake/check/text.h>
+
+#include "../waiters.h"
 
 typedef enum {
-    VF_SCRIPT_EXPECT,
-    VF_SCRIPT_EXPECT_SHUTDOWN,
-    VF_SCRIPT_ANSWER,
-    VF_SCRIPT_LEAVE
-} vf_script_step_kind;
+    SCRIPT_EXPECT,
+    SCRIPT_EXPECT_SHUTDOWN,
+    SCRIPT_ANSWER,
+    SCRIPT_LEAVE
+} peer_script_step_kind;
 
-typedef struct vf_script_step {
-    vf_script_step_kind kind;
+typedef struct {
+    peer_script_step_kind kind;
     const char *site;
     vf_text bytes;
-    int error; /* of a leave; 0 hangs up */
-} vf_script_step;
+    int error; /* A leave gives this errno, or hangs up if it is 0. */
+} peer_script_step;
 
-typedef struct vf_script {
-    VF_ARRAY(vf_script_step) steps;
+typedef struct {
+    VF_ARRAY(peer_script_step) steps;
     size_t next;
     size_t matched;               /* bytes of the next step */
-    const char *last_expectation; /* its site; NULL while any bytes are accepted */
+    const char *last_expectation; /* This site is NULL while any bytes are accepted. */
     bool break_is_unmet;
-} vf_script;
+    bool is_replaying; /* A death test's child has already reported these bytes. */
+} peer_script;
 
-typedef struct vf_connection vf_connection;
+typedef struct stream_connection stream_connection;
 
 struct vf_fake_stream {
     vf_stream_impl impl;
     vf_failures failures;
-    vf_connection *connection;
+    stream_connection *connection;
     vf_fake_stream *peer;
     vf_text written;
-    size_t read; /* of the peer's `written` */
+    const char *written_copy; /* what vf_fake_stream_written last gave, of `copied` bytes */
+    size_t copied;
+    size_t read; /* how many bytes of the peer's `written` */
     uint64_t split_state;
     int broken;    /* a negative errno for reads and writes, or 0 */
-    bool is_reset; /* a read has yet to give -ECONNRESET */
+    bool is_reset; /* A read has yet to give -ECONNRESET. */
     bool is_shut_down, is_closed;
 };
 
-struct vf_connection {
+struct stream_connection {
     vf_fake_stream_options options;
     uint64_t split_seed;
-    bool is_scripted; /* the script plays ends[1] */
-    vf_lock lock;     /* over both ends and all below */
+    unsigned born;
+    bool is_scripted; /* The script plays ends[1]. */
     vf_fake_stream ends[2];
-    vf_script script;
-    VF_ARRAY(bool *) waiting_readers;
+    peer_script script;
+    fake_waiters readers;
 };
 
-void vf_fake_stream_init(vf_connection *connection, size_t end);
-
 /* Unlocks after a change, and wakes the readers to look again. */
-void vf_connection_unlock(vf_connection *connection);
+static inline void vf_connection_unlock(stream_connection *connection) {
+    vf_waiters_wake(&connection->readers, 0);
+    vf_fakes_unlock();
+}
+
+/* ---- stream.c ---- */
+
+void vf_fake_stream_init(stream_connection *connection, size_t end);
 
 /* ---- script.c; the lock is held ---- */
 
 /* Takes the steps that wait for nothing. */
-void vf_script_run(vf_connection *connection);
+void vf_script_run(stream_connection *connection);
 
-/* Gives the peer bytes that were just written. Returns how many it took before it left, or an
- * error.
- */
-ptrdiff_t vf_script_receive(vf_connection *connection, const char *bytes, size_t size);
+/* Gives the peer bytes that were just written. Returns how many it took before it left, or a
+ * negative errno. */
+ptrdiff_t vf_script_receive(stream_connection *connection, const char *bytes, size_t size);
 
 /* Fails the test for a read that nothing can end. It breaks the stream, so that a caller who tries
  * again is not reported again. */
-void vf_script_report_deadlock(vf_connection *connection);
+void vf_script_report_deadlock(stream_connection *connection);
 
 /* Reports an expectation that was never met, and frees the steps. */
-void vf_script_end(vf_connection *connection);
+void vf_script_end(stream_connection *connection);
 
 #endif

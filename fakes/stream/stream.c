@@ -1,13 +1,37 @@
 /* Reading, writing and shutting down. */
 #include <string.h>
 
-#include "../wake.h"
 #include "connection.h"
 
 enum { STREAM_READ, STREAM_WRITE, STREAM_SHUTDOWN };
 static const vf_operation stream_operations[] = {{"stream.read", ECONNRESET, false},
                                                  {"stream.write", EPIPE, false},
                                                  {"stream.shutdown", ENOTCONN, false}};
+
+/* What a read or a write changes, other than the bytes written. */
+typedef struct {
+    size_t read;
+    uint64_t split_state;
+    bool is_reset, break_is_unmet;
+} stream_progress;
+
+static void replay_progress(void *context, const void *bytes, size_t size) {
+    (void)size;
+    vf_fake_stream *fake = context;
+    const stream_progress *progress = bytes;
+    vf_fakes_lock();
+    if (progress->read <= fake->peer->written.count) fake->read = progress->read;
+    fake->split_state = progress->split_state;
+    fake->is_reset = progress->is_reset;
+    fake->connection->script.break_is_unmet = progress->break_is_unmet;
+    vf_fakes_unlock();
+}
+
+static void log_progress(vf_fake_stream *fake) {
+    const stream_progress progress = {fake->read, fake->split_state, fake->is_reset,
+                                      fake->connection->script.break_is_unmet};
+    vf_death_log(fake->connection->born, replay_progress, fake, &progress, sizeof progress);
+}
 
 static size_t split_transfer(vf_fake_stream *fake, size_t size, size_t offset, size_t most) {
     const vf_fake_stream_options *options = &fake->connection->options;
@@ -38,18 +62,14 @@ static bool must_wait_to_read(const vf_fake_stream *fake) {
 }
 
 static int wait_for_bytes(vf_fake_stream *fake) {
-    vf_connection *connection = fake->connection;
+    stream_connection *connection = fake->connection;
     while (must_wait_to_read(fake)) {
         if (connection->options.nonblocking) return -EAGAIN;
-        if (VF_SINGLE_THREADED) {
+        if (vf_fakes_is_alone()) {
             vf_script_report_deadlock(connection);
             return -EDEADLK;
         }
-        bool is_woken = false;
-        VF_PUSH(connection->waiting_readers, &is_woken);
-        vf_own_unlock(&connection->lock);
-        vf_wait_for_wake(&is_woken);
-        vf_own_lock(&connection->lock);
+        vf_waiters_wait(&connection->readers, 0);
     }
     return 0;
 }
@@ -57,12 +77,31 @@ static int wait_for_bytes(vf_fake_stream *fake) {
 static ptrdiff_t fake_stream_read(vf_stream self, void *buffer, size_t size) {
     vf_fake_stream *fake = VF_PROVIDER(vf_fake_stream, self);
     if (size == 0) return 0;
-    vf_own_lock(&fake->connection->lock);
+    vf_fakes_test_cancel();
+    vf_fakes_lock();
     ptrdiff_t result = vf_failures_check(&fake->failures, STREAM_READ);
     if (result == 0) result = wait_for_bytes(fake);
     if (result == 0) result = read_arrived(fake, buffer, size);
-    vf_own_unlock(&fake->connection->lock);
+    log_progress(fake);
+    vf_fakes_unlock();
     return result;
+}
+
+static ptrdiff_t deliver_bytes(vf_fake_stream *fake, const void *bytes, size_t size) {
+    stream_connection *connection = fake->connection;
+    const ptrdiff_t taken =
+        connection->is_scripted ? vf_script_receive(connection, bytes, size) : (ptrdiff_t)size;
+    if (taken > 0) vf_text_add_bytes(&fake->written, bytes, (size_t)taken);
+    return taken;
+}
+
+static void replay_delivery(void *context, const void *bytes, size_t size) {
+    vf_fake_stream *fake = context;
+    vf_fakes_lock();
+    fake->connection->script.is_replaying = true;
+    deliver_bytes(fake, bytes, size);
+    fake->connection->script.is_replaying = false;
+    vf_connection_unlock(fake->connection);
 }
 
 static ptrdiff_t send_to_peer(vf_fake_stream *fake, const void *bytes, size_t size) {
@@ -72,36 +111,43 @@ static ptrdiff_t send_to_peer(vf_fake_stream *fake, const void *bytes, size_t si
         return fake->broken;
     }
     if (fake->is_shut_down || fake->peer->is_closed) return -EPIPE;
-    vf_connection *connection = fake->connection;
-    size = split_transfer(fake, size, fake->written.count, connection->options.max_write);
-    const ptrdiff_t taken =
-        connection->is_scripted ? vf_script_receive(connection, bytes, size) : (ptrdiff_t)size;
-    if (taken > 0) vf_text_add_bytes(&fake->written, bytes, (size_t)taken);
-    return taken;
+    size = split_transfer(fake, size, fake->written.count, fake->connection->options.max_write);
+    vf_death_log(fake->connection->born, replay_delivery, fake, bytes, size);
+    return deliver_bytes(fake, bytes, size);
 }
 
 static ptrdiff_t fake_stream_write(vf_stream self, const void *bytes, size_t size) {
     vf_fake_stream *fake = VF_PROVIDER(vf_fake_stream, self);
     if (size == 0) return 0;
-    vf_own_lock(&fake->connection->lock);
+    vf_fakes_test_cancel();
+    vf_fakes_lock();
     ptrdiff_t result = vf_failures_check(&fake->failures, STREAM_WRITE);
     if (result == 0) result = send_to_peer(fake, bytes, size);
+    log_progress(fake);
     vf_connection_unlock(fake->connection);
     return result;
 }
 
+static void shut_stream_down(void *context, const void *bytes, size_t size) {
+    vf_fake_stream *fake = context;
+    vf_fakes_lock();
+    fake->is_shut_down = true;
+    vf_script_run(fake->connection);
+    vf_death_log(fake->connection->born, shut_stream_down, fake, bytes, size);
+    vf_connection_unlock(fake->connection);
+}
+
 static int fake_stream_shutdown(vf_stream self) {
     vf_fake_stream *fake = VF_PROVIDER(vf_fake_stream, self);
-    vf_own_lock(&fake->connection->lock);
+    vf_fakes_lock();
     const int error =
         fake->is_closed ? -EBADF : vf_failures_check(&fake->failures, STREAM_SHUTDOWN);
-    if (!error) fake->is_shut_down = true;
-    vf_script_run(fake->connection);
-    vf_connection_unlock(fake->connection);
+    if (!error) shut_stream_down(fake, NULL, 0);
+    vf_fakes_unlock();
     return error;
 }
 
-void vf_fake_stream_init(vf_connection *connection, size_t end) {
+void vf_fake_stream_init(stream_connection *connection, size_t end) {
     connection->ends[end] = (vf_fake_stream){
         .impl = {.read = fake_stream_read,
                  .write = fake_stream_write,

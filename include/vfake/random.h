@@ -2,6 +2,7 @@
 #ifndef VFAKE_RANDOM_H
 #define VFAKE_RANDOM_H
 
+#include <vfake/detail/platform.h>
 #include <vfake/resource.h>
 
 VF_DETAIL_BEGIN_C
@@ -18,7 +19,7 @@ VF_DETAIL_BEGIN_C
 VF_RESOURCE(vf_random, VF_RANDOM_METHODS);
 
 /* The system's entropy, which is fit for keys. It needs no disposing. */
-vf_random vf_system_random(void);
+vf_random vf_system_random(void) VF_DETAIL_NEEDS_OS;
 
 /* For providers: maps 64 random bits to low..high, where low <= high, without bias. False means
  * that these bits would bias the result, which is left alone: draw again. Fewer than half are

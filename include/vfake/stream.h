@@ -2,6 +2,7 @@
 #ifndef VFAKE_STREAM_H
 #define VFAKE_STREAM_H
 
+#include <vfake/detail/platform.h>
 #include <vfake/resource.h>
 
 VF_DETAIL_BEGIN_C
@@ -13,7 +14,8 @@ VF_DETAIL_BEGIN_C
  * shutdown  Ends the writing: the peer reads what was sent, then 0. Reading goes on. Gives 0.
  *
  * Failure is a negative errno, such as -ECONNRESET, -EINTR, or -EAGAIN if the stream doesn't block.
- * A size of 0 gives 0 at once. Providers are safe from several threads. */
+ * A size of 0 gives 0 at once. Any other read or write is a cancellation point. Providers are safe
+ * from several threads. */
 #define VF_STREAM_METHODS                                \
     (ptrdiff_t, read, (void *, buffer), (size_t, size)), \
         (ptrdiff_t, write, (const void *, bytes, VF_BYTES(size)), (size_t, size)), (int, shutdown)
@@ -23,7 +25,7 @@ VF_RESOURCE(vf_stream, VF_STREAM_METHODS);
  *
  * To shut down the writing end of a pipe, it puts a broken pipe under the same number. What has no
  * end to signal, such as a serial port, gives -ENOTSOCK and goes on working. */
-vf_stream vf_system_stream(int descriptor);
+vf_stream vf_system_stream(int descriptor) VF_DETAIL_NEEDS_POSIX;
 
 /* Writes it all, through short writes and -EINTR. Gives 0, or the errno of the write that failed,
  * and some bytes may then have gone: so it is for streams that block. */

@@ -28,16 +28,42 @@ static void cancel_waiter(void *context) {
     vf_unlock_library();
 }
 
-void vf_fakes_wait(void (*on_cancel)(void *context), void *context) {
-    const unsigned depth = vf_lock_depth, wakes = vf_threads_wakes();
-    waiter_count++;
+/* Returns how many times the lock was held, for retake_lock. */
+static unsigned give_up_lock(void) {
+    const unsigned depth = vf_lock_depth;
     vf_lock_depth = 1;
     vf_unlock_library();
-    vf_thread_block(wakes, cancel_waiter, &(lock_waiter){on_cancel, context});
+    return depth;
+}
+
+static void retake_lock(unsigned depth) {
     vf_lock_library();
     vf_lock_depth = depth;
+}
+
+void vf_fakes_wait(void (*on_cancel)(void *context), void *context) {
+    const unsigned wakes = vf_threads_wakes();
+    waiter_count++;
+    const unsigned depth = give_up_lock();
+    vf_thread_block(wakes, cancel_waiter, &(lock_waiter){on_cancel, context});
+    retake_lock(depth);
     waiter_count--;
 }
+
+bool vf_fakes_poll(bool (*ask)(void *question), void *question, void (*on_cancel)(void *context),
+                   void *context) {
+    waiter_count++;
+    const unsigned depth = give_up_lock();
+    const bool answer =
+        vf_thread_poll(ask, question, cancel_waiter, &(lock_waiter){on_cancel, context});
+    retake_lock(depth);
+    waiter_count--;
+    return answer;
+}
+
+const void *vf_fakes_thread(void) { return &vf_lock_depth; }
+
+bool vf_fakes_is_alone(void) { return VF_SINGLE_THREADED; }
 
 void vf_fakes_wake(void) {
     if (waiter_count) vf_threads_wake();

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "core/platform.h"
+#include "port/platform.h"
 
 static VF_THREAD_LOCAL char last_error[SENTENCE_SIZE];
 static _Atomic(vf_panic_handler) panic_handler;

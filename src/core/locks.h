@@ -3,7 +3,7 @@
 #ifndef VFAKE_CORE_LOCKS_H
 #define VFAKE_CORE_LOCKS_H
 
-#include "core/platform.h"
+#include "port/platform.h"
 
 /* This lock guards the pools that belong to no factory. */
 vf_lock *vf_global_lock(void);

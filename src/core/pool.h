@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 #include "core/error.h"
-#include "core/platform.h"
+#include "port/platform.h"
 #include <vfake/containers/list.h>
 #include <vfake/containers/table.h>
 

@@ -1,6 +1,6 @@
 /* The errors and panics that users raise, which take all of printf's formats. */
 #include "core/error.h"
-#include "core/platform.h"
+#include "port/platform.h"
 
 VF_DETAIL_PRINTF(1, 0) static void set_formatted_error(const char *format, va_list arguments) {
     char sentence[SENTENCE_SIZE];

@@ -40,6 +40,11 @@ void vf_thread_block(unsigned wakes, void (*on_cancel)(void *context), void *con
 unsigned vf_threads_wakes(void);
 void vf_threads_wake(void);
 
+/* Returns ask(question), after a pause of about a millisecond if that is false. If the thread is
+ * cancelled meanwhile, it calls on_cancel(context) as it ends. */
+bool vf_thread_poll(bool (*ask)(void *question), void *question, void (*on_cancel)(void *context),
+                    void *context);
+
 /* Ends this thread if another has cancelled it. */
 void vf_thread_test_cancel(void);
 

@@ -1,5 +1,6 @@
 #include <vfake/clock.h>
 
+#include <errno.h>
 #include <time.h>
 
 static int64_t read_system_clock(clockid_t which) {
@@ -19,7 +20,8 @@ static int64_t system_wall(vf_clock self) {
 }
 
 static int system_sleep_until(vf_clock self, int64_t deadline) {
-    if (deadline <= system_monotonic(self)) return 0;
+    (void)self;
+    if (deadline < 0) deadline = 0;
     /* time_t may have 32 bits, and 68 years is as good as for ever. */
     const int64_t seconds = deadline / VF_SECOND < INT32_MAX ? deadline / VF_SECOND : INT32_MAX;
     const struct timespec until = {(time_t)seconds, (long)(deadline % VF_SECOND)};
@@ -28,6 +30,16 @@ static int system_sleep_until(vf_clock self, int64_t deadline) {
 
 static int system_sleep(vf_clock self, int64_t duration) {
     return system_sleep_until(self, vf_time_add(system_monotonic(self), duration));
+}
+
+static int system_wait_until(vf_clock self, int64_t deadline, bool (*is_over)(void *context),
+                             void *context) {
+    for (;;) {
+        const int64_t now = system_monotonic(self), next = vf_time_add(now, VF_MILLISECOND);
+        if (is_over(context)) return 0;
+        if (now >= deadline) return -ETIMEDOUT;
+        system_sleep_until(self, next < deadline ? next : deadline);
+    }
 }
 
 static const char *system_clock_name(vf_resource self) {
@@ -40,6 +52,7 @@ vf_clock vf_system_clock(void) {
                                        .monotonic = system_monotonic,
                                        .wall = system_wall,
                                        .sleep = system_sleep,
-                                       .sleep_until = system_sleep_until};
+                                       .sleep_until = system_sleep_until,
+                                       .wait_until = system_wait_until};
     return vf_clock_create_custom(0, &impl);
 }

@@ -7,6 +7,8 @@
 #ifndef VFAKE_CHECK_LOCK_H
 #define VFAKE_CHECK_LOCK_H
 
+#include <stdbool.h>
+
 #include <vfake/detail/macros.h>
 
 VF_DETAIL_BEGIN_C
@@ -22,12 +24,24 @@ void vf_fakes_unlock(void);
  * it does the same, and panics. */
 void vf_fakes_wait(void (*on_cancel)(void *context), void *context);
 
+/* For an event that no thread announces. It gives the lock up, calls ask(question), and pauses for
+ * about a real millisecond if the answer is false. Then it takes the lock again and returns the
+ * answer. A thread that is cancelled meanwhile is treated as in vf_fakes_wait. */
+bool vf_fakes_poll(bool (*ask)(void *question), void *question, void (*on_cancel)(void *context),
+                   void *context);
+
 /* Wakes every thread that is in vf_fakes_wait. Call it with the lock held. */
 void vf_fakes_wake(void);
 
 /* A cancellation point, for a faked call that is one even when it need not wait. Call it without
  * the lock. */
 void vf_fakes_test_cancel(void);
+
+/* A value that tells this thread from every other that is running. */
+const void *vf_fakes_thread(void);
+
+/* True if libc says that the process has never had a second thread, so a wait could never end. */
+bool vf_fakes_is_alone(void);
 
 VF_DETAIL_END_C
 

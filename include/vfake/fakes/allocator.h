@@ -1,10 +1,7 @@
 /* An allocator that counts, limits, fails and checks. C11 and C++17.
  *
- * A double free, a free of a block that is not its own, a write just outside a block, and a block
- * still live when the test ends each fail the test. Reports name a block by its number, from 1.
- *
- * Each block is one of malloc's. Under ASan or valgrind's memcheck it has no guard bytes and a
- * leaked one stays leaked, so the tool sees what it would with malloc, and reports overruns itself.
+ * A leak, a double or foreign free, a write just outside a block and a write to a freed block each
+ * fail the test. A resize always moves the block. docs/ready-made-fakes.md has the limits.
  *
  * It is freed when the test ends. Any thread may call these. */
 #ifndef VFAKE_FAKES_ALLOCATOR_H
@@ -29,7 +26,8 @@ vf_allocator vf_fake_allocator_resource(vf_fake_allocator *fake);
 /* Here 0 means 0, and SIZE_MAX no limit. Live blocks stay, and may always shrink. */
 void vf_fake_allocator_set_budget(vf_fake_allocator *fake, size_t budget);
 
-/* Bytes are those asked for. A resize of NULL is an allocation; a free of NULL is not counted. */
+/* Bytes are those asked for. A resize of NULL is an allocation; a free of NULL is not counted. A
+ * block that is kept is not live. */
 typedef struct vf_allocator_counts {
     uint64_t allocations, resizes, frees; /* that succeeded */
     uint64_t failures;
@@ -41,7 +39,8 @@ vf_allocator_counts vf_fake_allocator_counts(vf_fake_allocator *fake);
 
 /* vf_fake_allocator_fail(fake, "allocate", options of vf_failure...)
  *
- * The operations are allocator.allocate and allocator.resize, with ENOMEM; "*" counts both. */
+ * The operations are allocator.allocate, which covers allocate_aligned, and allocator.resize. Both
+ * have ENOMEM, and "*" counts both. */
 #define vf_fake_allocator_fail(fake, ...) \
     VF_PLAN_FAILURE(vf_fake_allocator_failures(fake), __VA_ARGS__)
 vf_failures *vf_fake_allocator_failures(vf_fake_allocator *fake);

@@ -16,7 +16,8 @@ typedef struct vf_fake_clock_options {
     int64_t wall;      /* 0 is 2000-01-01 00:00 UTC */
 
     /* A sleep on any thread but the one that made the clock waits until the clock is advanced to
-     * its end. A thread still asleep when the test ends fails the test, and never wakes. */
+     * its end. A thread still asleep when the test ends fails the test, and never wakes.
+     * vf_clock_wait_until is held alike, and asks about every real millisecond. */
     bool hold_sleepers;
 } vf_fake_clock_options;
 
@@ -44,7 +45,7 @@ typedef struct vf_fake_timer {
 /* Calls function(context) once after the delay, or after every period, which must be positive.
  * Timers fire by time, then in the order they were made, on the thread that moves the clock. The
  * clock then shows their time and no lock is held, so they may use it. A timer with a delay of 0 or
- * less fires at the next advance, even one of 0. */
+ * less fires at the next advance or sleep, even one of 0. */
 vf_fake_timer vf_fake_clock_after(vf_fake_clock *fake, int64_t delay,
                                   void (*function)(void *context), void *context);
 vf_fake_timer vf_fake_clock_every(vf_fake_clock *fake, int64_t period,
@@ -58,7 +59,8 @@ bool vf_fake_clock_cancel(vf_fake_clock *fake, vf_fake_timer timer);
 /* vf_fake_clock_fail(fake, "sleep", options of vf_failure...)
  *
  * The operations are clock.sleep and clock.sleep_until, with EINTR. A failed sleep lasts half its
- * time, so a loop that resumes it always ends. One that has no time to wait can't fail. */
+ * time, so a loop that resumes it always ends. One that has no time to wait can't fail, and
+ * neither can vf_clock_wait_until. */
 #define vf_fake_clock_fail(fake, ...) VF_PLAN_FAILURE(vf_fake_clock_failures(fake), __VA_ARGS__)
 vf_failures *vf_fake_clock_failures(vf_fake_clock *fake);
 

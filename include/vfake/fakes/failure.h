@@ -21,8 +21,10 @@ VF_DETAIL_BEGIN_C
 /* Lets C++17, which has no designated initialisers, leave trailing options out. */
 #ifdef __cplusplus
 #define VF_DETAIL_OPTION(name) name = {}
+#define VF_DETAIL_DEFAULT(name, value) name = value
 #else
 #define VF_DETAIL_OPTION(name) name
+#define VF_DETAIL_DEFAULT(name, value) name
 #endif
 
 /* ---- In a fake ---- */
@@ -60,15 +62,19 @@ typedef struct vf_failure {
     const char *operation;              /* a label, its last part ("write"), or "*" for any */
     int VF_DETAIL_OPTION(error);        /* an errno, of either sign; 0 is the operation's own */
     size_t VF_DETAIL_OPTION(after);     /* let this many matching calls by first, from now */
-    size_t VF_DETAIL_OPTION(times);     /* then fail this many; 0 is 1; or VF_EVERY_TIME */
+    size_t VF_DETAIL_DEFAULT(times, 1); /* then fail this many, or VF_EVERY_TIME */
     const char *VF_DETAIL_OPTION(path); /* only calls on this path, spelt the same */
 } vf_failure;
 
 /* Plans a failure until the test ends; the texts are copied. When several are due, the oldest goes
  * first. Panics with VF_ERR_INVALID on an unknown operation, or a path for one that has none.
  *
- * The test fails at its end if the failure came fewer than `times` times (or never, for
- * VF_EVERY_TIME), unless the test was cut short or a sweep has injected a fault. */
+ * It is an unmet expectation if the failure comes fewer than `times` times, or never for
+ * VF_EVERY_TIME. Calls inside VF_ASSERT_DIES and VF_ASSERT_EXITS count, and a plan that is made
+ * there ends there.
+ *
+ * The macros make `times` 1 if it is left out, and `.times = 0` plans nothing. In a struct that you
+ * fill by hand, with no `site`, 0 stands for left out. */
 void vf_failures_plan(vf_failures *failures, vf_failure failure);
 
 /* VF_PLAN_FAILURE(failures, "write", options...). In C++ the options go by position. */
@@ -78,11 +84,23 @@ void vf_failures_plan(vf_failures *failures, vf_failure failure);
 #ifdef __cplusplus
 #define VF_FAILURE(...) (vf_failure{VF_HERE, __VA_ARGS__})
 #else
-#define VF_FAILURE(...) ((vf_failure){.site = VF_HERE, .operation = __VA_ARGS__})
+// clang-format off
+#define VF_FAILURE(...)                                                                            \
+    __extension__({                                                                                \
+        _Pragma("GCC diagnostic push")                                                             \
+        _Pragma("GCC diagnostic ignored \"-Woverride-init\"")                                      \
+        const vf_failure vf_failure_ = {.site = VF_HERE, .times = 1, .operation = __VA_ARGS__};    \
+        _Pragma("GCC diagnostic pop")                                                              \
+        vf_failure_;                                                                               \
+    })
+// clang-format on
 #endif
 
 /* Ends the fake's plans, so that it works again. One that fell short still fails the test. */
 void vf_failures_stop(vf_failures *failures);
+
+/* Whether any planned failure, of any fake, has come in this test. Compare vf_faulted. */
+bool vf_failure_came(void);
 
 VF_DETAIL_END_C
 

@@ -25,7 +25,7 @@ vf_random vf_fake_random_resource(vf_fake_random *fake);
  * vf_fake_random_script_bytes(fake, bytes, size) a copy of these for `bytes`.
  *
  * A value outside the range asked for fails the test, and that call gives -ERANGE. What is never
- * drawn fails it too, unless it was cut short or a sweep has injected a fault. */
+ * drawn is an unmet expectation. */
 #define vf_fake_random_script(fake, value) vf_detail_random_script(VF_HERE, fake, value)
 #define vf_fake_random_script_bytes(fake, ...) \
     vf_detail_random_script_bytes(VF_HERE, fake, __VA_ARGS__)

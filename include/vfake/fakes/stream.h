@@ -39,11 +39,7 @@ size_t vf_fake_stream_readers(vf_fake_stream *fake);
  * Each call adds a step, and copies its bytes. The peer takes the steps in order, each as soon as
  * it can. They panic with VF_ERR_INVALID on one of a pair, and after a hang-up or a break.
  *
- * A script that expects no bytes accepts any. Otherwise bytes that differ, or that go past the last
- * expected, fail the test and break the stream with EPROTO; and an expectation that is never met
- * fails the test when it ends. Both are forgiven once a sweep has injected a fault. A break that no
- * call meets fails it too; an answer may go unread. A write that goes past a hang-up or a break is
- * only cut short, unless an answer comes just before that. */
+ * docs/ready-made-fakes.md lists the rules by which a script fails the test. */
 
 /* (fake, text) and (fake, bytes, size): waits for these, in any number of writes. */
 #define vf_fake_stream_expect(fake, text) vf_detail_stream_expect(VF_HERE, fake, text, SIZE_MAX)

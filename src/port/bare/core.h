@@ -1,6 +1,7 @@
 #ifndef VFAKE_PORT_BARE_CORE_H
 #define VFAKE_PORT_BARE_CORE_H
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <string.h>
@@ -43,6 +44,10 @@ static inline void vf_lock_release(vf_lock *lock) {
 static inline void vf_core_around_fork(void (*before)(void), void (*after)(void)) {
     (void)before;
     (void)after;
+}
+
+static inline void *vf_allocate_aligned(size_t size, size_t alignment) {
+    return memalign(alignment, size);
 }
 
 /* Going through stdio would cost 3 KB of flash. */

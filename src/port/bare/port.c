@@ -19,6 +19,13 @@ void vf_thread_block(unsigned wakes, void (*on_cancel)(void *context), void *con
     vf_panic(VF_ERR_INVALID, "a fake would wait for ever: there is no other thread to wake it");
 }
 
+bool vf_thread_poll(bool (*ask)(void *question), void *question, void (*on_cancel)(void *context),
+                    void *context) {
+    (void)on_cancel;
+    (void)context;
+    return ask(question);
+}
+
 unsigned vf_threads_wakes(void) { return 0; }
 
 void vf_threads_wake(void) {}

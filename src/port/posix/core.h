@@ -1,9 +1,11 @@
 #ifndef VFAKE_PORT_POSIX_CORE_H
 #define VFAKE_PORT_POSIX_CORE_H
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Defining VF_POSIX_ONLY builds for Linux as for any other POSIX system. */
 #if defined(__linux__) && !defined(VF_POSIX_ONLY)
@@ -50,6 +52,14 @@ static inline void vf_scheduler_unlock(void) {}
 
 static inline void vf_core_around_fork(void (*before)(void), void (*after)(void)) {
     pthread_atfork(before, after, after);
+}
+
+/* The block can go to realloc and free. */
+static inline void *vf_allocate_aligned(size_t size, size_t alignment) {
+    void *block = NULL;
+    const int error = posix_memalign(&block, alignment, size);
+    if (error) errno = error;
+    return error ? NULL : block;
 }
 
 static inline void vf_write_error(const char *text) { fputs(text, stderr); }

@@ -6,7 +6,7 @@
 
 #include "port/port.h"
 
-enum { YIELDS = 16, NAP_NANOSECONDS = 50000 };
+enum { YIELDS = 16, NAP_NANOSECONDS = 50000, NAPS_IN_A_POLL = 10 };
 
 static pthread_mutex_t wake_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t woken = PTHREAD_COND_INITIALIZER;
@@ -41,6 +41,22 @@ void vf_thread_block(unsigned wakes, void (*on_cancel)(void *context), void *con
     pthread_cleanup_push(on_cancel, context);
     wait_for_wake(wakes);
     pthread_cleanup_pop(0);
+}
+
+static bool ask_or_pause(bool (*ask)(void *question), void *question) {
+    if (ask(question)) return true;
+    for (int nap = 0; nap < NAPS_IN_A_POLL; nap++) vf_thread_back_off(YIELDS);
+    vf_thread_test_cancel();
+    return false;
+}
+
+bool vf_thread_poll(bool (*ask)(void *question), void *question, void (*on_cancel)(void *context),
+                    void *context) {
+    volatile bool answer = false;
+    pthread_cleanup_push(on_cancel, context);
+    answer = ask_or_pause(ask, question);
+    pthread_cleanup_pop(0);
+    return answer;
 }
 
 unsigned vf_threads_wakes(void) { return wake_count; }

@@ -71,6 +71,37 @@ VF_CONTRACT(too_much_is_enomem_and_changes_nothing, allocators, allocator) {
     vf_allocator_free(allocator, block);
 }
 
+VF_CONTRACT(an_aligned_block_can_be_resized_and_freed, allocators, allocator) {
+    for (size_t alignment = 1; alignment <= 1 << 16; alignment *= 2) {
+        char *empty = vf_allocator_allocate_aligned(allocator, 0, alignment);
+        char *block = vf_allocator_allocate_aligned(allocator, 5, alignment);
+        VF_ASSERT(empty && block);
+        VF_ASSERT_EQ(((uintptr_t)empty | (uintptr_t)block) % alignment, 0);
+        block = vf_allocator_resize(allocator, memcpy(block, "kept", 5), 100);
+        VF_ASSERT_EQ(block, "kept");
+        vf_allocator_free(allocator, block);
+        vf_allocator_free(allocator, empty);
+    }
+}
+
+VF_CONTRACT(an_alignment_must_be_a_power_of_two, allocators, allocator) {
+    for (size_t alignment = 0; alignment < 100; alignment += 24) {
+        errno = 0;
+        VF_ASSERT(!vf_allocator_allocate_aligned(allocator, 8, alignment));
+        VF_ASSERT_EQ(errno, EINVAL);
+    }
+    VF_ASSERT(!vf_allocator_allocate_aligned(allocator, SIZE_MAX - 100, 64));
+    VF_ASSERT_EQ(errno, ENOMEM);
+}
+
+VF_CONTRACT(a_block_that_is_kept_can_still_be_freed, allocators, allocator) {
+    char *block = memcpy(vf_allocator_allocate(allocator, 5), "kept", 5);
+    vf_allocator_keep(allocator, block);
+    vf_allocator_keep(allocator, NULL);
+    VF_ASSERT_EQ(block, "kept");
+    vf_allocator_free(allocator, block);
+}
+
 VF_CONTRACT(free_ignores_null_and_keeps_errno, allocators, allocator) {
     void *block = vf_allocator_allocate(allocator, 1 << 20);
     errno = EXDEV;

@@ -1,6 +1,7 @@
 #include <vfake/fakes/clock.h>
 #include <vfake/test.h>
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
 
@@ -47,6 +48,45 @@ VF_CONTRACT(a_past_deadline_or_negative_sleep_ends_at_once, clocks, clock) {
     VF_ASSERT_EQ(vf_clock_sleep_until(clock, start), 0);
     VF_ASSERT_GE(vf_clock_monotonic(clock), start);
     VF_ASSERT_LT(vf_clock_monotonic(clock) - start, VF_MINUTE);
+}
+
+static bool is_true(void *flag) { return *(const bool *)flag; }
+
+VF_CONTRACT(a_wait_ends_with_its_event_or_at_its_deadline, clocks, clock) {
+    const int64_t deadline = vf_clock_monotonic(clock) + 3 * VF_MILLISECOND;
+    VF_ASSERT_EQ(vf_clock_wait_until(clock, INT64_MAX, is_true, &(bool){true}), 0);
+    VF_ASSERT_EQ(vf_clock_wait_until(clock, INT64_MIN, is_true, &(bool){true}), 0);
+    VF_ASSERT_EQ(vf_clock_wait_until(clock, deadline, is_true, &(bool){false}), -ETIMEDOUT);
+    VF_ASSERT_GE(vf_clock_monotonic(clock), deadline);
+}
+
+typedef struct {
+    vf_clock clock;
+    int64_t time;
+} alarm_clock;
+
+static bool has_rung(void *context) {
+    const alarm_clock *alarm = context;
+    return vf_clock_monotonic(alarm->clock) >= alarm->time;
+}
+
+VF_CONTRACT(an_event_at_the_deadline_is_not_missed, clocks, clock) {
+    alarm_clock alarm = {clock, vf_clock_monotonic(clock) + 3 * VF_MILLISECOND};
+    VF_ASSERT_EQ(vf_clock_wait_until(clock, alarm.time, has_rung, &alarm), 0);
+}
+
+static void *cancel_self_and_sleep(void *clock) {
+    pthread_cancel(pthread_self());
+    vf_clock_sleep(*(const vf_clock *)clock, 0);
+    return NULL;
+}
+
+VF_CONTRACT(a_sleep_is_a_cancellation_point, clocks, clock) {
+    pthread_t thread;
+    void *result = NULL;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, cancel_self_and_sleep, &clock), 0);
+    pthread_join(thread, &result);
+    VF_ASSERT(result == PTHREAD_CANCELED);
 }
 
 static void ignore_signal(int number) { (void)number; }

@@ -36,7 +36,7 @@ VF_TEST(no_address_inside_a_block_can_be_freed) {
 VF_TEST(a_block_keeps_its_number_when_resized) {
     char *block = vf_allocator_resize(allocator, vf_allocator_allocate(allocator, 100), 1);
     vf_allocator_free(allocator, block);
-    VF_ASSERT_CONTAINS(report_of_freeing(block), "vf_allocator_free of block 1 (1 byte), already");
+    VF_ASSERT_CONTAINS(report_of_freeing(block), "a free of block 1 (1 byte), already");
 }
 
 VF_TEST(the_address_that_a_block_moved_from_is_freed) {
@@ -50,11 +50,54 @@ VF_TEST(the_address_that_a_block_moved_from_is_freed) {
 VF_TEST(a_freed_address_is_not_given_out_again_soon) {
     char *first = vf_allocator_allocate(allocator, 65536);
     vf_allocator_free(allocator, first);
-    for (int i = 0; i < 30; i++) {
+    for (int i = 0; i < 60; i++) {
         char *later = vf_allocator_allocate(allocator, 65536);
         VF_ASSERT(later != first);
         vf_allocator_free(allocator, later);
     }
+}
+
+VF_TEST(a_resize_always_moves_the_block) {
+    char *block = vf_allocator_allocate(allocator, 9);
+    for (size_t size = 9; size > 6; size--) {
+        const uintptr_t before = (uintptr_t)block;
+        block = vf_allocator_resize(allocator, block, size);
+        VF_ASSERT_NE((uintptr_t)block, before);
+    }
+    vf_allocator_free(allocator, block);
+}
+
+VF_TEST(a_freed_block_no_longer_holds_its_contents) {
+    if (__asan_init) vf_skip("ASan finds it first");
+    char *block = memset(vf_allocator_allocate(allocator, 21), 'x', 21);
+    vf_allocator_free(allocator, block);
+    VF_ASSERT(!memchr(block, 'x', 21));
+}
+
+VF_TEST(an_aligned_block_has_guards_too) {
+    if (__asan_init) vf_skip("ASan finds it first");
+    char *block = vf_allocator_allocate_aligned(allocator, 5, 256);
+    block[5] = 'x';
+    VF_ASSERT_CONTAINS(report_of_freeing(block), "overrun");
+}
+
+static char *kept_block;
+
+static void check_kept_block(void *unused) {
+    (void)unused;
+    VF_ASSERT_EQ(kept_block, "a block that outlives its allocator");
+}
+
+VF_TEST(a_block_that_is_kept_is_no_leak_and_outlives_the_fake) {
+    vf_at_teardown(check_kept_block, NULL);
+    vf_fake_allocator *fake = vf_fake_allocator_new(NULL);
+    allocator = vf_fake_allocator_resource(fake);
+    kept_block = vf_allocator_allocate(allocator, 36);
+    memcpy(kept_block, "a block that outlives its allocator", 36);
+    vf_allocator_keep(allocator, kept_block + 1);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, 36);
+    for (int i = 0; i < 2; i++) vf_allocator_keep(allocator, kept_block);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, 0);
 }
 
 VF_TEST(a_write_up_to_16_bytes_outside_is_found) {
@@ -64,7 +107,7 @@ VF_TEST(a_write_up_to_16_bytes_outside_is_found) {
         block[offset] = 'x';
         const char *report = report_of_freeing(block);
         VF_ASSERT_CONTAINS(report, offset < 0 ? "underrun" : "overrun");
-        VF_ASSERT_CONTAINS(report, vf_format("at offset %d; found at vf_allocator_free", offset));
+        VF_ASSERT_CONTAINS(report, vf_format("at offset %d; found when it was freed", offset));
     }
 }
 

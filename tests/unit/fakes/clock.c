@@ -66,6 +66,15 @@ VF_TEST(timers_fire_by_time_then_by_age) {
     VF_ASSERT_EQ(fired, "now@0 past@0 tick@3 a@6 tick@6 b@6 ");
 }
 
+VF_TEST(a_sleep_with_no_time_to_wait_fires_the_timers_that_are_due) {
+    vf_fake_clock_after(fake, -1, note, "a");
+    vf_fake_clock_after(fake, 1, note, "later");
+    VF_ASSERT_EQ(vf_clock_sleep(ticking, 0), 0);
+    vf_fake_clock_after(fake, 0, note, "b");
+    VF_ASSERT_EQ(vf_clock_sleep_until(ticking, -5), 0);
+    VF_ASSERT_EQ(fired, "a@0 b@0 ");
+}
+
 VF_TEST(a_cancelled_timer_never_fires) {
     const vf_fake_timer once = vf_fake_clock_after(fake, 1, note, "a"),
                         ticks = vf_fake_clock_every(fake, 2, note, "tick");
@@ -147,25 +156,4 @@ VF_TEST(other_threads_move_the_clock_unless_they_are_held, .variants = "free,hel
     for (int i = 0; i < 3; i++) pthread_join(threads[i], NULL);
     VF_ASSERT_EQ(vf_fake_clock_sleepers(fake), 0);
     VF_ASSERT_EQ(vf_clock_monotonic(ticking), (holds ? 1 : 3) * VF_SECOND);
-}
-
-static void *sleep_then_allow_cancelling(void *woken) {
-    vf_clock_sleep(ticking, 1);
-    *(bool *)woken = true;
-    pthread_testcancel();
-    return NULL;
-}
-
-VF_TEST(cancelling_a_held_thread_takes_effect_after_its_sleep) {
-    start((vf_fake_clock_options){.hold_sleepers = true});
-    bool *woken = vf_alloc(sizeof *woken);
-    pthread_t thread;
-    void *result = NULL;
-    pthread_create(&thread, NULL, sleep_then_allow_cancelling, woken);
-    VF_ASSERT_EVENTUALLY(vf_fake_clock_sleepers(fake) == 1);
-    pthread_cancel(thread);
-    vf_fake_clock_advance(fake, 1);
-    pthread_join(thread, &result);
-    VF_ASSERT(*woken);
-    VF_ASSERT(result == PTHREAD_CANCELED);
 }

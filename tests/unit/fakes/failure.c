@@ -32,6 +32,26 @@ VF_TEST(the_default_is_the_next_call_once_with_its_own_errno) {
     assert_reads(disk, VF_ITEMS(int, -EIO, 0));
 }
 
+VF_TEST(zero_times_is_never) {
+    vf_failures *disk = new_failures();
+    for (size_t times = 0; times < 3; times++) {
+        VF_PLAN_FAILURE(disk, "read", .times = times);
+        for (size_t i = 0; i < times; i++) assert_reads(disk, VF_ITEMS(int, -EIO));
+        assert_reads(disk, VF_ITEMS(int, 0));
+    }
+    VF_PLAN_FAILURE(disk, "read", EIO, 0, 0);
+    assert_reads(disk, VF_ITEMS(int, 0));
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PLAN_FAILURE(disk, "raed", .times = 0));
+}
+
+VF_TEST(a_failure_that_is_filled_by_hand_comes_once) {
+    vf_failures *disk = new_failures();
+    vf_failures_plan(disk, (vf_failure){.operation = "read"});
+    VF_ASSERT(!vf_failure_came());
+    assert_reads(disk, VF_ITEMS(int, -EIO, 0));
+    VF_ASSERT(vf_failure_came());
+}
+
 VF_TEST(after_counts_from_the_plan) {
     vf_failures *disk = new_failures();
     assert_reads(disk, VF_ITEMS(int, 0, 0, 0));

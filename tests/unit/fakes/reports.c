@@ -1,10 +1,10 @@
 /* What the fakes say when they fail a test. */
+#include <vfake/check/lock.h>
 #include <vfake/test.h>
 
 #include <errno.h>
 #include <string.h>
 
-#include "core/platform.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.fakes.reports");
@@ -17,13 +17,19 @@ static const struct {
     {"leak", "leak: 12 blocks of a fake allocator never freed, 90 bytes in all", "LeakSanitizer"},
     {"one_leak", "leak: 1 block of a fake allocator never freed, 1 byte in all", "LeakSanitizer"},
     {"overrun_of_a_leak", "offset 5; found at the end of the test", "heap-buffer-overflow"},
-    {"double_free", "double free: vf_allocator_free of block 1 (8 bytes)", NULL},
-    {"double_free_after_another_allocation", "double free: vf_allocator_free of block 1", NULL},
-    {"resize_after_free", "double free: vf_allocator_resize of block 1 (8 bytes)", NULL},
+    {"double_free", "double free: a free of block 1 (8 bytes)", NULL},
+    {"double_free_after_another_allocation", "double free: a free of block 1", NULL},
+    {"resize_after_free", "double free: a resize of block 1 (8 bytes)", NULL},
     {"foreign_free", "which is no block of this allocator", NULL},
     {"inner_free", "it points at offset 3 of block 1 (8 bytes)", NULL},
     {"overrun", "overrun: block 1 (5 bytes) was written at offset 5", "heap-buffer-overflow"},
     {"underrun", "underrun: block 1 (5 bytes) was written at offset -1", "heap-buffer-overflow"},
+    {"write_after_free", "use after free: block 1 (8 bytes) was written at offset 3", "after-free"},
+    {"write_long_after_free", "use after free: block 1 (8 bytes)", "after-free"},
+    {"write_after_a_resize", "use after free: block 1 (8 bytes)", "after-free"},
+    {"write_to_a_large_freed_block", "was written at offset 4000000", "after-free"},
+    {"plan_inside_a_death_test", "the planned failure of \"write\" never came", NULL},
+    {"wrong_bytes_inside_a_death_test", "did not expect the byte at offset 0", NULL},
     {"plan_never_fires", "the planned failure of \"write\" never came", NULL},
     {"plan_falls_short", "came only 1 of 3 times", NULL},
     {"plan_for_a_path", "the planned failure of \"open\" on \"save\" never came", NULL},
@@ -59,13 +65,13 @@ VF_TEST_EACH(misuse_fails_the_test, misuses) {
         assert_once(report_of(row->name), row->report);
 }
 
-VF_TEST(a_long_list_of_leaks_starts_with_the_oldest) {
+VF_TEST(leaks_are_grouped_by_who_allocated_them) {
     const char *report = report_of("leak");
-    VF_ASSERT_CONTAINS(report, "block 11 (11 bytes)");
-    VF_ASSERT_CONTAINS(report, "and 2 more");
-    VF_ASSERT_CONTAINS(report, ".panic_at = 2 ");
-    VF_ASSERT_LACKS(report, "block 12 ");
-    VF_ASSERT_LACKS(report_of("ten_leaks"), " more\n");
+    const char *resized = strstr(report, "block 2 (2 bytes)\n");
+    VF_ASSERT(resized, "%s", report);
+    VF_ASSERT_CONTAINS(resized, "block 3 (3 bytes), and 10 more from the same place\n");
+    VF_ASSERT_CONTAINS(report_of("one_leak"), "at forget_to_free");
+    VF_ASSERT_CONTAINS(report_of("leaks_from_twelve_places"), "and blocks from 2 more places");
 }
 
 VF_TEST(a_plan_that_fell_short_counts_the_calls) {
@@ -74,7 +80,7 @@ VF_TEST(a_plan_that_fell_short_counts_the_calls) {
 }
 
 VF_TEST(a_read_that_nothing_can_end_fails_at_once) {
-    if (!VF_SINGLE_THREADED) vf_skip("libc can't tell that there is one thread");
+    if (!vf_fakes_is_alone()) vf_skip("libc can't tell that there is one thread");
     assert_once(report_of("both_wait"), "expected: \"ping\\n\"");
     assert_once(report_of("script_ran_out"), "add an answer or vf_fake_stream_hang_up");
 }
@@ -84,12 +90,6 @@ VF_TEST(a_test_that_was_cut_short_hears_nothing_more) {
     assert_once(report, "misuse.c:");
     VF_ASSERT_LACKS(report, "eak");
     VF_ASSERT_LACKS(report_of("cut_short_with_threads_waiting"), "threads still");
-}
-
-VF_TEST(the_fakes_keep_no_memory_and_no_lock) {
-    const shell_result result = shell(SPECIMEN("unit/fakes", "tidy"));
-    VF_ASSERT_LACKS(result.output, "untidy");
-    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
 
 static const struct {

@@ -1,10 +1,10 @@
 /* What the scripted peer does when the code under test strays from the script. */
+#include <vfake/check/lock.h>
 #include <vfake/fakes/stream.h>
 #include <vfake/test.h>
 
 #include <string.h>
 
-#include "core/platform.h"
 #include "support/failure.h"
 
 VF_SUITE("unit.fakes.stream");
@@ -88,7 +88,7 @@ VF_TEST(closing_meets_an_expected_shutdown_and_counts_as_an_assertion) {
 }
 
 VF_TEST(a_pair_that_would_wait_for_ever_breaks_at_both_ends) {
-    if (!VF_SINGLE_THREADED) vf_skip("libc can't tell that there is one thread");
+    if (!vf_fakes_is_alone()) vf_skip("libc can't tell that there is one thread");
     const vf_fake_stream_pair pair = vf_fake_stream_pair_new(NULL);
     stream = vf_fake_stream_resource(pair.client);
     VF_ASSERT_CONTAINS(failure_of(read_byte), "after all that its peer wrote");

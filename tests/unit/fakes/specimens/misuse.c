@@ -6,6 +6,7 @@
 #include <vfake/test.h>
 
 #include <pthread.h>
+#include <unistd.h>
 
 static vf_allocator allocator;
 static vf_fake_stream *peer;
@@ -33,15 +34,46 @@ static char *allocate(size_t size) { return vf_allocator_allocate(allocator, siz
 MISUSE(leak) {
     vf_allocator_free(allocator, allocate(1));
     char *oldest = allocate(2);
-    for (size_t size = 3; size < 14; size++) allocate(size);
+    for (volatile size_t size = 3; size < 14; size++) allocate(size); /* one place, not unrolled */
     oldest = vf_allocator_resize(allocator, oldest, 2000); /* no longer first by address */
     vf_allocator_resize(allocator, oldest, 2);
 }
 
-MISUSE(one_leak) { allocate(1); }
+__attribute__((noinline)) static void forget_to_free(void) { VF_ASSERT(allocate(1)); }
 
-MISUSE(ten_leaks) {
-    for (int i = 0; i < 10; i++) allocate(2);
+MISUSE(one_leak) { forget_to_free(); }
+
+#define THRICE(call) call, call, call
+
+MISUSE(leaks_from_twelve_places) {
+    THRICE(allocate(1)), THRICE(allocate(1)), THRICE(allocate(1)), THRICE(allocate(1));
+}
+
+static char *freed_block(size_t size) {
+    char *block = allocate(size);
+    vf_allocator_free(allocator, block);
+    return block;
+}
+
+MISUSE(write_after_free) { freed_block(8)[3] = 0; }
+
+MISUSE(write_long_after_free) {
+    char *block = freed_block(8);
+    for (int i = 0; i < 1000; i++) freed_block(1000);
+    block[0] = 0;
+    for (int i = 0; i < 10; i++) freed_block(1 << 20);
+}
+
+MISUSE(write_after_a_resize) {
+    char *block = allocate(8), *shrunk = vf_allocator_resize(allocator, block, 7);
+    block[0] = 0;
+    vf_allocator_free(allocator, shrunk);
+}
+
+MISUSE(write_to_a_large_freed_block) {
+    char *block = freed_block(8 << 20);
+    freed_block(1);
+    block[4000000] = 0;
 }
 
 MISUSE(overrun_of_a_leak) { allocate(5)[5] = '\0'; }
@@ -97,6 +129,18 @@ MISUSE(plan_for_a_path) {
     vf_failures disk = VF_FAILURES(operations);
     VF_PLAN_FAILURE(&disk, "open", .path = "save", .after = 5, .times = VF_EVERY_TIME);
     vf_failures_check_paths(&disk, 0, "save", NULL);
+}
+
+static void plan_and_exit(void) {
+    vf_fake_stream_fail(peer, "write");
+    _exit(0);
+}
+
+MISUSE(plan_inside_a_death_test) { VF_ASSERT_EXITS(0, "", plan_and_exit()); }
+
+MISUSE(wrong_bytes_inside_a_death_test) {
+    vf_fake_stream_expect(peer, "a");
+    VF_ASSERT_EXITS(0, "", (vf_stream_write(stream, "b", 1), _exit(0)));
 }
 
 MISUSE(wrong_bytes) {
