@@ -40,12 +40,6 @@ static const char *fs_op_name(fs_op op) {
     return vf_fscall_operations[op].label + sizeof "fs." - 1;
 }
 
-static int check_failures(vf_fake_fs *fake, fs_op op, const char *path, const char *other) {
-    const int error = vf_failures_check_paths(&fake->failures, op, path, other);
-    fake->status.limit_was_hit |= error != 0;
-    return error;
-}
-
 int vf_fscall_begin(fs_call *call, vf_fs self, fs_op op, const char *path, const char *other) {
     vf_fake_fs *fake = VF_PROVIDER(vf_fake_fs, self);
     enter_fs_call(call, fake, op);
@@ -55,7 +49,7 @@ int vf_fscall_begin(fs_call *call, vf_fs self, fs_op op, const char *path, const
                  fake->borrowed ? ": a crash state lasts for one round of its loop" : "");
     }
     call->direct = self.handle & FS_BYPASS;
-    return call->direct ? 0 : check_failures(fake, op, path, other);
+    return call->direct ? 0 : vf_failures_check_paths(&fake->failures, op, path, other);
 }
 
 int vf_fscall_begin_on_file(fs_call *call, vf_file self, fs_op op) {
@@ -69,7 +63,7 @@ int vf_fscall_begin_on_file(fs_call *call, vf_file self, fs_op op) {
     }
     call->direct = call->file->direct || (self.handle & FS_BYPASS);
     if (call->direct) return 0;
-    return check_failures(fake, op, call->file->path, NULL);
+    return vf_failures_check_paths(&fake->failures, op, call->file->path, NULL);
 }
 
 fs_inode *vf_fscall_change(fs_call *call, fs_inode *inode, fs_step *step) {

@@ -95,7 +95,7 @@ static bool has_changes(const fs_journal *journal) {
 static bool ends_with_a_promise(const vf_fake_fs *fake) {
     for (size_t i = 0; i < fake->journal.steps.count; i++)
         if (!fake->journal.steps.items[i]->change.kind) return false;
-    return !vf_faulted() && !fake->status.limit_was_hit;
+    return !vf_faulted() && !vf_failure_came() && !fake->status.limit_was_hit;
 }
 
 const vf_power_cut *vf_detail_first_cut(vf_power_options options) {

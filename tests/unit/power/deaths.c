@@ -63,6 +63,16 @@ VF_TEST(power_cuts_follow_a_workload_that_died) {
     VF_ASSERT_EQ(states_of(fake, 1), "[f=XY][f=Xb]");
 }
 
+VF_TEST(a_sync_that_failed_in_the_child_has_dropped_its_data) {
+    vf_power_watch(fake);
+    write_at(fs, "f", 0, "X");
+    vf_fake_fs_fail(fake, "sync");
+    VF_ASSERT_EXITS(EIO, "", _exit(-sync_path(fs, "f")));
+    VF_ASSERT_EQ(sync_path(fs, "f"), 0);
+    vf_power_acknowledge(fake);
+    VF_ASSERT_EQ(states_of(fake, 1), "[f=Xb][f=ab]");
+}
+
 VF_TEST(a_state_may_be_checked_by_a_death_test_alone) {
     vf_power_watch(fake);
     write_at(fs, "f", 0, "X");

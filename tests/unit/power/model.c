@@ -158,6 +158,15 @@ VF_TEST(a_workload_that_was_made_to_fail_has_promised_nothing, .variants = "plan
     VF_ASSERT_EQ(states_of(fake, 1), "");
 }
 
+VF_TEST(a_workload_that_another_fake_failed_has_promised_nothing) {
+    vf_fake_fs *other = vf_fake_fs_new(NULL);
+    vf_fake_fs_fail(other, "mkdir");
+    vf_power_watch(fake);
+    vf_fs_mkdir(fs, "d");
+    vf_fs_mkdir(vf_fake_fs_resource(other), "d");
+    VF_ASSERT_EQ(states_of(fake, 1), "");
+}
+
 VF_TEST(a_workload_that_a_sweep_failed_has_promised_nothing, .sweep = true) {
     vf_power_watch(fake);
     vf_fs_mkdir(fs, "d");
