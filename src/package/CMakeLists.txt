@@ -4,6 +4,7 @@ cmake_minimum_required(VERSION 3.17...3.25)
 include(vfake-languages.cmake) # This comes first, while the languages are still the parent's.
 project(vfake C)
 include(vfake-discover.cmake)
+include(vfake-mocks.cmake)
 
 get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
 
@@ -55,7 +56,7 @@ else()
   set(system_libraries -lm)
 endif()
 
-_vfake_read_lists(src/sources.mk)
+_vfake_read_lists(src/sources.mk src/mockgen/rules.mk)
 set(core_sources ${make_CORE_SOURCES_any} ${make_CORE_SOURCES_${platform}})
 
 _vfake_add_library(vfake vfake STATIC ${core_sources})
@@ -82,3 +83,8 @@ _vfake_include_first(vfake-shared package/exports.h)
 target_link_libraries(vfake-shared PRIVATE ${system_libraries})
 set_target_properties(vfake-shared PROPERTIES
   OUTPUT_NAME vfake SOVERSION ${abi_version} C_VISIBILITY_PRESET hidden)
+
+add_executable(vfake-mock EXCLUDE_FROM_ALL)
+add_executable(vfake::mock_tool ALIAS vfake-mock)
+_vfake_compile(vfake-mock ${make_MOCK_TOOL_SOURCES})
+target_link_libraries(vfake-mock PRIVATE vfake-test ${CMAKE_DL_LIBS})

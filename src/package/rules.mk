@@ -26,7 +26,7 @@ includedir = $(prefix)/include
 $(foreach name,DESTDIR prefix bindir libdir includedir, \
 	$(eval install uninstall: private export $(name) := $$($(name))))
 
-INSTALLED_PROGRAMS_posix := $(BUILD)/vfake-mutate
+INSTALLED_PROGRAMS_posix := $(BUILD)/vfake-mutate $(BUILD)/vfake-mock
 INSTALLED_LIBS_posix := $(LDLIBS)
 INSTALLED_LIBS_bare := $(filter-out -pthread,$(LDLIBS))
 

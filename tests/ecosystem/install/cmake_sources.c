@@ -18,10 +18,13 @@ VF_TEST(fetch_content_gives_the_targets, .timeout = 900) {
     write_project("C", vf_format("add_compile_options(-ffast-math)\n%s"
                                  "add_executable(flags flags.c)\n"
                                  "target_link_libraries(flags vfake::test)\n"
-                                 "vfake_discover_tests(flags)",
+                                 "vfake_discover_tests(flags)\n"
+                                 "file(WRITE hal.h \"int hal_read(void);\")\n"
+                                 "vfake_add_mocks(flags hal.h)",
                                  snippet_with(PAGE, "FetchContent_Declare")));
     succeeds("make -s -C \"$REPOSITORY\" dist BUILD=$HOME; mv vfake-*.tar.gz vfake.tar.gz\n"
              "cmake -G Ninja -B 'the build'; cd 'the build'; ninja -j2");
+    VF_ASSERT_CONTAINS(succeeds("nm 'the build'/flags"), " T hal_read\n");
     assert_verdicts_of_flags("'the build'/flags");
     VF_ASSERT_CONTAINS(succeeds("cd 'the build'; ctest -R pass_"), " out of 3\n");
 }

@@ -31,9 +31,10 @@ VF_TEST(destdir_stages_and_leaves_no_trace, .timeout = 300) {
              "  ln -s \"$(command -v $tool)\" tools; done; ln -s /bin/false tools/install\n"
              "umask 077; PATH=~/tools; " MAKE_HERE " install" STAGED);
     VF_ASSERT_EQ(succeeds("cd 'the stage'/opt/vf; diff -r include \"$REPOSITORY\"/include\n"
-                          "find . ! -perm -044; grep -rlF -e \"$HOME\" -e @ lib/*/ || true\n"
-                          "find . -type f -perm -111; head -n 1 lib/pkgconfig/vfake.pc"),
-                 "./bin/vfake-mutate\nprefix=/opt/vf\n");
+                          "find . ! -perm -044; grep -rlF -e \"$HOME\" -e @ "
+                          "--exclude=vfake-mocks.cmake lib/*/ || true\n"
+                          "find . -type f -perm -111 | sort; head -n 1 lib/pkgconfig/vfake.pc"),
+                 "./bin/vfake-mock\n./bin/vfake-mutate\nprefix=/opt/vf\n");
 }
 
 VF_TEST(uninstall_leaves_what_is_not_its_own, .timeout = 300) {

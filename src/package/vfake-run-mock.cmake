@@ -1,0 +1,43 @@
+# The build runs this script with the variables that vfake_add_mocks wrote down. It gives
+# vfake-mock the compiler and flags of the target, so that both see the same declarations.
+cmake_policy(VERSION 3.17...3.25)
+
+string(REPLACE "'" "'\\''" compiler "${C_COMPILER}")
+set(ENV{CC} "'${compiler}' ${C_COMPILER_ARG1}")
+
+separate_arguments(flags UNIX_COMMAND "${C_FLAGS} ${C_FLAGS_${CONFIGURATION}} ${COMPILE_FLAGS}")
+if(SYSROOT)
+  list(APPEND flags "--sysroot=${SYSROOT}")
+endif()
+if(C_COMPILER_TARGET AND C_COMPILER_ID MATCHES "Clang")
+  list(APPEND flags "--target=${C_COMPILER_TARGET}")
+endif()
+
+if(C_STANDARD STREQUAL "23")
+  set(C_STANDARD 2x)
+elseif(NOT C_STANDARD STREQUAL "17" AND C_STANDARD)
+  set(C_STANDARD 11)
+endif()
+if(C_STANDARD AND (C_EXTENSIONS OR C_EXTENSIONS STREQUAL ""))
+  list(APPEND flags -std=gnu${C_STANDARD})
+elseif(C_STANDARD)
+  list(APPEND flags -std=c${C_STANDARD})
+endif()
+
+foreach(folder ${INCLUDE_DIRECTORIES} ${C_STANDARD_INCLUDE_DIRECTORIES})
+  list(APPEND flags "-I${folder}")
+endforeach()
+foreach(definition ${COMPILE_DEFINITIONS})
+  list(APPEND flags "-D${definition}")
+endforeach()
+foreach(option ${COMPILE_OPTIONS})
+  if(option MATCHES "^SHELL:(.*)")
+    separate_arguments(option UNIX_COMMAND "${CMAKE_MATCH_1}")
+  endif()
+  list(APPEND flags ${option})
+endforeach()
+
+execute_process(COMMAND ${MOCK_COMMAND} -- ${flags} RESULT_VARIABLE status)
+if(NOT status STREQUAL "0")
+  message(FATAL_ERROR "vfake-mock failed: ${status}")
+endif()
