@@ -25,12 +25,23 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static bool opens_snippet(const char *line, const char *previous, const char *fence) {
+    return starts_with(line, fence) && !starts_with(previous, "<!-- ecosystem");
+}
+
+static bool has_snippets(const char *line, const char *fence) {
+    for (const char *previous = ""; strchr(line, '\n');
+         previous = line, line = strchr(line, '\n') + 1)
+        if (opens_snippet(line, previous, fence)) return true;
+    return false;
+}
+
 static void check_page(const char *page, const char *fence, builder *build_and_run) {
     const char *program = "", *previous = "";
     int number = 1;
     for (const char *line = read_text(page); strchr(line, '\n');
          previous = line, line = strchr(line, '\n') + 1, number++) {
-        if (!starts_with(line, fence) || starts_with(previous, "<!-- ecosystem")) continue;
+        if (!opens_snippet(line, previous, fence)) continue;
         const char *code = line + strlen(fence), *end = strstr(code, "\n```");
         VF_ASSERT(end, "%s:%d: the snippet never ends", page, number);
         const bool is_new = starts_with(code, "#include");
@@ -49,15 +60,15 @@ static void check_page(const char *page, const char *fence, builder *build_and_r
 static void free_pages(void *pages) { globfree(pages); }
 
 void check_snippets(const char *language, builder *build_and_run) {
-    const char *fence = vf_format("\n```%s\n", language);
+    const char *fence = vf_format("```%s\n", language);
     glob_t *pages = VF_NEW(glob_t);
     VF_ASSERT_EQ(glob("README.md", 0, NULL, pages), 0);
     vf_defer(free_pages, pages);
     VF_ASSERT_EQ(glob("docs/*.md", GLOB_APPEND, NULL, pages), 0);
     for (size_t i = 0; i < pages->gl_pathc; i++) {
-        if (!strstr(read_text(pages->gl_pathv[i]), fence)) continue;
+        if (!has_snippets(read_text(pages->gl_pathv[i]), fence)) continue;
         VF_IT(pages->gl_pathv[i]) {
-            check_page(pages->gl_pathv[i], fence + 1, build_and_run);
+            check_page(pages->gl_pathv[i], fence, build_and_run);
         }
     }
 }

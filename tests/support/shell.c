@@ -3,6 +3,7 @@
 #include <vfake/check/assert.h>
 #include <vfake/check/text.h>
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -92,12 +93,18 @@ const char *assert_does_not_compile(const char *source, const char *message) {
     return result.output;
 }
 
+/* A report shows a large number as "4294967295 (0xffffffff)", which holds no address. */
+static bool follows_number(const vf_text *before) {
+    const char *end = vf_text_chars(before) + before->count;
+    return before->count >= 3 && isdigit((unsigned char)end[-3]) && strcmp(end - 2, " (") == 0;
+}
+
 static const char *masked(const char *text) {
     vf_text out = {0};
     while (*text) {
         const size_t digits =
             strncmp(text, "0x", 2) == 0 ? strspn(text + 2, "0123456789abcdef") : 0;
-        if (digits >= 6) {
+        if (digits >= 6 && !follows_number(&out)) {
             vf_text_add(&out, "ADDRESS");
             text += 2 + digits;
         } else if (strncmp(text, BUILD_DIR "/tests/", strlen(BUILD_DIR "/tests/")) == 0) {
