@@ -78,7 +78,7 @@ struct vf_impl {
     bool (*is_disposed)(vf_resource self);  /* default: never */
     const char *(*name)(vf_resource self);  /* default, and for NULL: "" */
 
-    /* Set by pools and mocks; leave it zero. It counts only in the vtable at `home`, so a copy of a
+    /* vfake sets this; leave it zero. It counts only in the vtable at `home`, so a copy of a
      * vtable is a hand-written provider. */
     struct {
         const vf_impl *home;
@@ -156,9 +156,11 @@ VF_DETAIL_INLINE vf_provider_sort vf_provider_sort_of(const vf_impl *impl) {
 /* ---- Writing a provider by hand ---- */
 
 /* The struct of type `type` whose member `impl` is the vtable of `self`, typed or erased. Panics
- * with VF_ERR_INVALID if that vtable is a pool's or a mock's. */
-#define VF_PROVIDER(type, self) \
-    VF_DETAIL_CAST(type *, vf_detail_provider(VF_AS_RESOURCE(self), offsetof(type, impl), #type))
+ * with VF_ERR_INVALID if that vtable is a pool's or a mock's, or if VF_NEW made it as part of
+ * another type of struct; docs/resources.md says how far that is known. */
+#define VF_PROVIDER(type, self)                                                           \
+    VF_DETAIL_CAST(type *, vf_detail_provider(VF_AS_RESOURCE(self), offsetof(type, impl), \
+                                              sizeof(type), #type))
 
 /* A method's guard: panics with VF_ERR_DISPOSED if the provider's is_disposed says so. */
 #define VF_REQUIRE_LIVE(self) vf_detail_require_live(VF_AS_RESOURCE(self), __func__)
@@ -178,14 +180,23 @@ VF_DETAIL_INLINE vf_resource vf_detail_erase(const void *typed, VF_DETAIL_UNUSED
     return erased;
 }
 
-void vf_detail_create_custom(const vf_impl *impl, const char *type);
+void vf_detail_create_custom(const vf_impl *impl, size_t impl_size, const char *type);
 VF_DETAIL_NORETURN void vf_detail_missing(vf_resource self, const char *type, const char *method);
 vf_handle vf_detail_extract_handle(vf_resource self, const char *type);
 vf_status vf_detail_dispose(vf_resource self, const char *type);
 const char *vf_detail_name(vf_resource self, const char *type);
 vf_description vf_detail_describe(vf_resource self, const char *type);
-void *vf_detail_provider(vf_resource self, size_t offset, const char *provider_type);
+void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type);
 void vf_detail_require_live(vf_resource self, const char *function);
+
+/* The test library watches hand-written providers through these. A program without it has none. */
+typedef struct vf_detail_watcher {
+    void (*note)(const vf_impl *impl, size_t impl_size, const char *type);
+    const char *(*type_of)(const vf_impl *impl);
+    void (*check)(vf_resource self, size_t offset, size_t size, const char *provider_type);
+} vf_detail_watcher;
+
+void vf_detail_set_watcher(const vf_detail_watcher *watcher);
 
 /* Whether a pool's vtable is at that address, which is never read. It takes no lock. */
 bool vf_detail_is_pool_impl(const void *address);

@@ -1,9 +1,11 @@
 /* A test's beginning and end. */
+#include "check/providers.h"
 #include "check/scope.h"
 
 static vf_panic_handler handler_before_test;
 
 void vf_scope_begin(const vf_scope *scope) {
+    vf_watch_providers();
     vf_current = *scope;
     vf_is_test_thread = true;
     vf_scope_serial++;

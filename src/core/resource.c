@@ -1,11 +1,23 @@
 /* What every resource can do, whoever provides it. */
 #include <vfake/resource.h>
 
+#include <stdatomic.h>
+
 #include "core/describe.h"
 #include "core/error.h"
 
 static const char zeroed_advice[] =
     "it has no provider; was it created, and was the status checked?";
+
+static _Atomic(const vf_detail_watcher *) provider_watcher;
+
+void vf_detail_set_watcher(const vf_detail_watcher *watcher) {
+    atomic_store_explicit(&provider_watcher, watcher, memory_order_relaxed);
+}
+
+static const vf_detail_watcher *watcher_if_any(void) {
+    return atomic_load_explicit(&provider_watcher, memory_order_relaxed);
+}
 
 static bool says_disposed(vf_resource self) {
     return self.impl->is_disposed && self.impl->is_disposed(self);
@@ -19,17 +31,19 @@ vf_description vf_detail_describe(vf_resource self, const char *type) {
         return description;
     }
     if (vf_provider_sort_of(self.impl) == VF_PROVIDER_POOL) return vf_describe_real(self);
+    if (!type && watcher_if_any()) type = watcher_if_any()->type_of(self.impl);
     /* A mock would count the call to name. */
     const bool may_ask =
         self.impl->name && self.impl->owner.sort != VF_PROVIDER_MOCK && !says_disposed(self);
     return vf_describe_parts(self, type, may_ask ? self.impl->name(self) : NULL);
 }
 
-void vf_detail_create_custom(const vf_impl *impl, const char *type) {
+void vf_detail_create_custom(const vf_impl *impl, size_t impl_size, const char *type) {
     if (!impl)
         vf_core_panic(vf_core_error(
             VF_ERR_INVALID, "%s_create_custom was given a null impl; pass the address of a %s_impl",
             type, type));
+    if (watcher_if_any()) watcher_if_any()->note(impl, impl_size, type);
 }
 
 void vf_detail_missing(vf_resource self, const char *type, const char *method) {
@@ -84,7 +98,7 @@ void *vf_handle_to_pointer(vf_handle handle) {
     return (void *)(uintptr_t)handle; // NOLINT(performance-no-int-to-ptr): that is its job
 }
 
-void *vf_detail_provider(vf_resource self, size_t offset, const char *provider_type) {
+void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type) {
     if (!self.impl)
         vf_core_panic(vf_core_error(VF_ERR_INVALID, "VF_PROVIDER(%s) on a zeroed resource: %s",
                                     provider_type, zeroed_advice));
@@ -94,5 +108,7 @@ void *vf_detail_provider(vf_resource self, size_t offset, const char *provider_t
                                     provider_type, vf_resource_description(self).text,
                                     sort == VF_PROVIDER_POOL ? "a real pool; use VF_OBJECT"
                                                              : "a mock; use the stub's .context"));
+    if (self.impl->owner.home == self.impl && watcher_if_any())
+        watcher_if_any()->check(self, offset, size, provider_type);
     return vf_handle_to_pointer(vf_handle_from_pointer(self.impl) - offset);
 }

@@ -103,10 +103,14 @@ void vf_test_end(void);
 /* ---- Called by the macros above ---- */
 
 #define VF_DETAIL_NEW_ZEROED(type) \
-    ((__typeof__(type) *)vf_detail_new(NULL, sizeof(type), _Alignof(type)))
-#define VF_DETAIL_NEW(type, ...) \
-    ((__typeof__(type) *)vf_detail_new(&(type){__VA_ARGS__}, sizeof(type), _Alignof(type)))
+    ((__typeof__(type) *)vf_detail_new_struct(NULL, sizeof(type), _Alignof(type), #type, ""))
+#define VF_DETAIL_NEW(type, ...)                                                                  \
+    ((__typeof__(type) *)vf_detail_new_struct(&(type){__VA_ARGS__}, sizeof(type), _Alignof(type), \
+                                              #type,                                              \
+                                              VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__))))
 
+void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
+                           const char *first_initialiser);
 void *vf_detail_new(const void *initial, size_t size, size_t alignment);
 VF_DETAIL_ENDS_TEST vf_detail_stop vf_detail_fail(const char *site, const char *format, ...)
     VF_DETAIL_PRINTF(2, 3);

@@ -29,10 +29,11 @@ VF_TEST_EACH(with_the_handler, endings) {
 }
 
 VF_TEST(abort_when_everything_is_built_with_ndebug, .timeout = 120) {
-    const shell_result result =
-        shell(USER_CC " -DNDEBUG -O0 -Isrc src/core/*.c tests/unit/core/specimens/panic.c -pthread "
-                      "-o %s/panic && ulimit -c 0 && %s/panic default",
-              scratch_folder(), scratch_folder());
+    const shell_result result = shell(
+        USER_CC
+        " -DNDEBUG -D_GNU_SOURCE -O0 -Isrc src/core/*.c tests/unit/core/specimens/panic.c -pthread "
+        "-o %s/panic && ulimit -c 0 && %s/panic default",
+        scratch_folder(), scratch_folder());
     VF_ASSERT_STARTS_WITH(result.output, endings[0].output);
     VF_ASSERT_EQ(result.status, 128 + SIGABRT);
 }
