@@ -5,6 +5,8 @@
 #include <vfake/check/containers.h>
 #include <vfake/resource.h>
 
+#include <stdatomic.h>
+
 typedef struct provider_mark provider_mark;
 
 typedef struct {
@@ -25,7 +27,7 @@ struct provider_mark {
     provider_mark *next;
     const provider_holder *holder;
     vf_impl *impl;
-    bool is_holders_own;
+    atomic_bool is_holders_own; /* It is known not to be a nested fake's vtable. */
     char type[];
 };
 

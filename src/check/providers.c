@@ -81,18 +81,25 @@ static const char *type_of_provider(const vf_impl *impl) {
 
 /* Only two plain names are taken for two types: `struct lamp` may be `lamp_t`. */
 static bool may_be_one_type(const char *name, const char *other) {
-    return name == other || strcmp(name, other) == 0 || strpbrk(name, " (") || strpbrk(other, " (");
+    return strpbrk(name, " ([") || strpbrk(other, " ([");
 }
 
+/* A smaller struct may be a fake that is nested in the holder, unless the vtable is known to be the
+ * holder's own. */
 static void check_provider(vf_resource self, size_t offset, size_t size, const char *type) {
-    const provider_mark *mark =
-        (const void *)(self.impl->owner.type - offsetof(provider_mark, type));
+    provider_mark *mark = vf_handle_to_pointer(vf_handle_from_pointer(self.impl->owner.type) -
+                                               offsetof(provider_mark, type));
     const provider_holder *holder = mark->holder;
     const size_t start = (uintptr_t)self.impl - offset - (uintptr_t)holder->start;
-    const bool fits = size <= holder->size && start <= holder->size - size;
-    if (fits &&
-        (!mark->is_holders_own || (size == holder->size && may_be_one_type(type, holder->type))))
+    if (start == 0 && size == holder->size) {
+        if (type == holder->type || strcmp(type, holder->type) == 0) {
+            if (!mark->is_holders_own) mark->is_holders_own = true;
+            return;
+        }
+        if (may_be_one_type(type, holder->type)) return;
+    } else if (size < holder->size && start <= holder->size - size && !mark->is_holders_own) {
         return;
+    }
     vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a %s whose provider was made by VF_NEW(%s)", type,
              mark->type, holder->type);
 }

@@ -5,7 +5,7 @@
 static void call(void *body) { (*(void (**)(void))body)(); }
 
 const char *failure_of(void (*body)(void)) {
-    vf_outcome *inner = VF_NEW(vf_outcome);
+    vf_outcome *inner = vf_alloc(sizeof *inner);
     const vf_scope outer = vf_current;
     vf_current.outcome = inner;
     vf_current.echo = vf_current.debugging = false;

@@ -45,13 +45,15 @@ VF_TEST(the_wrong_struct_panics) {
                  "VF_PROVIDER(same_size) on a node whose provider was made by VF_NEW(fake_node)");
 }
 
-VF_TEST(a_struct_that_does_not_fit_panics_however_the_fake_was_filled) {
+VF_TEST(the_wrong_struct_panics_when_the_vtable_was_filled_later) {
     fake_node *fake = VF_NEW(fake_node);
     fake->impl.id = seven;
     const node made = node_create_custom(0, &fake->impl);
-    VF_ASSERT_EQ(VF_PROVIDER(fake_node, made), fake);
     VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(larger, made));
     VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(shifted, made));
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(same_size, made));
+    VF_ASSERT_EQ(VF_PROVIDER(fake_node, made), fake);
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(smaller, made));
 }
 
 static void assert_provides(fake_node *fake) {
@@ -73,6 +75,7 @@ VF_TEST(a_fake_inside_another_struct_is_found) {
     VF_ASSERT_EQ(VF_PROVIDER(nest, node_create_custom(0, &outer->impl)), outer);
     assert_provides(&VF_NEW(nest, .before = {.impl = {.id = seven}})->before);
     assert_provides(&VF_NEW(nest, .impl_count = 1, .before.impl.id = seven)->before);
+    assert_provides(*VF_NEW(fake_node[1]));
     fake_node(*row)[300] = VF_NEW(fake_node[300]);
     for (size_t i = 0; i < 300; i++) assert_provides(&(*row)[i]);
 }
