@@ -41,6 +41,11 @@ static path_buffer absolute(const char *path) {
     }
     const char *last = slash ? slash + 1 : path;
     if (!*last || strcmp(last, ".") == 0) return real;
+    if (strcmp(last, "..") == 0) {
+        char *last_slash = strrchr(real.chars, '/');
+        last_slash[last_slash == real.chars] = '\0';
+        return real;
+    }
     return join(strcmp(real.chars, "/") == 0 ? "" : real.chars, last);
 }
 

@@ -90,6 +90,7 @@ static mark mark_with_length(const declaration *item) {
     const unsigned hints = hints_apart_from(length->name, item->name, &names_pointer);
     const bool is_of_something_else =
         hints & (HINT_UNKNOWN_WORD | HINT_CONTENT | HINT_LABEL) ||
+        (hints & (HINT_NO_LENGTH | HINT_FILLER)) == HINT_NO_LENGTH ||
         (hints & HINT_BUFFER && !(own & HINT_BUFFER) && !strcasestr(length->name->chars, "byte"));
     if (own & HINT_ADDRESS || is_of_something_else || hints & HINT_LIMIT ||
         !(hints & HINT_ANY_LENGTH))
