@@ -13,7 +13,7 @@
 
 enum { MOST_LINKS = 40, SECONDS_BACK = 3 };
 
-/* The project, or something outside it that a link leads to. */
+/* A tree is the project, or something outside it that a link leads to. */
 typedef struct {
     path_buffer original, copy;
 } copied_tree;
@@ -26,7 +26,7 @@ typedef struct {
 
 static void copy_entry(copier *job, const char *from, const char *to);
 
-/* As realpath, but the end of the path need not exist: a write would create it. */
+/* This works as realpath does, but the end of the path need not exist: a write would create it. */
 static bool resolve(const char *path, path_buffer *out, int links_left) {
     if (realpath(path, out->chars)) return true;
     if (errno != ENOENT || !links_left) return false;

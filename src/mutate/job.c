@@ -15,17 +15,17 @@
 
 enum { TIMES_USUAL = 4, SPARE_TEST_SECONDS = 2, SPARE_BUILD_SECONDS = 30, OUTPUT_SHOWN = 8000 };
 
-static const char tripwire[] = "\n#error vfake-mutate checks that this is compiled\n";
+static const char error_line[] = "\n#error vfake-mutate checks that this is compiled\n";
 
 typedef struct {
     const char *option, *text;
-    int64_t usual_time, limit; /* a limit of 0 is none */
+    int64_t usual_time, limit; /* A limit of 0 is none. */
 } command;
 
 static struct {
     const run_plan *plan;
     job_state *job;
-    path_buffer work, store, copy, temporary; /* work holds the last two */
+    path_buffer work, store, copy, temporary; /* The work folder holds the last two. */
     snapshot *built;
     command build, test;
     vf_child last;
@@ -37,7 +37,7 @@ static void stop_if_asked(void) {
     if (vf_keeper_must_stop()) exit(2);
 }
 
-static _Noreturn void become(const char *text, const source_file *file) {
+static _Noreturn void execute(const char *text, const source_file *file) {
     redirect_environment(self.plan, self.copy.chars);
     setenv("TMPDIR", self.temporary.chars, 1);
     setenv("VFAKE_MUTATE_FILE", file ? file->path : "", 1);
@@ -54,7 +54,7 @@ static bool succeeds(const command *step, const source_file *file) {
     self.job->deadline = step->limit ? vf_now() + step->limit : 0;
     const pid_t pid = vf_child_start(&self.last);
     must(pid >= 0, "start", step->text);
-    if (pid == 0) become(step->text, file);
+    if (pid == 0) execute(step->text, file);
     vf_child_wait(&self.last, &self.job->deadline);
     stop_if_asked();
     return self.last.end == VF_CHILD_EXITED && self.last.code == 0;
@@ -90,6 +90,10 @@ static void write_source(const source_file *file, const char *bytes, size_t size
     replace_file(path.chars, bytes, size);
 }
 
+static void write_unchanged(const source_file *file) {
+    write_source(file, file->text.items, file->text.count);
+}
+
 static void wait_for(const atomic_size_t *counter, size_t goal) {
     for (; *counter < goal; vf_sleep(vf_nanoseconds(0.002))) stop_if_asked();
 }
@@ -101,9 +105,7 @@ static void build_unchanged(void) {
     copy_project(plan, self.copy.chars);
     stop_if_asked();
     const time_t started = touch(self.work.chars);
-    for (const source_file *file = plan->files.items; file < plan->files.items + plan->files.count;
-         file++)
-        write_source(file, file->text.items, file->text.count);
+    for (size_t i = 0; i < plan->files.count; i++) write_unchanged(plan->files.items[i]);
     must_succeed(&self.build, NULL, "");
     self.built = take_snapshot(self.work.chars, self.store.chars);
     if (count_written_since(self.built, started) <= plan->files.count)
@@ -113,13 +115,13 @@ static void build_unchanged(void) {
 
 static void check_file(const source_file *file) {
     restore();
-    write_source(file, tripwire, sizeof tripwire - 1);
+    write_source(file, error_line, sizeof error_line - 1);
     if (succeeds(&self.build, file))
         give_up("--build succeeds even with an #error in %s, so its mutants would not be tested.\n"
                 "It must compile that file whenever it changes, and fail if the compiler does.",
                 file->name);
     restore();
-    write_source(file, file->text.items, file->text.count);
+    write_unchanged(file);
     must_succeed(&self.build, file, " when it runs again");
     must_succeed(&self.test, file, " when it runs again");
 }
@@ -134,7 +136,7 @@ static bool builds(const mutant *change) {
 }
 
 static bool is_left_out_by_preprocessor(mutant probe) {
-    probe.edits[0] = (edit){probe.offset, probe.offset, tripwire};
+    probe.edits[0] = (edit){probe.offset, probe.offset, error_line};
     probe.edit_count = 1;
     return probe.is_conditional && builds(&probe);
 }
@@ -170,7 +172,7 @@ void run_job(const run_plan *plan, run_state *run, job_state *job) {
     must_succeed(&self.test, NULL, "");
     run->jobs_passed++;
     for (size_t i; (i = run->next_file++) < plan->files.count; run->files_checked++)
-        check_file(&plan->files.items[i]);
+        check_file(plan->files.items[i]);
     wait_for(&run->jobs_passed, plan->jobs);
     wait_for(&run->files_checked, plan->files.count);
 

@@ -9,12 +9,12 @@
 
 typedef enum { UNTRIED, KILLED, TIMED_OUT, NOT_BUILT, SURVIVED, VERDICT_COUNT } verdict;
 
-/* These two live in shared memory. */
+/* Both structs are in memory that the main process shares with the jobs. */
 typedef struct {
-    pid_t pid; /* 0 once it has ended */
+    pid_t pid; /* This is 0 once the job has ended. */
     path_buffer folder;
-    _Alignas(8) _Atomic int64_t deadline; /* of the running command; 0 while there is no limit */
-    uint64_t usual_appetite;              /* the most that was seen while there was none */
+    _Alignas(8) _Atomic int64_t deadline; /* The running command is ended then. 0 means never. */
+    uint64_t usual_usage; /* This is the most that a command without a deadline used. */
 } job_state;
 
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
 /* Exits 0 when no mutant is left, or 2. Removes the job's folder either way. */
 _Noreturn void run_job(const run_plan *plan, run_state *run, job_state *job);
 
-/* Called often from outside the job: ends its command if that takes far more memory, or writes far
- * more, than the unchanged code did. */
-void watch_appetite(job_state *job);
+/* The main process calls this often. It ends the job's command if that takes far more memory, or
+ * writes far more, than the unchanged code did. */
+void limit_usage(job_state *job);
 
 #endif

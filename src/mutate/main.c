@@ -82,7 +82,7 @@ static int watch_jobs(bool *all_is_well) {
                 *all_is_well &= end_job(job, status);
             if (!job->pid) continue;
             any_runs = true;
-            watch_appetite(job);
+            limit_usage(job);
             if (interruption || !*all_is_well) kill(job->pid, SIGTERM);
         }
         if (!any_runs) return interruption;
@@ -91,6 +91,7 @@ static int watch_jobs(bool *all_is_well) {
 }
 
 static int try_mutants(void) {
+    if (!plan.mutants.count) return report_totals(&plan, NULL);
     const path_buffer temporary = temporary_folder();
     check_commands(&plan);
     run = vf_shared_new(sizeof *run + plan.mutants.count * sizeof *run->verdicts);
@@ -113,6 +114,8 @@ static int try_mutants(void) {
 
 static int list_mutants(void) {
     for (size_t i = 0; i < plan.mutants.count; i++) print_mutant(&plan.mutants.items[i], "");
+    report_lines_never_run(&plan);
+    report_sample(&plan);
     printf("%zu mutant%s\n", plan.mutants.count, plan.mutants.count == 1 ? "" : "s");
     return 0;
 }

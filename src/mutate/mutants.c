@@ -12,7 +12,10 @@ static bool is_wanted(const source_file *file, size_t line) {
 void add_mutant(finder *search, const token *at, const char *what, const edit *edits,
                 size_t count) {
     if (at->is_exempt || !is_wanted(search->file, at->line)) return;
-    mutant found = {search->file, what, at->line, at->start, at->is_conditional, count, {{0}}};
+    /* An && or || decides whether what follows it runs, and may begin that line. */
+    const size_t deciding_line = is(at, "&& ||") ? at[-1].line : at->line;
+    mutant found = {search->file,       what,  at->line, at->start, deciding_line,
+                    at->is_conditional, count, {{0}}};
     memcpy(found.edits, edits, count * sizeof *edits);
     VF_PUSH(*search->out, found);
 }

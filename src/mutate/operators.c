@@ -41,7 +41,8 @@ static bool closes_block(const token *at) {
                             !closes_statement_head(before(at)));
 }
 
-/* The first token of what ends before `at`: a whole condition, or only up to one of `stops`. */
+/* Returns the first token of the condition that ends before `at`, or of its part after one of
+ * `stops`. */
 static const token *start_before(const token *at, const char *stops) {
     for (at--; !bounds_condition(at) && !is(at, stops) && !is(at, "( [ {"); at = before(at))
         if (closes_statement_head(at) || closes_block(at)) break;

@@ -12,7 +12,7 @@ static const char *const build_files[] = {
     "CMakeCache.txt", "CMakeLists.txt", "[Mm]akefile", "GNUmakefile", "config.status", "*.mk",
     "*.make",         "*.cmake",        "*.ninja",     "*.d",         "*.sh"};
 
-/* Not as the start of /root-2, nor as the end of ../root or $(top)/root. */
+/* Finds the path as a whole: /root is not found in /root-2, ../root or $(top)/root. */
 static const char *find_path(const char *text, const char *path) {
     for (const char *at = text; (at = strstr(at, path)); at++) {
         const unsigned char next = (unsigned char)at[strlen(path)];

@@ -4,7 +4,7 @@
 
 #include "mutate/plan.h"
 
-/* Each gives up if there is one. */
+/* Each gives up if it finds such a mention. */
 void check_commands(const run_plan *plan);
 void check_if_build_file(const run_plan *plan, const char *path, const char *shown_as);
 

@@ -76,18 +76,46 @@ void end_progress(const run_plan *plan, const run_state *run) {
     print_survivors(plan, run, true);
 }
 
+void report_lines_never_run(const run_plan *plan) {
+    const mutant *all = plan->never_run.items;
+    for (size_t i = 0, count; i < plan->never_run.count; i += count) {
+        const source_file *file = all[i].file;
+        size_t last = all[i].deciding_line;
+        for (count = 1; i + count < plan->never_run.count && all[i + count].file == file; count++) {
+            const size_t next = all[i + count].deciding_line;
+            while (last < next && file->lines.items[last + 1] != LINE_RUNS) last++;
+            if (last < next) break;
+        }
+        printf("%s:%zu: never run: %zu mutant%s", file->name, all[i].deciding_line, count,
+               count == 1 ? "" : "s");
+        last = all[i + count - 1].deciding_line;
+        last > all[i].deciding_line ? printf(", up to line %zu\n", last) : putchar('\n');
+    }
+}
+
+void report_sample(const run_plan *plan) {
+    if (!plan->sample_size) return;
+    printf("a sample of %zu of the %zu mutants, with --seed %llu\n",
+           plan->mutants.count + plan->never_run.count, plan->found_count,
+           (unsigned long long)plan->seed);
+}
+
 int report_totals(const run_plan *plan, const run_state *run) {
+    report_lines_never_run(plan);
+    report_sample(plan);
     size_t counts[VERDICT_COUNT] = {0};
     count_verdicts(plan, run, counts);
-    const size_t caught = counts[KILLED] + counts[TIMED_OUT], built = caught + counts[SURVIVED];
+    const size_t caught = counts[KILLED] + counts[TIMED_OUT];
+    const size_t missed = counts[SURVIVED] + plan->never_run.count, judged = caught + missed;
     printf("%zu killed, %zu timed out, %zu not built, %zu survived", counts[KILLED],
            counts[TIMED_OUT], counts[NOT_BUILT], counts[SURVIVED]);
+    if (plan->never_run.count) printf(", %zu never run", plan->never_run.count);
     if (counts[UNTRIED]) printf(", %zu not tried", counts[UNTRIED]);
-    if (built) printf(": %zu%% caught", caught * 100 / built);
+    if (judged) printf(": %zu%% caught", caught * 100 / judged);
     putchar('\n');
     fflush(stdout);
     if (counts[UNTRIED]) return 2;
-    if (built) return counts[SURVIVED] > 0;
+    if (judged) return missed > 0;
     fputs("vfake-mutate: no mutant was built, so nothing was tested\n", stderr);
     return 2;
 }

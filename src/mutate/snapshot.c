@@ -11,7 +11,7 @@
 struct snapshot {
     vf_text name;
     struct stat status;
-    snapshot *entries; /* of a folder, sorted by name */
+    snapshot *entries; /* A folder's entries are sorted by name. */
     size_t count;
 };
 
@@ -23,7 +23,7 @@ static int has_name(const void *name, const void *entry) {
     return strcmp(name, ((const snapshot *)entry)->name.items);
 }
 
-/* All but a folder's entries. */
+/* Copies one thing of any kind. A folder's copy is left empty. */
 static void duplicate(const char *from, const char *to, const struct stat *status) {
     if (S_ISREG(status->st_mode)) {
         copy_file(from, to, status);

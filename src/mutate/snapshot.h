@@ -14,10 +14,10 @@ snapshot *take_snapshot(const char *folder, const char *store);
 
 void restore_snapshot(const snapshot *saved, const char *folder, const char *store);
 
-/* How many of its files were last written in or after that second. */
+/* Returns how many of its files were last written in or after that second. */
 size_t count_written_since(const snapshot *saved, time_t second);
 
-/* The file system's time, found by touching the path. */
+/* Touches the path, and returns the time that the file system gave it. */
 time_t touch(const char *path);
 
 #endif

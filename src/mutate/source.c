@@ -5,7 +5,7 @@
 
 #include "tools/files.h"
 
-/* One #if, up to its #endif. */
+/* This is the state of one #if, up to its #endif. */
 typedef struct {
     bool is_skipped, is_decided, is_inside_skipped;
     uint32_t open_bracket;

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     finder *search;
-    VF_ARRAY(span) returns; /* those that nothing is yet known to follow */
+    VF_ARRAY(span) returns; /* Nothing is yet known to follow these. */
     int depth;
 } walk;
 
@@ -30,7 +30,7 @@ static bool opens(const token *at, const char *brackets) {
     return at->to_partner > 0 && is(at, brackets);
 }
 
-/* The next of `stops` outside brackets, or else the end of what encloses `at`. */
+/* Returns the next of `stops` outside brackets, or else the end of what encloses `at`. */
 static const token *seek(const token *at, const char *stops) {
     while (at->kind != TOKEN_NONE && !is(at, stops) && !is(at, ") ] }")) at = after(at);
     return at;
@@ -93,12 +93,12 @@ static const token *any_statement(walk *in, const token *at) {
     if (opens(at, "{")) return block(in, at);
     if (is(at, "{ else")) return at + 1;
     if (is(at, "if while for switch") && opens(at + 1, "(")) return headed_statement(in, at);
-    if (is(at, "do")) return loop_body(in, at + 1); /* its `while (...);` reads as a loop too */
+    if (is(at, "do")) return loop_body(in, at + 1); /* Its `while` is read as a loop too. */
     if (is(at, "case default") || (is_name(at) && is(at + 1, ":"))) {
         const token *colon = seek(at, ":");
         return is(colon, ":") ? statement(in, colon + 1) : colon;
     }
-    if (is_name(at)) { /* a macro that heads a statement, as FOR_EACH(item, list) does */
+    if (is_name(at)) { /* A macro may head a statement, as FOR_EACH(item, list) does. */
         const token *next = opens(at + 1, "(") ? after(at + 1) : at + 1;
         if (is(next, "{") || (next > at + 1 && next->kind == TOKEN_WORD))
             return loop_body(in, next);

@@ -1,4 +1,5 @@
-/* Measured from outside, since sanitizers can't start under a limit on address space. */
+/* The limit on a command's memory and writing. It is measured from outside the command, because
+ * sanitizers can't start under a limit on address space. */
 #include <glob.h>
 #include <signal.h>
 #include <stdio.h>
@@ -19,8 +20,9 @@ static uint64_t read_figure(long pid, const char *file, const char *key) {
     return figure;
 }
 
-/* Bytes held and bytes written by all its descendants. */
-static uint64_t appetite_below(long pid) {
+/* Returns the bytes that the process's descendants hold in memory, plus those that they have
+ * written. */
+static uint64_t usage_below(long pid) {
     char pattern[64];
     snprintf(pattern, sizeof pattern, "/proc/%ld/task/*/children", pid);
     glob_t lists;
@@ -33,18 +35,18 @@ static uint64_t appetite_below(long pid) {
     char *at = children.items;
     for (long child; at && (child = strtol(at, &at, 10)) > 0;)
         total += read_figure(child, "status", "\nVmRSS:") * 1024 +
-                 read_figure(child, "io", "\nwchar:") + appetite_below(child);
+                 read_figure(child, "io", "\nwchar:") + usage_below(child);
     vf_text_free(&children);
     return total;
 }
 
-void watch_appetite(job_state *job) {
+void limit_usage(job_state *job) {
     int64_t deadline = job->deadline;
-    const uint64_t appetite = appetite_below(job->pid);
+    const uint64_t usage = usage_below(job->pid);
     if (!deadline) {
-        if (!job->deadline && appetite > job->usual_appetite) job->usual_appetite = appetite;
-    } else if (appetite > TIMES_USUAL * job->usual_appetite + SPARE_BYTES &&
+        if (!job->deadline && usage > job->usual_usage) job->usual_usage = usage;
+    } else if (usage > TIMES_USUAL * job->usual_usage + SPARE_BYTES &&
                atomic_compare_exchange_strong(&job->deadline, &deadline, 1)) {
-        kill(job->pid, SIGCHLD); /* wakes it to see the new deadline */
+        kill(job->pid, SIGCHLD); /* The job wakes, and sees the new deadline. */
     }
 }

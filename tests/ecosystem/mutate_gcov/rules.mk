@@ -1,0 +1,1 @@
+$(BUILD)/tests/ecosystem/mutate_gcov/run: | $(BUILD)/vfake-mutate
