@@ -1,0 +1,56 @@
+/* Headers that are not C. */
+
+#include "unit/mockgen/tool.h"
+
+VF_SUITE("mockgen.errors");
+
+static const struct {
+    const char *name, *message;
+} broken[] = {
+    {"int f(void)\nint g(void);", "error: expected ';' after ')'"},
+    {"int x = 1 int g(void);", "error: expected ';' after '1'"},
+    {"int f(int a;\nint g(void);", "error: this '(' is not closed"},
+    {"struct s { int (*f(void);\n};", "error: this '(' is not closed"},
+    {"int f(void));", "error: this ')' closes nothing"},
+    {"int f(int a int b);", "error: expected ')' before 'int'"},
+    {"int f(int a,);", "error: expected a type before ')'"},
+    {"int f(int a, void);", "error: a parameter can't be void"},
+    {"u32 f(void);", "error: unknown type name 'u32'"},
+    {"int *;", "error: expected a name before ';'"},
+    {"enum e { A B };", "error: expected '}' before 'B'"},
+    {"struct s { int a; }; struct s { int a; };", "error: 's' is defined twice"},
+    {"struct s; union s *f(void);", "error: this tag was declared as another kind"},
+    {"typedef int f; int f(void);", "error: 'f' was declared as something else"},
+    {"extern int", "error: expected a name at the end"},
+    {"#error no chip", ""},
+    {"#include \"missing.h\"", ""},
+};
+
+VF_TEST_EACH(the_place_is_named_and_nothing_is_written, broken) {
+    const shell_result result = run_on(vf_format("int good(void);\n\n%s", row->name), "");
+    assert_refused(result, row->message);
+    VF_ASSERT_CONTAINS(result.output, "hal.h:3:");
+}
+
+VF_TEST(an_error_in_an_included_header_names_that_header) {
+    scratch_file("an \xC3\xA9.h", "\nint 3;");
+    assert_refused(run_on("#include \"an \xC3\xA9.h\"", ""), "an \xC3\xA9.h:2: error: ");
+}
+
+static const char *repeated(const char *text) {
+    return in_scratch("yes '%s' | head -n 20000", text).output;
+}
+
+static const struct {
+    const char *name, *start, *middle, *closing;
+} deep[] = {
+    {"(", "int ", "f", ")"},     {"*", "int ", "f", ""},          {"[1]", "int f", "", ""},
+    {"(int ", "int f", "", ")"}, {"struct {", "", "int a", ";}"}, {"enum e :", "", "int", ""},
+};
+
+VF_TEST_EACH(nesting_has_a_limit, deep) {
+    assert_refused(run_on(vf_format("%s%s%s%s;", row->start, repeated(row->name), row->middle,
+                                    repeated(row->closing)),
+                          ""),
+                   "nests more than 256 deep");
+}

@@ -1,0 +1,99 @@
+/* The files that are read and written. */
+#include "unit/mockgen/tool.h"
+
+VF_SUITE("mockgen.files");
+
+static const char header[] = "/* caf\xC3\xA9 */\n#define PIN \\\n int\nint f(PIN pin); // last\n";
+
+VF_TEST(the_output_is_what_a_person_would_write) {
+    VF_ASSERT_EQ(run_on(header, "-- -I.").output, "");
+    VF_ASSERT_EQ(in_scratch("cat out/*").output,
+                 "/* Mocks of hal.h, written by vfake-mock. */\n"
+                 "#include \"mock_hal.h\"\n\n"
+                 "VF_MOCK_FUNCTION_DEFINE(int, f, (int, pin));\n"
+                 "/* Mocks of hal.h, written by vfake-mock. */\n"
+                 "#ifndef MOCK_HAL_H_INCLUDED\n#define MOCK_HAL_H_INCLUDED\n\n"
+                 "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
+                 "#include \"hal.h\"\n"
+                 "#ifdef __cplusplus\n}\n#endif\n\n"
+                 "#include <vfake/mock.h>\n\n"
+                 "VF_MOCK_FUNCTION_DECLARE(int, f, (int, pin));\n\n"
+                 "#endif\n");
+}
+
+VF_TEST(a_header_that_knows_of_cpp_is_included_as_it_is) {
+    VF_ASSERT_LACKS(mocks_of("#ifdef __cplusplus\n#endif\nint f(void);", ""), "extern \"C\"");
+}
+
+static const struct {
+    const char *name, *filter;
+} savings[] = {
+    {"CRLF", "sed 's/$/\\r/'"},
+    {"BOM", "sed '1s/^/\\xEF\\xBB\\xBF/'"},
+    {"Latin-1", "sed 's/\\xC3\\xA9/\\xE9/'"},
+    {"no last newline", "head -c -1"},
+};
+
+VF_TEST_EACH(any_saved_form_in_any_folder_gives_the_same, savings) {
+    mocks_of(header, "-- -I.");
+    const shell_result result =
+        in_scratch("d=\"Jo's \\$odd dir\"; mkdir \"$d\"; %s <hal.h >\"$d/hal.h\"\n"
+                   "! cmp -s hal.h \"$d/hal.h\" &&\n"
+                   "\"$mock\" --out \"$d/new/out\" \"$d/hal.h\" -- -I \"$d\" && diff -r out "
+                   "\"$d/new/out\"",
+                   row->filter);
+    VF_ASSERT_EQ(result.output, "");
+    VF_ASSERT_EQ(result.status, 0);
+}
+
+static const struct {
+    const char *name, *spelling;
+} places[] = {
+    {"--out o sdk/inc/hal.h -- -Isdk", "inc/hal.h"},
+    {"--out o $PWD/sdk/inc/hal.h -- -Isdk -isystem sdk/inc/", "hal.h"},
+    {"--out o inc/hal.h -- -Isdk", "inc/hal.h"},
+    {"--out o sdk/inc/hal.h", "../sdk/inc/hal.h"},
+    {"--out ./o//a/ sdk/inc/hal.h", "../../sdk/inc/hal.h"},
+    {"--out sdk/new/../o sdk/inc/hal.h", "../inc/hal.h"},
+    {"--out sdk/inc sdk/inc/hal.h", "hal.h"},
+};
+
+VF_TEST_EACH(the_include_works_with_the_same_flags, places) {
+    VF_ASSERT_CONTAINS(in_scratch("mkdir -p sdk/inc; echo 'int f(void);' >sdk/inc/hal.h\n"
+                                  "\"$mock\" %s && cat $(find . -name mock_hal.h)",
+                                  row->name)
+                           .output,
+                       vf_format("#include \"%s\"\n", row->spelling));
+}
+
+static const char *rewritten_after(const char *text) {
+    in_scratch("touch -d 2001-01-01 out/*");
+    run_on(text, "");
+    return in_scratch("find out -type f -newermt 2002-01-01 | sort | xargs").output;
+}
+
+VF_TEST(a_file_is_rewritten_only_if_it_changes) {
+    mocks_of("int f(void);", "");
+    VF_ASSERT_EQ(rewritten_after("\n/* moved */ int f(void);"), "\n");
+    VF_ASSERT_EQ(rewritten_after("enum e { A }; int f(void);"), "out/mock_hal.h\n");
+    VF_ASSERT_EQ(rewritten_after("enum e { A }; int g(void);"), "out/mock_hal.c out/mock_hal.h\n");
+    VF_ASSERT_EQ(rewritten_after("int h(void"), "\n");
+}
+
+VF_TEST(if_one_file_cannot_be_written_none_is) {
+    const shell_result result = run_on(header, "--depfile hal.h/hal.d");
+    VF_ASSERT_CONTAINS(result.output, "cannot write hal.h/hal.d");
+    VF_ASSERT_EQ(result.status, 2);
+    VF_ASSERT_EQ(in_scratch("ls -A out").output, "");
+}
+
+VF_TEST(make_follows_the_dependency_file) {
+    scratch_file("a $1 #2.h", "typedef int T;");
+    scratch_file("marks", "");
+    scratch_file("Makefile", "out/mock_hal.c:\n\t@echo stale\ninclude out/hal.d\n");
+    mocks_of("#include \"a $1 #2.h\"\nT f(void);", "--depfile out/hal.d --marks marks");
+    VF_ASSERT_EQ(in_scratch("make -s").output, "");
+    VF_ASSERT_EQ(in_scratch("make -s -W 'a $1 #2.h'").output, "stale\n");
+    VF_ASSERT_EQ(in_scratch("make -s -W marks").output, "stale\n");
+    VF_ASSERT_EQ(in_scratch("rm a*.h; make -s").output, "stale\n");
+}

@@ -1,0 +1,107 @@
+/* What each kind of declaration becomes. */
+#include "unit/mockgen/tool.h"
+
+VF_SUITE("mockgen.functions");
+
+static const struct {
+    const char *name, *header, *mock;
+} mocked[] = {
+    {"no parameters", "int f(void);", "VF_MOCK_FUNCTION_DECLARE(int, f);"},
+    {"empty list", "void f();", "VF_MOCK_FUNCTION_DECLARE(void, f);"},
+    {"void by a typedef", "typedef void V; V f(V);", "VF_MOCK_FUNCTION_DECLARE(void, f);"},
+    {"words in any order", "long extern unsigned long f(char unsigned a, int const *const b);",
+     "(unsigned long long, f, (unsigned char, a), (const int *, b));"},
+    {"bool", "#include <stdbool.h>\nbool f(bool on);", "(bool, f, (bool, on));"},
+    {"unnamed", "typedef int T; int f(int, T, T *, unsigned T);",
+     "(int, arg1), (T, arg2), (T *, arg3), (unsigned, T_));"},
+    {"reserved names", "int f(int __fd, int __new, int class, int _fd, int __1);",
+     "(int, fd), (int, new_), (int, class_), (int, fd_), (int, arg5));"},
+    {"name of a later macro", "int f(int speed);\n#define speed 9600", "(int, speed_)"},
+    {"arrays", "void f(int a[], int b[2], int c[][3], char *d[]);",
+     "(int *, a), (int[2], b), (int (*)[3], c), (char **, d));"},
+    {"variable arrays", "void f(int n, int a[n], int b[static 2], int c[n][n]);",
+     "(int *, a), (int[2], b), (int (*)[], c));"},
+    {"restrict", "void f(char *restrict *restrict a);", "(char *__restrict *, a)"},
+    {"callbacks", "typedef int F(int); void f(int (*a)(void *p, ...), F b, int c(), int (F));",
+     "(int (*)(void *, ...), a), (F *, b), (int (*)(void), c), (int (*)(F *), arg4));"},
+    {"callback as result", "void (*f(int n))(int);", "(void (*)(int), f, (int, n));"},
+    {"name in parentheses", "int (f)(int (n));", "(int, f, (int, n));"},
+    {"declared by a typedef", "typedef int F(int n); F e, f;", "(int, f, (int, n));"},
+    {"declared by typeof", "int e(int n); __typeof__(e) f;", "(int, f, (int, n));"},
+    {"second of a list", "int x, *e(void), f(void);", "(int, f);"},
+    {"prototype after an empty list", "int f(); int f(int n);", "(int, f, (int, n));"},
+    {"attributes",
+     "__attribute__((cold)) int *__attribute__((aligned(8))) f(int a __attribute__((unused)))\n"
+     "__attribute__((nothrow, warn_unused_result));",
+     "(int *, f, (int, a));"},
+    {"C23", "enum e : short { A }; [[nodiscard]] bool f([[maybe_unused]] int a);",
+     "(bool, f, (int, a));"},
+    {"calling convention", "#define API __attribute__((cdecl))\nint API f(void);", "(int, f);"},
+    {"atomic", "void f(_Atomic(int) *a, _Atomic int *b);",
+     "(_Atomic(int) *, a), (_Atomic int *, b)"},
+    {"variadic", "int f(int id, ...);", "VF_MOCK_VARIADIC_DECLARE(int, f, (int, id));"},
+    {"printf", "int f(int text, const char *, ...) __attribute__((__format__(__printf__, 2, 3)));",
+     "VF_MOCK_PRINTF_DECLARE(int, f, (int, text_));"},
+    {"scanf", "int f(const char *format, ...) __attribute__((format(scanf, 1, 2)));",
+     "VF_MOCK_VARIADIC_DECLARE(int, f, (const char *, format, VF_STRING));"},
+    {"noreturn", "_Noreturn void f(int code);", "VF_MOCK_NORETURN_DECLARE(f, (int, code));"},
+    {"noreturn later", "void f(void); void f(void) __attribute__((noreturn));",
+     "VF_MOCK_NORETURN_DECLARE(f);"},
+    {"noreturn printf",
+     "__attribute__((noreturn, format(printf, 1, 2))) void f(const char *, ...);",
+     "VF_MOCK_NORETURN_PRINTF_DECLARE(f);"},
+    {"among other things",
+     "_Static_assert(1, \";\"); ; __asm__(\"\"); static const int k[] = {1, 2}, j = 3;\n"
+     "static inline int g(void) { return '}'; }\n#pragma pack(1)\nint f(void);",
+     "(int, f);"},
+    {"after a line directive", "#line 7 \"grammar.y\"\nint f(void);", "(int, f);"},
+    {"macro of its name", "int f(void);\n#define f() 0", "#pragma push_macro(\"f\")\n#undef f\n"},
+};
+
+VF_TEST_EACH(mocks, mocked) {
+    const char *mocks = mocks_of(row->header, "");
+    VF_ASSERT_CONTAINS(mocks, row->mock, "%s", mocks);
+}
+
+#define FOUR "int, int, int, int"
+
+static const struct {
+    const char *name, *header, *reason;
+} listed[] = {
+    {"inline", "static inline int f(void) { return 0; }", "it is inline"},
+    {"static", "static int f(void);", "it is static"},
+    {"defined", "int f(void); int f(void) { return 0; }", "the header defines it"},
+    {"variable", "extern int (*f)(void);", "it is a variable"},
+    {"too long", "void f(" FOUR "," FOUR "," FOUR "," FOUR ", int);", "it has more than 16"},
+    {"returns twice", "int f(void) __attribute__((returns_twice));", "it returns twice"},
+    {"forbidden", "int f(void) __attribute__((unavailable));", "the header forbids"},
+    {"convention", "int __attribute__((ms_abi)) f(void);", "it has a calling convention"},
+    {"callback's convention", "void f(void (__attribute__((ms_abi)) *g)(void));", "the type of g"},
+    {"opaque by value", "struct s; void f(struct s a);", "it takes a struct that"},
+    {"tag of a prototype", "void f(struct s *a);", "the type of a"},
+    {"unnamed result", "struct { int a; } f(void);", "its result's type"},
+    {"one symbol", "int e(void); int f(void) __asm__(\"\" \"e\");", "the linker knows it and e"},
+};
+
+VF_TEST_EACH(lists_what_it_cannot_mock, listed) {
+    const char *omission = vf_format("f is not mocked: %s", row->reason);
+    const shell_result result = run_on(vf_format("\n%s", row->header), "");
+    VF_ASSERT_CONTAINS(result.output, vf_format("hal.h:2: %s", omission));
+    VF_ASSERT_EQ(result.status, 0);
+    VF_ASSERT_CONTAINS(in_scratch("cat out/mock_hal.h").output, omission);
+    VF_ASSERT_EQ(in_scratch("grep -w f out/mock_hal.c").output, "");
+}
+
+VF_TEST(a_function_is_mocked_once_and_only_from_the_named_header) {
+    scratch_file("other.h", "int shared(void); int foreign(void);");
+    mocks_of("#include \"other.h\"\nint shared(void); int own(void); int own(void);", "");
+    VF_ASSERT_EQ(in_scratch("grep VF_ out/mock_hal.c").output,
+                 "VF_MOCK_FUNCTION_DEFINE(int, shared);\nVF_MOCK_FUNCTION_DEFINE(int, own);\n");
+}
+
+VF_TEST(a_macro_that_may_bypass_a_mock_is_pointed_out) {
+    VF_ASSERT_CONTAINS(run_on("int f(void);\n#define f() 0", "").output,
+                       "hal.h:1: f is mocked, but a macro");
+    VF_ASSERT_EQ(run_on("int f(void), g(void);\n#define f f\n#define g 1\n#undef g", "").output,
+                 "");
+}

@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/mockgen/run: | $(BUILD)/vfake-mock
