@@ -12,5 +12,5 @@ CORE_SOURCES_bare := src/port/bare/core/*.c
 
 TEST_SOURCES_any := src/port/*.c src/check/*.c src/mock/*.c src/data/*.c src/inject/*.c src/runner/*.c
 TEST_SOURCES_any += fakes/*.c fakes/*/*.c
-TEST_SOURCES_posix := src/port/posix/*.c src/check/posix/*.c src/runner/posix/*.c
-TEST_SOURCES_bare := src/port/bare/*.c src/check/bare/*.c src/runner/bare/*.c
+TEST_SOURCES_posix := src/port/posix/*.c
+TEST_SOURCES_bare := src/port/bare/*.c

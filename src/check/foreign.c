@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "check/forks.h"
 #include "check/scope.h"
 
 static vf_outcome outcome;
@@ -71,7 +70,7 @@ void vf_test_begin(vf_failure_handler on_failure) {
     if (!watches_process) {
         watches_process = true;
         atexit(close_at_exit);
-        vf_in_forked_children(forget_parent);
+        vf_around_fork(NULL, NULL, forget_parent);
     }
     close_abandoned();
     if (vf_current.outcome)

@@ -57,6 +57,8 @@ void vf_detail_leave(void) {
     abort();
 }
 
+void vf_detail_trap(void) { vf_trap(); }
+
 bool vf_stop_test(void) {
     if (vf_is_test_thread && !vf_current.debugging) vf_detail_leave();
     return vf_is_test_thread;

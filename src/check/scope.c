@@ -1,11 +1,8 @@
 #include "check/scope.h"
 
-#include "check/host.h"
-
 vf_scope vf_current;
 VF_THREAD_LOCAL bool vf_is_test_thread;
 uint64_t vf_scope_serial = 1;
-bool vf_is_forked_child;
 
 void vf_outcome_reset(vf_outcome *outcome) {
     memset(outcome, 0, offsetof(vf_outcome, replay));

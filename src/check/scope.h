@@ -13,6 +13,8 @@
 
 #include "check/lock.h"
 #include "check/own.h"
+#include "port/checkers.h"
+#include "port/process.h"
 
 /* ---- scope.c: the test's state ---- */
 
@@ -33,7 +35,7 @@ typedef struct vf_outcome {
     bool skipped, has_failure_text;
     size_t length, appendix_length;
     char replay[VF_REPLAY_SIZE];
-    char sanitizer[256]; /* This is the summary of a sanitizer's first report. */
+    char sanitizer[VF_SUMMARY_SIZE]; /* This is the summary of a checker's first report. */
     char report[VF_REPORT_SIZE];
     char appendix[VF_APPENDIX_SIZE]; /* These lines follow the report only if the test fails. */
 } vf_outcome;
@@ -58,9 +60,6 @@ static inline bool vf_on_test_thread(void) { return vf_is_test_thread; }
 
 /* Changes whenever a test begins or ends, so that state can tell that it is stale. Never 0. */
 extern uint64_t vf_scope_serial;
-
-/* Set in a process that must not run its parent's clean-up when it exits. */
-extern bool vf_is_forked_child;
 
 /* Defines `static type *name(void)`, which gives state that is zero at its first use in each test.
  * Point it at vf_alloc's memory, or free what it holds by vf_at_teardown. If several threads use
@@ -175,7 +174,16 @@ void vf_scope_detach(const vf_scope *scope);
  * empty if it ended with that signal or exit status and printed the message, which may be NULL. */
 void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem);
 
-/* Ends any capture of stdout or stderr, and gives the stream what it had caught. */
-void vf_captures_abandon(void);
+typedef struct vf_capture {
+    FILE *stream, *file;
+    int saved;
+    struct vf_capture *outer;
+} vf_capture;
+
+/* Gives false and errno on failure. */
+bool vf_capture_start(vf_capture *capture, FILE *stream);
+
+/* Ends the captures that began after `kept`, or all of them, and prints what they had caught. */
+void vf_captures_give_back(const vf_capture *kept);
 
 #endif

@@ -4,10 +4,15 @@
 
 static vf_panic_handler handler_before_test;
 
+static void make_current(const vf_scope *scope) {
+    vf_current = *scope;
+    vf_is_test_thread = scope->outcome != NULL;
+    vf_checker_summary = scope->outcome ? scope->outcome->sanitizer : NULL;
+}
+
 void vf_scope_begin(const vf_scope *scope) {
     vf_watch_providers();
-    vf_current = *scope;
-    vf_is_test_thread = true;
+    make_current(scope);
     vf_scope_serial++;
     vf_clean_up_only_newer(true);
     handler_before_test = vf_set_panic_handler(vf_on_panic);
@@ -17,12 +22,10 @@ void vf_scope_end(void) {
     vf_set_panic_handler(handler_before_test);
     vf_scope_serial++;
     vf_clean_up_only_newer(false);
-    vf_is_test_thread = false;
-    vf_current = (vf_scope){0};
+    make_current(&(vf_scope){0});
 }
 
 void vf_scope_detach(const vf_scope *scope) {
     vf_jumps_unwind_to((vf_jumps){0});
-    vf_current = *scope;
-    vf_is_test_thread = true;
+    make_current(scope);
 }

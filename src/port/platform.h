@@ -5,7 +5,7 @@
  *     VF_SMALL_MEMORY      is a constant that says whether buffers should be small
  *     vf_lock, VF_LOCK_INIT, vf_lock_acquire, vf_lock_release
  *     vf_scheduler_lock, vf_scheduler_unlock   keep out tasks that VF_SINGLE_THREADED cannot see
- *     vf_core_around_fork(before, after)       calls `after` in both the parent and the child
+ *     vf_core_around_fork(enter, leave)        calls `leave` in both the parent and the child
  *     vf_write_error(text)
  */
 #ifndef VFAKE_PORT_PLATFORM_H

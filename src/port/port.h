@@ -1,10 +1,18 @@
-/* What the test library needs from a platform. Each folder beside this file implements it. */
+/* What the test library needs from a platform. Each folder beside this file implements it.
+ * Platforms with an operating system also implement process.h. */
 #ifndef VFAKE_PORT_PORT_H
 #define VFAKE_PORT_PORT_H
 
 #include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
 
 #include "port/own.h"
+
+/* ---- Debuggers ---- */
+
+bool vf_under_debugger(void);
+void vf_trap(void);
 
 /* Stops a debugger in the very frame that uses it. */
 #if defined(__clang__)
@@ -12,8 +20,40 @@
 #elif defined(__x86_64__) || defined(__i386__)
 #define VF_TRAP() __asm__ volatile("int3; nop")
 #else
-#define VF_TRAP() vf_detail_trap()
+#define VF_TRAP() vf_trap()
 #endif
+
+/* ---- Time ---- */
+
+enum { VF_BILLION = 1000000000 };
+
+/* Monotonic nanoseconds. It is never 0. */
+int64_t vf_now(void);
+
+/* Seconds as nanoseconds, capped at a century, so that the sum with vf_now can't overflow. */
+static inline int64_t vf_nanoseconds(double seconds) {
+    return seconds < 3e9 ? (int64_t)(seconds * 1e9) : INT64_C(3000000000000000000);
+}
+
+/* A signal may end it early. */
+void vf_sleep(int64_t nanoseconds);
+
+/* ---- Text and the terminal ---- */
+
+bool vf_glob_matches(const char *pattern, const char *text);
+
+/* The width of the terminal, or 0 if the stream is not one that can redraw a line. */
+unsigned vf_terminal_width(FILE *stream);
+
+/* Returns a stream to the real stdout, or NULL, and sends what is printed there to stderr. */
+FILE *vf_divert_stdout(void);
+
+/* ---- Memory ---- */
+
+/* Zeroed memory that later children share, at the same address. A page costs nothing until it is
+ * touched. It aborts on failure. */
+void *vf_shared_new(size_t size);
+void vf_shared_free(void *memory, size_t size);
 
 /* Marks a 64-bit value that another process reads as it changes. */
 #if VF_DETAIL_HAS_OS
@@ -22,14 +62,14 @@
 #define VF_SHARED_64
 #endif
 
-/* ---- Memory ---- */
-
 /* A large zeroed block, or NULL. Where there are signals, a handler may call both. They leave errno
  * alone. */
 void *vf_pages_new(size_t size);
 void vf_pages_free(void *pages, size_t size);
 
 /* ---- Threads ---- */
+
+unsigned vf_core_count(void);
 
 /* Lets other threads run, for longer as `attempt` grows. It is no cancellation point. */
 void vf_thread_back_off(unsigned attempt);

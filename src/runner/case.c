@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "runner/jobs.h"
-#include "runner/system.h"
 
 typedef struct {
     vf_entry entry;
@@ -64,7 +63,12 @@ void vf_case_run(const vf_case *test_case) {
     promise made = {0};
     for (bool more = true, probes_after_failure = false; more;) {
         const vf_sections *sections = run_leaf(test_case, &from, &result);
-        if (vf_interrupted()) break;
+        if (vf_interrupted()) {
+            vf_result_interrupt(&result, test_case);
+            result.ends_job = true;
+            vf_emit(&result);
+            break;
+        }
         const bool ended_early = result.verdict == VF_FAILED || result.verdict == VF_SKIPPED;
         const bool in_leaf = sections->found_leaf || vf_sections_left_open(sections);
         more = vf_sections_next(sections, ended_early, &from);

@@ -1,6 +1,8 @@
 #include "runner/jobs.h"
 
-#include "runner/system.h"
+#include "runner/watch.h"
+
+#define USES_WORKERS (VF_DETAIL_HAS_FORK && !vf_settings.no_fork)
 
 typedef struct {
     const vf_jobs *jobs;
@@ -8,10 +10,10 @@ typedef struct {
     bool failed;
 } serial_loop;
 
-static serial_loop *innermost, *outermost;
+static serial_loop *innermost_loop, *outermost_loop;
 
 static void deliver(serial_loop *loop, vf_result *result) {
-    if (!VF_IN_PROCESS) {
+    if (USES_WORKERS) {
         vf_worker_send(result);
         return;
     }
@@ -20,7 +22,7 @@ static void deliver(serial_loop *loop, vf_result *result) {
     loop->jobs->receive(result, loop->jobs->context);
 }
 
-void vf_emit(vf_result *result) { deliver(innermost, result); }
+void vf_emit(vf_result *result) { deliver(innermost_loop, result); }
 
 void vf_emit_progress(const char *format, ...) {
     vf_result progress = {.verdict = VF_PROGRESS};
@@ -28,25 +30,24 @@ void vf_emit_progress(const char *format, ...) {
     va_start(arguments, format);
     vf_text_vprintf(&progress.parts[VF_REPORT], format, arguments);
     va_end(arguments);
-    deliver(outermost, &progress);
+    deliver(outermost_loop, &progress);
     vf_result_free(&progress);
 }
 
-void vf_emit_last_words(vf_result *result) { deliver(outermost, result); }
+void vf_emit_fatal_result(vf_result *result) { deliver(outermost_loop, result); }
 
 size_t vf_jobs_run(const vf_jobs *jobs) {
-    if (!VF_IN_PROCESS) return vf_workers_run(jobs);
+    if (USES_WORKERS) return vf_workers_run(jobs);
 
-    serial_loop loop = {.jobs = jobs}, *outer = innermost;
-    innermost = &loop;
-    if (!outer) outermost = &loop;
-    const atomic_bool *interrupted = vf_interrupt_flag();
+    serial_loop loop = {.jobs = jobs}, *outer = innermost_loop, *outermost = outermost_loop;
+    innermost_loop = &loop;
+    if (!outer) outermost_loop = &loop;
     for (; loop.job < jobs->count && !(loop.failed && jobs->stop_at_failure); loop.job++) {
         jobs->work(loop.job, jobs->context);
-        if (*interrupted) break;
+        if (vf_interrupted()) break;
         jobs->tick(loop.job + 1, jobs->context);
     }
-    innermost = outer;
-    if (!outer) outermost = NULL;
+    innermost_loop = outer;
+    outermost_loop = outermost;
     return loop.job;
 }

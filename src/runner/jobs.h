@@ -26,6 +26,6 @@ void vf_emit_progress(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 
 /* With --no-fork: the result of a test that is about to end the program, from however deep in it.
  */
-void vf_emit_last_words(vf_result *result);
+void vf_emit_fatal_result(vf_result *result);
 
 #endif

@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/host.h"
 #include "check/replay.h"
 #include "check/value.h"
-#include "runner/system.h"
 
 enum { MOST_JOBS = 1024, MOST_REPEATS = 1000000000 };
 

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "check/text.h"
-#include "core/platform.h"
+#include "port/port.h"
 
 typedef enum vf_exit_status { VF_EXIT_PASSED, VF_EXIT_FAILED, VF_EXIT_INCOMPLETE } vf_exit_status;
 

@@ -2,20 +2,19 @@
  */
 #include <stdlib.h>
 
-#include "check/host.h"
 #include "check/replay.h"
 #include "data/shrink.h"
 #include "runner/jobs.h"
-#include "runner/system.h"
 
 enum { DISCARDS_FOR_EACH_RUN = 19, SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
 
 /* Shared with the process that does the runs. */
-typedef struct {
+typedef struct vf_property_record {
     uint64_t wanted, passed, discarded;
     bool any_asserted, failed_in_a_run, sections_differ;
     vf_sections sections; /* of the run that met the most */
     vf_tape tape;
+    vf_choice playback[VF_DETAIL_HAS_OS ? VF_TAPE_LENGTH : 1]; /* A child reads its case here. */
 } property_record;
 
 typedef struct {
@@ -46,7 +45,8 @@ static void learn_sections(const vf_sections *met) {
     tally->sections = *met;
 }
 
-static void drive(vf_run *run) {
+void vf_property_drive(vf_run *run) {
+    tally = run->property;
     vf_tape *tape = &tally->tape;
     vf_draws_follow(tape);
     for (;; tape->run++) {
@@ -65,7 +65,7 @@ static void drive(vf_run *run) {
         if (tally->passed == tally->wanted || tape->shows_values || tape->playback ||
             too_many_discards())
             break;
-        if (*vf_interrupt_flag()) break;
+        if (vf_interrupts->has_come) break;
         vf_run_start_again(run);
     }
     vf_draws_follow(NULL);
@@ -78,13 +78,16 @@ static void drive(vf_run *run) {
 static vf_run *prepare(const property *self, uint64_t first, uint64_t count,
                        const vf_choices *playback) {
     vf_run *run = vf_run_prepare(self->test_case, self->from);
-    run->drive = drive;
+    run->property = tally;
     tally->wanted = count;
     tally->passed = tally->discarded = 0;
     tally->any_asserted = tally->failed_in_a_run = tally->sections_differ =
         tally->sections.met_any = false;
     tally->tape.run = first;
     tally->tape.playback = playback ? playback->items : NULL;
+    if (playback && !VF_IN_PROCESS)
+        tally->tape.playback =
+            memcpy(tally->playback, playback->items, playback->count * sizeof(vf_choice));
     tally->tape.playback_count = playback ? playback->count : 0;
     tally->tape.shows_values = false;
     return run;
@@ -218,7 +221,8 @@ static void explore(property *self, vf_sections *learned, vf_result *result) {
                                             : "");
     } else if (!has_failed && tally->sections_differ) {
         vf_result_fail(result, self->test_case, VF_SECTIONS_DIFFER);
-    } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging) {
+    } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging &&
+               !vf_interrupted()) {
         investigate(self, result);
     }
 }
@@ -237,8 +241,8 @@ static void replay_case(const property *self, const char *spelling, vf_sections 
     vf_heap_free(choices.items);
 }
 
-void vf_property_explain_last_words(const vf_run *run, vf_result *result) {
-    if (run->drive != drive) return;
+void vf_property_explain_fatal_run(const vf_run *run, vf_result *result) {
+    if (!run->property) return;
     vf_text_printf(&result->parts[VF_REPORT],
                    "property: not shrunk; without --no-fork it would be\n");
     if (!tally->tape.playback) add_run_replay(tally->tape.run, &result->parts[VF_REPLAY]);
@@ -248,7 +252,7 @@ void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_s
                      vf_result *result) {
     property self = {.test_case = test_case, .from = from};
     const int64_t started = vf_now();
-    tally = vf_runner_shared(sizeof *tally);
+    tally = vf_shared_new(sizeof *tally);
     size_t length = 0;
     const char *spelt_case = vf_replay_find(vf_settings.replay, "case", &length);
     const char *spelt_run = vf_replay_find(vf_settings.replay, "run", &length);
@@ -263,5 +267,5 @@ void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_s
     }
     result->duration = vf_now() - started;
     vf_result_free(&self.trial);
-    vf_runner_shared_free(tally, sizeof *tally);
+    vf_shared_free(tally, sizeof *tally);
 }

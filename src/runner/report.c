@@ -1,11 +1,10 @@
 #include "runner/report.h"
 
+#include "runner/jobs.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "check/host.h"
-#include "runner/system.h"
 
 enum { PLAIN_PROGRESS_SECONDS = 2 };
 
@@ -188,11 +187,11 @@ vf_exit_status vf_report_end(const char *shortfall) {
     return !in_full ? VF_EXIT_INCOMPLETE : any_failed ? VF_EXIT_FAILED : VF_EXIT_PASSED;
 }
 
-void vf_report_last_words(const vf_run *run, vf_text *cause) {
+void vf_report_fatal_run(const vf_run *run, vf_text *cause) {
     vf_result result = {0};
     vf_run_judge(run, cause, &result);
     result.verdict = VF_FAILED;
-    vf_property_explain_last_words(run, &result);
-    vf_emit_last_words(&result);
+    vf_property_explain_fatal_run(run, &result);
+    vf_emit_fatal_result(&result);
     vf_report_end("with --no-fork, that test ended the run");
 }

@@ -23,7 +23,7 @@ vf_exit_status vf_report_end(const char *shortfall);
 
 /* With --no-fork, for a run that is ending the program: reports its failure, and ends the report.
  */
-void vf_report_last_words(const vf_run *run, vf_text *cause);
+void vf_report_fatal_run(const vf_run *run, vf_text *cause);
 
 /* ---- The formats. Each appends to `out`. `account` is a result's report, output and rerun
  * command. ---- */

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-#include "check/host.h"
-#include "runner/system.h"
+#include "runner/watch.h"
 
 enum { LONGEST_WARNING = 1000000000 };
+
+vf_cases vf_selected_cases;
 
 static vf_run *record;
 static const vf_case *running;
@@ -14,13 +15,13 @@ static bool checks_are_noted;
 void vf_run_forget_record(void) { record = NULL; }
 
 vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from) {
-    if (!record) record = vf_runner_shared(sizeof *record);
+    if (!record) record = vf_shared_new(sizeof *record);
     const double timeout =
         test_case->test->timeout > 0 ? test_case->test->timeout : vf_settings.timeout;
     memset(record, 0, offsetof(vf_run, sections.name) + 1);
     vf_outcome_reset(&record->outcome);
-    record->test_case = test_case;
-    record->drive = vf_run_body;
+    record->case_number = (size_t)(test_case - vf_selected_cases.items);
+    record->seed = vf_settings.seed;
     record->limit = vf_settings.debugging ? 0 : vf_nanoseconds(timeout) + 1;
     record->sections.from = *from;
     return record;
@@ -49,7 +50,7 @@ void vf_detail_end_set_up(void) {
 
 static void before_and_body(void *context) {
     const vf_run *run = context;
-    const vf_detail_test *test = run->test_case->test;
+    const vf_detail_test *test = vf_case_of(run)->test;
     checks_are_noted = false;
     if (test->source->before_each) {
         test->source->before_each();
@@ -60,19 +61,19 @@ static void before_and_body(void *context) {
 
 static void after(void *context) {
     const vf_run *run = context;
-    run->test_case->test->source->after_each();
+    vf_case_of(run)->test->source->after_each();
 }
 
 void vf_run_body(vf_run *run) {
     const int64_t warning = run->limit / 10 < LONGEST_WARNING ? run->limit / 10 : LONGEST_WARNING;
-    running = run->test_case;
+    running = vf_case_of(run);
     vf_scope_begin(&(vf_scope){.outcome = &run->outcome,
                                .name = running->name,
                                .site = running->test->site,
                                .replay = vf_settings.replay,
                                .seed = vf_settings.seed,
                                .cancel_at = run->limit ? run->deadline - warning : 0,
-                               .interrupted = vf_interrupt_flag(),
+                               .interrupted = &vf_interrupts->has_come,
                                .echo = vf_settings.debugging && vf_settings.no_fork,
                                .debugging = vf_settings.debugging && vf_settings.no_fork});
     vf_sections_follow(running, &run->sections);
@@ -93,12 +94,19 @@ void vf_run_body(vf_run *run) {
     run->ended = vf_now();
 }
 
+void vf_run_drive(vf_run *run) {
+    record = run;
+    (run->property ? vf_property_drive : vf_run_body)(run);
+    run->completed = true;
+    running = NULL;
+}
+
 void vf_run_start_again(vf_run *run) {
     vf_scope_end();
     vf_outcome_reset(&run->outcome);
     if (run->sections.met_any) run->sections = (vf_sections){.from = run->sections.from};
     if (run->limit) run->deadline = run->ended + run->limit;
-    vf_signals_watch(run);
+    vf_watch_run(run);
 }
 
 void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
@@ -106,11 +114,44 @@ void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
                    (double)run->limit / 1e9);
 }
 
+#if VF_DETAIL_HAS_OS
+void vf_run_explain_crash(const vf_run *run, int code, vf_text *cause) {
+    if (run->outcome.abort_is_explained) return;
+    vf_text_add(cause, "the test crashed with ");
+    vf_describe_end(cause, VF_CHILD_SIGNALLED, code);
+    vf_text_add(cause, run->overflowed_stack ? ": stack overflow\n" : "\n");
+}
+#endif
+
+bool vf_interrupted(void) {
+    return vf_interrupts->has_come || vf_why_run_is_spoiled ||
+           (VF_DETAIL_HAS_FORK && vf_supervisor_must_stop());
+}
+
+static bool was_terminated(void) {
+    return VF_DETAIL_HAS_OS && vf_interrupts->has_come && vf_interrupts->signal;
+}
+
+static void explain_termination(vf_text *cause) {
+    vf_text_add(cause, "the test was still running when the run was ended by ");
+    vf_describe_end(cause, VF_CHILD_SIGNALLED, vf_interrupts->signal);
+    vf_text_add(cause, "\n");
+}
+
+void vf_result_interrupt(vf_result *result, const vf_case *test_case) {
+    if (!was_terminated()) {
+        if (!vf_why_run_is_spoiled) result->verdict = VF_NO_VERDICT;
+    } else if (result->verdict != VF_FAILED) {
+        vf_result_fail(result, test_case, "%s", "");
+        explain_termination(&result->parts[VF_REPORT]);
+    }
+}
+
 /* A run that was sent to look for another section, and came back with none. */
 static bool found_nothing(const vf_run *run) {
     const vf_sections *sections = &run->sections;
     if (sections->found_leaf || vf_sections_left_open(sections)) return false;
-    return sections->met_any || sections->from.depth || run->test_case->in_part;
+    return sections->met_any || sections->from.depth || vf_case_of(run)->in_part;
 }
 
 static vf_verdict decide(const vf_run *run, vf_text *cause) {
@@ -129,14 +170,17 @@ void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
     const vf_outcome *outcome = &run->outcome;
     vf_result_clear(result);
     result->duration = (run->completed ? run->ended : vf_now()) - run->started;
+    if (was_terminated()) explain_termination(cause);
     if (cause->count && !run->completed)
-        vf_add_last_check(cause, vf_readable_headline(outcome->last_check));
+        vf_add_last_check(cause, VF_IN_PROCESS || vf_is_in_program(outcome->last_check)
+                                     ? outcome->last_check
+                                     : NULL);
     result->verdict = decide(run, cause);
     result->used_seed = outcome->used_seed;
 
     vf_text_add_bytes(&result->parts[VF_REPORT], outcome->report, outcome->length);
     if (cause->count) {
-        vf_text_printf(&result->parts[VF_REPORT], "%s: %s", run->test_case->test->site,
+        vf_text_printf(&result->parts[VF_REPORT], "%s: %s", vf_case_of(run)->test->site,
                        cause->items);
         vf_text_free(cause);
     }
@@ -147,24 +191,11 @@ void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
     vf_sweep_explain(&run->faults, result);
 }
 
-static void run_here(vf_run *run, vf_result *result) {
-    vf_signals_watch(run);
-    run->drive(run);
-    run->completed = true;
-    vf_sanitizers_check_leaks(false);
-    vf_scope_end();
-    vf_signals_watch(NULL);
-    running = NULL;
-
-    vf_run_judge(run, &(vf_text){0}, result);
-    if (*vf_interrupt_flag()) result->verdict = VF_NO_VERDICT;
-}
-
 void vf_run_execute(vf_run *run, vf_result *result) {
     run->started = vf_now();
     run->deadline = run->limit ? run->started + run->limit : 0;
     if (VF_IN_PROCESS)
-        run_here(run, result);
+        vf_run_in_this_process(run, result);
     else
         vf_run_in_child(run, result);
 }

@@ -27,13 +27,14 @@ typedef struct vf_result {
     vf_text parts[VF_PART_COUNT]; /* the leaf is its section's path, with a leading dot */
 } vf_result;
 
-/* The test's process writes it, so it holds no heap memory. */
+/* A request for one run, and the record of how it went. It lies in shared memory, and points only
+ * into shared memory, so a spawned process can carry it out as well as a forked one. */
 typedef struct vf_run {
-    const vf_case *test_case;
-    void (*drive)(
-        struct vf_run *run);       /* runs in the test's process; vf_run_body, unless a property */
-    int64_t started, limit;        /* a limit of 0 is none */
-    VF_SHARED_64 int64_t deadline; /* `drive` may move it on */
+    size_t case_number; /* This is an index into vf_selected_cases. */
+    uint64_t seed;
+    struct vf_property_record *property; /* It is NULL unless the test is a property. */
+    int64_t started, limit;              /* a limit of 0 is none */
+    VF_SHARED_64 int64_t deadline;       /* A property moves it on. */
     int64_t ended;
     bool asserted, completed, overflowed_stack;
     vf_fault_plan faults;
@@ -43,6 +44,19 @@ typedef struct vf_run {
 
 /* ---- run.c ---- */
 
+extern vf_cases vf_selected_cases;
+
+static inline const vf_case *vf_case_of(const vf_run *run) {
+    return &vf_selected_cases.items[run->case_number];
+}
+
+/* Whether this process should start no more runs. */
+bool vf_interrupted(void);
+
+/* For a test that vf_interrupted cut short. After Ctrl-C the result loses its verdict. After a
+ * request to terminate it fails, so that the report names the test. */
+void vf_result_interrupt(vf_result *result, const vf_case *test_case);
+
 /* Clears this process's record for a run of the case that starts from that section. */
 vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from);
 
@@ -51,6 +65,9 @@ void vf_run_forget_record(void);
 
 /* Carries the run out, in this process or in a child, and judges it. */
 void vf_run_execute(vf_run *run, vf_result *result);
+
+/* Does what the request asks, in the test's process. */
+void vf_run_drive(vf_run *run);
 
 /* Begins the scope, and runs the hooks, the body and the clean-up in this process. */
 void vf_run_body(vf_run *run);
@@ -68,6 +85,7 @@ void vf_run_start_again(vf_run *run);
 void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result);
 
 void vf_run_explain_timeout(const vf_run *run, vf_text *cause);
+void vf_run_explain_crash(const vf_run *run, int code, vf_text *cause);
 
 /* Fails the result, with a report that points at the test. */
 void vf_result_fail(vf_result *result, const vf_case *test_case, const char *format, ...)
@@ -89,9 +107,12 @@ void vf_sweep_run(const vf_case *test_case, const vf_section_path *from, vf_sect
 void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
                      vf_result *result);
 
+/* Calls vf_run_body for each case that the request asks for. */
+void vf_property_drive(vf_run *run);
+
 /* With --no-fork, for a run that is ending the program: adds how to replay it, if it is a
  * property's. */
-void vf_property_explain_last_words(const vf_run *run, vf_result *result);
+void vf_property_explain_fatal_run(const vf_run *run, vf_result *result);
 
 /* Adds the fault, if there was one, to a failed result. */
 void vf_sweep_explain(const vf_fault_plan *plan, vf_result *result);

@@ -4,25 +4,27 @@
 
 #include "runner/jobs.h"
 #include "runner/report.h"
-#include "runner/system.h"
+#include "runner/watch.h"
 
 typedef struct {
-    vf_cases cases;
     size_t reported;
     bool any_failed;
 } program;
 
-static const vf_case *case_of(const program *self, size_t job) {
-    return &self->cases.items[job % self->cases.count];
+static const vf_case *case_of_job(size_t job) {
+    return &vf_selected_cases.items[job % vf_selected_cases.count];
 }
 
-static void work(size_t job, void *context) { vf_case_run(case_of(context, job)); }
+static void work(size_t job, void *context) {
+    (void)context;
+    vf_case_run(case_of_job(job));
+}
 
 static void receive(const vf_result *result, void *context) {
     program *self = context;
     self->any_failed |= result->verdict == VF_FAILED;
     self->reported += result->verdict != VF_NO_VERDICT;
-    vf_report_result(case_of(self, result->job), result);
+    vf_report_result(case_of_job(result->job), result);
 }
 
 static void tick(size_t finished, void *context) {
@@ -31,6 +33,7 @@ static void tick(size_t finished, void *context) {
 }
 
 static const char *shortfall_of(const program *self, size_t finished, size_t count) {
+    if (vf_why_run_is_spoiled) return vf_why_run_is_spoiled;
     if (vf_interrupted()) return "interrupted";
     if (self->any_failed && vf_settings.fail_fast) return NULL;
     if (finished < count)
@@ -40,18 +43,18 @@ static const char *shortfall_of(const program *self, size_t finished, size_t cou
 }
 
 static vf_exit_status run_cases(program *self) {
-    if (self->cases.count > SIZE_MAX / 2 / vf_settings.repeat) {
+    if (vf_selected_cases.count > SIZE_MAX / 2 / vf_settings.repeat) {
         vf_complain("--repeat is too large for this many tests");
         return VF_EXIT_INCOMPLETE;
     }
-    const size_t count = self->cases.count * (size_t)vf_settings.repeat;
+    const size_t count = vf_selected_cases.count * (size_t)vf_settings.repeat;
     if (!vf_report_begin(count)) return VF_EXIT_INCOMPLETE;
     if (count == 0) vf_complain("this shard is empty: there are more shards than selected tests");
-    vf_signals_begin();
+    vf_watch_begin();
     const size_t finished =
         vf_jobs_run(&(vf_jobs){count, work, receive, tick, self, vf_settings.fail_fast});
     const vf_exit_status status = vf_report_end(shortfall_of(self, finished, count));
-    vf_signals_end();
+    vf_watch_end();
     return status;
 }
 
@@ -74,10 +77,17 @@ int vf_run_tests(int argc, char **argv) {
     }
     program self = {0};
     vf_exit_status status = VF_EXIT_INCOMPLETE;
-    vf_own_enter();
-    if (vf_cases_collect(&self.cases) && vf_cases_select(&self.cases))
-        status = vf_settings.list ? list_cases(&self.cases) : run_cases(&self);
-    vf_heap_free(self.cases.items);
-    vf_own_leave();
+    /* A spawned process must select the same cases as its parent, in the same order. */
+    vf_run *request = VF_DETAIL_HAS_OS ? vf_spawned_request() : NULL;
+    if (request) vf_settings.seed = request->seed;
+    if (vf_cases_collect(&vf_selected_cases) && vf_cases_select(&vf_selected_cases)) {
+        if (VF_DETAIL_HAS_OS && request) {
+            vf_watch_begin();
+            vf_run_as_child(request);
+        }
+        status = vf_settings.list ? list_cases(&vf_selected_cases) : run_cases(&self);
+    }
+    vf_heap_free(vf_selected_cases.items);
+    vf_selected_cases = (vf_cases){0};
     return (int)status;
 }

@@ -4,7 +4,6 @@
 #include "check/pattern.h"
 #include "runner/cases.h"
 #include "runner/filters.h"
-#include "runner/system.h"
 
 typedef struct {
     bool names_a_case;
@@ -73,7 +72,7 @@ static bool all_matched(bool sections_are_known) {
 
 bool vf_cases_select(vf_cases *cases) {
     if (vf_settings.filters.count)
-        states = vf_runner_shared(vf_settings.filters.count * sizeof *states);
+        states = vf_shared_new(vf_settings.filters.count * sizeof *states);
     any_awaits_section = false;
     vf_filters_prepare();
     bool any_include = false;

@@ -2,17 +2,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/host.h"
 #include "check/replay.h"
 #include "runner/jobs.h"
-#include "runner/system.h"
 
 enum { TRACE_SIZE = VF_BARE_METAL ? 16 << 10 : 64 << 20, PROGRESS_EVERY = 500000000 };
 
 typedef struct {
     const vf_case *test_case;
     const vf_section_path *from;
-    vf_text only;
+    char *only; /* This and the trace are in shared memory. */
     char *trace;
     size_t points;
     const vf_sections *sections; /* of the clean run */
@@ -38,7 +36,7 @@ static const vf_run *execute(const sweep *self, vf_fault_mode mode, size_t targe
     vf_run *run = vf_run_prepare(self->test_case, self->from);
     run->faults = (vf_fault_plan){.mode = mode,
                                   .target = target,
-                                  .only = self->only.items,
+                                  .only = self->only,
                                   .trace = self->trace,
                                   .trace_size = TRACE_SIZE};
     vf_run_execute(run, result);
@@ -51,7 +49,11 @@ static void run_point(size_t job, void *context) {
     const vf_run *run =
         execute(self, job % 2 ? VF_FAULT_ONWARDS : VF_FAULT_ONCE, job / 2 + 1, &result);
     const vf_fault_plan *plan = &run->faults;
-    if (vf_interrupted()) return;
+    result.ends_job = true;
+    if (vf_interrupted()) {
+        vf_emit(&result);
+        return;
+    }
     if (!plan->fired && !plan->diverged) {
         vf_result_fail(&result, self->test_case,
                        "the fault points differ from run to run: this run ended after %zu of the "
@@ -61,7 +63,6 @@ static void run_point(size_t job, void *context) {
     }
     if (!vf_sections_cover(self->sections, &run->sections))
         vf_result_fail(&result, self->test_case, VF_SECTIONS_DIFFER);
-    result.ends_job = true;
     vf_emit(&result);
 }
 
@@ -92,7 +93,7 @@ static void run_points(sweep *self) {
     const size_t finished = vf_jobs_run(&(vf_jobs){
         runs, run_point, receive_point, show_sweep_progress, self, .stop_at_failure = true});
     result->duration = vf_now() - started;
-    if (result->verdict == VF_FAILED) return;
+    if (result->verdict == VF_FAILED || vf_interrupted()) return;
     if (finished < runs) {
         vf_result_fail(result, self->test_case,
                        "the sweep lost a worker process, and finished %zu of %zu runs\n", finished,
@@ -113,7 +114,7 @@ static const char *unmatched_pattern(const vf_fault_plan *plan) {
 
 static void survey_and_sweep(sweep *self, vf_sections *learned) {
     vf_result *result = self->result;
-    self->trace = vf_runner_shared(TRACE_SIZE);
+    self->trace = vf_shared_new(TRACE_SIZE);
     const vf_run *run = execute(self, VF_FAULT_SURVEY, 0, result);
     *learned = run->sections;
     self->sections = learned;
@@ -135,7 +136,7 @@ static void survey_and_sweep(sweep *self, vf_sections *learned) {
             run_points(self);
         }
     }
-    vf_runner_shared_free(self->trace, TRACE_SIZE);
+    vf_shared_free(self->trace, TRACE_SIZE);
 }
 
 static void replay(const sweep *self, const char *point, vf_sections *learned) {
@@ -162,12 +163,15 @@ static void split_patterns(const char *patterns, vf_text *out) {
 void vf_sweep_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
                   vf_result *result) {
     sweep self = {.test_case = test_case, .from = from, .result = result};
-    if (test_case->test->faults) split_patterns(test_case->test->faults, &self.only);
+    vf_text only = {0};
+    if (test_case->test->faults) split_patterns(test_case->test->faults, &only);
+    if (only.count) self.only = memcpy(vf_shared_new(only.count + 1), only.items, only.count);
     size_t length = 0;
     const char *point = vf_replay_find(vf_settings.replay, "fault", &length);
     if (point)
         replay(&self, point, learned);
     else
         survey_and_sweep(&self, learned);
-    vf_text_free(&self.only);
+    if (only.count) vf_shared_free(self.only, only.count + 1);
+    vf_text_free(&only);
 }

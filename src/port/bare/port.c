@@ -1,7 +1,9 @@
 #include "port/port.h"
 
 #include <stdlib.h>
+#include <time.h>
 
+#include <vfake/check/containers.h>
 #include <vfake/resource.h>
 
 void *vf_pages_new(size_t size) { return calloc(1, size); }
@@ -9,6 +11,33 @@ void *vf_pages_new(size_t size) { return calloc(1, size); }
 void vf_pages_free(void *pages, size_t size) {
     (void)size;
     free(pages);
+}
+
+void *vf_shared_new(size_t size) { return vf_heap_zeroed(size, 1); }
+
+void vf_shared_free(void *memory, size_t size) { vf_pages_free(memory, size); }
+
+int64_t vf_now(void) { return (int64_t)VF_OWN(clock, ) * (VF_BILLION / CLOCKS_PER_SEC) + 1; }
+
+void vf_sleep(int64_t nanoseconds) {
+    for (const int64_t end = vf_now() + nanoseconds; vf_now() < end;) continue;
+}
+
+unsigned vf_core_count(void) { return 1; }
+
+bool vf_under_debugger(void) { return false; }
+
+void vf_trap(void) { __builtin_trap(); }
+
+unsigned vf_terminal_width(FILE *stream) {
+    (void)stream;
+    return 0;
+}
+
+FILE *vf_divert_stdout(void) {
+    FILE *real = stdout;
+    stdout = stderr;
+    return real;
 }
 
 void vf_thread_back_off(unsigned attempt) { (void)attempt; }

@@ -50,8 +50,8 @@ static inline void vf_scheduler_lock(void) {}
 
 static inline void vf_scheduler_unlock(void) {}
 
-static inline void vf_core_around_fork(void (*before)(void), void (*after)(void)) {
-    pthread_atfork(before, after, after);
+static inline void vf_core_around_fork(void (*enter)(void), void (*leave)(void)) {
+    pthread_atfork(enter, leave, leave);
 }
 
 /* The block can go to realloc and free. */

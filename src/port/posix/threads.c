@@ -1,10 +1,4 @@
-#include <errno.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
-#include <time.h>
-
-#include "port/port.h"
+#include "port/posix/posix.h"
 
 enum { YIELDS = 16, NAP_NANOSECONDS = 50000, NAPS_IN_A_POLL = 10 };
 
@@ -15,25 +9,25 @@ static atomic_uint wake_count;
 void vf_thread_back_off(unsigned attempt) {
     const int saved_errno = errno;
     int cancel_state;
-    VF_OWN(pthread_setcancelstate, PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     if (attempt < YIELDS)
-        VF_OWN(sched_yield, );
+        sched_yield();
     else
-        VF_OWN(nanosleep, &(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
-    VF_OWN(pthread_setcancelstate, cancel_state, &cancel_state);
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    pthread_setcancelstate(cancel_state, &cancel_state);
     errno = saved_errno;
 }
 
 static void unlock_wake_mutex(void *own_depth) {
-    VF_OWN(pthread_mutex_unlock, &wake_mutex);
+    pthread_mutex_unlock(&wake_mutex);
     vf_own_depth = *(const unsigned *)own_depth;
 }
 
 static void wait_for_wake(unsigned wakes) {
     unsigned own_depth = vf_own_depth;
-    VF_OWN(pthread_mutex_lock, &wake_mutex);
+    pthread_mutex_lock(&wake_mutex);
     pthread_cleanup_push(unlock_wake_mutex, &own_depth);
-    while (wake_count == wakes) VF_OWN(pthread_cond_wait, &woken, &wake_mutex);
+    while (wake_count == wakes) pthread_cond_wait(&woken, &wake_mutex);
     pthread_cleanup_pop(1);
 }
 
@@ -62,17 +56,17 @@ bool vf_thread_poll(bool (*ask)(void *question), void *question, void (*on_cance
 unsigned vf_threads_wakes(void) { return wake_count; }
 
 void vf_threads_wake(void) {
-    VF_OWN(pthread_mutex_lock, &wake_mutex);
+    pthread_mutex_lock(&wake_mutex);
     wake_count++;
-    VF_OWN(pthread_cond_broadcast, &woken);
-    VF_OWN(pthread_mutex_unlock, &wake_mutex);
+    pthread_cond_broadcast(&woken);
+    pthread_mutex_unlock(&wake_mutex);
 }
 
 /* The call is not marked, because a cancelled thread goes on to run the user's clean-up. */
-void vf_thread_test_cancel(void) { (pthread_testcancel)(); }
+void vf_thread_test_cancel(void) { pthread_testcancel(); }
 
 void vf_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
-    VF_OWN(pthread_atfork, before, in_parent, in_child);
+    pthread_atfork(before, in_parent, in_child);
 }
 
 /* The threads that were blocked do not exist in a child. */

@@ -1,3 +1,0 @@
-#include "check/forks.h"
-
-void vf_in_forked_children(void (*function)(void)) { (void)function; }

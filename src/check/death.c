@@ -1,0 +1,111 @@
+/* Running a statement in a child process, and judging how that process ended. */
+#include <errno.h>
+
+#include "check/death_log.h"
+#include "check/scope.h"
+#include "port/process.h"
+
+#if VF_DETAIL_HAS_FORK
+#include <vfake/check/assert.h>
+
+/* The child writes this in shared memory. */
+typedef struct {
+    bool survived;
+    vf_outcome outcome;
+} death_record;
+
+/* The assertion that this thread has under way. */
+static VF_THREAD_LOCAL struct {
+    vf_child child;
+    int start_errno;
+    death_record *record;
+    vf_death_entries *log;
+    size_t log_start;
+} dying;
+
+/* A child's statement may make a death assertion too, so the child keeps its own record apart. */
+static death_record *own_death_record;
+
+static void leave_death_child(void) { _Exit(1); }
+
+static void become_death_child(void) {
+    own_death_record = dying.record;
+    vf_death_entries_here = dying.log;
+    vf_detail_death_depth++;
+    vf_child_expect_death();
+    setvbuf(stdout, NULL, _IONBF, 0);
+    vf_scope scope = vf_current;
+    scope.outcome = &own_death_record->outcome;
+    scope.echo = scope.debugging = false;
+    scope.panics_abort = true;
+    scope.on_leave = leave_death_child;
+    vf_scope_detach(&scope);
+}
+
+bool vf_detail_death_fork(void) {
+    dying.record = vf_shared_new(sizeof *dying.record);
+    dying.log = vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
+    dying.log_start = dying.log->used;
+    fflush(NULL);
+    const bool is_child = vf_child_start(&dying.child) == 0;
+    dying.start_errno = errno;
+    if (is_child) become_death_child();
+    return is_child;
+}
+
+void vf_detail_death_survived(void) {
+    own_death_record->survived = true;
+    _Exit(0);
+}
+
+static void explain_death(vf_child_end expected, int code, const char *message, vf_text *problem) {
+    const vf_child *child = &dying.child;
+    vf_outcome *outcome = &dying.record->outcome;
+    vf_checkers_read(child->output.items, child->output.count, outcome->sanitizer);
+    if (outcome->failed) {
+        vf_text_printf(problem, "the statement failed a check:\n%s", outcome->report);
+    } else if (outcome->sanitizer[0] && !(*message && strstr(outcome->sanitizer, message))) {
+        vf_text_printf(problem, "the statement drew a report: %s\n", outcome->sanitizer);
+    } else if (child->code < 0) {
+        vf_text_add(problem,
+                    "another thread's wait() took the status of the statement's process\n");
+    } else if (dying.record->survived || child->end != expected || child->code != code) {
+        vf_text_add(problem, "actual:   ");
+        if (dying.record->survived)
+            vf_text_add(problem, "it returned");
+        else
+            vf_describe_end(problem, child->end, child->code);
+        vf_text_add(problem, "\nexpected: ");
+        vf_describe_end(problem, expected, code);
+        vf_text_add(problem, "\n");
+    } else if (*message && !outcome->sanitizer[0] &&
+               !memmem(vf_text_chars(&child->output), child->output.count, message,
+                       strlen(message))) {
+        vf_text_add(problem, "it ended as expected, but never printed ");
+        vf_text_add_quoted(problem, message, strlen(message));
+        vf_text_add(problem, "\n");
+    }
+    if (problem->count == 0 || child->output.count == 0) return;
+    vf_text_add(problem, "it printed:\n");
+    vf_text_add_lines(problem, "  | ", child->output.items, child->output.count);
+}
+
+void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem) {
+    if (dying.child.pid < 0) {
+        vf_text_printf(problem, "cannot start a process: %s", strerror(dying.start_errno));
+    } else {
+        vf_child_wait(&dying.child, NULL);
+        explain_death(by_signal ? VF_CHILD_SIGNALLED : VF_CHILD_EXITED, code,
+                      message ? message : "", problem);
+    }
+    const vf_outcome *outcome = &dying.record->outcome;
+    if (outcome->used_seed) vf_test_seed();
+    if (outcome->length && !outcome->failed) vf_remark("%s", outcome->report);
+    vf_text_free(&dying.child.output);
+    vf_shared_free(dying.record, sizeof *dying.record);
+
+    vf_death_entries *log = dying.log;
+    vf_death_log_replay(log, dying.log_start);
+    if (!vf_death_depth()) vf_shared_free(log, VF_DEATH_LOG_SIZE);
+}
+#endif

@@ -1,3 +1,0 @@
-#include "port/own.h"
-
-VF_THREAD_LOCAL unsigned vf_own_depth;

@@ -1,0 +1,85 @@
+/* Time, the terminal, temporary files and descriptors. */
+#include "port/posix/posix.h"
+
+int64_t vf_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * VF_BILLION + now.tv_nsec + 1;
+}
+
+void vf_sleep(int64_t nanoseconds) {
+    const int saved_errno = errno;
+    const struct timespec span = {.tv_sec = (time_t)(nanoseconds / VF_BILLION),
+                                  .tv_nsec = (long)(nanoseconds % VF_BILLION)};
+    nanosleep(&span, NULL);
+    errno = saved_errno;
+}
+
+bool vf_glob_matches(const char *pattern, const char *text) {
+    return fnmatch(pattern, text, 0) == 0;
+}
+
+void vf_trap(void) { raise(SIGTRAP); }
+
+long vf_process_id(void) { return getpid(); }
+
+unsigned vf_terminal_width(FILE *stream) {
+    const char *type = getenv("TERM");
+    struct winsize size;
+    if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0 || (type && strcmp(type, "dumb") == 0))
+        return 0;
+    return size.ws_col ? size.ws_col : 80;
+}
+
+static int copy_descriptor(int descriptor) {
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
+int vf_private_descriptor(int descriptor) {
+    if (descriptor > STDERR_FILENO) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    if (descriptor > STDERR_FILENO || descriptor < 0) return descriptor;
+    const int moved = copy_descriptor(descriptor);
+    close(descriptor);
+    return moved;
+}
+
+bool vf_private_pipe(int ends[2]) {
+    if (pipe(ends) != 0) return false;
+    for (size_t i = 0; i < 2; i++) ends[i] = vf_private_descriptor(ends[i]);
+    if (ends[0] >= 0 && ends[1] >= 0) return true;
+    if (ends[0] >= 0) close(ends[0]);
+    return false;
+}
+
+FILE *vf_divert_stdout(void) {
+    fflush(stdout);
+    FILE *real = fdopen(copy_descriptor(STDOUT_FILENO), "w");
+    if (real) dup2(STDERR_FILENO, STDOUT_FILENO);
+    return real;
+}
+
+const char *vf_temporary_folder(void) {
+    const char *bazels = getenv("TEST_TMPDIR"), *users = getenv("TMPDIR");
+    return bazels && *bazels ? bazels : users && *users ? users : "/tmp";
+}
+
+FILE *vf_temporary_file(void) {
+    vf_text path = {0};
+    vf_text_printf(&path, "%s/vfake-XXXXXX", vf_temporary_folder());
+    int descriptor = mkstemp(path.items);
+    if (descriptor >= 0) unlink(path.items);
+    vf_text_free(&path);
+    descriptor = vf_private_descriptor(descriptor);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+}
+
+/* A descriptor that was closed is saved as -1, and is closed again afterwards. */
+bool vf_stream_redirect(FILE *stream, FILE *file, int *saved) {
+    *saved = copy_descriptor(fileno(stream));
+    return (*saved >= 0 || errno == EBADF) && dup2(fileno(file), fileno(stream)) >= 0;
+}
+
+void vf_stream_restore(FILE *stream, int saved) {
+    if (saved >= 0) dup2(saved, fileno(stream));
+    close(saved >= 0 ? saved : fileno(stream));
+}

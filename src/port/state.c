@@ -1,0 +1,10 @@
+/* The variables that every platform shares. */
+#include "port/checkers.h"
+#include "port/process.h"
+
+VF_THREAD_LOCAL unsigned vf_own_depth;
+bool vf_is_forked_child;
+char *vf_checker_summary;
+
+static vf_interrupt no_interrupt;
+vf_interrupt *vf_interrupts = &no_interrupt;
