@@ -19,7 +19,7 @@ fakes='fakes/|vfake/fakes/'
 check='check/|vfake/check/'
 
 forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/resource.h include/vfake/factory.h
-forbid "$runner|$mock|$data|$fakes" src/check include/vfake/check src/mutate
+forbid "$runner|$mock|$data|$fakes" src/check include/vfake/check src/mutate src/tools src/mockgen
 forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h
 forbid "$runner" src/data include/vfake/data.h src/inject include/vfake/inject.h
 

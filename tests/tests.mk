@@ -26,10 +26,16 @@ $(BUILD)/libsupport.a: $(call objects,tests/support/*.c tests/bench/support/*.c)
 	@rm -f $@
 	$(AR) rcs $@ $^
 
+# Linker flags for a program that uses tests/support/meter.h.
+METERED := $(foreach name,malloc calloc realloc posix_memalign free,-Wl,--wrap=$(name)) -Wl,-u,__wrap_free
+
+# musl-gcc leaves out the table that stacks are read with.
+TEST_LDFLAGS_posix := -Wl,--eh-frame-hdr
+
 define link
 @mkdir -p $(@D)
 $(if $(filter %.cc.o,$^),$(CXX),$(CC)) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(BUILD)/libsupport.a \
-	$(filter-out $(BUILD)/libsupport.a $(LIBRARIES),$(filter %.a,$^)) $(LIBRARIES) $(OWN_LIBS) $(LDLIBS) -o $@
+	$(filter-out $(BUILD)/libsupport.a $(LIBRARIES),$(filter %.a,$^)) $(LIBRARIES) $(OWN_LIBS) $(TEST_LDFLAGS_$(PLATFORM)) $(LDLIBS) -o $@
 endef
 
 .SECONDEXPANSION:
@@ -62,9 +68,10 @@ bench: all $(BENCHMARKS)
 	@for program in $(BENCHMARKS); do $$program || exit 1; done
 
 # `make mutate MUTATE=src/core/slots.c:20-40` mutates less. It takes long, so CI leaves it out.
-MUTATE ?= $(filter src/core/% src/check/% src/mock/% fakes/%,$(CORE_SOURCES) $(TEST_SOURCES))
+MUTATE ?= $(filter-out src/system/% src/port/%,$(CORE_SOURCES) $(TEST_SOURCES)) \
+	$(wildcard src/redirect/*.c src/mockgen/*.c)
 mutate: $(BUILD)/vfake-mutate
-	$< --exclude '$(BUILD)' --exclude docs --build 'sh tests/mutants.sh build' \
+	MUTATE='$(MUTATE)' $< --exclude '$(BUILD)' --exclude docs --build 'sh tests/mutants.sh build' \
 		--test 'sh tests/mutants.sh test' $(MUTATE_ARGS) $(MUTATE)
 
 include tests/lint.mk

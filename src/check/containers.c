@@ -1,7 +1,6 @@
 #include <vfake/check/containers.h>
 
 #include <errno.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +24,7 @@ void *vf_heap_resize(void *block, size_t size) {
 void *vf_heap_zeroed(size_t size, size_t alignment) {
     void *block = NULL;
     if (alignment > _Alignof(max_align_t))
-        block =
-            memset(or_abort(memalign(alignment, size)), 0, size); /* newlib lacks aligned_alloc */
+        block = memset(or_abort(memalign(alignment, size)), 0, size);
     else /* calloc is slower than malloc for small blocks, and touches no page of a large one */
         block = size > 4096 ? or_abort(calloc(1, size)) : memset(vf_heap_allocate(size), 0, size);
     return block;

@@ -19,8 +19,6 @@ static VF_THREAD_LOCAL struct {
     vf_child child;
     int start_errno;
     death_record *record;
-    vf_death_entries *log;
-    size_t log_start;
 } dying;
 
 /* A child's statement may make a death assertion too, so the child keeps its own record apart. */
@@ -28,9 +26,9 @@ static death_record *own_death_record;
 
 static void leave_death_child(void) { _Exit(1); }
 
-static void become_death_child(void) {
+static void become_death_child(vf_death_entries *log) {
     own_death_record = dying.record;
-    vf_death_entries_here = dying.log;
+    vf_death_entries_here = log;
     vf_detail_death_depth++;
     vf_child_expect_death();
     setvbuf(stdout, NULL, _IONBF, 0);
@@ -43,14 +41,20 @@ static void become_death_child(void) {
 }
 
 bool vf_detail_death_fork(void) {
+    vf_death_entries *log =
+        vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
+    const size_t log_start = log->used;
     dying.record = vf_shared_new(sizeof *dying.record);
-    dying.log = vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
-    dying.log_start = dying.log->used;
     fflush(NULL);
-    const bool is_child = vf_child_start(&dying.child) == 0;
+    if (vf_child_start(&dying.child) == 0) {
+        become_death_child(log);
+        return true;
+    }
     dying.start_errno = errno;
-    if (is_child) become_death_child();
-    return is_child;
+    if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);
+    vf_death_log_replay(log, log_start);
+    if (!vf_death_depth()) vf_shared_free(log, VF_DEATH_LOG_SIZE);
+    return false;
 }
 
 void vf_detail_death_survived(void) {
@@ -94,7 +98,6 @@ void vf_death_explain(bool by_signal, int code, const char *message, vf_text *pr
     if (dying.child.pid < 0) {
         vf_text_printf(problem, "cannot start a process: %s", strerror(dying.start_errno));
     } else {
-        vf_child_wait(&dying.child, NULL);
         explain_death(by_signal ? VF_CHILD_SIGNALLED : VF_CHILD_EXITED, code,
                       message ? message : "", problem);
     }
@@ -103,9 +106,5 @@ void vf_death_explain(bool by_signal, int code, const char *message, vf_text *pr
     if (outcome->length && !outcome->failed) vf_remark("%s", outcome->report);
     vf_text_free(&dying.child.output);
     vf_shared_free(dying.record, sizeof *dying.record);
-
-    vf_death_entries *log = dying.log;
-    vf_death_log_replay(log, dying.log_start);
-    if (!vf_death_depth()) vf_shared_free(log, VF_DEATH_LOG_SIZE);
 }
 #endif

@@ -170,7 +170,7 @@ void vf_scope_detach(const vf_scope *scope);
 
 /* ---- death.c and capture.c ---- */
 
-/* Waits for the child of this thread's vf_detail_death_fork, and replays its log. `problem` stays
+/* Judges the child of this thread's vf_detail_death_fork. `problem` stays
  * empty if it ended with that signal or exit status and printed the message, which may be NULL. */
 void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem);
 

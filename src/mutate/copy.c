@@ -7,8 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "check/child.h"
 #include "mutate/origin.h"
+#include "port/process.h"
 #include "tools/problem.h"
 
 enum { MOST_LINKS = 40, SECONDS_BACK = 3 };
@@ -84,7 +84,7 @@ static void copy_folder(copier *job, const char *from, const char *to) {
     DIR *folder = opendir(from);
     must(folder, "read", from);
     must(mkdir(to, 0755) == 0, "create", to);
-    for (const char *name; !vf_keeper_must_stop() && (name = next_name(folder));) {
+    for (const char *name; !vf_supervisor_must_stop() && (name = next_name(folder));) {
         const path_buffer inner_from = join(from, name), inner_to = join(to, name);
         if (!is_excluded(job->plan, from_root(job, inner_to.chars), name))
             copy_entry(job, inner_from.chars, inner_to.chars);

@@ -6,11 +6,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "check/child.h"
-#include "check/host.h"
 #include "mutate/copy.h"
 #include "mutate/origin.h"
 #include "mutate/snapshot.h"
+#include "port/port.h"
+#include "port/process.h"
 #include "tools/problem.h"
 
 enum { TIMES_USUAL = 4, SPARE_TEST_SECONDS = 2, SPARE_BUILD_SECONDS = 30, OUTPUT_SHOWN = 8000 };
@@ -34,7 +34,7 @@ static struct {
 static void remove_folder(void) { remove_tree(self.job->folder.chars); }
 
 static void stop_if_asked(void) {
-    if (vf_keeper_must_stop()) exit(2);
+    if (vf_supervisor_must_stop()) exit(2);
 }
 
 static _Noreturn void execute(const char *text, const source_file *file) {

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "check/child.h"
 #include "mutate/origin.h"
 #include "mutate/report.h"
+#include "port/process.h"
 #include "tools/problem.h"
 
 const char tool_name[] = "vfake-mutate";
@@ -53,7 +53,7 @@ static void start_job(job_state *job, const char *temporary) {
         return;
     }
     sigprocmask(SIG_SETMASK, &mask_before, NULL);
-    vf_keeper_begin(parent);
+    vf_supervisor_begin(parent);
     path_buffer folder = join(temporary, "vfake-mutate-XXXXXX");
     must(mkdtemp(folder.chars), "create a folder in", temporary);
     job->folder = folder;

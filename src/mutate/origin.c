@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "check/host.h"
+#include "port/port.h"
 #include "tools/problem.h"
 
 static const char *const build_files[] = {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "check/host.h"
+#include "port/port.h"
 
 static size_t reported;
 static bool shows_progress;

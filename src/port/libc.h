@@ -12,9 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#if __has_include(<malloc.h>) && !defined(__FreeBSD__)
-#include <malloc.h>
-#endif
 
 #include "port/own.h"
 
@@ -37,9 +34,9 @@
 #define _Exit(status) (vf_own_enter(), _Exit(status))
 
 #define fopencookie(...) VF_OWN(fopencookie, __VA_ARGS__)
+#define memalign(alignment, size) VF_OWN(vf_allocate_aligned, size, alignment)
 #define memmem(...) VF_OWN(memmem, __VA_ARGS__)
 #define unsetenv(...) VF_OWN(unsetenv, __VA_ARGS__)
-#define memalign(...) VF_OWN(memalign, __VA_ARGS__)
 
 #define calloc(...) VF_OWN(calloc, __VA_ARGS__)
 #define free(...) VF_OWN(free, __VA_ARGS__)

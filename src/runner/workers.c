@@ -51,7 +51,7 @@ void vf_worker_send(vf_result *result) {
     vf_worker_write(outbox->items, outbox->count);
 }
 
-VF_DETAIL_NORETURN static void take_jobs(const worker_team *team) {
+VF_DETAIL_NORETURN static void work_until_done(const worker_team *team) {
     vf_run_forget_record();
     this_worker.team = team;
     while (!team->queue->closed && !vf_interrupted()) {
@@ -66,7 +66,7 @@ VF_DETAIL_NORETURN static void take_jobs(const worker_team *team) {
 
 static bool hire(worker_team *team) {
     const int pid = vf_worker_start(team->workers, team->worker_count++);
-    if (pid == 0) take_jobs(team);
+    if (pid == 0) work_until_done(team);
     team->open_pipes++;
     return pid > 0;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/child.h"
+#include "port/process.h"
 
 static struct {
     atomic_bool is_taken;

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "check/host.h"
 #include "check/text.h"
+#include "port/port.h"
 
 enum { ROUNDS = 9 };
 

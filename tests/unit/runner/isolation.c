@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "port/platform.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.runner.isolation");
 
 #define HOSTILE SPECIMEN("unit/runner", "hostile")
+#define STILL_RUNNING "still running when the run was ended by signal SIGTERM"
 #define PLAIN SPECIMEN("unit/runner", "plain")
 
 static const struct {
@@ -40,7 +42,7 @@ VF_TEST_EACH(fails_alone_with_its_cause, causes) {
 VF_TEST(the_order_does_not_depend_on_jobs) {
     const char *serial = shell(HOSTILE " --jobs 1 | grep -E '^(ok|FAIL|[0-9]+ passed)'").output;
     VF_ASSERT_EQ(shell(HOSTILE " --jobs 7 | grep -E '^(ok|FAIL|[0-9]+ passed)'").output, serial);
-    VF_ASSERT_CONTAINS(serial, "6 passed, 10 failed, 0 skipped");
+    VF_ASSERT_CONTAINS(serial, "8 passed, 10 failed, 0 skipped");
 }
 
 VF_TEST(output_is_shown_only_on_request) {
@@ -91,15 +93,38 @@ VF_TEST(an_interrupted_run) {
         VF_ASSERT(!any_alive(read_text(pids)));
         VF_ASSERT_EQ(access(vf_format("%s.cancelled", pids), F_OK), 0);
     }
-    VF_IT("ends with --no-fork too") {
-        const shell_result result = signal_while_waiting("TERM", "--no-fork >/dev/null 2>&1", pids);
+    VF_IT("names the running test after SIGTERM, and shows its output") {
+        const char *xml = scratch_file("report.xml", "");
+        const shell_result result =
+            signal_while_waiting("TERM", vf_format("--junit %s", xml), pids);
+        VF_ASSERT_CONTAINS(result.output, "FAIL  hostile.on_request\n");
+        VF_ASSERT_CONTAINS(result.output, STILL_RUNNING);
+        VF_ASSERT_CONTAINS(result.output, "  | waiting\n");
+        VF_ASSERT_CONTAINS(read_text(xml), STILL_RUNNING);
+        VF_ASSERT_CONTAINS(read_text(xml), "  | waiting\n");
+        VF_ASSERT_EQ(result.status, 2);
+    }
+    VF_IT("names it with --no-fork too") {
+        const char *log = scratch_file("log", "");
+        const shell_result result =
+            signal_while_waiting("TERM", vf_format("--no-fork >%s 2>&1", log), pids);
         shell("kill -KILL $(cut -d' ' -f2 %s)", pids);
+        VF_ASSERT_CONTAINS(read_text(log), "FAIL  hostile.on_request\n");
+        VF_ASSERT_CONTAINS(read_text(log), STILL_RUNNING);
         VF_ASSERT_EQ(result.status, 2);
     }
     VF_IT("leaves nothing even when it is killed") {
         signal_while_waiting("KILL", "", pids);
         VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)), .timeout = 20);
     }
+}
+
+VF_TEST(sigterm_names_a_sweep_or_a_property, .variants = "sweep,property") {
+    const char *output =
+        shell("exec env ALSO=terminate RUNNER=$$ " HOSTILE " hostile.%s", vf_variant()).output;
+    VF_ASSERT_STARTS_WITH(output, vf_format("FAIL  hostile.%s\n", vf_variant()));
+    VF_ASSERT_CONTAINS(output, STILL_RUNNING);
+    VF_ASSERT_CONTAINS(output, "  | waiting\n");
 }
 
 VF_TEST(a_lost_worker_is_never_a_pass) {
@@ -128,6 +153,11 @@ static const struct {
     {"abort", HOSTILE " hostile.aborts", "signal SIGABRT", 2},
     {"stack overflow", HOSTILE " hostile.overflows", "overflow", 2},
     {"hang", "SLOW=1 " PLAIN " app.net.c --timeout 0.1", "timed out after 0.1 s", 2},
+    {"hang with signals blocked", "ALSO=block " HOSTILE " hostile.on_request --timeout 0.1",
+     "timed out after 0.1 s", 2},
+#if VF_LINUX_EXTRAS
+    {"_Exit", "ALSO=_Exit " HOSTILE " hostile.on_request", "exited midway", 2},
+#endif
     {"no assertion", HOSTILE " hostile.asserts_nothing", "asserted nothing", 1},
 };
 

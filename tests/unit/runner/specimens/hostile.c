@@ -111,10 +111,27 @@ VF_TEST(on_request) {
         vf_fail("flooded");
     }
     if (asked_for("kill the worker")) kill(getppid(), SIGKILL);
+    if (asked_for("block")) sleep_with_signals_blocked();
+    if (asked_for("_Exit")) _Exit(0);
     if (asked_for("wait")) {
+        puts("waiting");
+        fflush(stdout);
         start_helpers();
         for (int left = 6000; left > 0 && !vf_cancelled(); left--) usleep(10000);
         fclose(fopen(vf_format("%s.cancelled", getenv("PIDS")), "w"));
         sleep(60);
     }
 }
+
+static void terminate_the_runner_if(bool now) {
+    VF_ASSERT(true);
+    const char *runner = getenv("RUNNER");
+    if (!now || !runner || !asked_for("terminate")) return;
+    puts("waiting");
+    kill((pid_t)strtol(runner, NULL, 10), SIGTERM);
+    sleep(60);
+}
+
+VF_TEST(sweep, .sweep = true) { terminate_the_runner_if(vf_fault("disk")); }
+
+VF_TEST(property, .runs = 2) { terminate_the_runner_if(true); }

@@ -1,12 +1,13 @@
 /* Starting children, and things for them to do. */
-#ifndef VFAKE_TESTS_CHECK_INSIDE_CHILDREN_H
-#define VFAKE_TESTS_CHECK_INSIDE_CHILDREN_H
+#ifndef VFAKE_TESTS_PORT_CHILDREN_H
+#define VFAKE_TESTS_PORT_CHILDREN_H
 
 #include <unistd.h>
 
-#include "check/child.h"
-#include "check/host.h"
-#include "watch.h"
+#include "port/process.h"
+#include <vfake/test.h>
+
+#include "check/scope.h"
 
 /* For a scene that changes its process. */
 #define IN_OWN_PROCESS(scene) VF_ASSERT_EXITS(0, "", (scene(), _exit(0)))

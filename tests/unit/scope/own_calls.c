@@ -1,14 +1,13 @@
-/* No kind of call leaks, or lets a mock of libc see it. watch.c does the checking. */
+/* No kind of call leaks, or lets a mock of libc see it. support/watch.c does the checking. */
 #include <vfake/factory.h>
 
 #include <signal.h>
 #include <unistd.h>
 
-#include "check/child.h"
 #include "check/pattern.h"
-#include "watch.h"
+#include "support/watch.h"
 
-VF_SUITE("unit.check.own_calls");
+VF_SUITE("unit.scope.own_calls");
 
 static bool odd_is_disposed(vf_resource self) {
     if (vf_own_depth) vf_fail("a provider is the user's code");
@@ -36,7 +35,6 @@ static void passes_each_assertion(void) {
     VF_ASSERT_PROVIDER(live, &impl);
     VF_ASSERT_DISPOSED(dead);
     VF_ASSERT_PANICS(VF_ERR_FAKE, vf_panic(vf_own_depth ? VF_ERR_INVALID : VF_ERR_FAKE, "no"));
-    vf_captures_abandon();
     VF_ASSERT_PRINTS(stdout, "\xff", printf("\xff"));
     VF_ASSERT_EXITS(0, "own: 0", (printf("own: %u", vf_own_depth), _exit(0)));
     VF_ASSERT(vf_pattern_matches("*.b", "a.b.c"));

@@ -1,10 +1,48 @@
 /* Waiting, on a clock that only naps and the pump move. */
-#include "check/host.h"
-#include "watch.h"
+#include <time.h>
+
+#include "support/watch.h"
 
 VF_SUITE("unit.check.waiting");
 
 enum { MICROSECOND = 1000, MILLISECOND = 1000000, SECOND = 1000000000 };
+
+/* While it is stopped, only naps and the pump move the clock. */
+static _Thread_local struct watched_clock {
+    bool stopped;
+    int64_t now, naps, first_nap, longest_nap;
+} watched_clock;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+/* With 64-bit times on a 32-bit system, glibc gives these functions other names. */
+#ifdef __USE_TIME_BITS64
+#define __real_clock_gettime __real___clock_gettime64
+#define __wrap_clock_gettime __wrap___clock_gettime64
+#define __real_nanosleep __real___nanosleep64
+#define __wrap_nanosleep __wrap___nanosleep64
+#endif
+
+#define WRAP(type, name, ...)        \
+    type __real_##name(__VA_ARGS__); \
+    type __wrap_##name(__VA_ARGS__); \
+    type __wrap_##name(__VA_ARGS__)
+
+WRAP(int, clock_gettime, clockid_t clock, struct timespec *now) {
+    if (!watched_clock.stopped) return __real_clock_gettime(clock, now);
+    *now = (struct timespec){.tv_sec = (time_t)(watched_clock.now / SECOND),
+                             .tv_nsec = (long)(watched_clock.now % SECOND)};
+    return 0;
+}
+
+WRAP(int, nanosleep, const struct timespec *span, struct timespec *left) {
+    if (!watched_clock.stopped) return __real_nanosleep(span, left);
+    const int64_t nap = (int64_t)span->tv_sec * SECOND + span->tv_nsec;
+    if (watched_clock.naps++ == 0) watched_clock.first_nap = nap;
+    if (nap > watched_clock.longest_nap) watched_clock.longest_nap = nap;
+    watched_clock.now += nap;
+    return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 static vf_wait_options options;
 static int64_t tick_length, ticks, looks, ticks_needed;
@@ -26,7 +64,9 @@ static const char *wait_for(int64_t needed, int64_t length, vf_wait_options give
     ticks_needed = needed;
     tick_length = length;
     options = given;
-    return outcome_in(scope, waits)->report;
+    const char *report = outcome_in(scope, waits)->report;
+    watched_clock.stopped = false;
+    return report;
 }
 
 VF_TEST(gives_up_after_five_seconds_by_default) {
@@ -67,13 +107,3 @@ VF_TEST(the_least_ticks_come_with_no_naps) {
     VF_ASSERT_EQ(wait_for(201, 1, (vf_wait_options){.min_ticks = 200}, (vf_scope){0}), "");
     VF_ASSERT_EQ(watched_clock.naps, 1);
 }
-
-static void reads_the_clock(void) {
-    watched_clock = (struct watched_clock){.stopped = true};
-    const int64_t start = vf_now();
-    VF_ASSERT_GT(start, 0);
-    vf_sleep(SECOND + 2);
-    VF_ASSERT_EQ(vf_now() - start, SECOND + 2);
-}
-
-VF_TEST(the_clock_counts_nanoseconds_and_is_never_zero) { assert_passes(reads_the_clock); }

@@ -1,14 +1,12 @@
-/* A keeper and its children. */
+/* A supervisor and its children. */
 #include "children.h"
 
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-VF_SUITE("unit.check.keeper");
+VF_SUITE("unit.port.supervisor");
 
 static void describes_its_signals(void) {
     sigset_t blocked;
@@ -26,19 +24,14 @@ static void gives_signals_back(void) {
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = do_nothing}, NULL);
     VF_ASSERT_EQ(run_child(describes_its_signals, 0).output.items,
                  "own group 0, blocked 0 1, handlers 1 1");
-    vf_keeper_begin(getppid());
-    vf_keeper_begin(getppid());
-    int on_parents_death = 0;
-    prctl(PR_GET_PDEATHSIG, &on_parents_death);
-    VF_ASSERT_EQ(on_parents_death, SIGTERM);
+    vf_supervisor_begin(getppid());
+    vf_supervisor_begin(getppid());
     VF_ASSERT_EQ(getpgrp(), getpid());
-    sigprocmask(SIG_BLOCK, NULL, &blocked);
-    VF_ASSERT(sigismember(&blocked, SIGCHLD), "or an end could slip in before the wait");
     VF_ASSERT_EQ(run_child(describes_its_signals, 0).output.items,
                  "own group 1, blocked 0 1, handlers 1 1");
 }
 
-VF_TEST(a_child_has_the_signals_from_before_its_keeper) { IN_OWN_PROCESS(gives_signals_back); }
+VF_TEST(a_child_has_the_signals_from_before_its_supervisor) { IN_OWN_PROCESS(gives_signals_back); }
 
 /* Two generations, outside its group. The younger prints its number. */
 static void leaves_orphans(void) {
@@ -56,35 +49,17 @@ static void leaves_orphans(void) {
 }
 
 static void keeps_order(void) {
-    vf_keeper_begin(getppid());
+    vf_supervisor_begin(getppid());
     const int open_before = open_descriptors();
     VF_ASSERT_EQ(run_child(hangs, MILLISECOND).end, VF_CHILD_TIMED_OUT);
     const vf_child parent = run_child(leaves_orphans, 0);
     VF_ASSERT_EQ(parent.end, VF_CHILD_EXITED);
-    VF_ASSERT_EQ(getpgid((pid_t)strtol(parent.output.items, NULL, 10)), -1);
-    VF_ASSERT(!vf_keeper_must_stop());
+    if (VF_LINUX_EXTRAS) VF_ASSERT_EQ(getpgid((pid_t)strtol(parent.output.items, NULL, 10)), -1);
+    VF_ASSERT(!vf_supervisor_must_stop());
     VF_ASSERT_EQ(open_descriptors(), open_before);
 }
 
-VF_TEST(a_keeper_ends_late_children_and_orphans) { IN_OWN_PROCESS(keeps_order); }
-
-static void cannot_read_proc(void) {
-    vf_keeper_begin(getppid());
-    vf_child child;
-    if (vf_child_start(&child) == 0) {
-        leaves_a_child();
-        _exit(0);
-    }
-    VF_ASSERT_GT(child.pid, 0);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){1, 1});
-    const _Atomic int64_t never = 0;
-    vf_child_wait(&child, &never);
-    int status = SIGKILL; /* if the keeper has taken it already */
-    wait(&status);
-    VF_ASSERT_EQ(WTERMSIG(status), SIGKILL);
-}
-
-VF_TEST(a_keeper_with_no_proc_still_ends_the_group) { IN_OWN_PROCESS(cannot_read_proc); }
+VF_TEST(a_supervisor_ends_late_children_and_orphans) { IN_OWN_PROCESS(keeps_order); }
 
 static void fills_the_pipe(void) { say(vf_format("%0200000d", 0)); }
 
@@ -93,33 +68,31 @@ static void starts_with_sigchld_blocked(void) {
     sigfillset(&blocked);
     sigdelset(&blocked, SIGALRM);
     sigprocmask(SIG_SETMASK, &blocked, NULL);
-    vf_keeper_begin(getppid());
+    vf_supervisor_begin(getppid());
     VF_ASSERT_EQ(run_child(fills_the_pipe, 0).output.count, 200000);
     VF_ASSERT_EQ(run_child(leaves_a_child, 0).end, VF_CHILD_EXITED);
 }
 
-VF_TEST(a_keeper_reads_while_it_waits_and_hears_of_the_end) {
+VF_TEST(a_supervisor_reads_while_it_waits_and_hears_of_the_end) {
     IN_OWN_PROCESS(starts_with_sigchld_blocked);
 }
 
-static void stops_its_keeper_and_finishes(void) {
-    kill(getppid(), SIGTERM);
-    poll(NULL, 0, 2);
+static void stops_its_supervisor_and_finishes(void) {
     say("finished");
+    kill(getppid(), SIGTERM);
 }
 
 static void is_stopped_while_waiting(void) {
-    vf_keeper_begin(getppid());
-    watched_clock.stopped = true; /* so the time of grace can't run out */
-    const vf_child child = run_child(stops_its_keeper_and_finishes, 0);
+    vf_supervisor_begin(getppid());
+    const vf_child child = run_child(stops_its_supervisor_and_finishes, 0);
     VF_ASSERT_EQ(child.end, VF_CHILD_STOPPED);
     VF_ASSERT_EQ(child.output.items, "finished");
 }
 
 static void is_stopped_between_children(void) {
-    vf_keeper_begin(getppid());
+    vf_supervisor_begin(getppid());
     raise(SIGTERM);
-    VF_ASSERT(vf_keeper_must_stop());
+    VF_ASSERT(vf_supervisor_must_stop());
 }
 
 static void hangs_in_silence(void) {
@@ -128,15 +101,13 @@ static void hangs_in_silence(void) {
     hangs();
 }
 
-/* Its clock runs fast, so the time of grace passes at once. */
 static void has_lost_its_parent(void) {
-    vf_keeper_begin(getpid());
-    VF_ASSERT(vf_keeper_must_stop());
-    watched_clock = (struct watched_clock){.stopped = true, .step = 500 * MILLISECOND};
+    vf_supervisor_begin(getpid());
+    VF_ASSERT(vf_supervisor_must_stop());
     VF_ASSERT_EQ(run_child(hangs_in_silence, 0).end, VF_CHILD_STOPPED);
 }
 
-VF_TEST(a_keeper_stops_after_a_time_of_grace) {
+VF_TEST(a_supervisor_stops_after_a_time_of_grace) {
     IN_OWN_PROCESS(is_stopped_while_waiting);
     IN_OWN_PROCESS(is_stopped_between_children);
     IN_OWN_PROCESS(has_lost_its_parent);

@@ -1,8 +1,8 @@
 /* Fault points, under plans such as a sweep makes. */
 #include "check/fault.h"
-#include "watch.h"
+#include "support/watch.h"
 
-VF_SUITE("unit.check.faults");
+VF_SUITE("unit.scope.faults");
 
 static vf_fault_plan plan;
 static char trace[12];

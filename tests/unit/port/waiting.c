@@ -1,4 +1,4 @@
-/* Children of a process that is no keeper. */
+/* Children of a process that is no supervisor. */
 #include "children.h"
 
 #include <signal.h>
@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 
-VF_SUITE("unit.check.child");
+VF_SUITE("unit.port.child");
 
 static void lingers(void) {
     vf_sleep(3 * MILLISECOND);
@@ -20,7 +20,7 @@ static void lingers(void) {
 
 static void ignores_children(void) {
     signal(SIGCHLD, SIG_IGN);
-    VF_ASSERT_EQ(run_child(lingers, 0).code, -1);
+    VF_ASSERT_EQ(run_child(lingers, 0).code, 3);
 }
 
 static void is_interrupted(void) {

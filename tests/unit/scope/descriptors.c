@@ -1,15 +1,23 @@
 /* Captures and death assertions give their descriptors back, and say so when there are none. */
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "children.h"
+#include "support/watch.h"
 
-VF_SUITE("unit.check.descriptors");
+VF_SUITE("unit.scope.descriptors");
 
 static int lowest_free_descriptor(void) {
     const int descriptor = dup(STDOUT_FILENO);
     close(descriptor);
     return descriptor;
+}
+
+static int open_descriptors(void) {
+    int count = 0;
+    for (int descriptor = 0; descriptor < 64; descriptor++)
+        count += fcntl(descriptor, F_GETFD) >= 0;
+    return count;
 }
 
 static int spare;
@@ -48,7 +56,7 @@ static void forks(void) {
 VF_TEST(running_out_is_a_failure_that_names_the_cause) {
     const int open_before = open_descriptors();
     for (spare = 0; spare < 2; spare++)
-        VF_ASSERT_CONTAINS(outcome_of(captures_and_forks)->report, "cannot capture output: ");
+        VF_ASSERT_CONTAINS(outcome_of(captures_and_forks)->report, "cannot capture output in ");
     spare = 1;
     VF_ASSERT_CONTAINS(outcome_of(forks)->report, "cannot start a process: ");
     VF_ASSERT_EQ(open_descriptors(), open_before);
@@ -67,10 +75,4 @@ VF_TEST(a_capture_holds_only_what_its_statement_printed) {
     fputs("before ", file);
     VF_ASSERT_PRINTS(file, "during", fputs("during", file));
     fclose(file);
-}
-
-VF_TEST(looking_for_a_debugger_leaves_none_open) {
-    const int open_before = open_descriptors();
-    vf_under_debugger();
-    VF_ASSERT_EQ(open_descriptors(), open_before);
 }

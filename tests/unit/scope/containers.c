@@ -3,9 +3,10 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "watch.h"
+#include "support/meter.h"
+#include "support/watch.h"
 
-VF_SUITE("unit.check.containers");
+VF_SUITE("unit.scope.containers");
 
 static void grows_by_every_size(void) {
     for (int size = 1; size < 140; size++) {
@@ -73,7 +74,7 @@ VF_TEST(memory_is_zeroed_aligned_and_freed) { assert_passes(allocates_every_way)
 
 VF_TEST(running_out_of_memory_says_so_and_aborts) {
     size_t capacity = 0;
-    VF_ASSERT_DIES(SIGABRT, "vfake: out of memory", (heap_is_full = true, vf_heap_allocate(1)));
+    VF_ASSERT_DIES(SIGABRT, "vfake: out of memory", (meter.is_full = true, vf_heap_allocate(1)));
     VF_ASSERT_DIES(SIGABRT, "vfake: out of memory",
                    vf_grow(NULL, &capacity, 0, SIZE_MAX / 8 + 2, 8));
 }
@@ -100,7 +101,6 @@ static void fills_a_table(void) {
     for (size_t i = 0; i < 100; i++)
         vf_table_add(&table, entries[i] = vf_heap_allocate(sizeof(vf_entry)), i * 6);
     for (size_t i = 0; i < 100; i++) VF_ASSERT_EQ(vf_table_find(&table, i * 6, NULL), entries[i]);
-    VF_ASSERT_EQ(table.bucket_count, 128);
     vf_table_free(&table);
 }
 

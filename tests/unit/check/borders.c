@@ -2,11 +2,11 @@
 #include <math.h>
 
 #include "support/shell.h"
-#include "watch.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.check.borders");
 
-#define GOLDEN(name) "tests/unit/check_inside/golden/" name ".txt"
+#define GOLDEN(name) "tests/unit/check/golden/" name ".txt"
 
 static const char *const no_text = NULL;
 static const int *const no_items = NULL;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "check/value.h"
-#include "watch.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.check.comparing");
 

@@ -5,9 +5,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "watch.h"
+#include "support/watch.h"
 
-VF_SUITE("unit.check.leaving");
+VF_SUITE("unit.scope.leaving");
 
 static void panics(void) { vf_panic(VF_ERR_FAKE, "no"); }
 
@@ -122,8 +122,10 @@ VF_TEST(a_death_leaves_no_core_and_repeats_no_output) {
     fclose(file);
 }
 
+#if VF_LINUX_EXTRAS
 VF_TEST(a_dying_child_cannot_outlive_its_test) {
     int on_parents_death = 0;
     VF_ASSERT_EXITS(SIGKILL, "",
                     (prctl(PR_GET_PDEATHSIG, &on_parents_death), _exit(on_parents_death)));
 }
+#endif

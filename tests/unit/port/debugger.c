@@ -7,10 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "check/host.h"
+#include "port/port.h"
 
-VF_SUITE("unit.check.debugger");
+VF_SUITE("unit.port.debugger");
 
+#if VF_LINUX_EXTRAS
 enum { REFUSED = 2 };
 
 static bool is_a_debugger(const char *tracer) {
@@ -37,3 +38,4 @@ VF_TEST(is_taken_as_absent_if_proc_cannot_be_read) {
     VF_ASSERT_EXITS(0, "",
                     (setrlimit(RLIMIT_NOFILE, &(struct rlimit){0}), _exit(vf_under_debugger())));
 }
+#endif

@@ -1,0 +1,3 @@
+#include "support/meter.h"
+
+_Thread_local meter_readings meter;

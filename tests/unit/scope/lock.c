@@ -1,0 +1,73 @@
+#include <vfake/test.h>
+
+#include <pthread.h>
+
+#include "check/scope.h"
+
+VF_SUITE("unit.scope.lock");
+
+enum { THREADS = 4, ROUNDS = 20000 };
+
+static void *count_up(void *total) {
+    for (int i = 0; i < ROUNDS; i++) {
+        vf_fakes_lock();
+        vf_fakes_lock();
+        const int seen = *(volatile int *)total;
+        vf_fakes_unlock();
+        if (i % 1000 == 0) sched_yield();
+        *(volatile int *)total = seen + 1;
+        vf_fakes_unlock();
+    }
+    return NULL;
+}
+
+VF_TEST(nests_and_keeps_other_threads_out) {
+    int total = 0;
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, count_up, &total);
+    for (size_t i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+    VF_ASSERT_EQ(total, THREADS * ROUNDS);
+}
+
+typedef struct {
+    bool is_waiting, is_open, was_cancelled;
+} gate;
+
+static void note_cancel(void *context) { ((gate *)context)->was_cancelled = true; }
+
+static void *wait_at_gate(void *context) {
+    gate *at = context;
+    vf_fakes_lock();
+    vf_fakes_lock();
+    at->is_waiting = true;
+    vf_fakes_wake();
+    while (!at->is_open) vf_fakes_wait(note_cancel, at);
+    vf_fakes_unlock();
+    vf_fakes_unlock();
+    return NULL;
+}
+
+VF_TEST(a_wait_gives_the_lock_up_until_it_is, .variants = "woken,cancelled") {
+    const bool cancels = *vf_variant() == 'c';
+    gate at = {0};
+    pthread_t thread;
+    pthread_create(&thread, NULL, wait_at_gate, &at);
+    vf_fakes_lock();
+    while (!at.is_waiting) vf_fakes_wait(NULL, NULL);
+    at.is_open = !cancels;
+    vf_fakes_wake();
+    vf_fakes_unlock();
+    if (cancels) pthread_cancel(thread);
+    pthread_join(thread, NULL);
+    vf_fakes_lock();
+    const bool was_cancelled = at.was_cancelled;
+    vf_fakes_unlock();
+    VF_ASSERT_EQ(was_cancelled, cancels);
+}
+
+VF_TEST_STATE(int, visits);
+
+VF_TEST(state_lasts_for_one_test, .runs = 3) {
+    VF_ASSERT_EQ(++*visits(), 1);
+    VF_ASSERT_EQ(++*visits(), 2);
+}

@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/scope/run: private OWN_LIBS := $(METERED)
