@@ -59,7 +59,7 @@ vf_stat vf_stat_from_system(const struct stat *status) {
                       .modified = nanoseconds_since_1970(status->st_mtim)};
     if (S_ISREG(status->st_mode)) result.type = VF_REGULAR_FILE;
     if (S_ISLNK(status->st_mode)) result.type = VF_SYMLINK;
-    if (S_ISDIR(status->st_mode)) { /* file systems disagree on a folder's size and links */
+    if (S_ISDIR(status->st_mode)) { /* File systems disagree on a folder's size and links. */
         result.type = VF_FOLDER;
         result.size = 0;
         result.links = result.links > 0;

@@ -6,25 +6,25 @@
 
 #include <sys/stat.h>
 
-/* A system call's result, with -1 turned into the negative errno. */
+/* Gives a system call's result, with -1 turned into the negative errno. */
 static inline int64_t vf_or_errno(int64_t result) { return result < 0 ? -errno : result; }
 
-/* Its objects are descriptors, which it closes. */
+/* The pool's objects are descriptors, which it closes. */
 vf_file_pool *vf_system_file_pool(vf_factory *factory);
 
-/* For an int that holds a descriptor, or -1. */
+/* Takes an int that holds a descriptor, or -1. */
 void vf_close_descriptor(void *descriptor);
 
 vf_stat vf_stat_from_system(const struct stat *status);
 struct timespec vf_time_to_system(int64_t time);
 
-/* vf_fs_readlink, for a path relative to a descriptor. */
+/* Does what vf_fs_readlink does, for a path relative to a descriptor. */
 int vf_read_link(int start, const char *path, char *buffer, size_t size);
 
-/* vf_fs_real_path, for what a descriptor has open. */
+/* Does what vf_fs_real_path does, for what a descriptor has open. */
 int vf_descriptor_path(int descriptor, char *buffer, size_t size);
 
-/* vf_fs_list, for a path relative to a descriptor. */
+/* Does what vf_fs_list does, for a path relative to a descriptor. */
 int vf_system_list(int start, const char *path, vf_name_visitor visit, void *context);
 
 #endif

@@ -7,7 +7,7 @@
 #include "system/file.h"
 
 typedef struct {
-    int folder; /* first, for vf_close_descriptor */
+    int folder; /* It comes first, for vf_close_descriptor. */
     vf_file_pool *files;
 } system_fs;
 

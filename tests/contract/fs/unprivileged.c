@@ -44,7 +44,8 @@ static uint64_t hash_both_ends(vf_fs fs, const char *path, int64_t size) {
 uint64_t take_apart(vf_fs fs, const char *path) {
     vf_stat status;
     VF_ASSERT_EQ(vf_fs_lstat(fs, path, &status), 0, "%s", path);
-    const uint64_t facts[] = {status.type, status.mode, (uint64_t)status.size, status.links};
+    const uint64_t facts[] = {(uint64_t)status.type, status.mode, (uint64_t)status.size,
+                              status.links};
     demolition self = {fs, path, vf_hash_bytes(facts, sizeof facts)};
     if (status.type != VF_SYMLINK) VF_ASSERT_EQ(vf_fs_chmod(fs, path, 0700), 0);
     if (status.type == VF_REGULAR_FILE) self.hash += hash_both_ends(fs, path, status.size);

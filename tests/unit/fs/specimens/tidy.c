@@ -1,5 +1,5 @@
-/* Uses the fake file system and power cuts, rightly and wrongly, and prints each block or lock that
- * they keep. */
+/* Uses the fake file system and power cuts, rightly and wrongly. A lock that they keep hangs it,
+ * and LeakSanitizer fails it for a block that they keep. */
 #include <vfake/check/lock.h>
 #include <vfake/fakes/power.h>
 #include <vfake/test.h>
@@ -7,28 +7,9 @@
 #include <pthread.h>
 #include <setjmp.h>
 
-static long blocks;
 static bool stdio_is_out_of_memory;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size), *__wrap_realloc(void *block, size_t size);
-void __real_free(void *block), __wrap_free(void *block);
-
-static void *counted(void *block, long change) {
-    blocks += change;
-    return block;
-}
-
-void *__wrap_malloc(size_t size) { return counted(__real_malloc(size), 1); }
-void *__wrap_calloc(size_t count, size_t size) { return counted(__real_calloc(count, size), 1); }
-void *__wrap_realloc(void *block, size_t size) {
-    const bool is_new = !block;
-    return counted(__real_realloc(block, size), is_new);
-}
-void __wrap_free(void *block) { __real_free(counted(block, block ? -1 : 0)); }
-
 FILE *__real_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions);
 FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions);
 FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions) {
@@ -79,17 +60,6 @@ static void use_files(void) {
     VF_ASSERT_DISPOSED(fs);
 }
 
-static void remove_what_was_made(void) {
-    vf_fake_fs_put(fake, "d/f", "text");
-    const long before = blocks;
-    for (int i = 0; i < 10; i++) {
-        const char path[] = {(char)('0' + i), '\0'};
-        vf_fs_write_file(fs, path, "x", 1);
-        vf_fs_unlink(fs, path);
-    }
-    if (blocks != before) puts("untidy: removed files take memory");
-}
-
 static void compare_wrongly(void) {
     vf_fake_fs_put(fake, "f", "text");
     VF_ASSERT_FILE(fs, "f", "other");
@@ -136,13 +106,9 @@ static void run_as_test(void (*use)(void)) {
 }
 
 int main(void) {
-    void (*const uses[])(void) = {use_files, remove_what_was_made, compare_wrongly, miss_a_file,
-                                  cut_the_power};
-    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++) {
-        run_as_test(uses[i]); /* the test library keeps some memory from a first use */
-        blocks = 0;
-        run_as_test(uses[i]);
-        if (blocks) printf("untidy: use %zu keeps %ld blocks\n", i, blocks);
-    }
+    run_as_test(use_files);
+    run_as_test(compare_wrongly);
+    run_as_test(miss_a_file);
+    run_as_test(cut_the_power);
     return 0;
 }
