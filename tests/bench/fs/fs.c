@@ -87,19 +87,6 @@ static void far_away(void) {
     vf_file_close(file);
 }
 
-static void after_removing(void) {
-    const vf_fs fs = with_entries(1);
-    const size_t before = mallinfo2().uordblks;
-    char name[24];
-    for (int i = 0; i < 100000; i++) {
-        snprintf(name, sizeof name, "%d", i);
-        VF_ASSERT_EQ(vf_fs_write_file(fs, name, "x", 1), 0);
-        VF_ASSERT_EQ(vf_fs_unlink(fs, name), 0);
-    }
-    bench_limit("Fake file system: memory after 100,000 files came and went",
-                (double)(mallinfo2().uordblks - before), BENCH_BYTES, 10000);
-}
-
 static void set_up_and_tear_down(size_t count) {
     for (size_t i = 0; i < count; i++) {
         vf_test_begin(NULL);
@@ -109,8 +96,7 @@ static void set_up_and_tear_down(size_t count) {
 }
 
 int main(void) {
-    void (*const parts[])(void) = {far_away, after_removing, beside_tmpfs, appending,
-                                   in_a_large_folder};
+    void (*const parts[])(void) = {far_away, beside_tmpfs, appending, in_a_large_folder};
     const double set_up = bench_time(set_up_and_tear_down, 20000);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         vf_test_begin(NULL);

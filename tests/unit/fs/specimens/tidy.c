@@ -1,11 +1,13 @@
-/* Uses the fake file system and power cuts, rightly and wrongly. A lock that they keep hangs it,
- * and LeakSanitizer fails it for a block that they keep. */
+/* Uses the fake file system and power cuts, rightly and wrongly, and prints each block that they
+ * keep. A lock that they keep hangs it. */
 #include <vfake/check/lock.h>
 #include <vfake/fakes/power.h>
 #include <vfake/test.h>
 
 #include <pthread.h>
 #include <setjmp.h>
+
+#include "support/meter.h"
 
 static bool stdio_is_out_of_memory;
 
@@ -60,6 +62,28 @@ static void use_files(void) {
     VF_ASSERT_DISPOSED(fs);
 }
 
+static void remove_what_was_made(void) {
+    vf_fake_fs_put(fake, "d/f", "text");
+    const long before = meter.blocks;
+    for (int i = 0; i < 10; i++) {
+        const char path[] = {(char)('0' + i), '\0'};
+        vf_fs_write_file(fs, path, "x", 1);
+        vf_fs_unlink(fs, path);
+    }
+    if (meter.blocks != before) puts("untidy: removed files take memory");
+}
+
+static void watch_again_and_again(void) {
+    long before = 0;
+    for (int i = 0; i < 10; i++) {
+        vf_fs_write_file(fs, "new", "x", 1);
+        vf_fs_rename(fs, "new", "f");
+        vf_power_watch(fake);
+        if (i == 1) before = meter.blocks;
+    }
+    if (meter.blocks != before) puts("untidy: old watches take memory");
+}
+
 static void compare_wrongly(void) {
     vf_fake_fs_put(fake, "f", "text");
     VF_ASSERT_FILE(fs, "f", "other");
@@ -106,9 +130,13 @@ static void run_as_test(void (*use)(void)) {
 }
 
 int main(void) {
-    run_as_test(use_files);
-    run_as_test(compare_wrongly);
-    run_as_test(miss_a_file);
-    run_as_test(cut_the_power);
+    void (*const uses[])(void) = {use_files,       remove_what_was_made, watch_again_and_again,
+                                  compare_wrongly, miss_a_file,          cut_the_power};
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++) {
+        run_as_test(uses[i]); /* The test library keeps some memory from a first use. */
+        meter.blocks = 0;
+        run_as_test(uses[i]);
+        if (meter.blocks) printf("untidy: use %zu keeps %ld blocks\n", i, meter.blocks);
+    }
     return 0;
 }
