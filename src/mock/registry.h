@@ -13,4 +13,10 @@ static inline vf_impl *vf_mock_type_new(const vf_mock_type *type) {
     return vf_detail_mock_new(type);
 }
 
+static inline bool vf_mock_type_exists(const char *name) { return vf_mock_type_find(name, NULL); }
+
+static inline vf_impl *vf_mock_new_named(const char *name, const char *source) {
+    return vf_detail_mock_new(vf_mock_type_find(name, source));
+}
+
 #endif
