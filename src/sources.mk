@@ -11,6 +11,6 @@ CORE_SOURCES_posix := src/system/*.c
 CORE_SOURCES_bare := src/port/bare/core/*.c
 
 TEST_SOURCES_any := src/port/*.c src/check/*.c src/mock/*.c src/data/*.c src/inject/*.c src/runner/*.c
-TEST_SOURCES_any += fakes/*.c fakes/*/*.c
+TEST_SOURCES_any += src/runner/sweep/*.c fakes/*.c fakes/*/*.c
 TEST_SOURCES_posix := src/port/posix/*.c
 TEST_SOURCES_bare := src/port/bare/*.c

@@ -1,13 +1,8 @@
 /* Generated data, so that a test spells out only the values that matter to it. C only.
  *
- * Values depend only on --seed and the test's full name. Memory lasts until the test ends. A
- * failure shows the seed and the values drawn. A request that can't be met, such as an empty range,
- * fails the test and ends it. Any thread may draw, but values repeat only if the draws come in the
- * same order: give each draw a statement of its own, since C leaves the order of a call's arguments
- * open.
- *
- * In a test with `.runs`, bounds and other edge values come early and often, and a failing case is
- * shrunk towards 0, false, the first of a list and the shortest text. */
+ * Memory lasts until the test ends. A request that can't be met, such as an empty range, fails the
+ * test and ends it. A macro evaluates its arguments once, from left to right. Any thread may draw,
+ * but values repeat from run to run only if the draws come in the same order. */
 #ifndef VFAKE_DATA_H
 #define VFAKE_DATA_H
 
@@ -57,9 +52,7 @@ int64_t vf_any_int(int64_t low, int64_t high);
 /* VF_ANY_ARRAY(ids, vf_any_int(1, 99), .count = 5, .distinct = true);
  *
  * Declares `ids`, with the members `items` and `count`, and evaluates the expression for each item.
- * The count is 3 unless given, as a size_t. Distinct numbers and texts differ by value; anything
- * else differs in the values drawn for it. The test fails if enough distinct items can't be found.
- */
+ * `.count` is a size_t. */
 #define VF_ANY_ARRAY(name, ...) VF_DETAIL_ANY_ARRAY(name, __VA_ARGS__, )
 
 /* ---- Builders ---- */
@@ -81,8 +74,8 @@ int64_t vf_any_int(int64_t low, int64_t high);
 
 /* ---- Properties ---- */
 
-/* Ends this run of a test with `.runs` without counting it. The test fails if more than 95% of its
- * runs are discarded, or if it has no `.runs`. The test's own thread only. */
+/* Ends this run of a test with `.runs` without counting it. In any other test, and on any other
+ * thread, it is a failure. */
 #define vf_discard() vf_detail_discard(VF_HERE)
 
 #endif

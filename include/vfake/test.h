@@ -12,15 +12,8 @@
 
 /* VF_TEST(name, options...) { body }
  *
- * A test, whose full name is suite.name. It fails if it asserts nothing. The options are constants:
- *
- *   .timeout = 0.5        seconds for each run of the body; the default is 30, or --timeout
- *   .skip = "why"         reported as skipped, not run
- *   .sweep = true         run once cleanly, then twice for each fault point reached
- *   .faults = "fs,net.*"  sweep only these labels: dotted prefixes or globs, joined by commas
- *   .variants = "a,b"     run once for each, as suite.name.a and suite.name.b; see vf_variant
- *   .runs = 500           a property: run that often on fresh generated values; see <vfake/data.h>
- */
+ * A test, whose full name is suite.name. It fails if it asserts nothing. The options are constants,
+ * which docs/runner.md explains: .timeout, .skip, .variants, .sweep, .faults and .runs. */
 #define VF_TEST(...) VF_DETAIL_TEST(__VA_ARGS__, )
 
 /* VF_TEST_EACH(name, rows) { body }, or VF_TEST_EACH((name, options...), rows)

@@ -1,7 +1,6 @@
 #include "check/stack.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,20 +15,15 @@ typedef struct {
     char frame[];
 } known_frame;
 
-void vf_stack_locate(const vf_stack *stack, vf_located_stack *located) {
-    char *end = located->frames;
+void vf_stack_locate(vf_text *frames, const vf_stack *stack) {
     const size_t most = sizeof stack->return_addresses / sizeof *stack->return_addresses;
     for (size_t i = 0; i < most && stack->return_addresses[i]; i++) {
         /* A return address may belong to the next line. The byte before it is part of the call. */
         uintptr_t offset = 0;
         const char *path = vf_code_locate(stack->return_addresses[i] - 1, &offset);
-        if (!path) break;
-        const size_t room = sizeof located->frames - 1 - (size_t)(end - located->frames);
-        const size_t size = (size_t)snprintf(end, room, "%lx %s", (unsigned long)offset, path) + 1;
-        if (size > room) break;
-        end += size;
+        if (!path) return;
+        vf_text_printf(frames, "%lx %s%c", (unsigned long)offset, path, 0);
     }
-    *end = '\0';
 }
 
 /* Each frame is looked up once, since the failures of a sweep share most of theirs. */
@@ -56,12 +50,11 @@ static void add_frame(vf_text *out, const char *function, const vf_code_place *p
     vf_text_add(out, *function ? ")\n" : "\n");
 }
 
-void vf_stack_describe(vf_text *out, const vf_located_stack *located) {
+void vf_stack_describe(vf_text *out, const char *frames) {
     static const char test_prefix[] = "vf_detail_test_";
     vf_lock_library();
     int shown = 0;
-    for (const char *frame = located->frames; *frame && shown < SHOWN_FRAMES;
-         frame += strlen(frame) + 1) {
+    for (const char *frame = frames; *frame && shown < SHOWN_FRAMES; frame += strlen(frame) + 1) {
         const vf_code_place *place = place_of_frame(frame);
         const bool is_test = strncmp(place->function, test_prefix, sizeof test_prefix - 1) == 0;
         if (is_test || !place->is_vfakes) {
@@ -76,10 +69,10 @@ void vf_stack_describe(vf_text *out, const vf_located_stack *located) {
 
 const char *vf_stack_text(const vf_stack *stack) {
     const int saved_errno = errno;
-    vf_located_stack located;
-    vf_stack_locate(stack, &located);
-    vf_text text = {0};
-    vf_stack_describe(&text, &located);
+    vf_text frames = {0}, text = {0};
+    vf_stack_locate(&frames, stack);
+    vf_stack_describe(&text, vf_text_chars(&frames));
+    vf_text_free(&frames);
     errno = saved_errno;
     return text.count ? vf_keep(text.items) : "";
 }

@@ -5,16 +5,11 @@
 #include <vfake/check/stack.h>
 #include <vfake/check/text.h>
 
-#include "core/platform.h"
+/* Adds the stack's frames. Each is an offset in hex, a space, a path and a NUL. An empty frame ends
+ * them, and the text's own NUL serves as that. */
+void vf_stack_locate(vf_text *frames, const vf_stack *stack);
 
-/* Each frame is an offset in hex, a space, a path and a NUL. An empty frame ends them. */
-typedef struct vf_located_stack {
-    char frames[VF_BARE_METAL ? 8 : 2048];
-} vf_located_stack;
-
-void vf_stack_locate(const vf_stack *stack, vf_located_stack *located);
-
-/* Adds the lines of vf_stack_text. */
-void vf_stack_describe(vf_text *out, const vf_located_stack *located);
+/* Adds the lines of vf_stack_text for such frames. */
+void vf_stack_describe(vf_text *out, const char *frames);
 
 #endif

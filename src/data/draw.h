@@ -11,7 +11,7 @@ typedef struct vf_choice {
     uintptr_t origin; /* the same for choices that one line draws for one purpose */
 } vf_choice;
 
-enum { VF_TAPE_LENGTH = VF_BARE_METAL ? 1 << 10 : 1 << 20 };
+enum { VF_TAPE_LENGTH = VF_SMALL_MEMORY ? 1 << 10 : 1 << 20 };
 
 /* It holds no heap memory of the test's, so a runner can read it after a crash. */
 typedef struct vf_tape {

@@ -6,6 +6,9 @@
 
 extern VF_THREAD_LOCAL unsigned vf_own_depth;
 
+/* This symbol tells a stack's reader that a source file's static functions are vfake's. */
+__attribute__((used)) static const char vf_own_source = 0;
+
 /* A mock or a redirect of libc asks this, and passes vfake's own calls to the real function. */
 static inline bool vf_call_is_own(void) { return vf_own_depth != 0; }
 

@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "check/text.h"
 #include "port/port.h"
+#include <vfake/check/text.h>
 
 typedef enum vf_exit_status { VF_EXIT_PASSED, VF_EXIT_FAILED, VF_EXIT_INCOMPLETE } vf_exit_status;
 

@@ -1,10 +1,10 @@
 #include "runner/report.h"
 
-#include "runner/jobs.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "runner/jobs.h"
 
 enum { PLAIN_PROGRESS_SECONDS = 2 };
 
@@ -54,63 +54,6 @@ bool vf_report_begin(size_t job_count) {
     return true;
 }
 
-static void add_shell_word(vf_text *out, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,/+-=";
-    if (*word && !word[strspn(word, plain)]) {
-        vf_text_printf(out, " %s", word);
-        return;
-    }
-    vf_text_add(out, " '");
-    for (; *word; word++) {
-        if (*word == '\'')
-            vf_text_add(out, "'\\''");
-        else
-            vf_text_add_bytes(out, word, 1);
-    }
-    vf_text_add(out, "'");
-}
-
-static void add_rerun_command(vf_text *out, const vf_case *test_case, const vf_result *result) {
-    const vf_text *replay = &result->parts[VF_REPLAY];
-    const char *leaf = vf_text_chars(&result->parts[VF_LEAF]);
-    vf_text word = {0};
-    vf_text_add(out, "rerun:");
-    add_shell_word(out, vf_settings.program);
-    if (test_case->needs_exact && !*leaf) vf_text_add(out, " --exact");
-    if (vf_settings.no_fork && !vf_settings.debugging) vf_text_add(out, " --no-fork");
-    if (vf_settings.timeout != VF_DEFAULT_TIMEOUT)
-        vf_text_printf(out, " --timeout %g", vf_settings.timeout);
-    if (result->used_seed)
-        vf_text_printf(out, " --seed %llu", (unsigned long long)vf_settings.seed);
-    if (replay->count) {
-        vf_text_add(out, " --replay");
-        vf_text_add_bytes(&word, replay->items,
-                          replay->count - 1); /* each pair ends with a comma */
-        add_shell_word(out, word.items);
-        vf_text_truncate(&word, 0);
-    }
-    if (test_case->name[0] == '-') vf_text_add(out, " --");
-    vf_text_printf(&word, "%s%s", test_case->name, leaf);
-    add_shell_word(out, word.items);
-    vf_text_add(out, "\n");
-    vf_text_free(&word);
-}
-
-static const vf_text *account_of(const vf_case *test_case, const vf_result *result) {
-    vf_text *account = &report.account;
-    const vf_text *output = &result->parts[VF_OUTPUT];
-    vf_text_truncate(account, 0);
-    if (result->verdict != VF_SKIPPED)
-        vf_text_add_bytes(account, result->parts[VF_REPORT].items, result->parts[VF_REPORT].count);
-    if (output->count) {
-        vf_text_add(account, "output:\n");
-        vf_text_add_lines(account, "  | ", output->items, output->count);
-    }
-    if (result->verdict == VF_FAILED) add_rerun_command(account, test_case, result);
-    return account;
-}
-
 static void show_progress(const vf_case *test_case, const vf_result *result) {
     vf_text_truncate(&report.progress, 0);
     vf_text_printf(&report.progress, "%s: %s", test_case->name, result->parts[VF_REPORT].items);
@@ -129,7 +72,9 @@ void vf_report_result(const vf_case *test_case, const vf_result *result) {
     case VF_FAILED: totals->failed++; break;
     }
     vf_text_truncate(&report.progress, 0);
-    const vf_text *account = account_of(test_case, result);
+    vf_text *account = &report.account;
+    vf_text_truncate(account, 0);
+    vf_account_add(account, test_case, result);
     if (vf_settings.tap)
         vf_tap_result(&report.pending, totals->passed + totals->failed + totals->skipped, test_case,
                       result, account);
@@ -192,6 +137,7 @@ void vf_report_fatal_run(const vf_run *run, vf_text *cause) {
     vf_run_judge(run, cause, &result);
     result.verdict = VF_FAILED;
     vf_property_explain_fatal_run(run, &result);
+    vf_sweep_explain(run, &result);
     vf_emit_fatal_result(&result);
     vf_report_end("with --no-fork, that test ended the run");
 }

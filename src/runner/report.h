@@ -25,8 +25,12 @@ vf_exit_status vf_report_end(const char *shortfall);
  */
 void vf_report_fatal_run(const vf_run *run, vf_text *cause);
 
-/* ---- The formats. Each appends to `out`. `account` is a result's report, output and rerun
- * command. ---- */
+/* ---- account.c ---- */
+
+/* Adds the result's report, its output and, for a failure, its rerun command. */
+void vf_account_add(vf_text *account, const vf_case *test_case, const vf_result *result);
+
+/* ---- The formats. Each function adds to `out`. ---- */
 
 void vf_console_result(vf_text *out, const vf_case *test_case, const vf_result *result,
                        const vf_text *account, bool colour);

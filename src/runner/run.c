@@ -77,7 +77,7 @@ void vf_run_body(vf_run *run) {
                                .echo = vf_settings.debugging && vf_settings.no_fork,
                                .debugging = vf_settings.debugging && vf_settings.no_fork});
     vf_sections_follow(running, &run->sections);
-    vf_faults_follow(run->faults.mode == VF_FAULT_OFF ? NULL : &run->faults);
+    vf_points_follow(run);
 
     vf_scope_guard(before_and_body, run);
     vf_end_if_forked(run->outcome.failed);
@@ -89,7 +89,7 @@ void vf_run_body(vf_run *run) {
     vf_scope_clean_up();
     note_checks(NULL);
 
-    vf_faults_follow(NULL);
+    vf_points_follow(NULL);
     vf_sections_follow(NULL, NULL);
     run->ended = vf_now();
 }
@@ -188,7 +188,6 @@ void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
     if (result->verdict != VF_FAILED) return;
     vf_text_add_lines(&result->parts[VF_REPORT], "", outcome->appendix, outcome->appendix_length);
     vf_text_add(&result->parts[VF_REPLAY], outcome->replay);
-    vf_sweep_explain(&run->faults, result);
 }
 
 void vf_run_execute(vf_run *run, vf_result *result) {
@@ -207,6 +206,14 @@ void vf_result_fail(vf_result *result, const vf_case *test_case, const char *for
     va_start(arguments, format);
     vf_text_vprintf(&result->parts[VF_REPORT], format, arguments);
     va_end(arguments);
+}
+
+void vf_result_copy(vf_result *to, const vf_result *from) {
+    vf_result_clear(to);
+    to->verdict = from->verdict;
+    to->used_seed = from->used_seed;
+    for (vf_part part = 0; part < VF_PART_COUNT; part++)
+        vf_text_add_bytes(&to->parts[part], from->parts[part].items, from->parts[part].count);
 }
 
 void vf_result_clear(vf_result *result) {

@@ -2,10 +2,10 @@
 #ifndef VFAKE_RUNNER_RUN_H
 #define VFAKE_RUNNER_RUN_H
 
-#include "check/fault.h"
 #include "check/scope.h"
 #include "runner/cases.h"
 #include "runner/sections.h"
+#include "runner/sweep/plan.h"
 
 typedef enum vf_verdict {
     VF_NO_VERDICT, /* nothing to report: an interrupted run, or one that found no section to enter
@@ -91,6 +91,7 @@ void vf_run_explain_crash(const vf_run *run, int code, vf_text *cause);
 void vf_result_fail(vf_result *result, const vf_case *test_case, const char *format, ...)
     VF_DETAIL_PRINTF(3, 4);
 
+void vf_result_copy(vf_result *to, const vf_result *from);
 void vf_result_clear(vf_result *result);
 void vf_result_free(vf_result *result);
 
@@ -114,7 +115,7 @@ void vf_property_drive(vf_run *run);
  * property's. */
 void vf_property_explain_fatal_run(const vf_run *run, vf_result *result);
 
-/* Adds the fault, if there was one, to a failed result. */
-void vf_sweep_explain(const vf_fault_plan *plan, vf_result *result);
+/* The same for a sweep's run: adds its fault, and the failures that came before it. */
+void vf_sweep_explain(const vf_run *run, vf_result *result);
 
 #endif

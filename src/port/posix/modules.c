@@ -1,14 +1,10 @@
 /* The ELF files that the program is made of, and the names of their functions. */
-#include <errno.h>
-#include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "port/own.h"
 #include "port/posix/dwarf.h"
+#include "port/posix/posix.h"
 
 static const char own_program[] = "/proc/self/exe";
 
@@ -81,26 +77,39 @@ static vf_reader section_named(vf_reader file, const char *name) {
     return none;
 }
 
-static bool is_vfakes_name(const char *name) { return strncmp(name, "vf_", 3) == 0; }
+static bool starts_with_text(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
 
-/* vfake's static functions may have any name. They are known by lying between two of its external
- * functions, since a linker keeps a library's code together. */
+/* A linker lists the static symbols of each source file after the file's own symbol. vfake's files
+ * have the mark from own.h there. Link-time optimisation may join one with a file of tests. */
+static bool is_vfakes_file(vf_reader symbols, vf_reader texts) {
+    bool has_mark = false;
+    for (ElfW(Sym) symbol; read_elf_struct(&symbols, &symbol, sizeof symbol);) {
+        if (ELF32_ST_TYPE(symbol.st_info) == STT_FILE) break;
+        const char *name = elf_text_at(texts, symbol.st_name);
+        if (starts_with_text(name, "vf_detail_test_")) return false;
+        has_mark |= strcmp(name, "vf_own_source") == 0;
+    }
+    return has_mark;
+}
+
 static void name_function(vf_reader symbols, vf_reader texts, uintptr_t offset,
                           vf_code_place *place) {
-    ElfW(Sym) symbol, before = {0}, after = {.st_value = UINTPTR_MAX};
-    const char *name = "";
-    while (read_elf_struct(&symbols, &symbol, sizeof symbol)) {
-        if (ELF32_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF) continue;
-        if (offset - symbol.st_value < symbol.st_size) name = elf_text_at(texts, symbol.st_name);
-        if (ELF32_ST_BIND(symbol.st_info) == STB_LOCAL) continue;
-        if (symbol.st_value <= offset && symbol.st_value > before.st_value) before = symbol;
-        if (symbol.st_value > offset && symbol.st_value < after.st_value) after = symbol;
+    vf_reader file = {0};
+    for (ElfW(Sym) symbol; read_elf_struct(&symbols, &symbol, sizeof symbol);) {
+        if (ELF32_ST_TYPE(symbol.st_info) == STT_FILE) file = symbols;
+        if (ELF32_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
+            offset - symbol.st_value >= symbol.st_size)
+            continue;
+        /* A compiler names its variants of a function with a suffix, such as .cold. */
+        const char *name = elf_text_at(texts, symbol.st_name);
+        snprintf(place->function, sizeof place->function, "%.*s", (int)strcspn(name, "."), name);
+        place->is_vfakes =
+            starts_with_text(name, "vf_") ||
+            (ELF32_ST_BIND(symbol.st_info) == STB_LOCAL && file.at && is_vfakes_file(file, texts));
+        return;
     }
-    /* A compiler names its variants of a function with a suffix, such as .cold. */
-    snprintf(place->function, sizeof place->function, "%.*s", (int)strcspn(name, "."), name);
-    place->is_vfakes =
-        is_vfakes_name(name) || (is_vfakes_name(elf_text_at(texts, before.st_name)) &&
-                                 is_vfakes_name(elf_text_at(texts, after.st_name)));
 }
 
 void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
@@ -108,11 +117,11 @@ void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) 
     const char *slash = strrchr(name, '/');
     snprintf(place->module, sizeof place->module, "%s", slash ? slash + 1 : name);
 
-    const int descriptor = VF_OWN(open, path, O_RDONLY | O_CLOEXEC);
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return;
     const size_t size = (size_t)VF_OWN(lseek, descriptor, 0, SEEK_END);
-    unsigned char *bytes = VF_OWN(mmap, NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    VF_OWN(close, descriptor);
+    unsigned char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
     if (bytes == MAP_FAILED) return;
 
     const vf_reader file = {bytes, bytes + size}, symbols = section_named(file, ".symtab");
@@ -124,5 +133,5 @@ void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) 
     vf_line_find((vf_line_sections){section_named(file, ".debug_line"),
                                     section_named(file, ".debug_line_str")},
                  offset, place);
-    VF_OWN(munmap, bytes, size);
+    munmap(bytes, size);
 }

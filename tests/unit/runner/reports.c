@@ -47,7 +47,10 @@ VF_TEST(junit_keeps_both_ends_of_a_flood_under_the_limit_of_libxml2) {
     VF_ASSERT_CONTAINS(xml, " app.net.c\n</failure>");
 }
 
-VF_TEST(sweeps) { assert_golden(shell(SWEEPS " 2>/dev/null").output, GOLDEN "sweeps.txt"); }
+/* The callers are left out, since they depend on how the specimen was compiled. */
+VF_TEST(sweeps) {
+    assert_golden(shell(SWEEPS " 2>/dev/null | grep -v '^    at '").output, GOLDEN "sweeps.txt");
+}
 
 VF_TEST(verdicts_are_the_same_without_fork) {
     VF_ASSERT_EQ(shell(SHAPES " --no-fork" VERDICTS).output, shell(SHAPES VERDICTS).output);
@@ -63,6 +66,7 @@ VF_TEST(without_fork_a_tests_output_stays_out_of_tap) {
 }
 
 static void assert_reruns(const char *report) {
+    VF_ASSERT_CONTAINS(report, "\nrerun: ");
     for (const char *at = report; (at = strstr(at, "\nrerun: ")); at++) {
         const char *command = vf_format("%.*s", (int)strcspn(at + 8, "\n"), at + 8);
         const char *again = shell("%s", command).output;

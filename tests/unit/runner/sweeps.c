@@ -1,0 +1,89 @@
+/* How a sweep groups its failures, and how it forks its clean run. */
+#include <vfake/test.h>
+
+#include <string.h>
+
+#include "support/shell.h"
+
+VF_SUITE("unit.runner.sweeps");
+
+#define LONG_SWEEPS SPECIMEN("unit/runner", "long_sweeps")
+
+static const char *sweep(const char *environment, const char *test, const char *options) {
+    return shell("%s " LONG_SWEEPS " long_sweeps.%s 2>/dev/null %s", environment, test, options)
+        .output;
+}
+
+static const char *forked(const char *test) { return sweep("FORK=1", test, "--jobs 1"); }
+
+static void need_forks(void) {
+    if (strstr(TEST_CFLAGS, "sanitize=thread")) vf_skip("ThreadSanitizer has a thread of its own");
+}
+
+VF_TEST(failures_that_differ_only_in_their_numbers_are_one) {
+    VF_ASSERT_CONTAINS(sweep("", "leaks_at_most_points", ""),
+                       "sweep: failure 1 of 1, met in 98 of 101 runs\n");
+}
+
+VF_TEST(callers_leave_out_the_fake) {
+    if (strstr(TEST_CFLAGS, "-flto")) vf_skip("the fake is merged into its caller's file");
+    VF_ASSERT_CONTAINS(sweep("", "leaks_at_most_points", ""),
+                       "failing only that call\n    at the test (");
+}
+
+VF_TEST(every_distinct_failure_has_its_rerun_command) {
+    const char *report = sweep("", "fails_in_many_ways", "");
+    for (int point = 1; point <= 25; point++)
+        VF_ASSERT_CONTAINS(report, vf_format("--replay fault=%d long_sweeps.", point));
+    VF_ASSERT_EQ(sweep("", "fails_in_many_ways", "| grep -c actual:"), "20\n");
+    VF_ASSERT_CONTAINS(report, "0 passed, 1 failed");
+}
+
+VF_TEST(a_replay_names_the_call_too) {
+    VF_ASSERT_CONTAINS(sweep("", "fails_in_many_ways", "--replay fault=3+"),
+                       "sweep: point 3, \"step.2\", failing that call and all later ones\n");
+}
+
+VF_TEST(fail_fast_stops_at_the_first_failure) {
+    VF_ASSERT_CONTAINS(sweep("", "fails_in_many_ways", "--fail-fast --jobs 1"), "counts: 2 starts");
+}
+
+VF_TEST(three_hangs_stop_a_sweep, .variants = "REST=,FORK=1") {
+    const char *report = sweep(vf_variant(), "hangs_at_every_point", "--jobs 1");
+    VF_ASSERT_CONTAINS(report, "met in 3 of 101 runs\nsweep: stopped after 3 runs had timed out\n");
+}
+
+VF_TEST(a_forked_sweep_starts_only_its_clean_runs_and_one_for_each_failure) {
+    need_forks();
+    VF_ASSERT_CONTAINS(sweep("", "passes", ""),
+                       "101 runs\n1 passed, 0 failed, 0 skipped\ncounts: 101 starts, 0 copies");
+    VF_ASSERT_CONTAINS(forked("passes"),
+                       "101 runs\n1 passed, 0 failed, 0 skipped\ncounts: 2 starts, 100 copies");
+    VF_ASSERT_CONTAINS(sweep("FORK=1", "passes", "--jobs 4"), " 100 copies");
+    VF_ASSERT_CONTAINS(forked("leaks_at_most_points"), "met in 98 of 101 runs");
+    VF_ASSERT_CONTAINS(forked("leaks_at_most_points"), "counts: 3 starts");
+}
+
+VF_TEST(forking_changes_no_report) {
+    for (int seed = 1; seed <= 12; seed++) {
+        const char *options = vf_format("--seed %d | grep -v ^counts:", seed);
+        VF_ASSERT_EQ(sweep("FORK=1", "misbehaves", options), sweep("", "misbehaves", options),
+                     "seed %d", seed);
+    }
+}
+
+VF_TEST(a_verdict_never_rests_on_a_doubtful_copy) {
+    VF_ASSERT_CONTAINS(forked("fails_only_in_a_copy"), "7 runs\n1 passed");
+    VF_ASSERT_CONTAINS(forked("is_disturbed_by_its_copies"), "--replay fault=2 ");
+}
+
+VF_TEST(waiting_for_copies_takes_none_of_the_time_limit) {
+    need_forks();
+    VF_ASSERT_CONTAINS(forked("has_slow_copies"), "counts: 2 starts, 20 copies");
+}
+
+VF_TEST(no_copy_is_made_of_a_test_that,
+        .variants = "has_a_thread,has_a_pipe,has_a_child,watches_for_children") {
+    VF_ASSERT_CONTAINS(forked(vf_variant()),
+                       "1 passed, 0 failed, 0 skipped\ncounts: 6 starts, 0 copies");
+}
