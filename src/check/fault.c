@@ -33,6 +33,18 @@ bool vf_faulted(void) {
     return fired;
 }
 
+bool vf_sweep_surveys(const char *label) {
+    const vf_fault_source *source = atomic_load_explicit(&fault_source, memory_order_acquire);
+    return source && source->surveys(label);
+}
+
+bool vf_faults_are_paused(void) {
+    vf_lock_library();
+    const bool are_paused = faults_now()->pauses > 0;
+    vf_unlock_library();
+    return are_paused;
+}
+
 void vf_faults_pause(void) {
     vf_lock_library();
     faults_now()->pauses++;

@@ -9,14 +9,13 @@ vf_provision vf_provide_mock(const vf_injection *request) {
     static const char suffix[] = "_mock*";
     const size_t length = strlen(type), stem = length - (sizeof suffix - 1);
     const bool wants_mock = length >= sizeof suffix && strcmp(type + stem, suffix) == 0;
-    const vf_mock_type *mock = vf_mock_type_find(
-        wants_mock ? vf_format("%.*s", (int)stem, type) : type, request->wanted.source);
-    if (!mock ||
+    const char *name = wants_mock ? vf_format("%.*s", (int)stem, type) : type;
+    if (!vf_mock_type_exists(name) ||
         request->wanted.type.size != (wants_mock ? sizeof(vf_impl *) : sizeof(vf_resource)))
         return VF_UNKNOWN_TYPE;
 
     if (wants_mock) {
-        const vf_impl *made = vf_mock_type_new(mock);
+        const vf_impl *made = vf_mock_new_named(name, request->wanted.source);
         memcpy(request->value, &made, sizeof made);
     } else {
         vf_resource resource = {.handle = 1};

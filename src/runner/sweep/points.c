@@ -55,8 +55,12 @@ static bool point_fires(const char *label) {
 
 static bool a_point_has_fired(void) { return swept_run->faults.fired; }
 
+static bool surveys_label(const char *label) {
+    return swept_run->faults.mode == VF_FAULT_SURVEY && is_wanted_label(label);
+}
+
 void vf_points_follow(vf_run *run) {
-    static const vf_fault_source source = {point_fires, a_point_has_fired};
+    static const vf_fault_source source = {point_fires, a_point_has_fired, surveys_label};
     if (run && run->faults.mode != VF_FAULT_OFF) {
         swept_run = run;
         vf_text_truncate(&wanted_labels, 0);
