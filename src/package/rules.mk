@@ -11,7 +11,7 @@ predefined = $(lastword $(shell echo $(1) | $(CC) $(CPPFLAGS) $(CFLAGS) -E -P -)
 
 include src/package/shared.mk
 
-.PHONY: install uninstall dist amalgamation
+.PHONY: install uninstall dist
 
 # ---- Installing ----
 
@@ -45,24 +45,5 @@ dist:
 	tar -czf $(BUILD)/vfake-$(VERSION).tar.gz --transform='s,^,vfake-$(VERSION)/,S' --sort=name \
 		--owner=0 --group=0 --numeric-owner --mode=u+w,go-w,a+rX \
 		--exclude-backups --exclude='.*.sw?' --exclude='*.orig' $(DISTRIBUTED)
-
-# ---- The amalgamation ----
-
-DEFAULT_MAIN := src/runner/main.c
-
-# $(call sources_for,bare,CORE_SOURCES): that list as it would be on that platform.
-sources_for = $(sort $(filter-out $(DEFAULT_MAIN),$(foreach PLATFORM,$(1),$($(2)))))
-
-amalgamate = LC_ALL=C awk -f src/package/file_scope.awk -f src/package/amalgamate.awk \
-	-v version=$(VERSION) -v features='$(patsubst -D%,%,$(filter -D%,$(SOURCE_FLAGS)))' \
-	-v posix='$(call sources_for,posix,$(1))' -v bare='$(call sources_for,bare,$(1))'
-
-amalgamation:
-	@rm -rf $(BUILD)/amalgamation
-	@mkdir -p $(BUILD)/amalgamation
-	@cp -R include/vfake $(BUILD)/amalgamation
-	@$(call amalgamate,CORE_SOURCES) >$(BUILD)/amalgamation/vfake.c
-	@$(call amalgamate,TEST_SOURCES) -v main=$(DEFAULT_MAIN) >$(BUILD)/amalgamation/vfake-test.c
-	@echo 'wrote $(BUILD)/amalgamation: vfake.c, vfake-test.c and the headers in vfake/'
 
 include src/package/amalgamation.mk

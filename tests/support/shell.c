@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "port/process.h"
+
 static const char *keep(vf_text *text) {
     const char *kept = vf_format("%s", vf_text_chars(text));
     vf_text_free(text);
@@ -47,7 +49,7 @@ static void remove_folder(void *unused) {
 
 const char *scratch_folder(void) {
     if (folder) return folder;
-    folder = mkdtemp(vf_format("/tmp/vfake-test-XXXXXX"));
+    folder = mkdtemp(vf_format("%s/vfake-test-XXXXXX", vf_temporary_folder()));
     if (!folder) vf_fail("cannot make a scratch folder");
     vf_at_teardown(remove_folder, NULL);
     return folder;

@@ -9,22 +9,24 @@ VF_SUITE("ecosystem.install.amalgamation");
 #define EXAMPLE(name) \
     " -Iamalgamation -I\"$REPOSITORY\"/tests \"$REPOSITORY\"/tests/examples/" name "/*.c "
 
-VF_BEFORE_EACH { succeeds("make -s -C \"$REPOSITORY\" amalgamation BUILD=$HOME"); }
+#define COMPILE TEST_CC " " TEST_CFLAGS " -Iamalgamation "
+#define OBJECTS " amalgamation/*.o -pthread -lm"
 
-/* -Wredundant-decls finds two `static int x;` that would silently become one variable. */
-VF_TEST(is_silent, .timeout = 300,
-        .variants =
-            "gcc -O2 -c,clang -fsyntax-only,gcc -std=c2x -fsyntax-only,musl-gcc -fsyntax-only") {
+VF_BEFORE_EACH {
+    succeeds("cp -R \"$REPOSITORY\"/" BUILD_DIR "/tests/ecosystem/install/amalgamation .");
+}
+
+VF_TEST(is_silent, .timeout = 300, .variants = "clang,gcc -std=c2x,gcc -m32,musl-gcc") {
     VF_ASSERT_EQ(succeeds(vf_format("set -- %s; cc=$1; shift\n"
-                                    "$cc" STRICT "-Wredundant-decls \"$@\" amalgamation/*.c",
+                                    "$cc" STRICT "-fsyntax-only \"$@\" amalgamation/*.c",
                                     vf_variant())),
                  "");
 }
 
 VF_TEST(production_holds_no_test_code, .timeout = 300) {
-    VF_ASSERT_EQ(succeeds("cc" STRICT "-Iamalgamation amalgamation/vfake.c " SUBJECTS
-                          "/production.c -pthread; ./a.out"),
-                 VF_VERSION "\n");
+    VF_ASSERT_EQ(
+        succeeds(COMPILE STRICT "amalgamation/vfake.o " SUBJECTS "/production.c -pthread; ./a.out"),
+        VF_VERSION "\n");
     const char *files = succeeds("grep '^/. ========' amalgamation/vfake.c");
     VF_ASSERT_CONTAINS(files, "src/core/factory.c");
     VF_ASSERT_EQ(succeeds("grep '^/. ========' amalgamation/vfake.c |\n"
@@ -33,14 +35,26 @@ VF_TEST(production_holds_no_test_code, .timeout = 300) {
 }
 
 VF_TEST(main_can_be_replaced, .timeout = 300) {
-    succeeds("cc -std=c11 -c amalgamation/*.c");
-    VF_ASSERT_CONTAINS(succeeds("cc" STRICT EXAMPLE("save_game") "*.o -pthread -lm; ./a.out"),
+    VF_ASSERT_CONTAINS(succeeds(COMPILE STRICT EXAMPLE("save_game") OBJECTS "; ./a.out"),
                        " passed, 0 failed");
-    VF_ASSERT_CONTAINS(fails("cc -Iamalgamation " SUBJECTS "/names.c *.o -pthread -lm; ./a.out"),
+    VF_ASSERT_CONTAINS(fails(COMPILE SUBJECTS "/names.c" OBJECTS "; ./a.out"),
                        "11 passed, 7 failed, 2 skipped\na main of its own");
-    VF_ASSERT_CONTAINS(succeeds("cc -std=c11 -DVF_NO_MAIN -c amalgamation/vfake-test.c\n"
+    VF_ASSERT_CONTAINS(succeeds("cc -std=c11 -DVF_NO_MAIN -c amalgamation/*.c\n"
                                 "c++ *.o $(pkg-config --libs gtest_main); ./a.out"),
                        "Running main() from");
+}
+
+VF_TEST(keeps_its_calls_to_libc_from_a_wrap, .timeout = 300) {
+    VF_ASSERT_CONTAINS(succeeds(COMPILE "-fno-builtin -Wl,--wrap=malloc " SUBJECTS
+                                        "/wrapped.c" OBJECTS "; ./a.out"),
+                       "1 passed, 0 failed");
+}
+
+VF_TEST(keeps_its_verdicts_under_other_flags, .timeout = 600, .variants = "gcc,clang,clang-19") {
+    assert_verdicts_of_flags(vf_format("%s -O1 -ffast-math -fshort-enums" STRICT
+                                       "-Iamalgamation " SUBJECTS
+                                       "/flags.c amalgamation/*.c -pthread -lm; ./a.out",
+                                       vf_variant()));
 }
 
 VF_TEST(runs_on_bare_metal, .timeout = 300) {
@@ -52,12 +66,23 @@ VF_TEST(runs_on_bare_metal, .timeout = 300) {
         " passed, 0 failed");
 }
 
-VF_TEST(private_names_never_clash, .timeout = 300) {
-    succeeds("cp " SUBJECTS
-             "/clashing.c one.c; cp one.c two.c; sed -i s/vf_clashing/vf_two/ two.c\n"
-             "awk -f \"$REPOSITORY\"/src/package/file_scope.awk "
-             "-f \"$REPOSITORY\"/src/package/amalgamate.awk "
-             "-v posix='one.c two.c' -v bare='one.c two.c' >joined.c\n"
-             "echo 'int main(void) { vf_clashing(); vf_two(); }' >>joined.c");
-    VF_ASSERT_EQ(succeeds("cc" STRICT "joined.c; ./a.out"), "count \"1 /* 4\ncount \"1 /* 4\n");
+#define JOIN "awk -f \"$REPOSITORY\"/src/package/amalgamate.awk -v numbered=1 "
+
+VF_TEST(pastes_a_header_again_after_a_branch_and_ends_macros) {
+    scratch_file("one.h", "#ifndef VFAKE_ONE_H\n#define VFAKE_ONE_H\nenum { ONE = 1 };\n#endif\n");
+    scratch_file("a.c", "#if 0\n#include \"one.h\"\n#endif\n#define two 3\n");
+    scratch_file("b.c", "#include \"one.h\"\n#include \"one.h\"\n"
+                        "int main(void) { const int two = 2; return two - ONE - ONE; }\n");
+    VF_ASSERT_EQ(succeeds(JOIN "./a.c ./b.c >joined.c; rm one.h; cc joined.c; ./a.out\n"
+                               "grep -c 'enum { ONE' joined.c"),
+                 "2\n");
+}
+
+VF_TEST(the_lint_finds_variables_that_would_become_one) {
+    scratch_file("a.c", "static int count;\n");
+    scratch_file("b.c", "\nstatic int count = 1;\n");
+    const char *output =
+        fails(JOIN "a.c b.c >joined.c; sh \"$REPOSITORY\"/tests/names.sh joined.c");
+    VF_ASSERT_CONTAINS(output, "b.c:2:12: warning: duplicate declaration of 'count'");
+    VF_ASSERT_CONTAINS(output, "a.c:1:12");
 }
