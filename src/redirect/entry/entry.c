@@ -1,0 +1,131 @@
+/* The wrappers, made from the list. calls.h describes their steps. */
+#include "redirect/entry/ledger.h"
+#include "redirect/entry/symbols.h"
+#include "redirect/entry/time64.h"
+#include "redirect/redirect.h"
+
+enum { LARGEST_ERRNO = 4095 };
+
+static int begin_serving(const char *name) {
+    vf_own_enter();
+    vf_function_served = name;
+    return errno;
+}
+
+/* Gives what the function returns, or VF_PASS. A call that succeeds leaves errno alone. */
+static int64_t end_serving(vf_answer answer, int saved_errno, int64_t failure) {
+    vf_own_leave();
+    if (answer == VF_MINUS_ONE || answer == VF_ZERO) return answer == VF_ZERO ? 0 : -1;
+    const bool has_failed = answer < 0 && answer >= -LARGEST_ERRNO;
+    errno = has_failed ? (int)-answer : saved_errno;
+    return has_failed ? failure : answer;
+}
+
+// clang-format off
+
+#define RETURN(result) VF_DETAIL_IF_VOID(result, , return)
+#define NOT_VOID(result) VF_DETAIL_IF_VOID(result, int, result)
+#define IS_POINTER(result) (__builtin_classify_type((NOT_VOID(result))0) == 5)
+
+#define REAL(result, name, parameters, arguments, symbol) \
+    VF_ORIGINAL(name, symbol); \
+    result vf_real_##name parameters { RETURN(result) VF_CALL_ORIGINAL(name, vf_real_##name) arguments; }
+
+/* The two casts let a 64-bit answer become a pointer of any size without a warning. */
+#define ROUTE(result, name, parameters, arguments, pass) \
+    result vf_route_##name parameters { \
+        const int saved_errno = begin_serving(#name); \
+        const int64_t answer = end_serving(vf_serve_##name arguments, saved_errno, IS_POINTER(result) ? 0 : -1); \
+        RETURN(result) answer == VF_PASS ? pass##name arguments \
+            : (result)__builtin_choose_expr(IS_POINTER(result), (uintptr_t)answer, answer); \
+    }
+
+#define ENTRY(result, name, parameters, arguments, is_watched, pass) \
+    result vf_entry_##name parameters { \
+        RETURN(result) is_watched ? vf_route_##name arguments : pass##name arguments; \
+    }
+
+#define WRAPPER(result, name, parameters, arguments, symbol) \
+    REAL(result, name, parameters, arguments, symbol) \
+    ROUTE(result, name, parameters, arguments, vf_real_) \
+    ENTRY(result, name, parameters, arguments, vf_call_is_watched(), vf_real_)
+
+/* The name under which libc has the function with the types of the list. */
+#define SYMBOL(name, usual) VF_DETAIL_SECOND(VF_TIME64_##name, usual)
+
+#if VF_HAS_NARROW_OFFSETS
+#define LARGE_SUFFIX "64"
+#define EXPORT_UNLESS_NARROW(symbol, function)
+#else
+#define LARGE_SUFFIX ""
+#define EXPORT_UNLESS_NARROW(symbol, function) VF_EXPORT(symbol, function);
+#endif
+
+#if defined(__x86_64__) || defined(__i386__)
+#define JUMP "jmp"
+#else
+#define JUMP "b"
+#endif
+
+/* valgrind replaces a program's own malloc, but not a label that has no type and no size. */
+#define MEMORY(...) VF_WITH_SIGNATURE(MEMORY_, __VA_ARGS__)
+#define MEMORY_(result, name, parameters, arguments) \
+    REAL(result, name, parameters, arguments, #name) \
+    ROUTE(result, name, parameters, arguments, vf_pass_) \
+    ENTRY(result, name, parameters, arguments, \
+          vf_call_is_watched() && !vf_is_libc_code(__builtin_return_address(0)), vf_pass_) \
+    __asm__(".pushsection .text\n.p2align 4\n.globl " #name "\n" #name ": " JUMP " vf_entry_" #name "\n.popsection");
+
+/* aliases.c exports these. */
+#define VARIADIC(...) VF_WITH_SIGNATURE(VARIADIC_, __VA_ARGS__)
+#define VARIADIC_(result, name, parameters, arguments) \
+    WRAPPER(result, name, parameters, arguments, SYMBOL(name, #name LARGE_SUFFIX))
+
+#define LARGE(...) VF_WITH_SIGNATURE(LARGE_, __VA_ARGS__)
+#define LARGE_(result, name, parameters, arguments) \
+    WRAPPER(result, name, parameters, arguments, SYMBOL(name, #name LARGE_SUFFIX)) \
+    VF_EXPORT(SYMBOL(name, #name "64"), vf_entry_##name); \
+    EXPORT_UNLESS_NARROW(#name, vf_entry_##name)
+
+#define OPENING(...) VF_WITH_SIGNATURE(OPENING_, __VA_ARGS__)
+#define OPENING_(result, name, parameters, arguments) \
+    WRAPPER(result, name, parameters, arguments, SYMBOL(name, #name LARGE_SUFFIX)) \
+    VF_EXPORT(#name "64", vf_entry_##name); \
+    VF_EXPORT(#name, vf_entry_##name);
+
+#define PLAIN(...) VF_WITH_SIGNATURE(PLAIN_, __VA_ARGS__)
+#define PLAIN_(result, name, parameters, arguments) \
+    WRAPPER(result, name, parameters, arguments, SYMBOL(name, #name)) \
+    VF_EXPORT(SYMBOL(name, #name), vf_entry_##name);
+
+#define WATCHED(...) VF_WITH_SIGNATURE(WATCHED_, __VA_ARGS__)
+#define WATCHED_(result, name, parameters, arguments) \
+    REAL(result, name, parameters, arguments, SYMBOL(name, #name)) \
+    result vf_route_##name parameters { return vf_real_##name arguments; } \
+    ENTRY(result, name, parameters, arguments, vf_call_is_watched(), vf_real_) \
+    VF_EXPORT(SYMBOL(name, #name), vf_entry_##name);
+
+// NOLINTBEGIN(performance-no-int-to-ptr): an answer may be a pointer.
+VF_DETAIL_LIBC_MEMORY(MEMORY)
+VF_DETAIL_LIBC_VARIADIC(VARIADIC)
+VF_DETAIL_LIBC_LARGE(LARGE)
+VF_DETAIL_LIBC_OPENING(OPENING)
+VF_DETAIL_LIBC_PLAIN(PLAIN)
+VF_DETAIL_LIBC_WATCHED(WATCHED)
+// NOLINTEND(performance-no-int-to-ptr)
+
+#define ORIGINAL_OF(result, ...) &VF_DETAIL_CAT(original_, VF_DETAIL_FIRST(__VA_ARGS__)),
+
+// clang-format on
+
+__attribute__((used)) static const char *const files_of_aliases[] = {
+    &vf_has_aliases,      &vf_has_narrow_aliases, &vf_has_narrow_time_aliases, &vf_has_refusals,
+    &vf_has_text_aliases, &vf_has_thread_aliases, &vf_has_process_calls};
+
+/* What is found now need not be found again in each test's process, or in a signal handler. */
+__attribute__((constructor(101))) static void find_originals(void) {
+    static vf_original *const originals[] = {VF_DETAIL_LIBC(ORIGINAL_OF)};
+    for (size_t i = 0; i < sizeof originals / sizeof *originals; i++)
+        vf_original_function(originals[i]);
+    vf_symbols_survey();
+}

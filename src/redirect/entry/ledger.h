@@ -1,0 +1,93 @@
+/* Who owns each block of the heap. The ledger has one byte for every 16 bytes of addresses, so it
+ * needs no lock and costs an idle program little. It knows the real blocks too, because a global
+ * may reach a provider's block through one of those. */
+#ifndef VFAKE_REDIRECT_LEDGER_H
+#define VFAKE_REDIRECT_LEDGER_H
+
+#include "redirect/redirect.h"
+
+typedef enum vf_block_state {
+    VF_BLOCK_NONE,  /* no block starts here, or one of vfake's own does */
+    VF_BLOCK_REAL,  /* libc made it for the program */
+    VF_BLOCK_FREED, /* a provider's block was here last */
+    VF_BLOCK_LOST,  /* an earlier test leaked it */
+    VF_BLOCK_KEPT,  /* it outlived an earlier test, because a global reached it */
+    VF_FIRST_OWNER  /* this value and each above it stand for one provider */
+} vf_block_state;
+
+enum { VF_GRAIN_BITS = 4, VF_LEAF_BITS = 16, VF_BRANCH_BITS = 14 };
+enum { VF_LEAF_CELLS = 1 << VF_LEAF_BITS, VF_BRANCH_SIZE = 1 << VF_BRANCH_BITS };
+
+/* Pages that are never touched cost nothing, and a real block touches only `states`. */
+typedef struct vf_ledger_leaf {
+    unsigned char states[VF_LEAF_CELLS];
+    struct vf_ledger_leaf *older;
+    uintptr_t start;
+    size_t sizes[VF_LEAF_CELLS];
+} vf_ledger_leaf;
+
+/* The root points at branches, and a branch at leaves. */
+typedef _Atomic(void *) vf_ledger_link;
+extern vf_ledger_link vf_ledger_root[VF_BRANCH_SIZE];
+extern _Atomic(vf_ledger_leaf *) vf_newest_leaf;
+
+vf_ledger_leaf *vf_ledger_grow(const void *block);
+
+static inline size_t vf_ledger_index(const void *block, unsigned shift, size_t count) {
+    return (size_t)((uint64_t)(uintptr_t)block >> (VF_GRAIN_BITS + shift)) % count;
+}
+
+static inline vf_ledger_leaf *vf_ledger_leaf_of(const void *block) {
+    vf_ledger_link *branch = atomic_load_explicit(
+        &vf_ledger_root[vf_ledger_index(block, VF_LEAF_BITS + VF_BRANCH_BITS, VF_BRANCH_SIZE)],
+        memory_order_acquire);
+    vf_ledger_leaf *leaf =
+        branch ? atomic_load_explicit(&branch[vf_ledger_index(block, VF_LEAF_BITS, VF_BRANCH_SIZE)],
+                                      memory_order_acquire)
+               : NULL;
+    return leaf ? leaf : vf_ledger_grow(block);
+}
+
+static inline unsigned char *vf_ledger_state(const void *block) {
+    return &vf_ledger_leaf_of(block)->states[vf_ledger_index(block, 0, VF_LEAF_CELLS)];
+}
+
+/* Only a provider's block has its size here. */
+static inline size_t *vf_ledger_size(const void *block) {
+    return &vf_ledger_leaf_of(block)->sizes[vf_ledger_index(block, 0, VF_LEAF_CELLS)];
+}
+
+static inline void *vf_ledger_note_real(void *block) {
+    if (block) *vf_ledger_state(block) = vf_call_is_own() ? VF_BLOCK_NONE : VF_BLOCK_REAL;
+    return block;
+}
+
+/* ---- Calls that the redirect does not answer. A block still goes back to its owner. ---- */
+
+void vf_provided_free(void *block);
+void *vf_provided_resize(void *block, size_t size);
+
+static inline void *vf_pass_malloc(size_t size) {
+    return vf_ledger_note_real(vf_real_malloc(size));
+}
+
+static inline void vf_pass_free(void *block) {
+    if (!block) return;
+    unsigned char *state = vf_ledger_state(block);
+    if (*state >= VF_BLOCK_LOST) {
+        vf_provided_free(block);
+        return;
+    }
+    *state = VF_BLOCK_NONE;
+    vf_real_free(block);
+}
+
+void *vf_pass_calloc(size_t count, size_t size);
+void *vf_pass_realloc(void *block, size_t size);
+void *vf_pass_aligned_alloc(size_t alignment, size_t size);
+int vf_pass_posix_memalign(void **out, size_t alignment, size_t size);
+
+/* malloc_usable_size, for a block of any owner. */
+size_t vf_block_size(void *block);
+
+#endif

@@ -1,0 +1,80 @@
+#include "redirect/entry/symbols.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+typedef struct {
+    uintptr_t start, size;
+} code_range;
+
+static code_range libc_code, loader_code, program_code;
+static const char *bypassed_symbol;
+
+static long lacking_function(void) {
+    errno = ENOSYS;
+    return -1;
+}
+
+/* A program with no loader has no dynamic section. */
+extern ElfW(Dyn) _DYNAMIC[] __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
+
+static _Noreturn void refuse_static_program(void) {
+    static const char why[] =
+        "vfake: the redirect is not in effect, because this program is linked "
+        "statically; link it without -static\n";
+    fputs(why, stderr);
+    _exit(2);
+}
+
+vf_any_function vf_original_find(vf_original *original) {
+    if (!_DYNAMIC) refuse_static_program();
+    vf_any_function function = original->interceptor;
+    if (!function) {
+        const int saved_errno = errno;
+        const void *address = dlsym(RTLD_NEXT, original->symbol);
+        if (!address) dlerror();
+        memcpy(&function, &address, sizeof function);
+        errno = saved_errno;
+    }
+    if (!function) function = (vf_any_function)lacking_function;
+    atomic_store_explicit(&original->found, function, memory_order_relaxed);
+    return function;
+}
+
+static bool holds(code_range range, const void *address) {
+    return (uintptr_t)address - range.start < range.size;
+}
+
+static int survey_object(struct dl_phdr_info *object, size_t size, void *in_libc) {
+    (void)size;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X)) continue;
+        const code_range range = {object->dlpi_addr + segment->p_vaddr, segment->p_memsz};
+        if (holds(range, in_libc)) libc_code = range;
+        if (object->dlpi_addr && object->dlpi_addr == getauxval(AT_BASE)) loader_code = range;
+        if ((uintptr_t)survey_object - range.start < range.size) program_code = range;
+    }
+    return 0;
+}
+
+#define SYMBOL_OF(result, ...) VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__)),
+
+void vf_symbols_survey(void) {
+    static const char *const symbols[] = {VF_DETAIL_LIBC(SYMBOL_OF)};
+    dl_iterate_phdr(survey_object, dlsym(RTLD_NEXT, "__errno_location"));
+    for (size_t i = 0; i < sizeof symbols / sizeof *symbols && !bypassed_symbol; i++) {
+        const void *seen = dlsym(RTLD_DEFAULT, symbols[i]);
+        if (!seen) dlerror();
+        if (seen && !holds(program_code, seen)) bypassed_symbol = symbols[i];
+    }
+}
+
+const char *vf_symbol_bypassed(void) { return bypassed_symbol; }
+
+bool vf_is_libc_code(const void *address) {
+    return holds(libc_code, address) || holds(loader_code, address);
+}

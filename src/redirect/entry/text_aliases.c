@@ -1,0 +1,89 @@
+/* The functions that format into new memory or onto a descriptor. Inside libc they would call its
+ * own malloc and write. */
+#include <stdarg.h>
+#include <string.h>
+
+#include "redirect/entry/aliases.h"
+#include "redirect/entry/ledger.h"
+
+const char vf_has_text_aliases;
+
+VF_ORIGINAL(vasprintf, "vasprintf");
+VF_ORIGINAL(vdprintf, "vdprintf");
+
+static int vf_alias_vasprintf(char **out, const char *format, va_list arguments) {
+    char *text = NULL;
+    const int length = VF_CALL_ORIGINAL(vasprintf, vf_alias_vasprintf)(&text, format, arguments);
+    if (length < 0) return length;
+    if (!vf_call_is_watched()) {
+        *out = text;
+        return length;
+    }
+    char *copy = vf_entry_malloc((size_t)length + 1);
+    if (copy) *out = memcpy(copy, text, (size_t)length + 1);
+    vf_pass_free(text);
+    return copy ? length : -1;
+}
+VF_EXPORT("vasprintf", vf_alias_vasprintf);
+
+static int vf_alias_vdprintf(int fd, const char *format, va_list arguments) {
+    if (!vf_call_is_watched())
+        return VF_CALL_ORIGINAL(vdprintf, vf_alias_vdprintf)(fd, format, arguments);
+    char *text = NULL;
+    const int length = VF_CALL_ORIGINAL(vasprintf, vf_alias_vasprintf)(&text, format, arguments);
+    if (length < 0) return length;
+    ssize_t done = 0, count = 0;
+    while (done < length && (count = vf_entry_write(fd, text + done, (size_t)(length - done))) > 0)
+        done += count;
+    vf_pass_free(text);
+    return done == length ? length : -1;
+}
+VF_EXPORT("vdprintf", vf_alias_vdprintf);
+
+/* ---- Wide characters, for which glibc's custom streams have no buffers ---- */
+
+#ifdef __GLIBC__
+#include <wchar.h>
+
+#include "redirect/entry/refusals.h"
+
+#define WIDE(name)                                                                 \
+    VF_ORIGINAL(name, #name);                                                      \
+    VF_ALIAS(int, name, (FILE * stream, const wchar_t *format, va_list arguments), \
+             vf_is_refused(#name, VF_ON_STREAM, (long)stream)                      \
+                 ? -1                                                              \
+                 : VF_CALL_ORIGINAL(name, vf_alias_##name)(stream, format, arguments))
+WIDE(vfwprintf);
+WIDE(vfwscanf);
+WIDE(__isoc99_vfwscanf);
+#endif
+
+// clang-format off
+
+#define VARIADIC(name, listed, target_type, format_type, ...) \
+    static int vf_alias_##name(target_type target, __VA_ARGS__ format_type format, ...) { \
+        va_list arguments; \
+        va_start(arguments, format); \
+        const int result = vf_alias_##listed(target, format, arguments); \
+        va_end(arguments); \
+        return result; \
+    } \
+    VF_EXPORT(#name, vf_alias_##name)
+
+VARIADIC(asprintf, vasprintf, char **, const char *, );
+VARIADIC(dprintf, vdprintf, int, const char *, );
+
+#ifdef __GLIBC__
+#define LEVEL VF_DETAIL_UNUSED int level
+VARIADIC(__asprintf, vasprintf, char **, const char *, );
+VARIADIC(__asprintf_chk, vasprintf, char **, const char *, LEVEL,);
+VARIADIC(__dprintf_chk, vdprintf, int, const char *, LEVEL,);
+VARIADIC(fwprintf, vfwprintf, FILE *, const wchar_t *, );
+VARIADIC(__fwprintf_chk, vfwprintf, FILE *, const wchar_t *, LEVEL,);
+VARIADIC(fwscanf, vfwscanf, FILE *, const wchar_t *, );
+VARIADIC(__isoc99_fwscanf, __isoc99_vfwscanf, FILE *, const wchar_t *, );
+VF_ALIAS(int, __vasprintf_chk, (char **out, LEVEL, const char *format, va_list arguments), vf_alias_vasprintf(out, format, arguments));
+VF_ALIAS(int, __vdprintf_chk, (int fd, LEVEL, const char *format, va_list arguments), vf_alias_vdprintf(fd, format, arguments));
+#endif
+
+// clang-format on

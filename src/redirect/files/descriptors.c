@@ -1,0 +1,193 @@
+#include "redirect/files/descriptors.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include <vfake/check/expectation.h>
+#include <vfake/check/text.h>
+
+#include "check/lock.h"
+
+/* libc writes to the standard descriptors by itself, so none of them can stand for a file. */
+enum { FIRST_NUMBER = 3, SPARE_LIMIT = 64, MOST_DESCRIPTORS_NAMED = 10 };
+
+typedef struct {
+    vf_opened *opened;
+    bool is_random, closes_on_exec;
+} descriptor;
+
+static VF_ARRAY(descriptor) descriptors;
+
+/* These numbers were closed but are still reserved, which saves two system calls for each file. */
+static uint64_t spare_numbers;
+
+static uint64_t spare_bit(int fd) { return fd >= 0 && fd < SPARE_LIMIT ? UINT64_C(1) << fd : 0; }
+
+static void drop_spares(void) {
+    for (; spare_numbers; spare_numbers &= spare_numbers - 1) close(__builtin_ctzll(spare_numbers));
+}
+
+static descriptor find_descriptor(int fd) {
+    return fd >= 0 && (size_t)fd < descriptors.count ? descriptors.items[fd] : (descriptor){0};
+}
+
+static descriptor look_up(int fd) {
+    vf_lock_library();
+    const descriptor found = find_descriptor(fd);
+    vf_unlock_library();
+    return found;
+}
+
+/* Gives the file that the number stood for, whose use the caller must release without the lock. */
+static vf_opened *assign(int fd, descriptor value) {
+    while (descriptors.count <= (size_t)fd) VF_PUSH(descriptors, (descriptor){0});
+    vf_opened *before = descriptors.items[fd].opened;
+    descriptors.items[fd] = value;
+    spare_numbers &= ~spare_bit(fd);
+    return before;
+}
+
+static vf_answer reserve_number(void) {
+    if (spare_numbers) return __builtin_ctzll(spare_numbers);
+    const int fd = open("/dev/null", O_PATH | O_CLOEXEC);
+    if (fd < 0 || fd >= FIRST_NUMBER) return vf_answer_of(fd);
+    const vf_answer higher = vf_answer_of(fcntl(fd, F_DUPFD_CLOEXEC, FIRST_NUMBER));
+    close(fd);
+    return higher;
+}
+
+vf_answer vf_descriptor_new(vf_opened *opened, bool closes_on_exec) {
+    vf_lock_library();
+    const vf_answer fd = reserve_number();
+    if (fd >= 0) assign((int)fd, (descriptor){opened, .closes_on_exec = closes_on_exec});
+    vf_unlock_library();
+    return fd >= 0 ? fd : vf_opened_release(opened, fd);
+}
+
+vf_answer vf_descriptor_new_random(const char *device, int flags) {
+    const int fd = open(device, flags & ~O_CREAT);
+    if (fd < 0) return -errno;
+    vf_lock_library();
+    assign(fd, (descriptor){.is_random = true});
+    vf_unlock_library();
+    return fd;
+}
+
+bool vf_descriptor_is_random(int fd) { return look_up(fd).is_random; }
+
+bool vf_descriptor_is_provided(int fd) { return look_up(fd).opened != NULL; }
+
+static vf_answer pass_unless_spare(int fd) {
+    return spare_numbers & spare_bit(fd) ? -EBADF : VF_PASS;
+}
+
+/* A signal handler that interrupted the library can only mean a real descriptor, such as a pipe. */
+vf_answer vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out) {
+    if (fd < FIRST_NUMBER || vf_lock_depth > 0) return VF_PASS;
+    vf_lock_library();
+    vf_opened *opened = find_descriptor(fd).opened;
+    const vf_answer answer = !opened                                    ? pass_unless_spare(fd)
+                             : (opened->flags & O_PATH) && !may_be_path ? -EBADF
+                                                                        : 0;
+    if (answer == 0) *out = vf_opened_share(opened);
+    vf_unlock_library();
+    return answer;
+}
+
+vf_answer vf_serve_close(int fd) {
+    vf_lock_library();
+    const descriptor found = find_descriptor(fd);
+    const vf_answer answer = pass_unless_spare(fd);
+    if (found.opened || found.is_random) assign(fd, (descriptor){0});
+    if (found.opened) spare_numbers |= spare_bit(fd);
+    if (found.opened && !spare_bit(fd)) close(fd);
+    /* The number that comes free may be lower than the spare ones. */
+    if (!found.opened && answer == VF_PASS) drop_spares();
+    vf_unlock_library();
+    return found.opened ? vf_opened_release(found.opened, 0) : answer;
+}
+
+vf_answer vf_serve_close_range(unsigned first, unsigned last, int flags) {
+    enum { ONLY_ON_EXEC = 4 };
+    if (flags & ONLY_ON_EXEC) return VF_PASS;
+    vf_lock_library();
+    const size_t count = descriptors.count;
+    vf_unlock_library();
+    for (unsigned fd = first; fd <= last && fd < count; fd++) vf_serve_close((int)fd);
+    vf_lock_library();
+    drop_spares();
+    vf_unlock_library();
+    return VF_PASS;
+}
+
+/* The kernel duplicates the real descriptor, and so chooses the number and checks the arguments. */
+static vf_answer duplicate(int fd, int to_fd, bool is_exact, int flags) {
+    vf_lock_library();
+    descriptor copy = find_descriptor(fd);
+    vf_opened *replaced = NULL;
+    drop_spares();
+    const int lowest = copy.opened && to_fd >= 0 && to_fd < FIRST_NUMBER ? FIRST_NUMBER : to_fd;
+    const vf_answer answer =
+        is_exact && lowest != to_fd
+            ? vf_refuse_call("a redirected file cannot become descriptor 0, 1 or 2; use freopen")
+            : vf_answer_of(is_exact ? dup3(fd, to_fd, flags)
+                                    : fcntl(fd, flags ? F_DUPFD_CLOEXEC : F_DUPFD, lowest));
+    copy.closes_on_exec = flags & O_CLOEXEC;
+    if (answer >= 0 && copy.opened) vf_opened_share(copy.opened);
+    if (answer >= 0) replaced = assign((int)answer, copy);
+    vf_unlock_library();
+    if (replaced) vf_opened_release(replaced, 0);
+    return answer;
+}
+
+vf_answer vf_serve_dup(int fd) { return duplicate(fd, 0, false, 0); }
+
+vf_answer vf_serve_dup3(int fd, int to_fd, int flags) { return duplicate(fd, to_fd, true, flags); }
+
+vf_answer vf_serve_dup2(int fd, int to_fd) {
+    return fd == to_fd ? VF_WITH_FILE_OR_PATH(opened, fd, fd) : duplicate(fd, to_fd, true, 0);
+}
+
+vf_answer vf_descriptor_control(int fd, int command, int argument) {
+    if (command == F_DUPFD || command == F_DUPFD_CLOEXEC)
+        return duplicate(fd, argument, false, command == F_DUPFD ? 0 : O_CLOEXEC);
+    vf_lock_library();
+    const descriptor found = find_descriptor(fd);
+    vf_answer answer = pass_unless_spare(fd);
+    if (found.opened) answer = command == F_GETFD && found.closes_on_exec ? FD_CLOEXEC : 0;
+    if (found.opened && command == F_SETFD)
+        descriptors.items[fd].closes_on_exec = argument & FD_CLOEXEC;
+    vf_unlock_library();
+    return answer;
+}
+
+static void describe_open_descriptor(vf_text *report, int fd, const vf_opened *opened) {
+    const vf_impl *provider = &opened->file.impl->base;
+    const bool is_gone =
+        provider->is_disposed && provider->is_disposed(vf_file_as_resource(opened->file));
+    const char *name = is_gone ? "" : vf_file_name(opened->file);
+    vf_text_add(report, "the file ");
+    vf_text_add_quoted(report, name, strlen(name));
+    vf_text_printf(report, ", opened for %s, was left open as descriptor %d\n",
+                   vf_access_mode(opened->flags) == O_RDONLY ? "reading" : "writing", fd);
+}
+
+void vf_descriptors_end(void) {
+    vf_text report = {0};
+    size_t leaks = 0;
+    for (int fd = 0; (size_t)fd < descriptors.count; fd++) {
+        const vf_opened *opened = descriptors.items[fd].opened;
+        if (!opened) continue;
+        if (leaks++ < MOST_DESCRIPTORS_NAMED) describe_open_descriptor(&report, fd, opened);
+        close(fd);
+    }
+    if (leaks > MOST_DESCRIPTORS_NAMED)
+        vf_text_printf(&report, "and %zu more\n", leaks - MOST_DESCRIPTORS_NAMED);
+    if (leaks > 0) vf_report_unmet(VF_UNMET_RELEASE, NULL, "%s", report.items);
+    vf_text_free(&report);
+    vf_lock_library();
+    descriptors.count = 0;
+    drop_spares();
+    vf_unlock_library();
+    vf_opened_close_all();
+}

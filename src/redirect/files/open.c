@@ -1,0 +1,105 @@
+/* open and mkdir. */
+#include <string.h>
+
+#include "redirect/files/mappings.h"
+#include "redirect/files/paths.h"
+
+enum {
+    PROVIDERS_UMASK = 022,
+    REMEMBERED_FLAGS = O_WRONLY | O_RDWR | O_APPEND | O_NONBLOCK | O_SYNC | O_DSYNC | O_PATH
+};
+
+static int provider_flags(int flags) {
+    static const int access[] = {[O_RDONLY] = VF_OPEN_READ,
+                                 [O_WRONLY] = VF_OPEN_WRITE,
+                                 [O_RDWR] = VF_OPEN_READ | VF_OPEN_WRITE,
+                                 [O_WRONLY | O_RDWR] = 0};
+    return access[vf_access_mode(flags)] | (flags & O_CREAT ? VF_OPEN_CREATE : 0) |
+           (flags & O_EXCL ? VF_OPEN_EXCLUSIVE : 0) | (flags & O_TRUNC ? VF_OPEN_TRUNCATE : 0) |
+           (flags & O_APPEND ? VF_OPEN_APPEND : 0) | (flags & O_NOFOLLOW ? VF_OPEN_NO_FOLLOW : 0) |
+           (flags & O_DIRECTORY ? VF_OPEN_FOLDER : 0);
+}
+
+/* This serves a provider that has no open_with. */
+static int check_kind(vf_fs fs, const char *path, int wanted) {
+    vf_stat status;
+    if (vf_peek_at_path(fs, path, !(wanted & VF_OPEN_NO_FOLLOW), &status) < 0) return 0;
+    if ((wanted & VF_OPEN_FOLDER) && status.type != VF_FOLDER) return -ENOTDIR;
+    return status.type == VF_SYMLINK && !(wanted & VF_OPEN_EXCLUSIVE) ? -ELOOP : 0;
+}
+
+/* The plain method is used wherever it will do, so that a test's stubs of `open` are met. */
+static int open_file(vf_fs fs, const char *path, int wanted, mode_t mode, vf_file *out) {
+    const int kinds = wanted & (VF_OPEN_NO_FOLLOW | VF_OPEN_FOLDER);
+    const bool has_odd_mode = (wanted & VF_OPEN_CREATE) && mode != 0644 && mode != 0600;
+    const bool is_rich = fs.impl->open_with && (kinds || has_odd_mode);
+    const bool needs_chmod = has_odd_mode && (!is_rich || (mode & PROVIDERS_UMASK)) &&
+                             vf_peek_at_path(fs, path, true, &(vf_stat){0}) == -ENOENT;
+    int error = kinds && !is_rich ? check_kind(fs, path, wanted) : 0;
+    if (error) return error;
+    error = is_rich ? vf_fs_open_with(fs, path, wanted, mode, out)
+                    : vf_fs_open(fs, path, (wanted & ~kinds) | (mode == 0600 ? VF_OPEN_PRIVATE : 0),
+                                 out);
+    if (!error && needs_chmod) VF_QUIETLY(vf_fs_chmod(vf_fs_bypass(fs), path, mode));
+    return error;
+}
+
+static vf_answer open_descriptor(const vf_path *path, int flags, mode_t mode) {
+    if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
+    if (flags & O_PATH) flags &= O_PATH | O_NOFOLLOW | O_DIRECTORY | O_CLOEXEC;
+    vf_file file;
+    const int error = open_file(flags & O_PATH ? vf_fs_bypass(path->fs) : path->fs, path->text,
+                                provider_flags(flags), vf_creation_mode(mode), &file);
+    if (error) return error;
+    vf_opened *opened = vf_opened_new(path->fs, file, flags & REMEMBERED_FLAGS);
+    if (flags & O_TRUNC) vf_mappings_reload(opened, 0, INT64_MAX);
+    return vf_descriptor_new(opened, flags & O_CLOEXEC);
+}
+
+/* Writing to one of these changes no disk. Reopening a standard stream could truncate a real file.
+ */
+static vf_answer open_device(const char *name, int flags, bool *is_device) {
+    static const char *const names[] = {"stdin", "stdout", "stderr", "urandom", "random",
+                                        "null",  "zero",   "full",   "tty"};
+    enum { STREAMS = 3, RANDOM_DEVICES = 5, DEVICES = sizeof names / sizeof *names };
+    int index = 0;
+    while (index < DEVICES && strcmp(name + strlen("/dev/"), names[index]) != 0) index++;
+    *is_device = index < DEVICES;
+    if (index < STREAMS && vf_files_are_redirected())
+        return vf_descriptor_control(index, flags & O_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD, 0);
+    if (index >= STREAMS && index < RANDOM_DEVICES && vf_redirected()->to.random.impl)
+        return vf_descriptor_new_random(name, flags);
+    return VF_PASS;
+}
+
+vf_answer vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
+    if (path && strncmp(path, "/dev/", strlen("/dev/")) == 0) {
+        bool is_device = false;
+        const vf_answer device = open_device(path, flags, &is_device);
+        if (is_device) return device;
+    }
+    const bool changes = vf_access_mode(flags) != O_RDONLY || (flags & (O_CREAT | O_TRUNC));
+    return VF_WITH_PATH(found, fd, path, changes ? VF_TO_CHANGE : VF_TO_LOOK,
+                        open_descriptor(&found, flags, mode));
+}
+
+vf_answer vf_serve_open(const char *path, int flags, mode_t mode) {
+    return vf_serve_openat(AT_FDCWD, path, flags, mode);
+}
+
+vf_answer vf_serve_mkdirat(int fd, const char *path, mode_t mode) {
+    vf_path found;
+    vf_answer error = vf_path_find(&found, fd, path, VF_TO_CHANGE);
+    if (error) return error;
+    const vf_fs fs = found.fs;
+    mode = vf_creation_mode(mode) & 01777;
+    const bool is_rich = mode != 0755 && fs.impl->mkdir_with;
+    error = is_rich ? vf_fs_mkdir_with(fs, found.text, mode) : vf_fs_mkdir(fs, found.text);
+    if (!error && (is_rich ? (mode & PROVIDERS_UMASK) != 0 : mode != 0755))
+        VF_QUIETLY(vf_fs_chmod(vf_fs_bypass(fs), found.text, mode));
+    return error;
+}
+
+vf_answer vf_serve_mkdir(const char *path, mode_t mode) {
+    return vf_serve_mkdirat(AT_FDCWD, path, mode);
+}

@@ -1,0 +1,90 @@
+/* Open files, and the locks of flock that they hold. */
+#include "redirect/files/opened.h"
+
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <vfake/check/containers.h>
+
+#include "check/lock.h"
+#include "redirect/files/descriptors.h"
+
+static vf_link open_files = {&open_files, &open_files};
+
+vf_opened *vf_opened_new(vf_fs fs, vf_file file, int flags) {
+    vf_opened *opened = vf_heap_allocate(sizeof *opened);
+    *opened = (vf_opened){
+        .fs = fs, .file = file, .users = 1, .flags = flags, .provider_appends = flags & O_APPEND};
+    vf_lock_library();
+    vf_list_append(&open_files, &opened->link);
+    vf_unlock_library();
+    return opened;
+}
+
+vf_answer vf_opened_release(vf_opened *opened, vf_answer answer) {
+    vf_lock_library();
+    const bool is_last = --opened->users == 0;
+    if (is_last) vf_list_remove(&opened->link);
+    if (is_last && opened->lock) vf_fakes_wake();
+    vf_unlock_library();
+    if (!is_last) return answer;
+    const vf_file file = opened->file;
+    vf_heap_free(opened);
+    const int error = vf_file_close(file);
+    return answer ? answer : error;
+}
+
+/* A file is disposed already if it outlived its round of a loop over power cuts. */
+void vf_opened_close_all(void) {
+    for (vf_link *link = open_files.next; link != &open_files;) {
+        vf_opened *opened = VF_CONTAINER(vf_opened, link, link);
+        link = link->next;
+        vf_file_dispose(opened->file);
+        vf_heap_free(opened);
+    }
+    vf_list_init(&open_files);
+}
+
+static bool is_locked_elsewhere(const vf_opened *opened, int wanted) {
+    VF_LIST_EACH(link, &open_files) {
+        const vf_opened *other = VF_CONTAINER(vf_opened, link, link);
+        if (other->lock && other->locked_id == opened->locked_id &&
+            other->fs.impl == opened->fs.impl && (wanted == LOCK_EX || other->lock == LOCK_EX))
+            return true;
+    }
+    return false;
+}
+
+static void stop_waiting_for_lock(void *opened) {
+    ((vf_opened *)opened)->users--;
+    vf_lift_mark();
+}
+
+/* As on Linux, the old lock goes first, even if the new one is refused. */
+static vf_answer change_lock(vf_opened *opened, int wanted, bool may_wait) {
+    const uint64_t id = vf_peek_at(opened).id;
+    vf_answer answer = 0;
+    vf_lock_library();
+    opened->lock = 0;
+    opened->locked_id = id;
+    vf_fakes_wake();
+    while (!answer && wanted != LOCK_UN && is_locked_elsewhere(opened, wanted)) {
+        if (!may_wait)
+            answer = -EWOULDBLOCK;
+        else if (VF_SINGLE_THREADED)
+            answer =
+                vf_refuse_call("it would wait for ever, because this thread holds the other lock");
+        else
+            vf_fakes_wait(stop_waiting_for_lock, opened);
+    }
+    if (!answer && wanted != LOCK_UN) opened->lock = wanted;
+    vf_unlock_library();
+    return answer;
+}
+
+vf_answer vf_serve_flock(int fd, int operation) {
+    const int wanted = operation & ~LOCK_NB;
+    const bool is_valid = wanted == LOCK_SH || wanted == LOCK_EX || wanted == LOCK_UN;
+    return VF_WITH_FILE(opened, fd,
+                        is_valid ? change_lock(opened, wanted, !(operation & LOCK_NB)) : -EINVAL);
+}

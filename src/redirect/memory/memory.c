@@ -1,0 +1,151 @@
+/* malloc and its family. */
+#include "redirect/memory/memory.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "redirect/entry/ledger.h"
+
+/* glibc's realloc frees a block that is given a size of 0. musl's does not. */
+#ifdef __GLIBC__
+enum { RESIZING_TO_ZERO_FREES = true };
+#else
+enum { RESIZING_TO_ZERO_FREES = false };
+#endif
+
+static vf_allocator owners[UCHAR_MAX + 1];
+static unsigned next_owner = VF_FIRST_OWNER;
+static atomic_size_t provided_count;
+
+unsigned char vf_memory_owner(vf_allocator allocator) {
+    if (!allocator.impl) return 0;
+    for (unsigned owner = VF_FIRST_OWNER; owner < next_owner; owner++)
+        if (vf_allocator_equal(owners[owner], allocator)) return (unsigned char)owner;
+    if (next_owner > UCHAR_MAX)
+        vf_panic(VF_ERR_INVALID, "one test can redirect memory to at most %d different allocators",
+                 UCHAR_MAX + 1 - VF_FIRST_OWNER);
+    owners[next_owner] = allocator;
+    return (unsigned char)next_owner++;
+}
+
+static void *note_provided(void *block, size_t size, unsigned char owner) {
+    if (!block) return NULL;
+    *vf_ledger_state(block) = owner;
+    *vf_ledger_size(block) = size;
+    atomic_fetch_add_explicit(&provided_count, 1, memory_order_relaxed);
+    return block;
+}
+
+/* This comes before the provider's call, which may hand the same address to the real free. */
+static unsigned char withdraw(void *block) {
+    unsigned char *state = vf_ledger_state(block);
+    const unsigned char owner = *state;
+    *state = VF_BLOCK_FREED;
+    if (owner >= VF_FIRST_OWNER)
+        atomic_fetch_sub_explicit(&provided_count, 1, memory_order_relaxed);
+    return owner;
+}
+
+static vf_answer provide(size_t size, size_t alignment, bool is_zeroed) {
+    const unsigned char owner = vf_redirected()->owner;
+    if (!owner) return VF_PASS;
+    void *block = alignment <= _Alignof(max_align_t)
+                      ? vf_allocator_allocate(owners[owner], size)
+                      : vf_allocator_allocate_aligned(owners[owner], size, alignment);
+    if (block && is_zeroed) memset(block, 0, size);
+    return note_provided(block, size, owner) ? vf_answer_pointer(block) : -ENOMEM;
+}
+
+vf_answer vf_serve_malloc(size_t size) { return provide(size, 1, false); }
+
+vf_answer vf_serve_calloc(size_t count, size_t size) {
+    size_t total = 0;
+    return __builtin_mul_overflow(count, size, &total) ? VF_PASS : provide(total, 1, true);
+}
+
+vf_answer vf_serve_aligned_alloc(size_t alignment, size_t size) {
+    const bool is_power_of_two = alignment > 0 && (alignment & (alignment - 1)) == 0;
+    return is_power_of_two ? provide(size, alignment, false) : VF_PASS;
+}
+
+vf_answer vf_serve_posix_memalign(void **out, size_t alignment, size_t size) {
+    const vf_answer block =
+        alignment < sizeof *out ? VF_PASS : vf_serve_aligned_alloc(alignment, size);
+    if (block < 0) return vf_answer_as_number(block);
+    *out = vf_handle_to_pointer((vf_handle)block);
+    return 0;
+}
+
+/* A block that is freed twice goes to the provider again, so that the provider can report it. */
+static unsigned char owner_if_freed(const void *block) {
+    return block && *vf_ledger_state(block) == VF_BLOCK_FREED ? vf_redirected()->owner : 0;
+}
+
+vf_answer vf_serve_free(void *block) {
+    const unsigned char owner = owner_if_freed(block);
+    if (!owner) return VF_PASS;
+    vf_allocator_free(owners[owner], block);
+    return 0;
+}
+
+vf_answer vf_serve_realloc(void *block, size_t size) {
+    if (!block) return vf_serve_malloc(size);
+    const unsigned char owner = owner_if_freed(block);
+    if (!owner) return VF_PASS;
+    void *moved = note_provided(vf_allocator_resize(owners[owner], block, size), size, owner);
+    return moved ? vf_answer_pointer(moved) : -ENOMEM;
+}
+
+/* The provider of a block from an earlier test is gone, and such a block is never released. The one
+ * exception is the fake's own teardown, which releases the leaks. */
+void vf_provided_free(void *block) {
+    const unsigned char owner = withdraw(block);
+    if (owner == VF_BLOCK_LOST && vf_call_is_own()) vf_pass_free(block);
+    if (owner < VF_FIRST_OWNER) return;
+    vf_own_enter();
+    vf_allocator_free(owners[owner], block);
+    vf_own_leave();
+}
+
+void *vf_provided_resize(void *block, size_t size) {
+    if (size == 0 && RESIZING_TO_ZERO_FREES) {
+        vf_provided_free(block);
+        return NULL;
+    }
+    const size_t old_size = *vf_ledger_size(block);
+    if (*vf_ledger_state(block) < VF_FIRST_OWNER) {
+        void *copy = vf_route_malloc(size);
+        if (!copy) return NULL;
+        memcpy(copy, block, size < old_size ? size : old_size);
+        withdraw(block);
+        return copy;
+    }
+    const unsigned char owner = withdraw(block);
+    vf_own_enter();
+    void *moved = vf_allocator_resize(owners[owner], block, size);
+    vf_own_leave();
+    note_provided(moved ? moved : block, moved ? size : old_size, owner);
+    return moved;
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer's own name
+__attribute__((weak)) void __lsan_ignore_object(const void *block);
+
+static void settle(vf_live_block block) {
+    unsigned char *state = vf_ledger_state(block.start);
+    if (*state < VF_FIRST_OWNER) return;
+    const vf_allocator owner = owners[*state];
+    *state = block.is_reached ? VF_BLOCK_KEPT : VF_BLOCK_LOST;
+    if (!block.is_reached || !owner.impl->keep) return;
+    vf_allocator_keep(owner, block.start);
+    if (__lsan_ignore_object) __lsan_ignore_object(block.start);
+}
+
+void vf_memory_end(void) {
+    if (atomic_exchange(&provided_count, 0) > 0) {
+        const vf_live_blocks blocks = vf_trace_blocks();
+        for (size_t i = 0; i < blocks.count; i++) settle(blocks.items[i]);
+        vf_heap_free(blocks.items);
+    }
+    next_owner = VF_FIRST_OWNER;
+}

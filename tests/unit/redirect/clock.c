@@ -1,0 +1,172 @@
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <sys/epoll.h>
+#include <sys/time.h>
+
+#include <vfake/fakes/clock.h>
+
+#include "places.h"
+
+VF_SUITE("redirect.clock");
+
+#define WITH_CLOCK(name) VF_TEST_WITH(name, (vf_clock, clock), (vf_fake_clock *, fake))
+
+static struct timespec in_seconds(clockid_t id, time_t seconds) {
+    struct timespec time;
+    VF_ASSERT_EQ(clock_gettime(id, &time), 0);
+    time.tv_sec += seconds;
+    return time;
+}
+
+WITH_CLOCK(every_clock_shows_the_providers_time) {
+    vf_fake_clock_advance(fake, 5 * VF_SECOND);
+    vf_fake_clock_set_wall(fake, 1000 * VF_SECOND + 7 * VF_MICROSECOND);
+    vf_redirect(.clock = clock);
+    struct timeval coarse;
+    struct timespec exact;
+    VF_ASSERT_EQ(time(NULL), 1000);
+    VF_ASSERT(gettimeofday(&coarse, NULL) == 0 && coarse.tv_usec == 7);
+    VF_ASSERT(timespec_get(&exact, TIME_UTC) == TIME_UTC && exact.tv_nsec == 7000);
+    VF_ASSERT_EQ(in_seconds(CLOCK_MONOTONIC, 0).tv_sec, 5);
+    vf_redirect_pause();
+    VF_ASSERT_GT(time(NULL), 1000000000);
+}
+
+WITH_CLOCK(every_sleep_moves_the_clock) {
+    vf_redirect(.clock = clock);
+    const struct timespec later = in_seconds(CLOCK_REALTIME, 3600);
+    VF_ASSERT_EQ(clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &later, NULL), 0);
+    VF_ASSERT_EQ(sleep(3600), 0);
+    VF_ASSERT_EQ(usleep(2) | nanosleep(&(struct timespec){0, 3}, NULL), 0);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 2 * VF_HOUR + 2003);
+    ASSERT_FAILS(nanosleep(&(struct timespec){0, -1}, NULL), EINVAL);
+}
+
+WITH_CLOCK(an_interrupted_sleep_says_what_is_left) {
+    vf_redirect(.clock = clock);
+    vf_fake_clock_fail(fake, "sleep");
+    struct timespec left;
+    ASSERT_FAILS(nanosleep(&(struct timespec){10, 0}, &left), EINTR);
+    VF_ASSERT_EQ(left.tv_sec, 5);
+}
+
+WITH_CLOCK(every_timed_wait_ends_at_its_deadline) {
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t on_wall = PTHREAD_COND_INITIALIZER, on_monotonic;
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&on_monotonic, &attributes);
+    sem_t semaphore;
+    sem_init(&semaphore, 0, 0);
+    const int events = epoll_create1(0);
+    vf_redirect(.clock = clock);
+    pthread_mutex_lock(&mutex);
+    struct timespec deadline = in_seconds(CLOCK_REALTIME, 100);
+    VF_ASSERT_EQ(pthread_cond_timedwait(&on_wall, &mutex, &deadline), ETIMEDOUT);
+    deadline = in_seconds(CLOCK_MONOTONIC, 100);
+    VF_ASSERT_EQ(pthread_cond_timedwait(&on_monotonic, &mutex, &deadline), ETIMEDOUT);
+    deadline = in_seconds(CLOCK_REALTIME, 100);
+    VF_ASSERT_EQ(pthread_mutex_timedlock(&mutex, &deadline), ETIMEDOUT);
+    pthread_mutex_unlock(&mutex);
+    deadline = in_seconds(CLOCK_REALTIME, 100);
+    ASSERT_FAILS(sem_timedwait(&semaphore, &deadline), ETIMEDOUT);
+    struct timeval timeout = {100, 0};
+    VF_ASSERT_EQ(select(0, NULL, NULL, NULL, &timeout) | poll(NULL, 0, 100000), 0);
+    VF_ASSERT_EQ(timeout.tv_sec, 0);
+    VF_ASSERT_EQ(epoll_wait(events, &(struct epoll_event){0}, 1, 100000) | close(events), 0);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 700 * VF_SECOND);
+}
+
+typedef struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+    bool is_set;
+} event;
+
+static event *new_event(void) {
+    return VF_NEW(event, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, false);
+}
+
+static void set_event(void *context) {
+    event *self = context;
+    pthread_mutex_lock(&self->mutex);
+    self->is_set = true;
+    pthread_mutex_unlock(&self->mutex);
+    pthread_cond_signal(&self->changed);
+}
+
+static int await_event(event *self, time_t seconds) {
+    const struct timespec deadline = in_seconds(CLOCK_REALTIME, seconds);
+    int error = 0;
+    pthread_mutex_lock(&self->mutex);
+    while (!self->is_set && !error)
+        error = pthread_cond_timedwait(&self->changed, &self->mutex, &deadline);
+    pthread_mutex_unlock(&self->mutex);
+    return error;
+}
+
+WITH_CLOCK(a_timer_can_end_a_wait_early) {
+    vf_redirect(.clock = clock);
+    event *done = new_event();
+    vf_fake_clock_after(fake, 30 * VF_SECOND, set_event, done);
+    VF_ASSERT_EQ(await_event(done, 100), 0);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 30 * VF_SECOND);
+}
+
+static void *work_then_set(void *done) {
+    for (const clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 50;) continue;
+    set_event(done);
+    return NULL;
+}
+
+static void *time_out_then_set(void *done) {
+    VF_ASSERT_EQ(await_event(new_event(), 10), ETIMEDOUT);
+    set_event(done);
+    return NULL;
+}
+
+static const struct {
+    const char *name;
+    void *(*run)(void *done);
+    int64_t ends_at;
+} other_threads[] = {{"working", work_then_set, 0}, {"waiting", time_out_then_set, 10 * VF_SECOND}};
+
+VF_TEST_EACH(a_wait_does_not_time_out_ahead_of_another_thread, other_threads) {
+    const vf_clock clock = vf_fake_clock_resource(vf_fake_clock_new(NULL));
+    vf_redirect(.clock = clock);
+    event *done = new_event();
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, row->run, done), 0);
+    VF_ASSERT_EQ(await_event(done, 100), 0);
+    pthread_join(thread, NULL);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), row->ends_at);
+}
+
+VF_TEST(a_held_thread_waits_until_the_clock_is_advanced) {
+    vf_fake_clock *fake = vf_fake_clock_new(&(vf_fake_clock_options){.hold_sleepers = true});
+    vf_redirect(.clock = vf_fake_clock_resource(fake));
+    event *done = new_event();
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, time_out_then_set, done), 0);
+    VF_ASSERT_EVENTUALLY(vf_fake_clock_sleepers(fake) == 1);
+    VF_ASSERT_EQ(await_event(done, 9), ETIMEDOUT);
+    vf_fake_clock_advance(fake, VF_SECOND);
+    pthread_join(thread, NULL);
+    VF_ASSERT(done->is_set);
+}
+
+static void write_log(void *unused) {
+    (void)unused;
+    put("log", vf_format("%lld", (long long)time(NULL)));
+}
+
+VF_TEST_WITH(a_timers_calls_are_redirected_too, (vf_fs, fs), (vf_clock, clock),
+             (vf_fake_clock *, fake)) {
+    on_the_kernel();
+    vf_redirect(.fs = fs, .clock = clock);
+    vf_fake_clock_after(fake, VF_SECOND, write_log, NULL);
+    sleep(2);
+    VF_ASSERT_FILE(fs, "log", "946684801");
+}

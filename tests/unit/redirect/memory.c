@@ -1,0 +1,161 @@
+#include <malloc.h>
+#include <pthread.h>
+
+#include <vfake/fakes/allocator.h>
+
+#include "places.h"
+
+VF_SUITE("redirect.memory");
+
+#define WITH_MEMORY(name) VF_TEST_WITH(name, (vf_allocator, memory), (vf_fake_allocator *, fake))
+
+/* Compilers remove a block that is freed without being used. */
+static void *seen(void *block) {
+    __asm__ volatile("" : "+r"(block) : : "memory");
+    return block;
+}
+
+static size_t live_blocks(vf_fake_allocator *fake) {
+    return vf_fake_allocator_counts(fake).live_blocks;
+}
+
+WITH_MEMORY(every_way_to_allocate_reaches_the_provider) {
+    vf_redirect(.allocator = memory);
+    char *formatted = NULL;
+    void *aligned = NULL;
+    VF_ASSERT_EQ(asprintf(&formatted, "%d", 42) + posix_memalign(&aligned, 256, 1), 2);
+    void *blocks[] = {malloc(1),
+                      calloc(3, 1),
+                      realloc(seen(NULL), 1),
+                      reallocarray(NULL, 2, 2),
+                      strdup("a"),
+                      strndup("abc", 2),
+                      aligned_alloc(64, 64),
+                      memalign(128, 1),
+                      formatted,
+                      aligned};
+    seen(blocks);
+    VF_ASSERT_EQ(live_blocks(fake), 10);
+    VF_ASSERT_EQ(vf_format("%s %s %s", (char *)blocks[1], (char *)blocks[5], formatted), " ab 42");
+    VF_ASSERT_EQ((uintptr_t)blocks[6] % 64 + (uintptr_t)blocks[7] % 128 + (uintptr_t)aligned % 256,
+                 0);
+    VF_ASSERT_EQ(malloc_usable_size(blocks[1]), 3);
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
+    VF_ASSERT_EQ(live_blocks(fake), 0);
+}
+
+WITH_MEMORY(every_way_to_allocate_can_fail) {
+    vf_redirect(.allocator = memory);
+    char *block = seen(strdup("kept")), *text = NULL;
+    vf_fake_allocator_set_budget(fake, 0);
+    VF_ASSERT(!seen(malloc(1)) && errno == ENOMEM);
+    VF_ASSERT(!seen(strdup("a")));
+    VF_ASSERT(!realloc(seen(block), 100));
+    VF_ASSERT_EQ(asprintf(&text, "%d", 1), -1);
+    VF_ASSERT_EQ(posix_memalign(&(void *){NULL}, 64, 1), ENOMEM);
+    VF_ASSERT_EQ(block, "kept");
+    free(block);
+}
+
+WITH_MEMORY(a_block_goes_back_to_its_owner) {
+    vf_fake_allocator *second = vf_fake_allocator_new(NULL);
+    char *real = seen(malloc(1));
+    vf_redirect(.allocator = memory);
+    char *first = seen(malloc(1));
+    vf_redirect(.allocator = vf_fake_allocator_resource(second));
+    real = seen(realloc(real, 1000));
+    first = seen(realloc(first, 1000));
+    vf_redirect_pause();
+    char *paused = seen(malloc(1));
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, 1000);
+    free(first);
+    vf_redirect_resume();
+    free(real), free(paused);
+    VF_ASSERT_EQ(live_blocks(fake), 0);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(second).allocations, 0);
+}
+
+WITH_MEMORY(what_libc_allocates_for_itself_stays_real) {
+    vf_redirect(.allocator = memory);
+    FILE *stream = fopen("/dev/null", "w");
+    fputs("x", stream);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).allocations, 0);
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+WITH_MEMORY(getline_grows_the_providers_block) {
+    char *text = vf_format("%300s\nend", "");
+    FILE *stream = fmemopen(text, strlen(text), "r");
+    vf_redirect(.allocator = memory);
+    char *line = NULL;
+    size_t size = 0;
+    VF_ASSERT_EQ(getline(&line, &size, stream), 301);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, size);
+    VF_ASSERT_EQ(getline(&line, &size, stream), 3);
+    VF_ASSERT_EQ(line, "end");
+    VF_ASSERT_EQ(getline(&line, &size, stream), -1);
+    free(line);
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+typedef struct node {
+    struct node *next;
+} node;
+
+static node *volatile in_global, *volatile in_real_block;
+static char *volatile in_the_middle;
+static _Thread_local node *volatile in_thread_local;
+
+WITH_MEMORY(a_block_that_a_global_reaches_is_no_leak) {
+    in_real_block = calloc(1, sizeof(node));
+    pthread_key_t key;
+    VF_ASSERT_EQ(pthread_key_create(&key, NULL), 0);
+    vf_redirect(.allocator = memory);
+    in_global = calloc(1, sizeof(node));
+    in_global->next = seen(calloc(1, sizeof(node)));
+    in_real_block->next = seen(calloc(1, sizeof(node)));
+    in_the_middle = (char *)malloc(100) + 50;
+    in_thread_local = calloc(1, sizeof(node));
+    pthread_setspecific(key, calloc(1, 1));
+    VF_ASSERT_EQ(live_blocks(fake), 6);
+}
+
+static void *churn(void *unused) {
+    for (int i = 0; i < 300; i++) {
+        char *path = strdup("tXXXXXX");
+        const int fd = mkstemp(path);
+        VF_ASSERT_EQ(write(fd, path, 7), 7);
+        VF_ASSERT_EQ(text_of(path), path);
+        VF_ASSERT_EQ(close(fd) | unlink(path), 0);
+        free(seen(realloc(path, 200)));
+    }
+    return unused;
+}
+
+VF_TEST_WITH(threads_share_the_redirect, (vf_fs, fs), (vf_allocator, memory),
+             (vf_fake_allocator *, fake)) {
+    vf_redirect(.fs = fs, .allocator = memory);
+    pthread_t threads[4];
+    for (size_t i = 0; i < 4; i++) VF_ASSERT_EQ(pthread_create(&threads[i], NULL, churn, NULL), 0);
+    for (size_t i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).frees, 1200);
+}
+
+static char *load(const char *path) {
+    FILE *stream = fopen(path, "r");
+    if (!stream) return NULL;
+    char *line = NULL;
+    const bool has_line = getline(&line, &(size_t){0}, stream) > 0;
+    if (fclose(stream) == 0 && has_line) return line;
+    free(line);
+    return NULL;
+}
+
+VF_TEST_WITH((a_sweep_fails_each_call, .sweep = true), (vf_fs, fs), (vf_fake_fs *, fake),
+             (vf_allocator, memory)) {
+    vf_fake_fs_put(fake, "f", "line\n");
+    vf_redirect(.fs = fs, .allocator = memory);
+    char *line = load("f");
+    VF_ASSERT_EQ(line, vf_faulted() ? NULL : "line\n");
+    free(line);
+}

@@ -1,0 +1,43 @@
+/* Where a test's files are. A test that passes in each place shows that the redirect acts as the
+ * kernel does. */
+#ifndef VFAKE_TESTS_REDIRECT_PLACES_H
+#define VFAKE_TESTS_REDIRECT_PLACES_H
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <vfake/fakes/fs.h>
+#include <vfake/redirect.h>
+#include <vfake/test.h>
+
+/* Each makes an empty folder the working one, and gives its absolute path with no last slash. */
+const char *on_the_kernel(void);
+const char *on_the_fake(void);
+const char *on_a_provider_with_the_first_methods(void);
+const char *on_the_real_provider(void);
+
+#define PLACES                                                                           \
+    VF_PROVIDERS(places, const char *, {"kernel", on_the_kernel}, {"fake", on_the_fake}, \
+                 {"first_methods", on_a_provider_with_the_first_methods},                \
+                 {"real_provider", on_the_real_provider})
+
+#define IN_EACH_PLACE(name) VF_CONTRACT(name, places, home)
+
+/* These use libc, and assert that it succeeds. The text lasts until the test ends. */
+void put(const char *path, const char *text);
+const char *text_of(const char *path);
+struct stat status_of(const char *path);
+
+#define ASSERT_FAILS(call, error)   \
+    do {                            \
+        errno = 0;                  \
+        VF_ASSERT_EQ(call, -1);     \
+        VF_ASSERT_EQ(errno, error); \
+    } while (0)
+
+#endif

@@ -1,0 +1,53 @@
+#include <sys/random.h>
+#include <sys/syscall.h>
+
+#include <vfake/fakes/random.h>
+
+#include "places.h"
+
+VF_SUITE("redirect.random");
+
+static int count_up(vf_random self, void *buffer, size_t size) {
+    unsigned *count = vf_handle_to_pointer(self.handle);
+    for (size_t i = 0; i < size; i++) ((char *)buffer)[i] = (char)('a' + (*count)++ % 26);
+    return 0;
+}
+
+static vf_random letters(void) {
+    static const vf_random_impl impl = {.bytes = count_up};
+    return vf_random_create_custom(vf_handle_from_pointer(vf_alloc(sizeof(unsigned))), &impl);
+}
+
+VF_TEST(every_source_gives_the_providers_bytes) {
+    vf_redirect(.random = letters());
+    char text[11] = "";
+    const int fd = open("/dev/urandom", O_RDONLY);
+    FILE *stream = fopen("/dev/random", "rb");
+    VF_ASSERT_EQ(getrandom(text, 2, 0), 2);
+    VF_ASSERT_EQ(getentropy(text + 2, 2), 0);
+    VF_ASSERT_EQ(syscall(SYS_getrandom, text + 4, (size_t)2, 0L), 2);
+    VF_ASSERT_EQ(read(fd, text + 6, 2), 2);
+    VF_ASSERT_EQ(fread(text + 8, 1, 2, stream), 2);
+    VF_ASSERT_EQ(text, "abcdefghij");
+    VF_ASSERT(S_ISCHR(status_of("/dev/urandom").st_mode));
+    VF_ASSERT_EQ(close(fd) | fclose(stream), 0);
+}
+
+VF_TEST_WITH(a_library_may_keep_the_device_open, (vf_fs, fs)) {
+    vf_redirect(.fs = fs, .random = letters());
+    VF_ASSERT_GE(open("/dev/urandom", O_RDONLY | O_CLOEXEC), 0);
+}
+
+VF_TEST_WITH(a_failure_reaches_the_caller, (vf_random, random), (vf_fake_random *, fake)) {
+    vf_redirect(.random = random);
+    vf_fake_random_fail(fake, "bytes", .error = EAGAIN);
+    ASSERT_FAILS(getrandom((char[1]){0}, 1, 0), EAGAIN);
+}
+
+#ifdef __GLIBC__
+VF_TEST(arc4random_gives_the_providers_bytes) {
+    vf_redirect(.random = letters());
+    const uint32_t bits = arc4random();
+    VF_ASSERT_EQ(memcmp(&bits, "abcd", 4), 0);
+}
+#endif

@@ -1,0 +1,59 @@
+/* Each of these tests must fail. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <vfake/fakes/allocator.h>
+#include <vfake/fakes/clock.h>
+#include <vfake/fakes/fs.h>
+#include <vfake/redirect.h>
+#include <vfake/test.h>
+
+/* The compiler and the linter cannot see through these. */
+static void *(*volatile allocate)(size_t) = malloc;
+static void (*volatile release)(void *) = free;
+
+VF_BEFORE_EACH {
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)),
+                .allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)),
+                .clock = vf_fake_clock_resource(vf_fake_clock_new(NULL)));
+}
+
+VF_TEST(leak) { VF_ASSERT(allocate(10)); }
+
+VF_TEST(leaked_ring) {
+    void **first = allocate(sizeof *first), **second = allocate(sizeof *second);
+    *first = second, *second = first;
+    VF_ASSERT(*first);
+}
+
+VF_TEST(leak_behind_a_freed_block) {
+    static void **volatile table;
+    table = allocate(sizeof *table);
+    VF_ASSERT(*table = allocate(10));
+    release(table);
+}
+
+VF_TEST(double_free) {
+    void *block = allocate(10);
+    VF_ASSERT(block);
+    release(block);
+    release(block);
+}
+
+VF_TEST(overrun) {
+    char *block = allocate(10);
+    VF_ASSERT(block);
+    block[10] = 0;
+    release(block);
+}
+
+VF_TEST(open_descriptor) { VF_ASSERT_GE(creat("a", 0600), 0); }
+
+VF_TEST(open_stream) { VF_ASSERT_GE(fputs("unsaved", fopen("b", "w")), 0); }
+
+VF_TEST(open_folder) { VF_ASSERT(opendir(".")); }
+
+VF_TEST(kernel_timer) { VF_ASSERT_EQ(alarm(100), 0); }
