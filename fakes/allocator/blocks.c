@@ -62,20 +62,18 @@ fake_block vf_blocks_find(const fake_blocks *blocks, void *address) {
     return is_known ? (fake_block){address, record} : (fake_block){0};
 }
 
-/* How many of the bytes, from the first, are `expected`. */
-static inline size_t count_intact(const unsigned char *bytes, size_t size, unsigned char expected) {
-    size_t count = 0;
-    for (uint64_t word; size - count >= sizeof word; count += sizeof word) {
-        memcpy(&word, bytes + count, sizeof word);
-        if (word != UINT64_MAX / 255 * expected) break;
-    }
-    while (count < size && bytes[count] == expected) count++;
-    return count;
+/* The offset of the first byte, from `offset` on, that is not `expected`. There must be one. */
+static ptrdiff_t find_damage(fake_block block, ptrdiff_t offset, unsigned char expected) {
+    while (block.bytes[offset] == expected) offset++;
+    return offset;
 }
 
 static inline void check_guard(fake_block block, ptrdiff_t offset, const char *when) {
-    const size_t intact = count_intact(block.bytes + offset, GUARD_SIZE, GUARD_BYTE);
-    if (intact < GUARD_SIZE) vf_report_overrun(block, offset + (ptrdiff_t)intact, when);
+    const uint64_t intact = UINT64_MAX / 255 * GUARD_BYTE;
+    uint64_t halves[2];
+    memcpy(halves, block.bytes + offset, GUARD_SIZE);
+    if (halves[0] != intact || halves[1] != intact)
+        vf_report_overrun(block, find_damage(block, offset, GUARD_BYTE), when);
 }
 
 void vf_blocks_check(const fake_blocks *blocks, fake_block block, const char *when) {
@@ -96,8 +94,9 @@ static void let_oldest_held_go(fake_blocks *blocks) {
     fake_block_list *held = &blocks->held;
     const fake_block block = held->items[blocks->oldest_held++];
     const size_t size = poisoned_size(block);
-    const size_t intact = count_intact(block.bytes - GUARD_SIZE, size, POISON_BYTE);
-    if (intact < size) vf_report_write_after_free(block, (ptrdiff_t)intact - GUARD_SIZE);
+    const unsigned char *poison = block.bytes - GUARD_SIZE;
+    if (*poison != POISON_BYTE || memcmp(poison, poison + 1, size - 1) != 0)
+        vf_report_write_after_free(block, find_damage(block, -GUARD_SIZE, POISON_BYTE));
     blocks->held_bytes -= size;
     give_back_to_malloc(blocks, block);
     if (blocks->oldest_held * 2 < held->count) return;

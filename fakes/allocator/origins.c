@@ -4,8 +4,9 @@
 
 block_origin *vf_origin_of(vf_table *origins, const vf_stack *stack) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < sizeof stack->return_addresses / sizeof(uintptr_t); i++)
-        sum += (uint64_t)stack->return_addresses[i] << i;
+    const size_t most = sizeof stack->return_addresses / sizeof *stack->return_addresses;
+    for (size_t i = 0; i < most && stack->return_addresses[i]; i++)
+        sum = sum * 3 + stack->return_addresses[i];
     const size_t hash = (size_t)vf_hash_number(sum);
     for (vf_entry *entry = NULL; (entry = vf_table_find(origins, hash, entry));) {
         block_origin *known = VF_CONTAINER(block_origin, entry, entry);

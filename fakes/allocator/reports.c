@@ -13,13 +13,13 @@ static const char *describe_block(fake_block block) {
                      block.record->size, plural_s(block.record->size));
 }
 
-/* The result is whole lines, which follow a sentence about the block. */
+/* The result is whole lines, which follow the word "allocated". */
 static const char *describe_origin(fake_block block) {
     const char *stack = vf_stack_text(&block.record->origin->stack);
-    if (*stack) return vf_format("  it was allocated\n%s", stack);
-    return vf_format("    to see who allocates it, give the fake .panic_at = %llu and run the test "
-                     "in a debugger\n",
-                     (unsigned long long)block.record->number);
+    if (*stack) return stack;
+    return vf_format(
+        "    by unknown code; a debugger stops there if the fake has .panic_at = %llu\n",
+        (unsigned long long)block.record->number);
 }
 
 static const char *describe_caller(void) {
@@ -29,20 +29,22 @@ static const char *describe_caller(void) {
 }
 
 void vf_report_overrun(fake_block block, ptrdiff_t offset, const char *when) {
-    vf_record_failure(NULL, "%s: %s was written at offset %td; found %s\n%s",
+    vf_record_failure(NULL, "%s: %s was written at offset %td; found %s\n  allocated\n%s",
                       offset < 0 ? "underrun" : "overrun", describe_block(block), offset, when,
                       describe_origin(block));
 }
 
 void vf_report_write_after_free(fake_block block, ptrdiff_t offset) {
-    vf_record_failure(NULL,
-                      "use after free: %s was written at offset %td after a free or a resize\n%s",
-                      describe_block(block), offset, describe_origin(block));
+    vf_record_failure(
+        NULL,
+        "use after free: %s was written at offset %td after a free or a resize\n  allocated\n%s",
+        describe_block(block), offset, describe_origin(block));
 }
 
 void vf_report_freed(fake_block block, const char *action) {
-    vf_record_failure(NULL, "double free: a %s of %s, already freed or moved by a resize\n%s%s",
-                      action, describe_block(block), describe_caller(), describe_origin(block));
+    vf_record_failure(
+        NULL, "double free: a %s of %s, already freed or moved by a resize\n%s  allocated\n%s",
+        action, describe_block(block), describe_caller(), describe_origin(block));
 }
 
 void vf_report_foreign(const block_records *records, const void *address, const char *action) {
@@ -64,7 +66,7 @@ static void list_leaking_place(vf_text *list, fake_block oldest) {
     const size_t others = oldest.record->origin->leaks - 1;
     vf_text_printf(list, "  %s", describe_block(oldest));
     if (others) vf_text_printf(list, ", and %zu more from the same place", others);
-    vf_text_printf(list, "\n%s", describe_origin(oldest));
+    vf_text_printf(list, ", allocated\n%s", describe_origin(oldest));
 }
 
 bool vf_report_leaks(fake_block_list blocks) {

@@ -115,9 +115,10 @@ typedef struct vf_description {
  * VF_OBJECT.
  *
  * A method is (return type, name, (type, name)...), with at most 100 methods and 16 parameters. A
- * parameter's optional third item (VF_STRING, VF_BYTES(length parameter), VF_POINTEE) tells mocks
- * what to copy, and is ignored here. Reserved: the parameter name `self`, the names of the
- * functions above, and the method names base, impl, pool, mock, mock_new, mock_free and spy_new. */
+ * parameter's optional third item (VF_STRING, VF_BYTES(expression), VF_COUNTED(expression) or
+ * VF_POINTEE) tells mocks what to copy, and is ignored here. Reserved: the parameter name `self`,
+ * the names of the functions above, and the method names base, impl, pool, mock, mock_new,
+ * mock_free and spy_new. */
 #define VF_RESOURCE(...)                            \
     VF_RESOURCE_TYPE(VF_DETAIL_FIRST(__VA_ARGS__)); \
     VF_RESOURCE_METHODS(__VA_ARGS__)
@@ -193,7 +194,7 @@ void vf_detail_require_live(vf_resource self, const char *function);
 typedef struct vf_detail_watcher {
     void (*note)(const vf_impl *impl, size_t impl_size, const char *type);
     const char *(*type_of)(const vf_impl *impl);
-    void (*check)(vf_resource self, size_t offset, size_t size, const char *provider_type);
+    void (*check)(const vf_impl *impl, size_t offset, size_t size, const char *provider_type);
 } vf_detail_watcher;
 
 void vf_detail_set_watcher(const vf_detail_watcher *watcher);

@@ -86,13 +86,12 @@ static bool may_be_one_type(const char *name, const char *other) {
 
 /* A smaller struct may be a fake that is nested in the holder, unless the vtable is known to be the
  * holder's own. */
-static void check_provider(vf_resource self, size_t offset, size_t size, const char *type) {
-    provider_mark *mark = vf_handle_to_pointer(vf_handle_from_pointer(self.impl->owner.type) -
-                                               offsetof(provider_mark, type));
+__attribute__((noinline)) static void judge_claim(provider_mark *mark, size_t offset, size_t size,
+                                                  const char *type) {
     const provider_holder *holder = mark->holder;
-    const size_t start = (uintptr_t)self.impl - offset - (uintptr_t)holder->start;
+    const size_t start = (uintptr_t)mark->impl - offset - (uintptr_t)holder->start;
     if (start == 0 && size == holder->size) {
-        if (type == holder->type || strcmp(type, holder->type) == 0) {
+        if (strcmp(type, holder->type) == 0) {
             if (!mark->is_holders_own) mark->is_holders_own = true;
             return;
         }
@@ -102,6 +101,14 @@ static void check_provider(vf_resource self, size_t offset, size_t size, const c
     }
     vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a %s whose provider was made by VF_NEW(%s)", type,
              mark->type, holder->type);
+}
+
+static void check_provider(const vf_impl *impl, size_t offset, size_t size, const char *type) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the text is const only to the core
+    provider_mark *mark = (void *)((uintptr_t)impl->owner.type - offsetof(provider_mark, type));
+    const bool is_usual =
+        mark->is_holders_own && type == mark->holder->type && size == mark->holder->size;
+    if (!is_usual) judge_claim(mark, offset, size, type);
 }
 
 void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,

@@ -98,17 +98,23 @@ void *vf_handle_to_pointer(vf_handle handle) {
     return (void *)(uintptr_t)handle; // NOLINT(performance-no-int-to-ptr): that is its job
 }
 
-void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type) {
+VF_DETAIL_NORETURN __attribute__((noinline)) static void refuse_provider(vf_resource self,
+                                                                         const char *type) {
     if (!self.impl)
         vf_core_panic(vf_core_error(VF_ERR_INVALID, "VF_PROVIDER(%s) on a zeroed resource: %s",
-                                    provider_type, zeroed_advice));
-    const vf_provider_sort sort = vf_provider_sort_of(self.impl);
-    if (sort != VF_PROVIDER_CUSTOM)
-        vf_core_panic(vf_core_error(VF_ERR_INVALID, "VF_PROVIDER(%s) on %s, whose provider is %s",
-                                    provider_type, vf_resource_description(self).text,
-                                    sort == VF_PROVIDER_POOL ? "a real pool; use VF_OBJECT"
-                                                             : "a mock; use the stub's .context"));
-    if (self.impl->owner.home == self.impl && watcher_if_any())
-        watcher_if_any()->check(self, offset, size, provider_type);
+                                    type, zeroed_advice));
+    vf_core_panic(vf_core_error(VF_ERR_INVALID, "VF_PROVIDER(%s) on %s, whose provider is %s", type,
+                                vf_resource_description(self).text,
+                                self.impl->owner.sort == VF_PROVIDER_POOL
+                                    ? "a real pool; use VF_OBJECT"
+                                    : "a mock; use the stub's .context"));
+}
+
+void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type) {
+    if (!self.impl || vf_provider_sort_of(self.impl) != VF_PROVIDER_CUSTOM)
+        refuse_provider(self, provider_type);
+    const vf_detail_watcher *watcher = watcher_if_any();
+    if (self.impl->owner.home == self.impl && watcher)
+        watcher->check(self.impl, offset, size, provider_type);
     return vf_handle_to_pointer(vf_handle_from_pointer(self.impl) - offset);
 }

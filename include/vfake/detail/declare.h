@@ -47,7 +47,11 @@
     /* Never instantiated: the member lets the factory's macros check a pool's type. */            \
     typedef struct type##_pool { type *resource; } type##_pool
 
-#define VF_DETAIL_METHODS(name, ...) VF_DETAIL_METHODS_(name, __VA_ARGS__)
+#define VF_DETAIL_METHODS(name, ...)                                                               \
+    VF_DETAIL_IF_METHODS_OK(VF_DETAIL_METHODS_, VF_DETAIL_BAD_METHODS, __VA_ARGS__)(name, __VA_ARGS__)
+#define VF_DETAIL_BAD_METHODS(type, ...)                                                           \
+    VF_DETAIL_STATIC_ASSERT(0, #type ": a method is (result, name, parameter...), and each "       \
+                               "parameter is (type, name). It cannot be variadic: take a va_list")
 #define VF_DETAIL_METHODS_(type, ...)                                                              \
     VF_DETAIL_LIMIT(VF_DETAIL_METHOD_COUNT(__VA_ARGS__),                                           \
                     #type " has more than 100 methods: split it into two resources")               \

@@ -14,6 +14,23 @@
 #define VF_DETAIL_EACH_PARAM(f, context, ...) \
     VF_DETAIL_CAT(VF_DETAIL_PARAMS_, VF_DETAIL_PARAM_COUNT(__VA_ARGS__))(f, context, __VA_ARGS__)
 
+/* The token `yes` if each parameter of `name, parameter...`, or of `type, method...`, has a type
+ * and a name in parentheses. Otherwise `no`. */
+#define VF_DETAIL_IF_PARAMS_OK(yes, no, ...) \
+    VF_DETAIL_IF_NO_FLAW(yes, no, VF_DETAIL_PARAMS_FLAWS(~, __VA_ARGS__))
+#define VF_DETAIL_IF_METHODS_OK(yes, no, ...) \
+    VF_DETAIL_IF_NO_FLAW(yes, no, VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_FLAWS, __VA_ARGS__))
+
+/* A good parameter expands to nothing, and any other leaves some token behind. An empty item
+ * takes the tildes as its own, which are a flaw too. */
+#define VF_DETAIL_IF_NO_FLAW(yes, no, flaws) VF_DETAIL_IF_PAREN(flaws(~, ~, ~, ~), yes, no)
+#define VF_DETAIL_METHOD_FLAWS(type, method) VF_DETAIL_PARAMS_FLAWS method
+#define VF_DETAIL_PARAMS_FLAWS(result, ...) \
+    VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM_FLAW, ~, __VA_ARGS__)
+#define VF_DETAIL_PARAM_FLAW(unused, param) VF_DETAIL_ITEMS_FLAW param
+#define VF_DETAIL_ITEMS_FLAW(...) VF_DETAIL_FOURTH(__VA_ARGS__, , , ~, ~)
+#define VF_DETAIL_FOURTH(first, second, third, fourth, ...) fourth
+
 /* Past the limit the picked item is one of the user's tuples, and the count is OVER. */
 #define VF_DETAIL_COUNT_OR_OVER(picked) VF_DETAIL_IF_PAREN(picked, OVER, picked)
 

@@ -16,7 +16,7 @@ typedef struct vf_fake_allocator vf_fake_allocator;
 
 typedef struct vf_fake_allocator_options {
     size_t budget;     /* the most bytes live at once; 0 is no limit */
-    uint64_t panic_at; /* panics instead of making this block, so that a debugger shows who asked */
+    uint64_t panic_at; /* Making the block with this number panics, which stops a debugger. */
 } vf_fake_allocator_options;
 
 /* `options` may be NULL, and is copied. */

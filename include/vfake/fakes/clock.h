@@ -13,7 +13,7 @@ typedef struct vf_fake_clock vf_fake_clock;
 
 typedef struct vf_fake_clock_options {
     int64_t monotonic; /* where it starts; not negative */
-    int64_t wall;      /* 0 is 2000-01-01 00:00 UTC */
+    int64_t wall;      /* 0 stands for 2000-01-01 00:00 UTC. */
 
     /* A sleep on any thread but the one that made the clock waits until the clock is advanced to
      * its end. A thread still asleep when the test ends fails the test, and never wakes.

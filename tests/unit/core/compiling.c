@@ -62,6 +62,23 @@ VF_TEST_EACH(past_a_limit_is_one_error, too_big) {
     assert_one_error(declaration(row->methods, row->parameters), row->message);
 }
 
+static const struct {
+    const char *name, *methods;
+} malformed[] = {
+    {"variadic", "(int, level), (void, log, (const char *, format), ...), (int, last)"},
+    {"variadic_in_parentheses", "(void, log, (const char *, format), (...))"},
+    {"no_comma", "(void, dim, (int by))"},
+    {"no_parentheses", "(void, dim, int, by)"},
+    {"void", "(int, level, (void))"},
+    {"trailing_comma", "(int, level), "},
+};
+
+VF_TEST_EACH(a_malformed_method_is_one_error, malformed) {
+    assert_one_error(
+        vf_format("#include <vfake/resource.h>\nVF_RESOURCE(lamp, %s); /* HERE */\n", row->methods),
+        "It cannot be variadic: take a va_list");
+}
+
 static const char wrong_type[] = "the pool holds another type of resource";
 
 static const struct {

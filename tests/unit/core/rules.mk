@@ -1,1 +1,1 @@
-$(BUILD)/tests/unit/core/run: private OWN_LIBS := -Wl,--wrap=pthread_mutex_lock,--wrap=calloc
+$(BUILD)/tests/unit/core/run: private OWN_LIBS := $(METERED) -Wl,--wrap=pthread_mutex_lock

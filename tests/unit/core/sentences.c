@@ -1,10 +1,9 @@
 /* What errors and descriptions say. */
 #include "world.h"
 
-#include <vfake/mock.h>
-
-#include <stdlib.h>
 #include <string.h>
+
+#include "support/meter.h"
 
 VF_SUITE("unit.factory.sentences");
 
@@ -28,8 +27,6 @@ VF_TEST(a_null_factory_is_named_as_the_cause) {
     VF_ASSERT_EQ(vf_last_error(), "cannot make a pool of node: the factory is null");
 }
 
-VF_MOCK_WRAP(void *, calloc, (size_t, count), (size_t, size));
-
 static void *no_memory(vf_allocator self, size_t size) {
     (void)self, (void)size;
     return NULL;
@@ -48,8 +45,9 @@ VF_TEST(a_lack_of_memory_is_named_as_the_cause) {
     VF_ASSERT_EQ(vf_last_error(), "cannot make a factory: out of memory");
 
     const world *it = new_world();
-    VF_STUB(calloc_mock, .times = 1, .returns = NULL);
+    meter.is_full = true;
     const void *pool = new_pool(it, "novelty");
+    meter.is_full = false;
     VF_ASSERT_EQ(pool, NULL);
     VF_ASSERT_EQ(vf_last_error(), "cannot make a pool of novelty: out of memory");
 }

@@ -67,6 +67,31 @@ VF_TEST(the_oldest_due_plan_goes_first) {
     assert_reads(disk, VF_ITEMS(int, -EINTR, -EPIPE, 0, -EIO, 0));
 }
 
+VF_TEST(an_older_plan_goes_first_once_it_falls_due) {
+    vf_failures *disk = new_failures();
+    VF_PLAN_FAILURE(disk, "read", .error = EINTR, .after = 1);
+    VF_PLAN_FAILURE(disk, "*", .error = EPIPE, .after = 1);
+    VF_PLAN_FAILURE(disk, "read", .times = 2);
+    assert_reads(disk, VF_ITEMS(int, -EIO, -EINTR, -EPIPE, -EIO, 0));
+}
+
+VF_TEST(a_call_with_one_path_on_both_sides_counts_once) {
+    vf_failures *disk = new_failures();
+    VF_PLAN_FAILURE(disk, "rename", .path = "a", .after = 2);
+    for (int i = 0; i < 3; i++)
+        VF_ASSERT_EQ(vf_failures_check_paths(disk, RENAME, "a", "a"), i < 2 ? 0 : -EACCES);
+}
+
+VF_TEST(stopping_one_fake_leaves_the_others_plans) {
+    vf_failures *disk = new_failures(), *other = new_failures();
+    VF_PLAN_FAILURE(other, "read", .times = 2);
+    VF_PLAN_FAILURE(disk, "read", .times = VF_EVERY_TIME);
+    VF_PLAN_FAILURE(other, "read");
+    assert_reads(disk, VF_ITEMS(int, -EIO));
+    vf_failures_stop(disk);
+    assert_reads(other, VF_ITEMS(int, -EIO, -EIO, -EIO, 0));
+}
+
 VF_TEST(every_time_lasts_until_it_is_stopped) {
     vf_failures *disk = new_failures();
     VF_PLAN_FAILURE(disk, "read", .times = VF_EVERY_TIME);

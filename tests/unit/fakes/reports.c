@@ -67,16 +67,17 @@ VF_TEST_EACH(misuse_fails_the_test, misuses) {
 
 VF_TEST(leaks_are_grouped_by_who_allocated_them) {
     const char *report = report_of("leak");
-    const char *resized = strstr(report, "block 2 (2 bytes)\n");
+    const char *resized = strstr(report, "block 2 (2 bytes), allocated\n");
     VF_ASSERT(resized, "%s", report);
-    VF_ASSERT_CONTAINS(resized, "block 3 (3 bytes), and 10 more from the same place\n");
+    VF_ASSERT_CONTAINS(resized, "block 3 (3 bytes), and 10 more from the same place, allocated\n");
     VF_ASSERT_CONTAINS(report_of("one_leak"), "at forget_to_free");
     VF_ASSERT_CONTAINS(report_of("leaks_from_twelve_places"), "and blocks from 2 more places");
 }
 
 VF_TEST(a_plan_that_fell_short_counts_the_calls) {
-    VF_ASSERT_CONTAINS(report_of("plan_for_a_path"), "calls: 1, of which .after let the first 1 ");
-    VF_ASSERT_CONTAINS(report_of("plan_falls_short"), "calls: 1, of which .after let the first 0 ");
+    VF_ASSERT_CONTAINS(report_of("plan_for_a_path"),
+                       "lets 5 matching calls by first, and only 1 came");
+    VF_ASSERT_LACKS(report_of("plan_falls_short"), ".after");
 }
 
 VF_TEST(a_read_that_nothing_can_end_fails_at_once) {

@@ -7,6 +7,9 @@
 
 bool vf_names_operation(const char *name, const vf_operation *operation);
 
+/* An id for a fake. It is never 0, and never given out twice. */
+size_t vf_plans_new_id(void);
+
 /* Copies the failure, whose `times` is not 0. The test's end checks that it came. */
 void vf_plans_add(size_t fake_id, vf_failure failure);
 

@@ -4,8 +4,6 @@
 
 #include "plans.h"
 
-static size_t last_fake_id;
-
 int vf_failures_check_paths(vf_failures *failures, size_t operation, const char *path,
                             const char *other_path) {
     if (operation >= failures->count) {
@@ -54,14 +52,14 @@ void vf_failures_plan(vf_failures *failures, vf_failure failure) {
     if (!failure.site && failure.times == 0) failure.times = 1;
     if (failure.times == 0) return;
     vf_fakes_lock();
-    if (!failures->id) __atomic_store_n(&failures->id, ++last_fake_id, __ATOMIC_RELAXED);
+    if (!failures->id) __atomic_store_n(&failures->id, vf_plans_new_id(), __ATOMIC_RELAXED);
     vf_plans_add(failures->id, failure);
     vf_fakes_unlock();
 }
 
 void vf_failures_stop(vf_failures *failures) {
     vf_fakes_lock();
-    vf_plans_close(failures->id);
+    if (failures->id) vf_plans_close(failures->id);
     __atomic_store_n(&failures->id, 0, __ATOMIC_RELAXED);
     vf_fakes_unlock();
 }

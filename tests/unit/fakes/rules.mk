@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/fakes/run: private OWN_LIBS := $(METERED)
