@@ -14,6 +14,7 @@ _Static_assert(GUARD_SIZE % _Alignof(max_align_t) == 0, "a guard must keep mallo
 
 /* Poisoning a larger block would bring in all of its pages. libc unmaps it, so a use crashes. */
 #define LARGEST_POISONED ((size_t)32 << 20)
+#define MOST_HELD_BLOCKS 1024 /* It bounds the work at the end of each run of a sweep. */
 #define MOST_HELD_BYTES ((size_t)(VF_DETAIL_HAS_OS ? 4 << 20 : 2 << 10))
 
 __attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
@@ -105,6 +106,14 @@ static void let_oldest_held_go(fake_blocks *blocks) {
     blocks->oldest_held = 0;
 }
 
+/* The oldest block's own size is left out, so that a large one is held for a while too. */
+static bool holds_too_much(const fake_blocks *blocks) {
+    const size_t count = blocks->held.count - blocks->oldest_held;
+    if (count == 0) return false;
+    const size_t oldest_size = poisoned_size(blocks->held.items[blocks->oldest_held]);
+    return count >= MOST_HELD_BLOCKS || blocks->held_bytes - oldest_size >= MOST_HELD_BYTES;
+}
+
 void vf_blocks_release(fake_blocks *blocks, fake_block block) {
     block.record->state = BLOCK_FREED;
     blocks->usable_count--;
@@ -112,11 +121,7 @@ void vf_blocks_release(fake_blocks *blocks, fake_block block) {
         give_back_to_malloc(blocks, block);
         return;
     }
-    /* The oldest block goes only once the newer ones alone fill the limit. */
-    while (blocks->held.count > 0 &&
-           blocks->held_bytes - poisoned_size(blocks->held.items[blocks->oldest_held]) >=
-               MOST_HELD_BYTES)
-        let_oldest_held_go(blocks);
+    while (holds_too_much(blocks)) let_oldest_held_go(blocks);
     memset(block.bytes - GUARD_SIZE, POISON_BYTE, poisoned_size(block));
     blocks->held_bytes += poisoned_size(block);
     VF_PUSH(blocks->held, block);
