@@ -1,5 +1,5 @@
 #!/bin/sh
-# Dependencies point one way: runner -> mock, data, fakes -> check -> core.
+# Dependencies point one way: runner -> mock, data, fakes -> check -> core, with the port beneath all.
 status=0
 
 # forbid PATTERN PATH...: no file there includes a header whose name matches.
@@ -22,6 +22,15 @@ forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/res
 forbid "$runner|$mock|$data|$fakes" src/check include/vfake/check src/mutate src/tools src/mockgen
 forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h
 forbid "$runner" src/data include/vfake/data.h src/inject include/vfake/inject.h
+forbid "$runner|$mock|$data|$fakes|check/" src/port
+
+# Only the port knows the platform. The tools, the redirect library and the real providers are POSIX's.
+portable='src/core src/check src/mock src/data src/inject src/runner fakes'
+forbid 'unistd\.h|pthread\.h|poll\.h|dlfcn\.h|windows\.h|sys/(mman|wait|prctl|ioctl)|port/(posix|windows|bare)/' $portable
+if grep -rsnE '__(linux|unix|APPLE|FreeBSD|MINGW32)__|_WIN32|VF_PLATFORM_' $portable; then
+    echo "lint: test for a capability of vfake/detail/platform.h, not for a platform"
+    status=1
+fi
 
 # The fakes are models for users: the public API, and only general containers and locks besides.
 forbid "$runner|$mock|$data|system/" fakes include/vfake/fakes

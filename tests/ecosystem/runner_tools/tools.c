@@ -37,9 +37,51 @@ VF_TEST_EACH((a_sanitizer_report_fails_its_test, .variants = "gcc,clang"), repor
     }
 }
 
+static const struct {
+    const char *name, *flags;
+} links[] = {
+    {"hidden", "-Wl,--exclude-libs,ALL"},
+    {"own hooks", "-DOWN_HOOKS"},
+    {"shared", "-Wl,--no-as-needed " BUILD_DIR "/shared-test/libvfake-both.so"},
+};
+
+VF_TEST_EACH((ubsan_is_heard_however_it_is_linked, .variants = "gcc,clang"), links) {
+    const char *program =
+        build(vf_format("%s -fsanitize=undefined %s", vf_variant(), row->flags), "sanitized");
+    static const char *const tests[] = {"overflow", "overflow --no-fork", "overflow_while_captured",
+                                        "overflow_before_an_expected_death"};
+    for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
+        const char *output = shell("%s sanitized.clean sanitized.%s", program, tests[i]).output;
+        VF_ASSERT_CONTAINS(output, "UndefinedBehaviorSanitizer: ", "in %s", tests[i]);
+        VF_ASSERT_CONTAINS(output, "1 passed, 1 failed, 0 skipped", "in %s", tests[i]);
+    }
+}
+
+VF_TEST(a_log_path_hides_no_report, .variants = "gcc,clang") {
+    const char *program = build(vf_format("%s -fsanitize=undefined", vf_variant()), "sanitized");
+    VF_ASSERT_CONTAINS(
+        shell("UBSAN_OPTIONS=log_path=%s/log %s sanitized.overflow", scratch_folder(), program)
+            .output,
+        "0 passed, 1 failed");
+}
+
+VF_TEST(without_fork_a_repeated_error_does_not_pass) {
+    const shell_result result = shell("%s sanitized.overflow --repeat 2 --no-fork",
+                                      build("gcc -fsanitize=undefined", "sanitized"));
+    VF_ASSERT_CONTAINS(result.output, "0 passed, 1 failed");
+    VF_ASSERT_EQ(result.status, 2);
+}
+
+VF_TEST(a_memcheck_error_fails_its_test, .timeout = 120) {
+    const char *output =
+        shell("valgrind -q %s sanitized.clean sanitized.overrun", build("gcc", "sanitized")).output;
+    VF_ASSERT_CONTAINS(output, "memcheck reported an error");
+    VF_ASSERT_CONTAINS(output, "1 passed, 1 failed, 0 skipped");
+}
+
 VF_TEST(a_debugger_stops_on_the_failed_assertion, .variants = "gcc,gcc -O2,clang") {
     const char *output =
-        shell("gdb -q -nx -batch -ex run -ex continue %s", build(vf_variant(), "debugged")).output;
+        shell("gdb -q -nx -batch -ex run -ex up -ex continue %s", build(vf_variant(), "debugged")).output;
     VF_ASSERT_CONTAINS(output, "subjects/debugged.c:8\n8\t    VF_ASSERT_EQ(1 + 1, 3);\n");
     VF_ASSERT_LACKS(output, "went on");
     VF_ASSERT_LACKS(output, "timed out");
@@ -50,6 +92,17 @@ VF_TEST(coverage_is_complete) {
     const char *program = build("gcc --coverage", "debugged");
     shell("%s debugged.passes --repeat 20", program);
     VF_ASSERT_CONTAINS(shell("gcov -t %s/*.gcda", scratch_folder()).output, " 20:   13:");
+}
+
+VF_TEST(llvm_profiles_merge, .timeout = 120) {
+    const char *program =
+        build("clang -fprofile-instr-generate -fcoverage-mapping -DMANY_COUNTERS", "debugged");
+    const shell_result result =
+        shell("cd %s && ./debugged debugged.passes --repeat 200 --jobs 8 >/dev/null && "
+              "llvm-profdata merge "
+              "default.profraw -o merged && llvm-cov show %s -instr-profile merged",
+              scratch_folder(), program);
+    VF_ASSERT_CONTAINS(result.output, " 200|    puts(\"covered\");");
 }
 
 VF_TEST(prove_reads_the_tap, .variants = "--jobs=2,--no-fork") {

@@ -13,3 +13,12 @@ VF_TEST(passes) {
     puts("covered");
     VF_ASSERT(true);
 }
+
+#ifdef MANY_COUNTERS /* A large profile takes many writes, which other processes could come \
+                        between. */
+#define TEN(x) x x x x x x x x x x
+int branches(int value) {
+    TEN(TEN(TEN(TEN(if (value) value++;))))
+    return value;
+}
+#endif

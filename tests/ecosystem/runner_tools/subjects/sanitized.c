@@ -27,6 +27,14 @@ VF_TEST(overflow) {
     number = number + 1;
 }
 
+VF_TEST(overflow_while_captured) { VF_ASSERT(VF_PRINTED(stderr, number = number + 1)); }
+
+#ifdef OWN_HOOKS
+void __ubsan_on_report(void) {}
+
+void __sanitizer_report_error_summary(const char *summary) { (void)summary; }
+#endif
+
 VF_TEST(overflow_before_an_expected_death) {
     VF_ASSERT_DIES(SIGABRT, "", (number = number + 1, abort()));
 }
