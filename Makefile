@@ -1,4 +1,4 @@
-# make            both libraries
+# make            the libraries and the tools; `make libraries` builds only the two main libraries
 # make example    the tutorial's tests
 # make test       everything that needs only a C compiler
 # make lint, make ecosystem, make bench    need the packages that .ci/run installs
@@ -20,8 +20,10 @@ LDLIBS := -pthread -lm
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
-# A compiler for no operating system, such as arm-none-eabi-gcc, gets the code in the folders named bare.
-PLATFORM := $(if $(filter %-none-eabi %-none-eabihf %-elf,$(shell $(CC) -dumpmachine)),bare,posix)
+# The compiler's target chooses the folder of src/port.
+TARGET := $(shell $(CC) -dumpmachine)
+PLATFORM := $(if $(findstring -mingw32,$(TARGET))$(findstring -windows-gnu,$(TARGET)),windows,$(if \
+	$(filter %-none-eabi %-none-eabihf %-elf,$(TARGET)),bare,posix))
 
 sources_of = $(sort $(wildcard $($(1)_SOURCES_any) $($(1)_SOURCES_$(PLATFORM))))
 CORE_SOURCES = $(call sources_of,CORE)
@@ -30,12 +32,12 @@ CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
 TEST_OBJECTS := $(call objects,$(TEST_SOURCES))
 LIBRARIES := $(BUILD)/libvfake-test.a $(BUILD)/libvfake.a
 
-.PHONY: all clean
+.PHONY: all libraries clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SUFFIXES:
 
-all: $(LIBRARIES)
+all libraries: $(LIBRARIES)
 
 $(BUILD)/libvfake.a: $(CORE_OBJECTS)
 $(BUILD)/libvfake-test.a: $(TEST_OBJECTS)
@@ -43,8 +45,8 @@ $(LIBRARIES):
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-# A real library may be a shared object.
-ifeq ($(PLATFORM),posix)
+# A real library may be a shared object. On macOS, all code is fit for that already.
+ifeq ($(PLATFORM)$(findstring -apple-,$(TARGET))$(findstring -macos,$(TARGET)),posix)
 $(CORE_OBJECTS): private OWN_FLAGS := -fPIC -fno-semantic-interposition
 # Binding libc lazily would be done again in every test's process.
 $(TEST_OBJECTS): private OWN_FLAGS += -fno-plt

@@ -11,6 +11,7 @@ static vf_panic_handler handler_before_traps;
 vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler) {
     vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
     trap->own_depth = vf_own_depth;
+    trap->landing = vf_thread_jumps.landing;
     trap->outer = vf_thread_jumps.trap;
     vf_lock_library();
     if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(handler);
@@ -20,6 +21,7 @@ vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler) {
 
 void vf_jumps_unwind_to(vf_jumps earlier) {
     vf_thread_jumps.guard = earlier.guard;
+    vf_thread_jumps.landing = earlier.landing;
     for (vf_panic_trap *trap; (trap = vf_thread_jumps.trap) && trap != earlier.trap;) {
         vf_thread_jumps.trap = trap->outer;
         vf_heap_free(trap);
@@ -31,17 +33,19 @@ void vf_jumps_unwind_to(vf_jumps earlier) {
 
 bool vf_scope_guard(void (*function)(void *context), void *context) {
     jmp_buf guard;
-    jmp_buf *const outer = vf_thread_jumps.guard;
+    const vf_jumps outer = vf_thread_jumps;
     const unsigned own_depth = vf_own_depth;
     volatile bool returned = false;
     if (setjmp(guard) == 0) {
         vf_thread_jumps.guard = &guard;
+        vf_thread_jumps.landing = NULL;
         vf_own_depth = 0;
         function(context);
         returned = true;
     }
     vf_own_depth = own_depth;
-    vf_thread_jumps.guard = outer;
+    vf_thread_jumps.guard = outer.guard;
+    vf_thread_jumps.landing = outer.landing;
     return returned;
 }
 

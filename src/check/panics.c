@@ -36,5 +36,5 @@ void vf_panic_explain(vf_status expected, vf_text *problem) {
     else if (trap->status != expected)
         vf_text_printf(problem, "actual:   %s: %s", vf_status_name(trap->status), vf_last_error());
     if (problem->count) vf_text_printf(problem, "\nexpected: %s", vf_status_name(expected));
-    vf_jumps_unwind_to((vf_jumps){vf_thread_jumps.guard, trap->outer});
+    vf_jumps_unwind_to((vf_jumps){vf_thread_jumps.guard, trap->outer, trap->landing});
 }

@@ -123,6 +123,7 @@ typedef struct vf_panic_trap {
     vf_status status;
     bool sprung;
     unsigned own_depth;
+    struct vf_landing *landing;
     struct vf_panic_trap *outer;
 } vf_panic_trap;
 
@@ -131,6 +132,7 @@ typedef struct vf_panic_trap {
 typedef struct vf_jumps {
     jmp_buf *guard;
     vf_panic_trap *trap;
+    struct vf_landing *landing; /* This is the innermost VF_ASSERT_LEAVES. */
 } vf_jumps;
 
 extern VF_THREAD_LOCAL vf_jumps vf_thread_jumps;

@@ -3,6 +3,7 @@
  *     VF_THREAD_LOCAL      marks a variable that each thread has for itself
  *     VF_SINGLE_THREADED   is true only while the process has one thread
  *     VF_SMALL_MEMORY      is a constant that says whether buffers should be small
+ *     VF_READS_CODE        is a constant that says whether stacks can be taken and described
  *     vf_lock, VF_LOCK_INIT, vf_lock_acquire, vf_lock_release
  *     vf_scheduler_lock, vf_scheduler_unlock   keep out tasks that VF_SINGLE_THREADED cannot see
  *     vf_core_around_fork(enter, leave)        calls `leave` in both the parent and the child

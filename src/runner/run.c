@@ -134,7 +134,7 @@ static bool was_terminated(void) {
 
 static void explain_termination(vf_text *cause) {
     vf_text_add(cause, "the test was still running when the run was ended by ");
-    vf_describe_end(cause, VF_CHILD_SIGNALLED, vf_interrupts->signal);
+    if (VF_DETAIL_HAS_OS) vf_describe_end(cause, VF_CHILD_SIGNALLED, vf_interrupts->signal);
     vf_text_add(cause, "\n");
 }
 

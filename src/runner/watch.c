@@ -130,7 +130,7 @@ void vf_run_in_this_process(vf_run *run, vf_result *result) {
     vf_watch_run(run);
     vf_run_drive(run);
     const bool leaked = vf_checkers_finish(vf_settings.debugging);
-    if (reads_reports) vf_captures_give_back(NULL);
+    if (VF_DETAIL_HAS_OS && reads_reports) vf_captures_give_back(NULL);
     vf_scope_end();
     vf_watch_run(NULL);
 

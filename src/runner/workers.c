@@ -139,7 +139,8 @@ static bool deliver_one(worker_team *team) {
 static void gather_results(worker_team *team) {
     for (bool dismissed = false; team->open_pipes > 0;) {
         if (!dismissed && vf_interrupted()) {
-            dismissed = team->queue->closed = true;
+            dismissed = true;
+            team->queue->closed = true;
             for (size_t i = 0; i < team->worker_count; i++)
                 vf_worker_ask_to_stop(&team->workers[i]);
         }

@@ -10,6 +10,7 @@
 #include <vfake/bare.h>
 
 #define VF_SINGLE_THREADED true
+#define VF_READS_CODE 0
 #define VF_SMALL_MEMORY true
 #define VF_THREAD_LOCAL
 

@@ -21,6 +21,7 @@
 #define VF_SINGLE_THREADED false
 #endif
 
+#define VF_READS_CODE VF_LINUX_EXTRAS
 #define VF_SMALL_MEMORY false
 #define VF_THREAD_LOCAL _Thread_local
 

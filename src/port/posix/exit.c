@@ -8,6 +8,7 @@
 #include "port/posix/posix.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the C and coverage runtimes
+extern __attribute__((visibility("hidden"))) void *__dso_handle;
 int __cxa_atexit(void (*function)(void *context), void *context, void *library);
 VF_MAY_BE_MISSING int __llvm_profile_register_write_file_atexit(void);
 VF_MAY_BE_MISSING int __llvm_profile_write_file(void);
@@ -33,7 +34,7 @@ __attribute__((weak)) int(atexit)(void (*function)(void)) {
     defines_atexit = true;
     return VF_OWN(__cxa_atexit,
                   program_has_begun && !owner_of_handlers ? run_in_owner : run_anywhere,
-                  (exit_handler){function}.context, NULL);
+                  (exit_handler){function}.context, &__dso_handle);
 }
 
 /* LLVM's runtime appends each process's profile to one file, with no lock. This lock is held until

@@ -1,5 +1,8 @@
 /* Finds the source line of an address in .debug_line. DWARF's section 6.2 defines the table. This
  * reads versions 2 to 5 of its 32-bit form. */
+#include "port/platform.h"
+
+#if VF_READS_CODE
 #include <stdio.h>
 #include <string.h>
 
@@ -165,3 +168,4 @@ void vf_line_find(vf_line_sections sections, uintptr_t offset, vf_code_place *pl
         return;
     }
 }
+#endif

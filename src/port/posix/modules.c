@@ -1,4 +1,7 @@
 /* The ELF files that the program is made of, and the names of their functions. */
+#include "port/platform.h"
+
+#if VF_READS_CODE
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
@@ -135,3 +138,4 @@ void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) 
                  offset, place);
     munmap(bytes, size);
 }
+#endif

@@ -1,5 +1,8 @@
 /* Capturing a stack. glibc's backtrace takes microseconds, which is too long for each allocation,
  * and musl has none. So x86 code is unwound here, by rules that are worked out once. */
+#include "port/platform.h"
+
+#if VF_READS_CODE
 #include <vfake/check/stack.h>
 
 #include <errno.h>
@@ -80,4 +83,5 @@ void vf_stack_capture(vf_stack *stack) {
 void vf_stack_capture(vf_stack *stack) {
     *stack = (vf_stack){{(uintptr_t)__builtin_return_address(0)}};
 }
+#endif
 #endif

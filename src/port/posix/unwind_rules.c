@@ -1,6 +1,9 @@
 /* Finds how to leave a frame of x86 code, from .eh_frame. DWARF's section 6.4 defines its
  * instructions, and the Linux Standard Base its layout. Whatever compilers do not emit for an
  * ordinary function, such as an expression, gives no rule and so ends the stack. */
+#include "port/platform.h"
+
+#if VF_READS_CODE
 #include "port/posix/dwarf.h"
 
 enum {
@@ -128,3 +131,4 @@ vf_unwind_rule vf_unwind_rule_at(const unsigned char *index, uintptr_t address) 
     return (vf_unwind_rule){found.base_offset / sizeof(void *), found.saved_at,
                             found.base_register == FRAME_POINTER};
 }
+#endif

@@ -81,7 +81,8 @@ VF_TEST(a_memcheck_error_fails_its_test, .timeout = 120) {
 
 VF_TEST(a_debugger_stops_on_the_failed_assertion, .variants = "gcc,gcc -O2,clang") {
     const char *output =
-        shell("gdb -q -nx -batch -ex run -ex up -ex continue %s", build(vf_variant(), "debugged")).output;
+        shell("gdb -q -nx -batch -ex run -ex up -ex continue %s", build(vf_variant(), "debugged"))
+            .output;
     VF_ASSERT_CONTAINS(output, "subjects/debugged.c:8\n8\t    VF_ASSERT_EQ(1 + 1, 3);\n");
     VF_ASSERT_LACKS(output, "went on");
     VF_ASSERT_LACKS(output, "timed out");

@@ -1,8 +1,11 @@
-/* Firmware carries no description of its code. */
+/* Stacks are empty where the port cannot read the program's code. */
 #include "port/code.h"
 
 #include <vfake/check/stack.h>
 
+#include "port/platform.h"
+
+#if !VF_READS_CODE
 void vf_stack_capture(vf_stack *stack) { *stack = (vf_stack){{0}}; }
 
 const char *vf_code_locate(uintptr_t address, uintptr_t *offset) {
@@ -13,3 +16,4 @@ const char *vf_code_locate(uintptr_t address, uintptr_t *offset) {
 void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
     (void)path, (void)offset, (void)place;
 }
+#endif
