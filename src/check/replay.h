@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-/* The value of `key` in "key=value,key=value", which may be NULL, and its length; or NULL. */
+/* Returns the value of `key` in "key=value,key=value", and sets its length. It returns NULL if the
+ * key is missing, or `pairs` is NULL. */
 const char *vf_replay_find(const char *pairs, const char *key, size_t *length);
 
 #endif

@@ -14,8 +14,11 @@ typedef struct vf_distinct {
     vf_draw_mark mark;
 } vf_distinct;
 
-/* Memory for `count` items. It refuses a count that is absurd. */
+/* Returns memory for `count` items, until the test ends. It refuses a count that is absurd. */
 void *vf_new_items(const char *site, size_t count, size_t size, size_t alignment);
+
+/* As vf_table_add, with buckets that are freed when the test ends. */
+void vf_table_add_for_test(vf_table *table, vf_entry *entry, size_t hash);
 
 void vf_distinct_begin(vf_distinct *set, const char *site, size_t wanted);
 

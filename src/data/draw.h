@@ -8,19 +8,19 @@
 
 typedef struct vf_choice {
     uint64_t value;
-    uintptr_t origin; /* the same for choices that one line draws for one purpose */
+    uintptr_t origin; /* It is the same for choices that one line draws for one purpose. */
 } vf_choice;
 
 enum { VF_TAPE_LENGTH = VF_SMALL_MEMORY ? 1 << 10 : 1 << 20 };
 
-/* It holds no heap memory of the test's, so a runner can read it after a crash. */
+/* A tape holds no heap memory of the test's, so a runner can read it after a crash. */
 typedef struct vf_tape {
     uint64_t run;
-    const vf_choice *playback; /* NULL to draw afresh; past its end, every choice is 0 */
+    const vf_choice *playback; /* NULL draws afresh. Past its end, every choice is 0. */
     size_t playback_count;
     bool shows_values;
     bool discarded;
-    size_t count; /* may pass VF_TAPE_LENGTH, but no more are kept */
+    size_t count; /* It may pass VF_TAPE_LENGTH, but no more choices are kept. */
     vf_choice choices[VF_TAPE_LENGTH];
 } vf_tape;
 
@@ -28,14 +28,14 @@ typedef struct vf_tape {
  */
 void vf_draws_follow(vf_tape *followed);
 
-/* ---- For generators, which draw between these two ---- */
+/* ---- For generators. Each draws one value between these two calls, which hold the lock. ---- */
 
 void vf_draw_begin(const char *site);
 void vf_draw_end(void);
 
 bool vf_draw_is_property(void);
 
-/* Randomness that is not recorded, to propose a choice with. From 0 to `most`, evenly. */
+/* Returns a number from 0 to `most`, evenly, to propose a choice with. It is not recorded. */
 uint64_t vf_draw_random(uint64_t most);
 
 typedef enum vf_lean {
@@ -46,27 +46,28 @@ typedef enum vf_lean {
     VF_LEAN_EDGE
 } vf_lean;
 
-/* What a generator should propose next. Outside a property it is always VF_LEAN_NOWHERE. */
+/* Says what sort of value a generator should propose next. Outside a property it is always
+ * VF_LEAN_NOWHERE. */
 vf_lean vf_draw_lean(void);
 
-/* The proposal, or else what the tape plays back, at most `most`. */
+/* Records and returns the proposal, or else what the tape plays back. It is at most `most`. */
 uint64_t vf_draw_choice(uint64_t proposal, uint64_t most);
 
-/* vf_draw_choice of an even proposal. */
+/* Makes a choice in which all values are equally likely. */
 uint64_t vf_draw_even(uint64_t most);
 
 /* Proposes from 0 to `most`, leaning as vf_draw_lean says; `simplest` is where 0 lies in that
  * range. */
 uint64_t vf_draw_proposal(uint64_t most, uint64_t simplest);
 
-/* A number from 1 that no other call in this run gives. */
+/* Returns a number from 1 that no other call in this run gives. */
 uint64_t vf_draw_serial(void);
 
 /* Whether a failure would show this value, which is then worth putting into words. */
 bool vf_draw_is_shown(void);
 void vf_draw_show(const char *text);
 
-/* ---- Outside those two ---- */
+/* ---- For drawing again until a value suits. Call these outside a draw. ---- */
 
 typedef struct vf_draw_mark {
     size_t count;
@@ -78,7 +79,7 @@ typedef struct vf_draw_mark {
 /* Starts attempts at a value, any of which may be unwanted. Attempts nest. */
 vf_draw_mark vf_draw_attempt(void);
 
-/* A hash of the innermost attempt's choices. */
+/* Returns a hash of the innermost attempt's choices. */
 uint64_t vf_draw_digest(void);
 
 /* Strikes the attempt from the record, and starts the next. Until one is kept, choices past the end

@@ -23,8 +23,8 @@ static void show_and_end(vf_value value) {
     vf_draw_end();
 }
 
-/* A place from 0 to `most`, recorded as its side of `simplest` and its distance from it. Each place
- * has one spelling, and a smaller choice is always nearer. */
+/* Chooses a place from 0 to `most`, and records it as its side of `simplest` and its distance from
+ * it. So each place has one record, and a smaller choice is always nearer to the simplest. */
 static uint64_t choose_place(uint64_t proposal, uint64_t most, uint64_t simplest) {
     bool below = simplest == most && most > 0;
     if (simplest > 0 && simplest < most) below = vf_draw_choice(proposal < simplest, 1);

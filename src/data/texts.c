@@ -19,7 +19,7 @@ static const char *const words[] = {
 
 static const char *const extensions[] = {"txt", "dat", "json", "log"};
 
-/* Simplest first. */
+/* The simplest characters come first, since shrinking moves towards them. */
 static const char printable[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 "
                                 "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
 static const char *const unusual[] = {
@@ -34,7 +34,7 @@ static void refuse_if_huge(const char *site, size_t size) {
                   size);
 }
 
-/* The text then lasts until the test ends. */
+/* Ends the draw, and hands the text to the test. */
 static char *show_text_and_end(vf_text *text) {
     if (vf_draw_is_shown()) {
         vf_text quoted = {0};
@@ -134,7 +134,8 @@ char *vf_detail_any_uuid(const char *site) {
     vf_text text = {0};
     vf_draw_begin(site);
     const unsigned long long high = vf_draw_even(UINT64_MAX), low = vf_draw_even(UINT32_MAX);
-    const uint32_t unique = (uint32_t)vf_draw_serial() * 0x9e3779b1U; /* odd, so one to one */
+    const uint32_t unique = (uint32_t)vf_draw_serial() *
+                            0x9e3779b1U; /* The factor is odd, so no two serials collide. */
     vf_text_printf(&text, "%08llx-%04llx-4%03llx-%04llx-%04llx%08lx", high >> 32,
                    high >> 16 & 0xFFFF, high & 0xFFF, 0x8000 | (low >> 16 & 0x3FFF), low & 0xFFFF,
                    (unsigned long)unique);

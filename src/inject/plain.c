@@ -10,12 +10,17 @@
 
 enum { LOWEST = 2, HIGHEST = 1000, PATIENCE = 10000 };
 
-typedef struct given {
-    const struct given *earlier;
+typedef struct {
+    vf_entry entry;
     vf_value value;
-} given;
+} given_number;
 
-VF_TEST_STATE(const given *, latest_given);
+typedef struct {
+    vf_table numbers;
+    bool has_bool, last_bool;
+} given_values;
+
+VF_TEST_STATE(given_values, given);
 
 static vf_value draw_number(const char *site, const vf_detail_type *type) {
     const vf_detail_kind kind = vf_kind_of(type);
@@ -42,15 +47,25 @@ static vf_value draw_number(const char *site, const vf_detail_type *type) {
                               site, (uint64_t[]){LOWEST, largest < HIGHEST ? largest : HIGHEST})};
 }
 
-/* There are only two bools, so one is compared with the one before it alone. */
-static bool was_given(const vf_value *value) {
-    for (const given *it = *latest_given(); it; it = it->earlier) {
-        if ((it->value.kind == VF_DETAIL_KIND_BOOL) != (value->kind == VF_DETAIL_KIND_BOOL))
-            continue;
-        const bool equal = vf_value_compare(&it->value, value) == VF_ORDER_EQUAL;
-        if (equal || value->kind == VF_DETAIL_KIND_BOOL) return equal;
-    }
-    return false;
+/* There are only two bools, so one need only differ from the one before it. In a property it need
+ * not, since a property that never saw two alike would prove too little. */
+static bool claim_bool(bool value) {
+    if (given()->has_bool && given()->last_bool == value && !vf_draw_is_property()) return false;
+    given()->has_bool = true;
+    given()->last_bool = value;
+    return true;
+}
+
+/* Returns false if the test has been given that value already, as any type. */
+static bool claim_value(vf_value value) {
+    if (value.kind == VF_DETAIL_KIND_BOOL) return claim_bool(value.as_unsigned);
+    const double rounded = (double)vf_value_as_real(&value);
+    const size_t hash = (size_t)vf_hash_number(vf_load_bits(&rounded, sizeof rounded));
+    for (const vf_entry *it = NULL; (it = vf_table_find(&given()->numbers, hash, it));)
+        if (vf_value_compare(&((const given_number *)it)->value, &value) == VF_ORDER_EQUAL)
+            return false;
+    vf_table_add_for_test(&given()->numbers, &VF_NEW(given_number, .value = value)->entry, hash);
+    return true;
 }
 
 static vf_provision provide_enumerator(const vf_injection *request) {
@@ -82,11 +97,8 @@ vf_provision vf_provide_plain(const vf_injection *request) {
     for (int tries = 0; tries < PATIENCE; tries++) {
         const vf_value drawn = draw_number(site, type);
         vf_value_write(&drawn, type, value);
-        const vf_value stored = vf_distinct_read(type, value);
-        /* A property that never saw two bools alike would prove too little. */
-        if (!was_given(&stored) || (stored.kind == VF_DETAIL_KIND_BOOL && vf_draw_is_property())) {
+        if (claim_value(vf_distinct_read(type, value))) {
             vf_draw_keep(&mark);
-            *latest_given() = VF_NEW(given, .earlier = *latest_given(), .value = stored);
             return VF_FRESH_VALUE;
         }
         vf_draw_reject(&mark);

@@ -1,4 +1,5 @@
-/* One case: each of its leaves, in turn. */
+/* Runs one case, once for each of its leaves. A leaf is a section that holds no other, or the whole
+ * body of a test that has no sections. */
 #include <string.h>
 
 #include "runner/jobs.h"
@@ -9,7 +10,7 @@ typedef struct {
 } leaf;
 
 /* Returns false if the name was there already. */
-static bool remember(vf_table *leaves, const vf_text *name) {
+static bool remember_leaf(vf_table *leaves, const vf_text *name) {
     const size_t hash = (size_t)vf_hash_bytes(name->items, name->count);
     for (vf_entry *entry = NULL; (entry = vf_table_find(leaves, hash, entry));)
         if (strcmp(((leaf *)entry)->name, name->items) == 0) return false;
@@ -33,18 +34,18 @@ static const vf_sections *run_leaf(const vf_case *test_case, const vf_section_pa
     return &run->sections;
 }
 
-/* What a run saw ahead of it, which the next must find. */
+/* The sections that a run saw ahead of it, which the next run must find. */
 typedef struct {
-    uint64_t next_hash, all; /* 0 if it saw none, or not to the end */
-} promise;
+    uint64_t next_hash, all; /* These hashes are 0 if it saw none, or ended too soon. */
+} sections_ahead;
 
 static bool saw_the_end(const vf_sections *sections, bool ended_early) {
     return !ended_early && sections->open.depth == 0;
 }
 
-static bool breaks(promise made, const vf_sections *sections) {
-    if (made.next_hash && sections->from_hash != made.next_hash) return true;
-    return made.all && saw_the_end(sections, false) && sections->retraced != made.all;
+static bool sections_differ_from(sections_ahead seen, const vf_sections *sections) {
+    if (seen.next_hash && sections->from_hash != seen.next_hash) return true;
+    return seen.all && saw_the_end(sections, false) && sections->retraced != seen.all;
 }
 
 void vf_case_run(const vf_case *test_case) {
@@ -60,7 +61,7 @@ void vf_case_run(const vf_case *test_case) {
 
     vf_table leaves = {0};
     vf_section_path from = {0};
-    promise made = {0};
+    sections_ahead seen = {0};
     for (bool more = true, probes_after_failure = false; more;) {
         const vf_sections *sections = run_leaf(test_case, &from, &result);
         if (vf_interrupted()) {
@@ -78,12 +79,12 @@ void vf_case_run(const vf_case *test_case) {
         probes_after_failure = sections->next.depth == 0 &&
                                (result.verdict == VF_FAILED || (probes_after_failure && !in_leaf));
 
-        if (!ended_early && breaks(made, sections))
+        if (!ended_early && sections_differ_from(seen, sections))
             vf_result_fail(&result, test_case, VF_SECTIONS_DIFFER);
-        made = (promise){sections->next_hash,
-                         saw_the_end(sections, ended_early) ? sections->ahead : 0};
+        seen = (sections_ahead){sections->next_hash,
+                                saw_the_end(sections, ended_early) ? sections->ahead : 0};
         if (in_leaf && result.verdict != VF_NO_VERDICT &&
-            !remember(&leaves, &result.parts[VF_LEAF]))
+            !remember_leaf(&leaves, &result.parts[VF_LEAF]))
             vf_result_fail(&result, test_case, "two sections have this full name; rename one\n");
         if (result.verdict == VF_FAILED && vf_settings.fail_fast) more = false;
         result.ends_job = !more;

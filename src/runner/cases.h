@@ -6,22 +6,23 @@
 
 #include "runner/options.h"
 
-/* A test, or one row or variant of it. */
+/* A case is a test, or one row or variant of it. */
 typedef struct vf_case {
     const vf_detail_test *test;
     const char *name;
     uint32_t row;
     uint32_t suite_length;
-    uint32_t variant_length; /* the variant is the end of the name */
-    bool in_part;            /* filters select only some of its sections */
-    bool needs_exact;        /* as a filter, its name may match a sibling too */
+    uint32_t variant_length; /* The variant is the end of the name. */
+    bool in_part;            /* The filters select only some of its sections. */
+    bool needs_exact;        /* As a filter, its name could match a sibling too. */
 } vf_case;
 
 typedef VF_ARRAY(vf_case) vf_cases;
 
 /* ---- registry.c ---- */
 
-/* All cases, by file and line. Returns false after a complaint. The names last until the next call.
+/* Gives all cases, by file and line. Returns false after a complaint. The names last until the next
+ * call.
  */
 bool vf_cases_collect(vf_cases *cases);
 
@@ -37,7 +38,7 @@ bool vf_cases_select(vf_cases *cases);
 /* Whether the filters let the test enter its section of that path, such as ".when empty". */
 bool vf_section_is_selected(const vf_case *test_case, const char *path);
 
-/* After the run: false, after a complaint, if a filter that reaches into sections matched none. */
+/* Call this after the run. It complains and returns false if a filter for sections matched none. */
 bool vf_filters_all_matched(void);
 
 #endif

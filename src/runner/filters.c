@@ -6,7 +6,7 @@
 
 typedef struct {
     vf_entry entry;
-    size_t filter, length; /* it stands for that many bytes of that filter */
+    size_t filter, length; /* The key is the first `length` bytes of that filter. */
 } filter_key;
 
 static vf_table whole_filters, filter_prefixes;
@@ -28,7 +28,7 @@ void vf_filters_prepare(void) {
     for (size_t filter = 0; filter < vf_settings.filters.count; filter++) {
         const char *pattern = pattern_of(filter);
         add_key(&whole_filters, filter, strlen(pattern));
-        /* From the second dot on, since a test's name has one. */
+        /* A test's name has a dot of its own, so a section can start only at a later one. */
         for (const char *dot = strchr(pattern, '.'); dot && (dot = strchr(dot + 1, '.'));)
             add_key(&filter_prefixes, filter, (size_t)(dot - pattern));
         if (!vf_settings.exact && vf_is_glob(pattern)) VF_PUSH(globs, filter);
@@ -37,27 +37,27 @@ void vf_filters_prepare(void) {
 
 typedef struct {
     const char *name;
-    void (*visit)(size_t filter, vf_bearing bearing, void *context);
+    void (*visit)(size_t filter, vf_filter_relation relation, void *context);
     void *context;
 } visitor;
 
 static void visit_keys(const visitor *self, const vf_table *table, size_t length,
-                       vf_bearing bearing) {
+                       vf_filter_relation relation) {
     const size_t hash = (size_t)vf_hash_bytes(self->name, length);
     for (const vf_entry *entry = NULL; (entry = vf_table_find(table, hash, entry));) {
         const filter_key *key = (const filter_key *)entry;
         if (key->length == length && memcmp(pattern_of(key->filter), self->name, length) == 0)
-            self->visit(key->filter, bearing, self->context);
+            self->visit(key->filter, relation, self->context);
     }
 }
 
 void vf_filters_visit(const char *name,
-                      void (*visit)(size_t filter, vf_bearing bearing, void *context),
+                      void (*visit)(size_t filter, vf_filter_relation relation, void *context),
                       void *context) {
     if (vf_settings.filters.count == 0) return;
     const visitor self = {name, visit, context};
     visit_keys(&self, &whole_filters, strlen(name), VF_FILTER_NAMES);
-    visit_keys(&self, &filter_prefixes, strlen(name), VF_FILTER_GOES_ON);
+    visit_keys(&self, &filter_prefixes, strlen(name), VF_FILTER_NAMES_A_SECTION);
     for (const char *dot = name; !vf_settings.exact && (dot = strchr(dot, '.')); dot++)
         visit_keys(&self, &whole_filters, (size_t)(dot - name), VF_FILTER_MATCHES);
     for (size_t i = 0; i < globs.count; i++)

@@ -23,13 +23,6 @@ bool vf_complain(const char *format, ...) {
     return false;
 }
 
-bool vf_touch(const char *variable, const char *path) {
-    if (!path) return true;
-    FILE *file = fopen(path, "w");
-    return (file && fclose(file) == 0) ||
-           vf_complain("cannot write %s %s: %s", variable, path, strerror(errno));
-}
-
 /* Returns what follows the digits, or NULL if there are none or the number is too large. */
 static const char *read_number(const char *text, uint64_t *number) {
     if (*text < '0' || *text > '9') return NULL;
@@ -39,21 +32,22 @@ static const char *read_number(const char *text, uint64_t *number) {
     return errno ? NULL : end;
 }
 
-static bool read_within(const char *text, uint64_t low, uint64_t high, uint64_t *number) {
+bool vf_read_within(const char *text, uint64_t low, uint64_t high, uint64_t *number) {
     const char *end = read_number(text, number);
     return end && !*end && *number >= low && *number <= high;
 }
 
 static bool take_jobs(const char *value) {
-    return read_within(value, 1, MOST_JOBS, &vf_settings.jobs);
+    return vf_read_within(value, 1, MOST_JOBS, &vf_settings.jobs);
 }
 
 static bool take_repeat(const char *value) {
-    return read_within(value, 1, MOST_REPEATS, &vf_settings.repeat);
+    return vf_read_within(value, 1, MOST_REPEATS, &vf_settings.repeat);
 }
 
 static bool take_seed(const char *value) {
-    if (strcmp(value, "random") != 0) return read_within(value, 0, UINT64_MAX, &vf_settings.seed);
+    if (strcmp(value, "random") != 0)
+        return vf_read_within(value, 0, UINT64_MAX, &vf_settings.seed);
     vf_settings.seed = vf_hash_number((uint64_t)vf_now()) >> 32;
     return true;
 }
@@ -69,7 +63,7 @@ static bool take_shard(const char *value) {
     const char *slash = read_number(value, &number);
     vf_settings.shard = number - 1;
     return slash && *slash == '/' && number > 0 &&
-           read_within(slash + 1, number, UINT32_MAX, &vf_settings.shard_count);
+           vf_read_within(slash + 1, number, UINT32_MAX, &vf_settings.shard_count);
 }
 
 static bool take_exclude(const char *value) {
@@ -87,7 +81,7 @@ static bool take_only(const char *value) {
     return true;
 }
 
-/* The runner's own keys. A test's are for the test to check. */
+/* This checks the runner's own keys. A test checks those that it sets. */
 static bool has_form(const char *key, const char *allowed) {
     size_t length = 0;
     const char *value = vf_replay_find(vf_settings.replay, key, &length);
@@ -170,46 +164,13 @@ static bool parse_option(int argc, char **argv, int *at) {
     return it->take(value) || vf_complain("%s needs %s, not \"%s\"", it->name, it->wants, value);
 }
 
-/* A test program that a test starts must not obey the variable again. The copy is never freed. */
-static char *take_variable(const char *name) {
-    static VF_ARRAY(vf_text) copies;
-    const char *value = getenv(name);
-    if (!value || !*value) return NULL;
-    vf_text copy = {0};
-    vf_text_add(&copy, value);
-    VF_PUSH(copies, copy);
-    unsetenv(name);
-    return copy.items;
-}
-
-static bool read_bazel_variables(void) {
-    vf_settings.junit = take_variable("XML_OUTPUT_FILE");
-    vf_settings.premature_exit_file = take_variable("TEST_PREMATURE_EXIT_FILE");
-
-    char *filters = take_variable("TESTBRIDGE_TEST_ONLY"), *rest = NULL;
-    for (const char *it = filters ? strtok_r(filters, ",:", &rest) : NULL; it;
-         it = strtok_r(NULL, ",:", &rest))
-        VF_PUSH(vf_settings.filters,
-                (vf_filter){.pattern = it + (*it == '-'), .excludes = *it == '-'});
-
-    const char *count = take_variable("TEST_TOTAL_SHARDS"),
-               *index = take_variable("TEST_SHARD_INDEX");
-    if ((count || index) &&
-        !(count && index && read_within(count, 1, UINT32_MAX, &vf_settings.shard_count) &&
-          read_within(index, 0, vf_settings.shard_count - 1, &vf_settings.shard)))
-        return vf_complain(
-            "TEST_SHARD_INDEX must be a number from 0 to one less than TEST_TOTAL_SHARDS");
-
-    return vf_touch("TEST_SHARD_STATUS_FILE", take_variable("TEST_SHARD_STATUS_FILE"));
-}
-
 bool vf_options_parse(int argc, char **argv) {
     vf_heap_free(vf_settings.filters.items);
     vf_settings = (vf_options){.program = argc > 0 ? argv[0] : "tests",
                                .timeout = VF_DEFAULT_TIMEOUT,
                                .repeat = 1,
                                .shard_count = 1};
-    if (!read_bazel_variables()) return false;
+    if (!vf_bazel_variables_read()) return false;
 
     bool options_ended = false;
     for (int at = 1; at < argc; at++) {
@@ -223,7 +184,8 @@ bool vf_options_parse(int argc, char **argv) {
     if (vf_settings.fork && vf_settings.no_fork)
         return vf_complain("--fork and --no-fork contradict each other");
     vf_settings.debugging = vf_under_debugger();
-    if (VF_BARE_METAL || (vf_settings.debugging && !vf_settings.fork)) vf_settings.no_fork = true;
+    if (!VF_DETAIL_HAS_OS || (vf_settings.debugging && !vf_settings.fork))
+        vf_settings.no_fork = true;
     if (vf_settings.jobs == 0) vf_settings.jobs = vf_core_count();
     return true;
 }

@@ -23,12 +23,12 @@ typedef struct vf_options {
     const char *premature_exit_file; /* It exists from the start of a run until its proper end. */
     double timeout;
     uint64_t seed, jobs, repeat;
-    uint64_t shard, shard_count; /* from 0 */
+    uint64_t shard, shard_count; /* Shards count from 0 here. */
     bool no_fork, fork, debugging;
     bool list, help, tap, verbose, fail_fast, shuffle, exact;
 } vf_options;
 
-/* Set once, before any test runs. */
+/* These are set once, before any test runs. */
 extern vf_options vf_settings;
 
 /* Returns false after saying what is wrong. */
@@ -38,11 +38,17 @@ void vf_options_print_help(void);
 /* Prints a reason why the run can't be carried out, and returns false. */
 bool vf_complain(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 
+/* Whether the text is a decimal number from `low` to `high`. */
+bool vf_read_within(const char *text, uint64_t low, uint64_t high, uint64_t *number);
+
+/* Fills in the settings that Bazel's variables give. Returns false after a complaint. */
+bool vf_bazel_variables_read(void);
+
 /* Creates the empty file that an environment variable names, unless `path` is NULL. Returns false
  * after a complaint. */
 bool vf_touch(const char *variable, const char *path);
 
-/* A constant on bare metal, so that no code for processes is needed there. */
-#define VF_IN_PROCESS (VF_BARE_METAL || vf_settings.no_fork)
+/* This is a constant on bare metal, so that no code for processes is needed there. */
+#define VF_IN_PROCESS (!VF_DETAIL_HAS_OS || vf_settings.no_fork)
 
 #endif

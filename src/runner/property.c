@@ -1,21 +1,13 @@
-/* A test with `.runs`: many runs in one process, then a failure shrunk in a process for each try.
- */
+/* Directs a test with `.runs`. All its runs share one process. A failure is then shrunk, with a
+ * process for each try. */
+#include "runner/property.h"
+
 #include <stdlib.h>
 
 #include "check/replay.h"
 #include "data/shrink.h"
-#include "runner/jobs.h"
 
-enum { DISCARDS_FOR_EACH_RUN = 19, SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
-
-/* Shared with the process that does the runs. */
-typedef struct vf_property_record {
-    uint64_t wanted, passed, discarded;
-    bool any_asserted, failed_in_a_run, sections_differ;
-    vf_sections sections; /* of the run that met the most */
-    vf_tape tape;
-    vf_choice playback[VF_DETAIL_HAS_OS ? VF_TAPE_LENGTH : 1]; /* A child reads its case here. */
-} property_record;
+enum { SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
 
 typedef struct {
     const vf_case *test_case;
@@ -23,60 +15,19 @@ typedef struct {
     vf_result trial;
     int64_t give_up_at;
     size_t trials;
-    bool gave_up, fails_in_the_run; /* rather than at exit, as a leak does */
+    bool gave_up;
+    bool fails_in_the_run; /* It is false for a failure at exit, such as a leak. */
 } property;
 
-static property_record *tally;
-
-static bool too_many_discards(void) {
-    return tally->discarded > DISCARDS_FOR_EACH_RUN * tally->wanted + DISCARDS_FOR_EACH_RUN;
-}
+static vf_property_record *tally;
 
 static void add_run_replay(uint64_t number, vf_text *pairs) {
     vf_text_printf(pairs, "run=%llu,", (unsigned long long)number);
 }
 
-/* A run may rightly return, or be discarded, before it has met the sections. */
-static void learn_sections(const vf_sections *met) {
-    if (!met->met_any || (tally->sections.met_any && vf_sections_cover(&tally->sections, met)))
-        return;
-    if (tally->sections.met_any && !vf_sections_cover(met, &tally->sections))
-        tally->sections_differ = true;
-    tally->sections = *met;
-}
-
-void vf_property_drive(vf_run *run) {
-    tally = run->property;
-    vf_tape *tape = &tally->tape;
-    vf_draws_follow(tape);
-    for (;; tape->run++) {
-        tape->count = 0;
-        tape->discarded = false;
-        tally->failed_in_a_run = true; /* should it crash */
-        vf_run_body(run);
-        if (run->outcome.failed || run->outcome.sanitizer[0] || vf_run_is_overdue(run)) break;
-        tally->failed_in_a_run = false;
-        learn_sections(&run->sections);
-        /* A skip that comes before any value is drawn is about the test, and not about one case. */
-        if (run->outcome.skipped && tape->run == 0 && tape->count == 0) break;
-        tape->discarded |= run->outcome.skipped;
-        tally->any_asserted |= run->asserted && !tape->discarded;
-        ++*(tape->discarded ? &tally->discarded : &tally->passed);
-        if (tally->passed == tally->wanted || tape->shows_values || tape->playback ||
-            too_many_discards())
-            break;
-        if (vf_interrupts->has_come) break;
-        vf_run_start_again(run);
-    }
-    vf_draws_follow(NULL);
-    if (tally->sections.met_any && !tally->failed_in_a_run) run->sections = tally->sections;
-    /* One case may rightly assert nothing, as an empty list may. */
-    run->asserted = tally->any_asserted || tally->wanted == 0;
-}
-
-/* `count` runs from that one, or with a count of 0, one case. */
-static vf_run *prepare(const property *self, uint64_t first, uint64_t count,
-                       const vf_choices *playback) {
+/* Prepares `count` runs from the run `first` on. A count of 0 stands for one case on its own. */
+static vf_run *prepare_runs(const property *self, uint64_t first, uint64_t count,
+                            const vf_choices *playback) {
     vf_run *run = vf_run_prepare(self->test_case, self->from);
     run->property = tally;
     tally->wanted = count;
@@ -95,12 +46,13 @@ static vf_run *prepare(const property *self, uint64_t first, uint64_t count,
 
 static int64_t when_to_give_up(const property *self) {
     const double timeout = self->test_case->test->timeout;
-    return vf_now() + vf_nanoseconds(timeout > SHRINK_SECONDS ? timeout : SHRINK_SECONDS);
+    return vf_now() +
+           vf_nanoseconds(timeout > (double)SHRINK_SECONDS ? timeout : (double)SHRINK_SECONDS);
 }
 
 static vf_run *show_case(const property *self, uint64_t number, const vf_choices *playback,
                          vf_result *result) {
-    vf_run *run = prepare(self, number, 0, playback);
+    vf_run *run = prepare_runs(self, number, 0, playback);
     tally->tape.shows_values = true;
     vf_run_execute(run, result);
     if (tally->tape.discarded && result->verdict == VF_PASSED) {
@@ -115,7 +67,7 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
     self->gave_up = vf_now() > self->give_up_at || vf_interrupted();
     if (self->gave_up) return VF_TRIAL_NOT_RUN;
     self->trials++;
-    vf_run *run = prepare(self, 0, 0, candidate);
+    vf_run *run = prepare_runs(self, 0, 0, candidate);
     vf_run_execute(run, &self->trial);
     const bool fails_alike =
         !tally->tape.discarded && tally->failed_in_a_run == self->fails_in_the_run;
@@ -123,7 +75,7 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
 }
 
 /* A short case is spelt out. A long one is found again from its run, and shrunk again. */
-static void add_replay(const vf_choices *best, uint64_t number, vf_text *pairs) {
+static void add_case_replay(const vf_choices *best, uint64_t number, vf_text *pairs) {
     const size_t start = pairs->count;
     size_t count = best->count;
     while (count > 0 && best->items[count - 1].value == 0) count--;
@@ -142,8 +94,8 @@ static void swap_results(vf_result *a, vf_result *b) {
     *b = held;
 }
 
-/* `result` is that run's failure, as it came out alone. */
-static void shrink(property *self, uint64_t number, vf_result *result) {
+/* `result` holds the failure that the run gave on its own, and gets the shrunk one. */
+static void shrink_failure(property *self, uint64_t number, vf_result *result) {
     const unsigned long long ordinal = number + 1;
     if (tally->tape.count > VF_TAPE_LENGTH) {
         vf_text_printf(&result->parts[VF_REPORT],
@@ -164,7 +116,7 @@ static void shrink(property *self, uint64_t number, vf_result *result) {
                        "property: run %llu failed; this is its case, shrunk in %zu runs%s\n",
                        ordinal, self->trials,
                        self->gave_up ? ", which used up the time for that" : "");
-        add_replay(&best, number, &result->parts[VF_REPLAY]);
+        add_case_replay(&best, number, &result->parts[VF_REPLAY]);
     } else {
         vf_text_printf(&result->parts[VF_REPORT],
                        "property: run %llu failed; it is not shrunk, since a smaller case fails "
@@ -186,7 +138,7 @@ static bool find_leaky_run(property *self, uint64_t *number) {
     return false;
 }
 
-static void investigate(property *self, vf_result *result) {
+static void investigate_failure(property *self, vf_result *result) {
     uint64_t number = tally->tape.run;
     if (!tally->failed_in_a_run) {
         if (vf_settings.no_fork || !find_leaky_run(self, &number)) return;
@@ -195,7 +147,7 @@ static void investigate(property *self, vf_result *result) {
     }
     if (self->trial.verdict == VF_FAILED) {
         swap_results(result, &self->trial);
-        shrink(self, number, result);
+        shrink_failure(self, number, result);
         return;
     }
     result->used_seed = true;
@@ -205,12 +157,12 @@ static void investigate(property *self, vf_result *result) {
                    (unsigned long long)number + 1);
 }
 
-static void explore(property *self, vf_sections *learned, vf_result *result) {
-    vf_run *run = prepare(self, 0, self->test_case->test->runs, NULL);
+static void run_all_cases(property *self, vf_sections *learned, vf_result *result) {
+    vf_run *run = prepare_runs(self, 0, self->test_case->test->runs, NULL);
     vf_run_execute(run, result);
     *learned = run->sections;
     const bool has_failed = tally->failed_in_a_run || run->outcome.sanitizer[0];
-    if (!has_failed && too_many_discards() && !vf_interrupted()) {
+    if (!has_failed && vf_property_discards_too_many(tally) && !vf_interrupted()) {
         vf_text_truncate(&result->parts[VF_REPORT], 0);
         vf_result_fail(result, self->test_case,
                        "%llu of %llu cases were discarded%s; generate valid ones instead%s\n",
@@ -223,7 +175,7 @@ static void explore(property *self, vf_sections *learned, vf_result *result) {
         vf_result_fail(result, self->test_case, VF_SECTIONS_DIFFER);
     } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging &&
                !vf_interrupted()) {
-        investigate(self, result);
+        investigate_failure(self, result);
     }
 }
 
@@ -237,7 +189,7 @@ static void replay_case(const property *self, const char *spelling, vf_sections 
         at = end + 1;
     } while (*end == '.');
     *learned = show_case(self, 0, &choices, result)->sections;
-    if (result->verdict == VF_FAILED) add_replay(&choices, 0, &result->parts[VF_REPLAY]);
+    if (result->verdict == VF_FAILED) add_case_replay(&choices, 0, &result->parts[VF_REPLAY]);
     vf_heap_free(choices.items);
 }
 
@@ -261,9 +213,10 @@ void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_s
     } else if (spelt_run) {
         const uint64_t number = strtoull(spelt_run, NULL, 10);
         *learned = show_case(&self, number, NULL, result)->sections;
-        if (result->verdict == VF_FAILED && !vf_settings.debugging) shrink(&self, number, result);
+        if (result->verdict == VF_FAILED && !vf_settings.debugging)
+            shrink_failure(&self, number, result);
     } else {
-        explore(&self, learned, result);
+        run_all_cases(&self, learned, result);
     }
     result->duration = vf_now() - started;
     vf_result_free(&self.trial);

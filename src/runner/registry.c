@@ -6,7 +6,7 @@
 #include "runner/cases.h"
 
 static VF_ARRAY(const vf_detail_test *) tests;
-static vf_text names; /* each ended by a NUL, in the cases' order */
+static vf_text names; /* These are in the cases' order, and each ends with a NUL. */
 
 /* Each source file of a program offers the same array, and they do so one after another. */
 void vf_detail_register(const vf_detail_test *first, const vf_detail_test *end) {

@@ -11,7 +11,7 @@ enum { PLAIN_PROGRESS_SECONDS = 2 };
 static struct {
     FILE *stream, *junit;
     int write_errno;
-    unsigned width; /* 0 where there is no live line */
+    unsigned width; /* It is 0 where there is no live line of progress. */
     bool colour, live_line_shown;
     size_t job_count;
     int64_t started, next_plain_progress;
@@ -44,7 +44,7 @@ bool vf_report_begin(size_t job_count) {
     const unsigned width = vf_settings.tap ? 0 : vf_terminal_width(stdout);
     const char *no_colour = getenv("NO_COLOR");
     report.colour = width && !(no_colour && *no_colour);
-    report.width = vf_settings.no_fork ? 0 : width; /* tests' own output would run into the line */
+    report.width = vf_settings.no_fork ? 0 : width; /* Tests' output would run into that line. */
 
     if (vf_settings.tap) vf_tap_begin(&report.pending);
     if (vf_settings.shuffle)

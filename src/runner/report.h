@@ -21,8 +21,7 @@ void vf_report_tick(size_t finished);
 /* `shortfall` says why the run was not carried out in full, or is NULL. */
 vf_exit_status vf_report_end(const char *shortfall);
 
-/* With --no-fork, for a run that is ending the program: reports its failure, and ends the report.
- */
+/* Reports the failure of a --no-fork run that is ending the program, and ends the report. */
 void vf_report_fatal_run(const vf_run *run, vf_text *cause);
 
 /* ---- account.c ---- */

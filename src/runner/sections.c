@@ -10,7 +10,7 @@ typedef enum { LEAVE, ENTER, PASS_BY } step;
 static const vf_case *current_case;
 static vf_sections *current;
 static step section_step;
-static uint32_t met[VF_DEEPEST_SECTION + 1]; /* at each open level */
+static uint32_t met[VF_DEEPEST_SECTION + 1]; /* This counts the sections at each open level. */
 static size_t name_length[VF_DEEPEST_SECTION + 1];
 static char name[sizeof current->name];
 
@@ -21,7 +21,8 @@ void vf_sections_follow(const vf_case *test_case, vf_sections *sections) {
     met[0] = 0;
 }
 
-/* Whether an earlier run has dealt with it. The sections that lead to `from` still have work. */
+/* Whether an earlier run has dealt with the section. The sections that lead to `from` still have
+ * work. */
 static bool comes_before(const vf_section_path *path, const vf_section_path *from) {
     for (uint32_t level = 0; level < path->depth && level < from->depth; level++)
         if (path->at[level] != from->at[level]) return path->at[level] < from->at[level];
@@ -106,7 +107,7 @@ bool vf_sections_next(const vf_sections *sections, bool ended_early, vf_section_
     *next = sections->next;
     if (next->depth) return true;
     if (sections->entered.depth == 0 || (!ended_early && sections->open.depth == 0)) return false;
-    /* It never saw what follows, so try the sibling after the one that it was in. */
+    /* The run never saw what follows, so the next tries the sibling after its section. */
     *next = sections->entered;
     next->at[next->depth - 1]++;
     return true;

@@ -7,29 +7,30 @@
 
 typedef struct {
     bool names_a_case;
-    bool awaits_section; /* it goes on past the name of a case that will run */
-    atomic_bool matched; /* written by a test's process too, when a section matches */
+    bool awaits_section; /* The filter goes on past the name of a case that will run. */
+    atomic_bool matched; /* A test's process sets this too, when a section matches. */
 } filter_state;
 
 static filter_state *states;
 static bool any_awaits_section;
 
 typedef struct {
-    const char *below; /* for a section: only filters that go on past this case's name count */
+    const char *below; /* For a section, only filters that go on past this name count. */
     bool included, included_in_part, excluded;
 } selection;
 
-static void note_whole_name(size_t filter, vf_bearing bearing, void *unused) {
+static void note_whole_name(size_t filter, vf_filter_relation relation, void *unused) {
     (void)unused;
-    states[filter].names_a_case |= bearing == VF_FILTER_NAMES;
+    states[filter].names_a_case |= relation == VF_FILTER_NAMES;
 }
 
-static void apply_filter(size_t index, vf_bearing bearing, void *context) {
+static void apply_filter(size_t index, vf_filter_relation relation, void *context) {
     selection *chosen = context;
     const vf_filter *filter = &vf_settings.filters.items[index];
-    if (states[index].names_a_case && (chosen->below || bearing == VF_FILTER_GOES_ON)) return;
+    if (states[index].names_a_case && (chosen->below || relation == VF_FILTER_NAMES_A_SECTION))
+        return;
     if (chosen->below && !vf_is_dotted_prefix(chosen->below, filter->pattern)) return;
-    if (bearing != VF_FILTER_GOES_ON) {
+    if (relation != VF_FILTER_NAMES_A_SECTION) {
         states[index].matched = true;
         *(filter->excludes ? &chosen->excluded : &chosen->included) = true;
         return;
@@ -45,10 +46,10 @@ static bool apply_filters(vf_case *test_case, bool any_include) {
     return !chosen.excluded && (!test_case->in_part || chosen.included_in_part);
 }
 
-/* What this run doesn't execute can't show whether it has the section. */
-static void excuse(size_t filter, vf_bearing bearing, void *unused) {
+/* A test that will not run cannot show whether it has the section, so its filter is excused. */
+static void excuse(size_t filter, vf_filter_relation relation, void *unused) {
     (void)unused;
-    if (bearing == VF_FILTER_GOES_ON) states[filter].matched = true;
+    if (relation == VF_FILTER_NAMES_A_SECTION) states[filter].matched = true;
 }
 
 static void shuffle(const vf_cases *cases) {

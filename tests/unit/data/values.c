@@ -1,3 +1,4 @@
+#include <vfake/check/text.h>
 #include <vfake/data.h>
 #include <vfake/test.h>
 
@@ -5,7 +6,6 @@
 #include <regex.h>
 #include <string.h>
 
-#include "check/text.h"
 #include "support/failure.h"
 
 VF_SUITE("unit.data.values");
