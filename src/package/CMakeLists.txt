@@ -56,7 +56,7 @@ else()
   set(system_libraries -lm)
 endif()
 
-_vfake_read_lists(src/sources.mk src/mockgen/rules.mk)
+_vfake_read_lists(src/sources.mk src/package/rules.mk src/mockgen/rules.mk)
 set(core_sources ${make_CORE_SOURCES_any} ${make_CORE_SOURCES_${platform}})
 
 _vfake_add_library(vfake vfake STATIC ${core_sources})
@@ -72,6 +72,9 @@ if(NOT platform STREQUAL "posix")
 endif()
 
 set_target_properties(vfake PROPERTIES POSITION_INDEPENDENT_CODE ON)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_link_libraries(vfake-test INTERFACE ${make_ELF_TEST_LINK_FLAGS})
+endif()
 
 file(STRINGS "${root}/include/vfake/version.h" version REGEX "^#define VF_VERSION_")
 string(REGEX MATCHALL "[0-9]+" version "${version}")

@@ -30,10 +30,14 @@ INSTALLED_PROGRAMS_posix := $(BUILD)/vfake-mutate $(BUILD)/vfake-mock
 INSTALLED_LIBS_posix := $(LDLIBS)
 INSTALLED_LIBS_bare := $(filter-out -pthread,$(LDLIBS))
 
+# Lazy binding would be done again in each test's process, and a stack is read through the frame
+# header. CMakeLists.txt reads this line too.
+ELF_TEST_LINK_FLAGS := -Wl,-z,now -Wl,--eh-frame-hdr
+
 install: all
 install uninstall:
 	@VERSION=$(VERSION) SONAME=$(SONAME) POINTER_SIZE=$(call predefined,__SIZEOF_POINTER__) \
-		LIBS='$(INSTALLED_LIBS_$(PLATFORM))' \
+		LIBS='$(INSTALLED_LIBS_$(PLATFORM))' TEST_LIBS='$(if $(SHARED_LIBRARY),$(ELF_TEST_LINK_FLAGS))' \
 		sh src/package/install.sh $@ $(LIBRARIES) $(SHARED_LIBRARY) $(INSTALLED_PROGRAMS_$(PLATFORM))
 
 # ---- The source archive: the working tree as it is, so it needs no git ----

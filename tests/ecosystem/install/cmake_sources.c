@@ -25,6 +25,7 @@ VF_TEST(fetch_content_gives_the_targets, .timeout = 900) {
     succeeds("make -s -C \"$REPOSITORY\" dist BUILD=$HOME; mv vfake-*.tar.gz vfake.tar.gz\n"
              "cmake -G Ninja -B 'the build'; cd 'the build'; ninja -j2");
     VF_ASSERT_CONTAINS(succeeds("nm 'the build'/flags"), " T hal_read\n");
+    VF_ASSERT_CONTAINS(succeeds("readelf -d 'the build'/flags"), "BIND_NOW");
     assert_verdicts_of_flags("'the build'/flags");
     VF_ASSERT_CONTAINS(succeeds("cd 'the build'; ctest -R pass_"), " out of 3\n");
 }

@@ -17,6 +17,7 @@ VF_TEST(an_odd_prefix_stays_text, .timeout = 300) {
                           "subjects/production.c $(pkg-config --cflags --libs vfake)\"; ./a.out"),
                  VF_VERSION "\n" VF_VERSION "\n" VF_VERSION "\n");
     VF_ASSERT_LACKS(succeeds("PKG_CONFIG_PATH=pc pkg-config --libs vfake"), "-lvfake-test");
+    VF_ASSERT_CONTAINS(succeeds("PKG_CONFIG_PATH=pc pkg-config --libs vfake-test"), "-Wl,-z,now");
     succeeds(ODD_PREFIX MAKE_HERE " uninstall PREFIX=\"$prefix\"");
     VF_ASSERT_EQ(
         succeeds(ODD_PREFIX "test ! -e \"$REPOSITORY\"/hacked; cd \"$prefix\"; find . | sort"),

@@ -2,7 +2,7 @@
 # The libraries stand in for its sources as prerequisites.
 JOINED := $(BUILD)/tests/ecosystem/install/amalgamation
 
-$(JOINED)/vfake.c: $(LIBRARIES) $(wildcard src/package/*)
+$(JOINED)/vfake.c: $(LIBRARIES) $(wildcard src/package/amalgam* src/package/*.h)
 	$(MAKE) amalgamation BUILD=$(patsubst %/,%,$(dir $(JOINED)))
 
 $(JOINED)/%.o: $(JOINED)/vfake.c
