@@ -124,9 +124,11 @@ static void read_nested(declarator *so_far) {
 static const name *read_label(parser *in) {
     step(in);
     expect(in, '(');
-    const name *label = name_spelled("", 0);
+    vf_text joined = {0};
     for (; in->at->kind == TOKEN_LITERAL && in->at->length >= 2; step(in))
-        label = name_printed("%s%.*s", label->chars, (int)in->at->length - 2, in->at->spelling + 1);
+        vf_text_add_bytes(&joined, in->at->spelling + 1, in->at->length - 2);
+    const name *label = name_spelled(vf_text_chars(&joined), joined.count);
+    vf_text_free(&joined);
     expect(in, ')');
     return label;
 }

@@ -38,7 +38,7 @@ static const char *obstacle(const signature *call) {
 static form form_of(const draft *out, const name *called, const signature *call) {
     if (!(call->traits & IS_VARIADIC)) return FORM_PLAIN;
     const bool takes_format =
-        is_text(call->last->type) &&
+        call->last && is_text(call->last->type) &&
         (matches(&out->asked->printf_like, called->chars) || call->traits & IS_LIKE_PRINTF);
     return takes_format ? FORM_PRINTF : FORM_VARIADIC;
 }

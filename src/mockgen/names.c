@@ -3,8 +3,8 @@
 enum { BLOCK_SIZE = 1 << 16 };
 
 static const char *const keywords[] = {
-    [KEYWORD_IGNORED] = "extern register auto _Thread_local __thread thread_local constexpr "
-                        "__extension__ _Nonnull _Nullable _Null_unspecified __cdecl",
+    [KEYWORD_IGNORED] = ("extern register auto _Thread_local __thread thread_local constexpr "
+                         "__extension__ _Nonnull _Nullable _Null_unspecified __cdecl"),
     [KEYWORD_TYPEDEF] = "typedef",
     [KEYWORD_STATIC] = "static",
     [KEYWORD_INLINE] = "inline __inline __inline__",

@@ -13,7 +13,7 @@ static const struct {
 };
 
 static void add_word(vf_text *out, const char *word, size_t length) {
-    const char last = out->count ? out->items[out->count - 1] : ' ';
+    const int last = out->count ? (unsigned char)out->items[out->count - 1] : ' ';
     const bool is_joined =
         last == ' ' || last == '(' || last == '[' || last == '*' || *word == ')' || *word == ',';
     if (!is_joined) vf_text_add_bytes(out, " ", 1);
