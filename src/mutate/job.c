@@ -1,90 +1,32 @@
 #include "mutate/job.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "mutate/command.h"
 #include "mutate/copy.h"
-#include "mutate/origin.h"
 #include "mutate/snapshot.h"
-#include "port/port.h"
-#include "port/process.h"
 #include "tools/problem.h"
 
-enum { TIMES_USUAL = 4, SPARE_TEST_SECONDS = 2, SPARE_BUILD_SECONDS = 30, OUTPUT_SHOWN = 8000 };
+enum { TIMES_USUAL = 4, SPARE_TEST_SECONDS = 2, SPARE_BUILD_SECONDS = 30 };
 
 static const char error_line[] = "\n#error vfake-mutate checks that this is compiled\n";
 
-typedef struct {
-    const char *option, *text;
-    int64_t usual_time, limit; /* A limit of 0 is none. */
-} command;
-
 static struct {
-    const run_plan *plan;
-    job_state *job;
-    path_buffer work, store, copy, temporary; /* The work folder holds the last two. */
+    workplace place;
+    path_buffer work;  /* This holds the copy and its temporary folder. */
+    path_buffer store; /* This holds the snapshot of `work`. */
     snapshot *built;
     command build, test;
-    vf_child last;
 } self;
 
-static void remove_folder(void) { remove_tree(self.job->folder.chars); }
-
-static void stop_if_asked(void) {
-    if (vf_supervisor_must_stop()) exit(2);
-}
-
-static _Noreturn void execute(const char *text, const source_file *file) {
-    redirect_environment(self.plan, self.copy.chars);
-    setenv("TMPDIR", self.temporary.chars, 1);
-    setenv("VFAKE_MUTATE_FILE", file ? file->path : "", 1);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    if (chdir(self.copy.chars) == 0 && freopen("/dev/null", "r", stdin))
-        execl("/bin/sh", "sh", "-c", text, (char *)NULL);
-    perror("vfake-mutate: cannot start the command");
-    _exit(127);
-}
-
-static bool succeeds(const command *step, const source_file *file) {
-    stop_if_asked();
-    vf_text_free(&self.last.output);
-    self.job->deadline = step->limit ? vf_now() + step->limit : 0;
-    const pid_t pid = vf_child_start(&self.last);
-    must(pid >= 0, "start", step->text);
-    if (pid == 0) execute(step->text, file);
-    vf_child_wait(&self.last, &self.job->deadline);
-    stop_if_asked();
-    return self.last.end == VF_CHILD_EXITED && self.last.code == 0;
-}
-
-static void must_succeed(command *step, const source_file *file, const char *when) {
-    const int64_t started = vf_now();
-    if (succeeds(step, file)) {
-        if (vf_now() - started > step->usual_time) step->usual_time = vf_now() - started;
-        return;
-    }
-    static vf_text why;
-    if (self.last.end == VF_CHILD_TIMED_OUT)
-        vf_text_add(&why, "timed out");
-    else
-        vf_describe_end(&why, self.last.end, self.last.code);
-    vf_text_printf(&why, "): %s\n", step->text);
-    const vf_text *output = &self.last.output;
-    const size_t skipped = output->count > OUTPUT_SHOWN ? output->count - OUTPUT_SHOWN : 0;
-    vf_text_add_lines(&why, "  | ", vf_text_chars(output) + skipped, output->count - skipped);
-    if (file) vf_text_printf(&why, "VFAKE_MUTATE_FILE was %s. ", file->path);
-    give_up("%s fails on the unchanged code%s (%sIt ran in a copy of this folder.%s", step->option,
-            when, why.items,
-            self.plan->jobs > 1 ? " If copies can't run side by side, use --jobs 1." : "");
-}
+static void remove_folder(void) { remove_tree(self.place.job->folder.chars); }
 
 static void restore(void) { restore_snapshot(self.built, self.work.chars, self.store.chars); }
 
 static void write_source(const source_file *file, const char *bytes, size_t size) {
-    const path_buffer path = join(self.copy.chars, file->path);
+    const path_buffer path = join(self.place.copy.chars, file->path);
     if (access(path.chars, F_OK) != 0)
         give_up("%s is not in the copy: it is excluded, or the build removes it", file->name);
     replace_file(path.chars, bytes, size);
@@ -99,10 +41,10 @@ static void wait_for(const atomic_size_t *counter, size_t goal) {
 }
 
 static void build_unchanged(void) {
-    const run_plan *plan = self.plan;
-    must(mkdir(self.work.chars, 0700) == 0 && mkdir(self.temporary.chars, 0700) == 0, "create",
-         self.work.chars);
-    copy_project(plan, self.copy.chars);
+    const run_plan *plan = self.place.plan;
+    must(mkdir(self.work.chars, 0700) == 0 && mkdir(self.place.temporary.chars, 0700) == 0,
+         "create", self.work.chars);
+    copy_project(plan, self.place.copy.chars);
     stop_if_asked();
     const time_t started = touch(self.work.chars);
     for (size_t i = 0; i < plan->files.count; i++) write_unchanged(plan->files.items[i]);
@@ -145,7 +87,7 @@ static verdict try_mutant(const mutant *change) {
     if (!builds(change)) return NOT_BUILT;
     if (succeeds(&self.test, change->file))
         return is_left_out_by_preprocessor(*change) ? NOT_BUILT : SURVIVED;
-    return self.last.end == VF_CHILD_TIMED_OUT ? TIMED_OUT : KILLED;
+    return self.test.last_run.end == VF_CHILD_TIMED_OUT ? TIMED_OUT : KILLED;
 }
 
 static void set_limits(void) {
@@ -155,14 +97,14 @@ static void set_limits(void) {
 }
 
 void run_job(const run_plan *plan, run_state *run, job_state *job) {
-    self.plan = plan;
-    self.job = job;
-    self.build = (command){.option = "--build", .text = plan->build};
-    self.test = (command){.option = "--test", .text = plan->test};
+    self.place.plan = plan;
+    self.place.job = job;
+    self.build = (command){.place = &self.place, .option = "--build", .text = plan->build};
+    self.test = (command){.place = &self.place, .option = "--test", .text = plan->test};
     self.work = join(job->folder.chars, "work");
     self.store = join(job->folder.chars, "saved");
-    self.temporary = join(self.work.chars, ".tmp");
-    self.copy = join(self.work.chars, strrchr(plan->root.chars, '/') + 1);
+    self.place.temporary = join(self.work.chars, ".tmp");
+    self.place.copy = join(self.work.chars, strrchr(plan->root.chars, '/') + 1);
     atexit(remove_folder);
 
     /* The jobs first run the tests together, to show up tests that can't share the machine. */

@@ -22,10 +22,9 @@ static job_state *jobs;
 static sigset_t awaited, mask_before;
 
 static path_buffer temporary_folder(void) {
-    const char *const choices[] = {getenv("TMPDIR"), "/tmp", "/var/tmp"};
+    const char *const choices[] = {vf_temporary_folder(), "/tmp", "/var/tmp"};
     path_buffer real;
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
-        if (!choices[i] || !*choices[i]) continue;
         must(realpath(choices[i], real.chars), "use the temporary folder", choices[i]);
         if (!path_within(real.chars, plan.root.chars)) return real;
     }

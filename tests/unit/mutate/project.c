@@ -2,8 +2,8 @@
 
 shell_result in_project(const char *commands) {
     return shell(
-        "unset MAKEFLAGS MFLAGS MAKELEVEL CFLAGS LDFLAGS; export LC_ALL=C scratch=%s CC='" TEST_CC
-        "'\n"
+        "unset MAKEFLAGS MFLAGS MAKELEVEL TEST_TMPDIR CFLAGS LDFLAGS; export LC_ALL=C scratch=%s "
+        "CC='" TEST_CC "'\n"
         "mutate=$(realpath " BUILD_DIR "/vfake-mutate); export TMPDIR=$scratch/tmp\n"
         "mkdir -p $TMPDIR \"$scratch/my project\" && cd \"$scratch/my project\" || exit 99\n%s",
         scratch_folder(), commands);

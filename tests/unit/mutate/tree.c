@@ -44,6 +44,15 @@ VF_TEST(a_fifo_is_not_read_as_source) {
     assert_refused(WITH_MAKE "a.c", "a.c is not a regular file");
 }
 
+VF_TEST(what_a_command_leaves_in_either_temporary_folder_is_removed) {
+    prepare("echo 'a + b' >a.c; mkdir ../bazel");
+    const shell_result result = in_project("TEST_TMPDIR=$scratch/bazel \"$mutate\" " QUICK_BUILD(
+        "a.c") "--test 'pwd >$scratch/log; mkdir $TMPDIR/left $TEST_TMPDIR/behind' a.c");
+    VF_ASSERT_CONTAINS(result.output, " 1 survived", "%s", result.output);
+    VF_ASSERT_CONTAINS(in_project("cat ../log").output, "/bazel/vfake-mutate-");
+    VF_ASSERT_EQ(in_project("find ../bazel $TMPDIR -mindepth 1").output, "");
+}
+
 VF_TEST(a_temporary_folder_inside_the_project_is_not_used) {
     sample_project();
     VF_ASSERT_EQ(
