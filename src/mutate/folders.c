@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "tools/problem.h"
@@ -27,8 +26,12 @@ void copy_file(const char *from, const char *to, const struct stat *like) {
     must(source >= 0, "read", from);
     const int target = open(to, O_WRONLY | O_CREAT | O_EXCL, 0600);
     must(target >= 0, "create", to);
-    for (ssize_t size; (size = sendfile(target, source, NULL, 1 << 30)) != 0;)
-        must(size > 0, "write", to);
+    static char buffer[1 << 17];
+    for (ssize_t size; (size = read(source, buffer, sizeof buffer)) != 0;) {
+        must(size > 0, "read", from);
+        for (ssize_t done = 0, written; done < size; done += written)
+            must((written = write(target, buffer + done, (size_t)(size - done))) > 0, "write", to);
+    }
     must(fchmod(target, like->st_mode & 0777) == 0 && close(target) == 0, "write", to);
     close(source);
     set_modified(to, like->st_mtim);
@@ -41,7 +44,9 @@ void set_modified(const char *path, struct timespec time) {
 
 static bool remove_at(int parent, const char *name) {
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) return true;
-    if (errno != EISDIR) return false;
+    struct stat status;
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISDIR(status.st_mode))
+        return false;
     fchmodat(parent, name, 0700, 0);
     DIR *folder = fdopendir(openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
     if (!folder) return false;

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <sys/stat.h>
 
+#include "port/platform.h"
 #include "tools/files.h"
 
 /* Returns the next name other than "." and "..", or NULL. */

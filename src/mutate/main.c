@@ -14,12 +14,12 @@
 
 const char tool_name[] = "vfake-mutate";
 
-static const struct timespec tick = {.tv_nsec = 50000000};
+static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
 static run_plan plan;
 static run_state *run;
 static job_state *jobs;
-static sigset_t awaited, mask_before;
+static sigset_t mask_before;
 
 static path_buffer temporary_folder(void) {
     const char *const choices[] = {vf_temporary_folder(), "/tmp", "/var/tmp"};
@@ -31,17 +31,25 @@ static path_buffer temporary_folder(void) {
     give_up("every temporary folder is inside %s; run from the project's root", plan.root.chars);
 }
 
-static void await_signals(void) {
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+/* A signal that would end the run stays pending until the jobs have been cleaned up after. */
+static void hold_signals(void) {
+    sigset_t held;
     signal(SIGCHLD, SIG_DFL);
-    sigemptyset(&awaited);
-    sigaddset(&awaited, SIGCHLD);
+    sigemptyset(&held);
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         struct sigaction action;
         sigaction(endings[i], NULL, &action);
-        if (action.sa_handler != SIG_IGN) sigaddset(&awaited, endings[i]);
+        if (action.sa_handler != SIG_IGN) sigaddset(&held, endings[i]);
     }
-    sigprocmask(SIG_BLOCK, &awaited, &mask_before);
+    sigprocmask(SIG_BLOCK, &held, &mask_before);
+}
+
+static bool is_interrupted(void) {
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        if (sigismember(&pending, endings[i])) return true;
+    return false;
 }
 
 static void start_job(job_state *job, const char *temporary) {
@@ -69,11 +77,9 @@ static bool end_job(job_state *job, int status) {
     return status == 0;
 }
 
-/* Returns the signal that interrupted the run, or 0. */
-static int watch_jobs(bool *all_is_well) {
-    for (int interruption = 0;;) {
-        const int received = sigtimedwait(&awaited, NULL, &tick);
-        if (received > 0 && received != SIGCHLD) interruption = received;
+static void watch_jobs(bool *all_is_well) {
+    for (;;) {
+        vf_sleep(vf_nanoseconds(0.05));
         bool any_runs = false;
         for (job_state *job = jobs; job < jobs + plan.jobs; job++) {
             int status;
@@ -82,9 +88,9 @@ static int watch_jobs(bool *all_is_well) {
             if (!job->pid) continue;
             any_runs = true;
             limit_usage(job);
-            if (interruption || !*all_is_well) kill(job->pid, SIGTERM);
+            if (is_interrupted() || !*all_is_well) kill(job->pid, SIGTERM);
         }
-        if (!any_runs) return interruption;
+        if (!any_runs) return;
         report_progress(&plan, run);
     }
 }
@@ -96,18 +102,17 @@ static int try_mutants(void) {
     run = vf_shared_new(sizeof *run + plan.mutants.count * sizeof *run->verdicts);
     jobs = vf_shared_new(plan.jobs * sizeof *jobs);
     hold_problems();
-    await_signals();
+    hold_signals();
     bool all_is_well = true;
     for (size_t i = 0; i < plan.jobs && all_is_well; i++) {
         start_job(&jobs[i], temporary.chars);
         all_is_well = jobs[i].pid != 0;
     }
     report_progress(&plan, run);
-    const int interruption = watch_jobs(&all_is_well);
+    watch_jobs(&all_is_well);
     end_progress(&plan, run);
     const int status = print_held_problem() || !run->next_mutant ? 2 : report_totals(&plan, run);
     sigprocmask(SIG_SETMASK, &mask_before, NULL);
-    if (interruption) raise(interruption);
     return all_is_well ? status : 2;
 }
 

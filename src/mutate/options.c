@@ -1,12 +1,12 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "mutate/plan.h"
+#include "port/port.h"
 #include "tools/problem.h"
 
 enum { MOST_JOBS = 1024 };
@@ -64,10 +64,7 @@ int read_options(run_plan *plan, int argc, char **argv) {
                                             {"seed", required_argument, NULL, 'r'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
-    cpu_set_t processors;
-    plan->jobs = sched_getaffinity(0, sizeof processors, &processors) == 0
-                     ? (size_t)CPU_COUNT(&processors)
-                     : 1;
+    plan->jobs = vf_core_count();
     bool has_seed = false;
     for (int option; (option = getopt_long(argc, argv, "hj:", options, NULL)) != -1;) {
         switch (option) {

@@ -8,6 +8,8 @@
 #include "port/port.h"
 #include "tools/problem.h"
 
+extern char **environ;
+
 static const char *const build_files[] = {
     "CMakeCache.txt", "CMakeLists.txt", "[Mm]akefile", "GNUmakefile", "config.status", "*.mk",
     "*.make",         "*.cmake",        "*.ninja",     "*.d",         "*.sh"};

@@ -81,11 +81,18 @@ static size_t count_lines(const vf_text *text) {
     return lines;
 }
 
+static const char *root_as_the_shell_spells_it(const run_plan *plan) {
+    const char *spelled = getenv("PWD");
+    path_buffer real;
+    const bool is_current = spelled && *spelled == '/' && realpath(spelled, real.chars) &&
+                            strcmp(real.chars, plan->root.chars) == 0;
+    return is_current ? spelled : plan->root.chars;
+}
+
 void read_plan(run_plan *plan, int argc, char **argv) {
     const int first_file = read_options(plan, argc, argv);
     must(realpath(".", plan->root.chars), "find", "the current folder");
-    plan->root_alias = get_current_dir_name();
-    must(plan->root_alias, "find", "the current folder");
+    plan->root_alias = root_as_the_shell_spells_it(plan);
     for (int i = first_file; i < argc; i++) {
         const line_range range = take_range(argv[i]);
         source_file *file = file_named(plan, argv[i]);
