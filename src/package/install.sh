@@ -48,7 +48,8 @@ from_prefix() {
 # fill TEMPLATE SPELL: the function SPELL writes a folder as the template's language needs it.
 fill() {
     sed -e "s|@VERSION@|$VERSION|" -e "s|@SONAME@|$SONAME|" -e "s|@LIBS@|$LIBS|" \
-        -e "s|@TEST_LIBS@|$TEST_LIBS|" -e "s|@POINTER_SIZE@|$POINTER_SIZE|" -e "s|@RUN_PATH@|$run_path|" \
+        -e "s|@TEST_LIBS@|$TEST_LIBS|" -e "s|@REDIRECT_LIBS@|$REDIRECT_LIBS|" \
+        -e "s|@POINTER_SIZE@|$POINTER_SIZE|" -e "s|@RUN_PATH@|$run_path|" \
         -e "s|@prefix@|$(for_pkg_config "$prefix")|;t" -e "s|@bindir@|$($2 "$bindir")|;t" \
         -e "s|@libdir@|$($2 "$libdir")|;t" -e "s|@includedir@|$($2 "$includedir")|" "$1"
 }

@@ -38,7 +38,8 @@ install: all
 install uninstall:
 	@VERSION=$(VERSION) SONAME=$(SONAME) POINTER_SIZE=$(call predefined,__SIZEOF_POINTER__) \
 		LIBS='$(INSTALLED_LIBS_$(PLATFORM))' TEST_LIBS='$(if $(SHARED_LIBRARY),$(ELF_TEST_LINK_FLAGS))' \
-		sh src/package/install.sh $@ $(LIBRARIES) $(SHARED_LIBRARY) $(INSTALLED_PROGRAMS_$(PLATFORM))
+		REDIRECT_LIBS='$(REDIRECT_LIBS)' sh src/package/install.sh $@ \
+		$(LIBRARIES) $(SHARED_LIBRARY) $(REDIRECT_LIBRARY) $(INSTALLED_PROGRAMS_$(PLATFORM))
 
 # ---- The source archive: the working tree as it is, so it needs no git ----
 

@@ -19,6 +19,8 @@ VF_TEST(fetch_content_gives_the_targets, .timeout = 900) {
                                  "add_executable(flags flags.c)\n"
                                  "target_link_libraries(flags vfake::test)\n"
                                  "vfake_discover_tests(flags)\n"
+                                 "add_executable(redirected redirected.c)\n"
+                                 "target_link_libraries(redirected vfake::redirect z)\n"
                                  "file(WRITE hal.h \"int hal_read(void);\")\n"
                                  "vfake_add_mocks(flags hal.h)",
                                  snippet_with(PAGE, "FetchContent_Declare")));
@@ -26,6 +28,7 @@ VF_TEST(fetch_content_gives_the_targets, .timeout = 900) {
              "cmake -G Ninja -B 'the build'; cd 'the build'; ninja -j2");
     VF_ASSERT_CONTAINS(succeeds("nm 'the build'/flags"), " T hal_read\n");
     VF_ASSERT_CONTAINS(succeeds("readelf -d 'the build'/flags"), "BIND_NOW");
+    VF_ASSERT_CONTAINS(succeeds("'the build'/redirected"), "1 passed, 0 failed");
     assert_verdicts_of_flags("'the build'/flags");
     VF_ASSERT_CONTAINS(succeeds("cd 'the build'; ctest -R pass_"), " out of 3\n");
 }

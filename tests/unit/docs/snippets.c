@@ -5,14 +5,18 @@
 
 #include "support/manual.h"
 
+#define REDIRECT_LIBRARY BUILD_DIR "/libvfake-redirect.a"
+
 static shell_result build_and_run(const char *source) {
     const char *path = scratch_file("snippet.c", source);
-    if (!strstr(source, "VF_TEST") && !strstr(source, "VF_CONTRACT") &&
-        !strstr(source, "int main("))
+    const bool is_program =
+        strstr(source, "VF_TEST") || strstr(source, "VF_CONTRACT") || strstr(source, "int main(");
+    const bool redirects = strstr(source, "<vfake/redirect.h>");
+    if (!is_program || (redirects && shell("test -e " REDIRECT_LIBRARY).status != 0))
         return shell("LC_ALL=C " USER_CC " -Wno-unused-function -fsyntax-only %s", path);
-    return shell("LC_ALL=C " USER_CC " -O0 -Wno-unused-function %s " USER_LIBS
+    return shell("LC_ALL=C " USER_CC " -O0 -Wno-unused-function %s %s " USER_LIBS
                  " -o %s.run && cd %s && ./snippet.c.run",
-                 path, path, scratch_folder());
+                 path, redirects ? REDIRECT_LIBRARY : "", path, scratch_folder());
 }
 
 VF_TEST(compile_and_pass, .timeout = 300) { check_snippets("c", build_and_run); }

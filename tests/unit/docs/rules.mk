@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/docs/run: | $(REDIRECT_LIBRARY)
