@@ -1,6 +1,7 @@
 /* Whole test programs, written for each runner, then compiled and run. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -142,7 +143,7 @@ static costs compare_at(int count, const char *size) {
                  (bench_pair){cost.isolated, run(build(&check, count), "", rounds / 2, count)}, 3);
     const char *what = vf_format("`--no-fork` test, of %s", size);
     bench_faster(what, "cmocka",
-                 (bench_pair){cost.in_process, run(build(&cmocka, count), "", 15, count)}, 3);
+                 (bench_pair){cost.in_process, run(build(&cmocka, count), "", 15, count)}, 8);
     bench_faster(what, "GoogleTest",
                  (bench_pair){cost.in_process, run(build(&googletest, count), "", 15, count)}, 3);
     return cost;
@@ -151,7 +152,7 @@ static costs compare_at(int count, const char *size) {
 int main(void) {
     bench_within("Compiling 2,000 tests of three `VF_ASSERT_EQ`, `-O0`", "cmocka",
                  (bench_pair){compile(&vfake, 2000, 4), compile(&cmocka, 2000, 4)},
-                 BENCH_NANOSECONDS, 2);
+                 BENCH_NANOSECONDS, strstr(TEST_CC, "clang") ? 2.5 : 1.8);
     bench_faster(
         "Isolated test, of 200", "Criterion",
         (bench_pair){run(build(&vfake, 200), "", 5, 200), run(build(&criterion, 200), "", 2, 200)},

@@ -6,7 +6,7 @@
 #include <vfake/check/fault.h>
 
 #include "bench/support/bench.h"
-#include "runner/system.h"
+#include "port/port.h"
 #include "support/shell.h"
 
 static void pass_points(size_t count) {
@@ -33,6 +33,11 @@ static double time_per_run(const char *flags, int points, int repeat) {
     return sweeps / (2 * points + 1) / repeat;
 }
 
+static double time_of_allocations(const char *environment, int points) {
+    return bench_command(3, "%s POINTS=%d " SPECIMEN("bench/sweep", "allocations"), environment,
+                         points);
+}
+
 int main(void) {
     bench_limit("Fault point outside a sweep", bench_time(pass_points, 10000000), BENCH_NANOSECONDS,
                 2);
@@ -41,5 +46,10 @@ int main(void) {
                  BENCH_NANOSECONDS, 1.3);
     bench_limit("Run of a sweep of 100 points, `--no-fork`", time_per_run("--no-fork", 100, 200),
                 BENCH_NANOSECONDS, 2000);
+    const double forked = time_of_allocations("FORK=1", 1000);
+    bench_faster("Forked sweep of 1,000 allocations with work between them", "rerunning",
+                 (bench_pair){forked, time_of_allocations("", 1000)}, 0);
+    bench_within("The same, of 10,000", "of 1,000",
+                 (bench_pair){time_of_allocations("FORK=1", 10000), forked}, BENCH_NANOSECONDS, 15);
     return 0;
 }
