@@ -24,8 +24,9 @@ static const trait_set keyword_traits[] = {
 
 void expected(const parser *in, const char *what) {
     const token *at = in->at;
-    if (at->kind == TOKEN_NONE) syntax_error(in->source, at, "expected %s at the end", what);
-    syntax_error(in->source, at, "expected %s before '%.*s'", what,
+    if (at->kind == TOKEN_NONE)
+        syntax_error(in->source, place_of(at), "expected %s at the end", what);
+    syntax_error(in->source, place_of(at), "expected %s before '%.*s'", what,
                  at->length < LONGEST_QUOTED ? (int)at->length : LONGEST_QUOTED, at->spelling);
 }
 
@@ -35,7 +36,19 @@ void expect(parser *in, char symbol) {
 
 void descend(parser *in) {
     if (++in->depth > DEEPEST)
-        syntax_error(in->source, in->at, "this declaration nests more than %d deep", DEEPEST);
+        syntax_error(in->source, place_of(in->at), "this declaration nests more than %d deep",
+                     DEEPEST);
+}
+
+const name *words_between(const token *first, const token *end) {
+    vf_text text = {0};
+    for (const token *at = first; at < end; at++) {
+        if (at > first && at[-1].spelling + at[-1].length != at->spelling) vf_text_add(&text, " ");
+        vf_text_add_bytes(&text, at->spelling, at->length);
+    }
+    const name *words = name_spelled(vf_text_chars(&text), text.count);
+    vf_text_free(&text);
+    return words;
 }
 
 void skip_expression(parser *in) {
@@ -89,8 +102,7 @@ static trait_set read_attribute_list(parser *in) {
     trait_set traits = 0;
     for (const token *at = open + 1; at < partner(open); at = after(at))
         if (at->kind == TOKEN_WORD) traits |= meaning_of(at);
-    if (traits & IS_DEPRECATED && region_of(in->source, open)->is_chosen)
-        in->found.has_deprecated = true;
+    if (traits & IS_DEPRECATED) region_of(in->source, place_of(open))->has_deprecated = true;
     step(in);
     return traits;
 }

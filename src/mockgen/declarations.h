@@ -63,9 +63,7 @@ typedef struct c_type {
      * typedef. The last is never another alias. */
     const struct c_type *target;
     union {
-        struct {
-            const token *first, *end; /* These spell a basic type's word, or an array's bound. */
-        };
+        const name *words; /* These spell a basic type, or an array's fixed bound. */
         struct declaration *parameters;
         struct record *record;
         const struct declaration *alias;
@@ -75,7 +73,7 @@ typedef struct c_type {
 /* This is a function, variable, typedef, parameter, member or enumerator. */
 typedef struct declaration {
     name *name; /* This is NULL if it has none. */
-    const token *at;
+    place at;
     const c_type *type;
     const name *label; /* An asm label gives the function this name at link time. */
     struct declaration *next;
@@ -86,7 +84,7 @@ typedef struct declaration {
 /* This is a struct, a union or an enum. */
 typedef struct record {
     type_kind kind;
-    const token *at;
+    place at;
     const name *tag, *typedef_name;
     declaration *members;
     struct record *next;
@@ -96,7 +94,7 @@ typedef struct record {
     bool is_described; /* The generated header has a VF_STRUCT or VF_ENUM for it. */
 } record;
 
-/* Both lists hold only what the chosen files declare, in order, and each thing once. */
+/* Both lists are in the order of the header. */
 typedef struct {
     declaration *objects; /* These are the functions and variables. */
     record *records;
@@ -104,7 +102,10 @@ typedef struct {
 } header_contents;
 
 /* Gives up at a syntax error. */
-header_contents parse_unit(const unit *source);
+header_contents parse_unit(unit *source);
+
+/* Keeps only what the chosen regions declare, and each thing once. */
+void keep_chosen(header_contents *found, const unit *source);
 
 static inline const c_type *resolved(const c_type *type) {
     return type->kind == TYPE_ALIAS ? type->target : type;

@@ -58,12 +58,13 @@ static void read_bound(parser *in, c_type *array) {
     const token *close = partner(in->at);
     expect(in, '[');
     if (read_attributes(in) & IS_STATIC) array->traits |= HAS_UNUSUAL_BOUND;
-    array->first = in->at;
-    array->end = close;
     bool varies = false;
-    for (const token *at = array->first; in->parameter_depth && at < close; at++)
-        varies |= may_vary(at);
-    if (array->first < close) array->traits |= varies ? HAS_UNUSUAL_BOUND : HAS_FIXED_BOUND;
+    for (const token *at = in->at; in->parameter_depth && at < close; at++) varies |= may_vary(at);
+    if (varies) array->traits |= HAS_UNUSUAL_BOUND;
+    if (!varies && in->at < close) {
+        array->traits |= HAS_FIXED_BOUND;
+        array->words = words_between(in->at, close);
+    }
     move_to(in, close + 1);
 }
 
@@ -110,7 +111,7 @@ static void read_nested(declarator *so_far) {
         move_to(in, end);
         return;
     }
-    so_far->out->at = in->at;
+    so_far->out->at = place_of(in->at);
     if (in->word && !in->word->keyword) {
         so_far->out->name = in->word;
         step(in);

@@ -35,8 +35,7 @@ static const char *write_member(description *so_far, const declaration *member,
     int dimensions = 0;
     for (; resolved(type)->kind == TYPE_ARRAY && dimensions <= MOST_DIMENSIONS; dimensions++) {
         type = resolved(type);
-        if (!(type->traits & HAS_FIXED_BOUND) ||
-            (type->first + 1 == type->end && is(type->first, "0")))
+        if (!(type->traits & HAS_FIXED_BOUND) || strcmp(type->words->chars, "0") == 0)
             return member_problem(member, "is an array of no fixed size");
         type = type->target;
         traits |= traits_of(type);

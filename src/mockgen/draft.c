@@ -27,23 +27,23 @@ size_t add_macro_call(vf_text *out, const char *macro, const char *suffix,
 
 /* Returns where the note's own words begin, after its file and line. */
 VF_DETAIL_PRINTF(3, 0)
-static size_t add_note(draft *out, const token *at, const char *format, va_list arguments) {
+static size_t add_note(draft *out, place at, const char *format, va_list arguments) {
     vf_text_printf(out->notes, "%s:%lu: ", region_of(out->source, at)->shown_as->chars,
-                   (unsigned long)at->line);
+                   (unsigned long)at.line);
     const size_t start = out->notes->count;
     vf_text_vprintf(out->notes, format, arguments);
     vf_text_add(out->notes, "\n");
     return start;
 }
 
-void note(draft *out, const token *at, const char *format, ...) {
+void note(draft *out, place at, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     add_note(out, at, format, arguments);
     va_end(arguments);
 }
 
-void omit(draft *out, const token *at, const char *format, ...) {
+void omit(draft *out, place at, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const size_t start = add_note(out, at, format, arguments);

@@ -22,8 +22,8 @@ size_t add_macro_call(vf_text *out, const char *macro, const char *suffix,
                       const vf_text *arguments);
 
 /* Tells the user about the declaration at `at`. An omission is also written into the header. */
-void note(draft *out, const token *at, const char *format, ...) VF_DETAIL_PRINTF(3, 4);
-void omit(draft *out, const token *at, const char *format, ...) VF_DETAIL_PRINTF(3, 4);
+void note(draft *out, place at, const char *format, ...) VF_DETAIL_PRINTF(3, 4);
+void omit(draft *out, place at, const char *format, ...) VF_DETAIL_PRINTF(3, 4);
 
 /* If a macro has this name, the generated files set it aside while they need the name. */
 void hide_macro(draft *out, name *subject);

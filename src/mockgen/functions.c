@@ -32,7 +32,7 @@ static void refuse_to_replace_libc(const draft *out, const declaration *function
     const region *part = region_of(out->source, function->at);
     if (part->is_system && dlsym(RTLD_DEFAULT, symbol_of(function)->chars))
         give_up_at(
-            part->shown_as->chars, function->at->line,
+            part->shown_as->chars, function->at.line,
             "%s is in the C library, which vfake needs too; add --wrap '*' to mock it safely",
             function->name->chars);
 }

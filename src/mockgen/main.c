@@ -15,8 +15,10 @@ static void mock_header(const char *header) {
     begin_names();
     begin_hints();
     source = (unit){.header = header};
-    preprocess(&source, &asked);
-    const header_contents found = parse_unit(&source);
+    start_preprocessor(&source, &asked);
+    header_contents found = parse_unit(&source);
+    choose_regions(&source, &asked);
+    keep_chosen(&found, &source);
     if (!found.objects && !found.records)
         vf_text_printf(&notes,
                        "%s: it declares no function or type; to mock the headers that it "

@@ -37,7 +37,7 @@ static bool may_be_length(const declaration *other, const declaration *previous,
     const type_kind kind = kind_of(number);
     const bool is_small = kind == TYPE_BYTE && number == other->type;
     const bool is_unknown =
-        kind == TYPE_OPAQUE && !is(resolved(number)->first, "__builtin_va_list");
+        kind == TYPE_OPAQUE && strcmp(resolved(number)->words->chars, "__builtin_va_list") != 0;
     if (kind != TYPE_INTEGER && !is_unknown && !is_small) return false;
     /* In load(path, buffer, size), the size is the buffer's. */
     if (hints_of(item->name) & HINT_LABEL && previous != item && is_output_buffer(previous))

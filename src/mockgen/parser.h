@@ -6,7 +6,7 @@
 #include "mockgen/declarations.h"
 
 typedef struct {
-    const unit *source;
+    unit *source;
     const token *at;
     name *word; /* This is the name of the token at `at`, or NULL. */
     header_contents found;
@@ -40,6 +40,9 @@ void expect(parser *in, char symbol);
 
 /* Counts one more level of nesting, and gives up past the limit. The caller restores `depth`. */
 void descend(parser *in);
+
+/* Returns the text of the tokens from `first` up to `end`. */
+const name *words_between(const token *first, const token *end);
 
 /* Moves to the comma, semicolon or bracket that ends an expression. */
 void skip_expression(parser *in);

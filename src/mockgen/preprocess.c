@@ -17,8 +17,8 @@ static void add_include(vf_text *command, const char *header) {
     add_shell_word(command, header);
 }
 
-static void run_preprocessor(unit *source, const request *asked) {
-    static vf_text command;
+void start_preprocessor(unit *source, const request *asked) {
+    vf_text command = {0};
     const char *compiler = getenv("CC");
     if (!compiler || !*compiler) compiler = "cc";
     /* CC is text for the shell, as it is in make. -dD keeps the definitions of macros. */
@@ -29,11 +29,30 @@ static void run_preprocessor(unit *source, const request *asked) {
     add_include(&command, source->header);
     vf_text_add(&command, " -x c /dev/null");
 
-    FILE *output = popen(command.items, "r");
-    must(output, "run", compiler);
-    read_unit(source, output);
-    if (pclose(output) != 0) give_up("the preprocessor failed: %s", command.items);
+    source->command = name_spelled(command.items, command.count);
     vf_text_free(&command);
+
+    const name *nowhere = name_printed("<command line>");
+    VF_PUSH(source->regions, (region){.file = nowhere, .shown_as = nowhere});
+    source->output = popen(source->command->chars, "r");
+    must(source->output, "run", compiler);
+}
+
+void end_preprocessor(unit *source) {
+    if (!source->output) return;
+    while (getc(source->output) != EOF) continue;
+    if (pclose(source->output) != 0) give_up("the preprocessor failed: %s", source->command->chars);
+    source->output = NULL;
+}
+
+void syntax_error(unit *source, place at, const char *format, ...) {
+    static vf_text message;
+    end_preprocessor(source);
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    give_up_at(region_of(source, at)->shown_as->chars, at.line, "%s", message.items);
 }
 
 static bool ends_with_path(const name *file, const char *tail) {
@@ -68,7 +87,7 @@ static bool is_same_file(const name *file, const struct stat *header) {
            status.st_dev == header->st_dev;
 }
 
-static void choose_regions(unit *source, const request *asked) {
+void choose_regions(unit *source, const request *asked) {
     source->path = find_header(source, &asked->includes);
     if (!source->path || !source->files.count)
         give_up("the preprocessor's output has no line marker for %s; leave out flags such as -P, "
@@ -85,10 +104,4 @@ static void choose_regions(unit *source, const request *asked) {
                 ? part[-1].is_chosen
                 : matches(&asked->from, part->file->chars) || is_same_file(part->file, &header);
     }
-}
-
-void preprocess(unit *source, const request *asked) {
-    run_preprocessor(source, asked);
-    end_unit(source);
-    choose_regions(source, asked);
 }

@@ -5,8 +5,8 @@ static void read_enumerators(parser *in, record *subject) {
     declaration **end = &subject->members;
     do {
         if (!in->word || in->word->keyword) expected(in, "an enumerator");
-        *end = in->word->declared =
-            NEW(declaration, .name = in->word, .at = in->at, .traits = IS_ENUMERATOR);
+        *end = NEW(declaration, .name = in->word, .at = place_of(in->at), .traits = IS_ENUMERATOR);
+        if (!in->word->declared) in->word->declared = *end;
         step(in);
         (*end)->traits |= read_attributes(in) & IS_UNAVAILABLE;
         if (accept(in, '=')) skip_expression(in);
@@ -16,7 +16,7 @@ static void read_enumerators(parser *in, record *subject) {
 
 static declaration *read_member(parser *in, const declaration *specifiers) {
     declaration *member = is_symbol(in->at, ':') || is_symbol(in->at, ';')
-                              ? NEW(declaration, .at = in->at, .type = specifiers->type)
+                              ? NEW(declaration, .at = place_of(in->at), .type = specifiers->type)
                               : read_declarator(in, specifiers, false);
     if (!accept(in, ':')) return member;
     member->traits |= IS_BIT_FIELD;
@@ -43,8 +43,9 @@ static void read_members(parser *in, record *subject) {
 }
 
 static void read_body(parser *in, record *subject) {
-    if (subject->at) syntax_error(in->source, in->at, "'%s' is defined twice", subject->tag->chars);
-    subject->at = in->at;
+    if (subject->at.line)
+        syntax_error(in->source, place_of(in->at), "'%s' is defined twice", subject->tag->chars);
+    subject->at = place_of(in->at);
     subject->is_c_only = in->record_depth++ > 0;
     descend(in);
     expect(in, '{');
@@ -53,7 +54,7 @@ static void read_body(parser *in, record *subject) {
     in->depth--;
     in->record_depth--;
     subject->is_complete = true;
-    if (subject->is_local || !region_of(in->source, subject->at)->is_chosen) return;
+    if (subject->is_local) return;
     *in->records_end = subject;
     in->records_end = &subject->next;
 }
@@ -80,7 +81,8 @@ record *read_record(parser *in, type_kind kind) {
     record *subject = tag && !(has_body && is_local) ? tag->tagged : NULL;
     if (!subject) subject = NEW(record, .kind = kind, .tag = tag, .is_local = is_local);
     if (subject->kind != kind)
-        syntax_error(in->source, in->at - 1, "this tag was declared as another kind of type");
+        syntax_error(in->source, place_of(in->at - 1),
+                     "this tag was declared as another kind of type");
     if (tag && !subject->is_local) tag->tagged = subject;
     if (has_body) read_body(in, subject);
     return subject;

@@ -13,7 +13,7 @@ static bool is_built_in_type(const parser *in) {
                       "__uint128_t __float80 __float128 __fp16 __bf16 _Float16 _Float32 _Float64 "
                       "_Float128 _Float32x _Float64x _Decimal32 _Decimal64 _Decimal128") ||
            (in->word->chars[1] == '_' && in->at[1].kind == TOKEN_WORD &&
-            region_of(in->source, in->at)->is_system);
+            region_of(in->source, place_of(in->at))->is_system);
 }
 
 bool starts_type(const parser *in) {
@@ -22,8 +22,8 @@ bool starts_type(const parser *in) {
 
 static void read_word(parser *in, c_type *type, type_kind kind) {
     type->kind = kind;
-    type->first = in->at;
-    type->end = in->at + 1;
+    /* C++ has no _Bool. */
+    type->words = kind == TYPE_NUMBER && is(in->at, "_Bool") ? name_printed("bool") : in->word;
     step(in);
 }
 
@@ -33,8 +33,7 @@ static void read_parenthesised(parser *in, c_type *type) {
     const name *subject = in->at->to_partner == 2 ? name_of(in->at + 1) : NULL;
     const c_type *known = subject && subject->declared ? subject->declared->type : NULL;
     type->kind = TYPE_OPAQUE;
-    type->first = in->at - 1;
-    type->end = after(in->at);
+    type->words = words_between(in->at - 1, after(in->at));
     if (known && resolved(known)->kind == TYPE_FUNCTION) *type = *known;
     step(in);
 }
@@ -57,7 +56,7 @@ static bool read_core(parser *in, c_type *type, trait_set modifiers) {
     case KEYWORD_WIDE_INTEGER:
     case KEYWORD_TYPEOF:
         read_word(in, type, TYPE_OPAQUE);
-        if (!is(type->first, "__int128")) read_parenthesised(in, type);
+        if (!is(in->at - 1, "__int128")) read_parenthesised(in, type);
         return true;
     default: break;
     }
@@ -96,6 +95,7 @@ declaration read_specifiers(parser *in) {
             step(in);
         } else if (!has_core && is_symbol(in->at, '(') && is(in->at - 1, "_Atomic")) {
             read_parenthesised(in, type);
+            traits &= ~(trait_set)IS_ATOMIC;
             has_core = true;
         } else if (has_core || !(has_core = read_core(in, type, traits & MODIFIERS))) {
             break;
@@ -103,7 +103,7 @@ declaration read_specifiers(parser *in) {
     }
     if (!has_core && !(traits & MODIFIERS)) {
         if (!in->word || in->word->keyword) expected(in, "a type");
-        syntax_error(in->source, in->at,
+        syntax_error(in->source, place_of(in->at),
                      "unknown type name '%s'; if another header must come first, add --include",
                      in->word->chars);
     }

@@ -14,22 +14,9 @@ static const struct {
 
 static void add_word(vf_text *out, const char *word, size_t length) {
     const int last = out->count ? (unsigned char)out->items[out->count - 1] : ' ';
-    const bool is_joined =
-        last == ' ' || last == '(' || last == '[' || last == '*' || *word == ')' || *word == ',';
+    const bool is_joined = last == ' ' || last == '(' || last == '*';
     if (!is_joined) vf_text_add_bytes(out, " ", 1);
     vf_text_add_bytes(out, word, length);
-}
-
-static void add_tokens(vf_text *out, const token *at, const token *end) {
-    for (; at < end; at++) {
-        if (at->length == 5 && is(at, "_Bool"))
-            add_word(out, "bool", 4);
-        else if (at[-1].spelling + at[-1].length == at->spelling && out->count &&
-                 out->items[out->count - 1] == at->spelling[-1])
-            vf_text_add_bytes(out, at->spelling, at->length);
-        else
-            add_word(out, at->spelling, at->length);
-    }
 }
 
 static void add_trait_words(vf_text *out, trait_set traits) {
@@ -68,15 +55,11 @@ static bool add_front(vf_text *out, const c_type *type) {
         add_trait_words(out, type->traits);
         return true;
     }
-    /* `_Atomic(int)` is one word here, which has the qualifier already. */
-    const bool is_atomic_word = type->kind == TYPE_OPAQUE && is(type->first, "_Atomic");
-    add_trait_words(out, type->traits & ~(trait_set)(is_atomic_word ? IS_ATOMIC : 0));
+    add_trait_words(out, type->traits);
     if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION || type->kind == TYPE_ENUM)
         return add_tag(out, type->record);
-    if (type->kind == TYPE_ALIAS)
-        add_word(out, type->alias->name->chars, type->alias->name->length);
-    else if (type->first)
-        add_tokens(out, type->first, type->end);
+    const name *words = type->kind == TYPE_ALIAS ? type->alias->name : type->words;
+    if (words) add_word(out, words->chars, words->length);
     return true;
 }
 
@@ -97,7 +80,7 @@ static bool add_back(vf_text *out, const c_type *type) {
         if (type->kind == TYPE_FUNCTION && !add_parameters(out, type)) return false;
         if (type->kind != TYPE_ARRAY) continue;
         vf_text_add(out, "[");
-        if (type->traits & HAS_FIXED_BOUND) add_tokens(out, type->first, type->end);
+        if (type->traits & HAS_FIXED_BOUND) vf_text_add(out, type->words->chars);
         vf_text_add(out, "]");
         /* An array of arrays needs every bound but the first. */
         if (type->target->kind == TYPE_ARRAY && !(type->target->traits & HAS_FIXED_BOUND))

@@ -4,16 +4,6 @@
 
 #include "tools/problem.h"
 
-typedef struct {
-    unit *source;
-    uint32_t line;
-    region current;
-    bool has_new_region;
-} reader;
-
-/* These are the files that are being read, the innermost last. */
-static VF_ARRAY(const name *) open_files;
-
 /* A line marker spells its file as a C string does. */
 static const name *unquoted(token literal) {
     char *chars = pooled(literal.length);
@@ -32,25 +22,25 @@ static const name *unquoted(token literal) {
 }
 
 /* The form is `# LINE "FILE" FLAGS`. Flag 1 enters a file, 2 returns, and 3 is a system header. */
-static void read_line_marker(reader *in, const char *at, const char *end) {
+static void read_line_marker(unit *in, const char *at, const char *end) {
     char *rest;
     in->line = (uint32_t)strtoul(at, &rest, 10) - 1;
     if (rest[0] != ' ' || rest[1] != '"') return;
     const token literal = scan_token(rest + 1);
     const char *flags = literal.spelling + literal.length;
     const size_t flags_length = flags < end ? (size_t)(end - flags) : 0;
-    const name *file = unquoted(literal);
+    region next = {.file = in->regions.items[in->regions.count - 1].file,
+                   .shown_as = unquoted(literal),
+                   .is_system = memchr(flags, '3', flags_length)};
     if (memchr(flags, '1', flags_length)) {
-        VF_PUSH(open_files, in->current.file);
-        if (*file->chars != '<') VF_PUSH(in->source->files, file);
-        if (*in->current.file->chars == '<') in->source->last_named_file = file;
-        in->current.file = file;
-    } else if (memchr(flags, '2', flags_length) && open_files.count) {
-        in->current.file = open_files.items[--open_files.count];
+        VF_PUSH(in->open_files, next.file);
+        if (*next.file->chars == '<') in->last_named_file = next.shown_as;
+        next.file = next.shown_as;
+        if (*next.file->chars != '<') VF_PUSH(in->files, next.file);
+    } else if (memchr(flags, '2', flags_length) && in->open_files.count) {
+        next.file = in->open_files.items[--in->open_files.count];
     }
-    in->current.shown_as = file;
-    in->current.is_system = memchr(flags, '3', flags_length);
-    in->has_new_region = true;
+    VF_PUSH(in->regions, next);
 }
 
 static void read_macro(const char *at, bool is_defined) {
@@ -64,7 +54,7 @@ static void read_macro(const char *at, bool is_defined) {
     macro->takes_arguments = *rest == '(';
 }
 
-static const char *read_directive(reader *in, const char *at) {
+static const char *read_directive(unit *in, const char *at) {
     const char *end = at + strcspn(at, "\n");
     if (at[1] == ' ' && at[2] >= '0' && at[2] <= '9') read_line_marker(in, at + 2, end);
     if (strncmp(at, "#define ", 8) == 0) read_macro(at + 8, true);
@@ -72,29 +62,28 @@ static const char *read_directive(reader *in, const char *at) {
     return end;
 }
 
-static void check_bracket(const unit *source, const token *at) {
+static void check_bracket(unit *source, const token *at) {
     const char closing = *at->spelling, opening = *partner(at)->spelling;
     if (closing != ')' && closing != ']' && closing != '}') return;
-    if (!at->to_partner) syntax_error(source, at, "this '%c' closes nothing", closing);
+    if (!at->to_partner) syntax_error(source, place_of(at), "this '%c' closes nothing", closing);
     if (opening != (closing == ')' ? '(' : closing == ']' ? '[' : '{'))
-        syntax_error(source, partner(at), "this '%c' is not closed", opening);
+        syntax_error(source, place_of(partner(at)), "this '%c' is not closed", opening);
 }
 
-static const char *read_token(reader *in, const char *at) {
-    token_list *tokens = &in->source->tokens;
-    if (in->has_new_region) {
-        in->current.first_token = tokens->all.count;
-        VF_PUSH(in->source->regions, in->current);
-        in->has_new_region = false;
-    }
+static const token *last_token(const unit *in) {
+    return &in->batch.all.items[in->batch.all.count - 1];
+}
+
+static const char *read_token(unit *in, const char *at) {
     token next = scan_token(at);
     next.line = in->line;
-    add_token(tokens, next);
-    check_bracket(in->source, &tokens->all.items[tokens->all.count - 1]);
+    next.region = (uint32_t)in->regions.count - 1;
+    add_token(&in->batch, next);
+    check_bracket(in, last_token(in));
     return at + next.length;
 }
 
-static void read_lines(reader *in, const char *text, size_t size) {
+static void read_lines(unit *in, const char *text, size_t size) {
     for (const char *at = text; at < text + size;) {
         if ((unsigned char)*at <= ' ')
             in->line += *at++ == '\n';
@@ -105,52 +94,38 @@ static void read_lines(reader *in, const char *text, size_t size) {
     }
 }
 
-void read_unit(unit *source, FILE *output) {
+/* Tokens point into the pool, where each piece of the output ends with a whole line. */
+static void read_piece(unit *in) {
     static char *line_end;
     static size_t line_end_room;
-    const name *nowhere = name_printed("<command line>");
-    reader in = {source, 1, {.file = nowhere, .shown_as = nowhere}, false};
-    open_files.count = 0;
-    VF_PUSH(source->regions, in.current);
-    add_token(&source->tokens, (token){.spelling = ""});
-    char block[1 << 13];
-    for (size_t size; (size = fread(block, 1, sizeof block, output)) > 0;) {
-        /* Tokens point into the pool, where each piece of the output ends with a whole line. */
-        const ssize_t got = getline(&line_end, &line_end_room, output);
-        const size_t rest = got > 0 ? (size_t)got : 0;
-        char *lines = memcpy(pooled(size + rest + 1), block, size);
-        if (rest) memcpy(lines + size, line_end, rest);
-        read_lines(&in, lines, size + rest);
-    }
-    must(!ferror(output), "read", "the preprocessor's output");
+    char block[1 << 12];
+    const size_t size = fread(block, 1, sizeof block, in->output);
+    const ssize_t got = getline(&line_end, &line_end_room, in->output);
+    const size_t rest = got > 0 ? (size_t)got : 0;
+    must(!ferror(in->output), "read", "the preprocessor's output");
+    if (!rest) end_preprocessor(in);
+    char *lines = memcpy(pooled(size + rest + 1), block, size);
+    if (rest) memcpy(lines + size, line_end, rest);
+    read_lines(in, lines, size + rest);
 }
 
-void end_unit(unit *source) {
-    const token *all = source->tokens.all.items, *open = all + source->tokens.open_bracket;
-    if (open > all) syntax_error(source, open, "this '%c' is not closed", *open->spelling);
-    add_token(&source->tokens,
-              (token){.spelling = "", .line = all[source->tokens.all.count - 1].line});
+const token *next_batch(unit *source) {
+    if (!source->output) return NULL;
+    token_list *batch = &source->batch;
+    batch->all.count = batch->enclosing.count = 0;
+    add_token(batch, (token){.spelling = ""});
+    while (source->output && (batch->open_bracket || !is_symbol(last_token(source), ';')))
+        read_piece(source);
+    const token *open = &batch->all.items[batch->open_bracket], *last = last_token(source);
+    if (batch->open_bracket)
+        syntax_error(source, place_of(open), "this '%c' is not closed", *open->spelling);
+    add_token(batch, (token){.spelling = "", .line = last->line, .region = last->region});
+    return batch->all.items + 1;
 }
 
 void free_unit(unit *source) {
-    free_token_list(&source->tokens);
+    free_token_list(&source->batch);
     vf_heap_free(source->regions.items);
     vf_heap_free(source->files.items);
-}
-
-const region *region_of(const unit *source, const token *at) {
-    const size_t index = (size_t)(at - source->tokens.all.items);
-    const region *first = source->regions.items;
-    for (size_t count = source->regions.count; count > 1; count -= count / 2)
-        if (first[count / 2].first_token <= index) first += count / 2;
-    return first;
-}
-
-void syntax_error(const unit *source, const token *at, const char *format, ...) {
-    static vf_text message;
-    va_list arguments;
-    va_start(arguments, format);
-    vf_text_vprintf(&message, format, arguments);
-    va_end(arguments);
-    give_up_at(region_of(source, at)->shown_as->chars, at->line, "%s", message.items);
+    vf_heap_free(source->open_files.items);
 }

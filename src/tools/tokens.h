@@ -16,8 +16,14 @@ typedef enum __attribute__((packed)) {
 typedef struct {
     const char *spelling; /* This is not terminated, and holds no line continuation. */
     uint32_t length, line;
-    uint32_t start, end; /* These are offsets in the file as it was saved. */
-    int32_t to_partner;  /* A bracket's other half is this many tokens away. Otherwise it is 0. */
+    union {
+        struct {
+            uint32_t start,
+                end; /* In a source file, these are offsets in the file as it was saved. */
+        };
+        uint32_t region; /* In the preprocessor's output, this says which file it came from. */
+    };
+    int32_t to_partner; /* A bracket's other half is this many tokens away. Otherwise it is 0. */
     token_kind kind;
     bool is_exempt;      /* A comment on the token's line says no-mutate. */
     bool is_conditional; /* The token stands between #if and #endif. */

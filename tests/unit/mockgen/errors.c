@@ -54,3 +54,16 @@ VF_TEST_EACH(nesting_has_a_limit, deep) {
                           ""),
                    "nests more than 256 deep");
 }
+
+VF_TEST(a_failed_preprocessor_is_blamed_and_not_what_follows_from_it) {
+    const shell_result result =
+        run_on(vf_format("#error no chip\nu32 f(void);\n%s", repeated("int g(void);")), "");
+    assert_refused(result, "the preprocessor failed");
+    VF_ASSERT_LACKS(result.output, "unknown type");
+}
+
+VF_TEST(a_long_header_keeps_its_line_numbers) {
+    const char *header =
+        vf_format("%sstruct s {\n%s u32 b; };", repeated("int g(void);"), repeated("int a;"));
+    assert_refused(run_on(header, ""), "hal.h:40002: error: unknown type name 'u32'");
+}
