@@ -111,7 +111,9 @@ void lay_out(draft *mocks) {
     const char *base = slash ? slash + 1 : header, *dot = strrchr(base, '.');
     const int length = (int)(dot ? (size_t)(dot - base) : strlen(base));
     const char *stem = name_printed("mock_%.*s", length, base)->chars;
-    const char *banner = name_printed("/* Mocks of %s, written by vfake-mock. */\n", base)->chars;
+    const char *banner =
+        name_printed("/* Mocks of %s, " SIGNATURE ". Delete this line to keep edits. */\n", base)
+            ->chars;
 
     add_output(output_path(asked, stem, "h"), header_file(mocks, banner, stem));
     add_output(output_path(asked, stem, "c"), source_file(mocks, banner, stem));

@@ -34,13 +34,21 @@ static void create_folders_for(char *path) {
     }
 }
 
+static bool is_signed(const vf_text *text) {
+    const char *chars = vf_text_chars(text);
+    return memmem(chars, strcspn(chars, "\n"), SIGNATURE, strlen(SIGNATURE));
+}
+
 static bool is_up_to_date(const output *file) {
     struct stat status;
     if (stat(file->path.items, &status) != 0) return false;
     if (!S_ISREG(status.st_mode)) give_up("%s is there, and is not a file", file->path.items);
-    vf_text old = {0};
-    const bool is_same = (size_t)status.st_size == file->contents.count &&
-                         read_file(file->path.items, &old) &&
+    static vf_text old;
+    must(read_file(file->path.items, &old), "read", file->path.items);
+    if (old.count && is_signed(&file->contents) && !is_signed(&old))
+        give_up("%s seems to be written by hand; move it, or choose another --out",
+                file->path.items);
+    const bool is_same = old.count == file->contents.count &&
                          strcmp(vf_text_chars(&old), vf_text_chars(&file->contents)) == 0;
     vf_text_free(&old);
     return is_same;

@@ -4,6 +4,9 @@
 
 #include "mockgen/draft.h"
 
+/* The first line of a generated .h or .c file says this. */
+#define SIGNATURE "written by vfake-mock"
+
 /* ---- layout.c ---- */
 
 /* Moves the draft into its .h, .c and .wraps files, and adds those to the outputs. */
@@ -26,7 +29,7 @@ void add_depfile(const char *path);
 void add_output(const char *path, vf_text contents);
 
 /* Creates missing folders, and replaces each file whose contents differ. If a file can't be
- * written, none is replaced. */
+ * written, or a person seems to have written it, none is replaced. */
 void write_outputs(void);
 
 #endif

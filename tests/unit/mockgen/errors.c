@@ -37,6 +37,11 @@ VF_TEST(an_error_in_an_included_header_names_that_header) {
     assert_refused(run_on("#include \"an \xC3\xA9.h\"", ""), "an \xC3\xA9.h:2: error: ");
 }
 
+VF_TEST(a_file_name_may_come_in_octal_as_clang_writes_it) {
+    scratch_file("text", "# 4 \"\\303\\251\\\\1.h\" 1\nint 3;\n");
+    assert_refused(in_scratch("CC='cat text #' \"$mock\" a.h"), "\xC3\xA9\\1.h:4: error: ");
+}
+
 static const char *repeated(const char *text) {
     return in_scratch("yes '%s' | head -n 20000", text).output;
 }

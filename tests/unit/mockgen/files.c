@@ -8,10 +8,10 @@ static const char header[] = "/* caf\xC3\xA9 */\n#define PIN \\\n int\nint f(PIN
 VF_TEST(the_output_is_what_a_person_would_write) {
     VF_ASSERT_EQ(run_on(header, "-- -I.").output, "");
     VF_ASSERT_EQ(in_scratch("cat out/*").output,
-                 "/* Mocks of hal.h, written by vfake-mock. */\n"
+                 "/* Mocks of hal.h, written by vfake-mock. Delete this line to keep edits. */\n"
                  "#include \"mock_hal.h\"\n\n"
                  "VF_MOCK_FUNCTION_DEFINE(int, f, (int, pin));\n"
-                 "/* Mocks of hal.h, written by vfake-mock. */\n"
+                 "/* Mocks of hal.h, written by vfake-mock. Delete this line to keep edits. */\n"
                  "#ifndef MOCK_HAL_H_INCLUDED\n#define MOCK_HAL_H_INCLUDED\n\n"
                  "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
                  "#include \"hal.h\"\n"
@@ -78,6 +78,15 @@ VF_TEST(a_file_is_rewritten_only_if_it_changes) {
     VF_ASSERT_EQ(rewritten_after("enum e { A }; int f(void);"), "out/mock_hal.h\n");
     VF_ASSERT_EQ(rewritten_after("enum e { A }; int g(void);"), "out/mock_hal.c out/mock_hal.h\n");
     VF_ASSERT_EQ(rewritten_after("int h(void"), "\n");
+}
+
+VF_TEST(a_file_that_a_person_wrote_is_not_replaced) {
+    mocks_of("int f(void);", "");
+    const char *before = in_scratch("sed -i 1d out/mock_hal.c; cat out/*").output;
+    const shell_result result = run_on("int g(void);", "");
+    VF_ASSERT_CONTAINS(result.output, "out/mock_hal.c seems to be written by hand");
+    VF_ASSERT_EQ(result.status, 2);
+    VF_ASSERT_EQ(in_scratch("cat out/*").output, before);
 }
 
 VF_TEST(if_one_file_cannot_be_written_none_is) {

@@ -11,6 +11,9 @@ static const struct {
     {"void by a typedef", "typedef void V; V f(V);", "VF_MOCK_FUNCTION_DECLARE(void, f);"},
     {"words in any order", "long extern unsigned long f(char unsigned a, int const *const b);",
      "(unsigned long long, f, (unsigned char, a), (const int *, b));"},
+    {"compiler's types",
+     "#include <stdarg.h>\nvoid f(char signed a, _Complex float b, va_list c, __int128 d);",
+     "(signed char, a), (_Complex float, b), (va_list, c), (__int128, d));"},
     {"bool", "#include <stdbool.h>\nbool f(bool on);", "(bool, f, (bool, on));"},
     {"unnamed", "typedef int T; int f(int, T, T *, unsigned T);",
      "(int, arg1), (T, arg2), (T *, arg3), (unsigned, T_));"},
@@ -78,6 +81,8 @@ static const struct {
     {"convention", "int __attribute__((ms_abi)) f(void);", "it has a calling convention"},
     {"callback's convention", "void f(void (__attribute__((ms_abi)) *g)(void));", "the type of g"},
     {"opaque by value", "struct s; void f(struct s a);", "it takes a struct that"},
+    {"opaque result", "struct s f(void);", "it returns a struct that"},
+    {"variable cube", "void f(int n, int a[n][n][n]);", "the type of a"},
     {"tag of a prototype", "void f(struct s *a);", "the type of a"},
     {"unnamed result", "struct { int a; } f(void);", "its result's type"},
     {"one symbol", "int e(void); int f(void) __asm__(\"\" \"e\");", "the linker knows it and e"},
@@ -97,6 +102,21 @@ VF_TEST(a_function_is_mocked_once_and_only_from_the_named_header) {
     mocks_of("#include \"other.h\"\nint shared(void); int own(void); int own(void);", "");
     VF_ASSERT_EQ(in_scratch("grep VF_ out/mock_hal.c").output,
                  "VF_MOCK_FUNCTION_DEFINE(int, shared);\nVF_MOCK_FUNCTION_DEFINE(int, own);\n");
+}
+
+VF_TEST(stdcall_matters_only_on_32_bit_x86) {
+    const char *header = "int __attribute__((stdcall)) f(void); int __stdcall g(void);";
+    VF_ASSERT_EQ(run_on(header, "-- -U__i386__").output, "");
+    const char *output = run_on(header, "-- -D__i386__").output;
+    VF_ASSERT_CONTAINS(output, "f is not mocked: it has a calling convention");
+    VF_ASSERT_CONTAINS(output, "g is not mocked: it has a calling convention");
+}
+
+VF_TEST(only_a_system_header_may_use_a_type_that_the_tool_does_not_know) {
+    assert_refused(run_on("typedef __Int8x8_t lanes;", ""), "unknown type name '__Int8x8_t'");
+    in_scratch("mkdir sys; mv hal.h sys/neon.h");
+    VF_ASSERT_CONTAINS(mocks_of("#include <neon.h>\nlanes f(void);", "-- -isystem sys"),
+                       "(lanes, f)");
 }
 
 VF_TEST(a_macro_that_may_bypass_a_mock_is_pointed_out) {

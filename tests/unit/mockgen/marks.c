@@ -24,6 +24,8 @@ static const struct {
     {"const char *const pcName, short usStackDepth", "pcName, VF_STRING"},
     {"const char *path, void *buffer, size_t size", "path, VF_STRING"},
     {"const char *key, const char *value", "key, VF_STRING value, VF_STRING"},
+    {"const char *format, __builtin_va_list rest", "format, VF_STRING"},
+    {"char *const *items, size_t count", ""},
     {"char *s", ""},
     {"const volatile char *s", ""},
     {"const char name[32]", ""},

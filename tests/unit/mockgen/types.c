@@ -25,6 +25,7 @@ static const struct {
     {"bit-field", "struct s { int a : 1, : 0; };", "struct s is not described: it has bit-fields"},
     {"flexible array", "struct s { int n, a[]; };", "its member a is an array of no fixed size"},
     {"registers", "typedef volatile int r; struct s { r a; };", "its member a is volatile"},
+    {"complex", "struct s { _Complex float a; };", "its member a has a type that vfake can't"},
     {"raw chars", "struct s { char data[8]; };", "its member data is an array that may not"},
     {"undescribed member", "struct t { int a : 1; }; struct s { struct t b; };",
      "its member b is a struct that is not described"},
