@@ -1,5 +1,5 @@
 /* Assertions on resources. */
-#include <vfake/detail/assertions.h>
+#include <vfake/detail/assert.h>
 
 #include "check/difference.h"
 #include "check/verdict.h"

@@ -1,7 +1,7 @@
 /* Assertions on text and bytes. */
 #include <string.h>
 
-#include <vfake/detail/assertions.h>
+#include <vfake/detail/assert.h>
 
 #include "check/difference.h"
 #include "check/verdict.h"

@@ -1,7 +1,7 @@
 /* Assertions on conditions, numbers, statuses and described types. */
 #include <string.h>
 
-#include <vfake/detail/assertions.h>
+#include <vfake/detail/assert.h>
 
 #include "check/difference.h"
 #include "check/objects.h"

@@ -21,6 +21,13 @@ vf_detail_type vf_type_of_member(const vf_detail_member *member) {
     return type;
 }
 
+bool vf_type_has_text(const vf_detail_type *type) {
+    if (!vf_type_is_described_struct(type)) return type->kind == VF_DETAIL_KIND_TEXT;
+    for (const vf_detail_member *member = type->members; member->name; member++)
+        if (vf_type_has_text(member->described ? member->described : &member->type)) return true;
+    return false;
+}
+
 static bool is_spelled(const char *word, size_t length, const char *keyword) {
     return strlen(keyword) == length && memcmp(word, keyword, length) == 0;
 }
@@ -44,16 +51,33 @@ bool vf_type_names_agree(const char *a, const char *b) {
     return true;
 }
 
-vf_detail_type vf_type_described(vf_detail_type type, const char *source) {
-    const vf_detail_kind kind = vf_kind_of(&type);
-    if (!type.name || (kind != VF_DETAIL_KIND_OPAQUE && !vf_kind_is_integer(kind))) return type;
+/* A `size` of 0 is any. Another translation unit may mean another type by the name, so its
+ * description is taken only if no pointer would be followed by it. */
+static const vf_detail_type *find_listed_type(const char *name, vf_detail_kind kind, size_t size,
+                                              const char *source) {
+    const vf_detail_type *found = NULL;
     for (const vf_detail_listed_type *it = newest_listed_type; it; it = it->next) {
-        if (it->type->size != type.size || vf_kind_of(it->type) != kind ||
-            !vf_type_names_agree(it->type->name, type.name))
+        if (vf_kind_of(it->type) != kind || (size && it->type->size != size) ||
+            !vf_type_names_agree(it->type->name, name))
             continue;
-        if (!type.members || strcmp(it->source, source) == 0) type.members = it->type->members;
+        if (strcmp(it->source, source) == 0) return it->type;
+        if (!vf_type_has_text(it->type)) found = it->type;
     }
+    return found;
+}
+
+vf_detail_type vf_type_described(vf_detail_type type, const char *source) {
+    if (!type.name || type.members) return type;
+    const vf_detail_type *found = find_listed_type(type.name, vf_kind_of(&type), type.size, source);
+    if (found) type.members = found->members;
     return type;
+}
+
+const vf_detail_type *vf_struct_named(const char *spelling, const char *source) {
+    if (!spelling || !newest_listed_type) return NULL;
+    const char *first_step = strpbrk(spelling, "*[(");
+    if (first_step && strpbrk(first_step + 1, "*[(")) return NULL;
+    return find_listed_type(spelling, VF_DETAIL_KIND_OPAQUE, 0, source);
 }
 
 /* Where the listed members that start before `offset` end. */

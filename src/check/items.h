@@ -2,7 +2,7 @@
 #ifndef VFAKE_CHECK_ITEMS_H
 #define VFAKE_CHECK_ITEMS_H
 
-#include <vfake/detail/assertions.h>
+#include <vfake/detail/assert.h>
 
 #include "check/value.h"
 

@@ -49,9 +49,6 @@ bool vf_scope_guard(void (*function)(void *context), void *context) {
     return returned;
 }
 
-#if defined(__x86_64__) || defined(__i386__)
-__attribute__((force_align_arg_pointer)) /* VF_DETAIL_STOP calls it from an asm statement */
-#endif
 void vf_detail_leave(void) {
     if (vf_current.outcome) vf_current.outcome->cut_short = true;
     vf_jumps_unwind_to((vf_jumps){.guard = vf_thread_jumps.guard});
@@ -61,14 +58,10 @@ void vf_detail_leave(void) {
     abort();
 }
 
-void vf_detail_trap(void) { vf_trap(); }
-
 bool vf_stop_test(void) {
     if (vf_is_test_thread && !vf_current.debugging) vf_detail_leave();
     return vf_is_test_thread;
 }
-
-vf_detail_stop vf_stop(void) { return vf_stop_test() ? vf_detail_leave : NULL; }
 
 void vf_end_test_now(void) {
     if (vf_is_test_thread) vf_detail_leave();
@@ -76,7 +69,7 @@ void vf_end_test_now(void) {
     abort();
 }
 
-vf_detail_stop vf_detail_fail(const char *site, const char *format, ...) {
+void vf_detail_fail(const char *site, const char *format, ...) {
     vf_text message = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -84,7 +77,9 @@ vf_detail_stop vf_detail_fail(const char *site, const char *format, ...) {
     va_end(arguments);
     vf_record_failure(site, "%s", message.items);
     vf_text_free(&message);
-    return vf_stop();
+    if (!vf_stop_test()) return;
+    VF_TRAP();
+    vf_detail_leave();
 }
 
 void vf_detail_skip(const char *site, const char *format, ...) {

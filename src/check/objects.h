@@ -18,10 +18,16 @@ static inline bool vf_type_is_described_struct(const vf_detail_type *type) {
 /* The member's type, with the description that VF_STRUCT named for it. */
 vf_detail_type vf_type_of_member(const vf_detail_member *member);
 
+/* Whether it is, or holds, a char pointer that counts as text. */
+bool vf_type_has_text(const vf_detail_type *type);
+
 /* The type with the members that VF_STRUCT or VF_ENUM gave for its name, if either did. The name is
  * a spelling such as "const struct item *", of which only the base type counts. Translation units
  * may differ about a name, so the description from `source` is preferred. */
 vf_detail_type vf_type_described(vf_detail_type type, const char *source);
+
+/* The described struct that is spelled so, or that the spelling points straight at; or NULL. */
+const vf_detail_type *vf_struct_named(const char *spelling, const char *source);
 
 /* Whether two spellings have the same base type. */
 bool vf_type_names_agree(const char *a, const char *b);
@@ -29,10 +35,15 @@ bool vf_type_names_agree(const char *a, const char *b);
 /* Returns false, with the reason, if the layout shows that a description leaves a member out. */
 bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem);
 
-/* ---- objects.c ---- */
+/* ---- print_objects.c ---- */
 
 /* An opaque object prints as its bytes, unless it is a resource of a pool. */
 void vf_object_print(vf_text *out, const vf_detail_type *type, const void *at);
+
+/* The same, but a char pointer prints as its address, since its text may be gone. */
+void vf_object_print_shallow(vf_text *out, const vf_detail_type *type, const void *at);
+
+/* ---- objects.c ---- */
 
 typedef struct vf_difference {
     vf_text path;        /* such as "at.z" or "ids[2]"; empty for the whole object */
@@ -48,7 +59,5 @@ bool vf_objects_equal(const vf_detail_type *type, const void *a, const void *b,
 /* Calls visit(address of the pointer, context) for each char pointer in the object. */
 void vf_object_visit_texts(const vf_detail_type *type, void *at,
                            void (*visit)(void *pointer, void *context), void *context);
-
-bool vf_type_has_text(const vf_detail_type *type);
 
 #endif

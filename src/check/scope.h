@@ -111,7 +111,8 @@ bool vf_scope_guard(void (*function)(void *context), void *context);
  * VF_TRAP() and vf_detail_leave(). */
 bool vf_stop_test(void);
 
-vf_detail_stop vf_stop(void);
+/* Jumps out of the test, on its own thread. */
+VF_DETAIL_NORETURN void vf_detail_leave(void);
 
 /* Ends a test that has failed and cannot go on. Any thread may call it, without the lock. On the
  * test's thread it jumps as a failed assertion does. On another it ends the test's process. */

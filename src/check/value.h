@@ -4,7 +4,6 @@
 #define VFAKE_CHECK_VALUE_H
 
 #include <vfake/check/text.h>
-#include <vfake/detail/assert.h>
 #include <vfake/detail/type.h>
 
 typedef struct vf_value {
@@ -121,15 +120,5 @@ const char *vf_kind_words(vf_detail_kind kind);
 
 /* "", "less than " and so on. */
 const char *vf_relation_words(vf_detail_relation relation);
-
-vf_value vf_value_take(int passed, va_list *arguments);
-static inline vf_value vf_value_load(vf_shape shape, const void *at) {
-    return vf_value_read(
-        &(vf_detail_type){.kind = (uint8_t)shape.kind, .size = (uint32_t)shape.size}, at);
-}
-static inline bool vf_value_store(const vf_value *number, vf_shape shape, void *at) {
-    return vf_value_write(
-        number, &(vf_detail_type){.kind = (uint8_t)shape.kind, .size = (uint32_t)shape.size}, at);
-}
 
 #endif

@@ -1,142 +1,174 @@
-/* A call: it is recorded, and answered by a stub, by what is spied on, or with zeroes. */
+/* A call: it is recorded, and then answered by a stub, by what is spied on, or with zeroes. */
 #include <errno.h>
 
-#include "mock/print.h"
+#include "mock/choose.h"
+#include "mock/death.h"
+#include "mock/disposal.h"
+#include "mock/effects.h"
+#include "mock/leaves.h"
+#include "mock/methods.h"
+#include "mock/stuck.h"
+#include "mock/wrong_call.h"
 
-VF_THREAD_LOCAL void *vf_mock_context;
+/* What happens once the lock is given up. A function that never returns leaves in place of
+ * CALL_RETURNS. */
+typedef enum { CALL_RETURNS, CALL_FORWARDS, CALL_LEAVES, CALL_ENDS_TEST } call_ending;
 
-void *vf_stub_context(void) { return vf_mock_context; }
+/* This stands for the stub in a vf_detail_forward when the function itself never returns. */
+static const vf_detail_site never_returning;
 
-void vf_detail_forwarded(void *outer_context) { vf_mock_context = outer_context; }
-
-bool vf_detail_bypasses(void) { return vf_own_depth || !vf_current.outcome; }
-
-static vf_forward forward_to(vf_function function, void *context) {
-    const vf_forward to = {function, vf_mock_context};
-    vf_mock_context = context;
-    return to;
+static vf_detail_function onward_function(const vf_method *method) {
+    const vf_impl *inner = method->mock->inner;
+    if (method->real || !inner) return method->real;
+    return VF_LOAD(vf_detail_function, (const char *)inner + method->signature->slot);
 }
 
-static void write_outputs(const vf_stub *stub, vf_call_view call) {
-    for (const vf_stub_output *output = stub->outputs; output; output = output->next) {
-        void *target = NULL;
-        memcpy((void *)&target, call.fields + output->parameter->offset, sizeof target);
-        const vf_output *what = &output->what;
-        const size_t room = what->room < 0 ? SIZE_MAX : vf_argument_size(call, (size_t)what->room);
-        if (target) memcpy(target, what->data, what->size < room ? what->size : room);
+static inline call_ending forward_to(vf_detail_function function, void *context,
+                                     vf_detail_forward *to) {
+    to->function = function;
+    to->outer_context = vf_current_context;
+    vf_current_context = context;
+    return CALL_FORWARDS;
+}
+
+static call_ending go_onward(const vf_call *call, char *fields, vf_detail_function function,
+                             vf_detail_forward *to) {
+    const vf_method *method = call->method;
+    if (!method->real) {
+        char *self_impl = fields + sizeof(vf_detail_call_head) + offsetof(vf_resource, impl);
+        memcpy(self_impl, (const void *)&method->mock->inner, sizeof(const vf_impl *));
+        if (method->resource_parameters) vf_hand_resources_inward(call, fields);
     }
+    return forward_to(function, NULL, to);
 }
 
-static vf_forward answer_zeroes(const vf_method *method, void *result) {
-    if (result) memset(result, 0, method->signature->result_size);
-    return (vf_forward){0};
+static call_ending refuse_call(const vf_call *call, vf_wrong wrong, const vf_stub *stub) {
+    vf_report_wrong_call(call, wrong, stub);
+    return CALL_RETURNS;
 }
 
-static vf_function inner_method(const vf_mock *mock, size_t index) {
-    if (index == VF_DISPOSE_MEMBER) return (vf_function)mock->inner->dispose;
-    if (index == VF_NAME_MEMBER) return (vf_function)mock->inner->name;
-    vf_function function = NULL;
-    memcpy((void *)&function,
-           (const char *)(mock->inner + 1) + (index - VF_BASE_MEMBERS) * sizeof function,
-           sizeof function);
-    return function;
-}
-
-static vf_forward answer_unstubbed(vf_method *method, void *fields, void *result) {
-    if (method->real) return forward_to(method->real, NULL);
-    const vf_mock *mock = method->member->mock;
-    const size_t index = (size_t)(method->member - mock->members);
-    const vf_function inner = mock->inner ? inner_method(mock, index) : NULL;
-    if (inner) {
-        memcpy((char *)fields + offsetof(vf_resource, impl), (const void *)&mock->inner,
-               sizeof(vf_impl *));
-        return forward_to(inner, NULL);
+/* docs/mocks.md has this as a table. */
+static call_ending answer_without_stub(const vf_call *call, char *fields, vf_detail_forward *to) {
+    const vf_method *method = call->method;
+    const vf_detail_function onward = onward_function(method);
+    if (vf_expected.is_strict) {
+        const bool is_wrap = method->mock->type->wrap && onward == method->signature->real;
+        const bool is_excused = method->is_lenient || (onward && !is_wrap);
+        if (!is_excused || method->stubs.has_expectation)
+            return refuse_call(call, VF_CALL_UNEXPECTED, NULL);
     }
-    const bool optional = mock->type->name && index < VF_BASE_MEMBERS;
-    if (!method->lenient && !optional && (result || mock->inner))
-        vf_report_call(method, fields, mock->inner ? VF_CALL_UNIMPLEMENTED : VF_CALL_UNSTUBBED);
-    return answer_zeroes(method, result);
+    if (onward)
+        return method->never_returns && vf_can_leave() ? CALL_RETURNS
+                                                       : go_onward(call, fields, onward, to);
+    if (method->is_lenient) return CALL_RETURNS;
+    if (method->mock->inner) return refuse_call(call, VF_CALL_UNIMPLEMENTED, NULL);
+    if (method->result_size) return refuse_call(call, VF_CALL_UNSTUBBED, NULL);
+    return method->stubs.has_times ? refuse_call(call, VF_CALL_IN_EXCESS, NULL) : CALL_RETURNS;
 }
 
-static bool is_on_disposed_handle(vf_mock *mock, const void *fields) {
-    vf_handle handle = 0;
-    memcpy(&handle, fields, sizeof handle);
-    return vf_mock_has_disposed(mock, handle);
-}
-
-__attribute__((noinline)) static vf_forward answer_call(vf_member *member, void *fields,
-                                                        void *result) {
-    vf_method *method = vf_method_of(member);
-    const vf_call_view call = {method->signature, fields, false};
-    const size_t index = member->count;
-    vf_history_add(method, member, fields);
-    if (member->mock->checks_handles && is_on_disposed_handle(member->mock, fields)) {
-        vf_report_call(method, fields, VF_CALL_ON_DISPOSED);
-        return answer_zeroes(method, result);
-    }
-    const vf_stub *stub = method->special ? vf_stub_choose_special(method, fields, index)
-                                          : vf_stub_choose_standing(method->newest, call);
-    if (!stub) return answer_unstubbed(method, fields, result);
-    if (stub->outputs) write_outputs(stub, call);
+static call_ending apply_effects(const vf_stub *stub, const vf_call *call, char *fields,
+                                 vf_detail_forward *to) {
+    if (stub->role == VF_STUB_FORBIDDING) return refuse_call(call, VF_CALL_FORBIDDEN, stub);
+    if (stub->outputs) vf_write_outputs(stub, call);
     if (stub->sets_errno) errno = stub->errno_value;
-    if (stub->does) return forward_to(stub->does, stub->context);
-    if (result) vf_copy_small(result, (const char *)stub->end, call.signature->result_size);
-    return (vf_forward){0};
+    if (stub->leaves) to->leaving_stub = stub->site;
+    if (stub->does) return forward_to(stub->does, stub->context, to);
+    if (!stub->forwards) return stub->leaves ? CALL_LEAVES : CALL_RETURNS;
+    const vf_detail_function onward = onward_function(call->method);
+    return onward ? go_onward(call, fields, onward, to)
+                  : refuse_call(call, VF_CALL_UNIMPLEMENTED, NULL);
 }
 
-/* The same outcome as answer_call for the commonest call, in code that calls nothing: the method
- * was also the last to be called, and its newest stub matches and only returns a word. */
-__attribute__((always_inline)) static inline bool answer_quickly(vf_member *member,
-                                                                 const char *fields, void *result) {
-    const vf_method *method = vf_last_called;
-    if (!method || method != member->method) return false;
-    const vf_stub *stub = method->quick;
-    const size_t count = member->count;
-    if (!stub || count == method->capacity) return false;
-    for (const vf_condition *condition = stub->conditions; condition != stub->end; condition++)
-        if (!vf_word_in_range(condition, fields)) return false;
-    const size_t size = method->call_size;
-    member->count = count + 1;
-    vf_copy_pieces((char *)member->calls + count * size, fields, size);
-    if (result) vf_copy_word(result, (const char *)stub->end, method->signature->result_size);
-    return true;
+/* `result` is NULL unless the call has returned. */
+static inline void complete_record(const vf_method *method, size_t index, uint64_t order,
+                                   uint64_t flags, const void *result) {
+    vf_detail_call_head *head = vf_history_find(method, index, order);
+    if (!head) return;
+    head->order |= flags;
+    if (result) vf_copy_result((char *)head + method->result_offset, result, method->result_size);
+    if (vf_death_depth()) vf_log_answer(method, index);
 }
 
-__attribute__((noinline)) static vf_forward answer_under_lock(vf_member *member, void *call,
-                                                              void *result) {
-    vf_own_lock(&vf_mock_lock);
-    const vf_forward to = !VF_SINGLE_THREADED && answer_quickly(member, call, result)
-                              ? (vf_forward){0}
-                              : answer_call(member, call, result);
-    vf_own_unlock(&vf_mock_lock);
-    return to;
+static inline call_ending record_and_answer(vf_method *method, char *fields,
+                                            vf_detail_forward *to) {
+    const vf_call call = vf_history_add(method, fields);
+    if (method->copied_parameters) vf_history_copy_contents(&call);
+    if (vf_death_depth()) vf_log_call(&call);
+    if (vf_all_histories.bytes_written > vf_all_histories.checkpoint && vf_is_stuck(&call))
+        return CALL_ENDS_TEST;
+
+    to->leaving_stub = method->never_returns ? &never_returning : NULL;
+    char *result = fields + method->result_offset;
+    call_ending ending = CALL_RETURNS;
+    uint64_t flags = 0;
+    const char *stubbed = NULL;
+    const vf_stub *stub = NULL;
+    if (method->mock->checks_handles &&
+        vf_is_disposed_handle(method->mock,
+                              VF_LOAD(vf_handle, fields + sizeof(vf_detail_call_head)))) {
+        refuse_call(&call, VF_CALL_ON_DISPOSED, NULL);
+    } else if ((stub = vf_choose_stub(&call, &stubbed))) {
+        if (stubbed) vf_copy_result(result, stubbed, method->result_size);
+        if (stub->has_effects) ending = apply_effects(stub, &call, fields, to);
+        flags =
+            stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_EXPECTED ? VF_CALL_CHECKED : 0;
+    } else {
+        ending = answer_without_stub(&call, fields, to);
+    }
+    if (ending == CALL_RETURNS && !to->leaving_stub) {
+        complete_record(method, call.index, call.order, flags | VF_CALL_RETURNED, result);
+        return CALL_RETURNS;
+    }
+    if (flags) complete_record(method, call.index, call.order, flags, NULL);
+    to->member = method->member;
+    to->index = call.index;
+    to->order = call.order;
+    return ending == CALL_RETURNS ? CALL_LEAVES : ending;
 }
 
-__attribute__((always_inline)) static inline vf_forward take_call(vf_member *member, void *call,
-                                                                  void *result) {
-    if (VF_SINGLE_THREADED && answer_quickly(member, call, result)) return (vf_forward){0};
-    return answer_under_lock(member, call, result);
+VF_DETAIL_NORETURN static void leave_as_told(const vf_detail_forward *to) {
+    vf_leave_call(to->member, to->leaving_stub == &never_returning ? NULL : to->leaving_stub);
 }
 
-vf_forward vf_detail_function_call(vf_member *member, void *call, void *result) {
-    return take_call(member, call, result);
+/* Sends a call that is not recorded to the real function, if there is one. */
+static bool bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to) {
+    const vf_detail_mock_type *type = member->function ? member->function : member->mock->type;
+    const size_t index = member->function ? 0 : (size_t)(member - member->mock->members);
+    *to = (vf_detail_forward){.function = type->thunks ? NULL : type->signatures[index].real};
+    return to->function != NULL;
 }
 
-vf_forward vf_detail_method_call(size_t member_offset, void *call, void *result) {
-    const vf_impl *impl = NULL;
-    __builtin_memcpy((void *)&impl, (char *)call + offsetof(vf_resource, impl), sizeof(vf_impl *));
-    void *member = (char *)(vf_mock_of(impl) + 1) + member_offset;
-    return take_call(member, call, result);
+bool vf_detail_call_function(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+    if (vf_is_in_engine) {
+        vf_note_lost_call(member);
+        return bypass_mock(member, to);
+    }
+    vf_engine_enter();
+    const call_ending ending = record_and_answer(vf_method_of(member), call, to);
+    vf_engine_leave();
+    if (ending <= CALL_FORWARDS) return ending == CALL_FORWARDS;
+    if (ending == CALL_LEAVES) leave_as_told(to);
+    vf_end_test_now();
 }
 
-VF_DETAIL_PRINTF(2, 0)
-const char *vf_detail_formatted(vf_member *member, const char *format, va_list arguments) {
-    if (!format) return NULL;
-    vf_text text = {0};
-    vf_text_vprintf(&text, format, arguments);
-    vf_own_lock(&vf_mock_lock);
-    const char *kept = vf_history_keep(vf_method_of(member), text.items, text.count, 1);
-    vf_own_unlock(&vf_mock_lock);
-    vf_text_free(&text);
-    return kept;
+bool vf_detail_call_wrap(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+    if (vf_call_is_own() || !vf_current.outcome) return bypass_mock(member, to);
+    return vf_detail_call_function(member, call, to);
+}
+
+bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *to) {
+    const char *self = (const char *)call + sizeof(vf_detail_call_head);
+    vf_mock *mock = vf_mock_of(VF_LOAD(const vf_impl *, self + offsetof(vf_resource, impl)));
+    return vf_detail_call_function((void *)((char *)vf_impl_of(mock) + member_offset), call, to);
+}
+
+void vf_detail_forwarded(const vf_detail_forward *to, const void *result) {
+    if (!to->member) return;
+    vf_current_context = to->outer_context;
+    if (to->leaving_stub) leave_as_told(to);
+    if (!result) return;
+    vf_engine_enter();
+    if (to->member->method)
+        complete_record(to->member->method, to->index, to->order, VF_CALL_RETURNED, result);
+    vf_engine_leave();
 }

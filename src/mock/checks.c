@@ -1,22 +1,19 @@
 /* Looking at one member's calls. */
 #include <vfake/check/wait.h>
 
-#include "mock/print.h"
+#include "mock/members.h"
+#include "mock/selection.h"
 
-/* Counts the matches from `*next` on, and marks them as checked. */
-static size_t count_matches(const vf_selection *selection, size_t *next) {
+/* Counts the selected calls from `*next` on, and marks them as checked. */
+static size_t count_selected(const vf_selection *selection, size_t *next) {
     vf_method *method = selection->method;
+    const size_t end = method->member->count;
     size_t matches = 0;
-    if (selection->count == 0 && *next < method->member->count) {
-        matches = method->member->count - *next;
-        *next = method->all_checked = method->member->count;
+    if (!selection->conditions && *next < end) {
+        matches = end - *next;
+        *next = method->checked_count = end;
     }
-    for (const size_t end = method->member->count; *next < end && *next < method->member->count;
-         ++*next) {
-        if (!vf_selection_has(selection, *next)) continue;
-        vf_history_check(method, *next);
-        matches++;
-    }
+    for (; vf_selection_find(selection, next, end); ++*next) matches++;
     return matches;
 }
 
@@ -24,87 +21,90 @@ static void explain_count(vf_text *problem, const vf_selection *selection, size_
                           const char *bound, long long expected) {
     vf_text_printf(problem, "actual:   %zu matching call%s\nexpected: %s%lld\n", matches,
                    matches == 1 ? "" : "s", bound, expected);
-    vf_print_history(problem, selection->method, selection);
+    vf_list_history(problem, selection->method, selection->conditions, false);
 }
 
-/* For macros that give a value, and so can't stop a debugger on the user's line. */
-static void conclude_value(const char *headline, vf_text *problem) {
-    const vf_detail_stop leave = vf_mock_conclude(headline, problem);
-    if (!leave) return;
-    vf_detail_trap();
-    leave();
-}
-
-const void *vf_detail_call_at(const char *headline, vf_member *member, long long index, bool last,
-                              void *copy, size_t size) {
+const void *vf_detail_call_at(const vf_detail_site *site, vf_detail_mocked *member,
+                              vf_detail_which_call which, long long index, void *copy,
+                              size_t size) {
     vf_text problem = {0};
-    vf_own_lock(&vf_mock_lock);
-    const vf_method *method = vf_method_named(member, &problem);
-    if (last) index = (long long)member->count - 1;
-    if (method && (unsigned long long)index < member->count) {
-        memcpy(copy, vf_history_at(method, (size_t)index).fields, size);
+    vf_engine_enter();
+    vf_method *method = vf_method_named(member, &problem);
+    if (which == VF_DETAIL_LAST_CALL) index = (long long)member->count - 1;
+    const vf_detail_call_head *head = method && (unsigned long long)index < member->count
+                                          ? vf_record_at(method, (size_t)index)
+                                          : NULL;
+    if (head && (which != VF_DETAIL_RETURNED_CALL || head->order & VF_CALL_RETURNED)) {
+        memcpy(copy, head, size);
     } else {
         memset(copy, 0, size);
-        if (method && !last) vf_text_printf(&problem, "there is no call %lld\n", index);
-        if (method) vf_print_history(&problem, method, NULL);
+        if (method && which != VF_DETAIL_LAST_CALL)
+            vf_text_printf(
+                &problem, head ? "call %lld has not returned\n" : "there is no call %lld\n", index);
+        if (method) vf_list_history(&problem, method, NULL, false);
     }
-    conclude_value(headline, &problem);
+    VF_ENGINE_VERDICT(site, &problem);
     return copy;
 }
 
-size_t vf_detail_count(const char *headline, const vf_calls *calls) {
+size_t vf_detail_count_calls(const vf_detail_site *site, vf_detail_calls calls) {
     vf_text problem = {0};
+    vf_arena memory = {0};
     vf_selection selection;
-    vf_own_lock(&vf_mock_lock);
-    const size_t matches = vf_selection_make(&selection, calls, &problem)
-                               ? count_matches(&selection, &(size_t){0})
+    vf_engine_enter();
+    const size_t matches = vf_selection_make(&selection, &calls, &memory, &problem)
+                               ? count_selected(&selection, &(size_t){0})
                                : 0;
-    conclude_value(headline, &problem);
+    vf_arena_clear(&memory);
+    VF_ENGINE_VERDICT(site, &problem);
     return matches;
 }
 
-vf_detail_stop vf_detail_called(const char *headline, const vf_calls *calls, long long expected) {
+void vf_detail_assert_called(const vf_detail_site *site, vf_detail_calls calls, long long count) {
     vf_text problem = {0};
+    vf_arena memory = {0};
     vf_selection selection;
-    vf_assertion_begin(headline);
-    vf_lock_acquire(&vf_mock_lock);
-    if (vf_selection_make(&selection, calls, &problem)) {
-        const size_t matches = count_matches(&selection, &(size_t){0});
-        if ((long long)matches != expected)
-            explain_count(&problem, &selection, matches, "", expected);
+    vf_note_check(site->place);
+    vf_engine_enter();
+    if (vf_selection_make(&selection, &calls, &memory, &problem)) {
+        const size_t matches = count_selected(&selection, &(size_t){0});
+        if ((long long)matches != count) explain_count(&problem, &selection, matches, "", count);
     }
-    return vf_mock_conclude(headline, &problem);
+    vf_arena_clear(&memory);
+    VF_ENGINE_VERDICT(site, &problem);
 }
 
-static void await_matches(const vf_selection *selection, long long expected, double seconds,
-                          vf_text *problem) {
+static void await_selected(const vf_selection *selection, long long count, double seconds,
+                           vf_text *problem) {
     vf_detail_wait wait = {.options = {.timeout = seconds}};
     size_t matches = 0, next = 0;
-    for (bool waiting = true;;) {
-        matches += count_matches(selection, &next);
-        if ((long long)matches >= expected) return;
-        if (!waiting) break;
-        vf_lock_release(&vf_mock_lock);
-        waiting = vf_detail_wait_tick(&wait);
-        vf_lock_acquire(&vf_mock_lock);
+    for (bool is_waiting = true;;) {
+        matches += count_selected(selection, &next);
+        if ((long long)matches >= count) return;
+        if (!is_waiting) break;
+        vf_engine_leave();
+        is_waiting = vf_detail_wait_tick(&wait);
+        vf_engine_enter();
     }
     if (vf_cancelled())
         vf_text_add(problem,
                     "still waiting when the test's time was nearly up, or it was interrupted\n");
     else
         vf_text_printf(problem, "still waiting after %g s\n", seconds);
-    explain_count(problem, selection, matches, "at least ", expected);
+    explain_count(problem, selection, matches, "at least ", count);
 }
 
-vf_detail_stop vf_detail_called_within(const char *headline, const vf_calls *calls,
-                                       long long expected, double seconds) {
+void vf_detail_assert_called_within(const vf_detail_site *site, vf_detail_calls calls,
+                                    long long count, double seconds) {
     vf_text problem = {0};
+    vf_arena memory = {0};
     vf_selection selection;
-    vf_assertion_begin(headline);
-    vf_lock_acquire(&vf_mock_lock);
-    if (expected < 1 || !(seconds > 0))
+    vf_note_check(site->place);
+    vf_engine_enter();
+    if (count < 1 || !(seconds > 0))
         vf_text_add(&problem, "the number of calls and the seconds must be more than 0");
-    else if (vf_selection_make(&selection, calls, &problem))
-        await_matches(&selection, expected, seconds, &problem);
-    return vf_mock_conclude(headline, &problem);
+    else if (vf_selection_make(&selection, &calls, &memory, &problem))
+        await_selected(&selection, count, seconds, &problem);
+    vf_arena_clear(&memory);
+    VF_ENGINE_VERDICT(site, &problem);
 }

@@ -1,149 +1,142 @@
 #include "mock/history.h"
 
-enum { FIRST_CALLS_SIZE = 128, WORD_BITS = 64 };
+enum { FIRST_HISTORY_SIZE = 256, DEFAULT_HISTORY_LIMIT = 256 << 20, LARGE_COPY = 4096 };
 
-const vf_method *vf_last_called;
+vf_histories vf_all_histories;
 
-size_t vf_argument_size(vf_call_view call, size_t index) {
-    const vf_value value = vf_argument(call, &call.signature->parameters[index]);
-    return value.kind == VF_KIND_SIGNED && value.as_signed < 0 ? 0 : (size_t)value.as_unsigned;
+VF_TEST_STATE(size_t, chosen_history_limit);
+
+void vf_limit_history(size_t bytes) {
+    vf_engine_enter();
+    *chosen_history_limit() = bytes ? bytes : 1;
+    vf_all_histories.checkpoint = 0;
+    vf_engine_leave();
 }
 
-vf_pointee vf_argument_contents(vf_call_view call, const vf_parameter *parameter) {
-    const char *bytes = vf_argument(call, parameter).text;
-    vf_pointee contents = {bytes, bytes, 0, false};
-    if (!bytes || parameter->mark == VF_MARK_NONE) return contents;
-    if (call.recorded) memcpy((void *)&contents.address, bytes - sizeof(void *), sizeof(void *));
-    contents.size = parameter->mark == VF_MARK_BYTES     ? vf_argument_size(call, parameter->extent)
-                    : parameter->mark == VF_MARK_POINTEE ? parameter->extent
-                                                         : strlen(bytes);
-    contents.too_long = contents.size > PTRDIFF_MAX;
-    if (contents.too_long) contents.size = 0;
-    return contents;
-}
-
-char *vf_history_keep(vf_method *method, const void *address, size_t size, size_t alignment) {
-    const size_t before = alignment > sizeof address ? alignment : sizeof address;
-    char *copy = vf_arena_take(&method->member->mock->arena, before + size + 1, alignment);
-    copy += before;
-    memcpy(copy - sizeof address, (const void *)&address, sizeof address);
-    if (size) memcpy(copy, address, size);
-    copy[size] = '\0';
-    return copy;
-}
-
-/* The copy is aligned as well as the original, which may be of any type, up to a cache line. */
-static size_t alignment_like(const vf_parameter *parameter, vf_pointee contents) {
-    if (parameter->mark == VF_MARK_STRING) return 1;
-    const size_t bits =
-        (uintptr_t)contents.address |
-        (parameter->mark == VF_MARK_POINTEE ? contents.size | 64 : _Alignof(max_align_t));
-    return bits & -bits;
-}
-
-void vf_history_copy_contents(vf_method *method) {
-    char *fields = (char *)method->member->calls + (method->member->count - 1) * method->call_size;
-    const vf_call_view call = {method->signature, fields, false};
-    for (size_t i = 0; i < call.signature->parameter_count; i++) {
-        const vf_parameter *parameter = &call.signature->parameters[i];
-        if (parameter->mark == VF_MARK_NONE || parameter->mark == VF_MARK_FORMATTED) continue;
-        const vf_pointee contents = vf_argument_contents(call, parameter);
-        if (!contents.bytes) continue;
-        if (contents.too_long)
-            vf_record_failure(method->member->mock->type->site,
-                              "%s was given a length of %zu for %s; did a subtraction wrap round?",
-                              call.signature->name, vf_argument_size(call, parameter->extent),
-                              parameter->name);
-        const char *copy = vf_history_keep(method, contents.address, contents.size,
-                                           alignment_like(parameter, contents));
-        memcpy(fields + parameter->offset, (const void *)&copy, sizeof copy);
-    }
+size_t vf_history_limit(void) {
+    return *chosen_history_limit() ? *chosen_history_limit() : DEFAULT_HISTORY_LIMIT;
 }
 
 void vf_history_grow(vf_method *method) {
-    vf_member *member = method->member;
-    const size_t size = method->signature->call_size, alignment = method->signature->call_alignment;
-    if (!member->calls && size <= FIRST_CALLS_SIZE / 2) {
-        method->capacity = 2;
-        member->calls = vf_arena_take(&member->mock->arena, 2 * size, alignment);
-        return;
+    vf_detail_mocked *member = method->member;
+    const size_t used = member->count * method->call_size,
+                 alignment = method->signature->call_alignment;
+    const size_t slack = alignment > _Alignof(max_align_t) ? alignment : 0;
+    const size_t needed = used + method->call_size + slack;
+    const size_t size = vf_block_size(needed < FIRST_HISTORY_SIZE ? FIRST_HISTORY_SIZE : needed);
+    char *block = vf_block_take(size), *calls = block + (-(uintptr_t)block & (alignment - 1));
+    if (method->block) {
+        memcpy(calls, member->calls, used);
+        vf_block_give(method->block, method->block_size);
     }
-    const bool can_resize = method->calls_on_heap && alignment <= _Alignof(max_align_t);
-    if (can_resize) {
-        member->calls = vf_grow(member->calls, &method->capacity, member->count, 1, size);
-        return;
-    }
-    method->capacity = 2 * member->count + 4;
-    void *calls = vf_heap_zeroed(method->capacity * size, alignment);
-    if (member->calls) memcpy(calls, member->calls, member->count * size);
-    if (method->calls_on_heap) vf_heap_free(member->calls);
+    method->block = block;
+    method->block_size = size;
+    method->capacity = (size - slack) / method->call_size;
     member->calls = calls;
-    method->calls_on_heap = true;
 }
 
-static vf_history_extra *history_extra(vf_method *method) {
-    if (!method->extra) method->extra = vf_heap_zeroed(sizeof *method->extra, 1);
-    return method->extra;
+/* The copy is aligned as well as the original, which may be of any type, up to a cache line. */
+char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size) {
+    const size_t bits = (uintptr_t)address | 64, alignment = bits & -bits;
+    const size_t before = alignment > sizeof(vf_copy_head) ? alignment : sizeof(vf_copy_head);
+    char *copy = (char *)vf_arena_take(&method->copies, before + size + 1, alignment) + before;
+    __builtin_memcpy(copy - sizeof(vf_copy_head), &(vf_copy_head){address, size},
+                     sizeof(vf_copy_head));
+    memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    method->copied_bytes += before + size;
+    vf_all_histories.bytes_written += before + size;
+    return copy;
 }
 
-void vf_history_start_run(vf_method *method) {
-    static uint64_t runs;
-    vf_last_called = method;
-    if (method->member->count == 0) {
-        method->first_run = ++runs;
-        return;
+typedef struct {
+    vf_copy_visitor *visit;
+    void *context;
+} text_visit;
+
+static void visit_member_text(void *pointer, void *context) {
+    const text_visit *visit = context;
+    visit->visit(pointer, NULL, visit->context);
+}
+
+static void visit_struct_texts(const vf_detail_type *type, const vf_detail_parameter *parameter,
+                               char *field, text_visit visit) {
+    char *items = parameter->pointee ? VF_LOAD(char *, field) : field;
+    const size_t size = !parameter->pointee ? type->size : items ? vf_head_of(items).size : 0;
+    for (size_t offset = 0; offset < size; offset += type->size)
+        vf_object_visit_texts(type, items + offset, visit_member_text, &visit);
+}
+
+__attribute__((always_inline)) static inline void
+visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit, void *context) {
+    char *record = (char *)vf_record_at(method, index);
+    for (uint32_t left = method->copied_parameters; left; left &= left - 1) {
+        const int i = __builtin_ctzl(left);
+        const vf_detail_parameter *parameter = &method->signature->parameters[i];
+        if (parameter->pointee) visit(record + parameter->offset, parameter, context);
+        if (method->structs && vf_keeps_texts(parameter) && vf_type_has_text(&method->structs[i]))
+            visit_struct_texts(&method->structs[i], parameter, record + parameter->offset,
+                               (text_visit){visit, context});
     }
-    vf_history_extra *extra = history_extra(method);
-    VF_PUSH(extra->runs, (vf_call_run){method->member->count, ++runs});
 }
 
-uint64_t vf_history_run(const vf_method *method, size_t index) {
-    uint64_t number = method->first_run;
-    for (size_t low = 0, high = method->extra ? method->extra->runs.count : 0; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (method->extra->runs.items[middle].index > index) {
-            high = middle;
-        } else {
-            number = method->extra->runs.items[middle].number;
-            low = middle + 1;
-        }
+void vf_history_visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit,
+                             void *context) {
+    visit_copies(method, index, visit, context);
+}
+
+/* The size that a length gives, or 0 after failing the test if no object has that size. */
+static size_t measured_size(const vf_call *call, const vf_detail_parameter *parameter) {
+    const vf_method *method = call->method;
+    const size_t i = (size_t)(parameter - method->signature->parameters);
+    const uint64_t length = VF_LOAD(const uint64_t *, call->fields)[i];
+    const char *place = method->mock->type->place, *name = method->signature->name;
+    ptrdiff_t size = 0;
+    if (__builtin_mul_overflow(length, parameter->pointee->size, &size)) {
+        vf_record_failure(place,
+                          "%s was given a length of %llu for %s; did a subtraction wrap round?",
+                          name, (unsigned long long)length, parameter->name);
+        return 0;
     }
-    return number;
+    const size_t item_size = method->structs && method->structs[i].members
+                                 ? method->structs[i].size
+                                 : parameter->pointee->item.size;
+    if (item_size > 1 && (size_t)size % item_size != 0)
+        vf_record_failure(
+            place,
+            "%s was given %zu bytes for %s, which end inside an item of %zu bytes; if "
+            "the length counts items, mark it VF_COUNTED",
+            name, (size_t)size, parameter->name, item_size);
+    return (size_t)size;
 }
 
-void vf_history_check(vf_method *method, size_t index) {
-    uint64_t *word = &method->checked;
-    if (index >= WORD_BITS) {
-        vf_history_extra *extra = history_extra(method);
-        while (extra->checked.count < index / WORD_BITS) VF_PUSH(extra->checked, 0);
-        word = &extra->checked.items[index / WORD_BITS - 1];
+__attribute__((always_inline)) static inline void
+copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *context) {
+    const vf_call *call = context;
+    const char *address = vf_pointer_at(parameter ? call->fields + parameter->offset : pointer);
+    if (!address) return;
+    const vf_detail_mark mark = parameter ? parameter->pointee->mark : VF_DETAIL_AS_STRING;
+    size_t size = mark == VF_DETAIL_AS_STRING    ? strlen(address)
+                  : mark == VF_DETAIL_AS_POINTEE ? parameter->pointee->size
+                                                 : measured_size(call, parameter);
+    if (size > LARGE_COPY && size > vf_history_limit()) {
+        vf_all_histories.has_overflowed = true;
+        vf_all_histories.checkpoint = size = 0;
     }
-    *word |= UINT64_C(1) << index % WORD_BITS;
+    const char *copy = vf_history_keep(call->method, address, address, size);
+    memcpy(pointer, (const void *)&copy, sizeof copy);
 }
 
-bool vf_history_is_checked(const vf_method *method, size_t index) {
-    if (index < method->all_checked) return true;
-    const size_t word = index / WORD_BITS;
-    if (word > 0 && (!method->extra || word > method->extra->checked.count)) return false;
-    return (word ? method->extra->checked.items[word - 1] : method->checked) >> index % WORD_BITS &
-           1;
+void vf_history_copy_contents(const vf_call *call) {
+    vf_call context = *call;
+    visit_copies(call->method, call->index, copy_from_caller, &context);
 }
 
 void vf_history_clear(vf_method *method) {
-    if (method->extra) {
-        vf_heap_free(method->extra->runs.items);
-        vf_heap_free(method->extra->checked.items);
-        vf_heap_free(method->extra);
-    }
-    if (method->calls_on_heap) {
-        vf_heap_free(method->member->calls);
-        method->member->calls = NULL;
-        method->capacity = 0;
-    }
-    method->extra = NULL;
-    method->calls_on_heap = false;
-    method->member->count = 0;
-    method->checked = 0;
-    method->all_checked = 0;
-    vf_last_called = NULL;
+    vf_detail_mocked *member = method->member;
+    vf_all_histories.bytes_freed += member->count * method->call_size + method->copied_bytes;
+    if (method->block) vf_block_give(method->block, method->block_size);
+    vf_arena_clear(&method->copies);
+    member->calls = method->block = NULL;
+    member->count = method->capacity = method->copied_bytes = method->checked_count = 0;
 }

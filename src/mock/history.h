@@ -1,64 +1,123 @@
-/* The record of a method's calls. */
+/* The record of a method's calls, and the copies of what their pointers pointed at. */
 #ifndef VFAKE_MOCK_HISTORY_H
 #define VFAKE_MOCK_HISTORY_H
 
-#include "mock/copy.h"
 #include "mock/state.h"
 
-/* A call's fields: the thunk's own while it runs, or those in the history. */
-typedef struct vf_call_view {
-    const vf_signature *signature;
-    const char *fields;
-    bool recorded;
-} vf_call_view;
+/* A record's `order` numbers the calls of all mocks. Its lowest bits are these flags. */
+enum {
+    VF_CALL_CHECKED = 1, /* The test has accounted for the call. */
+    VF_CALL_RETURNED = 2,
+    VF_CALL_FLAGS = 3,
+    VF_ORDER_STEP = 4
+};
 
-/* What a pointer argument points at. */
-typedef struct vf_pointee {
+typedef struct vf_call {
+    vf_method *method;
+    const char *record; /* in the history, where marked pointers point at copies */
+    const char *fields; /* the thunk's own while the call runs, and afterwards the record */
+    size_t index;
+    uint64_t order; /* without the flags */
+} vf_call;
+
+/* This stands just before each copy, which has a NUL byte after it. */
+typedef struct vf_copy_head {
     const void *address; /* as the caller passed it */
-    const char *bytes;   /* the same, or the copy */
-    size_t size;         /* 0 if the parameter is unmarked */
-    bool too_long;       /* no object has the stated size, so `size` is 0 */
-} vf_pointee;
+    size_t size;
+} vf_copy_head;
 
-static inline vf_call_view vf_history_at(const vf_method *method, size_t index) {
-    const char *calls = method->member->calls;
-    return (vf_call_view){method->signature, calls + index * method->call_size, true};
+typedef struct vf_histories {
+    uint64_t order;
+    uint64_t bytes_written, bytes_freed;
+    uint64_t checkpoint; /* Once bytes_written passes this, a call looks for a stuck loop. */
+    bool has_overflowed; /* A copy was too large for the limit, and was left out. */
+} vf_histories;
+
+extern vf_histories vf_all_histories;
+
+static inline const char *vf_pointer_at(const char *at) { return VF_LOAD(const char *, at); }
+
+static inline vf_copy_head vf_head_of(const char *copy) {
+    return VF_LOAD(vf_copy_head, copy - sizeof(vf_copy_head));
 }
 
-static inline vf_value vf_argument(vf_call_view call, const vf_parameter *parameter) {
-    return vf_value_load((vf_shape){parameter->kind, parameter->size},
-                         call.fields + parameter->offset);
+/* Whether the text in a described struct that this parameter holds, or points at, is copied. */
+static inline bool vf_keeps_texts(const vf_detail_parameter *parameter) {
+    return !parameter->pointee || parameter->pointee->mark >= VF_DETAIL_AS_COUNTED;
 }
 
-/* An integer argument as a size; 0 if it is negative. */
-size_t vf_argument_size(vf_call_view call, size_t index);
+static inline bool vf_call_is_running(const vf_call *call) { return call->fields != call->record; }
 
-vf_pointee vf_argument_contents(vf_call_view call, const vf_parameter *parameter);
+static inline vf_detail_call_head *vf_record_at(const vf_method *method, size_t index) {
+    return (void *)((char *)method->member->calls + index * method->call_size);
+}
+
+static inline vf_call vf_history_at(vf_method *method, size_t index) {
+    const vf_detail_call_head *head = vf_record_at(method, index);
+    return (vf_call){method, (const char *)head, (const char *)head, index,
+                     head->order & ~(uint64_t)VF_CALL_FLAGS};
+}
+
+/* The call's record where it stands now, or NULL if it has been forgotten. */
+static inline vf_detail_call_head *vf_history_find(const vf_method *method, size_t index,
+                                                   uint64_t order) {
+    if (index >= method->member->count) return NULL;
+    vf_detail_call_head *head = vf_record_at(method, index);
+    return (head->order ^ order) <= VF_CALL_FLAGS ? head : NULL;
+}
+
+/* Calls of memcpy would cost more than copying a result, which is mostly one word. */
+static inline void vf_copy_result(void *to, const void *from, size_t size) {
+    if (size == 4)
+        __builtin_memcpy(to, from, 4);
+    else if (size == 8)
+        __builtin_memcpy(to, from, 8);
+    else if (size)
+        memcpy(to, from, size);
+}
 
 void vf_history_grow(vf_method *method);
-void vf_history_start_run(vf_method *method);
 
-/* Of the newest call. */
-void vf_history_copy_contents(vf_method *method);
+/* Adds a record with these arguments and no result, and copies nothing behind its pointers. */
+static inline vf_call vf_history_add(vf_method *method, const char *fields) {
+    vf_detail_mocked *member = method->member;
+    const size_t index = member->count;
+    if (index == method->capacity) vf_history_grow(method);
+    vf_detail_call_head *head = vf_record_at(method, index);
+    const uint64_t order = head->order = vf_all_histories.order += VF_ORDER_STEP;
+    member->count = index + 1;
+    vf_all_histories.bytes_written += method->call_size;
 
-static inline void vf_history_add(vf_method *method, vf_member *member, const char *call) {
-    if (__builtin_expect(member->count == method->capacity, 0)) vf_history_grow(method);
-    if (vf_last_called != method) vf_history_start_run(method);
-    const size_t size = method->call_size;
-    vf_copy_small((char *)member->calls + member->count++ * size, call, size);
-    if (method->copies) vf_history_copy_contents(method);
+    /* The thunk has only just stored the fields, and a wider load would have to wait for that. */
+    typedef uint32_t __attribute__((may_alias)) word;
+    const volatile word *from = (const void *)fields;
+    word *to = (void *)head;
+    for (size_t i = 2, end = (method->result_offset + 3) / 4; i < end; i += 2) {
+        to[i] = from[i];
+        to[i + 1] = from[i + 1];
+    }
+    return (vf_call){method, (const char *)head, fields, index, order};
 }
 
-/* Memory for a copy of `size` bytes, with the caller's address kept before it. */
-char *vf_history_keep(vf_method *method, const void *address, size_t size, size_t alignment);
+/* Replaces the record's marked pointers, and the text in its described structs, with copies. */
+void vf_history_copy_contents(const vf_call *call);
 
-/* The calls of all mocks came in the order of their runs, and within a run, of their indexes. */
-uint64_t vf_history_run(const vf_method *method, size_t index);
+/* Stores a copy of `size` bytes that stood at `address`, and returns it. */
+char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size);
 
-/* A call is checked once a test has accounted for it. */
-void vf_history_check(vf_method *method, size_t index);
-bool vf_history_is_checked(const vf_method *method, size_t index);
+/* Calls visit(address of the pointer, parameter, context) for each pointer in the record that is
+ * copied. `parameter` is NULL for a struct's text. It follows a pointer after visiting it. */
+typedef void vf_copy_visitor(void *pointer, const vf_detail_parameter *parameter, void *context);
+void vf_history_visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit,
+                             void *context);
 
 void vf_history_clear(vf_method *method);
+
+/* How many bytes all histories may hold in this test. */
+size_t vf_history_limit(void);
+
+static inline size_t vf_history_bytes(void) {
+    return (size_t)(vf_all_histories.bytes_written - vf_all_histories.bytes_freed);
+}
 
 #endif

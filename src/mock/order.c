@@ -1,10 +1,12 @@
 /* Checks over the calls of several members, in the order in which they came. */
 #include <stdlib.h>
 
-#include "mock/print.h"
+#include "mock/members.h"
+#include "mock/selection.h"
+#include "mock/wraps.h"
 
 typedef struct {
-    uint64_t run;
+    uint64_t order;
     vf_method *method;
     size_t index;
     size_t step; /* a call that several steps choose is listed for each */
@@ -13,18 +15,17 @@ typedef struct {
 typedef VF_ARRAY(listed_call) call_list;
 
 static void list_call(call_list *list, vf_method *method, size_t index, size_t step) {
-    VF_PUSH(*list, (listed_call){vf_history_run(method, index), method, index, step});
+    VF_PUSH(*list, (listed_call){vf_history_at(method, index).order, method, index, step});
 }
 
 static int compare_listed_calls(const void *first, const void *second) {
     const listed_call *a = first, *b = second;
-    if (a->run != b->run) return a->run < b->run ? -1 : 1;
-    if (a->index != b->index) return a->index < b->index ? -1 : 1;
+    if (a->order != b->order) return a->order < b->order ? -1 : 1;
     return (a->step > b->step) - (a->step < b->step);
 }
 
 static bool is_same_call(const listed_call *a, const listed_call *b) {
-    return a->run == b->run && a->index == b->index;
+    return a->order == b->order;
 }
 
 static void sort_calls(call_list *list) {
@@ -32,11 +33,12 @@ static void sort_calls(call_list *list) {
 }
 
 static void print_listed_call(vf_text *out, const listed_call *call) {
-    if (call->index < call->method->member->count)
-        vf_print_call(out, call->method, vf_history_at(call->method, call->index));
+    if (!vf_history_find(call->method, call->index, call->order)) return;
+    const vf_call recorded = vf_history_at(call->method, call->index);
+    vf_print_call(out, &recorded);
 }
 
-/* Those around `culprit`, which is marked. */
+/* It shows the calls around `culprit`, which is marked. */
 static void print_chosen_calls(vf_text *out, const call_list *list, size_t culprit) {
     const size_t start = culprit > VF_CALLS_SHOWN / 2 ? culprit - VF_CALLS_SHOWN / 2 : 0;
     vf_text_add(out, "the chosen calls, as they came:");
@@ -81,56 +83,92 @@ static void check_order(const call_list *list, size_t step_count, vf_text *probl
     vf_heap_free(reached);
 }
 
-static void list_step(call_list *list, const vf_calls *calls, size_t step, vf_text *problem) {
+static void list_step(call_list *list, const vf_detail_calls *calls, size_t step,
+                      vf_text *problem) {
+    vf_arena memory = {0};
     vf_selection selection;
-    if (!vf_selection_make(&selection, calls, problem)) return;
-    const vf_member *member = selection.method->member;
-    const size_t before = list->count;
-    for (size_t i = 0, end = member->count; i < end && i < member->count; i++) {
-        if (!vf_selection_has(&selection, i)) continue;
-        list_call(list, selection.method, i, step);
-        vf_history_check(selection.method, i);
+    if (vf_selection_make(&selection, calls, &memory, problem)) {
+        const size_t before = list->count, end = calls->member->count;
+        for (size_t i = 0; vf_selection_find(&selection, &i, end); i++)
+            list_call(list, selection.method, i, step);
+        if (list->count == before) {
+            vf_text_printf(problem, "no call matches step %zu\n", step + 1);
+            vf_list_history(problem, selection.method, selection.conditions, false);
+        }
     }
-    if (list->count > before) return;
-    vf_text_printf(problem, "no call matches step %zu\n", step + 1);
-    vf_print_history(problem, selection.method, &selection);
+    vf_arena_clear(&memory);
 }
 
-vf_detail_stop vf_detail_in_order(const char *headline, const vf_calls *const *steps) {
+void vf_detail_assert_in_order(const vf_detail_site *site, const vf_detail_calls *steps) {
     vf_text problem = {0};
     call_list list = {0};
-    vf_assertion_begin(headline);
-    vf_lock_acquire(&vf_mock_lock);
+    vf_note_check(site->place);
+    vf_engine_enter();
     size_t count = 0;
-    for (; steps[count] && !problem.count; count++) list_step(&list, steps[count], count, &problem);
+    for (; steps[count].member && !problem.count; count++)
+        list_step(&list, &steps[count], count, &problem);
     sort_calls(&list);
     if (!problem.count) check_order(&list, count, &problem);
     vf_heap_free(list.items);
-    return vf_mock_conclude(headline, &problem);
+    VF_ENGINE_VERDICT(site, &problem);
 }
 
-vf_detail_stop vf_detail_no_other_calls(const char *headline, vf_members members) {
+/* ---- Calls that nothing accounts for ---- */
+
+/* It lists the first few of each member, and returns the number of them all. */
+static size_t list_unchecked_calls(call_list *list, const vf_detail_mocked *members,
+                                   size_t member_count) {
+    size_t total = 0;
+    for (const vf_detail_mocked *member = members; member < members + member_count; member++) {
+        vf_method *method = member->method;
+        if (!method) continue;
+        size_t own = 0;
+        for (size_t i = method->checked_count; i < member->count; i++)
+            if (!(vf_record_at(method, i)->order & VF_CALL_CHECKED) && own++ < VF_CALLS_SHOWN)
+                list_call(list, method, i, 0);
+        if (own == 0) method->checked_count = member->count;
+        total += own;
+    }
+    return total;
+}
+
+static void explain_unchecked_calls(vf_text *problem, call_list *list, size_t total) {
+    if (total == 0) return;
+    sort_calls(list);
+    vf_text_printf(problem, "no check, expectation or .times stub accounts for %zu call%s:\n",
+                   total, total == 1 ? "" : "s");
+    for (size_t i = 0; i < list->count && i < VF_CALLS_SHOWN; i++) {
+        vf_text_add(problem, "  ");
+        print_listed_call(problem, &list->items[i]);
+        vf_text_add(problem, "\n");
+    }
+    if (total > VF_CALLS_SHOWN) vf_text_add(problem, "  ...\n");
+    vf_heap_free(list->items);
+}
+
+void vf_detail_assert_no_other_calls(const vf_detail_site *site, vf_detail_members members) {
     vf_text problem = {0};
     call_list list = {0};
-    vf_member *first = NULL;
-    size_t others = 0;
-    vf_assertion_begin(headline);
-    vf_lock_acquire(&vf_mock_lock);
-    for (size_t m = 0, count = vf_members_named(members, &first, &problem); m < count; m++) {
-        for (size_t i = 0, before = others; i < first[m].count; i++)
-            if (!vf_history_is_checked(first[m].method, i) && others++ - before < VF_CALLS_SHOWN)
-                list_call(&list, first[m].method, i, 0);
+    vf_detail_mocked *first = NULL;
+    vf_note_check(site->place);
+    vf_engine_enter();
+    const size_t count = vf_members_named(members, &first, &problem);
+    if (count) explain_unchecked_calls(&problem, &list, list_unchecked_calls(&list, first, count));
+    VF_ENGINE_VERDICT(site, &problem);
+}
+
+void vf_detail_assert_no_calls_left(const vf_detail_site *site) {
+    vf_text problem = {0};
+    call_list list = {0};
+    size_t total = 0;
+    vf_note_check(site->place);
+    vf_engine_enter();
+    for (const vf_mock *mock = NULL; (mock = vf_next_mock(mock));) {
+        /* A function's calls from before this test are not the test's. */
+        if (mock->members->function && mock->members->method->serial != vf_scope_serial) continue;
+        total += list_unchecked_calls(&list, mock->members, mock->member_count);
     }
-    sort_calls(&list);
-    if (others)
-        vf_text_printf(&problem, "no check and no .times stub accounts for %zu call%s:\n", others,
-                       others == 1 ? "" : "s");
-    for (size_t i = 0; i < list.count && i < VF_CALLS_SHOWN; i++) {
-        vf_text_add(&problem, "  ");
-        print_listed_call(&problem, &list.items[i]);
-        vf_text_add(&problem, "\n");
-    }
-    if (others > VF_CALLS_SHOWN) vf_text_add(&problem, "  ...\n");
-    vf_heap_free(list.items);
-    return vf_mock_conclude(headline, &problem);
+    explain_unchecked_calls(&problem, &list, total);
+    vf_all_wraps_are_sound(&problem);
+    VF_ENGINE_VERDICT(site, &problem);
 }

@@ -1,128 +1,100 @@
 #include "mock/print.h"
 
-enum { STRUCT_BYTES_SHOWN = 32, ARRAY_ITEMS_SHOWN = 8 };
+enum { POINTEE_ITEMS_SHOWN = 17 };
 
 void vf_print_method(vf_text *out, const vf_method *method) {
-    const char *type = method->member->mock->type->name;
+    const char *type = method->mock->type->name;
     vf_text_printf(out, "%s%s%s", type ? type : "", type ? "." : "", method->signature->name);
 }
 
-/* A provider may be gone by now, so it is not asked for a name. */
-static void print_resource_argument(vf_text *out, vf_resource resource, bool with_provider) {
-    vf_text_printf(out, resource.handle > UINT32_MAX ? "#0x%llx" : "#%llu",
-                   (unsigned long long)resource.handle);
-    if (!with_provider) return;
-    vf_text_add(out, " of ");
-    vf_value_print(out, &(vf_value){.kind = VF_KIND_POINTER, .pointer = resource.impl});
+static void print_handle(vf_text *out, vf_handle handle) {
+    vf_text_printf(out, handle > UINT32_MAX ? "#0x%llx" : "#%llu", (unsigned long long)handle);
 }
 
-static void print_struct_bytes(vf_text *out, const char *bytes, size_t size) {
-    vf_text_printf(out, "{%zu bytes:", size);
-    for (size_t i = 0; i < size && i < STRUCT_BYTES_SHOWN; i++)
-        vf_text_printf(out, "%s%02x", i % 4 ? "" : " ", (unsigned char)bytes[i]);
-    vf_text_add(out, size > STRUCT_BYTES_SHOWN ? " ...}" : "}");
+static const vf_mock *live_mock_at(const vf_impl *impl) {
+    vf_mock *mock = vf_next_mock(NULL);
+    while (mock && !(mock->type->thunks && vf_impl_of(mock) == impl)) mock = vf_next_mock(mock);
+    return mock;
 }
 
-static void print_in_place(vf_text *out, vf_shape shape, const char *at) {
-    if (shape.kind == VF_KIND_TEXT) shape.kind = VF_KIND_POINTER;
-    const vf_value value = vf_value_load(shape, at);
-    if (shape.kind == VF_KIND_OPAQUE)
-        print_struct_bytes(out, at, shape.size);
-    else if (shape.kind == VF_KIND_RESOURCE)
-        print_resource_argument(out, value.resource, true);
+void vf_print_resource(vf_text *out, vf_resource resource) {
+    const vf_mock *mock = live_mock_at(resource.impl);
+    if (mock) vf_text_printf(out, "%s ", mock->type->name);
+    vf_object_print(out,
+                    &(vf_detail_type){.kind = VF_DETAIL_KIND_RESOURCE, .size = sizeof resource},
+                    &resource);
+}
+
+static void print_typed(vf_text *out, const vf_detail_type *type, const char *at,
+                        bool reads_texts) {
+    const vf_detail_kind kind = vf_kind_of(type);
+    const bool may_be_resource = type->size == sizeof(vf_resource) &&
+                                 vf_type_item_count(type) == 1 &&
+                                 (kind == VF_DETAIL_KIND_OPAQUE || kind == VF_DETAIL_KIND_RESOURCE);
+    if (may_be_resource && live_mock_at(VF_LOAD(vf_resource, at).impl))
+        vf_print_resource(out, VF_LOAD(vf_resource, at));
+    else if (reads_texts && kind != VF_DETAIL_KIND_TEXT)
+        vf_object_print(out, type, at);
     else
-        vf_value_print(out, &value);
+        vf_object_print_shallow(out, type, at);
 }
 
-static void print_pointee(vf_text *out, const vf_parameter *parameter, const char *bytes) {
-    const vf_shape item = {parameter->pointee_kind, parameter->item_size};
-    const bool is_array = parameter->extent != item.size;
-    vf_text_add(out, is_array ? "{" : "&");
-    print_in_place(out, item, bytes);
-    if (!is_array) return;
-    const size_t count = parameter->extent / item.size;
-    for (size_t i = 1; i < count && i < ARRAY_ITEMS_SHOWN; i++) {
-        vf_text_add(out, ", ");
-        print_in_place(out, item, bytes + i * item.size);
+void vf_print_items(vf_text *out, const vf_detail_pointee *pointee, const char *copy, size_t size,
+                    const char *source) {
+    if (pointee->mark == VF_DETAIL_AS_STRING || pointee->mark == VF_DETAIL_AS_BYTES) {
+        vf_text_add_quoted(out, copy, size);
+        return;
     }
-    vf_text_add(out, count > ARRAY_ITEMS_SHOWN ? ", ...}" : "}");
+    vf_detail_type items = vf_type_described(pointee->item, source);
+    const size_t count = size / items.size;
+    const bool is_one_object = count == 1 && pointee->mark == VF_DETAIL_AS_POINTEE;
+    items.array_size =
+        (uint32_t)(count < POINTEE_ITEMS_SHOWN ? count : POINTEE_ITEMS_SHOWN) * items.size;
+    vf_text_add(out, is_one_object ? "&" : count <= 1 ? "{" : "");
+    if (count > 0) print_typed(out, &items, copy, true);
+    if (count <= 1 && !is_one_object) vf_text_add(out, "}");
 }
 
-static void print_argument(vf_text *out, vf_call_view call, const vf_parameter *parameter) {
-    const vf_pointee contents =
-        parameter->mark == VF_MARK_NONE ? (vf_pointee){0} : vf_argument_contents(call, parameter);
-    if (!contents.bytes) {
-        print_in_place(out, (vf_shape){parameter->kind, parameter->size},
-                       call.fields + parameter->offset);
-    } else if (parameter->mark == VF_MARK_POINTEE) {
-        print_pointee(out, parameter, contents.bytes);
-    } else {
-        vf_text_add_quoted(out, contents.bytes, contents.size);
+void vf_print_argument(vf_text *out, const vf_detail_parameter *parameter, const char *base,
+                       const char *source, bool reads_texts) {
+    const char *at = base + parameter->offset;
+    if (parameter->pointee && vf_pointer_at(at)) {
+        const char *copy = vf_pointer_at(at);
+        vf_print_items(out, parameter->pointee, copy, vf_head_of(copy).size, source);
+        return;
     }
+    const vf_detail_type type = vf_type_described(parameter->type, source);
+    print_typed(out, &type, at, reads_texts);
+    if (type.size == 1 && type.name && vf_type_names_agree(type.name, "char") && *at >= ' ' &&
+        *at < 0x7F)
+        vf_text_printf(out, " '%c'", *at);
 }
 
-void vf_print_call(vf_text *out, const vf_method *method, vf_call_view call) {
+void vf_print_call(vf_text *out, const vf_call *call) {
+    const vf_method *method = call->method;
     vf_print_method(out, method);
     vf_text_add(out, "(");
-    for (size_t i = 0; i < call.signature->parameter_count; i++) {
-        const vf_parameter *parameter = &call.signature->parameters[i];
-        vf_text_printf(out, "%s%s = ", i ? ", " : "", parameter->name);
-        if (i == 0 && !method->member->function)
-            print_resource_argument(out, vf_argument(call, parameter).resource, false);
+    for (size_t i = 0; i < method->signature->parameter_count; i++) {
+        const vf_detail_parameter *parameter = &method->signature->parameters[i];
+        vf_text_add(out, i ? ", " : "");
+        if (strcmp(parameter->name, "vf_rest") == 0) {
+            vf_text_add(out, "...");
+            continue;
+        }
+        vf_text_printf(out, "%s = ", parameter->name);
+        if (i == 0 && vf_has_self(method))
+            print_handle(out, VF_LOAD(vf_handle, call->record + parameter->offset));
         else
-            print_argument(out, call, parameter);
+            vf_print_argument(out, parameter, call->record, vf_source_of(method), true);
     }
     vf_text_add(out, ")");
 }
 
-static void print_double(vf_text *out, const char *before, double number) {
-    vf_text_add(out, before);
-    print_in_place(out, (vf_shape){VF_KIND_REAL, sizeof number}, (const char *)&number);
-}
-
-static void print_matcher(vf_text *out, const vf_matcher *matcher) {
-    if (matcher->indirections) vf_text_add(out, "a pointer to ");
-    switch (matcher->match) {
-    case VF_MATCH_NEAR:
-        print_double(out, "", matcher->as.near.expected);
-        print_double(out, " +/- ", matcher->as.near.tolerance);
-        break;
-    case VF_MATCH_CONTAINS:
-        vf_text_add(out, "text that contains ");
-        vf_text_add_quoted(out, matcher->as.text, strlen(matcher->as.text));
-        break;
-    case VF_MATCH_BYTES:
-        vf_text_add_quoted(out, matcher->as.bytes.data, matcher->as.bytes.size);
-        break;
-    case VF_MATCH_SAME: print_resource_argument(out, matcher->as.resource, true); break;
-    case VF_MATCH_WHERE: vf_text_add(out, "what the predicate accepts"); break;
-    default: {
-        const vf_value value = vf_matcher_value(matcher);
-        vf_text_add(out, vf_relation_words(matcher->relation));
-        vf_value_print(out, &value);
-    }
-    }
-}
-
-void vf_print_mismatch(vf_text *out, const vf_condition *condition, vf_call_view call) {
-    vf_parameter shown = *condition->parameter;
-    const vf_matcher *matcher = &condition->matcher;
-    const bool reads = vf_condition_reads(condition);
-    if (matcher->match == VF_MATCH_SAME) shown.kind = VF_KIND_RESOURCE;
-    if (reads && shown.mark == VF_MARK_NONE && matcher->match != VF_MATCH_BYTES &&
-        matcher->match != VF_MATCH_WHERE)
-        shown.mark = VF_MARK_STRING; /* the matcher has read it as text */
-
-    vf_text_printf(out, "%s is ", shown.name);
-    if (shown.mark != VF_MARK_NONE && !reads)
-        vf_value_print(out, &(vf_value){.kind = VF_KIND_POINTER,
-                                        .pointer = vf_argument_contents(call, &shown).address});
-    else
-        print_argument(out, call, &shown);
-    vf_text_add(out, ", wanted ");
-    print_matcher(out, matcher);
-}
-
-void vf_print_stub(vf_text *out, const vf_stub *stub) {
-    vf_text_add_bytes(out, stub->headline, strlen(stub->headline) - strlen(" failed\n"));
+void vf_print_call_and_result(vf_text *out, const vf_call *call) {
+    const vf_detail_signature *signature = call->method->signature;
+    vf_print_call(out, call);
+    if (!call->method->result_size || !(VF_LOAD(uint64_t, call->record) & VF_CALL_RETURNED)) return;
+    vf_text_add(out, " -> ");
+    vf_print_argument(out, &signature->parameters[signature->parameter_count], call->record,
+                      vf_source_of(call->method), false);
 }

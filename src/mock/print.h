@@ -1,34 +1,30 @@
-/* Calls, matchers and stubs in words. No pointer is followed unless it is marked or a matcher asks.
- */
+/* Calls and their arguments in words. No pointer is followed unless it points at a copy. */
 #ifndef VFAKE_MOCK_PRINT_H
 #define VFAKE_MOCK_PRINT_H
 
-#include "mock/stub.h"
+#include "mock/history.h"
 
 enum { VF_CALLS_SHOWN = 20 };
-
-/* ---- print.c ---- */
 
 /* camera.save */
 void vf_print_method(vf_text *out, const vf_method *method);
 
 /* camera.save(self = #7, path = "a.cam") */
-void vf_print_call(vf_text *out, const vf_method *method, vf_call_view call);
+void vf_print_call(vf_text *out, const vf_call *call);
 
-/* path is "a.cam", wanted "b.cam" */
-void vf_print_mismatch(vf_text *out, const vf_condition *condition, vf_call_view call);
+/* The same, and " -> 3" if it has returned a value. */
+void vf_print_call_and_result(vf_text *out, const vf_call *call);
 
-/* file:line: VF_STUB(...) */
-void vf_print_stub(vf_text *out, const vf_stub *stub);
+/* A parameter, or a part of one, whose offset counts from `base`. The text in a described struct is
+ * read only if `reads_texts`. `source` is the translation unit of the mock. */
+void vf_print_argument(vf_text *out, const vf_detail_parameter *parameter, const char *base,
+                       const char *source, bool reads_texts);
 
-/* ---- explain.c ---- */
+/* Bytes that a marked pointer may point at, as text or as items. */
+void vf_print_items(vf_text *out, const vf_detail_pointee *pointee, const char *copy, size_t size,
+                    const char *source);
 
-/* Lines that list the method's calls, and how each stands with the selection, which may be NULL. */
-void vf_print_history(vf_text *out, const vf_method *method, const vf_selection *selection);
-
-typedef enum { VF_CALL_UNSTUBBED, VF_CALL_UNIMPLEMENTED, VF_CALL_ON_DISPOSED } vf_call_fault;
-
-/* Fails the test, without a jump, for a call that is running. */
-void vf_report_call(vf_method *method, const void *fields, vf_call_fault fault);
+/* A resource of a pool or of a live mock by its type, and any other by its handle and provider. */
+void vf_print_resource(vf_text *out, vf_resource resource);
 
 #endif

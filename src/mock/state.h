@@ -1,147 +1,131 @@
-/* A mock and its methods. One lock guards all mocks, which also puts all their calls in one order.
- * Everything in this layer's internal headers needs it held, unless it says otherwise. */
+/* A mock and its methods. A *method* is the engine's state for one member, made at its first use.
+ *
+ * The library's one lock guards all mocks, which also puts all their calls in one order. Every
+ * function in this folder's headers needs vf_engine_enter first, unless it says otherwise. */
 #ifndef VFAKE_MOCK_STATE_H
 #define VFAKE_MOCK_STATE_H
 
+#include <vfake/check/containers.h>
 #include <vfake/mock.h>
 
-#include "check/assertion.h"
-#include "core/list.h"
-#include "mock/arena.h"
+#include "check/objects.h"
+#include "check/scope.h"
+#include "mock/memory.h"
 
-/* Members that every resource's mock begins with. */
+/* Every resource's mock begins with these members. */
 enum { VF_DISPOSE_MEMBER, VF_NAME_MEMBER, VF_BASE_MEMBERS };
 
 typedef struct vf_stub vf_stub;
 
-/* For a resource, the user's struct follows it in memory. */
-typedef struct vf_mock {
+/* Unless it is a function's, the user's struct follows it in memory. */
+typedef struct vf_detail_mock {
     _Alignas(max_align_t) vf_link link;
-    const vf_mock_type *type;
-    vf_member *members;
-    const vf_impl *inner; /* a spy's */
-    vf_arena arena;
-    vf_table disposed;
-    uint64_t serial;     /* the vf_scope_serial under which its clean-up is arranged */
-    bool checks_handles; /* some may be disposed */
-    bool outside;        /* made when no test was running */
+    const vf_detail_mock_type *type;
+    vf_detail_mocked *members;
+    size_t member_count;
+    const vf_impl *inner; /* a spy's provider */
+    vf_table disposed;    /* the handles that `dispose` has given VF_OK for */
+    unsigned born;        /* as vf_death_depth */
+    bool checks_handles;  /* Some of its handles may be disposed. */
 } vf_mock;
 
-/* Calls from `index` on, with no other method's between them. Runs are numbered across all mocks.
- */
-typedef struct vf_call_run {
-    size_t index;
-    uint64_t number;
-} vf_call_run;
-
-/* What few methods need. */
-typedef struct vf_history_extra {
-    VF_ARRAY(vf_call_run) runs;
-    VF_ARRAY(uint64_t) checked;
-} vf_history_extra;
-
 typedef struct vf_stub_lists {
-    vf_stub *standing;          /* those with neither .times nor .fault, newest first */
     vf_stub *queue, *queue_end; /* those with .times, oldest first, less most that are used up */
+    vf_stub *standing;          /* the others, newest first */
     vf_stub *waiting;           /* those of any list whose .after has not gone by */
 } vf_stub_lists;
 
-typedef struct vf_stub_index vf_stub_index;
-
-/* For a method whose stubs do more than stand by, or are many. */
-typedef struct vf_special_stubs {
-    vf_stub *faults; /* newest first */
-    vf_stub_lists unfiled;
-    vf_stub_index *index;
-    size_t owed; /* .times stubs that are not used up */
-} vf_special_stubs;
-
-typedef struct vf_method {
-    vf_member *member;
-    const vf_signature *signature;
-
-    size_t capacity;
-    uint64_t first_run;
-    size_t all_checked; /* so many of the first calls, whatever their bits say */
-    uint64_t checked;   /* a bit for each of the first 64 calls */
-    vf_history_extra *extra;
-
-    vf_stub *newest; /* all of them; until there are special ones, they all stand by */
-    vf_special_stubs *special;
-    const vf_stub *quick; /* the first standing stub, if call.c's short cut is right for it */
-
-    uint32_t call_size;
-    bool copies, calls_on_heap, lenient;
+typedef struct vf_detail_method {
+    vf_detail_mocked *member;
+    vf_mock *mock;
+    const vf_detail_signature *signature;
+    uint64_t serial; /* the vf_scope_serial of the test that will check its stubs */
+    vf_detail_function real;
+    uint32_t call_size, result_offset, result_size;
+    bool is_lenient, never_returns;
     unsigned char complaints;
-    vf_function real;
+
+    /* The history. Its records are the member's `calls`. */
+    uint32_t copied_parameters;   /* a bit for each whose contents are copied */
+    uint32_t resource_parameters; /* a bit for each that may hold resources, but for `self` */
+    vf_detail_type *structs;      /* by parameter, the described struct in or behind it; or NULL */
+    void *block;
+    size_t block_size, capacity;
+    size_t copied_bytes;
+    size_t checked_count; /* Calls before this index count as checked. */
+    vf_arena copies;
+
+    /* The stubs and expectations. */
+    struct vf_method_stubs {
+        vf_stub_lists lists;
+        vf_stub *faults; /* newest first */
+        struct vf_stub_index *index;
+        vf_stub *oldest, *newest;
+        size_t count, listed_count; /* The second leaves out faults and expectations. */
+        vf_arena memory;
+        bool has_times, has_expectation;
+    } stubs;
 } vf_method;
 
-extern vf_lock vf_mock_lock;
-extern const vf_method *vf_last_called;
-extern VF_THREAD_LOCAL void *vf_mock_context;
+/* The mocks of the running test, and those that were made when none was running. */
+extern vf_link vf_test_mocks, vf_outside_mocks;
 
-static inline size_t vf_mock_member_count(const vf_mock *mock) {
-    return mock->type->signature_count + (mock->type->name ? VF_BASE_MEMBERS : 0);
-}
+/* Walks the mocks of both lists, from NULL to NULL. */
+vf_mock *vf_next_mock(const vf_mock *after);
+
+static inline vf_impl *vf_impl_of(vf_mock *mock) { return (vf_impl *)(mock + 1); }
 
 static inline bool vf_is_mock(const vf_impl *impl) {
     return impl && vf_provider_sort_of(impl) == VF_PROVIDER_MOCK;
 }
 
-VF_DETAIL_NORETURN void vf_not_a_mock(void);
+#define VF_NOT_A_MOCK                                                                           \
+    "this is no live mock: use the pointer that _mock_new or _spy_new gave, not a copy of the " \
+    "struct or of its impl, and don't use it after _mock_free"
 
-/* Panics unless it is a mock's own vtable, so hold no lock. */
+/* It panics unless that is a mock's own vtable, so call it outside the engine. */
 static inline vf_mock *vf_mock_of(const vf_impl *impl) {
-    if (!vf_is_mock(impl)) vf_not_a_mock();
-    return (vf_mock *)(uintptr_t)impl - 1; // NOLINT(performance-no-int-to-ptr): drops const
+    if (!vf_is_mock(impl)) vf_panic(VF_ERR_INVALID, VF_NOT_A_MOCK);
+    return (vf_mock *)(uintptr_t)impl - 1; // NOLINT(performance-no-int-to-ptr): it drops const
 }
 
-/* ---- lifetime.c ---- */
+static inline bool vf_has_self(const vf_method *method) { return method->mock->type->thunks; }
 
-vf_method *vf_method_open(vf_member *member);
-
-static inline vf_method *vf_method_of(vf_member *member) {
-    const bool ready = member->method && member->mock->serial == vf_scope_serial;
-    return ready ? member->method : vf_method_open(member);
+static inline const char *vf_source_of(const vf_method *method) {
+    return method->mock->type->source;
 }
 
-vf_method *vf_method_vet(vf_member *member, vf_text *problem);
-
-/* The same for a member that a test named, which may be unusable: then NULL, with the reason. */
-static inline vf_method *vf_method_named(vf_member *member, vf_text *problem) {
-    const bool known = member->method && member->method->member == member && !member->function;
-    return known ? vf_method_of(member) : vf_method_vet(member, problem);
+/* SIZE_MAX if it is negative, has a fraction or is larger than any object. */
+static inline size_t vf_size_of_amount(vf_detail_amount amount) {
+    const double number = (double)amount;
+    if (!(number >= 0 && number < (double)(PTRDIFF_MAX / 2))) return SIZE_MAX;
+    const ptrdiff_t size = (ptrdiff_t)number;
+    return (double)size == number ? (size_t)size : SIZE_MAX;
 }
 
-/* The members that a test named and their number, or 0 with the reason. */
-size_t vf_members_named(vf_members members, vf_member **first, vf_text *problem);
+/* ---- Entering and leaving ---- */
 
-/* Ends a stub or a check that took the lock after vf_own_enter or vf_assertion_begin. It fails if
- * there is a problem, and may jump. */
-static inline vf_detail_stop vf_mock_conclude(const char *headline, vf_text *problem) {
-    vf_lock_release(&vf_mock_lock);
-    return problem->count ? vf_assertion_fail(headline, problem) : vf_assertion_pass();
+/* A call that finds this set comes from a signal handler that has interrupted the engine. */
+extern VF_THREAD_LOCAL bool vf_is_in_engine;
+
+static inline void vf_engine_enter(void) {
+    vf_is_in_engine = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    vf_lock_library();
 }
 
-/* ---- base.c ---- */
+static inline void vf_engine_leave(void) {
+    vf_unlock_library();
+    atomic_signal_fence(memory_order_seq_cst);
+    vf_is_in_engine = false;
+}
 
-extern const vf_signature vf_base_signatures[VF_BASE_MEMBERS];
+/* The user's code may run between these two. Stubs and records stay readable, though they may have
+ * been forgotten. The first returns errno, for the second to restore. */
+int vf_engine_pause(void);
+void vf_engine_resume(int saved_errno);
 
-/* These take the lock. */
-vf_status vf_mock_dispose(vf_resource self);
-bool vf_mock_is_disposed(vf_resource self);
-const char *vf_mock_name(vf_resource self);
-
-/* It may drop the lock for a while. */
-bool vf_mock_has_disposed(vf_mock *mock, vf_handle handle);
-
-/* Runs the user's code between them, as the user's own. */
-typedef struct vf_excursion {
-    unsigned own_depth;
-    int saved_errno;
-} vf_excursion;
-
-vf_excursion vf_mock_step_out(void);
-void vf_mock_step_in(vf_excursion excursion);
+/* What vf_stub_context gives. */
+extern VF_THREAD_LOCAL void *vf_current_context;
 
 #endif

@@ -16,7 +16,6 @@
 
 #include <vfake/check/scope.h>
 #include <vfake/check/types.h>
-#include <vfake/detail/assert.h>
 #include <vfake/detail/statements.h>
 
 // clang-format off

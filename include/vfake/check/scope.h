@@ -10,7 +10,6 @@
 
 #include <vfake/check/death.h>
 #include <vfake/check/lock.h>
-#include <vfake/detail/stop.h>
 #include <vfake/resource.h>
 
 VF_DETAIL_BEGIN_C
@@ -45,7 +44,7 @@ void vf_call_out(void (*function)(void *context), void *context);
 
 /* vf_fail(format, ...) fails the test and ends it. On another thread it fails the test and returns.
  */
-#define vf_fail(...) VF_DETAIL_STOP(vf_detail_fail(VF_HERE, __VA_ARGS__))
+#define vf_fail(...) vf_detail_fail(VF_HERE, __VA_ARGS__)
 
 /* vf_skip(format, ...) ends the test as skipped, unless it has failed or its clean-up fails. It
  * needs vfake's runner and the test's own thread; elsewhere it is a failure. */
@@ -102,6 +101,13 @@ void vf_test_end(void);
 
 /* ---- Called by the macros above ---- */
 
+/* It tells a static analyser that the test doesn't go on. */
+#ifdef __clang_analyzer__
+#define VF_DETAIL_ENDS_TEST __attribute__((analyzer_noreturn))
+#else
+#define VF_DETAIL_ENDS_TEST
+#endif
+
 #define VF_DETAIL_NEW_ZEROED(type) \
     ((__typeof__(type) *)vf_detail_new_struct(NULL, sizeof(type), _Alignof(type), #type, ""))
 #define VF_DETAIL_NEW(type, ...)                                                                  \
@@ -112,7 +118,7 @@ void vf_test_end(void);
 void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
                            const char *first_initialiser);
 void *vf_detail_new(const void *initial, size_t size, size_t alignment);
-VF_DETAIL_ENDS_TEST vf_detail_stop vf_detail_fail(const char *site, const char *format, ...)
+VF_DETAIL_ENDS_TEST void vf_detail_fail(const char *site, const char *format, ...)
     VF_DETAIL_PRINTF(2, 3);
 VF_DETAIL_ENDS_TEST void vf_detail_skip(const char *site, const char *format, ...)
     VF_DETAIL_PRINTF(2, 3);

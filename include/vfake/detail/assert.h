@@ -1,37 +1,185 @@
-/* The frame with a headline, for the checks that have yet to move to site.h. */
+/* What each assertion expands to, inside the frame that site.h gives. Every function here returns
+ * true only if it has failed and its site has a note. */
 #ifndef VFAKE_DETAIL_ASSERT_H
 #define VFAKE_DETAIL_ASSERT_H
 
-#include <vfake/detail/statements.h>
-#include <vfake/detail/stop.h>
-#include <vfake/detail/value.h>
+#include <vfake/detail/describe.h>
+#include <vfake/detail/site.h>
 
-#define VF_DETAIL_ASSERT(arity, check, text, ...)                                    \
-    VF_DETAIL_IF_NO_MORE(VF_DETAIL_AFTER_##arity(__VA_ARGS__, VF_DETAIL_NO_MORE, ~), \
-                         VF_DETAIL_PLAIN, VF_DETAIL_NOTED)                           \
-    (arity, check, text, __VA_ARGS__)
-#define VF_DETAIL_PLAIN(arity, check, text, ...) \
-    VF_DETAIL_STOP(check(VF_HERE ": " text " failed\n", __VA_ARGS__))
-#define VF_DETAIL_NOTED(arity, check, text, ...)                                                   \
-    VF_DETAIL_STOP(                                                                                \
-        VF_DETAIL_APPLY(check, VF_HERE ": " text " failed: ", VF_DETAIL_TAKE_##arity(__VA_ARGS__)) \
-            ? vf_detail_note(VF_DETAIL_DROP_##arity(__VA_ARGS__))                                  \
-            : (vf_detail_stop)0)
+// clang-format off
 
-vf_detail_stop vf_detail_note(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
+/* ---- Values ---- */
 
-typedef vf_detail_relation vf_relation;
-#define VF_LESS VF_DETAIL_IS_LESS
-#define VF_EQUAL VF_DETAIL_IS_EQUAL
-#define VF_LESS_OR_EQUAL VF_DETAIL_IS_AT_MOST
-#define VF_GREATER VF_DETAIL_IS_GREATER
-#define VF_GREATER_OR_EQUAL VF_DETAIL_IS_AT_LEAST
-#define VF_NOT_EQUAL VF_DETAIL_IS_UNEQUAL
+typedef struct vf_detail_comparison {
+    vf_detail_site site;
+    uint8_t relation;
+    bool has_byte_pointer; /* one side may well hold text, though it is no char pointer */
+    vf_detail_type actual, expected;
+} vf_detail_comparison;
 
-#define VF_DETAIL_EQ(h, a, b) vf_detail_same_text(h, a, b)
-vf_detail_stop vf_detail_same_text(const char *headline, const char *actual, const char *expected);
-vf_detail_stop vf_detail_true(const char *headline, bool condition);
-vf_detail_stop vf_detail_bytes(const char *headline, const void *actual, size_t actual_size,
-                               const void *expected, size_t expected_size);
+/* Declares the variable `v` for the value of `x`, with the typedef v_type and the constant v_kind. */
+#define VF_DETAIL_SIDE(v, x)                                                                    \
+    __typeof__((void)0, (x)) v;                                                                    \
+    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(v) == 5, (x), v)) v##_type;   \
+    enum { v##_kind = VF_DETAIL_KIND_OF(v) }
+#define VF_DETAIL_SIDE_TYPE(v) {.kind = v##_kind, sizeof v, VF_DETAIL_CHARS_IN(v##_type)}
+#define VF_DETAIL_WAS_ARRAY(v) !__builtin_types_compatible_p(v##_type, __typeof__(v))
+#define VF_DETAIL_BOTH_TEXT (vf_a_kind == 4 && vf_b_kind == 4)
+#define VF_DETAIL_IS_BYTE_POINTER(x)                                                               \
+    _Generic(x, unsigned char *: 1, signed char *: 1, const unsigned char *: 1, const signed char *: 1, default: 0)
+
+#define VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, is_clear, advice)          \
+    VF_DETAIL_SIDE(vf_a, a);                                                                    \
+    VF_DETAIL_SIDE(vf_b, b);                                                                    \
+    _Static_assert((vf_a_kind | vf_b_kind) < 8, VF_DETAIL_NOT_COMPARABLE);                         \
+    _Static_assert(is_clear, advice);                                                              \
+    static const vf_detail_comparison vf_site_ = {{VF_HERE, text, has_note}, relation, has_bytes,  \
+        VF_DETAIL_SIDE_TYPE(vf_a), VF_DETAIL_SIDE_TYPE(vf_b)};                               \
+    vf_a = (a), vf_b = (b), vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b)
+
+#define VF_DETAIL_EQUALITY(text, has_note, relation, has_bytes, a, b)                              \
+    VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b,                                \
+        VF_DETAIL_BOTH_TEXT || !(VF_DETAIL_WAS_ARRAY(vf_a) && VF_DETAIL_WAS_ARRAY(vf_b)),  \
+        "two arrays would be compared by address: use VF_ASSERT_BYTES or VF_ASSERT_ARRAY_EQ, or "  \
+        "cast one to const void *")
+
+/* Only text is ordered against a string literal, and two arrays have no order by address. */
+#define VF_DETAIL_ORDERING(text, has_note, relation, a, b)                                         \
+    VF_DETAIL_COMPARISON(text, has_note, relation, 0, a, b,                                        \
+        !VF_DETAIL_BOTH_TEXT || (VF_DETAIL_WAS_ARRAY(vf_a) && VF_DETAIL_WAS_ARRAY(vf_b)) || \
+            VF_DETAIL_IS_LITERAL(vf_a_type, a) || VF_DETAIL_IS_LITERAL(vf_b_type, b),              \
+        "two char pointers may be ordered as text or by address: compare strcmp(a, b) with 0, or " \
+        "cast both to const void *")
+#define VF_DETAIL_IS_LITERAL(type, x) \
+    __builtin_constant_p(__builtin_choose_expr(__builtin_types_compatible_p(type, char[]), (x), vf_detail_varies))
+extern int vf_detail_varies;
+
+#define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_EQUAL, 0, a, b)
+#define VF_DETAIL_CHECK_NE(t, n, a, b) \
+    VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_UNEQUAL, VF_DETAIL_IS_BYTE_POINTER(vf_a) || VF_DETAIL_IS_BYTE_POINTER(vf_b), a, b)
+#define VF_DETAIL_CHECK_LT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_LESS, a, b)
+#define VF_DETAIL_CHECK_LE(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_AT_MOST, a, b)
+#define VF_DETAIL_CHECK_GT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_GREATER, a, b)
+#define VF_DETAIL_CHECK_GE(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_AT_LEAST, a, b)
+
+#ifdef __clang_analyzer__ /* This form lets the analyser learn the condition. */
+#define VF_DETAIL_CHECK_TRUE(t, n, condition) (bool)((condition) ? false : (__builtin_trap(), true))
+#else
+#define VF_DETAIL_CHECK_TRUE(t, n, condition) VF_DETAIL_SITE(t, n); vf_detail_assert_true(&vf_site_, (condition) ? true : false)
+#endif
+
+#define VF_DETAIL_CHECK_NEAR(t, n, a, b, tolerance)                                                \
+    VF_DETAIL_SITE(t, n);                                                                          \
+    vf_detail_operand vf_a, vf_b;                                                                   \
+    vf_a = VF_DETAIL_OPERAND(a), vf_b = VF_DETAIL_OPERAND(b),                                        \
+    vf_detail_assert_near(&vf_site_, vf_a, vf_b, VF_DETAIL_OPERAND(tolerance))
+
+#define VF_DETAIL_STATUS(x)                                                                        \
+    (VF_DETAIL_REFUSE_UNLESS(!__builtin_types_compatible_p(VF_DETAIL_VALUE_TYPE_OF(x), _Bool),     \
+                             "a bool is no status, and false would count as VF_OK: use VF_ASSERT"), \
+     VF_DETAIL_INTEGER(x))
+#define VF_DETAIL_CHECK_OK(t, n, status) \
+    VF_DETAIL_SITE(t, n); vf_detail_assert_status(&vf_site_, VF_DETAIL_STATUS(status), VF_OK)
+#define VF_DETAIL_CHECK_STATUS(t, n, a, b)                                                         \
+    VF_DETAIL_SITE(t, n);                                                                          \
+    long long vf_a;                                                                                \
+    vf_a = VF_DETAIL_STATUS(a), vf_detail_assert_status(&vf_site_, vf_a, VF_DETAIL_STATUS(b))
+
+/* The two values stand in one initialiser, so that either may hold bare commas. */
+#define VF_DETAIL_EQ_AS(text, type, ...)                                                           \
+    VF_DETAIL_BLOCK(                                                                               \
+        VF_DETAIL_SITE(text, 0);                                                                   \
+        _Static_assert(sizeof((const type[]){__VA_ARGS__}) == 2 * sizeof(type),                    \
+                       "VF_ASSERT_EQ_AS takes a type and two values of it, and no note");          \
+        vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}))
+
+bool vf_detail_assert_true(const vf_detail_site *site, bool condition);
+bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual, const void *expected);
+bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,
+                           vf_detail_operand tolerance);
+bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected);
+bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type, const void *pair);
+
+/* ---- Text and bytes ---- */
+
+#define VF_DETAIL_TWO_TEXTS(t, n, function, a, b)                                                  \
+    VF_DETAIL_SITE(t, n);                                                                          \
+    const char *vf_a;                                                                              \
+    vf_a = VF_DETAIL_TEXT(a), function(&vf_site_, vf_a, VF_DETAIL_TEXT(b))
+#define VF_DETAIL_CHECK_CONTAINS(t, n, a, b) VF_DETAIL_TWO_TEXTS(t, n, vf_detail_assert_contains, a, b)
+#define VF_DETAIL_CHECK_LACKS(t, n, a, b) VF_DETAIL_TWO_TEXTS(t, n, vf_detail_assert_lacks, a, b)
+#define VF_DETAIL_CHECK_STARTS_WITH(t, n, a, b) VF_DETAIL_TWO_TEXTS(t, n, vf_detail_assert_starts_with, a, b)
+
+#define VF_DETAIL_CHECK_BYTES(t, n, a, a_size, b, b_size)                                          \
+    VF_DETAIL_SITE(t, n);                                                                          \
+    const void *vf_a, *vf_b;                                                                       \
+    size_t vf_a_size;                                                                              \
+    vf_a = (a), vf_a_size = VF_DETAIL_SIZE(a_size), vf_b = (b),                                    \
+    vf_detail_assert_bytes(&vf_site_, vf_a, vf_a_size, vf_b, VF_DETAIL_SIZE(b_size))
+
+bool vf_detail_assert_same_text(const vf_detail_site *site, const char *actual, const char *expected);
+bool vf_detail_assert_contains(const vf_detail_site *site, const char *text, const char *part);
+bool vf_detail_assert_lacks(const vf_detail_site *site, const char *text, const char *part);
+bool vf_detail_assert_starts_with(const vf_detail_site *site, const char *text, const char *start);
+bool vf_detail_assert_bytes(const vf_detail_site *site, const void *actual, size_t actual_size,
+                            const void *expected, size_t expected_size);
+
+/* ---- Arrays ---- */
+
+typedef struct vf_detail_items {
+    union {
+        const volatile void *given;
+        const void *first;
+    };
+    size_t count;
+    vf_detail_type type;
+} vf_detail_items;
+
+#define VF_DETAIL_ITEMS_OF(v, array) vf_detail_items v = {.type = {VF_DETAIL_WHOLE_OF(*(array))}}
+#define VF_DETAIL_TAKE_ITEMS(v, array, n) v.given = (array), v.count = VF_DETAIL_SIZE(n)
+
+#define VF_DETAIL_TWO_ARRAYS(t, n, a, a_count, b, b_count)                                         \
+    VF_DETAIL_SITE(t, n);                                                                          \
+    VF_DETAIL_ITEMS_OF(vf_a, a);                                                                   \
+    VF_DETAIL_ITEMS_OF(vf_b, b);                                                                   \
+    VF_DETAIL_TAKE_ITEMS(vf_a, a, a_count), VF_DETAIL_TAKE_ITEMS(vf_b, b, b_count)
+#define VF_DETAIL_CHECK_ARRAY_EQ(...) VF_DETAIL_TWO_ARRAYS(__VA_ARGS__), vf_detail_assert_array_eq(&vf_site_, &vf_a, &vf_b)
+#define VF_DETAIL_CHECK_SAME_ITEMS(...) VF_DETAIL_TWO_ARRAYS(__VA_ARGS__), vf_detail_assert_same_items(&vf_site_, &vf_a, &vf_b)
+#define VF_DETAIL_CHECK_ARRAY_NEAR(t, n, a, a_count, b, b_count, tolerance)                        \
+    VF_DETAIL_TWO_ARRAYS(t, n, a, a_count, b, b_count),                                            \
+    vf_detail_assert_array_near(&vf_site_, &vf_a, &vf_b, VF_DETAIL_OPERAND(tolerance))
+
+#define VF_DETAIL_ONE_ARRAY(t, n, a, count) \
+    VF_DETAIL_SITE(t, n); VF_DETAIL_ITEMS_OF(vf_a, a); VF_DETAIL_TAKE_ITEMS(vf_a, a, count)
+#define VF_DETAIL_CHECK_ARRAY_EMPTY(t, n, a, count) \
+    VF_DETAIL_ONE_ARRAY(t, n, a, count), vf_detail_assert_array_empty(&vf_site_, &vf_a)
+#define VF_DETAIL_CHECK_ARRAY_CONTAINS(t, n, a, count, item) \
+    VF_DETAIL_ONE_ARRAY(t, n, a, count), vf_detail_assert_array_contains(&vf_site_, &vf_a, VF_DETAIL_OPERAND(item))
+#define VF_DETAIL_CHECK_ARRAY_LACKS(t, n, a, count, item) \
+    VF_DETAIL_ONE_ARRAY(t, n, a, count), vf_detail_assert_array_lacks(&vf_site_, &vf_a, VF_DETAIL_OPERAND(item))
+
+bool vf_detail_assert_array_eq(const vf_detail_site *site, const vf_detail_items *actual, const vf_detail_items *expected);
+bool vf_detail_assert_array_near(const vf_detail_site *site, const vf_detail_items *actual,
+                                 const vf_detail_items *expected, vf_detail_operand tolerance);
+bool vf_detail_assert_same_items(const vf_detail_site *site, const vf_detail_items *actual, const vf_detail_items *expected);
+bool vf_detail_assert_array_empty(const vf_detail_site *site, const vf_detail_items *actual);
+bool vf_detail_assert_array_contains(const vf_detail_site *site, const vf_detail_items *actual, vf_detail_operand item);
+bool vf_detail_assert_array_lacks(const vf_detail_site *site, const vf_detail_items *actual, vf_detail_operand item);
+
+/* ---- Resources ---- */
+
+#define VF_DETAIL_ONE_RESOURCE(t, n, a) VF_DETAIL_SITE(t, n); vf_resource vf_a; vf_a = VF_AS_RESOURCE(a)
+#define VF_DETAIL_CHECK_SAME(t, n, a, b) VF_DETAIL_ONE_RESOURCE(t, n, a), vf_detail_assert_same(&vf_site_, vf_a, VF_AS_RESOURCE(b))
+#define VF_DETAIL_CHECK_HANDLE(t, n, a, handle) VF_DETAIL_ONE_RESOURCE(t, n, a), vf_detail_assert_handle(&vf_site_, vf_a, VF_DETAIL_OPERAND(handle))
+#define VF_DETAIL_CHECK_DISPOSED(t, n, a) VF_DETAIL_ONE_RESOURCE(t, n, a), vf_detail_assert_disposed(&vf_site_, vf_a)
+#define VF_DETAIL_CHECK_PROVIDER(t, n, a, provider) \
+    VF_DETAIL_ONE_RESOURCE(t, n, a), vf_detail_assert_provider(&vf_site_, vf_a, (__typeof__((a).impl)){provider})
+
+bool vf_detail_assert_same(const vf_detail_site *site, vf_resource actual, vf_resource expected);
+bool vf_detail_assert_handle(const vf_detail_site *site, vf_resource actual, vf_detail_operand handle);
+bool vf_detail_assert_disposed(const vf_detail_site *site, vf_resource actual);
+bool vf_detail_assert_provider(const vf_detail_site *site, vf_resource actual, const void *impl);
+
+// clang-format on
 
 #endif

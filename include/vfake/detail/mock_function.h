@@ -1,107 +1,167 @@
-/* What the mocks of functions expand to. The variadic part is `name, parameter...`. */
+/* What the mocks of functions expand to.
+ *
+ * A form is three choices. Its linkage is PUBLIC, STATIC or WRAP. Its tail, which follows the
+ * listed parameters, is FIXED, PRINTF or VARIADIC. Its ending is RETURNS or LEAVES. Every form has
+ * an inner thunk with fixed parameters. Unless that is the function itself, a front function turns
+ * the tail into parameters and calls it. */
 #ifndef VFAKE_DETAIL_MOCK_FUNCTION_H
 #define VFAKE_DETAIL_MOCK_FUNCTION_H
 
-#include <stdarg.h>
-
-#include <vfake/detail/mock_declare.h>
+#include <vfake/detail/mock_member.h>
 
 // clang-format off
 
-/* f(return type, name, name, parameter...) */
-#define VF_DETAIL_OPEN_FUNCTION(f, result, ...) \
-    VF_DETAIL_OPEN_FUNCTION_(f, result, VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
-#define VF_DETAIL_OPEN_FUNCTION_(f, ...) f(__VA_ARGS__)
+/* part(linkage, tail, ending, return type, name, name, parameter...) */
+#define VF_DETAIL_FUNCTION(part, linkage, tail, ending, result, ...)                               \
+    VF_DETAIL_FUNCTION_(VF_DETAIL_IF_PARAMS_OK(VF_DETAIL_FUNCTION_##part, VF_DETAIL_BAD_FUNCTION, __VA_ARGS__), \
+                        linkage, tail, ending, result, VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
+#define VF_DETAIL_FUNCTION_(part, ...) part(__VA_ARGS__)
+#define VF_DETAIL_BAD_FUNCTION(...)                                                                \
+    _Static_assert(0, "each parameter is (type, name): leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
+#define VF_DETAIL_FUNCTION_BOTH(...) VF_DETAIL_FUNCTION_DECLARE(__VA_ARGS__); VF_DETAIL_FUNCTION_DEFINE(__VA_ARGS__)
 
-#define VF_DETAIL_IF_NO_PARAMS(yes, no, ...) \
-    VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), yes, no)
+/* ---- Lists of `name, parameter...` ---- */
 
 /* f of each parameter, less the comma that the first begins with; `none` if there are none. */
 #define VF_DETAIL_LIST(f, none, ...)                                                               \
     VF_DETAIL_REST(~ VF_DETAIL_EACH_PARAM(f, ~, __VA_ARGS__)                                       \
-                   VF_DETAIL_IF_NO_PARAMS(VF_DETAIL_AND, VF_DETAIL_ALLOW, __VA_ARGS__)(none))
+        VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_AND, VF_DETAIL_NOTHING)(none))
 #define VF_DETAIL_AND(item) , item
 #define VF_DETAIL_REST(...) VF_DETAIL_DROP_1(__VA_ARGS__)
-#define VF_DETAIL_ARGUMENTS(...) (VF_DETAIL_LIST(VF_DETAIL_ARGUMENT, , __VA_ARGS__))
+#define VF_DETAIL_PARAMS(...) VF_DETAIL_LIST(VF_DETAIL_PARAM, void, __VA_ARGS__)
+#define VF_DETAIL_ARGUMENTS(...) VF_DETAIL_LIST(VF_DETAIL_ARGUMENT, , __VA_ARGS__)
 
-#define VF_DETAIL_PROTOTYPE(function, result, ...) \
-    __typeof__(result) (function)(VF_DETAIL_LIST(VF_DETAIL_PARAM, void, __VA_ARGS__))
+/* The local name of the last parameter. */
+#define VF_DETAIL_LAST_LOCAL(...) VF_DETAIL_CAT(VF_DETAIL_LAST_OF_, VF_DETAIL_PARAM_COUNT(__VA_ARGS__))(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_1(name, last) VF_DETAIL_PARAM_LOCAL(last)
+#define VF_DETAIL_LAST_OF_2(first, ...) VF_DETAIL_LAST_OF_1(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_3(first, ...) VF_DETAIL_LAST_OF_2(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_4(first, ...) VF_DETAIL_LAST_OF_3(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_5(first, ...) VF_DETAIL_LAST_OF_4(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_6(first, ...) VF_DETAIL_LAST_OF_5(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_7(first, ...) VF_DETAIL_LAST_OF_6(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_8(first, ...) VF_DETAIL_LAST_OF_7(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_9(first, ...) VF_DETAIL_LAST_OF_8(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_10(first, ...) VF_DETAIL_LAST_OF_9(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_11(first, ...) VF_DETAIL_LAST_OF_10(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_12(first, ...) VF_DETAIL_LAST_OF_11(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_13(first, ...) VF_DETAIL_LAST_OF_12(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_14(first, ...) VF_DETAIL_LAST_OF_13(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_15(first, ...) VF_DETAIL_LAST_OF_14(__VA_ARGS__)
 
-#define VF_DETAIL_DECLARE_AS(function, result, name, ...)                                          \
-    VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(__VA_ARGS__), #name " has more than 16 parameters")      \
-    VF_DETAIL_PROTOTYPE(function, result, __VA_ARGS__);                                            \
-    extern VF_DETAIL_MEMBER_TYPE(name, function, result,                                           \
-                                 VF_DETAIL_IF_NO_PARAMS(char vf_none;, , __VA_ARGS__), ,           \
-                                 __VA_ARGS__) name##_mock
+/* ---- Tails ---- */
 
-#define VF_DETAIL_DEFINE_MEMBER(real, result, name, ...)                                           \
-    static const vf_parameter vf_parameters_##name[] = {                                           \
-        VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, name, __VA_ARGS__) {0}};                         \
-    static const vf_signature vf_signature_##name = {                                              \
-        #name, vf_parameters_##name, VF_DETAIL_SIZES(name, result)};                               \
-    static const vf_mock_type vf_function_##name = {                                               \
-        .site = VF_HERE, .signatures = &vf_signature_##name, .signature_count = 1,                 \
-        .wrapped = (vf_function)real};                                                             \
-    __typeof__(name##_mock) name##_mock = {.vf_detail = {.function = &vf_function_##name}}
+/* The parameters of the function as its callers see it. */
+#define VF_DETAIL_OUTER_FIXED(...) (VF_DETAIL_PARAMS(__VA_ARGS__))
+#define VF_DETAIL_OUTER_PRINTF(...) (VF_DETAIL_PARAMS(__VA_ARGS__, (const char *, format)), ...)
+#define VF_DETAIL_OUTER_VARIADIC(...) (VF_DETAIL_PARAMS(__VA_ARGS__), ...)
 
-#define VF_DETAIL_FUNCTION_BODY(function, result, name, ...)                                       \
-    struct vf_call_##name vf_call = {VF_DETAIL_LIST(VF_DETAIL_ARGUMENT, 0, __VA_ARGS__)};          \
-    VF_DETAIL_ANSWER(result)(result, vf_detail_function_call, &name##_mock.vf_detail, function,    \
-                     VF_DETAIL_ARGUMENTS(__VA_ARGS__))
+/* The list of the inner thunk, which is also that of the record and of .does. */
+#define VF_DETAIL_INNER_FIXED(...) __VA_ARGS__
+#define VF_DETAIL_INNER_PRINTF(...) __VA_ARGS__, (const char *, format, VF_STRING), (const char *, text, VF_STRING)
+#define VF_DETAIL_INNER_VARIADIC(...) __VA_ARGS__, (va_list, vf_rest)
 
-#define VF_DETAIL_DEFINE_AS(function, result, name, ...)                                           \
-    VF_DETAIL_PROTOTYPE(function, result, __VA_ARGS__) {                                           \
-        VF_DETAIL_FUNCTION_BODY(function, result, name, __VA_ARGS__)                               \
+/* The front function's statements before and after it calls the thunk. */
+#define VF_DETAIL_BEFORE_FIXED(...)
+#define VF_DETAIL_AFTER_FIXED
+#define VF_DETAIL_BEFORE_PRINTF(...)                                                               \
+    va_list vf_rest_;                                                                              \
+    vf_detail_formatted vf_formatted;                                                              \
+    va_start(vf_rest_, format_);                                                                   \
+    vf_detail_format_begin(&vf_formatted, format_, vf_rest_);                                      \
+    va_end(vf_rest_);                                                                              \
+    const char *const text_ = vf_formatted.text;
+#define VF_DETAIL_AFTER_PRINTF vf_detail_format_end(&vf_formatted);
+#define VF_DETAIL_BEFORE_VARIADIC(...)                                                             \
+    va_list vf_rest_;                                                                              \
+    va_start(vf_rest_, VF_DETAIL_LAST_LOCAL(__VA_ARGS__));
+#define VF_DETAIL_AFTER_VARIADIC va_end(vf_rest_);
+
+/* ---- Endings ---- */
+
+#if defined(__clang__)
+#define VF_DETAIL_IS_NORETURN(function) 0
+#else
+#define VF_DETAIL_IS_NORETURN(function) __builtin_has_attribute(function, noreturn)
+#endif
+
+#define VF_DETAIL_NEVER_RETURNS(name) VF_DETAIL_IS_NORETURN(name)
+#define VF_DETAIL_NEVER_LEAVES(name) 1
+#define VF_DETAIL_END_RETURNS(result, name) VF_DETAIL_IF_VOID(result, , return vf_answer;)
+#define VF_DETAIL_END_LEAVES(result, name) vf_detail_leave_function(&name##_mock.vf_detail);
+
+/* ---- Linkages. mock_wrap.h has the third. ---- */
+
+#define VF_DETAIL_STORAGE_PUBLIC
+#define VF_DETAIL_STORAGE_STATIC VF_DETAIL_UNUSED static
+#define VF_DETAIL_EXTERN_PUBLIC extern
+#define VF_DETAIL_EXTERN_STATIC static
+#define VF_DETAIL_SYMBOL_PUBLIC(name) name
+#define VF_DETAIL_SYMBOL_STATIC(name) name
+#define VF_DETAIL_ENTER_PUBLIC vf_detail_call_function
+#define VF_DETAIL_ENTER_STATIC vf_detail_call_function
+
+#define VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters) __typeof__(result) (name) parameters;
+#define VF_DETAIL_PROTOTYPES_STATIC(result, name, parameters) static __typeof__(result) (name) parameters;
+
+/* Each defines the member's vf_detail_mock_type. */
+#define VF_DETAIL_DECLARED_PUBLIC(tail, ending, result, name, ...) \
+    VF_DETAIL_DECLARED(const, 0, 0, ending, result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))
+#define VF_DETAIL_DECLARED_STATIC VF_DETAIL_DECLARED_PUBLIC
+
+#define VF_DETAIL_DECLARED(qualifier, real, wrap_, ending, result, name, ...)                      \
+    static const vf_detail_signature vf_detail_signature_of_##name = {                             \
+        VF_DETAIL_SIGNATURE(name, #name, result, VF_DETAIL_NOTHING, __VA_ARGS__), 0, real};        \
+    static qualifier vf_detail_mock_type vf_detail_function_of_##name = {                          \
+        .place = VF_HERE, __BASE_FILE__, &vf_detail_signature_of_##name, 1, .wrap = wrap_,         \
+        .never_returns = VF_DETAIL_NEVER_##ending(name)};
+
+/* ---- The two parts ---- */
+
+#define VF_DETAIL_FUNCTION_DECLARE(linkage, tail, ending, result, name, ...)                       \
+    VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(VF_DETAIL_INNER_##tail(__VA_ARGS__)), #name " has too many parameters") \
+    VF_DETAIL_PROTOTYPES_##linkage(result, name, VF_DETAIL_OUTER_##tail(__VA_ARGS__))              \
+    VF_DETAIL_FUNCTION_TYPES(result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))                    \
+    VF_DETAIL_EXTERN_##linkage vf_detail_member_of_##name name##_mock
+
+/* The types vf_detail_does_NAME and vf_detail_member_of_NAME. */
+#define VF_DETAIL_FUNCTION_TYPES(result, name, ...)                                                \
+    typedef __typeof__(result) vf_detail_does_##name(VF_DETAIL_PARAMS(__VA_ARGS__));               \
+    VF_DETAIL_RECORD(name, result, , __VA_ARGS__)                                                  \
+    typedef VF_DETAIL_MEMBER_TYPE(name, vf_detail_does_##name, result, , __VA_ARGS__) vf_detail_member_of_##name;
+
+/* The body of a function that has the parameters of `name, parameter...` and answers by `member`. */
+#define VF_DETAIL_FUNCTION_BODY(enter, member, result, name, ...)                                  \
+    struct vf_detail_call_##name vf_call = {.vf_head = {0} VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)}; \
+    VF_DETAIL_LENGTHS(name, __VA_ARGS__)                                                           \
+    VF_DETAIL_ANSWER(result)(enter, member, vf_detail_does_##name,                                 \
+                             (VF_DETAIL_LIST(VF_DETAIL_RECORDED_ARGUMENT, , __VA_ARGS__)))
+
+#define VF_DETAIL_FUNCTION_DEFINE(linkage, tail, ending, result, name, ...)                        \
+    VF_DETAIL_THIRD(VF_DETAIL_IS_PLAIN_##tail##_##ending, VF_DETAIL_THUNK_ALONE, VF_DETAIL_THUNK_AND_FRONT) \
+        (linkage, tail, ending, result, name, __VA_ARGS__)                                         \
+    VF_DETAIL_DECLARED_##linkage(tail, ending, result, name, __VA_ARGS__)                          \
+    VF_DETAIL_STORAGE_##linkage vf_detail_member_of_##name name##_mock = {.vf_detail = {.function = &vf_detail_function_of_##name}}
+#define VF_DETAIL_IS_PLAIN_FIXED_RETURNS ~, ~
+
+#define VF_DETAIL_THUNK_ALONE(linkage, tail, ending, result, name, ...)                            \
+    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name))(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
+        VF_DETAIL_FUNCTION_BODY(VF_DETAIL_ENTER_##linkage, &name##_mock.vf_detail, result, name, __VA_ARGS__) \
+    }
+
+#define VF_DETAIL_THUNK_AND_FRONT(linkage, tail, ending, result, name, ...)                        \
+    static __typeof__(result) vf_detail_inner_##name(VF_DETAIL_PARAMS(VF_DETAIL_INNER_##tail(__VA_ARGS__))) { \
+        VF_DETAIL_FUNCTION_BODY(VF_DETAIL_ENTER_##linkage, &name##_mock.vf_detail, result, name,   \
+                                VF_DETAIL_INNER_##tail(__VA_ARGS__))                               \
     }                                                                                              \
-    VF_DETAIL_DEFINE_MEMBER(0, result, name, __VA_ARGS__)
-
-/* ---- Plain ---- */
-
-#define VF_DETAIL_FUNCTION_DECLARE(result, name, ...) VF_DETAIL_DECLARE_AS(name, result, name, __VA_ARGS__)
-#define VF_DETAIL_FUNCTION_DEFINE(result, name, ...) VF_DETAIL_DEFINE_AS(name, result, name, __VA_ARGS__)
-
-/* ---- printf-style: the variadic function formats, and calls a plain mock ---- */
-
-#define VF_DETAIL_FORMAT_PARAM (const char *, format, VF_STRING)
-#define VF_DETAIL_WITH_TEXT(...) \
-    __VA_ARGS__, VF_DETAIL_FORMAT_PARAM, (const char *, text, VF_DETAIL_FORMATTED)
-#define VF_DETAIL_VARIADIC(result, name, ...) \
-    __typeof__(result) (name)(VF_DETAIL_LIST(VF_DETAIL_PARAM, ~, __VA_ARGS__, VF_DETAIL_FORMAT_PARAM), ...)
-
-#define VF_DETAIL_PRINTF_DECLARE(result, name, ...)                                                \
-    VF_DETAIL_VARIADIC(result, name, __VA_ARGS__);                                                 \
-    VF_DETAIL_DECLARE_AS(vf_formatted_##name, result, name, VF_DETAIL_WITH_TEXT(__VA_ARGS__))
-#define VF_DETAIL_PRINTF_DEFINE(result, name, ...)                                                 \
-    VF_DETAIL_VARIADIC(result, name, __VA_ARGS__) {                                                \
-        va_list vf_arguments;                                                                      \
-        va_start(vf_arguments, format_);                                                           \
-        const char *text_ = vf_detail_formatted(&name##_mock.vf_detail, format_, vf_arguments);    \
-        va_end(vf_arguments);                                                                      \
-        VF_DETAIL_IF_VOID(result, , return)                                                        \
-        vf_formatted_##name VF_DETAIL_ARGUMENTS(VF_DETAIL_WITH_TEXT(__VA_ARGS__));                 \
-    }                                                                                              \
-    VF_DETAIL_DEFINE_AS(vf_formatted_##name, result, name, VF_DETAIL_WITH_TEXT(__VA_ARGS__))
-
-/* ---- --wrap: nothing that might call libc comes before the bypass ---- */
-
-#define VF_DETAIL_WRAP_DECLARE(result, name, ...)                                                  \
-    VF_DETAIL_PROTOTYPE(__real_##name, result, __VA_ARGS__);                                       \
-    VF_DETAIL_DECLARE_AS(__wrap_##name, result, name, __VA_ARGS__)
-#define VF_DETAIL_WRAP_DEFINE(result, name, ...)                                                   \
-    __attribute__((used)) VF_DETAIL_PROTOTYPE(__wrap_##name, result, __VA_ARGS__) {                \
-        if (vf_detail_bypasses()) {                                                                \
-            VF_DETAIL_IF_VOID(result, , return) __real_##name VF_DETAIL_ARGUMENTS(__VA_ARGS__);    \
-            VF_DETAIL_IF_VOID(result, return;, )                                                   \
-        }                                                                                          \
-        VF_DETAIL_FUNCTION_BODY(__wrap_##name, result, name, __VA_ARGS__)                          \
-    }                                                                                              \
-    VF_DETAIL_DEFINE_MEMBER(__real_##name, result, name, __VA_ARGS__)
+    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name)) VF_DETAIL_OUTER_##tail(__VA_ARGS__) { \
+        VF_DETAIL_BEFORE_##tail(__VA_ARGS__)                                                       \
+        VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                                \
+        vf_detail_inner_##name(VF_DETAIL_ARGUMENTS(VF_DETAIL_INNER_##tail(__VA_ARGS__)));          \
+        VF_DETAIL_AFTER_##tail                                                                     \
+        VF_DETAIL_END_##ending(result, name)                                                       \
+    }
 
 // clang-format on
-
-/* The text lasts as long as the mock. With no format attribute, or clang asks for one on the mock.
- */
-const char *vf_detail_formatted(vf_member *member, const char *format, va_list arguments);
-bool vf_detail_bypasses(void);
 
 #endif

@@ -1,108 +1,131 @@
-/* What the mock macros hand to the library. */
+/* The plain data that the declarations of mocks hand to the library, and the calls that their
+ * thunks make. */
 #ifndef VFAKE_DETAIL_MOCK_TYPES_H
 #define VFAKE_DETAIL_MOCK_TYPES_H
 
-#include <vfake/detail/assert.h>
+#include <stdarg.h>
 
-typedef void (*vf_function)(void);
+#include <vfake/detail/site.h>
+
+VF_DETAIL_BEGIN_C
+
+typedef void (*vf_detail_function)(void);
 
 /* ---- Signatures ---- */
 
-typedef enum vf_mark {
-    VF_MARK_NONE,
-    VF_MARK_STRING,
-    VF_MARK_BYTES,
-    VF_MARK_POINTEE,
-    VF_MARK_FORMATTED /* text that the mock holds already */
-} vf_mark;
+typedef enum VF_DETAIL_ENUM32 vf_detail_mark {
+    VF_DETAIL_AS_STRING,
+    VF_DETAIL_AS_BYTES,
+    VF_DETAIL_AS_COUNTED,
+    VF_DETAIL_AS_POINTEE
+} vf_detail_mark;
 
-typedef struct vf_parameter {
+/* What a marked pointer points at. */
+typedef struct vf_detail_pointee {
+    uint8_t mark;
+    bool is_const;
+    uint32_t size; /* of a VF_POINTEE, or of one item that VF_COUNTED counts; otherwise 1 */
+    vf_detail_type item;
+} vf_detail_pointee;
+
+typedef struct vf_detail_parameter {
+    const char *name; /* NULL for the result */
+    uint32_t offset;  /* in the call's record */
+    uint32_t alignment;
+    const vf_detail_pointee *pointee; /* NULL if it is not marked */
+    vf_detail_type type;
+} vf_detail_parameter;
+
+typedef struct vf_detail_signature {
     const char *name;
-    uint32_t offset, size; /* in the call's record */
-    uint8_t kind, alignment;
-    uint8_t mark, pointee_kind;
-    uint32_t extent;    /* the index of a VF_BYTES length, or the size of a VF_POINTEE */
-    uint32_t item_size; /* of a VF_POINTEE: less than its extent if that is an array */
-} vf_parameter;
+    /* A method's first is `self`. The result follows the last, with a size of 0 if it is void. */
+    const vf_detail_parameter *parameters;
+    uint32_t parameter_count, call_size, call_alignment;
+    uint32_t slot;           /* a method's offset in the vtable */
+    vf_detail_function real; /* what a function goes on to when no stub answers, or NULL */
+} vf_detail_signature;
 
-typedef struct vf_signature {
-    const char *name;
-    const vf_parameter *parameters; /* a method's first is self */
-    uint32_t parameter_count, call_size, call_alignment, result_size;
-} vf_signature;
+/* What shows whether the linker's --wrap is in effect. */
+typedef struct vf_detail_wrap {
+    vf_detail_function wrapper, as_linked;
+    bool is_fortified, has_large_files;
+} vf_detail_wrap;
 
-typedef struct vf_mock_type {
-    const char *name; /* the resource's; NULL for a function */
-    const char *site;
-    const vf_signature *signatures;
+/* One declaration: a resource's mock, a function's, or a group of functions with one struct. */
+typedef struct vf_detail_mock_type {
+    const char *name;           /* NULL for a function */
+    const char *place, *source; /* "file:line", and the translation unit */
+    const vf_detail_signature *signatures;
     size_t signature_count;
-    vf_function wrapped;
-    const vf_impl *impl; /* the thunks */
-    size_t impl_size;
-    const char *source; /* the translation unit */
-    const struct vf_mock_type *next;
-} vf_mock_type;
+    const vf_impl *thunks; /* a resource's vtable; otherwise NULL */
+    size_t impl_size;      /* the offset of the first member in the mock's struct */
+    const vf_detail_wrap *wrap;
+    bool never_returns;
+    const struct vf_detail_mock_type *next;
+} vf_detail_mock_type;
 
-typedef struct vf_member {
+/* What the library keeps in a member. The user sees the first two. */
+typedef struct vf_detail_mocked {
     size_t count;
     void *calls;
-    struct vf_method *method;     /* NULL until it is used */
-    struct vf_mock *mock;         /* for a function, likewise */
-    const vf_mock_type *function; /* NULL for a method */
-} vf_member;
-
-/* ---- Matchers ---- */
-
-typedef enum vf_match {
-    VF_MATCH_UNSET,
-    VF_MATCH_ANYTHING,
-    VF_MATCH_RELATION,
-    VF_MATCH_NEAR,
-    VF_MATCH_CONTAINS,
-    VF_MATCH_BYTES,
-    VF_MATCH_SAME,
-    VF_MATCH_WHERE
-} vf_match;
-
-typedef struct vf_matcher {
-    /* A plain value written in a matcher's place lands here, and the compiler prints this type. */
-    const struct vf_write_a_matcher_such_as_VF_EQ *plain;
-    uint8_t match, relation, kind, size, indirections;
-    union {
-        uint64_t bits;
-        unsigned char real[sizeof(long double)];
-        const char *text;
-        vf_resource resource;
-        struct {
-            double expected, tolerance;
-        } near;
-        struct {
-            const void *data;
-            size_t size;
-        } bytes;
-        struct {
-            bool (*predicate)(const void *argument, void *context);
-            void *context;
-        } where;
-    } as;
-} vf_matcher;
-
-/* How every member's `when` is laid out. */
-typedef struct vf_when {
-    const void *vf_first;
-    vf_matcher matchers[];
-} vf_when;
+    struct vf_detail_method *method;     /* NULL until the member is used */
+    struct vf_detail_mock *mock;         /* for a function, also NULL until then */
+    const vf_detail_mock_type *function; /* NULL for a member of a struct */
+} vf_detail_mocked;
 
 /* ---- Calls ---- */
 
-/* The function that must answer a call, or NULL if the result has been filled in. */
-typedef struct vf_forward {
-    vf_function function;
-    void *outer_context; /* for vf_detail_forwarded, after the function */
-} vf_forward;
+/* The start of each call's record. */
+typedef union vf_detail_call_head {
+    const uint64_t *lengths; /* From a thunk: each VF_BYTES and VF_COUNTED, by parameter. */
+    uint64_t order __attribute__((aligned(8))); /* In the history; see src/mock/history.h. */
+} vf_detail_call_head;
 
-vf_forward vf_detail_method_call(size_t member_offset, void *call, void *result);
-vf_forward vf_detail_function_call(vf_member *member, void *call, void *result);
-void vf_detail_forwarded(void *outer_context);
+/* A call that a function of the user's must answer. */
+typedef struct vf_detail_forward {
+    vf_detail_function function;
+    vf_detail_mocked *member; /* NULL if the call is not recorded */
+    void *outer_context;
+    size_t index;
+    uint64_t order;
+    const vf_detail_site *leaving_stub;
+} vf_detail_forward;
+
+/* Each records the call. It returns false once the record holds the result. Otherwise the thunk
+ * calls `to->function` with the record's arguments, and then vf_detail_forwarded. */
+bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *to);
+bool vf_detail_call_function(vf_detail_mocked *member, void *call, vf_detail_forward *to);
+bool vf_detail_call_wrap(vf_detail_mocked *member, void *call, vf_detail_forward *to);
+void vf_detail_forwarded(const vf_detail_forward *to, const void *result);
+
+/* Ends a call to a function that never returns. */
+VF_DETAIL_NORETURN void vf_detail_leave_function(const vf_detail_mocked *member);
+
+/* The text of a printf-style call. A short one needs no allocation. */
+typedef struct vf_detail_formatted {
+    char *text;
+    char room[256];
+} vf_detail_formatted;
+
+/* It has no format attribute, or clang would ask for one on the mock. */
+void vf_detail_format_begin(vf_detail_formatted *out, const char *format, va_list arguments);
+void vf_detail_format_end(const vf_detail_formatted *formatted);
+
+/* As many variadic arguments as the registers of any platform hold, to be passed on blindly. */
+typedef struct vf_detail_tail {
+    void *words[8];
+    double reals[8];
+} vf_detail_tail;
+
+vf_detail_tail vf_detail_read_tail(va_list arguments);
+
+/* ---- Mocks ---- */
+
+void vf_detail_mock_register(vf_detail_mock_type *type);
+void *vf_detail_mock_new(const vf_detail_mock_type *type);
+void *vf_detail_spy_new(const vf_detail_mock_type *type, const vf_impl *inner);
+void vf_detail_mock_free(vf_impl *impl);
+
+VF_DETAIL_END_C
 
 #endif

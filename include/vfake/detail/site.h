@@ -15,6 +15,13 @@ typedef struct vf_detail_site {
 
 void vf_detail_add_note(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 
+/* A plain value and its type. A pointer that decayed from an array has an `array_size`, which is
+ * exact only for text. */
+typedef struct vf_detail_operand {
+    const void *at;
+    vf_detail_type type;
+} vf_detail_operand;
+
 /* The text, or if it fills its char array with no NUL, a copy that lasts until the test ends. An
  * `array_size` of 0 means that it is no array. */
 const char *vf_detail_ended_text(const char *text, size_t array_size);
@@ -67,9 +74,22 @@ VF_DETAIL_END_C
 
 /* ---- Arguments of a known sort ---- */
 
-/* The type of `x` before it decays. A bit-field, which __typeof__ refuses, gives int. */
+/* The type of `x` before it decays. __typeof__ alone would refuse a bit-field. */
 #define VF_DETAIL_WRITTEN_TYPE_OF(x) \
-    __typeof__(__builtin_choose_expr(__builtin_classify_type(VF_DETAIL_SAMPLE_OF(x)) == 5, (x), 0))
+    __typeof__(__builtin_choose_expr(__builtin_classify_type(((void)0, (x))) == 5, (x), ((void)0, (x))))
+
+#define VF_DETAIL_NOT_COMPARABLE                                                                   \
+    "only standard numbers and pointers compare: use VF_ASSERT_EQ_AS for a struct, VF_ASSERT_SAME " \
+    "for a resource, and compare the parts of a complex number or a 128-bit integer"
+
+/* The vf_detail_operand of `x`, which lasts as long as the block that the macro stands in. */
+#define VF_DETAIL_OPERAND(x)                                                                       \
+    ((vf_detail_operand){(VF_DETAIL_VALUE_TYPE_OF(x)[1]){(x)}, __extension__({                     \
+        typedef VF_DETAIL_WRITTEN_TYPE_OF(x) vf_t;                                                 \
+        __typeof__((void)0, *(vf_t *)0) vf_v;                                                      \
+        enum { vf_k = VF_DETAIL_KIND_OF(vf_v) };                                                   \
+        _Static_assert(vf_k < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
+        (vf_detail_type){.kind = vf_k, sizeof vf_v, vf_k == 4 ? VF_DETAIL_CHARS_IN(vf_t) : !VF_DETAIL_HAS_TYPE(vf_v, vf_t)}; })})
 
 /* Text, which is never read past the end of a char array. */
 #define VF_DETAIL_TEXT(x) vf_detail_ended_text(x, VF_DETAIL_CHARS_IN(VF_DETAIL_WRITTEN_TYPE_OF(x)))

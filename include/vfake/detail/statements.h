@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include <vfake/check/scope.h>
-#include <vfake/detail/assertions.h>
+#include <vfake/detail/assert.h>
 #include <vfake/detail/platform.h>
 
 /* gcc warns of every local that lives across a setjmp, at the local's own line, though only those

@@ -8,13 +8,13 @@
 
 VF_SUITE("unit.check.comparing");
 
-#define SIGNED(number) ((vf_value){.kind = VF_KIND_SIGNED, .as_signed = (number)})
-#define UNSIGNED(number) ((vf_value){.kind = VF_KIND_UNSIGNED, .as_unsigned = (number)})
+#define SIGNED(number) ((vf_value){.kind = VF_DETAIL_KIND_SIGNED, .as_signed = (number)})
+#define UNSIGNED(number) ((vf_value){.kind = VF_DETAIL_KIND_UNSIGNED, .as_unsigned = (number)})
 #define REAL(number) \
-    ((vf_value){.kind = VF_KIND_REAL, .real_size = sizeof(number), .real = (number)})
-#define TEXT(chars) ((vf_value){.kind = VF_KIND_TEXT, .text = (chars)})
-#define POINTER(address) ((vf_value){.kind = VF_KIND_POINTER, .pointer = (address)})
-#define RESOURCE(...) ((vf_value){.kind = VF_KIND_RESOURCE, .resource = {__VA_ARGS__}})
+    ((vf_value){.kind = VF_DETAIL_KIND_REAL, .real_size = sizeof(number), .real = (number)})
+#define TEXT(chars) ((vf_value){.kind = VF_DETAIL_KIND_TEXT, .text = (chars)})
+#define POINTER(address) ((vf_value){.kind = VF_DETAIL_KIND_POINTER, .pointer = (address)})
+#define RESOURCE(...) ((vf_value){.kind = VF_DETAIL_KIND_RESOURCE, .resource = {__VA_ARGS__}})
 
 VF_TEST(every_kind_against_every_other) {
     static const char letters[] = "b\0a\0b";
@@ -27,7 +27,7 @@ VF_TEST(every_kind_against_every_other) {
         // clang-format off
         {SIGNED(-1),                  "=<<<<~........."},
         {UNSIGNED(0),                 ">=<><~=~~~=~..."},
-        {{.kind = VF_KIND_BOOL, .as_unsigned = 1}, ">>=>=~........."},
+        {{.kind = VF_DETAIL_KIND_BOOL, .as_unsigned = 1}, ">>=>=~........."},
         {REAL(-0.5),                  "><<=<~........."},
         {REAL(1.0F),                  ">>=>=~........."},
         {REAL(NAN),                   "~~~~~~........."},
@@ -63,39 +63,40 @@ static const char *printed(vf_value value) {
 }
 
 /* What the place then holds, or "no". Nothing past it may change. */
-static const char *stored(vf_value number, vf_kind kind, size_t size) {
+static const char *stored(vf_value number, vf_detail_kind kind, size_t size) {
     unsigned char place[sizeof(long double) + 1] = {0};
     place[size] = 0xEE;
-    const bool fits = vf_value_store(&number, (vf_shape){kind, size}, place);
+    const vf_detail_type type = {.kind = (uint8_t)kind, .size = (uint32_t)size};
+    const bool fits = vf_value_write(&number, &type, place);
     VF_ASSERT_EQ(place[size], 0xEE);
-    return fits ? printed(vf_value_load((vf_shape){kind, size}, place)) : "no";
+    return fits ? printed(vf_value_read(&type, place)) : "no";
 }
 
 VF_TEST(an_integer_place_takes_only_what_it_holds_exactly) {
-    VF_ASSERT_EQ(stored(SIGNED(-128), VF_KIND_SIGNED, 1), "-128");
-    VF_ASSERT_EQ(stored(SIGNED(128), VF_KIND_SIGNED, 1), "no");
-    VF_ASSERT_EQ(stored(SIGNED(65535), VF_KIND_UNSIGNED, 2), "65535");
-    VF_ASSERT_EQ(stored(SIGNED(-1), VF_KIND_UNSIGNED, 8), "no");
-    VF_ASSERT_EQ(stored(REAL(-3.0), VF_KIND_SIGNED, 4), "-3");
-    VF_ASSERT_EQ(stored(REAL(2.5), VF_KIND_SIGNED, 4), "no");
-    VF_ASSERT_EQ(stored(REAL(-0x1p63), VF_KIND_SIGNED, 8), "-9223372036854775808");
-    VF_ASSERT_EQ(stored(REAL(0x1.8p63), VF_KIND_UNSIGNED, 8), "13835058055282163712");
-    VF_ASSERT_EQ(stored(REAL(0x1p64), VF_KIND_UNSIGNED, 8), "no");
-    VF_ASSERT_EQ(stored(REAL(NAN), VF_KIND_SIGNED, 8), "no");
-    VF_ASSERT_EQ(stored(SIGNED(1), VF_KIND_BOOL, 1), "true");
-    VF_ASSERT_EQ(stored(SIGNED(0), VF_KIND_BOOL, 1), "false");
-    VF_ASSERT_EQ(stored(SIGNED(2), VF_KIND_BOOL, 1), "no");
-    VF_ASSERT_EQ(stored(POINTER(NULL), VF_KIND_SIGNED, 8), "no");
-    VF_ASSERT_EQ(stored(SIGNED(0), VF_KIND_POINTER, sizeof(void *)), "no");
+    VF_ASSERT_EQ(stored(SIGNED(-128), VF_DETAIL_KIND_SIGNED, 1), "-128");
+    VF_ASSERT_EQ(stored(SIGNED(128), VF_DETAIL_KIND_SIGNED, 1), "no");
+    VF_ASSERT_EQ(stored(SIGNED(65535), VF_DETAIL_KIND_UNSIGNED, 2), "65535");
+    VF_ASSERT_EQ(stored(SIGNED(-1), VF_DETAIL_KIND_UNSIGNED, 8), "no");
+    VF_ASSERT_EQ(stored(REAL(-3.0), VF_DETAIL_KIND_SIGNED, 4), "-3");
+    VF_ASSERT_EQ(stored(REAL(2.5), VF_DETAIL_KIND_SIGNED, 4), "no");
+    VF_ASSERT_EQ(stored(REAL(-0x1p63), VF_DETAIL_KIND_SIGNED, 8), "-9223372036854775808");
+    VF_ASSERT_EQ(stored(REAL(0x1.8p63), VF_DETAIL_KIND_UNSIGNED, 8), "13835058055282163712");
+    VF_ASSERT_EQ(stored(REAL(0x1p64), VF_DETAIL_KIND_UNSIGNED, 8), "no");
+    VF_ASSERT_EQ(stored(REAL(NAN), VF_DETAIL_KIND_SIGNED, 8), "no");
+    VF_ASSERT_EQ(stored(SIGNED(1), VF_DETAIL_KIND_BOOL, 1), "true");
+    VF_ASSERT_EQ(stored(SIGNED(0), VF_DETAIL_KIND_BOOL, 1), "false");
+    VF_ASSERT_EQ(stored(SIGNED(2), VF_DETAIL_KIND_BOOL, 1), "no");
+    VF_ASSERT_EQ(stored(POINTER(NULL), VF_DETAIL_KIND_SIGNED, 8), "no");
+    VF_ASSERT_EQ(stored(SIGNED(0), VF_DETAIL_KIND_POINTER, sizeof(void *)), "no");
 }
 
 VF_TEST(a_real_place_rounds_but_does_not_overflow) {
-    VF_ASSERT_EQ(stored(REAL(0.1), VF_KIND_REAL, sizeof(float)), "0.1");
-    VF_ASSERT_EQ(stored(REAL(1e39), VF_KIND_REAL, sizeof(float)), "no");
-    VF_ASSERT_EQ(stored(REAL(INFINITY), VF_KIND_REAL, sizeof(float)), "inf");
-    VF_ASSERT_EQ(stored(SIGNED(-2), VF_KIND_REAL, sizeof(double)), "-2");
-    VF_ASSERT_EQ(stored(UNSIGNED(UINT64_MAX), VF_KIND_REAL, sizeof(float)), "1.8446744e+19");
-    VF_ASSERT_EQ(stored(REAL(0.1L), VF_KIND_REAL, sizeof(long double)), "0.1");
+    VF_ASSERT_EQ(stored(REAL(0.1), VF_DETAIL_KIND_REAL, sizeof(float)), "0.1");
+    VF_ASSERT_EQ(stored(REAL(1e39), VF_DETAIL_KIND_REAL, sizeof(float)), "no");
+    VF_ASSERT_EQ(stored(REAL(INFINITY), VF_DETAIL_KIND_REAL, sizeof(float)), "inf");
+    VF_ASSERT_EQ(stored(SIGNED(-2), VF_DETAIL_KIND_REAL, sizeof(double)), "-2");
+    VF_ASSERT_EQ(stored(UNSIGNED(UINT64_MAX), VF_DETAIL_KIND_REAL, sizeof(float)), "1.8446744e+19");
+    VF_ASSERT_EQ(stored(REAL(0.1L), VF_DETAIL_KIND_REAL, sizeof(long double)), "0.1");
 }
 
 static void differs_in_the_last_place(void) { VF_ASSERT_NEAR(1 + LDBL_EPSILON, 0, 0); }
@@ -105,7 +106,7 @@ VF_TEST(a_real_prints_with_the_digits_that_tell_it_from_its_neighbours) {
     VF_ASSERT_EQ(printed(REAL(1 + DBL_EPSILON)), "1.0000000000000002");
     VF_ASSERT_STARTS_WITH(printed(REAL(1 + LDBL_EPSILON)), "1.000000000000000");
     VF_ASSERT_CONTAINS(outcome_of(differs_in_the_last_place)->report, "actual:   1.00000000000");
-    VF_ASSERT_EQ(printed((vf_value){.kind = VF_KIND_OPAQUE}), "{...}");
+    VF_ASSERT_EQ(printed((vf_value){.kind = VF_DETAIL_KIND_OPAQUE}), "{...}");
 }
 
 VF_TEST(items_are_matched_by_text_or_by_address_as_their_types_say) {
@@ -140,6 +141,6 @@ VF_TEST(a_handle_compares_by_value) {
 }
 
 VF_TEST(each_kind_has_words_for_a_message) {
-    VF_ASSERT_EQ(vf_kind_words(VF_KIND_RESOURCE), "a resource");
-    VF_ASSERT_STARTS_WITH(vf_kind_words(VF_KIND_OPAQUE), "a struct");
+    VF_ASSERT_EQ(vf_kind_words(VF_DETAIL_KIND_RESOURCE), "a resource");
+    VF_ASSERT_STARTS_WITH(vf_kind_words(VF_DETAIL_KIND_OPAQUE), "a struct");
 }

@@ -17,11 +17,11 @@ static vf_value any_number(uint64_t *state) {
     const uint64_t bits = (UINT64_C(1) << draw(state) % 64) + draw(state) % 5 - 2;
     const uint64_t maybe_negated = draw(state) % 2 ? bits : 0 - bits;
     switch (draw(state) % 3) {
-    case 0: return (vf_value){.kind = VF_KIND_SIGNED, .as_unsigned = maybe_negated};
-    case 1: return (vf_value){.kind = VF_KIND_UNSIGNED, .as_unsigned = maybe_negated};
+    case 0: return (vf_value){.kind = VF_DETAIL_KIND_SIGNED, .as_unsigned = maybe_negated};
+    case 1: return (vf_value){.kind = VF_DETAIL_KIND_UNSIGNED, .as_unsigned = maybe_negated};
     default:
         return (vf_value){
-            .kind = VF_KIND_REAL,
+            .kind = VF_DETAIL_KIND_REAL,
             .real_size = sizeof(double),
             .real = (double)((double)(int64_t)maybe_negated + (double)(draw(state) % 2) / 2)};
     }
@@ -29,11 +29,11 @@ static vf_value any_number(uint64_t *state) {
 
 /* An oracle that shares no logic with the code: exact decimal text, compared by sign and digits. */
 static void spell(char text[32], const vf_value *value) {
-    if (value->kind == VF_KIND_SIGNED)
+    if (value->kind == VF_DETAIL_KIND_SIGNED)
         snprintf(text, 32, "%+023lld.0", (long long)value->as_signed);
-    if (value->kind == VF_KIND_UNSIGNED)
+    if (value->kind == VF_DETAIL_KIND_UNSIGNED)
         snprintf(text, 32, "+%022llu.0", (unsigned long long)value->as_unsigned);
-    if (value->kind == VF_KIND_REAL) snprintf(text, 32, "%+025.1f", (double)value->real);
+    if (value->kind == VF_DETAIL_KIND_REAL) snprintf(text, 32, "%+025.1f", (double)value->real);
 }
 
 VF_TEST(comparison_agrees_with_decimal_text) {
@@ -60,7 +60,8 @@ VF_TEST(printed_reals_read_back) {
         const double number = ldexp((double)draw(&state), (int)(draw(&state) % 200) - 150);
         vf_text text = {0};
         vf_value_print(
-            &text, &(vf_value){.kind = VF_KIND_REAL, .real_size = sizeof number, .real = number});
+            &text,
+            &(vf_value){.kind = VF_DETAIL_KIND_REAL, .real_size = sizeof number, .real = number});
         const double read = strtod(text.items, NULL);
         vf_text_free(&text);
         VF_ASSERT_EQ(read, number);

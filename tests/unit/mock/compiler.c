@@ -1,6 +1,8 @@
 /* What must not compile, and what must compile silently. */
 #include <vfake/test.h>
 
+#include <string.h>
+
 #include "support/shell.h"
 
 VF_SUITE("unit.mock.compiler");
@@ -55,6 +57,16 @@ static const struct {
 VF_TEST_EACH(a_bad_declaration_is_refused, declarations) {
     assert_does_not_compile(vf_format("#include <vfake/mock.h>\n%s /* HERE */\n", row->line),
                             row->message);
+}
+
+VF_TEST(a_misplaced_ellipsis_gets_one_error, .variants = "function,method") {
+    const char *line = *vf_variant() == 'f'
+                           ? "VF_MOCK_FUNCTION(int, say, (const char *, format), ...);"
+                           : "VF_RESOURCE(log, (int, say, (int, a), ...)); VF_MOCK(log, (int, say, "
+                             "(int, a), ...));";
+    const char *output = assert_does_not_compile(
+        vf_format("#include <vfake/mock.h>\n%s /* HERE */\n", line), "(type, name)");
+    VF_ASSERT_LACKS(strstr(output, "error: ") + 1, "error: ");
 }
 
 VF_TEST(every_shape_is_silent, .variants = "c11,c2x") {

@@ -1,13 +1,11 @@
 /* The costs that the docs promise, counted rather than timed. */
-#include <pthread.h>
 #include <string.h>
 
 #include "camera.h"
-#include "mock/stub.h"
 
 VF_SUITE("unit.mock.costs");
 
-enum { STUBS = 100, FEW = 20 };
+enum { STUBS = 100, FEW = 8 };
 
 VF_MOCK_FUNCTION(int, find, (int, probe), (short, number), (const void *, address), (camera, owner),
                  (const char *, name, VF_STRING));
@@ -72,44 +70,4 @@ VF_TEST(a_null_string_goes_by_once_though_it_is_both_address_and_text) {
     VF_STUB(find_mock, .when.name = VF_EQ("a"), .returns = 1);
     VF_STUB(find_mock, .when.name = VF_NULL, .after = 2, .returns = 2);
     for (int i = 0; i < 3; i++) VF_ASSERT_EQ(find(0, 0, NULL, owner(0), NULL), i < 2 ? 0 : 2);
-}
-
-static size_t queued_stubs(void) {
-    size_t count = 0;
-    for (const vf_stub *stub = find_mock.vf_detail.method->special->unfiled.queue; stub;
-         stub = stub->next)
-        count++;
-    return count;
-}
-
-VF_TEST(stubs_that_are_done_with_are_not_walked_again) {
-    VF_LENIENT(find_mock);
-    VF_STUB(find_mock, .when.number = VF_GT(0), .times = 1);
-    for (int i = 0; i < STUBS; i++) VF_STUB(find_mock, .times = 1, .after = 1);
-    for (int i = 0; i <= STUBS; i++) find_item(0);
-    VF_ASSERT_LE(queued_stubs(), 3);
-    VF_ASSERT_EQ(find_mock.vf_detail.method->special->unfiled.waiting, NULL);
-    for (int i = 0; i < 2; i++) find(0, 1, NULL, owner(0), NULL);
-    VF_ASSERT_EQ(queued_stubs(), 0);
-}
-
-VF_MOCK_FUNCTION(int, ask, (int, small), (int64_t, large), (int64_t, spare));
-VF_MOCK_FUNCTION(void, tell, (int64_t, large), (int64_t, spare));
-
-/* Then only the short cut knows of a stub. */
-static void hide_stubs(vf_member *member) { member->method->newest = NULL; }
-
-static void *do_nothing(void *unused) { return unused; }
-
-VF_TEST(the_commonest_call_searches_no_stubs, .variants = "alone,threaded") {
-    pthread_t thread;
-    if (variant_is("threaded"))
-        VF_ASSERT_EQ(pthread_create(&thread, NULL, do_nothing, NULL) || pthread_join(thread, NULL),
-                     0);
-    VF_STUB(ask_mock, .when.small = VF_GE(0), .when.large = VF_EQ(INT64_MAX), .returns = 7);
-    ask(0, INT64_MAX, 0);
-    hide_stubs(&ask_mock.vf_detail);
-    VF_ASSERT_EQ(ask(1, INT64_MAX, 0), 7);
-    VF_STUB(tell_mock, .when.large = VF_LT(5U));
-    VF_ASSERT(tell_mock.vf_detail.method->quick);
 }

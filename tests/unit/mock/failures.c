@@ -59,7 +59,8 @@ static void expect_another_camera(void) {
 }
 
 VF_TEST(a_struct_that_should_be_a_resource_is_shown_as_one) {
-    VF_ASSERT_CONTAINS(failure_of(expect_another_camera), "stray is #9 of NULL, wanted #7 of 0x");
+    VF_ASSERT_CONTAINS(failure_of(expect_another_camera),
+                       "stray is #9 of NULL, wanted camera #7 of 0x");
 }
 
 static void pass_a_plain_value(void) {

@@ -1,6 +1,4 @@
 /* Matchers at the edge of what fits their parameter. */
-#include <math.h>
-
 #include "camera.h"
 
 VF_SUITE("unit.mock.fit");
@@ -22,7 +20,6 @@ VF_TEST(integers_meet_reals) {
     gauge(0, 0, INT64_MIN, UINT64_C(1) << 63);
     gauge(0, 0, -3, 3);
     VF_ASSERT_CALLED(gauge_mock, 1, .whole = VF_EQ(-0x1p63), .natural = VF_EQ(0x1p63));
-    VF_ASSERT_CALLED(gauge_mock, 2, .whole = VF_NE(-INFINITY), .natural = VF_NE(1e30));
     VF_ASSERT_CALLED(gauge_mock, 1, .whole = VF_GT(-3.5), .natural = VF_LT(3.5));
     VF_ASSERT_CALLED(gauge_mock, 1, .whole = VF_NEAR(-3.2, 0.5), .natural = VF_NEAR(3.2, 0.5));
     VF_ASSERT_CALLED(gauge_mock, 1, .natural = VF_NEAR(0x1p63, 1));

@@ -21,6 +21,7 @@ static const char *const texts[] = {"a", "b"};
 typedef struct {
     int fields[FIELDS];
     int times, after; /* -1 times is none */
+    bool must_answer; /* It has .after, and has not answered yet. */
 } model_stub;
 
 static bool model_matches(const model_stub *stub, const int *call) {
@@ -39,12 +40,14 @@ static int model_call(model_stub *stubs, int count, const int *call) {
         if (stubs[i].times < 0 && !stubs[i].after && model_matches(&stubs[i], call)) chosen = i;
     for (int i = 0; i < count; i++)
         stubs[i].after -= stubs[i].after && model_matches(&stubs[i], call);
+    if (chosen >= 0) stubs[chosen].must_answer = false;
     return chosen + 1;
 }
 
 static model_stub add_any_stub(table_mock *mock, int result) {
     model_stub stub = {.times = (int)vf_any_int(-1, 2)};
     stub.after = (int)vf_any_int(0, 1);
+    stub.must_answer = stub.times < 0 && stub.after;
     int *f = stub.fields;
     for (int i = 0; i < FIELDS; i++) f[i] = vf_any_int(0, 3) ? FREE : (int)vf_any_int(0, 1);
     if (f[3] == 1 && vf_any_bool()) f[3] = ABOVE;
@@ -89,7 +92,7 @@ VF_TEST(choose_as_the_rules_say, .runs = 150) {
                      model_call(stubs, count, call));
     }
     bool owed = false;
-    for (int i = 0; i < count; i++) owed |= stubs[i].times > 0;
+    for (int i = 0; i < count; i++) owed |= stubs[i].times > 0 || stubs[i].must_answer;
     freed = mock;
     VF_ASSERT_EQ(failure_of(free_it) != NULL, owed);
 }

@@ -16,11 +16,15 @@ static uint64_t edgy_bits(uint64_t *state) {
     return random / 64 % 3 ? near_edge : -near_edge;
 }
 
+#define TYPE_OF(x) (&(vf_detail_type){VF_DETAIL_WHOLE_OF(x)})
+
+/* A value that the parameter can't hold is left out here, and refused in misuse.c. */
 #define ASSERT_AGREES(field, relation, matcher, value)                                       \
     do {                                                                                     \
         const __typeof__(*take_numbers_mock.calls) *call = take_numbers_mock.calls;          \
-        const vf_value a = vf_value_load(VF_DETAIL_SHAPE(call->field), &call->field),        \
-                       b = vf_value_load(VF_DETAIL_SHAPE(value), &value);                    \
+        const vf_value a = vf_value_read(TYPE_OF(call->field), &call->field),                \
+                       b = vf_value_read(TYPE_OF(value), &value);                            \
+        if (!vf_value_write(&b, TYPE_OF(call->field), &(uint64_t){0})) break;                \
         VF_ASSERT_EQ(VF_CALL_COUNT(take_numbers_mock, .field = matcher),                     \
                      vf_relation_holds(relation, vf_value_compare(&a, &b)), "%llx and %llx", \
                      (unsigned long long)a.as_unsigned, (unsigned long long)b.as_unsigned);  \
@@ -41,8 +45,9 @@ static uint64_t edgy_bits(uint64_t *state) {
     { VF_EQ(value), VF_NE(value), VF_LT(value), VF_LE(value), VF_GT(value), VF_GE(value) }
 
 VF_TEST(integers_match_as_assertions_compare_them) {
-    const vf_relation relations[] = {VF_EQUAL,         VF_NOT_EQUAL, VF_LESS,
-                                     VF_LESS_OR_EQUAL, VF_GREATER,   VF_GREATER_OR_EQUAL};
+    const vf_detail_relation relations[] = {VF_DETAIL_IS_EQUAL,   VF_DETAIL_IS_UNEQUAL,
+                                            VF_DETAIL_IS_LESS,    VF_DETAIL_IS_AT_MOST,
+                                            VF_DETAIL_IS_GREATER, VF_DETAIL_IS_AT_LEAST};
     uint64_t state = vf_test_seed();
     for (int round = 0; round < 5000; round++) {
         const uint64_t x = edgy_bits(&state), positive = edgy_bits(&state);
@@ -58,14 +63,64 @@ VF_TEST(integers_match_as_assertions_compare_them) {
     }
 }
 
-VF_TEST(minus_one_is_not_the_largest_unsigned) {
+VF_TEST(a_value_of_any_type_fits_if_the_parameter_can_hold_it) {
     MOCK_CAMERA;
-    VF_STUB(mock->zoom, .returns = 0);
-    VF_STUB(mock->zoom, .when.ticks = VF_EQ(-1), .returns = 1);
-    VF_STUB(mock->zoom, .when = {.level = VF_EQ(UINT64_MAX), .ticks = VF_ANYTHING}, .returns = 2);
-    VF_ASSERT_EQ(camera_zoom(cam, -1, UINT64_MAX), 0);
+    VF_STUB(mock->zoom, .when = {.level = VF_EQ(INT64_C(-1)), .ticks = VF_ANYTHING}, .returns = 2);
+    VF_ASSERT_EQ(camera_zoom(cam, -1, UINT64_MAX), 2);
     VF_ASSERT_CALLED(mock->zoom, 1, .level = VF_EQ(-1.0), .ticks = VF_EQ(UINT64_MAX));
-    VF_ASSERT_CALLED(mock->zoom, 1, .level = VF_LT(0U), .ticks = VF_GT(-1));
+    VF_ASSERT_CALLED(mock->zoom, 1, .level = VF_LT(0U), .ticks = VF_GT((char)1));
+}
+
+VF_TEST(near_rounds_no_integer) {
+    MOCK_CAMERA;
+    VF_LENIENT(mock);
+    camera_zoom(cam, 0, UINT64_MAX - 2);
+    VF_ASSERT_CALLED(mock->zoom, 0, .ticks = VF_NEAR(UINT64_MAX, 1));
+    VF_ASSERT_CALLED(mock->zoom, 1, .ticks = VF_NEAR(UINT64_MAX, 2));
+}
+
+VF_TEST(matchers_combine) {
+    MOCK_CAMERA;
+    VF_LENIENT(mock);
+    for (int level = 0; level < 10; level++) camera_zoom(cam, level, 0);
+    VF_ASSERT_CALLED(mock->zoom, 3, .level = VF_ALL_OF(VF_GT(2), VF_LE(5), VF_ANYTHING));
+    VF_ASSERT_CALLED(mock->zoom, 3, .level = VF_EITHER(VF_EQ(0), VF_GE(8)));
+    VF_ASSERT_CALLED(mock->zoom, 7, .level = VF_NOT(VF_EITHER(VF_EQ(0), VF_GE(8))));
+}
+
+static vf_matcher on_the_card(void) {
+    return VF_ALL_OF(VF_STARTS_WITH("/card"), VF_NOT(VF_CONTAINS("..")));
+}
+
+VF_TEST(a_combination_outlives_the_function_that_made_it) {
+    MOCK_CAMERA;
+    VF_LENIENT(mock);
+    VF_STUB(mock->load, .when.path = on_the_card(), .returns = 1);
+    VF_ASSERT_EQ(camera_load(cam, "/card/a"), 1);
+    VF_ASSERT_EQ(camera_load(cam, "/card/../a"), 0);
+    VF_ASSERT_EQ(camera_load(cam, "/car"), 0);
+    VF_ASSERT_EQ(camera_load(cam, "a/card"), 0);
+    VF_ASSERT_EQ(camera_load(cam, NULL), 0);
+}
+
+VF_TEST(a_char_array_is_not_read_past_its_size) {
+    static const struct { char tag[2], rest[2]; } chunk = {{'a', 'b'}, "c"};
+    MOCK_CAMERA;
+    VF_LENIENT(mock);
+    camera_save(cam, "ab");
+    VF_ASSERT_CALLED(mock->save, 1, .path = VF_ALL_OF(VF_EQ(chunk.tag), VF_CONTAINS(chunk.tag)));
+}
+
+VF_TEST(compound_literals_are_arguments_like_any_other) {
+    MOCK_CAMERA;
+    char bytes[3] = "";
+    VF_STUB(mock->send, .when.data = VF_BYTES_EQ((const uint8_t[]){1, 2}, 2), .times = 1,
+            .when.self = VF_SAME((camera){7, &mock->impl}),
+            .when.size = VF_EQ((size_t[]){1, 2}[1]));
+    VF_STUB(mock->read, VF_FILLS(buffer, room, (char[]){'a', 'b'}, 2));
+    camera_send(cam, "\1\2", 2);
+    camera_read(cam, bytes, 2);
+    VF_ASSERT_EQ(bytes, "ab");
 }
 
 VF_TEST(reals) {
@@ -142,6 +197,7 @@ VF_TEST(predicates_get_the_value_or_what_it_points_at) {
     MOCK_CAMERA;
     float five = 5;
     VF_STUB(mock->move_to, .when.to = VF_WHERE(is_higher, &five), .times = 1);
+    VF_STUB(mock->move_to);
     camera_move_to(cam, (vec3){0, 1, 0});
     camera_move_to(cam, (vec3){0, 6, 0});
     camera_aim(cam, &(vec3){0, 6, 0}, &(int){30});

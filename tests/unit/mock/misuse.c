@@ -59,17 +59,15 @@ MISUSE(text_for_a_number, "doesn't fit level, which is a number",
        VF_STUB(mock->zoom, .when.level = VF_EQ("3")))
 MISUSE(number_for_text, "doesn't fit path, which is text",
        VF_STUB(mock->save, .when.path = VF_EQ(3)))
-MISUSE(number_for_a_struct, "a struct with VF_WHERE", VF_STUB(mock->move_to, .when.to = VF_EQ(0)))
+MISUSE(number_for_a_struct, "a struct with VF_EQ_AS", VF_STUB(mock->move_to, .when.to = VF_EQ(0)))
 MISUSE(handle_for_self, "a resource with VF_SAME", VF_STUB(mock->save, .when.self = VF_EQ(7)))
 MISUSE(bytes_for_a_struct, "padding", VF_STUB(mock->move_to, .when.to = VF_BYTES_EQ("", 1)))
 MISUSE(bytes_for_a_struct_pointee, "padding",
        VF_STUB(mock->aim, .when.at = VF_BYTES_EQ(&(vec3){0}, 12)))
 MISUSE(text_for_an_unmarked_pointer, "mark it VF_STRING or VF_BYTES",
        VF_STUB(mock->read, .when.buffer = VF_EQ("a")))
-MISUSE(contains_for_a_number, "VF_CONTAINS is for text",
-       VF_STUB(mock->zoom, .when.level = VF_CONTAINS("3")))
-MISUSE(contains_null, "VF_CONTAINS was given NULL",
-       VF_STUB(mock->save, .when.path = VF_CONTAINS(NULL)))
+MISUSE(contains_for_a_number, "are for text", VF_STUB(mock->zoom, .when.level = VF_CONTAINS("3")))
+MISUSE(contains_null, "was given NULL", VF_STUB(mock->save, .when.path = VF_CONTAINS(NULL)))
 MISUSE(near_for_text, "VF_NEAR is for numbers", VF_STUB(mock->save, .when.path = VF_NEAR(1, 1)))
 MISUSE(same_for_a_number, "VF_SAME is for resources",
        VF_STUB(mock->zoom, .when.level = VF_SAME(cam)))
@@ -125,14 +123,12 @@ MISUSE(bytes_of_another_size, "has another size",
        VF_STUB(plot_mock, .when.pair = VF_BYTES_EQ("abc", 3)))
 MISUSE(points_to_an_array, "match an array with",
        VF_STUB(plot_mock, .when.pair = VF_POINTS_TO(VF_EQ(1))))
-MISUSE(points_to_text, "the text behind it is not kept",
-       VF_STUB(plot_mock, .when.label = VF_POINTS_TO(VF_EQ("a"))))
-MISUSE(points_to_a_struct, "a struct with VF_WHERE",
+MISUSE(points_to_text, "match it in a stub",
+       VF_CALL_COUNT(plot_mock, .label = VF_POINTS_TO(VF_EQ("a"))))
+MISUSE(points_to_a_struct, "a struct with VF_EQ_AS",
        VF_STUB(mock->aim, .when.at = VF_POINTS_TO(VF_EQ(1))))
-MISUSE(points_to_twice, "VF_POINTS_TO takes",
+MISUSE(points_to_twice, "doesn't fit *speed",
        VF_STUB(mock->aim, .when.speed = VF_POINTS_TO(VF_POINTS_TO(VF_EQ(1)))))
-MISUSE(points_to_anything, "VF_POINTS_TO takes",
-       VF_STUB(mock->aim, .when.speed = VF_POINTS_TO(VF_ANYTHING)))
 MISUSE(points_to_for_a_number, "marked VF_POINTEE",
        VF_STUB(mock->zoom, .when.level = VF_POINTS_TO(VF_EQ(1))))
 MISUSE(used_copy_of_a_mock, "not a copy", VF_LENIENT(mock); camera_mock copy = *mock;
@@ -148,3 +144,38 @@ MISUSE(same_for_a_looser_struct, "VF_SAME is for resources",
        VF_STUB(weigh_mock, .when.letters = VF_SAME(cam)))
 MISUSE(points_to_text_for_a_number, "compare it with a number",
        VF_STUB(mock->aim, .when.speed = VF_POINTS_TO(VF_EQ("1"))))
+
+VF_MOCK_FUNCTION(void, put, (uint8_t, byte), (bool, flag), (const char *, cursor),
+                 (const int *, samples, VF_COUNTED(byte)), (int *, out));
+
+static const char *const line = "a line";
+static const uint8_t reset[] = {1, 2};
+
+MISUSE(a_negative_byte, "can't hold",
+       VF_ASSERT_CALLED(put_mock, 0, .byte = VF_EQ((signed char)-86)))
+MISUSE(a_bound_past_the_type, "can't hold", VF_STUB(put_mock, .when.byte = VF_LT(256)))
+MISUSE(a_real_past_the_type, "can't hold", VF_STUB(put_mock, .when.byte = VF_GT(-0.5)))
+MISUSE(near_past_the_type, "can't hold", VF_STUB(put_mock, .when.byte = VF_NEAR(257, 1)))
+MISUSE(two_for_a_bool, "can't hold", VF_STUB(put_mock, .when.flag = VF_NE(2)))
+MISUSE(minus_one_for_an_unsigned, "can't hold", VF_STUB(mock->zoom, .when.ticks = VF_NE(-1)))
+MISUSE(the_largest_for_a_signed, "can't hold", VF_STUB(mock->zoom, .when.level = VF_EQ(UINT64_MAX)))
+MISUSE(an_integer_that_a_float_rounds, "no float",
+       VF_STUB(mock->expose, .when.seconds = VF_EQ(16777217)))
+MISUSE(inside_a_combination, "can't hold", VF_STUB(put_mock, .when.byte = VF_NOT(VF_EQ(-1))))
+MISUSE(a_plain_zero_in_a_combination, "a plain value",
+       VF_STUB(put_mock, .when.byte = VF_EITHER({0}, VF_EQ(1))))
+MISUSE(not_of_two, "takes one matcher", VF_STUB(put_mock, .when.byte = VF_NOT(VF_EQ(1), VF_EQ(2))))
+MISUSE(not_anything, "matches nothing", VF_STUB(put_mock, .when.byte = VF_NOT(VF_ANYTHING)))
+MISUSE(order_of_char_pointers, "as text or by address",
+       VF_STUB(put_mock, .when.cursor = VF_LT(line)))
+MISUSE(an_array_by_address, "VF_BYTES_EQ for its contents",
+       VF_STUB(mock->send, .when.data = VF_EQ(reset)))
+MISUSE(bytes_that_end_in_an_item, "inside an item",
+       VF_STUB(put_mock, .when.samples = VF_BYTES_EQ("abc", 3)))
+MISUSE(writes_that_end_in_an_item, "inside an item", VF_STUB(put_mock, VF_WRITES(out, "abc", 3)))
+MISUSE(forwards_to_nothing, "needs a wrap or a spy", VF_STUB(put_mock, .forwards = true))
+MISUSE(forwards_and_returns, "keep one", VF_STUB(mock->load, .forwards = true, .returns = 0))
+MISUSE(leaves_and_returns, "keep one", VF_STUB(mock->load, .leaves = true, .returns = 0))
+MISUSE(each_and_returns, "keep one", VF_STUB(mock->load, VF_RETURNS_EACH(1, 2), .returns = 0))
+MISUSE(an_expected_fault, "can't be a fault point", VF_EXPECT(mock->load, .fault = true))
+MISUSE(faults_of_no_methods_type, "no method of camera", VF_FAULT_ALL(mock, 0.5))

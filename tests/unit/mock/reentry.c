@@ -77,7 +77,7 @@ VF_TEST(a_report_stops_when_the_calls_are_forgotten) {
     ping_times(9);
     forget_at = 10;
     VF_ASSERT_EQ(strstr(failure_of(miscount_while_forgetting), "[0]"),
-                 "[0] ping(n = 0, other = 0): matches\n");
+                 "[0] ping(n = 0, other = 0) -> 0: n is 0, wanted what the predicate accepts\n");
     VF_ASSERT_EQ(asked, 10);
 }
 

@@ -1,4 +1,4 @@
-/* The same call again and again takes a short cut, which must give the same outcome. */
+/* The same call again and again has every effect each time. */
 #include <errno.h>
 #include <string.h>
 

@@ -166,7 +166,6 @@ VF_TEST(a_sweep_fires_fault_stubs_and_forgives_unused_ones, .sweep = true,
     if (vf_faulted()) VF_ASSERT_EQ(errno, EIO);
 }
 
-/* Repeated calls take a short cut, which must notice each change. */
 VF_TEST(a_run_of_calls_sees_new_stubs_and_other_arguments) {
     MOCK_CAMERA;
     VF_STUB(mock->zoom, .returns = 1);

@@ -116,7 +116,7 @@ VF_TEST(disorder_amid_many_calls) {
 
 VF_TEST(disorder_among_overlapping_steps) {
     turn_through(0, 2);
-    const vf_calls *early = VF_CALLS(turn_mock, .n = VF_LE(1));
+    const __typeof__(VF_CALLS(turn_mock)) early = VF_CALLS(turn_mock, .n = VF_LE(1));
     VF_ASSERT_IN_ORDER(early, VF_CALLS(turn_mock, .n = VF_EQ(2)), early);
 }
 

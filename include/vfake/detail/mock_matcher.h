@@ -1,0 +1,98 @@
+/* Matchers and a stub's options, as plain data. */
+#ifndef VFAKE_DETAIL_MOCK_MATCHER_H
+#define VFAKE_DETAIL_MOCK_MATCHER_H
+
+#include <vfake/detail/describe.h>
+#include <vfake/detail/site.h>
+
+VF_DETAIL_BEGIN_C
+
+/* A count or a size. Both int and size_t convert to this type without a warning. */
+typedef long double vf_detail_amount;
+
+/* ---- Matchers ---- */
+
+/* A sort of matcher. src/mock/condition.h says what it consists of. */
+typedef struct vf_detail_sort vf_detail_sort;
+extern const vf_detail_sort vf_detail_anything, vf_detail_related, vf_detail_containing,
+    vf_detail_starting, vf_detail_same_resource, vf_detail_accepted, vf_detail_pointing_to,
+    vf_detail_all_of, vf_detail_either, vf_detail_not;
+
+typedef struct vf_matcher {
+    /* A plain value written in a matcher's place lands here, and the compiler prints this type. */
+    const struct vf_write_a_matcher_such_as_VF_EQ *plain;
+    const vf_detail_sort *sort; /* NULL if no matcher was written */
+    uint8_t relation;
+    uint8_t kind, size;  /* of a relation's value */
+    uint32_t array_size; /* as in a vf_detail_operand */
+    union {
+        unsigned char value[sizeof(long double) < sizeof(vf_resource) ? sizeof(vf_resource)
+                                                                      : sizeof(long double)];
+        vf_resource resource;
+        struct {
+            const void *data;
+            size_t size;
+        } bytes;
+        struct {
+            bool (*predicate)(const void *argument, void *context);
+            void *context;
+        } where;
+        const struct vf_detail_parts *parts; /* They last until the test ends. */
+    } as;
+} vf_matcher;
+
+VF_DETAIL_INLINE vf_matcher vf_detail_match_relation(vf_detail_relation relation,
+                                                     vf_detail_operand value) {
+    vf_matcher matcher = {0,
+                          &vf_detail_related,
+                          (uint8_t)relation,
+                          value.type.kind,
+                          (uint8_t)value.type.size,
+                          value.type.array_size,
+                          {{0}}};
+    __builtin_memcpy(matcher.as.value, value.at, value.type.size);
+    return matcher;
+}
+
+vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance);
+vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text);
+vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size);
+vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size);
+vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher);
+
+/* The matchers end with one that has a relation and no sort. */
+vf_matcher vf_detail_match_composite(const vf_detail_sort *sort, const vf_matcher *matchers);
+
+/* ---- A stub's options ---- */
+
+/* Something that a stub writes through a pointer parameter. */
+typedef struct vf_detail_output {
+    unsigned number;  /* Outputs are written in the order of their numbers. */
+    int parameter;    /* its index */
+    int room;         /* the index of the parameter that limits the size, or -1 */
+    size_t offset;    /* from where the parameter points */
+    size_t item_size; /* The size must be a multiple of it. */
+    const void *data;
+    vf_detail_amount size;
+} vf_detail_output;
+
+typedef struct vf_detail_results {
+    const void *values;
+    size_t count;
+} vf_detail_results;
+
+enum { VF_DETAIL_MOST_OUTPUTS = 16 };
+
+/* The options that every member has, with the same layout whatever the type of `does`. */
+#define VF_DETAIL_OPTION_FIELDS(function)                       \
+    vf_detail_amount times, after;                              \
+    function does;                                              \
+    void *context;                                              \
+    const vf_detail_results *vf_each;                           \
+    const vf_detail_output *vf_outputs[VF_DETAIL_MOST_OUTPUTS]; \
+    int sets_errno;                                             \
+    bool fault, forwards, leaves, vf_first;
+
+VF_DETAIL_END_C
+
+#endif

@@ -1,0 +1,112 @@
+/* Declaring mocks, at file scope. Include <vfake/mock.h>.
+ *
+ * A parameter is (type, name), or for a pointer (type, name, mark). The mark says what each call
+ * copies into the history:
+ *
+ *   VF_STRING               the text
+ *   VF_BYTES(expression)    that many bytes. The test fails if they end inside a number, or inside
+ * a struct that VF_STRUCT describes VF_COUNTED(expression)  that many items VF_POINTEE one object,
+ * or a whole array such as float[3]
+ *
+ * An expression may use any of the parameters. It is evaluated only if the pointer is not NULL,
+ * perhaps more than once, and a negative value counts as 0. */
+#ifndef VFAKE_MOCK_DECLARE_H
+#define VFAKE_MOCK_DECLARE_H
+
+#include <vfake/detail/mock_resource.h>
+#include <vfake/detail/mock_wrap.h>
+
+// clang-format off
+
+/* ---- Mocks of resources ---- */
+
+/* VF_MOCK(camera, CAMERA_METHODS);
+ *
+ * After VF_RESOURCE with the same list; a header may hold it. It declares the struct `camera_mock`,
+ * with the vtable `impl` and a member for each method, `dispose` and `name`, and:
+ *
+ *   camera_mock *camera_mock_new(void)       Never NULL. Freed when the test ends.
+ *   camera_mock *camera_spy_new(const camera_impl *inner)
+ *       What no stub answers goes to `inner`, which must outlive the calls. Each of the spy's own
+ *       resources reaches it as inner's: `self`, other arguments, and items behind a marked pointer
+ *       to const.
+ *   void camera_mock_free(camera_mock *)     Checks its stubs and frees it now. Takes NULL. None of
+ *       its calls may be running, on this thread or another.
+ *
+ * `dispose` and `name` are lenient: unstubbed, they give VF_OK and "". Once `dispose` has given VF_OK,
+ * a call on that handle fails the test. A call through a copy of `impl` panics with VF_ERR_INVALID. */
+#define VF_MOCK(...) VF_DETAIL_MOCK(VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/* ---- Mocks of functions ----
+ *
+ * Each takes (return type, name, parameter...), and defines the member `name_mock`, which is reset when
+ * a test ends. To share one, put the _DECLARE form in a header and the _DEFINE form, with the same
+ * arguments, in one source file. */
+
+/* Defines the function `name`, of at most 16 parameters. */
+#define VF_MOCK_FUNCTION(...) VF_DETAIL_FUNCTION(BOTH, PUBLIC, FIXED, RETURNS, __VA_ARGS__)
+#define VF_MOCK_FUNCTION_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, PUBLIC, FIXED, RETURNS, __VA_ARGS__)
+#define VF_MOCK_FUNCTION_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, PUBLIC, FIXED, RETURNS, __VA_ARGS__)
+
+/* The same, but the function and its member are static. */
+#define VF_MOCK_STATIC(...) VF_DETAIL_FUNCTION(BOTH, STATIC, FIXED, RETURNS, __VA_ARGS__)
+
+/* Defines `name`, which takes `const char *format, ...` after the listed parameters, at most 14. A
+ * call is recorded, matched and given to .does with two more: `format` and the formatted `text`. */
+#define VF_MOCK_PRINTF(...) VF_DETAIL_FUNCTION(BOTH, PUBLIC, PRINTF, RETURNS, __VA_ARGS__)
+#define VF_MOCK_PRINTF_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, PUBLIC, PRINTF, RETURNS, __VA_ARGS__)
+#define VF_MOCK_PRINTF_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, PUBLIC, PRINTF, RETURNS, __VA_ARGS__)
+
+/* Defines `name`, which takes `...` after the listed parameters, from 1 to 15. Only those are recorded
+ * and matched. A .does function also gets a va_list. */
+#define VF_MOCK_VARIADIC(...) VF_DETAIL_FUNCTION(BOTH, PUBLIC, VARIADIC, RETURNS, __VA_ARGS__)
+#define VF_MOCK_VARIADIC_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, PUBLIC, VARIADIC, RETURNS, __VA_ARGS__)
+#define VF_MOCK_VARIADIC_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, PUBLIC, VARIADIC, RETURNS, __VA_ARGS__)
+
+/* These take (name, parameter...), for a function that never returns. Each call is recorded and
+ * answered, and then leaves as if by a stub's .leaves. */
+#define VF_MOCK_NORETURN(...) VF_DETAIL_FUNCTION(BOTH, PUBLIC, FIXED, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, PUBLIC, FIXED, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, PUBLIC, FIXED, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_PRINTF(...) VF_DETAIL_FUNCTION(BOTH, PUBLIC, PRINTF, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_PRINTF_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, PUBLIC, PRINTF, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_PRINTF_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, PUBLIC, PRINTF, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_VARIADIC(...) VF_DETAIL_FUNCTION(BOTH, PUBLIC, VARIADIC, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_VARIADIC_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, PUBLIC, VARIADIC, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_NORETURN_VARIADIC_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, PUBLIC, VARIADIC, LEAVES, void, __VA_ARGS__)
+
+/* ---- Wraps, for linking with -Wl,--wrap=name ----
+ *
+ * Each defines `__wrap_name`, and declares `name`, so a prototype that differs from the real one doesn't
+ * compile. What no stub answers goes to the real function, `__real_name`. So do, unrecorded, the test
+ * library's own calls and those outside a test. A test that uses a wrap which the build bypasses fails.
+ * memcpy, memmove, memset, setjmp and longjmp can't be wrapped. */
+
+#define VF_MOCK_WRAP(...) VF_DETAIL_FUNCTION(BOTH, WRAP, FIXED, RETURNS, __VA_ARGS__)
+#define VF_MOCK_WRAP_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, FIXED, RETURNS, __VA_ARGS__)
+#define VF_MOCK_WRAP_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, FIXED, RETURNS, __VA_ARGS__)
+
+/* The real function gets "%s" and the formatted text. */
+#define VF_MOCK_WRAP_PRINTF(...) VF_DETAIL_FUNCTION(BOTH, WRAP, PRINTF, RETURNS, __VA_ARGS__)
+#define VF_MOCK_WRAP_PRINTF_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, PRINTF, RETURNS, __VA_ARGS__)
+#define VF_MOCK_WRAP_PRINTF_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, PRINTF, RETURNS, __VA_ARGS__)
+
+/* The real function gets the first eight variadic arguments, which is enough for open and ioctl. */
+#define VF_MOCK_WRAP_VARIADIC(...) VF_DETAIL_FUNCTION(BOTH, WRAP, VARIADIC, RETURNS, __VA_ARGS__)
+#define VF_MOCK_WRAP_VARIADIC_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, VARIADIC, RETURNS, __VA_ARGS__)
+#define VF_MOCK_WRAP_VARIADIC_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, VARIADIC, RETURNS, __VA_ARGS__)
+
+/* Inside VF_ASSERT_LEAVES, a call that no stub answers leaves. Elsewhere it goes to the real function. */
+#define VF_MOCK_WRAP_NORETURN(...) VF_DETAIL_FUNCTION(BOTH, WRAP, FIXED, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, FIXED, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, FIXED, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_PRINTF(...) VF_DETAIL_FUNCTION(BOTH, WRAP, PRINTF, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_PRINTF_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, PRINTF, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_PRINTF_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, PRINTF, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_VARIADIC(...) VF_DETAIL_FUNCTION(BOTH, WRAP, VARIADIC, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_VARIADIC_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, VARIADIC, LEAVES, void, __VA_ARGS__)
+#define VF_MOCK_WRAP_NORETURN_VARIADIC_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, VARIADIC, LEAVES, void, __VA_ARGS__)
+
+// clang-format on
+
+#endif

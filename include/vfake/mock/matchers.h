@@ -1,0 +1,66 @@
+/* Saying which arguments are meant. Include <vfake/mock.h>.
+ *
+ * A matcher is a value of type vf_matcher, which is valid until the test ends. It borrows the text
+ * and bytes that it names, and a stub copies them. One that can't fit its parameter fails the test,
+ * and so does a value that the parameter can't hold.
+ *
+ * A matcher that reads through a pointer never matches NULL, but for VF_NE(text). Once the call is
+ * over, it needs that parameter to be marked. */
+#ifndef VFAKE_MOCK_MATCHERS_H
+#define VFAKE_MOCK_MATCHERS_H
+
+#include <vfake/detail/mock_use.h>
+
+// clang-format off
+
+/* As VF_ASSERT_EQ and its kin: numbers by value, char pointers as text, other pointers by address. A
+ * marked parameter is not compared with an array's address unless that is cast to void *. */
+#define VF_EQ(...) VF_DETAIL_RELATION(VF_DETAIL_IS_EQUAL, __VA_ARGS__)
+#define VF_NE(...) VF_DETAIL_RELATION(VF_DETAIL_IS_UNEQUAL, __VA_ARGS__)
+#define VF_LT(...) VF_DETAIL_RELATION(VF_DETAIL_IS_LESS, __VA_ARGS__)
+#define VF_LE(...) VF_DETAIL_RELATION(VF_DETAIL_IS_AT_MOST, __VA_ARGS__)
+#define VF_GT(...) VF_DETAIL_RELATION(VF_DETAIL_IS_GREATER, __VA_ARGS__)
+#define VF_GE(...) VF_DETAIL_RELATION(VF_DETAIL_IS_AT_LEAST, __VA_ARGS__)
+#define VF_NEAR(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
+#define VF_NULL VF_EQ((void *)0)
+#define VF_NOT_NULL VF_NE((void *)0)
+#define VF_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
+
+/* For text, or for bytes that are marked. */
+#define VF_CONTAINS(...) vf_detail_match_text(&vf_detail_containing, VF_DETAIL_TEXT((__VA_ARGS__)))
+#define VF_STARTS_WITH(...) vf_detail_match_text(&vf_detail_starting, VF_DETAIL_TEXT((__VA_ARGS__)))
+
+/* VF_BYTES_EQ(data, size): all of a marked pointer's bytes, or the first `size` of an unmarked one's.
+ * It is not for structs, whose padding may hold anything. */
+#define VF_BYTES_EQ(...) vf_detail_match_bytes(__VA_ARGS__)
+
+/* VF_SAME(resource): the same handle and provider instance. It fits `self` too. */
+#define VF_SAME(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
+
+/* VF_EQ_AS(vec3, {3, 0, 4}), for a type that VF_STRUCT or VF_ENUM has described, passed by value or by
+ * pointer. Several values match an array of just those items. */
+#define VF_EQ_AS(type, ...) VF_DETAIL_OBJECTS(type, __VA_ARGS__)
+
+/* VF_FIELD(struct item, id, matcher), for a struct passed by value or by pointer. The member may be a
+ * path such as at.z. The struct need not be described, unless its text is to be read after the call. */
+#define VF_FIELD(type, member, ...) VF_DETAIL_FIELD(type, member, __VA_ARGS__)
+
+/* Applies a matcher to the one object that a parameter marked VF_POINTEE points at. */
+#define VF_POINTS_TO(...) VF_DETAIL_COMPOSITE(&vf_detail_pointing_to, __VA_ARGS__)
+
+/* All of the matchers, at least one of them, and not this one. They are asked in the order written. */
+#define VF_ALL_OF(...) VF_DETAIL_COMPOSITE(&vf_detail_all_of, __VA_ARGS__)
+#define VF_EITHER(...) VF_DETAIL_COMPOSITE(&vf_detail_either, __VA_ARGS__)
+#define VF_NOT(...) VF_DETAIL_COMPOSITE(&vf_detail_not, __VA_ARGS__)
+
+/* VF_WHERE(predicate) or VF_WHERE(predicate, context), with
+ *
+ *     bool predicate(const void *argument, void *context);
+ *
+ * It gets a pointer argument as it is, and the address of any other. It runs with no lock held, and
+ * may be asked about one call more than once. */
+#define VF_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
+
+// clang-format on
+
+#endif

@@ -1,0 +1,95 @@
+/* Saying how a mock answers. Include <vfake/mock.h>. */
+#ifndef VFAKE_MOCK_STUBS_H
+#define VFAKE_MOCK_STUBS_H
+
+#include <vfake/detail/mock_use.h>
+
+// clang-format off
+
+/* VF_STUB(member, options...), a statement. The options:
+ *
+ *   .when.path = matcher   which calls it answers; a parameter left out matches anything
+ *   .returns = value       the default is zeroes. What a returned pointer points at is not copied
+ *   .does = function       of the member's own type, in place of .returns. It runs with no lock held
+ *   .context = pointer     for vf_stub_context. A compound literal is gone once the stub is made
+ *   .forwards = true       in place of .returns: on to the real function or the spied provider
+ *   .leaves = true         the call doesn't return, but ends the VF_ASSERT_LEAVES that it is in, after
+ *                          any .does. Outside one, it fails the test and ends it
+ *   .sets_errno = number   set as the stub answers, before .does runs
+ *   .times = n             answers n calls, and fails the test if it gets fewer. It counts as an
+ *                          assertion. With 0 and no answer of its own, it forbids the calls it matches
+ *   .after = n             lets the next n matching calls go by first, whoever answers them. The test
+ *                          fails if the stub then never answers
+ *   .fault = true          a fault point, labelled "camera.save" or "gpio_read": it answers only when
+ *                          a sweep injects its fault, and .times is then only a limit. A sweep fails
+ *                          if it never reaches the point
+ *   VF_RETURNS_EACH, VF_SETS, VF_SETS_FIELD, VF_SETS_ITEMS, VF_WRITES, VF_FILLS
+ *
+ * Fault points are asked first; then the next expectation; then stubs with .times, in the order written;
+ * then the others, newest first. A call that none answers fails the test if it must return a value, or
+ * if its member has a .times stub. Spies, wraps and lenient members are excused from both.
+ *
+ * Once a sweep has injected a fault, no stub or expectation need be used up. */
+#define VF_STUB(...) VF_DETAIL_STUB("VF_STUB(" #__VA_ARGS__ ")", 0, __VA_ARGS__, )
+
+/* VF_EXPECT(member, options...), a statement with VF_STUB's options but for .fault.
+ *
+ * The call must come once, or .times times, after those of all earlier expectations on any mock. It
+ * counts as an assertion. From the first one on, the test is strict: any call that nothing answers
+ * fails it, and never reaches a wrapped function. Only a spy's or a lenient member is excused, and
+ * only if it has had no expectation. */
+#define VF_EXPECT(...) VF_DETAIL_STUB("VF_EXPECT(" #__VA_ARGS__ ")", 1, __VA_ARGS__, )
+
+/* VF_RETURNS_EACH(values...): one for each call, and the last one repeats. An expectation with no
+ * .times expects a call for each. */
+#define VF_RETURNS_EACH(...) \
+    .vf_each = (&(const vf_detail_results){VF_DETAIL_RESULTS(__VA_ARGS__), \
+                                           sizeof(VF_DETAIL_RESULTS(__VA_ARGS__)) / sizeof(((vf_stubbed_options *)0)->returns)})
+
+/* Options that write through a pointer parameter, in the order written, unless the caller passed NULL.
+ * A stub has at most 16, and copies what they write when it is made. If the parameter's mark shows that
+ * the caller has too little room, the test fails and nothing is written.
+ *
+ * VF_SETS(parameter, value): *parameter = value, which may be a braced initialiser.
+ * VF_SETS_FIELD(parameter, member, value): parameter->member = value.
+ * VF_SETS_ITEMS(parameter, values...): the first items of an array.
+ * VF_WRITES(parameter, data, size): those bytes.
+ * VF_FILLS(parameter, size parameter, data, size): as many of the bytes as the caller has room for. The
+ *     size parameter counts bytes, unless the pointer is marked VF_COUNTED. */
+#define VF_SETS(parameter, ...) VF_DETAIL_SETS(parameter, 0, VF_DETAIL_TARGET(parameter), __VA_ARGS__)
+#define VF_SETS_FIELD(parameter, member, ...) \
+    VF_DETAIL_SETS(parameter, offsetof(VF_DETAIL_TARGET(parameter), member), __typeof__(VF_DETAIL_STUBBED(parameter)->member), __VA_ARGS__)
+#define VF_SETS_ITEMS(parameter, ...) \
+    VF_DETAIL_OUTPUT(parameter, -1, 0, 1, (VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}, sizeof((VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}))
+#define VF_WRITES(parameter, ...) VF_DETAIL_WRITES(parameter, -1, __VA_ARGS__)
+#define VF_FILLS(parameter, size_parameter, ...) VF_DETAIL_WRITES(parameter, VF_DETAIL_ROOM(size_parameter), __VA_ARGS__)
+
+/* Inside a .does function, on its thread: its stub's .context. Elsewhere NULL. */
+void *vf_stub_context(void);
+
+/* Makes a member a spy: what no stub answers goes to `function`, which has the member's type. */
+#define VF_SPY(member, function)                                                                   \
+    VF_DETAIL_BLOCK(VF_DETAIL_SITE("VF_SPY(" #member ", " #function ")", 0);                       \
+                    vf_detail_spy(&vf_site_, &(member).vf_detail, (vf_detail_function)(__typeof__((member).vf_stub->does)){function}))
+
+/* VF_FAULT_ALL(mock, result): each method that returns the type of `result` becomes a fault point that
+ * returns it. NULL stands for every pointer type. It fails if there is no such method. A sweep need not
+ * reach them all. */
+#define VF_FAULT_ALL(mock, ...)                                                                    \
+    VF_DETAIL_BLOCK(VF_DETAIL_SITE("VF_FAULT_ALL(" #mock ", " #__VA_ARGS__ ")", 0);                \
+                    vf_detail_fault_all(&vf_site_, &(mock)->vf_detail, VF_DETAIL_OPERAND((__VA_ARGS__))))
+
+/* These take a mock, for all its members, or one member. */
+
+/* From now on, a call that no stub answers returns zeroes and doesn't fail. */
+#define VF_LENIENT(mock) VF_DETAIL_ON_MEMBERS("VF_LENIENT(" #mock ")", vf_detail_lenient, mock)
+
+/* Empties the history and frees its copies. The stubs stay. */
+#define VF_FORGET_CALLS(mock) VF_DETAIL_ON_MEMBERS("VF_FORGET_CALLS(" #mock ")", vf_detail_forget_calls, mock)
+
+/* Checks the stubs and expectations as the test's end would, and drops them. The history stays. */
+#define VF_FORGET_STUBS(mock) VF_DETAIL_ON_MEMBERS("VF_FORGET_STUBS(" #mock ")", vf_detail_forget_stubs, mock)
+
+// clang-format on
+
+#endif

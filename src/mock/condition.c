@@ -1,0 +1,111 @@
+#include "mock/condition.h"
+
+#define PLAIN_VALUE_ADVICE "write VF_EQ(value), or VF_NULL for a null pointer"
+
+vf_parts *vf_parts_new(size_t count) {
+    vf_parts *parts = vf_alloc(sizeof *parts + count * sizeof *parts->matchers);
+    parts->count = count;
+    return parts;
+}
+
+__attribute__((cold)) static void explain_misfit(const vf_condition *condition, const char *misfit,
+                                                 vf_text *problem) {
+    const vf_detail_parameter *subject = condition->subject;
+    const vf_detail_kind kind = vf_kind_of(&subject->type);
+    if (!condition->matcher.sort)
+        vf_text_printf(problem, "%s was given a plain value: " PLAIN_VALUE_ADVICE "\n",
+                       subject->name);
+    else if (misfit)
+        vf_text_printf(problem, "the matcher doesn't fit %s, which is %s: %s\n", subject->name,
+                       kind == VF_DETAIL_KIND_OPAQUE ? "a struct" : vf_kind_words(kind), misfit);
+    else if (strpbrk(subject->name, ".>*"))
+        vf_text_printf(problem,
+                       "what %s pointed at was not kept, and may be gone: match it in a stub or an "
+                       "expectation%s\n",
+                       subject->name,
+                       kind == VF_DETAIL_KIND_TEXT
+                           ? ", or describe its struct with VF_STRUCT where the mock is defined"
+                           : "");
+    else
+        vf_text_printf(problem,
+                       "what %s pointed at was not kept, and may be gone: mark it %s where the "
+                       "mock's parameters are listed, as a third item after its name\n",
+                       subject->name,
+                       kind == VF_DETAIL_KIND_TEXT ? "VF_STRING or VF_BYTES(length)"
+                                                   : "VF_POINTEE or VF_BYTES(length)");
+}
+
+vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_parameter *subject,
+                                bool keeps_texts, const vf_binding *binding) {
+    vf_condition *condition = VF_ARENA_NEW(binding->memory, vf_condition);
+    *condition = (vf_condition){.offset = subject->offset,
+                                .keeps_texts = keeps_texts,
+                                .subject = subject,
+                                .matcher = *matcher};
+    const char *misfit = matcher->sort ? matcher->sort->bind(condition, binding) : "";
+    if (misfit || (binding->is_afterwards && condition->reads && !subject->pointee))
+        explain_misfit(condition, misfit, binding->problem);
+    return condition;
+}
+
+const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_calls *calls,
+                                       const vf_binding *binding) {
+    const vf_condition *first = NULL, **end = &first;
+    int missing = calls->matcher_count;
+    for (size_t i = 0; calls->matchers && i < method->signature->parameter_count; i++) {
+        const vf_matcher *matcher = &calls->matchers[i];
+        if (!matcher->sort && !matcher->plain) continue;
+        missing--;
+        if (matcher->sort == &vf_detail_anything) continue;
+        vf_condition *condition =
+            vf_condition_bind(matcher, &method->signature->parameters[i], true, binding);
+        condition->on_record = method->copied_parameters >> i & 1;
+        *end = condition;
+        end = &condition->next;
+    }
+    if (calls->matcher_count < 0)
+        vf_text_add(binding->problem, "each item needs a name, as in .name = value\n");
+    else if (missing > 0 && !binding->problem->count)
+        vf_text_add(binding->problem,
+                    "a parameter was given a plain 0, or named twice: " PLAIN_VALUE_ADVICE "\n");
+    return first;
+}
+
+bool vf_condition_outlives_call(const vf_condition *condition) {
+    if (condition->matcher.sort == &vf_detail_accepted) return false;
+    for (const vf_condition *child = condition->child; child; child = child->next)
+        if (!vf_condition_outlives_call(child)) return false;
+    return !condition->reads || condition->subject->pointee;
+}
+
+static void print_subject(vf_text *out, const vf_condition *condition, vf_question question,
+                          const char *source) {
+    const vf_detail_parameter *subject = condition->subject;
+    const vf_detail_sort *sort = condition->matcher.sort;
+    const bool is_pointer = vf_kind_is_address(vf_subject_kind(condition));
+    const bool reads_as_text = condition->reads && condition->matcher.kind == VF_DETAIL_KIND_TEXT;
+    if (sort == &vf_detail_same_resource)
+        vf_print_resource(out, VF_LOAD(vf_resource, question.base + condition->offset));
+    else if (is_pointer && !subject->pointee && reads_as_text)
+        vf_object_print(out, &subject->type, question.base + condition->offset);
+    else if (is_pointer && sort == &vf_detail_related)
+        vf_value_print(out, &(vf_value){.kind = VF_DETAIL_KIND_POINTER,
+                                        .pointer = vf_subject_address(condition, question)});
+    else
+        vf_print_argument(out, subject, question.base, source,
+                          condition->keeps_texts || (question.is_running && condition->reads));
+}
+
+void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_call *call) {
+    vf_question question = vf_question_about(call, condition);
+    for (const vf_condition *narrower = condition; narrower;) {
+        condition = narrower;
+        const vf_detail_sort *sort = condition->matcher.sort;
+        narrower = sort->blame ? sort->blame(condition, &question) : NULL;
+    }
+    vf_text_printf(out, "%s is ", condition->subject->name);
+    print_subject(out, condition, question, vf_source_of(call->method));
+    vf_text_add(out, ", wanted ");
+    condition->matcher.sort->describe(out, condition, vf_source_of(call->method));
+    if (condition->matcher.sort->remark) condition->matcher.sort->remark(out, condition, question);
+}

@@ -1,0 +1,130 @@
+/* A *condition* is a matcher that has been bound to its *subject*: a parameter, or a part of one.
+ *
+ * Each sort of matcher is a vf_detail_sort in one of the match_*.c files. Nothing else in the
+ * engine needs to know of it. */
+#ifndef VFAKE_MOCK_CONDITION_H
+#define VFAKE_MOCK_CONDITION_H
+
+#include "mock/print.h"
+
+typedef struct vf_condition {
+    /* Most conditions come to a range of an integer's bits, which may wrap round: `low`, and `span`
+     * more. `mask` then has a bit for each of the integer's, and is otherwise 0. */
+    uint64_t mask;
+    union {
+        struct {
+            uint64_t low, span;
+        };
+        struct {
+            size_t least_size, exact_size; /* of a copy that a child looks into; 0 is any */
+        };
+    };
+    uint32_t offset;  /* the subject's */
+    uint8_t size;     /* of that integer */
+    bool on_record;   /* It needs the history's copies, not the caller's own arguments. */
+    bool reads;       /* It is about what its subject points at. */
+    bool keeps_texts; /* The text in its subject's members is copied. */
+    const struct vf_condition *next, *child;
+    const vf_detail_parameter *subject;
+    vf_matcher matcher;
+} vf_condition;
+
+typedef struct vf_binding {
+    vf_arena *memory; /* for whatever must last as long as the condition */
+    const char *source;
+    vf_text *problem;
+    bool is_afterwards; /* It will be asked about calls that are over. */
+} vf_binding;
+
+/* What a condition is asked about. Its subject's offset counts from `base`. */
+typedef struct vf_question {
+    const char *base;
+    bool is_running; /* The call's unmarked pointers can still be read. */
+} vf_question;
+
+struct vf_detail_sort {
+    /* Copies what the matcher borrows, and may change its sort. Returns why it doesn't fit, or
+     * NULL. */
+    const char *(*bind)(vf_condition *condition, const vf_binding *binding);
+    bool (*holds)(const vf_condition *condition, vf_question question);
+    /* Prints what follows "wanted". */
+    void (*describe)(vf_text *out, const vf_condition *condition, const char *source);
+    /* Optional, for one that doesn't hold: a narrower condition to blame, with its base; or NULL.
+     */
+    const vf_condition *(*blame)(const vf_condition *condition, vf_question *question);
+    /* Optional: prints what follows the description in a mismatch. */
+    void (*remark)(vf_text *out, const vf_condition *condition, vf_question question);
+};
+
+/* What is too large for a vf_matcher. */
+typedef struct vf_detail_parts {
+    union {
+        struct {
+            vf_value value, tolerance;
+        } near;
+        struct {
+            const vf_detail_type *type;
+            const char *items;
+            size_t size;
+        } objects;
+        struct {
+            vf_detail_type owner;
+            vf_detail_member member;
+        } field;
+    } as;
+    size_t count;
+    vf_matcher matchers[];
+} vf_parts;
+
+/* Zeroed memory of the test's, with room for that many matchers. It needs no lock. */
+vf_parts *vf_parts_new(size_t count);
+
+/* Never NULL. If the matcher doesn't fit, the binding's problem says why. */
+vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_parameter *subject,
+                                bool keeps_texts, const vf_binding *binding);
+
+/* A list with a condition for each parameter that has a matcher. */
+const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_calls *calls,
+                                       const vf_binding *binding);
+
+static inline bool vf_condition_holds(const vf_condition *condition, vf_question question) {
+    if (!condition->mask) return condition->matcher.sort->holds(condition, question);
+    const uint64_t bits = vf_load_bits(question.base + condition->offset, condition->size);
+    return ((bits - condition->low) & condition->mask) <= condition->span;
+}
+
+static inline vf_question vf_question_about(const vf_call *call, const vf_condition *condition) {
+    return (vf_question){condition->on_record ? call->record : call->fields,
+                         vf_call_is_running(call)};
+}
+
+static inline bool vf_conditions_hold(const vf_condition *conditions, const vf_call *call) {
+    for (const vf_condition *it = conditions; it; it = it->next)
+        if (!vf_condition_holds(it, vf_question_about(call, it))) return false;
+    return true;
+}
+
+/* False if it has a predicate, whose context may be gone, or reads what was not copied. */
+bool vf_condition_outlives_call(const vf_condition *condition);
+
+/* path is "a.cam", wanted "b.cam" */
+void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_call *call);
+
+/* ---- For the sorts ---- */
+
+static inline vf_detail_kind vf_subject_kind(const vf_condition *condition) {
+    return vf_kind_of(&condition->subject->type);
+}
+
+/* What a subject that is a pointer points at: the copy, if it is marked. */
+static inline const char *vf_subject_target(const vf_condition *condition, vf_question question) {
+    return vf_pointer_at(question.base + condition->offset);
+}
+
+/* A subject that is a pointer, as the caller passed it. */
+static inline const void *vf_subject_address(const vf_condition *condition, vf_question question) {
+    const char *target = vf_subject_target(condition, question);
+    return target && condition->subject->pointee ? vf_head_of(target).address : target;
+}
+
+#endif

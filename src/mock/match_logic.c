@@ -1,0 +1,164 @@
+/* The matchers that need no value of their own type: combinations, predicates and VF_SAME. */
+#include "mock/condition.h"
+
+vf_matcher vf_detail_match_composite(const vf_detail_sort *sort, const vf_matcher *matchers) {
+    size_t count = 0;
+    while (matchers[count].sort || !matchers[count].relation) count++;
+    vf_parts *parts = vf_parts_new(count);
+    memcpy(parts->matchers, matchers, count * sizeof *matchers);
+    return (vf_matcher){.sort = sort, .as.parts = parts};
+}
+
+static const char *bind_children(vf_condition *condition, const vf_binding *binding) {
+    const vf_parts *parts = condition->matcher.as.parts;
+    const vf_condition **end = &condition->child;
+    for (size_t i = 0; i < parts->count; i++) {
+        vf_condition *child = vf_condition_bind(&parts->matchers[i], condition->subject,
+                                                condition->keeps_texts, binding);
+        *end = child;
+        end = &child->next;
+    }
+    return NULL;
+}
+
+static void describe_children(vf_text *out, const vf_condition *condition, const char *source,
+                              const char *between) {
+    for (const vf_condition *child = condition->child; child; child = child->next) {
+        const bool is_list = child->child && child->child->next;
+        vf_text_add(out, is_list ? "(" : "");
+        child->matcher.sort->describe(out, child, source);
+        vf_text_printf(out, "%s%s", is_list ? ")" : "", child->next ? between : "");
+    }
+}
+
+/* ---- VF_ALL_OF ---- */
+
+static const vf_condition *first_unmet_child(const vf_condition *condition, vf_question *question) {
+    const vf_condition *child = condition->child;
+    while (child && vf_condition_holds(child, *question)) child = child->next;
+    return child;
+}
+
+static bool all_hold(const vf_condition *condition, vf_question question) {
+    return !first_unmet_child(condition, &question);
+}
+
+static void describe_all(vf_text *out, const vf_condition *condition, const char *source) {
+    describe_children(out, condition, source, " and ");
+}
+
+const vf_detail_sort vf_detail_all_of = {
+    .bind = bind_children, .holds = all_hold, .describe = describe_all, .blame = first_unmet_child};
+
+/* ---- VF_EITHER and VF_NOT ---- */
+
+static bool either_holds(const vf_condition *condition, vf_question question) {
+    const vf_condition *child = condition->child;
+    while (child && !vf_condition_holds(child, question)) child = child->next;
+    return child != NULL;
+}
+
+static void describe_either(vf_text *out, const vf_condition *condition, const char *source) {
+    describe_children(out, condition, source, " or ");
+}
+
+const vf_detail_sort vf_detail_either = {
+    .bind = bind_children, .holds = either_holds, .describe = describe_either};
+
+static const char *bind_not(vf_condition *condition, const vf_binding *binding) {
+    const vf_parts *parts = condition->matcher.as.parts;
+    if (parts->count != 1)
+        return "VF_NOT takes one matcher; join several with VF_EITHER or VF_ALL_OF";
+    if (parts->matchers[0].sort == &vf_detail_anything)
+        return "VF_NOT(VF_ANYTHING) matches nothing";
+    return bind_children(condition, binding);
+}
+
+static bool none_holds(const vf_condition *condition, vf_question question) {
+    return !either_holds(condition, question);
+}
+
+static void describe_not(vf_text *out, const vf_condition *condition, const char *source) {
+    vf_text_add(out, "anything but ");
+    describe_children(out, condition, source, "");
+}
+
+const vf_detail_sort vf_detail_not = {
+    .bind = bind_not, .holds = none_holds, .describe = describe_not};
+
+/* ---- VF_ANYTHING ---- */
+
+static const char *bind_anything(vf_condition *condition, const vf_binding *binding) {
+    (void)condition, (void)binding;
+    return NULL;
+}
+
+static bool always_holds(const vf_condition *condition, vf_question question) {
+    (void)condition, (void)question;
+    return true;
+}
+
+static void describe_anything(vf_text *out, const vf_condition *condition, const char *source) {
+    (void)condition, (void)source;
+    vf_text_add(out, "anything");
+}
+
+const vf_detail_sort vf_detail_anything = {
+    .bind = bind_anything, .holds = always_holds, .describe = describe_anything};
+
+/* ---- VF_WHERE ---- */
+
+static const char *bind_predicate(vf_condition *condition, const vf_binding *binding) {
+    (void)binding;
+    condition->reads = vf_kind_is_address(vf_subject_kind(condition));
+    return condition->matcher.as.where.predicate ? NULL : "VF_WHERE was given NULL";
+}
+
+static bool predicate_accepts(const vf_condition *condition, vf_question question) {
+    const void *argument = !condition->reads     ? question.base + condition->offset
+                           : question.is_running ? vf_subject_address(condition, question)
+                                                 : vf_subject_target(condition, question);
+    if (!argument) return false;
+    const int saved_errno = vf_engine_pause();
+    const bool accepts =
+        condition->matcher.as.where.predicate(argument, condition->matcher.as.where.context);
+    vf_engine_resume(saved_errno);
+    return accepts;
+}
+
+static void describe_predicate(vf_text *out, const vf_condition *condition, const char *source) {
+    (void)condition, (void)source;
+    vf_text_add(out, "what the predicate accepts");
+}
+
+const vf_detail_sort vf_detail_accepted = {
+    .bind = bind_predicate, .holds = predicate_accepts, .describe = describe_predicate};
+
+/* ---- VF_SAME ---- */
+
+/* A typed resource is a struct like any other, and is known only by its layout. */
+static const char *bind_same(vf_condition *condition, const vf_binding *binding) {
+    (void)binding;
+    const vf_detail_parameter *subject = condition->subject;
+    const bool is_resource =
+        vf_subject_kind(condition) == VF_DETAIL_KIND_RESOURCE ||
+        (vf_subject_kind(condition) == VF_DETAIL_KIND_OPAQUE &&
+         subject->type.size == sizeof(vf_resource) && subject->alignment >= _Alignof(vf_resource));
+    if (!is_resource) return "VF_SAME is for resources";
+    return condition->matcher.as.resource.impl ? NULL : "VF_SAME was given a zeroed resource";
+}
+
+static bool is_same_resource(const vf_condition *condition, vf_question question) {
+    const char *at = question.base + condition->offset;
+    return VF_LOAD(vf_handle, at) == condition->matcher.as.resource.handle &&
+           VF_LOAD(const vf_impl *, at + offsetof(vf_resource, impl)) ==
+               condition->matcher.as.resource.impl;
+}
+
+static void describe_same(vf_text *out, const vf_condition *condition, const char *source) {
+    (void)source;
+    vf_print_resource(out, condition->matcher.as.resource);
+}
+
+const vf_detail_sort vf_detail_same_resource = {
+    .bind = bind_same, .holds = is_same_resource, .describe = describe_same};

@@ -1,0 +1,219 @@
+/* The matchers that look inside their subject: VF_POINTS_TO, VF_FIELD and VF_EQ_AS. Each binds one
+ * child to a part of the subject, or to what the subject points at. */
+#include "mock/condition.h"
+
+static const vf_detail_pointee copied_text = {.mark = VF_DETAIL_AS_STRING, .size = 1};
+
+static bool is_pointer_subject(const vf_condition *condition) {
+    return vf_kind_is_address(vf_subject_kind(condition));
+}
+
+/* The part's name is `before`, the subject's and `after`, and then the member's, if there is one.
+ */
+static void bind_part(vf_condition *condition, const vf_matcher *matcher, vf_detail_parameter part,
+                      const char *before, const char *after, const vf_binding *binding) {
+    vf_text name = {0};
+    vf_text_printf(&name, "%s%s%s%s", before, condition->subject->name, after,
+                   part.name ? part.name : "");
+    part.name = vf_arena_copy(binding->memory, name.items, name.count);
+    vf_text_free(&name);
+    condition->reads = is_pointer_subject(condition);
+    if (!condition->reads) part.offset += condition->offset;
+    vf_detail_parameter *kept = VF_ARENA_NEW(binding->memory, vf_detail_parameter);
+    *kept = part;
+    condition->child = vf_condition_bind(matcher, kept, condition->keeps_texts, binding);
+}
+
+static const vf_condition *reach_part(const vf_condition *condition, vf_question *question) {
+    if (!condition->reads) return condition->child;
+    const char *target = vf_subject_target(condition, *question);
+    if (!target) return NULL;
+    const size_t size =
+        condition->subject->pointee ? vf_head_of(target).size : condition->least_size;
+    if (size < condition->least_size || (condition->exact_size && size != condition->exact_size))
+        return NULL;
+    question->base = target;
+    return condition->child;
+}
+
+static bool part_holds(const vf_condition *condition, vf_question question) {
+    const vf_condition *part = reach_part(condition, &question);
+    return part && vf_condition_holds(part, question);
+}
+
+static void describe_pointer(vf_text *out, const vf_condition *condition, const char *source) {
+    if (condition->reads) vf_text_add(out, "a pointer to ");
+    condition->child->matcher.sort->describe(out, condition->child, source);
+}
+
+/* The type of the struct that the subject is or points at, as far as its declaration tells. Its
+ * size is 0 if that is unknown. It also notes whether the struct's texts are copied. */
+static vf_detail_type declared_struct(vf_condition *condition, const char *source) {
+    const vf_detail_parameter *subject = condition->subject;
+    if (!is_pointer_subject(condition)) return vf_type_described(subject->type, source);
+    condition->keeps_texts = subject->pointee && vf_keeps_texts(subject);
+    if (condition->keeps_texts) return vf_type_described(subject->pointee->item, source);
+    const vf_detail_type *named = vf_struct_named(subject->type.name, source);
+    return named ? *named : (vf_detail_type){0};
+}
+
+static const char *misfit_of_type(const vf_detail_type *declared, const vf_detail_type *wanted,
+                                  const char *source) {
+    const bool is_other = declared->members && declared->name &&
+                          vf_struct_named(wanted->name, source) &&
+                          !vf_type_names_agree(declared->name, wanted->name);
+    const bool differs =
+        declared->size != wanted->size || vf_kind_of(declared) != vf_kind_of(wanted);
+    return declared->size && (differs || is_other) ? "it is of another type than the matcher names"
+                                                   : NULL;
+}
+
+/* ---- VF_POINTS_TO ---- */
+
+static const char *bind_pointing_to(vf_condition *condition, const vf_binding *binding) {
+    const vf_detail_pointee *pointee = condition->subject->pointee;
+    const vf_parts *parts = condition->matcher.as.parts;
+    if (!pointee || pointee->mark != VF_DETAIL_AS_POINTEE)
+        return "VF_POINTS_TO needs it to be marked VF_POINTEE";
+    if (parts->count != 1) return "VF_POINTS_TO takes one matcher; join several with VF_ALL_OF";
+    if (pointee->item.size != pointee->size)
+        return "match an array with VF_BYTES_EQ, VF_EQ_AS or VF_WHERE";
+    vf_detail_parameter part = {.alignment = _Alignof(max_align_t), .type = pointee->item};
+    part.type.array_size = 0;
+    bind_part(condition, parts->matchers, part, "*", "", binding);
+    return NULL;
+}
+
+const vf_detail_sort vf_detail_pointing_to = {.bind = bind_pointing_to,
+                                              .holds = part_holds,
+                                              .describe = describe_pointer,
+                                              .blame = reach_part};
+
+/* ---- VF_FIELD ---- */
+
+/* The description of the part of `type` that has that offset and size, or a zeroed one. */
+static vf_detail_type described_part(const vf_detail_type *type, int64_t offset, size_t size) {
+    for (const vf_detail_member *it = type->members; it && it->name; it++) {
+        if (offset < it->position || offset >= it->position + it->type.array_size) continue;
+        const vf_detail_type own = vf_type_of_member(it);
+        const int64_t inside = (offset - it->position) % own.size;
+        if (inside == 0 && own.size == size) return own;
+        if (vf_type_is_described_struct(&own)) return described_part(&own, inside, size);
+    }
+    return (vf_detail_type){0};
+}
+
+static const char *bind_field(vf_condition *condition, const vf_binding *binding) {
+    const vf_parts *parts = condition->matcher.as.parts;
+    const vf_detail_member *field = &parts->as.field.member;
+    const vf_detail_type declared = declared_struct(condition, binding->source);
+    const char *misfit = misfit_of_type(&declared, &parts->as.field.owner, binding->source);
+    if (misfit) return misfit;
+
+    const vf_detail_pointee *pointee = condition->subject->pointee;
+    if (pointee && pointee->mark == VF_DETAIL_AS_POINTEE && pointee->size != declared.size)
+        return "match an array with VF_EQ_AS or VF_WHERE";
+    condition->least_size = (size_t)field->position + field->type.size;
+    condition->exact_size = pointee && vf_keeps_texts(condition->subject) ? declared.size : 0;
+    vf_detail_parameter part = {field->name, (uint32_t)field->position, field->alignment,
+                                .type = field->type};
+    const vf_detail_type own = described_part(&declared, field->position, field->type.size);
+    if (own.kind == field->type.kind) part.type.members = own.members;
+    if (own.kind == VF_DETAIL_KIND_TEXT && condition->keeps_texts) part.pointee = &copied_text;
+    bind_part(condition, parts->matchers, part, "", is_pointer_subject(condition) ? "->" : ".",
+              binding);
+    return NULL;
+}
+
+static void describe_field(vf_text *out, const vf_condition *condition, const char *source) {
+    vf_text_printf(out, "one where %s is ", condition->child->subject->name);
+    condition->child->matcher.sort->describe(out, condition->child, source);
+}
+
+static const vf_detail_sort having_field = {
+    .bind = bind_field, .holds = part_holds, .describe = describe_field, .blame = reach_part};
+
+vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher) {
+    vf_parts *parts = vf_parts_new(1);
+    parts->as.field.owner = owner;
+    parts->as.field.member = field;
+    parts->matchers[0] = matcher;
+    return (vf_matcher){.sort = &having_field, .as.parts = parts};
+}
+
+/* ---- VF_EQ_AS ---- */
+
+/* The child's subject has the matcher's own type, and its matcher holds the expected `bytes`. */
+static bool objects_are_equal(const vf_condition *condition, vf_question question) {
+    return vf_objects_equal(&condition->subject->type, question.base + condition->offset,
+                            condition->matcher.as.bytes.data, NULL);
+}
+
+static void describe_objects(vf_text *out, const vf_condition *condition, const char *source) {
+    (void)source;
+    vf_object_print(out, &condition->subject->type, condition->matcher.as.bytes.data);
+}
+
+static void name_first_difference(vf_text *out, const vf_condition *condition,
+                                  vf_question question) {
+    vf_difference first = {0};
+    vf_objects_equal(&condition->subject->type, question.base + condition->offset,
+                     condition->matcher.as.bytes.data, &first);
+    if (first.path.count) vf_text_printf(out, "; they differ in %s", first.path.items);
+    vf_text_free(&first.path);
+}
+
+static void keep_member_text(void *pointer, void *memory) {
+    const char *text = vf_pointer_at(pointer);
+    if (text) text = vf_arena_copy(memory, text, strlen(text));
+    memcpy(pointer, (const void *)&text, sizeof text);
+}
+
+static const char *bind_equal_objects(vf_condition *condition, const vf_binding *binding) {
+    vf_matcher *matcher = &condition->matcher;
+    char *copy = vf_arena_copy(binding->memory, matcher->as.bytes.data, matcher->as.bytes.size);
+    vf_object_visit_texts(&condition->subject->type, copy, keep_member_text, binding->memory);
+    matcher->as.bytes.data = copy;
+    condition->reads = vf_type_has_text(&condition->subject->type) && !condition->keeps_texts;
+    return NULL;
+}
+
+static const vf_detail_sort equal_objects = {.bind = bind_equal_objects,
+                                             .holds = objects_are_equal,
+                                             .describe = describe_objects,
+                                             .remark = name_first_difference};
+
+static const char *bind_objects(vf_condition *condition, const vf_binding *binding) {
+    const vf_parts *parts = condition->matcher.as.parts;
+    const vf_detail_parameter *subject = condition->subject;
+    const size_t size = parts->as.objects.size;
+    vf_detail_parameter part = {.type = *parts->as.objects.type};
+    vf_detail_type declared = declared_struct(condition, binding->source);
+    if (subject->type.array_size && subject->type.size == size) declared.size = 0;
+    const char *misfit = misfit_of_type(&declared, &part.type, binding->source);
+    if (misfit || !vf_type_is_complete(&part.type, binding->problem)) return misfit;
+    const bool has_fixed_size =
+        !is_pointer_subject(condition) ||
+        (subject->pointee && subject->pointee->mark == VF_DETAIL_AS_POINTEE);
+    if (has_fixed_size && size != (subject->pointee ? subject->pointee->size : subject->type.size))
+        return "it has another number of items";
+
+    condition->least_size = size;
+    condition->exact_size = size;
+    condition->keeps_texts &= declared.members != NULL;
+    part.type.array_size = (uint32_t)size;
+    const vf_matcher equal = {.sort = &equal_objects, .as.bytes = {parts->as.objects.items, size}};
+    bind_part(condition, &equal, part, is_pointer_subject(condition) ? "*" : "", "", binding);
+    return NULL;
+}
+
+static const vf_detail_sort holding_objects = {
+    .bind = bind_objects, .holds = part_holds, .describe = describe_pointer, .blame = reach_part};
+
+vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size) {
+    vf_parts *parts = vf_parts_new(0);
+    parts->as.objects.type = type;
+    parts->as.objects.items = vf_detail_new(objects, size, 1);
+    parts->as.objects.size = size;
+    return (vf_matcher){.sort = &holding_objects, .as.parts = parts};
+}

@@ -1,0 +1,199 @@
+/* The matchers of numbers and addresses: VF_EQ and its kin, and VF_NEAR. */
+#include "mock/match_text.h"
+
+#define NAN_ADVICE "NaN compares with nothing; use VF_WHERE"
+#define CANNOT_HOLD "its type can't hold that value; write one that it can"
+
+static vf_value matcher_value(const vf_matcher *matcher) {
+    return vf_operand_read(
+        &(vf_detail_type){matcher->kind, matcher->size, .array_size = matcher->array_size},
+        matcher->as.value);
+}
+
+static bool is_equality(const vf_matcher *matcher) {
+    return matcher->relation == VF_DETAIL_IS_EQUAL || matcher->relation == VF_DETAIL_IS_UNEQUAL;
+}
+
+static const char *misfit_of_struct(vf_detail_kind kind) {
+    return kind == VF_DETAIL_KIND_OPAQUE || kind == VF_DETAIL_KIND_RESOURCE
+               ? "match a resource with VF_SAME, and a struct with VF_EQ_AS, VF_FIELD or VF_WHERE"
+               : NULL;
+}
+
+/* The bits of an integer type's least value, and how many more values it has. */
+typedef struct {
+    uint64_t least, span;
+} integer_range;
+
+static integer_range range_of_type(const vf_detail_type *type) {
+    const uint64_t span =
+        type->kind == VF_DETAIL_KIND_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
+    return (integer_range){type->kind == VF_DETAIL_KIND_SIGNED ? ~(span / 2) : 0, span};
+}
+
+/* A range that is empty, as for VF_LT(0) of an unsigned, is left to the general comparison. */
+static const char *bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
+    const vf_detail_type *type = &condition->subject->type;
+    const integer_range all = range_of_type(type);
+    const uint64_t rank = value - all.least;
+    if (rank > all.span || (value > INT64_MAX && is_negative != (all.least != 0)))
+        return CANNOT_HOLD;
+
+    const unsigned relation = condition->matcher.relation;
+    const uint64_t mask = UINT64_MAX >> (64 - 8 * type->size);
+    if (is_equality(&condition->matcher)) {
+        condition->low = relation == VF_DETAIL_IS_EQUAL ? value : value + 1;
+        condition->span = relation == VF_DETAIL_IS_EQUAL ? 0 : mask - 1;
+    } else {
+        const bool is_below = relation & VF_DETAIL_IS_LESS,
+                   is_strict = !(relation & VF_DETAIL_IS_EQUAL);
+        const uint64_t beyond = is_below ? rank : all.span - rank;
+        if (beyond == 0 && is_strict) return NULL;
+        condition->low = is_below ? all.least : value + is_strict;
+        condition->span = beyond - is_strict;
+    }
+    condition->mask = mask;
+    condition->size = (uint8_t)type->size;
+    return NULL;
+}
+
+/* The value of the type that is nearest to the number. */
+static vf_value clamped_to(const vf_detail_type *type, const vf_value *number) {
+    if (type->kind == VF_DETAIL_KIND_REAL) return *number;
+    const integer_range all = range_of_type(type);
+    const vf_value least = {.kind = VF_DETAIL_KIND_SIGNED, .as_unsigned = all.least},
+                   most = {.kind = VF_DETAIL_KIND_UNSIGNED, .as_unsigned = all.least + all.span};
+    if (vf_value_compare(number, &least) == VF_ORDER_LESS) return least;
+    return vf_value_compare(number, &most) == VF_ORDER_GREATER ? most : *number;
+}
+
+static const char *bind_real(const vf_condition *condition, const vf_value *value) {
+    const vf_detail_type *type = &condition->subject->type;
+    if (vf_value_compare(value, value) != VF_ORDER_EQUAL) return NAN_ADVICE;
+    const vf_value nearest = clamped_to(type, value);
+    if (vf_value_compare(&nearest, value) != VF_ORDER_EQUAL) return CANNOT_HOLD;
+    if (!is_equality(&condition->matcher)) return NULL;
+    long double room = 0;
+    vf_value_write(value, type, &room);
+    const vf_value stored = vf_value_read(type, &room);
+    if (vf_value_compare(&stored, value) == VF_ORDER_EQUAL) return NULL;
+    if (type->kind != VF_DETAIL_KIND_REAL) return "no integer has that value; use VF_NEAR";
+    return type->size == sizeof(float)
+               ? "no float has exactly that value; write it with an f, or use VF_NEAR"
+               : "no double has exactly that value; use VF_NEAR";
+}
+
+static const char *bind_as_text(vf_condition *condition, const vf_value *text,
+                                const vf_binding *binding) {
+    const vf_detail_parameter *subject = condition->subject;
+    vf_matcher *matcher = &condition->matcher;
+    const bool is_surely_text = matcher->array_size || subject->type.kind == VF_DETAIL_KIND_CHARS ||
+                                (subject->pointee && subject->pointee->mark == VF_DETAIL_AS_STRING);
+    if (!is_equality(matcher) && !is_surely_text)
+        return "two char pointers may be ordered as text or by address; mark it VF_STRING for the "
+               "one, or cast the matcher's value to const void * for the other";
+    matcher->sort = &vf_related_text;
+    matcher->as.bytes.size = vf_value_text_length(text);
+    matcher->as.bytes.data = text->text;
+    return vf_related_text.bind(condition, binding);
+}
+
+static const char *bind_address(vf_condition *condition, const vf_value *value) {
+    const vf_detail_parameter *subject = condition->subject;
+    const bool is_null = vf_kind_is_address(value->kind)
+                             ? !value->pointer
+                             : vf_kind_is_integer(value->kind) && !value->as_unsigned;
+    if (is_null && !is_equality(&condition->matcher)) return "nothing is less or greater than NULL";
+    if (!is_null && value->kind != VF_DETAIL_KIND_POINTER)
+        return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
+    if (subject->pointee && condition->matcher.array_size)
+        return "an array would be compared by its address; use VF_BYTES_EQ for its contents, or "
+               "cast "
+               "it to const void *";
+    if (subject->pointee || !is_equality(&condition->matcher)) return NULL;
+    return bind_integer(condition, is_null ? 0 : (uintptr_t)value->pointer, false);
+}
+
+static const char *bind_relation(vf_condition *condition, const vf_binding *binding) {
+    const vf_detail_kind kind = vf_subject_kind(condition);
+    const vf_value value = matcher_value(&condition->matcher);
+    if (vf_kind_is_integer(kind) && vf_kind_is_integer(value.kind))
+        return bind_integer(condition, value.as_unsigned, vf_value_is_negative(&value));
+    if (misfit_of_struct(kind)) return misfit_of_struct(kind);
+    if (vf_kind_is_number(kind))
+        return vf_kind_is_number(value.kind) ? bind_real(condition, &value)
+                                             : "compare it with a number";
+    if (value.kind == VF_DETAIL_KIND_TEXT && value.text)
+        return bind_as_text(condition, &value, binding);
+    return kind == VF_DETAIL_KIND_CHARS ? "compare it with text" : bind_address(condition, &value);
+}
+
+static vf_value subject_value(const vf_condition *condition, vf_question question) {
+    if (!vf_kind_is_address(vf_subject_kind(condition)))
+        return vf_value_read(&condition->subject->type, question.base + condition->offset);
+    return (vf_value){.kind = VF_DETAIL_KIND_POINTER,
+                      .pointer = vf_subject_address(condition, question)};
+}
+
+static bool is_related(const vf_condition *condition, vf_question question) {
+    const vf_value actual = subject_value(condition, question),
+                   expected = matcher_value(&condition->matcher);
+    return vf_relation_holds(condition->matcher.relation, vf_value_compare(&actual, &expected));
+}
+
+/* An integer prints as the subject would, and so perhaps by an enumerator's name. */
+static void describe_relation(vf_text *out, const vf_condition *condition, const char *source) {
+    const vf_value value = matcher_value(&condition->matcher);
+    vf_detail_parameter as_subject = *condition->subject;
+    as_subject.offset = 0;
+    uint64_t converted = 0;
+    vf_text_add(out, vf_relation_words(condition->matcher.relation));
+    if (vf_kind_is_integer(vf_subject_kind(condition)) &&
+        vf_value_write(&value, &as_subject.type, &converted))
+        vf_print_argument(out, &as_subject, (const char *)&converted, source, false);
+    else
+        vf_value_print(out, &value);
+}
+
+const vf_detail_sort vf_detail_related = {
+    .bind = bind_relation, .holds = is_related, .describe = describe_relation};
+
+/* ---- VF_NEAR ---- */
+
+static const char *bind_near(vf_condition *condition, const vf_binding *binding) {
+    const vf_parts *parts = condition->matcher.as.parts;
+    const vf_value *value = &parts->as.near.value, *tolerance = &parts->as.near.tolerance;
+    const vf_detail_kind kind = vf_subject_kind(condition);
+    if (misfit_of_struct(kind)) return misfit_of_struct(kind);
+    if (!vf_kind_is_number(kind) || !vf_kind_is_number(value->kind))
+        return "VF_NEAR is for numbers";
+    if (vf_value_compare(value, value) != VF_ORDER_EQUAL) return NAN_ADVICE;
+    if (!vf_value_is_near(value, value, tolerance)) return "the tolerance must be 0 or more";
+    const vf_value nearest = clamped_to(&condition->subject->type, value);
+    condition->matcher.as.parts =
+        (const void *)vf_arena_copy(binding->memory, parts, sizeof *parts);
+    return vf_value_is_near(&nearest, value, tolerance) ? NULL : CANNOT_HOLD;
+}
+
+static bool is_near_value(const vf_condition *condition, vf_question question) {
+    const vf_parts *parts = condition->matcher.as.parts;
+    const vf_value actual = subject_value(condition, question);
+    return vf_value_is_near(&actual, &parts->as.near.value, &parts->as.near.tolerance);
+}
+
+static void describe_near(vf_text *out, const vf_condition *condition, const char *source) {
+    (void)source;
+    vf_value_print(out, &condition->matcher.as.parts->as.near.value);
+    vf_text_add(out, " +/- ");
+    vf_value_print(out, &condition->matcher.as.parts->as.near.tolerance);
+}
+
+static const vf_detail_sort near_value = {
+    .bind = bind_near, .holds = is_near_value, .describe = describe_near};
+
+vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance) {
+    vf_parts *parts = vf_parts_new(0);
+    parts->as.near.value = vf_operand_read(&value.type, value.at);
+    parts->as.near.tolerance = vf_operand_read(&tolerance.type, tolerance.at);
+    return (vf_matcher){.sort = &near_value, .as.parts = parts};
+}

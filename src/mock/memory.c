@@ -1,0 +1,126 @@
+#include "mock/memory.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "port/port.h"
+
+/* Sizes are powers of two. Blocks up to a slab's size are cut from slabs and kept for good. A few
+ * larger ones are kept too, since fresh pages would double the cost of a call. */
+enum {
+    SMALLEST_BLOCK = 64,
+    SLAB_SIZE = VF_SMALL_MEMORY ? 0 : 128 << 10,
+    LARGEST_KEPT_BLOCK = VF_SMALL_MEMORY ? 0 : 8 << 20,
+    MOST_LARGE_BLOCKS_KEPT = 8,
+    BLOCK_CLASSES = VF_SMALL_MEMORY ? 1 : 24,
+    FIRST_CHUNK = VF_SMALL_MEMORY ? 256 : 1024,
+    LARGEST_CHUNK = VF_SMALL_MEMORY ? 1024 : 64 << 10
+};
+
+typedef struct spare_block {
+    struct spare_block *next;
+    size_t rank; /* 1 for the last in its list */
+} spare_block;
+
+typedef struct pinned_block {
+    struct pinned_block *next;
+    void *block;
+    size_t size;
+} pinned_block;
+
+typedef struct vf_arena_chunk {
+    struct vf_arena_chunk *older;
+    size_t size;
+} vf_arena_chunk;
+
+static spare_block *spare_blocks[BLOCK_CLASSES];
+static char *slab;
+static size_t slab_room, pin_count;
+static pinned_block *pinned_blocks;
+
+static int block_class(size_t size) {
+    return (int)(sizeof(long long) * CHAR_BIT) - __builtin_clzll((size - 1) | (SMALLEST_BLOCK - 1));
+}
+
+size_t vf_block_size(size_t size) { return (size_t)1 << block_class(size); }
+
+static void *take_pages(size_t size) {
+    void *pages = vf_pages_new(size);
+    if (pages) return pages;
+    fputs("vfake: out of memory\n", stderr);
+    abort();
+}
+
+void *vf_block_take(size_t size) {
+    size = vf_block_size(size);
+    spare_block *spare = size <= LARGEST_KEPT_BLOCK ? spare_blocks[block_class(size)] : NULL;
+    if (spare) {
+        spare_blocks[block_class(size)] = spare->next;
+        return spare;
+    }
+    if (size > SLAB_SIZE / 2) return take_pages(size);
+    if (size > slab_room) slab = take_pages(slab_room = SLAB_SIZE);
+    slab_room -= size;
+    slab += size;
+    return slab - size;
+}
+
+void vf_block_give(void *block, size_t size) {
+    if (pin_count) {
+        pinned_block *pinned = vf_block_take(sizeof *pinned);
+        *pinned = (pinned_block){pinned_blocks, block, size};
+        pinned_blocks = pinned;
+        return;
+    }
+    size = vf_block_size(size);
+    spare_block **list = size <= LARGEST_KEPT_BLOCK ? &spare_blocks[block_class(size)] : NULL;
+    const size_t rank = list && *list ? (*list)->rank + 1 : 1;
+    if (!list || (size > SLAB_SIZE / 2 && rank > MOST_LARGE_BLOCKS_KEPT)) {
+        vf_pages_free(block, size);
+        return;
+    }
+    *(spare_block *)block = (spare_block){*list, rank};
+    *list = block;
+}
+
+void vf_blocks_pin(void) { pin_count++; }
+
+void vf_blocks_unpin(void) { pin_count -= pin_count > 0; }
+
+void vf_blocks_unpin_all(void) { pin_count = 0; }
+
+void vf_blocks_settle(void) {
+    while (pinned_blocks && !pin_count) {
+        pinned_block *pinned = pinned_blocks;
+        pinned_blocks = pinned->next;
+        vf_block_give(pinned->block, pinned->size);
+        vf_block_give(pinned, sizeof *pinned);
+    }
+}
+
+void vf_arena_extend(vf_arena *arena, size_t size) {
+    const size_t last = arena->newest ? arena->newest->size : FIRST_CHUNK / 2;
+    const size_t usual = last < LARGEST_CHUNK / 2 ? last * 2 : LARGEST_CHUNK;
+    size += sizeof(vf_arena_chunk);
+    size = size < usual ? usual : vf_block_size(size);
+    vf_arena_chunk *chunk = vf_block_take(size);
+    *chunk = (vf_arena_chunk){arena->newest, size};
+    *arena = (vf_arena){(char *)(chunk + 1), size - sizeof *chunk, chunk};
+}
+
+void vf_arena_clear(vf_arena *arena) {
+    for (vf_arena_chunk *chunk = arena->newest, *older = NULL; chunk; chunk = older) {
+        older = chunk->older;
+        vf_block_give(chunk, chunk->size);
+    }
+    *arena = (vf_arena){0};
+}
+
+char *vf_arena_copy(vf_arena *arena, const void *bytes, size_t size) {
+    char *copy = vf_arena_take(arena, size + 1, _Alignof(max_align_t));
+    if (size) memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    return copy;
+}

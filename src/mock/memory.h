@@ -1,0 +1,51 @@
+/* The engine's own memory. It never comes from malloc, which a signal handler's call may have
+ * interrupted, and freed blocks are kept for the next mock. Hold the lock. */
+#ifndef VFAKE_MOCK_MEMORY_H
+#define VFAKE_MOCK_MEMORY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The size of the block that vf_block_take gives for a request. */
+size_t vf_block_size(size_t size);
+
+/* Uninitialised, aligned as malloc's, and never NULL. */
+void *vf_block_take(size_t size);
+void vf_block_give(void *block, size_t size);
+
+/* While the engine has let go of the lock to run the user's code, it still holds pointers to stubs
+ * and recorded calls. Blocks that are given back meanwhile stay untouched until a later
+ * vf_blocks_settle that finds no pin. */
+void vf_blocks_pin(void);
+void vf_blocks_unpin(void);
+void vf_blocks_settle(void);
+
+/* Drops the pins of user code that was left by a jump. */
+void vf_blocks_unpin_all(void);
+
+/* Memory that never moves, and is freed all at once. A zeroed arena is empty. */
+typedef struct vf_arena {
+    char *next;
+    size_t room;
+    struct vf_arena_chunk *newest;
+} vf_arena;
+
+void vf_arena_extend(vf_arena *arena, size_t size);
+void vf_arena_clear(vf_arena *arena);
+
+/* Uninitialised. The alignment is a power of two. */
+static inline void *vf_arena_take(vf_arena *arena, size_t size, size_t alignment) {
+    if (arena->room < size + alignment) vf_arena_extend(arena, size + alignment);
+    const size_t padding = -(uintptr_t)arena->next & (alignment - 1);
+    char *start = arena->next + padding;
+    arena->next = start + size;
+    arena->room -= padding + size;
+    return start;
+}
+
+#define VF_ARENA_NEW(arena, type) ((type *)vf_arena_take(arena, sizeof(type), _Alignof(type)))
+
+/* A copy that is aligned for any type, with a NUL byte after it. */
+char *vf_arena_copy(vf_arena *arena, const void *bytes, size_t size);
+
+#endif

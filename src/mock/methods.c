@@ -1,0 +1,153 @@
+#include "mock/methods.h"
+
+#include "mock/parameters.h"
+#include "mock/stuck.h"
+#include "mock/unmet.h"
+#include "mock/wraps.h"
+
+const vf_detail_signature vf_base_signatures[VF_BASE_MEMBERS] = {
+    {VF_DETAIL_SIGNATURE(vf_resource_dispose, "dispose", vf_status, VF_DETAIL_SELF_PARAMETER, ~),
+     offsetof(vf_impl, dispose), 0},
+    {VF_DETAIL_SIGNATURE(vf_resource_name, "name", const char *, VF_DETAIL_SELF_PARAMETER, ~),
+     offsetof(vf_impl, name), 0}};
+
+/* One teardown call serves all the mocks of a test. These say which test each list's is for. */
+static uint64_t teardown_serial_of_test, teardown_serial_outside;
+
+static void for_each_method(const vf_mock *mock, void (*visit)(vf_method *method)) {
+    for (size_t i = 0; i < mock->member_count; i++)
+        if (mock->members[i].method) visit(mock->members[i].method);
+}
+
+static void settle_method(vf_method *method) {
+    if (method->stubs.has_expectation) vf_settle_expectations(method);
+    vf_settle_stubs(method);
+}
+
+/* The method's next use arranges another teardown. */
+static void settle_for_teardown(vf_method *method) {
+    settle_method(method);
+    method->serial = 0;
+}
+
+void vf_method_drop_stubs(vf_method *method) {
+    settle_method(method);
+    vf_arena_clear(&method->stubs.memory);
+    method->stubs = (struct vf_method_stubs){0};
+}
+
+static void free_method(vf_method *method) {
+    vf_history_clear(method);
+    vf_arena_clear(&method->stubs.memory);
+    if (method->structs)
+        vf_block_give(method->structs,
+                      method->signature->parameter_count * sizeof *method->structs);
+    /* The store is volatile so that the compiler keeps it before free. A later use of the freed
+     * mock can then be reported. */
+    ((volatile vf_detail_mocked *)method->member)->method = NULL;
+    vf_block_give(method, sizeof *method);
+}
+
+static void free_mock(vf_mock *mock) {
+    for_each_method(mock, free_method);
+    vf_list_remove(&mock->link);
+    if (mock->members->function) {
+        mock->members->mock = NULL;
+        vf_block_give(mock, sizeof *mock);
+        return;
+    }
+    ((volatile vf_impl *)vf_impl_of(mock))->owner.home = NULL;
+    if (mock->disposed.buckets) vf_table_free(&mock->disposed);
+    vf_heap_free(mock);
+}
+
+void vf_mock_destroy(vf_mock *mock) {
+    for_each_method(mock, settle_method);
+    if (vf_test_failed()) for_each_method(mock, vf_mention_idle_stubs);
+    free_mock(mock);
+    vf_blocks_settle();
+}
+
+/* Mocks from outside the test outlive it, but their stubs are checked with its own. */
+static void tear_mocks_down(void *list) {
+    vf_link *mocks = list;
+    vf_engine_enter();
+    vf_report_lost_call();
+    vf_settle_expectations(NULL);
+    for (const vf_mock *mock = NULL; (mock = vf_next_mock(mock));)
+        for_each_method(mock, settle_for_teardown);
+    VF_LIST_EACH(link, mocks)
+        for_each_method(VF_CONTAINER(vf_mock, link, link), vf_mention_idle_stubs);
+    while (!vf_list_is_empty(mocks)) free_mock(VF_CONTAINER(vf_mock, link, mocks->next));
+    *(mocks == &vf_test_mocks ? &teardown_serial_of_test : &teardown_serial_outside) = 0;
+    /* A failed assertion may have jumped out of a predicate or a .does function. */
+    vf_blocks_unpin_all();
+    vf_blocks_settle();
+    vf_current_context = NULL;
+    vf_engine_leave();
+}
+
+/* A teardown that a stray thread registered after an earlier test's clean-up is not this test's. */
+static vf_link *current_mocks(void) {
+    const bool is_in_test = vf_current.outcome != NULL;
+    vf_link *mocks = is_in_test ? &vf_test_mocks : &vf_outside_mocks;
+    uint64_t *registered = is_in_test ? &teardown_serial_of_test : &teardown_serial_outside;
+    const uint64_t serial = is_in_test ? vf_scope_serial : UINT64_MAX;
+    if (*registered != serial) vf_at_teardown(tear_mocks_down, mocks);
+    *registered = serial;
+    return mocks;
+}
+
+void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {
+    mock->type = type;
+    mock->member_count = type->signature_count + (type->thunks ? VF_BASE_MEMBERS : 0);
+    mock->inner = NULL;
+    mock->disposed = (vf_table){0};
+    mock->born = type->name ? vf_death_depth() : 0;
+    mock->checks_handles = false;
+    vf_list_append(current_mocks(), &mock->link);
+}
+
+static vf_method *new_method(vf_detail_mocked *member) {
+    vf_mock *mock = member->mock;
+    const vf_detail_mock_type *type = mock->type;
+    const size_t index = (size_t)(member - mock->members),
+                 first_own = mock->member_count - type->signature_count;
+    const vf_detail_signature *signature =
+        index < first_own ? &vf_base_signatures[index] : &type->signatures[index - first_own];
+    const vf_detail_parameter *result = &signature->parameters[signature->parameter_count];
+    vf_method *method = vf_block_take(sizeof *method);
+    *method =
+        (vf_method){.member = member,
+                    .mock = mock,
+                    .signature = signature,
+                    .real = signature->real,
+                    .call_size = signature->call_size,
+                    .result_offset = result->offset,
+                    .result_size = result->type.size,
+                    .is_lenient = index < first_own,
+                    .never_returns = type->never_returns ||
+                                     (type->wrap && vf_is_known_never_to_return(signature->name))};
+    vf_study_parameters(method);
+    return method;
+}
+
+vf_method *vf_method_open(vf_detail_mocked *member) {
+    if (!member->mock) {
+        member->mock = vf_block_take(sizeof *member->mock);
+        member->mock->members = member;
+        vf_mock_enlist(member->mock, member->function);
+    }
+    vf_link *mocks = current_mocks();
+    vf_method *method = member->method;
+    if (!method) {
+        method = member->method = new_method(member);
+    } else if (member->function) {
+        /* A function that was used before this test began starts afresh, as the test's own. */
+        vf_list_remove(&member->mock->link);
+        vf_list_append(mocks, &member->mock->link);
+        vf_history_clear(method);
+    }
+    method->serial = vf_scope_serial;
+    return method;
+}

@@ -1,0 +1,190 @@
+/* Making a stub or an expectation from its specification. */
+#include "mock/index.h"
+#include "mock/members.h"
+#include "mock/wraps.h"
+
+static size_t count_option(const vf_detail_amount *amount, const char *name, vf_text *problem) {
+    const size_t count = vf_size_of_amount(*amount);
+    if (count != SIZE_MAX) return count;
+    vf_text_printf(problem, ".%s must be a whole number, 0 or more, but is ", name);
+    vf_value_print(problem, &(vf_value){VF_DETAIL_KIND_REAL, sizeof *amount, .real = *amount});
+    vf_text_add(problem, "\n");
+    return 0;
+}
+
+static const vf_output *new_output(vf_method *method, const vf_detail_output *given,
+                                   const vf_output *next, vf_text *problem) {
+    const vf_detail_parameter *parameters = method->signature->parameters,
+                              *parameter = &parameters[given->parameter];
+    const size_t size = vf_size_of_amount(given->size);
+    const char *macro = given->room < 0 ? "VF_WRITES" : "VF_FILLS";
+    if (size == SIZE_MAX || (size && !given->data)) {
+        vf_text_printf(problem, "%s was given %s for %s\n", macro,
+                       given->data ? "a negative size" : "NULL", parameter->name);
+        return next;
+    }
+    if (size % given->item_size)
+        vf_text_printf(problem,
+                       "%s was given %zu bytes for %s, which end inside an item of %zu bytes; give "
+                       "the size with sizeof\n",
+                       macro, size, parameter->name, given->item_size);
+    vf_output *output = VF_ARENA_NEW(&method->stubs.memory, vf_output);
+    *output = (vf_output){next,
+                          parameter,
+                          given->room < 0 ? NULL : &parameters[given->room],
+                          given->offset,
+                          size,
+                          given->item_size,
+                          vf_arena_copy(&method->stubs.memory, given->data, size)};
+    return output;
+}
+
+/* The list is built from its end, so the output with the highest number comes first. */
+static const vf_output *new_outputs(vf_method *method, const vf_detail_stub *spec,
+                                    vf_text *problem) {
+    const vf_output *outputs = NULL;
+    int count = 0;
+    for (unsigned below = UINT_MAX;; count++) {
+        const vf_detail_output *last = NULL;
+        for (size_t i = 0; i < VF_DETAIL_MOST_OUTPUTS; i++) {
+            const vf_detail_output *it = spec->outputs[i];
+            if (it && it->number < below && (!last || it->number > last->number)) last = it;
+        }
+        if (!last) break;
+        outputs = new_output(method, last, outputs, problem);
+        below = last->number;
+    }
+    if (count < spec->output_count)
+        vf_text_printf(problem, "a stub writes at most %d outputs; use .does for more\n",
+                       VF_DETAIL_MOST_OUTPUTS);
+    return outputs;
+}
+
+static const char *new_fault_label(vf_method *method) {
+    vf_text name = {0};
+    vf_print_method(&name, method);
+    const char *label = vf_arena_copy(&method->stubs.memory, name.items, name.count);
+    vf_text_free(&name);
+    return label;
+}
+
+static const char *contradiction_in(const vf_detail_stub *spec, const vf_method *method) {
+    const bool has_result = spec->results.values != NULL;
+    if (spec->does && has_result)
+        return ".does gives the result, so .returns would be ignored; keep one";
+    if (spec->leaves && has_result)
+        return "a call that leaves returns nothing, so .returns would be ignored; keep one";
+    if (spec->is_expectation && spec->is_fault)
+        return "an expectation can't be a fault point; add a VF_STUB with .fault beside it";
+    if (!spec->forwards) return NULL;
+    if (has_result || spec->does)
+        return ".forwards gives the result, so .returns or .does would be ignored; keep one";
+    return method->real || method->mock->inner
+               ? NULL
+               : ".forwards needs a wrap or a spy: this member has nothing to go on to";
+}
+
+static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
+    if (spec->is_expectation) return VF_STUB_EXPECTED;
+    if (spec->is_fault) return VF_STUB_FAULT;
+    if (!spec->times) return VF_STUB_STANDING;
+    return stub->times || stub->has_effects || spec->results.values ? VF_STUB_COUNTED
+                                                                    : VF_STUB_FORBIDDING;
+}
+
+static void set_counts(vf_stub *stub, const vf_detail_stub *spec, vf_text *problem) {
+    stub->after = spec->after ? count_option(spec->after, "after", problem) : 0;
+    if (spec->times)
+        stub->times = count_option(spec->times, "times", problem);
+    else
+        stub->times = !spec->is_expectation  ? VF_EVERY_TIME
+                      : spec->results.values ? spec->results.count
+                                             : 1;
+    stub->role = (uint8_t)role_of(spec, stub);
+    stub->has_effects |= stub->role == VF_STUB_FORBIDDING;
+    stub->countdown =
+        (vf_countdown){stub->after, stub->role == VF_STUB_FORBIDDING ? VF_EVERY_TIME : stub->times};
+}
+
+static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *problem) {
+    struct vf_method_stubs *stubs = &method->stubs;
+    vf_stub *stub = VF_ARENA_NEW(&stubs->memory, vf_stub);
+    *stub = (vf_stub){.has_effects = spec->sets_errno || spec->does || spec->outputs ||
+                                     spec->forwards || spec->leaves,
+                      .sets_errno = spec->sets_errno != NULL,
+                      .forwards = spec->forwards,
+                      .leaves = spec->leaves,
+                      .errno_value = spec->sets_errno ? *spec->sets_errno : 0,
+                      .born = vf_death_depth(),
+                      .does = spec->does,
+                      .context = spec->context,
+                      .method = method,
+                      .site = spec->site};
+    stub->conditions = vf_conditions_bind(
+        method, &spec->calls, &(vf_binding){&stubs->memory, vf_source_of(method), problem, false});
+    if (spec->results.values) {
+        const size_t size = spec->results.count * method->result_size;
+        char *results = vf_arena_take(&stubs->memory, size, 1);
+        vf_copy_result(results, spec->results.values, size);
+        stub->result = results;
+        stub->last_result = results + size - method->result_size;
+    }
+    if (spec->outputs) stub->outputs = new_outputs(method, spec, problem);
+    if (spec->is_fault) stub->fault_label = new_fault_label(method);
+    set_counts(stub, spec, problem);
+    const char *contradiction = contradiction_in(spec, method);
+    if (contradiction) vf_text_printf(problem, "%s\n", contradiction);
+    if (spec->is_expectation && !vf_expected.is_strict) vf_all_wraps_are_sound(problem);
+    if (problem->count) return;
+
+    vf_file_stub(stub);
+    stubs->has_times |= stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING;
+    stubs->has_expectation |= spec->is_expectation;
+    vf_expected.is_strict |= spec->is_expectation;
+    if (spec->is_expectation || stub->role == VF_STUB_FORBIDDING ||
+        (stub->role == VF_STUB_COUNTED && stub->times))
+        vf_count_check();
+}
+
+void vf_detail_add_stub(const vf_detail_stub *stub) {
+    vf_text problem = {0};
+    vf_engine_enter();
+    vf_method *method = vf_method_named(stub->calls.member, &problem);
+    if (method) add_stub(method, stub, &problem);
+    VF_ENGINE_VERDICT(stub->site, &problem);
+}
+
+static bool is_result_type(const vf_detail_type *result, const vf_detail_operand *value) {
+    const vf_detail_kind kind = vf_kind_of(result);
+    if (vf_kind_is_address(kind))
+        return vf_kind_is_address(vf_kind_of(&value->type)) &&
+               (kind == value->type.kind || !vf_pointer_at(value->at));
+    return kind == value->type.kind && result->size == value->type.size;
+}
+
+void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock,
+                         vf_detail_operand result) {
+    vf_text problem = {0};
+    vf_detail_mocked *members = NULL;
+    size_t added = 0;
+    vf_engine_enter();
+    const size_t count = vf_members_named(vf_detail_all_members(mock), &members, &problem);
+    const vf_detail_mock_type *type = count ? members->mock->type : NULL;
+    for (size_t i = 0; type && i < type->signature_count; i++) {
+        const vf_detail_signature *signature = &type->signatures[i];
+        if (!is_result_type(&signature->parameters[signature->parameter_count].type, &result))
+            continue;
+        vf_method *method = vf_method_of(&members[count - type->signature_count + i]);
+        add_stub(method,
+                 &(vf_detail_stub){.site = site, .results = {result.at, 1}, .is_fault = true},
+                 &problem);
+        method->stubs.newest->was_reached = true;
+        added++;
+    }
+    if (type && !added)
+        vf_text_printf(
+            &problem,
+            "no method of %s returns that type; cast the value to the type that they return",
+            type->name);
+    VF_ENGINE_VERDICT(site, &problem);
+}

@@ -1,0 +1,21 @@
+#include "mock/registry.h"
+
+#include <string.h>
+
+static const vf_detail_mock_type *newest_declared_mock;
+
+void vf_detail_mock_register(vf_detail_mock_type *type) {
+    type->next = newest_declared_mock;
+    newest_declared_mock = type;
+}
+
+const vf_detail_mock_type *vf_declared_mocks(void) { return newest_declared_mock; }
+
+const vf_detail_mock_type *vf_mock_type_find(const char *name, const char *source) {
+    const vf_detail_mock_type *found = NULL;
+    for (const vf_detail_mock_type *type = newest_declared_mock; type; type = type->next)
+        if (type->thunks && strcmp(type->name, name) == 0 &&
+            (!found || (source && strcmp(type->source, source) == 0)))
+            found = type;
+    return found;
+}

@@ -1,0 +1,23 @@
+#include "mock/selection.h"
+
+#include "mock/members.h"
+
+bool vf_selection_make(vf_selection *selection, const vf_detail_calls *calls, vf_arena *memory,
+                       vf_text *problem) {
+    vf_method *method = selection->method = vf_method_named(calls->member, problem);
+    if (!method) return false;
+    selection->conditions = vf_conditions_bind(
+        method, calls, &(vf_binding){memory, vf_source_of(method), problem, true});
+    return problem->count == 0;
+}
+
+bool vf_selection_find(const vf_selection *selection, size_t *index, size_t end) {
+    vf_method *method = selection->method;
+    for (; *index < end && *index < method->member->count; ++*index) {
+        const vf_call call = vf_history_at(method, *index);
+        if (!vf_call_matches(&call, selection->conditions)) continue;
+        vf_record_at(method, *index)->order |= VF_CALL_CHECKED;
+        return true;
+    }
+    return false;
+}

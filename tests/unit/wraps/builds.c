@@ -1,0 +1,60 @@
+/* Builds that would send calls past a wrap, and prototypes that would garble them. */
+#include <vfake/test.h>
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support/shell.h"
+
+VF_SUITE("unit.wraps.builds");
+
+#define HEAD                                                                  \
+    "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n#include " \
+    "<vfake/mock.h>\n#include <vfake/test.h>\n"
+
+static const struct {
+    const char *name, *flags, *source, *cure;
+    bool needs_glibc;
+} bypassed[] = {
+    {"large files", "-D_FILE_OFFSET_BITS=64 -Wl,--wrap=fopen",
+     "VF_MOCK_WRAP(FILE *, fopen, (const char *, path), (const char *, mode));\n"
+     "VF_TEST(t) { VF_ASSERT_CALLED(fopen_mock, 0); }\n",
+     "-U_FILE_OFFSET_BITS", true},
+    {"fortify", "-O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -Wl,--wrap=read",
+     "VF_MOCK_WRAP(ssize_t, read, (int, fd), (void *, to), (size_t, room));\n"
+     "VF_TEST(t) { VF_ASSERT_NO_OTHER_CALLS(); }\n",
+     "-U_FORTIFY_SOURCE", false},
+    {"the same file", "-Wl,--wrap=sensor",
+     "VF_MOCK_WRAP(int, sensor);\nint sensor(void) { return 1; }\nVF_MOCK_STATIC(void, other);\n"
+     "VF_TEST(t) { VF_EXPECT(other_mock); other(); sensor(); }\n",
+     "compile it apart", false},
+};
+
+VF_TEST_EACH((a_bypassed_wrap_fails_with_the_cure, .timeout = 120), bypassed) {
+#ifndef __GLIBC__
+    if (row->needs_glibc) vf_skip("only glibc renames these");
+#endif
+    const char *source = scratch_file("wrap.c", vf_format(HEAD "%s", row->source));
+    const shell_result built =
+        shell(USER_CC " -D_GNU_SOURCE -fno-lto %s %s " USER_LIBS " -o %s.run", row->flags, source,
+              source);
+    VF_ASSERT_EQ(built.status, 0, "%s", built.output);
+    const shell_result ran = shell("%s.run", source);
+    VF_ASSERT_CONTAINS(ran.output, row->cure);
+    VF_ASSERT_EQ(ran.status, 1);
+}
+
+static const struct {
+    const char *name, *line, *message;
+} refused[] = {
+    {"another result", "VF_MOCK_WRAP(int, strlen, (const char *, text));", "conflicting types"},
+    {"a variadic function", "VF_MOCK_WRAP(int, printf, (const char *, format));",
+     "conflicting types"},
+    {"what compilers call",
+     "VF_MOCK_WRAP(void *, memset, (void *, to), (int, byte), (size_t, size));",
+     "cannot be wrapped"},
+};
+
+VF_TEST_EACH(the_compiler_refuses, refused) {
+    assert_does_not_compile(vf_format(HEAD "%s /* HERE */\n", row->line), row->message);
+}
