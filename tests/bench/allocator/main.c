@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "bench/support/bench.h"
-#include "core/table.h"
+#include <vfake/containers/table.h>
 
 enum { JOBS = 300000 };
 

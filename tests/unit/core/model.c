@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/table.h"
+#include <vfake/containers/table.h>
 
 VF_SUITE("unit.factory.model");
 
