@@ -25,7 +25,7 @@ bool vf_detail_is_done(const vf_done *done) {
 }
 
 static double timeout_of(const vf_detail_wait *wait) {
-    return wait->options.timeout > 0 ? wait->options.timeout : DEFAULT_WAIT_SECONDS;
+    return wait->options.timeout > 0 ? wait->options.timeout : (double)DEFAULT_WAIT_SECONDS;
 }
 
 static double seconds_waited(const vf_detail_wait *wait) {

@@ -61,7 +61,7 @@ typedef struct vf_detail_parts {
     union {
         struct {
             vf_value value, tolerance;
-        } near;
+        } within;
         struct {
             const vf_detail_type *type;
             const char *items;

@@ -162,7 +162,7 @@ const vf_detail_sort vf_detail_related = {
 
 static const char *bind_near(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
-    const vf_value *value = &parts->as.near.value, *tolerance = &parts->as.near.tolerance;
+    const vf_value *value = &parts->as.within.value, *tolerance = &parts->as.within.tolerance;
     const vf_detail_kind kind = vf_subject_kind(condition);
     if (misfit_of_struct(kind)) return misfit_of_struct(kind);
     if (!vf_kind_is_number(kind) || !vf_kind_is_number(value->kind))
@@ -178,14 +178,14 @@ static const char *bind_near(vf_condition *condition, const vf_binding *binding)
 static bool is_near_value(const vf_condition *condition, vf_question question) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_value actual = subject_value(condition, question);
-    return vf_value_is_near(&actual, &parts->as.near.value, &parts->as.near.tolerance);
+    return vf_value_is_near(&actual, &parts->as.within.value, &parts->as.within.tolerance);
 }
 
 static void describe_near(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
-    vf_value_print(out, &condition->matcher.as.parts->as.near.value);
+    vf_value_print(out, &condition->matcher.as.parts->as.within.value);
     vf_text_add(out, " +/- ");
-    vf_value_print(out, &condition->matcher.as.parts->as.near.tolerance);
+    vf_value_print(out, &condition->matcher.as.parts->as.within.tolerance);
 }
 
 static const vf_detail_sort near_value = {
@@ -193,7 +193,7 @@ static const vf_detail_sort near_value = {
 
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance) {
     vf_parts *parts = vf_parts_new(0);
-    parts->as.near.value = vf_operand_read(&value.type, value.at);
-    parts->as.near.tolerance = vf_operand_read(&tolerance.type, tolerance.at);
+    parts->as.within.value = vf_operand_read(&value.type, value.at);
+    parts->as.within.tolerance = vf_operand_read(&tolerance.type, tolerance.at);
     return (vf_matcher){.sort = &near_value, .as.parts = parts};
 }

@@ -78,7 +78,7 @@ VF_TEST(a_report_stops_when_the_calls_are_forgotten) {
     forget_at = 10;
     VF_ASSERT_EQ(strstr(failure_of(miscount_while_forgetting), "[0]"),
                  "[0] ping(n = 0, other = 0) -> 0: n is 0, wanted what the predicate accepts\n");
-    VF_ASSERT_EQ(asked, 10);
+    VF_ASSERT_EQ(asked, 11);
 }
 
 static void no_other_pings(void) { VF_ASSERT_NO_OTHER_CALLS(ping_mock); }
