@@ -64,6 +64,8 @@ VF_ALIAS(ssize_t, getline, (char **line, size_t *size, FILE *stream), vf_entry_g
 
 #ifdef __GLIBC__
 
+VF_EXPORT("__open", vf_alias_open);
+VF_EXPORT("__open64", vf_alias_open);
 VF_ALIAS(ssize_t, __getdelim, (char **line, size_t *size, int delimiter, FILE *stream), vf_entry_getdelim(line, size, delimiter, stream));
 VF_ALIAS(char *, __strdup, (const char *text), vf_entry_strdup(text));
 VF_ALIAS(char *, __strndup, (const char *text, size_t size), vf_entry_strndup(text, size));
@@ -114,7 +116,7 @@ VF_EXPORT("closefrom", vf_alias_closefrom);
 
 /* ---- Memory ---- */
 
-VF_ALIAS(size_t, malloc_usable_size, (void *block), vf_block_size(block));
+VF_ALIAS(size_t, malloc_usable_size, (void *block), vf_usable_size(block));
 
 static void *vf_alias_memalign(size_t alignment, size_t size) {
     void *block = NULL;

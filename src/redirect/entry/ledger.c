@@ -72,7 +72,7 @@ int vf_pass_posix_memalign(void **out, size_t alignment, size_t size) {
 
 VF_ORIGINAL(usable_size, "malloc_usable_size");
 
-size_t vf_block_size(void *block) {
+size_t vf_usable_size(void *block) {
     if (block && *vf_ledger_state(block) >= VF_BLOCK_LOST) return *vf_ledger_size(block);
-    return VF_CALL_ORIGINAL(usable_size, vf_block_size)(block);
+    return VF_CALL_ORIGINAL(usable_size, vf_usable_size)(block);
 }

@@ -88,6 +88,6 @@ void *vf_pass_aligned_alloc(size_t alignment, size_t size);
 int vf_pass_posix_memalign(void **out, size_t alignment, size_t size);
 
 /* malloc_usable_size, for a block of any owner. */
-size_t vf_block_size(void *block);
+size_t vf_usable_size(void *block);
 
 #endif

@@ -80,6 +80,11 @@ FILES(ftw64); FILES(nftw64); FILES(scandirat64); FILES_OR_NULL(fts64_open); REFU
 REFUSE(readdir64_r, ENOSYS, VF_ON_FOLDER, a); DESCRIPTOR(getdents64); DESCRIPTOR(getdirentries64); FILES(aio_read64); FILES(aio_write64);
 FILES(aio_fsync64); FILES(lio_listio64); DESCRIPTOR(preadv64v2); DESCRIPTOR(pwritev64v2); DESCRIPTOR(fallocate64);
 
+/* Names from the inside of glibc that it still exports */
+PROCESS(__fork); PROCESS(__clone); VF_EXPORT("__vfork", vf_alias_vfork); FILES(uselib); FILES(__statfs);
+FILES_OR_NULL(_IO_fopen); FILES_OR_NULL(_IO_file_fopen); FILES_OR_NULL(_IO_file_open);
+REFUSE(_IO_popen, 0, VF_ON_PROCESS, 0); REFUSE(_IO_proc_open, 0, VF_ON_PROCESS, 0);
+
 /* Wide characters; text_aliases.c has the variadic ones. */
 #define WIDE(name, failure, stream) REFUSE(name, failure, VF_ON_STREAM, stream)
 WIDE(fgetwc, -1, a); WIDE(getwc, -1, a); WIDE(fgetwc_unlocked, -1, a); WIDE(getwc_unlocked, -1, a);

@@ -42,7 +42,7 @@ __attribute__((weak)) int __sanitizer_get_ownership(const volatile void *block);
 static size_t size_of(char *block) {
     const bool is_denied = *vf_ledger_state(block) == VF_BLOCK_REAL && __sanitizer_get_ownership &&
                            !__sanitizer_get_ownership(block);
-    return is_denied ? 0 : vf_block_size(block);
+    return is_denied ? 0 : vf_usable_size(block);
 }
 
 static void follow(trace *self, uintptr_t address) {

@@ -177,6 +177,13 @@ VF_TEST_EACH(a_mistake_fails_the_test, mistakes) {
     VF_ASSERT_EQ(result.status, 1);
 }
 
+VF_TEST(the_scenarios_give_through_libc_what_linux_gave) {
+    const shell_result result =
+        shell(SPECIMEN("unit/redirect", "replay") " tests/contract/fs/scenarios.txt");
+    VF_ASSERT_CONTAINS(result.output, " passed, 0 failed\n");
+    VF_ASSERT_EQ(result.status, 0);
+}
+
 VF_TEST(works_under_another_runner) {
     const shell_result result = shell(SPECIMEN("unit/redirect", "other_runner"));
     VF_ASSERT_EQ(result.output, "first second\n");
