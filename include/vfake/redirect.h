@@ -9,6 +9,10 @@
 #include <vfake/fs.h>
 #include <vfake/random.h>
 
+#ifndef __cplusplus
+#include <vfake/detail/libc_spy.h>
+#endif
+
 VF_DETAIL_BEGIN_C
 
 /* What is left out stays real. */
@@ -51,6 +55,18 @@ typedef struct vf_redirect_options {
  * nothing. They nest. Resuming what was not paused panics with VF_ERR_INVALID. Any thread. */
 void vf_redirect_pause(void);
 void vf_redirect_resume(void);
+
+#ifndef __cplusplus
+/* Makes libc mockable until the test ends, and gives the same spy each time. It has a member for
+ * each function in <vfake/detail/libc.h>, with the parameters named there:
+ *
+ *     VF_STUB(libc->open, .when.path = VF_EQ("/dev/ttyS0"), .returns = 40);
+ *
+ * A member sees the calls of every thread and library, under any alias, but not those that libc or
+ * vfake make for themselves. What no stub answers goes to the redirect's providers, or else to
+ * libc. Call it as you would vf_redirect. */
+vf_libc_spy *vf_spy_on_libc(void);
+#endif
 
 /* ---- Called by the macro above ---- */
 

@@ -15,13 +15,18 @@ static const vf_redirection nothing_redirected;
 
 atomic_bool vf_redirect_is_on;
 _Atomic(const vf_redirection *) vf_redirection_now = &nothing_redirected;
+_Atomic(const vf_spy_thunks *) vf_spy_now;
 VF_THREAD_LOCAL const char *vf_function_served;
 
 static const vf_redirection *chosen = &nothing_redirected;
+static const vf_spy_thunks *chosen_spy;
 static unsigned pause_count;
 static atomic_bool shares_memory;
 
-static void publish(void) { vf_redirection_now = pause_count ? &nothing_redirected : chosen; }
+static void publish(void) {
+    vf_redirection_now = pause_count ? &nothing_redirected : chosen;
+    vf_spy_now = pause_count ? NULL : chosen_spy;
+}
 
 static void choose(const vf_redirection *redirection) {
     vf_lock_library();
@@ -35,6 +40,7 @@ static void end_redirect(void *unused) {
     if (!vf_redirect_is_on) return;
     vf_own_enter();
     pause_count = 0;
+    chosen_spy = NULL;
     choose(&nothing_redirected);
     vf_streams_end();
     vf_folders_end();
@@ -76,6 +82,14 @@ void vf_detail_redirect(vf_redirect_options options) {
     vf_faults_allow_fork(stays_in_process);
 }
 
+void vf_redirect_add_spy(const vf_spy_thunks *thunks) {
+    switch_on();
+    vf_lock_library();
+    chosen_spy = thunks;
+    publish();
+    vf_unlock_library();
+}
+
 void vf_redirect_pause(void) {
     vf_lock_library();
     pause_count++;
@@ -93,7 +107,7 @@ void vf_redirect_resume(void) {
         vf_panic(VF_ERR_INVALID, "vf_redirect_resume has no vf_redirect_pause to undo");
 }
 
-vf_answer vf_refuse_call(const char *why) {
+vf_reply vf_refuse_call(const char *why) {
     vf_stack stack;
     vf_stack_capture(&stack);
     vf_record_failure(vf_redirected()->to.site,

@@ -19,6 +19,12 @@ typedef struct vf_redirection {
 extern atomic_bool vf_redirect_is_on;
 extern _Atomic(const vf_redirection *) vf_redirection_now;
 
+/* This is NULL unless the test has a spy and is not paused. */
+extern _Atomic(const vf_spy_thunks *) vf_spy_now;
+
+/* The spy sees every call from now until the test ends. */
+void vf_redirect_add_spy(const vf_spy_thunks *thunks);
+
 /* The listed function that this thread is serving. */
 extern VF_THREAD_LOCAL const char *vf_function_served;
 
@@ -35,7 +41,7 @@ static inline bool vf_call_is_watched(void) {
 }
 
 /* Fails the test, naming the function that is being served. Gives -ENOSYS. */
-vf_answer vf_refuse_call(const char *why);
+vf_reply vf_refuse_call(const char *why);
 
 /* The test now shares memory with something outside its process, so a sweep must not fork it. */
 void vf_forbid_forking(void);

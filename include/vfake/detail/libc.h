@@ -1,7 +1,7 @@
 /* The functions of libc that the redirect library covers. Their wrappers, their large-file names
  * and the members of vf_libc_spy all come from this list. X gets (result, name, parameter...).
  *
- * Offsets have 64 bits, and so do the structs that hold them. */
+ * Offsets and times have 64 bits, in the structs too. */
 #ifndef VFAKE_DETAIL_LIBC_H
 #define VFAKE_DETAIL_LIBC_H
 
@@ -161,7 +161,7 @@ typedef int (*vf_detail_entry_order)(const struct dirent **, const struct dirent
     X(char *, strndup, (const char *, text), (size_t, size)) \
     X(ssize_t, getdelim, (char **, line), (size_t *, size), (int, delimiter), (FILE *, stream)) \
     /* Time */ \
-    X(time_t, time, (time_t *, out)) \
+    X(int64_t, time, (int64_t *, out)) \
     X(int, gettimeofday, (struct timeval *, out), (void *, zone)) \
     X(int, clock_gettime, (int, clock), (struct timespec *, out)) \
     X(int, timespec_get, (struct timespec *, out), (int, base)) \

@@ -13,7 +13,7 @@ static int begin_serving(const char *name) {
 }
 
 /* Gives what the function returns, or VF_PASS. A call that succeeds leaves errno alone. */
-static int64_t end_serving(vf_answer answer, int saved_errno, int64_t failure) {
+static int64_t end_serving(vf_reply answer, int saved_errno, int64_t failure) {
     vf_own_leave();
     if (answer == VF_MINUS_ONE || answer == VF_ZERO) return answer == VF_ZERO ? 0 : -1;
     const bool has_failed = answer < 0 && answer >= -LARGEST_ERRNO;
@@ -42,7 +42,10 @@ static int64_t end_serving(vf_answer answer, int saved_errno, int64_t failure) {
 
 #define ENTRY(result, name, parameters, arguments, is_watched, pass) \
     result vf_entry_##name parameters { \
-        RETURN(result) is_watched ? vf_route_##name arguments : pass##name arguments; \
+        const vf_spy_thunks *spy = NULL; \
+        RETURN(result) !(is_watched) ? pass##name arguments \
+            : (spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (spy->name) arguments \
+            : vf_route_##name arguments; \
     }
 
 #define WRAPPER(result, name, parameters, arguments, symbol) \

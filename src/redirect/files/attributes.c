@@ -9,10 +9,10 @@
 typedef struct {
     enum { SET_MODE, SET_TIME, SET_NOTHING } what;
     int64_t value;
-    vf_answer error; /* given once the file has been found */
+    vf_reply error; /* given once the file has been found */
 } attribute_change;
 
-static vf_answer change_by_path(const vf_path *path, bool follows, attribute_change change) {
+static vf_reply change_by_path(const vf_path *path, bool follows, attribute_change change) {
     vf_stat status = {0};
     if (change.what == SET_NOTHING || change.error) {
         const int error = (follows ? vf_fs_stat : vf_fs_lstat)(path->fs, path->text, &status);
@@ -27,7 +27,7 @@ static vf_answer change_by_path(const vf_path *path, bool follows, attribute_cha
                                    : vf_fs_set_modified(path->fs, path->text, change.value);
 }
 
-static vf_answer change_opened(const vf_opened *opened, attribute_change change) {
+static vf_reply change_opened(const vf_opened *opened, attribute_change change) {
     const vf_file file = opened->file;
     if (change.what == SET_NOTHING || change.error) return change.error;
     if (change.what == SET_MODE && file.impl->chmod)
@@ -35,16 +35,16 @@ static vf_answer change_opened(const vf_opened *opened, attribute_change change)
     if (change.what == SET_TIME && file.impl->set_modified)
         return vf_file_set_modified(file, change.value);
     vf_path path;
-    const vf_answer error = vf_path_of_opened(&path, opened);
+    const vf_reply error = vf_path_of_opened(&path, opened);
     return error ? error : change_by_path(&path, true, change);
 }
 
-static vf_answer change_descriptor(int fd, attribute_change change) {
-    const vf_answer answer = VF_WITH_FILE(opened, fd, change_opened(opened, change));
+static vf_reply change_descriptor(int fd, attribute_change change) {
+    const vf_reply answer = VF_WITH_FILE(opened, fd, change_opened(opened, change));
     return answer == VF_PASS ? vf_refuse_real_change(fd) : answer;
 }
 
-static vf_answer change_at(int fd, const char *path, int flags, attribute_change change) {
+static vf_reply change_at(int fd, const char *path, int flags, attribute_change change) {
     if ((flags & AT_EMPTY_PATH) && path && !*path) return change_descriptor(fd, change);
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,
                         change_by_path(&found, !(flags & AT_SYMLINK_NOFOLLOW), change));
@@ -56,15 +56,15 @@ static attribute_change new_mode(mode_t mode) {
     return (attribute_change){SET_MODE, mode & 07777, 0};
 }
 
-vf_answer vf_serve_fchmodat(int fd, const char *path, mode_t mode, int flags) {
+vf_reply vf_serve_fchmodat(int fd, const char *path, mode_t mode, int flags) {
     return change_at(fd, path, flags, new_mode(mode));
 }
 
-vf_answer vf_serve_chmod(const char *path, mode_t mode) {
+vf_reply vf_serve_chmod(const char *path, mode_t mode) {
     return vf_serve_fchmodat(AT_FDCWD, path, mode, 0);
 }
 
-vf_answer vf_serve_fchmod(int fd, mode_t mode) { return change_descriptor(fd, new_mode(mode)); }
+vf_reply vf_serve_fchmod(int fd, mode_t mode) { return change_descriptor(fd, new_mode(mode)); }
 
 /* ---- Owners. The caller is an unprivileged user who owns everything. ---- */
 
@@ -74,19 +74,19 @@ static attribute_change new_owner(uid_t user, gid_t group) {
     return (attribute_change){SET_NOTHING, 0, is_same ? 0 : -EPERM};
 }
 
-vf_answer vf_serve_fchownat(int fd, const char *path, unsigned user, unsigned group, int flags) {
+vf_reply vf_serve_fchownat(int fd, const char *path, unsigned user, unsigned group, int flags) {
     return change_at(fd, path, flags, new_owner(user, group));
 }
 
-vf_answer vf_serve_chown(const char *path, unsigned user, unsigned group) {
+vf_reply vf_serve_chown(const char *path, unsigned user, unsigned group) {
     return vf_serve_fchownat(AT_FDCWD, path, user, group, 0);
 }
 
-vf_answer vf_serve_lchown(const char *path, unsigned user, unsigned group) {
+vf_reply vf_serve_lchown(const char *path, unsigned user, unsigned group) {
     return vf_serve_fchownat(AT_FDCWD, path, user, group, AT_SYMLINK_NOFOLLOW);
 }
 
-vf_answer vf_serve_fchown(int fd, unsigned user, unsigned group) {
+vf_reply vf_serve_fchown(int fd, unsigned user, unsigned group) {
     return change_descriptor(fd, new_owner(user, group));
 }
 
@@ -108,24 +108,24 @@ static attribute_change new_coarse_time(const struct timeval *times) {
     return new_time(&modified);
 }
 
-vf_answer vf_serve_utimensat(int fd, const char *path, const struct timespec *times, int flags) {
+vf_reply vf_serve_utimensat(int fd, const char *path, const struct timespec *times, int flags) {
     const attribute_change change = new_time(times ? &times[1] : NULL);
     return path ? change_at(fd, path, flags, change) : change_descriptor(fd, change);
 }
 
-vf_answer vf_serve_futimens(int fd, const struct timespec *times) {
+vf_reply vf_serve_futimens(int fd, const struct timespec *times) {
     return vf_serve_utimensat(fd, NULL, times, 0);
 }
 
-vf_answer vf_serve_utimes(const char *path, const struct timeval *times) {
+vf_reply vf_serve_utimes(const char *path, const struct timeval *times) {
     return change_at(AT_FDCWD, path, 0, new_coarse_time(times));
 }
 
-vf_answer vf_serve_futimes(int fd, const struct timeval *times) {
+vf_reply vf_serve_futimes(int fd, const struct timeval *times) {
     return change_descriptor(fd, new_coarse_time(times));
 }
 
-vf_answer vf_serve_utime(const char *path, const struct utimbuf *times) {
+vf_reply vf_serve_utime(const char *path, const struct utimbuf *times) {
     return change_at(AT_FDCWD, path, 0,
                      new_time(times ? &(struct timespec){.tv_sec = times->modtime} : NULL));
 }

@@ -6,7 +6,7 @@
 #include "redirect/files/paths.h"
 
 /* A file system may call all of a file data, with its one hole at the end. */
-static vf_answer seek_opened(const vf_opened *opened, int64_t offset, int whence) {
+static vf_reply seek_opened(const vf_opened *opened, int64_t offset, int whence) {
     if (whence == SEEK_DATA || whence == SEEK_HOLE) {
         const int64_t size = vf_peek_at(opened).size;
         if (offset < 0 || offset >= size) return -ENXIO;
@@ -19,26 +19,26 @@ static vf_answer seek_opened(const vf_opened *opened, int64_t offset, int whence
                                              : VF_SEEK_END);
 }
 
-vf_answer vf_serve_lseek(int fd, int64_t offset, int whence) {
+vf_reply vf_serve_lseek(int fd, int64_t offset, int whence) {
     return VF_WITH_FILE(opened, fd, seek_opened(opened, offset, whence));
 }
 
-static vf_answer truncate_opened(vf_opened *opened, int64_t size) {
+static vf_reply truncate_opened(vf_opened *opened, int64_t size) {
     const bool is_mapped = vf_mappings_store(opened);
     const int error = vf_file_truncate(opened->file, size);
     if (!error && is_mapped) vf_mappings_reload(opened, size, INT64_MAX);
     return error;
 }
 
-vf_answer vf_serve_ftruncate(int fd, int64_t size) {
+vf_reply vf_serve_ftruncate(int fd, int64_t size) {
     return VF_WITH_FILE(opened, fd, truncate_opened(opened, size));
 }
 
-vf_answer vf_serve_truncate(const char *path, int64_t size) {
+vf_reply vf_serve_truncate(const char *path, int64_t size) {
     if (!vf_files_are_redirected()) return VF_PASS;
     vf_file file;
     vf_path found;
-    vf_answer error = size < 0 ? -EINVAL : vf_path_find(&found, AT_FDCWD, path, VF_TO_CHANGE);
+    vf_reply error = size < 0 ? -EINVAL : vf_path_find(&found, AT_FDCWD, path, VF_TO_CHANGE);
     if (!error) error = vf_fs_open(found.fs, found.text, VF_OPEN_WRITE, &file);
     if (error) return error;
     vf_opened *opened = vf_opened_new(found.fs, file, O_WRONLY);
@@ -46,28 +46,28 @@ vf_answer vf_serve_truncate(const char *path, int64_t size) {
 }
 
 /* The file grows by a hole, so a quota is met only when the bytes are written. */
-static vf_answer allocate_range(vf_opened *opened, int64_t offset, int64_t size) {
+static vf_reply allocate_range(vf_opened *opened, int64_t offset, int64_t size) {
     if (offset < 0 || size <= 0) return -EINVAL;
     if (vf_access_mode(opened->flags) == O_RDONLY) return -EBADF;
     if (size > INT64_MAX - offset) return -EFBIG;
     return offset + size > vf_peek_at(opened).size ? truncate_opened(opened, offset + size) : 0;
 }
 
-vf_answer vf_serve_posix_fallocate(int fd, int64_t offset, int64_t size) {
-    return vf_answer_as_number(VF_WITH_FILE(opened, fd, allocate_range(opened, offset, size)));
+vf_reply vf_serve_posix_fallocate(int fd, int64_t offset, int64_t size) {
+    return vf_reply_as_number(VF_WITH_FILE(opened, fd, allocate_range(opened, offset, size)));
 }
 
-vf_answer vf_serve_posix_fadvise(int fd, int64_t offset, int64_t size, int advice) {
+vf_reply vf_serve_posix_fadvise(int fd, int64_t offset, int64_t size, int advice) {
     (void)offset, (void)size, (void)advice;
-    return vf_answer_as_number(VF_WITH_FILE(opened, fd, 0));
+    return vf_reply_as_number(VF_WITH_FILE(opened, fd, 0));
 }
 
-vf_answer vf_serve_fsync(int fd) { return VF_WITH_FILE(opened, fd, vf_mappings_sync(opened)); }
+vf_reply vf_serve_fsync(int fd) { return VF_WITH_FILE(opened, fd, vf_mappings_sync(opened)); }
 
-vf_answer vf_serve_fdatasync(int fd) { return vf_serve_fsync(fd); }
+vf_reply vf_serve_fdatasync(int fd) { return vf_serve_fsync(fd); }
 
 /* A process's record locks never conflict with each other, and there is only one process. */
-static vf_answer lock_records(const vf_opened *opened, bool asks, short *type) {
+static vf_reply lock_records(const vf_opened *opened, bool asks, short *type) {
     const int access = vf_access_mode(opened->flags);
     if (*type != F_RDLCK && *type != F_WRLCK && (asks || *type != F_UNLCK)) return -EINVAL;
     if (asks) *type = F_UNLCK;
@@ -76,13 +76,13 @@ static vf_answer lock_records(const vf_opened *opened, bool asks, short *type) {
                : 0;
 }
 
-vf_answer vf_serve_lockf(int fd, int command, int64_t size) {
+vf_reply vf_serve_lockf(int fd, int command, int64_t size) {
     (void)size;
     short type = command == F_ULOCK ? F_UNLCK : F_WRLCK;
     return VF_WITH_FILE(opened, fd, lock_records(opened, command == F_TEST, &type));
 }
 
-static vf_answer set_flags(vf_opened *opened, int flags) {
+static vf_reply set_flags(vf_opened *opened, int flags) {
     enum { SETTABLE = O_APPEND | O_NONBLOCK };
     if (opened->provider_appends && !(flags & O_APPEND))
         return vf_refuse_call("a provider's file that was opened with O_APPEND always appends");
@@ -93,7 +93,7 @@ static vf_answer set_flags(vf_opened *opened, int flags) {
 /* The kernel's commands with offsets of a long. A 32-bit glibc has three more, for 64 bits. */
 enum { KERNEL_GET_LOCK = 5, KERNEL_SET_LOCK = 6, KERNEL_WAIT_FOR_LOCK = 7 };
 
-static vf_answer control_opened(vf_opened *opened, int command, intptr_t argument) {
+static vf_reply control_opened(vf_opened *opened, int command, intptr_t argument) {
     const bool asks = command == F_GETLK || command == KERNEL_GET_LOCK;
     if (command == F_GETFL) return opened->flags;
     if (opened->flags & O_PATH) return -EBADF;
@@ -104,14 +104,14 @@ static vf_answer control_opened(vf_opened *opened, int command, intptr_t argumen
     return vf_refuse_call("that command is not covered on a redirected file");
 }
 
-vf_answer vf_serve_fcntl(int fd, int command, intptr_t argument) {
+vf_reply vf_serve_fcntl(int fd, int command, intptr_t argument) {
     if (command == F_DUPFD || command == F_DUPFD_CLOEXEC || command == F_GETFD ||
         command == F_SETFD)
         return vf_descriptor_control(fd, command, (int)argument);
     return VF_WITH_FILE_OR_PATH(opened, fd, control_opened(opened, command, argument));
 }
 
-static vf_answer count_unread(const vf_opened *opened, int *out) {
+static vf_reply count_unread(const vf_opened *opened, int *out) {
     const int64_t position = VF_QUIETLY(vf_file_seek(vf_file_bypass(opened->file), 0, VF_SEEK_CUR));
     *out = (int)(vf_peek_at(opened).size - position);
     return 0;
@@ -125,16 +125,16 @@ static bool may_change_file(int fd, unsigned long request) {
            (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
 }
 
-vf_answer vf_serve_ioctl(int fd, unsigned long request, void *argument) {
+vf_reply vf_serve_ioctl(int fd, unsigned long request, void *argument) {
     if (request == FIOCLEX || request == FIONCLEX)
         return vf_descriptor_control(fd, F_SETFD, request == FIOCLEX ? FD_CLOEXEC : 0);
-    const vf_answer answer =
+    const vf_reply answer =
         VF_WITH_FILE(opened, fd, request == FIONREAD ? count_unread(opened, argument) : -ENOTTY);
     return answer == VF_PASS && may_change_file(fd, request) ? vf_refuse_real_change(fd) : answer;
 }
 
-vf_answer vf_serve_isatty(int fd) {
-    const vf_answer answer = VF_WITH_FILE(opened, fd, -ENOTTY);
+vf_reply vf_serve_isatty(int fd) {
+    const vf_reply answer = VF_WITH_FILE(opened, fd, -ENOTTY);
     if (answer == VF_PASS) return VF_PASS;
     errno = (int)-answer;
     return VF_ZERO;

@@ -47,24 +47,24 @@ static vf_opened *assign(int fd, descriptor value) {
     return before;
 }
 
-static vf_answer reserve_number(void) {
+static vf_reply reserve_number(void) {
     if (spare_numbers) return __builtin_ctzll(spare_numbers);
     const int fd = open("/dev/null", O_PATH | O_CLOEXEC);
-    if (fd < 0 || fd >= FIRST_NUMBER) return vf_answer_of(fd);
-    const vf_answer higher = vf_answer_of(fcntl(fd, F_DUPFD_CLOEXEC, FIRST_NUMBER));
+    if (fd < 0 || fd >= FIRST_NUMBER) return vf_reply_of(fd);
+    const vf_reply higher = vf_reply_of(fcntl(fd, F_DUPFD_CLOEXEC, FIRST_NUMBER));
     close(fd);
     return higher;
 }
 
-vf_answer vf_descriptor_new(vf_opened *opened, bool closes_on_exec) {
+vf_reply vf_descriptor_new(vf_opened *opened, bool closes_on_exec) {
     vf_lock_library();
-    const vf_answer fd = reserve_number();
+    const vf_reply fd = reserve_number();
     if (fd >= 0) assign((int)fd, (descriptor){opened, .closes_on_exec = closes_on_exec});
     vf_unlock_library();
     return fd >= 0 ? fd : vf_opened_release(opened, fd);
 }
 
-vf_answer vf_descriptor_new_random(const char *device, int flags) {
+vf_reply vf_descriptor_new_random(const char *device, int flags) {
     const int fd = open(device, flags & ~O_CREAT);
     if (fd < 0) return -errno;
     vf_lock_library();
@@ -77,27 +77,27 @@ bool vf_descriptor_is_random(int fd) { return look_up(fd).is_random; }
 
 bool vf_descriptor_is_provided(int fd) { return look_up(fd).opened != NULL; }
 
-static vf_answer pass_unless_spare(int fd) {
+static vf_reply pass_unless_spare(int fd) {
     return spare_numbers & spare_bit(fd) ? -EBADF : VF_PASS;
 }
 
 /* A signal handler that interrupted the library can only mean a real descriptor, such as a pipe. */
-vf_answer vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out) {
+vf_reply vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out) {
     if (fd < FIRST_NUMBER || vf_lock_depth > 0) return VF_PASS;
     vf_lock_library();
     vf_opened *opened = find_descriptor(fd).opened;
-    const vf_answer answer = !opened                                    ? pass_unless_spare(fd)
-                             : (opened->flags & O_PATH) && !may_be_path ? -EBADF
-                                                                        : 0;
+    const vf_reply answer = !opened                                    ? pass_unless_spare(fd)
+                            : (opened->flags & O_PATH) && !may_be_path ? -EBADF
+                                                                       : 0;
     if (answer == 0) *out = vf_opened_share(opened);
     vf_unlock_library();
     return answer;
 }
 
-vf_answer vf_serve_close(int fd) {
+vf_reply vf_serve_close(int fd) {
     vf_lock_library();
     const descriptor found = find_descriptor(fd);
-    const vf_answer answer = pass_unless_spare(fd);
+    const vf_reply answer = pass_unless_spare(fd);
     if (found.opened || found.is_random) assign(fd, (descriptor){0});
     if (found.opened) spare_numbers |= spare_bit(fd);
     if (found.opened && !spare_bit(fd)) close(fd);
@@ -107,7 +107,7 @@ vf_answer vf_serve_close(int fd) {
     return found.opened ? vf_opened_release(found.opened, 0) : answer;
 }
 
-vf_answer vf_serve_close_range(unsigned first, unsigned last, int flags) {
+vf_reply vf_serve_close_range(unsigned first, unsigned last, int flags) {
     enum { ONLY_ON_EXEC = 4 };
     if (flags & ONLY_ON_EXEC) return VF_PASS;
     vf_lock_library();
@@ -121,17 +121,17 @@ vf_answer vf_serve_close_range(unsigned first, unsigned last, int flags) {
 }
 
 /* The kernel duplicates the real descriptor, and so chooses the number and checks the arguments. */
-static vf_answer duplicate(int fd, int to_fd, bool is_exact, int flags) {
+static vf_reply duplicate(int fd, int to_fd, bool is_exact, int flags) {
     vf_lock_library();
     descriptor copy = find_descriptor(fd);
     vf_opened *replaced = NULL;
     drop_spares();
     const int lowest = copy.opened && to_fd >= 0 && to_fd < FIRST_NUMBER ? FIRST_NUMBER : to_fd;
-    const vf_answer answer =
+    const vf_reply answer =
         is_exact && lowest != to_fd
             ? vf_refuse_call("a redirected file cannot become descriptor 0, 1 or 2; use freopen")
-            : vf_answer_of(is_exact ? dup3(fd, to_fd, flags)
-                                    : fcntl(fd, flags ? F_DUPFD_CLOEXEC : F_DUPFD, lowest));
+            : vf_reply_of(is_exact ? dup3(fd, to_fd, flags)
+                                   : fcntl(fd, flags ? F_DUPFD_CLOEXEC : F_DUPFD, lowest));
     copy.closes_on_exec = flags & O_CLOEXEC;
     if (answer >= 0 && copy.opened) vf_opened_share(copy.opened);
     if (answer >= 0) replaced = assign((int)answer, copy);
@@ -140,20 +140,20 @@ static vf_answer duplicate(int fd, int to_fd, bool is_exact, int flags) {
     return answer;
 }
 
-vf_answer vf_serve_dup(int fd) { return duplicate(fd, 0, false, 0); }
+vf_reply vf_serve_dup(int fd) { return duplicate(fd, 0, false, 0); }
 
-vf_answer vf_serve_dup3(int fd, int to_fd, int flags) { return duplicate(fd, to_fd, true, flags); }
+vf_reply vf_serve_dup3(int fd, int to_fd, int flags) { return duplicate(fd, to_fd, true, flags); }
 
-vf_answer vf_serve_dup2(int fd, int to_fd) {
+vf_reply vf_serve_dup2(int fd, int to_fd) {
     return fd == to_fd ? VF_WITH_FILE_OR_PATH(opened, fd, fd) : duplicate(fd, to_fd, true, 0);
 }
 
-vf_answer vf_descriptor_control(int fd, int command, int argument) {
+vf_reply vf_descriptor_control(int fd, int command, int argument) {
     if (command == F_DUPFD || command == F_DUPFD_CLOEXEC)
         return duplicate(fd, argument, false, command == F_DUPFD ? 0 : O_CLOEXEC);
     vf_lock_library();
     const descriptor found = find_descriptor(fd);
-    vf_answer answer = pass_unless_spare(fd);
+    vf_reply answer = pass_unless_spare(fd);
     if (found.opened) answer = command == F_GETFD && found.closes_on_exec ? FD_CLOEXEC : 0;
     if (found.opened && command == F_SETFD)
         descriptors.items[fd].closes_on_exec = argument & FD_CLOEXEC;

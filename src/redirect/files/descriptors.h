@@ -7,29 +7,29 @@
 #include "redirect/files/opened.h"
 
 /* Gives the new descriptor, which takes over the caller's use of the file, even on failure. */
-vf_answer vf_descriptor_new(vf_opened *opened, bool closes_on_exec);
+vf_reply vf_descriptor_new(vf_opened *opened, bool closes_on_exec);
 
 /* Opens the real device, so that a library may keep the descriptor after the test. Until then its
  * reads go to the provider of randomness. */
-vf_answer vf_descriptor_new_random(const char *device, int flags);
+vf_reply vf_descriptor_new_random(const char *device, int flags);
 bool vf_descriptor_is_random(int fd);
 
 /* Gives 0 and a use of the file, VF_PASS for a real descriptor, or -EBADF. A descriptor that was
  * opened with O_PATH counts only if `may_be_path`. */
-vf_answer vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out);
+vf_reply vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out);
 
 /* Gives `answer`, in which `name` is the descriptor's vf_opened, unless vf_descriptor_hold fails.
  */
 #define VF_WITH_FILE(name, fd, answer) VF_WITH_HELD(name, fd, false, answer)
 #define VF_WITH_FILE_OR_PATH(name, fd, answer) VF_WITH_HELD(name, fd, true, answer)
-#define VF_WITH_HELD(name, fd, may_be_path, answer)                                \
-    __extension__({                                                                \
-        vf_opened *name = NULL;                                                    \
-        const vf_answer name##_error = vf_descriptor_hold(fd, may_be_path, &name); \
-        name##_error ? name##_error : vf_opened_release(name, answer);             \
+#define VF_WITH_HELD(name, fd, may_be_path, answer)                               \
+    __extension__({                                                               \
+        vf_opened *name = NULL;                                                   \
+        const vf_reply name##_error = vf_descriptor_hold(fd, may_be_path, &name); \
+        name##_error ? name##_error : vf_opened_release(name, answer);            \
     })
 
 /* F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD and F_SETFD. */
-vf_answer vf_descriptor_control(int fd, int command, int argument);
+vf_reply vf_descriptor_control(int fd, int command, int argument);
 
 #endif

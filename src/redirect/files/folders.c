@@ -23,20 +23,20 @@ static listing *listing_of(const void *folder) {
 
 bool vf_folder_is_provided(const void *folder) { return listing_of(folder) != NULL; }
 
-static vf_answer start_listing(int fd) {
+static vf_reply start_listing(int fd) {
     listing *self = vf_heap_allocate(sizeof *self);
     *self = (listing){.fd = fd};
     vf_registry_add(&listings, &self->entry, self);
-    return vf_answer_pointer(self);
+    return vf_reply_pointer(self);
 }
 
-vf_answer vf_serve_fdopendir(int fd) {
+vf_reply vf_serve_fdopendir(int fd) {
     return VF_WITH_FILE(opened, fd,
                         vf_peek_at(opened).type == VF_FOLDER ? start_listing(fd) : -ENOTDIR);
 }
 
-vf_answer vf_serve_opendir(const char *path) {
-    const vf_answer fd = vf_serve_open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+vf_reply vf_serve_opendir(const char *path) {
+    const vf_reply fd = vf_serve_open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
     return fd < 0 ? fd : start_listing((int)fd);
 }
 
@@ -46,9 +46,9 @@ static int add_name(const char *name, void *names) {
 }
 
 /* A folder that has been removed has no names at all. */
-static vf_answer read_names(listing *self, const vf_opened *opened) {
+static vf_reply read_names(listing *self, const vf_opened *opened) {
     vf_path path;
-    vf_answer error = vf_path_of_opened(&path, opened);
+    vf_reply error = vf_path_of_opened(&path, opened);
     if (error) return error == -ENOENT ? 0 : error;
     vf_text_add_bytes(&self->names, ".\0..", sizeof ".\0..");
     error = vf_fs_list(path.fs, path.text, add_name, &self->names);
@@ -56,14 +56,14 @@ static vf_answer read_names(listing *self, const vf_opened *opened) {
     return error;
 }
 
-vf_answer vf_serve_readdir(DIR *folder) {
+vf_reply vf_serve_readdir(DIR *folder) {
     static const unsigned char types[] = {[VF_REGULAR_FILE] = DT_REG,
                                           [VF_FOLDER] = DT_DIR,
                                           [VF_SYMLINK] = DT_LNK,
                                           [VF_SPECIAL_FILE] = DT_UNKNOWN};
     listing *self = listing_of(folder);
     if (!self) return VF_PASS;
-    const vf_answer error =
+    const vf_reply error =
         self->names.count ? 0 : VF_WITH_FILE(opened, self->fd, read_names(self, opened));
     if (error) return error == VF_PASS ? -EBADF : error;
     if (self->next >= self->names.count) return 0;
@@ -77,26 +77,26 @@ vf_answer vf_serve_readdir(DIR *folder) {
                                     .d_reclen = sizeof self->current,
                                     .d_type = types[status.type]};
     snprintf(self->current.d_name, sizeof self->current.d_name, "%s", name);
-    return vf_answer_pointer(&self->current);
+    return vf_reply_pointer(&self->current);
 }
 
-vf_answer vf_serve_dirfd(DIR *folder) {
+vf_reply vf_serve_dirfd(DIR *folder) {
     const listing *self = listing_of(folder);
     return self ? self->fd : VF_PASS;
 }
 
-vf_answer vf_serve_telldir(DIR *folder) {
+vf_reply vf_serve_telldir(DIR *folder) {
     const listing *self = listing_of(folder);
-    return self ? (vf_answer)self->next : VF_PASS;
+    return self ? (vf_reply)self->next : VF_PASS;
 }
 
-vf_answer vf_serve_seekdir(DIR *folder, long position) {
+vf_reply vf_serve_seekdir(DIR *folder, long position) {
     listing *self = listing_of(folder);
     if (self) self->next = (size_t)position;
     return self ? 0 : VF_PASS;
 }
 
-vf_answer vf_serve_rewinddir(DIR *folder) {
+vf_reply vf_serve_rewinddir(DIR *folder) {
     listing *self = listing_of(folder);
     if (self) self->next = self->names.count = 0;
     return self ? 0 : VF_PASS;
@@ -108,12 +108,12 @@ static void free_listing(listing *self) {
     vf_heap_free(self);
 }
 
-vf_answer vf_serve_closedir(DIR *folder) {
+vf_reply vf_serve_closedir(DIR *folder) {
     listing *self = listing_of(folder);
     if (!self) return VF_PASS;
     const int fd = self->fd;
     free_listing(self);
-    return vf_answer_of(vf_route_close(fd));
+    return vf_reply_of(vf_route_close(fd));
 }
 
 void vf_folders_end(void) {

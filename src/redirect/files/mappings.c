@@ -53,7 +53,7 @@ void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end) {
     release_mappings();
 }
 
-vf_answer vf_mappings_sync(const vf_opened *opened) {
+vf_reply vf_mappings_sync(const vf_opened *opened) {
     if (hold_mappings()) {
         EACH_MAPPING(mapping) vf_mapping_store(mapping);
         release_mappings();
@@ -106,7 +106,7 @@ static vf_opened *cut_one(char *start, size_t size) {
     return NULL;
 }
 
-vf_answer vf_serve_munmap(void *address, size_t size) {
+vf_reply vf_serve_munmap(void *address, size_t size) {
     while (size > 0 && (uintptr_t)address % (size_t)getpagesize() == 0 && hold_mappings()) {
         vf_opened *opened = cut_one(address, vf_whole_pages(size));
         release_mappings();
@@ -116,7 +116,7 @@ vf_answer vf_serve_munmap(void *address, size_t size) {
     return VF_PASS;
 }
 
-vf_answer vf_serve_msync(void *address, size_t size, int flags) {
+vf_reply vf_serve_msync(void *address, size_t size, int flags) {
     if (msync(address, size, flags) != 0 || !hold_mappings()) return VF_PASS;
     VF_ARRAY(vf_opened *) files = {0};
     EACH_MAPPING(mapping) {
@@ -125,7 +125,7 @@ vf_answer vf_serve_msync(void *address, size_t size, int flags) {
         if (flags & MS_SYNC) VF_PUSH(files, share_file(mapping));
     }
     release_mappings();
-    vf_answer error = 0;
+    vf_reply error = 0;
     for (size_t i = 0; i < files.count; i++)
         error = vf_opened_release(files.items[i], error ? error : vf_mappings_sync(files.items[i]));
     vf_heap_free(files.items);

@@ -13,7 +13,7 @@ void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end);
 
 /* Syncs the file. Every mapping is stored first, because the kernel may write a page at any time,
  * and a power cut must see those changes as unsynced while this sync runs. */
-vf_answer vf_mappings_sync(const vf_opened *opened);
+vf_reply vf_mappings_sync(const vf_opened *opened);
 
 /* Whether the new shared mapping has bytes in common with another, and one of the two can write. */
 bool vf_mappings_clash(const vf_mapping *wanted);

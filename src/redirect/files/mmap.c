@@ -3,7 +3,7 @@
 #include "redirect/files/descriptors.h"
 #include "redirect/files/mappings.h"
 
-static vf_answer check_mapping(const vf_mapping *wanted, bool is_shared) {
+static vf_reply check_mapping(const vf_mapping *wanted, bool is_shared) {
     const int flags = wanted->opened->flags, access = vf_access_mode(flags);
     const bool writes_file = is_shared && (wanted->protection & PROT_WRITE);
     if (wanted->size == 0 || wanted->offset < 0 || wanted->offset % getpagesize()) return -EINVAL;
@@ -18,12 +18,12 @@ static vf_answer check_mapping(const vf_mapping *wanted, bool is_shared) {
     return vf_fault("fs.mmap") ? -ENOMEM : 0;
 }
 
-static vf_answer map_opened(vf_opened *opened, vf_mapping mapping, void *address, int flags) {
+static vf_reply map_opened(vf_opened *opened, vf_mapping mapping, void *address, int flags) {
     enum { COPY = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
     const bool is_shared = flags & MAP_SHARED;
     mapping.opened = opened;
     mapping.id = vf_peek_at(opened).id;
-    const vf_answer error = check_mapping(&mapping, is_shared);
+    const vf_reply error = check_mapping(&mapping, is_shared);
     if (error) return error;
     mapping.start = mmap(address, mapping.size, mapping.protection,
                          COPY | (flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)), -1, 0);
@@ -34,16 +34,16 @@ static vf_answer map_opened(vf_opened *opened, vf_mapping mapping, void *address
     vf_mappings_store(mapping.opened);
     vf_mapping_load(&mapping, 0, INT64_MAX, false);
     if (is_shared) vf_mappings_add(&mapping);
-    return vf_answer_pointer(mapping.start);
+    return vf_reply_pointer(mapping.start);
 }
 
-vf_answer vf_serve_mmap(void *address, size_t size, int protection, int flags, int fd,
-                        int64_t offset) {
+vf_reply vf_serve_mmap(void *address, size_t size, int protection, int flags, int fd,
+                       int64_t offset) {
     if (flags & MAP_FIXED) vf_serve_munmap(address, size);
     const vf_mapping wanted = {
         .size = vf_whole_pages(size), .offset = offset, .protection = protection};
-    const vf_answer answer = VF_WITH_FILE(opened, flags & MAP_ANONYMOUS ? -1 : fd,
-                                          map_opened(opened, wanted, address, flags));
+    const vf_reply answer = VF_WITH_FILE(opened, flags & MAP_ANONYMOUS ? -1 : fd,
+                                         map_opened(opened, wanted, address, flags));
     if (answer == VF_PASS && (flags & MAP_SHARED)) vf_forbid_forking();
     if (answer == VF_PASS || answer >= 0) return answer;
     errno = (int)-answer;

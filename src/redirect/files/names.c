@@ -4,21 +4,21 @@
 
 #include "redirect/files/paths.h"
 
-vf_answer vf_serve_unlinkat(int fd, const char *path, int flags) {
+vf_reply vf_serve_unlinkat(int fd, const char *path, int flags) {
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,
                         flags == AT_REMOVEDIR ? vf_fs_rmdir(found.fs, found.text)
                         : flags == 0          ? vf_fs_unlink(found.fs, found.text)
                                               : -EINVAL);
 }
 
-vf_answer vf_serve_unlink(const char *path) { return vf_serve_unlinkat(AT_FDCWD, path, 0); }
+vf_reply vf_serve_unlink(const char *path) { return vf_serve_unlinkat(AT_FDCWD, path, 0); }
 
-vf_answer vf_serve_rmdir(const char *path) {
+vf_reply vf_serve_rmdir(const char *path) {
     return vf_serve_unlinkat(AT_FDCWD, path, AT_REMOVEDIR);
 }
 
-vf_answer vf_serve_remove(const char *path) {
-    const vf_answer answer = vf_serve_unlink(path);
+vf_reply vf_serve_remove(const char *path) {
+    const vf_reply answer = vf_serve_unlink(path);
     return answer == -EISDIR ? vf_serve_rmdir(path) : answer;
 }
 
@@ -26,11 +26,11 @@ typedef struct {
     vf_path from, to;
 } path_pair;
 
-static vf_answer find_pair(path_pair *out, int from_fd, const char *from, int to_fd,
-                           const char *to) {
-    const vf_answer first = vf_path_find(&out->from, from_fd, from, VF_TO_CHANGE);
+static vf_reply find_pair(path_pair *out, int from_fd, const char *from, int to_fd,
+                          const char *to) {
+    const vf_reply first = vf_path_find(&out->from, from_fd, from, VF_TO_CHANGE);
     if (first && first != VF_PASS) return first;
-    const vf_answer second = vf_path_find(&out->to, to_fd, to, VF_TO_CHANGE);
+    const vf_reply second = vf_path_find(&out->to, to_fd, to, VF_TO_CHANGE);
     if (second && second != VF_PASS) return second;
     return first != second || (!first && !vf_fs_equal(out->from.fs, out->to.fs)) ? -EXDEV : first;
 }
@@ -41,7 +41,7 @@ static bool resolves_to_folder(const vf_path *path, char *out) {
            VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path->fs), path->text, out)) == 0;
 }
 
-static vf_answer rename_pair(const path_pair *paths) {
+static vf_reply rename_pair(const path_pair *paths) {
     const vf_fs fs = paths->from.fs;
     char before[VF_PATH_SIZE], after[VF_PATH_SIZE];
     const bool may_move_us = vf_has_changed_folder(fs) && resolves_to_folder(&paths->from, before);
@@ -52,11 +52,11 @@ static vf_answer rename_pair(const path_pair *paths) {
 }
 
 /* EINVAL is Linux's answer for a file system that cannot exchange two names. */
-vf_answer vf_serve_renameat2(int from_fd, const char *from, int to_fd, const char *to,
-                             unsigned flags) {
+vf_reply vf_serve_renameat2(int from_fd, const char *from, int to_fd, const char *to,
+                            unsigned flags) {
     enum { NO_REPLACING = 1 };
     path_pair paths;
-    const vf_answer error = find_pair(&paths, from_fd, from, to_fd, to);
+    const vf_reply error = find_pair(&paths, from_fd, from, to_fd, to);
     if (error) return error;
     if (flags > NO_REPLACING) return -EINVAL;
     if (flags && vf_peek_at_path(paths.to.fs, paths.to.text, false, &(vf_stat){0}) == 0)
@@ -64,54 +64,54 @@ vf_answer vf_serve_renameat2(int from_fd, const char *from, int to_fd, const cha
     return rename_pair(&paths);
 }
 
-vf_answer vf_serve_renameat(int from_fd, const char *from, int to_fd, const char *to) {
+vf_reply vf_serve_renameat(int from_fd, const char *from, int to_fd, const char *to) {
     return vf_serve_renameat2(from_fd, from, to_fd, to, 0);
 }
 
-vf_answer vf_serve_rename(const char *from, const char *to) {
+vf_reply vf_serve_rename(const char *from, const char *to) {
     return vf_serve_renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
-vf_answer vf_serve_linkat(int from_fd, const char *from, int to_fd, const char *to, int flags) {
+vf_reply vf_serve_linkat(int from_fd, const char *from, int to_fd, const char *to, int flags) {
     path_pair paths;
     char followed[VF_PATH_SIZE];
-    vf_answer error = find_pair(&paths, from_fd, from, to_fd, to);
+    vf_reply error = find_pair(&paths, from_fd, from, to_fd, to);
     if (!error && (flags & ~AT_SYMLINK_FOLLOW)) error = -EINVAL;
     if (!error && flags) error = vf_path_resolve_fully(paths.from.fs, paths.from.text, followed);
     return error ? error
                  : vf_fs_link(paths.to.fs, flags ? followed : paths.from.text, paths.to.text);
 }
 
-vf_answer vf_serve_link(const char *from, const char *to) {
+vf_reply vf_serve_link(const char *from, const char *to) {
     return vf_serve_linkat(AT_FDCWD, from, AT_FDCWD, to, 0);
 }
 
-vf_answer vf_serve_symlinkat(const char *target, int fd, const char *path) {
+vf_reply vf_serve_symlinkat(const char *target, int fd, const char *path) {
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE, vf_fs_symlink(found.fs, target, found.text));
 }
 
-vf_answer vf_serve_symlink(const char *target, const char *path) {
+vf_reply vf_serve_symlink(const char *target, const char *path) {
     return vf_serve_symlinkat(target, AT_FDCWD, path);
 }
 
-static vf_answer read_target(const vf_path *path, char *buffer, size_t size) {
+static vf_reply read_target(const vf_path *path, char *buffer, size_t size) {
     char target[VF_PATH_SIZE];
     const int length = size ? vf_fs_readlink(path->fs, path->text, target, sizeof target) : -EINVAL;
     if (length < 0) return length;
     if (size > (size_t)length) size = (size_t)length;
     memcpy(buffer, target, size);
-    return (vf_answer)size;
+    return (vf_reply)size;
 }
 
-vf_answer vf_serve_readlinkat(int fd, const char *path, char *buffer, size_t size) {
+vf_reply vf_serve_readlinkat(int fd, const char *path, char *buffer, size_t size) {
     return VF_WITH_PATH(found, fd, path, VF_TO_LOOK, read_target(&found, buffer, size));
 }
 
-vf_answer vf_serve_readlink(const char *path, char *buffer, size_t size) {
+vf_reply vf_serve_readlink(const char *path, char *buffer, size_t size) {
     return vf_serve_readlinkat(AT_FDCWD, path, buffer, size);
 }
 
-vf_answer vf_serve_bind(int fd, const struct sockaddr *address, socklen_t size) {
+vf_reply vf_serve_bind(int fd, const struct sockaddr *address, socklen_t size) {
     (void)fd;
     const size_t path_at = offsetof(struct sockaddr_un, sun_path);
     const bool makes_file = address && size > path_at && address->sa_family == AF_UNIX &&

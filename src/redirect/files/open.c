@@ -44,7 +44,7 @@ static int open_file(vf_fs fs, const char *path, int wanted, mode_t mode, vf_fil
     return error;
 }
 
-static vf_answer open_descriptor(const vf_path *path, int flags, mode_t mode) {
+static vf_reply open_descriptor(const vf_path *path, int flags, mode_t mode) {
     if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
     if (flags & O_PATH) flags &= O_PATH | O_NOFOLLOW | O_DIRECTORY | O_CLOEXEC;
     vf_file file;
@@ -58,7 +58,7 @@ static vf_answer open_descriptor(const vf_path *path, int flags, mode_t mode) {
 
 /* Writing to one of these changes no disk. Reopening a standard stream could truncate a real file.
  */
-static vf_answer open_device(const char *name, int flags, bool *is_device) {
+static vf_reply open_device(const char *name, int flags, bool *is_device) {
     static const char *const names[] = {"stdin", "stdout", "stderr", "urandom", "random",
                                         "null",  "zero",   "full",   "tty"};
     enum { STREAMS = 3, RANDOM_DEVICES = 5, DEVICES = sizeof names / sizeof *names };
@@ -83,10 +83,10 @@ static bool is_coverage_data(const char *path) {
     return extension && strcmp(extension, ".gcda") == 0;
 }
 
-vf_answer vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
+vf_reply vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
     if (path && strncmp(path, "/dev/", strlen("/dev/")) == 0) {
         bool is_device = false;
-        const vf_answer device = open_device(path, flags, &is_device);
+        const vf_reply device = open_device(path, flags, &is_device);
         if (is_device) return device;
     }
     if (is_coverage_data(path)) return VF_PASS;
@@ -95,13 +95,13 @@ vf_answer vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
                         open_descriptor(&found, flags, mode));
 }
 
-vf_answer vf_serve_open(const char *path, int flags, mode_t mode) {
+vf_reply vf_serve_open(const char *path, int flags, mode_t mode) {
     return vf_serve_openat(AT_FDCWD, path, flags, mode);
 }
 
-vf_answer vf_serve_mkdirat(int fd, const char *path, mode_t mode) {
+vf_reply vf_serve_mkdirat(int fd, const char *path, mode_t mode) {
     vf_path found;
-    vf_answer error = vf_path_find(&found, fd, path, VF_TO_CHANGE);
+    vf_reply error = vf_path_find(&found, fd, path, VF_TO_CHANGE);
     if (error) return error;
     const vf_fs fs = found.fs;
     mode = vf_creation_mode(mode) & 01777;
@@ -112,6 +112,6 @@ vf_answer vf_serve_mkdirat(int fd, const char *path, mode_t mode) {
     return error;
 }
 
-vf_answer vf_serve_mkdir(const char *path, mode_t mode) {
+vf_reply vf_serve_mkdir(const char *path, mode_t mode) {
     return vf_serve_mkdirat(AT_FDCWD, path, mode);
 }

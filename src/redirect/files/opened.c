@@ -21,7 +21,7 @@ vf_opened *vf_opened_new(vf_fs fs, vf_file file, int flags) {
     return opened;
 }
 
-vf_answer vf_opened_release(vf_opened *opened, vf_answer answer) {
+vf_reply vf_opened_release(vf_opened *opened, vf_reply answer) {
     vf_lock_library();
     const bool is_last = --opened->users == 0;
     if (is_last) vf_list_remove(&opened->link);
@@ -61,9 +61,9 @@ static void stop_waiting_for_lock(void *opened) {
 }
 
 /* As on Linux, the old lock goes first, even if the new one is refused. */
-static vf_answer change_lock(vf_opened *opened, int wanted, bool may_wait) {
+static vf_reply change_lock(vf_opened *opened, int wanted, bool may_wait) {
     const uint64_t id = vf_peek_at(opened).id;
-    vf_answer answer = 0;
+    vf_reply answer = 0;
     vf_lock_library();
     opened->lock = 0;
     opened->locked_id = id;
@@ -82,7 +82,7 @@ static vf_answer change_lock(vf_opened *opened, int wanted, bool may_wait) {
     return answer;
 }
 
-vf_answer vf_serve_flock(int fd, int operation) {
+vf_reply vf_serve_flock(int fd, int operation) {
     const int wanted = operation & ~LOCK_NB;
     const bool is_valid = wanted == LOCK_SH || wanted == LOCK_EX || wanted == LOCK_UN;
     return VF_WITH_FILE(opened, fd,

@@ -28,7 +28,7 @@ vf_opened *vf_opened_new(vf_fs fs, vf_file file, int flags);
 static inline vf_opened *vf_opened_share(vf_opened *opened) { return opened->users++, opened; }
 
 /* The last user closes the file. Gives `answer`, or the error of that close if `answer` is 0. */
-vf_answer vf_opened_release(vf_opened *opened, vf_answer answer);
+vf_reply vf_opened_release(vf_opened *opened, vf_reply answer);
 
 /* Closes every file, whoever uses it. */
 void vf_opened_close_all(void);

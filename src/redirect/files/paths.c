@@ -20,7 +20,7 @@ static bool copy_working_folder(vf_path *out, vf_fs fs) {
     return has_moved;
 }
 
-vf_answer vf_path_of_opened(vf_path *out, const vf_opened *opened) {
+vf_reply vf_path_of_opened(vf_path *out, const vf_opened *opened) {
     const char *name = vf_file_name(opened->file);
     const vf_stat own = vf_peek_at(opened);
     vf_stat named = {0};
@@ -38,7 +38,7 @@ vf_answer vf_path_of_opened(vf_path *out, const vf_opened *opened) {
     return length < 0 ? length : 0;
 }
 
-static vf_answer append_path(vf_path *out, const char *path) {
+static vf_reply append_path(vf_path *out, const char *path) {
     if (!*path) return -ENOENT;
     const size_t length = strlen(out->joined), room = sizeof out->joined - length;
     const char *slash = out->joined[length - 1] == '/' ? "" : "/";
@@ -49,7 +49,7 @@ static vf_answer append_path(vf_path *out, const char *path) {
 
 /* The working folder's path holds no symlink, so ".." at the start can be taken off it. The result
  * then stays good even if the call renames the working folder. */
-static vf_answer append_to_working_folder(vf_path *out, const char *path) {
+static vf_reply append_to_working_folder(vf_path *out, const char *path) {
     for (; strncmp(path, "../", 3) == 0 && path[3] && path[3] != '/'; path += 3) {
         char *slash = strrchr(out->joined, '/');
         slash[slash == out->joined] = '\0';
@@ -57,23 +57,23 @@ static vf_answer append_to_working_folder(vf_path *out, const char *path) {
     return append_path(out, path);
 }
 
-static vf_answer join(vf_path *out, const vf_opened *folder, const char *path) {
+static vf_reply join(vf_path *out, const vf_opened *folder, const char *path) {
     if (vf_peek_at(folder).type != VF_FOLDER) return -ENOTDIR;
-    const vf_answer error = vf_path_of_opened(out, folder);
+    const vf_reply error = vf_path_of_opened(out, folder);
     return error ? error : append_path(out, path);
 }
 
-vf_answer vf_refuse_real_change(int fd) {
+vf_reply vf_refuse_real_change(int fd) {
     if (!vf_files_are_redirected()) return VF_PASS;
     return fcntl(fd, F_GETFD) < 0 ? -EBADF
                                   : vf_refuse_call("its descriptor is of a real file or folder");
 }
 
-vf_answer vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
+vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
     const vf_fs fs = vf_redirected()->to.fs;
     if (!path) return fs.impl ? -EFAULT : VF_PASS;
     if (*path != '/' && folder != AT_FDCWD) {
-        const vf_answer answer = VF_WITH_FILE_OR_PATH(opened, folder, join(out, opened, path));
+        const vf_reply answer = VF_WITH_FILE_OR_PATH(opened, folder, join(out, opened, path));
         return answer == VF_PASS && intent == VF_TO_CHANGE ? vf_refuse_real_change(folder) : answer;
     }
     if (!fs.impl) return VF_PASS;
@@ -86,9 +86,9 @@ vf_answer vf_path_find(vf_path *out, int folder, const char *path, vf_intent int
     return 0;
 }
 
-static vf_answer enter_folder(const vf_path *path) {
+static vf_reply enter_folder(const vf_path *path) {
     vf_stat status = {0};
-    vf_answer error = vf_fs_stat(path->fs, path->text, &status);
+    vf_reply error = vf_fs_stat(path->fs, path->text, &status);
     if (!error && status.type != VF_FOLDER) error = -ENOTDIR;
     if (!error && !(status.mode & S_IXUSR)) error = -EACCES;
     vf_path folder = {.fs = path->fs};
@@ -116,15 +116,15 @@ void vf_paths_note_rename(vf_fs fs, const char *from, const char *to) {
 
 bool vf_has_changed_folder(vf_fs fs) { return copy_working_folder(&(vf_path){0}, fs); }
 
-vf_answer vf_serve_chdir(const char *path) {
+vf_reply vf_serve_chdir(const char *path) {
     return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_CHANGE, enter_folder(&found));
 }
 
-vf_answer vf_serve_fchdir(int fd) {
+vf_reply vf_serve_fchdir(int fd) {
     return VF_WITH_PATH(found, fd, ".", VF_TO_CHANGE, enter_folder(&found));
 }
 
-vf_answer vf_serve_umask(mode_t mask) {
+vf_reply vf_serve_umask(mode_t mask) {
     return vf_files_are_redirected() ? atomic_exchange(&creation_mask, mask & 0777) : VF_PASS;
 }
 

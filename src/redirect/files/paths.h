@@ -17,28 +17,28 @@ typedef struct vf_path {
 
 /* `folder` is a descriptor or AT_FDCWD. Gives 0, a negative errno, or VF_PASS if the real file is
  * meant. While files are redirected, it never gives VF_PASS for VF_TO_CHANGE. */
-vf_answer vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent);
+vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent);
 
 /* Gives `answer`, in which `name` is a vf_path, unless vf_path_find fails. */
-#define VF_WITH_PATH(name, folder, path, intent, answer)                          \
-    __extension__({                                                               \
-        vf_path name;                                                             \
-        const vf_answer name##_error = vf_path_find(&name, folder, path, intent); \
-        name##_error ? name##_error : (answer);                                   \
+#define VF_WITH_PATH(name, folder, path, intent, answer)                         \
+    __extension__({                                                              \
+        vf_path name;                                                            \
+        const vf_reply name##_error = vf_path_find(&name, folder, path, intent); \
+        name##_error ? name##_error : (answer);                                  \
     })
 
 /* A path that leads to the open file now. Gives 0 or a negative errno. */
-vf_answer vf_path_of_opened(vf_path *out, const vf_opened *opened);
+vf_reply vf_path_of_opened(vf_path *out, const vf_opened *opened);
 
 /* realpath into a buffer of VF_PATH_SIZE bytes. Gives 0 or a negative errno. */
-vf_answer vf_path_resolve_fully(vf_fs fs, const char *path, char *out);
+vf_reply vf_path_resolve_fully(vf_fs fs, const char *path, char *out);
 
 /* The working folder follows a rename of itself or of a folder above it. The paths are absolute. */
 bool vf_has_changed_folder(vf_fs fs);
 void vf_paths_note_rename(vf_fs fs, const char *from, const char *to);
 
 /* Refuses a change to a real file through its descriptor, or gives VF_PASS if files are real. */
-vf_answer vf_refuse_real_change(int fd);
+vf_reply vf_refuse_real_change(int fd);
 
 /* Whether the code may read that real path. */
 bool vf_is_host_path(const char *path);

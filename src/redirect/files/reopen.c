@@ -15,17 +15,17 @@ static void set_stream_access(FILE *stream, int flags) {
             (access == O_RDONLY ? NO_WRITES : 0U);
 }
 
-static vf_answer copy_path(const vf_opened *opened, char *out) {
+static vf_reply copy_path(const vf_opened *opened, char *out) {
     vf_path path;
-    const vf_answer error = vf_path_of_opened(&path, opened);
+    const vf_reply error = vf_path_of_opened(&path, opened);
     if (!error) strcpy(out, path.text);
     return error;
 }
 
 /* A failure leaves the stream without a file, as glibc's does. */
-static vf_answer reopen_own(vf_stdio *self, const char *path, const char *mode) {
+static vf_reply reopen_own(vf_stdio *self, const char *path, const char *mode) {
     char own_path[VF_PATH_SIZE];
-    vf_answer fd = path ? 0 : VF_WITH_FILE(opened, self->fd, copy_path(opened, own_path));
+    vf_reply fd = path ? 0 : VF_WITH_FILE(opened, self->fd, copy_path(opened, own_path));
     if (fd) return fd == VF_PASS ? -EBADF : fd;
     if (!path) path = own_path;
     fflush(self->stream);
@@ -33,13 +33,13 @@ static vf_answer reopen_own(vf_stdio *self, const char *path, const char *mode) 
     VF_QUIETLY(vf_route_close(self->fd));
     fd = vf_open_with_mode(path, mode);
     const int flags = vf_flags_of_mode(mode);
-    if (fd == VF_PASS) fd = vf_answer_of(open(path, flags, 0666));
+    if (fd == VF_PASS) fd = vf_reply_of(open(path, flags, 0666));
     self->fd = fd < 0 ? -1 : (int)fd;
     if (fd < 0) return fd;
     VF_QUIETLY(fseek(self->stream, 0, SEEK_CUR));
     set_stream_access(self->stream, flags);
     clearerr(self->stream);
-    return vf_answer_pointer(self->stream);
+    return vf_reply_pointer(self->stream);
 }
 
 /* glibc's standard streams are variables, which its own printf and scanf read. */
@@ -53,9 +53,9 @@ static FILE **variable_of(const FILE *stream) {
     return NULL;
 }
 
-static vf_answer replace_standard(FILE **variable, const char *path, const char *mode) {
+static vf_reply replace_standard(FILE **variable, const char *path, const char *mode) {
     fflush(*variable);
-    const vf_answer answer = vf_serve_fopen(path, mode);
+    const vf_reply answer = vf_serve_fopen(path, mode);
     if (answer < 0) return answer;
     vf_stdio *self = vf_stdio_of(vf_handle_to_pointer((vf_handle)answer));
     self->standard = variable;
@@ -64,7 +64,7 @@ static vf_answer replace_standard(FILE **variable, const char *path, const char 
     return answer;
 }
 
-vf_answer vf_serve_freopen(const char *path, const char *mode, FILE *stream) {
+vf_reply vf_serve_freopen(const char *path, const char *mode, FILE *stream) {
     vf_stdio *own = vf_stdio_of(stream);
     if (own) return reopen_own(own, path, mode);
     if (!vf_files_are_redirected()) return VF_PASS;

@@ -6,7 +6,7 @@
 enum { MOST_SYMLINKS = 40 };
 
 /* Puts the target of the symlink at `link` in front of `rest`, which lies in `pending`. */
-static vf_answer splice_target(vf_fs fs, const char *link, const char *rest, char *pending) {
+static vf_reply splice_target(vf_fs fs, const char *link, const char *rest, char *pending) {
     char target[VF_PATH_SIZE];
     const int length = vf_fs_readlink(fs, link, target, sizeof target);
     if (length < 0) return length;
@@ -17,10 +17,10 @@ static vf_answer splice_target(vf_fs fs, const char *link, const char *rest, cha
 }
 
 /* This serves a provider that has no real_path. Its relative paths are taken to start at "/". */
-static vf_answer walk_to_real_path(vf_fs fs, const char *path, char *out) {
+static vf_reply walk_to_real_path(vf_fs fs, const char *path, char *out) {
     char pending[VF_PATH_SIZE];
     vf_stat status;
-    vf_answer error = vf_fs_stat(fs, path, &status);
+    vf_reply error = vf_fs_stat(fs, path, &status);
     snprintf(pending, sizeof pending, "%s", path);
     size_t length = 0, symlinks = 0;
     for (const char *name = pending; !error && *(name += strspn(name, "/"));) {
@@ -49,16 +49,16 @@ static vf_answer walk_to_real_path(vf_fs fs, const char *path, char *out) {
     return error;
 }
 
-vf_answer vf_path_resolve_fully(vf_fs fs, const char *path, char *out) {
+vf_reply vf_path_resolve_fully(vf_fs fs, const char *path, char *out) {
     if (!fs.impl->real_path) return walk_to_real_path(fs, path, out);
     const int length = vf_fs_real_path(fs, path, out, VF_PATH_SIZE);
     return length == -ERANGE ? -ENAMETOOLONG : length < 0 ? length : 0;
 }
 
 /* With no buffer, the result is a new block of `size` bytes, or of its own size if that is 0. */
-static vf_answer give_real_path(const vf_path *path, char *buffer, size_t size) {
+static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
     char resolved[VF_PATH_SIZE];
-    const vf_answer error = vf_path_resolve_fully(path->fs, path->text, resolved);
+    const vf_reply error = vf_path_resolve_fully(path->fs, path->text, resolved);
     if (error) return error;
     const size_t needed = strlen(resolved) + 1;
     if (size > 0 && size < needed) return -ERANGE;
@@ -67,15 +67,15 @@ static vf_answer give_real_path(const vf_path *path, char *buffer, size_t size) 
         buffer = vf_route_malloc(size ? size : needed);
         vf_own_depth = mark;
     }
-    return buffer ? vf_answer_pointer(memcpy(buffer, resolved, needed)) : -ENOMEM;
+    return buffer ? vf_reply_pointer(memcpy(buffer, resolved, needed)) : -ENOMEM;
 }
 
-vf_answer vf_serve_realpath(const char *path, char *buffer) {
+vf_reply vf_serve_realpath(const char *path, char *buffer) {
     if (!path) return VF_PASS;
     return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_LOOK, give_real_path(&found, buffer, 0));
 }
 
-vf_answer vf_serve_getcwd(char *buffer, size_t size) {
+vf_reply vf_serve_getcwd(char *buffer, size_t size) {
     return VF_WITH_PATH(found, AT_FDCWD, ".", VF_TO_CHANGE,
                         buffer && size == 0 ? -EINVAL : give_real_path(&found, buffer, size));
 }

@@ -23,7 +23,7 @@ static bool add_entry(entry_list *list, const struct dirent *entry) {
     return copy != NULL;
 }
 
-static vf_answer collect(DIR *folder, vf_detail_entry_filter filter, entry_list *list) {
+static vf_reply collect(DIR *folder, vf_detail_entry_filter filter, entry_list *list) {
     for (;;) {
         errno = 0;
         const struct dirent *entry = vf_route_readdir(folder);
@@ -37,14 +37,14 @@ static int compare_entries(const void *a, const void *b, void *order) {
     return (*(vf_detail_entry_order *)order)(&left, &right);
 }
 
-vf_answer vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_entry_filter filter,
-                           vf_detail_entry_order compare) {
-    const vf_answer opened = vf_serve_opendir(path);
+vf_reply vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_entry_filter filter,
+                          vf_detail_entry_order compare) {
+    const vf_reply opened = vf_serve_opendir(path);
     if (opened < 0) return opened;
     DIR *folder = vf_handle_to_pointer((vf_handle)opened);
     const unsigned mark = vf_lift_mark();
     entry_list list = {0};
-    const vf_answer error = collect(folder, filter, &list);
+    const vf_reply error = collect(folder, filter, &list);
     vf_route_closedir(folder);
     if (error) {
         while (list.count > 0) vf_route_free(list.items[--list.count]);
@@ -55,5 +55,5 @@ vf_answer vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_ent
         *out = list.items;
     }
     vf_own_depth = mark;
-    return error ? error : (vf_answer)list.count;
+    return error ? error : (vf_reply)list.count;
 }

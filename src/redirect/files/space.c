@@ -7,7 +7,7 @@
 
 enum { MANY_FILES = 1 << 24 };
 
-static vf_answer measure(vf_fs fs, const char *path, struct statvfs *out) {
+static vf_reply measure(vf_fs fs, const char *path, struct statvfs *out) {
     vf_space space = {UINT64_C(1) << 40, UINT64_C(1) << 40};
     const int error =
         fs.impl->space ? vf_fs_space(fs, path, &space) : vf_fs_stat(fs, path, &(vf_stat){0});
@@ -24,15 +24,15 @@ static vf_answer measure(vf_fs fs, const char *path, struct statvfs *out) {
     return 0;
 }
 
-vf_answer vf_serve_statvfs(const char *path, struct statvfs *out) {
+vf_reply vf_serve_statvfs(const char *path, struct statvfs *out) {
     return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_LOOK, measure(found.fs, found.text, out));
 }
 
-vf_answer vf_serve_fstatvfs(int fd, struct statvfs *out) {
+vf_reply vf_serve_fstatvfs(int fd, struct statvfs *out) {
     return VF_WITH_FILE_OR_PATH(opened, fd, measure(opened->fs, ".", out));
 }
 
-static vf_answer as_statfs(vf_answer error, const struct statvfs *space, struct statfs *out) {
+static vf_reply as_statfs(vf_reply error, const struct statvfs *space, struct statfs *out) {
     enum { TMPFS = 0x01021994 };
     if (error) return error;
     *out = (struct statfs){.f_type = TMPFS,
@@ -47,27 +47,27 @@ static vf_answer as_statfs(vf_answer error, const struct statvfs *space, struct 
     return 0;
 }
 
-vf_answer vf_serve_statfs(const char *path, struct statfs *out) {
+vf_reply vf_serve_statfs(const char *path, struct statfs *out) {
     struct statvfs space = {0};
     return as_statfs(vf_serve_statvfs(path, &space), &space, out);
 }
 
-vf_answer vf_serve_fstatfs(int fd, struct statfs *out) {
+vf_reply vf_serve_fstatfs(int fd, struct statfs *out) {
     struct statvfs space = {0};
     return as_statfs(vf_serve_fstatvfs(fd, &space), &space, out);
 }
 
 /* A provider has Linux's limits, and so does the real root. */
-static vf_answer usual_limit(int name) {
+static vf_reply usual_limit(int name) {
     const long limit = pathconf("/", name);
     return limit < 0 ? VF_MINUS_ONE : limit;
 }
 
-vf_answer vf_serve_pathconf(const char *path, int name) {
-    const vf_answer error = vf_serve_access(path, F_OK);
+vf_reply vf_serve_pathconf(const char *path, int name) {
+    const vf_reply error = vf_serve_access(path, F_OK);
     return error ? error : usual_limit(name);
 }
 
-vf_answer vf_serve_fpathconf(int fd, int name) {
+vf_reply vf_serve_fpathconf(int fd, int name) {
     return VF_WITH_FILE_OR_PATH(opened, fd, usual_limit(name));
 }

@@ -26,7 +26,7 @@ static file_owner find_owner(void) {
     return copy;
 }
 
-static vf_answer look_at(int fd, const char *path, int flags, vf_stat *out) {
+static vf_reply look_at(int fd, const char *path, int flags, vf_stat *out) {
     if ((flags & AT_EMPTY_PATH) && (!path || !*path)) {
         if (fd != AT_FDCWD)
             return VF_WITH_FILE_OR_PATH(opened, fd, vf_file_stat(opened->file, out));
@@ -37,13 +37,13 @@ static vf_answer look_at(int fd, const char *path, int flags, vf_stat *out) {
         (flags & AT_SYMLINK_NOFOLLOW ? vf_fs_lstat : vf_fs_stat)(found.fs, found.text, out));
 }
 
-vf_answer vf_serve_fstatat(int fd, const char *path, struct stat *out, int flags) {
+vf_reply vf_serve_fstatat(int fd, const char *path, struct stat *out, int flags) {
     static const mode_t types[] = {[VF_REGULAR_FILE] = S_IFREG,
                                    [VF_FOLDER] = S_IFDIR,
                                    [VF_SYMLINK] = S_IFLNK,
                                    [VF_SPECIAL_FILE] = S_IFCHR};
     vf_stat status = {0};
-    const vf_answer error = look_at(fd, path, flags, &status);
+    const vf_reply error = look_at(fd, path, flags, &status);
     if (error) return error;
     const struct timespec modified = vf_timespec_of(status.modified);
     const file_owner owner = find_owner();
@@ -62,23 +62,23 @@ vf_answer vf_serve_fstatat(int fd, const char *path, struct stat *out, int flags
     return 0;
 }
 
-vf_answer vf_serve_stat(const char *path, struct stat *out) {
+vf_reply vf_serve_stat(const char *path, struct stat *out) {
     return vf_serve_fstatat(AT_FDCWD, path, out, 0);
 }
 
-vf_answer vf_serve_lstat(const char *path, struct stat *out) {
+vf_reply vf_serve_lstat(const char *path, struct stat *out) {
     return vf_serve_fstatat(AT_FDCWD, path, out, AT_SYMLINK_NOFOLLOW);
 }
 
-vf_answer vf_serve_fstat(int fd, struct stat *out) {
+vf_reply vf_serve_fstat(int fd, struct stat *out) {
     return fd < 0 ? VF_PASS : vf_serve_fstatat(fd, "", out, AT_EMPTY_PATH);
 }
 
 #ifdef STATX_BASIC_STATS
-vf_answer vf_serve_statx(int fd, const char *path, int flags, unsigned mask, struct statx *out) {
+vf_reply vf_serve_statx(int fd, const char *path, int flags, unsigned mask, struct statx *out) {
     (void)mask;
     struct stat status;
-    const vf_answer error = vf_serve_fstatat(fd, path, &status, flags);
+    const vf_reply error = vf_serve_fstatat(fd, path, &status, flags);
     if (error) return error;
     const struct statx_timestamp modified = {.tv_sec = status.st_mtim.tv_sec,
                                              .tv_nsec = (uint32_t)status.st_mtim.tv_nsec};
@@ -99,20 +99,20 @@ vf_answer vf_serve_statx(int fd, const char *path, int flags, unsigned mask, str
 }
 #else
 /* This libc has no statx, so its callers are ready for ENOSYS. */
-vf_answer vf_serve_statx(int fd, const char *path, int flags, unsigned mask, struct statx *out) {
+vf_reply vf_serve_statx(int fd, const char *path, int flags, unsigned mask, struct statx *out) {
     (void)fd, (void)path, (void)flags, (void)mask, (void)out;
     return vf_files_are_redirected() ? -ENOSYS : VF_PASS;
 }
 #endif
 
-vf_answer vf_serve_faccessat(int fd, const char *path, int mode, int flags) {
+vf_reply vf_serve_faccessat(int fd, const char *path, int mode, int flags) {
     vf_stat status = {0};
-    const vf_answer error = look_at(fd, path, flags, &status);
+    const vf_reply error = look_at(fd, path, flags, &status);
     if (error) return error;
     if (mode & ~(R_OK | W_OK | X_OK)) return -EINVAL;
     return (unsigned)mode & ~(status.mode >> 6) ? -EACCES : 0;
 }
 
-vf_answer vf_serve_access(const char *path, int mode) {
+vf_reply vf_serve_access(const char *path, int mode) {
     return vf_serve_faccessat(AT_FDCWD, path, mode, 0);
 }

@@ -26,17 +26,17 @@ static int descriptor_of(vf_file self) {
 }
 
 static ptrdiff_t stdio_read(vf_file self, void *buffer, size_t size) {
-    return (ptrdiff_t)vf_answer_of(vf_route_read(descriptor_of(self), buffer, size));
+    return (ptrdiff_t)vf_reply_of(vf_route_read(descriptor_of(self), buffer, size));
 }
 
 static ptrdiff_t stdio_write(vf_file self, const void *bytes, size_t size) {
-    return (ptrdiff_t)vf_answer_of(vf_route_write(descriptor_of(self), bytes, size));
+    return (ptrdiff_t)vf_reply_of(vf_route_write(descriptor_of(self), bytes, size));
 }
 
 static int64_t stdio_seek(vf_file self, int64_t offset, vf_seek_origin origin) {
     static const int whence[] = {
         [VF_SEEK_SET] = SEEK_SET, [VF_SEEK_CUR] = SEEK_CUR, [VF_SEEK_END] = SEEK_END};
-    return vf_answer_of(vf_route_lseek(descriptor_of(self), offset, whence[origin]));
+    return vf_reply_of(vf_route_lseek(descriptor_of(self), offset, whence[origin]));
 }
 
 static int stdio_close(vf_file file) {
@@ -45,10 +45,10 @@ static int stdio_close(vf_file file) {
     if (self->standard) *self->standard = self->displaced;
     if (self->stream) vf_registry_remove(&streams, &self->entry);
     vf_heap_free(self);
-    return (int)vf_answer_of(vf_route_close(fd));
+    return (int)vf_reply_of(vf_route_close(fd));
 }
 
-vf_answer vf_stdio_new(int fd, const char *mode) {
+vf_reply vf_stdio_new(int fd, const char *mode) {
     static const vf_file_impl impl = {
         .read = stdio_read, .write = stdio_write, .seek = stdio_seek, .close = stdio_close};
     vf_stdio *self = vf_heap_allocate(sizeof *self);
@@ -57,7 +57,7 @@ vf_answer vf_stdio_new(int fd, const char *mode) {
     self->stream = vf_file_stream(file, mode);
     if (!self->stream) return stdio_close(file), -ENOMEM;
     vf_registry_add(&streams, &self->entry, self->stream);
-    return vf_answer_pointer(self->stream);
+    return vf_reply_pointer(self->stream);
 }
 
 /* ---- Opening ---- */
@@ -78,19 +78,19 @@ static void find_start(int fd, int flags) {
                      VF_QUIETLY(vf_file_seek(vf_file_bypass(opened->file), 0, VF_SEEK_END)));
 }
 
-vf_answer vf_open_with_mode(const char *path, const char *mode) {
+vf_reply vf_open_with_mode(const char *path, const char *mode) {
     const int flags = vf_flags_of_mode(mode);
-    const vf_answer fd = flags < 0 ? flags : vf_serve_open(path, flags, 0666);
+    const vf_reply fd = flags < 0 ? flags : vf_serve_open(path, flags, 0666);
     if (fd >= 0) find_start((int)fd, flags);
     return fd;
 }
 
-vf_answer vf_serve_fopen(const char *path, const char *mode) {
-    const vf_answer fd = vf_open_with_mode(path, mode);
+vf_reply vf_serve_fopen(const char *path, const char *mode) {
+    const vf_reply fd = vf_open_with_mode(path, mode);
     return fd < 0 ? fd : vf_stdio_new((int)fd, mode);
 }
 
-static vf_answer adopt_file(vf_opened *opened, int fd, int flags) {
+static vf_reply adopt_file(vf_opened *opened, int fd, int flags) {
     const int access = vf_access_mode(opened->flags);
     if (flags < 0 || (access != O_RDWR && access != vf_access_mode(flags))) return -EINVAL;
     opened->flags |= flags & O_APPEND;
@@ -98,15 +98,15 @@ static vf_answer adopt_file(vf_opened *opened, int fd, int flags) {
     return 0;
 }
 
-vf_answer vf_serve_fdopen(int fd, const char *mode) {
-    const vf_answer error =
+vf_reply vf_serve_fdopen(int fd, const char *mode) {
+    const vf_reply error =
         vf_descriptor_is_random(fd)
             ? 0
             : VF_WITH_FILE(opened, fd, adopt_file(opened, fd, vf_flags_of_mode(mode)));
     return error ? error : vf_stdio_new(fd, mode);
 }
 
-vf_answer vf_serve_fileno(FILE *stream) {
+vf_reply vf_serve_fileno(FILE *stream) {
     const vf_stdio *self = vf_stdio_of(stream);
     return !self ? VF_PASS : self->fd < 0 ? -EBADF : self->fd;
 }

@@ -18,12 +18,12 @@ typedef struct vf_stdio {
 vf_stdio *vf_stdio_of(const FILE *stream);
 
 /* It takes over the descriptor. */
-vf_answer vf_stdio_new(int fd, const char *mode);
+vf_reply vf_stdio_new(int fd, const char *mode);
 
 /* The flags of open for a mode of fopen, or -EINVAL. */
 int vf_flags_of_mode(const char *mode);
 
 /* Opens the file as fopen would, and gives its descriptor. */
-vf_answer vf_open_with_mode(const char *path, const char *mode);
+vf_reply vf_open_with_mode(const char *path, const char *mode);
 
 #endif

@@ -21,13 +21,13 @@ static void invent_name(char *place) {
         place[i] = letters[bits % (sizeof letters - 1)];
 }
 
-static vf_answer make_temporary(char *path, int suffix, int flags) {
+static vf_reply make_temporary(char *path, int suffix, int flags) {
     if (!vf_files_are_redirected()) return VF_PASS;
     const size_t length = strlen(path);
     if (suffix < 0 || length < PLACEHOLDER_LENGTH + (size_t)suffix) return -EINVAL;
     char *place = path + length - (size_t)suffix - PLACEHOLDER_LENGTH;
     if (memcmp(place, placeholder, PLACEHOLDER_LENGTH) != 0) return -EINVAL;
-    vf_answer answer = -EEXIST;
+    vf_reply answer = -EEXIST;
     for (int tries = 0; answer == -EEXIST && tries < TMP_MAX; tries++) {
         invent_name(place);
         answer = flags & O_DIRECTORY ? vf_serve_mkdir(path, 0700)
@@ -36,29 +36,29 @@ static vf_answer make_temporary(char *path, int suffix, int flags) {
     return answer;
 }
 
-vf_answer vf_serve_mkostemps(char *path, int suffix, int flags) {
+vf_reply vf_serve_mkostemps(char *path, int suffix, int flags) {
     return make_temporary(path, suffix, flags & ~(O_WRONLY | O_DIRECTORY));
 }
 
-vf_answer vf_serve_mkstemp(char *path) { return vf_serve_mkostemps(path, 0, 0); }
+vf_reply vf_serve_mkstemp(char *path) { return vf_serve_mkostemps(path, 0, 0); }
 
-vf_answer vf_serve_mkostemp(char *path, int flags) { return vf_serve_mkostemps(path, 0, flags); }
+vf_reply vf_serve_mkostemp(char *path, int flags) { return vf_serve_mkostemps(path, 0, flags); }
 
-vf_answer vf_serve_mkstemps(char *path, int suffix) { return vf_serve_mkostemps(path, suffix, 0); }
+vf_reply vf_serve_mkstemps(char *path, int suffix) { return vf_serve_mkostemps(path, suffix, 0); }
 
-vf_answer vf_serve_mkdtemp(char *path) {
-    const vf_answer error = make_temporary(path, 0, O_DIRECTORY);
-    return error ? error : vf_answer_pointer(path);
+vf_reply vf_serve_mkdtemp(char *path) {
+    const vf_reply error = make_temporary(path, 0, O_DIRECTORY);
+    return error ? error : vf_reply_pointer(path);
 }
 
 /* The file has no name that anyone could see, so the provider need not have a /tmp. */
-vf_answer vf_serve_tmpfile(void) {
+vf_reply vf_serve_tmpfile(void) {
     const vf_fs fs = vf_redirected()->to.fs;
     if (!fs.impl) return VF_PASS;
     char in_tmp[] = "/tmp/tmpfXXXXXX";
     const bool has_tmp = vf_peek_at_path(fs, "/tmp", true, &(vf_stat){0}) == 0;
     char *path = has_tmp ? in_tmp : in_tmp + strlen("/tmp/");
-    const vf_answer fd = vf_serve_mkstemp(path);
+    const vf_reply fd = vf_serve_mkstemp(path);
     if (fd < 0) return fd;
     VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_CHANGE,
                  VF_QUIETLY(vf_fs_unlink(vf_fs_bypass(fs), found.text)));

@@ -10,7 +10,7 @@
 
 /* In this file a NULL offset stands for the file's own position. */
 
-static vf_answer read_opened(vf_opened *opened, void *buffer, size_t size, const int64_t *offset) {
+static vf_reply read_opened(vf_opened *opened, void *buffer, size_t size, const int64_t *offset) {
     vf_mappings_store(opened);
     return offset ? vf_file_pread(opened->file, buffer, size, *offset)
                   : vf_file_read(opened->file, buffer, size);
@@ -20,8 +20,8 @@ static int64_t peek_position(const vf_opened *opened, vf_seek_origin origin) {
     return VF_QUIETLY(vf_file_seek(vf_file_bypass(opened->file), 0, origin));
 }
 
-static vf_answer write_opened(vf_opened *opened, const void *bytes, size_t size,
-                              const int64_t *offset) {
+static vf_reply write_opened(vf_opened *opened, const void *bytes, size_t size,
+                             const int64_t *offset) {
     const int flags = opened->flags;
     const bool is_mapped = vf_mappings_store(opened);
     if ((flags & O_APPEND) && !opened->provider_appends && !offset)
@@ -39,37 +39,37 @@ static vf_answer write_opened(vf_opened *opened, const void *bytes, size_t size,
     return error ? error : count;
 }
 
-static vf_answer read_from(int fd, void *buffer, size_t size, const int64_t *offset) {
-    const vf_answer answer = VF_WITH_FILE(opened, fd, read_opened(opened, buffer, size, offset));
+static vf_reply read_from(int fd, void *buffer, size_t size, const int64_t *offset) {
+    const vf_reply answer = VF_WITH_FILE(opened, fd, read_opened(opened, buffer, size, offset));
     const bool is_random =
         answer == VF_PASS && vf_redirected()->to.random.impl && vf_descriptor_is_random(fd);
     return is_random ? vf_serve_getrandom(buffer, size, 0) : answer;
 }
 
-static vf_answer write_to(int fd, const void *bytes, size_t size, const int64_t *offset) {
+static vf_reply write_to(int fd, const void *bytes, size_t size, const int64_t *offset) {
     return VF_WITH_FILE(opened, fd, write_opened(opened, bytes, size, offset));
 }
 
-vf_answer vf_serve_read(int fd, void *buffer, size_t size) {
+vf_reply vf_serve_read(int fd, void *buffer, size_t size) {
     return read_from(fd, buffer, size, NULL);
 }
 
-vf_answer vf_serve_pread(int fd, void *buffer, size_t size, int64_t offset) {
+vf_reply vf_serve_pread(int fd, void *buffer, size_t size, int64_t offset) {
     return read_from(fd, buffer, size, &offset);
 }
 
-vf_answer vf_serve_write(int fd, const void *buffer, size_t size) {
+vf_reply vf_serve_write(int fd, const void *buffer, size_t size) {
     return write_to(fd, buffer, size, NULL);
 }
 
-vf_answer vf_serve_pwrite(int fd, const void *buffer, size_t size, int64_t offset) {
+vf_reply vf_serve_pwrite(int fd, const void *buffer, size_t size, int64_t offset) {
     return write_to(fd, buffer, size, &offset);
 }
 
 /* ---- Several buffers. The provider gets one call, so that they stay together. ---- */
 
-static vf_answer transfer_parts(int fd, const struct iovec *parts, int count, const int64_t *offset,
-                                bool writes) {
+static vf_reply transfer_parts(int fd, const struct iovec *parts, int count, const int64_t *offset,
+                               bool writes) {
     if (!vf_descriptor_is_provided(fd) && !vf_descriptor_is_random(fd)) return VF_PASS;
     if (count < 0 || count > IOV_MAX) return -EINVAL;
     size_t total = 0;
@@ -79,9 +79,9 @@ static vf_answer transfer_parts(int fd, const struct iovec *parts, int count, co
     char *whole = vf_heap_allocate(total);
     for (size_t i = 0, at = 0; writes && at < total; at += parts[i++].iov_len)
         if (parts[i].iov_len) memcpy(whole + at, parts[i].iov_base, parts[i].iov_len);
-    const vf_answer answer =
+    const vf_reply answer =
         writes ? write_to(fd, whole, total, offset) : read_from(fd, whole, total, offset);
-    for (size_t i = 0, at = 0; !writes && (vf_answer)at < answer; at += parts[i++].iov_len) {
+    for (size_t i = 0, at = 0; !writes && (vf_reply)at < answer; at += parts[i++].iov_len) {
         const size_t left = (size_t)answer - at, size = parts[i].iov_len;
         if (size) memcpy(parts[i].iov_base, whole + at, size < left ? size : left);
     }
@@ -89,26 +89,26 @@ static vf_answer transfer_parts(int fd, const struct iovec *parts, int count, co
     return answer;
 }
 
-vf_answer vf_serve_readv(int fd, const struct iovec *parts, int count) {
+vf_reply vf_serve_readv(int fd, const struct iovec *parts, int count) {
     return transfer_parts(fd, parts, count, NULL, false);
 }
 
-vf_answer vf_serve_preadv(int fd, const struct iovec *parts, int count, int64_t offset) {
+vf_reply vf_serve_preadv(int fd, const struct iovec *parts, int count, int64_t offset) {
     return transfer_parts(fd, parts, count, &offset, false);
 }
 
-vf_answer vf_serve_writev(int fd, const struct iovec *parts, int count) {
+vf_reply vf_serve_writev(int fd, const struct iovec *parts, int count) {
     return transfer_parts(fd, parts, count, NULL, true);
 }
 
-vf_answer vf_serve_pwritev(int fd, const struct iovec *parts, int count, int64_t offset) {
+vf_reply vf_serve_pwritev(int fd, const struct iovec *parts, int count, int64_t offset) {
     return transfer_parts(fd, parts, count, &offset, true);
 }
 
 /* ---- From one descriptor to another, of which either may be real ---- */
 
-vf_answer vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
-                                   size_t size, unsigned flags) {
+vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
+                                  size_t size, unsigned flags) {
     if (!vf_descriptor_is_provided(from_fd) && !vf_descriptor_is_provided(to_fd)) return VF_PASS;
     if (flags) return -EINVAL;
     const int64_t start = from_offset ? *from_offset : vf_route_lseek(from_fd, 0, SEEK_CUR);
@@ -130,9 +130,9 @@ vf_answer vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd,
     if (to_offset) *to_offset += (int64_t)done;
     if (from_offset) *from_offset += (int64_t)done;
     if (!from_offset) VF_QUIETLY(vf_route_lseek(from_fd, start + (int64_t)done, SEEK_SET));
-    return (vf_answer)done;
+    return (vf_reply)done;
 }
 
-vf_answer vf_serve_sendfile(int to_fd, int from_fd, int64_t *offset, size_t size) {
+vf_reply vf_serve_sendfile(int to_fd, int from_fd, int64_t *offset, size_t size) {
     return vf_serve_copy_file_range(from_fd, offset, to_fd, NULL, size, 0);
 }

@@ -46,32 +46,32 @@ static unsigned char withdraw(void *block) {
     return owner;
 }
 
-static vf_answer provide(size_t size, size_t alignment, bool is_zeroed) {
+static vf_reply provide(size_t size, size_t alignment, bool is_zeroed) {
     const unsigned char owner = vf_redirected()->owner;
     if (!owner) return VF_PASS;
     void *block = alignment <= _Alignof(max_align_t)
                       ? vf_allocator_allocate(owners[owner], size)
                       : vf_allocator_allocate_aligned(owners[owner], size, alignment);
     if (block && is_zeroed) memset(block, 0, size);
-    return note_provided(block, size, owner) ? vf_answer_pointer(block) : -ENOMEM;
+    return note_provided(block, size, owner) ? vf_reply_pointer(block) : -ENOMEM;
 }
 
-vf_answer vf_serve_malloc(size_t size) { return provide(size, 1, false); }
+vf_reply vf_serve_malloc(size_t size) { return provide(size, 1, false); }
 
-vf_answer vf_serve_calloc(size_t count, size_t size) {
+vf_reply vf_serve_calloc(size_t count, size_t size) {
     size_t total = 0;
     return __builtin_mul_overflow(count, size, &total) ? VF_PASS : provide(total, 1, true);
 }
 
-vf_answer vf_serve_aligned_alloc(size_t alignment, size_t size) {
+vf_reply vf_serve_aligned_alloc(size_t alignment, size_t size) {
     const bool is_power_of_two = alignment > 0 && (alignment & (alignment - 1)) == 0;
     return is_power_of_two ? provide(size, alignment, false) : VF_PASS;
 }
 
-vf_answer vf_serve_posix_memalign(void **out, size_t alignment, size_t size) {
-    const vf_answer block =
+vf_reply vf_serve_posix_memalign(void **out, size_t alignment, size_t size) {
+    const vf_reply block =
         alignment < sizeof *out ? VF_PASS : vf_serve_aligned_alloc(alignment, size);
-    if (block < 0) return vf_answer_as_number(block);
+    if (block < 0) return vf_reply_as_number(block);
     *out = vf_handle_to_pointer((vf_handle)block);
     return 0;
 }
@@ -81,19 +81,19 @@ static unsigned char owner_if_freed(const void *block) {
     return block && *vf_ledger_state(block) == VF_BLOCK_FREED ? vf_redirected()->owner : 0;
 }
 
-vf_answer vf_serve_free(void *block) {
+vf_reply vf_serve_free(void *block) {
     const unsigned char owner = owner_if_freed(block);
     if (!owner) return VF_PASS;
     vf_allocator_free(owners[owner], block);
     return 0;
 }
 
-vf_answer vf_serve_realloc(void *block, size_t size) {
+vf_reply vf_serve_realloc(void *block, size_t size) {
     if (!block) return vf_serve_malloc(size);
     const unsigned char owner = owner_if_freed(block);
     if (!owner) return VF_PASS;
     void *moved = note_provided(vf_allocator_resize(owners[owner], block, size), size, owner);
-    return moved ? vf_answer_pointer(moved) : -ENOMEM;
+    return moved ? vf_reply_pointer(moved) : -ENOMEM;
 }
 
 /* The provider of a block from an earlier test is gone, and such a block is never released. The one

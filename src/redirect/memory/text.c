@@ -6,16 +6,16 @@
 
 enum { FIRST_LINE_SIZE = 120 };
 
-vf_answer vf_serve_strndup(const char *text, size_t size) {
+vf_reply vf_serve_strndup(const char *text, size_t size) {
     if (!vf_redirected()->owner) return VF_PASS;
     const size_t length = strnlen(text, size);
     char *copy = vf_route_malloc(length + 1);
     if (!copy) return -ENOMEM;
     copy[length] = '\0';
-    return vf_answer_pointer(memcpy(copy, text, length));
+    return vf_reply_pointer(memcpy(copy, text, length));
 }
 
-vf_answer vf_serve_strdup(const char *text) { return vf_serve_strndup(text, strlen(text)); }
+vf_reply vf_serve_strdup(const char *text) { return vf_serve_strndup(text, strlen(text)); }
 
 static bool make_room(char **line, size_t *size, size_t needed) {
     if (*line && needed <= *size) return true;
@@ -27,7 +27,7 @@ static bool make_room(char **line, size_t *size, size_t needed) {
     return true;
 }
 
-static vf_answer read_line(char **line, size_t *size, int delimiter, FILE *stream) {
+static vf_reply read_line(char **line, size_t *size, int delimiter, FILE *stream) {
     size_t length = 0;
     for (int next = EOF; next != (unsigned char)delimiter;) {
         if (!make_room(line, size, length + 2)) return -ENOMEM;
@@ -36,15 +36,15 @@ static vf_answer read_line(char **line, size_t *size, int delimiter, FILE *strea
         (*line)[length++] = (char)next;
     }
     (*line)[length] = '\0';
-    return length > 0 ? (vf_answer)length : VF_MINUS_ONE;
+    return length > 0 ? (vf_reply)length : VF_MINUS_ONE;
 }
 
 static void unlock_stream(void *stream) { funlockfile(stream); }
 
-vf_answer vf_serve_getdelim(char **line, size_t *size, int delimiter, FILE *stream) {
+vf_reply vf_serve_getdelim(char **line, size_t *size, int delimiter, FILE *stream) {
     if (!vf_redirected()->owner || !line || !size) return VF_PASS;
     const unsigned mark = vf_lift_mark();
-    volatile vf_answer length = 0;
+    volatile vf_reply length = 0;
     flockfile(stream);
     pthread_cleanup_push(unlock_stream, stream);
     length = read_line(line, size, delimiter, stream);

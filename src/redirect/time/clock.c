@@ -13,21 +13,21 @@ static vf_clock provider_of(int id) {
     return is_covered ? vf_redirected()->to.clock : (vf_clock){0};
 }
 
-vf_answer vf_serve_clock_gettime(int clock, struct timespec *out) {
+vf_reply vf_serve_clock_gettime(int clock, struct timespec *out) {
     const vf_clock provider = provider_of(clock);
     if (!provider.impl) return VF_PASS;
     *out = vf_timespec_of((is_wall_clock(clock) ? vf_clock_wall : vf_clock_monotonic)(provider));
     return 0;
 }
 
-vf_answer vf_serve_time(time_t *out) {
+vf_reply vf_serve_time(int64_t *out) {
     struct timespec now;
     if (vf_serve_clock_gettime(CLOCK_REALTIME, &now) == VF_PASS) return VF_PASS;
     if (out) *out = now.tv_sec;
     return now.tv_sec;
 }
 
-vf_answer vf_serve_gettimeofday(struct timeval *out, void *zone) {
+vf_reply vf_serve_gettimeofday(struct timeval *out, void *zone) {
     const vf_clock provider = provider_of(CLOCK_REALTIME);
     if (!provider.impl) return VF_PASS;
     if (zone) *(struct timezone *)zone = (struct timezone){0};
@@ -35,11 +35,11 @@ vf_answer vf_serve_gettimeofday(struct timeval *out, void *zone) {
     return 0;
 }
 
-vf_answer vf_serve_timespec_get(struct timespec *out, int base) {
+vf_reply vf_serve_timespec_get(struct timespec *out, int base) {
     return base != TIME_UTC || vf_serve_clock_gettime(CLOCK_REALTIME, out) ? VF_PASS : base;
 }
 
-vf_answer vf_deadline_at(int clock_id, const struct timespec *time, vf_clock *clock, int64_t *out) {
+vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_clock *clock, int64_t *out) {
     *clock = provider_of(clock_id);
     if (!clock->impl || !time) return VF_PASS;
     if (!vf_timespec_is_valid(*time)) return -EINVAL;
@@ -63,7 +63,7 @@ static int sleep_on(vf_clock clock, bool is_deadline, int64_t time) {
     return error;
 }
 
-static vf_answer sleep_for(int clock_id, const struct timespec *time, struct timespec *left) {
+static vf_reply sleep_for(int clock_id, const struct timespec *time, struct timespec *left) {
     const vf_clock clock = provider_of(clock_id);
     if (!clock.impl || !time) return VF_PASS;
     if (!vf_timespec_is_valid(*time) || time->tv_sec < 0) return -EINVAL;
@@ -76,25 +76,25 @@ static vf_answer sleep_for(int clock_id, const struct timespec *time, struct tim
     return error;
 }
 
-vf_answer vf_serve_clock_nanosleep(int clock, int flags, const struct timespec *time,
-                                   struct timespec *left) {
-    if (!(flags & TIMER_ABSTIME)) return vf_answer_as_number(sleep_for(clock, time, left));
+vf_reply vf_serve_clock_nanosleep(int clock, int flags, const struct timespec *time,
+                                  struct timespec *left) {
+    if (!(flags & TIMER_ABSTIME)) return vf_reply_as_number(sleep_for(clock, time, left));
     vf_clock provider;
     int64_t deadline = 0;
-    const vf_answer error = vf_deadline_at(clock, time, &provider, &deadline);
-    return vf_answer_as_number(error ? error : sleep_on(provider, true, deadline));
+    const vf_reply error = vf_deadline_at(clock, time, &provider, &deadline);
+    return vf_reply_as_number(error ? error : sleep_on(provider, true, deadline));
 }
 
-vf_answer vf_serve_nanosleep(const struct timespec *time, struct timespec *left) {
+vf_reply vf_serve_nanosleep(const struct timespec *time, struct timespec *left) {
     return sleep_for(CLOCK_MONOTONIC, time, left);
 }
 
-vf_answer vf_serve_usleep(unsigned microseconds) {
+vf_reply vf_serve_usleep(unsigned microseconds) {
     const struct timespec time = vf_timespec_of(microseconds * VF_MICROSECOND);
     return vf_serve_nanosleep(&time, NULL);
 }
 
-vf_answer vf_serve_sleep(unsigned seconds) {
+vf_reply vf_serve_sleep(unsigned seconds) {
     struct timespec left = {0};
     const struct timespec time = vf_timespec_of(seconds * VF_SECOND);
     return vf_serve_nanosleep(&time, &left) == VF_PASS ? VF_PASS : left.tv_sec;

@@ -3,8 +3,8 @@
 #include "redirect/time/waits.h"
 
 /* Gives what the attempt answered, or -ETIMEDOUT. */
-static vf_answer wait_on_object(vf_timed_wait wait, int clock, const struct timespec *deadline) {
-    const vf_answer error = vf_deadline_at(clock, deadline, &wait.clock, &wait.deadline);
+static vf_reply wait_on_object(vf_timed_wait wait, int clock, const struct timespec *deadline) {
+    const vf_reply error = vf_deadline_at(clock, deadline, &wait.clock, &wait.deadline);
     if (error) return error;
     return vf_wait_timed(&wait) || wait.answer ? wait.answer : -ETIMEDOUT;
 }
@@ -28,25 +28,25 @@ static int clock_of(const pthread_cond_t *condition) {
 #endif
 }
 
-vf_answer vf_serve_pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                                          int clock, const struct timespec *deadline) {
+vf_reply vf_serve_pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                                         int clock, const struct timespec *deadline) {
     const vf_timed_wait wait = {.attempt = was_signalled, .subject = condition, .mutex = mutex};
-    return vf_answer_as_number(wait_on_object(wait, clock, deadline));
+    return vf_reply_as_number(wait_on_object(wait, clock, deadline));
 }
 
-vf_answer vf_serve_pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                                          const struct timespec *deadline) {
+vf_reply vf_serve_pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                                         const struct timespec *deadline) {
     return vf_serve_pthread_cond_clockwait(condition, mutex, clock_of(condition), deadline);
 }
 
 /* The real call follows, for the threads that wait with no deadline. POSIX lets one signal wake
  * more than one thread. */
-vf_answer vf_serve_pthread_cond_signal(pthread_cond_t *condition) {
+vf_reply vf_serve_pthread_cond_signal(pthread_cond_t *condition) {
     vf_waits_signal(condition, false);
     return VF_PASS;
 }
 
-vf_answer vf_serve_pthread_cond_broadcast(pthread_cond_t *condition) {
+vf_reply vf_serve_pthread_cond_broadcast(pthread_cond_t *condition) {
     vf_waits_signal(condition, true);
     return VF_PASS;
 }
@@ -57,24 +57,23 @@ static bool took_mutex(vf_timed_wait *wait) {
     return error != EBUSY;
 }
 
-vf_answer vf_serve_pthread_mutex_clocklock(pthread_mutex_t *mutex, int clock,
-                                           const struct timespec *deadline) {
+vf_reply vf_serve_pthread_mutex_clocklock(pthread_mutex_t *mutex, int clock,
+                                          const struct timespec *deadline) {
     const vf_timed_wait wait = {.attempt = took_mutex, .subject = mutex};
-    return vf_answer_as_number(wait_on_object(wait, clock, deadline));
+    return vf_reply_as_number(wait_on_object(wait, clock, deadline));
 }
 
-vf_answer vf_serve_pthread_mutex_timedlock(pthread_mutex_t *mutex,
-                                           const struct timespec *deadline) {
+vf_reply vf_serve_pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *deadline) {
     return vf_serve_pthread_mutex_clocklock(mutex, CLOCK_REALTIME, deadline);
 }
 
 static bool took_semaphore(vf_timed_wait *wait) { return sem_trywait(wait->subject) == 0; }
 
-vf_answer vf_serve_sem_clockwait(sem_t *semaphore, int clock, const struct timespec *deadline) {
+vf_reply vf_serve_sem_clockwait(sem_t *semaphore, int clock, const struct timespec *deadline) {
     return wait_on_object((vf_timed_wait){.attempt = took_semaphore, .subject = semaphore}, clock,
                           deadline);
 }
 
-vf_answer vf_serve_sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
+vf_reply vf_serve_sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
     return vf_serve_sem_clockwait(semaphore, CLOCK_REALTIME, deadline);
 }

@@ -8,8 +8,8 @@
 static const struct timespec no_wait;
 
 /* Gives VF_PASS if libc can do the waiting: there is no timeout, or time is real. */
-static vf_answer wait_for_ready(bool (*attempt)(vf_timed_wait *), void *subject,
-                                const struct timespec *timeout) {
+static vf_reply wait_for_ready(bool (*attempt)(vf_timed_wait *), void *subject,
+                               const struct timespec *timeout) {
     vf_timed_wait wait = {
         .clock = vf_redirected()->to.clock, .attempt = attempt, .subject = subject};
     if (!wait.clock.impl || !timeout || !vf_timespec_is_valid(*timeout) ||
@@ -33,17 +33,17 @@ typedef struct {
 
 static bool polled(vf_timed_wait *wait) {
     const poll_call *call = wait->subject;
-    wait->answer = vf_answer_of(ppoll(call->fds, call->count, &no_wait, call->signals));
+    wait->answer = vf_reply_of(ppoll(call->fds, call->count, &no_wait, call->signals));
     return wait->answer != 0;
 }
 
-vf_answer vf_serve_ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
-                         const void *signals) {
+vf_reply vf_serve_ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
+                        const void *signals) {
     bool has_file = false;
     for (nfds_t i = 0; i < count; i++) has_file |= vf_descriptor_is_provided(fds[i].fd);
     if (!has_file) return wait_for_ready(polled, &(poll_call){fds, count, signals}, timeout);
     if (ppoll(fds, count, &no_wait, signals) < 0) return -errno;
-    vf_answer ready = 0;
+    vf_reply ready = 0;
     for (nfds_t i = 0; i < count; i++) {
         if (vf_descriptor_is_provided(fds[i].fd))
             fds[i].revents = fds[i].events & (POLLIN | POLLOUT | POLLRDNORM | POLLWRNORM);
@@ -52,7 +52,7 @@ vf_answer vf_serve_ppoll(struct pollfd *fds, nfds_t count, const struct timespec
     return ready;
 }
 
-vf_answer vf_serve_poll(struct pollfd *fds, nfds_t count, int timeout) {
+vf_reply vf_serve_poll(struct pollfd *fds, nfds_t count, int timeout) {
     return vf_serve_ppoll(fds, count, MILLISECONDS(timeout), NULL);
 }
 
@@ -69,17 +69,17 @@ static bool selected(vf_timed_wait *wait) {
     const select_call *call = wait->subject;
     for (int set = 0; set < SET_COUNT; set++)
         if (call->sets[set]) *call->sets[set] = call->asked[set];
-    wait->answer = vf_answer_of(pselect(call->count, call->sets[READABLE], call->sets[WRITABLE],
-                                        call->sets[EXCEPTIONAL], &no_wait, call->signals));
+    wait->answer = vf_reply_of(pselect(call->count, call->sets[READABLE], call->sets[WRITABLE],
+                                       call->sets[EXCEPTIONAL], &no_wait, call->signals));
     return wait->answer != 0;
 }
 
-vf_answer vf_serve_pselect(int count, fd_set *readable, fd_set *writable, fd_set *exceptional,
-                           const struct timespec *timeout, const void *signals) {
+vf_reply vf_serve_pselect(int count, fd_set *readable, fd_set *writable, fd_set *exceptional,
+                          const struct timespec *timeout, const void *signals) {
     if (count > FD_SETSIZE) count = FD_SETSIZE;
     select_call call = {count, {readable, writable, exceptional}, .signals = signals};
     fd_set files[SET_COUNT] = {0};
-    vf_answer ready_files = 0;
+    vf_reply ready_files = 0;
     for (int set = 0; set < SET_COUNT; set++) {
         for (int fd = 0; call.sets[set] && fd < count; fd++) {
             if (!FD_ISSET((size_t)fd, call.sets[set])) continue;
@@ -98,8 +98,8 @@ vf_answer vf_serve_pselect(int count, fd_set *readable, fd_set *writable, fd_set
 }
 
 /* Linux leaves the time that was not slept in the timeout. */
-vf_answer vf_serve_select(int count, fd_set *readable, fd_set *writable, fd_set *exceptional,
-                          struct timeval *timeout) {
+vf_reply vf_serve_select(int count, fd_set *readable, fd_set *writable, fd_set *exceptional,
+                         struct timeval *timeout) {
     const vf_clock clock = vf_redirected()->to.clock;
     const bool is_timed = timeout && clock.impl;
     const int64_t length =
@@ -108,7 +108,7 @@ vf_answer vf_serve_select(int count, fd_set *readable, fd_set *writable, fd_set 
                                timeout->tv_usec * VF_MICROSECOND);
     const int64_t start = is_timed ? vf_clock_monotonic(clock) : 0;
     const struct timespec exact = vf_timespec_of(length);
-    const vf_answer answer =
+    const vf_reply answer =
         vf_serve_pselect(count, readable, writable, exceptional, timeout ? &exact : NULL, NULL);
     if (answer == VF_PASS || !is_timed) return answer;
     const int64_t slept = vf_clock_monotonic(clock) - start;
@@ -125,16 +125,16 @@ typedef struct {
 
 static bool epolled(vf_timed_wait *wait) {
     const epoll_call *call = wait->subject;
-    wait->answer = vf_answer_of(epoll_pwait(call->fd, call->events, call->count, 0, call->signals));
+    wait->answer = vf_reply_of(epoll_pwait(call->fd, call->events, call->count, 0, call->signals));
     return wait->answer != 0;
 }
 
-vf_answer vf_serve_epoll_pwait(int fd, struct epoll_event *events, int count, int timeout,
-                               const void *signals) {
+vf_reply vf_serve_epoll_pwait(int fd, struct epoll_event *events, int count, int timeout,
+                              const void *signals) {
     return wait_for_ready(epolled, &(epoll_call){fd, events, count, signals},
                           MILLISECONDS(timeout));
 }
 
-vf_answer vf_serve_epoll_wait(int fd, struct epoll_event *events, int count, int timeout) {
+vf_reply vf_serve_epoll_wait(int fd, struct epoll_event *events, int count, int timeout) {
     return vf_serve_epoll_pwait(fd, events, count, timeout, NULL);
 }

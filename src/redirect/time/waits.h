@@ -16,7 +16,7 @@ struct vf_timed_wait {
     /* Tries once, without blocking, and gives whether the wait is over. It may set `answer`. */
     bool (*attempt)(vf_timed_wait *self);
     void *subject;
-    vf_answer answer;
+    vf_reply answer;
 
     /* For a condition variable, which is then the subject. The mutex is unlocked for the wait. */
     pthread_mutex_t *mutex;
@@ -37,7 +37,7 @@ void vf_waits_signal(const pthread_cond_t *condition, bool all);
 
 /* The redirected clock and the monotonic deadline, for a time on one of libc's clocks. Gives 0,
  * -EINVAL, or VF_PASS if that clock is real. */
-vf_answer vf_deadline_at(int clock_id, const struct timespec *time, vf_clock *clock, int64_t *out);
+vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_clock *clock, int64_t *out);
 
 /* Whether a thread of this process, for which `is_excused` is false, could be running. */
 bool vf_any_thread_runs(bool (*is_excused)(pid_t thread));

@@ -1,0 +1,46 @@
+/* The spy on libc. A program that never asks for it does not link this file. */
+#include <vfake/redirect.h>
+
+#include "redirect/redirect.h"
+
+static vf_libc_spy *libc_spy;
+
+// clang-format off
+
+#define THUNK(...) VF_DETAIL_WITH_LIBC_ID(THUNK_, __VA_ARGS__)
+#define THUNK_(result, id, name, ...) \
+    static result vf_spied_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
+        VF_DETAIL_FUNCTION_BODY(vf_detail_call_function, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
+    }
+VF_DETAIL_LIBC(THUNK)
+
+#define SIGNATURE(...) VF_DETAIL_WITH_LIBC_ID(SIGNATURE_, __VA_ARGS__)
+#define SIGNATURE_(result, id, name, ...) \
+    {VF_DETAIL_SIGNATURE(id, #name, result, VF_DETAIL_NOTHING, __VA_ARGS__), 0, (vf_detail_function)vf_route_##name},
+static const vf_detail_signature signatures[] = {VF_DETAIL_LIBC(SIGNATURE)};
+
+#define THUNK_ADDRESS(result, ...) VF_DETAIL_CAT(vf_spied_, VF_DETAIL_FIRST(__VA_ARGS__)),
+static const vf_spy_thunks thunks = {VF_DETAIL_LIBC(THUNK_ADDRESS)};
+
+// clang-format on
+
+static void forget_spy(void *unused) {
+    (void)unused;
+    libc_spy = NULL;
+}
+
+vf_libc_spy *vf_spy_on_libc(void) {
+    static const vf_detail_mock_type type = {.name = "libc",
+                                             .place = VF_HERE,
+                                             .source = __FILE__,
+                                             .signatures = signatures,
+                                             .signature_count =
+                                                 sizeof signatures / sizeof *signatures,
+                                             .impl_size = sizeof(vf_impl)};
+    if (!libc_spy) {
+        libc_spy = vf_detail_mock_new(&type);
+        vf_at_teardown(forget_spy, NULL);
+    }
+    vf_redirect_add_spy(&thunks);
+    return libc_spy;
+}

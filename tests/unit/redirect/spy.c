@@ -1,0 +1,109 @@
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <termios.h>
+
+#include <vfake/fakes/allocator.h>
+
+#include "places.h"
+#include "support/failure.h"
+
+VF_SUITE("redirect.spy");
+
+/* Each of these tests runs in an empty folder, so this path leads nowhere. */
+static const char port[] = "dev/ttyS0";
+
+static int waiting_bytes(const char *path) {
+    const int fd = open(path, O_RDWR);
+    int count = -1;
+    if (fd < 0) return -errno;
+    if (ioctl(fd, FIONREAD, &count) != 0 || dprintf(fd, "AT%d", count) < 0) count = -errno;
+    close(fd);
+    return count;
+}
+
+VF_BEFORE_EACH { on_the_kernel(); }
+
+VF_TEST(a_device_can_be_stubbed) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->open, .when.path = VF_EQ(port), .returns = 40);
+    VF_STUB(libc->ioctl, .when.fd = VF_EQ(40), .when.request = VF_EQ(FIONREAD),
+            VF_WRITES(argument, &(int){12}, sizeof(int)), .returns = 0);
+    VF_EXPECT(libc->write, .when.fd = VF_EQ(40), .when.buffer = VF_EQ("AT12"), .returns = 4);
+    VF_EXPECT(libc->close, .when.fd = VF_EQ(40), .returns = 0);
+    VF_ASSERT_EQ(waiting_bytes(port), 12);
+    VF_ASSERT_EQ(waiting_bytes("missing"), -ENOENT);
+    VF_ASSERT_EQ(libc->open.count, 2);
+    VF_ASSERT_EQ(libc->open.calls[1].mode, 0);
+    VF_ASSERT(vf_spy_on_libc() == libc);
+}
+
+VF_TEST(a_stub_can_be_a_fault_point, .sweep = true) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->mkdir, .fault = true, .sets_errno = EROFS, .returns = -1);
+    VF_ASSERT_EQ(mkdir("d", 0700) == 0 ? 0 : errno, vf_faulted() ? EROFS : 0);
+}
+
+VF_TEST_WITH(what_no_stub_answers_goes_to_the_providers, (vf_fs, fs), (vf_allocator, memory),
+             (vf_fake_allocator *, heap)) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    vf_redirect(.fs = fs, .allocator = memory);
+    VF_STUB(libc->fsync, .times = 1, .sets_errno = EIO, .returns = -1);
+    const int fd = creat("f", 0600);
+    ASSERT_FAILS(fsync(fd), EIO);
+    VF_ASSERT_EQ(fsync(fd) | close(fd), 0);
+    VF_ASSERT_EXISTS(fs, "f");
+    VF_ASSERT_EQ(libc->open.calls[0].flags, O_WRONLY | O_CREAT | O_TRUNC);
+    void *volatile block = malloc(5);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(heap).live_bytes, 5);
+    VF_ASSERT_EQ(VF_RETURNED(libc->malloc, 0), block);
+    free(block);
+}
+
+VF_TEST(the_calls_of_libc_of_vfake_and_of_a_pause_are_not_seen) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_ASSERT_EQ(fclose(fopen(vf_format("/dev/%s", "null"), "w")), 0);
+    vf_redirect_pause();
+    put("f", "x");
+    vf_redirect_resume();
+    VF_ASSERT_EQ(libc->fopen.calls[0].path, "/dev/null");
+    VF_ASSERT_EQ(libc->malloc.count + libc->free.count + libc->open.count + libc->write.count, 0);
+}
+
+VF_TEST(sockets_and_the_environment_have_members) {
+    static char level[] = "debug";
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->getenv, .when.name = VF_EQ("LOG_LEVEL"), .returns = level);
+    VF_STUB(libc->recv, .after = 1, .sets_errno = ECONNRESET, .returns = -1);
+    VF_ASSERT_EQ(getenv("LOG_LEVEL"), "debug");
+    int ends[2];
+    char text[3] = "";
+    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    VF_ASSERT_EQ(send(ends[0], "hi", 2, 0), 2);
+    VF_ASSERT_EQ(poll(&(struct pollfd){ends[1], POLLIN, 0}, 1, 0), 1);
+    VF_ASSERT_EQ(recv(ends[1], text, 2, 0), 2);
+    ASSERT_FAILS(recv(ends[1], text, 2, 0), ECONNRESET);
+    VF_ASSERT_CALLED(libc->send, 1, .buffer = VF_EQ("hi"));
+    VF_ASSERT_EQ(libc->poll.count, 1);
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+}
+
+static int open_the_stand_in(const char *path, int flags, mode_t mode) {
+    return (void)path, open("stand_in", flags, mode);
+}
+
+VF_TEST_WITH(a_stubs_function_may_call_libc, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_fake_fs_put(fake, "stand_in", "text");
+    vf_redirect(.fs = fs);
+    VF_STUB(vf_spy_on_libc()->open, .when.path = VF_EQ(port), .does = open_the_stand_in);
+    VF_ASSERT_EQ(text_of(port), "text");
+}
+
+static void remove_twice(void) {
+    VF_EXPECT(vf_spy_on_libc()->unlink, .when.path = VF_EQ("f"), .returns = 0);
+    unlink("f");
+    unlink("f");
+}
+
+VF_TEST(a_call_too_many_is_reported_by_its_name) {
+    VF_ASSERT_CONTAINS(failure_of(remove_twice), "unlink(path = \"f\")");
+}
