@@ -7,10 +7,12 @@ SOURCE_DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
 TEST_PRELUDE := src/port/libc.h
 
 CORE_SOURCES_any := src/core/*.c src/system/allocator.c src/system/random_range.c src/system/*_helpers.c
-CORE_SOURCES_posix := src/system/*.c
+CORE_SOURCES_posix := src/port/posix/core/*.c src/system/*.c
+CORE_SOURCES_windows := src/port/windows/core/*.c src/system/clock.c src/system/random.c
 CORE_SOURCES_bare := src/port/bare/core/*.c
 
 TEST_SOURCES_any := src/port/*.c src/check/*.c src/mock/*.c src/data/*.c src/inject/*.c src/runner/*.c
 TEST_SOURCES_any += src/runner/sweep/*.c fakes/*.c fakes/*/*.c
 TEST_SOURCES_posix := src/port/posix/*.c
+TEST_SOURCES_windows := src/port/windows/*.c
 TEST_SOURCES_bare := src/port/bare/*.c

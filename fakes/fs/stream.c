@@ -1,24 +1,15 @@
 /* A FILE * over a vf_file. */
 #include "volume.h"
 
-#include <stdio_ext.h>
 #include <string.h>
+
+#if VF_DETAIL_HAS_CUSTOM_STREAMS
 
 typedef struct {
     vf_file file;
     FILE *stream;
     bool appends, refuses_to_seek;
 } stream_cookie;
-
-/* Each libc treats a cookie a little differently from a descriptor. glibc wants a failed write to
- * give what it wrote, where the others want -1. */
-#ifdef __GLIBC__
-typedef off64_t cookie_offset;
-enum { APPENDING_STARTS_AT_THE_END = true, A_FAILED_WRITE_GIVES_ITS_COUNT = true };
-#else
-typedef off_t cookie_offset;
-enum { APPENDING_STARTS_AT_THE_END = false, A_FAILED_WRITE_GIVES_ITS_COUNT = false };
-#endif
 
 static int64_t stdio_result(int64_t result) {
     if (result >= 0) return result;
@@ -60,7 +51,7 @@ static int cookie_seek(void *context, cookie_offset *offset, int whence) {
     vf_seek_origin origin = whence == SEEK_SET   ? VF_SEEK_SET
                             : whence == SEEK_CUR ? VF_SEEK_CUR
                                                  : VF_SEEK_END;
-    if (origin == VF_SEEK_CUR && cookie->appends && __fpending(cookie->stream) > 0)
+    if (origin == VF_SEEK_CUR && cookie->appends && has_unwritten_output(cookie->stream))
         origin = VF_SEEK_END; /* ftell counts the buffer from where it will be written. */
     const int64_t position = stdio_result(vf_file_seek(cookie->file, *offset, origin));
     if (position < 0) return -1;
@@ -118,3 +109,4 @@ FILE *vf_fake_fs_fopen(vf_fake_fs *fake, const char *path, const char *mode) {
     if (!stream) vf_file_dispose(file);
     return stream;
 }
+#endif

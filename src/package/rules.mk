@@ -28,6 +28,7 @@ $(foreach name,DESTDIR prefix bindir libdir includedir, \
 
 INSTALLED_PROGRAMS_posix := $(BUILD)/vfake-mutate $(BUILD)/vfake-mock
 INSTALLED_LIBS_posix := $(LDLIBS)
+INSTALLED_LIBS_windows :=
 INSTALLED_LIBS_bare := $(filter-out -pthread,$(LDLIBS))
 
 # Lazy binding would be done again in each test's process, and a stack is read through the frame

@@ -15,6 +15,12 @@
 
 #include "port/own.h"
 
+#ifdef __APPLE__
+#include <unistd.h>
+#elif VF_PLATFORM_WINDOWS
+#include <malloc.h>
+#endif
+
 /* Some C libraries define these as macros too. */
 #undef ferror
 #undef fprintf
@@ -100,5 +106,11 @@
 #define llround(...) VF_OWN(llround, __VA_ARGS__)
 #define trunc(...) VF_OWN(trunc, __VA_ARGS__)
 #define truncl(...) VF_OWN(truncl, __VA_ARGS__)
+
+#if VF_PLATFORM_WINDOWS
+#include "port/windows/libc.h"
+#else
+#include "port/cookies.h"
+#endif
 
 #endif

@@ -75,6 +75,11 @@ int vf_run_tests(int argc, char **argv) {
         vf_options_print_help();
         return (int)flush_listing();
     }
+    /* A spawned process would stop at main's first call of this function. */
+    static bool is_later_call;
+    if (!VF_DETAIL_HAS_FORK && is_later_call) vf_settings.no_fork = true;
+    is_later_call = true;
+
     program self = {0};
     vf_exit_status status = VF_EXIT_INCOMPLETE;
     /* A spawned process must select the same cases as its parent, in the same order. */

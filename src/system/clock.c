@@ -1,31 +1,22 @@
 #include <vfake/clock.h>
 
 #include <errno.h>
-#include <time.h>
 
-static int64_t read_system_clock(clockid_t which) {
-    struct timespec now;
-    clock_gettime(which, &now);
-    return now.tv_sec * VF_SECOND + now.tv_nsec;
-}
+#include "port/platform.h"
 
 static int64_t system_monotonic(vf_clock self) {
     (void)self;
-    return read_system_clock(CLOCK_MONOTONIC);
+    return vf_os_monotonic_time();
 }
 
 static int64_t system_wall(vf_clock self) {
     (void)self;
-    return read_system_clock(CLOCK_REALTIME);
+    return vf_os_wall_time();
 }
 
 static int system_sleep_until(vf_clock self, int64_t deadline) {
     (void)self;
-    if (deadline < 0) deadline = 0;
-    /* time_t may have 32 bits, and 68 years is as good as for ever. */
-    const int64_t seconds = deadline / VF_SECOND < INT32_MAX ? deadline / VF_SECOND : INT32_MAX;
-    const struct timespec until = {(time_t)seconds, (long)(deadline % VF_SECOND)};
-    return -clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+    return vf_os_sleep_until(deadline);
 }
 
 static int system_sleep(vf_clock self, int64_t duration) {

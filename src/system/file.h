@@ -6,6 +6,8 @@
 
 #include <sys/stat.h>
 
+#include "port/platform.h"
+
 /* Gives a system call's result, with -1 turned into the negative errno. */
 static inline int64_t vf_or_errno(int64_t result) { return result < 0 ? -errno : result; }
 

@@ -61,7 +61,7 @@ static int system_lstat(vf_fs self, const char *path, vf_stat *out) {
 }
 
 static int system_mkdir_with(vf_fs self, const char *path, unsigned mode) {
-    return (int)vf_or_errno(mkdirat(folder_descriptor(self), path, mode));
+    return (int)vf_or_errno(mkdirat(folder_descriptor(self), path, (mode_t)mode));
 }
 
 static int system_mkdir(vf_fs self, const char *path) {
@@ -108,7 +108,7 @@ static int system_list(vf_fs self, const char *path, vf_name_visitor visit, void
 }
 
 static int system_real_path(vf_fs self, const char *path, char *buffer, size_t size) {
-    const int descriptor = openat(folder_descriptor(self), path, O_PATH | O_CLOEXEC);
+    const int descriptor = openat(folder_descriptor(self), path, VF_OPEN_TO_LOCATE | O_CLOEXEC);
     if (descriptor < 0) return -errno;
     const int result = vf_descriptor_path(descriptor, buffer, size);
     close(descriptor);
@@ -116,7 +116,7 @@ static int system_real_path(vf_fs self, const char *path, char *buffer, size_t s
 }
 
 static int system_space(vf_fs self, const char *path, vf_space *out) {
-    const int descriptor = openat(folder_descriptor(self), path, O_PATH | O_CLOEXEC);
+    const int descriptor = openat(folder_descriptor(self), path, VF_OPEN_TO_LOCATE | O_CLOEXEC);
     if (descriptor < 0) return -errno;
     struct statvfs status;
     const int result = (int)vf_or_errno(fstatvfs(descriptor, &status));
@@ -145,7 +145,7 @@ int vf_system_fs_open(vf_factory *factory, const char *folder, vf_fs *out) {
                                     .real_path = system_real_path,
                                     .space = system_space};
     if (!factory) return -EINVAL;
-    system_fs fs = {.folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC)};
+    system_fs fs = {.folder = open(folder, VF_OPEN_TO_LOCATE | O_DIRECTORY | O_CLOEXEC)};
     if (fs.folder < 0) return -errno;
     fs.files = vf_system_file_pool(factory);
     vf_fs_pool *pool = VF_POOL(factory, vf_fs, .impl = &impl, .object_size = sizeof fs,

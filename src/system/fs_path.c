@@ -1,6 +1,5 @@
 /* Paths that the kernel holds: a symlink's target, and where an open file is. */
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,9 +17,8 @@ int vf_read_link(int start, const char *path, char *buffer, size_t size) {
 
 /* The kernel adds " (deleted)" to the path of what is removed, so that is checked afterwards. */
 int vf_descriptor_path(int descriptor, char *buffer, size_t size) {
-    char link[32], path[VF_PATH_SIZE];
-    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-    const int length = vf_read_link(AT_FDCWD, link, path, sizeof path);
+    char path[VF_PATH_SIZE];
+    const int length = vf_os_descriptor_path(descriptor, path, sizeof path);
     struct stat status;
     if (length < 0) return length;
     if (fstat(descriptor, &status) != 0) return -errno;

@@ -1,7 +1,8 @@
 #include <vfake/random.h>
 
 #include <errno.h>
-#include <unistd.h>
+
+#include "port/platform.h"
 
 enum { MOST_ENTROPY_AT_ONCE = 256 };
 
@@ -10,7 +11,8 @@ static int system_random_bytes(vf_random self, void *buffer, size_t size) {
     for (size_t done = 0; done < size; done += MOST_ENTROPY_AT_ONCE) {
         const size_t count =
             size - done < MOST_ENTROPY_AT_ONCE ? size - done : MOST_ENTROPY_AT_ONCE;
-        if (getentropy((char *)buffer + done, count) != 0) return -errno;
+        const int error = vf_os_entropy((char *)buffer + done, count);
+        if (error) return error;
     }
     return 0;
 }

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 static int stream_descriptor(vf_stream self) { return (int)(uint32_t)self.handle; }
@@ -26,8 +25,9 @@ static ptrdiff_t write_without_sigpipe(int descriptor, const void *bytes, size_t
     const bool was_pending = sigismember(&blocked, SIGPIPE) && sigpending(&pending) == 0 &&
                              sigismember(&pending, SIGPIPE);
     const ptrdiff_t result = count_or_errno(write(descriptor, bytes, size));
-    if (!was_pending && (result == -EPIPE || (result >= 0 && (size_t)result < size)))
-        sigtimedwait(&sigpipe, NULL, &(struct timespec){0});
+    if (!was_pending && (result == -EPIPE || (result >= 0 && (size_t)result < size)) &&
+        sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
+        sigwait(&sigpipe, &(int){0});
     pthread_sigmask(SIG_SETMASK, &blocked, NULL);
     return result;
 }
@@ -42,10 +42,11 @@ static ptrdiff_t system_stream_write(vf_stream self, const void *bytes, size_t s
 /* Only closing ends a pipe, but the number must stay taken until its owner closes it. */
 static int replace_with_broken_pipe(int descriptor) {
     int broken[2];
-    if (pipe2(broken, O_CLOEXEC) != 0) return -errno;
+    if (pipe(broken) != 0) return -errno;
     close(broken[0]);
-    const int flags = fcntl(descriptor, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0;
-    const int error = dup3(broken[1], descriptor, flags) < 0 ? -errno : 0;
+    const int flags = fcntl(descriptor, F_GETFD);
+    const int error = dup2(broken[1], descriptor) < 0 ? -errno : 0;
+    fcntl(descriptor, F_SETFD, flags);
     close(broken[1]);
     return error;
 }

@@ -2,6 +2,8 @@
 #ifndef VFAKE_DETAIL_MACROS_H
 #define VFAKE_DETAIL_MACROS_H
 
+#include <vfake/detail/platform.h>
+
 #if defined __cplusplus && __cplusplus < 201703L
 #error "vfake needs C++17 or later: compile with -std=c++17"
 #elif !defined __cplusplus && (!defined __STDC_VERSION__ || __STDC_VERSION__ < 201112L)
@@ -36,7 +38,8 @@
 #define VF_DETAIL_UNUSED __attribute__((unused))
 #define VF_DETAIL_INLINE VF_DETAIL_UNUSED static __inline__
 #define VF_DETAIL_NORETURN __attribute__((noreturn, cold))
-#define VF_DETAIL_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#define VF_DETAIL_PRINTF(string, first) \
+    __attribute__((format(VF_DETAIL_PRINTF_STYLE, string, first)))
 
 /* An enum with this mark has 32 bits under -fshort-enums too, so programs and libraries agree. */
 #define VF_DETAIL_ENUM32 __attribute__((mode(SI)))

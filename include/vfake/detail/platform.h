@@ -33,8 +33,8 @@
 /* A process can be copied, as death assertions and parallel jobs need. */
 #define VF_DETAIL_HAS_FORK VF_PLATFORM_POSIX
 
-/* There are POSIX's files and sockets, as the real file system and the real stream need. */
-#define VF_DETAIL_HAS_DESCRIPTORS VF_PLATFORM_POSIX
+/* libc can make a FILE out of functions. */
+#define VF_DETAIL_HAS_CUSTOM_STREAMS (!VF_PLATFORM_WINDOWS)
 
 /* These go after the declaration of a function that needs the capability. Where it is missing, a
  * use of the function is then a compile error. */
@@ -48,6 +48,19 @@
 #define VF_DETAIL_NEEDS_OS
 #else
 #define VF_DETAIL_NEEDS_OS VF_DETAIL_UNAVAILABLE("this needs an operating system")
+#endif
+
+#if VF_DETAIL_HAS_CUSTOM_STREAMS
+#define VF_DETAIL_NEEDS_CUSTOM_STREAMS
+#else
+#define VF_DETAIL_NEEDS_CUSTOM_STREAMS VF_DETAIL_UNAVAILABLE("Windows cannot put a FILE on a fake")
+#endif
+
+/* gcc takes "printf" to mean Microsoft's formats there, but vfake uses those of C11. */
+#if VF_PLATFORM_WINDOWS && !defined(__clang__)
+#define VF_DETAIL_PRINTF_STYLE gnu_printf
+#else
+#define VF_DETAIL_PRINTF_STYLE printf
 #endif
 
 #if VF_PLATFORM_POSIX

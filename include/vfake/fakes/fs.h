@@ -90,11 +90,12 @@ const char *vf_fake_fs_tree(vf_fake_fs *fake);
 
 /* fopen, on vf_fake_fs_resource. Gives NULL and sets errno on failure. The stream has no descriptor
  * and takes bytes, not wide characters. Close it with fclose. */
-FILE *vf_fake_fs_fopen(vf_fake_fs *fake, const char *path, const char *mode);
+FILE *vf_fake_fs_fopen(vf_fake_fs *fake, const char *path,
+                       const char *mode) VF_DETAIL_NEEDS_CUSTOM_STREAMS;
 
 /* Such a stream on a file of any provider, as fdopen makes one. It starts at the file's position,
  * and fclose closes the file. On failure the file stays open. */
-FILE *vf_file_stream(vf_file file, const char *mode);
+FILE *vf_file_stream(vf_file file, const char *mode) VF_DETAIL_NEEDS_CUSTOM_STREAMS;
 
 /* ---- Failures ---- */
 

@@ -22,7 +22,7 @@ void vf_branch_prepare(void) { original_process = find_open_descriptors(was_open
 
 static bool has_one_thread(void) {
     struct stat tasks; /* A folder has two links, and one more for each folder in it. */
-    return VF_OWN(stat, "/proc/self/task", &tasks) == 0 && tasks.st_nlink == 3;
+    return VF_LINUX_EXTRAS && VF_OWN(stat, "/proc/self/task", &tasks) == 0 && tasks.st_nlink == 3;
 }
 
 /* A handler of SIGCHLD would see the copy end. */

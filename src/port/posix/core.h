@@ -21,6 +21,21 @@
 #define VF_SINGLE_THREADED false
 #endif
 
+/* Opens a file only to name it. Without Linux's flag, that needs the right to read the file. */
+#if VF_LINUX_EXTRAS
+#define VF_OPEN_TO_LOCATE O_PATH
+#else
+#define VF_OPEN_TO_LOCATE (O_RDONLY | O_NONBLOCK)
+#endif
+
+/* Gives the length of the path of an open file, or a negative errno. `size` is at least 1024. */
+int vf_os_descriptor_path(int descriptor, char *path, size_t size);
+
+#ifdef __APPLE__
+#define st_atim st_atimespec
+#define st_mtim st_mtimespec
+#endif
+
 #define VF_READS_CODE VF_LINUX_EXTRAS
 #define VF_SMALL_MEMORY false
 #define VF_THREAD_LOCAL _Thread_local
