@@ -17,12 +17,8 @@ _Static_assert(GUARD_SIZE % _Alignof(max_align_t) == 0, "a guard must keep mallo
 #define MOST_HELD_BLOCKS 1024 /* It bounds the work at the end of each run of a sweep. */
 #define MOST_HELD_BYTES ((size_t)(VF_DETAIL_HAS_OS ? 4 << 20 : 2 << 10))
 
-__attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
-
 fake_blocks vf_blocks_new(void) {
-    const char *preloaded = getenv("LD_PRELOAD");
-    const bool is_checked = __asan_init || (preloaded && strstr(preloaded, "vgpreload_memcheck"));
-    return (fake_blocks){.guard_size = is_checked ? 0 : GUARD_SIZE};
+    return (fake_blocks){.guard_size = vf_heap_is_checked() ? 0 : GUARD_SIZE};
 }
 
 /* How far a block is from the start of its memory from malloc. */

@@ -29,6 +29,9 @@ void vf_on_any_exit(void (*function)(void));
  */
 void vf_limit_remaining_life(void);
 
+/* Adds a space and the word, quoted if the shell needs that. */
+void vf_add_shell_word(vf_text *out, const char *word);
+
 /* ---- Files and streams ---- */
 
 /* The folder that TEST_TMPDIR or TMPDIR names, or else the system's. */

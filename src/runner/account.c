@@ -3,29 +3,12 @@
 
 #include "runner/report.h"
 
-static void add_shell_word(vf_text *out, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,/+-=";
-    if (*word && !word[strspn(word, plain)]) {
-        vf_text_printf(out, " %s", word);
-        return;
-    }
-    vf_text_add(out, " '");
-    for (; *word; word++) {
-        if (*word == '\'')
-            vf_text_add(out, "'\\''");
-        else
-            vf_text_add_bytes(out, word, 1);
-    }
-    vf_text_add(out, "'");
-}
-
 static void add_rerun_command(vf_text *out, const vf_case *test_case, const vf_result *result) {
     const vf_text *replay = &result->parts[VF_REPLAY];
     const char *leaf = vf_text_chars(&result->parts[VF_LEAF]);
     vf_text word = {0};
     vf_text_add(out, "rerun:");
-    add_shell_word(out, vf_settings.program);
+    vf_add_shell_word(out, vf_settings.program);
     if (test_case->needs_exact && !*leaf) vf_text_add(out, " --exact");
     if (vf_settings.no_fork && !vf_settings.debugging) vf_text_add(out, " --no-fork");
     if (vf_settings.timeout != VF_DEFAULT_TIMEOUT)
@@ -36,12 +19,12 @@ static void add_rerun_command(vf_text *out, const vf_case *test_case, const vf_r
         vf_text_add(out, " --replay");
         /* The comma after the last pair is left out. */
         vf_text_add_bytes(&word, replay->items, replay->count - 1);
-        add_shell_word(out, word.items);
+        vf_add_shell_word(out, word.items);
         vf_text_truncate(&word, 0);
     }
     if (test_case->name[0] == '-') vf_text_add(out, " --");
     vf_text_printf(&word, "%s%s", test_case->name, leaf);
-    add_shell_word(out, word.items);
+    vf_add_shell_word(out, word.items);
     vf_text_add(out, "\n");
     vf_text_free(&word);
 }

@@ -14,6 +14,10 @@ void *vf_heap_zeroed(size_t size, size_t alignment);
 void *vf_heap_resize(void *block, size_t size);
 void vf_heap_free(void *block);
 
+/* Whether ASan or valgrind's memcheck watches the heap, so that a fake need not guard its blocks.
+ */
+bool vf_heap_is_checked(void);
+
 /* A zeroed array is empty. Free its `items` with vf_heap_free. */
 #define VF_ARRAY(type)           \
     struct {                     \

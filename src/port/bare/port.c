@@ -6,6 +6,8 @@
 #include <vfake/check/containers.h>
 #include <vfake/resource.h>
 
+bool vf_heap_is_checked(void) { return false; }
+
 void *vf_pages_new(size_t size) { return calloc(1, size); }
 
 void vf_pages_free(void *pages, size_t size) {

@@ -1,3 +1,4 @@
+#include "port/posix/optional.h"
 #include "port/posix/posix.h"
 
 void *vf_pages_new(size_t size) {
@@ -27,4 +28,11 @@ void vf_shared_free(void *memory, size_t size) { munmap(memory, size); }
 bool vf_is_in_program(const void *address) {
     Dl_info info;
     return address && dladdr(address, &info);
+}
+
+VF_MAY_BE_MISSING void __asan_init(void); // NOLINT(bugprone-reserved-identifier): ASan's own name
+
+bool vf_heap_is_checked(void) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    return VF_OPTIONAL(__asan_init) || (preloaded && strstr(preloaded, "vgpreload_memcheck"));
 }

@@ -11,6 +11,8 @@
 static vf_handover shared_here;
 static size_t next_inherited_block;
 
+bool vf_heap_is_checked(void) { return false; }
+
 void *vf_pages_new(size_t size) {
     return VirtualAlloc(NULL, size, MEM_COMMIT | MEM_RESERVE, PAGE_READWRITE);
 }

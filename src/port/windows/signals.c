@@ -32,6 +32,13 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
     return EXCEPTION_EXECUTE_HANDLER;
 }
 
+/* This comes before any search for handlers, for which there may be no stack left. */
+static LONG WINAPI on_first_chance(EXCEPTION_POINTERS *exception) {
+    if (exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW)
+        on_exception(exception);
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
 static void on_abort(int number) {
     (void)number;
     end_by_crash(ABORT_CODE);
@@ -41,6 +48,7 @@ void vf_crashes_catch(void (*on_crash)(int code, bool overflowed_stack)) {
     crash_handler = on_crash;
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     SetThreadStackGuarantee(&(ULONG){SPARE_STACK});
+    AddVectoredExceptionHandler(0, on_first_chance);
     SetUnhandledExceptionFilter(on_exception);
     void (*const programs)(int) = signal(SIGABRT, on_abort);
     if (programs != SIG_DFL) signal(SIGABRT, programs);

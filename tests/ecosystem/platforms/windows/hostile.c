@@ -57,7 +57,7 @@ VF_TEST(good) {
     static int runs;
     VF_ASSERT_EQ(++runs, 1, "each section has a process of its own");
     VF_IT("locks") {
-        VF_STUB(set_gain_mock, .when.gain = VF_GT(0), .returns = 0);
+        VF_STUB(set_gain_mock, .when.gain = VF_NEAR(0.5, 0.1), .returns = 0);
         HANDLE thread = CreateThread(NULL, 0, call_often, NULL, 0, NULL);
         call_often(NULL);
         WaitForSingleObject(thread, INFINITE);
