@@ -14,20 +14,27 @@ bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
     return !condition && VF_FAIL_AT(site, &(vf_text){0});
 }
 
+static vf_value side_of(const vf_detail_comparison *comparison, size_t side, const void *at) {
+    return vf_operand_read(&(vf_detail_type){comparison->kinds[side], comparison->sizes[side],
+                                             .array_size = comparison->array_sizes[side]},
+                           at);
+}
+
 bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual,
                                const void *expected) {
-    const vf_detail_site *site = &comparison->site;
-    vf_note_check(site->place);
+    const char *place = comparison->place_and_text;
+    vf_note_check(place);
     const vf_detail_relation relation = comparison->relation;
-    const vf_value a = vf_operand_read(&comparison->actual, actual),
-                   b = vf_operand_read(&comparison->expected, expected);
+    const vf_value a = side_of(comparison, 0, actual), b = side_of(comparison, 1, expected);
     vf_text problem = {0};
     if (!vf_relation_holds(relation, vf_value_compare(&a, &b)))
         vf_explain_values(&problem, &a, relation, &b);
     else if (relation == VF_DETAIL_IS_UNEQUAL)
-        vf_explain_false_difference(&problem, &a, comparison->actual.size, &b,
+        vf_explain_false_difference(&problem, &a, comparison->sizes[0], &b,
                                     comparison->has_byte_pointer);
-    return VF_VERDICT(site, &problem);
+    if (!problem.count) return false;
+    const vf_detail_site site = {place, place + strlen(place) + 1, comparison->has_note};
+    return VF_FAIL_AT(&site, &problem);
 }
 
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual,

@@ -6,7 +6,7 @@
 
 /* A failure that waits for its note. The note's arguments may assert in their turn. */
 typedef struct noted_failure {
-    const vf_detail_site *site;
+    vf_detail_site site;
     vf_text details;
     struct noted_failure *outer;
 } noted_failure;
@@ -28,7 +28,7 @@ bool vf_fail_at(const vf_detail_site *site, vf_text *details) {
         return report_and_stop(&lines, details);
     }
     noted_failure *failure = vf_heap_allocate(sizeof *failure);
-    *failure = (noted_failure){site, *details, newest_noted_failure};
+    *failure = (noted_failure){*site, *details, newest_noted_failure};
     newest_noted_failure = failure;
     /* The test has failed already, in case the note's arguments skip or exit. */
     if (vf_current.outcome) vf_current.outcome->failed = true;
@@ -41,7 +41,7 @@ void vf_detail_add_note(const char *format, ...) {
     newest_noted_failure = failure.outer;
 
     vf_text lines = {0};
-    vf_text_printf(&lines, "%s: %s failed: ", failure.site->place, failure.site->text);
+    vf_text_printf(&lines, "%s: %s failed: ", failure.site.place, failure.site.text);
     va_list arguments;
     va_start(arguments, format);
     vf_text_vprintf(&lines, format, arguments);

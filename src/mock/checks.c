@@ -2,20 +2,7 @@
 #include <vfake/check/wait.h>
 
 #include "mock/members.h"
-#include "mock/selection.h"
-
-/* Counts the selected calls from `*next` on, and marks them as checked. */
-static size_t count_selected(const vf_selection *selection, size_t *next) {
-    vf_method *method = selection->method;
-    const size_t end = method->member->count;
-    size_t matches = 0;
-    if (!selection->conditions && *next < end) {
-        matches = end - *next;
-        *next = method->checked_count = end;
-    }
-    for (; vf_selection_find(selection, next, end); ++*next) matches++;
-    return matches;
-}
+#include "mock/tally.h"
 
 static void explain_count(vf_text *problem, const vf_selection *selection, size_t matches,
                           const char *bound, long long expected) {
@@ -52,9 +39,8 @@ size_t vf_detail_count_calls(const vf_detail_site *site, vf_detail_calls calls) 
     vf_arena memory = {0};
     vf_selection selection;
     vf_engine_enter();
-    const size_t matches = vf_selection_make(&selection, &calls, &memory, &problem)
-                               ? count_selected(&selection, &(size_t){0})
-                               : 0;
+    const size_t matches =
+        vf_selection_make(&selection, &calls, &memory, &problem) ? vf_tally(&selection) : 0;
     vf_arena_clear(&memory);
     VF_ENGINE_VERDICT(site, &problem);
     return matches;
@@ -67,7 +53,7 @@ void vf_detail_assert_called(const vf_detail_site *site, vf_detail_calls calls, 
     vf_note_check(site->place);
     vf_engine_enter();
     if (vf_selection_make(&selection, &calls, &memory, &problem)) {
-        const size_t matches = count_selected(&selection, &(size_t){0});
+        const size_t matches = vf_tally(&selection);
         if ((long long)matches != count) explain_count(&problem, &selection, matches, "", count);
     }
     vf_arena_clear(&memory);
@@ -79,7 +65,9 @@ static void await_selected(const vf_selection *selection, long long count, doubl
     vf_detail_wait wait = {.options = {.timeout = seconds}};
     size_t matches = 0, next = 0;
     for (bool is_waiting = true;;) {
-        matches += count_selected(selection, &next);
+        for (const size_t end = selection->method->member->count;
+             vf_selection_find(selection, &next, end); next++)
+            matches++;
         if ((long long)matches >= count) return;
         if (!is_waiting) break;
         vf_engine_leave();

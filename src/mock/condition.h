@@ -52,6 +52,9 @@ struct vf_detail_sort {
     /* Optional, for one that doesn't hold: a narrower condition to blame, with its base; or NULL.
      */
     const vf_condition *(*blame)(const vf_condition *condition, vf_question *question);
+    /* Optional: the bytes that tell it from others of its sort, apart from its children. With them,
+     * a check's answer can be remembered. */
+    const void *(*identify)(const vf_condition *condition, size_t *size);
     /* Optional: prints what follows the description in a mismatch. */
     void (*remark)(vf_text *out, const vf_condition *condition, vf_question question);
 };
@@ -111,6 +114,14 @@ bool vf_condition_outlives_call(const vf_condition *condition);
 void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_call *call);
 
 /* ---- For the sorts ---- */
+
+/* An `identify` for a matcher that holds a value in place, and one for a matcher that holds
+ * `bytes`. */
+const void *vf_identify_by_value(const vf_condition *condition, size_t *size);
+const void *vf_identify_by_bytes(const vf_condition *condition, size_t *size);
+
+/* An `identify` for one that has only its children, and the sizes that they need. */
+const void *vf_identify_by_children(const vf_condition *condition, size_t *size);
 
 static inline vf_detail_kind vf_subject_kind(const vf_condition *condition) {
     return vf_kind_of(&condition->subject->type);

@@ -138,5 +138,6 @@ void vf_history_clear(vf_method *method) {
     if (method->block) vf_block_give(method->block, method->block_size);
     vf_arena_clear(&method->copies);
     member->calls = method->block = NULL;
+    method->tallies = NULL;
     member->count = method->capacity = method->copied_bytes = method->checked_count = 0;
 }

@@ -15,10 +15,6 @@ typedef struct {
     vf_stub_lists lists;
 } keyed_lists;
 
-static void *take_zeroed(vf_arena *arena, size_t size) {
-    return memset(vf_arena_take(arena, size, _Alignof(max_align_t)), 0, size);
-}
-
 static bool admit_shape(vf_stub_index *index, vf_key_shape shape) {
     for (size_t i = 0; i < index->shape_count; i++)
         if (vf_key_shapes_equal(index->shapes[i], shape)) return true;
@@ -35,14 +31,7 @@ static vf_stub_lists *lists_for(const vf_stub *stub) {
     const size_t key = vf_key_of_conditions(stub->method, stub->conditions, &shape);
     if (!(shape.words | shape.copies) || !admit_shape(index, shape)) return &stubs->lists;
 
-    keyed_lists *filed = (keyed_lists *)vf_table_find(&index->lists, key, NULL);
-    if (filed) return &filed->lists;
-    const size_t buckets = vf_table_buckets_wanted(&index->lists);
-    if (buckets)
-        vf_table_rehash(&index->lists, take_zeroed(&stubs->memory, buckets * sizeof(vf_entry *)),
-                        buckets);
-    filed = take_zeroed(&stubs->memory, sizeof *filed);
-    vf_table_insert(&index->lists, &filed->entry, key);
+    keyed_lists *filed = vf_entry_for_key(&index->lists, key, sizeof *filed, &stubs->memory);
     return &filed->lists;
 }
 
@@ -79,7 +68,7 @@ static void put_in_lists(vf_stub *stub) {
 }
 
 static void build_index(struct vf_method_stubs *stubs) {
-    stubs->index = take_zeroed(&stubs->memory, sizeof *stubs->index);
+    stubs->index = vf_arena_take_zeroed(&stubs->memory, sizeof *stubs->index);
     stubs->lists = (vf_stub_lists){0};
     for (vf_stub *stub = stubs->oldest; stub; stub = stub->newer) put_in_lists(stub);
 }

@@ -19,3 +19,14 @@ size_t vf_key_of_conditions(const vf_method *method, const vf_condition *conditi
     }
     return (size_t)key;
 }
+
+void *vf_entry_for_key(vf_table *table, size_t key, size_t size, vf_arena *memory) {
+    vf_entry *entry = vf_table_find(table, key, NULL);
+    if (entry) return entry;
+    const size_t buckets = vf_table_buckets_wanted(table);
+    if (buckets)
+        vf_table_rehash(table, vf_arena_take_zeroed(memory, buckets * sizeof(vf_entry *)), buckets);
+    entry = vf_arena_take_zeroed(memory, size);
+    vf_table_insert(table, entry, key);
+    return entry;
+}

@@ -19,6 +19,9 @@ static inline bool vf_key_shapes_equal(vf_key_shape a, vf_key_shape b) {
 size_t vf_key_of_conditions(const vf_method *method, const vf_condition *conditions,
                             vf_key_shape *shape);
 
+/* The table's entry for the key. A new one is the start of `size` zeroed bytes from `memory`. */
+void *vf_entry_for_key(vf_table *table, size_t key, size_t size, vf_arena *memory);
+
 static inline uint64_t vf_key_part(int parameter, uint64_t value) {
     const uint64_t product = (value + 1) * (UINT64_C(0x9E3779B97F4A7C15) + 2 * (uint64_t)parameter);
     return product ^ product >> 32;

@@ -47,8 +47,11 @@ static void describe_all(vf_text *out, const vf_condition *condition, const char
     describe_children(out, condition, source, " and ");
 }
 
-const vf_detail_sort vf_detail_all_of = {
-    .bind = bind_children, .holds = all_hold, .describe = describe_all, .blame = first_unmet_child};
+const vf_detail_sort vf_detail_all_of = {.bind = bind_children,
+                                         .holds = all_hold,
+                                         .describe = describe_all,
+                                         .blame = first_unmet_child,
+                                         .identify = vf_identify_by_children};
 
 /* ---- VF_EITHER and VF_NOT ---- */
 
@@ -62,8 +65,10 @@ static void describe_either(vf_text *out, const vf_condition *condition, const c
     describe_children(out, condition, source, " or ");
 }
 
-const vf_detail_sort vf_detail_either = {
-    .bind = bind_children, .holds = either_holds, .describe = describe_either};
+const vf_detail_sort vf_detail_either = {.bind = bind_children,
+                                         .holds = either_holds,
+                                         .describe = describe_either,
+                                         .identify = vf_identify_by_children};
 
 static const char *bind_not(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
@@ -83,8 +88,10 @@ static void describe_not(vf_text *out, const vf_condition *condition, const char
     describe_children(out, condition, source, "");
 }
 
-const vf_detail_sort vf_detail_not = {
-    .bind = bind_not, .holds = none_holds, .describe = describe_not};
+const vf_detail_sort vf_detail_not = {.bind = bind_not,
+                                      .holds = none_holds,
+                                      .describe = describe_not,
+                                      .identify = vf_identify_by_children};
 
 /* ---- VF_ANYTHING ---- */
 
@@ -103,8 +110,10 @@ static void describe_anything(vf_text *out, const vf_condition *condition, const
     vf_text_add(out, "anything");
 }
 
-const vf_detail_sort vf_detail_anything = {
-    .bind = bind_anything, .holds = always_holds, .describe = describe_anything};
+const vf_detail_sort vf_detail_anything = {.bind = bind_anything,
+                                           .holds = always_holds,
+                                           .describe = describe_anything,
+                                           .identify = vf_identify_by_children};
 
 /* ---- VF_WHERE ---- */
 
@@ -160,5 +169,7 @@ static void describe_same(vf_text *out, const vf_condition *condition, const cha
     vf_print_resource(out, condition->matcher.as.resource);
 }
 
-const vf_detail_sort vf_detail_same_resource = {
-    .bind = bind_same, .holds = is_same_resource, .describe = describe_same};
+const vf_detail_sort vf_detail_same_resource = {.bind = bind_same,
+                                                .holds = is_same_resource,
+                                                .describe = describe_same,
+                                                .identify = vf_identify_by_value};

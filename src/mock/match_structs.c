@@ -87,7 +87,8 @@ static const char *bind_pointing_to(vf_condition *condition, const vf_binding *b
 const vf_detail_sort vf_detail_pointing_to = {.bind = bind_pointing_to,
                                               .holds = part_holds,
                                               .describe = describe_pointer,
-                                              .blame = reach_part};
+                                              .blame = reach_part,
+                                              .identify = vf_identify_by_children};
 
 /* ---- VF_FIELD ---- */
 
@@ -130,8 +131,11 @@ static void describe_field(vf_text *out, const vf_condition *condition, const ch
     condition->child->matcher.sort->describe(out, condition->child, source);
 }
 
-static const vf_detail_sort having_field = {
-    .bind = bind_field, .holds = part_holds, .describe = describe_field, .blame = reach_part};
+static const vf_detail_sort having_field = {.bind = bind_field,
+                                            .holds = part_holds,
+                                            .describe = describe_field,
+                                            .blame = reach_part,
+                                            .identify = vf_identify_by_children};
 
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher) {
     vf_parts *parts = vf_parts_new(1);

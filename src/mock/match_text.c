@@ -68,8 +68,10 @@ static void describe_related_text(vf_text *out, const vf_condition *condition, c
     describe_matcher_bytes(out, vf_relation_words(condition->matcher.relation), condition);
 }
 
-const vf_detail_sort vf_related_text = {
-    .bind = bind_text, .holds = text_is_related, .describe = describe_related_text};
+const vf_detail_sort vf_related_text = {.bind = bind_text,
+                                        .holds = text_is_related,
+                                        .describe = describe_related_text,
+                                        .identify = vf_identify_by_bytes};
 
 static bool text_contains(const vf_condition *condition, vf_question question) {
     const span text = subject_text(condition, question);
@@ -83,8 +85,10 @@ static void describe_containing(vf_text *out, const vf_condition *condition, con
     describe_matcher_bytes(out, "text that contains ", condition);
 }
 
-const vf_detail_sort vf_detail_containing = {
-    .bind = bind_text, .holds = text_contains, .describe = describe_containing};
+const vf_detail_sort vf_detail_containing = {.bind = bind_text,
+                                             .holds = text_contains,
+                                             .describe = describe_containing,
+                                             .identify = vf_identify_by_bytes};
 
 static bool text_starts_with(const vf_condition *condition, vf_question question) {
     const span text = subject_text(condition, question);
@@ -98,8 +102,10 @@ static void describe_starting(vf_text *out, const vf_condition *condition, const
     describe_matcher_bytes(out, "text that starts with ", condition);
 }
 
-const vf_detail_sort vf_detail_starting = {
-    .bind = bind_text, .holds = text_starts_with, .describe = describe_starting};
+const vf_detail_sort vf_detail_starting = {.bind = bind_text,
+                                           .holds = text_starts_with,
+                                           .describe = describe_starting,
+                                           .identify = vf_identify_by_bytes};
 
 /* ---- Bytes ---- */
 
@@ -156,8 +162,10 @@ static void describe_bytes(vf_text *out, const vf_condition *condition, const ch
         describe_matcher_bytes(out, "", condition);
 }
 
-const vf_detail_sort vf_equal_bytes = {
-    .bind = bind_bytes, .holds = bytes_are_equal, .describe = describe_bytes};
+const vf_detail_sort vf_equal_bytes = {.bind = bind_bytes,
+                                       .holds = bytes_are_equal,
+                                       .describe = describe_bytes,
+                                       .identify = vf_identify_by_bytes};
 
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size) {
     return (vf_matcher){.sort = &vf_equal_bytes, .as.bytes = {data, vf_size_of_amount(size)}};

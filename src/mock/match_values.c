@@ -155,8 +155,10 @@ static void describe_relation(vf_text *out, const vf_condition *condition, const
         vf_value_print(out, &value);
 }
 
-const vf_detail_sort vf_detail_related = {
-    .bind = bind_relation, .holds = is_related, .describe = describe_relation};
+const vf_detail_sort vf_detail_related = {.bind = bind_relation,
+                                          .holds = is_related,
+                                          .describe = describe_relation,
+                                          .identify = vf_identify_by_value};
 
 /* ---- VF_NEAR ---- */
 

@@ -118,6 +118,10 @@ void vf_arena_clear(vf_arena *arena) {
     *arena = (vf_arena){0};
 }
 
+void *vf_arena_take_zeroed(vf_arena *arena, size_t size) {
+    return memset(vf_arena_take(arena, size, _Alignof(max_align_t)), 0, size);
+}
+
 char *vf_arena_copy(vf_arena *arena, const void *bytes, size_t size) {
     char *copy = vf_arena_take(arena, size + 1, _Alignof(max_align_t));
     if (size) memcpy(copy, bytes, size);

@@ -45,6 +45,9 @@ static inline void *vf_arena_take(vf_arena *arena, size_t size, size_t alignment
 
 #define VF_ARENA_NEW(arena, type) ((type *)vf_arena_take(arena, sizeof(type), _Alignof(type)))
 
+/* Aligned for any type. */
+void *vf_arena_take_zeroed(vf_arena *arena, size_t size);
+
 /* A copy that is aligned for any type, with a NUL byte after it. */
 char *vf_arena_copy(vf_arena *arena, const void *bytes, size_t size);
 

@@ -108,6 +108,8 @@ static void set_counts(vf_stub *stub, const vf_detail_stub *spec, vf_text *probl
 
 static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *problem) {
     struct vf_method_stubs *stubs = &method->stubs;
+    vf_detail_site *site = VF_ARENA_NEW(&stubs->memory, vf_detail_site);
+    *site = *spec->site;
     vf_stub *stub = VF_ARENA_NEW(&stubs->memory, vf_stub);
     *stub = (vf_stub){.has_effects = spec->sets_errno || spec->does || spec->outputs ||
                                      spec->forwards || spec->leaves,
@@ -119,7 +121,7 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
                       .does = spec->does,
                       .context = spec->context,
                       .method = method,
-                      .site = spec->site};
+                      .site = site};
     stub->conditions = vf_conditions_bind(
         method, &spec->calls, &(vf_binding){&stubs->memory, vf_source_of(method), problem, false});
     if (spec->results.values) {

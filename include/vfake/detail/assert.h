@@ -10,46 +10,48 @@
 
 /* ---- Values ---- */
 
+/* The commonest assertions have a site with no pointer in it, which compiles fastest. The two sides
+ * are the first fields of a vf_detail_type, for the actual value and then for the expected. */
 typedef struct vf_detail_comparison {
-    vf_detail_site site;
     uint8_t relation;
-    bool has_byte_pointer; /* one side may well hold text, though it is no char pointer */
-    vf_detail_type actual, expected;
+    bool has_note;
+    bool has_byte_pointer; /* One side may well hold text, though it is no char pointer. */
+    uint8_t kinds[2], sizes[2];
+    uint32_t array_sizes[2];
+    char place_and_text[]; /* Each ends with a NUL. */
 } vf_detail_comparison;
 
-/* Declares the variable `v` for the value of `x`, with the typedef v_type and the constant v_kind. */
-#define VF_DETAIL_SIDE(v, x)                                                                    \
-    __typeof__((void)0, (x)) v;                                                                    \
-    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(v) == 5, (x), v)) v##_type;   \
-    enum { v##_kind = VF_DETAIL_KIND_OF(v) }
-#define VF_DETAIL_SIDE_TYPE(v) {.kind = v##_kind, sizeof v, VF_DETAIL_CHARS_IN(v##_type)}
-#define VF_DETAIL_WAS_ARRAY(v) !__builtin_types_compatible_p(v##_type, __typeof__(v))
-#define VF_DETAIL_BOTH_TEXT (vf_a_kind == 4 && vf_b_kind == 4)
+/* vf_a and vf_b hold the values, vf_A and vf_B are their types as written, and vf_j and vf_k their
+ * kinds. The macro `is_clear` says whether the comparison can mean only one thing. */
+#define VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, is_clear, advice)          \
+    __typeof__((void)0, (a)) vf_a;                                                                 \
+    __typeof__((void)0, (b)) vf_b;                                                                 \
+    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_a) == 5, (a), vf_a)) vf_A; \
+    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_b) == 5, (b), vf_b)) vf_B; \
+    enum { vf_j = VF_DETAIL_KIND_OF(vf_a), vf_k = VF_DETAIL_KIND_OF(vf_b) };                       \
+    _Static_assert((vf_j | vf_k) < 8, VF_DETAIL_NOT_COMPARABLE);                                   \
+    _Static_assert(is_clear(a, b), advice);                                                        \
+    static const vf_detail_comparison vf_site_ = {relation, has_note, has_bytes, {vf_j, vf_k},     \
+        {sizeof vf_a, sizeof vf_b}, {VF_DETAIL_CHARS_IN(vf_A), VF_DETAIL_CHARS_IN(vf_B)}, VF_HERE "\0" text}; \
+    vf_a = (a), vf_b = (b), vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b)
+
+#define VF_DETAIL_BOTH_TEXT (vf_j == 4 && vf_k == 4)
+#define VF_DETAIL_NOT_BOTH_ARRAYS \
+    (__builtin_types_compatible_p(vf_A, __typeof__(vf_a)) | __builtin_types_compatible_p(vf_B, __typeof__(vf_b)))
 #define VF_DETAIL_IS_BYTE_POINTER(x)                                                               \
     _Generic(x, unsigned char *: 1, signed char *: 1, const unsigned char *: 1, const signed char *: 1, default: 0)
 
-#define VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, is_clear, advice)          \
-    VF_DETAIL_SIDE(vf_a, a);                                                                    \
-    VF_DETAIL_SIDE(vf_b, b);                                                                    \
-    _Static_assert((vf_a_kind | vf_b_kind) < 8, VF_DETAIL_NOT_COMPARABLE);                         \
-    _Static_assert(is_clear, advice);                                                              \
-    static const vf_detail_comparison vf_site_ = {{VF_HERE, text, has_note}, relation, has_bytes,  \
-        VF_DETAIL_SIDE_TYPE(vf_a), VF_DETAIL_SIDE_TYPE(vf_b)};                               \
-    vf_a = (a), vf_b = (b), vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b)
-
+#define VF_DETAIL_EQUALITY_IS_CLEAR(a, b) VF_DETAIL_NOT_BOTH_ARRAYS || VF_DETAIL_BOTH_TEXT
 #define VF_DETAIL_EQUALITY(text, has_note, relation, has_bytes, a, b)                              \
-    VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b,                                \
-        VF_DETAIL_BOTH_TEXT || !(VF_DETAIL_WAS_ARRAY(vf_a) && VF_DETAIL_WAS_ARRAY(vf_b)),  \
-        "two arrays would be compared by address: use VF_ASSERT_BYTES or VF_ASSERT_ARRAY_EQ, or "  \
-        "cast one to const void *")
+    VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, VF_DETAIL_EQUALITY_IS_CLEAR,   \
+        "two arrays would be compared by address: use VF_ASSERT_BYTES or VF_ASSERT_ARRAY_EQ, or cast one to const void *")
 
 /* Only text is ordered against a string literal, and two arrays have no order by address. */
+#define VF_DETAIL_ORDERING_IS_CLEAR(a, b) \
+    !VF_DETAIL_BOTH_TEXT || !VF_DETAIL_NOT_BOTH_ARRAYS || VF_DETAIL_IS_LITERAL(vf_A, a) || VF_DETAIL_IS_LITERAL(vf_B, b)
 #define VF_DETAIL_ORDERING(text, has_note, relation, a, b)                                         \
-    VF_DETAIL_COMPARISON(text, has_note, relation, 0, a, b,                                        \
-        !VF_DETAIL_BOTH_TEXT || (VF_DETAIL_WAS_ARRAY(vf_a) && VF_DETAIL_WAS_ARRAY(vf_b)) || \
-            VF_DETAIL_IS_LITERAL(vf_a_type, a) || VF_DETAIL_IS_LITERAL(vf_b_type, b),              \
-        "two char pointers may be ordered as text or by address: compare strcmp(a, b) with 0, or " \
-        "cast both to const void *")
+    VF_DETAIL_COMPARISON(text, has_note, relation, 0, a, b, VF_DETAIL_ORDERING_IS_CLEAR,           \
+        "two char pointers may be ordered as text or by address: compare strcmp(a, b) with 0, or cast both to const void *")
 #define VF_DETAIL_IS_LITERAL(type, x) \
     __builtin_constant_p(__builtin_choose_expr(__builtin_types_compatible_p(type, char[]), (x), vf_detail_varies))
 extern int vf_detail_varies;

@@ -1,4 +1,4 @@
-/* The frame of every assertion: a constant site, the arguments in order, one call and the note. */
+/* The frame of every assertion: a site, the arguments in order, one call and the note. */
 #ifndef VFAKE_DETAIL_SITE_H
 #define VFAKE_DETAIL_SITE_H
 
@@ -48,13 +48,15 @@ VF_DETAIL_END_C
 #define VF_DETAIL_ASSERTION(arity, check, text, ...)                                               \
     VF_DETAIL_IF_NO_MORE(VF_DETAIL_AFTER_##arity(__VA_ARGS__, VF_DETAIL_NO_MORE, ~),               \
                          VF_DETAIL_WITHOUT_NOTE, VF_DETAIL_WITH_NOTE)(arity, check, text, __VA_ARGS__)
-#define VF_DETAIL_WITHOUT_NOTE(arity, check, text, ...) VF_DETAIL_BLOCK(check(text, 0, __VA_ARGS__))
+/* This spells VF_DETAIL_BLOCK out, which spares the preprocessor a pass over the whole check. */
+#define VF_DETAIL_WITHOUT_NOTE(arity, check, text, ...) (void)__extension__({ check(text, 0, __VA_ARGS__); })
 #define VF_DETAIL_WITH_NOTE(arity, check, text, ...)                                               \
     VF_DETAIL_BLOCK(VF_DETAIL_APPLY(check, text, 1, VF_DETAIL_TAKE_##arity(__VA_ARGS__))           \
                         ? vf_detail_add_note(VF_DETAIL_DROP_##arity(__VA_ARGS__)) : (void)0)
 #define VF_DETAIL_APPLY(f, ...) f(__VA_ARGS__)
 
-#define VF_DETAIL_SITE(text, has_note) static const vf_detail_site vf_site_ = {VF_HERE, text, has_note}
+/* The site is not static. Its pointers would need relocating, on pages that every fork must copy. */
+#define VF_DETAIL_SITE(text, has_note) const vf_detail_site vf_site_ = {VF_HERE, text, has_note}
 
 #define VF_DETAIL_AFTER_1(a, next, ...) next
 #define VF_DETAIL_AFTER_2(a, b, next, ...) next
@@ -78,18 +80,17 @@ VF_DETAIL_END_C
 #define VF_DETAIL_WRITTEN_TYPE_OF(x) \
     __typeof__(__builtin_choose_expr(__builtin_classify_type(((void)0, (x))) == 5, (x), ((void)0, (x))))
 
-#define VF_DETAIL_NOT_COMPARABLE                                                                   \
-    "only standard numbers and pointers compare: use VF_ASSERT_EQ_AS for a struct, VF_ASSERT_SAME " \
-    "for a resource, and compare the parts of a complex number or a 128-bit integer"
+#define VF_DETAIL_NOT_COMPARABLE \
+    "use VF_ASSERT_EQ_AS for a struct and VF_ASSERT_SAME for a resource; compare a complex number or a 128-bit integer in parts"
 
 /* The vf_detail_operand of `x`, which lasts as long as the block that the macro stands in. */
 #define VF_DETAIL_OPERAND(x)                                                                       \
     ((vf_detail_operand){(VF_DETAIL_VALUE_TYPE_OF(x)[1]){(x)}, __extension__({                     \
         typedef VF_DETAIL_WRITTEN_TYPE_OF(x) vf_t;                                                 \
         __typeof__((void)0, *(vf_t *)0) vf_v;                                                      \
-        enum { vf_k = VF_DETAIL_KIND_OF(vf_v) };                                                   \
-        _Static_assert(vf_k < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
-        (vf_detail_type){.kind = vf_k, sizeof vf_v, vf_k == 4 ? VF_DETAIL_CHARS_IN(vf_t) : !VF_DETAIL_HAS_TYPE(vf_v, vf_t)}; })})
+        enum { vf_u = VF_DETAIL_KIND_OF(vf_v) };                                                   \
+        _Static_assert(vf_u < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
+        (vf_detail_type){.kind = vf_u, sizeof vf_v, vf_u == 4 ? VF_DETAIL_CHARS_IN(vf_t) : !VF_DETAIL_HAS_TYPE(vf_v, vf_t)}; })})
 
 /* Text, which is never read past the end of a char array. */
 #define VF_DETAIL_TEXT(x) vf_detail_ended_text(x, VF_DETAIL_CHARS_IN(VF_DETAIL_WRITTEN_TYPE_OF(x)))

@@ -71,7 +71,7 @@ VF_DETAIL_END_C
 /* The kind of `x`, which is no array and has no side effect. Every assertion expands this twice,
  * and numbers compile faster than names. A 128-bit integer gets the bit 16, and so is OPAQUE. */
 #define VF_DETAIL_KIND_OF(x)                                                                       \
-    _Generic(x, unsigned char: 2, unsigned short: 2, unsigned: 2, unsigned long: 2,                \
+    _Generic(x, uint8_t: 2, uint16_t: 2, unsigned: 2, unsigned long: 2,                            \
              unsigned long long: 2, float: 3, double: 3, long double: 3, char *: 4,                \
              const char *: 4, _Bool: 6, vf_resource: 7,                                            \
              VF_DETAIL_IF_CHAR_IS_UNSIGNED VF_DETAIL_IF_NULLPTR                                    \
@@ -91,8 +91,9 @@ VF_DETAIL_END_C
 #define VF_DETAIL_CHARS_IN(type)                                                                   \
     (sizeof __builtin_choose_expr(__builtin_types_compatible_p(type, char[]) >                     \
                                       __builtin_types_compatible_p(type, vf_detail_no_chars),      \
-                                  *(type *)0, *(vf_detail_no_chars *)0) % sizeof(vf_detail_no_chars))
+                                  *(type *)0, vf_detail_endless) % 0x7FFFFFF)
 typedef char vf_detail_no_chars[0x7FFFFFF];
+extern vf_detail_no_chars vf_detail_endless; /* It is never defined. */
 
 /* The first item of the lvalue `x` if it is an array, or else `x` itself. */
 #define VF_DETAIL_ITEM_OF(x) (*__builtin_choose_expr(VF_DETAIL_DECAYS(x), (x), (__typeof__(x) *)0))

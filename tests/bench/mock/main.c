@@ -1,6 +1,6 @@
+/* A mock's calls and its life, beside cmocka and gMock making the same checks. */
 #include <vfake/mock.h>
 
-#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -8,120 +8,76 @@
 #include "disk.h"
 
 VF_MOCK(disk, DISK_METHODS);
+VF_MOCK_STATIC(int, plain_write, (int, unit), (long, offset), (size_t, size));
+VF_MOCK_WRAP(int, raw_write, (int, unit), (long, offset), (size_t, size));
 
-enum { MILLION = 1000000 };
+#define THREE_MATCHERS \
+    .when.unit = VF_EQ(UNIT), .when.offset = VF_EQ(OFFSET), .when.size = VF_EQ(SIZE)
 
-static disk_mock *stubbed_disk(void) {
-    disk_mock *mock = disk_mock_new();
-    VF_STUB(mock->write, .when.unit = VF_EQ(UNIT), .when.offset = VF_EQ(OFFSET),
-            .when.size = VF_EQ(SIZE), .returns = 1);
-    return mock;
-}
+static disk disk_of(disk_mock *mock) { return disk_create_custom(1, &mock->impl); }
 
-static disk_mock *ranged_disk(void) {
-    disk_mock *mock = disk_mock_new();
-    VF_STUB(mock->write, .when.unit = VF_GT(0), .when.offset = VF_NE(0), .when.size = VF_LE(SIZE),
-            .returns = 1);
-    return mock;
-}
-
-static void call_and_free(disk_mock *mock, size_t calls) {
-    use_disk(disk_create_custom(1, &mock->impl), calls);
-    disk_mock_free(mock);
-}
-
-static void vfake_calls(size_t count) {
-    for (size_t done = 0; done < count; done += CALLS_PER_MOCK)
-        call_and_free(stubbed_disk(), CALLS_PER_MOCK);
-}
-
-static void vfake_ranged_calls(size_t count) {
-    for (size_t done = 0; done < count; done += CALLS_PER_MOCK)
-        call_and_free(ranged_disk(), CALLS_PER_MOCK);
-}
-
-/* Two mocks by turns, which misses the short cut for a run of calls. */
-static void vfake_alternating_calls(size_t count) {
-    for (size_t done = 0; done < count; done += 2 * CALLS_PER_MOCK) {
-        disk_mock *first = stubbed_disk(), *second = stubbed_disk();
-        for (size_t i = 0; i < CALLS_PER_MOCK; i++) {
-            use_disk(disk_create_custom(1, &first->impl), 1);
-            use_disk(disk_create_custom(1, &second->impl), 1);
-        }
+static void vfake_calls_by_turns(size_t count) {
+    for (size_t done = 0; done < count; done += 3 * (size_t)CALLS_PER_MOCK) {
+        disk_mock *first = disk_mock_new(), *second = disk_mock_new();
+        VF_STUB(first->write, THREE_MATCHERS, .times = CALLS_PER_MOCK, .returns = 1);
+        VF_STUB(second->write, THREE_MATCHERS, .times = CALLS_PER_MOCK, .returns = 1);
+        VF_STUB(plain_write_mock, THREE_MATCHERS, .times = CALLS_PER_MOCK, .returns = 1);
+        use_disks_by_turns(disk_of(first), disk_of(second), plain_write, CALLS_PER_MOCK);
         disk_mock_free(first);
         disk_mock_free(second);
+        VF_FORGET_CALLS(plain_write_mock);
+        VF_FORGET_STUBS(plain_write_mock);
+    }
+}
+
+/* Defines a workload that gives each new mock its stub and then CALLS_PER_MOCK calls. */
+#define WORKLOAD(name, new_mock, stub, use)                           \
+    static void name(size_t count) {                                  \
+        for (size_t done = 0; done < count; done += CALLS_PER_MOCK) { \
+            disk_mock *mock = new_mock;                               \
+            stub;                                                     \
+            use(disk_of(mock), CALLS_PER_MOCK);                       \
+            disk_mock_free(mock);                                     \
+        }                                                             \
+    }
+
+static int write_one(disk self, int unit, long offset, size_t size) {
+    return self.impl && unit && offset && size;
+}
+
+static const disk_impl provider = {.write = write_one};
+
+// clang-format off
+WORKLOAD(vfake_calls, disk_mock_new(), VF_STUB(mock->write, THREE_MATCHERS, .returns = 1), use_disk)
+WORKLOAD(vfake_texts, disk_mock_new(), VF_STUB(mock->open, .when.path = VF_EQ(PATH), .returns = 1), use_open)
+WORKLOAD(vfake_packets, disk_mock_new(), VF_STUB(mock->send, .when.data = VF_BYTES_EQ(packet, sizeof packet), .returns = 1), use_send)
+WORKLOAD(vfake_does, disk_mock_new(), VF_STUB(mock->write, THREE_MATCHERS, .does = write_one), use_disk)
+WORKLOAD(vfake_spy, disk_spy_new(&provider), (void)0, use_disk)
+WORKLOAD(vfake_structs, disk_mock_new(), VF_STUB(mock->locate, THREE_MATCHERS, .returns = {0, 0, 1}), use_locate)
+WORKLOAD(vfake_expected, disk_mock_new(), VF_EXPECT(mock->write, THREE_MATCHERS, .times = CALLS_PER_MOCK, .returns = 1), use_disk)
+// clang-format on
+
+static void vfake_wrap(size_t count) {
+    for (size_t done = 0; done < count; done += CALLS_PER_MOCK) {
+        use_function(raw_write, CALLS_PER_MOCK);
+        VF_FORGET_CALLS(raw_write_mock);
     }
 }
 
 static void vfake_lives(size_t count) {
     while (count--) {
-        disk_mock *mock = stubbed_disk();
-        use_disk(disk_create_custom(1, &mock->impl), 1);
-        VF_ASSERT_CALLED(mock->write, 1);
+        disk_mock *mock = disk_mock_new();
+        VF_STUB(mock->write, THREE_MATCHERS, .times = 1, .returns = 1);
+        use_disk(disk_of(mock), 1);
         disk_mock_free(mock);
     }
 }
 
-static void queue_stubs(size_t count, size_t per_mock) {
-    for (size_t done = 0; done < count; done += per_mock) {
-        disk_mock *mock = disk_mock_new();
-        for (size_t i = 0; i < per_mock; i++)
-            VF_STUB(mock->write, .when.unit = VF_EQ(UNIT), .times = 1, .returns = 1);
-        call_and_free(mock, per_mock);
-    }
-}
+enum { CALLS = 300000 };
 
-static void long_queue(size_t count) { queue_stubs(count, 100000); }
-
-static void short_queues(size_t count) { queue_stubs(count, 100); }
-
-/* ---- One long history ---- */
-
-typedef struct {
-    disk_impl impl;
-    struct {
-        disk self;
-        int unit;
-        long offset;
-        size_t size;
-    } * calls;
-    size_t count, capacity;
-} hand_spy;
-
-static int hand_write(disk self, int unit, long offset, size_t size) {
-    hand_spy *spy = (hand_spy *)(uintptr_t)self.impl; // NOLINT(performance-no-int-to-ptr)
-    if (spy->count == spy->capacity) {
-        spy->capacity = spy->capacity ? 2 * spy->capacity : 4;
-        void *grown = realloc(spy->calls, spy->capacity * sizeof *spy->calls);
-        if (!grown) abort();
-        spy->calls = grown;
-    }
-    spy->calls[spy->count++] = (__typeof__(*spy->calls)){self, unit, offset, size};
-    return 1;
-}
-
-static bench_pair history_bytes;
-
-static double heap_in_use(void) {
-    const struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd);
-}
-
-static void vfake_history(size_t count) {
-    const double before = heap_in_use();
-    disk_mock *mock = disk_mock_new();
-    VF_STUB(mock->write, .returns = 1);
-    use_disk(disk_create_custom(1, &mock->impl), count);
-    history_bytes.ours = heap_in_use() - before;
-    disk_mock_free(mock);
-}
-
-static void hand_history(size_t count) {
-    const double before = heap_in_use();
-    hand_spy spy = {.impl = {.write = hand_write}};
-    use_disk(disk_create_custom(1, &spy.impl), count);
-    history_bytes.theirs = heap_in_use() - before;
-    free(spy.calls);
+static void beside_a_plain_stub(const char *what, bench_work *work) {
+    bench_within(what, "three matchers, by turns", bench_both(work, vfake_calls_by_turns, CALLS),
+                 BENCH_NANOSECONDS, 1.5);
 }
 
 static void *do_nothing(void *unused) { return unused; }
@@ -129,28 +85,29 @@ static void *do_nothing(void *unused) { return unused; }
 static void measure(void **unused) {
     (void)unused;
     vf_test_begin(NULL);
-    static const char call[] = "Mock: a stubbed, recorded call with three matchers",
-                      life[] = "Mock: new, stub, call, check, free";
-    bench_faster(call, "cmocka", bench_both(vfake_calls, cmocka_calls, 200000), 20);
-    bench_faster(call, "gMock", bench_both(vfake_calls, gmock_calls, 50000), 0);
-    bench_faster("Mock: the same with VF_GT, VF_NE and VF_LE", "cmocka",
-                 bench_both(vfake_ranged_calls, cmocka_calls, 200000), 0);
-    bench_faster("Mock: the same, to two mocks by turns", "cmocka",
-                 bench_both(vfake_alternating_calls, cmocka_calls, 200000), 0);
-    bench_within("Mock: a call, in a history of 1,000,000", "a hand-written spy",
-                 bench_both(vfake_history, hand_history, MILLION), BENCH_NANOSECONDS, 1.3);
-    bench_within("Mock: memory for 1,000,000 calls", "a hand-written spy", history_bytes,
-                 BENCH_BYTES, 1.5);
-    bench_faster(life, "cmocka", bench_both(vfake_lives, cmocka_lives, 50000), 8);
+    static const char life[] = "Mock: new, a .times stub with three matchers, call, free";
+    bench_faster("Mock: three matchers, by turns over two mocks and a function mock", "cmocka",
+                 bench_both(vfake_calls_by_turns, cmocka_calls_by_turns, CALLS), 14);
+    bench_faster("Mock: three matchers, on one mock", "gMock",
+                 bench_both(vfake_calls, gmock_calls, 50000), 0);
+    bench_faster("Mock: a 33-byte VF_STRING, copied and matched", "cmocka",
+                 bench_both(vfake_texts, cmocka_texts, CALLS), 3.5);
+    bench_faster("Mock: 48 VF_BYTES, copied and matched", "cmocka",
+                 bench_both(vfake_packets, cmocka_packets, CALLS), 3.5);
+    bench_faster(life, "cmocka", bench_both(vfake_lives, cmocka_lives, 50000), 6);
     bench_faster(life, "gMock", bench_both(vfake_lives, gmock_lives, 10000), 0);
-    bench_within("Mock: a queued .times stub, one of 100,000", "one of 100",
-                 bench_both(long_queue, short_queues, 100000), BENCH_NANOSECONDS, 1.25);
+    beside_a_plain_stub("Mock: a call that .does answers", vfake_does);
+    beside_a_plain_stub("Mock: a call through a spy", vfake_spy);
+    beside_a_plain_stub("Mock: a call through a wrap", vfake_wrap);
+    beside_a_plain_stub("Mock: a call that returns a struct", vfake_structs);
+    bench_growth();
+    beside_a_plain_stub("Mock: an expected call", vfake_expected);
 
     pthread_t thread;
     if (pthread_create(&thread, NULL, do_nothing, NULL) != 0) abort();
     pthread_join(thread, NULL);
-    bench_faster("Mock: a stubbed, recorded call, with a second thread", "cmocka",
-                 bench_both(vfake_calls, cmocka_calls, 200000), 8);
+    bench_faster("Mock: three matchers, by turns, once there is a second thread", "cmocka",
+                 bench_both(vfake_calls_by_turns, cmocka_calls_by_turns, CALLS), 8);
     vf_test_end();
     bench_compiling();
 }

@@ -1,1 +1,1 @@
-$(BUILD)/tests/bench/mock/run: private OWN_LIBS := -lcmocka -lgmock -lgtest
+$(BUILD)/tests/bench/mock/run: private OWN_LIBS := -lcmocka -lgmock -lgtest -Wl,--wrap=raw_write

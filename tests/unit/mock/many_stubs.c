@@ -3,6 +3,8 @@
 #include <vfake/mock.h>
 #include <vfake/test.h>
 
+#include <string.h>
+
 #include "support/failure.h"
 
 VF_SUITE("unit.mock.many_stubs");
@@ -102,4 +104,28 @@ VF_TEST_WITH(never_read_an_unmarked_pointer_for_the_index, (table_mock *, mock),
         VF_STUB(mock->look_up, .when.name = VF_EQ("a"), .returns = 1);
     VF_STUB(mock->look_up, .returns = 2);
     VF_ASSERT_EQ(table_look_up(it, vf_handle_to_pointer(1), 0, 0, NULL, NULL), 2);
+}
+
+VF_MOCK_STATIC(void, visit, (int, number), (const char *, name, VF_STRING));
+
+VF_TEST(checks_of_a_long_history_count_as_a_plain_loop_does, .runs = 20) {
+    int counts[40][2] = {{0}};
+    for (int round = 0; round < 400; round++) {
+        const int number = (int)vf_any_int(0, 39), name = (int)vf_any_int(0, 1);
+        visit(number, texts[name]);
+        counts[number][name]++;
+        const int asked = (int)vf_any_int(0, 39);
+        int below = 0;
+        for (int i = 0; i <= asked % 3; i++) below += counts[i][0];
+        VF_ASSERT_CALLED(visit_mock, counts[asked][0] + counts[asked][1], .number = VF_EQ(asked));
+        VF_ASSERT_CALLED(visit_mock, counts[asked][name], .number = VF_EQ(asked),
+                         .name = VF_EQ(texts[name]));
+        VF_ASSERT_CALLED(visit_mock, below, .number = VF_NOT(VF_GT(asked % 3)),
+                         .name = VF_CONTAINS("a"));
+        if (round != 300) continue;
+        VF_FORGET_CALLS(visit_mock);
+        memset(counts, 0, sizeof counts);
+    }
+    for (int number = 0; number < 40; number++) VF_CALL_COUNT(visit_mock, .number = VF_EQ(number));
+    VF_ASSERT_NO_OTHER_CALLS(visit_mock);
 }
