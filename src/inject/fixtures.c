@@ -36,7 +36,7 @@ void vf_detail_register_fixture(const vf_detail_fixture *fixture) {
     listed_fixture *listed = vf_heap_allocate(sizeof *listed);
     *listed = (listed_fixture){.fixture = fixture};
     vf_type_key_add(&listed->key, fixture->made.type.name);
-    vf_table_add(&all_fixtures, &listed->entry, hash_of_key(listed->key.items));
+    vf_table_add(&all_fixtures, &listed->entry, hash_of_key(vf_text_chars(&listed->key)));
 }
 
 /* The test's own source file comes first, even when a fixture in another file asks. */
@@ -50,13 +50,13 @@ static int rank_of_fixture(const vf_detail_fixture *fixture, const vf_injection 
 const vf_detail_fixture *vf_fixture_find(const vf_injection *request,
                                          const vf_detail_fixture **rival) {
     const vf_detail_fixture *found = NULL;
-    int best_rank = -1;
+    int best_rank = 0;
     const size_t hash = hash_of_key(request->key);
     for (const vf_entry *entry = NULL; (entry = vf_table_find(&all_fixtures, hash, entry));) {
         const listed_fixture *it = (const listed_fixture *)entry;
         if (strcmp(it->key.items, request->key) != 0) continue;
         const int rank = rank_of_fixture(it->fixture, request);
-        if (rank > best_rank) {
+        if (!found || rank > best_rank) {
             best_rank = rank;
             found = it->fixture;
             *rival = NULL;

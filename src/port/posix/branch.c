@@ -1,5 +1,6 @@
 #include "port/branch.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #include "port/posix/posix.h"
@@ -42,9 +43,20 @@ bool vf_branch_is_faithful(void) {
     return is_faithful;
 }
 
+/* fork gives the child a new thread id, so it would no longer own the recursive mutexes that the
+ * code under test holds. The bare system call keeps the id that glibc has cached, and runs no
+ * handlers of pthread_atfork. musl's raise would then signal the original, so musl keeps fork. */
+static pid_t copy_process(void) {
+#if VF_LINUX_EXTRAS && defined(__GLIBC__) && !defined(__s390__)
+    return (pid_t)syscall(SYS_clone, SIGCHLD, 0L, 0L, 0L, 0L);
+#else
+    return fork();
+#endif
+}
+
 vf_branch_role vf_branch(int *status) {
     const int saved_errno = errno;
-    pid_t copy = fork();
+    pid_t copy = copy_process();
     while (copy > 0 && waitpid(copy, status, 0) < 0)
         if (errno != EINTR) copy = -1;
     errno = saved_errno;

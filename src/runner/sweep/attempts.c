@@ -54,6 +54,7 @@ static void find_leaders(vf_sweep *self, size_t *leaders) {
     const size_t jobs = (size_t)vf_settings.jobs, size = self->attempts * sizeof *board->ends;
     if (VF_DETAIL_HAS_FORK && board->may_branch && !VF_IN_PROCESS) {
         board->ends = vf_shared_new(size);
+        board->branch_limit = 20 * self->result->duration + 2 * (int64_t)VF_BILLION;
         if (vf_jobs_run(&(vf_jobs){jobs, run_with_branches, ignore_result, show_sweep_progress,
                                    self, false}) < jobs)
             board->branches_are_void = true;

@@ -22,8 +22,11 @@ static uint64_t end_of_branch(const vf_run *run, int status) {
  * there, and then puts back all but the texts. It also takes back the time that it waited. */
 static bool make_attempt_in_branch(vf_run *run, size_t attempt) {
     char before[offsetof(vf_run, outcome.report)];
-    memcpy(before, run, sizeof before);
     const int64_t started = vf_now();
+    /* A copy may hang where a run from the start would not, so it is not given long. */
+    const int64_t deadline = run->deadline, soon = started + run->faults.board->branch_limit;
+    if (soon < deadline) run->deadline = soon;
+    memcpy(before, run, sizeof before);
     int status = 0;
     const vf_branch_role role = vf_branch(&status);
     if (role == VF_IS_BRANCH) {
@@ -35,7 +38,7 @@ static bool make_attempt_in_branch(vf_run *run, size_t attempt) {
     if (role == VF_BRANCH_ENDED) run->faults.board->ends[attempt] = end_of_branch(run, status);
     memcpy(run, before, sizeof before);
     const int64_t waited = vf_now() - started;
-    if (run->limit) run->deadline += waited;
+    if (run->limit) run->deadline = deadline + waited;
     if (vf_current.cancel_at) vf_current.cancel_at += waited;
     return false;
 }

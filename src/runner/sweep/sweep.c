@@ -20,9 +20,8 @@ static void sweep_points(vf_sweep *self) {
             vf_text_printf(&result->parts[VF_REPORT],
                            "sweep: stopped after %d runs had timed out\n", VF_MOST_HANGS);
     } else if (left) {
-        vf_result_fail(result, self->test_case, "the sweep %s, and finished %zu of %zu runs\n",
-                       vf_interrupted() ? "was interrupted" : "lost a worker process",
-                       self->settled, self->attempts);
+        vf_result_fail(result, self->test_case, "the sweep of %zu points %s\n", self->attempts / 2,
+                       vf_interrupted() ? "was interrupted" : "lost a worker process");
     } else if (result->verdict == VF_PASSED) {
         vf_text_printf(&result->parts[VF_REPORT], "sweep: %zu point%s, %zu runs\n",
                        self->attempts / 2, self->attempts == 2 ? "" : "s", self->attempts + 1);

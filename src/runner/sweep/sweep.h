@@ -25,6 +25,7 @@ typedef struct vf_sweep_board {
     bool may_branch; /* The clean run met a point at which the test allows a fork. */
     atomic_bool is_stopped, branches_are_void;
     atomic_size_t hangs, claimed_points;
+    int64_t branch_limit; /* A copy may take this many nanoseconds. */
     uint64_t *ends;       /* For each attempt: 0, VF_BRANCH_PASSED or a hash of how it failed. */
     vf_sections sections; /* These are the clean run's. */
     vf_trace trace;

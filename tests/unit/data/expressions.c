@@ -47,8 +47,9 @@ VF_BUILDER(spot, (x, BOTH(3)), (y, (spot){self->x, 1}.x));
 
 VF_TEST(builders) {
     VF_ASSERT_EQ(VF_BUILD(spot).y, 3);
-    VF_ASSERT_EQ(VF_BUILD_MANY(BOTH(1), spot, .x = BOTH(4))->y, 4);
-    VF_ASSERT_EQ(evaluations, 6);
+    VF_ASSERT_EQ(VF_BUILD_MANY(BOTH(1), spot)->y, 3);
+    VF_ASSERT_EQ(VF_BUILD(spot, .x = BOTH(4)).y, 4);
+    VF_ASSERT_EQ(evaluations, 8);
 }
 
 VF_FIXTURE(const spot *) { return VF_NEW(spot, *vf_parameter_name(), 0); }

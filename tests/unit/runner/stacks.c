@@ -1,9 +1,14 @@
 /* Stacks, in programs that are built as users build them. */
 #include <vfake/test.h>
 
+#include "port/platform.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.runner.stacks");
+
+VF_BEFORE_EACH {
+    if (!VF_READS_CODE) vf_skip("this platform has no stacks");
+}
 
 static const char *library_source(void) {
     return scratch_file("parser.c",

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "port/platform.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.runner.sweeps");
@@ -26,6 +27,7 @@ VF_TEST(failures_that_differ_only_in_their_numbers_are_one) {
 }
 
 VF_TEST(callers_leave_out_the_fake) {
+    if (!VF_READS_CODE) vf_skip("this platform has no stacks");
     if (strstr(TEST_CFLAGS, "-flto")) vf_skip("the fake is merged into its caller's file");
     VF_ASSERT_CONTAINS(sweep("", "leaks_at_most_points", ""),
                        "failing only that call\n    at the test (");
@@ -63,6 +65,13 @@ VF_TEST(a_forked_sweep_starts_only_its_clean_runs_and_one_for_each_failure) {
     VF_ASSERT_CONTAINS(forked("leaks_at_most_points"), "met in 98 of 101 runs");
     VF_ASSERT_CONTAINS(forked("leaks_at_most_points"), "counts: 3 starts");
 }
+
+#ifdef __GLIBC__
+VF_TEST(a_copy_owns_the_mutexes_that_the_test_holds) {
+    need_forks();
+    VF_ASSERT_CONTAINS(forked("holds_a_recursive_mutex"), "counts: 2 starts, 4 copies");
+}
+#endif
 
 VF_TEST(forking_changes_no_report) {
     for (int seed = 1; seed <= 12; seed++) {

@@ -14,7 +14,8 @@ VF_TEST_WITH((sweep, .sweep = true), (vf_allocator, memory)) {
     for (long left = points ? strtol(points, NULL, 10) : 1; left > 0; left--) {
         char *text = vf_allocator_allocate(memory, 32);
         if (!text) return;
-        for (int i = 0; i < 10; i++) VF_ASSERT_GT(snprintf(text, 32, "%g", (double)left / 7), 0);
+        for (int i = 0; i < 10; i++) snprintf(text, 32, "%g", (double)left / 7);
+        VF_ASSERT(*text);
         vf_allocator_free(memory, text);
     }
 }

@@ -129,3 +129,14 @@ VF_TEST(watches_for_children, .sweep = true) {
     signal(SIGCHLD, ignore);
     pass_points(2);
 }
+
+VF_TEST(holds_a_recursive_mutex, .sweep = true) {
+    pthread_mutexattr_t recursive;
+    pthread_mutex_t lock;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&lock, &recursive);
+    pthread_mutex_lock(&lock);
+    pass_points(2);
+    VF_ASSERT_EQ(pthread_mutex_trylock(&lock), 0);
+}
