@@ -23,7 +23,8 @@ void vf_history_grow(vf_method *method) {
                  alignment = method->signature->call_alignment;
     const size_t slack = alignment > _Alignof(max_align_t) ? alignment : 0;
     const size_t needed = used + method->call_size + slack;
-    const size_t size = vf_block_size(needed < FIRST_HISTORY_SIZE ? FIRST_HISTORY_SIZE : needed);
+    const size_t size =
+        vf_block_size_for(needed < FIRST_HISTORY_SIZE ? FIRST_HISTORY_SIZE : needed);
     char *block = vf_block_take(size), *calls = block + (-(uintptr_t)block & (alignment - 1));
     if (method->block) {
         memcpy(calls, member->calls, used);

@@ -44,7 +44,7 @@ static int block_class(size_t size) {
     return (int)(sizeof(long long) * CHAR_BIT) - __builtin_clzll((size - 1) | (SMALLEST_BLOCK - 1));
 }
 
-size_t vf_block_size(size_t size) { return (size_t)1 << block_class(size); }
+size_t vf_block_size_for(size_t size) { return (size_t)1 << block_class(size); }
 
 static void *take_pages(size_t size) {
     void *pages = vf_pages_new(size);
@@ -54,7 +54,7 @@ static void *take_pages(size_t size) {
 }
 
 void *vf_block_take(size_t size) {
-    size = vf_block_size(size);
+    size = vf_block_size_for(size);
     spare_block *spare = size <= LARGEST_KEPT_BLOCK ? spare_blocks[block_class(size)] : NULL;
     if (spare) {
         spare_blocks[block_class(size)] = spare->next;
@@ -74,7 +74,7 @@ void vf_block_give(void *block, size_t size) {
         pinned_blocks = pinned;
         return;
     }
-    size = vf_block_size(size);
+    size = vf_block_size_for(size);
     spare_block **list = size <= LARGEST_KEPT_BLOCK ? &spare_blocks[block_class(size)] : NULL;
     const size_t rank = list && *list ? (*list)->rank + 1 : 1;
     if (!list || (size > SLAB_SIZE / 2 && rank > MOST_LARGE_BLOCKS_KEPT)) {
@@ -104,7 +104,7 @@ void vf_arena_extend(vf_arena *arena, size_t size) {
     const size_t last = arena->newest ? arena->newest->size : FIRST_CHUNK / 2;
     const size_t usual = last < LARGEST_CHUNK / 2 ? last * 2 : LARGEST_CHUNK;
     size += sizeof(vf_arena_chunk);
-    size = size < usual ? usual : vf_block_size(size);
+    size = size < usual ? usual : vf_block_size_for(size);
     vf_arena_chunk *chunk = vf_block_take(size);
     *chunk = (vf_arena_chunk){arena->newest, size};
     *arena = (vf_arena){(char *)(chunk + 1), size - sizeof *chunk, chunk};

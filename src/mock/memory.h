@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* The size of the block that vf_block_take gives for a request. */
-size_t vf_block_size(size_t size);
+size_t vf_block_size_for(size_t size);
 
 /* Uninitialised, aligned as malloc's, and never NULL. */
 void *vf_block_take(size_t size);

@@ -21,11 +21,18 @@ typedef struct vf_detail_comparison {
     char place_and_text[]; /* Each ends with a NUL. */
 } vf_detail_comparison;
 
+/* clang keeps `const` on a member of a returned struct, but drops it from a call's result. */
+#ifdef __clang__
+#define VF_DETAIL_VARIABLE_FOR(x) __typeof__(((__typeof__((void)0, (x))(*)(void))0)())
+#else
+#define VF_DETAIL_VARIABLE_FOR(x) __typeof__((void)0, (x))
+#endif
+
 /* vf_a and vf_b hold the values, vf_A and vf_B are their types as written, and vf_j and vf_k their
  * kinds. The macro `is_clear` says whether the comparison can mean only one thing. */
 #define VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, is_clear, advice)          \
-    __typeof__((void)0, (a)) vf_a;                                                                 \
-    __typeof__((void)0, (b)) vf_b;                                                                 \
+    VF_DETAIL_VARIABLE_FOR(a) vf_a;                                                                \
+    VF_DETAIL_VARIABLE_FOR(b) vf_b;                                                                \
     typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_a) == 5, (a), vf_a)) vf_A; \
     typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_b) == 5, (b), vf_b)) vf_B; \
     enum { vf_j = VF_DETAIL_KIND_OF(vf_a), vf_k = VF_DETAIL_KIND_OF(vf_b) };                       \
