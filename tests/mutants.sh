@@ -10,11 +10,11 @@ patterns_for() {
     part=${1#*/}
     part=${part%%[/.]*}
     case $1 in
-    src/check/*) echo 'unit/check_* unit/check' ;;
-    src/mock/*) echo 'unit/mock unit/mock_*' ;;
+    src/check/*) echo 'unit/check* unit/scope' ;;
+    src/mock/*) echo 'unit/mock unit/mock_* unit/wraps' ;;
     src/core/*) echo 'unit/core* unit/factory*' ;;
     src/inject/*) echo 'unit/inject* unit/runner*' ;;
-    src/port/*) echo 'unit/port* unit/check* unit/runner*' ;;
+    src/port/*) echo 'unit/port* unit/scope unit/runner*' ;;
     src/system/*) echo 'contract/*' ;;
     src/tools/*) echo 'unit/mockgen unit/mutate' ;;
     fakes/fs/*) echo 'unit/fs* contract/fs unit/power*' ;;
@@ -35,24 +35,33 @@ folders_for() (
 folders=$(for file in ${VFAKE_MUTATE_FILE:-${MUTATE:?}}; do folders_for "$file"; done)
 programs=$(echo "$folders" | awk '!seen[$0]++ { print "build/tests/" $0 "/run" }')
 
-# Leaves out slow tests, most of which run the compiler, and keeps the slowest of the rest for last.
-run() {
-    set -- "$1" --exclude '*.compiling.*' --exclude '*_do_not_compile*'
+# These tests take long, most of them in the compiler, and catch few mutants.
+slow_tests_of() {
     case $1 in
-    */unit/core/*) set -- "$@" --exclude '*_built_with_ndebug' ;;
-    */unit/factory_sweep/*) set -- "$@" --exclude '*.pools_and_their_names_grow_past_pages' ;;
-    */contract/fs/*) set -- "$@" --exclude '*.a_planted_difference_*' --exclude '*_on_random_steps' ;;
+    */unit/core/*) echo '*.compiling.* *_built_with_ndebug' ;;
+    */unit/factory_sweep/*) echo '*_grow_past_pages' ;;
+    */unit/check/*) echo '*.the_compiler_refuses.*' ;;
+    */unit/mock/*) echo '*.compiler.* *_a_million_mocks' ;;
+    */contract/fs/*) echo '*.a_planted_difference_* *_on_random_steps' ;;
     esac
-    case $1 in */unit/core/* | */unit/check*) seconds=2 ;; *) seconds=5 ;; esac
-    set -- "$@" --jobs 1 --fail-fast --timeout $seconds
+}
+
+# These are slow too, but needed, so they wait until the rest have passed.
+last_tests_of() {
     case $1 in
-    */unit/power/*) last='*.workloads_leave_*' ;;
-    */contract/fs/*) last='*_at_length' ;;
-    *) last= ;;
+    */unit/power/*) echo '*.workloads_leave_*' ;;
+    */contract/fs/*) echo '*_at_length' ;;
     esac
+}
+
+run() (
+    set -f
+    last=$(last_tests_of "$1")
+    for glob in $(slow_tests_of "$1"); do set -- "$@" --exclude "$glob"; done
+    set -- "$@" --jobs 1 --fail-fast --timeout 5
     "$@" ${last:+--exclude "$last"}
     [ -z "$last" ] || "$@" "$last"
-}
+)
 
 build() { make -rs BUILD=build AR=gcc-ar CFLAGS='-O0 -pipe' LDFLAGS=-fuse-ld=gold "$@"; }
 
