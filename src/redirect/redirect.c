@@ -10,6 +10,7 @@
 #include "redirect/entry/symbols.h"
 #include "redirect/files/files.h"
 #include "redirect/memory/memory.h"
+#include "redirect/time/waits.h"
 
 static const vf_redirection nothing_redirected;
 
@@ -42,6 +43,8 @@ static void end_redirect(void *unused) {
     pause_count = 0;
     chosen_spy = NULL;
     choose(&nothing_redirected);
+    vf_waits_end();
+    vf_host_end();
     vf_streams_end();
     vf_folders_end();
     vf_mappings_end();

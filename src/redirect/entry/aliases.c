@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "redirect/entry/aliases.h"
-#include "redirect/entry/ledger.h"
 
 const char vf_has_aliases;
 
@@ -113,26 +112,3 @@ static void vf_alias_closefrom(int first) {
     VF_CALL_ORIGINAL(closefrom, vf_alias_closefrom)(first);
 }
 VF_EXPORT("closefrom", vf_alias_closefrom);
-
-/* ---- Memory ---- */
-
-VF_ALIAS(size_t, malloc_usable_size, (void *block), vf_usable_size(block));
-
-static void *vf_alias_memalign(size_t alignment, size_t size) {
-    void *block = NULL;
-    const int error =
-        vf_entry_posix_memalign(&block, alignment < sizeof block ? sizeof block : alignment, size);
-    if (error) errno = error;
-    return block;
-}
-VF_EXPORT("memalign", vf_alias_memalign);
-
-VF_ALIAS(void *, valloc, (size_t size), vf_alias_memalign((size_t)getpagesize(), size));
-
-static void *vf_alias_reallocarray(void *block, size_t count, size_t size) {
-    size_t total = 0;
-    if (!__builtin_mul_overflow(count, size, &total)) return vf_entry_realloc(block, total);
-    errno = ENOMEM;
-    return NULL;
-}
-VF_EXPORT("reallocarray", vf_alias_reallocarray);

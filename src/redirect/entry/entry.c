@@ -64,20 +64,13 @@ static int64_t end_serving(vf_reply answer, int saved_errno, int64_t failure) {
 #define EXPORT_UNLESS_NARROW(symbol, function) VF_EXPORT(symbol, function);
 #endif
 
-#if defined(__x86_64__) || defined(__i386__)
-#define JUMP "jmp"
-#else
-#define JUMP "b"
-#endif
-
-/* valgrind replaces a program's own malloc, but not a label that has no type and no size. */
 #define MEMORY(...) VF_WITH_SIGNATURE(MEMORY_, __VA_ARGS__)
 #define MEMORY_(result, name, parameters, arguments) \
     REAL(result, name, parameters, arguments, #name) \
     ROUTE(result, name, parameters, arguments, vf_pass_) \
     ENTRY(result, name, parameters, arguments, \
           vf_call_is_watched() && !vf_is_libc_code(__builtin_return_address(0)), vf_pass_) \
-    __asm__(".pushsection .text\n.p2align 4\n.globl " #name "\n" #name ": " JUMP " vf_entry_" #name "\n.popsection");
+    VF_EXPORT_ALLOCATOR(#name, vf_entry_##name);
 
 /* aliases.c exports these. */
 #define VARIADIC(...) VF_WITH_SIGNATURE(VARIADIC_, __VA_ARGS__)
@@ -122,8 +115,8 @@ VF_DETAIL_LIBC_WATCHED(WATCHED)
 // clang-format on
 
 __attribute__((used)) static const char *const files_of_aliases[] = {
-    &vf_has_aliases,      &vf_has_narrow_aliases, &vf_has_narrow_time_aliases, &vf_has_refusals,
-    &vf_has_text_aliases, &vf_has_thread_aliases, &vf_has_process_calls};
+    &vf_has_aliases,  &vf_has_memory_aliases, &vf_has_narrow_aliases, &vf_has_narrow_time_aliases,
+    &vf_has_refusals, &vf_has_text_aliases,   &vf_has_thread_aliases, &vf_has_process_calls};
 
 /* What is found now need not be found again in each test's process, or in a signal handler. */
 __attribute__((constructor(101))) static void find_originals(void) {

@@ -82,8 +82,7 @@ FILES(aio_fsync64); FILES(lio_listio64); DESCRIPTOR(preadv64v2); DESCRIPTOR(pwri
 
 /* Names from the inside of glibc that it still exports */
 PROCESS(__fork); PROCESS(__clone); VF_EXPORT("__vfork", vf_alias_vfork); FILES(uselib); FILES(__statfs);
-FILES_OR_NULL(_IO_fopen); FILES_OR_NULL(_IO_file_fopen); FILES_OR_NULL(_IO_file_open);
-REFUSE(_IO_popen, 0, VF_ON_PROCESS, 0); REFUSE(_IO_proc_open, 0, VF_ON_PROCESS, 0);
+FILES_OR_NULL(_IO_fopen); REFUSE(_IO_popen, 0, VF_ON_PROCESS, 0); REFUSE(_IO_proc_open, 0, VF_ON_PROCESS, 0);
 
 /* Wide characters; text_aliases.c has the variadic ones. */
 #define WIDE(name, failure, stream) REFUSE(name, failure, VF_ON_STREAM, stream)

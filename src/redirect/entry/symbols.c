@@ -18,8 +18,16 @@ static long lacking_function(void) {
     return -1;
 }
 
-/* A program with no loader has no dynamic section. */
-extern ElfW(Dyn) _DYNAMIC[] __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for the program's own header
+extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
+
+static bool has_loader(void) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the segments lie past the end of the header.
+    const ElfW(Phdr) *segments = (const void *)((uintptr_t)&__ehdr_start + __ehdr_start.e_phoff);
+    for (size_t i = 0; i < __ehdr_start.e_phnum; i++)
+        if (segments[i].p_type == PT_INTERP) return true;
+    return false;
+}
 
 static _Noreturn void refuse_static_program(void) {
     static const char why[] =
@@ -30,7 +38,7 @@ static _Noreturn void refuse_static_program(void) {
 }
 
 vf_any_function vf_original_find(vf_original *original) {
-    if (!_DYNAMIC) refuse_static_program();
+    if (!has_loader()) refuse_static_program();
     vf_any_function function = original->interceptor;
     if (!function) {
         const int saved_errno = errno;

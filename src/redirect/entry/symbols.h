@@ -19,6 +19,18 @@
     extern __typeof__(function) VF_DETAIL_CAT(vf_export_, __COUNTER__) __asm__(symbol) \
         __attribute__((alias(#function), visibility("default")))
 
+#if defined(__x86_64__) || defined(__i386__)
+#define VF_JUMP "jmp"
+#else
+#define VF_JUMP "b"
+#endif
+
+/* valgrind replaces a program's own malloc and its family, but not a label that has no type and no
+ * size. */
+#define VF_EXPORT_ALLOCATOR(symbol, function)                                           \
+    __asm__(".pushsection .text\n.globl " symbol "\n" symbol ": " VF_JUMP " " #function \
+            "\n.popsection")
+
 typedef void (*vf_any_function)(void);
 
 typedef struct vf_original {
@@ -58,7 +70,8 @@ bool vf_is_libc_code(const void *address);
 
 /* The linker takes a file from an archive only if something names it, and a library that is loaded
  * later names nothing. So each file of aliases defines one of these, and entry.c names them all. */
-extern const char vf_has_aliases, vf_has_narrow_aliases, vf_has_narrow_time_aliases,
-    vf_has_refusals, vf_has_text_aliases, vf_has_thread_aliases, vf_has_process_calls;
+extern const char vf_has_aliases, vf_has_memory_aliases, vf_has_narrow_aliases,
+    vf_has_narrow_time_aliases, vf_has_refusals, vf_has_text_aliases, vf_has_thread_aliases,
+    vf_has_process_calls;
 
 #endif

@@ -12,6 +12,7 @@ bool vf_folder_is_provided(const void *folder);
 bool vf_mapping_holds(const void *address);
 
 /* These run in this order when the test ends. The last reports what is still open. */
+void vf_host_end(void);
 void vf_streams_end(void);
 void vf_folders_end(void);
 void vf_mappings_end(void);

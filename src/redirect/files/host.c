@@ -1,15 +1,38 @@
 /* The real paths that redirected code may read. */
 #include <string.h>
+#include <unistd.h>
 
+#include <vfake/check/scope.h>
+
+#include "check/lock.h"
 #include "redirect/files/paths.h"
 
-static const char usual_host_paths[] =
-    "/proc:/sys:/lib:/lib32:/lib64:/usr/lib:/usr/lib32:/usr/lib64:/usr/share/locale:"
-    "/usr/share/zoneinfo:/etc/localtime:/dev/null:/dev/zero:/dev/full:/dev/tty:/dev/random:"
-    "/dev/urandom";
+enum { MOST_MISSING_PATHS = 16 };
 
-/* A real descriptor under this path says nothing about the file that it stands for. */
+/* The rows have one size, so that the letter after the first slash is quick to compare. */
+static const char usual_host_paths[][24] = {"/proc",
+                                            "/sys",
+                                            "/lib",
+                                            "/lib32",
+                                            "/lib64",
+                                            "/usr/lib",
+                                            "/usr/lib32",
+                                            "/usr/lib64",
+                                            "/usr/share/locale",
+                                            "/usr/share/zoneinfo",
+                                            "/etc/localtime",
+                                            "/dev/null",
+                                            "/dev/zero",
+                                            "/dev/full",
+                                            "/dev/tty",
+                                            "/dev/random",
+                                            "/dev/urandom"};
+
+/* These lead to the real working folder and to the real side of a redirected descriptor. */
 static const char misleading_host_paths[] = "/proc/self/fd:/proc/self/cwd";
+
+static const char *missing_paths[MOST_MISSING_PATHS];
+static size_t missing_count;
 
 static bool is_within(const char *path, const char *folder, size_t length) {
     while (length > 0 && folder[length - 1] == '/') length--;
@@ -30,6 +53,29 @@ static bool is_listed(const char *path, const char *list) {
 
 bool vf_is_host_path(const char *path) {
     if (is_listed(path, vf_redirected()->to.host_paths)) return true;
-    return *path == '/' && is_listed(path, usual_host_paths) &&
-           !is_listed(path, misleading_host_paths);
+    for (size_t i = 0; *path == '/' && i < sizeof usual_host_paths / sizeof *usual_host_paths;
+         i++) {
+        const char *usual = usual_host_paths[i];
+        if (usual[1] == path[1] && is_within(path, usual, strlen(usual)))
+            return !is_listed(path, misleading_host_paths);
+    }
+    return false;
+}
+
+void vf_host_note_missing(const char *path) {
+    vf_lock_library();
+    size_t at = 0;
+    while (at < missing_count && strcmp(missing_paths[at], path) != 0) at++;
+    if (at == missing_count && at < MOST_MISSING_PATHS)
+        missing_paths[missing_count++] = vf_format("%s", path);
+    vf_unlock_library();
+}
+
+void vf_host_end(void) {
+    for (size_t i = 0; i < missing_count && vf_test_failed(); i++)
+        if (access(missing_paths[i], F_OK) == 0)
+            vf_remark("the code looked for \"%s\", which is only on the real disk\n"
+                      "    put it in the fake, or add it to vf_redirect's .host_paths",
+                      missing_paths[i]);
+    missing_count = 0;
 }

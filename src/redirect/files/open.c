@@ -50,6 +50,7 @@ static vf_reply open_descriptor(const vf_path *path, int flags, mode_t mode) {
     vf_file file;
     const int error = open_file(flags & O_PATH ? vf_fs_bypass(path->fs) : path->fs, path->text,
                                 provider_flags(flags), vf_creation_mode(mode), &file);
+    if (error == -ENOENT && !(flags & O_CREAT)) vf_host_note_missing(path->text);
     if (error) return error;
     vf_opened *opened = vf_opened_new(path->fs, file, flags & REMEMBERED_FLAGS);
     if (flags & O_TRUNC) vf_mappings_reload(opened, 0, INT64_MAX);

@@ -43,6 +43,9 @@ vf_reply vf_refuse_real_change(int fd);
 /* Whether the code may read that real path. */
 bool vf_is_host_path(const char *path);
 
+/* The provider lacks a file that the code wanted to read. If the test fails, its report says so. */
+void vf_host_note_missing(const char *path);
+
 /* The mode less the umask. */
 mode_t vf_creation_mode(mode_t mode);
 

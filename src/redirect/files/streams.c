@@ -48,13 +48,26 @@ static int stdio_close(vf_file file) {
     return (int)vf_reply_of(vf_route_close(fd));
 }
 
+// NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer's own names
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+// NOLINTEND(bugprone-reserved-identifier)
+
+/* clang's ASan hides a stream's cookie from its own search, and would call it a leak at exit. */
+static FILE *stream_that_may_stay_open(vf_file file, const char *mode) {
+    if (__lsan_disable) __lsan_disable();
+    FILE *stream = vf_file_stream(file, mode);
+    if (__lsan_enable) __lsan_enable();
+    return stream;
+}
+
 vf_reply vf_stdio_new(int fd, const char *mode) {
     static const vf_file_impl impl = {
         .read = stdio_read, .write = stdio_write, .seek = stdio_seek, .close = stdio_close};
     vf_stdio *self = vf_heap_allocate(sizeof *self);
     *self = (vf_stdio){.fd = fd};
     const vf_file file = vf_file_create_custom(vf_handle_from_pointer(self), &impl);
-    self->stream = vf_file_stream(file, mode);
+    self->stream = stream_that_may_stay_open(file, mode);
     if (!self->stream) return stdio_close(file), -ENOMEM;
     vf_registry_add(&streams, &self->entry, self->stream);
     return vf_reply_pointer(self->stream);

@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#include <vfake/check/containers.h>
+
 #include "check/lock.h"
 
 enum { NAP_NANOSECONDS = 100000 };
@@ -14,7 +16,11 @@ static vf_link waits = {&waits, &waits};
 /* This grows when a wait begins or ends, and when one asks the others to try again. */
 static uint64_t wait_events, last_arrival_or_exit;
 
+static atomic_bool are_ending;
+
 #define WAIT_AT(position) VF_CONTAINER(vf_timed_wait, link, position)
+
+static void nap(void) { nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL); }
 
 static bool is_waiting(pid_t thread) {
     bool found = false;
@@ -67,9 +73,9 @@ typedef struct {
 static bool is_step_over(void *context) {
     step_state *state = context;
     vf_timed_wait *self = state->wait;
-    const unsigned mark = vf_own_depth++;
+    vf_own_enter();
     bool is_over = true;
-    for (uint64_t asked = 0; !(state->has_succeeded = try_again(self));) {
+    for (uint64_t asked = 0; !(state->has_succeeded = try_again(self)) && !are_ending;) {
         const int64_t now = vf_clock_monotonic(self->clock);
         if (now < self->step && next_deadline(self, now) != self->step) break;
         const bool had_asked = asked != 0;
@@ -78,14 +84,13 @@ static bool is_step_over(void *context) {
             is_over = false;
             break;
         }
-        if (had_asked || !asked) nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL);
+        if (had_asked || !asked) nap();
     }
-    vf_own_depth = mark;
+    vf_own_leave();
     return is_over;
 }
 
-static void end_wait(void *context) {
-    vf_timed_wait *self = context;
+static void end_wait(vf_timed_wait *self) {
     vf_lock_library();
     vf_list_remove(&self->link);
     last_arrival_or_exit = ++wait_events;
@@ -93,8 +98,9 @@ static void end_wait(void *context) {
     if (self->mutex) self->answer = -pthread_mutex_lock(self->mutex);
 }
 
-static void cancel_wait(void *context) {
-    end_wait(context);
+static void cancel_wait(void *self) {
+    end_wait(self);
+    vf_heap_free(self);
     vf_lift_mark();
 }
 
@@ -103,7 +109,8 @@ static bool wait_step_by_step(vf_timed_wait *self) {
     int64_t now = vf_clock_monotonic(self->clock);
     self->real_limit =
         vf_time_add(vf_clock_monotonic(vf_system_clock()), vf_time_add(self->deadline, -now));
-    for (; !state.has_succeeded && now < self->deadline; now = vf_clock_monotonic(self->clock)) {
+    for (; !state.has_succeeded && !are_ending && now < self->deadline;
+         now = vf_clock_monotonic(self->clock)) {
         self->step = next_deadline(self, now);
         if (self->clock.impl->wait_until)
             vf_clock_wait_until(self->clock, self->step, is_step_over, &state);
@@ -113,21 +120,52 @@ static bool wait_step_by_step(vf_timed_wait *self) {
     return state.has_succeeded || self->attempt(self);
 }
 
+/* The list holds a copy on the heap, because a timer that fails the test jumps out of the wait. */
 bool vf_wait_timed(vf_timed_wait *wait) {
-    wait->thread = gettid();
+    vf_timed_wait *self = vf_heap_allocate(sizeof *self);
+    *self = *wait;
+    self->thread = gettid();
     vf_lock_library();
-    vf_list_append(&waits, &wait->link);
+    vf_list_append(&waits, &self->link);
     last_arrival_or_exit = ++wait_events;
     vf_unlock_library();
-    const int error = wait->mutex ? pthread_mutex_unlock(wait->mutex) : 0;
-    if (error) wait->mutex = NULL, wait->answer = -error;
+    if (self->mutex) self->answer = -pthread_mutex_unlock(self->mutex);
+    if (self->answer) self->mutex = NULL;
     volatile bool has_succeeded = true;
-    pthread_cleanup_push(cancel_wait, wait);
+    pthread_cleanup_push(cancel_wait, self);
     pthread_testcancel();
-    if (!error) has_succeeded = wait_step_by_step(wait);
+    if (!self->answer) has_succeeded = wait_step_by_step(self);
     pthread_cleanup_pop(false);
-    end_wait(wait);
+    end_wait(self);
+    *wait = *self;
+    vf_heap_free(self);
     return has_succeeded || wait->is_signalled;
+}
+
+/* Drops the waits that the thread has jumped out of. Gives whether others are left. */
+static bool drop_waits(pid_t thread) {
+    vf_lock_library();
+    for (vf_link *link = waits.next, *next; link != &waits; link = next) {
+        next = link->next;
+        if (WAIT_AT(link)->thread != thread) continue;
+        vf_list_remove(link);
+        vf_heap_free(WAIT_AT(link));
+    }
+    const bool has_more = !vf_list_is_empty(&waits);
+    vf_unlock_library();
+    return has_more;
+}
+
+void vf_waits_end(void) {
+    are_ending = true;
+    while (drop_waits(gettid())) nap();
+    are_ending = false;
+}
+
+static void forget_other_threads(void) { vf_list_init(&waits); }
+
+__attribute__((constructor)) static void prepare_waits_for_fork(void) {
+    pthread_atfork(NULL, NULL, forget_other_threads);
 }
 
 void vf_waits_signal(const pthread_cond_t *condition, bool all) {

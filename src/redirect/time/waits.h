@@ -35,6 +35,9 @@ bool vf_wait_timed(vf_timed_wait *wait);
 /* Ends the oldest wait on that condition variable, or all of them. */
 void vf_waits_signal(const pthread_cond_t *condition, bool all);
 
+/* Times every wait out, and returns when none uses the test's clock any more. */
+void vf_waits_end(void);
+
 /* The redirected clock and the monotonic deadline, for a time on one of libc's clocks. Gives 0,
  * -EINVAL, or VF_PASS if that clock is real. */
 vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_clock *clock, int64_t *out);

@@ -170,3 +170,19 @@ VF_TEST_WITH(a_timers_calls_are_redirected_too, (vf_fs, fs), (vf_clock, clock),
     sleep(2);
     VF_ASSERT_FILE(fs, "log", "946684801");
 }
+
+static void *wait_for_an_hour(void *unused) {
+    poll(NULL, 0, 3600 * 1000);
+    return unused;
+}
+
+static void join_thread(void *thread) { pthread_join(*(pthread_t *)thread, NULL); }
+
+VF_TEST(a_wait_ends_with_the_redirect, .timeout = 20) {
+    vf_fake_clock *fake = vf_fake_clock_new(&(vf_fake_clock_options){.hold_sleepers = true});
+    pthread_t *thread = VF_NEW(pthread_t);
+    vf_at_teardown(join_thread, thread);
+    vf_redirect(.clock = vf_fake_clock_resource(fake));
+    VF_ASSERT_EQ(pthread_create(thread, NULL, wait_for_an_hour, NULL), 0);
+    VF_ASSERT_EVENTUALLY(vf_fake_clock_sleepers(fake) == 1);
+}

@@ -165,6 +165,8 @@ static const struct {
     {"open_descriptor", "the file \"a\", opened for writing, was left open as descriptor"},
     {"open_stream", "the file \"b\", opened for writing, was left open as descriptor"},
     {"open_folder", "the file \".\", opened for reading, was left open as descriptor"},
+    {"real_fixture", "the code looked for \"Makefile\", which is only on the real disk"},
+    {"timer_in_a_wait", "the timer gave up\nrerun"},
     {"double_free", "double"},
     {"overrun", "over"},
     {"kernel_timer", "refused a call of alarm: it is not covered, and would use the real clock"},

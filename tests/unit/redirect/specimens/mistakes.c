@@ -1,6 +1,7 @@
 /* Each of these tests must fail. */
 #include <dirent.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -57,3 +58,14 @@ VF_TEST(open_stream) { VF_ASSERT_GE(fputs("unsaved", fopen("b", "w")), 0); }
 VF_TEST(open_folder) { VF_ASSERT(opendir(".")); }
 
 VF_TEST(kernel_timer) { VF_ASSERT_EQ(alarm(100), 0); }
+
+VF_TEST(real_fixture) { VF_ASSERT(fopen("Makefile", "r")); }
+
+static void give_up(void *detail) { vf_fail("the timer gave up%s", (const char *)detail); }
+
+VF_TEST(timer_in_a_wait) {
+    vf_fake_clock *fake = vf_fake_clock_new(NULL);
+    vf_redirect(.clock = vf_fake_clock_resource(fake));
+    vf_fake_clock_after(fake, VF_SECOND, give_up, vf_alloc(1));
+    VF_ASSERT_EQ(poll(NULL, 0, 2000), 0);
+}
