@@ -1,0 +1,2 @@
+$(BUILD)/tests/ecosystem/redirect_tools/run: | $(BUILD)/tests/unit/redirect/run \
+	$(BUILD)/tests/ecosystem/redirect_libraries/run

@@ -1,0 +1,63 @@
+/* Two checks that the list of functions is complete: what reaches the kernel while files are
+ * redirected, and which of glibc's functions could. */
+#include <string.h>
+
+#include <vfake/test.h>
+
+#include "support/shell.h"
+
+VF_SUITE("ecosystem.redirect");
+
+/* These take a path, start a process, or change a file through its descriptor. */
+#define WATCHED "%%file,fchmod,fchown,fsetxattr,ftruncate,fallocate,fsync,fdatasync,pwrite64,umask"
+
+/* This keeps the calls that do more than look at a host path or at an open descriptor. */
+#define ONLY_ESCAPES                                                           \
+    "grep -vE '^(openat|newfstatat)\\([^,]*, "                                 \
+    "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom)|/etc/localtime|/etc/" \
+    "ld.so.|\",)[^\"]*\"?,? "                                                  \
+    "(O_RDONLY|\\{|0x)'"
+
+static const char *trace(const char *program, const char *tests) {
+    const char *folder = scratch_folder();
+    const shell_result result = shell("strace -ff -qq -e signal=none -e trace=" WATCHED
+                                      " -o %s/trace " BUILD_DIR "/tests/%s/run %s",
+                                      folder, program, tests);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+    return folder;
+}
+
+/* Each of those tests sets the umask just before it redirects, and changes folder just after. */
+static const char *escapes_of_layers_tests(const char *place) {
+    const char *folder = trace("unit/redirect", vf_format("'*.%s'", place));
+    return shell("cat %s/trace.* | sed -n '/^umask(022)/,/^chdir/{/^umask(022)/!{/^chdir/!p}}' "
+                 "| " ONLY_ESCAPES,
+                 folder)
+        .output;
+}
+
+VF_TEST(no_call_of_the_layers_tests_reaches_the_disk, .timeout = 120) {
+    VF_ASSERT_EQ(escapes_of_layers_tests("fake"), "");
+}
+
+VF_TEST(the_trace_shows_the_calls_that_do, .timeout = 120) {
+    VF_ASSERT_CONTAINS(escapes_of_layers_tests("real_provider"), "mkdirat(");
+}
+
+VF_TEST(no_call_of_a_library_reaches_the_disk, .timeout = 120) {
+    const char *folder = trace("ecosystem/redirect_libraries",
+                               "--no-fork '*leaks_nothing' '*zlib*' '*lua*' '*sqlite.uses*'");
+    VF_ASSERT_EQ(
+        shell("cat %s/trace.* | grep -vE '^(execve|access\\(\"/etc/ld.so)' | " ONLY_ESCAPES, folder)
+            .output,
+        "");
+}
+
+#ifdef __x86_64__
+VF_TEST(each_function_of_glibc_that_changes_the_disk_is_defined, .timeout = 120) {
+    const shell_result result =
+        shell("sh tests/ecosystem/redirect_tools/changers.sh " BUILD_DIR "/libvfake-redirect.a");
+    VF_ASSERT_CONTAINS(result.output, "defined mkdir\n");
+    VF_ASSERT_EQ(strstr(result.output, "missing"), NULL);
+}
+#endif
