@@ -1,0 +1,10 @@
+#include <vfake/fakes/fs.h>
+#include <vfake/redirect.h>
+#include <vfake/test.h>
+
+#include "../commits.h"
+
+VF_TEST_WITH((commits, .sweep = true), (vf_fs, fs)) {
+    vf_redirect(.fs = fs);
+    VF_ASSERT(make_commits("db", SWEPT_COMMITS) || vf_faulted());
+}
