@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "check/text.h"
 #include "port/port.h"
+#include <vfake/check/text.h>
 
 bool vf_is_dotted_prefix(const char *prefix, const char *name) {
     const size_t length = strlen(prefix);

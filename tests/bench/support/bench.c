@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "check/text.h"
 #include "port/port.h"
+#include <vfake/check/text.h>
 
 enum { ROUNDS = 9 };
 

@@ -1,1 +1,0 @@
-#include <vfake/check/containers.h>

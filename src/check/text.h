@@ -1,1 +1,0 @@
-#include <vfake/check/text.h>

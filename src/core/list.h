@@ -1,1 +1,0 @@
-#include <vfake/containers/list.h>

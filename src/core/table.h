@@ -1,1 +1,0 @@
-#include <vfake/containers/table.h>
