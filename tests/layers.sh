@@ -20,12 +20,12 @@ check='check/|vfake/check/'
 
 forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/resource.h include/vfake/factory.h
 forbid "$runner|$mock|$data|$fakes" src/check include/vfake/check src/mutate src/tools src/mockgen
-forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h
+forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h src/twin
 forbid "$runner" src/data include/vfake/data.h src/inject include/vfake/inject.h
 forbid "$runner|$mock|$data|$fakes|check/" src/port
 
 # Only the port knows the platform. The tools, the redirect library and the real providers are POSIX's.
-portable='src/core src/check src/mock src/data src/inject src/runner fakes'
+portable='src/core src/check src/mock src/data src/inject src/runner src/twin fakes'
 forbid 'unistd\.h|pthread\.h|poll\.h|dlfcn\.h|windows\.h|sys/(mman|wait|prctl|ioctl)|port/(posix|windows|bare)/' $portable
 if grep -rsnE '__(linux|unix|APPLE|FreeBSD|MINGW32)__|_WIN32|VF_PLATFORM_' $portable; then
     echo "lint: test for a capability of vfake/detail/platform.h, not for a platform"

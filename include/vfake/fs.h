@@ -55,18 +55,19 @@ typedef enum VF_DETAIL_ENUM32 vf_seek_origin {
  * vf_file_name is the path that it was opened by. */
 // clang-format off
 #define VF_FILE_METHODS                                                                            \
-    (ptrdiff_t, read, (void *, buffer), (size_t, size)),                                           \
+    (ptrdiff_t, read, (void *, buffer, VF_OUT(VF_BYTES(size))), (size_t, size)),                   \
     (ptrdiff_t, write, (const void *, bytes, VF_BYTES(size)), (size_t, size)),                     \
-    (ptrdiff_t, pread, (void *, buffer), (size_t, size), (int64_t, offset)),                       \
+    (ptrdiff_t, pread, (void *, buffer, VF_OUT(VF_BYTES(size))), (size_t, size),                   \
+          (int64_t, offset)),                                                                      \
     (ptrdiff_t, pwrite, (const void *, bytes, VF_BYTES(size)), (size_t, size), (int64_t, offset)), \
     (int64_t, seek, (int64_t, offset), (vf_seek_origin, origin)),                                  \
     (int, truncate, (int64_t, size)),                                                              \
     (int, sync),                                                                                   \
-    (int, stat, (vf_stat *, out)),                                                                 \
+    (int, stat, (vf_stat *, out, VF_OUT(VF_POINTEE))),                                             \
     (int, close),                                                                                  \
     (int, chmod, (unsigned, mode)),                                                                \
     (int, set_modified, (int64_t, time)),                                                          \
-    (int, folder_path, (char *, buffer), (size_t, size))
+    (int, folder_path, (char *, buffer, VF_OUT(VF_BYTES(size))), (size_t, size))
 // clang-format on
 VF_RESOURCE(vf_file, VF_FILE_METHODS);
 
@@ -115,24 +116,27 @@ typedef int (*vf_name_visitor)(const char *name, void *context);
  * <vfake/redirect.h> then does without them. */
 // clang-format off
 #define VF_FS_METHODS                                                                              \
-    (int, open, (const char *, path, VF_STRING), (int, flags), (vf_file *, out)),                  \
-    (int, stat, (const char *, path, VF_STRING), (vf_stat *, out)),                                \
-    (int, lstat, (const char *, path, VF_STRING), (vf_stat *, out)),                               \
+    (int, open, (const char *, path, VF_STRING), (int, flags),                                     \
+          (vf_file *, out, VF_OUT(VF_POINTEE))),                                                   \
+    (int, stat, (const char *, path, VF_STRING), (vf_stat *, out, VF_OUT(VF_POINTEE))),            \
+    (int, lstat, (const char *, path, VF_STRING), (vf_stat *, out, VF_OUT(VF_POINTEE))),           \
     (int, mkdir, (const char *, path, VF_STRING)),                                                 \
     (int, rmdir, (const char *, path, VF_STRING)),                                                 \
     (int, unlink, (const char *, path, VF_STRING)),                                                \
     (int, rename, (const char *, from, VF_STRING), (const char *, to, VF_STRING)),                 \
     (int, link, (const char *, from, VF_STRING), (const char *, to, VF_STRING)),                   \
     (int, symlink, (const char *, target, VF_STRING), (const char *, path, VF_STRING)),            \
-    (int, readlink, (const char *, path, VF_STRING), (char *, buffer), (size_t, size)),            \
+    (int, readlink, (const char *, path, VF_STRING), (char *, buffer, VF_OUT(VF_BYTES(size))),     \
+          (size_t, size)),                                                                         \
     (int, chmod, (const char *, path, VF_STRING), (unsigned, mode)),                               \
     (int, set_modified, (const char *, path, VF_STRING), (int64_t, time)),                         \
     (int, list, (const char *, path, VF_STRING), (vf_name_visitor, visit), (void *, context)),       \
     (int, open_with, (const char *, path, VF_STRING), (int, flags), (unsigned, mode),              \
-                     (vf_file *, out)),                                                            \
+                     (vf_file *, out, VF_OUT(VF_POINTEE))),                                        \
     (int, mkdir_with, (const char *, path, VF_STRING), (unsigned, mode)),                          \
-    (int, real_path, (const char *, path, VF_STRING), (char *, buffer), (size_t, size)),           \
-    (int, space, (const char *, path, VF_STRING), (vf_space *, out))
+    (int, real_path, (const char *, path, VF_STRING),                                              \
+          (char *, buffer, VF_OUT(VF_BYTES(size))), (size_t, size)),                               \
+    (int, space, (const char *, path, VF_STRING), (vf_space *, out, VF_OUT(VF_POINTEE)))
 // clang-format on
 VF_RESOURCE(vf_fs, VF_FS_METHODS);
 

@@ -13,9 +13,9 @@ VF_DETAIL_BEGIN_C
  *
  * Each gives 0 or a negative errno; a failed `between` leaves the result alone. Providers are safe
  * from several threads. */
-#define VF_RANDOM_METHODS                           \
-    (int, bytes, (void *, buffer), (size_t, size)), \
-        (int, between, (int64_t, low), (int64_t, high), (int64_t *, result))
+#define VF_RANDOM_METHODS                                                   \
+    (int, bytes, (void *, buffer, VF_OUT(VF_BYTES(size))), (size_t, size)), \
+        (int, between, (int64_t, low), (int64_t, high), (int64_t *, result, VF_OUT(VF_POINTEE)))
 VF_RESOURCE(vf_random, VF_RANDOM_METHODS);
 
 /* The system's entropy, which is fit for keys. It needs no disposing. */

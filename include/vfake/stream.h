@@ -16,8 +16,8 @@ VF_DETAIL_BEGIN_C
  * Failure is a negative errno, such as -ECONNRESET, -EINTR, or -EAGAIN if the stream doesn't block.
  * A size of 0 gives 0 at once. Any other read or write is a cancellation point. Providers are safe
  * from several threads. */
-#define VF_STREAM_METHODS                                \
-    (ptrdiff_t, read, (void *, buffer), (size_t, size)), \
+#define VF_STREAM_METHODS                                                        \
+    (ptrdiff_t, read, (void *, buffer, VF_OUT(VF_BYTES(size))), (size_t, size)), \
         (ptrdiff_t, write, (const void *, bytes, VF_BYTES(size)), (size_t, size)), (int, shutdown)
 VF_RESOURCE(vf_stream, VF_STREAM_METHODS);
 

@@ -19,7 +19,10 @@ vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler) {
     return vf_thread_jumps.trap = trap;
 }
 
+VF_THREAD_LOCAL void (*vf_on_unwind)(void);
+
 void vf_jumps_unwind_to(vf_jumps earlier) {
+    if (vf_on_unwind) vf_on_unwind();
     vf_thread_jumps.guard = earlier.guard;
     vf_thread_jumps.landing = earlier.landing;
     for (vf_panic_trap *trap; (trap = vf_thread_jumps.trap) && trap != earlier.trap;) {

@@ -76,6 +76,13 @@ extern uint64_t vf_scope_serial;
     }                                            \
     static inline __typeof__(type) *name(void)
 
+/* As vf_table_add, for a table in such state. Its buckets are freed when the test ends. */
+static inline void vf_table_add_for_test(vf_table *table, vf_entry *entry, size_t hash) {
+    const size_t buckets = vf_table_buckets_wanted(table);
+    if (buckets) vf_table_rehash(table, vf_alloc(buckets * sizeof(vf_entry *)), buckets);
+    vf_table_insert(table, entry, hash);
+}
+
 /* Counts a check, and remembers its "file:line" for the report of a later crash. The text must last
  * as long as the program. Threads may lose each other's counts, but never bring the count to 0. */
 static inline void vf_note_check(const char *place) {
@@ -139,6 +146,9 @@ typedef struct vf_jumps {
 extern VF_THREAD_LOCAL vf_jumps vf_thread_jumps;
 
 void vf_jumps_unwind_to(vf_jumps earlier);
+
+/* If this is set, vf_jumps_unwind_to calls it, to give up what a skipped frame holds. */
+extern VF_THREAD_LOCAL void (*vf_on_unwind)(void);
 
 /* Sets a trap on this thread. `handler` is the panic handler for as long as any thread has one. */
 vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler);

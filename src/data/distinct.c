@@ -13,12 +13,6 @@ void *vf_new_items(const char *site, size_t count, size_t size, size_t alignment
     return vf_detail_new(NULL, (count ? count : 1) * size, alignment);
 }
 
-void vf_table_add_for_test(vf_table *table, vf_entry *entry, size_t hash) {
-    const size_t buckets = vf_table_buckets_wanted(table);
-    if (buckets) vf_table_rehash(table, vf_alloc(buckets * sizeof(vf_entry *)), buckets);
-    vf_table_insert(table, entry, hash);
-}
-
 void vf_distinct_begin(vf_distinct *set, const char *site, size_t wanted) {
     *set = (vf_distinct){
         .site = site, .wanted = wanted, .entries = vf_new_items(site, wanted, sizeof(vf_entry), 1)};

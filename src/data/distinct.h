@@ -17,9 +17,6 @@ typedef struct vf_distinct {
 /* Returns memory for `count` items, until the test ends. It refuses a count that is absurd. */
 void *vf_new_items(const char *site, size_t count, size_t size, size_t alignment);
 
-/* As vf_table_add, with buckets that are freed when the test ends. */
-void vf_table_add_for_test(vf_table *table, vf_entry *entry, size_t hash);
-
 void vf_distinct_begin(vf_distinct *set, const char *site, size_t wanted);
 
 /* Draw one item between these two. The second says whether it is new, and fails the test when no

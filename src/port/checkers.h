@@ -30,12 +30,16 @@ void vf_checkers_read(const char *output, size_t size, char *summary);
  * ends is looked at by LeakSanitizer itself. Returns whether there is a leak. */
 bool vf_checkers_finish(bool process_ends);
 
+/* Lets the library read bytes that the program may not have initialised, such as padding. */
+void vf_checkers_take_as_set(const void *bytes, size_t size);
+
 #else
 
 #define vf_checkers_begin(on_death) ((void)(on_death))
 #define vf_checkers_need_reading() false
 #define vf_checkers_read(output, size, summary) ((void)0)
 #define vf_checkers_finish(process_ends) (process_ends && false)
+#define vf_checkers_take_as_set(bytes, size) ((void)0)
 
 #endif
 

@@ -49,6 +49,7 @@
 /* ---- Marks. Each becomes `macro, length`, where the macro gives the pointee. ---- */
 
 #define VF_DETAIL_MARK_VF_DETAIL_UNMARKED VF_DETAIL_NO_POINTEE, ~
+#define VF_DETAIL_MARK_VF_OUT(mark) VF_DETAIL_NO_POINTEE, ~
 #define VF_DETAIL_MARK_VF_STRING VF_DETAIL_STRING_POINTEE, ~
 #define VF_DETAIL_MARK_VF_POINTEE VF_DETAIL_OBJECT_POINTEE, ~
 #define VF_DETAIL_MARK_VF_BYTES(...) VF_DETAIL_BYTES_POINTEE, (__VA_ARGS__)

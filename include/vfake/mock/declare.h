@@ -3,10 +3,12 @@
  * A parameter is (type, name), or for a pointer (type, name, mark). The mark says what each call
  * copies into the history:
  *
- *   VF_STRING               the text
- *   VF_BYTES(expression)    that many bytes. The test fails if they end inside a number, or inside
- * a struct that VF_STRUCT describes VF_COUNTED(expression)  that many items VF_POINTEE one object,
- * or a whole array such as float[3]
+ *   - VF_STRING: the text.
+ *   - VF_BYTES(expression): that many bytes. The test fails if they end inside a number, or inside
+ *     a struct that VF_STRUCT describes.
+ *   - VF_COUNTED(expression): that many items.
+ *   - VF_POINTEE: one object, or a whole array such as float[3].
+ *   - VF_OUT(one of those): nothing. It marks an output, whose size only a twin needs.
  *
  * An expression may use any of the parameters. It is evaluated only if the pointer is not NULL,
  * perhaps more than once, and a negative value counts as 0. */

@@ -9,8 +9,14 @@ static unsigned memcheck_errors(void) {
     char probe = 0; /* Only memcheck answers the first request. */
     return VALGRIND_MAKE_MEM_DEFINED(&probe, 1) ? VALGRIND_COUNT_ERRORS : 0;
 }
+
+void vf_checkers_take_as_set(const void *bytes, size_t size) {
+    (void)VALGRIND_MAKE_MEM_DEFINED_IF_ADDRESSABLE(bytes, size);
+}
 #else
 static unsigned memcheck_errors(void) { return 0; }
+
+void vf_checkers_take_as_set(const void *bytes, size_t size) { (void)bytes, (void)size; }
 #endif
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the sanitizers' runtimes

@@ -1,0 +1,154 @@
+/* What the macros of <vfake/twin.h> expand to. A twin's call has the same record and signature as a
+ * mock's. */
+#ifndef VFAKE_DETAIL_TWIN_H
+#define VFAKE_DETAIL_TWIN_H
+
+#include <vfake/detail/mock_member.h>
+
+typedef struct vf_detail_twin_method {
+    vf_detail_signature signature;
+    uint32_t writable; /* This has a bit for each parameter that is a pointer, but not to const. */
+
+    /* Makes the call that the record holds, and stores its result there. With `instead`, it calls
+     * that function on the record's resource and `second`. */
+    void (*invoke)(void *record, vf_detail_function instead, vf_resource second);
+
+    /* The user's rules set these. */
+    bool may_differ, blocks;
+    bool (*agree)(const void *first, const void *second);
+    vf_detail_function instead;
+
+    struct vf_twin_plan *plan; /* It is NULL until the first call. */
+} vf_detail_twin_method;
+
+typedef struct vf_detail_twin_type {
+    const char *name, *place, *source;
+    const vf_impl *thunks;
+    const struct vf_detail_twin_type *next;
+} vf_detail_twin_type;
+
+void vf_detail_twin_register(vf_detail_twin_type *type);
+vf_handle vf_detail_twin_new(const vf_detail_twin_type *type, vf_resource first,
+                             vf_resource second);
+bool vf_detail_twin_is_disposed(vf_resource self);
+const char *vf_detail_twin_name(vf_resource self);
+
+/* `records` are three of the method's. The first holds the call, and gets the result. */
+void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
+
+// clang-format off
+
+/* To a twin, VF_OUT(mark) is the mark itself. */
+#define VF_DETAIL_WITHOUT_OUT(unused, param) , VF_DETAIL_WITHOUT_OUT_(VF_DETAIL_UNWRAP param, VF_DETAIL_UNMARKED, ~)
+#define VF_DETAIL_WITHOUT_OUT_(...) VF_DETAIL_WITHOUT_OUT__(__VA_ARGS__)
+#define VF_DETAIL_WITHOUT_OUT__(type, name, mark, ...) (type, name, VF_DETAIL_SECOND(VF_DETAIL_OUT_PROBE_##mark, mark))
+#define VF_DETAIL_OUT_PROBE_VF_OUT(mark) ~, mark
+
+/* A pointer to a function counts as writable. clang warns of the test that finds that out. */
+#ifdef __clang__
+#define VF_DETAIL_ALLOW_MISMATCH(...)                                                              \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wpointer-type-mismatch\"") \
+    __VA_ARGS__ _Pragma("clang diagnostic pop")
+#else
+#define VF_DETAIL_ALLOW_MISMATCH(...) __VA_ARGS__
+#endif
+#define VF_DETAIL_WRITABLE_BIT(id, param) VF_DETAIL_WRITABLE_BIT_(id, VF_DETAIL_SECOND param)
+#define VF_DETAIL_WRITABLE_BIT_(id, name) VF_DETAIL_WRITABLE_BIT__(id, name, vf_detail_sample_##id.name)
+#define VF_DETAIL_WRITABLE_BIT__(id, name, field)                                                  \
+    | (uint32_t)__extension__ VF_DETAIL_IS_WRITABLE(                                               \
+          __builtin_choose_expr(__builtin_classify_type(field) == 5, field, (const char *)""))     \
+          << VF_DETAIL_INDEX(struct vf_detail_when_##id, name)
+
+#define VF_DETAIL_TWIN_ARGUMENT(unused, param) , vf_call->VF_DETAIL_SECOND param
+#define VF_DETAIL_TWIN_STORE_NOTHING(call) call
+#define VF_DETAIL_TWIN_STORE_RESULT(call) \
+    __builtin_memcpy(&vf_call->vf_result, (__typeof__(vf_call->vf_result)[1]){call}, sizeof(__typeof__(vf_call->vf_result)))
+
+#define VF_DETAIL_TWIN_METHOD(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_TWIN_METHOD_, type, method)
+#define VF_DETAIL_TWIN_METHOD_(type, result, method, ...) \
+    VF_DETAIL_TWIN_METHOD__(twin_##type##_##method, type, result, method, ~ VF_DETAIL_EACH_PARAM(VF_DETAIL_WITHOUT_OUT, ~, __VA_ARGS__))
+#define VF_DETAIL_TWIN_METHOD__(...) VF_DETAIL_TWIN_METHOD___(__VA_ARGS__)
+#define VF_DETAIL_TWIN_METHOD___(id, type, result, method, ...)                                    \
+    VF_DETAIL_RECORD(id, result, type self;, __VA_ARGS__)                                          \
+    struct vf_detail_when_##id {                                                                   \
+        const void *vf_first;                                                                      \
+        vf_matcher self; VF_DETAIL_EACH_PARAM(VF_DETAIL_WHEN_FIELD, ~, __VA_ARGS__)                \
+    };                                                                                             \
+    typedef __typeof__(result) vf_detail_both_##id(type, type VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)); \
+    static void vf_detail_invoke_##id(void *vf_record, vf_detail_function vf_instead, vf_resource vf_second) { \
+        struct vf_detail_call_##id *vf_call = vf_record;                                           \
+        VF_DETAIL_IF_VOID(result, VF_DETAIL_TWIN_STORE_NOTHING, VF_DETAIL_TWIN_STORE_RESULT)((     \
+            vf_instead ? ((vf_detail_both_##id *)vf_instead)(vf_call->self,                        \
+                             (__typeof__(vf_call->self)){vf_second.handle, (const void *)vf_second.impl} \
+                             VF_DETAIL_EACH_PARAM(VF_DETAIL_TWIN_ARGUMENT, ~, __VA_ARGS__))        \
+                       : type##_##method(vf_call->self VF_DETAIL_EACH_PARAM(VF_DETAIL_TWIN_ARGUMENT, ~, __VA_ARGS__)))); \
+    }                                                                                              \
+    VF_DETAIL_ALLOW_MISMATCH(                                                                      \
+        enum { vf_detail_writable_##id = 0 VF_DETAIL_EACH_PARAM(VF_DETAIL_WRITABLE_BIT, id, __VA_ARGS__) };) \
+    static vf_detail_twin_method vf_detail_method_##id = {                                         \
+        {VF_DETAIL_SIGNATURE(id, #method, result, VF_DETAIL_SELF_PARAMETER, __VA_ARGS__), 0, 0},   \
+        vf_detail_writable_##id, .invoke = vf_detail_invoke_##id};                                 \
+    static __typeof__(result)                                                                      \
+    vf_detail_thunk_##id(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)) {        \
+        struct vf_detail_call_##id vf_call = {.self = self VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)}; \
+        VF_DETAIL_LENGTHS(id, __VA_ARGS__)                                                         \
+        struct vf_detail_call_##id vf_records[3] = {vf_call, vf_call, vf_call};                    \
+        vf_detail_twin_call(&vf_detail_method_##id, vf_records);                                   \
+        VF_DETAIL_IF_VOID(result, , return vf_records[0].vf_result;)                               \
+    }
+
+#define VF_DETAIL_TWIN_SLOT(type, method) \
+    .VF_DETAIL_SECOND method = VF_DETAIL_CAT(vf_detail_thunk_twin_##type##_, VF_DETAIL_SECOND method),
+#define VF_DETAIL_TWIN_COUNT(type, method) + 1
+
+#define VF_DETAIL_TWIN(name, ...) VF_DETAIL_IF_METHODS_OK(VF_DETAIL_TWIN_, VF_DETAIL_BAD_TWIN, __VA_ARGS__)(name, __VA_ARGS__)
+#define VF_DETAIL_BAD_TWIN(type, ...) struct vf_detail_twin_type /* VF_RESOURCE has given the error. */
+#define VF_DETAIL_TWIN_(type, ...)                                                                 \
+    _Static_assert((sizeof(type##_impl) - sizeof(vf_impl)) / sizeof(vf_detail_function) ==         \
+                       0 VF_DETAIL_EACH_METHOD(VF_DETAIL_TWIN_COUNT, __VA_ARGS__),                 \
+                   "VF_TWIN needs the method list that VF_RESOURCE was given");                    \
+    VF_DETAIL_EACH_METHOD(VF_DETAIL_TWIN_METHOD, __VA_ARGS__)                                      \
+    VF_DETAIL_TWIN_METHOD(type, (vf_status, dispose))                                              \
+    static vf_status vf_detail_dispose_twin_##type(vf_resource vf_self) {                          \
+        return vf_detail_thunk_twin_##type##_dispose((type){vf_self.handle, (const void *)vf_self.impl}); \
+    }                                                                                              \
+    static const type##_impl vf_detail_twin_thunks_##type = {                                      \
+        .base = {.dispose = vf_detail_dispose_twin_##type, vf_detail_twin_is_disposed, vf_detail_twin_name}, \
+        VF_DETAIL_EACH_METHOD(VF_DETAIL_TWIN_SLOT, __VA_ARGS__)};                                  \
+    static vf_detail_twin_type vf_detail_twin_declared_##type = {                                  \
+        #type, VF_HERE, __BASE_FILE__, &vf_detail_twin_thunks_##type.base, 0};                     \
+    __attribute__((constructor)) static void vf_detail_twin_announce_##type(void) {                \
+        vf_detail_twin_register(&vf_detail_twin_declared_##type);                                  \
+    }                                                                                              \
+    VF_DETAIL_INLINE type type##_twin_new(type first_, type second_) {                             \
+        return type##_create_custom(vf_detail_twin_new(&vf_detail_twin_declared_##type,            \
+                                        type##_as_resource(first_), type##_as_resource(second_)),  \
+                                    &vf_detail_twin_thunks_##type);                                \
+    }                                                                                              \
+    struct vf_detail_twin_type
+
+/* ---- Rules ---- */
+
+#define VF_DETAIL_TWIN_RULE(type, method, field, value)                                            \
+    __attribute__((constructor)) static void vf_detail_twin_##field##_##type##_##method(void) {    \
+        vf_detail_method_twin_##type##_##method.field = value;                                     \
+    }                                                                                              \
+    struct vf_detail_twin_type
+
+#define VF_DETAIL_TWIN_INSTEAD(type, method, function)                                             \
+    _Static_assert(__builtin_types_compatible_p(__typeof__(*function), vf_detail_both_twin_##type##_##method), \
+                   #function " must take two " #type "s and then the parameters of " #method);     \
+    VF_DETAIL_TWIN_RULE(type, method, instead, (vf_detail_function)function)
+
+#define VF_DETAIL_TWIN_COMPARE(type, method) VF_DETAIL_TWIN_COMPARE_(type, method, twin_##type##_##method)
+#define VF_DETAIL_TWIN_COMPARE_(type, method, id)                                                  \
+    static bool vf_detail_compare_##id(const struct vf_detail_call_##id *, const struct vf_detail_call_##id *); \
+    static bool vf_detail_agree_##id(const void *vf_first, const void *vf_second) {                \
+        return vf_detail_compare_##id(vf_first, vf_second);                                        \
+    }                                                                                              \
+    VF_DETAIL_TWIN_RULE(type, method, agree, vf_detail_agree_##id);                                \
+    static bool vf_detail_compare_##id(VF_DETAIL_UNUSED const struct vf_detail_call_##id *first,   \
+                                       VF_DETAIL_UNUSED const struct vf_detail_call_##id *second)
+// clang-format on
+
+#endif
