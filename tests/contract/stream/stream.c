@@ -1,4 +1,6 @@
+#include <vfake/data.h>
 #include <vfake/fakes/random.h>
+#include <vfake/fakes/twins.h>
 #include <vfake/test.h>
 
 #include <pthread.h>
@@ -89,32 +91,25 @@ VF_CONTRACT(a_read_waits_for_another_thread, pairs, ends) {
     pthread_join(thread, NULL);
 }
 
-static ptrdiff_t act(stream_end *end, int64_t action, char *bytes, size_t size) {
-    if (action < 9) return vf_stream_write(end->stream, bytes, size);
-    if (action < 18) return vf_stream_read(end->stream, bytes, size);
-    if (action < 19) return vf_stream_shutdown(end->stream);
-    close_end(end);
-    return 0;
-}
-
-VF_TEST(random_calls_give_what_the_kernel_gives) {
-    const vf_random random = vf_fake_random_resource(vf_fake_random_new(NULL));
-    for (int round = 0; round < 500; round++) {
-        stream_end *real = open_real_pair(true);
-        stream_end *fake = open_fake_pair((vf_fake_stream_options){.nonblocking = true});
-        for (int step = 0; step < 30; step++) {
-            int64_t end, action, size;
-            vf_random_between(random, 0, 1, &end);
-            vf_random_between(random, 0, 19, &action);
-            vf_random_between(random, 0, 8, &size);
-            uint64_t ours, theirs;
-            vf_random_bytes(random, &ours, sizeof ours);
-            theirs = ours;
-            VF_ASSERT_EQ(act(&fake[end], action, (char *)&ours, (size_t)size),
-                         act(&real[end], action, (char *)&theirs, (size_t)size),
-                         "round %d, step %d, action %d", round, step, (int)action);
-            VF_ASSERT_EQ(ours, theirs);
+VF_TEST(random_calls_give_what_the_kernel_gives, .runs = 500) {
+    stream_end *real = open_real_pair(true);
+    stream_end *fake = open_fake_pair((vf_fake_stream_options){.nonblocking = true});
+    vf_stream both[2];
+    for (int i = 0; i < 2; i++) both[i] = vf_stream_twin_new(real[i].stream, fake[i].stream);
+    VF_ASSERT_EQ(vf_stream_read(both[0], buffer, 1), -EAGAIN);
+    for (int64_t left = vf_any_int(0, 40); left > 0; left--) {
+        const int64_t end = vf_any_int(0, 1), action = vf_any_int(0, 19);
+        const size_t size = (size_t)vf_any_uint(0, 8);
+        if (action < 9) {
+            vf_stream_write(both[end], vf_any_bytes(size), size);
+        } else if (action < 18) {
+            vf_stream_read(both[end], buffer, size);
+        } else if (action < 19) {
+            vf_stream_shutdown(both[end]);
+        } else {
+            close_end(&real[end]);
+            close_end(&fake[end]);
+            both[end] = vf_stream_twin_new(real[end].stream, fake[end].stream);
         }
-        for (int i = 0; i < 2; i++) close_end(&real[i]);
     }
 }

@@ -33,7 +33,9 @@ static inline const char *fake_texture_name(vf_resource self) {
 }
 
 static inline vf_status fake_texture_dispose(vf_resource self) {
-    VF_PROVIDER(fake_texture, self)->disposed = true;
+    fake_texture *fake = VF_PROVIDER(fake_texture, self);
+    if (fake->disposed) return vf_error(VF_ERR_DISPOSED, "the fake texture is already disposed");
+    fake->disposed = true;
     return VF_OK;
 }
 
