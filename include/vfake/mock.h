@@ -1,9 +1,10 @@
-/* Mocks, stubs and spies. C only. They work under any runner, or none.
+/* Mocks, stubs and spies. C11 and C++17. They work under any runner, or none.
  *
  * Any thread may call, stub and check a mock, until it is freed. A call leaves errno alone. One
  * that is wrong fails the test and returns zeroes: it doesn't jump out through the code under test.
  * Only a call that leaves, and a loop that is stuck, do that. A macro that is misused, say with a
- * matcher that can't fit its parameter, fails like an assertion.
+ * matcher that can't fit its parameter, fails like an assertion. From C++ each of those jumps is
+ * an exception; docs/cpp.md has the rules.
  *
  * A signal handler may call a mock. If it has interrupted a mock on its own thread, its call can't
  * be recorded, so it fails the test.

@@ -34,7 +34,19 @@ void vf_jumps_unwind_to(vf_jumps earlier) {
     }
 }
 
+static bool call_catching(void (*function)(void *context), void *context) {
+    const vf_jumps outer = vf_thread_jumps;
+    const unsigned own_depth = vf_own_depth;
+    vf_own_depth = 0;
+    const bool returned = vf_current.cpp_runner->guard(function, context);
+    vf_own_depth = own_depth;
+    vf_jumps_unwind_to(outer);
+    return returned;
+}
+
 bool vf_scope_guard(void (*function)(void *context), void *context) {
+    if (vf_current.cpp_runner && vf_current.cpp_runner->guard)
+        return call_catching(function, context);
     jmp_buf guard;
     const vf_jumps outer = vf_thread_jumps;
     const unsigned own_depth = vf_own_depth;

@@ -5,6 +5,7 @@
 
 #include <vfake/check/scope.h>
 #include <vfake/check/text.h>
+#include <vfake/detail/cpp_runner.h>
 
 #include <limits.h>
 #include <setjmp.h>
@@ -51,6 +52,7 @@ typedef struct vf_scope {
     bool panics_abort;
     bool debugging;         /* A failure stops the debugger. */
     void (*on_leave)(void); /* It leaves a test that has no vf_scope_guard, and does not return. */
+    const vf_detail_cpp_runner *cpp_runner; /* NULL unless the test is ended by an exception */
 } vf_scope;
 
 extern vf_scope vf_current;

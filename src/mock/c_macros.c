@@ -82,13 +82,6 @@ void vf_detail_stub_as_written(const vf_detail_written_stub *stub, vf_detail_moc
                                const void *options) {
     const written_fields written = fields_written_in(stub->text, read_options);
     const common_options *common = (const void *)((const char *)options + stub->options_offset);
-    if (written.returns && common->vf_each) {
-        vf_text problem = {0};
-        vf_text_add(&problem,
-                    "VF_RETURNS_EACH gives the results, so .returns would be ignored; keep one");
-        (void)VF_FAIL_AT(&stub->site, &problem);
-        return;
-    }
     vf_detail_add_stub(&(vf_detail_stub){
         .site = &stub->site,
         .calls =
@@ -105,5 +98,6 @@ void vf_detail_stub_as_written(const vf_detail_written_stub *stub, vf_detail_moc
         .is_expectation = stub->is_expectation,
         .is_fault = common->fault,
         .forwards = common->forwards,
-        .leaves = common->leaves});
+        .leaves = common->leaves,
+        .has_two_results = written.returns && common->vf_each});
 }

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "mock/choose.h"
+#include "mock/closures.h"
 #include "mock/death.h"
 #include "mock/disposal.h"
 #include "mock/effects.h"
@@ -71,9 +72,11 @@ static call_ending apply_effects(const vf_stub *stub, const vf_call *call, char 
     if (stub->role == VF_STUB_FORBIDDING) return refuse_call(call, VF_CALL_FORBIDDEN, stub);
     if (stub->outputs) vf_write_outputs(stub, call);
     if (stub->sets_errno) errno = stub->errno_value;
-    if (stub->leaves) to->leaving_stub = stub->site;
+    const bool leaves = stub->leaves && vf_stub_can_leave(stub->site);
+    if (leaves) to->leaving_stub = stub->site;
+    if (stub->closure) return forward_to(stub->does, vf_lend_closure(stub, to), to);
     if (stub->does) return forward_to(stub->does, stub->context, to);
-    if (!stub->forwards) return stub->leaves ? CALL_LEAVES : CALL_RETURNS;
+    if (!stub->forwards) return leaves ? CALL_LEAVES : CALL_RETURNS;
     const vf_detail_function onward = onward_function(call->method);
     return onward ? go_onward(call, fields, onward, to)
                   : refuse_call(call, VF_CALL_UNIMPLEMENTED, NULL);

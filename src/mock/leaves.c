@@ -1,5 +1,7 @@
 #include "mock/leaves.h"
 
+#include <vfake/detail/mock_options.h>
+
 #include "check/verdict.h"
 #include "mock/state.h"
 
@@ -8,32 +10,64 @@ typedef struct vf_landing {
     jmp_buf jump;
     vf_jumps inside; /* as they were when the statement began */
     struct vf_landing *outer;
+    const vf_detail_unwinder *unwinder; /* NULL if it was written in C */
     void *context;
     unsigned death_depth;
     bool was_reached;
 } vf_landing;
 
-jmp_buf *vf_detail_expect_leaving(void) {
-    vf_landing *landing = VF_NEW(vf_landing, .outer = vf_thread_jumps.landing,
+jmp_buf *vf_detail_expect_unwinding(const vf_detail_unwinder *unwinder) {
+    vf_landing *landing = VF_NEW(vf_landing, .outer = vf_thread_jumps.landing, .unwinder = unwinder,
                                  .context = vf_current_context, .death_depth = vf_death_depth());
     vf_thread_jumps.landing = landing;
     landing->inside = vf_thread_jumps;
     return &landing->jump;
 }
 
-bool vf_detail_assert_left(const vf_detail_site *site) {
+jmp_buf *vf_detail_expect_leaving(void) { return vf_detail_expect_unwinding(NULL); }
+
+void vf_detail_forget_landing(jmp_buf *landing) {
+    vf_landing *innermost = vf_thread_jumps.landing;
+    if (innermost && &innermost->jump == landing) vf_thread_jumps.landing = innermost->outer;
+}
+
+bool vf_detail_assert_unwound(const vf_detail_site *site, bool was_swallowed) {
     vf_note_check(site->place);
     const vf_landing *landing = vf_thread_jumps.landing;
+    if (!landing) return false; /* The statement has caught the exception that ended its test. */
     vf_thread_jumps.landing = landing->outer;
-    if (landing->was_reached) return false;
+    if (landing->was_reached && !was_swallowed) return false;
     vf_text details = {0};
-    vf_text_add(&details, "the statement returned; no call in it met a stub with .leaves, or a "
-                          "function that never returns");
+    vf_text_add(&details,
+                was_swallowed
+                    ? "a call left by an exception, but a `catch (...)` did not throw it on"
+                    : "the statement returned; no call in it met a stub with .leaves, or a "
+                      "function that never returns");
     return VF_FAIL_AT(site, &details);
+}
+
+bool vf_detail_assert_left(const vf_detail_site *site) {
+    return vf_detail_assert_unwound(site, false);
 }
 
 bool vf_can_leave(void) {
     return vf_thread_jumps.landing && vf_thread_jumps.landing->death_depth == vf_death_depth();
+}
+
+#define NO_LANDING "but no VF_ASSERT_LEAVES on this thread is round it"
+
+static void report_stray_stub(const vf_detail_site *stub) {
+    vf_record_failure(stub->place, "a call met %s, " NO_LANDING, stub->text);
+}
+
+bool vf_stub_can_leave(const vf_detail_site *stub) {
+    if (vf_can_leave()) {
+        const vf_detail_unwinder *unwinder = vf_thread_jumps.landing->unwinder;
+        return !unwinder || !unwinder->is_unwinding();
+    }
+    if (!vf_current.cpp_runner) return true;
+    if (!vf_test_failed()) report_stray_stub(stub);
+    return false;
 }
 
 void vf_leave_call(const vf_detail_mocked *member, const vf_detail_site *stub) {
@@ -42,14 +76,15 @@ void vf_leave_call(const vf_detail_mocked *member, const vf_detail_site *stub) {
         landing->was_reached = true;
         vf_current_context = landing->context;
         vf_jumps_unwind_to(landing->inside);
+        if (landing->unwinder) landing->unwinder->unwind();
         longjmp(landing->jump, 1);
     }
-    static const char advice[] = "but no VF_ASSERT_LEAVES on this thread is round it";
     if (stub)
-        vf_record_failure(stub->place, "a call met %s, %s", stub->text, advice);
+        report_stray_stub(stub);
     else
-        vf_record_failure(member->function->place, "%s was called, and it never returns, %s",
-                          member->function->signatures->name, advice);
+        vf_record_failure(member->function->place,
+                          "%s was called, and it never returns, " NO_LANDING,
+                          member->function->signatures->name);
     vf_end_test_now();
 }
 

@@ -1,5 +1,6 @@
 #include "mock/members.h"
 
+#include "mock/closures.h"
 #include "mock/history.h"
 #include "mock/wraps.h"
 
@@ -62,6 +63,7 @@ void vf_detail_forget_stubs(const vf_detail_site *site, vf_detail_members member
     vf_text problem = {0};
     vf_engine_enter();
     change_each_method(members, vf_method_drop_stubs, &problem);
+    vf_destroy_unheld_closures();
     VF_ENGINE_VERDICT(site, &problem);
 }
 

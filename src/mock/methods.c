@@ -1,5 +1,6 @@
 #include "mock/methods.h"
 
+#include "mock/closures.h"
 #include "mock/parameters.h"
 #include "mock/stuck.h"
 #include "mock/unmet.h"
@@ -32,6 +33,7 @@ static void settle_for_teardown(vf_method *method) {
 
 void vf_method_drop_stubs(vf_method *method) {
     settle_method(method);
+    vf_let_closures_go(method);
     vf_arena_clear(&method->stubs.memory);
     method->stubs = (struct vf_method_stubs){0};
 }
@@ -62,6 +64,7 @@ static void free_mock(vf_mock *mock) {
 }
 
 void vf_mock_destroy(vf_mock *mock) {
+    if (vf_closure_count) vf_end_closures_of(mock);
     for_each_method(mock, settle_method);
     if (vf_test_failed()) for_each_method(mock, vf_mention_idle_stubs);
     free_mock(mock);
@@ -72,6 +75,7 @@ void vf_mock_destroy(vf_mock *mock) {
 static void tear_mocks_down(void *list) {
     vf_link *mocks = list;
     vf_engine_enter();
+    if (vf_closure_count) vf_end_closures_in(mocks);
     vf_report_lost_call();
     vf_settle_expectations(NULL);
     for (const vf_mock *mock = NULL; (mock = vf_next_mock(mock));)

@@ -1,4 +1,5 @@
 /* Making a stub or an expectation from its specification. */
+#include "mock/closures.h"
 #include "mock/index.h"
 #include "mock/members.h"
 #include "mock/wraps.h"
@@ -70,6 +71,8 @@ static const char *new_fault_label(vf_method *method) {
 
 static const char *contradiction_in(const vf_detail_stub *spec, const vf_method *method) {
     const bool has_result = spec->results.values != NULL;
+    if (spec->has_two_results)
+        return "VF_RETURNS_EACH gives the results, so .returns would be ignored; keep one";
     if (spec->does && has_result)
         return ".does gives the result, so .returns would be ignored; keep one";
     if (spec->leaves && has_result)
@@ -120,6 +123,7 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
                       .born = vf_death_depth(),
                       .does = spec->does,
                       .context = spec->context,
+                      .closure = spec->closure,
                       .method = method,
                       .site = site};
     stub->conditions = vf_conditions_bind(
@@ -140,6 +144,7 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
     if (problem->count) return;
 
     vf_file_stub(stub);
+    if (vf_closure_count) vf_hold_closures(stub);
     stubs->has_times |= stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING;
     stubs->has_expectation |= spec->is_expectation;
     vf_expected.is_strict |= spec->is_expectation;

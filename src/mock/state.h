@@ -64,7 +64,7 @@ typedef struct vf_detail_method {
         vf_stub *oldest, *newest;
         size_t count, listed_count; /* The second leaves out faults and expectations. */
         vf_arena memory;
-        bool has_times, has_expectation;
+        bool has_times, has_expectation, may_hold_closures;
     } stubs;
 } vf_method;
 

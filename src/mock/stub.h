@@ -38,6 +38,7 @@ struct vf_stub {
     const vf_output *outputs;
     vf_detail_function does;
     void *context;
+    struct vf_detail_closure *closure;
     const char *fault_label;
     vf_method *method;
     const vf_detail_site *site;

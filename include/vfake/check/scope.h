@@ -26,7 +26,8 @@ void vf_at_teardown(void (*function)(void *context), void *context);
 /* Zeroed memory, freed last of all when the test ends. Never NULL. */
 void *vf_alloc(size_t size);
 
-/* type *VF_NEW(type, initialisers...): a struct in such memory. C only. */
+/* type *VF_NEW(type, initialisers...): a struct in such memory. In C++ each initialiser is
+ * `.member = value`, and a destructor runs at teardown. */
 #define VF_NEW(...)                                                                              \
     VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_NEW_ZEROED, \
                          VF_DETAIL_NEW)                                                          \
@@ -99,6 +100,16 @@ typedef void (*vf_failure_handler)(const char *report);
 void vf_test_begin(vf_failure_handler on_failure);
 void vf_test_end(void);
 
+/* C++ has a second form, for a runner that ends a test by throwing:
+ *
+ *     void vf_test_begin(vf_failure_reporter report, void (*stop)());
+ *
+ * `report` must add a failure to the runner's test, and return. It hears of each failure by the
+ * time that the test is stopped or ends. `file` lasts as long as the program, and is "" if the
+ * failure has no place. `stop` must throw an exception that the runner catches. It is called where
+ * C would jump, and the mocks and fakes then last until vf_test_end. */
+typedef void (*vf_failure_reporter)(const char *file, int line, const char *text);
+
 /* ---- Called by the macros above ---- */
 
 /* It tells a static analyser that the test doesn't go on. */
@@ -108,12 +119,14 @@ void vf_test_end(void);
 #define VF_DETAIL_ENDS_TEST
 #endif
 
+#ifndef __cplusplus
 #define VF_DETAIL_NEW_ZEROED(type) \
     ((__typeof__(type) *)vf_detail_new_struct(NULL, sizeof(type), _Alignof(type), #type, ""))
 #define VF_DETAIL_NEW(type, ...)                                                                  \
     ((__typeof__(type) *)vf_detail_new_struct(&(type){__VA_ARGS__}, sizeof(type), _Alignof(type), \
                                               #type,                                              \
                                               VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__))))
+#endif
 
 void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
                            const char *first_initialiser);
@@ -124,5 +137,10 @@ VF_DETAIL_ENDS_TEST void vf_detail_skip(const char *site, const char *format, ..
     VF_DETAIL_PRINTF(2, 3);
 
 VF_DETAIL_END_C
+
+#ifdef __cplusplus
+#include <vfake/detail/cpp/new.h>
+#include <vfake/detail/cpp/test_begin.h>
+#endif
 
 #endif

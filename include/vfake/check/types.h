@@ -1,4 +1,4 @@
-/* Describing structs and enums, so that they are compared by member and printed by name. C only.
+/* Describing structs and enums, so that they are compared by member and printed by name.
  *
  * A description stands at file scope, after its type, once in a translation unit. A header may hold
  * it. `type` is a typedef's name, `struct tag` or `enum tag`. A mock's parameter or result that is

@@ -32,9 +32,8 @@ VF_DETAIL_END_C
 
 #define VF_DETAIL_DESCRIPTION(T, descriptor, item, ...)                                            \
     static const vf_detail_member descriptor##_members[] = {                                       \
-        VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {.alignment = __alignof__(T)}};                \
-    static const vf_detail_type descriptor = {                                                     \
-        VF_DETAIL_WHOLE_OF(*(T *)0), .name = #T, .members = descriptor##_members};                 \
+        VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, VF_DETAIL_ZEROES}};                \
+    static const vf_detail_type descriptor = VF_DETAIL_DESCRIBED(T, #T, descriptor##_members);     \
     __attribute__((constructor)) static void descriptor##_is_listed(void) {                        \
         static vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, 0};                  \
         vf_detail_list_type(&vf_entry_);                                                           \
@@ -42,10 +41,10 @@ VF_DETAIL_END_C
 
 /* ---- Enums ---- */
 
-#define VF_DETAIL_ENUMERATOR(T, enumerator) {.name = #enumerator, .position = (int64_t)(enumerator)},
+#define VF_DETAIL_ENUMERATOR(T, enumerator) {#enumerator, (int64_t)(enumerator), 0, 0, VF_DETAIL_ZEROES},
 #define VF_DETAIL_ENUM(T, descriptor, ...)                                                         \
     VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_ENUMERATOR, __VA_ARGS__)                        \
-    _Static_assert(__builtin_classify_type(*(T *)0) < 5, "VF_ENUM is for enums and integers")
+    VF_DETAIL_STATIC_ASSERT(__builtin_classify_type(*(T *)0) < 5, "VF_ENUM is for enums and integers")
 
 /* ---- Structs ---- */
 
@@ -79,8 +78,8 @@ VF_DETAIL_END_C
 
 #define VF_DETAIL_STRUCT(T, descriptor, ...)                                                       \
     VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_STRUCT_MEMBER, __VA_ARGS__)                     \
-    _Static_assert(VF_DETAIL_EACH_METHOD(VF_DETAIL_MOST_ROOM, T, __VA_ARGS__) + 0 >= sizeof(T) / __alignof__(T), \
-                   "VF_STRUCT leaves out a member of " #T ": list them all, at most 100")
+    VF_DETAIL_STATIC_ASSERT(VF_DETAIL_EACH_METHOD(VF_DETAIL_MOST_ROOM, T, __VA_ARGS__) + 0 >= sizeof(T) / __alignof__(T), \
+                            "VF_STRUCT leaves out a member of " #T ": list them all, at most 100")
 // clang-format on
 
 #endif

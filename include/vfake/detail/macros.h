@@ -48,10 +48,14 @@
 #define VF_DETAIL_BEGIN_C extern "C" {
 #define VF_DETAIL_END_C }
 #define VF_DETAIL_STATIC_ASSERT static_assert
+#define VF_DETAIL_ZEROES \
+    {}
 #else
 #define VF_DETAIL_BEGIN_C
 #define VF_DETAIL_END_C
 #define VF_DETAIL_STATIC_ASSERT _Static_assert
+#define VF_DETAIL_ZEROES \
+    { 0 }
 #endif
 
 #endif

@@ -18,7 +18,7 @@ typedef struct vf_detail_calls {
     int matcher_count; /* how many were written, or -1 if one had no name */
 } vf_detail_calls;
 
-/* The engine copies all of it but the site, which must last as long as the program. */
+/* The engine copies all of it but the site's texts, which must last as long as the program. */
 typedef struct vf_detail_stub {
     const vf_detail_site *site;
     vf_detail_calls calls;
@@ -29,7 +29,9 @@ typedef struct vf_detail_stub {
     const int *sets_errno;                  /* NULL if not given */
     vf_detail_function does;
     void *context;
+    struct vf_detail_closure *closure; /* what `does` calls, if that was written in C++ */
     bool is_expectation, is_fault, forwards, leaves;
+    bool has_two_results; /* Both .returns and VF_RETURNS_EACH were written. */
 } vf_detail_stub;
 
 /* One of the two is set. */

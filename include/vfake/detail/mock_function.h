@@ -17,7 +17,7 @@
                         linkage, tail, ending, result, VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
 #define VF_DETAIL_FUNCTION_(part, ...) part(__VA_ARGS__)
 #define VF_DETAIL_BAD_FUNCTION(...)                                                                \
-    _Static_assert(0, "each parameter is (type, name): leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
+    VF_DETAIL_STATIC_ASSERT(0, "each parameter is (type, name): leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
 #define VF_DETAIL_FUNCTION_BOTH(...) VF_DETAIL_FUNCTION_DECLARE(__VA_ARGS__); VF_DETAIL_FUNCTION_DEFINE(__VA_ARGS__)
 
 /* ---- Lists of `name, parameter...` ---- */
@@ -94,15 +94,19 @@
 
 #define VF_DETAIL_STORAGE_PUBLIC
 #define VF_DETAIL_STORAGE_STATIC VF_DETAIL_UNUSED static
-#define VF_DETAIL_EXTERN_PUBLIC extern
-#define VF_DETAIL_EXTERN_STATIC static
+#define VF_DETAIL_DECLARE_PUBLIC VF_DETAIL_C_LINKAGE
+#define VF_DETAIL_DEFINE_PUBLIC
+#define VF_DETAIL_END_PUBLIC
+#define VF_DETAIL_SPECIFIER_PUBLIC VF_DETAIL_NOEXCEPT
+#define VF_DETAIL_SPECIFIER_STATIC VF_DETAIL_NOEXCEPT
 #define VF_DETAIL_SYMBOL_PUBLIC(name) name
 #define VF_DETAIL_SYMBOL_STATIC(name) name
 #define VF_DETAIL_ENTER_PUBLIC vf_detail_call_function
 #define VF_DETAIL_ENTER_STATIC vf_detail_call_function
 
-#define VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters) __typeof__(result) (name) parameters;
-#define VF_DETAIL_PROTOTYPES_STATIC(result, name, parameters) static __typeof__(result) (name) parameters;
+#define VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters) \
+    VF_DETAIL_C_LINKAGE __typeof__(result) (name) parameters VF_DETAIL_NOEXCEPT(name);
+#define VF_DETAIL_PROTOTYPES_STATIC(result, name, parameters) static __typeof__(result) (name) parameters VF_DETAIL_NOEXCEPT(name);
 
 /* Each defines the member's vf_detail_mock_type. */
 #define VF_DETAIL_DECLARED_PUBLIC(tail, ending, result, name, ...) \
@@ -113,16 +117,17 @@
     static const vf_detail_signature vf_detail_signature_of_##name = {                             \
         VF_DETAIL_SIGNATURE(name, #name, result, VF_DETAIL_NOTHING, __VA_ARGS__), 0, real};        \
     static qualifier vf_detail_mock_type vf_detail_function_of_##name = {                          \
-        .place = VF_HERE, __BASE_FILE__, &vf_detail_signature_of_##name, 1, .wrap = wrap_,         \
-        .never_returns = VF_DETAIL_NEVER_##ending(name)};
+        0, VF_HERE, __BASE_FILE__, &vf_detail_signature_of_##name, 1, 0, 0, wrap_,                 \
+        VF_DETAIL_NEVER_##ending(name), 0};
 
 /* ---- The two parts ---- */
 
 #define VF_DETAIL_FUNCTION_DECLARE(linkage, tail, ending, result, name, ...)                       \
     VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(VF_DETAIL_INNER_##tail(__VA_ARGS__)), #name " has too many parameters") \
+    VF_DETAIL_ASK_NOEXCEPT(result, name, VF_DETAIL_OUTER_##tail(__VA_ARGS__))                      \
     VF_DETAIL_PROTOTYPES_##linkage(result, name, VF_DETAIL_OUTER_##tail(__VA_ARGS__))              \
     VF_DETAIL_FUNCTION_TYPES(result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))                    \
-    VF_DETAIL_EXTERN_##linkage vf_detail_member_of_##name name##_mock
+    VF_DETAIL_DECLARE_##linkage vf_detail_member_of_##name name##_mock VF_DETAIL_END_##linkage
 
 /* The types vf_detail_does_NAME and vf_detail_member_of_NAME. */
 #define VF_DETAIL_FUNCTION_TYPES(result, name, ...)                                                \
@@ -132,7 +137,7 @@
 
 /* The body of a function that has the parameters of `name, parameter...` and answers by `member`. */
 #define VF_DETAIL_FUNCTION_BODY(enter, member, result, name, ...)                                  \
-    struct vf_detail_call_##name vf_call = {.vf_head = {0} VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)}; \
+    struct vf_detail_call_##name vf_call = {VF_DETAIL_FROM_HEAD VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)}; \
     VF_DETAIL_LENGTHS(name, __VA_ARGS__)                                                           \
     VF_DETAIL_ANSWER(result)(enter, member, vf_detail_does_##name,                                 \
                              (VF_DETAIL_LIST(VF_DETAIL_RECORDED_ARGUMENT, , __VA_ARGS__)))
@@ -141,11 +146,13 @@
     VF_DETAIL_THIRD(VF_DETAIL_IS_PLAIN_##tail##_##ending, VF_DETAIL_THUNK_ALONE, VF_DETAIL_THUNK_AND_FRONT) \
         (linkage, tail, ending, result, name, __VA_ARGS__)                                         \
     VF_DETAIL_DECLARED_##linkage(tail, ending, result, name, __VA_ARGS__)                          \
-    VF_DETAIL_STORAGE_##linkage vf_detail_member_of_##name name##_mock = {.vf_detail = {.function = &vf_detail_function_of_##name}}
+    VF_DETAIL_DEFINE_##linkage vf_detail_member_of_##name name##_mock =                            \
+        {{0, 0, 0, 0, &vf_detail_function_of_##name}} VF_DETAIL_END_##linkage
 #define VF_DETAIL_IS_PLAIN_FIXED_RETURNS ~, ~
 
 #define VF_DETAIL_THUNK_ALONE(linkage, tail, ending, result, name, ...)                            \
-    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name))(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
+    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name))(VF_DETAIL_PARAMS(__VA_ARGS__)) \
+        VF_DETAIL_SPECIFIER_##linkage(name) {                                                      \
         VF_DETAIL_FUNCTION_BODY(VF_DETAIL_ENTER_##linkage, &name##_mock.vf_detail, result, name, __VA_ARGS__) \
     }
 
@@ -154,7 +161,8 @@
         VF_DETAIL_FUNCTION_BODY(VF_DETAIL_ENTER_##linkage, &name##_mock.vf_detail, result, name,   \
                                 VF_DETAIL_INNER_##tail(__VA_ARGS__))                               \
     }                                                                                              \
-    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name)) VF_DETAIL_OUTER_##tail(__VA_ARGS__) { \
+    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name)) VF_DETAIL_OUTER_##tail(__VA_ARGS__) \
+        VF_DETAIL_SPECIFIER_##linkage(name) {                                                      \
         VF_DETAIL_BEFORE_##tail(__VA_ARGS__)                                                       \
         VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                                \
         vf_detail_inner_##name(VF_DETAIL_ARGUMENTS(VF_DETAIL_INNER_##tail(__VA_ARGS__)));          \

@@ -7,7 +7,7 @@
 // clang-format off
 
 #define VF_DETAIL_METHOD_RECORD(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_RECORD_, type, method)
-#define VF_DETAIL_METHOD_RECORD_(type, result, method, ...) VF_DETAIL_RECORD(type##_##method, result, type self;, __VA_ARGS__)
+#define VF_DETAIL_METHOD_RECORD_(type, result, method, ...) VF_DETAIL_RECORD(type##_##method, result, struct type self;, __VA_ARGS__)
 
 #define VF_DETAIL_METHOD_MEMBER(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_MEMBER_, type, method)
 #define VF_DETAIL_METHOD_MEMBER_(type, result, method, ...) \
@@ -18,7 +18,7 @@
     static __typeof__(result)                                                                      \
     vf_detail_thunk_##type##_##method(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)) { \
         struct vf_detail_call_##type##_##method vf_call =                                          \
-            {.self = self VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)};               \
+            {VF_DETAIL_FROM_SELF self VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)};   \
         VF_DETAIL_LENGTHS(type##_##method, __VA_ARGS__)                                            \
         VF_DETAIL_ANSWER(result)(vf_detail_call_method, offsetof(type##_mock, method), type##_##method, \
             (vf_call.self VF_DETAIL_EACH_PARAM(VF_DETAIL_RECORDED_ARGUMENT, ~, __VA_ARGS__)))      \
@@ -26,7 +26,7 @@
 
 /* Slots are filled by name, so the list may be in another order than VF_RESOURCE's. */
 #define VF_DETAIL_THUNK_SLOT(type, method) \
-    .VF_DETAIL_SECOND method = VF_DETAIL_CAT(vf_detail_thunk_##type##_, VF_DETAIL_SECOND method),
+    VF_DETAIL_THUNKS_OBJECT.VF_DETAIL_SECOND method = VF_DETAIL_CAT(vf_detail_thunk_##type##_, VF_DETAIL_SECOND method),
 
 #define VF_DETAIL_METHOD_SIGNATURE(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_SIGNATURE_, type, method)
 #define VF_DETAIL_METHOD_SIGNATURE_(type, result, method, ...)                                     \
@@ -46,25 +46,25 @@
         vf_detail_name_member name;                                                                \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_MEMBER, __VA_ARGS__)                                \
     } type##_mock;                                                                                 \
-    _Static_assert((sizeof(type##_impl) - sizeof(vf_impl)) / sizeof(vf_detail_function) ==         \
+    VF_DETAIL_STATIC_ASSERT((sizeof(type##_impl) - sizeof(vf_impl)) / sizeof(vf_detail_function) == \
                        VF_DETAIL_METHOD_TOTAL(type),                                               \
                    "VF_MOCK needs the method list that VF_RESOURCE was given");                    \
     VF_DETAIL_EACH_METHOD(VF_DETAIL_THUNK, __VA_ARGS__)                                            \
-    static const type##_impl vf_detail_thunks_##type = {                                           \
-        .base = {0}, VF_DETAIL_EACH_METHOD(VF_DETAIL_THUNK_SLOT, __VA_ARGS__)};                    \
+    static const type##_impl vf_detail_thunks_##type =                                             \
+        VF_DETAIL_THUNKS(type##_impl, VF_DETAIL_EACH_METHOD(VF_DETAIL_THUNK_SLOT, __VA_ARGS__));   \
     static const vf_detail_signature vf_detail_signatures_##type[] = {                             \
-        VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_SIGNATURE, __VA_ARGS__) {0}};                       \
+        VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_SIGNATURE, __VA_ARGS__) VF_DETAIL_ZEROES};          \
     static vf_detail_mock_type vf_detail_declared_##type = {                                       \
-        .name = #type, VF_HERE, __BASE_FILE__, vf_detail_signatures_##type,                        \
-        VF_DETAIL_METHOD_TOTAL(type), &vf_detail_thunks_##type.base, sizeof(type##_impl)};         \
+        #type, VF_HERE, __BASE_FILE__, vf_detail_signatures_##type,                                \
+        VF_DETAIL_METHOD_TOTAL(type), &vf_detail_thunks_##type.base, sizeof(type##_impl), 0, 0, 0}; \
     __attribute__((constructor)) static void vf_detail_announce_##type(void) {                     \
         vf_detail_mock_register(&vf_detail_declared_##type);                                       \
     }                                                                                              \
     VF_DETAIL_INLINE type##_mock *type##_mock_new(void) {                                          \
-        return vf_detail_mock_new(&vf_detail_declared_##type);                                     \
+        return (type##_mock *)vf_detail_mock_new(&vf_detail_declared_##type);                      \
     }                                                                                              \
     VF_DETAIL_INLINE type##_mock *type##_spy_new(const type##_impl *inner_) {                      \
-        return vf_detail_spy_new(&vf_detail_declared_##type, (const vf_impl *)inner_);             \
+        return (type##_mock *)vf_detail_spy_new(&vf_detail_declared_##type, (const vf_impl *)inner_); \
     }                                                                                              \
     VF_DETAIL_INLINE void type##_mock_free(type##_mock *mock_) {                                   \
         vf_detail_mock_free((vf_impl *)mock_);                                                     \

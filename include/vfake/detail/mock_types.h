@@ -89,6 +89,8 @@ typedef struct vf_detail_forward {
     size_t index;
     uint64_t order;
     const vf_detail_site *leaving_stub;
+    struct vf_detail_closure *closure; /* These two are set only for a C++ stub's .does. */
+    void *context;
 } vf_detail_forward;
 
 /* Each records the call. It returns false once the record holds the result. Otherwise the thunk

@@ -32,6 +32,11 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_MATCHER(sort_, ...) ((vf_matcher){.sort = sort_, __VA_ARGS__})
 #define VF_DETAIL_RELATION(relation, ...) vf_detail_match_relation(relation, VF_DETAIL_OPERAND((__VA_ARGS__)))
+#define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
+#define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
+#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_match_text(sort, VF_DETAIL_TEXT((__VA_ARGS__)))
+#define VF_DETAIL_SAME_RESOURCE(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
+#define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
 #define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_match_composite(sort, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
 
 #define VF_DETAIL_OBJECTS(type, ...) \
@@ -68,11 +73,28 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
         = (&(const vf_detail_output){number, VF_DETAIL_STUBBED_INDEX(parameter), __VA_ARGS__})
 #define VF_DETAIL_SETS(parameter, offset, type, ...) \
     VF_DETAIL_OUTPUT(parameter, -1, offset, 1, &(struct { type value; }){__VA_ARGS__}, sizeof(type))
-#define VF_DETAIL_WRITES(parameter, room, ...) \
+#define VF_DETAIL_COPIES(parameter, room, ...) \
     VF_DETAIL_OUTPUT(parameter, room, 0, sizeof VF_DETAIL_NUMBER_BEHIND(VF_DETAIL_STUBBED(parameter)), __VA_ARGS__)
 #define VF_DETAIL_ROOM(parameter) (VF_DETAIL_STUBBED_INDEX(parameter) + 0 * (int)sizeof(VF_DETAIL_STUBBED(parameter) % 2))
 
+#define VF_DETAIL_SETS_WHOLE(parameter, ...) VF_DETAIL_SETS(parameter, 0, VF_DETAIL_TARGET(parameter), __VA_ARGS__)
+#define VF_DETAIL_SETS_FIELD(parameter, member, ...) \
+    VF_DETAIL_SETS(parameter, offsetof(VF_DETAIL_TARGET(parameter), member), __typeof__(VF_DETAIL_STUBBED(parameter)->member), __VA_ARGS__)
+#define VF_DETAIL_SETS_ITEMS(parameter, ...) \
+    VF_DETAIL_OUTPUT(parameter, -1, 0, 1, (VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}, sizeof((VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}))
+#define VF_DETAIL_WRITES(parameter, ...) VF_DETAIL_COPIES(parameter, -1, __VA_ARGS__)
+#define VF_DETAIL_FILLS(parameter, size_parameter, ...) VF_DETAIL_COPIES(parameter, VF_DETAIL_ROOM(size_parameter), __VA_ARGS__)
+
 #define VF_DETAIL_RESULTS(...) (const __typeof__(((vf_stubbed_options *)0)->returns)[]){__VA_ARGS__}
+#define VF_DETAIL_RETURNS_EACH(...) \
+    .vf_each = (&(const vf_detail_results){VF_DETAIL_RESULTS(__VA_ARGS__), \
+                                           sizeof(VF_DETAIL_RESULTS(__VA_ARGS__)) / sizeof(((vf_stubbed_options *)0)->returns)})
+
+#define VF_DETAIL_SPY(text, member, function)                                                      \
+    VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
+                    vf_detail_spy(&vf_site_, &(member).vf_detail, (vf_detail_function)(__typeof__((member).vf_stub->does)){function}))
+#define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \
+    VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_fault_all(&vf_site_, &(mock)->vf_detail, VF_DETAIL_OPERAND((__VA_ARGS__))))
 
 /* ---- Checks ---- */
 
@@ -86,7 +108,6 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_ON_MEMBERS(text, function, mock) VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); function(&vf_site_, VF_DETAIL_MEMBERS(mock)))
 #define VF_DETAIL_ON_EVERY_MOCK(text, ...) VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_assert_no_calls_left(&vf_site_))
-#define VF_DETAIL_IF_EMPTY(x, yes, no) VF_DETAIL_IF_PAREN(x, no, VF_DETAIL_IF_PAREN(x(), yes, no))
 
 #define VF_DETAIL_CALLS_OF(state, member, ...)                                                     \
     vf_detail_calls_as_written(state, sizeof VF_DETAIL_WRITTEN(__VA_ARGS__) == 1 ? 0 :             \
@@ -96,8 +117,9 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_HERE(text) (&(const vf_detail_site){VF_HERE, text, 0})
 #define VF_DETAIL_CALL(text, member, which, index)                                                 \
-    (*(__typeof__((member).calls))vf_detail_call_at(VF_DETAIL_HERE(text), &(member).vf_detail, which, index, \
+    (*(__typeof__((member).calls))vf_detail_call_at(VF_DETAIL_HERE(text), &(member).vf_detail, which, VF_DETAIL_INTEGER(index), \
         &(union { char first; __typeof__(*(member).calls) call; }){0}, sizeof *(member).calls))
+#define VF_DETAIL_CALL_COUNT(text, calls) vf_detail_count_calls(VF_DETAIL_HERE(text), calls)
 
 #define VF_DETAIL_CALLED(text, member, count, ...)                                                 \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \

@@ -7,16 +7,19 @@
 // clang-format off
 
 #define VF_DETAIL_STORAGE_WRAP __attribute__((used))
-#define VF_DETAIL_EXTERN_WRAP extern
+#define VF_DETAIL_DECLARE_WRAP VF_DETAIL_C_LINKAGE
+#define VF_DETAIL_DEFINE_WRAP __attribute__((used))
+#define VF_DETAIL_END_WRAP
+#define VF_DETAIL_SPECIFIER_WRAP(name)
 #define VF_DETAIL_SYMBOL_WRAP(name) __wrap_##name
 #define VF_DETAIL_ENTER_WRAP vf_detail_call_wrap
 
 /* Declaring the function itself makes a wrong prototype a conflict of types. */
 #define VF_DETAIL_PROTOTYPES_WRAP(result, name, parameters)                                        \
-    _Static_assert(VF_DETAIL_THIRD(VF_DETAIL_UNWRAPPABLE_##name, 0, 1),                            \
+    VF_DETAIL_STATIC_ASSERT(VF_DETAIL_THIRD(VF_DETAIL_UNWRAPPABLE_##name, 0, 1),                   \
                    #name " cannot be wrapped: compilers call it by themselves, in vfake too");     \
-    __extension__ __typeof__(result) (name) parameters;                                            \
-    __typeof__(result) __real_##name parameters, __wrap_##name parameters;
+    __extension__ VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters)                            \
+    VF_DETAIL_C_LINKAGE __typeof__(result) __real_##name parameters, __wrap_##name parameters;
 #define VF_DETAIL_UNWRAPPABLE_memcpy ~, ~
 #define VF_DETAIL_UNWRAPPABLE_memmove ~, ~
 #define VF_DETAIL_UNWRAPPABLE_memset ~, ~
@@ -53,7 +56,7 @@
         VF_DETAIL_IF_VOID(result, , return) __real_##name VF_DETAIL_ONWARD_##tail(__VA_ARGS__);    \
     }                                                                                              \
     static const vf_detail_wrap vf_detail_wrap_of_##name = {(vf_detail_function)__wrap_##name,     \
-        (vf_detail_function)(name), VF_DETAIL_IS_FORTIFIED, VF_DETAIL_HAS_LARGE_FILES};            \
+        (vf_detail_function)(__typeof__(__wrap_##name) *)(name), VF_DETAIL_IS_FORTIFIED, VF_DETAIL_HAS_LARGE_FILES}; \
     VF_DETAIL_DECLARED(, (vf_detail_function)vf_detail_real_##name, &vf_detail_wrap_of_##name, ending, \
                        result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))                          \
     __attribute__((constructor)) static void vf_detail_announce_function_##name(void) {            \

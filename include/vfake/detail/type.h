@@ -55,6 +55,9 @@ VF_DETAIL_END_C
 
 /* ---- What the compiler says about an expression. None of these evaluates it. ---- */
 
+#ifdef __cplusplus
+#include <vfake/detail/cpp/type.h>
+#else
 // clang-format off
 #ifdef __CHAR_UNSIGNED__
 #define VF_DETAIL_IF_CHAR_IS_UNSIGNED char: 2,
@@ -120,6 +123,10 @@ extern vf_detail_no_chars vf_detail_endless; /* It is never defined. */
 /* 0, as a constant expression that doesn't compile unless the condition holds. */
 #define VF_DETAIL_INSIST(condition, message) \
     (0 * sizeof(struct { _Static_assert(condition, message); char vf_unused; }))
+
+/* The initialiser of the descriptor of a type that has those members. */
+#define VF_DETAIL_DESCRIBED(T, name_, members_) {VF_DETAIL_WHOLE_OF(*(T *)0), .name = name_, .members = members_}
 // clang-format on
+#endif
 
 #endif

@@ -5,23 +5,23 @@
 #ifndef VFAKE_MOCK_CHECKS_H
 #define VFAKE_MOCK_CHECKS_H
 
-#include <vfake/detail/mock_use.h>
+#include <vfake/detail/mock_front_end.h>
 
 // clang-format off
 
 /* A copy of one call's fields, counted from 0. If there is no such call, it fails like an assertion. */
-#define VF_CALL(member, index) VF_DETAIL_CALL("VF_CALL(" #member ", " #index ")", member, VF_DETAIL_CALL_AT_INDEX, VF_DETAIL_INTEGER(index))
+#define VF_CALL(member, index) VF_DETAIL_CALL("VF_CALL(" #member ", " #index ")", member, VF_DETAIL_CALL_AT_INDEX, index)
 #define VF_LAST_CALL(member) VF_DETAIL_CALL("VF_LAST_CALL(" #member ")", member, VF_DETAIL_LAST_CALL, 0)
 
 /* What that call returned, whoever answered it. It fails if the call has not returned. */
 #define VF_RETURNED(member, index) \
-    (VF_DETAIL_CALL("VF_RETURNED(" #member ", " #index ")", member, VF_DETAIL_RETURNED_CALL, VF_DETAIL_INTEGER(index)).vf_result)
+    (VF_DETAIL_CALL("VF_RETURNED(" #member ", " #index ")", member, VF_DETAIL_RETURNED_CALL, index).vf_result)
 
 /* (member, n, matchers...): exactly n calls match. */
 #define VF_ASSERT_CALLED(...) VF_DETAIL_CALLED("VF_ASSERT_CALLED(" #__VA_ARGS__ ")", __VA_ARGS__, )
 
 /* size_t VF_CALL_COUNT(member, matchers...): how many match. */
-#define VF_CALL_COUNT(...) vf_detail_count_calls(VF_DETAIL_HERE("VF_CALL_COUNT(" #__VA_ARGS__ ")"), VF_CALLS(__VA_ARGS__))
+#define VF_CALL_COUNT(...) VF_DETAIL_CALL_COUNT("VF_CALL_COUNT(" #__VA_ARGS__ ")", VF_CALLS(__VA_ARGS__))
 
 /* (member, n, seconds, matchers...): waits until at least n match. A call counts as soon as it begins:
  * its .does may still be running. */
@@ -39,8 +39,8 @@
     ("VF_ASSERT_NO_OTHER_CALLS(" #__VA_ARGS__ ")", vf_detail_assert_no_other_calls, __VA_ARGS__)
 
 /* (statement): a call on this thread leaves it, by a stub's .leaves or a function that never returns.
- * The jump is a longjmp, so a local that the statement changes must be volatile to be read after. A note
- * may follow. */
+ * In C the jump is a longjmp, so a local that the statement changes must be volatile to be read after. In
+ * C++ it is an exception. A note may follow. */
 #define VF_ASSERT_LEAVES(...) VF_DETAIL_LEAVES("VF_ASSERT_LEAVES(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 // clang-format on
@@ -48,6 +48,8 @@
 /* A loop that is stuck on a mock ends its test, which fails with the last calls. That happens
  * 10,000 calls after the test has failed, or else when the histories of all mocks hold 256 MiB.
  * This sets that limit, until the test ends. */
+VF_DETAIL_BEGIN_C
 void vf_limit_history(size_t bytes);
+VF_DETAIL_END_C
 
 #endif

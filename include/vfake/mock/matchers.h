@@ -1,7 +1,8 @@
 /* Saying which arguments are meant. Include <vfake/mock.h>.
  *
  * A matcher is a value of type vf_matcher, which is valid until the test ends. It borrows the text
- * and bytes that it names, and a stub copies them. One that can't fit its parameter fails the test,
+ * and bytes that it names, and a stub copies them. It copies a C++ std::string at once.
+ * One that can't fit its parameter fails the test,
  * and so does a value that the parameter can't hold.
  *
  * A matcher that reads through a pointer never matches NULL, but for VF_NE(text). Once the call is
@@ -9,7 +10,7 @@
 #ifndef VFAKE_MOCK_MATCHERS_H
 #define VFAKE_MOCK_MATCHERS_H
 
-#include <vfake/detail/mock_use.h>
+#include <vfake/detail/mock_front_end.h>
 
 // clang-format off
 
@@ -21,21 +22,21 @@
 #define VF_LE(...) VF_DETAIL_RELATION(VF_DETAIL_IS_AT_MOST, __VA_ARGS__)
 #define VF_GT(...) VF_DETAIL_RELATION(VF_DETAIL_IS_GREATER, __VA_ARGS__)
 #define VF_GE(...) VF_DETAIL_RELATION(VF_DETAIL_IS_AT_LEAST, __VA_ARGS__)
-#define VF_NEAR(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
+#define VF_NEAR(value, tolerance) VF_DETAIL_NEAR(value, tolerance)
 #define VF_NULL VF_EQ((void *)0)
 #define VF_NOT_NULL VF_NE((void *)0)
-#define VF_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
+#define VF_ANYTHING VF_DETAIL_ANYTHING
 
 /* For text, or for bytes that are marked. */
-#define VF_CONTAINS(...) vf_detail_match_text(&vf_detail_containing, VF_DETAIL_TEXT((__VA_ARGS__)))
-#define VF_STARTS_WITH(...) vf_detail_match_text(&vf_detail_starting, VF_DETAIL_TEXT((__VA_ARGS__)))
+#define VF_CONTAINS(...) VF_DETAIL_PART_OF_TEXT(&vf_detail_containing, __VA_ARGS__)
+#define VF_STARTS_WITH(...) VF_DETAIL_PART_OF_TEXT(&vf_detail_starting, __VA_ARGS__)
 
 /* VF_BYTES_EQ(data, size): all of a marked pointer's bytes, or the first `size` of an unmarked one's.
  * It is not for structs, whose padding may hold anything. */
 #define VF_BYTES_EQ(...) vf_detail_match_bytes(__VA_ARGS__)
 
 /* VF_SAME(resource): the same handle and provider instance. It fits `self` too. */
-#define VF_SAME(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
+#define VF_SAME(...) VF_DETAIL_SAME_RESOURCE(__VA_ARGS__)
 
 /* VF_EQ_AS(vec3, {3, 0, 4}), for a type that VF_STRUCT or VF_ENUM has described, passed by value or by
  * pointer. Several values match an array of just those items. */
@@ -58,8 +59,9 @@
  *     bool predicate(const void *argument, void *context);
  *
  * It gets a pointer argument as it is, and the address of any other. It runs with no lock held, and
- * may be asked about one call more than once. */
-#define VF_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
+ * may be asked about one call more than once. In C++ it may also be any callable that takes the argument
+ * by its own type. */
+#define VF_WHERE(...) VF_DETAIL_WHERE(__VA_ARGS__)
 
 // clang-format on
 

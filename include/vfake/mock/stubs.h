@@ -2,7 +2,7 @@
 #ifndef VFAKE_MOCK_STUBS_H
 #define VFAKE_MOCK_STUBS_H
 
-#include <vfake/detail/mock_use.h>
+#include <vfake/detail/mock_front_end.h>
 
 // clang-format off
 
@@ -10,7 +10,8 @@
  *
  *   .when.path = matcher   which calls it answers; a parameter left out matches anything
  *   .returns = value       the default is zeroes. What a returned pointer points at is not copied
- *   .does = function       of the member's own type, in place of .returns. It runs with no lock held
+ *   .does = function       of the member's own type, in place of .returns. It runs with no lock held.
+ *                          In C++ it is any callable, whose copy is destroyed when the stub goes
  *   .context = pointer     for vf_stub_context. A compound literal is gone once the stub is made
  *   .forwards = true       in place of .returns: on to the real function or the spied provider
  *   .leaves = true         the call doesn't return, but ends the VF_ASSERT_LEAVES that it is in, after
@@ -42,9 +43,7 @@
 
 /* VF_RETURNS_EACH(values...): one for each call, and the last one repeats. An expectation with no
  * .times expects a call for each. */
-#define VF_RETURNS_EACH(...) \
-    .vf_each = (&(const vf_detail_results){VF_DETAIL_RESULTS(__VA_ARGS__), \
-                                           sizeof(VF_DETAIL_RESULTS(__VA_ARGS__)) / sizeof(((vf_stubbed_options *)0)->returns)})
+#define VF_RETURNS_EACH(...) VF_DETAIL_RETURNS_EACH(__VA_ARGS__)
 
 /* Options that write through a pointer parameter, in the order written, unless the caller passed NULL.
  * A stub has at most 16, and copies what they write when it is made. If the parameter's mark shows that
@@ -56,28 +55,24 @@
  * VF_WRITES(parameter, data, size): those bytes.
  * VF_FILLS(parameter, size parameter, data, size): as many of the bytes as the caller has room for. The
  *     size parameter counts bytes, unless the pointer is marked VF_COUNTED. */
-#define VF_SETS(parameter, ...) VF_DETAIL_SETS(parameter, 0, VF_DETAIL_TARGET(parameter), __VA_ARGS__)
-#define VF_SETS_FIELD(parameter, member, ...) \
-    VF_DETAIL_SETS(parameter, offsetof(VF_DETAIL_TARGET(parameter), member), __typeof__(VF_DETAIL_STUBBED(parameter)->member), __VA_ARGS__)
-#define VF_SETS_ITEMS(parameter, ...) \
-    VF_DETAIL_OUTPUT(parameter, -1, 0, 1, (VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}, sizeof((VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}))
-#define VF_WRITES(parameter, ...) VF_DETAIL_WRITES(parameter, -1, __VA_ARGS__)
-#define VF_FILLS(parameter, size_parameter, ...) VF_DETAIL_WRITES(parameter, VF_DETAIL_ROOM(size_parameter), __VA_ARGS__)
+#define VF_SETS(parameter, ...) VF_DETAIL_SETS_WHOLE(parameter, __VA_ARGS__)
+#define VF_SETS_FIELD(parameter, member, ...) VF_DETAIL_SETS_FIELD(parameter, member, __VA_ARGS__)
+#define VF_SETS_ITEMS(parameter, ...) VF_DETAIL_SETS_ITEMS(parameter, __VA_ARGS__)
+#define VF_WRITES(parameter, ...) VF_DETAIL_WRITES(parameter, __VA_ARGS__)
+#define VF_FILLS(parameter, size_parameter, ...) VF_DETAIL_FILLS(parameter, size_parameter, __VA_ARGS__)
 
 /* Inside a .does function, on its thread: its stub's .context. Elsewhere NULL. */
+VF_DETAIL_BEGIN_C
 void *vf_stub_context(void);
+VF_DETAIL_END_C
 
 /* Makes a member a spy: what no stub answers goes to `function`, which has the member's type. */
-#define VF_SPY(member, function)                                                                   \
-    VF_DETAIL_BLOCK(VF_DETAIL_SITE("VF_SPY(" #member ", " #function ")", 0);                       \
-                    vf_detail_spy(&vf_site_, &(member).vf_detail, (vf_detail_function)(__typeof__((member).vf_stub->does)){function}))
+#define VF_SPY(member, function) VF_DETAIL_SPY("VF_SPY(" #member ", " #function ")", member, function)
 
 /* VF_FAULT_ALL(mock, result): each method that returns the type of `result` becomes a fault point that
  * returns it. NULL stands for every pointer type. It fails if there is no such method. A sweep need not
  * reach them all. */
-#define VF_FAULT_ALL(mock, ...)                                                                    \
-    VF_DETAIL_BLOCK(VF_DETAIL_SITE("VF_FAULT_ALL(" #mock ", " #__VA_ARGS__ ")", 0);                \
-                    vf_detail_fault_all(&vf_site_, &(mock)->vf_detail, VF_DETAIL_OPERAND((__VA_ARGS__))))
+#define VF_FAULT_ALL(mock, ...) VF_DETAIL_FAULT_ALL("VF_FAULT_ALL(" #mock ", " #__VA_ARGS__ ")", mock, #__VA_ARGS__, __VA_ARGS__)
 
 /* These take a mock, for all its members, or one member. */
 

@@ -1,0 +1,147 @@
+/* What the matchers expand to in C++. */
+#ifndef VFAKE_DETAIL_CPP_MOCK_MATCHERS_H
+#define VFAKE_DETAIL_CPP_MOCK_MATCHERS_H
+
+#include <vfake/detail/cpp/mock_closure.h>
+
+extern "C++" {
+#include <initializer_list>
+
+namespace vf_detail_cpp {
+
+template <class T> using value_of = std::decay_t<const T>;
+
+/* The operand lasts until the end of the caller's full expression, as `room` does. */
+template <class T> vf_detail_operand operand(const T &value, value_of<T> &&room = {}) {
+    constexpr uint8_t its_kind = kind<value_of<T>>;
+    static_assert(its_kind != VF_DETAIL_KIND_OPAQUE && its_kind != VF_DETAIL_KIND_RESOURCE,
+                  "only numbers, pointers and text compare: match a struct with VF_EQ_AS or "
+                  "VF_FIELD, and a resource with VF_SAME");
+    room = value;
+    return {&room, whole<value_of<T>>(is_chars<T> ? std::extent_v<T> : std::is_array_v<T>)};
+}
+
+inline vf_detail_operand operand(decltype(nullptr), void *&&room = nullptr) {
+    return {&room, whole<void *>()};
+}
+
+/* In C++, NULL has an integer's type. Only its spelling tells it from 0L. */
+template <class T>
+vf_detail_operand operand_or_null(const char *spelling, const T &value, value_of<T> &&room = {},
+                                  void *&&null = nullptr) {
+    if (std::is_null_pointer_v<T> || __builtin_strcmp(spelling, "NULL") == 0)
+        return {&null, whole<void *>()};
+    return operand<T>(value, static_cast<value_of<T> &&>(room));
+}
+
+template <class T> vf_matcher related(vf_detail_relation relation, const T &value) {
+    if constexpr (is_string<T>)
+        return vf_detail_match_string(&vf_detail_related, relation, value.data(), value.size());
+    else
+        return vf_detail_match_relation(relation, operand(value));
+}
+
+template <class T> vf_matcher text(const vf_detail_sort *sort, const T &value) {
+    if constexpr (is_string<T>)
+        return vf_detail_match_string(sort, VF_DETAIL_IS_EQUAL, value.data(), value.size());
+    else
+        return vf_detail_match_text(sort, vf_detail_ended_text(value, std::extent_v<T>));
+}
+
+inline vf_matcher of_sort(const vf_detail_sort *sort, vf_resource resource = {}) {
+    vf_matcher matcher{};
+    matcher.sort = sort;
+    matcher.as.resource = resource;
+    return matcher;
+}
+
+template <class T> vf_matcher objects(const vf_detail_type *type, std::initializer_list<T> items) {
+    return vf_detail_match_objects(type, items.begin(), items.size() * sizeof(T));
+}
+
+template <class Field>
+vf_matcher field(vf_detail_type owner, const char *name, int64_t offset, uint32_t alignment,
+                 const vf_matcher &matcher) {
+    const vf_detail_type type = whole<Field>(std::is_array_v<Field> ? sizeof(Field) : 0);
+    return vf_detail_match_field(owner, {name, offset, alignment, nullptr, type}, matcher);
+}
+
+template <class M> inline constexpr bool is_matcher = std::is_convertible_v<const M &, vf_matcher>;
+#define VF_DETAIL_NO_MATCHER "this is a plain value: write VF_EQ(value), or VF_NULL"
+
+template <class... M> vf_matcher composite(const vf_detail_sort *sort, const M &...parts) {
+    static_assert((is_matcher<M> && ...), VF_DETAIL_NO_MATCHER);
+    const vf_matcher all[] = {parts..., {nullptr, nullptr, 1, 0, 0, 0, {}}};
+    return vf_detail_match_composite(sort, all);
+}
+
+/* ---- VF_WHERE ---- */
+
+/* A stub holds the closure for itself. One that becomes a vf_matcher must outlast the test. */
+template <class Argument> struct predicate : closure {
+    template <class F>
+    predicate(by_copy, F &&callable) : closure(by_copy{}, static_cast<F &&>(callable)) {
+        if (!held) return;
+        held->accepts = ask<std::decay_t<F>, Argument>;
+        if constexpr (is_string<Argument>)
+            held->argument = whole<const char *>();
+        else if constexpr (!std::is_same_v<Argument, const void *>)
+            held->argument =
+                whole<std::conditional_t<std::is_pointer_v<Argument>, void *, Argument>>();
+    }
+    operator vf_matcher() const {
+        if (held) vf_detail_closure_keep(held);
+        return vf_detail_match_closure(held);
+    }
+};
+
+template <class R, class A> std::decay_t<A> argument_of(R (*)(A), int);
+template <class R, class C, class A> std::decay_t<A> argument_of(R (C::*)(A), int);
+template <class R, class C, class A> std::decay_t<A> argument_of(R (C::*)(A) const, int);
+template <class F> auto argument_of(const F &, int) -> decltype(argument_of(&F::operator(), 0));
+template <class F> void argument_of(const F &, long);
+
+/* A predicate as C has it. It may be empty only if it is a pointer. */
+template <class F> struct with_context {
+    F callable;
+    void *context;
+    bool operator()(const void *argument) { return callable(argument, context); }
+};
+
+template <class F> predicate<const void *> where(F &&callable, void *context) {
+    with_context<std::decay_t<F>> bound{static_cast<F &&>(callable), context};
+    if constexpr (std::is_pointer_v<std::decay_t<F>>)
+        if (!bound.callable) return {by_copy{}, static_cast<bool (*)(const void *)>(nullptr)};
+    return {by_copy{}, static_cast<decltype(bound) &&>(bound)};
+}
+
+template <class F> auto where(F &&callable) {
+    using argument = decltype(argument_of(callable, 0));
+    if constexpr (std::is_invocable_v<F &, const void *, void *>)
+        return where(static_cast<F &&>(callable), nullptr);
+    else if constexpr (!std::is_void_v<argument>)
+        return predicate<argument>{by_copy{}, static_cast<F &&>(callable)};
+    else
+        static_assert(sizeof(F *) == 0,
+                      "VF_WHERE's predicate takes one parameter, whose type must not be `auto`");
+}
+
+} // namespace vf_detail_cpp
+}
+
+// clang-format off
+#define VF_DETAIL_RELATION(relation, ...) vf_detail_cpp::related(relation, (__VA_ARGS__))
+#define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(vf_detail_cpp::operand(value), vf_detail_cpp::operand(tolerance))
+#define VF_DETAIL_ANYTHING vf_detail_cpp::of_sort(&vf_detail_anything)
+#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_cpp::text(sort, (__VA_ARGS__))
+#define VF_DETAIL_SAME_RESOURCE(...) vf_detail_cpp::of_sort(&vf_detail_same_resource, VF_AS_RESOURCE((__VA_ARGS__)))
+#define VF_DETAIL_WHERE(...) vf_detail_cpp::where(__VA_ARGS__)
+#define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_cpp::composite(sort, __VA_ARGS__)
+#define VF_DETAIL_OBJECTS(type, ...) vf_detail_cpp::objects<type>(&VF_DETAIL_DESCRIPTOR(type), {__VA_ARGS__})
+#define VF_DETAIL_FIELD(owner, member, ...)                                                        \
+    (vf_detail_cpp::field<__typeof__(static_cast<owner *>(nullptr)->member)>(                      \
+        {0, sizeof(owner), 0, #owner, nullptr}, #member, offsetof(owner, member),                  \
+        __alignof__(static_cast<owner *>(nullptr)->member), __VA_ARGS__))
+// clang-format on
+
+#endif

@@ -1,0 +1,150 @@
+/* A member's record of a call, its type and its signature, as C++ spells them. The layouts are
+ * those of <vfake/detail/mock_record.h>. */
+#ifndef VFAKE_DETAIL_CPP_MOCK_RECORD_H
+#define VFAKE_DETAIL_CPP_MOCK_RECORD_H
+
+#include <vfake/detail/cpp/mock_options.h>
+
+extern "C++" {
+namespace vf_detail_cpp {
+
+/* Unlike std::decay, this takes a va_list without a warning from g++. */
+template <class T> T decayed(T);
+
+template <class T> struct recorded {
+    using type = decltype(decayed(std::declval<T>()));
+    static_assert(!std::is_reference_v<T> && std::is_trivially_copyable_v<type>,
+                  "a mock's parameters and result must be C types, since calls are recorded as "
+                  "bytes: take a pointer");
+};
+
+/* ---- What a marked parameter, declared as a T, points at ---- */
+
+template <class T> using target = std::remove_pointer_t<std::decay_t<T>>;
+
+template <class T>
+constexpr vf_detail_pointee pointee(vf_detail_mark mark, size_t size, vf_detail_type item) {
+    static_assert(std::is_pointer_v<std::decay_t<T>>, "only a pointer can be marked");
+    return {static_cast<uint8_t>(mark), std::is_const_v<target<T>>, static_cast<uint32_t>(size),
+            item};
+}
+
+template <class T> constexpr vf_detail_pointee string_pointee(const char *) {
+    static_assert(sizeof(target<T>) == 1, "VF_STRING is for pointers to characters");
+    return pointee<T>(VF_DETAIL_AS_STRING, 1, {0, 1, 0, nullptr, nullptr});
+}
+
+template <class T> constexpr vf_detail_pointee bytes_pointee(const char *name) {
+    return pointee<T>(VF_DETAIL_AS_BYTES, 1, named(whole<number_or_char<target<T>>>(), name));
+}
+
+template <class T> constexpr vf_detail_pointee counted_pointee(const char *name) {
+    return pointee<T>(VF_DETAIL_AS_COUNTED, sizeof(target<T>), named(layout<target<T>>(), name));
+}
+
+template <class T> constexpr vf_detail_pointee object_pointee(const char *name) {
+    return pointee<T>(VF_DETAIL_AS_POINTEE,
+                      sizeof(std::conditional_t<std::is_array_v<T>, T, target<T>>),
+                      named(layout<target<T>>(), name));
+}
+
+/* ---- Whether a function has been declared noexcept ---- */
+
+struct stand_in {
+    stand_in(void (*)(stand_in *));
+};
+template <class Function> std::true_type has_overload(Function *);
+template <class Function> std::false_type has_overload(stand_in);
+
+} // namespace vf_detail_cpp
+}
+
+// clang-format off
+
+#define VF_DETAIL_NO_POINTEE ~
+#define VF_DETAIL_STRING_POINTEE (string_pointee)
+#define VF_DETAIL_BYTES_POINTEE (bytes_pointee)
+#define VF_DETAIL_COUNTED_POINTEE (counted_pointee)
+#define VF_DETAIL_OBJECT_POINTEE (object_pointee)
+
+/* A field's type is named outside its struct, where a field of the same name can't hide it. */
+#define VF_DETAIL_FIELD_TYPE(id, param) VF_DETAIL_OPEN_PARAM(VF_DETAIL_FIELD_TYPE_, id, param)
+#define VF_DETAIL_FIELD_TYPE_(id, declared, name, pointee, length)                                 \
+    typedef vf_detail_cpp::recorded<declared>::type vf_detail_##name##_in_##id;                    \
+    VF_DETAIL_IF_PAREN(pointee, VF_DETAIL_POINTEE, VF_DETAIL_NOTHING)(id, declared, name, pointee)
+#define VF_DETAIL_POINTEE(id, type, name, pointee) \
+    static constexpr vf_detail_pointee vf_detail_behind_##name##_in_##id = vf_detail_cpp::VF_DETAIL_UNWRAP pointee<type>(#type);
+
+#define VF_DETAIL_FIELD_OF(id, param) VF_DETAIL_FIELD_OF_(id, VF_DETAIL_SECOND param)
+#define VF_DETAIL_FIELD_OF_(id, name) VF_DETAIL_FIELD_OF__(id, name)
+#define VF_DETAIL_FIELD_OF__(id, name) vf_detail_##name##_in_##id
+#define VF_DETAIL_CALL_FIELD(id, param) VF_DETAIL_FIELD_OF(id, param) VF_DETAIL_SECOND param;
+#define VF_DETAIL_WHEN_FIELD(id, param) vf_detail_cpp::slot<VF_DETAIL_FIELD_OF(id, param)> VF_DETAIL_SECOND param;
+
+#define VF_DETAIL_FIELD_ENTRY(label, id, field, pointee, spelling)                                 \
+    {label, __builtin_offsetof(vf_detail_call_##id, field), __alignof__(vf_detail_call_##id::field), pointee, \
+     {vf_detail_cpp::kind<vf_detail_##field##_in_##id>, sizeof(vf_detail_##field##_in_##id), 0, spelling, nullptr}}
+#define VF_DETAIL_PARAMETER_(id, type, name, pointee, length) \
+    VF_DETAIL_FIELD_ENTRY(#name, id, name, VF_DETAIL_IF_PAREN(pointee, &vf_detail_behind_##name##_in_##id, nullptr), #type),
+#define VF_DETAIL_VOID_ENTRY(id, result) {nullptr, sizeof(vf_detail_call_##id), 0, nullptr, {}}
+
+#define VF_DETAIL_RESULT_TYPE(id, result) VF_DETAIL_FIELD_TYPE_(id, result, vf_result, ~, ~)
+#define VF_DETAIL_RESULT_FIELD(id) vf_detail_vf_result_in_##id vf_result{};
+#define VF_DETAIL_SELF_SLOT() vf_detail_cpp::slot<vf_resource> self;
+#define VF_DETAIL_IF_SELF(self_field, f) VF_DETAIL_IF_PAREN(self_field(), VF_DETAIL_NOTHING, f)()
+
+/* C++ has no compound literals, so the record also brings the table of its parameters. */
+#define VF_DETAIL_RECORD(id, result, self_field, ...)                                              \
+    VF_DETAIL_EACH_PARAM(VF_DETAIL_FIELD_TYPE, id, __VA_ARGS__)                                    \
+    VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_TYPE)(id, result)                               \
+    struct vf_detail_call_##id {                                                                   \
+        vf_detail_call_head vf_head;                                                               \
+        self_field VF_DETAIL_EACH_PARAM(VF_DETAIL_CALL_FIELD, id, __VA_ARGS__)                     \
+        VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_FIELD)(id)                                  \
+    };                                                                                             \
+    struct vf_detail_when_##id {                                                                   \
+        const void *vf_first;                                                                      \
+        VF_DETAIL_IF_SELF(self_field, VF_DETAIL_SELF_SLOT)                                         \
+        VF_DETAIL_EACH_PARAM(VF_DETAIL_WHEN_FIELD, id, __VA_ARGS__)                                \
+    };                                                                                             \
+    VF_DETAIL_UNUSED static constexpr vf_detail_parameter vf_detail_parameters_of_##id[] = {       \
+        VF_DETAIL_IF_SELF(self_field, VF_DETAIL_SELF_PARAMETER)                                    \
+        VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, id, __VA_ARGS__)                                 \
+        VF_DETAIL_IF_VOID(result, VF_DETAIL_VOID_ENTRY, VF_DETAIL_RESULT_ENTRY)(id, result)};
+
+#define VF_DETAIL_SIGNATURE(id, label, ...)                                                        \
+    label, vf_detail_parameters_of_##id, sizeof(vf_detail_when_##id) / sizeof(vf_matcher),         \
+    sizeof(vf_detail_call_##id), alignof(vf_detail_call_##id)
+
+#define VF_DETAIL_MEMBER_TYPE(id, function, ...)                                                   \
+    union {                                                                                        \
+        vf_detail_mocked vf_detail;                                                                \
+        __extension__ struct { const size_t count; const vf_detail_call_##id *const calls; };      \
+        vf_detail_cpp::options<vf_detail_when_##id, __typeof__(function)> *vf_stub;                \
+    }
+
+#define VF_DETAIL_FROM_HEAD {nullptr}
+#define VF_DETAIL_FROM_SELF {nullptr},
+#define VF_DETAIL_THUNKS_OBJECT vf_thunks
+#define VF_DETAIL_THUNKS(type, ...) [] { type vf_thunks{}; return __VA_ARGS__ vf_thunks; }()
+
+/* A function keeps C linkage, and the `noexcept` of any earlier prototype. The stand-in gives the
+ * name a meaning where there is no such prototype. */
+#define VF_DETAIL_C_LINKAGE extern "C"
+#define VF_DETAIL_ASK_NOEXCEPT(result, name, parameters)                                           \
+    namespace vf_detail_stand_ins { void (name)(vf_detail_cpp::stand_in *); }                      \
+    namespace vf_detail_earlier {                                                                  \
+        using namespace vf_detail_stand_ins;                                                       \
+        constexpr bool name##_is_noexcept =                                                        \
+            decltype(vf_detail_cpp::has_overload<__typeof__(result) parameters noexcept>((name)))::value; \
+    }
+#define VF_DETAIL_NOEXCEPT(name) noexcept(vf_detail_earlier::name##_is_noexcept)
+
+/* C++ can't declare a static variable ahead of its definition. */
+#define VF_DETAIL_DECLARE_STATIC namespace { extern
+#define VF_DETAIL_DEFINE_STATIC namespace { VF_DETAIL_UNUSED
+#define VF_DETAIL_END_STATIC ; } static_assert(true)
+
+// clang-format on
+
+#endif

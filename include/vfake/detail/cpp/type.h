@@ -1,0 +1,69 @@
+/* What a C++ compiler says about a type. The macros mean what those of <vfake/detail/type.h> do. */
+#ifndef VFAKE_DETAIL_CPP_TYPE_H
+#define VFAKE_DETAIL_CPP_TYPE_H
+
+extern "C++" {
+#include <type_traits>
+
+namespace vf_detail_cpp {
+
+template <class T> constexpr uint8_t kind_of() {
+    using plain = std::remove_cv_t<T>;
+    if constexpr (std::is_same_v<plain, bool>)
+        return VF_DETAIL_KIND_BOOL;
+    else if constexpr (std::is_enum_v<plain>)
+        return kind_of<std::underlying_type_t<plain>>();
+    else if constexpr (std::is_integral_v<plain> && sizeof(plain) <= sizeof(int64_t))
+        return std::is_signed_v<plain> ? VF_DETAIL_KIND_SIGNED : VF_DETAIL_KIND_UNSIGNED;
+    else if constexpr (std::is_same_v<plain, float> || std::is_same_v<plain, double> ||
+                       std::is_same_v<plain, long double>)
+        return VF_DETAIL_KIND_REAL;
+    else if constexpr (std::is_same_v<plain, char *> || std::is_same_v<plain, const char *>)
+        return VF_DETAIL_KIND_TEXT;
+    else if constexpr (std::is_pointer_v<plain> || std::is_null_pointer_v<plain>)
+        return VF_DETAIL_KIND_POINTER;
+    else
+        return std::is_same_v<plain, vf_resource> ? VF_DETAIL_KIND_RESOURCE : VF_DETAIL_KIND_OPAQUE;
+}
+
+template <class T> inline constexpr uint8_t kind = kind_of<T>();
+
+template <class T>
+inline constexpr bool is_chars =
+    std::is_array_v<T> &&std::is_same_v<std::remove_cv_t<std::remove_extent_t<T>>, char>;
+
+template <class T> constexpr vf_detail_type whole(size_t array_size = 0) {
+    return {is_chars<T> ? uint8_t{VF_DETAIL_KIND_CHARS} : kind<T>, sizeof(T),
+            static_cast<uint32_t>(array_size), nullptr, nullptr};
+}
+
+template <class T> constexpr vf_detail_type layout() {
+    using row = std::conditional_t<is_chars<T>, T, std::remove_extent_t<T>>;
+    return whole<std::conditional_t<is_chars<row>, row, std::remove_extent_t<row>>>(sizeof(T));
+}
+
+constexpr vf_detail_type named(vf_detail_type type, const char *name,
+                               const vf_detail_member *members = nullptr) {
+    return {type.kind, type.size, type.array_size, name, members};
+}
+
+/* std::string, std::string_view and their like. */
+template <class T, class = void> inline constexpr bool is_string = false;
+template <class T>
+inline constexpr bool is_string<T, std::void_t<typename T::traits_type, typename T::value_type>> =
+    std::is_same_v<typename T::value_type, char>;
+
+} // namespace vf_detail_cpp
+}
+
+// clang-format off
+#define VF_DETAIL_KIND_OF(x) (vf_detail_cpp::kind<__typeof__(x)> ? vf_detail_cpp::kind<__typeof__(x)> : 8)
+#define VF_DETAIL_HAS_TYPE(x, type) (std::is_same_v<const volatile __typeof__(x), const volatile __typeof__(type)>)
+#define VF_DETAIL_DECAYS(x) std::is_array_v<__typeof__(x)>
+#define VF_DETAIL_ITEM_OF(x) (*static_cast<std::remove_extent_t<__typeof__(x)> *>(nullptr))
+#define VF_DETAIL_LAYOUT_OF(x) vf_detail_cpp::layout<__typeof__(x)>()
+#define VF_DETAIL_DESCRIBED(T, name, members) vf_detail_cpp::named(vf_detail_cpp::whole<T>(), name, members)
+#define VF_DETAIL_INSIST(condition, message) ([] { static_assert(condition, message); return 0u; }())
+// clang-format on
+
+#endif

@@ -1,0 +1,33 @@
+/* The library's side of a test that a C++ runner runs. Nothing may longjmp in such a test. */
+#ifndef VFAKE_DETAIL_CPP_RUNNER_H
+#define VFAKE_DETAIL_CPP_RUNNER_H
+
+#include <vfake/detail/site.h>
+
+VF_DETAIL_BEGIN_C
+
+typedef void (*vf_detail_stopper)(void);
+
+typedef struct vf_detail_cpp_runner {
+    void (*report)(const char *file, int line, const char *text);
+    vf_detail_stopper stop;
+    /* It calls the function, and returns false if that threw. It is NULL without exceptions. */
+    bool (*guard)(void (*function)(void *context), void *context);
+} vf_detail_cpp_runner;
+
+void vf_detail_begin_cpp_test(vf_detail_cpp_runner runner);
+
+/* Says that the runner has ended the test early, so that what it left unmet is no news. */
+void vf_detail_cut_test_short(void);
+
+/* A C++ site always has `has_note`, so that the engine never jumps. This reports the failure that
+ * is then waiting, and returns false if there is none. The note may be NULL. */
+bool vf_detail_report_waiting_failure(const vf_detail_site *site, const char *note);
+
+/* On the thread of a C++ runner's test, it reports the failures so far and returns that runner's
+ * `stop`. Anywhere else it returns NULL. */
+vf_detail_stopper vf_detail_prepare_stop(void);
+
+VF_DETAIL_END_C
+
+#endif

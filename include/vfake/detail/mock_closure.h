@@ -1,0 +1,37 @@
+/* A callable that was written in C++, as the engine holds it. */
+#ifndef VFAKE_DETAIL_MOCK_CLOSURE_H
+#define VFAKE_DETAIL_MOCK_CLOSURE_H
+
+#include <vfake/detail/mock_matcher.h>
+#include <vfake/detail/mock_types.h>
+
+VF_DETAIL_BEGIN_C
+
+/* Its maker, its stubs and its running calls each hold it. The last to let go destroys it, with no
+ * lock held. */
+typedef struct vf_detail_closure {
+    void *callable;
+    void (*destroy)(void *callable); /* NULL until the callable has been constructed */
+    bool (*accepts)(const void *argument, void *callable); /* for a predicate */
+    vf_detail_type argument; /* what a predicate takes; its size is 0 if it takes anything */
+    size_t holders;
+    struct vf_detail_closure *next;
+} vf_detail_closure;
+
+/* The caller holds it. `callable` is room of that size. */
+vf_detail_closure *vf_detail_closure_new(size_t size, size_t alignment);
+void vf_detail_closure_release(vf_detail_closure *closure);
+
+/* Holds it until the test ends. */
+void vf_detail_closure_keep(vf_detail_closure *closure);
+
+/* The matcher borrows the closure, which is NULL for a null function. */
+vf_matcher vf_detail_match_closure(vf_detail_closure *closure);
+
+/* The `does` function of a stub that has a closure begins and ends with these. */
+const vf_detail_forward *vf_detail_closure_enter(void);
+void vf_detail_closure_leave(const vf_detail_forward *call);
+
+VF_DETAIL_END_C
+
+#endif

@@ -1,0 +1,91 @@
+/* Include this in any one file of a GoogleTest program, and each of its tests is a vfake test too.
+ * C++17. It brings in <gtest/gtest.h> and <vfake/mock.h>.
+ *
+ * The vfake test begins before the fixture is constructed, and ends after it is destroyed. What a
+ * mock or a fake finds wrong fails that test, at its own file and line. A failed check, vf_fail or
+ * a panic also ends it, by an exception that GoogleTest catches. */
+#ifndef VFAKE_GTEST_H
+#define VFAKE_GTEST_H
+
+#include <gtest/gtest.h>
+#include <vfake/mock.h>
+
+/* GoogleTest 1.12 changed how a flag is read. */
+#ifdef GTEST_FLAG_GET
+#define VF_DETAIL_GTEST_FLAG(owner, name) GTEST_FLAG_GET(name)
+#else
+#define VF_DETAIL_GTEST_FLAG(owner, name) owner::GTEST_FLAG(name)
+#endif
+
+namespace vf_detail_cpp {
+
+inline bool is_in_death_test() {
+#if GTEST_HAS_DEATH_TEST
+    return testing::internal::InDeathTestChild() ||
+           !VF_DETAIL_GTEST_FLAG(testing::internal, internal_run_death_test).empty();
+#else
+    return false;
+#endif
+}
+
+class gtest_listener : public testing::EmptyTestEventListener {
+  public:
+    static void begin() {
+        has_stopped = false;
+        vf_test_begin(report, stop);
+    }
+
+  private:
+    void OnTestStart(const testing::TestInfo &) override { begin(); }
+
+    void OnTestEnd(const testing::TestInfo &test) override {
+        if (test.result()->Skipped() || test.result()->HasFatalFailure())
+            vf_detail_cut_test_short();
+        vf_test_end();
+    }
+
+    /* The failure is fatal so that a test whose SetUp was stopped does not run. */
+    static void report(const char *file, int line, const char *text) {
+        const testing::TestInfo *test = testing::UnitTest::GetInstance()->current_test_info();
+        if (!*file && test) file = test->file(), line = test->line();
+        GTEST_MESSAGE_AT_(file, line, text, testing::TestPartResult::kFatalFailure);
+    }
+
+    /* GoogleTest takes an AssertionException in silence. It is a std::exception, though, which the
+     * code under test may catch and go on from. */
+    static void stop() {
+#ifdef __cpp_exceptions
+        if (!VF_DETAIL_GTEST_FLAG(testing, catch_exceptions) || is_in_death_test()) return;
+        if (has_stopped) throw check_failed{};
+        has_stopped = true;
+        throw testing::AssertionException(
+            {testing::TestPartResult::kFatalFailure, nullptr, -1, "vfake has ended the test"});
+#endif
+    }
+
+    static inline bool has_stopped;
+};
+
+/* The last listener is the first to hear that a test ends, so this one is added after the printers.
+ * A death test that runs the program anew tells no listener, and stops in the middle of its test.
+ */
+class gtest_environment : public testing::Environment {
+    void SetUp() override {
+        if (is_in_death_test()) {
+            gtest_listener::begin();
+            vf_detail_cut_test_short();
+        } else if (!is_listening) {
+            testing::UnitTest::GetInstance()->listeners().Append(new gtest_listener);
+        }
+        is_listening = true;
+    }
+
+    bool is_listening = false;
+};
+
+inline testing::Environment *const gtest_set_up =
+    testing::AddGlobalTestEnvironment(new gtest_environment);
+
+} // namespace vf_detail_cpp
+
+#endif

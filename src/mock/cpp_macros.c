@@ -1,0 +1,90 @@
+/* The front end for C++'s macros. It turns a list of options into what the engine takes. */
+#include <vfake/detail/mock_options.h>
+
+#include "mock/condition.h"
+#include "mock/members.h"
+
+static int parameter_at(const void *slot, const vf_detail_options *options) {
+    return (int)((size_t)((const char *)slot - (const char *)options->when) / sizeof(vf_matcher));
+}
+
+vf_detail_calls vf_detail_calls_with(vf_detail_options options, vf_matcher *room) {
+    vf_detail_calls calls = {.member = options.member};
+    for (const vf_detail_option *it = options.items; it < options.items + options.count; it++) {
+        if (it->name != VF_DETAIL_OPTION_WHEN) continue;
+        room[parameter_at(it->slot, &options)] = it->as.matcher;
+        calls.matchers = room;
+        calls.matcher_count++;
+    }
+    return calls;
+}
+
+typedef struct {
+    vf_detail_output items[VF_DETAIL_MOST_OUTPUTS];
+    const vf_detail_output *slots[VF_DETAIL_MOST_OUTPUTS];
+} output_room;
+
+static void take_output(vf_detail_stub *stub, const vf_detail_option *option,
+                        const vf_detail_options *options, output_room *room) {
+    const int index = stub->output_count++;
+    if (index == 0) memset((void *)room->slots, 0, sizeof room->slots);
+    if (index >= VF_DETAIL_MOST_OUTPUTS) return;
+    vf_detail_output *output = &room->items[index];
+    *output = option->as.output;
+    output->number = (unsigned)index;
+    output->parameter = parameter_at(option->slot, options);
+    if (option->room_slot) output->room = parameter_at(option->room_slot, options);
+    room->slots[index] = output;
+    stub->outputs = room->slots;
+}
+
+void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
+                         vf_detail_options options) {
+    vf_matcher matchers[VF_DETAIL_MOST_MATCHERS] = {{0}};
+    output_room outputs;
+    vf_detail_stub stub = {.site = site,
+                           .calls = vf_detail_calls_with(options, matchers),
+                           .is_expectation = is_expectation};
+    bool has_one_result = false, has_each_result = false;
+    for (const vf_detail_option *it = options.items; it < options.items + options.count; it++) {
+        has_one_result |= it->name == VF_DETAIL_OPTION_RETURNS;
+        has_each_result |= it->name == VF_DETAIL_OPTION_RETURNS_EACH;
+        switch (it->name) {
+        case VF_DETAIL_OPTION_NONE:
+        case VF_DETAIL_OPTION_WHEN: break;
+        case VF_DETAIL_OPTION_OUTPUT: take_output(&stub, it, &options, &outputs); break;
+        case VF_DETAIL_OPTION_RETURNS:
+        case VF_DETAIL_OPTION_RETURNS_EACH: stub.results = it->as.results; break;
+        case VF_DETAIL_OPTION_DOES:
+            stub.does = it->as.does.function;
+            stub.closure = it->as.does.closure;
+            break;
+        case VF_DETAIL_OPTION_CONTEXT: stub.context = it->as.context; break;
+        case VF_DETAIL_OPTION_TIMES: stub.times = &it->as.amount; break;
+        case VF_DETAIL_OPTION_AFTER: stub.after = &it->as.amount; break;
+        case VF_DETAIL_OPTION_SETS_ERRNO: stub.sets_errno = &it->as.number; break;
+        case VF_DETAIL_OPTION_FAULT: stub.is_fault = it->as.flag; break;
+        case VF_DETAIL_OPTION_FORWARDS: stub.forwards = it->as.flag; break;
+        case VF_DETAIL_OPTION_LEAVES: stub.leaves = it->as.flag; break;
+        }
+    }
+    stub.has_two_results = has_one_result && has_each_result;
+    vf_detail_add_stub(&stub);
+}
+
+static const char *refuse_inner_nul(vf_condition *condition, const vf_binding *binding) {
+    (void)condition, (void)binding;
+    return "the string holds a NUL, where text would end; use VF_BYTES_EQ";
+}
+
+vf_matcher vf_detail_match_string(const vf_detail_sort *sort, vf_detail_relation relation,
+                                  const char *data, size_t size) {
+    static const vf_detail_sort string_with_nul = {.bind = refuse_inner_nul};
+    char *text = vf_alloc(size + 1);
+    if (size) memcpy(text, data, size);
+    if (strlen(text) < size) return (vf_matcher){.sort = &string_with_nul};
+    if (sort != &vf_detail_related) return vf_detail_match_text(sort, text);
+    const vf_detail_type type = {VF_DETAIL_KIND_TEXT, sizeof text,
+                                 .array_size = (uint32_t)size + 1};
+    return vf_detail_match_relation(relation, (vf_detail_operand){(const void *)&text, type});
+}

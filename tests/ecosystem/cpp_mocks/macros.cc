@@ -1,0 +1,229 @@
+// Every declaration, option, matcher and check, as C++ spells it.
+#include <vfake/gtest.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <thread>
+
+#include "board.h"
+
+enum class speed : unsigned char { slow, fast };
+VF_ENUM(speed, speed::slow, speed::fast);
+
+extern "C" int steady(speed how) noexcept;
+
+VF_MOCK_FUNCTION_DEFINE(int, store, (const struct item *, item, VF_POINTEE), (link_state, state));
+VF_MOCK_NORETURN_DEFINE(fatal, (int, code));
+VF_MOCK_FUNCTION(int, steady, (speed, how));
+VF_MOCK_FUNCTION(long, receive, (void *, data, VF_BYTES(size)), (size_t, size));
+VF_MOCK_FUNCTION(void, play, (const int *, samples, VF_COUNTED(count)), (size_t, count));
+VF_MOCK_FUNCTION(void, probe, (struct item *, item), (size_t *, total),
+                 (float[3], axes, VF_POINTEE));
+VF_MOCK_STATIC(bool, is_ready);
+VF_MOCK_PRINTF(void, log_line, (int, level));
+VF_MOCK_VARIADIC(int, command, (int, id));
+VF_MOCK_WRAP(int, atoi, (const char *, text, VF_STRING));
+
+static camera camera_of(camera_mock *mock) { return camera_create_custom(1, &mock->impl); }
+
+TEST(Declarations, EveryFormAnswersAndRecords) {
+    VF_STUB(steady_mock, .when.how = VF_EQ(speed::fast), .returns = 2);
+    VF_STUB(is_ready_mock, .returns = true);
+    VF_STUB(
+        command_mock, .does = [](int id, va_list rest) { return id + va_arg(rest, int); });
+    VF_STUB(atoi_mock, .when.text = VF_EQ("one"), .returns = 1);
+    EXPECT_EQ(steady(speed::fast), 2);
+    EXPECT_TRUE(is_ready());
+    EXPECT_EQ(command(1, 20), 21);
+    int (*volatile parse)(const char *) = atoi;
+    EXPECT_EQ(parse("one") + parse("40"), 41);
+    log_line(1, "%d%%", 50);
+    EXPECT_STREQ(log_line_mock.calls[0].text, "50%");
+    int samples[] = {1, 2, 3};
+    play(samples, 2);
+    samples[1] = 9;
+    EXPECT_EQ(VF_CALL(play_mock, 0).samples[1], 2);
+    EXPECT_EQ(VF_RETURNED(atoi_mock, 1), 40);
+}
+
+TEST(Declarations, EitherLanguageStubsTheOthersMocks) {
+    VF_STUB(scale_mock, .when.by = VF_NEAR(2, 0.5), .when.along = VF_EQ_AS(vec3, {3, 0, 4}),
+            .returns = 1.5);
+    EXPECT_EQ(scale('m', 2.25L, {3, 0, 4}), 1.5);
+    EXPECT_EQ(VF_LAST_CALL(scale_mock).along.z, 4);
+    item bolt{};
+    bolt.id = 7;
+    stub_store_in_c(3);
+    EXPECT_EQ(store(&bolt, LINK_UP), 3);
+    EXPECT_EQ(last_stored_id_in_c(), 7);
+    camera_mock *mock = camera_mock_new();
+    stub_save_in_c(mock, 5);
+    EXPECT_EQ(camera_save(camera_of(mock), "a"), 5);
+}
+
+TEST(Stubs, CountAndOrderTheirAnswers) {
+    camera_mock *mock = camera_mock_new();
+    const camera it = camera_of(mock);
+    VF_EXPECT(mock->position, .returns = (vec3{3, 0, 4}), );
+    VF_EXPECT(mock->move_to);
+    VF_STUB(mock->frames, VF_RETURNS_EACH(3, 0, -1));
+    VF_STUB(mock->frames, .after = 3, .times = 1, .sets_errno = EIO, .returns = 9);
+    VF_STUB(mock->name, .returns = "lens");
+    camera_move_to(it, camera_position(it));
+    for (const long expected : {3, 0, -1, 9, -1}) EXPECT_EQ(camera_frames(it), expected);
+    EXPECT_EQ(errno, EIO);
+    EXPECT_STREQ(camera_name(it), "lens");
+    VF_ASSERT_CALLED(mock->move_to, 1, .self = VF_SAME(it), .to = VF_FIELD(vec3, z, VF_GT(3)));
+}
+
+TEST(Stubs, WriteThroughPointers) {
+    VF_STUB(probe_mock, VF_SETS_FIELD(item, at, {1, 2, 3}), VF_SETS_FIELD(item, at.y, 8),
+            VF_SETS_FIELD(item, name, "bolt"), VF_SETS(total, 4), VF_SETS_ITEMS(axes, 1, 2));
+    item found{};
+    found.id = 6;
+    size_t total = 0;
+    float axes[3] = {0, 0, 5};
+    probe(&found, &total, axes);
+    EXPECT_EQ(found.id * 1000 + found.at.x * 100 + found.at.y * 10 + found.at.z, 6183);
+    EXPECT_STREQ(found.name, "bolt");
+    EXPECT_EQ(total, 4u);
+    EXPECT_EQ(axes[0] + axes[1] + axes[2], 8);
+
+    char data[] = "......";
+    VF_EXPECT(receive_mock, VF_WRITES(data, std::string("abcd").data(), 4));
+    VF_EXPECT(receive_mock, VF_FILLS(data, size, "wxyz", 4));
+    receive(data, 6);
+    receive(data, 2);
+    EXPECT_STREQ(data, "wxcd..");
+}
+
+TEST(Stubs, SpyForwardAndFault) {
+    struct fake_camera {
+        camera_impl impl;
+        std::string last_path;
+    };
+    fake_camera *fake = VF_NEW(
+        fake_camera, .last_path = std::string(100, 'x'),
+        .impl.save = [](camera, const char *) { return 4; });
+    camera_mock *spy = camera_spy_new(&fake->impl);
+    VF_STUB(spy->save, .returns = 1);
+    VF_STUB(spy->save, .when.path = VF_STARTS_WITH("real"), .forwards = true);
+    VF_STUB(spy->save, .fault = true, .returns = -1);
+    VF_FAULT_ALL(spy, NULL);
+    VF_FAULT_ALL(spy, -1L);
+    VF_SPY(spy->frames, [](camera) { return 60L; });
+    EXPECT_EQ(camera_save(camera_of(spy), "real.cam"), 4);
+    EXPECT_EQ(camera_save(camera_of(spy), fake->last_path.c_str()), 1);
+    EXPECT_EQ(camera_frames(camera_of(spy)), 60);
+    EXPECT_EQ(VF_NEW(vec3)->z, 0);
+}
+
+static bool is_even(const void *number, void *) {
+    return *static_cast<const int *>(number) % 2 == 0;
+}
+static bool is_as(const void *number, void *other) {
+    return !std::memcmp(number, other, sizeof(int));
+}
+
+TEST(Matchers, ChooseNumbers) {
+    for (int ms = 1; ms <= 5; ms++) delay(ms);
+    int three = 3;
+    const std::function<bool(int)> is_small = [&](int ms) { return ms < three; };
+    const vf_matcher is_large = VF_WHERE([three](int ms) noexcept { return ms > three; });
+    const auto count = [](const vf_matcher &it) { return VF_CALL_COUNT(delay_mock, .ms = it); };
+    EXPECT_EQ(count(VF_ALL_OF(VF_GE(2), VF_LT(5), VF_NE(3))), 2u);
+    EXPECT_EQ(count(VF_EITHER(VF_LE(1), is_large)), 3u);
+    EXPECT_EQ(count(VF_NOT(VF_WHERE(is_small))), 3u);
+    EXPECT_EQ(count(VF_WHERE(is_even)), 2u);
+    EXPECT_EQ(count(VF_WHERE(is_as, &three)), 1u);
+    EXPECT_EQ(count(VF_ANYTHING), 5u);
+}
+
+TEST(Matchers, ChooseTextAndPointers) {
+    camera_mock *mock = camera_mock_new();
+    VF_LENIENT(mock);
+    const vf_matcher kept = VF_EQ(std::string(40, 'a'));
+    camera_save(camera_of(mock), std::string(40, 'a').c_str());
+    camera_save(camera_of(mock), "b.cam");
+    camera_save(camera_of(mock), nullptr);
+    VF_ASSERT_CALLED(mock->save, 1, .path = kept);
+    VF_ASSERT_CALLED(mock->save, 1, .path = VF_CONTAINS(std::string_view(".camera", 4)));
+    VF_ASSERT_CALLED(mock->save, 1,
+                     .path = VF_WHERE([](const std::string &it) { return it[0] == 'b'; }));
+    VF_ASSERT_CALLED(mock->save, 1, .path = VF_NULL);
+    VF_ASSERT_CALLED(mock->save, 1, .path = VF_EQ(nullptr));
+    VF_ASSERT_CALLED(mock->save, 2, .path = VF_NE(NULL));
+
+    item bolt{7, "bolt", "steel", nullptr, {1, 2, 3}, {{1}, {2}}};
+    VF_LENIENT(store_mock);
+    store(&bolt, LINK_UP);
+    VF_ASSERT_CALLED(store_mock, 1, .item = VF_EQ_AS(struct item, bolt), .state = VF_EQ(LINK_UP));
+    VF_ASSERT_CALLED(store_mock, 1, .item = VF_FIELD(struct item, name, VF_EQ("bolt")));
+    VF_ASSERT_CALLED(store_mock, 1, .item = VF_WHERE([](const item *it) { return it->id == 7; }));
+    bolt.grid[1][2] = 1;
+    VF_ASSERT_CALLED(store_mock, 0, .item = VF_POINTS_TO(VF_EQ_AS(struct item, bolt)));
+    const int samples[] = {1, 2};
+    play(samples, 2);
+    VF_ASSERT_CALLED(play_mock, 1, .samples = VF_BYTES_EQ(samples, sizeof samples));
+}
+
+TEST(Checks, SeeOrderAndOtherThreads) {
+    std::thread([] { delay(1), log_line(2, "done"); }).join();
+    VF_ASSERT_CALLED_WITHIN(delay_mock, 1, 60, .ms = VF_EQ(1));
+    VF_ASSERT_IN_ORDER(VF_CALLS(delay_mock), VF_CALLS(log_line_mock, .level = VF_EQ(2)));
+    VF_ASSERT_NO_OTHER_CALLS(delay_mock);
+    VF_ASSERT_NO_OTHER_CALLS();
+    VF_FORGET_CALLS(delay_mock);
+    EXPECT_EQ(delay_mock.count, 0u);
+}
+
+TEST(Callables, CaptureNestAndKeepTheirContext) {
+    int context = 0;
+    VF_STUB(is_ready_mock, .context = &context, .does = ([&context, calls = 0]() mutable {
+                                                    VF_STUB(
+                                                        delay_mock, .does = [](int) { throw 1; });
+                                                    EXPECT_THROW(delay(1), int);
+                                                    EXPECT_EQ(vf_stub_context(), &context);
+                                                    return ++calls == 2;
+                                                }));
+    EXPECT_FALSE(is_ready());
+    EXPECT_TRUE(is_ready());
+    EXPECT_EQ(vf_stub_context(), nullptr);
+}
+
+TEST(Callables, AreDestroyedWhenTheirStubGoes) {
+    const auto token = std::make_shared<int>(3);
+    camera_mock *mock = camera_mock_new();
+    VF_STUB(mock->frames, .does = ([own = std::make_unique<long>(8), token] { return *own; }));
+    VF_STUB(
+        delay_mock, .when.ms = VF_WHERE([token](int ms) { return ms == *token; }), .does = [token] {
+            VF_FORGET_STUBS(delay_mock);
+            EXPECT_EQ(token.use_count(), 3);
+        });
+    EXPECT_EQ(token.use_count(), 4);
+    delay(3);
+    VF_ASSERT_CALLED(delay_mock, 1, .ms = VF_WHERE([token](int ms) { return ms == *token; }));
+    EXPECT_EQ(token.use_count(), 2);
+    EXPECT_EQ(camera_frames(camera_of(mock)), 8);
+    camera_mock_free(mock);
+    EXPECT_EQ(token.use_count(), 1);
+}
+
+TEST(Callables, MayCallTheirMockAsTheTestsEndDestroysThem) {
+    camera_mock *mock = camera_mock_new();
+    std::shared_ptr<void> token(mock, [=](void *) { camera_move_to(camera_of(mock), {}); });
+    const std::weak_ptr<void> watched = token;
+    VF_EXPECT(mock->move_to);
+    VF_STUB(
+        mock->frames, .does = [kept = std::move(token)] { return 1; });
+    vf_test_end();
+    EXPECT_TRUE(watched.expired());
+}
+
+int main(int argc, char **argv) {
+    testing::InitGoogleTest(&argc, argv);
+    return RUN_ALL_TESTS();
+}
