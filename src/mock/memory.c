@@ -12,7 +12,7 @@
 enum {
     SMALLEST_BLOCK = 64,
     SLAB_SIZE = VF_SMALL_MEMORY ? 0 : 128 << 10,
-    LARGEST_KEPT_BLOCK = VF_SMALL_MEMORY ? 0 : 8 << 20,
+    LARGEST_KEPT_BLOCK = 8 << 20,
     MOST_LARGE_BLOCKS_KEPT = 8,
     BLOCK_CLASSES = VF_SMALL_MEMORY ? 1 : 24,
     FIRST_CHUNK = VF_SMALL_MEMORY ? 256 : 1024,
@@ -46,6 +46,10 @@ static int block_class(size_t size) {
 
 size_t vf_block_size_for(size_t size) { return (size_t)1 << block_class(size); }
 
+static spare_block **spare_list(size_t size) {
+    return !VF_SMALL_MEMORY && size <= LARGEST_KEPT_BLOCK ? &spare_blocks[block_class(size)] : NULL;
+}
+
 static void *take_pages(size_t size) {
     void *pages = vf_pages_new(size);
     if (pages) return pages;
@@ -55,9 +59,10 @@ static void *take_pages(size_t size) {
 
 void *vf_block_take(size_t size) {
     size = vf_block_size_for(size);
-    spare_block *spare = size <= LARGEST_KEPT_BLOCK ? spare_blocks[block_class(size)] : NULL;
+    spare_block **list = spare_list(size);
+    spare_block *spare = list ? *list : NULL;
     if (spare) {
-        spare_blocks[block_class(size)] = spare->next;
+        *list = spare->next;
         return spare;
     }
     if (size > SLAB_SIZE / 2) return take_pages(size);
@@ -75,7 +80,7 @@ void vf_block_give(void *block, size_t size) {
         return;
     }
     size = vf_block_size_for(size);
-    spare_block **list = size <= LARGEST_KEPT_BLOCK ? &spare_blocks[block_class(size)] : NULL;
+    spare_block **list = spare_list(size);
     const size_t rank = list && *list ? (*list)->rank + 1 : 1;
     if (!list || (size > SLAB_SIZE / 2 && rank > MOST_LARGE_BLOCKS_KEPT)) {
         vf_pages_free(block, size);

@@ -39,7 +39,7 @@ typedef struct vf_detail_comparison {
     _Static_assert((vf_j | vf_k) < 8, VF_DETAIL_NOT_COMPARABLE);                                   \
     _Static_assert(is_clear(a, b), advice);                                                        \
     static const vf_detail_comparison vf_site_ = {relation, has_note, has_bytes, {vf_j, vf_k},     \
-        {sizeof vf_a, sizeof vf_b}, {VF_DETAIL_CHARS_IN(vf_A), VF_DETAIL_CHARS_IN(vf_B)}, VF_HERE "\0" text}; \
+        {sizeof vf_a, sizeof vf_b}, {VF_DETAIL_CHARS_IN(vf_A), VF_DETAIL_CHARS_IN(vf_B)}, {VF_HERE "\0" text}}; \
     vf_a = (a), vf_b = (b), vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b)
 
 #define VF_DETAIL_BOTH_TEXT (vf_j == 4 && vf_k == 4)
@@ -59,8 +59,10 @@ typedef struct vf_detail_comparison {
 #define VF_DETAIL_ORDERING(text, has_note, relation, a, b)                                         \
     VF_DETAIL_COMPARISON(text, has_note, relation, 0, a, b, VF_DETAIL_ORDERING_IS_CLEAR,           \
         "two char pointers may be ordered as text or by address: compare strcmp(a, b) with 0, or cast both to const void *")
-#define VF_DETAIL_IS_LITERAL(type, x) \
-    __builtin_constant_p(__builtin_choose_expr(__builtin_types_compatible_p(type, char[]), (x), vf_detail_varies))
+/* The sizeof keeps x out of a constant context, in which clang takes no format for a literal. */
+#define VF_DETAIL_IS_LITERAL(type, x)                                                              \
+    (sizeof(__builtin_choose_expr(__builtin_constant_p(__builtin_choose_expr(                      \
+        __builtin_types_compatible_p(type, char[]), (x), vf_detail_varies)), (char)0, 0)) == 1)
 extern int vf_detail_varies;
 
 #define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_EQUAL, 0, a, b)
