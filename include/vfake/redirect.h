@@ -6,12 +6,9 @@
 
 #include <vfake/allocator.h>
 #include <vfake/clock.h>
+#include <vfake/detail/libc_spy.h>
 #include <vfake/fs.h>
 #include <vfake/random.h>
-
-#ifndef __cplusplus
-#include <vfake/detail/libc_spy.h>
-#endif
 
 VF_DETAIL_BEGIN_C
 
@@ -56,7 +53,6 @@ typedef struct vf_redirect_options {
 void vf_redirect_pause(void);
 void vf_redirect_resume(void);
 
-#ifndef __cplusplus
 /* Makes libc mockable until the test ends, and gives the same spy each time. It has a member for
  * each function in <vfake/detail/libc.h>, with the parameters named there:
  *
@@ -66,7 +62,6 @@ void vf_redirect_resume(void);
  * vfake make for themselves. What no stub answers goes to the redirect's providers, or else to
  * libc. Call it as you would vf_redirect. */
 vf_libc_spy *vf_spy_on_libc(void);
-#endif
 
 /* ---- Called by the macro above ---- */
 

@@ -7,6 +7,7 @@ REDIRECT_LIBS :=
 REDIRECT_ENTRY_SOURCES := src/redirect/entry/*.c
 REDIRECT_ENTRY_FLAGS := -fno-sanitize=all -fno-lto -fno-builtin
 
+ifneq ($(findstring linux,$(shell $(CC) -dumpmachine)),)
 REDIRECT_LIBRARY := $(BUILD)/libvfake-redirect.a
 
 all: $(REDIRECT_LIBRARY)
@@ -17,3 +18,4 @@ $(call objects,$(REDIRECT_ENTRY_SOURCES)): private OWN_FLAGS += $(REDIRECT_ENTRY
 $(REDIRECT_LIBRARY): $(call objects,$(REDIRECT_SOURCES))
 	@rm -f $@
 	$(AR) rcs $@ $^
+endif

@@ -1,4 +1,4 @@
-/* The type of the spy on libc: a group of mocks, one for each listed function. C only. */
+/* The type of the spy on libc: a group of mocks, one for each listed function. */
 #ifndef VFAKE_DETAIL_LIBC_SPY_H
 #define VFAKE_DETAIL_LIBC_SPY_H
 

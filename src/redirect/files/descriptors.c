@@ -1,15 +1,13 @@
 #include "redirect/files/descriptors.h"
 
-#include <string.h>
 #include <unistd.h>
 
-#include <vfake/check/expectation.h>
-#include <vfake/check/text.h>
+#include <vfake/check/containers.h>
 
 #include "check/lock.h"
 
 /* libc writes to the standard descriptors by itself, so none of them can stand for a file. */
-enum { FIRST_NUMBER = 3, SPARE_LIMIT = 64, MOST_DESCRIPTORS_NAMED = 10 };
+enum { FIRST_NUMBER = 3, SPARE_LIMIT = 64 };
 
 typedef struct {
     vf_opened *opened;
@@ -161,31 +159,11 @@ vf_reply vf_descriptor_control(int fd, int command, int argument) {
     return answer;
 }
 
-static void describe_open_descriptor(vf_text *report, int fd, const vf_opened *opened) {
-    const vf_impl *provider = &opened->file.impl->base;
-    const bool is_gone =
-        provider->is_disposed && provider->is_disposed(vf_file_as_resource(opened->file));
-    const char *name = is_gone ? "" : vf_file_name(opened->file);
-    vf_text_add(report, "the file ");
-    vf_text_add_quoted(report, name, strlen(name));
-    vf_text_printf(report, ", opened for %s, was left open as descriptor %d\n",
-                   vf_access_mode(opened->flags) == O_RDONLY ? "reading" : "writing", fd);
-}
-
 void vf_descriptors_end(void) {
-    vf_text report = {0};
-    size_t leaks = 0;
-    for (int fd = 0; (size_t)fd < descriptors.count; fd++) {
-        const vf_opened *opened = descriptors.items[fd].opened;
-        if (!opened) continue;
-        if (leaks++ < MOST_DESCRIPTORS_NAMED) describe_open_descriptor(&report, fd, opened);
-        close(fd);
-    }
-    if (leaks > MOST_DESCRIPTORS_NAMED)
-        vf_text_printf(&report, "and %zu more\n", leaks - MOST_DESCRIPTORS_NAMED);
-    if (leaks > 0) vf_report_unmet(VF_UNMET_RELEASE, NULL, "%s", report.items);
-    vf_text_free(&report);
+    vf_report_open_descriptors((int)descriptors.count);
     vf_lock_library();
+    for (int fd = 0; (size_t)fd < descriptors.count; fd++)
+        if (descriptors.items[fd].opened) close(fd);
     descriptors.count = 0;
     drop_spares();
     vf_unlock_library();

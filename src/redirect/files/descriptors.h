@@ -29,6 +29,9 @@ vf_reply vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out);
         name##_error ? name##_error : vf_opened_release(name, answer);            \
     })
 
+/* Fails the test if a descriptor below `count` stands for a file. */
+void vf_report_open_descriptors(int count);
+
 /* F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD and F_SETFD. */
 vf_reply vf_descriptor_control(int fd, int command, int argument);
 

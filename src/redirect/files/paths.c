@@ -71,14 +71,14 @@ vf_reply vf_refuse_real_change(int fd) {
 
 vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
     const vf_fs fs = vf_redirected()->to.fs;
+    out->fs = fs;
+    out->text = path;
     if (!path) return fs.impl ? -EFAULT : VF_PASS;
     if (*path != '/' && folder != AT_FDCWD) {
         const vf_reply answer = VF_WITH_FILE_OR_PATH(opened, folder, join(out, opened, path));
         return answer == VF_PASS && intent == VF_TO_CHANGE ? vf_refuse_real_change(folder) : answer;
     }
     if (!fs.impl) return VF_PASS;
-    out->fs = fs;
-    out->text = path;
     if (*path != '/' && copy_working_folder(out, fs)) return append_to_working_folder(out, path);
     if (intent == VF_TO_LOOK && vf_is_host_path(path) &&
         vf_peek_at_path(fs, path, false, &(vf_stat){0}) < 0)

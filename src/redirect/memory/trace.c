@@ -92,6 +92,13 @@ static int read_globals(struct dl_phdr_info *object, size_t size, void *context)
     return 0;
 }
 
+/* strtok keeps a pointer into the last text that it cut, which would hide a leak of that text. */
+static void forget_last_token(void) {
+    static char nothing[1];
+    char *volatile none = strtok(nothing, " ");
+    (void)none;
+}
+
 /* musl has no table of keys until the first one is made. */
 static void read_thread_keys(trace *self) {
     pthread_key_t key;
@@ -106,6 +113,7 @@ vf_live_blocks vf_trace_blocks(void) {
     if (self.blocks.count == 0) return self.blocks;
     qsort(self.blocks.items, self.blocks.count, sizeof *self.blocks.items, by_address);
 
+    forget_last_token();
     dl_iterate_phdr(read_globals, &self);
     read_thread_keys(&self);
     while (self.unread.count > 0) {

@@ -46,7 +46,7 @@ vf_reply vf_serve_ppoll(struct pollfd *fds, nfds_t count, const struct timespec 
     vf_reply ready = 0;
     for (nfds_t i = 0; i < count; i++) {
         if (vf_descriptor_is_provided(fds[i].fd))
-            fds[i].revents = fds[i].events & (POLLIN | POLLOUT | POLLRDNORM | POLLWRNORM);
+            fds[i].revents = (short)(fds[i].events & (POLLIN | POLLOUT | POLLRDNORM | POLLWRNORM));
         ready += fds[i].revents != 0;
     }
     return ready;

@@ -82,5 +82,9 @@ int main(void) {
         bench_command(1, "fiu-run -x -f '' " SPECIMEN("bench/redirect", "fiu_loop") " %s", path)};
     bench_faster("Sweep of the I/O of 100 SQLite commits, on one core", "libfiu on tmpfs", sweeps,
                  10);
+    const double tenth =
+        bench_command(3, "TENTH=1 " SPECIMEN("bench/redirect", "sweep") " --jobs 1");
+    bench_within("The same sweep", "that of 10 commits", (bench_pair){sweeps.ours, tenth},
+                 BENCH_NANOSECONDS, 15);
     return rmdir(folder);
 }

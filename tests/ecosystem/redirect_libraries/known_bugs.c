@@ -26,3 +26,11 @@ VF_TEST(libconfuse_crashes_after_a_titled_section) {
     VF_ASSERT_CONTAINS(report, "crashed with signal SIGSEGV");
     VF_ASSERT_CONTAINS(report, "failing only that call\n    at cfg_setopt (libconfuse");
 }
+
+VF_TEST(forking_at_each_point_gives_the_report_of_rerunning) {
+    const char *const command =
+        SPECIMEN("ecosystem/redirect_libraries", "known_bugs") " | grep -v 'last check'";
+    const char *forked = shell("%s", command).output;
+    VF_ASSERT_CONTAINS(forked, "0 passed, 2 failed");
+    VF_ASSERT_EQ(shell("RERUN=1 %s", command).output, forked);
+}

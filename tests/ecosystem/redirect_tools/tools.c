@@ -33,6 +33,7 @@ static const struct {
 } builds[] = {
     {"fortify", "gcc -O1 -D_FORTIFY_SOURCE=3 -D_FILE_OFFSET_BITS=64 -Wl,-z,now -fno-plt"},
     {"clang_address", "clang -fsanitize=address"},
+    {"gcc_thread", "gcc -fsanitize=thread"},
 };
 
 VF_TEST_EACH((the_layers_tests_pass, .timeout = 300), builds) {

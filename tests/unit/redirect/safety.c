@@ -160,6 +160,8 @@ static const struct {
     const char *name, *report;
 } mistakes[] = {
     {"leak", "leak: 1 block"},
+    {"leak_after_strtok", "leak: 1 block"},
+    {"leak_that_the_spy_recorded", "leak: 1 block"},
     {"leaked_ring", "leak: 2 blocks"},
     {"leak_behind_a_freed_block", "leak: 1 block"},
     {"open_descriptor", "the file \"a\", opened for writing, was left open as descriptor"},

@@ -29,6 +29,9 @@ int main() { // NOLINT(bugprone-exception-escape): an exception fails the test t
     const vf_clock clock = vf_fake_clock_resource(vf_fake_clock_new(nullptr));
     vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(nullptr)), .clock = clock,
                 .allocator = vf_fake_allocator_resource(vf_fake_allocator_new(nullptr)));
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_EXPECT(libc->mkdir, .when.path = VF_EQ("a"), .forwards = true);
+    VF_STUB(libc->mkdir, .forwards = true);
     use_standard_library(clock);
     vf_test_end();
 }

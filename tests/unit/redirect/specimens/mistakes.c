@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <vfake/fakes/allocator.h>
@@ -23,6 +24,14 @@ VF_BEFORE_EACH {
 }
 
 VF_TEST(leak) { VF_ASSERT(allocate(10)); }
+
+VF_TEST(leak_after_strtok) { VF_ASSERT_EQ(strtok(strcpy(allocate(4), "a b"), " "), "a"); }
+
+VF_TEST(leak_that_the_spy_recorded) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_ASSERT(allocate(10));
+    VF_ASSERT(VF_RETURNED(libc->malloc, 0));
+}
 
 VF_TEST(leaked_ring) {
     void **first = allocate(sizeof *first), **second = allocate(sizeof *second);
