@@ -66,7 +66,7 @@ static bool write_result(vf_text *out, const signature *call) {
 static void write_labels(draft *out, const name *called, const name *label) {
     static const char *const prefixes[] = {"__wrap_", "__real_"};
     for (size_t i = 0; i < 2; i++)
-        vf_text_printf(&out->declarations, "extern __typeof__(%s) %s%s __asm__(\"%s%s\");\n",
+        vf_text_printf(&out->definitions, "extern __typeof__(%s) %s%s __asm__(\"%s%s\");\n",
                        called->chars, prefixes[i], called->chars, prefixes[i], label->chars);
 }
 

@@ -1,4 +1,4 @@
-/* Generates the mocks of real libraries' headers, compiles them, and uses them. */
+/* Generates the mocks of real libraries' headers, compiles them as C and as C++, and uses them. */
 #include "unit/mockgen/tool.h"
 
 VF_SUITE("ecosystem.real_headers");
@@ -89,6 +89,11 @@ VF_TEST_EACH((mocks_work, .timeout = 300), headers) {
     VF_ASSERT_CONTAINS(result.output, "1 passed, 0 failed", "%s", result.output);
     assert_silent(shell("clang -std=c11 %s " USER_WARNINGS " -Iinclude -fsyntax-only %s/mock_%s.c",
                         row->flags, folder, row->name));
+    const char *from_cpp =
+        scratch_file("test.cc", vf_format("#include \"mock_%s.h\"\n", row->name));
+    assert_silent(shell("for cxx in g++ clang++; do $cxx -std=c++17 %s -Wall -Wextra -pedantic "
+                        "-Iinclude -fsyntax-only %s; done",
+                        row->flags, from_cpp));
 }
 
 #define ARM_CC "arm-none-eabi-gcc -mcpu=cortex-m3"
