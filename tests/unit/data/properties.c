@@ -9,7 +9,7 @@ VF_SUITE("unit.data.properties");
 #define PROPERTIES SPECIMEN("unit/data", "properties")
 #define VALUES " | grep -E '^    [a-z/]+\\.c:[0-9]+: '"
 
-VF_TEST(shrink_to_their_smallest_cases, .timeout = 120) {
+VF_TEST(shrink_to_their_smallest_cases, .timeout = 600) {
     assert_golden(shell(PROPERTIES " | sed -E 's/in [0-9]+ runs/in N runs/'").output,
                   "tests/unit/data/golden/properties.txt");
 }

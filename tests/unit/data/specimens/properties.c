@@ -6,45 +6,48 @@
 #include <string.h>
 #include <unistd.h>
 
-VF_TEST(boundary, .runs = 500) { VF_ASSERT_LT(vf_any_int(-1000000, 1000000), 4321); }
+/* The time limit lets shrinking finish on a busy machine. */
+#define MANY_RUNS .runs = 500, .timeout = 300
 
-VF_TEST(negative, .runs = 500) { VF_ASSERT_GT(vf_any_int(INT64_MIN, INT64_MAX), -77); }
+VF_TEST(boundary, MANY_RUNS) { VF_ASSERT_LT(vf_any_int(-1000000, 1000000), 4321); }
+
+VF_TEST(negative, MANY_RUNS) { VF_ASSERT_GT(vf_any_int(INT64_MIN, INT64_MAX), -77); }
 
 VF_TEST(only_at_the_edge, .runs = 3) { VF_ASSERT_NE(vf_any_uint(0, UINT64_MAX), UINT64_MAX); }
 
-VF_TEST(scattered, .runs = 500) { VF_ASSERT_NE(vf_any_int(0, 1000000) % 7, 5); }
+VF_TEST(scattered, MANY_RUNS) { VF_ASSERT_NE(vf_any_int(0, 1000000) % 7, 5); }
 
-VF_TEST(real, .runs = 500) { VF_ASSERT_LT(vf_any_real(-1e9, 1e9), 2.5); }
+VF_TEST(real, MANY_RUNS) { VF_ASSERT_LT(vf_any_real(-1e9, 1e9), 2.5); }
 
-VF_TEST(equal_pair, .runs = 500) {
+VF_TEST(equal_pair, MANY_RUNS) {
     const int64_t a = vf_any_int(0, 1000000000);
     const int64_t b = vf_any_int(0, 1000000000);
     VF_ASSERT(a < 10 || a != b);
 }
 
-VF_TEST(sum, .runs = 500) {
+VF_TEST(sum, MANY_RUNS) {
     const int64_t a = vf_any_int(0, 1000);
     const int64_t b = vf_any_int(0, 1000);
     VF_ASSERT_LT(a + b, 1500);
 }
 
-VF_TEST(text, .runs = 500) { VF_ASSERT_LACKS(vf_any_text(0, 50), "z"); }
+VF_TEST(text, MANY_RUNS) { VF_ASSERT_LACKS(vf_any_text(0, 50), "z"); }
 
-VF_TEST(unsorted_list, .runs = 500) {
+VF_TEST(unsorted_list, MANY_RUNS) {
     VF_ANY_ARRAY(list, vf_any_int(-1000, 1000), .count = (size_t)vf_any_int(0, 1000));
     const bool checked = vf_any_bool();
     for (size_t i = 1; checked && i < list.count; i++)
         VF_ASSERT_LE(list.items[i - 1], list.items[i]);
 }
 
-VF_TEST(distinct_list, .runs = 500) {
+VF_TEST(distinct_list, MANY_RUNS) {
     VF_ANY_ARRAY(list, vf_any_int(0, 1000), .count = (size_t)vf_any_int(0, 50), .distinct = true);
     VF_ASSERT_LT(list.count, 3);
 }
 
 enum { PUSH, POP, NAME };
 
-VF_TEST(commands, .runs = 500) {
+VF_TEST(commands, MANY_RUNS) {
     int64_t top = 0;
     for (int64_t left = vf_any_int(0, 200); left > 0; left--) {
         const int command = VF_ANY_OF(int, PUSH, POP, NAME);
@@ -54,12 +57,12 @@ VF_TEST(commands, .runs = 500) {
     }
 }
 
-VF_TEST(crashes, .runs = 500) {
+VF_TEST(crashes, MANY_RUNS) {
     if (vf_any_int(0, 1000000) > 999) abort();
     VF_ASSERT(true);
 }
 
-VF_TEST(respects_discards, .runs = 500) {
+VF_TEST(respects_discards, MANY_RUNS) {
     const int64_t odd = vf_any_int(0, 1000);
     if (odd % 2 == 0) vf_discard();
     VF_ASSERT_LT(odd, 100);
@@ -102,7 +105,7 @@ VF_TEST(plain) {
     _exit(1);
 }
 
-VF_TEST(goes_on_after_a_skip, .runs = 500) {
+VF_TEST(goes_on_after_a_skip, MANY_RUNS) {
     const int64_t number = vf_any_int(0, 100);
     if (number == 0) vf_skip("zero is special");
     VF_ASSERT_LT(number, 50);

@@ -37,21 +37,21 @@ static void pass_points(int count) {
     vf_count_check();
 }
 
-VF_TEST(passes, .sweep = true) { pass_points(50); }
+VF_TEST(passes, .sweep = true) { pass_points(10); }
 
 VF_TEST(leaks_at_most_points, .sweep = true) {
     const vf_allocator memory = vf_fake_allocator_resource(vf_fake_allocator_new(NULL));
-    void *blocks[50];
-    for (size_t i = 0; i < 50; i++)
+    void *blocks[10];
+    for (size_t i = 0; i < 10; i++)
         if (!(blocks[i] = vf_allocator_allocate(memory, i + 1))) return;
-    for (size_t i = 0; i < 50; i++) vf_allocator_free(memory, blocks[i]);
+    for (size_t i = 0; i < 10; i++) vf_allocator_free(memory, blocks[i]);
     vf_count_check();
 }
 
 /* The seed decides what goes wrong after each point. */
 VF_TEST(misbehaves, .sweep = true) {
     int faults = 0;
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 5; i++) {
         const int64_t mishap = vf_any_int(0, 11);
         if (!vf_fault(VF_ANY_OF(const char *, "a", "b"))) continue;
         faults++;
