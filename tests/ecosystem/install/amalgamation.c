@@ -66,6 +66,13 @@ VF_TEST(runs_on_bare_metal, .timeout = 300) {
         " passed, 0 failed");
 }
 
+VF_TEST(links_for_windows_with_either_main, .timeout = 300) {
+    VF_ASSERT_EQ(succeeds("cc=x86_64-w64-mingw32-gcc; $cc" STRICT "-c amalgamation/*.c\n"
+                          "$cc -Iamalgamation " SUBJECTS "/paces.c *.o\n"
+                          "echo 'int main(void) { return 0; }' >main.c; $cc main.c *.o"),
+                 "");
+}
+
 #define JOIN "awk -f \"$REPOSITORY\"/src/package/amalgamate.awk -v numbered=1 "
 
 VF_TEST(pastes_a_header_again_after_a_branch_and_ends_macros) {
