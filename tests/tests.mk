@@ -14,7 +14,7 @@ BENCHMARKS := $(call programs_in,tests/bench)
 
 quoted = '"$(subst ','\'',$(subst ",\",$(1)))"'
 TEST_FLAGS := -Itests -DBUILD_DIR=$(call quoted,$(BUILD)) -DTEST_CC=$(call quoted,$(CC)) \
-	-DTEST_CFLAGS=$(call quoted,$(CFLAGS) $(LDFLAGS)) -DUSER_WARNINGS=$(call quoted,$(USER_WARNINGS))
+	-DTEST_CFLAGS=$(call quoted,$(CPPFLAGS) $(CFLAGS) $(LDFLAGS)) -DUSER_WARNINGS=$(call quoted,$(USER_WARNINGS))
 $(BUILD)/obj/tests/%: private SOURCE_FLAGS += $(TEST_FLAGS)
 
 $(BUILD)/obj/%.cc.o: %.cc $(BUILD)/settings
@@ -30,7 +30,7 @@ $(BUILD)/libsupport.a: $(call objects,tests/support/*.c tests/bench/support/*.c)
 METERED := $(foreach name,malloc calloc realloc posix_memalign free,-Wl,--wrap=$(name)) -Wl,-u,__wrap_free
 
 # musl-gcc leaves out the table that stacks are read with.
-TEST_LDFLAGS_posix := -Wl,--eh-frame-hdr
+TEST_LDFLAGS_posix := $(if $(findstring -linux,$(TARGET)),-Xlinker --eh-frame-hdr)
 
 define link
 @mkdir -p $(@D)
@@ -74,4 +74,5 @@ mutate: $(BUILD)/vfake-mutate
 	MUTATE='$(MUTATE)' $< --exclude '$(BUILD)' --exclude docs --build 'sh tests/mutants.sh build' \
 		--test 'sh tests/mutants.sh test' $(MUTATE_ARGS) $(MUTATE)
 
+include tests/cross/cross.mk
 include tests/lint.mk

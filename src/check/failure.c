@@ -8,7 +8,7 @@
 
 static void append_to_report(vf_outcome *outcome, const char *text, size_t size) {
     static const char full[] = "\n... the rest of the report is left out\n";
-    const size_t limit = sizeof outcome->report - sizeof full;
+    const size_t limit = VF_REPORT_SIZE - sizeof full;
     if (outcome->length > limit) return;
     const size_t room = limit - outcome->length;
     char *end = outcome->report + outcome->length;
@@ -18,10 +18,7 @@ static void append_to_report(vf_outcome *outcome, const char *text, size_t size)
 }
 
 void vf_add_last_check(vf_text *lines, const char *place) {
-    if (!place || !*place) return;
-    const char *end = strstr(place, ": ");
-    vf_text_printf(lines, "    the last check before it was at %.*s\n",
-                   (int)(end ? (size_t)(end - place) : strlen(place)), place);
+    if (place) vf_text_printf(lines, "    the last check before it was at %s\n", place);
 }
 
 static void add_to_report(vf_text *lines, bool is_failure) {
@@ -35,6 +32,7 @@ static void add_to_report(vf_text *lines, bool is_failure) {
     if (!outcome) abort();
 
     vf_lock_library();
+    vf_outcome_make_room(outcome);
     /* Remarks give way, so that a failure always has room. */
     if (is_failure && !outcome->has_failure_text && outcome->length > VF_REPORT_SIZE / 2) {
         outcome->length = VF_REPORT_SIZE / 2;

@@ -21,13 +21,15 @@ static inline void vf_lock_library(void) {
     vf_scheduler_lock();
     const bool is_outermost = vf_lock_depth++ == 0;
     atomic_signal_fence(memory_order_seq_cst);
-    if (!VF_SINGLE_THREADED && is_outermost &&
-        atomic_exchange_explicit(&vf_lock_is_taken, true, memory_order_acquire))
-        vf_lock_contend();
+    if (VF_SINGLE_THREADED || !is_outermost) return;
+    if (atomic_exchange_explicit(&vf_lock_is_taken, true, memory_order_acquire)) vf_lock_contend();
+    if (vf_race_checker.acquire) vf_race_checker.acquire(&vf_lock_is_taken);
 }
 
 static inline void vf_unlock_library(void) {
     const unsigned depth = vf_lock_depth - 1;
+    if (!VF_SINGLE_THREADED && depth == 0 && vf_race_checker.release)
+        vf_race_checker.release(&vf_lock_is_taken);
     if (depth == 0) atomic_store_explicit(&vf_lock_is_taken, false, memory_order_release);
     atomic_signal_fence(memory_order_seq_cst);
     vf_lock_depth = depth;

@@ -6,23 +6,31 @@ uint64_t vf_scope_serial = 1;
 
 void vf_outcome_reset(vf_outcome *outcome) {
     memset(outcome, 0, offsetof(vf_outcome, replay));
-    outcome->replay[0] = outcome->sanitizer[0] = outcome->report[0] = '\0';
+    outcome->replay[0] = outcome->sanitizer[0] = '\0';
+    if (!VF_SMALL_MEMORY) outcome->report[0] = '\0';
+}
+
+void vf_outcome_make_room(vf_outcome *outcome) {
+#if VF_SMALL_MEMORY
+    if (outcome->report) return;
+    outcome->report = vf_heap_zeroed(VF_REPORT_SIZE + VF_APPENDIX_SIZE, 1);
+    outcome->appendix = outcome->report + VF_REPORT_SIZE;
+#else
+    (void)outcome;
+#endif
 }
 
 unsigned vf_check_count(void) {
     const vf_outcome *outcome = vf_current.outcome;
-    return outcome && outcome->last_check ? outcome->checks + !outcome->checks : 0;
+    return outcome ? outcome->checks : 0;
 }
 
 void vf_set_check_count(unsigned count) {
     if (!vf_current.outcome) return;
     vf_current.outcome->checks = count;
-    if (count == 0) vf_current.outcome->last_check = NULL;
 }
 
-void vf_count_check(void) {
-    vf_note_check(vf_current.outcome && !vf_current.outcome->last_check ? "" : NULL);
-}
+void vf_count_check(void) { vf_note_check(NULL); }
 
 bool vf_test_failed(void) { return vf_current.outcome && vf_current.outcome->failed; }
 

@@ -25,8 +25,8 @@ enum {
     VF_REPLAY_SIZE = 256
 };
 
-/* What a test leaves behind. It holds no heap memory, so a runner can place it in a shared mapping
- * and read it after a crash. */
+/* What a test leaves behind. Where there are processes it holds no heap memory, so a runner can
+ * place it in a shared mapping and read it after a crash. */
 typedef struct vf_outcome {
     _Atomic(const char *) last_check; /* This "file:line" is an address in the test's process. */
     atomic_uint checks;
@@ -36,9 +36,14 @@ typedef struct vf_outcome {
     bool skipped, has_failure_text;
     size_t length, appendix_length;
     char replay[VF_REPLAY_SIZE];
-    char sanitizer[VF_SUMMARY_SIZE]; /* This is the summary of a checker's first report. */
+    char sanitizer[VF_DETAIL_HAS_OS ? VF_SUMMARY_SIZE
+                                    : 1]; /* This is the summary of a checker's first report. */
+#if VF_SMALL_MEMORY
+    char *report, *appendix; /* These are NULL until vf_outcome_make_room. */
+#else
     char report[VF_REPORT_SIZE];
     char appendix[VF_APPENDIX_SIZE]; /* These lines follow the report only if the test fails. */
+#endif
 } vf_outcome;
 
 typedef struct vf_scope {
@@ -100,6 +105,10 @@ unsigned vf_check_count(void);
 void vf_set_check_count(unsigned count);
 
 void vf_outcome_reset(vf_outcome *outcome);
+
+/* Call this before writing to the report or the appendix. Firmware has no room for them until then.
+ */
+void vf_outcome_make_room(vf_outcome *outcome);
 
 /* ---- failure.c: the report ---- */
 

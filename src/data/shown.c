@@ -14,6 +14,7 @@ bool vf_shown_has_room(void) {
 static void show_bytes(const char *bytes, size_t size) {
     if (!vf_shown_has_room()) return;
     vf_outcome *outcome = vf_current.outcome;
+    vf_outcome_make_room(outcome);
     const size_t room = SHOWN_ROOM - outcome->appendix_length, kept = size < room ? size : room;
     memcpy(outcome->appendix + outcome->appendix_length, bytes, kept);
     outcome->appendix_length += kept;

@@ -112,5 +112,8 @@
 #else
 #include "port/cookies.h"
 #endif
+#if VF_PLATFORM_BARE
+#include "port/bare/libc.h"
+#endif
 
 #endif

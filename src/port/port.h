@@ -71,6 +71,12 @@ void vf_pages_free(void *pages, size_t size);
 
 unsigned vf_core_count(void);
 
+/* TSan cannot see the atomics of a library that was built without it, so the lock must tell it.
+ * Both are NULL in a program without TSan. */
+extern struct vf_race_checker {
+    void (*acquire)(void *lock), (*release)(void *lock);
+} vf_race_checker;
+
 /* Lets other threads run, for longer as `attempt` grows. It is no cancellation point. */
 void vf_thread_back_off(unsigned attempt);
 

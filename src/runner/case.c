@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runner/jobs.h"
+#include "runner/optional.h"
 
 typedef struct {
     vf_entry entry;

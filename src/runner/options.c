@@ -170,7 +170,7 @@ bool vf_options_parse(int argc, char **argv) {
                                .timeout = VF_DEFAULT_TIMEOUT,
                                .repeat = 1,
                                .shard_count = 1};
-    if (!vf_bazel_variables_read()) return false;
+    if (VF_DETAIL_HAS_OS && !vf_bazel_variables_read()) return false;
 
     bool options_ended = false;
     for (int at = 1; at < argc; at++) {

@@ -222,3 +222,9 @@ void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_s
     vf_result_free(&self.trial);
     vf_shared_free(tally, sizeof *tally);
 }
+
+/* The reference brings in the other file that runner/optional.h names. */
+void vf_detail_link_properties(void) {
+    void (*volatile const needed)(vf_run * run) = vf_property_drive;
+    (void)needed;
+}

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runner/jobs.h"
+#include "runner/optional.h"
 
 enum { PLAIN_PROGRESS_SECONDS = 2 };
 
@@ -136,8 +137,8 @@ void vf_report_fatal_run(const vf_run *run, vf_text *cause) {
     vf_result result = {0};
     vf_run_judge(run, cause, &result);
     result.verdict = VF_FAILED;
-    vf_property_explain_fatal_run(run, &result);
-    vf_sweep_explain(run, &result);
+    if (run->property) vf_property_explain_fatal_run(run, &result);
+    if (vf_case_of(run)->test->sweep) vf_sweep_explain(run, &result);
     vf_emit_fatal_result(&result);
     vf_report_end("with --no-fork, that test ended the run");
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runner/optional.h"
 #include "runner/watch.h"
 
 enum { LONGEST_WARNING = 1000000000 };
@@ -77,7 +78,7 @@ void vf_run_body(vf_run *run) {
                                .echo = vf_settings.debugging && vf_settings.no_fork,
                                .debugging = vf_settings.debugging && vf_settings.no_fork});
     vf_sections_follow(running, &run->sections);
-    vf_points_follow(run);
+    if (running->test->sweep) vf_points_follow(run);
 
     vf_scope_guard(before_and_body, run);
     vf_end_if_forked(run->outcome.failed);
@@ -89,7 +90,7 @@ void vf_run_body(vf_run *run) {
     vf_scope_clean_up();
     note_checks(NULL);
 
-    vf_points_follow(NULL);
+    if (running->test->sweep) vf_points_follow(NULL);
     vf_sections_follow(NULL, NULL);
     run->ended = vf_now();
 }

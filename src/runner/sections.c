@@ -39,7 +39,8 @@ static const char *misuse(const char *title) {
     if (!title || !*title) return "needs a name";
     if (current->open.depth == VF_DEEPEST_SECTION) return "is nested more than 16 deep";
     if (name_length[current->open.depth] + strlen(title) + 2 > sizeof name)
-        return "makes a name of more than 1022 bytes";
+        return VF_SMALL_MEMORY ? "makes a name of more than 254 bytes"
+                               : "makes a name of more than 1022 bytes";
     return NULL;
 }
 

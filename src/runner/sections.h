@@ -25,7 +25,8 @@ typedef struct vf_sections {
     bool met_any;
     bool closed_one; /* Once a section has closed, the run enters no more. */
     bool found_leaf; /* The entered section was a leaf that no earlier run entered. */
-    char name[1024]; /* This is the name of `entered`, with a leading dot. */
+    char
+        name[VF_SMALL_MEMORY ? 256 : 1024]; /* This is the name of `entered`, with a leading dot. */
 } vf_sections;
 
 /* Sections of this thread now go to that record, until it is called with NULL. */

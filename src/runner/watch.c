@@ -135,7 +135,8 @@ void vf_run_in_this_process(vf_run *run, vf_result *result) {
     vf_watch_run(NULL);
 
     char *summary = run->outcome.sanitizer;
-    if (leaked && !*summary) stpcpy(summary, "LeakSanitizer: memory was leaked");
+    if (VF_DETAIL_HAS_OS && leaked && !*summary)
+        stpcpy(summary, "LeakSanitizer: memory was leaked");
     if (VF_DETAIL_HAS_OS && *summary)
         vf_why_run_is_spoiled = "with --no-fork, a checker's report ends the run, since it would "
                                 "not report the same error in a later test";

@@ -25,7 +25,9 @@ extern unsigned vf_detail_death_depth;
 
 /* How many death assertions this code runs inside. A fake has something to log only when this is
  * greater than it was when the fake was made. */
-VF_DETAIL_INLINE unsigned vf_death_depth(void) { return vf_detail_death_depth; }
+VF_DETAIL_INLINE unsigned vf_death_depth(void) {
+    return VF_DETAIL_HAS_FORK ? vf_detail_death_depth : 0;
+}
 
 /* The bytes are aligned for any type, and last until the function returns. */
 typedef void (*vf_death_replay)(void *context, const void *bytes, size_t size);

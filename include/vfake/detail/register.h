@@ -37,6 +37,10 @@ typedef struct vf_detail_test {
 /* Adds an array of tests to the program. An array that is offered again is ignored. */
 void vf_detail_register(const vf_detail_test *first, const vf_detail_test *end);
 size_t vf_detail_row(void);
+/* These do nothing. Firmware gets the code for sweeps or properties only if it calls them. */
+void vf_detail_link_sweeps(void);
+void vf_detail_link_properties(void);
+
 void vf_detail_end_set_up(void);
 void vf_detail_section_open(const char *site, const char *title);
 bool vf_detail_section_step(void);
@@ -68,6 +72,8 @@ VF_DETAIL_AT_START(vf_detail_register_section) {
 #define VF_DETAIL_REGISTER(test)                                                                   \
     VF_DETAIL_AT_START(vf_detail_test_start_##test) {                                              \
         vf_detail_register(&vf_detail_test_entry_##test, &vf_detail_test_entry_##test + 1);        \
+        if (vf_detail_test_entry_##test.sweep) vf_detail_link_sweeps();                            \
+        if (vf_detail_test_entry_##test.runs) vf_detail_link_properties();                         \
     }
 #endif
 

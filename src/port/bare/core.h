@@ -11,7 +11,7 @@
 
 #define VF_SINGLE_THREADED true
 #define VF_READS_CODE 0
-#define VF_SMALL_MEMORY true
+#define VF_SMALL_MEMORY 1
 #define VF_THREAD_LOCAL
 
 __attribute__((weak)) __typeof__(vf_rtos_lock) vf_rtos_lock, vf_rtos_unlock;
@@ -54,7 +54,9 @@ static inline void *vf_allocate_aligned(size_t size, size_t alignment) {
 /* Going through stdio would cost 3 KB of flash. */
 static inline void vf_write_error(const char *text) { write(STDERR_FILENO, text, strlen(text)); }
 
-/* vsnprintf, with the length modifiers z, t and j, which newlib is often built without. */
+/* These have all of C11's formats, which newlib is often built without. */
+int vf_snprintf(char *out, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 int vf_vsnprintf(char *out, size_t size, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
 

@@ -37,7 +37,7 @@ int vf_os_descriptor_path(int descriptor, char *path, size_t size);
 #endif
 
 #define VF_READS_CODE VF_LINUX_EXTRAS
-#define VF_SMALL_MEMORY false
+#define VF_SMALL_MEMORY 0
 #define VF_THREAD_LOCAL _Thread_local
 
 /* The lock costs nothing until the process has a second thread, so never start one while holding

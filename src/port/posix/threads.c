@@ -1,3 +1,4 @@
+#include "port/posix/optional.h"
 #include "port/posix/posix.h"
 
 enum { YIELDS = 16, NAP_NANOSECONDS = 50000, NAPS_IN_A_POLL = 10 };
@@ -75,6 +76,11 @@ static void forget_blocked_threads(void) {
     woken = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
 }
 
-__attribute__((constructor)) static void prepare_threads_for_fork(void) {
+// NOLINTNEXTLINE(bugprone-reserved-identifier): these are TSan's names
+VF_MAY_BE_MISSING void __tsan_acquire(void *lock), __tsan_release(void *lock);
+
+__attribute__((constructor)) static void prepare_threads(void) {
+    vf_race_checker =
+        (struct vf_race_checker){VF_OPTIONAL(__tsan_acquire), VF_OPTIONAL(__tsan_release)};
     vf_around_fork(NULL, NULL, forget_blocked_threads);
 }

@@ -8,7 +8,7 @@
 
 #define VF_SINGLE_THREADED false
 #define VF_READS_CODE 0
-#define VF_SMALL_MEMORY false
+#define VF_SMALL_MEMORY 0
 #define VF_THREAD_LOCAL _Thread_local
 
 typedef struct vf_lock {

@@ -103,3 +103,9 @@ void vf_sweep_run(const vf_case *test_case, const vf_section_path *from, vf_sect
     *learned = self.board->sections;
     vf_shared_free(self.board, sizeof *self.board);
 }
+
+/* The reference brings in the other file that runner/optional.h names. */
+void vf_detail_link_sweeps(void) {
+    void (*volatile const needed)(vf_run * run) = vf_points_follow;
+    (void)needed;
+}

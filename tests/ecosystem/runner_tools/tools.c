@@ -57,6 +57,12 @@ VF_TEST_EACH((ubsan_is_heard_however_it_is_linked, .variants = "gcc,clang"), lin
     }
 }
 
+VF_TEST(tsan_sees_the_librarys_lock, .variants = "gcc,clang") {
+    const shell_result result = shell(
+        "%s sanitized.locked", build(vf_format("%s -fsanitize=thread", vf_variant()), "sanitized"));
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
+
 VF_TEST(a_log_path_hides_no_report, .variants = "gcc,clang") {
     const char *program = build(vf_format("%s -fsanitize=undefined", vf_variant()), "sanitized");
     VF_ASSERT_CONTAINS(

@@ -1,4 +1,5 @@
-/* What the examples don't reach on bare metal. Two tests fail on purpose. */
+/* What the examples don't reach on bare metal. Three tests fail on purpose. */
+#include <vfake/bare.h>
 #include <vfake/data.h>
 #include <vfake/mock.h>
 #include <vfake/test.h>
@@ -18,7 +19,7 @@ VF_TEST_WITH(mocks, (uart_mock *, mock), (uart, port)) {
 }
 
 VF_TEST(prints_values) {
-    VF_ASSERT_ARRAY_EQ(VF_ITEMS(float, 1, 2.5F), VF_ITEMS(uint64_t, 1, UINT64_MAX));
+    VF_ASSERT_ARRAY_EQ(VF_ITEMS(float, 1, 0.1F), VF_ITEMS(uint64_t, 1, UINT64_MAX));
 }
 
 VF_TEST(shrinks, .runs = 100) { VF_ASSERT_LT(vf_any_int(0, 1000000), 4321); }
@@ -29,3 +30,28 @@ VF_TEST(formats_sizes) {
 }
 
 VF_TEST(waits) { VF_ASSERT_EVENTUALLY(true, .min_time = 0.02); }
+
+static int lock_depth, lock_count;
+
+void vf_rtos_lock(void) { lock_depth++, lock_count++; }
+
+void vf_rtos_unlock(void) { lock_depth--; }
+
+VF_TEST(takes_the_rtos_locks) {
+    VF_STUB(gpio_read_mock, .returns = 0);
+    const int before = lock_count;
+    gpio_read(1);
+    VF_ASSERT_GT(lock_count, before);
+    VF_ASSERT_EQ(lock_depth, 0);
+}
+
+VF_TEST(sweeps, .sweep = true) {
+    VF_STUB(gpio_read_mock, .returns = 0);
+    VF_STUB(gpio_read_mock, .fault = true, .returns = -1);
+    VF_ASSERT_EQ(gpio_read(1) < 0, vf_faulted());
+}
+
+VF_TEST(trap) {
+    VF_ASSERT(true);
+    __builtin_trap();
+}

@@ -50,3 +50,17 @@ VF_TEST(race) {
     for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
     VF_ASSERT(true);
 }
+
+static void *write_number_under_lock(void *unused) {
+    vf_fakes_lock();
+    write_number(unused);
+    vf_fakes_unlock();
+    return unused;
+}
+
+VF_TEST(locked) {
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++) pthread_create(&threads[i], NULL, write_number_under_lock, NULL);
+    for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
+    VF_ASSERT(true);
+}

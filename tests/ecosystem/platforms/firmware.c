@@ -1,0 +1,106 @@
+/* Firmware under QEMU. rules.mk builds the libraries for each processor. */
+#include <vfake/test.h>
+
+#include <stdlib.h>
+
+#include "support/shell.h"
+
+VF_SUITE("ecosystem.platforms.firmware");
+
+#define HERE "tests/ecosystem/platforms/bare/"
+
+typedef struct {
+    const char *flags, *libraries, *machine;
+} board;
+
+#define SMALL "-mcpu=cortex-m0 -Os --specs=nano.specs -Wl,--gc-sections"
+
+static const board m3 = {"-mcpu=cortex-m3 -Os", BUILD_DIR "/arm", "mps2-an385"};
+
+/* This board's Cortex-M3 runs M0's code, and it has the memory that the examples need. */
+static const board m0 = {SMALL, BUILD_DIR "/arm-small", "mps2-an385"};
+
+/* This is a true Cortex-M0, with 16 KB of RAM. */
+static const board microbit = {SMALL " -DEND_OF_RAM=0x20004000 -Wl,-Tdata=0x20000000",
+                               BUILD_DIR "/arm-small", "microbit"};
+
+static const char *link_for(const board *target, const char *sources) {
+    const char *image = vf_format("%s/tests.elf", scratch_folder());
+    const shell_result result = shell(
+        "arm-none-eabi-gcc %s -std=c11 -Iinclude -Itests -DBUILD_DIR='\"%s\"' " USER_WARNINGS
+        " -Werror %s "
+        "%s/libvfake-test.a %s/libvfake.a -lm --specs=rdimon.specs -o %s",
+        target->flags, scratch_folder(), sources, target->libraries, target->libraries, image);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+    return image;
+}
+
+static const char *with_vectors(const char *sources) {
+    return vf_format("%s " HERE "vectors.c -Wl,--section-start=.vectors=0,-u,vectors", sources);
+}
+
+static shell_result run_on(const board *target, const char *image, const char *arguments) {
+    return shell("qemu-system-arm -M %s -display none -semihosting -kernel %s -append '%s'",
+                 target->machine, image, arguments);
+}
+
+static const board *board_of_variant(void) { return vf_variant()[1] == '0' ? &m0 : &m3; }
+
+static const struct {
+    const char *name, *sources;
+} examples[] = {
+    {"renderer", "tests/examples/renderer/*.c tests/examples/renderer/library/*.c"},
+    {"save_game", "tests/examples/save_game/*.c"},
+    {"backups", "tests/examples/backups/*.c"},
+};
+
+VF_TEST_EACH((examples_pass, .variants = "m3,m0", .timeout = 300), examples) {
+    const board *target = board_of_variant();
+    const shell_result result =
+        run_on(target, link_for(target, with_vectors(row->sources)), "example");
+    VF_ASSERT_CONTAINS(result.output, " passed, 0 failed, 0 skipped\n");
+    VF_ASSERT_EQ(result.status, 0);
+}
+
+VF_TEST(failures_are_reported, .variants = "m3,m0", .timeout = 300) {
+    const board *target = board_of_variant();
+    const char *image = link_for(target, with_vectors(HERE "firmware_test.c"));
+    shell_result result = run_on(target, image, "f?rm*test.*s");
+    VF_ASSERT_CONTAINS(result.output, "actual:   0.1\n    expected: 18446744073709551615");
+    VF_ASSERT_CONTAINS(result.output, "--replay case=4321 ");
+    VF_ASSERT_CONTAINS(result.output, "5 passed, 2 failed, 0 skipped\n");
+    VF_ASSERT_EQ(result.status, 1);
+
+    result = run_on(target, image, "--timeout 12.5 firmware_test.trap");
+    VF_ASSERT_STARTS_WITH(result.output, "FAIL  firmware_test.trap\n");
+    VF_ASSERT_CONTAINS(result.output, "the test crashed with a hard fault\n    the last check");
+    VF_ASSERT_CONTAINS(result.output, " --timeout 12.5 ");
+    VF_ASSERT_EQ(result.status, 2);
+}
+
+VF_TEST(numbers_print_as_libc_prints_them, .timeout = 300) {
+    VF_ASSERT_CONTAINS(run_on(&m3, link_for(&m3, with_vectors(HERE "formats.c")), "formats").output,
+                       "3 passed, 0 failed");
+}
+
+/* `sum` adds columns of the `size` program: $1 is code, $2 is data and $3 is zeroed data. */
+static long size_of(const char *image, const char *sum) {
+    return strtol(shell("arm-none-eabi-size %s | awk 'NR == 2 { print %s }'", image, sum).output,
+                  NULL, 10);
+}
+
+VF_TEST(one_test_with_one_mock_is_small, .timeout = 300) {
+    const char *image = link_for(&microbit, with_vectors(HERE "one_mock.c"));
+    VF_ASSERT_CONTAINS(run_on(&microbit, image, "one_mock").output,
+                       "1 passed, 0 failed, 0 skipped\nthe heap fits\n");
+    VF_ASSERT_LE(size_of(image, "$1 + $2"), 100 << 10);
+    VF_ASSERT_LE(size_of(image, "$2 + $3"), 4 << 10);
+    const char *names = shell("arm-none-eabi-nm --defined-only %s", image).output;
+    VF_ASSERT_LACKS(names, "vf_sweep_run");
+    VF_ASSERT_LACKS(names, "vf_property_run");
+}
+
+VF_TEST(one_resource_in_production_is_small, .timeout = 300) {
+    const long empty = size_of(link_for(&m0, "-DEMPTY " HERE "one_resource.c"), "$1 + $2");
+    VF_ASSERT_LE(size_of(link_for(&m0, HERE "one_resource.c"), "$1 + $2") - empty, 4 << 10);
+}
