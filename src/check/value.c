@@ -6,11 +6,7 @@
 vf_value vf_value_read(const vf_detail_type *type, const void *at) {
     vf_value value = {.kind = vf_kind_of(type)};
     switch (value.kind) {
-    case VF_DETAIL_KIND_SIGNED: {
-        const uint64_t sign = UINT64_C(1) << (type->size * 8 - 1);
-        value.as_unsigned = (vf_load_bits(at, type->size) ^ sign) - sign;
-        break;
-    }
+    case VF_DETAIL_KIND_SIGNED: value.as_unsigned = vf_load_signed(at, type->size); break;
     case VF_DETAIL_KIND_UNSIGNED:
     case VF_DETAIL_KIND_BOOL: value.as_unsigned = vf_load_bits(at, type->size); break;
     case VF_DETAIL_KIND_REAL:

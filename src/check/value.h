@@ -52,6 +52,12 @@ static inline uint64_t vf_load_bits(const void *at, size_t size) {
     return size == 1 ? VF_LOAD(uint8_t, at) : VF_LOAD(uint16_t, at);
 }
 
+/* The same with its sign above them. */
+static inline uint64_t vf_load_signed(const void *at, size_t size) {
+    const uint64_t sign = UINT64_C(1) << (size * 8 - 1);
+    return (vf_load_bits(at, size) ^ sign) - sign;
+}
+
 /* Reads one item of that type. It follows no pointer. */
 vf_value vf_value_read(const vf_detail_type *type, const void *at);
 

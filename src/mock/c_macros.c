@@ -14,7 +14,8 @@ typedef struct {
 } when_layout;
 
 typedef struct {
-    short matchers, outputs; /* how many */
+    _Alignas(8) short matchers; /* how many */
+    uint8_t outputs;
     bool times, after, returns, sets_errno;
     bool has_unnamed_item;
 } written_fields;
@@ -38,7 +39,7 @@ static void read_options(const char *text, written_fields *written) {
         written->after |= names_option(item, "after");
         written->returns |= names_option(item, "returns");
         written->sets_errno |= names_option(item, "sets_errno");
-        if (names_option(item, "vf_outputs")) written->outputs++;
+        if (names_option(item, "vf_outputs") && written->outputs < UINT8_MAX) written->outputs++;
         const vf_naming when = vf_argument_names(item, "when");
         if (when == VF_NAMES_PART) written->matchers++;
         if (when == VF_NAMES_WHOLE && vf_argument_list(item))
@@ -95,6 +96,7 @@ void vf_detail_stub_as_written(const vf_detail_written_stub *stub, vf_detail_moc
         .sets_errno = written.sets_errno ? &common->sets_errno : NULL,
         .does = common->does,
         .context = common->context,
+        .closure = NULL,
         .is_expectation = stub->is_expectation,
         .is_fault = common->fault,
         .forwards = common->forwards,

@@ -38,10 +38,11 @@ __attribute__((cold)) static void explain_misfit(const vf_condition *condition, 
 vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_parameter *subject,
                                 bool keeps_texts, const vf_binding *binding) {
     vf_condition *condition = VF_ARENA_NEW(binding->memory, vf_condition);
-    *condition = (vf_condition){.offset = subject->offset,
-                                .keeps_texts = keeps_texts,
-                                .subject = subject,
-                                .matcher = *matcher};
+    memset(condition, 0, offsetof(vf_condition, subject));
+    condition->offset = subject->offset;
+    condition->keeps_texts = keeps_texts;
+    condition->subject = subject;
+    condition->matcher = *matcher;
     const char *misfit = matcher->sort ? matcher->sort->bind(condition, binding) : "";
     if (misfit || (binding->is_afterwards && condition->reads && !subject->pointee))
         explain_misfit(condition, misfit, binding->problem);

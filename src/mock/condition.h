@@ -20,7 +20,7 @@ typedef struct vf_condition {
         };
     };
     uint32_t offset;  /* the subject's */
-    uint8_t size;     /* of that integer */
+    uint8_t size;     /* of that integer, or 0 */
     bool on_record;   /* It needs the history's copies, not the caller's own arguments. */
     bool reads;       /* It is about what its subject points at. */
     bool keeps_texts; /* The text in its subject's members is copied. */
@@ -90,10 +90,14 @@ vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_param
 const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_calls *calls,
                                        const vf_binding *binding);
 
-static inline bool vf_condition_holds(const vf_condition *condition, vf_question question) {
-    if (!condition->mask) return condition->matcher.sort->holds(condition, question);
-    const uint64_t bits = vf_load_bits(question.base + condition->offset, condition->size);
+static inline bool vf_range_holds(const vf_condition *condition, const char *base) {
+    const uint64_t bits = vf_load_bits(base + condition->offset, condition->size);
     return ((bits - condition->low) & condition->mask) <= condition->span;
+}
+
+static inline bool vf_condition_holds(const vf_condition *condition, vf_question question) {
+    return condition->size ? vf_range_holds(condition, question.base)
+                           : condition->matcher.sort->holds(condition, question);
 }
 
 static inline vf_question vf_question_about(const vf_call *call, const vf_condition *condition) {
@@ -103,7 +107,9 @@ static inline vf_question vf_question_about(const vf_call *call, const vf_condit
 
 static inline bool vf_conditions_hold(const vf_condition *conditions, const vf_call *call) {
     for (const vf_condition *it = conditions; it; it = it->next)
-        if (!vf_condition_holds(it, vf_question_about(call, it))) return false;
+        if (it->size ? !vf_range_holds(it, call->fields)
+                     : !it->matcher.sort->holds(it, vf_question_about(call, it)))
+            return false;
     return true;
 }
 

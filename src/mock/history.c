@@ -1,6 +1,11 @@
 #include "mock/history.h"
 
-enum { FIRST_HISTORY_SIZE = 256, DEFAULT_HISTORY_LIMIT = 256 << 20, LARGE_COPY = 4096 };
+enum {
+    FIRST_HISTORY_SIZE = 256,
+    DEFAULT_HISTORY_LIMIT = 256 << 20,
+    LAST_LARGE_STEP = 8 << 20,
+    LARGE_COPY = 4096
+};
 
 vf_histories vf_all_histories;
 
@@ -17,14 +22,19 @@ size_t vf_history_limit(void) {
     return *chosen_history_limit() ? *chosen_history_limit() : DEFAULT_HISTORY_LIMIT;
 }
 
+/* Large steps save copying, and cost nothing where pages are only paid for once they are used. */
+static size_t next_size(const vf_method *method) {
+    if (!method->block) return FIRST_HISTORY_SIZE;
+    return VF_SMALL_MEMORY || method->block_size > LAST_LARGE_STEP ? 0 : 8 * method->block_size;
+}
+
 void vf_history_grow(vf_method *method) {
     vf_detail_mocked *member = method->member;
     const size_t used = member->count * method->call_size,
                  alignment = method->signature->call_alignment;
     const size_t slack = alignment > _Alignof(max_align_t) ? alignment : 0;
     const size_t needed = used + method->call_size + slack;
-    const size_t size =
-        vf_block_size_for(needed < FIRST_HISTORY_SIZE ? FIRST_HISTORY_SIZE : needed);
+    const size_t size = vf_block_size_for(needed > next_size(method) ? needed : next_size(method));
     char *block = vf_block_take(size), *calls = block + (-(uintptr_t)block & (alignment - 1));
     if (method->block) {
         memcpy(calls, member->calls, used);
@@ -37,7 +47,7 @@ void vf_history_grow(vf_method *method) {
 }
 
 /* The copy is aligned as well as the original, which may be of any type, up to a cache line. */
-char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size) {
+static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size) {
     const size_t bits = (uintptr_t)address | 64, alignment = bits & -bits;
     const size_t before = alignment > sizeof(vf_copy_head) ? alignment : sizeof(vf_copy_head);
     char *copy = (char *)vf_arena_take(&method->copies, before + size + 1, alignment) + before;
@@ -48,6 +58,10 @@ char *vf_history_keep(vf_method *method, const void *address, const void *bytes,
     method->copied_bytes += before + size;
     vf_all_histories.bytes_written += before + size;
     return copy;
+}
+
+char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size) {
+    return keep(method, address, bytes, size);
 }
 
 typedef struct {
@@ -113,7 +127,7 @@ static size_t measured_size(const vf_call *call, const vf_detail_parameter *para
 
 __attribute__((always_inline)) static inline void
 copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *context) {
-    const vf_call *call = context;
+    const vf_call *call = *(const vf_call **)context;
     const char *address = vf_pointer_at(parameter ? call->fields + parameter->offset : pointer);
     if (!address) return;
     const vf_detail_mark mark = parameter ? parameter->pointee->mark : VF_DETAIL_AS_STRING;
@@ -124,13 +138,12 @@ copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *cont
         vf_all_histories.has_overflowed = true;
         vf_all_histories.checkpoint = size = 0;
     }
-    const char *copy = vf_history_keep(call->method, address, address, size);
+    const char *copy = keep(call->method, address, address, size);
     memcpy(pointer, (const void *)&copy, sizeof copy);
 }
 
 void vf_history_copy_contents(const vf_call *call) {
-    vf_call context = *call;
-    visit_copies(call->method, call->index, copy_from_caller, &context);
+    visit_copies(call->method, call->index, copy_from_caller, (void *)&call);
 }
 
 void vf_history_clear(vf_method *method) {

@@ -76,6 +76,22 @@ static inline void vf_copy_result(void *to, const void *from, size_t size) {
         memcpy(to, from, size);
 }
 
+/* Copies the bytes from the head's end up to `end`, rounded up to a multiple of 8. The thunk has
+ * only just stored them, and a load that is wider than its store would have to wait for it. */
+static inline void vf_copy_arguments(vf_detail_call_head *record, const char *fields, size_t end) {
+    typedef uint32_t __attribute__((may_alias)) word;
+    const volatile word *from = (const void *)fields;
+    word *to = (void *)record;
+#pragma GCC unroll 8
+    for (size_t i = 2; i < 18; i += 2) {
+        if (i * sizeof(word) >= end) return;
+        to[i] = from[i];
+        to[i + 1] = from[i + 1];
+    }
+    if (end > 18 * sizeof(word))
+        memcpy(to + 18, fields + 18 * sizeof(word), end - 18 * sizeof(word));
+}
+
 void vf_history_grow(vf_method *method);
 
 /* Adds a record with these arguments and no result, and copies nothing behind its pointers. */
@@ -88,14 +104,7 @@ static inline vf_call vf_history_add(vf_method *method, const char *fields) {
     member->count = index + 1;
     vf_all_histories.bytes_written += method->call_size;
 
-    /* The thunk has only just stored the fields, and a wider load would have to wait for that. */
-    typedef uint32_t __attribute__((may_alias)) word;
-    const volatile word *from = (const void *)fields;
-    word *to = (void *)head;
-    for (size_t i = 2, end = (method->result_offset + 3) / 4; i < end; i += 2) {
-        to[i] = from[i];
-        to[i + 1] = from[i + 1];
-    }
+    vf_copy_arguments(head, fields, method->result_offset);
     return (vf_call){method, (const char *)head, fields, index, order};
 }
 

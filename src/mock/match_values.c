@@ -116,9 +116,14 @@ static const char *bind_address(vf_condition *condition, const vf_value *value) 
 
 static const char *bind_relation(vf_condition *condition, const vf_binding *binding) {
     const vf_detail_kind kind = vf_subject_kind(condition);
-    const vf_value value = matcher_value(&condition->matcher);
-    if (vf_kind_is_integer(kind) && vf_kind_is_integer(value.kind))
-        return bind_integer(condition, value.as_unsigned, vf_value_is_negative(&value));
+    const vf_matcher *matcher = &condition->matcher;
+    if (vf_kind_is_integer(kind) && vf_kind_is_integer((vf_detail_kind)matcher->kind)) {
+        const bool is_signed = matcher->kind == VF_DETAIL_KIND_SIGNED;
+        const uint64_t bits = is_signed ? vf_load_signed(matcher->as.value, matcher->size)
+                                        : vf_load_bits(matcher->as.value, matcher->size);
+        return bind_integer(condition, bits, is_signed && bits > INT64_MAX);
+    }
+    const vf_value value = matcher_value(matcher);
     if (misfit_of_struct(kind)) return misfit_of_struct(kind);
     if (vf_kind_is_number(kind))
         return vf_kind_is_number(value.kind) ? bind_real(condition, &value)

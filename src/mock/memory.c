@@ -72,6 +72,8 @@ void *vf_block_take(size_t size) {
     return slab - size;
 }
 
+void *vf_block_take_zeroed(size_t size) { return memset(vf_block_take(size), 0, size); }
+
 void vf_block_give(void *block, size_t size) {
     if (pin_count) {
         pinned_block *pinned = vf_block_take(sizeof *pinned);

@@ -11,6 +11,7 @@ size_t vf_block_size_for(size_t size);
 
 /* Uninitialised, aligned as malloc's, and never NULL. */
 void *vf_block_take(size_t size);
+void *vf_block_take_zeroed(size_t size);
 void vf_block_give(void *block, size_t size);
 
 /* While the engine has let go of the lock to run the user's code, it still holds pointers to stubs

@@ -120,18 +120,17 @@ static vf_method *new_method(vf_detail_mocked *member) {
     const vf_detail_signature *signature =
         index < first_own ? &vf_base_signatures[index] : &type->signatures[index - first_own];
     const vf_detail_parameter *result = &signature->parameters[signature->parameter_count];
-    vf_method *method = vf_block_take(sizeof *method);
-    *method =
-        (vf_method){.member = member,
-                    .mock = mock,
-                    .signature = signature,
-                    .real = signature->real,
-                    .call_size = signature->call_size,
-                    .result_offset = result->offset,
-                    .result_size = result->type.size,
-                    .is_lenient = index < first_own,
-                    .never_returns = type->never_returns ||
-                                     (type->wrap && vf_is_known_never_to_return(signature->name))};
+    vf_method *method = vf_block_take_zeroed(sizeof *method);
+    method->member = member;
+    method->mock = mock;
+    method->signature = signature;
+    method->real = signature->real;
+    method->call_size = signature->call_size;
+    method->result_offset = result->offset;
+    method->result_size = result->type.size;
+    method->is_lenient = index < first_own;
+    method->never_returns =
+        type->never_returns || (type->wrap && vf_is_known_never_to_return(signature->name));
     vf_study_parameters(method);
     return method;
 }

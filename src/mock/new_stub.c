@@ -95,6 +95,18 @@ static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
                                                                     : VF_STUB_FORBIDDING;
 }
 
+static void set_effects(vf_stub *stub, const vf_detail_stub *spec) {
+    stub->sets_errno = spec->sets_errno != NULL;
+    stub->errno_value = spec->sets_errno ? *spec->sets_errno : 0;
+    stub->forwards = spec->forwards;
+    stub->leaves = spec->leaves;
+    stub->does = spec->does;
+    stub->context = spec->context;
+    stub->closure = spec->closure;
+    stub->has_effects =
+        spec->sets_errno || spec->does || spec->outputs || spec->forwards || spec->leaves;
+}
+
 static void set_counts(vf_stub *stub, const vf_detail_stub *spec, vf_text *problem) {
     stub->after = spec->after ? count_option(spec->after, "after", problem) : 0;
     if (spec->times)
@@ -113,19 +125,11 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
     struct vf_method_stubs *stubs = &method->stubs;
     vf_detail_site *site = VF_ARENA_NEW(&stubs->memory, vf_detail_site);
     *site = *spec->site;
-    vf_stub *stub = VF_ARENA_NEW(&stubs->memory, vf_stub);
-    *stub = (vf_stub){.has_effects = spec->sets_errno || spec->does || spec->outputs ||
-                                     spec->forwards || spec->leaves,
-                      .sets_errno = spec->sets_errno != NULL,
-                      .forwards = spec->forwards,
-                      .leaves = spec->leaves,
-                      .errno_value = spec->sets_errno ? *spec->sets_errno : 0,
-                      .born = vf_death_depth(),
-                      .does = spec->does,
-                      .context = spec->context,
-                      .closure = spec->closure,
-                      .method = method,
-                      .site = site};
+    vf_stub *stub = vf_arena_take_zeroed(&stubs->memory, sizeof *stub);
+    stub->method = method;
+    stub->site = site;
+    stub->born = vf_death_depth();
+    set_effects(stub, spec);
     stub->conditions = vf_conditions_bind(
         method, &spec->calls, &(vf_binding){&stubs->memory, vf_source_of(method), problem, false});
     if (spec->results.values) {

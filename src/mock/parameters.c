@@ -15,7 +15,7 @@ static void find_described_struct(vf_method *method, size_t index) {
     }
     if (!type.members) return;
     const size_t size = method->signature->parameter_count * sizeof type;
-    if (!method->structs) method->structs = memset(vf_block_take(size), 0, size);
+    if (!method->structs) method->structs = vf_block_take_zeroed(size);
     type.array_size = 0;
     method->structs[index] = type;
     if (vf_type_has_text(&type)) method->copied_parameters |= UINT32_C(1) << index;
