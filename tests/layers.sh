@@ -32,11 +32,6 @@ if grep -rsnE '__(linux|unix|APPLE|FreeBSD|MINGW32)__|_WIN32|VF_PLATFORM_' $port
     status=1
 fi
 
-# The fakes are models for users: the public API, and only general containers and locks besides.
-forbid "$runner|$mock|$data|system/" fakes include/vfake/fakes
-if grep -rsnE '^#include "(core|check)/' fakes |
-    grep -vE '"(core/(list|table|platform)|check/(containers|text|own))\.h"'; then
-    echo "lint: a fake may share only general containers and locks"
-    status=1
-fi
+# The fakes are models for users, so they include only public headers and their own.
+forbid "$runner|$mock|$data|system/|core/|check/|port/" fakes include/vfake/fakes
 exit $status

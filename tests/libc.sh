@@ -1,7 +1,7 @@
 #!/bin/sh
 # Checks that the given objects call only the functions of libc that src/port marks as vfake's own.
 # Names that begin with an underscore belong to the compiler, or stand behind a macro of libc.
-unmarked='memcpy|memmove|memset|longjmp|stdout|stderr|main|posix_memalign|pthread_mutex_(un)?lock'
+unmarked='memcpy|memmove|memset|longjmp|stdout|stderr|main|posix_memalign'
 listed() { sed -n 's/^#define \([a-z_0-9]*\)(.*/\1/p' "$@" | paste -sd'|' -; }
 
 nm -uA "$@" | grep -vE '/(posix|linux)/' | sed 's/64$//' |

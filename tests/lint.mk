@@ -31,6 +31,14 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy
 	@clang-tidy --quiet $< -- $(LINT_TARGET) $(LINT_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
+# The test library's sources are checked as they are built, after their prelude.
+PRELUDE_LINT := $(patsubst %,$(BUILD)/lint/%.ok,$(TEST_SOURCES) $(wildcard $(TEST_SOURCES_windows) $(TEST_SOURCES_bare)))
+$(PRELUDE_LINT): private LINT_INCLUDES += -include $(TEST_PRELUDE)
+
+WINDOWS_LINT := $(patsubst %,$(BUILD)/lint/%.ok,$(shell find src tests -path '*/windows/*.c'))
+$(WINDOWS_LINT): private LINT_GCC := x86_64-w64-mingw32-gcc
+$(WINDOWS_LINT): private LINT_TARGET = --target=x86_64-w64-mingw32
+
 # Bare-metal code is checked by its own compiler, and by clang with newlib's headers.
 BARE_FLAGS = -mcpu=cortex-m3 -isystem /usr/lib/arm-none-eabi/include
 BARE_LINT := $(patsubst %,$(BUILD)/lint/%.ok,$(shell find src fakes tests -path '*/bare/*.c'))

@@ -13,7 +13,6 @@
 #include <string.h>
 
 #include "check/lock.h"
-#include "check/own.h"
 #include "port/checkers.h"
 #include "port/process.h"
 

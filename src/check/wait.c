@@ -1,6 +1,5 @@
 #include <vfake/check/wait.h>
 
-#include "check/host.h"
 #include "check/verdict.h"
 
 enum { DEFAULT_WAIT_SECONDS = 5, EAGER_TICKS = 100, LONGEST_NAP = 1000000 };

@@ -26,7 +26,11 @@ static inline void vf_own_end_call(const char *mark) {
  *
  * The call goes through a volatile pointer. A compiler that saw strlen or malloc could move the
  * call out from under the mark, or replace it with a call to another function. */
+#ifdef __clang_analyzer__
+#define VF_OWN(function, ...) (function)(__VA_ARGS__)
+#else
 #define VF_OWN(function, ...) VF_OWN_NUMBERED(__COUNTER__, function, __VA_ARGS__)
+#endif
 #define VF_OWN_NUMBERED(number, ...) VF_OWN_THROUGH(number, __VA_ARGS__)
 #define VF_OWN_THROUGH(number, function, ...)                                              \
     __extension__({                                                                        \

@@ -36,6 +36,4 @@ int64_t vf_os_wall_time(void);
 int vf_os_sleep_until(int64_t deadline);
 int vf_os_entropy(void *buffer, size_t size);
 
-#define VF_BARE_METAL VF_PLATFORM_BARE
-
 #endif

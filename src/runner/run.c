@@ -110,85 +110,9 @@ void vf_run_start_again(vf_run *run) {
     vf_watch_run(run);
 }
 
-void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
-    vf_text_printf(cause, "the test timed out after %g s; if it needs longer, set .timeout\n",
-                   (double)run->limit / 1e9);
-}
-
-#if VF_DETAIL_HAS_OS
-void vf_run_explain_crash(const vf_run *run, int code, vf_text *cause) {
-    if (run->outcome.abort_is_explained) return;
-    vf_text_add(cause, "the test crashed with ");
-    vf_describe_end(cause, VF_CHILD_SIGNALLED, code);
-    vf_text_add(cause, run->overflowed_stack ? ": stack overflow\n" : "\n");
-}
-#endif
-
 bool vf_interrupted(void) {
     return vf_interrupts->has_come || vf_why_run_is_spoiled ||
            (VF_DETAIL_HAS_FORK && vf_supervisor_must_stop());
-}
-
-static bool was_terminated(void) {
-    return VF_DETAIL_HAS_OS && vf_interrupts->has_come && vf_interrupts->signal;
-}
-
-static void explain_termination(vf_text *cause) {
-    vf_text_add(cause, "the test was still running when the run was ended by ");
-    if (VF_DETAIL_HAS_OS) vf_describe_end(cause, VF_CHILD_SIGNALLED, vf_interrupts->signal);
-    vf_text_add(cause, "\n");
-}
-
-void vf_result_interrupt(vf_result *result, const vf_case *test_case) {
-    if (!was_terminated()) {
-        if (!vf_why_run_is_spoiled) result->verdict = VF_NO_VERDICT;
-    } else if (result->verdict != VF_FAILED) {
-        vf_result_fail(result, test_case, "%s", "");
-        explain_termination(&result->parts[VF_REPORT]);
-    }
-}
-
-/* A run that was sent to look for another section, and came back with none. */
-static bool found_nothing(const vf_run *run) {
-    const vf_sections *sections = &run->sections;
-    if (sections->found_leaf || vf_sections_left_open(sections)) return false;
-    return sections->met_any || sections->from.depth || vf_case_of(run)->in_part;
-}
-
-static vf_verdict decide(const vf_run *run, vf_text *cause) {
-    const vf_outcome *outcome = &run->outcome;
-    if (cause->count == 0 && vf_run_is_overdue(run)) vf_run_explain_timeout(run, cause);
-    if (outcome->sanitizer[0]) vf_text_printf(cause, "%s\n", outcome->sanitizer);
-    if (outcome->failed || cause->count) return VF_FAILED;
-    if (outcome->skipped) return VF_SKIPPED;
-    if (found_nothing(run)) return VF_NO_VERDICT;
-    if (run->asserted || run->faults.fired) return VF_PASSED;
-    vf_text_add(cause, "the test asserted nothing; add an assertion, or skip it\n");
-    return VF_FAILED;
-}
-
-void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
-    const vf_outcome *outcome = &run->outcome;
-    vf_result_clear(result);
-    result->duration = (run->completed ? run->ended : vf_now()) - run->started;
-    if (was_terminated()) explain_termination(cause);
-    if (cause->count && !run->completed)
-        vf_add_last_check(cause, VF_IN_PROCESS || vf_is_in_program(outcome->last_check)
-                                     ? outcome->last_check
-                                     : NULL);
-    result->verdict = decide(run, cause);
-    result->used_seed = outcome->used_seed;
-
-    vf_text_add_bytes(&result->parts[VF_REPORT], outcome->report, outcome->length);
-    if (cause->count) {
-        vf_text_printf(&result->parts[VF_REPORT], "%s: %s", vf_case_of(run)->test->site,
-                       cause->items);
-        vf_text_free(cause);
-    }
-    if (run->sections.entered.depth) vf_text_add(&result->parts[VF_LEAF], run->sections.name);
-    if (result->verdict != VF_FAILED) return;
-    vf_text_add_lines(&result->parts[VF_REPORT], "", outcome->appendix, outcome->appendix_length);
-    vf_text_add(&result->parts[VF_REPLAY], outcome->replay);
 }
 
 void vf_run_execute(vf_run *run, vf_result *result) {
@@ -198,33 +122,4 @@ void vf_run_execute(vf_run *run, vf_result *result) {
         vf_run_in_this_process(run, result);
     else
         vf_run_in_child(run, result);
-}
-
-void vf_result_fail(vf_result *result, const vf_case *test_case, const char *format, ...) {
-    result->verdict = VF_FAILED;
-    vf_text_printf(&result->parts[VF_REPORT], "%s: ", test_case->test->site);
-    va_list arguments;
-    va_start(arguments, format);
-    vf_text_vprintf(&result->parts[VF_REPORT], format, arguments);
-    va_end(arguments);
-}
-
-void vf_result_copy(vf_result *to, const vf_result *from) {
-    vf_result_clear(to);
-    to->verdict = from->verdict;
-    to->used_seed = from->used_seed;
-    for (vf_part part = 0; part < VF_PART_COUNT; part++)
-        vf_text_add_bytes(&to->parts[part], from->parts[part].items, from->parts[part].count);
-}
-
-void vf_result_clear(vf_result *result) {
-    result->verdict = VF_NO_VERDICT;
-    result->ends_job = result->used_seed = false;
-    result->duration = 0;
-    for (vf_part part = 0; part < VF_PART_COUNT; part++)
-        if (result->parts[part].count) vf_text_truncate(&result->parts[part], 0);
-}
-
-void vf_result_free(vf_result *result) {
-    for (vf_part part = 0; part < VF_PART_COUNT; part++) vf_text_free(&result->parts[part]);
 }

@@ -42,7 +42,7 @@ typedef struct vf_run {
     vf_outcome outcome;
 } vf_run;
 
-/* ---- run.c ---- */
+/* ---- run.c and judge.c ---- */
 
 extern vf_cases vf_selected_cases;
 
