@@ -7,6 +7,7 @@
 
 const vf_detail_type vf_detail_address_type = {.kind = VF_DETAIL_KIND_POINTER,
                                                .size = sizeof(void *)};
+const vf_detail_type vf_detail_byte_type = {.kind = VF_DETAIL_KIND_UNSIGNED, .size = 1};
 
 static const vf_detail_listed_type *newest_listed_type;
 

@@ -57,6 +57,8 @@ static vf_detail_type declared_struct(vf_condition *condition, const char *sourc
     return named ? *named : (vf_detail_type){0};
 }
 
+#define OTHER_TYPE "it is of another type than the matcher names"
+
 static const char *misfit_of_type(const vf_detail_type *declared, const vf_detail_type *wanted,
                                   const char *source) {
     const bool is_other = declared->members && declared->name &&
@@ -64,8 +66,7 @@ static const char *misfit_of_type(const vf_detail_type *declared, const vf_detai
                           !vf_type_names_agree(declared->name, wanted->name);
     const bool differs =
         declared->size != wanted->size || vf_kind_of(declared) != vf_kind_of(wanted);
-    return declared->size && (differs || is_other) ? "it is of another type than the matcher names"
-                                                   : NULL;
+    return declared->size && (differs || is_other) ? OTHER_TYPE : NULL;
 }
 
 /* ---- VF_POINTS_TO ---- */
@@ -104,6 +105,11 @@ static vf_detail_type described_part(const vf_detail_type *type, int64_t offset,
     return (vf_detail_type){0};
 }
 
+static bool is_other_number(const vf_detail_type *described, const vf_detail_type *wanted) {
+    return described->size && vf_kind_is_number(vf_kind_of(described)) &&
+           (described->kind == VF_DETAIL_KIND_REAL) != (wanted->kind == VF_DETAIL_KIND_REAL);
+}
+
 static const char *bind_field(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_detail_member *field = &parts->as.field.member;
@@ -119,6 +125,9 @@ static const char *bind_field(vf_condition *condition, const vf_binding *binding
     vf_detail_parameter part = {field->name, (uint32_t)field->position, field->alignment,
                                 .type = field->type};
     const vf_detail_type own = described_part(&declared, field->position, field->type.size);
+    if (is_other_number(&own, &field->type) &&
+        !(declared.name && vf_type_names_agree(declared.name, parts->as.field.owner.name)))
+        return OTHER_TYPE;
     if (own.kind == field->type.kind) part.type.members = own.members;
     if (own.kind == VF_DETAIL_KIND_TEXT && condition->keeps_texts) part.pointee = &copied_text;
     bind_part(condition, parts->matchers, part, "", is_pointer_subject(condition) ? "->" : ".",

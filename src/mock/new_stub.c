@@ -88,11 +88,11 @@ static const char *contradiction_in(const vf_detail_stub *spec, const vf_method 
 }
 
 static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
-    if (spec->is_expectation) return VF_STUB_EXPECTED;
+    const bool has_answer = stub->has_effects || spec->results.values;
     if (spec->is_fault) return VF_STUB_FAULT;
-    if (!spec->times) return VF_STUB_STANDING;
-    return stub->times || stub->has_effects || spec->results.values ? VF_STUB_COUNTED
-                                                                    : VF_STUB_FORBIDDING;
+    if (spec->times && !stub->times && !has_answer) return VF_STUB_FORBIDDING;
+    if (spec->is_expectation) return VF_STUB_EXPECTED;
+    return spec->times ? VF_STUB_COUNTED : VF_STUB_STANDING;
 }
 
 static void set_effects(vf_stub *stub, const vf_detail_stub *spec) {

@@ -15,9 +15,9 @@
  * into a union. A bit-field can't be listed.
  *
  * Members compare as in VF_ASSERT_EQ, and padding is never read. A char array is text up to its
- * first NUL. A char pointer must be NULL or point at text, which a mock that is defined in the same
- * translation unit copies at each call. List any other char pointer as (void *, name), and only its
- * address counts.
+ * first NUL, unless it is listed as (uint8_t, name). A char pointer must be NULL or point at text,
+ * which a mock that is defined in the same translation unit copies at each call. List any other
+ * char pointer as (void *, name), and only its address counts.
  *
  * A list that leaves a member out is refused wherever the layout shows the gap: by the compiler if
  * it can tell, and otherwise by the first comparison. */

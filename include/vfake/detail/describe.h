@@ -15,8 +15,8 @@ typedef struct vf_detail_listed_type {
 
 void vf_detail_list_type(vf_detail_listed_type *entry);
 
-/* The type of a member that is listed as (void *, name). */
-extern const vf_detail_type vf_detail_address_type;
+/* The types of members that are listed as (void *, name) and as (uint8_t, name). */
+extern const vf_detail_type vf_detail_address_type, vf_detail_byte_type;
 
 VF_DETAIL_END_C
 
@@ -55,8 +55,11 @@ VF_DETAIL_END_C
 #define VF_DETAIL_TYPED_MEMBER(f, T, listed) VF_DETAIL_TYPED_MEMBER_(f, T, VF_DETAIL_UNWRAP listed)
 #define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_TYPED_MEMBER__(__VA_ARGS__)
 #define VF_DETAIL_TYPED_MEMBER__(f, T, type, member) \
-    VF_DETAIL_THIRD(VF_DETAIL_ADDRESS_PROBE_##type, VF_DETAIL_ADDRESS_MEMBER, VF_DETAIL_DESCRIBED_MEMBER)(f, T, type, member)
-#define VF_DETAIL_ADDRESS_PROBE_void ~, ~
+    VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, VF_DETAIL_ADDRESS_MEMBER, VF_DETAIL_DESCRIBED_MEMBER)(f, T, type, member)
+#define VF_DETAIL_MEMBER_PROBE_void ~, ~
+#define VF_DETAIL_MEMBER_PROBE_uint8_t ~, ~, VF_DETAIL_BYTE_MEMBER
+#define VF_DETAIL_BYTE_MEMBER(f, T, type, member) \
+    f(T, member, &vf_detail_byte_type, sizeof VF_DETAIL_LEAF(T, member) == 1)
 #define VF_DETAIL_ADDRESS_MEMBER(f, T, type, member) \
     f(T, member, &vf_detail_address_type, __builtin_classify_type(VF_DETAIL_LEAF(T, member)) == 5)
 #define VF_DETAIL_DESCRIBED_MEMBER(f, T, type, member) \

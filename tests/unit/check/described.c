@@ -95,6 +95,18 @@ VF_TEST(a_failure_names_the_member_that_differs) {
 }
 
 typedef struct {
+    char key[4];
+} keyed;
+VF_STRUCT(keyed, (uint8_t, key));
+
+static void compares_keys(void) { VF_ASSERT_EQ_AS(keyed, {{0, 1}}, {{0, 2}}); }
+
+VF_TEST(chars_that_are_listed_as_bytes_count_past_a_nul) {
+    VF_ASSERT_EQ_AS(keyed, {{0, 1}}, {{0, 1}});
+    VF_ASSERT_CONTAINS(failure_of(compares_keys), "in key[1]\n");
+}
+
+typedef struct {
     char first, forgotten, third;
     int last;
 } holed;

@@ -34,7 +34,8 @@ PASSES(an_expectation_comes_before_a_stub,
        VF_ASSERT_EQ(get(), 2); VF_ASSERT_EQ(get(), 2); VF_ASSERT_EQ(get(), 1))
 FAILS(too_few_times, "it got 1 of 2 calls", VF_EXPECT(get_mock, .times = 2); get())
 PASSES(no_times_is_no_call, VF_EXPECT(get_mock, .times = 0); expect_text("a"); put('a'))
-FAILS(no_times_is_still_strict, "was not expected", VF_EXPECT(trace_mock, .times = 0); trace(1))
+FAILS(no_times_is_still_strict, "was not expected", VF_EXPECT(get_mock, .times = 0); trace(1))
+FAILS(no_times_forbids_what_a_stub_would_answer, "is forbidden", VF_STUB(trace_mock); VF_EXPECT(trace_mock, .times = 0); trace(1))
 FAILS(each_result_is_expected, "it got 2 of 3 calls", VF_EXPECT(get_mock, VF_RETURNS_EACH(1, 2, 3)); get(); get())
 PASSES(an_expectation_may_wait, VF_STUB(get_mock, .returns = 1); VF_EXPECT(get_mock, .after = 1, .returns = 2);
        VF_ASSERT_EQ(get(), 1); VF_ASSERT_EQ(get(), 2))

@@ -128,6 +128,8 @@ FAILS(a_mocks_resource_prints_by_type, "leader = camera #7 of 0x", MOCK_CAMERA; 
 
 FAILS(another_struct, "of another type", VF_STUB(add_mock, .when.item = VF_EQ_AS(vec3, {0})))
 FAILS(another_struct_behind_a_pointer, "of another type", VF_STUB(peek_mock, .when.item = VF_FIELD(vec3, x, VF_EQ(0))))
+FAILS(another_struct_of_the_same_size, "of another type",
+      struct ints { int a, b, c; }; VF_STUB(add_mock, .when.item = VF_FIELD(struct item, at, VF_FIELD(struct ints, a, VF_EQ(0)))))
 FAILS(a_field_of_a_number, "of another type", VF_STUB(add_all_mock, .when.count = VF_FIELD(vec3, x, VF_EQ(0))))
 FAILS(two_values_for_one, "another number of items", VF_STUB(add_mock, .when.item = VF_EQ_AS(struct item, BOLT, BOLT)))
 FAILS(an_unmarked_pointer_afterwards, "mark it VF_POINTEE", VF_ASSERT_CALLED(peek_mock, 0, .item = VF_EQ_AS(struct item, BOLT)))
