@@ -78,4 +78,8 @@ int64_t vf_any_int(int64_t low, int64_t high);
  * thread, it is a failure. */
 #define vf_discard() vf_detail_discard(VF_HERE)
 
+#ifdef __cplusplus
+#include <vfake/detail/c_only.h>
+#endif
+
 #endif

@@ -44,4 +44,8 @@ const char *vf_parameter_name(void);
 /* type *VF_LATEST(type): the latest parameter of that type filled so far, or NULL. */
 #define VF_LATEST(type) ((__typeof__(type) *)vf_detail_latest(VF_DETAIL_STRING(type)))
 
+#ifdef __cplusplus
+#include <vfake/detail/c_only.h>
+#endif
+
 #endif

@@ -7,8 +7,11 @@
 #include <vfake/check/fault.h>
 #include <vfake/check/scope.h>
 #include <vfake/check/wait.h>
-#include <vfake/detail/register.h>
 #include <vfake/inject.h>
+
+#ifndef __cplusplus /* <vfake/check/assert.h> has given C++ its one error. */
+#include <vfake/detail/register.h>
+#endif
 
 /* VF_TEST(name, options...) { body }
  *

@@ -16,7 +16,12 @@
 
 #include <vfake/check/scope.h>
 #include <vfake/check/types.h>
+
+#ifdef __cplusplus
+#include <vfake/detail/c_only.h>
+#else
 #include <vfake/detail/statements.h>
+#endif
 
 // clang-format off
 

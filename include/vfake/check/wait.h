@@ -53,4 +53,8 @@ bool vf_detail_wait_tick(vf_detail_wait *wait);
 bool vf_detail_assert_waited(const vf_detail_wait *wait);
 bool vf_detail_is_done(const vf_done *done);
 
+#ifdef __cplusplus
+#include <vfake/detail/c_only.h>
+#endif
+
 #endif

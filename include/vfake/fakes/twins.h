@@ -11,6 +11,7 @@
 #include <vfake/stream.h>
 #include <vfake/twin.h>
 
+#ifndef __cplusplus /* <vfake/twin.h> has given C++ its one error. */
 VF_ENUM(vf_file_type, VF_REGULAR_FILE, VF_FOLDER, VF_SYMLINK, VF_SPECIAL_FILE);
 VF_STRUCT(vf_stat, (vf_file_type, type), mode, size, links, id, modified);
 
@@ -28,5 +29,6 @@ VF_TWIN_INSTEAD(vf_fs, list, vf_detail_list_twins);
 VF_TWIN(vf_stream, VF_STREAM_METHODS);
 VF_TWIN_BLOCKS(vf_stream, read);
 VF_TWIN_BLOCKS(vf_stream, write);
+#endif
 
 #endif

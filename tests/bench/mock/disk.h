@@ -50,6 +50,10 @@ void cmocka_lives(size_t count);
 void gmock_calls(size_t count);
 void gmock_lives(size_t count);
 
+/* vfake, with the mock and its stub written in C++. */
+void cpp_calls(size_t count);
+void cpp_lambda_calls(size_t count);
+
 /* cmocka's mocks work only inside one of its tests. Returns an exit status. */
 int inside_cmocka(void (*test)(void **state));
 

@@ -100,6 +100,10 @@ static void measure(void **unused) {
     beside_a_plain_stub("Mock: a call through a spy", vfake_spy);
     beside_a_plain_stub("Mock: a call through a wrap", vfake_wrap);
     beside_a_plain_stub("Mock: a call that returns a struct", vfake_structs);
+    bench_within("Mock: three matchers, from C++", "the same from C",
+                 bench_both(cpp_calls, vfake_calls, CALLS), BENCH_NANOSECONDS, 1.1);
+    bench_within("Mock: a call that a capturing lambda answers", "a C function as .does",
+                 bench_both(cpp_lambda_calls, vfake_does, CALLS), BENCH_NANOSECONDS, 0);
     bench_growth();
     beside_a_plain_stub("Mock: an expected call", vfake_expected);
 

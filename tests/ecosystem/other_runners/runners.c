@@ -17,6 +17,7 @@ typedef struct {
     const char *own_failure; /* a statement */
     const char *passed[3];   /* what it prints when that many tests have passed */
     bool is_cpp, own_failure_aborts, forks;
+    bool names_failures; /* It counts failures, not tests, so the tests' names are counted. */
 } runner;
 
 #define CHECK_PASSED \
@@ -30,8 +31,14 @@ static const runner runners[] = {
     {"check_nofork", "<check.h>", "check", "CK_FORK=no", "ck_abort()", .passed = CHECK_PASSED},
     {"assert", "<assert.h>", NULL, "", "assert(0)",
      .passed = {"0 of 2 passed", "1 of 2 passed", "2 of 2 passed"}, .own_failure_aborts = true},
-    {"googletest", "<gtest/gtest.h>", "gtest_main", "", "throw 1",
+    {"googletest", "#include <vfake/gtest.h>", "gtest_main", "", "throw 1",
      .passed = {"PASSED  ] 0 test", "PASSED  ] 1 test", "PASSED  ] 2 test"}, .is_cpp = true},
+    {"cpputest", "<CppUTest/TestHarness.h>", "cpputest", "", "FAIL(\"own\")",
+     .passed = {"2 tests, 2 ran", "2 tests, 2 ran", "OK (2 tests, 2 ran"}, .names_failures = true,
+     .is_cpp = true},
+    {"catch2", "<catch2/catch.hpp>", NULL, "", "FAIL()",
+     .passed = {"test cases: 2 | 2 failed", "test cases: 2 | 1 passed", "in 2 test cases"},
+     .is_cpp = true},
 };
 
 static void build(const runner *self) {
@@ -61,6 +68,9 @@ static const char *expect(const runner *self, const char *scene, int passed, con
     VF_ASSERT_EQ(result.status != 0, message != NULL, "%s", story);
     if (message) VF_ASSERT_CONTAINS(result.output, message, "%s", story);
     if (passed != ANY_NUMBER) VF_ASSERT_CONTAINS(result.output, self->passed[passed], "%s", story);
+    if (self->names_failures)
+        VF_ASSERT_EQ(!strstr(result.output, "Steady)") + !strstr(result.output, "Rising)"), passed,
+                     "%s", story);
     return result.output;
 }
 
@@ -70,7 +80,7 @@ static void a_failure_fails_only_its_test(const runner *self) {
     expect(self, "BUG=leak", 1, LEAK);
     expect(self, "LATER_BUG=leak", 1, LEAK);
     expect(self, "BUG=unexpected_call", 1, "calibrate");
-    if (!self->is_cpp) expect(self, "BUG=few_calls", 1, ".times");
+    expect(self, "BUG=few_calls", 1, ".times");
     VF_ASSERT_LACKS(expect(self, "BUG=assertion", 1, "VF_ASSERT(!lists"), LEAK);
     expect(self, "BUG=panic", 1, "panic: VF_ERR_INVALID");
     expect(self, "BUG=long_report", 1, "00000");
@@ -89,7 +99,7 @@ static void missing_set_up_is_loud(const runner *self) {
     expect(self, "WITHOUT=begin,end", 2, NULL);
     expect(self, "WITHOUT=begin,end BUG=leak", survivors, LEAK);
     expect(self, "WITHOUT=begin,end BUG=unexpected_call", survivors, "calibrate");
-    if (!self->is_cpp) expect(self, "WITHOUT=begin,end BUG=few_calls", survivors, ".times");
+    expect(self, "WITHOUT=begin,end BUG=few_calls", survivors, ".times");
 
     expect(self, "WITHOUT=end", 2, NULL);
     VF_ASSERT_CONTAINS(expect(self, "WITHOUT=end BUG=leak", self->forks ? 1 : 2, LEAK),
@@ -104,5 +114,28 @@ VF_TEST_EACH((example, .timeout = 300), runners) {
     expect(row, "BUG=fork", 2, NULL);
     a_failure_fails_only_its_test(row);
     if (!row->own_failure_aborts) the_runner_may_jump_out(row);
-    missing_set_up_is_loud(row);
+    if (!row->is_cpp) missing_set_up_is_loud(row);
+}
+
+/* Debian has no Unity. This stand-in fails and runs a test as its UnityDefaultTestRun does. */
+VF_TEST(unity, .timeout = 300) {
+    scratch_file("unity.h",
+                 "#include <setjmp.h>\n#include <stdio.h>\n"
+                 "static jmp_buf frame;\n"
+                 "#define TEST_FAIL_MESSAGE(text) (printf(\"FAIL: %s\", text), longjmp(frame, 1))\n"
+                 "#define RUN_TEST(test) puts(#test); if (!setjmp(frame)) { setUp(); test; } "
+                 "if (!setjmp(frame)) tearDown()\n");
+    const char *source =
+        scratch_file("example.c", vf_format("%s\nVF_MOCK_FUNCTION(void, beep);\nint main(void) {\n"
+                                            "RUN_TEST(VF_EXPECT(beep_mock));\n"
+                                            "RUN_TEST(VF_ASSERT_CALLED(beep_mock, 1));\n"
+                                            "RUN_TEST(beep());\nputs(\"done\");\n}\n",
+                                            snippet_with(PAGE, "<unity.h>")));
+    const shell_result result =
+        shell(USER_CC " -I%s %s " USER_LIBS " -o %s/example && %s/example 2>/dev/null",
+              scratch_folder(), source, scratch_folder(), scratch_folder());
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+    VF_ASSERT_CONTAINS(result.output, "VF_EXPECT(beep_mock) was not met");
+    VF_ASSERT_CONTAINS(result.output, "VF_ASSERT_CALLED(beep_mock, 1) failed");
+    VF_ASSERT_CONTAINS(result.output, "\nbeep()\ndone\n");
 }

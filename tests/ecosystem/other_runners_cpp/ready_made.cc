@@ -1,14 +1,15 @@
 // The ready-made fakes under GoogleTest, with a handler that returns.
 #include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
-#include <vfake/check/scope.h>
 #include <vfake/fakes/clock.h>
 #include <vfake/fakes/power.h>
 #include <vfake/fakes/random.h>
 #include <vfake/fakes/stream.h>
+#include <vfake/mock.h>
 
 #include <cstdlib>
 #include <set>
+#include <stdexcept>
 #include <string>
 
 class ReadyMade : public testing::Test {
@@ -69,6 +70,18 @@ TEST_F(ReadyMade, ADeathTestAnswersOnlyForItself) {
 
 TEST_F(ReadyMade, APanicNeedsAHandlerThatJumps) {
     EXPECT_DEATH(vf_clock_wall(vf_clock{}), "the handler given to vf_test_begin returned");
+}
+
+TEST(OneHandler, MayThrow) {
+    vf_test_begin([](const char *report) { throw std::runtime_error(report); });
+    EXPECT_THROW(vf_clock_wall(vf_clock{}), std::runtime_error);
+}
+
+VF_MOCK_STATIC(void, beep);
+
+TEST_F(ReadyMade, ACheckThatCannotThrowFailsAndGoesOn) {
+    VF_ASSERT_CALLED(beep_mock, 1);
+    EXPECT_NONFATAL_FAILURE(vf_test_end(), "VF_ASSERT_CALLED(beep_mock, 1) failed");
 }
 
 int main(int argc, char **argv) {

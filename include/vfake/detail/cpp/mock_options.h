@@ -109,7 +109,7 @@ inline vf_detail_options listed(vf_detail_mocked &member, const void *when,
 #define VF_DETAIL_AFTER_OBJECT(object, option) object option,
 
 /* The vf_detail_options of the arguments, each of which follows `object`. */
-#define VF_DETAIL_LISTED(member, object, ...)                                                      \
+#define VF_DETAIL_OPTION_LIST(member, object, ...)                                                      \
     vf_detail_cpp::listed((member).vf_detail, &VF_DETAIL_OPTIONS_OF(member).when,                  \
                           {VF_DETAIL_EACH_METHOD(VF_DETAIL_AFTER_OBJECT, object, __VA_ARGS__)})
 // clang-format on

@@ -132,13 +132,14 @@ template <class Function> std::false_type has_overload(stand_in);
  * name a meaning where there is no such prototype. */
 #define VF_DETAIL_C_LINKAGE extern "C"
 #define VF_DETAIL_ASK_NOEXCEPT(result, name, parameters)                                           \
-    namespace vf_detail_stand_ins { void (name)(vf_detail_cpp::stand_in *); }                      \
-    namespace vf_detail_earlier {                                                                  \
-        using namespace vf_detail_stand_ins;                                                       \
-        constexpr bool name##_is_noexcept =                                                        \
-            decltype(vf_detail_cpp::has_overload<__typeof__(result) parameters noexcept>((name)))::value; \
+    namespace vf_detail_stand_in_for_##name {                                                      \
+        extern "C++" VF_DETAIL_UNUSED inline void (name)(vf_detail_cpp::stand_in *) {}             \
+    }                                                                                              \
+    namespace vf_detail_earlier_##name {                                                           \
+        using namespace vf_detail_stand_in_for_##name;                                             \
+        using is_noexcept = decltype(vf_detail_cpp::has_overload<__typeof__(result) parameters noexcept>((name))); \
     }
-#define VF_DETAIL_NOEXCEPT(name) noexcept(vf_detail_earlier::name##_is_noexcept)
+#define VF_DETAIL_NOEXCEPT(name) noexcept(vf_detail_earlier_##name::is_noexcept::value)
 
 /* C++ can't declare a static variable ahead of its definition. */
 #define VF_DETAIL_DECLARE_STATIC namespace { extern

@@ -91,32 +91,32 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
 }
 
 // clang-format off
-#define VF_DETAIL_USE(text) vf_detail_cpp::used_at(VF_HERE, text)
+#define VF_DETAIL_USED(text) vf_detail_cpp::used_at(VF_HERE, text)
 
 #define VF_DETAIL_STUB(text, is_expectation, member, ...) \
-    VF_DETAIL_USE(text).call(vf_detail_stub_with, is_expectation, VF_DETAIL_LISTED(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
+    VF_DETAIL_USED(text).call(vf_detail_stub_with, is_expectation, VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
 #define VF_DETAIL_SPY(text, member, function) \
-    VF_DETAIL_USE(text).call(vf_detail_spy, &(member).vf_detail, vf_detail_cpp::spied(decltype((member).vf_stub){}, function))
+    VF_DETAIL_USED(text).call(vf_detail_spy, &(member).vf_detail, vf_detail_cpp::spied(decltype((member).vf_stub){}, function))
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \
-    VF_DETAIL_USE(text).call(vf_detail_fault_all, &(mock)->vf_detail, vf_detail_cpp::operand_or_null(spelling, (__VA_ARGS__)))
+    VF_DETAIL_USED(text).call(vf_detail_fault_all, &(mock)->vf_detail, vf_detail_cpp::operand_or_null(spelling, (__VA_ARGS__)))
 
-#define VF_DETAIL_ON_MEMBERS(text, function, mock) VF_DETAIL_USE(text).call(function, vf_detail_cpp::members(mock))
-#define VF_DETAIL_ON_EVERY_MOCK(text, ...) VF_DETAIL_USE(text).call(vf_detail_assert_no_calls_left)
+#define VF_DETAIL_ON_MEMBERS(text, function, mock) VF_DETAIL_USED(text).call(function, vf_detail_cpp::members(mock))
+#define VF_DETAIL_ON_EVERY_MOCK(text, ...) VF_DETAIL_USED(text).call(vf_detail_assert_no_calls_left)
 
 #define VF_DETAIL_CALLS(member, ...) \
-    vf_detail_cpp::chosen_calls(VF_DETAIL_LISTED(member, VF_DETAIL_OPTIONS_OF(member).when, __VA_ARGS__))
+    vf_detail_cpp::chosen_calls(VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member).when, __VA_ARGS__))
 #define VF_DETAIL_CALL(text, member, which, index) \
-    vf_detail_cpp::call_at(VF_DETAIL_USE(text), member, which, vf_detail_cpp::integer(index))
-#define VF_DETAIL_CALL_COUNT(text, calls) VF_DETAIL_USE(text).count(calls)
+    vf_detail_cpp::call_at(VF_DETAIL_USED(text), member, which, vf_detail_cpp::integer(index))
+#define VF_DETAIL_CALL_COUNT(text, calls) VF_DETAIL_USED(text).count(calls)
 #define VF_DETAIL_CALLED(text, member, count, ...) \
-    VF_DETAIL_USE(text).call(vf_detail_assert_called, VF_DETAIL_CALLS(member, __VA_ARGS__), vf_detail_cpp::integer(count))
+    VF_DETAIL_USED(text).call(vf_detail_assert_called, VF_DETAIL_CALLS(member, __VA_ARGS__), vf_detail_cpp::integer(count))
 #define VF_DETAIL_CALLED_WITHIN(text, member, count, seconds, ...)                                 \
-    VF_DETAIL_USE(text).call(vf_detail_assert_called_within, VF_DETAIL_CALLS(member, __VA_ARGS__), \
+    VF_DETAIL_USED(text).call(vf_detail_assert_called_within, VF_DETAIL_CALLS(member, __VA_ARGS__), \
                              vf_detail_cpp::integer(count), static_cast<double>(seconds))
-#define VF_DETAIL_IN_ORDER(text, ...) VF_DETAIL_USE(text).in_order({__VA_ARGS__, {}})
+#define VF_DETAIL_IN_ORDER(text, ...) VF_DETAIL_USED(text).in_order({__VA_ARGS__, {}})
 
 #define VF_DETAIL_LEAVES(text, ...)                                                                \
-    vf_detail_cpp::assert_leaves(VF_DETAIL_USE(text), [&] { VF_DETAIL_FIRST(__VA_ARGS__); },       \
+    vf_detail_cpp::assert_leaves(VF_DETAIL_USED(text), [&] { VF_DETAIL_FIRST(__VA_ARGS__); },       \
         [&]() -> const char * { return VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_NO_NOTE, VF_DETAIL_NOTE)(__VA_ARGS__); })
 #define VF_DETAIL_NO_NOTE(statement) nullptr
 #define VF_DETAIL_NOTE(statement, ...) vf_format(__VA_ARGS__)
