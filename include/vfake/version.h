@@ -3,7 +3,7 @@
 #define VFAKE_VERSION_H
 
 #define VF_VERSION_MAJOR 0
-#define VF_VERSION_MINOR 1
+#define VF_VERSION_MINOR 2
 #define VF_VERSION_PATCH 0
 
 /* The same as a string literal: "MAJOR.MINOR.PATCH". */
