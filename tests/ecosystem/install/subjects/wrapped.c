@@ -2,7 +2,8 @@
 #include <vfake/mock.h>
 #include <vfake/test.h>
 
-#include <stdlib.h>
+/* The wrap declares malloc, and clang-tidy objects to a second declaration from <stdlib.h>. */
+void free(void *block);
 
 VF_MOCK_WRAP(void *, malloc, (size_t, size));
 
