@@ -17,41 +17,35 @@ enum { NOBODY = 65534 };
 typedef struct {
     vf_fs fs;
     const char *path;
-    uint64_t hash;
 } demolition;
 
 static int take_child_apart(const char *name, void *context) {
-    demolition *parent = context;
+    const demolition *parent = context;
     vf_text path = {0};
     vf_text_printf(&path, "%s/%s", parent->path, name);
-    parent->hash = vf_hash_number(parent->hash ^ take_apart(parent->fs, path.items)) +
-                   vf_hash_bytes(name, strlen(name));
+    take_apart(parent->fs, path.items);
     vf_text_free(&path);
     return 0;
 }
 
-static uint64_t hash_both_ends(vf_fs fs, const char *path, int64_t size) {
+static void read_both_ends(vf_fs fs, const char *path, int64_t size) {
     enum { END = 20000 };
-    static char bytes[2 * END];
+    static char bytes[END];
     vf_file file;
     VF_ASSERT_EQ(vf_fs_open(fs, path, VF_OPEN_READ, &file), 0);
-    ptrdiff_t count = vf_file_pread(file, bytes, END, 0);
-    if (size > END) count += vf_file_pread(file, bytes + END, END, size - END);
+    vf_file_pread(file, bytes, size < END ? (size_t)size : END, 0);
+    if (size > END) vf_file_pread(file, bytes, END, size - END);
     vf_file_close(file);
-    return vf_hash_bytes(bytes, (size_t)count);
 }
 
-uint64_t take_apart(vf_fs fs, const char *path) {
+void take_apart(vf_fs fs, const char *path) {
     vf_stat status;
     VF_ASSERT_EQ(vf_fs_lstat(fs, path, &status), 0, "%s", path);
-    const uint64_t facts[] = {(uint64_t)status.type, status.mode, (uint64_t)status.size,
-                              status.links};
-    demolition self = {fs, path, vf_hash_bytes(facts, sizeof facts)};
     if (status.type != VF_SYMLINK) VF_ASSERT_EQ(vf_fs_chmod(fs, path, 0700), 0);
-    if (status.type == VF_REGULAR_FILE) self.hash += hash_both_ends(fs, path, status.size);
-    if (status.type == VF_FOLDER) VF_ASSERT_EQ(vf_fs_list(fs, path, take_child_apart, &self), 0);
+    if (status.type == VF_REGULAR_FILE) read_both_ends(fs, path, status.size);
+    if (status.type == VF_FOLDER)
+        VF_ASSERT_EQ(vf_fs_list(fs, path, take_child_apart, &(demolition){fs, path}), 0);
     VF_ASSERT_EQ(status.type == VF_FOLDER ? vf_fs_rmdir(fs, path) : vf_fs_unlink(fs, path), 0);
-    return self.hash;
 }
 
 static void regain_root(void *unused) {

@@ -12,7 +12,8 @@ vf_factory *factory_for_test(void);
 
 vf_fs open_system_fs(vf_factory *factory, const char *folder);
 
-/* Removes `path` and all below it, following no symlink. Gives a hash of what was there. */
-uint64_t take_apart(vf_fs fs, const char *path);
+/* Removes `path` and all below it, following no symlink. It looks at each thing first, so that a
+ * twin compares them. */
+void take_apart(vf_fs fs, const char *path);
 
 #endif

@@ -24,10 +24,10 @@ static int transact(sqlite3 *db, size_t number) {
     return sqlite3_exec(db, sql, NULL, NULL, NULL);
 }
 
-size_t ledger_run(vf_fake_fs *fake, const char *synchronous, size_t transactions) {
+size_t ledger_run_on(vf_fs fs, vf_fake_fs *fake, const char *synchronous, size_t transactions) {
     sqlite3 *db = NULL;
-    int code = sqlite3_open_v2("ledger", &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
-                               vfs_over(vf_fake_fs_resource(fake)));
+    int code =
+        sqlite3_open_v2("ledger", &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, vfs_over(fs));
     const char *settings =
         vf_format("PRAGMA temp_store = MEMORY; PRAGMA synchronous = %s", synchronous);
     if (code == SQLITE_OK) code = sqlite3_exec(db, settings, NULL, NULL, NULL);
@@ -36,6 +36,10 @@ size_t ledger_run(vf_fake_fs *fake, const char *synchronous, size_t transactions
         vf_power_acknowledge(fake);
     sqlite3_close(db);
     return done;
+}
+
+size_t ledger_run(vf_fake_fs *fake, const char *synchronous, size_t transactions) {
+    return ledger_run_on(vf_fake_fs_resource(fake), fake, synchronous, transactions);
 }
 
 static int hash_row(void *context, int count, char **values, char **names) {

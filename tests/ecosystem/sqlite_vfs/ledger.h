@@ -10,6 +10,9 @@ enum { MOST_TRANSACTIONS = 40 };
  * Gives how many did. The fake must be watched. */
 size_t ledger_run(vf_fake_fs *fake, const char *synchronous, size_t transactions);
 
+/* Does the same through `fs`, which leads to the fake. */
+size_t ledger_run_on(vf_fs fs, vf_fake_fs *fake, const char *synchronous, size_t transactions);
+
 typedef enum { LEDGER_SOUND, LEDGER_CORRUPT, LEDGER_LOST_COMMIT, LEDGER_WRONG_ROWS } ledger_health;
 
 /* Sound: it passes integrity_check, and its rows are exactly those after the acknowledged
