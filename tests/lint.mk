@@ -37,7 +37,7 @@ $(PRELUDE_LINT): private LINT_INCLUDES += -include $(TEST_PRELUDE)
 
 WINDOWS_LINT := $(patsubst %,$(BUILD)/lint/%.ok,$(shell find src tests -path '*/windows/*.c'))
 $(WINDOWS_LINT): private LINT_GCC := x86_64-w64-mingw32-gcc
-$(WINDOWS_LINT): private LINT_TARGET = --target=x86_64-w64-mingw32
+$(WINDOWS_LINT): private LINT_TARGET = --target=x86_64-w64-mingw32 -isystem /usr/x86_64-w64-mingw32/include
 
 # Bare-metal code is checked by its own compiler, and by clang with newlib's headers.
 BARE_FLAGS = -mcpu=cortex-m3 -isystem /usr/lib/arm-none-eabi/include

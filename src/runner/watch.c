@@ -118,8 +118,13 @@ void vf_end_if_forked(bool failed) {
 
 void vf_watch_run(vf_run *run) {
     forked_during_run = false;
-    watched_deadline = run ? run->deadline : 0;
+    watched_deadline = run->deadline;
     watched_run = run;
+}
+
+/* The watchdog may have begun to end the program, and then the report is its to write. */
+static void stop_watching(void) {
+    watched_run = NULL;
     while (VF_DETAIL_HAS_OS && program_is_ending) vf_sleep(DEADLINE_SLACK);
 }
 
@@ -132,7 +137,7 @@ void vf_run_in_this_process(vf_run *run, vf_result *result) {
     const bool leaked = vf_checkers_finish(vf_settings.debugging);
     if (VF_DETAIL_HAS_OS && reads_reports) vf_captures_give_back(NULL);
     vf_scope_end();
-    vf_watch_run(NULL);
+    stop_watching();
 
     char *summary = run->outcome.sanitizer;
     if (VF_DETAIL_HAS_OS && leaked && !*summary)

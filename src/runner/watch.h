@@ -10,7 +10,7 @@
 void vf_watch_begin(void);
 void vf_watch_end(void);
 
-/* Names the run that this process is carrying out, or NULL. Call it again when the deadline moves.
+/* Names the run that this process is carrying out. Call it again when the deadline moves.
  * With --no-fork, a crash, a hang or an exit during the run ends the program with a report. */
 void vf_watch_run(vf_run *run);
 

@@ -30,6 +30,7 @@ static void run_in_owner(void *context) {
     if (!owner_of_handlers || getpid() == owner_of_handlers) run_anywhere(context);
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 __attribute__((weak)) int(atexit)(void (*function)(void)) {
     defines_atexit = true;
     return VF_OWN(__cxa_atexit,

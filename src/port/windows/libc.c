@@ -12,6 +12,7 @@ FILE *vf_windows_fopen(const char *path, const char *mode) {
 }
 
 void *vf_windows_memmem(const void *bytes, size_t size, const void *part, size_t part_size) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it drops const, as memmem does
     if (part_size == 0) return (void *)(uintptr_t)bytes;
     for (size_t at = 0; size - at >= part_size; at++) {
         char *found =

@@ -2,6 +2,7 @@
  * anything by itself. */
 #include "port/windows/windows.h"
 
+// NOLINTBEGIN(performance-no-int-to-ptr): the addresses are chosen here
 #if UINTPTR_MAX > UINT32_MAX
 #define BLOCK_ADDRESS(n) ((void *)(UINT64_C(0x360000000000) + ((uint64_t)(n) << 32)))
 #else
@@ -95,3 +96,4 @@ bool vf_is_in_program(const void *address) {
                                              GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
                                          address, &module);
 }
+// NOLINTEND(performance-no-int-to-ptr)

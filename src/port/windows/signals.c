@@ -22,10 +22,13 @@ void vf_interrupts_catch(bool tests_run_here) {
 
 void vf_interrupts_release(void) { SetConsoleCtrlHandler(on_console_event, FALSE); }
 
+// NOLINTBEGIN(bugprone-signal-handler): Windows calls the handler of SIGABRT as a plain function
 static void end_by_crash(DWORD code) {
     crash_handler((int)code, false);
     TerminateProcess(GetCurrentProcess(), code);
 }
+
+// NOLINTEND(bugprone-signal-handler)
 
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
     end_by_crash(exception->ExceptionRecord->ExceptionCode);

@@ -55,6 +55,7 @@ void vf_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_chi
 }
 
 unsigned vf_terminal_width(FILE *stream) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers
     HANDLE console = (HANDLE)_get_osfhandle(_fileno(stream));
     CONSOLE_SCREEN_BUFFER_INFO screen;
     DWORD mode;

@@ -13,6 +13,7 @@
 VF_SUITE("hostile");
 
 VF_MOCK_FUNCTION(int, set_gain, (double, gain));
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 VF_MOCK_WRAP(void *, malloc, (size_t, size));
 
 static int *volatile nowhere;
