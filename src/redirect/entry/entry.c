@@ -1,4 +1,5 @@
 /* The wrappers, made from the list. calls.h describes their steps. */
+#include "redirect/entry/leak_checker.h"
 #include "redirect/entry/ledger.h"
 #include "redirect/entry/symbols.h"
 #include "redirect/entry/time64.h"
@@ -43,7 +44,7 @@ static int64_t end_serving(vf_reply answer, int saved_errno, int64_t failure) {
 #define ENTRY(result, name, parameters, arguments, is_watched, pass) \
     result vf_entry_##name parameters { \
         const vf_spy_thunks *spy = NULL; \
-        RETURN(result) !(is_watched) ? pass##name arguments \
+        RETURN(result) !(is_watched) ? (pass##name arguments) \
             : (spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (spy->name) arguments \
             : vf_route_##name arguments; \
     }
@@ -64,12 +65,19 @@ static int64_t end_serving(vf_reply answer, int saved_errno, int64_t failure) {
 #define EXPORT_UNLESS_NARROW(symbol, function) VF_EXPORT(symbol, function);
 #endif
 
+/* LeakSanitizer excuses the loader's blocks by their caller, which would now be the wrapper. */
+#define CALLER __builtin_return_address(0)
 #define MEMORY(...) VF_WITH_SIGNATURE(MEMORY_, __VA_ARGS__)
 #define MEMORY_(result, name, parameters, arguments) \
     REAL(result, name, parameters, arguments, #name) \
     ROUTE(result, name, parameters, arguments, vf_pass_) \
+    __attribute__((noinline)) static result vf_for_loader_##name parameters { \
+        VF_EXCUSE_NEW_BLOCKS; \
+        RETURN(result) vf_pass_##name arguments; \
+    } \
     ENTRY(result, name, parameters, arguments, \
-          vf_call_is_watched() && !vf_is_libc_code(__builtin_return_address(0)), vf_pass_) \
+          vf_call_is_watched() && !vf_is_libc_code(CALLER), \
+          __lsan_disable && vf_is_loader_code(CALLER) ? vf_for_loader_##name arguments : vf_pass_) \
     VF_EXPORT_ALLOCATOR(#name, vf_entry_##name);
 
 /* aliases.c exports these. */

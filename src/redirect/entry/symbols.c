@@ -86,3 +86,5 @@ const char *vf_symbol_bypassed(void) { return bypassed_symbol; }
 bool vf_is_libc_code(const void *address) {
     return holds(libc_code, address) || holds(loader_code, address);
 }
+
+bool vf_is_loader_code(const void *address) { return holds(loader_code, address); }

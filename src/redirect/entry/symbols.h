@@ -67,6 +67,7 @@ const char *vf_symbol_bypassed(void);
 
 /* Whether the address is in the code of libc or of the loader. */
 bool vf_is_libc_code(const void *address);
+bool vf_is_loader_code(const void *address);
 
 /* The linker takes a file from an archive only if something names it, and a library that is loaded
  * later names nothing. So each file of aliases defines one of these, and entry.c names them all. */

@@ -3,6 +3,7 @@
 #include <stdio_ext.h>
 #include <string.h>
 
+#include "redirect/entry/leak_checker.h"
 #include "redirect/files/registry.h"
 
 #ifdef __GLIBC__
@@ -48,17 +49,10 @@ static int stdio_close(vf_file file) {
     return (int)vf_reply_of(vf_route_close(fd));
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer's own names
-__attribute__((weak)) void __lsan_disable(void);
-__attribute__((weak)) void __lsan_enable(void);
-// NOLINTEND(bugprone-reserved-identifier)
-
-/* clang's ASan hides a stream's cookie from its own search, and would call it a leak at exit. */
+/* ASan hides a stream's cookie from its own search, and would call it a leak at exit. */
 static FILE *stream_that_may_stay_open(vf_file file, const char *mode) {
-    if (__lsan_disable) __lsan_disable();
-    FILE *stream = vf_file_stream(file, mode);
-    if (__lsan_enable) __lsan_enable();
-    return stream;
+    VF_EXCUSE_NEW_BLOCKS;
+    return vf_file_stream(file, mode);
 }
 
 vf_reply vf_stdio_new(int fd, const char *mode) {

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "redirect/entry/leak_checker.h"
 #include "redirect/entry/ledger.h"
 
 /* glibc's realloc frees a block that is given a size of 0. musl's does not. */
@@ -127,9 +128,6 @@ void *vf_provided_resize(void *block, size_t size) {
     note_provided(moved ? moved : block, moved ? size : old_size, owner);
     return moved;
 }
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer's own name
-__attribute__((weak)) void __lsan_ignore_object(const void *block);
 
 static void settle(vf_live_block block) {
     unsigned char *state = vf_ledger_state(block.start);

@@ -9,6 +9,8 @@ VF_SUITE("redirect.memory");
 
 #define WITH_MEMORY(name) VF_TEST_WITH(name, (vf_allocator, memory), (vf_fake_allocator *, fake))
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyser loses track of a block in seen.
+
 /* Compilers remove a block that is freed without being used. */
 static void *seen(void *block) {
     __asm__ volatile("" : "+r"(block) : : "memory");
@@ -114,7 +116,7 @@ WITH_MEMORY(a_block_that_a_global_reaches_is_no_leak) {
     in_global = calloc(1, sizeof(node));
     in_global->next = seen(calloc(1, sizeof(node)));
     in_real_block->next = seen(calloc(1, sizeof(node)));
-    in_the_middle = (char *)malloc(100) + 50;
+    in_the_middle = (char *)seen(malloc(100)) + 50;
     in_thread_local = calloc(1, sizeof(node));
     pthread_setspecific(key, calloc(1, 1));
     VF_ASSERT_EQ(live_blocks(fake), 6);
@@ -159,3 +161,5 @@ VF_TEST_WITH((a_sweep_fails_each_call, .sweep = true), (vf_fs, fs), (vf_fake_fs 
     VF_ASSERT_EQ(line, vf_faulted() ? NULL : "line\n");
     free(line);
 }
+
+// NOLINTEND(clang-analyzer-unix.Malloc)

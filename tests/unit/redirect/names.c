@@ -105,7 +105,7 @@ IN_EACH_PLACE(realpath_follows_symlinks) {
 IN_EACH_PLACE(temporary_names_are_new_and_private) {
     char first[] = "tXXXXXX", second[] = "tXXXXXX.c", folder[] = "dXXXXXX", bad[] = "tXXX";
     VF_ASSERT_EQ(close(mkstemp(first)) | close(mkstemps(second, 2)), 0);
-    VF_ASSERT_NE(strncmp(first, second, strlen(first)), 0);
+    VF_ASSERT_NE(vf_format("%s.c", first), second);
     VF_ASSERT_EQ(status_of(first).st_mode, S_IFREG | 0600);
     VF_ASSERT_EQ(status_of(mkdtemp(folder)).st_mode, S_IFDIR | 0700);
     ASSERT_FAILS(mkstemp(bad), EINVAL);

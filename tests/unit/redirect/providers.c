@@ -87,6 +87,13 @@ VF_TEST_WITH(flock_waits_for_another_thread, (vf_fs, fs)) {
     VF_ASSERT_FILE(fs, "f", "12");
 }
 
+/* ASan trips over the red zones that a cancellation leaves in the deeper frames of a wait. */
+#ifdef __SANITIZE_ADDRESS__
+#define BLOCKING_CALLS "sleep"
+#else
+#define BLOCKING_CALLS "sleep,wait"
+#endif
+
 static void leave_a_note(void *unused) {
     (void)unused;
     put("note", "cancelled");
@@ -99,7 +106,8 @@ static void *block_until_cancelled(void *is_wait) {
     return NULL;
 }
 
-VF_TEST_WITH((a_cancelled_threads_clean_up_is_redirected, .variants = "sleep,wait"), (vf_fs, fs)) {
+VF_TEST_WITH((a_cancelled_threads_clean_up_is_redirected, .variants = BLOCKING_CALLS),
+             (vf_fs, fs)) {
     vf_fake_clock *fake = vf_fake_clock_new(&(vf_fake_clock_options){.hold_sleepers = true});
     vf_redirect(.fs = fs, .clock = vf_fake_clock_resource(fake));
     pthread_t thread;

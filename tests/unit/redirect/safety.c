@@ -81,6 +81,7 @@ VF_TEST_EACH(a_call_that_is_not_covered_fails_by_name, refused) {
     vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
     fake_file = open("fake", O_RDWR | O_CREAT, 0600);
     const char *report = failure_of(row->call);
+    if (!report) vf_fail("the call was not refused");
     VF_ASSERT_CONTAINS(report, "the redirect refused a call of ");
     VF_ASSERT_CONTAINS(vf_format("%.*s", (int)strcspn(report, "\n"), report), row->name);
     VF_ASSERT(!strstr(report, "VF_ASSERT"));
