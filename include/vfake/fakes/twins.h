@@ -15,10 +15,12 @@
 VF_ENUM(vf_file_type, VF_REGULAR_FILE, VF_FOLDER, VF_SYMLINK, VF_SPECIAL_FILE);
 VF_STRUCT(vf_stat, (vf_file_type, type), mode, size, links, id, modified);
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the vtable fixes the types
 VF_TWIN(vf_file, VF_FILE_METHODS);
 VF_DETAIL_COMPARE_STATS(vf_file, stat)
 VF_DETAIL_COMPARE_ERRORS(vf_file, folder_path)
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the vtable fixes the types
 VF_TWIN(vf_fs, VF_FS_METHODS);
 VF_DETAIL_COMPARE_STATS(vf_fs, stat)
 VF_DETAIL_COMPARE_STATS(vf_fs, lstat)
