@@ -42,7 +42,7 @@ slow_tests_of() {
     */unit/factory_sweep/*) echo '*_grow_past_pages' ;;
     */unit/check/*) echo '*.the_compiler_refuses.*' ;;
     */unit/mock/*) echo '*.compiler.* *_a_million_mocks' ;;
-    */contract/fs/*) echo '*.a_planted_difference_* *_on_random_steps' ;;
+    */contract/fs/*) echo '*_on_random_steps' ;;
     esac
 }
 
@@ -54,10 +54,16 @@ last_tests_of() {
     esac
 }
 
+# The runner refuses a filter that matches nothing, as one does once its test is renamed.
+has_tests() { [ "$2" ] && "$1" --list "$2" >/dev/null 2>&1; }
+
 run() (
     set -f
     last=$(last_tests_of "$1")
-    for glob in $(slow_tests_of "$1"); do set -- "$@" --exclude "$glob"; done
+    has_tests "$1" "$last" || last=
+    for glob in $(slow_tests_of "$1"); do
+        if has_tests "$1" "$glob"; then set -- "$@" --exclude "$glob"; fi
+    done
     set -- "$@" --jobs 1 --fail-fast --timeout 5
     "$@" ${last:+--exclude "$last"}
     [ -z "$last" ] || "$@" "$last"
