@@ -48,6 +48,6 @@ VF_TEST_WITH(a_failure_reaches_the_caller, (vf_random, random), (vf_fake_random 
 VF_TEST(arc4random_gives_the_providers_bytes) {
     vf_redirect(.random = letters());
     const uint32_t bits = arc4random();
-    VF_ASSERT_EQ(memcmp(&bits, "abcd", 4), 0);
+    VF_ASSERT(memcmp(&bits, "abcd", 4) == 0);
 }
 #endif
