@@ -1,21 +1,28 @@
 # The project's tests that apply on Windows. A test that needs fork or a shell skips itself. These
-# folders and files cannot be compiled there, since they test POSIX's tools or call POSIX.
+# folders and files test POSIX's tools, call POSIX, or rely on weak symbols or on the meter.
 WINDOWS_LEFT_OUT := $(addprefix tests/, \
 	$(addprefix unit/,docs/% headers/% mockgen/% mutate/% port/% redirect/% runner/% wraps/% \
 		check/waiting.c core/races.c core/threads.c data/values.c fakes/blocks.c fs/streams.c fs/system.c \
-		mock/leaves.c mock/mocks.c power/deaths.c scope/deaths.c scope/descriptors.c scope/leaving.c) \
+		mock/leaves.c mock/mocks.c power/deaths.c scope/deaths.c scope/descriptors.c scope/leaving.c scope/lock.c scope/own_calls.c \
+		core/sentences.c fakes/reports.c fakes/waiting.c mock/failures.c) \
 	$(addprefix contract/,clock/% fs/% stream/%))
 
 windows_objects = $(call objects,$(filter-out $(WINDOWS_LEFT_OUT),$(wildcard $(1)/*.c $(1)/library/*.c)))
 WINDOWS_TESTS := $(addsuffix .exe,$(filter-out $(addprefix $(BUILD)/,$(WINDOWS_LEFT_OUT)),$(TESTS)))
 
-$(BUILD)/obj/tests/%: private SOURCE_FLAGS += -include tests/cross/windows.h -Wno-unused
+$(BUILD)/obj/tests/%: private SOURCE_FLAGS += -include tests/cross/windows.h -Wno-unused -Wno-float-conversion
 
 $(WINDOWS_TESTS): $(BUILD)/%/run.exe: $$(call windows_objects,$$*) $(LIBRARIES) \
 		$(call objects,tests/cross/no_shell.c $(addprefix tests/support/,failure.c meter.c watch.c))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -static $(filter %.o,$^) $(LIBRARIES) -pthread -o $@
 
+# The real allocator has no large alignments there, and Wine's realloc does not set errno.
+WINDOWS_EXCLUDED := $(foreach test,an_aligned_block_can_be_resized_and_freed \
+	too_much_is_enomem_and_changes_nothing,--exclude contract.allocator.$(test).real)
+
 .PHONY: test-under-wine
 test-under-wine: $(WINDOWS_TESTS)
-	@status=0; for program in $^; do echo "$$program"; wine $$program $(TEST_ARGS) || status=1; done; exit $$status
+	@status=0; for program in $^; do echo "$$program"; \
+		case $$program in */contract/allocator/*) excluded='$(WINDOWS_EXCLUDED)' ;; *) excluded= ;; esac; \
+		wine $$program $$excluded $(TEST_ARGS) || status=1; done; exit $$status
