@@ -23,7 +23,7 @@ void vf_write_outputs(const vf_stub *stub, const vf_call *call) {
         if (!target) continue;
         const size_t room = output->room ? stated_room(output, call) : SIZE_MAX;
         const size_t size = output->size < room ? output->size : room;
-        if (size % output->item_size)
+        if (output->room && size % output->item_size)
             vf_record_failure(
                 stub->site->place,
                 "%s: %s is %zu, which ends inside an item of %s; if it counts items, mark that "

@@ -100,7 +100,7 @@ void vf_report_wrong_call(const vf_call *call, vf_wrong wrong, const vf_stub *st
     vf_text_printf(&headline, "%s: ", stub ? stub->site->place : method->mock->type->place);
     vf_print_call(&headline, call);
     vf_text_printf(&headline, "%s%s\n", causes[wrong],
-                   wrong == VF_CALL_FORBIDDEN ? stub->site->text : "");
+                   stub && wrong == VF_CALL_FORBIDDEN ? stub->site->text : "");
     explain_wrong_call(&details, call, wrong, stub);
     vf_text_add_lines(&headline, "    ", details.items, details.count);
     vf_text_free(&details);
