@@ -24,8 +24,8 @@ VF_DETAIL_END_C
 
 /* The descriptor's name: vf_detail_described_vec3, or vf_detail_described_struct_item. */
 #define VF_DETAIL_DESCRIPTOR(type) VF_DETAIL_DESCRIPTOR_(VF_DETAIL_TAGGED_##type, type)
-#define VF_DETAIL_DESCRIPTOR_(tagged, type) VF_DETAIL_DESCRIPTOR__(tagged, , type, ~)
-#define VF_DETAIL_DESCRIPTOR__(unused, keyword, name, ...) vf_detail_described_##keyword##name
+#define VF_DETAIL_DESCRIPTOR_(tagged, type) VF_DETAIL_PASTE_DESCRIPTOR(tagged, , type, ~)
+#define VF_DETAIL_PASTE_DESCRIPTOR(unused, keyword, name, ...) vf_detail_described_##keyword##name
 #define VF_DETAIL_TAGGED_struct ~, struct_,
 #define VF_DETAIL_TAGGED_union ~, union_,
 #define VF_DETAIL_TAGGED_enum ~, enum_,
@@ -53,8 +53,8 @@ VF_DETAIL_END_C
     VF_DETAIL_IF_PAREN(listed, VF_DETAIL_TYPED_MEMBER, VF_DETAIL_PLAIN_MEMBER)(f, T, listed)
 #define VF_DETAIL_PLAIN_MEMBER(f, T, member) f(T, member, 0, VF_DETAIL_IS_PLAIN(VF_DETAIL_LEAF(T, member)))
 #define VF_DETAIL_TYPED_MEMBER(f, T, listed) VF_DETAIL_TYPED_MEMBER_(f, T, VF_DETAIL_UNWRAP listed)
-#define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_TYPED_MEMBER__(__VA_ARGS__)
-#define VF_DETAIL_TYPED_MEMBER__(f, T, type, member) \
+#define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_PICK_TYPED_MEMBER(__VA_ARGS__)
+#define VF_DETAIL_PICK_TYPED_MEMBER(f, T, type, member) \
     VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, VF_DETAIL_ADDRESS_MEMBER, VF_DETAIL_DESCRIBED_MEMBER)(f, T, type, member)
 #define VF_DETAIL_MEMBER_PROBE_void ~, ~
 #define VF_DETAIL_MEMBER_PROBE_uint8_t ~, ~, VF_DETAIL_BYTE_MEMBER

@@ -29,9 +29,9 @@
 
 /* f(context, type, name, macro, length) */
 #define VF_DETAIL_OPEN_PARAM(f, context, param) VF_DETAIL_OPEN_PARAM_(f, context, VF_DETAIL_UNWRAP param, VF_DETAIL_UNMARKED, ~)
-#define VF_DETAIL_OPEN_PARAM_(...) VF_DETAIL_OPEN_PARAM__(__VA_ARGS__)
-#define VF_DETAIL_OPEN_PARAM__(f, context, type, name, mark, ...) VF_DETAIL_OPEN_PARAM___(f, context, type, name, VF_DETAIL_MARK_##mark)
-#define VF_DETAIL_OPEN_PARAM___(f, ...) f(__VA_ARGS__)
+#define VF_DETAIL_OPEN_PARAM_(...) VF_DETAIL_OPEN_MARK(__VA_ARGS__)
+#define VF_DETAIL_OPEN_MARK(f, context, type, name, mark, ...) VF_DETAIL_WITH_MARK(f, context, type, name, VF_DETAIL_MARK_##mark)
+#define VF_DETAIL_WITH_MARK(f, ...) f(__VA_ARGS__)
 
 /* ---- Entries in the signature's table of parameters ---- */
 

@@ -89,9 +89,10 @@ template <class Options> static constexpr std::remove_pointer_t<Options> options
 struct written : vf_detail_option {
     written(const vf_detail_option &given) : vf_detail_option(given) {}
     written(const answer_closure &given) : vf_detail_option(given.operator vf_detail_option()) {}
-    template <class When, class F> written(const options<When, F> &) : vf_detail_option{} {}
+    template <class When, class F>
+    written(const options<When, F> &) : vf_detail_option(option(VF_DETAIL_OPTION_NONE)) {}
     template <class When, class = decltype(When::vf_first)>
-    written(const When &) : vf_detail_option{} {}
+    written(const When &) : vf_detail_option(option(VF_DETAIL_OPTION_NONE)) {}
 };
 
 inline vf_detail_options listed(vf_detail_mocked &member, const void *when,

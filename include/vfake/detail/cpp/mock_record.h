@@ -76,8 +76,8 @@ template <class Function> std::false_type has_overload(stand_in);
     static constexpr vf_detail_pointee vf_detail_behind_##name##_in_##id = vf_detail_cpp::VF_DETAIL_UNWRAP pointee<type>(#type);
 
 #define VF_DETAIL_FIELD_OF(id, param) VF_DETAIL_FIELD_OF_(id, VF_DETAIL_SECOND param)
-#define VF_DETAIL_FIELD_OF_(id, name) VF_DETAIL_FIELD_OF__(id, name)
-#define VF_DETAIL_FIELD_OF__(id, name) vf_detail_##name##_in_##id
+#define VF_DETAIL_FIELD_OF_(id, name) VF_DETAIL_PASTE_FIELD(id, name)
+#define VF_DETAIL_PASTE_FIELD(id, name) vf_detail_##name##_in_##id
 #define VF_DETAIL_CALL_FIELD(id, param) VF_DETAIL_FIELD_OF(id, param) VF_DETAIL_SECOND param;
 #define VF_DETAIL_WHEN_FIELD(id, param) vf_detail_cpp::slot<VF_DETAIL_FIELD_OF(id, param)> VF_DETAIL_SECOND param;
 

@@ -77,6 +77,7 @@ inline constexpr bool takes<T *, predicate<A *>> =
 template <class T> struct slot {
     vf_matcher vf_unused;
 
+    // NOLINTNEXTLINE(misc-unconventional-assign-operator): this assignment makes a value
     template <class M> vf_detail_option operator=(const M &matcher) const {
         static_assert(takes<T, M>, "VF_WHERE's predicate takes another type of pointer");
         vf_detail_option made = option(VF_DETAIL_OPTION_WHEN, this);
