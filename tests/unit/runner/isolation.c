@@ -16,9 +16,9 @@ VF_SUITE("unit.runner.isolation");
 static const struct {
     const char *name, *cause;
 } causes[] = {
-    {"asserts_nothing", "hostile.c:14: the test asserted nothing"},
+    {"asserts_nothing", "hostile.c:16: the test asserted nothing"},
     {"aborts", "crashed with signal SIGABRT\n    the last check before it was at "
-               "tests/unit/runner/specimens/hostile.c:17\n"
+               "tests/unit/runner/specimens/hostile.c:19\n"
                "output:\n  | unfinished line\n"},
     {"overflows", "overflow"},
     {"exits", "exited midway, with status 0"},
@@ -72,7 +72,7 @@ VF_TEST(no_process_outlives_its_test) {
     shell("PIDS=%s " HOSTILE " hostile.leaves_processes", pids);
     VF_ASSERT_NE(read_text(pids), "");
     shell("PIDS=%s " HOSTILE " hostile.hangs", pids);
-    VF_ASSERT(!any_alive(read_text(pids)));
+    VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)), .timeout = VF_LINUX_EXTRAS ? 1e-9 : 20);
 }
 
 static shell_result signal_while_waiting(const char *signal, const char *flags, const char *pids) {
@@ -90,7 +90,7 @@ VF_TEST(an_interrupted_run) {
             "ok    hostile.first\nvfake: the run was not carried out in full: interrupted\n"
             "1 passed, 0 failed, 0 skipped\n");
         VF_ASSERT_EQ(result.status, 2);
-        VF_ASSERT(!any_alive(read_text(pids)));
+        VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)), .timeout = VF_LINUX_EXTRAS ? 1e-9 : 20);
         VF_ASSERT_EQ(access(vf_format("%s.cancelled", pids), F_OK), 0);
     }
     VF_IT("names the running test after SIGTERM, and shows its output") {

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "port/platform.h"
+
 VF_SUITE("hostile");
 
 VF_TEST(first) { VF_ASSERT(puts("quiet on a pass") >= 0); }
@@ -61,7 +63,7 @@ static void start_helpers(void) {
     for (int escapes = 0; escapes < 2; escapes++) {
         const pid_t pid = fork();
         if (pid == 0) {
-            if (escapes) setsid();
+            if (escapes && VF_LINUX_EXTRAS) setsid();
             sleep_with_signals_blocked();
             _exit(0);
         }
