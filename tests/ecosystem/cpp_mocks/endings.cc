@@ -116,18 +116,19 @@ FAILING(Check) {
 
 FAILING(MisusedMatchers) {
     const lamp lit;
-    VF_STUB(store_mock, .when.state = VF_WHERE([](double) { return true; }),
-            .when.item = VF_FIELD(struct item, label, VF_EQ(std::string("a\0b", 3))));
+    const vf_matcher with_nul = VF_FIELD(struct item, label, VF_EQ(std::string("a\0b", 3)));
+    const auto takes_a_real = [](double) { return true; };
+    VF_STUB(store_mock, .when.state = VF_WHERE(takes_a_real), .when.item = with_nul);
     GOES_NO_FURTHER;
 }
 
 FAILING(CheckInACallable) {
-    VF_STUB(
-        delay_mock, .when.ms = VF_EQ(500), .leaves = true, .does = [] {
-            const lamp lit;
-            (void)VF_CALL(fatal_mock, 0);
-            GOES_NO_FURTHER;
-        });
+    const auto check = [] {
+        const lamp lit;
+        (void)VF_CALL(fatal_mock, 0);
+        GOES_NO_FURTHER;
+    };
+    VF_STUB(delay_mock, .when.ms = VF_EQ(500), .leaves = true, .does = check);
     VF_ASSERT_LEAVES(blink_forever_without_unwind_tables());
 }
 
