@@ -36,7 +36,7 @@ static inline const vf_redirection *vf_redirected(void) {
 static inline bool vf_files_are_redirected(void) { return vf_redirected()->to.fs.impl != NULL; }
 
 /* Whether the redirect has a say in a call that this thread makes now. */
-static inline bool vf_call_is_watched(void) {
+__attribute__((always_inline)) static inline bool vf_call_is_watched(void) {
     return atomic_load_explicit(&vf_redirect_is_on, memory_order_relaxed) && !vf_call_is_own();
 }
 

@@ -31,7 +31,7 @@ typedef _Atomic(void *) vf_ledger_link;
 extern vf_ledger_link vf_ledger_root[VF_BRANCH_SIZE];
 extern _Atomic(vf_ledger_leaf *) vf_newest_leaf;
 
-vf_ledger_leaf *vf_ledger_grow(const void *block);
+__attribute__((cold)) vf_ledger_leaf *vf_ledger_grow(const void *block);
 
 static inline size_t vf_ledger_index(const void *block, unsigned shift, size_t count) {
     return (size_t)((uint64_t)(uintptr_t)block >> (VF_GRAIN_BITS + shift)) % count;

@@ -48,9 +48,10 @@ typedef struct vf_original {
 /* A function that this libc lacks gives -1 with ENOSYS. */
 vf_any_function vf_original_find(vf_original *original);
 
-static inline vf_any_function vf_original_function(vf_original *original) {
+__attribute__((always_inline)) static inline vf_any_function
+vf_original_function(vf_original *original) {
     const vf_any_function found = atomic_load_explicit(&original->found, memory_order_relaxed);
-    return found ? found : vf_original_find(original);
+    return __builtin_expect(found != NULL, true) ? found : vf_original_find(original);
 }
 
 /* libc's function of that name, with the type of `like`. */
