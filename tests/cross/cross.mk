@@ -19,7 +19,7 @@ windows-libraries:
 	+$(WINDOWS_MAKE) all
 
 test-windows:
-	+WINEDEBUG=-all WINEPREFIX='$(abspath $(BUILD))/wine' $(WINDOWS_MAKE) test-under-wine
+	+WINEDEBUG=-all WINEPREFIX='$(abspath $(BUILD))/windows/wine' $(WINDOWS_MAKE) test-under-wine
 
 ZIG ?= zig
 link-bsd: link-for-aarch64-macos link-for-x86_64-freebsd
