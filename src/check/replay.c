@@ -45,6 +45,6 @@ static bool set_pair(char *pairs, const char *key, const char *value) {
 void vf_set_replay(const char *key, const char *value) {
     if (!vf_current.outcome) return;
     const bool stored = set_pair(vf_current.outcome->replay, key, value);
-    if (!stored)
+    if (!stored && value)
         vf_record_failure(NULL, "vf_set_replay: %s=%s is too long or holds a comma", key, value);
 }

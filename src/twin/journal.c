@@ -49,7 +49,7 @@ void vf_twin_note_call(const vf_twin_call *call) {
     size_t size = contents_offset(method);
     for (uint32_t left = parts; left; left &= left - 1) size += sizeof(noted_contents);
     noted_call *noted = &journal()->calls[journal()->count++ % VF_CALLS_SHOWN];
-    if (size > noted->room) noted->bytes = vf_alloc(noted->room = 2 * size);
+    if (!noted->bytes || size > noted->room) noted->bytes = vf_alloc(noted->room = 2 * size);
     noted->type = call->type;
     noted->method = method;
     memcpy(noted->bytes, call->caller, method->signature.call_size);
@@ -122,6 +122,7 @@ static void print_noted_call(vf_text *out, const noted_call *noted, bool with_re
 
 void vf_twin_report(const vf_twin_call *call, const char *headline, const vf_text *details) {
     twin_journal *all = journal();
+    if (all->count == 0) __builtin_unreachable(); /* The failing call has been noted. */
     const size_t last = all->count - 1,
                  first = all->count > VF_CALLS_SHOWN ? all->count - VF_CALLS_SHOWN : 0;
     vf_text lines = {0};

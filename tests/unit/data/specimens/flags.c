@@ -25,8 +25,8 @@ VF_TEST_WITH((enums, .runs = 20), (colour, any), (unsigned char, byte), (const c
 
 VF_TEST_WITH((reals, .runs = 300), (float, a), (double, b)) {
     VF_ASSERT(a != b);
-    const double tiny = vf_any_real(0x1p-1070, 1e-300);
-    VF_ASSERT(tiny >= 0 && tiny <= 1e-300);
+    const double tiny = vf_any_real(0x1p-1070, 0x1p-1000);
+    VF_ASSERT(tiny >= 0 && tiny <= 0x1p-1000);
     VF_ANY_ARRAY(pair, vf_any_real(-1, 1), .count = 2, .distinct = true);
     VF_ASSERT(pair.items[0] != pair.items[1]);
     VF_ANY_ARRAY(least, VF_ANY_OF(double, 0, 0x1p-1070, 1), .count = 2, .distinct = true);
