@@ -37,7 +37,6 @@
 
 #define abort() (vf_own_enter(), abort())
 #define exit(status) (vf_own_enter(), exit(status))
-// NOLINTNEXTLINE(bugprone-reserved-identifier): it is a name of the C standard
 #define _Exit(status) (vf_own_enter(), _Exit(status))
 
 #define fopencookie(...) VF_OWN(fopencookie, __VA_ARGS__)

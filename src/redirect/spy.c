@@ -12,7 +12,7 @@ static vf_libc_spy *libc_spy;
     static result vf_spied_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
         VF_DETAIL_FUNCTION_BODY(vf_detail_call_function, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
     }
-VF_DETAIL_LIBC(THUNK) // NOLINT(readability-non-const-parameter): libc sets the types.
+VF_DETAIL_LIBC(THUNK)
 
 #define SIGNATURE(...) VF_DETAIL_WITH_LIBC_ID(SIGNATURE_, __VA_ARGS__)
 #define SIGNATURE_(result, id, name, ...) \

@@ -22,7 +22,6 @@ static void *counted(void *block, size_t size, bool is_fresh) {
     return is_fresh ? memset(block, DIRT, size < MOST_DIRT ? size : MOST_DIRT) : block;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 #define WRAP(type, name, ...)        \
     type __real_##name(__VA_ARGS__); \
     type __wrap_##name(__VA_ARGS__); \
@@ -53,4 +52,3 @@ WRAP(void, free, void *block) {
     meter.blocks -= block != NULL;
     __real_free(block);
 }
-// NOLINTEND(bugprone-reserved-identifier)

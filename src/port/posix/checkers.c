@@ -19,7 +19,6 @@ static unsigned memcheck_errors(void) { return 0; }
 void vf_checkers_take_as_set(const void *bytes, size_t size) { (void)bytes, (void)size; }
 #endif
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the sanitizers' runtimes
 #define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
 
 VF_MAY_BE_MISSING int __lsan_do_recoverable_leak_check(void);
@@ -116,4 +115,3 @@ bool vf_checkers_finish(bool process_ends) {
     clear_stack();
     return !process_ends && VF_OPTIONAL(__lsan_do_recoverable_leak_check)();
 }
-// NOLINTEND(bugprone-reserved-identifier)

@@ -7,7 +7,6 @@
 #include "port/posix/optional.h"
 #include "port/posix/posix.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these names belong to the C and coverage runtimes
 extern __attribute__((visibility("hidden"))) void *__dso_handle;
 int __cxa_atexit(void (*function)(void *context), void *context, void *library);
 VF_MAY_BE_MISSING int __llvm_profile_register_write_file_atexit(void);
@@ -95,4 +94,3 @@ __attribute__((weak)) void(_Exit)(int status) {
 
 __attribute__((weak)) void _exit(int status) { (_Exit)(status); }
 #endif
-// NOLINTEND(bugprone-reserved-identifier)

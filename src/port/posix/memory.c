@@ -30,7 +30,7 @@ bool vf_is_in_program(const void *address) {
     return address && dladdr(address, &info);
 }
 
-VF_MAY_BE_MISSING void __asan_init(void); // NOLINT(bugprone-reserved-identifier): ASan's own name
+VF_MAY_BE_MISSING void __asan_init(void);
 
 bool vf_heap_is_checked(void) {
     const char *preloaded = getenv("LD_PRELOAD");

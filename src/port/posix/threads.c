@@ -76,7 +76,6 @@ static void forget_blocked_threads(void) {
     woken = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
 }
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): these are TSan's names
 VF_MAY_BE_MISSING void __tsan_acquire(void *lock), __tsan_release(void *lock);
 
 __attribute__((constructor)) static void prepare_threads(void) {

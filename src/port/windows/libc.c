@@ -33,7 +33,6 @@ int vf_windows_unsetenv(const char *name) { return VF_OWN(_putenv_s, name, ""); 
 /* gcc reaches each thread-local variable through this function. The one in libgcc calls malloc, and
  * a wrapped malloc reads thread-local variables, so the two would call each other for ever. A
  * thread's copies stay until the process ends. */
-// NOLINTBEGIN(bugprone-reserved-identifier): this is the compiler's interface
 typedef struct {
     size_t size, alignment;
     _Atomic uintptr_t slot_plus_one;
@@ -60,4 +59,3 @@ void *__emutls_get_address(void *description) {
     SetLastError(saved_error);
     return copy;
 }
-// NOLINTEND(bugprone-reserved-identifier)

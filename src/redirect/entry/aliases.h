@@ -23,7 +23,7 @@
 #define VF_VERSION VF_DETAIL_UNUSED int version
 
 #ifdef __GLIBC__
-_Noreturn void __chk_fail(void); // NOLINT(bugprone-reserved-identifier): glibc's own name
+_Noreturn void __chk_fail(void);
 
 /* Ends the program as a failed check of _FORTIFY_SOURCE does. */
 static inline void vf_fortified(bool holds) {

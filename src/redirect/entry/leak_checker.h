@@ -2,11 +2,9 @@
 #ifndef VFAKE_REDIRECT_LEAK_CHECKER_H
 #define VFAKE_REDIRECT_LEAK_CHECKER_H
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these are LeakSanitizer's own names.
 __attribute__((weak)) void __lsan_disable(void);
 __attribute__((weak)) void __lsan_enable(void);
 __attribute__((weak)) void __lsan_ignore_object(const void *block);
-// NOLINTEND(bugprone-reserved-identifier)
 
 static inline void vf_stop_excusing(const char *unused) {
     (void)unused;

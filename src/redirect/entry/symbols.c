@@ -18,7 +18,6 @@ static long lacking_function(void) {
     return -1;
 }
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for the program's own header
 extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
 
 static bool has_loader(void) {

@@ -35,7 +35,6 @@ static void list_leaf(const vf_ledger_leaf *leaf, vf_live_blocks *blocks) {
     }
 }
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizers' own name
 __attribute__((weak)) int __sanitizer_get_ownership(const volatile void *block);
 
 /* While a sanitizer starts, it hands out blocks that it later denies. */

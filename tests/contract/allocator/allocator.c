@@ -6,12 +6,10 @@
 
 VF_SUITE("contract.allocator");
 
-// NOLINTBEGIN(bugprone-reserved-identifier): by default a sanitizer aborts on a huge size
 const char *__asan_default_options(void);
 const char *__tsan_default_options(void);
 const char *__asan_default_options(void) { return "allocator_may_return_null=1"; }
 const char *__tsan_default_options(void) { return "allocator_may_return_null=1"; }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static vf_allocator open_fake(void) {
     return vf_fake_allocator_resource(vf_fake_allocator_new(NULL));

@@ -75,7 +75,7 @@ VF_CONTRACT(an_event_at_the_deadline_is_not_missed, clocks, clock) {
     VF_ASSERT_EQ(vf_clock_wait_until(clock, alarm.time, has_rung, &alarm), 0);
 }
 
-__attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
+__attribute__((weak)) void __asan_init(void);
 
 static void *cancel_self_and_sleep(void *clock) {
     pthread_cancel(pthread_self());

@@ -7,9 +7,7 @@
 #include <string.h>
 
 VF_STRUCT(vf_stat, type, mode, size, links, id, modified);
-// NOLINTNEXTLINE(readability-non-const-parameter): the vtable fixes the types
 VF_TWIN(vf_file, VF_FILE_METHODS);
-// NOLINTNEXTLINE(readability-non-const-parameter): the vtable fixes the types
 VF_TWIN(vf_fs, VF_FS_METHODS);
 VF_TWIN_INSTEAD(vf_fs, list, vf_detail_list_twins);
 

@@ -13,7 +13,6 @@ static _Thread_local struct watched_clock {
     int64_t now, naps, first_nap, longest_nap;
 } watched_clock;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 /* With 64-bit times on a 32-bit system, glibc gives these functions other names. */
 #ifdef __USE_TIME_BITS64
 #define __real_clock_gettime __real___clock_gettime64
@@ -42,7 +41,6 @@ WRAP(int, nanosleep, const struct timespec *span, struct timespec *left) {
     watched_clock.now += nap;
     return 0;
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static vf_wait_options options;
 static int64_t tick_length, ticks, looks, ticks_needed;

@@ -11,7 +11,6 @@ static node contested, successor;
 static _Thread_local int locks_to_go;
 static void (*rival)(void);
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
 
@@ -19,7 +18,6 @@ int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex) {
     if (locks_to_go > 0 && --locks_to_go == 0) rival();
     return __real_pthread_mutex_lock(mutex);
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static void *nothing(void *unused) { return unused; }
 

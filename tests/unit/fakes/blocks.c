@@ -10,7 +10,7 @@
 
 VF_SUITE("unit.fakes.allocator");
 
-__attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
+__attribute__((weak)) void __asan_init(void);
 
 static vf_allocator allocator;
 static char *target;

@@ -9,7 +9,7 @@
 
 VF_SUITE("unit.fakes.reports");
 
-__attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
+__attribute__((weak)) void __asan_init(void);
 
 static const struct {
     const char *name, *report, *under_asan;

@@ -76,7 +76,7 @@ VF_TEST_EACH(a_cancelled_thread_stops_waiting_and_the_fake_works_on, waits) {
     VF_ASSERT_LE((int)result, 0);
 }
 
-__attribute__((weak)) void __asan_init(void); // NOLINT(bugprone-reserved-identifier): its own name
+__attribute__((weak)) void __asan_init(void);
 
 static void *cancel_self_and_write(void *unused) {
     pthread_cancel(pthread_self());

@@ -8,7 +8,7 @@
 
 VF_SUITE("redirect.providers");
 
-VF_MOCK(vf_fs, VF_FS_METHODS); // NOLINT(readability-non-const-parameter)
+VF_MOCK(vf_fs, VF_FS_METHODS);
 VF_MOCK(vf_clock, VF_CLOCK_METHODS);
 
 VF_BEFORE_EACH { on_the_kernel(); }

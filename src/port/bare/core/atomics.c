@@ -3,7 +3,6 @@
 #include "port/platform.h"
 
 #if __GCC_ATOMIC_INT_LOCK_FREE < 2
-// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): the compiler's interface
 
 /* The C names differ from the symbols, which the compiler knows as built-in functions. */
 #define ATOMIC_HELPER(result, name, size, ...)                                          \
@@ -33,5 +32,4 @@ ATOMIC_HELPER(bool, compare_exchange, 4, volatile uint32_t *place, uint32_t *exp
     *expected = old;
     return was_expected;
 }
-// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 #endif

@@ -16,7 +16,6 @@
 static size_t reached, first_failed = SIZE_MAX, last_failed;
 static bool is_armed;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): libfiu sets the type.
 static int decide(const char *name, int *number, void **error, unsigned *flags) {
     (void)name, (void)number, (void)flags;
     *error = (void *)EIO; // NOLINT(performance-no-int-to-ptr): libfiu takes an errno this way.

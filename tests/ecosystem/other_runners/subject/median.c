@@ -18,7 +18,6 @@ static bool lists(const char *variable, const char *word) {
     return words && strstr(words, word);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 void __real_vf_test_begin(vf_failure_handler on_failure);
 void __wrap_vf_test_begin(vf_failure_handler on_failure);
 void __real_vf_test_end(void);
@@ -36,7 +35,6 @@ void __wrap_vf_test_end(void) {
     }
     if (!lists("WITHOUT", "end")) __real_vf_test_end();
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static void run_a_child(void) {
     fflush(NULL);

@@ -8,7 +8,7 @@
 #define END_OF_RAM 0x20400000 /* This suits the mps2-an385 board. */
 #endif
 
-void _start(void); // NOLINT(bugprone-reserved-identifier): newlib's name
+void _start(void);
 
 static void on_fault(void) {
     vf_report_crash("a hard fault");

@@ -13,7 +13,6 @@ VF_MOCK_FUNCTION(bool, port_ready, (int, port));
 VF_MOCK_FUNCTION(int, port_write, (int, port), (const void *, data, VF_BYTES(size)),
                  (size_t, size));
 VF_MOCK_FUNCTION(void, port_close, (int, port));
-// NOLINTNEXTLINE(readability-non-const-parameter): modem.h sets the type.
 VF_MOCK_FUNCTION(int, adc_read, (int, channel), (int *, level));
 
 static void expect_power(bool on) { VF_EXPECT(power_mock, .when.on = VF_EQ(on)); }

@@ -11,13 +11,11 @@
 
 static bool stdio_is_out_of_memory;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 FILE *__real_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions);
 FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions);
 FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions) {
     return stdio_is_out_of_memory ? NULL : __real_fopencookie(cookie, mode, functions);
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static vf_fake_fs *fake;
 static vf_fs fs;
