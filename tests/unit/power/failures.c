@@ -1,22 +1,9 @@
 /* What a failed sync leaves, and what a workload has promised by ending. */
 #include <vfake/test.h>
 
-#include "states.h"
+#include "fixture.h"
 
 VF_SUITE("unit.power.failures");
-
-static vf_fake_fs *fake;
-static vf_fs fs;
-
-VF_BEFORE_EACH {
-    fake = vf_fake_fs_new(NULL);
-    fs = vf_fake_fs_resource(fake);
-}
-
-static void start_with(const char *path, const char *text) {
-    vf_fake_fs_put(fake, path, text);
-    vf_power_watch(fake);
-}
 
 VF_TEST(a_failed_sync_keeps_nothing) {
     start_with("f", "a");

@@ -1,22 +1,9 @@
 /* Each rule of docs/power-cuts.md, as the exact set of states that it gives. */
 #include <vfake/test.h>
 
-#include "states.h"
+#include "fixture.h"
 
 VF_SUITE("unit.power.model");
-
-static vf_fake_fs *fake;
-static vf_fs fs;
-
-VF_BEFORE_EACH {
-    fake = vf_fake_fs_new(NULL);
-    fs = vf_fake_fs_resource(fake);
-}
-
-static void start_with(const char *path, const char *text) {
-    vf_fake_fs_put(fake, path, text);
-    vf_power_watch(fake);
-}
 
 VF_TEST(a_write_tears_at_sector_boundaries_in_any_order) {
     start_with("f", "abcd");
