@@ -36,7 +36,7 @@ shell_result shell(const char *format, ...) {
     FILE *pipe = popen(keep(&command), "r");
     if (!pipe) vf_fail("cannot start a shell");
     const char *output = read_stream(pipe);
-    const int status = pclose(pipe);
+    int status = pclose(pipe); /* macOS's macros cast its address to `int *`. */
     return (shell_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output};
 }
 
