@@ -57,7 +57,9 @@ void vf_stack_describe(vf_text *out, const char *frames) {
     for (const char *frame = frames; *frame && shown < SHOWN_FRAMES; frame += strlen(frame) + 1) {
         const vf_code_place *place = place_of_frame(frame);
         const bool is_test = strncmp(place->function, test_prefix, sizeof test_prefix - 1) == 0;
-        if (is_test || !place->is_vfakes) {
+        const char *caller = frame + strlen(frame) + 1;
+        const bool is_within_libc = place->is_libcs && *caller && place_of_frame(caller)->is_libcs;
+        if (is_test || !(place->is_vfakes || is_within_libc)) {
             add_frame(out, is_test ? "the test" : place->function, place, frame);
             shown++;
         }

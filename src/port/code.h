@@ -13,7 +13,7 @@ const char *vf_code_locate(uintptr_t address, uintptr_t *offset);
 typedef struct vf_code_place {
     char module[64], function[128], source[256];
     unsigned long line;
-    bool is_vfakes;
+    bool is_vfakes, is_libcs;
 } vf_code_place;
 
 /* Reads the file at `path`, which vf_code_locate gave. `place` must start as zero. */

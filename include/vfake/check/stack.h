@@ -9,7 +9,7 @@ VF_DETAIL_BEGIN_C
 
 /* A plain value that owns nothing. A zeroed one is empty. */
 typedef struct vf_stack {
-    uintptr_t return_addresses[16]; /* The innermost comes first, and a 0 ends them early. */
+    uintptr_t return_addresses[24]; /* The innermost comes first, and a 0 ends them early. */
 } vf_stack;
 
 /* Records the calls that led here. It is cheap enough for every allocation, and needs neither frame
@@ -17,7 +17,8 @@ typedef struct vf_stack {
  * was linked without -Wl,--eh-frame-hdr, which only -static and musl-gcc leave out. */
 void vf_stack_capture(vf_stack *stack);
 
-/* Describes up to six callers, leaving out vfake's own functions. Each has one indented line:
+/* Describes up to six callers, leaving out vfake's own functions and libc's inner ones. Each
+ * has one indented line:
  *
  *     at parse_table (src/toml.c:212)
  *     at json_object_new (libjson-c.so.5+0x7a3c)

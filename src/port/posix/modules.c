@@ -119,6 +119,7 @@ void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) 
     const char *name = strcmp(path, own_program) == 0 ? program_invocation_name : path;
     const char *slash = strrchr(name, '/');
     snprintf(place->module, sizeof place->module, "%s", slash ? slash + 1 : name);
+    place->is_libcs = starts_with_text(place->module, "libc.so");
 
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return;

@@ -11,6 +11,7 @@
 #include <wchar.h>
 
 #include "places.h"
+#include "port/platform.h"
 #include "support/failure.h"
 #include "support/shell.h"
 
@@ -180,6 +181,15 @@ VF_TEST_EACH(a_mistake_fails_the_test, mistakes) {
         shell(SPECIMEN("unit/redirect", "mistakes") " mistakes.%s", row->name);
     VF_ASSERT_CONTAINS(result.output, row->report);
     VF_ASSERT_EQ(result.status, 1);
+}
+
+VF_TEST(a_fault_beneath_stdio_names_the_codes_own_call) {
+    if (!VF_READS_CODE || strstr(TEST_CC, "musl")) vf_skip("libc's frames can't be unwound here");
+    const char *report =
+        shell(SPECIMEN("unit/redirect", "mistakes") " mistakes.two_unchecked_flushes").output;
+    VF_ASSERT_CONTAINS(report, "    at the test (");
+    VF_ASSERT_CONTAINS(report, "failure 2 of 2");
+    VF_ASSERT_LACKS(report, "    at libc.so");
 }
 
 VF_TEST(the_scenarios_give_through_libc_what_linux_gave) {

@@ -78,3 +78,13 @@ VF_TEST(timer_in_a_wait) {
     vf_fake_clock_after(fake, VF_SECOND, give_up, vf_alloc(1));
     VF_ASSERT_EQ(poll(NULL, 0, 2000), 0);
 }
+
+VF_TEST(two_unchecked_flushes, .sweep = true, .faults = "fs.write") {
+    FILE *file = fopen("a", "w");
+    (void)fputs("first", file);
+    (void)fflush(file);
+    (void)fputs("second", file);
+    (void)fflush(file);
+    (void)fclose(file);
+    VF_ASSERT(!vf_faulted());
+}
