@@ -1,5 +1,7 @@
 #include "mock/history.h"
 
+#include "mock/parameters.h"
+
 enum {
     FIRST_HISTORY_SIZE = 256,
     DEFAULT_HISTORY_LIMIT = 256 << 20,
@@ -100,29 +102,34 @@ void vf_history_visit_copies(const vf_method *method, size_t index, vf_copy_visi
     visit_copies(method, index, visit, context);
 }
 
-/* The size that a length gives, or 0 after failing the test if no object has that size. */
-static size_t measured_size(const vf_call *call, const vf_detail_parameter *parameter) {
-    const vf_method *method = call->method;
-    const size_t i = (size_t)(parameter - method->signature->parameters);
-    const uint64_t length = VF_LOAD(const uint64_t *, call->fields)[i];
-    const char *place = method->mock->type->place, *name = method->signature->name;
-    ptrdiff_t size = 0;
-    if (__builtin_mul_overflow(length, parameter->pointee->size, &size)) {
+__attribute__((cold)) static void report_bad_length(const vf_call *call, size_t index, size_t size,
+                                                    size_t item_size) {
+    const vf_detail_signature *signature = call->method->signature;
+    const char *place = call->method->mock->type->place, *name = signature->parameters[index].name;
+    if (size == SIZE_MAX)
         vf_record_failure(place,
                           "%s was given a length of %llu for %s; did a subtraction wrap round?",
-                          name, (unsigned long long)length, parameter->name);
-        return 0;
-    }
-    const size_t item_size = method->structs && method->structs[i].members
-                                 ? method->structs[i].size
-                                 : parameter->pointee->item.size;
-    if (item_size > 1 && (size_t)size % item_size != 0)
+                          signature->name,
+                          (unsigned long long)VF_LOAD(const uint64_t *, call->fields)[index], name);
+    else
         vf_record_failure(
             place,
             "%s was given %zu bytes for %s, which end inside an item of %zu bytes; if "
             "the length counts items, mark it VF_COUNTED",
-            name, (size_t)size, parameter->name, item_size);
-    return (size_t)size;
+            signature->name, size, name, item_size);
+}
+
+/* The size that a length gives, or 0 after failing the test if no object has that size. */
+static inline size_t checked_size(const vf_call *call, const vf_detail_parameter *parameter) {
+    const vf_method *method = call->method;
+    const size_t i = (size_t)(parameter - method->signature->parameters);
+    const size_t size = vf_measured_size(call->fields, i, parameter->pointee);
+    const size_t item_size = method->structs && method->structs[i].members
+                                 ? method->structs[i].size
+                                 : parameter->pointee->item.size;
+    if (size == SIZE_MAX || (item_size > 1 && size % item_size != 0))
+        report_bad_length(call, i, size, item_size);
+    return size == SIZE_MAX ? 0 : size;
 }
 
 __attribute__((always_inline)) static inline void
@@ -133,7 +140,7 @@ copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *cont
     const vf_detail_mark mark = parameter ? parameter->pointee->mark : VF_DETAIL_AS_STRING;
     size_t size = mark == VF_DETAIL_AS_STRING    ? strlen(address)
                   : mark == VF_DETAIL_AS_POINTEE ? parameter->pointee->size
-                                                 : measured_size(call, parameter);
+                                                 : checked_size(call, parameter);
     if (size > LARGE_COPY && size > vf_history_limit()) {
         vf_all_histories.has_overflowed = true;
         vf_all_histories.checkpoint = size = 0;

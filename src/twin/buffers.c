@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "mock/history.h"
+#include "mock/parameters.h"
 #include "port/checkers.h"
 #include "twin/twin.h"
 
@@ -11,9 +12,7 @@ size_t vf_twin_measure(const vf_twin_call *call, size_t index) {
     if (pointee->mark == VF_DETAIL_AS_POINTEE) return pointee->size;
     if (pointee->mark == VF_DETAIL_AS_STRING)
         return strlen(vf_twin_pointer(call, call->caller, index));
-    ptrdiff_t size = 0;
-    const uint64_t length = VF_LOAD(const uint64_t *, call->caller)[index];
-    return __builtin_mul_overflow(length, pointee->size, &size) ? SIZE_MAX : (size_t)size;
+    return vf_measured_size(call->caller, index, pointee);
 }
 
 static vf_resource resource_of_side(const char *at, int side, bool may_be_stale) {
