@@ -48,8 +48,8 @@ static void read_options(const char *text, written_fields *written) {
 }
 
 /* The text is a string literal, so its address stands for it, and a loop reads it only once. */
-static written_fields fields_written_in(const char *text,
-                                        void (*read)(const char *text, written_fields *written)) {
+__attribute__((always_inline)) static inline written_fields
+fields_written_in(const char *text, void (*read)(const char *text, written_fields *written)) {
     enum { SLOTS = VF_SMALL_MEMORY ? 2 : 127 };
     static struct {
         const char *text;

@@ -35,8 +35,9 @@ __attribute__((cold)) static void explain_misfit(const vf_condition *condition, 
                                                    : "VF_POINTEE or VF_BYTES(length)");
 }
 
-vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_parameter *subject,
-                                bool keeps_texts, const vf_binding *binding) {
+__attribute__((always_inline)) static inline vf_condition *
+bind_condition(const vf_matcher *matcher, const vf_detail_parameter *subject, bool keeps_texts,
+               const vf_binding *binding) {
     vf_condition *condition = VF_ARENA_NEW(binding->memory, vf_condition);
     memset(condition, 0, offsetof(vf_condition, subject));
     condition->offset = subject->offset;
@@ -49,6 +50,11 @@ vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_param
     return condition;
 }
 
+vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_parameter *subject,
+                                bool keeps_texts, const vf_binding *binding) {
+    return bind_condition(matcher, subject, keeps_texts, binding);
+}
+
 const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_calls *calls,
                                        const vf_binding *binding) {
     const vf_condition *first = NULL, **end = &first;
@@ -59,7 +65,7 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
         missing--;
         if (matcher->sort == &vf_detail_anything) continue;
         vf_condition *condition =
-            vf_condition_bind(matcher, &method->signature->parameters[i], true, binding);
+            bind_condition(matcher, &method->signature->parameters[i], true, binding);
         condition->on_record = method->copied_parameters >> i & 1;
         *end = condition;
         end = &condition->next;

@@ -32,7 +32,8 @@ static integer_range range_of_type(const vf_detail_type *type) {
 }
 
 /* A range that is empty, as for VF_LT(0) of an unsigned, is left to the general comparison. */
-static const char *bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
+__attribute__((always_inline)) static inline const char *
+bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
     const vf_detail_type *type = &condition->subject->type;
     const integer_range all = range_of_type(type);
     const uint64_t rank = value - all.least;
