@@ -11,7 +11,12 @@ typedef struct {
     void *context;
 } call;
 
-static VF_ARRAY(call) stacks[STAGE_COUNT];
+/* The stack of teardowns always has room for the mocks of a test, and for those outside it. */
+enum { RESERVED_TEARDOWNS = 2, FIRST_TEARDOWNS = 4 };
+
+static call first_teardowns[FIRST_TEARDOWNS];
+static VF_ARRAY(call) stacks[STAGE_COUNT] = {
+    [TEARDOWN] = {.items = first_teardowns, .capacity = FIRST_TEARDOWNS}};
 static bool runs_at_exit;
 
 /* Entries from before the test began, such as a fake made in `main`: they outlive it. */
@@ -21,9 +26,19 @@ static void clean_up_at_exit(void) {
     if (!vf_current.outcome && !vf_is_forked_child) vf_scope_clean_up();
 }
 
-static void push(stage when, void (*function)(void *context), void *context) {
+static void make_room(stage when, size_t room) {
+    __typeof__(*stacks) *stack = &stacks[when];
+    if (stack->capacity - stack->count >= room) return;
+    const bool is_static = stack->items == first_teardowns;
+    stack->items = vf_grow(is_static ? NULL : stack->items, &stack->capacity, stack->count, room,
+                           sizeof(call));
+    if (is_static) memcpy(stack->items, first_teardowns, sizeof first_teardowns);
+}
+
+static void push(stage when, call next, size_t spare) {
     vf_lock_library();
-    VF_PUSH(stacks[when], (call){function, context});
+    make_room(when, 1 + spare);
+    stacks[when].items[stacks[when].count++] = next;
     if (!vf_current.outcome && !runs_at_exit) runs_at_exit = atexit(clean_up_at_exit) == 0;
     vf_unlock_library();
 }
@@ -58,16 +73,20 @@ void vf_clean_up_only_newer(bool only_newer) {
 
 void vf_defer(void (*function)(void *context), void *context) {
     if (!function) vf_panic(VF_ERR_INVALID, "vf_defer was given a null function");
-    push(DEFERRED, function, context);
+    push(DEFERRED, (call){function, context}, 0);
 }
 
 void vf_at_teardown(void (*function)(void *context), void *context) {
     if (!function) vf_panic(VF_ERR_INVALID, "vf_at_teardown was given a null function");
-    push(TEARDOWN, function, context);
+    push(TEARDOWN, (call){function, context}, RESERVED_TEARDOWNS);
+}
+
+void vf_at_teardown_in_reserve(void (*function)(void *context), void *context) {
+    push(TEARDOWN, (call){function, context}, 0);
 }
 
 void *vf_keep(void *block) {
-    push(MEMORY, NULL, block);
+    push(MEMORY, (call){NULL, block}, 0);
     return block;
 }
 

@@ -176,6 +176,10 @@ void vf_panic_explain(vf_status expected, vf_text *problem);
 /* Runs the clean-up, each call guarded, and frees the test's memory. */
 void vf_scope_clean_up(void);
 
+/* As vf_at_teardown, but with no call of malloc. A mock's first call may come from a signal
+ * handler. */
+void vf_at_teardown_in_reserve(void (*function)(void *context), void *context);
+
 /* With true, what has been deferred so far is left out of clean-up, until a call with false. */
 void vf_clean_up_only_newer(bool only_newer);
 

@@ -97,7 +97,7 @@ static vf_link *current_mocks(void) {
     vf_link *mocks = is_in_test ? &vf_test_mocks : &vf_outside_mocks;
     uint64_t *registered = is_in_test ? &teardown_serial_of_test : &teardown_serial_outside;
     const uint64_t serial = is_in_test ? vf_scope_serial : UINT64_MAX;
-    if (*registered != serial) vf_at_teardown(tear_mocks_down, mocks);
+    if (*registered != serial) vf_at_teardown_in_reserve(tear_mocks_down, mocks);
     *registered = serial;
     return mocks;
 }

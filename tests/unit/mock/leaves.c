@@ -1,6 +1,7 @@
 /* Calls that don't return, variadic ones, and loops that are stuck. */
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/time.h>
 
 #include "verdict.h"
@@ -101,7 +102,9 @@ VF_TEST(a_signal_handlers_call_is_recorded_or_reported) {
                        outcome->failed ? "a signal handler called the mock of delay" : "");
 }
 
-VF_TEST(a_signal_between_calls_is_recorded) {
+/* ThreadSanitizer reports a handler that calls malloc, as it might to store one more teardown. */
+VF_TEST(a_signal_between_calls_is_recorded, .variants = "0,2,3,4,8") {
+    for (int left = *vf_variant() - '0'; left > 0; left--) vf_at_teardown(free, NULL);
     signal(SIGUSR1, on_tick);
     raise(SIGUSR1);
     VF_ASSERT_CALLED(delay_mock, 1, .ticks = VF_EQ(SIGUSR1));
