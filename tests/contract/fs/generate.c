@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "port/platform.h"
+
 /* By a remainder, so that a property's leaning to the ends doesn't make the rare common. */
 #define ONE_IN(count) (vf_any_int(0, 1200000) % (count) == (count)-1)
 
@@ -97,11 +99,14 @@ static void add_open(vf_text *line, int64_t slot) {
     if (has_mode) add_mode(line);
 }
 
+/* Without Linux's extras, the real provider gives no path for what it may not read. */
+#define REAL_PATH (VF_LINUX_EXTRAS ? "realpath" : "stat")
+
 static void add_path_step(vf_text *line) {
     const char *op =
         VF_ANY_OF(const char *, "stat", "lstat", "mkdir", "mkdir", "mkdir", "rmdir", "unlink",
                   "unlink", "chmod", "rename", "rename", "rename", "link", "symlink", "readlink",
-                  "list", "touch", "modified", "mkdir_with", "realpath");
+                  "list", "touch", "modified", "mkdir_with", REAL_PATH);
     vf_text_add(line, op);
     if (strcmp(op, "symlink") == 0) add_path(line, MOST_TARGET_CLIMBS);
     if (strcmp(op, "rename") == 0 || strcmp(op, "link") == 0) add_path(line, MOST_PATH_CLIMBS);

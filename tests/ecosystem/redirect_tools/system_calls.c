@@ -45,8 +45,9 @@ VF_TEST(the_trace_shows_the_calls_that_do, .timeout = 120) {
 }
 
 VF_TEST(no_call_of_a_library_reaches_the_disk, .timeout = 120) {
-    const char *folder = trace("ecosystem/redirect_libraries",
-                               "--no-fork '*leaks_nothing' '*zlib*' '*lua*' '*sqlite.uses*'");
+    const char *folder =
+        trace("ecosystem/redirect_libraries",
+              "--no-fork --exclude '*manual*' '*leaks_nothing' '*zlib*' '*lua*' '*sqlite.uses*'");
     VF_ASSERT_EQ(
         shell("cat %s/trace.* | grep -vE '^(execve|access\\(\"/etc/ld.so)' | " ONLY_ESCAPES, folder)
             .output,

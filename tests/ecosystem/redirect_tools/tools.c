@@ -13,7 +13,7 @@ VF_SUITE("ecosystem.redirect");
 static const char *build(const char *compiler, const char *sources) {
     const char *path = vf_format("%s/program", scratch_folder());
     const shell_result result =
-        shell("%s -g -D_GNU_SOURCE -Iinclude -Itests -DBUILD_DIR='\"" BUILD_DIR
+        shell("%s -g -D_GNU_SOURCE -Iinclude -Isrc -Itests -DBUILD_DIR='\"" BUILD_DIR
               "\"' %s " REDIRECT_LIBS " -o %s",
               compiler, sources, path);
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "port/platform.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.fakes.reports");
@@ -66,6 +67,7 @@ VF_TEST_EACH(misuse_fails_the_test, misuses) {
 }
 
 VF_TEST(leaks_are_grouped_by_who_allocated_them) {
+    if (!VF_READS_CODE) vf_skip("this platform has no stacks");
     const char *report = report_of("leak");
     const char *resized = strstr(report, "block 2 (2 bytes), allocated\n");
     VF_ASSERT(resized, "%s", report);

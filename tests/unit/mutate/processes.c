@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "port/platform.h"
 #include "unit/mutate/project.h"
 
 VF_SUITE("mutate.processes");
@@ -14,13 +15,17 @@ VF_SUITE("mutate.processes");
 
 VF_BEFORE_EACH { project_file("a.c", "a + b\n"); }
 
-static bool sleeper_is_gone(void) { return in_project("kill -0 $(cat ../pid)").status != 0; }
+/* Without Linux's extras, what was killed waits for init to reap it. */
+static void assert_sleeper_is_gone(void) {
+    VF_ASSERT_EVENTUALLY(in_project("kill -0 $(cat ../pid)").status != 0,
+                         .timeout = VF_LINUX_EXTRAS ? 1e-9 : 20);
+}
 
 VF_TEST(a_hang_times_out_with_all_that_it_started) {
     const shell_result result = mutate(ON_THE_MUTANT(HANG));
     VF_ASSERT_EQ(result.output, "0 killed, 1 timed out, 0 not built, 0 survived: 100% caught\n");
     VF_ASSERT_EQ(result.status, 0);
-    VF_ASSERT(sleeper_is_gone());
+    assert_sleeper_is_gone();
 }
 
 VF_TEST(the_time_limit_can_be_given) {
@@ -69,7 +74,7 @@ VF_TEST_EACH(nothing_is_left_after, endings) {
                      ? ""
                      : "0 killed, 0 timed out, 0 not built, 0 survived, 1 not tried\n");
     VF_ASSERT_EQ(in_project("ls -A $TMPDIR").output, "");
-    VF_ASSERT(sleeper_is_gone());
+    assert_sleeper_is_gone();
     VF_ASSERT_EQ(project_state(), state_before);
 }
 

@@ -120,8 +120,8 @@ static int to_thread[2], to_child[2];
 static void *change_while_the_child_runs(void *unused) {
     char byte = 0;
     if (read(to_thread[0], &byte, 1) == 1) vf_fs_unlink(fs, "f");
-    VF_ASSERT_EQ(write(to_child[1], &byte, 1), 1);
-    return unused;
+    /* An assertion here would race with failure_of. */
+    return write(to_child[1], &byte, 1) == 1 ? unused : NULL;
 }
 
 static void race_with_the_thread(void) {

@@ -184,7 +184,9 @@ VF_TEST_EACH(a_mistake_fails_the_test, mistakes) {
 }
 
 VF_TEST(a_fault_beneath_stdio_names_the_codes_own_call) {
-    if (!VF_READS_CODE || strstr(TEST_CC, "musl")) vf_skip("libc's frames can't be unwound here");
+#if !VF_READS_CODE || !defined(__GLIBC__)
+    vf_skip("libc's frames can't be unwound here");
+#endif
     const char *report =
         shell(SPECIMEN("unit/redirect", "mistakes") " mistakes.two_unchecked_flushes").output;
     VF_ASSERT_CONTAINS(report, "    at the test (");

@@ -113,9 +113,9 @@ VF_TEST(a_child_inherits_no_lock, .timeout = 10) {
     VF_ASSERT_EQ(pipe(ready), 0);
     pthread_t thread;
     pthread_create(&thread, NULL, hold_the_lock, &ready[1]);
+    pthread_detach(thread); /* ThreadSanitizer would call it a leak in the child. */
     VF_ASSERT_EQ(read(ready[0], &(char){0}, 1), 0);
     VF_ASSERT_EXITS(0, "", (vf_fakes_lock(), _exit(0)));
-    pthread_join(thread, NULL);
     close(ready[0]);
 }
 
