@@ -118,6 +118,8 @@ VF_DETAIL_LIBC_PLAIN(PLAIN)
 VF_DETAIL_LIBC_WATCHED(WATCHED)
 // NOLINTEND(performance-no-int-to-ptr)
 
+vf_original *const vf_original_free = &original_free;
+
 #define ORIGINAL_OF(result, ...) &VF_DETAIL_CAT(original_, VF_DETAIL_FIRST(__VA_ARGS__)),
 
 // clang-format on

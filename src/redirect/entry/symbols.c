@@ -36,8 +36,7 @@ static _Noreturn void refuse_static_program(void) {
     _exit(2);
 }
 
-vf_any_function vf_original_find(vf_original *original) {
-    if (!has_loader()) refuse_static_program();
+static vf_any_function look_up_original(vf_original *original) {
     vf_any_function function = original->interceptor;
     if (!function) {
         const int saved_errno = errno;
@@ -49,6 +48,14 @@ vf_any_function vf_original_find(vf_original *original) {
     if (!function) function = (vf_any_function)lacking_function;
     atomic_store_explicit(&original->found, function, memory_order_relaxed);
     return function;
+}
+
+/* dlsym frees the message of an earlier failure, so `free` must be known before there can be one.
+ */
+vf_any_function vf_original_find(vf_original *original) {
+    if (!has_loader()) refuse_static_program();
+    if (!vf_original_free->found) look_up_original(vf_original_free);
+    return look_up_original(original);
 }
 
 static bool holds(code_range range, const void *address) {

@@ -45,6 +45,8 @@ typedef struct vf_original {
         __attribute__((weak));                                               \
     static vf_original original_##name = {symbol, .interceptor = vf_interceptor_##name}
 
+extern vf_original *const vf_original_free;
+
 /* A function that this libc lacks gives -1 with ENOSYS. */
 vf_any_function vf_original_find(vf_original *original);
 

@@ -201,6 +201,10 @@ VF_TEST(the_scenarios_give_through_libc_what_linux_gave) {
     VF_ASSERT_EQ(result.status, 0);
 }
 
+VF_TEST(a_program_may_fail_a_lookup_before_its_first_free) {
+    VF_ASSERT_EQ(shell(SPECIMEN("unit/redirect", "failed_lookup")).status, 0);
+}
+
 VF_TEST(works_under_another_runner) {
     const shell_result result = shell(SPECIMEN("unit/redirect", "other_runner"));
     VF_ASSERT_EQ(result.output, "first second\n");
