@@ -26,8 +26,8 @@ static size_t death_entry_size(size_t size) {
 
 void vf_death_log(unsigned born, vf_death_replay replay, void *context, const void *bytes,
                   size_t size) {
-    if (vf_death_depth() <= born || is_replaying) return;
     vf_death_entries *entries = vf_death_entries_here;
+    if (!entries || vf_death_depth() <= born || is_replaying) return;
     vf_lock_library();
     const size_t start = size < DEATH_LOG_ROOM && entries->used < DEATH_LOG_ROOM
                              ? atomic_fetch_add(&entries->used, death_entry_size(size))

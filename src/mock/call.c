@@ -141,7 +141,10 @@ static bool bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to) {
     return to->function != NULL;
 }
 
-bool vf_detail_call_function(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+/* Inlined into a thunk by link-time optimisation, this draws false warnings about the call's size.
+ */
+__attribute__((noinline)) bool vf_detail_call_function(vf_detail_mocked *member, void *call,
+                                                       vf_detail_forward *to) {
     if (vf_is_in_engine) {
         vf_note_lost_call(member);
         return bypass_mock(member, to);
