@@ -11,7 +11,8 @@ test-posix:
 	$(MAKE) test CPPFLAGS='$(CPPFLAGS) -DVF_POSIX_ONLY' BUILD=$(BUILD)/posix
 
 test-aarch64:
-	$(MAKE) test CC='$(CURDIR)/tests/cross/aarch64-clang' BUILD=$(BUILD)/aarch64
+	$(MAKE) test CC='$(CURDIR)/tests/cross/aarch64-clang' CPPFLAGS='$(CPPFLAGS) -DTEST_UNDER_QEMU' \
+		BUILD=$(BUILD)/aarch64
 
 WINDOWS_MAKE = $(MAKE) CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar BUILD=$(BUILD)/windows
 

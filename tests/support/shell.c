@@ -102,6 +102,8 @@ static bool follows_number(const vf_text *before) {
     return before->count >= 3 && isdigit((unsigned char)end[-3]) && strcmp(end - 2, " (") == 0;
 }
 
+#define QEMUS_REMARK "output:\n  | qemu: uncaught target signal"
+
 static const char *masked(const char *text) {
     vf_text out = {0};
     while (*text) {
@@ -113,6 +115,8 @@ static const char *masked(const char *text) {
         } else if (strncmp(text, BUILD_DIR "/tests/", strlen(BUILD_DIR "/tests/")) == 0) {
             vf_text_add(&out, "build");
             text += strlen(BUILD_DIR);
+        } else if (strncmp(text, QEMUS_REMARK, strlen(QEMUS_REMARK)) == 0) {
+            text = strchr(text + strlen(QEMUS_REMARK), '\n') + 1;
         } else {
             vf_text_add_bytes(&out, text++, 1);
         }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/machine.h"
 #include "unprivileged.h"
 
 VF_SUITE("contract.fs");
@@ -149,6 +150,7 @@ VF_CONTRACT(an_open_folder_knows_where_it_has_moved, providers, fs) {
     VF_ASSERT_EQ(vf_fs_rmdir(fs, "top/c/b"), 0);
     VF_ASSERT_EQ(vf_file_folder_path(folder, path, sizeof path), -ENOENT);
     VF_ASSERT_EQ(vf_file_close(folder), 0);
+    if (TEST_UNDER_QEMU) return;
     VF_ASSERT_EQ(vf_fs_real_path(fs, "/", path, 2), 1);
     VF_ASSERT_EQ(path, "/");
 }

@@ -20,7 +20,7 @@ typedef struct {
 VF_STRUCT(vec3, z, x, y);
 
 struct item {
-    char grade;
+    signed char grade;
     unsigned id;
     const char *name;
     char code[4];

@@ -14,7 +14,7 @@ static _Thread_local struct watched_clock {
 } watched_clock;
 
 /* With 64-bit times on a 32-bit system, glibc gives these functions other names. */
-#ifdef __USE_TIME_BITS64
+#if defined(__USE_TIME_BITS64) && defined(__GLIBC__)
 #define __real_clock_gettime __real___clock_gettime64
 #define __wrap_clock_gettime __wrap___clock_gettime64
 #define __real_nanosleep __real___nanosleep64

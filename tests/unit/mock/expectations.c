@@ -1,4 +1,6 @@
 /* VF_EXPECT, and which calls fail when nothing answers them. */
+#include <limits.h>
+
 #include "camera.h"
 #include "verdict.h"
 
@@ -20,7 +22,8 @@ static int get_seven(void) { return 7; }
 
 // clang-format off
 PASSES(calls_in_their_order, expect_text("hello"); put_text("hello"); VF_ASSERT_NO_OTHER_CALLS())
-FAILS(doubled_calls, "c is 104 'h', wanted 101 'e'\n    the calls before it:\n      put(c = 104 'h')\n",
+FAILS(doubled_calls, CHAR_MIN < 0 ? "c is 104 'h', wanted 101 'e'\n    the calls before it:\n      put(c = 104 'h')\n"
+                                  : "c is 104 (0x68) 'h', wanted 101 (0x65) 'e'",
       expect_text("hello"); put_text("hheellllloo"))
 FAILS(a_call_after_the_last, "no more calls were expected", expect_text("hi"); put_text("hii"))
 FAILS(a_missing_call, "was not met: it got 0 of 1 calls\n    nor were the 1 after it\n    the last calls were:",

@@ -14,7 +14,7 @@ VF_ENUM(fit, LOOSE, TIGHT);
 VF_STRUCT(vec3, x, y, z);
 
 struct item {
-    char grade;
+    signed char grade;
     int id;
     const char *name;
     vec3 at;

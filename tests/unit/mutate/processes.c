@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "port/platform.h"
+#include "support/machine.h"
 #include "unit/mutate/project.h"
 
 VF_SUITE("mutate.processes");
@@ -15,10 +15,10 @@ VF_SUITE("mutate.processes");
 
 VF_BEFORE_EACH { project_file("a.c", "a + b\n"); }
 
-/* Without Linux's extras, what was killed waits for init to reap it. */
+/* Where nothing adopts orphans, what was killed waits for init to reap it. */
 static void assert_sleeper_is_gone(void) {
     VF_ASSERT_EVENTUALLY(in_project("kill -0 $(cat ../pid)").status != 0,
-                         .timeout = VF_LINUX_EXTRAS ? 1e-9 : 20);
+                         .timeout = TEST_ADOPTS_ORPHANS ? 1e-9 : 20);
 }
 
 VF_TEST(a_hang_times_out_with_all_that_it_started) {

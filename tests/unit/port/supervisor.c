@@ -1,5 +1,6 @@
 /* A supervisor and its children. */
 #include "children.h"
+#include "support/machine.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -54,7 +55,8 @@ static void keeps_order(void) {
     VF_ASSERT_EQ(run_child(hangs, MILLISECOND).end, VF_CHILD_TIMED_OUT);
     const vf_child parent = run_child(leaves_orphans, 0);
     VF_ASSERT_EQ(parent.end, VF_CHILD_EXITED);
-    if (VF_LINUX_EXTRAS) VF_ASSERT_EQ(getpgid((pid_t)strtol(parent.output.items, NULL, 10)), -1);
+    if (TEST_ADOPTS_ORPHANS)
+        VF_ASSERT_EQ(getpgid((pid_t)strtol(parent.output.items, NULL, 10)), -1);
     VF_ASSERT(!vf_supervisor_must_stop());
     VF_ASSERT_EQ(open_descriptors(), open_before);
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "port/platform.h"
+#include "support/machine.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.runner.isolation");
@@ -19,7 +19,7 @@ static const struct {
     {"asserts_nothing", "hostile.c:16: the test asserted nothing"},
     {"aborts", "crashed with signal SIGABRT\n    the last check before it was at "
                "tests/unit/runner/specimens/hostile.c:19\n"
-               "output:\n  | unfinished line\n"},
+               "output:\n  | unfinished line"},
     {"overflows", "overflow"},
     {"exits", "exited midway, with status 0"},
     {"exits_at_once", "exited midway, with status 0"},
@@ -72,7 +72,7 @@ VF_TEST(no_process_outlives_its_test) {
     shell("PIDS=%s " HOSTILE " hostile.leaves_processes", pids);
     VF_ASSERT_NE(read_text(pids), "");
     shell("PIDS=%s " HOSTILE " hostile.hangs", pids);
-    VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)), .timeout = VF_LINUX_EXTRAS ? 1e-9 : 20);
+    VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)), .timeout = TEST_ADOPTS_ORPHANS ? 1e-9 : 20);
 }
 
 static shell_result signal_while_waiting(const char *signal, const char *flags, const char *pids) {
@@ -90,7 +90,8 @@ VF_TEST(an_interrupted_run) {
             "ok    hostile.first\nvfake: the run was not carried out in full: interrupted\n"
             "1 passed, 0 failed, 0 skipped\n");
         VF_ASSERT_EQ(result.status, 2);
-        VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)), .timeout = VF_LINUX_EXTRAS ? 1e-9 : 20);
+        VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)),
+                             .timeout = TEST_ADOPTS_ORPHANS ? 1e-9 : 20);
         VF_ASSERT_EQ(access(vf_format("%s.cancelled", pids), F_OK), 0);
     }
     VF_IT("names the running test after SIGTERM, and shows its output") {

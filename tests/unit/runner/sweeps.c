@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "port/platform.h"
+#include "support/machine.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.runner.sweeps");
@@ -21,6 +21,8 @@ static const char *sweep(const char *environment, const char *test, const char *
 static const char *forked(const char *test) { return sweep("FORK=1", test, "--jobs 1"); }
 
 static void need_forks(void) {
+    if (!VF_LINUX_EXTRAS) vf_skip("a sweep forks its clean run only on Linux");
+    if (TEST_UNDER_QEMU) vf_skip("QEMU has a thread of its own");
     if (strstr(TEST_CFLAGS, "sanitize=thread")) vf_skip("ThreadSanitizer has a thread of its own");
 }
 
@@ -59,7 +61,6 @@ VF_TEST(three_hangs_stop_a_sweep, .timeout = PATIENT, .variants = "REST=,FORK=1"
 }
 
 VF_TEST(a_forked_sweep_starts_only_its_clean_runs_and_one_for_each_failure, .timeout = PATIENT) {
-    if (!VF_LINUX_EXTRAS) vf_skip("a sweep forks its clean run only on Linux");
     need_forks();
     VF_ASSERT_CONTAINS(sweep("", "passes", ""),
                        "21 runs\n1 passed, 0 failed, 0 skipped\ncounts: 21 starts, 0 copies");
@@ -72,7 +73,6 @@ VF_TEST(a_forked_sweep_starts_only_its_clean_runs_and_one_for_each_failure, .tim
 
 #ifdef __GLIBC__
 VF_TEST(a_copy_owns_the_mutexes_that_the_test_holds, .timeout = PATIENT) {
-    if (!VF_LINUX_EXTRAS) vf_skip("a sweep forks its clean run only on Linux");
     need_forks();
     VF_ASSERT_CONTAINS(forked("holds_a_recursive_mutex"), "counts: 2 starts, 4 copies");
 }
@@ -92,7 +92,6 @@ VF_TEST(a_verdict_never_rests_on_a_doubtful_copy, .timeout = PATIENT) {
 }
 
 VF_TEST(waiting_for_copies_takes_none_of_the_time_limit, .timeout = PATIENT) {
-    if (!VF_LINUX_EXTRAS) vf_skip("a sweep forks its clean run only on Linux");
     need_forks();
     VF_ASSERT_CONTAINS(forked("has_slow_copies"), "counts: 2 starts, 20 copies");
 }

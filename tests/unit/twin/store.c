@@ -61,7 +61,7 @@ static bool describe(store self, summary *out) {
     const test_store *it = provider_of(self);
     if (!*it->text) return false;
     memset(out, it->number, sizeof *out);
-    out->tag = *it->text;
+    out->tag = (signed char)*it->text;
     out->size = (int64_t)strlen(it->text) + drift(it, "describe");
     out->label = it->text;
     return true;

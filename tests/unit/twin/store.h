@@ -5,7 +5,7 @@
 #include <vfake/twin.h>
 
 typedef struct {
-    char tag;
+    signed char tag;
     int64_t size;
     const char *label;
 } summary;

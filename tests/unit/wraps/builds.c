@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support/machine.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.wraps.builds");
@@ -34,6 +35,7 @@ VF_TEST_EACH((a_bypassed_wrap_fails_with_the_cure, .timeout = 120), bypassed) {
 #ifndef __GLIBC__
     if (row->needs_glibc) vf_skip("only glibc renames these");
 #endif
+    if (TEST_UNDER_QEMU && strstr(row->name, "same file")) vf_skip("lld wraps those calls too");
     const char *source = scratch_file("wrap.c", vf_format(HEAD "%s", row->source));
     const shell_result built =
         shell(USER_CC " -D_GNU_SOURCE -fno-lto %s %s " USER_LIBS " -o %s.run", row->flags, source,

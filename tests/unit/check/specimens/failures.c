@@ -17,6 +17,8 @@ static const int three[] = {1, 2, 3};
 static const char *const nothing = NULL;
 static const char poem[] =
     "The first line is long enough to need a window\nsecond line\nthird line\n";
+static const signed char letters[] = "The first line is long enough to need a window",
+                         lung[] = "The first line is lung";
 
 static lamp desk(void) { return lamp_create_custom(7, &plain); }
 static void last_words(void) { _exit(fputs("bye\n", stderr) < 0 ? 1 : 3); }
@@ -56,7 +58,7 @@ VF_TEST(bytes_sizes) { VF_ASSERT_BYTES("ab", 2, "abc", 3); }
 VF_TEST(bytes_null) { VF_ASSERT_BYTES(NULL, 2, "ab", 2); }
 VF_TEST(array) { VF_ASSERT_ARRAY_EQ(three, 3, VF_ITEMS(double, 1, 2.5, 3)); }
 VF_TEST(array_counts) { VF_ASSERT_ARRAY_EQ(three, 1, three, 3); }
-VF_TEST(array_window) { VF_ASSERT_ARRAY_EQ(poem, 40, "The first line is lung", 22); }
+VF_TEST(array_window) { VF_ASSERT_ARRAY_EQ(letters, 40, lung, 22); }
 VF_TEST(array_negative) { VF_ASSERT_ARRAY_EQ(three, -1, three, -1); }
 VF_TEST(array_of_structs) { VF_ASSERT_SAME_ITEMS(&plain, 1, &plain, 1); }
 VF_TEST(array_empty) { VF_ASSERT_ARRAY_EMPTY(three, 2); }
@@ -64,7 +66,7 @@ VF_TEST(array_contains) { VF_ASSERT_ARRAY_CONTAINS(three, 3, 4); }
 VF_TEST(array_lacks) { VF_ASSERT_ARRAY_LACKS(VF_ITEMS(const char *, "a", "b"), "b"); }
 VF_TEST(array_lacks_incomparable) { VF_ASSERT_ARRAY_LACKS(three, 3, "b"); }
 VF_TEST(same_items) { VF_ASSERT_SAME_ITEMS(VF_ITEMS(int, 1, 1, 2), VF_ITEMS(long, 2, 1, 2)); }
-VF_TEST(same_items_many) { VF_ASSERT_SAME_ITEMS(poem, 14, three, 0); }
+VF_TEST(same_items_many) { VF_ASSERT_SAME_ITEMS(letters, 14, three, 0); }
 VF_TEST(same) { VF_ASSERT_SAME(desk(), lamp_create_custom(7, &other)); }
 VF_TEST(same_handle) { VF_ASSERT_SAME(desk(), lamp_create_custom(0, &plain)); }
 VF_TEST(same_zeroed) { VF_ASSERT_SAME((lamp){0}, (lamp){0}); }

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "port/platform.h"
+#include "support/machine.h"
 
 VF_SUITE("hostile");
 
@@ -63,7 +63,7 @@ static void start_helpers(void) {
     for (int escapes = 0; escapes < 2; escapes++) {
         const pid_t pid = fork();
         if (pid == 0) {
-            if (escapes && VF_LINUX_EXTRAS) setsid();
+            if (escapes && TEST_ADOPTS_ORPHANS) setsid();
             sleep_with_signals_blocked();
             _exit(0);
         }
