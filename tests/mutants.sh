@@ -11,9 +11,9 @@ patterns_for() {
     part=${part%%[/.]*}
     case $1 in
     src/check/*) echo 'unit/check* unit/scope' ;;
-    src/mock/*) echo 'unit/mock unit/mock_* unit/wraps' ;;
+    src/mock/*) echo 'unit/mock unit/wraps' ;;
     src/core/*) echo 'unit/core* unit/factory*' ;;
-    src/inject/*) echo 'unit/inject* unit/runner*' ;;
+    src/inject/*) echo 'unit/runner unit/fakes' ;;
     src/port/*) echo 'unit/port* unit/scope unit/runner*' ;;
     src/system/*) echo 'contract/*' ;;
     src/tools/*) echo 'unit/mockgen unit/mutate' ;;

@@ -1,4 +1,4 @@
-/* A failed dlsym leaves a message, which the next dlsym frees. That is this program's first free. */
+/* A failed dlsym leaves a message, which the next one frees. That is this program's first free. */
 #include <dlfcn.h>
 
 #include <vfake/redirect.h>
