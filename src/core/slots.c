@@ -17,7 +17,9 @@ core_slot *vf_slot_at(const core_pool *pool, uint32_t number) {
     return &pool->segments[at.segment][at.offset]->slots[(number - 1) % PAGE_SLOTS];
 }
 
-vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, core_slot **slot) {
+/* Inlined by link-time optimisation, this draws false warnings that a fake is no pool. */
+__attribute__((noinline)) vf_status vf_slot_find(const vf_factory *factory, vf_resource resource,
+                                                 core_slot **slot) {
     if (!resource.impl) return VF_ERR_INVALID;
     if (vf_provider_sort_of(resource.impl) != VF_PROVIDER_POOL) return VF_ERR_FAKE;
 

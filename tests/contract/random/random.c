@@ -72,5 +72,5 @@ VF_CONTRACT(threads_get_different_bytes, sources, random) {
     pthread_create(&thread, NULL, draw_key, &random);
     const void *ours = draw_key(&random);
     pthread_join(thread, &theirs);
-    VF_ASSERT_NE(memcmp(ours, theirs, 16), 0);
+    VF_ASSERT(memcmp(ours, theirs, 16) != 0);
 }

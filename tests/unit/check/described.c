@@ -137,7 +137,7 @@ typedef struct __attribute__((packed)) {
 } packed;
 VF_STRUCT(packed, tag, value);
 
-typedef struct {
+typedef struct { // NOLINT(*.Padding): the padding is what is tested.
     char tag;
     _Alignas(32) int value;
 } spread;

@@ -8,7 +8,7 @@
 
 VF_SUITE("unit.mock.leaves");
 
-VF_MOCK_STATIC(void, delay, (int, ticks));
+VF_MOCK_STATIC(void, delay, (int, ticks)); // NOLINT(*-signal-handler): that use is under test.
 VF_MOCK_STATIC(int, ready);
 VF_MOCK_STATIC(void, store, (const void *, data, VF_BYTES(size)), (size_t, size));
 

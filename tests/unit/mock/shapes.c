@@ -32,7 +32,7 @@ typedef struct hidden hidden;
     (size_t, count, (int, count), (int, times), (int, handle), (int, returns), (int, calls))
 // clang-format on
 VF_RESOURCE(shapes, SHAPES_METHODS);
-VF_MOCK(shapes, SHAPES_METHODS);
+VF_MOCK(shapes, SHAPES_METHODS); // NOLINT(*.Padding): a record follows the parameters' order.
 
 VF_RESOURCE(bare);
 VF_MOCK(bare);
