@@ -12,10 +12,10 @@ VF_SUITE("ecosystem.redirect");
 
 static const char *build(const char *compiler, const char *sources) {
     const char *path = vf_format("%s/program", scratch_folder());
-    const shell_result result =
-        shell("%s -g -D_GNU_SOURCE -Iinclude -Isrc -Itests -DBUILD_DIR='\"" BUILD_DIR
-              "\"' %s " REDIRECT_LIBS " -o %s",
-              compiler, sources, path);
+    const shell_result result = shell(
+        "%s -g -D_GNU_SOURCE -Iinclude -Isrc -Itests -DTEST_CFLAGS='\"\"' -DBUILD_DIR='\"" BUILD_DIR
+        "\"' %s " REDIRECT_LIBS " -o %s",
+        compiler, sources, path);
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);
     return path;
 }

@@ -187,6 +187,7 @@ VF_TEST(a_fault_beneath_stdio_names_the_codes_own_call) {
 #if !VF_READS_CODE || !defined(__GLIBC__)
     vf_skip("libc's frames can't be unwound here");
 #endif
+    if (strstr(TEST_CFLAGS, "-flto")) vf_skip("the fake is merged into its caller's file");
     const char *report =
         shell(SPECIMEN("unit/redirect", "mistakes") " mistakes.two_unchecked_flushes").output;
     VF_ASSERT_CONTAINS(report, "    at the test (");
