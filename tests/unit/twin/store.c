@@ -69,7 +69,7 @@ static bool describe(store self, summary *out) {
 
 static summary summarise(store self) {
     const test_store *it = provider_of(self);
-    return (summary){*it->text, 3, drift(it, "summarise") ? "other" : it->text};
+    return (summary){(signed char)*it->text, 3, drift(it, "summarise") ? "other" : it->text};
 }
 
 static void add_length(store self, int *numbers, int count) {
