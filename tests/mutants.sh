@@ -10,10 +10,12 @@ patterns_for() {
     part=${1#*/}
     part=${part%%[/.]*}
     case $1 in
-    src/check/*) echo 'unit/check* unit/scope' ;;
+    src/check/stack.c) echo 'unit/fakes unit/redirect unit/runner' ;;
+    src/check/*) echo 'unit/check unit/scope unit/fakes unit/mock unit/core unit/twin' ;;
     src/mock/*) echo 'unit/mock unit/wraps' ;;
     src/core/*) echo 'unit/core* unit/factory*' ;;
-    src/inject/*) echo 'unit/runner unit/fakes' ;;
+    src/inject/*) echo 'unit/data unit/runner' ;;
+    src/runner/propert*) echo 'unit/data' ;;
     src/port/*) echo 'unit/port* unit/scope unit/runner*' ;;
     src/system/*) echo 'contract/*' ;;
     src/tools/*) echo 'unit/mockgen unit/mutate' ;;
