@@ -186,3 +186,45 @@ VF_TEST(a_wait_ends_with_the_redirect, .timeout = 20) {
     VF_ASSERT_EQ(pthread_create(thread, NULL, wait_for_an_hour, NULL), 0);
     VF_ASSERT_EVENTUALLY(vf_fake_clock_sleepers(fake) == 1);
 }
+
+static pthread_mutex_t gate_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t gate = PTHREAD_COND_INITIALIZER;
+
+static void *wait_at_the_gate(void *answer) {
+    const struct timespec deadline = in_seconds(CLOCK_REALTIME, 100);
+    pthread_mutex_lock(&gate_mutex);
+    *(int *)answer = pthread_cond_timedwait(&gate, &gate_mutex, &deadline);
+    pthread_mutex_unlock(&gate_mutex);
+    return NULL;
+}
+
+WITH_CLOCK(a_broadcast_ends_every_timed_wait) {
+    vf_redirect(.clock = clock);
+    pthread_t threads[3];
+    int answers[3];
+    for (size_t i = 0; i < 3; i++) pthread_create(&threads[i], NULL, wait_at_the_gate, &answers[i]);
+    VF_ASSERT_EQ(poll(NULL, 0, 1000), 0); /* This ends only once all three are waiting. */
+    pthread_mutex_lock(&gate_mutex);
+    pthread_cond_broadcast(&gate);
+    pthread_mutex_unlock(&gate_mutex);
+    for (size_t i = 0; i < 3; i++) pthread_join(threads[i], NULL);
+    VF_ASSERT_ARRAY_EQ(answers, 3, VF_ITEMS(int, 0, 0, 0));
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), VF_SECOND);
+}
+
+static void write_a_byte(void *fd) { VF_ASSERT_EQ(write(*(int *)fd, "x", 1), 1); }
+
+WITH_CLOCK(select_leaves_the_time_that_it_did_not_sleep) {
+    int ends[2];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    vf_redirect(.clock = clock);
+    vf_fake_clock_after(fake, 3 * VF_SECOND, write_a_byte, &ends[1]);
+    fd_set readable;
+    FD_ZERO(&readable);
+    FD_SET((size_t)ends[0], &readable);
+    struct timeval timeout = {10, 0};
+    VF_ASSERT_EQ(select(ends[0] + 1, &readable, NULL, NULL, &timeout), 1);
+    VF_ASSERT_EQ(timeout.tv_sec, 7);
+    VF_ASSERT_EQ(poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, -1), 1);
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+}

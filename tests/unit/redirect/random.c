@@ -50,4 +50,16 @@ VF_TEST(arc4random_gives_the_providers_bytes) {
     const uint32_t bits = arc4random();
     VF_ASSERT(memcmp(&bits, "abcd", 4) == 0);
 }
+
+VF_TEST(arc4random_uniform_follows_the_provider) {
+    const vf_fake_random_options seeded = {.seed = 7};
+    const vf_random same = vf_fake_random_resource(vf_fake_random_new(&seeded));
+    vf_redirect(.random = vf_fake_random_resource(vf_fake_random_new(&seeded)));
+    for (uint32_t limit = 2; limit < 40; limit++) {
+        int64_t expected = 0;
+        VF_ASSERT_EQ(vf_random_between(same, 0, limit - 1, &expected), 0);
+        VF_ASSERT_EQ(arc4random_uniform(limit), expected);
+    }
+    VF_ASSERT_EQ(arc4random_uniform(1) | arc4random_uniform(0), 0);
+}
 #endif

@@ -54,6 +54,8 @@ static char touch[] = "touch", made[] = "made";
     X(popen, !popen("touch made", "r")) \
     X(fork, fork_and_leave() < 0) \
     X(execlp, execlp("touch", "touch", "made", (char *)NULL) < 0) \
+    X(execl, execl("/bin/touch", "touch", "made", (char *)NULL) < 0) \
+    X(execle, execle("/bin/touch", "touch", "made", (char *)NULL, environ) < 0) \
     X(posix_spawnp, posix_spawnp(&(pid_t){0}, touch, NULL, NULL, (char *[]){touch, made, NULL}, environ) != 0) \
     X(mkdirat, mkdirat(real_folder, "made", 0700) < 0) \
     X(openat, openat(real_folder, "real", O_WRONLY | O_TRUNC) < 0) \
