@@ -102,7 +102,12 @@ static bool follows_number(const vf_text *before) {
     return before->count >= 3 && isdigit((unsigned char)end[-3]) && strcmp(end - 2, " (") == 0;
 }
 
-#define QEMUS_REMARK "output:\n  | qemu: uncaught target signal"
+/* QEMU adds a line to the output of a test that crashes. This gives what follows, or NULL. */
+static const char *after_qemus_remark(const char *text) {
+    static const char heading[] = "output:\n", remark[] = "  | qemu: uncaught target signal";
+    if (strncmp(text, heading, strlen(heading)) == 0) text += strlen(heading);
+    return strncmp(text, remark, strlen(remark)) == 0 ? strchr(text, '\n') + 1 : NULL;
+}
 
 static const char *masked(const char *text) {
     vf_text out = {0};
@@ -115,8 +120,8 @@ static const char *masked(const char *text) {
         } else if (strncmp(text, BUILD_DIR "/tests/", strlen(BUILD_DIR "/tests/")) == 0) {
             vf_text_add(&out, "build");
             text += strlen(BUILD_DIR);
-        } else if (strncmp(text, QEMUS_REMARK, strlen(QEMUS_REMARK)) == 0) {
-            text = strchr(text + strlen(QEMUS_REMARK), '\n') + 1;
+        } else if (after_qemus_remark(text)) {
+            text = after_qemus_remark(text);
         } else {
             vf_text_add_bytes(&out, text++, 1);
         }
