@@ -41,7 +41,28 @@ VF_TEST(checks_that_differ_only_deep_inside_have_their_own_answers) {
     }
 }
 
+VF_TEST(a_null_text_differs_from_every_text) {
+    MOCK_CAMERA;
+    VF_STUB(mock->save, .returns = 0);
+    camera_save(cam, NULL);
+    VF_ASSERT_CALLED(mock->save, 0, .path = VF_EQ(""));
+    VF_ASSERT_CALLED(mock->save, 1, .path = VF_NE(""));
+}
+
+VF_TEST(freeing_a_mock_gives_its_history_back) {
+    vf_limit_history(100000);
+    for (int i = 0; i < 100; i++) {
+        MOCK_CAMERA;
+        for (int call = 0; call < 100; call++) camera_move_to(cam, (vec3){0});
+        VF_ASSERT_CALLED(mock->move_to, 100);
+        camera_mock_free(mock);
+    }
+}
+
 // clang-format off
+FAILS(freeing_one_mock_keeps_the_expectations_of_another, "was not met", MOCK_CAMERA;
+      VF_EXPECT(mock->move_to); VF_EXPECT(twice_mock, .returns = 0);
+      camera_move_to(cam, (vec3){0}); camera_mock_free(mock))
 FAILS(forwarding_to_a_missing_method, "camera.zoom(self = #1, level = 0, ticks = 0)", static const camera_impl empty = {0};
       camera_mock *spy = camera_spy_new(&empty);
       VF_STUB(spy->zoom, .forwards = true); camera_zoom(camera_create_custom(1, &spy->impl), 0, 0))

@@ -134,3 +134,25 @@ VF_TEST_WITH((scandir_leaks_nothing_when_it_fails, .sweep = true), (vf_fs, fs),
     for (int i = 0; i < count; i++) free(entries[i]);
     if (count > 0) free((void *)entries);
 }
+
+IN_EACH_PLACE(each_mode_of_fopen_keeps_or_clears_the_file) {
+    static const struct {
+        const char *mode, *after;
+    } modes[] = {{"w", "n"}, {"w+", "n"}, {"a", "oldn"}, {"a+", "oldn"}, {"r+", "nld"}};
+    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
+        put("f", "old");
+        FILE *stream = fopen("f", modes[i].mode);
+        VF_ASSERT(stream && fputc('n', stream) == 'n' && fclose(stream) == 0);
+        VF_ASSERT_EQ(text_of("f"), modes[i].after, "mode %s", modes[i].mode);
+    }
+    VF_ASSERT_EQ(truncate("f", 0), 0);
+    VF_ASSERT_EQ(text_of("f"), "");
+}
+
+VF_TEST_WITH(dprintf_reports_a_failed_write, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_redirect(.fs = fs);
+    const int fd = creat("f", 0666);
+    vf_fake_fs_fail(fake, "write", .error = ENOSPC);
+    ASSERT_FAILS(dprintf(fd, "%d", 42), ENOSPC);
+    VF_ASSERT_EQ(close(fd), 0);
+}
