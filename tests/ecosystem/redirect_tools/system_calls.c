@@ -11,8 +11,10 @@ VF_SUITE("ecosystem.redirect");
 /* These take a path, start a process, or change a file through its descriptor. */
 #define WATCHED "%%file,fchmod,fchown,fsetxattr,ftruncate,fallocate,fsync,fdatasync,pwrite64,umask"
 
-/* This keeps the calls that do more than look at a host path or at an open descriptor. */
+/* This keeps the calls that do more than look at a host path or at an open descriptor, or ask for
+ * the real root's limits, as the redirect's pathconf does. */
 #define ONLY_ESCAPES                                                           \
+    "grep -v '^statfs(\"/\",' | "                                              \
     "grep -vE '^(openat|newfstatat)\\([^,]*, "                                 \
     "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom)|/etc/localtime|/etc/" \
     "ld.so.|\",)[^\"]*\"?,? "                                                  \
