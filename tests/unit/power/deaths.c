@@ -117,11 +117,12 @@ VF_TEST(a_fake_that_the_child_makes_is_its_own) {
 
 static int to_thread[2], to_child[2];
 
-static void *change_while_the_child_runs(void *unused) {
+static void *change_while_the_child_runs(void *written) {
     char byte = 0;
     if (read(to_thread[0], &byte, 1) == 1) vf_fs_unlink(fs, "f");
-    /* An assertion here would race with failure_of. */
-    return write(to_child[1], &byte, 1) == 1 ? unused : NULL;
+    /* An assertion here would race with failure_of, so the test checks this after joining. */
+    *(ssize_t *)written = write(to_child[1], &byte, 1);
+    return NULL;
 }
 
 static void race_with_the_thread(void) {
@@ -135,9 +136,11 @@ static void die_racing(void) { VF_ASSERT_EXITS(0, "", race_with_the_thread()); }
 
 VF_TEST(changes_on_both_sides_at_once_are_refused) {
     pthread_t thread;
+    ssize_t written = 0;
     VF_ASSERT(pipe(to_thread) == 0 && pipe(to_child) == 0);
-    VF_ASSERT_EQ(pthread_create(&thread, NULL, change_while_the_child_runs, NULL), 0);
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, change_while_the_child_runs, &written), 0);
     VF_ASSERT_CONTAINS(failure_of(die_racing), "a death test and another thread changed");
     pthread_join(thread, NULL);
+    VF_ASSERT_EQ(written, 1);
     VF_ASSERT_MISSING(fs, "f");
 }

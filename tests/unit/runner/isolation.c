@@ -13,13 +13,19 @@ VF_SUITE("unit.runner.isolation");
 #define STILL_RUNNING "still running when the run was ended by signal SIGTERM"
 #define PLAIN SPECIMEN("unit/runner", "plain")
 
+#if TEST_UNDER_QEMU
+#define AFTER_A_CRASH "qemu: uncaught target signal"
+#else
+#define AFTER_A_CRASH "\n"
+#endif
+
 static const struct {
     const char *name, *cause;
 } causes[] = {
     {"asserts_nothing", "hostile.c:16: the test asserted nothing"},
     {"aborts", "crashed with signal SIGABRT\n    the last check before it was at "
                "tests/unit/runner/specimens/hostile.c:19\n"
-               "output:\n  | unfinished line"},
+               "output:\n  | unfinished line" AFTER_A_CRASH},
     {"overflows", "overflow"},
     {"exits", "exited midway, with status 0"},
     {"exits_at_once", "exited midway, with status 0"},
