@@ -34,7 +34,9 @@ static void *watch_body(void *context) {
 static void nothing(void *unused) { (void)unused; }
 
 static const vf_outcome *watched(vf_scope scope, void (*body)(void), bool on_thread) {
-    vf_defer(nothing, NULL); /* the clean-up stacks keep their memory, so they get it now */
+    /* The clean-up stacks keep their memory, so they get it now. The stack of teardowns leaves its
+     * static room at its third entry. */
+    vf_defer(nothing, NULL);
     for (int i = 0; i < 3; i++) vf_at_teardown(nothing, NULL);
     scope.outcome = VF_NEW(vf_outcome);
     const vf_scope outer = vf_current;

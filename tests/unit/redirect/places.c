@@ -1,5 +1,7 @@
 #include "places.h"
 
+#include <sys/mman.h>
+
 #include "support/shell.h"
 
 static void go_back(void *folder) {
@@ -75,4 +77,10 @@ struct stat status_of(const char *path) {
     struct stat status;
     VF_ASSERT_EQ(lstat(path, &status), 0);
     return status;
+}
+
+char *map(int fd, size_t size, int protection, int flags) {
+    char *bytes = mmap(NULL, size, protection, flags, fd, 0);
+    VF_ASSERT(bytes != MAP_FAILED);
+    return bytes;
 }

@@ -32,6 +32,7 @@ const char *on_the_real_provider(void);
 void put(const char *path, const char *text);
 const char *text_of(const char *path);
 struct stat status_of(const char *path);
+char *map(int fd, size_t size, int protection, int flags);
 
 #define ASSERT_FAILS(call, error)   \
     do {                            \

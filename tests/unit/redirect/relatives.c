@@ -9,7 +9,6 @@
 #include <vfake/fakes/power.h>
 
 #include "places.h"
-#include "support/machine.h"
 
 VF_SUITE("redirect.relatives");
 VF_PROVIDERS(places, const char *, {"kernel", on_the_kernel}, {"fake", on_the_fake});
@@ -49,8 +48,7 @@ IN_EACH_PLACE(truncating_clears_a_large_mapping) {
     enum { SIZE = 300000 };
     const int fd = open("f", O_RDWR | O_CREAT, 0666);
     VF_ASSERT_EQ(ftruncate(fd, SIZE), 0);
-    char *bytes = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    VF_ASSERT(bytes != MAP_FAILED);
+    char *bytes = map(fd, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED);
     memset(bytes, 'x', SIZE);
     VF_ASSERT_EQ(ftruncate(fd, 3) | ftruncate(fd, SIZE), 0);
     VF_ASSERT_BYTES(bytes + 3, SIZE - 3, vf_alloc(SIZE), SIZE - 3);
@@ -63,8 +61,7 @@ IN_EACH_PLACE(truncating_clears_a_large_mapping) {
 IN_EACH_PLACE(a_mapped_byte_can_return_to_zero) {
     put("f", "abc");
     const int fd = open("f", O_RDWR);
-    char *bytes = mmap(NULL, 3, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    VF_ASSERT(bytes != MAP_FAILED);
+    char *bytes = map(fd, 3, PROT_READ | PROT_WRITE, MAP_SHARED);
     memset(bytes, 0, 3);
     VF_ASSERT_EQ(munmap(bytes, 3) | close(fd), 0);
     VF_ASSERT_EQ(text_of("f"), "");
@@ -75,6 +72,9 @@ IN_EACH_PLACE(freopen_without_a_path_changes_the_mode) {
     FILE *stream = freopen(NULL, "r", fopen("f", "r+"));
     VF_ASSERT(stream);
     VF_ASSERT_EQ(fgetc(stream), 'o');
+#ifdef __GLIBC__ /* musl's own freopen leaves the stream writable. */
+    VF_ASSERT_EQ(fputc('x', stream), EOF);
+#endif
     VF_ASSERT_EQ(fclose(stream), 0);
 }
 
@@ -97,7 +97,6 @@ IN_EACH_PLACE(statx_agrees_with_stat) {
 }
 
 VF_TEST(a_range_of_descriptors_can_be_closed) {
-    if (TEST_UNDER_QEMU) vf_skip("QEMU may lack the system call");
     on_the_fake();
     const int fd = creat("f", 0666);
     for (int copy = 200; copy < 204; copy++) VF_ASSERT_EQ(dup2(fd, copy), copy);

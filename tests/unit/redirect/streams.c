@@ -77,12 +77,6 @@ VF_TEST_WITH(a_planned_failure_reaches_fclose, (vf_fs, fs), (vf_fake_fs *, fake)
     ASSERT_FAILS(fclose(stream), ENOSPC);
 }
 
-static char *map(int fd, size_t size, int protection, int flags) {
-    char *bytes = mmap(NULL, size, protection, flags, fd, 0);
-    VF_ASSERT(bytes != MAP_FAILED);
-    return bytes;
-}
-
 IN_EACH_PLACE(a_shared_mapping_and_its_file_see_each_other) {
     put("f", "abcd");
     const int fd = open("f", O_RDWR);

@@ -42,8 +42,8 @@ VF_TEST(passes, .sweep = true) { pass_points(10); }
 VF_TEST(leaks_at_most_points, .sweep = true) {
     const vf_allocator memory = vf_fake_allocator_resource(vf_fake_allocator_new(NULL));
     void *blocks[10];
-    for (volatile size_t i = 0; i < 10;
-         i++) /* Unrolled, it would make its calls from ten places. */
+    /* Unrolled, this loop would make its calls from ten places. */
+    for (volatile size_t i = 0; i < 10; i++)
         if (!(blocks[i] = vf_allocator_allocate(memory, i + 1))) return;
     for (size_t i = 0; i < 10; i++) vf_allocator_free(memory, blocks[i]);
     vf_count_check();
