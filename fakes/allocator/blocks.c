@@ -31,9 +31,11 @@ fake_block vf_blocks_make(fake_blocks *blocks, const block_request *request) {
     const size_t lead = lead_size(blocks, request->alignment);
     if (lead > PTRDIFF_MAX / 2 || size > PTRDIFF_MAX - lead - guard) return (fake_block){0};
     const size_t whole = size + guard ? lead + size + guard : 1;
-    unsigned char *start = request->alignment > _Alignof(max_align_t)
-                               ? memalign(request->alignment, whole)
-                               : malloc(whole);
+    const size_t least_alignment = guard ? 1 : RECORD_CELL_SIZE;
+    const size_t alignment =
+        request->alignment > least_alignment ? request->alignment : least_alignment;
+    unsigned char *start =
+        alignment > _Alignof(max_align_t) ? memalign(alignment, whole) : malloc(whole);
     if (!start) return (fake_block){0};
     fake_block block = {start + lead, vf_records_find(&blocks->records, start + lead)};
     if (!block.record) block.record = vf_records_add(&blocks->records, block.bytes);

@@ -8,8 +8,8 @@
 
 #include "origins.h"
 
-/* Two blocks that malloc has out never start in one cell: the guards, or a checker's red zones, are
- * wider. */
+/* Two blocks that malloc has out never start in one cell: two guards are as wide as a cell, and a
+ * block without guards is aligned to one. */
 enum {
     RECORD_CELL_SIZE = 32,
     RECORD_REGION_CELLS = 256,

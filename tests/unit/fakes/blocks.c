@@ -138,8 +138,16 @@ VF_TEST(under_memcheck_a_block_is_exactly_one_of_mallocs) {
     char *block = memcpy(vf_allocator_allocate(allocator, 5), "kept", 5);
     block = vf_allocator_resize(allocator, block, 100);
     VF_ASSERT_EQ(block, "kept");
-    VF_ASSERT_NEAR(malloc_usable_size(block), 115, 15);
+    VF_ASSERT_NEAR(malloc_usable_size(block), 132, 32);
     block = vf_allocator_resize(allocator, block, 0);
     VF_ASSERT(block);
     VF_ASSERT(!report_of_freeing(block));
+}
+
+/* The malloc of musl, and of 32-bit glibc, puts such blocks 16 bytes apart. */
+VF_TEST(small_blocks_without_guards_are_told_apart) {
+    start_with_preloaded("vgpreload_memcheck-amd64-linux.so");
+    void *blocks[64];
+    for (size_t i = 0; i < 64; i++) blocks[i] = vf_allocator_allocate(allocator, 1);
+    for (size_t i = 0; i < 64; i++) VF_ASSERT_EQ(report_of_freeing(blocks[i]), NULL);
 }
