@@ -15,7 +15,8 @@ patterns_for() {
     src/mock/*) echo 'unit/mock unit/wraps' ;;
     src/core/*) echo 'unit/core* unit/factory*' ;;
     src/inject/*) echo 'unit/data unit/runner' ;;
-    src/runner/propert*) echo 'unit/data' ;;
+    src/runner/propert*) echo 'unit/data unit/runner' ;;
+    src/runner/*) echo 'unit/runner unit/data' ;;
     src/port/*) echo 'unit/port* unit/scope unit/runner*' ;;
     src/system/*) echo 'contract/*' ;;
     src/tools/*) echo 'unit/mockgen unit/mutate' ;;
@@ -59,6 +60,12 @@ last_tests_of() {
 # The runner refuses a filter that matches nothing, as one does once its test is renamed.
 has_tests() { [ "$2" ] && "$1" --list "$2" >/dev/null 2>&1; }
 
+# A mutant of the runner may exit with 0 whatever happened, so its last line is read too.
+passes() {
+    "$@" >build/report || { cat build/report; return 1; }
+    tail -n 1 build/report | grep -q '^[1-9][0-9]* passed, 0 failed'
+}
+
 run() (
     set -f
     last=$(last_tests_of "$1")
@@ -67,8 +74,8 @@ run() (
         if has_tests "$1" "$glob"; then set -- "$@" --exclude "$glob"; fi
     done
     set -- "$@" --jobs 1 --fail-fast --timeout 5
-    "$@" ${last:+--exclude "$last"}
-    [ -z "$last" ] || "$@" "$last"
+    passes "$@" ${last:+--exclude "$last"}
+    [ -z "$last" ] || passes "$@" "$last"
 )
 
 build() { make -rs BUILD=build AR=gcc-ar CFLAGS='-O0 -pipe' LDFLAGS=-fuse-ld=gold "$@"; }
@@ -83,5 +90,6 @@ first=yes
 for program in $programs; do
     [ "$first" ] || build "$program"
     first=
+    [ "$program" != build/tests/unit/runner/run ] || sh tests/runner.sh build
     run "$program"
 done

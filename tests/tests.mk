@@ -57,6 +57,7 @@ example: $(EXAMPLES)
 	$(call run_each,$(EXAMPLES),--verbose)
 
 test: all $(TESTS)
+	@sh tests/runner.sh $(BUILD)
 	$(call run_each,$(TESTS),$(TEST_ARGS))
 
 ecosystem: all $(ECOSYSTEM)

@@ -1,5 +1,7 @@
 #include "check/lock.h"
 
+#include <vfake/resource.h>
+
 typedef struct {
     void (*on_cancel)(void *context);
     void *context;
@@ -14,6 +16,11 @@ void vf_lock_contend(void) {
     unsigned attempt = 0;
     do vf_thread_back_off(attempt++);
     while (atomic_exchange_explicit(&vf_lock_is_taken, true, memory_order_acquire));
+}
+
+/* The count would wrap round, and this thread would never take the lock again. */
+void vf_refuse_unlock(void) {
+    vf_panic(VF_ERR_INVALID, "vf_fakes_unlock has no vf_fakes_lock to undo");
 }
 
 void vf_fakes_lock(void) { vf_lock_library(); }

@@ -16,6 +16,7 @@ extern VF_THREAD_LOCAL unsigned vf_lock_depth;
 extern atomic_bool vf_lock_is_taken;
 
 void vf_lock_contend(void);
+_Noreturn void vf_refuse_unlock(void);
 
 static inline void vf_lock_library(void) {
     vf_scheduler_lock();
@@ -27,6 +28,7 @@ static inline void vf_lock_library(void) {
 }
 
 static inline void vf_unlock_library(void) {
+    if (vf_lock_depth == 0) vf_refuse_unlock();
     const unsigned depth = vf_lock_depth - 1;
     if (!VF_SINGLE_THREADED && depth == 0 && vf_race_checker.release)
         vf_race_checker.release(&vf_lock_is_taken);

@@ -5,6 +5,9 @@
 
 enum { EAGER_RUNS = 20, RECENT_COUNT = 4 };
 
+/* A loop may draw until it gets some value, so no run gives one value for ever. */
+enum { MOST_FIXED_LEANS = 10000 };
+
 static vf_tape *tape;
 
 typedef struct {
@@ -16,7 +19,7 @@ typedef struct {
     size_t played;
     uint64_t digest;
     unsigned retrying;
-    uint64_t recent[RECENT_COUNT], proposals;
+    uint64_t recent[RECENT_COUNT], proposals, fixed_leans;
 } draw_state;
 
 VF_TEST_STATE(draw_state, draws);
@@ -48,7 +51,8 @@ uint64_t vf_draw_random(uint64_t most) {
 
 vf_lean vf_draw_lean(void) {
     if (!tape || tape->playback) return VF_LEAN_NOWHERE;
-    if (tape->run < 3 && !draws()->retrying) return (vf_lean)(VF_LEAN_LOW + tape->run);
+    if (tape->run < 3 && !draws()->retrying && draws()->fixed_leans++ < MOST_FIXED_LEANS)
+        return (vf_lean)(VF_LEAN_LOW + tape->run);
     static const vf_lean leans[] = {VF_LEAN_LOW,  VF_LEAN_HIGH, VF_LEAN_SIMPLEST,
                                     VF_LEAN_EDGE, VF_LEAN_EDGE, VF_LEAN_EDGE};
     const uint64_t pick = vf_draw_random(tape->run < EAGER_RUNS ? 7 : 15);
@@ -96,7 +100,7 @@ uint64_t vf_draw_choice(uint64_t proposal, uint64_t most) {
     if (tape && tape->playback) {
         if (draws()->played < tape->playback_count)
             value = tape->playback[draws()->played++].value;
-        else if (!draws()->retrying)
+        else if (!draws()->retrying && tape->count < VF_TAPE_LENGTH)
             value = 0;
     }
     if (value > most) value = most;

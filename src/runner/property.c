@@ -113,8 +113,8 @@ static void shrink_failure(property *self, uint64_t number, vf_result *result) {
     if (self->trial.verdict == VF_FAILED) {
         swap_results(result, &self->trial);
         vf_text_printf(&result->parts[VF_REPORT],
-                       "property: run %llu failed; this is its case, shrunk in %zu runs%s\n",
-                       ordinal, self->trials,
+                       "property: run %llu failed; this is its case, shrunk in %zu run%s%s\n",
+                       ordinal, self->trials, self->trials == 1 ? "" : "s",
                        self->gave_up ? ", which used up the time for that" : "");
         add_case_replay(&best, number, &result->parts[VF_REPLAY]);
     } else {

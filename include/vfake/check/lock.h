@@ -13,6 +13,7 @@
 
 VF_DETAIL_BEGIN_C
 
+/* Unlocking what this thread has not locked panics with VF_ERR_INVALID. */
 void vf_fakes_lock(void);
 void vf_fakes_unlock(void);
 

@@ -42,7 +42,12 @@
 
 /* ---- What a marked pointer points at ---- */
 
+/* Before C23, gcc's conditional operator drops the const of an array. clang warns of a const function. */
+#ifdef __clang__
 #define VF_DETAIL_IS_WRITABLE(pointer) _Generic(1 ? pointer : (void *)(char *)1, void *: 1, volatile void *: 1, default: 0)
+#else
+#define VF_DETAIL_IS_WRITABLE(pointer) (!__builtin_types_compatible_p(__typeof__(pointer), const __typeof__(*(pointer)) *))
+#endif
 
 /* A number of the type that the pointer points at, or else a char. It takes void and incomplete types. */
 #define VF_DETAIL_NUMBER_BEHIND(pointer)                                                           \

@@ -77,6 +77,12 @@ typedef struct {
 VF_BUILDER(narrow, (small, vf_any_int(-1, -1)));
 VF_BUILDER(cramped, (word, "abc"));
 
+typedef struct {
+    float ratio;
+} rounded;
+VF_BUILDER(rounded, (ratio, 1 + vf_any_real(0, 1e-12)));
+
+static void rounds_to_one_value(void) { VF_BUILD_MANY(2, rounded); }
 static void too_many(void) { VF_BUILD_MANY(4, point, .y = 1); }
 static void names_a_part(void) { (void)VF_BUILD(user, .home.x = 1); }
 static void names_nothing(void) { (void)VF_BUILD(point, 1, 2); }
@@ -88,6 +94,7 @@ static const struct {
     void (*body)(void);
 } refusals[] = {
     {"4 distinct items were asked for, but only 3 exist", too_many},
+    {"2 distinct items were asked for, but only 1 exists", rounds_to_one_value},
     {"`.home.x = 1` is only a part of home", names_a_part},
     {"`1` must name its member", names_nothing},
     {"the builder of narrow made -1, which does not fit its member small", number_too_large},

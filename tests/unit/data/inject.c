@@ -152,6 +152,38 @@ VF_TEST(paths_are_made_in_a_supplied_file_system) {
     VF_ASSERT_EXISTS(own, VF_GET_NAMED(vf_test_file, "existing"));
 }
 
+VF_TEST_WITH((making_a_path_leaves_the_sweep_on, .sweep = true), (vf_fs, fs),
+             (vf_test_file, existing)) {
+    VF_ASSERT_EQ(vf_fs_unlink(fs, existing) != 0, vf_faulted());
+}
+
+static void makes_a_path_on_a_full_disk(void) {
+    VF_SUPPLY(vf_fs, vf_fake_fs_resource(vf_fake_fs_new(&(vf_fake_fs_options){.quota = 1})));
+    (void)VF_GET_NAMED(vf_test_file, "existing");
+}
+
+typedef struct {
+    int number;
+} unsignedint, v9_a;
+VF_FIXTURE(unsignedint) { return (unsignedint){-1}; }
+VF_FIXTURE(v9_a) { return (v9_a){9}; }
+
+VF_TEST_WITH(a_type_is_known_by_its_words, (unsigned int, plain), (volatile v9_a, qualified),
+             (mod *, it)) {
+    VF_ASSERT(plain >= 2 && plain <= 1000 && qualified.number == 9);
+    (void)VF_GET(v9_a), (void)VF_GET(mod *);
+    VF_ASSERT_EQ(*VF_LATEST(mod *), it);
+    VF_ASSERT_EQ(*VF_LATEST(unsigned int), plain);
+}
+
+VF_TEST(each_bool_differs_from_the_one_before) {
+    for (int i = 0; i < 30; i++) VF_ASSERT_NE(VF_GET(bool), VF_GET(bool));
+}
+
+static void runs_out_of_values(void) {
+    for (int i = 0; i < 127; i++) (void)VF_GET(signed char);
+}
+
 static void controls_a_replaced_fake(void) {
     VF_SUPPLY(vf_clock, vf_system_clock());
     (void)VF_GET(vf_fake_clock *);
@@ -198,7 +230,9 @@ static const struct {
     {"write a VF_FIXTURE(lonely), or a VF_ENUM", lacks_an_enum},
     {"cannot provide tiny", lacks_a_tiny_enum},
     {"cannot provide wide", lacks_a_wide_enum},
-    {"cannot provide struct other_mock *", lacks_a_mock},
+    {"write a VF_FIXTURE(struct other_mock *), or a VF_MOCK", lacks_a_mock},
+    {"in the test's file system: ", makes_a_path_on_a_full_disk},
+    {"no signed char is left", runs_out_of_values},
     {"it has two fixtures", has_two},
     {"makes another type of the same name", mistakes_a_type},
     {"supply it first", supplies_late},

@@ -7,11 +7,38 @@
 VF_SUITE("unit.data.properties");
 
 #define PROPERTIES SPECIMEN("unit/data", "properties")
+#define GOLDEN "tests/unit/data/golden/"
 #define VALUES " | grep -E '^    [a-z/]+\\.c:[0-9]+: '"
 
-VF_TEST(shrink_to_their_smallest_cases, .timeout = 600) {
-    assert_golden(shell(PROPERTIES " | sed -E 's/in [0-9]+ runs/in N runs/'").output,
-                  "tests/unit/data/golden/properties.txt");
+VF_TEST(draw_the_same_values_everywhere) {
+    assert_golden(shell(SPECIMEN("unit/data", "sequences") " --verbose").output,
+                  GOLDEN "sequences.txt");
+}
+
+/* The reports say how many runs each took, so a shrinker that has grown slower shows too. */
+VF_TEST(shrink_to_their_smallest_cases, .timeout = 600, .variants = "properties,shrinking") {
+    assert_golden(shell(SPECIMEN("unit/data", "%s") " %s", vf_variant(),
+                        strcmp(vf_variant(), "shrinking") ? "--exclude '*limit*'" : "--no-fork")
+                      .output,
+                  vf_format(GOLDEN "%s.txt", vf_variant()));
+}
+
+VF_TEST(the_time_limit_is_for_each_run) {
+    VF_ASSERT_EQ(shell(PROPERTIES " properties.has_a_limit_for_each_run").status, 0);
+}
+
+VF_TEST(a_replay_may_pass_or_be_discarded) {
+    VF_ASSERT_CONTAINS(shell(PROPERTIES " --replay case=2 properties.respects_discards").output,
+                       "skip  properties.respects_discards: the test discards this case\n");
+    VF_ASSERT_EQ(shell(PROPERTIES " --replay case=1 properties.respects_discards").output,
+                 "ok    properties.respects_discards\n1 passed, 0 failed, 0 skipped\n");
+    VF_ASSERT_EQ(shell(PROPERTIES " --replay run=0 properties.boundary").output,
+                 "ok    properties.boundary\n1 passed, 0 failed, 0 skipped\n");
+    VF_ASSERT_EQ(shell(PROPERTIES " --replay case=0 properties.never_asserts").status, 0);
+    VF_ASSERT_CONTAINS(shell(PROPERTIES " --replay run=1 properties.boundary").output,
+                       "case=0.4321 ");
+    VF_ASSERT_CONTAINS(shell(PROPERTIES " --replay case=0.99999999 properties.boundary").output,
+                       ": 1000000\n");
 }
 
 static const char *rerun_command(const char *report) {
@@ -52,8 +79,9 @@ VF_TEST(without_fork) {
         VF_ASSERT_CONTAINS(shell(PROPERTIES " --no-fork properties.boundary").output, ": 4321\n");
     }
     VF_IT("a crash names its run") {
-        VF_ASSERT_CONTAINS(shell(PROPERTIES " --no-fork properties.crashes").output,
-                           "--replay run=1 ");
+        const char *report = shell(PROPERTIES " --no-fork properties.crashes").output;
+        VF_ASSERT_CONTAINS(report, "property: not shrunk; without --no-fork it would be\n");
+        VF_ASSERT_CONTAINS(report, "--replay run=1 ");
     }
 }
 

@@ -3,6 +3,7 @@
 #include <vfake/test.h>
 
 #include <float.h>
+#include <pthread.h>
 #include <regex.h>
 #include <string.h>
 
@@ -111,6 +112,26 @@ VF_TEST(an_array) {
     }
 }
 
+VF_TEST(a_loop_may_draw_until_it_gets_a_value, .runs = 4) {
+    int count = 0;
+    while (vf_any_int(-3, 3) != 2 && count < 1000000) count++;
+    while (vf_any_real(-1, 1) <= 0 && count < 1000000) count++;
+    VF_ASSERT_LT(count, 1000000);
+}
+
+static void *draw_and_build(void *unused) {
+    VF_ANY_ARRAY(all, vf_any_int(1, 3), .distinct = true);
+    return unused;
+}
+
+VF_TEST(another_thread_can_draw_after_each_kind_of_value) {
+    vf_any_bytes(1), vf_any_text(0, 1), vf_any_real(0, 1), vf_any_uuid(), vf_any_bool();
+    VF_ANY_ARRAY(blocks, vf_any_bytes(1), .count = 100, .distinct = true);
+    pthread_t thread;
+    VF_ASSERT_EQ(VF_ANY_OF(int, 0) | pthread_create(&thread, NULL, draw_and_build, NULL), 0);
+    VF_ASSERT_EQ(pthread_join(thread, NULL), 0);
+}
+
 static int64_t next(int64_t *counter) { return ++*counter; }
 
 VF_TEST(the_ends_of_a_range_are_evaluated_from_left_to_right) {
@@ -131,6 +152,18 @@ static void negative_count(void) { VF_ANY_ARRAY(items, vf_any_bool(), .count = (
 static void too_many(void) {
     VF_ANY_ARRAY(items, vf_any_int(1, 3), .count = 1000000, .distinct = true);
 }
+static void negative_length(void) { vf_any_text(0, (size_t)-1); }
+static void negative_words(void) { vf_any_words((size_t)-1); }
+static void count_past_the_limit(void) { VF_ANY_ARRAY(items, vf_any_bool(), .count = 100000001); }
+static void both_zeroes(void) {
+    VF_ANY_ARRAY(items, vf_any_bool() ? 0.0 : -0.0, .count = 2, .distinct = true);
+}
+static void both_float_zeroes(void) {
+    VF_ANY_ARRAY(items, vf_any_bool() ? 0.0F : -0.0F, .count = 2, .distinct = true);
+}
+static void two_null_texts(void) {
+    VF_ANY_ARRAY(items, (const char *)NULL, .count = 2, .distinct = true);
+}
 static void discards(void) { vf_discard(); }
 
 static const struct {
@@ -144,7 +177,13 @@ static const struct {
     {"the range of lengths is empty", empty_lengths},
     {"is the size negative?", negative_size},
     {"is the count negative?", negative_count},
-    {"1000000 distinct items were asked for, but only 3 exist", too_many},
+    {"1000000 distinct items were asked for, but only 3 exist;", too_many},
+    {"generated; is the size negative?", negative_length},
+    {"2^30 that can be generated", negative_words},
+    {"100000001 items are more than", count_past_the_limit},
+    {"but only 1 exists;", both_zeroes},
+    {"only 1 exists", both_float_zeroes},
+    {"1 exists", two_null_texts},
     {"vf_discard works only in a test with .runs", discards},
 };
 

@@ -22,6 +22,20 @@ static const struct {
     {"struct s; union s *f(void);", "error: this tag was declared as another kind"},
     {"typedef int f; int f(void);", "error: 'f' was declared as something else"},
     {"extern int", "error: expected a name at the end"},
+    {"int f(void a);", "error: a parameter can't be void"},
+    {"int x = ;", "error: expected an expression before ';'"},
+    {"_Static_assert;", "error: expected '(' before ';'"},
+    {"_Static_assert(1, \"\") int x;", "error: expected ';' before 'int'"},
+    {"int __attribute__ x;", "error: expected '(' before 'x'"},
+    {"__typeof__ x;", "error: expected '(' before 'x'"},
+    {"int (x y);", "error: expected ')' before 'y'"},
+    {"int f(void) __asm__(1);", "error: expected ')' before '1'"},
+    {"enum e { int };", "error: expected an enumerator before 'int'"},
+    {"enum e { 1 };", "error: expected an enumerator before '1'"},
+    {"enum e { A }; int A;", "error: 'A' was declared as something else"},
+    {"struct s { int a int b; };", "error: expected ';' before 'int'"},
+    {"struct int x;", "error: expected a tag or '{' before 'int'"},
+    {"const asm x;", "error: expected a type before 'asm'"},
     {"#error no chip", ""},
     {"#include \"missing.h\"", ""},
 };
@@ -32,14 +46,20 @@ VF_TEST_EACH(the_place_is_named_and_nothing_is_written, broken) {
     VF_ASSERT_CONTAINS(result.output, "hal.h:3:");
 }
 
+VF_TEST(a_long_word_is_cut_in_the_message) {
+    assert_refused(run_on(vf_format("int f(int a b%080d);", 0), ""),
+                   vf_format("before 'b%059d'", 0));
+}
+
 VF_TEST(an_error_in_an_included_header_names_that_header) {
     scratch_file("an \xC3\xA9.h", "\nint 3;");
     assert_refused(run_on("#include \"an \xC3\xA9.h\"", ""), "an \xC3\xA9.h:2: error: ");
 }
 
 VF_TEST(a_file_name_may_come_in_octal_as_clang_writes_it) {
-    scratch_file("text", "# 4 \"\\303\\251\\\\1.h\" 1\nint 3;\n");
-    assert_refused(in_scratch("CC='cat text #' \"$mock\" a.h"), "\xC3\xA9\\1.h:4: error: ");
+    scratch_file("text", "# 9 \"\\303\\2510\\71\\\"\\078\\\\1.h\" 1\nint 3;\n");
+    assert_refused(in_scratch("CC='cat text #' \"$mock\" a.h"), "\xC3\xA9"
+                                                                "09\"\a8\\1.h:9: error: ");
 }
 
 static const char *repeated(const char *text) {

@@ -56,6 +56,8 @@ static const struct {
     {"--out ./o//a/ sdk/inc/hal.h", "../../sdk/inc/hal.h"},
     {"--out sdk/new/../o sdk/inc/hal.h", "../inc/hal.h"},
     {"--out sdk/inc sdk/inc/hal.h", "hal.h"},
+    {"--out sdk/inc/.. sdk/inc/hal.h -- -Inone -iquote o", "inc/hal.h"},
+    {"--out o sdk/inc/hal.h -- -idirafter sdk/inc -Isdk -DX", "hal.h"},
 };
 
 VF_TEST_EACH(the_include_works_with_the_same_flags, places) {
@@ -64,6 +66,29 @@ VF_TEST_EACH(the_include_works_with_the_same_flags, places) {
                                   row->name)
                            .output,
                        vf_format("#include \"%s\"\n", row->spelling));
+}
+
+VF_TEST(an_absolute_path_stays_as_it_is) {
+    scratch_file("hal", "int f(void);");
+    VF_ASSERT_EQ(
+        in_scratch("\"$mock\" \"$PWD/hal\" && grep -c \"include \\\"$PWD/hal\\\"\" mock_hal.h")
+            .output,
+        "1\n");
+}
+
+VF_TEST(a_name_with_a_quote_cannot_be_included) {
+    scratch_file("a\"b.h", "");
+    scratch_file("text", "# 1 \"a\\\"b.h\" 1\nint f(void);\n");
+    assert_refused(in_scratch("CC='cat text #' \"$mock\" --out out 'a\"b.h'"),
+                   "an #include can't name ../a\"b.h");
+}
+
+VF_TEST(only_a_file_is_replaced_and_it_may_be_empty) {
+    in_scratch("mkdir -p out/mock_hal.c; : >out/mock_hal.h");
+    VF_ASSERT_CONTAINS(run_on(header, "").output, "out/mock_hal.c is there, and is not a file");
+    in_scratch("rmdir out/mock_hal.c; echo stale >out/deps");
+    VF_ASSERT_CONTAINS(mocks_of(header, "--depfile out/deps"), "(int, f, (int, pin))");
+    VF_ASSERT_LACKS(in_scratch("cat out/deps").output, "stale");
 }
 
 static const char *rewritten_after(const char *text) {

@@ -93,6 +93,9 @@ static const struct {
     {"f=VF_STRING", "is not FUNCTION.PARAMETER=MARK"},
     {"f.a", "is not FUNCTION.PARAMETER=MARK"},
     {"f.a=VF_TEXT", "is not VF_STRING"},
+    {"f.a=VF_SIZED(n)", "is not VF_STRING"},
+    {"f.a=VF_BYTE(n)", "is not VF_STRING"},
+    {"f.a=VF_COUNT(n)", "is not VF_STRING"},
     {"f.a=VF_BYTES()", "is not VF_STRING"},
     {"f.a=VF_BYTES((n)", "is not VF_STRING"},
     {"f.a=VF_BYTES(n))", "is not VF_STRING"},
@@ -102,7 +105,9 @@ static const struct {
 
 VF_TEST_EACH(refuses, bad_marks) {
     const char *header = "void f(char *a, int n);";
-    assert_refused(run_on(header, vf_format("--mark '%s'", row->name)), row->message);
+    const shell_result result = run_on(header, vf_format("--mark '%s'", row->name));
+    assert_refused(result, row->message);
+    VF_ASSERT_CONTAINS(result.output, "--mark: ");
     scratch_file("marks", vf_format("# first\r\n\r\n%s\r\n", row->name));
     assert_refused(run_on(header, "--marks marks"), "marks:3: error: ");
 }

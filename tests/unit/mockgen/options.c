@@ -63,6 +63,26 @@ VF_TEST(a_system_header_may_be_a_link) {
                        "(int, f)");
 }
 
+VF_TEST(a_link_that_an_earlier_include_has_read_needs_its_path) {
+    scratch_file("text", "# 1 \"sys/a.h\" 1\nint f(void);\n");
+    assert_refused(in_scratch("CC='cat text #' \"$mock\" --out out --include a.h alias.h"),
+                   "cannot tell which included file is alias.h");
+}
+
+VF_TEST(a_users_header_may_declare_a_name_of_the_c_library) {
+    VF_ASSERT_CONTAINS(mocks_of("int rand(void); void *memcpy(void);", ""), "(void *, memcpy);");
+}
+
+VF_TEST(a_header_of_types_alone_is_no_mistake) {
+    VF_ASSERT_EQ(run_on("enum e { A };", "").output, "");
+}
+
+VF_TEST(with_no_cc_the_compiler_is_cc) {
+    in_scratch("mkdir bin; printf '#!/bin/sh\\necho ran >&2; exit 1\\n' >bin/cc; chmod +x bin/cc");
+    VF_ASSERT_STARTS_WITH(in_scratch("CC= PATH=bin \"$mock\" a.h").output, "ran\n");
+    VF_ASSERT_STARTS_WITH(in_scratch("unset CC; PATH=bin \"$mock\" a.h").output, "ran\n");
+}
+
 VF_TEST(several_headers_share_the_options) {
     scratch_file("second.h", "int c(void);");
     VF_ASSERT_EQ(defined_by(three, "second.h --only a1 --only c"), "FUNCTION a1\n");

@@ -79,6 +79,86 @@ WITH_CLOCK(every_timed_wait_ends_at_its_deadline) {
     VF_ASSERT_EQ(vf_clock_monotonic(clock), 700 * VF_SECOND);
 }
 
+WITH_CLOCK(each_id_reads_its_own_kind_of_time) {
+    static const clockid_t walls[] = {CLOCK_REALTIME_COARSE, CLOCK_TAI},
+                           steady[] = {CLOCK_BOOTTIME, CLOCK_MONOTONIC_RAW, CLOCK_MONOTONIC_COARSE};
+    vf_fake_clock_advance(fake, 123456789 * VF_SECOND);
+    vf_fake_clock_set_wall(fake, 1000 * VF_SECOND);
+    vf_redirect(.clock = clock);
+    for (size_t i = 0; i < 2; i++) VF_ASSERT_EQ(in_seconds(walls[i], 0).tv_sec, 1000);
+    for (size_t i = 0; i < 3; i++) VF_ASSERT_EQ(in_seconds(steady[i], 0).tv_sec, 123456789);
+    VF_ASSERT_LT(in_seconds(CLOCK_PROCESS_CPUTIME_ID, 0).tv_sec, 1000);
+    time_t now = 0;
+    struct timezone zone = {1, 1};
+    VF_ASSERT(time(&now) == 1000 && now == 1000);
+    VF_ASSERT(gettimeofday(&(struct timeval){0}, &zone) == 0 && zone.tz_minuteswest == 0);
+    VF_ASSERT_EQ(timespec_get(&(struct timespec){0}, 77), 0);
+}
+
+VF_TEST_WITH(time_is_real_if_only_files_are_redirected, (vf_fs, fs)) {
+    vf_redirect(.fs = fs);
+    struct timeval now;
+    VF_ASSERT(gettimeofday(&now, NULL) == 0 && now.tv_sec > 1000000000);
+    VF_ASSERT_NEAR(time(NULL), now.tv_sec, 60);
+    const struct timespec past = {1, 0};
+    sem_t never;
+    sem_init(&never, 0, 0);
+    ASSERT_FAILS(sem_timedwait(&never, &past), ETIMEDOUT);
+    VF_ASSERT_EQ(clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &past, NULL) | (int)sleep(0), 0);
+    VF_ASSERT_EQ(select(0, NULL, NULL, NULL, &(struct timeval){0, 1}), 0);
+}
+
+WITH_CLOCK(a_sleep_counts_from_where_the_clock_stands) {
+    vf_fake_clock_advance(fake, 100 * VF_SECOND);
+    vf_redirect(.clock = clock);
+    VF_ASSERT_EQ(clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){150, 0}, NULL),
+                 0);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 150 * VF_SECOND);
+    struct timespec left = {77, 0};
+    VF_ASSERT(nanosleep(&(struct timespec){1, 0}, &left) == 0 && left.tv_sec == 77);
+    vf_fake_clock_fail(fake, "sleep");
+    VF_ASSERT_EQ(sleep(10), 5);
+    vf_fake_clock_fail(fake, "sleep");
+    ASSERT_FAILS(usleep(10), EINTR);
+}
+
+WITH_CLOCK(a_bad_deadline_moves_nothing) {
+    const struct timespec bad = {2000000000, 1000000000};
+    sem_t never;
+    sem_init(&never, 0, 0);
+    vf_redirect(.clock = clock);
+    VF_ASSERT_EQ(clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &bad, NULL), EINVAL);
+    ASSERT_FAILS(sem_timedwait(&never, &bad), EINVAL);
+    ASSERT_FAILS(ppoll(NULL, 0, &bad, NULL), EINVAL);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 0);
+}
+
+WITH_CLOCK(what_is_free_is_taken_even_after_the_deadline) {
+    const struct timespec past = {1, 0};
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    sem_t ready;
+    sem_init(&ready, 0, 2);
+    vf_redirect(.clock = clock);
+    VF_ASSERT_EQ(sem_timedwait(&ready, &past) | pthread_mutex_timedlock(&mutex, &past), 0);
+    const struct timespec later = in_seconds(CLOCK_REALTIME, 100);
+    VF_ASSERT_EQ(sem_timedwait(&ready, &later) | pthread_mutex_unlock(&mutex), 0);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 0);
+}
+
+WITH_CLOCK(a_wait_without_its_mutex_is_an_error) {
+    if (strstr(TEST_CFLAGS, "thread")) vf_skip("TSan reports the mistake");
+    pthread_mutexattr_t checking;
+    pthread_mutexattr_init(&checking);
+    pthread_mutexattr_settype(&checking, PTHREAD_MUTEX_ERRORCHECK);
+    pthread_mutex_t mutex;
+    pthread_mutex_init(&mutex, &checking);
+    pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+    vf_redirect(.clock = clock);
+    const struct timespec later = in_seconds(CLOCK_REALTIME, 100);
+    VF_ASSERT_EQ(pthread_cond_timedwait(&condition, &mutex, &later), EPERM);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 0);
+}
+
 typedef struct {
     pthread_mutex_t mutex;
     pthread_cond_t changed;
@@ -212,11 +292,28 @@ WITH_CLOCK(a_broadcast_ends_every_timed_wait) {
     VF_ASSERT_EQ(vf_clock_monotonic(clock), VF_SECOND);
 }
 
+WITH_CLOCK(a_signal_ends_one_wait_on_its_own_condition) {
+    pthread_cond_t other = PTHREAD_COND_INITIALIZER;
+    vf_redirect(.clock = clock);
+    pthread_t threads[3];
+    int answers[3];
+    for (size_t i = 0; i < 3; i++) pthread_create(&threads[i], NULL, wait_at_the_gate, &answers[i]);
+    VF_ASSERT_EQ(poll(NULL, 0, 1000), 0);
+    pthread_cond_broadcast(&other);
+    pthread_mutex_lock(&gate_mutex);
+    pthread_cond_signal(&gate);
+    pthread_cond_signal(&gate);
+    pthread_mutex_unlock(&gate_mutex);
+    for (size_t i = 0; i < 3; i++) pthread_join(threads[i], NULL);
+    VF_ASSERT_SAME_ITEMS(answers, 3, VF_ITEMS(int, 0, 0, ETIMEDOUT));
+}
+
 static void write_a_byte(void *fd) { VF_ASSERT_EQ(write(*(int *)fd, "x", 1), 1); }
 
 WITH_CLOCK(select_leaves_the_time_that_it_did_not_sleep) {
     int ends[2];
     VF_ASSERT_EQ(pipe(ends), 0);
+    vf_fake_clock_advance(fake, VF_SECOND);
     vf_redirect(.clock = clock);
     vf_fake_clock_after(fake, 3 * VF_SECOND, write_a_byte, &ends[1]);
     fd_set readable;

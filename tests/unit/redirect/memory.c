@@ -4,6 +4,7 @@
 #include <vfake/fakes/allocator.h>
 
 #include "places.h"
+#include "support/failure.h"
 
 VF_SUITE("redirect.memory");
 
@@ -100,6 +101,89 @@ WITH_MEMORY(getline_grows_the_providers_block) {
     VF_ASSERT_EQ(fclose(stream), 0);
 }
 
+WITH_MEMORY(a_request_that_makes_no_sense_fails_as_in_libc) {
+    vf_redirect(.allocator = memory);
+    const volatile size_t huge = SIZE_MAX / 2 + 2, odd = 24, small = 2;
+    VF_ASSERT(!seen(reallocarray(NULL, huge, 2)) && errno == ENOMEM);
+    if (strstr(TEST_CFLAGS, "-fsanitize")) return; /* A sanitizer ends the process at the rest. */
+    VF_ASSERT(!seen(calloc(huge, 2)) && errno == ENOMEM);
+    VF_ASSERT(!seen(memalign(odd, 1)) && errno == EINVAL);
+    VF_ASSERT_EQ(posix_memalign(&(void *){NULL}, odd, 1), EINVAL);
+    VF_ASSERT_EQ(posix_memalign(&(void *){NULL}, small, 1), EINVAL);
+    VF_ASSERT_EQ(live_blocks(fake), 0);
+}
+
+WITH_MEMORY(the_smallest_alignments_work) {
+    vf_redirect(.allocator = memory);
+    void *exact = NULL;
+    errno = EDOM;
+    void *loose = seen(memalign(1, 1));
+    VF_ASSERT_EQ(errno, EDOM);
+    VF_ASSERT_EQ(posix_memalign(&exact, sizeof exact, 1), 0);
+    VF_ASSERT_EQ(live_blocks(fake), 2);
+    free(loose), free(exact);
+}
+
+WITH_MEMORY(a_failed_resize_leaves_the_block_with_its_owner) {
+    vf_redirect(.allocator = memory);
+    char *block = seen(malloc(5));
+    vf_fake_allocator_set_budget(fake, 10);
+    VF_ASSERT(!realloc(seen(block), 100) && !seen(calloc(1, 100)));
+    VF_ASSERT_EQ(malloc_usable_size(block), 5);
+#ifdef __GLIBC__               /* musl's realloc does not free a block that is given a size of 0. */
+    block = realloc(block, 0); // NOLINT(clang-analyzer-optin.portability.UnixAPI)
+    VF_ASSERT(!block);
+#endif
+    free(block);
+    VF_ASSERT_EQ(live_blocks(fake), 0);
+}
+
+VF_TEST_WITH(a_path_in_new_memory_is_the_providers_block, (vf_fs, fs), (vf_allocator, memory),
+             (vf_fake_allocator *, fake)) {
+    vf_redirect(.fs = fs, .allocator = memory);
+    char *roomy = getcwd(NULL, 100), *exact = realpath(".", NULL);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, 100 + strlen(exact) + 1);
+    free(roomy), free(exact);
+    vf_fake_allocator_set_budget(fake, 0);
+    VF_ASSERT(!realpath(".", NULL) && errno == ENOMEM);
+}
+
+WITH_MEMORY(getline_keeps_a_block_that_is_large_enough) {
+    char text[] = "ab\nabc\n";
+    FILE *stream = fmemopen(text, strlen(text), "r");
+    vf_redirect(.allocator = memory);
+    size_t size = 4;
+    char *line = seen(malloc(size));
+    VF_ASSERT_EQ(getline(&line, &size, stream), 3);
+    VF_ASSERT_EQ(size, 4);
+    VF_ASSERT_EQ(getline(&line, &size, stream), 4);
+    VF_ASSERT_EQ(line, "abc\n");
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).resizes, 1);
+    free(line);
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+static void *volatile victim;
+
+static void resize_a_freed_block(void) { VF_ASSERT(!realloc(victim, 9) && errno == ENOMEM); }
+static void free_a_freed_block(void) { free(victim); }
+
+WITH_MEMORY(the_provider_hears_of_a_second_free) {
+    vf_redirect(.allocator = memory);
+    free(victim = malloc(1));
+    const char *report = failure_of(resize_a_freed_block);
+    VF_ASSERT_CONTAINS(report, "double free: a resize of block 1");
+    VF_ASSERT_LACKS(report, "VF_ASSERT");
+    VF_ASSERT_CONTAINS(failure_of(free_a_freed_block), "double free: a free of block 1");
+}
+
+VF_TEST(one_test_can_use_251_allocators_many_times_each) {
+    const vf_allocator_impl *impl = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)).impl;
+    for (vf_handle i = 0; i < 2 * 251; i++)
+        vf_redirect(.allocator = vf_allocator_create_custom(i % 251, impl));
+    VF_ASSERT_PANICS(VF_ERR_INVALID, vf_redirect(.allocator = vf_system_allocator()));
+}
+
 typedef struct node {
     struct node *next;
 } node;
@@ -120,6 +204,22 @@ WITH_MEMORY(a_block_that_a_global_reaches_is_no_leak) {
     in_thread_local = calloc(1, sizeof(node));
     pthread_setspecific(key, calloc(1, 1));
     VF_ASSERT_EQ(live_blocks(fake), 6);
+}
+
+static void **volatile far_pointers, *volatile empty_block, *volatile aligned_block;
+
+WITH_MEMORY(any_word_of_any_real_block_can_reach_a_block) {
+    enum { WORDS = 3000 };
+    far_pointers = realloc(seen(calloc(1, 1)), WORDS * sizeof(void *));
+    memset((void *)far_pointers, 0, WORDS * sizeof(void *));
+    void *aligned = NULL;
+    VF_ASSERT_EQ(posix_memalign(&aligned, 64, 64), 0);
+    aligned_block = aligned;
+    vf_redirect(.allocator = memory);
+    far_pointers[WORDS - 1] = malloc(1);
+    *(void *volatile *)aligned = malloc(1);
+    empty_block = malloc(0); // NOLINT(clang-analyzer-optin.portability.UnixAPI)
+    VF_ASSERT_EQ(live_blocks(fake), 3);
 }
 
 static void *churn(void *unused) {

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "support/failure.h"
 #include "support/shell.h"
 
 static void go_back(void *folder) {
@@ -19,6 +20,12 @@ const char *on_the_kernel(void) {
     VF_ASSERT_EQ(chdir(path), 0);
     umask(022);
     return vf_format("%s", path);
+}
+
+const char *on_the_kernel_through_the_wrappers(void) {
+    const char *folder = on_the_kernel();
+    vf_redirect(.random = vf_system_random());
+    return folder;
 }
 
 const char *on_the_fake(void) {
@@ -83,4 +90,11 @@ char *map(int fd, size_t size, int protection, int flags) {
     char *bytes = mmap(NULL, size, protection, flags, fd, 0);
     VF_ASSERT(bytes != MAP_FAILED);
     return bytes;
+}
+
+void assert_refused(void (*body)(void), const char *reason) {
+    const char *report = failure_of(body);
+    VF_ASSERT_CONTAINS(report, "the redirect refused a call of ");
+    VF_ASSERT_CONTAINS(report, reason);
+    VF_ASSERT_LACKS(report, "VF_ASSERT");
 }

@@ -17,13 +17,19 @@
 
 /* Each makes an empty folder the working one, and gives its absolute path with no last slash. */
 const char *on_the_kernel(void);
+const char *on_the_kernel_through_the_wrappers(void);
 const char *on_the_fake(void);
 const char *on_a_provider_with_the_first_methods(void);
 const char *on_the_real_provider(void);
 
-#define PLACES                                                                           \
-    VF_PROVIDERS(places, const char *, {"kernel", on_the_kernel}, {"fake", on_the_fake}, \
-                 {"first_methods", on_a_provider_with_the_first_methods},                \
+#define MAIN_PLACES                                                                      \
+    {"kernel", on_the_kernel}, {"wrapped_kernel", on_the_kernel_through_the_wrappers}, { \
+        "fake", on_the_fake                                                              \
+    }
+
+#define PLACES                                                            \
+    VF_PROVIDERS(places, const char *, MAIN_PLACES,                       \
+                 {"first_methods", on_a_provider_with_the_first_methods}, \
                  {"real_provider", on_the_real_provider})
 
 #define IN_EACH_PLACE(name) VF_CONTRACT(name, places, home)
@@ -33,6 +39,9 @@ void put(const char *path, const char *text);
 const char *text_of(const char *path);
 struct stat status_of(const char *path);
 char *map(int fd, size_t size, int protection, int flags);
+
+/* Fails unless the function makes one call that the redirect refuses for that reason. */
+void assert_refused(void (*body)(void), const char *reason);
 
 #define ASSERT_FAILS(call, error)   \
     do {                            \

@@ -1,5 +1,6 @@
 /* Providers other than the ready-made fakes, and threads that block in the redirect. */
 #include <sys/file.h>
+#include <sys/statvfs.h>
 #include <threads.h>
 
 #include <vfake/fakes/clock.h>
@@ -21,6 +22,28 @@ VF_TEST(a_mock_sees_only_the_codes_own_calls) {
     VF_EXPECT(mock->rename, .when.from = VF_EQ("a"), .returns = 0);
     VF_ASSERT(!fopen("a", "r") && errno == EMFILE);
     VF_ASSERT_EQ(rename("a", "b"), 0);
+}
+
+VF_TEST(the_plain_methods_serve_the_usual_modes) {
+    vf_fs_mock *mock = vf_fs_mock_new();
+    vf_redirect(.fs = vf_fs_create_custom(0, &mock->impl));
+    VF_EXPECT(mock->open, .times = 3, .returns = -EIO);
+    VF_EXPECT(mock->open_with, .returns = -EIO);
+    VF_EXPECT(mock->mkdir, .returns = 0);
+    VF_EXPECT(mock->mkdir_with, .returns = 0);
+    ASSERT_FAILS(creat("a", 0666) & creat("a", 0600) & open("a", O_RDONLY), EIO);
+    ASSERT_FAILS(creat("a", 0700), EIO);
+    VF_ASSERT_EQ(mkdir("d", 0777), 0);
+    VF_ASSERT_EQ(mkdir("d", 0700), 0);
+}
+
+VF_TEST(the_first_methods_give_a_space_and_a_root) {
+    on_a_provider_with_the_first_methods();
+    struct statvfs space;
+    VF_ASSERT(statvfs("/", &space) == 0 && space.f_bavail > 0);
+    ASSERT_FAILS(statvfs("none", &space), ENOENT);
+    VF_ASSERT_EQ(close(open("new", O_WRONLY | O_CREAT | O_NOFOLLOW, 0666)), 0);
+    ASSERT_FAILS(open("none", O_RDONLY | O_DIRECTORY), ENOENT);
 }
 
 VF_TEST(a_mock_clock_is_asked_to_sleep) {
@@ -66,6 +89,10 @@ VF_TEST_WITH(the_threads_of_c11_use_the_clock, (vf_clock, clock)) {
                  thrd_timedout);
     pthread_mutex_unlock((pthread_mutex_t *)(void *)&mutex);
     VF_ASSERT_EQ(vf_clock_monotonic(clock), 200 * VF_SECOND);
+    VF_ASSERT_EQ(cnd_signal(&condition), thrd_success);
+    VF_ASSERT_EQ(thrd_sleep(&(struct timespec){.tv_nsec = -1}, NULL), -2);
+    vf_fake_clock_fail(VF_GET(vf_fake_clock *), "sleep");
+    VF_ASSERT_EQ(thrd_sleep(&(struct timespec){.tv_sec = 1}, NULL), -1);
 }
 
 static void *lock_and_append(void *unused) {

@@ -44,7 +44,45 @@ VF_TEST_WITH(a_failure_reaches_the_caller, (vf_random, random), (vf_fake_random 
     ASSERT_FAILS(getrandom((char[1]){0}, 1, 0), EAGAIN);
 }
 
+VF_TEST(getentropy_gives_at_most_256_bytes) {
+    vf_redirect(.random = letters());
+    char *bytes = vf_alloc(300);
+    VF_ASSERT_EQ(getentropy(bytes, 256), 0);
+    VF_ASSERT_STARTS_WITH(bytes, "abc");
+    ASSERT_FAILS(getentropy(bytes, 257), EIO);
+}
+
+VF_TEST(a_stream_can_adopt_the_device) {
+    vf_redirect(.random = letters());
+    FILE *stream = fdopen(open("/dev/urandom", O_RDONLY), "r");
+    VF_ASSERT_EQ(fgetc(stream), 'a');
+    VF_ASSERT_EQ(fclose(stream), 0);
+    ASSERT_FAILS(open("/dev/urandom", O_RDONLY | O_DIRECTORY), ENOTDIR);
+}
+
+VF_TEST_WITH(randomness_is_real_if_only_files_are_redirected, (vf_fs, fs)) {
+    vf_redirect(.fs = fs);
+    uint64_t first = 0, second = 0;
+    VF_ASSERT_EQ(getentropy(&first, sizeof first) | getentropy(&second, sizeof second), 0);
+    VF_ASSERT_NE(first, second);
 #ifdef __GLIBC__
+    VF_ASSERT(arc4random() != arc4random() || arc4random() != arc4random());
+#endif
+}
+
+#ifdef __GLIBC__
+static int run_dry(vf_random self, void *buffer, size_t size) {
+    return (void)self, (void)buffer, (void)size, -EIO;
+}
+
+static void call_arc4random(void) { (void)arc4random(); }
+
+VF_TEST(arc4random_cannot_pass_on_a_failure) {
+    static const vf_random_impl impl = {.bytes = run_dry};
+    vf_redirect(.random = vf_random_create_custom(0, &impl));
+    assert_refused(call_arc4random, "the provider failed, and this function cannot");
+}
+
 VF_TEST(arc4random_gives_the_providers_bytes) {
     vf_redirect(.random = letters());
     const uint32_t bits = arc4random();

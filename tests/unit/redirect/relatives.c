@@ -11,7 +11,7 @@
 #include "places.h"
 
 VF_SUITE("redirect.relatives");
-VF_PROVIDERS(places, const char *, {"kernel", on_the_kernel}, {"fake", on_the_fake});
+VF_PROVIDERS(places, const char *, MAIN_PLACES);
 
 IN_EACH_PLACE(a_file_without_holes_is_all_data) {
     put("f", "abcde");

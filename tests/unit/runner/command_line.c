@@ -19,6 +19,7 @@ static const struct {
     const char *name, *environment, *expected;
 } selections[] = {
     {"--jobs=2", "", "a ab b c d.x.1 d.x.2 d.y "},
+    {"--jobs 9 --seed 0 --replay run=0,case=9.0", "", "a ab b c d.x.1 d.x.2 d.y "},
     {"app", "", "a ab b c d.x.1 d.x.2 d.y "},
     {"app.net.a", "", "a "},
     {"app.net.c app.net.a", "", "a c "},
@@ -74,7 +75,15 @@ static const struct {
     {"--shard 3/2", "I from 1 to N"},
     {"--shard 1", "I from 1 to N"},
     {"--replay 5", "--replay needs KEY=VALUE"},
-    {"--fork --no-fork", "contradict"},
+    {"--replay run=", "--replay needs KEY=VALUE"},
+    {"--replay fault=+", "--replay needs KEY=VALUE"},
+    {"--replay case=1x", "--replay needs KEY=VALUE"},
+    {"--timeout 1s", "--timeout needs"},
+    {"--shard x", "I from 1 to N"},
+    {"--exact 'app.*'", "no test matches"},
+    {"--fork --no-fork", "vfake: --fork and --no-fork contradict each other\n"},
+    {"--tap app.net.d.z", "\nBail out! a filter matched nothing\n"},
+    {"--help >/dev/full", "cannot write"},
     {"--junit /dev/null/report.xml", "cannot write /dev/null/report.xml"},
     {"--junit /dev/full", "cannot write /dev/full"},
     {">/dev/full", "cannot write the report"},
@@ -97,6 +106,7 @@ static const struct {
      "two tests are named bad.t.x"},
     {"negative timeout", "VF_TEST(t, .timeout = -1) {}",
      "bad.c:2: bad.t can't run: its .timeout is negative"},
+    {"runs and a sweep", "VF_TEST(t, .runs = 2, .sweep = true) {}", "both .runs and .sweep"},
     {"faults without a sweep", "VF_TEST(t, .faults = \"a\") {}", "not .sweep = true"},
 };
 
@@ -111,7 +121,11 @@ VF_TEST_EACH(refuses_a_program_with, bad_programs) {
 
 VF_TEST(list_and_help_run_nothing) {
     VF_ASSERT_EQ(shell(PLAIN " --list app.net.a app.net.d").output, "app.net.a\napp.net.d\n");
-    VF_ASSERT_CONTAINS(shell(PLAIN " --help").output, "  --shard I/N         run part I of N");
+    const char *help = shell(PLAIN " --help").output;
+    VF_ASSERT_STARTS_WITH(help, "usage: " PLAIN " [OPTION]");
+    VF_ASSERT_CONTAINS(help, "  --shard I/N         run part I of N");
+    VF_ASSERT_CONTAINS(help, "\nExit status: 0 if all passed");
+    VF_ASSERT(!strstr(help, "null") && !strstr(help, "app.net"), "%s", help);
 }
 
 VF_TEST(shuffling_follows_the_seed) {
@@ -120,6 +134,7 @@ VF_TEST(shuffling_follows_the_seed) {
     VF_ASSERT_NE(passed("", "--shuffle --seed 4"), order);
     VF_ASSERT_EQ(strlen(order), strlen(passed("", "")));
     VF_ASSERT_STARTS_WITH(shell(PLAIN " --shuffle --seed 3").output, "shuffled with --seed 3\n");
+    VF_ASSERT_CONTAINS(shell(PLAIN " --shuffle --tap").output, "\n# shuffled with --seed 0\n");
 }
 
 VF_TEST(a_tests_seed_depends_only_on_the_seed_and_its_name) {
@@ -161,5 +176,12 @@ VF_TEST(bazel) {
     VF_IT("must name a shard that exists") {
         VF_ASSERT_EQ(shell("TEST_TOTAL_SHARDS=2 TEST_SHARD_INDEX=2 " PLAIN).status, 2);
         VF_ASSERT_EQ(shell("TEST_TOTAL_SHARDS=2 " PLAIN).status, 2);
+        VF_ASSERT_EQ(shell("TEST_SHARD_INDEX=0 " PLAIN).status, 2);
+    }
+    VF_IT("hears of a file that can't be written") {
+        const shell_result result = shell("TEST_PREMATURE_EXIT_FILE=%s/no/file " PLAIN, folder);
+        VF_ASSERT_CONTAINS(result.output, "cannot write TEST_PREMATURE_EXIT_FILE");
+        VF_ASSERT_LACKS(result.output, "passed");
+        VF_ASSERT_EQ(result.status, 2);
     }
 }

@@ -44,6 +44,7 @@ VF_TEST(junit_keeps_both_ends_of_a_flood_under_the_limit_of_libxml2) {
     const char *xml = read_text(path);
     VF_ASSERT_LT(strlen(xml), 10000000);
     VF_ASSERT_CONTAINS(xml, "flooded\noutput:\n  | \\x01");
+    VF_ASSERT_CONTAINS(xml, "\n... output left out ...\n");
     VF_ASSERT_CONTAINS(xml, " app.net.c\n</failure>");
 }
 
@@ -90,11 +91,11 @@ VF_TEST(a_replay_runs_one_point) {
                        "--replay fault=1 sweeps.crashes\n");
 }
 
-static const char *on_a_terminal(const char *environment) {
+static const char *shown_by(const char *environment, const char *arguments) {
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
         vf_skip("no pseudo-terminals");
-    shell("TERM=xterm NO_COLOR= %s " PLAIN " app.net.a >%s", environment, ptsname(terminal));
+    shell("TERM=xterm NO_COLOR= %s " PLAIN " %s >%s", environment, arguments, ptsname(terminal));
     char *shown = vf_alloc(4096);
     size_t size = 0;
     for (ssize_t got; (got = read(terminal, shown + size, 4095 - size)) > 0;) size += (size_t)got;
@@ -102,10 +103,23 @@ static const char *on_a_terminal(const char *environment) {
     return shown;
 }
 
+static const char *on_a_terminal(const char *environment) {
+    return shown_by(environment, "app.net.a");
+}
+
 VF_TEST(a_terminal) {
     VF_IT("gets colour and a live line") {
         VF_ASSERT_CONTAINS(on_a_terminal(""), "\033[32mok");
         VF_ASSERT_CONTAINS(on_a_terminal(""), "[1/1] 0 failed  \r\033[K");
+    }
+    VF_IT("gets its totals in green, or after a failure in red") {
+        VF_ASSERT_CONTAINS(on_a_terminal(""), "\033[32m1 passed, 0 failed, 0 skipped\033[0m");
+        VF_ASSERT_CONTAINS(shown_by("SEEDED=1", "app.net.c --seed 1"),
+                           "\033[31m0 passed, 1 failed");
+    }
+    VF_IT("gets no live line amid tests' output, and plain TAP") {
+        VF_ASSERT_LACKS(shown_by("", "app.net.a --no-fork"), "[1/1]");
+        VF_ASSERT_LACKS(shown_by("", "app.net.a --tap"), "\033");
     }
     VF_IT("honours NO_COLOR") {
         VF_ASSERT_LACKS(on_a_terminal("NO_COLOR=1"), "\033[3");

@@ -71,3 +71,9 @@ VF_TEST(state_lasts_for_one_test, .runs = 3) {
     VF_ASSERT_EQ(++*visits(), 1);
     VF_ASSERT_EQ(++*visits(), 2);
 }
+
+VF_TEST(an_unlock_needs_its_lock) {
+    VF_ASSERT_PANICS(VF_ERR_INVALID, vf_fakes_unlock());
+    vf_fakes_lock();
+    vf_fakes_unlock();
+}

@@ -1,0 +1,87 @@
+/* What a test forgets or frees, the mocks give back. */
+#include <string.h>
+
+#include "camera.h"
+#include "support/failure.h"
+#include "support/growth.h"
+#include "verdict.h"
+
+VF_SUITE("unit.mock.memory");
+
+typedef struct {
+    const char *text;
+    int level;
+} remark;
+VF_STRUCT(remark, text, level);
+
+#define DIARY_METHODS (int, add, (remark, first), (remark, second))
+VF_RESOURCE(diary, DIARY_METHODS);
+VF_MOCK(diary, DIARY_METHODS);
+
+VF_MOCK_STATIC(int, probe, (int, number));
+VF_MOCK_PRINTF(void, shout, (int, level));
+
+static bool forgets_calls(const void *argument, void *context) {
+    VF_FORGET_CALLS(probe_mock);
+    return argument != context;
+}
+
+/* A matcher with parts lasts until the test ends, so it is made once. */
+static vf_matcher at_level_one, is_second;
+
+static void use_a_mock(void) {
+    diary_mock *mock = diary_mock_new();
+    const diary it = diary_create_custom(1, &mock->impl);
+    VF_STUB(mock->add, .returns = 0);
+    VF_STUB(mock->add, .when.first = at_level_one, .returns = 1);
+    VF_STUB(mock->add, .fault = true, .returns = -1);
+    for (int i = 0; i < 30; i++) diary_add(it, (remark){"a", i}, (remark){"b", i});
+    VF_ASSERT_EQ(VF_CALL_COUNT(mock->add, .first = at_level_one), 1);
+    VF_ASSERT_CALLED(mock->add, 1, .second = is_second);
+    VF_ASSERT_CALLED_WITHIN(mock->add, 1, 10, .second = is_second);
+    VF_ASSERT_IN_ORDER(VF_CALLS(mock->add, .first = at_level_one));
+    VF_ASSERT_OK(diary_dispose(it));
+    diary_mock_free(mock);
+}
+
+static void use_a_function(void) {
+    VF_STUB(probe_mock, .when.number = VF_WHERE(forgets_calls), .returns = 1);
+    probe(1);
+    shout(0, "%2000d", 1);
+    VF_FORGET_STUBS(probe_mock);
+    VF_FORGET_CALLS(shout_mock);
+}
+
+static void use_a_long_history(void) {
+    for (int i = 0; i < 3000; i++) shout(0, "%100d", i);
+    VF_FORGET_CALLS(shout_mock);
+}
+
+VF_TEST(a_freed_mock_leaves_nothing) {
+    at_level_one = VF_FIELD(remark, level, VF_EQ(1));
+    is_second = VF_EQ_AS(remark, {"b", 2});
+    assert_leaves_no_memory(use_a_mock, 1000);
+}
+
+VF_TEST(forgotten_calls_and_stubs_leave_nothing) {
+    assert_leaves_no_memory(use_a_function, 5000);
+    assert_leaves_no_memory(use_a_long_history, 8);
+}
+
+VF_TEST(a_history_takes_little_more_than_its_calls_and_a_large_one_goes_back) {
+    const size_t before = bytes_in_use();
+    VF_LENIENT(probe_mock);
+    for (int i = 0; i < 100; i++) {
+        MOCK_CAMERA;
+        VF_STUB(mock->save, .returns = 0);
+        camera_save(cam, "a");
+    }
+    VF_ASSERT_LT(bytes_in_use(), before + (size_t)600 * 1024);
+    MOCK_CAMERA;
+    const size_t size = (size_t)40 << 20;
+    const char *data = vf_alloc(size);
+    const size_t with_data = bytes_in_use();
+    camera_send(cam, data, size);
+    VF_FORGET_CALLS(mock);
+    VF_ASSERT_LT(bytes_in_use(), with_data + size / 4);
+}

@@ -1,0 +1,203 @@
+#include <sys/mman.h>
+
+#include <vfake/data.h>
+#include <vfake/fakes/power.h>
+
+#include "places.h"
+
+VF_SUITE("redirect.mappings");
+VF_PROVIDERS(places, const char *, MAIN_PLACES);
+
+enum { BOTH_WAYS = PROT_READ | PROT_WRITE };
+
+static size_t pages(size_t count) { return count * (size_t)getpagesize(); }
+
+static int file_of_pages(const char *path, size_t count) {
+    const int fd = open(path, O_RDWR | O_CREAT, 0666);
+    VF_ASSERT_EQ(ftruncate(fd, (off_t)pages(count)), 0);
+    return fd;
+}
+
+static char *map_pages(int fd, size_t first, size_t count, int protection) {
+    char *bytes = mmap(NULL, pages(count), protection, MAP_SHARED, fd, (off_t)pages(first));
+    VF_ASSERT(bytes != MAP_FAILED);
+    return bytes;
+}
+
+static size_t any_below(size_t limit) { return (size_t)vf_any_uint(0, limit - 1); }
+
+typedef struct {
+    int fd;
+    char *writable, *readable; /* These show pages 1 and 2, and pages 3 and 4. */
+    char *model;
+    size_t size;
+} mapped_file;
+
+static void change_at_random(mapped_file *file, char letter) {
+    const size_t at = any_below(pages(6)), size = any_below(pages(6) - at) + 1;
+    switch (vf_any_int(0, 3)) {
+    case 0:
+        VF_ASSERT_EQ(ftruncate(file->fd, (off_t)at), 0);
+        memset(file->model + at, 0, pages(6) - at);
+        file->size = at;
+        return;
+    case 1:
+        for (size_t i = at; i < at + size && i < file->size; i += 700)
+            if (i >= pages(1) && i < pages(3))
+                file->writable[i - pages(1)] = file->model[i] = letter;
+        return;
+    case 2:
+        VF_ASSERT_EQ(pwrite(file->fd, memset(file->model + at, letter, size), size, (off_t)at),
+                     size);
+        break;
+    default:
+        VF_ASSERT_EQ(lseek(file->fd, (off_t)at, SEEK_SET), at);
+        VF_ASSERT_EQ(write(file->fd, memset(file->model + at, letter, size), size), size);
+    }
+    if (at + size > file->size) file->size = at + size;
+}
+
+static void assert_shows(const mapped_file *file, const char *view, size_t start) {
+    if (file->size <= start) return;
+    const size_t size = file->size - start > pages(1) ? pages(2) : pages(1);
+    VF_ASSERT_BYTES(view, size, file->model + start, size);
+}
+
+IN_EACH_PLACE(mappings_and_writes_agree_after_random_changes) {
+    mapped_file file = {file_of_pages("f", 6), .model = vf_alloc(pages(6)), .size = pages(6)};
+    file.writable = map_pages(file.fd, 1, 2, BOTH_WAYS);
+    file.readable = map_pages(file.fd, 3, 2, PROT_READ);
+    char *contents = vf_alloc(pages(6));
+    for (int step = 0; step < 200; step++) {
+        change_at_random(&file, step % 5 ? (char)('a' + step % 26) : '\0');
+        assert_shows(&file, file.writable, pages(1));
+        assert_shows(&file, file.readable, pages(3));
+        if (vf_any_bool()) continue;
+        VF_ASSERT_EQ(pread(file.fd, contents, pages(6), 0), file.size);
+        VF_ASSERT_BYTES(contents, file.size, file.model, file.size);
+    }
+    VF_ASSERT_EQ(munmap(file.writable, pages(2)) | munmap(file.readable, pages(2)) | close(file.fd),
+                 0);
+}
+
+IN_EACH_PLACE(a_mapping_sees_only_its_own_file) {
+    put("a", "aa"), put("b", "bb");
+    const int a = open("a", O_RDWR), b = open("b", O_RDWR), end = open("a", O_WRONLY | O_APPEND);
+    char *first = map(a, 2, BOTH_WAYS, MAP_SHARED), *second = map(b, 2, BOTH_WAYS, MAP_SHARED);
+    second[0] = 'B';
+    VF_ASSERT_EQ(pwrite(end, "1", 1, 0), 1);
+    VF_ASSERT_EQ(first, "aa1");
+    first[0] = 'A';
+    char *copy = map(a, 2, PROT_READ, MAP_PRIVATE);
+    VF_ASSERT_EQ(copy, "Aa1");
+    VF_ASSERT_EQ(ftruncate(a, 0), 0);
+    VF_ASSERT_EQ(second, "Bb");
+    VF_ASSERT_EQ(munmap(first, 2) | munmap(second, 2) | munmap(copy, 2), 0);
+    VF_ASSERT_EQ(close(a) | close(b) | close(end), 0);
+}
+
+IN_EACH_PLACE(neighbouring_and_read_only_mappings_go_together) {
+    const int fd = file_of_pages("f", 4);
+    char *views[] = {map_pages(fd, 1, 1, BOTH_WAYS), map_pages(fd, 0, 1, BOTH_WAYS),
+                     map_pages(fd, 2, 1, PROT_READ), map_pages(fd, 2, 1, PROT_READ)};
+    VF_ASSERT_EQ(pwrite(fd, "x", 1, (off_t)pages(2)), 1);
+    VF_ASSERT(*views[2] == 'x' && *views[3] == 'x');
+    for (size_t i = 0; i < 4; i++) VF_ASSERT_EQ(munmap(views[i], pages(1)), 0);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+IN_EACH_PLACE(a_fixed_mapping_replaces_what_was_there) {
+    put("a", "a"), put("b", "b");
+    const int a = open("a", O_RDWR), b = open("b", O_RDWR);
+    char *bytes = map(a, 1, BOTH_WAYS, MAP_SHARED);
+    *bytes = 'A';
+    VF_ASSERT(mmap(bytes, 1, BOTH_WAYS, MAP_SHARED | MAP_FIXED, b, 0) == bytes);
+    VF_ASSERT_EQ(text_of("a"), "A");
+    char *elsewhere = mmap(bytes, 1, BOTH_WAYS, MAP_PRIVATE | MAP_ANONYMOUS, a, 0);
+    VF_ASSERT_EQ(elsewhere, "");
+    *bytes = 'B';
+    VF_ASSERT_EQ(text_of("b"), "B");
+    VF_ASSERT_EQ(mprotect(elsewhere, 1, PROT_READ) | munmap(elsewhere, 1), 0);
+    VF_ASSERT_EQ(munmap(bytes, 1) | close(a) | close(b), 0);
+}
+
+IN_EACH_PLACE(the_rest_of_a_read_only_mapping_follows_its_file) {
+    const int fd = file_of_pages("f", 3);
+    char *bytes = map_pages(fd, 0, 2, PROT_READ);
+    VF_ASSERT_EQ(munmap(bytes, pages(1)), 0);
+    VF_ASSERT_EQ(pwrite(fd, memset(vf_alloc(pages(3)), 'x', pages(3)), pages(3), 0), pages(3));
+    VF_ASSERT_EQ(bytes[pages(2) - 1], 'x');
+    int ends[2];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    VF_ASSERT_EQ(write(ends[1], "y", 1), 1);
+    ASSERT_FAILS(read(ends[0], bytes + pages(1), 1), EFAULT);
+    VF_ASSERT_EQ(munmap(bytes + pages(1), pages(1)) | close(fd) | close(ends[0]) | close(ends[1]),
+                 0);
+}
+
+static int error_of_mapping(int fd, size_t size, off_t offset) {
+    return mmap(NULL, size, PROT_READ, MAP_SHARED, fd, offset) == MAP_FAILED ? errno : 0;
+}
+
+IN_EACH_PLACE(a_mapping_needs_whole_pages_of_a_file) {
+    const int fd = file_of_pages("f", 1), folder = open(".", O_RDONLY);
+    VF_ASSERT_EQ(error_of_mapping(fd, 0, 0), EINVAL);
+    VF_ASSERT_EQ(error_of_mapping(fd, 1, 1), EINVAL);
+    VF_ASSERT_EQ(error_of_mapping(folder, 1, 0), ENODEV);
+    VF_ASSERT_EQ(close(fd) | close(folder), 0);
+}
+
+VF_TEST(a_mapping_must_end_within_the_offsets) {
+    on_the_fake();
+    const int fd = file_of_pages("f", 1);
+    VF_ASSERT_EQ(error_of_mapping(fd, pages(2), INT64_MAX - (off_t)pages(1) + 1), EOVERFLOW);
+    VF_ASSERT_EQ(error_of_mapping(fd, 1, -(off_t)pages(1)), EINVAL);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+VF_TEST_WITH(any_sync_writes_a_mapping_back, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_redirect(.fs = fs);
+    put("a", "a"), put("b", "b");
+    const int a = open("a", O_RDWR), b = open("b", O_RDWR);
+    char *first = map(a, 1, BOTH_WAYS, MAP_SHARED), *second = map(b, 1, BOTH_WAYS, MAP_SHARED);
+    *first = '1';
+    vf_fake_fs_fail(fake, "sync", .path = "a", .error = EIO);
+    VF_ASSERT_EQ(msync(first, 1, MS_ASYNC), 0);
+    VF_ASSERT_FILE(fs, "a", "1");
+    *first = '2';
+    VF_ASSERT_EQ(msync(second, 1, MS_SYNC), 0);
+    *first = '3';
+    VF_ASSERT_EQ(fsync(b), 0);
+    VF_ASSERT_FILE(fs, "a", "3");
+    ASSERT_FAILS(msync(first + 1, 1, MS_SYNC), EINVAL);
+    ASSERT_FAILS(msync(first, 1, MS_SYNC), EIO);
+    VF_ASSERT_EQ(munmap(first, 1) | munmap(second, 1) | close(a) | close(b), 0);
+}
+
+VF_TEST_WITH(a_mapping_writes_back_only_the_sectors_that_changed, (vf_fs, fs)) {
+    vf_redirect(.fs = fs);
+    const int fd = file_of_pages("f", 1);
+    char *bytes = map(fd, pages(1), BOTH_WAYS, MAP_SHARED);
+    vf_file behind;
+    VF_ASSERT_EQ(vf_fs_open(fs, "f", VF_OPEN_WRITE, &behind), 0);
+    VF_ASSERT_EQ(vf_file_pwrite(behind, "o", 1, 600) + vf_file_close(behind), 1);
+    bytes[511] = bytes[1024] = 'm';
+    char contents[1025];
+    VF_ASSERT_EQ(read(fd, contents, sizeof contents), sizeof contents);
+    VF_ASSERT(contents[511] == 'm' && contents[600] == 'o' && contents[1024] == 'm');
+    VF_ASSERT_EQ(munmap(bytes, pages(1)) | close(fd), 0);
+}
+
+VF_TEST_WITH((a_sweep_can_fail_a_mapping, .sweep = true), (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_fake_fs_put(fake, "f", "abc");
+    vf_redirect(.fs = fs);
+    vf_faults_pause();
+    const int fd = open("f", O_RDONLY);
+    vf_faults_resume();
+    char *bytes = mmap(NULL, 3, PROT_READ, MAP_PRIVATE, fd, 0);
+    VF_ASSERT_EQ(bytes == MAP_FAILED && errno == ENOMEM, vf_faulted());
+    vf_faults_pause();
+    if (bytes != MAP_FAILED) munmap(bytes, 3);
+    VF_ASSERT_EQ(close(fd), 0);
+    vf_faults_resume();
+}
