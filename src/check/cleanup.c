@@ -56,6 +56,14 @@ static stage pop(call *next) {
     return when;
 }
 
+/* With one thread a forgotten unlock does no harm, so it would first show as a hang in a later
+ * test. */
+static void release_forgotten_lock(void) {
+    while (vf_lock_depth > 0) vf_unlock_library();
+    if (!vf_test_cut_short())
+        vf_record_failure(NULL, "the test ended with a vf_fakes_lock that had no vf_fakes_unlock");
+}
+
 void vf_scope_clean_up(void) {
     call next = {0};
     for (stage when; (when = pop(&next)) != STAGE_COUNT;) {
@@ -64,6 +72,7 @@ void vf_scope_clean_up(void) {
         else
             vf_scope_guard(next.function, next.context);
     }
+    if (vf_lock_depth > 0 && vf_current.outcome) release_forgotten_lock();
 }
 
 void vf_clean_up_only_newer(bool only_newer) {

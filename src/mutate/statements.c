@@ -38,7 +38,7 @@ static const token *seek(const token *at, const char *stops) {
 
 static bool is_call(const token *at, const token *semicolon) {
     if (opens(at, "(") && is(at + 1, "void") && partner(at) == at + 2) at += 3;
-    if (!(is_name(at) || opens(at, "(")) || is(at, "assert")) return false;
+    if (!(is_name(at) || opens(at, "(")) || is(at, "assert va_end")) return false;
     const bool declares_pointer =
         is_name(at) && opens(at + 1, "(") && is(at + 2, "*") && is(after(at + 1), "( [");
     const token *last = NULL;

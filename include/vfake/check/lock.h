@@ -13,7 +13,8 @@
 
 VF_DETAIL_BEGIN_C
 
-/* Unlocking what this thread has not locked panics with VF_ERR_INVALID. */
+/* Unlocking what this thread has not locked panics with VF_ERR_INVALID. A test that ends with the
+ * lock held fails. */
 void vf_fakes_lock(void);
 void vf_fakes_unlock(void);
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "support/failure.h"
+#include "support/growth.h"
 
 VF_SUITE("unit.fakes.allocator");
 
@@ -109,6 +110,22 @@ VF_TEST(a_write_up_to_16_bytes_outside_is_found) {
         VF_ASSERT_CONTAINS(report, offset < 0 ? "underrun" : "overrun");
         VF_ASSERT_CONTAINS(report, vf_format("at offset %d; found when it was freed", offset));
     }
+}
+
+static void allocate_and_free(void) {
+    vf_allocator_free(allocator, vf_allocator_allocate(allocator, 100));
+}
+static void allocate_and_free_much(void) {
+    vf_allocator_free(allocator, vf_allocator_allocate(allocator, 1 << 20));
+}
+
+VF_TEST(only_so_many_freed_blocks_are_held_back) {
+    const size_t before = bytes_in_use();
+    for (int i = 0; i < 50000; i++) allocate_and_free();
+    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)1 << 20));
+    for (int i = 0; i < 30; i++) allocate_and_free_much();
+    vf_allocator_free(allocator, vf_allocator_allocate(allocator, 40 << 20));
+    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)10 << 20));
 }
 
 static void restore_preload(void *value) {

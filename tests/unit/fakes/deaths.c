@@ -1,12 +1,15 @@
 /* What happens to a fake inside a death assertion counts in the test. */
 #include <vfake/fakes/allocator.h>
 #include <vfake/fakes/clock.h>
+#include <vfake/fakes/fs.h>
 #include <vfake/fakes/random.h>
 #include <vfake/fakes/stream.h>
 #include <vfake/test.h>
 
 #include <signal.h>
 #include <string.h>
+
+#include "support/watch.h"
 
 VF_SUITE("unit.fakes.deaths");
 
@@ -118,3 +121,30 @@ static void use_fakes_of_its_own(void) {
 }
 
 VF_TEST(a_fake_that_is_made_there_ends_there) { IN_A_CHILD(use_fakes_of_its_own()); }
+
+VF_TEST_WITH(a_block_that_the_child_keeps_is_no_leak, (vf_fake_allocator *, fake),
+             (vf_allocator, memory)) {
+    void *block = vf_allocator_allocate(memory, 5);
+    IN_A_CHILD(vf_allocator_keep(memory, block));
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_blocks, 0);
+}
+
+static void plan_in_a_child(void) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    IN_A_CHILD(vf_fake_fs_fail(fake, "write", .path = "the file"));
+}
+
+VF_TEST(a_childs_plan_that_falls_short_keeps_its_path) {
+    VF_ASSERT_CONTAINS(outcome_of(plan_in_a_child)->report, "\"the file\"");
+}
+
+VF_TEST_WITH(a_quota_and_a_position_carry_over, (vf_fake_fs *, fake), (vf_fs, fs)) {
+    vf_fake_fs_put(fake, "f", "abc");
+    vf_file file;
+    char byte = 0;
+    VF_ASSERT_EQ(vf_fs_open(fs, "f", VF_OPEN_READ, &file), 0);
+    IN_A_CHILD(vf_file_read(file, &byte, 1), vf_fake_fs_set_quota(fake, 3));
+    VF_ASSERT_EQ(vf_file_read(file, &byte, 1) + vf_file_close(file), 1);
+    VF_ASSERT_EQ(byte, 'b');
+    VF_ASSERT_EQ(vf_fs_write_file(fs, "g", "x", 1), -ENOSPC);
+}

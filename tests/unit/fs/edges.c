@@ -105,3 +105,46 @@ VF_TEST(a_folder_that_was_large_lists_what_is_left) {
     VF_ASSERT_EQ(vf_fake_fs_tree(shrunk), "0 \"\"\n1 \"\"\n");
     VF_ASSERT_EXISTS(vf_fake_fs_resource(shrunk), "1");
 }
+
+VF_TEST(a_path_that_is_deeper_than_the_limit_has_no_real_path) {
+    const char *name = repeated('d', 255), *deep = name;
+    for (int i = 1; i < 15; i++) deep = vf_format("%s/%s", deep, name);
+    vf_fake_fs_put(fake, vf_format("%s/%s/", deep, name + 1), NULL);
+    VF_ASSERT_EQ(vf_fs_symlink(fs, deep, "s"), 0);
+    VF_ASSERT_EQ(vf_fs_mkdir(fs, vf_format("s/%s", name)), 0);
+    char *path = vf_alloc(2 * (size_t)VF_PATH_SIZE);
+    VF_ASSERT_EQ(vf_fs_real_path(fs, vf_format("s/%s", name + 1), path, VF_PATH_SIZE),
+                 VF_PATH_SIZE - 1);
+    VF_ASSERT_EQ(vf_fs_real_path(fs, vf_format("s/%s", name), path, 2 * (size_t)VF_PATH_SIZE),
+                 -ENAMETOOLONG);
+}
+
+VF_TEST(with_no_quota_there_is_a_tebibyte) {
+    vf_space space;
+    VF_ASSERT_EQ(vf_fs_space(fs, ".", &space), 0);
+    VF_ASSERT_EQ(space.total, UINT64_C(1) << 40);
+}
+
+VF_TEST(only_a_folder_inherits_set_group_id) {
+    vf_fake_fs_put(fake, "d/", NULL);
+    VF_ASSERT_EQ(vf_fs_chmod(fs, "d", 02755) | vf_fs_mkdir(fs, "d/e") |
+                     vf_fs_write_file(fs, "d/f", "", 0),
+                 0);
+    vf_stat folder, file;
+    VF_ASSERT_EQ(vf_fs_stat(fs, "d/e", &folder) | vf_fs_stat(fs, "d/f", &file), 0);
+    VF_ASSERT(folder.mode == 02755 && file.mode == 0644);
+}
+
+VF_TEST(a_failed_call_changes_nothing) {
+    vf_fake_fs_put(fake, "f", "abc");
+    vf_file file;
+    vf_stat status;
+    VF_ASSERT_EQ(vf_fs_open(fs, "f", VF_OPEN_READ | VF_OPEN_WRITE, &file), 0);
+    vf_fake_fs_fail(fake, "truncate", .error = EIO);
+    vf_fake_fs_fail(fake, "set_modified", .error = EIO);
+    VF_ASSERT_EQ(vf_file_truncate(file, 0), -EIO);
+    VF_ASSERT_EQ(vf_file_set_modified(file, 5), -EIO);
+    VF_ASSERT_EQ(vf_file_pread(file, &(char){0}, 1, -1), -EINVAL);
+    VF_ASSERT_EQ(vf_file_stat(file, &status) | vf_file_close(file), 0);
+    VF_ASSERT(status.size == 3 && status.modified != 5);
+}

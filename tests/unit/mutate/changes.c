@@ -45,6 +45,7 @@ static const example bodies[] = {
     {"zero", "x = a + 0;", ""},
     {"literals", "x = 1e-5 * 0x1p+3 * 1'000, s = \"a<b \\\" + c\", c = '\"', d = '+';", ""},
     {"comments", "/* a < b */ x = 1; // f(a + b);", ""},
+    {"va_end", "va_end(arguments);", ""},
     {"assertions", "assert(a < b); _Static_assert(A + 1 > 2, \"\");", ""},
     {"call", "f(a);", "{ if (0) f(a); }\n"},
     {"method", "(void)a->b[1].c(d);", "{ if (0) (void)a->b[1].c(d); }\n"},

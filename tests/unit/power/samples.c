@@ -37,6 +37,12 @@ static size_t count_of(const char *text, const char *part) {
     return count;
 }
 
+static uint32_t digest_of(const char *text) {
+    uint32_t digest = 0;
+    for (; *text; text++) digest = digest * 31 + (unsigned char)*text;
+    return digest;
+}
+
 VF_TEST(the_smallest_has_nothing_then_everything_then_two_more) {
     write_at(fs, "f", 0, NEW);
     const char *states = sample(1);
@@ -129,4 +135,15 @@ VF_TEST(small_stretches_are_whole_and_the_large_ones_split_the_rest) {
     VF_ASSERT_EQ(states[0], 8);
     VF_ASSERT_EQ(states[1], 20);
     VF_ASSERT_EQ(states[2], 20);
+}
+
+VF_TEST(a_seed_gives_the_same_states_everywhere) {
+    for (int i = 0; i < 4; i++) write_at(fs, "f", i * 12, "nnnnnnnnnn");
+    write_at(fs, "g", 0, "nnn");
+    sync_path(fs, "g");
+    vf_power_acknowledge(fake);
+    const char *states = sample(60);
+    VF_ASSERT_EQ(
+        vf_format("%zu states, %llx", count_of(states, "["), (unsigned long long)digest_of(states)),
+        "60 states, fb3481ee");
 }

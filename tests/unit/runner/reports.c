@@ -115,7 +115,7 @@ VF_TEST(a_terminal) {
     VF_IT("gets its totals in green, or after a failure in red") {
         VF_ASSERT_CONTAINS(on_a_terminal(""), "\033[32m1 passed, 0 failed, 0 skipped\033[0m");
         VF_ASSERT_CONTAINS(shown_by("SEEDED=1", "app.net.c --seed 1"),
-                           "\033[31m0 passed, 1 failed");
+                           "\033[1;31m0 passed, 1 failed");
     }
     VF_IT("gets no live line amid tests' output, and plain TAP") {
         VF_ASSERT_LACKS(shown_by("", "app.net.a --no-fork"), "[1/1]");

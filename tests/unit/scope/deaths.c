@@ -133,3 +133,22 @@ VF_TEST(temporary_files_go_where_the_environment_says) {
                    captures_with_folders("", "/absent"));
     VF_ASSERT_EQ(shell("ls -A %s", folder).output, "");
 }
+
+static void remarks_and_dies(void) {
+    VF_ASSERT_EXITS(0, "", (vf_remark("last words"), _exit(0)));
+    vf_fail("on purpose");
+}
+
+static void expects_a_status_that_no_int_holds(void) { VF_ASSERT_EXITS(1LL << 32, "", _exit(0)); }
+
+VF_TEST(a_remark_outlives_the_child) {
+    VF_ASSERT_CONTAINS(failure_of(remarks_and_dies), "last words");
+}
+
+VF_TEST(a_status_is_not_cut_down) { VF_ASSERT(failure_of(expects_a_status_that_no_int_holds)); }
+
+VF_TEST(a_sweep_goes_on_after_a_death, .sweep = true) {
+    VF_ASSERT_EXITS(0, "", _exit(0));
+    const bool fired = vf_fault("after");
+    VF_ASSERT_EQ(fired, vf_faulted());
+}

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "check/scope.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.scope.lock");
 
@@ -76,4 +77,18 @@ VF_TEST(an_unlock_needs_its_lock) {
     VF_ASSERT_PANICS(VF_ERR_INVALID, vf_fakes_unlock());
     vf_fakes_lock();
     vf_fakes_unlock();
+}
+
+static void lock_twice(void) { vf_fakes_lock(), vf_fakes_lock(); }
+
+static void lock_and_fail(void) {
+    vf_fakes_lock();
+    vf_fail("on purpose");
+}
+
+VF_TEST(a_test_that_ends_with_the_lock_fails_and_gives_it_up) {
+    VF_ASSERT_CONTAINS(outcome_of(lock_twice)->report,
+                       "a vf_fakes_lock that had no vf_fakes_unlock");
+    VF_ASSERT_LACKS(outcome_of(lock_and_fail)->report, "vf_fakes_lock");
+    VF_ASSERT_PANICS(VF_ERR_INVALID, vf_fakes_unlock());
 }
