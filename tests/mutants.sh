@@ -4,6 +4,8 @@
 set -e
 unset MAKEFLAGS MAKELEVEL
 
+from_cpp='ecosystem/cpp_mocks ecosystem/other_runners_cpp'
+
 # The tests of src/PART or fakes/PART are in tests/unit/PART* and tests/contract/PART. A few parts are
 # also tested through others.
 patterns_for() {
@@ -11,18 +13,22 @@ patterns_for() {
     part=${part%%[/.]*}
     case $1 in
     src/check/stack.c) echo 'unit/fakes unit/redirect unit/runner' ;;
-    src/check/*) echo 'unit/check unit/scope unit/fakes unit/mock unit/core unit/twin' ;;
-    src/mock/*) echo 'unit/mock unit/wraps' ;;
+    src/check/cpp_runner.c) echo "$from_cpp" ;;
+    src/check/*) echo "unit/check unit/scope unit/fakes unit/mock unit/core unit/twin unit/data unit/redirect $from_cpp" ;;
+    src/mock/*) echo "unit/mock $from_cpp unit/wraps unit/redirect" ;;
+    src/redirect/*) echo 'unit/redirect ecosystem/redirect_tools' ;;
+    src/twin/*) echo 'unit/twin contract/fs' ;;
     src/core/*) echo 'unit/core* unit/factory*' ;;
     src/inject/*) echo 'unit/data unit/runner' ;;
-    src/runner/propert*) echo 'unit/data unit/runner' ;;
-    src/runner/*) echo 'unit/runner unit/data' ;;
+    src/runner/propert*) echo 'unit/data unit/runner ecosystem/runner_tools' ;;
+    src/runner/sweep/*) echo 'unit/runner unit/mock unit/fakes' ;;
+    src/runner/*) echo 'unit/runner unit/data unit/power ecosystem/runner_tools' ;;
     src/port/*) echo 'unit/port* unit/scope unit/runner*' ;;
     src/system/*) echo 'contract/*' ;;
     src/tools/*) echo 'unit/mockgen unit/mutate' ;;
-    fakes/fs/*) echo 'unit/fs* contract/fs unit/power*' ;;
+    fakes/fs/*) echo 'unit/fs* contract/fs unit/fakes unit/redirect unit/power*' ;;
     fakes/power/*) echo 'unit/power*' ;;
-    fakes/*) echo "unit/$part* unit/fakes* contract/$part" ;;
+    fakes/*) echo "unit/$part* unit/fakes* contract/$part unit/redirect" ;;
     *) echo "unit/$part* contract/$part" ;;
     esac
 }
@@ -46,6 +52,8 @@ slow_tests_of() {
     */unit/check/*) echo '*.the_compiler_refuses.*' ;;
     */unit/mock/*) echo '*.compiler.* *_a_million_mocks' ;;
     */contract/fs/*) echo '*_on_random_steps' ;;
+    */redirect_tools/*) echo '*.the_layers_tests_* *_the_disk* *.the_trace_* *.cpp_* *.valgrind *.clang_address *_pie' ;;
+    */runner_tools/*) echo '*.gcc?-O2 *.race.* *.tsan_* *memcheck* *llvm* *.overflow* *.shared.* *.own?hooks.*' ;;
     esac
 }
 
@@ -54,6 +62,7 @@ last_tests_of() {
     case $1 in
     */unit/power/*) echo '*.workloads_leave_*' ;;
     */contract/fs/*) echo '*_at_length' ;;
+    */unit/runner/*) echo 'unit.runner.isolation' ;;
     esac
 }
 
@@ -67,6 +76,9 @@ passes() {
 }
 
 run() (
+    case $1 in
+    */ecosystem/cpp_mocks/* | */ecosystem/other_runners_cpp/*) exec "$1" ;; # GoogleTest runs these.
+    esac
     set -f
     last=$(last_tests_of "$1")
     has_tests "$1" "$last" || last=
@@ -78,7 +90,10 @@ run() (
     [ -z "$last" ] || passes "$@" "$last"
 )
 
-build() { make -rs BUILD=build AR=gcc-ar CFLAGS='-O0 -pipe' LDFLAGS=-fuse-ld=gold "$@"; }
+# These checks cost little and need no run-time library.
+checks='-fsanitize=undefined -fsanitize-undefined-trap-on-error -fstack-protector-strong'
+
+build() { make -rs BUILD=build AR=gcc-ar CFLAGS="-O0 -pipe $checks" LDFLAGS=-fuse-ld=gold "$@"; }
 
 if [ "$1" = build ]; then
     [ -z "$VFAKE_MUTATE_FILE" ] || programs=${programs%%[[:space:]]*}

@@ -69,9 +69,7 @@ bench: all $(BENCHMARKS)
 	@for program in $(BENCHMARKS); do $$program || exit 1; done
 
 # `make mutate MUTATE=src/core/slots.c:20-40` mutates less. It takes long, so CI leaves it out.
-# The tests of what only C++ calls need GoogleTest, so those files are left out.
-CPP_SOURCES := src/check/cpp_runner.c src/mock/cpp_macros.c src/mock/closures.c
-MUTATE ?= $(filter-out src/system/% src/port/% $(CPP_SOURCES),$(CORE_SOURCES) $(TEST_SOURCES)) \
+MUTATE ?= $(filter-out src/system/% src/port/%,$(CORE_SOURCES) $(TEST_SOURCES)) \
 	$(wildcard src/redirect/*.c src/redirect/*/*.c src/mockgen/*.c)
 mutate: $(BUILD)/vfake-mutate
 	MUTATE='$(MUTATE)' $< --exclude '$(BUILD)' --exclude docs --build 'sh tests/mutants.sh build' \

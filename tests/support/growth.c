@@ -4,18 +4,21 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "port/port.h"
 #include "support/machine.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #include <unistd.h>
 
+__attribute__((weak)) void __tsan_init(void);
+
+bool is_under_a_checker(void) { return vf_heap_is_checked() || __tsan_init; }
+
 /* The pages of malloc are counted by what is in use, and all others as a whole. */
 size_t bytes_in_use(void) {
-    if (strstr(TEST_CFLAGS, "-fsanitize") || TEST_UNDER_QEMU)
-        vf_skip("memory can't be measured here");
+    if (is_under_a_checker() || TEST_UNDER_QEMU) vf_skip("memory can't be measured here");
     char figures[100] = "";
     FILE *stream = fopen("/proc/self/statm", "r");
     VF_ASSERT(stream && fgets(figures, sizeof figures, stream) && fclose(stream) == 0);
@@ -23,6 +26,8 @@ size_t bytes_in_use(void) {
     return strtoul(figures, NULL, 10) * (size_t)getpagesize() - heap.fordblks;
 }
 #else
+bool is_under_a_checker(void) { return vf_heap_is_checked(); }
+
 size_t bytes_in_use(void) { vf_skip("memory can't be measured here"); }
 #endif
 

@@ -2,7 +2,11 @@
 #ifndef VFAKE_TESTS_GROWTH_H
 #define VFAKE_TESTS_GROWTH_H
 
+#include <stdbool.h>
 #include <stddef.h>
+
+/* Whether ASan, TSan or memcheck has taken the place of malloc. */
+bool is_under_a_checker(void);
 
 /* Skips the test unless the heap is glibc's own and the kernel's figures are about this program. */
 size_t bytes_in_use(void);

@@ -180,6 +180,13 @@ VF_TEST(each_bool_differs_from_the_one_before) {
     for (int i = 0; i < 30; i++) VF_ASSERT_NE(VF_GET(bool), VF_GET(bool));
 }
 
+typedef struct {
+    int from;
+} origin, asker;
+VF_FIXTURE(origin) { return (origin){1}; }
+
+VF_TEST(the_tests_own_fixture_wins_when_another_files_asks) { VF_ASSERT_EQ(VF_GET(asker).from, 1); }
+
 static void runs_out_of_values(void) {
     for (int i = 0; i < 127; i++) (void)VF_GET(signed char);
 }
@@ -218,6 +225,12 @@ static void lacks_a_wide_enum(void) { (void)VF_GET(wide); }
 static void lacks_a_mock(void) { (void)VF_GET(struct other_mock *); }
 static void has_two(void) { (void)VF_GET(twice); }
 static void mistakes_a_type(void) { (void)VF_GET(elsewhere); }
+void supply_another_wrapper(void);
+
+static void meets_a_namesake(void) {
+    supply_another_wrapper();
+    (void)VF_GET(wrapper);
+}
 static void supplies_late(void) { VF_SUPPLY(registry *, VF_GET(registry *)); }
 
 static const struct {
@@ -235,6 +248,7 @@ static const struct {
     {"no signed char is left", runs_out_of_values},
     {"it has two fixtures", has_two},
     {"makes another type of the same name", mistakes_a_type},
+    {"gave another type of the same name", meets_a_namesake},
     {"supply it first", supplies_late},
     {"this test has its own vf_clock", controls_a_replaced_fake},
 };

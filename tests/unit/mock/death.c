@@ -44,6 +44,15 @@ VF_TEST(stubs_and_expectations_are_used_up) {
     VF_ASSERT_EQ(VF_RETURNED(get_mock, 1), 1);
 }
 
+static int get_twice_over(void) { return 10 * get(); }
+
+VF_TEST(a_call_inside_a_call_keeps_its_own_result) {
+    VF_STUB(get_mock, .times = 1, .does = get_twice_over);
+    VF_STUB(get_mock, .returns = 2);
+    VF_ASSERT_EXITS(20, "", _Exit(get()));
+    VF_ASSERT(VF_RETURNED(get_mock, 0) == 20 && VF_RETURNED(get_mock, 1) == 2);
+}
+
 VF_TEST(a_disposal_counts_through_two_levels) {
     MOCK_CAMERA;
     VF_ASSERT_EXITS(0, "", {

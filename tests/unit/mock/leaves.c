@@ -43,6 +43,17 @@ VF_TEST(a_function_that_never_returns_leaves_after_its_stub) {
     VF_ASSERT_CALLED(die_mock, 1, .text = VF_CONTAINS("003"));
 }
 
+static void count_ticks(int count) { *(int *)vf_stub_context() += count; }
+
+VF_TEST(a_stub_can_do_something_and_then_leave) {
+    int *total = VF_NEW(int);
+    VF_STUB(delay_mock, .does = count_ticks, .context = total, .leaves = true);
+    VF_ASSERT_LEAVES(delay(4));
+    VF_ASSERT_EQ(*total, 4);
+}
+
+VF_TEST(leaving_is_an_assertion) { VF_ASSERT_LEAVES(fatal(1)); }
+
 static int add_the_rest(const char *device, int id, va_list rest) {
     const int first = va_arg(rest, int);
     return *device + id + first + (int)va_arg(rest, double);
@@ -63,6 +74,7 @@ static char page[4096];
 // clang-format off
 FAILS(a_statement_that_returns, "the statement returned", VF_ASSERT_LEAVES(delay(1)))
 FAILS(leaving_outside_the_assertion, "no VF_ASSERT_LEAVES on this thread", VF_STUB(delay_mock, .leaves = true); task())
+FAILS(a_stub_that_leaves_is_named, ".leaves = true)", VF_STUB(delay_mock, .leaves = true); delay(1))
 FAILS(never_returning_outside_the_assertion, "fatal was called, and it never returns", fatal(1))
 FAILS(leaving_after_a_failure_in_the_statement, "fatal was called", vf_defer(leave_in_clean_up, NULL); VF_ASSERT_LEAVES(vf_fail("early")))
 FAILS(a_variadic_call_prints_its_fixed_arguments, "id = 1, ...)", command(NULL, 1, 2))

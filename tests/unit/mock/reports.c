@@ -63,6 +63,7 @@ FAILS(a_real_for_a_nested_integer, "of another type", VF_STUB(travel_mock, .when
 FAILS(an_inexact_double, "no double has exactly that value", VF_STUB(sample_mock, .when.gain = VF_EQ(INT64_MAX)))
 FAILS(a_negative_size_to_write, "VF_WRITES was given a negative size for buffer", VF_STUB(outputs_mock, VF_WRITES(buffer, "a", -1)))
 FAILS(nothing_to_fill_with, "VF_FILLS was given NULL for buffer", VF_STUB(outputs_mock, VF_FILLS(buffer, room, NULL, 1)))
+FAILS(a_pointer_is_named_as_one, "anything but one where marked->to.x is 0", travel((trip){0}, &(trip){0}); VF_ASSERT_CALLED(travel_mock, 1, .marked = VF_NOT(VF_FIELD(trip, to.x, VF_EQ(0)))))
 FAILS(two_bad_counts, "but is -2\n    .times must be", VF_STUB(tick_mock, .times = -1, .after = -2))
 
 FAILS(anything_is_named, "anything and 2", tick(1); VF_ASSERT_CALLED(tick_mock, 1, .n = VF_EITHER(VF_EQ(3), VF_ALL_OF(VF_ANYTHING, VF_EQ(2)))))

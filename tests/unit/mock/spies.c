@@ -44,6 +44,40 @@ VF_TEST(the_provider_gets_its_own_resources) {
     VF_ASSERT_CALLED(spy->size, 1);
 }
 
+VF_TEST(another_providers_resources_go_in_as_they_are) {
+    static const fake_heaps other = {{.size = size}, {300, 0}};
+    heap_mock *spy = heap_spy_new(&fake.impl);
+    const heap own = heap_create_custom(0, &spy->impl),
+               foreign = heap_create_custom(0, &other.impl);
+    VF_ASSERT_EQ(heap_add(own, foreign), 301);
+    VF_ASSERT_EQ(heap_add_all(own, (heap[]){foreign, own}, 2), 301);
+    VF_ASSERT_EQ(heap_add_all(own, NULL, 0), 0);
+}
+
+#define FINDER_METHODS (void *, block), (const char *, title), (int, count)
+VF_RESOURCE(finder, FINDER_METHODS);
+VF_MOCK(finder, FINDER_METHODS);
+
+VF_TEST(null_is_a_fault_of_any_pointer_and_a_text_only_of_texts, .sweep = true,
+        .variants = "null,text") {
+    finder_mock *mock = finder_mock_new();
+    const finder it = finder_create_custom(0, &mock->impl);
+    const bool is_null = *vf_variant() == 'n';
+    VF_STUB(mock->block, .returns = mock);
+    VF_STUB(mock->title, .returns = "real");
+    VF_STUB(mock->count, .returns = 1);
+    if (is_null)
+        VF_FAULT_ALL(mock, NULL);
+    else
+        VF_FAULT_ALL(mock, (const char *)"fault");
+    VF_ASSERT(finder_count(it) == 1 && !vf_faulted());
+    const void *block = finder_block(it);
+    VF_ASSERT_EQ(block == NULL, vf_faulted() && is_null);
+    VF_ASSERT(is_null || !vf_faulted());
+    const char *name = finder_title(it);
+    if (block) VF_ASSERT_EQ(name, !vf_faulted() ? "real" : is_null ? NULL : "fault");
+}
+
 VF_TEST(a_stub_can_forward) {
     heap_mock *spy = heap_spy_new(&fake.impl);
     const heap first = heap_create_custom(0, &spy->impl);

@@ -7,6 +7,7 @@
 #include <vfake/fakes/clock.h>
 
 #include "places.h"
+#include "support/growth.h"
 
 VF_SUITE("redirect.clock");
 
@@ -146,7 +147,7 @@ WITH_CLOCK(what_is_free_is_taken_even_after_the_deadline) {
 }
 
 WITH_CLOCK(a_wait_without_its_mutex_is_an_error) {
-    if (strstr(TEST_CFLAGS, "thread")) vf_skip("TSan reports the mistake");
+    if (is_under_a_checker()) vf_skip("TSan reports the mistake");
     pthread_mutexattr_t checking;
     pthread_mutexattr_init(&checking);
     pthread_mutexattr_settype(&checking, PTHREAD_MUTEX_ERRORCHECK);
@@ -324,4 +325,25 @@ WITH_CLOCK(select_leaves_the_time_that_it_did_not_sleep) {
     VF_ASSERT_EQ(timeout.tv_sec, 7);
     VF_ASSERT_EQ(poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, -1), 1);
     VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+}
+
+static void *wait_for_ever(void *done) {
+    event *self = done;
+    pthread_mutex_lock(&self->mutex);
+    while (!self->is_set) pthread_cond_wait(&self->changed, &self->mutex);
+    pthread_mutex_unlock(&self->mutex);
+    return NULL;
+}
+
+WITH_CLOCK(waits_beside_a_blocked_thread_leave_no_descriptor_open) {
+    vf_redirect(.clock = clock);
+    event *done = new_event();
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, wait_for_ever, done), 0);
+    const int lowest = dup(STDERR_FILENO);
+    VF_ASSERT_EQ(close(lowest) | poll(NULL, 0, 1000), 0);
+    VF_ASSERT_EQ(dup(STDERR_FILENO), lowest);
+    VF_ASSERT_EQ(dup(STDERR_FILENO), lowest + 1);
+    set_event(done);
+    VF_ASSERT_EQ(pthread_join(thread, NULL) | close(lowest) | close(lowest + 1), 0);
 }

@@ -306,3 +306,57 @@ VF_TEST_WITH(a_standard_stream_comes_back_when_it_is_closed, (vf_fs, fs)) {
     VF_ASSERT_FILE(fs, "log", "oops");
 }
 #endif
+
+VF_TEST(temporary_names_are_the_same_on_every_run) {
+    on_the_fake();
+    char first[] = "XXXXXX", second[] = "XXXXXX";
+    VF_ASSERT(mkdtemp(first) && mkdtemp(second));
+    VF_ASSERT_EQ(vf_format("%s %s", first, second), "V6XAQP 4CDS2m");
+}
+
+VF_TEST_WITH(host_paths_are_copied_and_may_hold_dots, (vf_fs, fs)) {
+    on_the_kernel();
+    VF_ASSERT_EQ(mkdir("data", 0777), 0);
+    put("data/..f", "real");
+    char paths[] = "data//";
+    vf_redirect(.fs = fs, .host_paths = paths);
+    paths[0] = 'x';
+    VF_ASSERT_EQ(text_of("data/..f"), "real");
+    ASSERT_FAILS(open("data/..f", O_WRONLY), ENOENT);
+    ASSERT_FAILS(open("data/new", O_RDONLY | O_CREAT, 0666), ENOENT);
+}
+
+VF_TEST_WITH(a_path_descriptor_is_no_fault_point, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_redirect(.fs = fs);
+    vf_fake_fs_fail(fake, "open", .error = EIO);
+    VF_ASSERT_EQ(close(open(".", O_PATH)), 0);
+    ASSERT_FAILS(open(".", O_RDONLY), EIO);
+}
+
+VF_TEST_WITH(a_failed_write_is_not_synced, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_redirect(.fs = fs);
+    const int fd = open("f", O_WRONLY | O_CREAT | O_SYNC, 0666);
+    vf_fake_fs_fail(fake, "write", .error = ENOSPC);
+    vf_fake_fs_fail(fake, "sync", .error = EIO);
+    ASSERT_FAILS(write(fd, "x", 1), ENOSPC);
+    VF_ASSERT_EQ(write(fd, "", 0), 0);
+    ASSERT_FAILS(fsync(fd), EIO);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+IN_EACH_PLACE(a_stream_that_is_reopened_to_write_cannot_read) {
+    FILE *stream = freopen("f", "w", fopen("f", "w+"));
+    VF_ASSERT(stream && fgetc(stream) == EOF && ferror(stream));
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+VF_TEST(a_long_real_path_is_too_long, .variants = "fake,first_methods") {
+    strcmp(vf_variant(), "fake") ? on_a_provider_with_the_first_methods() : on_the_fake();
+    const char *name = vf_format("%0250d", 0);
+    char *deep = vf_format("%s", name), path[VF_PATH_SIZE];
+    for (int i = 0; i < 15; i++, deep = vf_format("%s/%s", deep, name))
+        VF_ASSERT_EQ(mkdir(deep, 0777), 0);
+    VF_ASSERT_EQ(mkdir(deep, 0777) | symlink(deep, "s") | mkdir(vf_format("s/%s", name), 0777), 0);
+    VF_ASSERT(realpath("s", path));
+    VF_ASSERT(!realpath(vf_format("s/%s", name), path) && errno == ENAMETOOLONG);
+}

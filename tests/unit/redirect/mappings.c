@@ -201,3 +201,59 @@ VF_TEST_WITH((a_sweep_can_fail_a_mapping, .sweep = true), (vf_fs, fs), (vf_fake_
     VF_ASSERT_EQ(close(fd), 0);
     vf_faults_resume();
 }
+
+IN_EACH_PLACE(a_byte_that_was_cut_off_can_be_written_again) {
+    put("f", "abc");
+    const int fd = open("f", O_RDWR);
+    char *bytes = map(fd, 3, BOTH_WAYS, MAP_SHARED);
+    VF_ASSERT_EQ(ftruncate(fd, 1) | ftruncate(fd, 3), 0);
+    memcpy(bytes, "abc", sizeof "abc");
+    VF_ASSERT_EQ(munmap(bytes, 3) | close(fd), 0);
+    VF_ASSERT_EQ(text_of("f"), "abc");
+}
+
+IN_EACH_PLACE(a_bad_munmap_leaves_the_mapping_alone) {
+    put("f", "abc");
+    const int fd = open("f", O_RDWR);
+    char *bytes = map(fd, 3, BOTH_WAYS, MAP_SHARED);
+    ASSERT_FAILS(munmap(bytes + 1, 1), EINVAL);
+    bytes[1] = 'B';
+    VF_ASSERT_EQ(text_of("f"), "aBc");
+    VF_ASSERT_EQ(munmap(bytes, 3) | close(fd), 0);
+}
+
+IN_EACH_PLACE(one_munmap_can_take_parts_of_two_mappings) {
+    const int a = file_of_pages("a", 2), b = file_of_pages("b", 3);
+    char *bytes = map_pages(a, 0, 4, BOTH_WAYS);
+    VF_ASSERT(mmap(bytes + pages(2), pages(2), BOTH_WAYS, MAP_SHARED | MAP_FIXED, b, 0) !=
+              MAP_FAILED);
+    VF_ASSERT_EQ(munmap(bytes + pages(1), pages(2)), 0);
+    bytes[0] = 'a', bytes[pages(3)] = 'b';
+    char *next = map_pages(b, 2, 1, BOTH_WAYS), byte = 0;
+    VF_ASSERT(pread(b, &byte, 1, (off_t)pages(1)) == 1 && byte == 'b');
+    VF_ASSERT_EQ(
+        munmap(bytes, pages(1)) | munmap(bytes + pages(3), pages(1)) | munmap(next, pages(1)), 0);
+    VF_ASSERT_EQ(close(a) | close(b), 0);
+    VF_ASSERT_EQ(text_of("a"), "a");
+}
+
+static ptrdiff_t (*whole_pread)(vf_file self, void *buffer, size_t size, int64_t offset);
+
+static ptrdiff_t read_two_at_most(vf_file self, void *buffer, size_t size, int64_t offset) {
+    return whole_pread(self, buffer, size < 2 ? size : 2, offset);
+}
+
+VF_TEST_WITH(a_mapping_goes_on_after_a_short_read, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_fake_fs_put(fake, "f", "abcdefg");
+    vf_redirect(.fs = fs);
+    vf_file root;
+    VF_ASSERT_EQ(vf_fs_open(fs, "/", VF_OPEN_READ, &root), 0);
+    vf_file_impl *methods = vf_handle_to_pointer(vf_handle_from_pointer(root.impl));
+    VF_ASSERT_EQ(vf_file_close(root), 0);
+    whole_pread = methods->pread;
+    methods->pread = read_two_at_most;
+    const int fd = open("f", O_RDONLY);
+    char *bytes = map(fd, 7, PROT_READ, MAP_PRIVATE);
+    VF_ASSERT_EQ(bytes, "abcdefg");
+    VF_ASSERT_EQ(munmap(bytes, 7) | close(fd), 0);
+}

@@ -5,6 +5,7 @@
 
 #include "places.h"
 #include "support/failure.h"
+#include "support/growth.h"
 
 VF_SUITE("redirect.memory");
 
@@ -105,7 +106,7 @@ WITH_MEMORY(a_request_that_makes_no_sense_fails_as_in_libc) {
     vf_redirect(.allocator = memory);
     const volatile size_t huge = SIZE_MAX / 2 + 2, odd = 24, small = 2;
     VF_ASSERT(!seen(reallocarray(NULL, huge, 2)) && errno == ENOMEM);
-    if (strstr(TEST_CFLAGS, "-fsanitize")) return; /* A sanitizer ends the process at the rest. */
+    if (is_under_a_checker()) return; /* A checker reports the rest as errors. */
     VF_ASSERT(!seen(calloc(huge, 2)) && errno == ENOMEM);
     VF_ASSERT(!seen(memalign(odd, 1)) && errno == EINVAL);
     VF_ASSERT_EQ(posix_memalign(&(void *){NULL}, odd, 1), EINVAL);
@@ -159,6 +160,28 @@ WITH_MEMORY(getline_keeps_a_block_that_is_large_enough) {
     VF_ASSERT_EQ(getline(&line, &size, stream), 4);
     VF_ASSERT_EQ(line, "abc\n");
     VF_ASSERT_EQ(vf_fake_allocator_counts(fake).resizes, 1);
+    free(line);
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+static void *try_to_lock(void *stream) {
+    if (ftrylockfile(stream) != 0) return NULL;
+    funlockfile(stream);
+    return stream;
+}
+
+WITH_MEMORY(getline_leaves_its_stream_unlocked_and_needs_somewhere_to_write) {
+    char text[] = "ab\n", *line = NULL;
+    FILE *stream = fmemopen(text, strlen(text), "r");
+    vf_redirect(.allocator = memory);
+    ASSERT_FAILS(getline(seen(NULL), &(size_t){0}, stream), EINVAL);
+    ASSERT_FAILS(getline(&line, seen(NULL), stream), EINVAL);
+    VF_ASSERT_EQ(getline(&line, &(size_t){0}, stream), 3);
+    pthread_t thread;
+    void *locked = NULL;
+    VF_ASSERT_EQ(
+        pthread_create(&thread, NULL, try_to_lock, stream) || pthread_join(thread, &locked), 0);
+    VF_ASSERT(locked);
     free(line);
     VF_ASSERT_EQ(fclose(stream), 0);
 }

@@ -75,6 +75,12 @@ static int run_dry(vf_random self, void *buffer, size_t size) {
     return (void)self, (void)buffer, (void)size, -EIO;
 }
 
+VF_TEST_WITH((a_sweep_goes_on_after_arc4random, .sweep = true), (vf_random, random)) {
+    vf_redirect(.random = random);
+    VF_ASSERT(arc4random() != arc4random() && !vf_faulted());
+    VF_ASSERT_EQ(getentropy(&(char){0}, 1) != 0, vf_faulted());
+}
+
 static void call_arc4random(void) { (void)arc4random(); }
 
 VF_TEST(arc4random_cannot_pass_on_a_failure) {

@@ -13,6 +13,7 @@
 #include "places.h"
 #include "port/platform.h"
 #include "support/failure.h"
+#include "support/machine.h"
 #include "support/shell.h"
 
 VF_SUITE("redirect.safety");
@@ -164,6 +165,7 @@ static const struct {
     const char *name, *report;
 } mistakes[] = {
     {"leak", "leak: 1 block"},
+    {"leak_with_a_pointer_just_past_it", "leak: 1 block"},
     {"leak_after_strtok", "leak: 1 block"},
     {"leak_that_the_spy_recorded", "leak: 1 block"},
     {"leaked_ring", "leak: 2 blocks"},
@@ -212,4 +214,13 @@ VF_TEST(works_under_another_runner) {
     const shell_result result = shell(SPECIMEN("unit/redirect", "other_runner"));
     VF_ASSERT_EQ(result.output, "first second\n");
     VF_ASSERT_EQ(result.status, 0);
+}
+
+VF_TEST(a_sweep_forks_only_while_all_is_in_memory, .variants = "private,shared_memory,real_files") {
+    if (!VF_LINUX_EXTRAS || TEST_UNDER_QEMU || strstr(TEST_CFLAGS, "sanitize=thread"))
+        vf_skip("no sweep forks here");
+    VF_ASSERT_CONTAINS(
+        shell(SPECIMEN("unit/redirect", "forks") " --jobs 1 forks.sweeps.%s", vf_variant()).output,
+        strcmp(vf_variant(), "private") ? "1 passed, 0 failed, 0 skipped\n7 starts"
+                                        : "1 passed, 0 failed, 0 skipped\n2 starts");
 }

@@ -120,6 +120,14 @@ VF_TEST(an_interrupted_run) {
         VF_ASSERT_CONTAINS(read_text(log), STILL_RUNNING);
         VF_ASSERT_EQ(result.status, 2);
     }
+    VF_IT("reports what finished with --no-fork too") {
+        const char *log = scratch_file("log", "");
+        const shell_result result =
+            signal_while_waiting("INT", vf_format("--no-fork >%s 2>&1", log), pids);
+        shell("kill -KILL $(cut -d' ' -f2 %s)", pids);
+        VF_ASSERT_CONTAINS(read_text(log), "in full: interrupted\n1 passed, 0 failed, 0 skipped\n");
+        VF_ASSERT_EQ(result.status, 2);
+    }
     VF_IT("leaves nothing even when it is killed") {
         signal_while_waiting("KILL", "", pids);
         VF_ASSERT_EVENTUALLY(!any_alive(read_text(pids)), .timeout = 20);

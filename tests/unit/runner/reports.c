@@ -91,11 +91,11 @@ VF_TEST(a_replay_runs_one_point) {
                        "--replay fault=1 sweeps.crashes\n");
 }
 
-static const char *shown_by(const char *environment, const char *arguments) {
+static const char *shown_by(const char *command) {
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
         vf_skip("no pseudo-terminals");
-    shell("TERM=xterm NO_COLOR= %s " PLAIN " %s >%s", environment, arguments, ptsname(terminal));
+    shell("TERM=xterm NO_COLOR= %s >%s", command, ptsname(terminal));
     char *shown = vf_alloc(4096);
     size_t size = 0;
     for (ssize_t got; (got = read(terminal, shown + size, 4095 - size)) > 0;) size += (size_t)got;
@@ -104,7 +104,7 @@ static const char *shown_by(const char *environment, const char *arguments) {
 }
 
 static const char *on_a_terminal(const char *environment) {
-    return shown_by(environment, "app.net.a");
+    return shown_by(vf_format("%s " PLAIN " app.net.a", environment));
 }
 
 VF_TEST(a_terminal) {
@@ -114,12 +114,18 @@ VF_TEST(a_terminal) {
     }
     VF_IT("gets its totals in green, or after a failure in red") {
         VF_ASSERT_CONTAINS(on_a_terminal(""), "\033[32m1 passed, 0 failed, 0 skipped\033[0m");
-        VF_ASSERT_CONTAINS(shown_by("SEEDED=1", "app.net.c --seed 1"),
+        VF_ASSERT_CONTAINS(shown_by("SEEDED=1 " PLAIN " app.net.c --seed 1"),
                            "\033[1;31m0 passed, 1 failed");
     }
     VF_IT("gets no live line amid tests' output, and plain TAP") {
-        VF_ASSERT_LACKS(shown_by("", "app.net.a --no-fork"), "[1/1]");
-        VF_ASSERT_LACKS(shown_by("", "app.net.a --tap"), "\033");
+        VF_ASSERT_LACKS(shown_by(PLAIN " app.net.a --no-fork"), "[1/1]");
+        VF_ASSERT_LACKS(shown_by(PLAIN " app.net.a --tap"), "\033");
+    }
+    VF_IT("sees how far a sweep has come") {
+        const char *shown = shown_by(SPECIMEN("unit/runner", "teamwork") " --jobs 1 '*slowly'");
+        VF_ASSERT_CONTAINS(shown, "[0/1] 0 failed  teamwork.sweeps_slowly: sweep: ");
+        VF_ASSERT_CONTAINS(shown, " of 4 runs\r");
+        VF_ASSERT_CONTAINS(shown, "[1/1] 0 failed  \r");
     }
     VF_IT("honours NO_COLOR") {
         VF_ASSERT_LACKS(on_a_terminal("NO_COLOR=1"), "\033[3");

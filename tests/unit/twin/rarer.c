@@ -7,6 +7,7 @@
 
 #include "store.h"
 #include "support/failure.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.twin.rarer");
 
@@ -190,6 +191,17 @@ VF_TEST(a_provider_may_call_another_twin) {
     outer->inner = new_twin();
     VF_ASSERT_EQ(shelf_nested(first), 0);
     VF_ASSERT_EQ(shelf_nested(first), 0);
+}
+
+static void drift_and_go_on(void) {
+    both = new_twin();
+    right->drifts = true;
+    shelf_drift(both);
+}
+
+VF_TEST(a_difference_excuses_what_is_left_open) {
+    const vf_outcome *outcome = outcome_of(drift_and_go_on);
+    VF_ASSERT(outcome->failed && outcome->cut_short);
 }
 
 static vf_fs both_disks;

@@ -80,6 +80,16 @@ VF_TEST(asserts_only_in_discarded_cases, .runs = 20) {
     vf_discard();
 }
 
+VF_TEST(draws_too_much_to_shrink, .runs = 2, .timeout = 300) {
+    (void)vf_any_bytes((1 << 20) + 1);
+    vf_fail("on purpose");
+}
+
+VF_TEST(fails_only_at_first, .runs = 5) {
+    static int runs;
+    VF_ASSERT(vf_any_int(1, 9) < 9 || ++runs > 2);
+}
+
 #define COLOURS 1, 2, 3
 typedef enum { DOWN, UP } state;
 VF_ENUM(state, DOWN, UP);

@@ -25,6 +25,12 @@ VF_BEFORE_EACH {
 
 VF_TEST(leak) { VF_ASSERT(allocate(10)); }
 
+VF_TEST(leak_with_a_pointer_just_past_it) {
+    static char *volatile end;
+    end = (char *)allocate(10) + 10;
+    VF_ASSERT(end);
+}
+
 VF_TEST(leak_after_strtok) { VF_ASSERT_EQ(strtok(strcpy(allocate(4), "a b"), " "), "a"); }
 
 VF_TEST(leak_that_the_spy_recorded) {

@@ -1,0 +1,63 @@
+/* How the runner shares out its work, and what it does when a share is lost. */
+#include <vfake/test.h>
+
+#include <string.h>
+
+#include "support/shell.h"
+
+VF_SUITE("unit.runner.teamwork");
+
+#define TEAMWORK SPECIMEN("unit/runner", "teamwork")
+#define SHAPES SPECIMEN("unit/runner", "shapes")
+
+VF_TEST(as_many_run_at_once_as_jobs_says, .variants = "meets,meets_in_a_sweep", .timeout = 120) {
+    for (int jobs = 1; jobs <= 3; jobs++) {
+        const shell_result result =
+            shell("WANTED=%d " TEAMWORK " --jobs %d teamwork.%s", jobs, jobs, vf_variant());
+        VF_ASSERT_CONTAINS(result.output, vf_format(" 0 failed, 0 skipped\nat once: %d\n", jobs));
+    }
+}
+
+VF_TEST(tests_come_in_the_order_of_their_lines_and_files) {
+    VF_ASSERT_EQ(
+        shell(TEAMWORK " --list '*.order_*'").output,
+        "teamwork.order_c_first\nteamwork.order_b_second\nteamwork.order_a_last\nat once: 0\n");
+    VF_ASSERT_EQ(
+        shell(BUILD_DIR "/tests/unit/runner/run --list | cut -d. -f3 | uniq | sort -cu").status, 0);
+}
+
+VF_TEST(main_can_run_the_tests_twice, .variants = "--fork,--no-fork") {
+    VF_ASSERT_STARTS_WITH(
+        shell("AGAIN=teamwork.order_a_last " TEAMWORK " %s teamwork.order_c_first", vf_variant())
+            .output,
+        "ok    teamwork.order_c_first\n1 passed, 0 failed, 0 skipped\n"
+        "ok    teamwork.order_a_last\n1 passed, 0 failed, 0 skipped\n");
+}
+
+static const struct {
+    const char *name, *report;
+} failures[] = {
+    {"loses_the_worker_of_a_sweep", "the sweep of 1 points lost a worker process"},
+    {"has_too_many_points", "70 fault points are too many to remember"},
+    {"has_a_section_on_another_thread", "a section works only in a VF_TEST, on its own thread"},
+};
+
+VF_TEST_EACH((fails_if_it, .timeout = 120), failures) {
+    const shell_result result = shell(TEAMWORK " --jobs 2 teamwork.%s", row->name);
+    VF_ASSERT_CONTAINS(result.output, row->report);
+    VF_ASSERT_NE(result.status, 0);
+}
+
+VF_TEST(a_program_that_a_test_starts_does_not_obey_bazel_again) {
+    VF_ASSERT_EQ(shell("TESTBRIDGE_TEST_ONLY='*bazel*' " TEAMWORK).status, 0);
+}
+
+VF_TEST(a_filter_that_is_a_tests_name_is_no_section_of_another) {
+    VF_ASSERT_STARTS_WITH(shell(SHAPES " shapes.each.1.5").output,
+                          "ok    shapes.each.1.5\n1 passed");
+    VF_ASSERT_EQ(shell(SHAPES " --list shapes.each.1.5").output, "shapes.each.1.5\n");
+}
+
+VF_TEST(nothing_runs_after_a_filter_that_matches_nothing) {
+    VF_ASSERT_LACKS(shell(SHAPES " shapes.remarks typo").output, "passed");
+}
