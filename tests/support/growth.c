@@ -1,11 +1,11 @@
 #include "support/growth.h"
 
+#include <vfake/check/containers.h>
 #include <vfake/test.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "port/port.h"
 #include "support/machine.h"
 
 #ifdef __GLIBC__
