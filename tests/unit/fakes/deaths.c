@@ -135,6 +135,7 @@ static void plan_in_a_child(void) {
 }
 
 VF_TEST(a_childs_plan_that_falls_short_keeps_its_path) {
+    if (!VF_DETAIL_HAS_FORK) vf_skip("this platform has no fork");
     VF_ASSERT_CONTAINS(outcome_of(plan_in_a_child)->report, "\"the file\"");
 }
 
