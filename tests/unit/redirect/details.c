@@ -130,9 +130,9 @@ IN_EACH_PLACE(a_reopened_stream_forgets_its_old_file) {
     VF_ASSERT_EQ(ftell(stream), 0);
     VF_ASSERT_EQ(fgetc(stream), 'b');
     VF_ASSERT(freopen(NULL, "r", stream) == stream);
-    VF_ASSERT(freopen("/dev/null", "w", stream) == stream);
+    VF_ASSERT(freopen("/dev/null", "r", stream) == stream);
     VF_ASSERT_EQ(fgetc(stream), EOF);
-    VF_ASSERT(ferror(stream));
+    VF_ASSERT(feof(stream));
     VF_ASSERT_EQ(fclose(stream), 0);
 }
 

@@ -192,6 +192,7 @@ static void resize_a_freed_block(void) { VF_ASSERT(!realloc(victim, 9) && errno 
 static void free_a_freed_block(void) { free(victim); }
 
 WITH_MEMORY(the_provider_hears_of_a_second_free) {
+    if (is_under_a_checker()) vf_skip("the checker hears of it first");
     vf_redirect(.allocator = memory);
     free(victim = malloc(1));
     const char *report = failure_of(resize_a_freed_block);
