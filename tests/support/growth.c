@@ -28,7 +28,10 @@ size_t bytes_in_use(void) {
 #else
 bool is_under_a_checker(void) { return vf_heap_is_checked(); }
 
-size_t bytes_in_use(void) { vf_skip("memory can't be measured here"); }
+size_t bytes_in_use(void) {
+    vf_skip("memory can't be measured here");
+    return 0;
+}
 #endif
 
 void assert_leaves_no_memory(void (*round)(void), size_t rounds) {

@@ -189,9 +189,9 @@ VF_TEST(a_range_must_lie_within_the_offsets) {
 
 VF_TEST(a_null_path_is_a_bad_address) {
     on_the_fake();
-    const char *volatile none = NULL;
-    int (*volatile remove_name)(const char *) = unlink;
-    int (*volatile open_name)(const char *, int, ...) = open;
+    static const char *volatile none;
+    static int (*volatile remove_name)(const char *) = unlink;
+    static int (*volatile open_name)(const char *, int, ...) = open;
     ASSERT_FAILS(remove_name(none), EFAULT);
     ASSERT_FAILS(open_name(none, O_RDONLY), EFAULT);
 }

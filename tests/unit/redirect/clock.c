@@ -147,7 +147,7 @@ WITH_CLOCK(what_is_free_is_taken_even_after_the_deadline) {
 }
 
 WITH_CLOCK(a_wait_without_its_mutex_is_an_error) {
-    if (is_under_a_checker()) vf_skip("TSan reports the mistake");
+    if (is_under_a_checker()) vf_skip("a checker may report the mistake");
     pthread_mutexattr_t checking;
     pthread_mutexattr_init(&checking);
     pthread_mutexattr_settype(&checking, PTHREAD_MUTEX_ERRORCHECK);

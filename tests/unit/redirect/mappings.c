@@ -69,7 +69,7 @@ IN_EACH_PLACE(mappings_and_writes_agree_after_random_changes) {
     file.readable = map_pages(file.fd, 3, 2, PROT_READ);
     char *contents = vf_alloc(pages(6));
     for (int step = 0; step < 200; step++) {
-        change_at_random(&file, step % 5 ? (char)('a' + step % 26) : '\0');
+        change_at_random(&file, (char)(step % 5 ? 'a' + step % 26 : 0));
         assert_shows(&file, file.writable, pages(1));
         assert_shows(&file, file.readable, pages(3));
         if (vf_any_bool()) continue;
