@@ -79,8 +79,8 @@ VF_TEST(a_header_of_types_alone_is_no_mistake) {
 
 VF_TEST(with_no_cc_the_compiler_is_cc) {
     in_scratch("mkdir bin; printf '#!/bin/sh\\necho ran >&2; exit 1\\n' >bin/cc; chmod +x bin/cc");
-    VF_ASSERT_STARTS_WITH(in_scratch("CC= PATH=bin \"$mock\" a.h").output, "ran\n");
-    VF_ASSERT_STARTS_WITH(in_scratch("unset CC; PATH=bin \"$mock\" a.h").output, "ran\n");
+    VF_ASSERT_STARTS_WITH(in_scratch("CC= PATH=bin:$PATH \"$mock\" a.h").output, "ran\n");
+    VF_ASSERT_STARTS_WITH(in_scratch("unset CC; PATH=bin:$PATH \"$mock\" a.h").output, "ran\n");
 }
 
 VF_TEST(several_headers_share_the_options) {

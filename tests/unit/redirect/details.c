@@ -15,6 +15,7 @@
 #include <vfake/fakes/clock.h>
 
 #include "places.h"
+#include "support/machine.h"
 
 VF_SUITE("redirect.details");
 PLACES;
@@ -151,7 +152,7 @@ IN_EACH_PLACE(a_folder_can_be_left_by_dots_and_renamed_to_a_longer_name) {
     VF_ASSERT_EQ(getcwd(path, sizeof path), vf_format("%s/longer/b", home));
     VF_ASSERT_EQ(rename("../../longer", "../../s"), 0);
     VF_ASSERT_EQ(getcwd(path, sizeof path), vf_format("%s/s/b", home));
-    VF_ASSERT_EQ(realpath("/..", path), "/");
+    if (!TEST_UNDER_QEMU) VF_ASSERT_EQ(realpath("/..", path), "/");
     struct stat status;
     VF_ASSERT_EQ(fstatat(AT_FDCWD, "", &status, AT_EMPTY_PATH), 0);
     VF_ASSERT_EQ(status.st_ino, status_of(".").st_ino);

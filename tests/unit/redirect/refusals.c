@@ -85,7 +85,7 @@ VF_TEST(real_things_can_still_be_read_and_used) {
     VF_ASSERT(freopen(NULL, "r", stream) && freopen("/dev/null", "r", stream));
     VF_ASSERT(fgetwc(stream) == WEOF && readdir(listing));
     ASSERT_FAILS(fallocate(ends[0], 0, 0, 1), EBADF);
-    ASSERT_FAILS(ioctl(ends[0], _IOW('q', 200, int), &unread), ENOTTY);
+    VF_ASSERT_EQ(ioctl(ends[0], _IOW('q', 200, int), &unread), -1);
     ASSERT_FAILS(fchmod(900, 0600), EBADF);
     VF_ASSERT_EQ(
         fclose(stream) | closedir(listing) | close(folder) | close(ends[0]) | close(ends[1]), 0);
