@@ -63,17 +63,41 @@ static bool repeats(const token *first, const token *end, const token *again, co
     return is(again, next);
 }
 
-/* In `a < b ? a : b`, the boundary makes no difference. */
+typedef struct {
+    const token *first, *end;
+} operand;
+
+/* Returns the token after `a between b`, if that starts at `at` and is followed by one of `next`.
+ */
+static const token *after_pair(const token *at, operand a, const char *between, operand b,
+                               const char *next) {
+    if (!repeats(a.first, a.end, at, between)) return NULL;
+    at += a.end - a.first + 1;
+    return repeats(b.first, b.end, at, next) ? at + (b.end - b.first) : NULL;
+}
+
+static const token *after_either_pair(const token *at, operand a, const char *between, operand b,
+                                      const char *next) {
+    const token *end = after_pair(at, a, between, b, next);
+    return end ? end : after_pair(at, b, between, a, next);
+}
+
+/* The boundary makes no difference in `a < b ? a : b`, `a > b ? a - b : 0` or `if (a < b) a = b;`.
+ */
 static bool picks_an_extreme(const token *at) {
     static const char comparisons[] = "< <= > >=", ends[] = ") ] } , ;";
-    const token *left = start_before(at, comparisons), *right = at + 1;
-    const token *end = end_after(at, comparisons) + 1;
-    const token *mark = is(end, ")") && partner(end) == left - 1 ? end + 1 : end;
+    const operand left = {start_before(at, comparisons), at},
+                  right = {at + 1, end_after(at, comparisons) + 1};
+    const bool is_enclosed = is(right.end, ")") && partner(right.end) == left.first - 1;
+    const token *mark = is_enclosed ? right.end + 1 : right.end, *end = NULL;
+    if (is_enclosed && is(left.first - 2, "if")) {
+        end = after_either_pair(mark, left, "=", right, ";");
+        return end && !is(end + 1, "else");
+    }
     if (!is(mark, "?")) return false;
-    return (repeats(left, at, mark + 1, ":") &&
-            repeats(right, end, mark + 2 + (at - left), ends)) ||
-           (repeats(right, end, mark + 1, ":") &&
-            repeats(left, at, mark + 2 + (end - right), ends));
+    end = after_either_pair(mark + 1, left, "-", right, ":");
+    return end ? is(end + 1, "0") && is(end + 2, ends)
+               : after_either_pair(mark + 1, left, ":", right, ends) != NULL;
 }
 
 static bool adds_zero(const token *at) { return is(at, "+ -") && is(at + 1, "0"); }

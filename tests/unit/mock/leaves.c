@@ -79,6 +79,8 @@ FAILS(never_returning_outside_the_assertion, "fatal was called, and it never ret
 FAILS(leaving_after_a_failure_in_the_statement, "fatal was called", vf_defer(leave_in_clean_up, NULL); VF_ASSERT_LEAVES(vf_fail("early")))
 FAILS(a_variadic_call_prints_its_fixed_arguments, "id = 1, ...)", command(NULL, 1, 2))
 
+PASSES(a_long_text_is_freed_though_its_call_never_returns, VF_ASSERT_LEAVES(die("%01000d", 1)); VF_ASSERT_LEAVES(die("%02000d", 2)))
+
 FAILS(a_poll_after_the_failure, "ended at ready(): it has made 10000 calls since it failed", while (!ready()) continue)
 FAILS(a_poll_that_fills_the_history, "limit of 100000 bytes\n    the calls before it:\n      ...\n",
       vf_limit_history(100000); VF_STUB(ready_mock); while (!ready()) delay(1))

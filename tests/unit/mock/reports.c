@@ -73,6 +73,7 @@ FAILS(a_wanted_pointee_is_named, "*marked is {.from", travel((trip){0}, &(trip){
 FAILS(a_wanted_value_is_no_pointer, "wanted anything but one where value.to.x is 0", travel((trip){0}, NULL); VF_ASSERT_CALLED(travel_mock, 1, .value = VF_NOT(VF_FIELD(trip, to.x, VF_EQ(0)))))
 FAILS(only_a_printable_char_is_quoted, "' ', number = 97)\n", glyph(' ', 'a'); VF_ASSERT_CALLED(glyph_mock, 0))
 FAILS(no_items_are_empty_braces, "items = {}, count = 0", sample((int[]){1}, 0, 0); VF_ASSERT_CALLED(sample_mock, 0))
+FAILS(only_the_first_items_are_shown, ", ...}, count = 40", sample((int[40]){0}, 40, 0); VF_ASSERT_CALLED(sample_mock, 0))
 FAILS(a_large_handle_is_in_hex, sizeof(vf_handle) > 4 ? "self = #0xffffffffffffffff" : "self = #4294967295",
       MOCK_CAMERA; camera_move_to(camera_create_custom((vf_handle)-1, &mock->impl), (vec3){0}); VF_ASSERT_CALLED(mock->move_to, 0))
 
@@ -180,6 +181,27 @@ VF_TEST(a_text_starts_with_itself_and_null_starts_with_nothing) {
     label("abc"), label(NULL);
     VF_ASSERT_CALLED(label_mock, 1, .text = VF_STARTS_WITH("abc"));
     VF_ASSERT_CALLED(label_mock, 1, .text = VF_STARTS_WITH(""));
+}
+
+static bool is_at(const void *argument, void *place) { return argument == place; }
+
+VF_TEST(a_stubs_predicate_gets_the_callers_object_and_a_checks_gets_the_copy) {
+    trip mine = {0};
+    VF_STUB(travel_mock, .when.marked = VF_WHERE(is_at, &mine), .times = 1);
+    travel(mine, &mine);
+    VF_ASSERT_CALLED(travel_mock, 0, .marked = VF_WHERE(is_at, &mine));
+}
+
+static void miss_a_field_among_many_calls(void) {
+    VF_STUB(travel_mock, .when.marked = VF_FIELD(trip, to.x, VF_EQ(7)), .times = 2);
+    VF_STUB(travel_mock);
+    for (int x = -50; x < 50; x++) travel((trip){0}, &(trip){.to.x = x});
+}
+
+VF_TEST(an_unmet_stub_on_a_field_shows_the_call_that_matched) {
+    const char *report = report_of(miss_a_field_among_many_calls);
+    VF_ASSERT_CONTAINS(report, "[57] travel(");
+    VF_ASSERT_LACKS(report, "[56] travel(");
 }
 
 VF_TEST(a_check_of_every_mock_is_an_assertion) { VF_ASSERT_NO_OTHER_CALLS(); }

@@ -80,6 +80,18 @@ static void *ring_soon(void *unused) {
     return unused;
 }
 
+static void *ring_later(void *unused) {
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    return ring_soon(unused);
+}
+
+VF_TEST(a_wait_lasts_until_the_call_comes) {
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, ring_later, NULL), 0);
+    VF_ASSERT_CALLED_WITHIN(ring_mock, 1, 20);
+    pthread_join(thread, NULL);
+}
+
 static void wait_for_three_rings(void) { VF_ASSERT_CALLED_WITHIN(ring_mock, 3, 0.02); }
 
 VF_TEST(a_call_during_a_wait_counts_once) {

@@ -33,6 +33,17 @@ static const example bodies[] = {
      "x = ((a < b)) && 0 ? b : a;\nx = ((a < b)) || 1 ? b : a;\n"},
     {"no minimum", "x = a < b ? a : c;",
      "x = (a < b) && 0 ? a : c;\nx = (a < b) || 1 ? a : c;\nx = a <= b ? a : c;\n"},
+    {"excess", "x = a > b ? a - b : 0;",
+     "x = (a > b) && 0 ? a - b : 0;\nx = (a > b) || 1 ? a - b : 0;\nx = a > b ? a + b : 0;\n"},
+    {"no excess", "x = a > b ? a - b : 1;",
+     "x = (a > b) && 0 ? a - b : 1;\nx = (a > b) || 1 ? a - b : 1;\nx = a >= b ? a - b : 1;\nx = a "
+     "> b ? a + b : 1;\n"},
+    {"clamp", "if (a < b) a = b;", "if ((a < b) && 0) a = b;\nif ((a < b) || 1) a = b;\n"},
+    {"no clamp", "if (a < b) a = c;",
+     "if ((a < b) && 0) a = c;\nif ((a < b) || 1) a = c;\nif (a <= b) a = c;\n"},
+    {"clamp with an else", "if (a < b) a = b; else c++;",
+     "if ((a < b) && 0) a = b; else c++;\nif ((a < b) || 1) a = b; else c++;\nif (a <= b) a = b; "
+     "else c++;\n"},
     {"equality", "x = a == b; x = a != b;", "x = a != b; x = a != b;\nx = a == b; x = a == b;\n"},
     {"logic", "x = a && b; x = a || b;", "x = a || b; x = a || b;\nx = a && b; x = a && b;\n"},
     {"chain", "x = !a && f(b) && c;", "x = (!a || f(b)) && c;\nx = !a && (f(b) || c);\n"},

@@ -57,6 +57,8 @@ IN_EACH_PLACE(a_template_needs_six_placeholders) {
     ASSERT_FAILS(mkstemp(others), EINVAL);
     ASSERT_FAILS(mkstemps(short_one, 3), EINVAL);
     ASSERT_FAILS(mkstemps(plain, -1), EINVAL);
+    ASSERT_FAILS(mkstemp(plain + 1), EINVAL);
+    ASSERT_FAILS(mkstemps(short_one + 1, 2), EINVAL);
     VF_ASSERT_EQ(close(mkstemps(short_one, 2)) | close(mkstemp(plain)), 0);
 }
 

@@ -8,6 +8,7 @@
 
 #include "places.h"
 #include "support/growth.h"
+#include "support/machine.h"
 
 VF_SUITE("redirect.clock");
 
@@ -346,4 +347,22 @@ WITH_CLOCK(waits_beside_a_blocked_thread_leave_no_descriptor_open) {
     VF_ASSERT_EQ(dup(STDERR_FILENO), lowest + 1);
     set_event(done);
     VF_ASSERT_EQ(pthread_join(thread, NULL) | close(lowest) | close(lowest + 1), 0);
+}
+
+static void *lock_and_leave(void *mutex) { return pthread_mutex_lock(mutex) ? NULL : mutex; }
+
+WITH_CLOCK(a_timed_lock_passes_on_the_death_of_its_owner) {
+    if (is_under_a_checker() || TEST_UNDER_QEMU) vf_skip("robust mutexes don't work here");
+    pthread_mutexattr_t robust;
+    pthread_mutexattr_init(&robust);
+    pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_t *mutex = VF_NEW(pthread_mutex_t);
+    pthread_mutex_init(mutex, &robust);
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, lock_and_leave, mutex) || pthread_join(thread, NULL),
+                 0);
+    vf_redirect(.clock = clock);
+    const struct timespec later = in_seconds(CLOCK_REALTIME, 100);
+    VF_ASSERT_EQ(pthread_mutex_timedlock(mutex, &later), EOWNERDEAD);
+    VF_ASSERT_EQ(pthread_mutex_consistent(mutex) | pthread_mutex_unlock(mutex), 0);
 }

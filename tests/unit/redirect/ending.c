@@ -80,6 +80,17 @@ VF_TEST(the_next_test_starts_afresh) {
     VF_ASSERT_CALLED(libc->close, 0);
 }
 
+static void leave_the_random_device_open(void) {
+    vf_redirect(.random = vf_system_random());
+    left_stream = fopen("/dev/urandom", "r");
+}
+
+VF_TEST(a_stream_on_a_real_device_goes_on_working) {
+    assert_passes(leave_the_random_device_open);
+    VF_ASSERT_NE(fgetc(left_stream), EOF);
+    VF_ASSERT_EQ(fclose(left_stream), 0);
+}
+
 static void miss_many_files(void) {
     redirect_to_a_new_fake();
     ASSERT_FAILS(open("nowhere", O_RDONLY), ENOENT);

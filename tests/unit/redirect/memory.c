@@ -164,6 +164,26 @@ WITH_MEMORY(getline_keeps_a_block_that_is_large_enough) {
     VF_ASSERT_EQ(fclose(stream), 0);
 }
 
+static unsigned char arena[3][32] __attribute__((aligned(16)));
+
+static void *take_from_arena(vf_allocator self, size_t size) {
+    size_t *used = vf_handle_to_pointer(self.handle);
+    return size <= sizeof *arena ? memset(arena[(*used)++], 0xAA, sizeof *arena) : NULL;
+}
+
+static void give_to_arena(vf_allocator self, void *block) { (void)self, (void)block; }
+
+VF_TEST(a_provider_needs_only_allocate_and_free_and_need_not_clear) {
+    static const vf_allocator_impl impl = {.allocate = take_from_arena, .free = give_to_arena};
+    vf_redirect(.allocator =
+                    vf_allocator_create_custom(vf_handle_from_pointer(VF_NEW(size_t)), &impl));
+    unsigned char *zeroed = seen(calloc(3, 2)),
+                  *aligned = seen(aligned_alloc(_Alignof(max_align_t), 32));
+    VF_ASSERT(zeroed == arena[0] && aligned == arena[1]);
+    VF_ASSERT_BYTES(arena[0], 7, "\0\0\0\0\0\0\xAA", 7);
+    free(zeroed), free(aligned);
+}
+
 static void *try_to_lock(void *stream) {
     if (ftrylockfile(stream) != 0) return NULL;
     funlockfile(stream);
@@ -206,6 +226,7 @@ VF_TEST(one_test_can_use_251_allocators_many_times_each) {
     for (vf_handle i = 0; i < 2 * 251; i++)
         vf_redirect(.allocator = vf_allocator_create_custom(i % 251, impl));
     VF_ASSERT_PANICS(VF_ERR_INVALID, vf_redirect(.allocator = vf_system_allocator()));
+    VF_ASSERT_CONTAINS(vf_last_error(), "at most 251 different allocators");
 }
 
 typedef struct node {

@@ -76,6 +76,11 @@ VF_TEST(a_clock_with_no_wait_until_is_slept_on) {
     vf_redirect(.clock = clock);
     VF_ASSERT_EQ(poll(NULL, 0, 100000), 0);
     VF_ASSERT_EQ(time(NULL), 100);
+    int ends[2];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    VF_ASSERT_EQ(poll(&(struct pollfd){ends[1], POLLOUT, 0}, 1, 100000), 1);
+    VF_ASSERT_EQ(time(NULL), 100);
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
 }
 
 VF_TEST_WITH(the_threads_of_c11_use_the_clock, (vf_clock, clock)) {

@@ -1,10 +1,13 @@
 /* Calls that are refused on a redirected thing, and pass on a real one. */
 #include <dirent.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <wchar.h>
+
+#include <vfake/check/lock.h>
 
 #include "places.h"
 
@@ -99,4 +102,19 @@ VF_TEST(a_socket_can_have_a_path_while_files_are_real) {
     VF_ASSERT_EQ(bind(ends[0], (const struct sockaddr *)&address, sizeof address), 0);
     VF_ASSERT(S_ISSOCK(status_of("socket").st_mode));
     VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+}
+
+static void wait_for_its_own_lock(void) {
+    const int other = open("f", O_RDONLY);
+    ASSERT_FAILS(flock(other, LOCK_SH), ENOSYS);
+    VF_ASSERT_EQ(close(other), 0);
+}
+
+VF_TEST(a_lone_thread_cannot_wait_for_its_own_lock) {
+    if (!vf_fakes_is_alone()) vf_skip("libc does not say that this thread is alone");
+    on_the_fake();
+    subject = creat("f", 0666);
+    VF_ASSERT_EQ(flock(subject, LOCK_EX), 0);
+    assert_refused(wait_for_its_own_lock, "it would wait for ever");
+    VF_ASSERT_EQ(close(subject), 0);
 }

@@ -61,3 +61,14 @@ VF_TEST(a_filter_that_is_a_tests_name_is_no_section_of_another) {
 VF_TEST(nothing_runs_after_a_filter_that_matches_nothing) {
     VF_ASSERT_LACKS(shell(SHAPES " shapes.remarks typo").output, "passed");
 }
+
+VF_TEST(without_fork_a_failure_is_written_before_the_next_test_begins) {
+    const char *report = shell(TEAMWORK " --no-fork '*.flush_*'").output;
+    VF_ASSERT_CONTAINS(report, "teamwork.flush_fails\n\nunbuffered\n");
+    VF_ASSERT_LACKS(strstr(report, "ok    teamwork.flush_writes") + 1,
+                    "ok    teamwork.flush_writes");
+}
+
+VF_TEST(a_skipped_test_excuses_no_filter_but_those_for_its_sections) {
+    VF_ASSERT_EQ(shell(SHAPES " shapes.skipped.anything shapes.remarks.none").status, 2);
+}

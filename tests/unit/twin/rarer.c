@@ -185,6 +185,22 @@ VF_TEST(the_story_shows_every_sort_of_argument) {
                  "      shelf.title(self = shelf #2) -> NULL\n");
 }
 
+VF_TEST(a_resource_can_be_a_side_of_many_twins) {
+    const shelf first = {0, &left->impl};
+    VF_ASSERT_SAME(shelf_twin_new(first, (shelf){0, &right->impl}), both);
+    shelf_provider *third = new_provider(3);
+    VF_ASSERT_NE(shelf_twin_new(first, (shelf){0, &third->impl}).handle, both.handle);
+    const shelf ahead = shelf_twin_new((shelf){1, &left->impl}, (shelf){0, &right->impl});
+    VF_ASSERT_NE(shelf_twin_new(first, (shelf){1, &right->impl}).handle, ahead.handle);
+}
+
+static void call_what_is_ignored(void) { shelf_ignored(new_twin(), &(secret){0}); }
+
+VF_TEST(a_call_that_is_ignored_is_no_assertion) {
+    const unsigned checks = outcome_of(call_what_is_ignored)->checks;
+    VF_ASSERT_EQ(checks, 0);
+}
+
 VF_TEST(a_provider_may_call_another_twin) {
     shelf_provider *outer = left;
     const shelf first = both;
@@ -209,6 +225,14 @@ static vf_fs both_disks;
 static int ignore_name(const char *name, void *context) { return (void)name, (void)context, 0; }
 static void list_the_folder(void) { vf_fs_list(both_disks, "d", ignore_name, NULL); }
 static void look_at_the_file(void) { vf_fs_stat(both_disks, "f", &(vf_stat){0}); }
+
+VF_TEST(two_files_differ_in_their_mode) {
+    vf_fake_fs *one = vf_fake_fs_new(NULL), *other = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(one, "f", ""), vf_fake_fs_put(other, "f", "");
+    VF_ASSERT_EQ(vf_fs_chmod(vf_fake_fs_resource(other), "f", 0600), 0);
+    both_disks = vf_fs_twin_new(vf_fake_fs_resource(one), vf_fake_fs_resource(other));
+    VF_ASSERT_CONTAINS(failure_of(look_at_the_file), "differ at vf_fs.stat(");
+}
 
 VF_TEST(two_disks_differ_in, .variants = "extra_name,missing_name,size") {
     vf_fake_fs *one = vf_fake_fs_new(NULL), *other = vf_fake_fs_new(NULL);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static struct { atomic_int running, most; } * counts;
@@ -68,6 +69,16 @@ VF_TEST(has_a_section_on_another_thread) {
     pthread_t thread;
     VF_ASSERT_EQ(pthread_create(&thread, NULL, open_a_section, NULL) || pthread_join(thread, NULL),
                  0);
+}
+
+VF_TEST(flush_fails) { vf_fail("on purpose"); }
+
+VF_TEST(flush_writes) { VF_ASSERT_EQ(write(STDOUT_FILENO, "unbuffered\n", 11), 11); }
+
+VF_TEST(flush_forks) {
+    const pid_t child = fork();
+    if (child == 0) exit(0);
+    VF_ASSERT_EQ(waitpid(child, NULL, 0), child);
 }
 
 #line 900
