@@ -194,8 +194,10 @@ VF_TEST(a_null_path_is_a_bad_address) {
     static const char *volatile none;
     static int (*volatile remove_name)(const char *) = unlink;
     static int (*volatile open_name)(const char *, int, ...) = open;
+    // NOLINTBEGIN(*.NonNullParamChecker): that mistake is under test.
     ASSERT_FAILS(remove_name(none), EFAULT);
     ASSERT_FAILS(open_name(none, O_RDONLY), EFAULT);
+    // NOLINTEND(*.NonNullParamChecker)
 }
 
 VF_TEST(a_name_cannot_move_between_providers) {
