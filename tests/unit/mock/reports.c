@@ -4,6 +4,7 @@
 #include <wchar.h>
 
 #include "camera.h"
+#include "support/count.h"
 #include "support/failure.h"
 #include "verdict.h"
 
@@ -88,12 +89,6 @@ FAILS(a_freed_mock_shows_its_idle_stub, "never answered", MOCK_CAMERA; VF_STUB(m
 FAILS(a_full_history_says_how_to_raise_the_limit, "raise the limit with vf_limit_history", vf_limit_history(1); ticks(100000))
 // clang-format on
 
-static size_t times_in(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++) count++;
-    return count;
-}
-
 static const char *report_of(void (*scene)(void)) {
     const vf_outcome *outcome = outcome_of(scene);
     VF_ASSERT(outcome->failed);
@@ -115,7 +110,7 @@ static void call_against_another_expectation(void) {
 
 VF_TEST(only_the_first_unexpected_call_is_news) {
     const char *report = report_of(call_against_another_expectation);
-    VF_ASSERT_EQ(times_in(report, "was not expected"), 1);
+    VF_ASSERT_EQ(count_of(report, "was not expected"), 1);
     VF_ASSERT(!strstr(report, "wanted") && !strstr(report, "closest"), "%s", report);
     VF_ASSERT(!strstr(report, "calls before it") && !strstr(report, "ignore it"), "%s", report);
 }
@@ -132,9 +127,9 @@ VF_TEST(an_unmet_expectation_shows_the_last_few_calls) {
     size_t most = 0;
     for (calls_to_make = 1; calls_to_make < 14; calls_to_make++) {
         const char *report = report_of(miss_the_last_expectation);
-        const size_t shown = times_in(report, "      tick(");
+        const size_t shown = count_of(report, "      tick(");
         VF_ASSERT_CONTAINS(report, vf_format("      tick(n = %d)\n", calls_to_make - 1));
-        VF_ASSERT_EQ(times_in(report, "      ...\n"), shown < (size_t)calls_to_make);
+        VF_ASSERT_EQ(count_of(report, "      ...\n"), shown < (size_t)calls_to_make);
         VF_ASSERT(shown == (size_t)calls_to_make || shown == most);
         VF_ASSERT_LACKS(report, "nor were");
         most = shown;
@@ -165,7 +160,7 @@ static void leave_a_stub_idle_and_pass(void) {
 }
 
 VF_TEST(idle_stubs_are_shown_only_for_a_failure_and_only_a_few) {
-    VF_ASSERT_EQ(times_in(report_of(leave_many_stubs_idle), "never answered"), 5);
+    VF_ASSERT_EQ(count_of(report_of(leave_many_stubs_idle), "never answered"), 5);
     VF_ASSERT_EQ(outcome_of(leave_a_stub_idle_and_pass)->report, "");
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "states.h"
+#include "support/count.h"
 
 VF_SUITE("unit.power.samples");
 
@@ -29,12 +30,6 @@ static const char *sample(size_t limit) {
     const char *text = vf_format("%s", states.items);
     vf_text_free(&states);
     return text;
-}
-
-static size_t count_of(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++) count++;
-    return count;
 }
 
 static uint32_t digest_of(const char *text) {

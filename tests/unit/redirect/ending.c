@@ -7,6 +7,7 @@
 #include <vfake/fakes/allocator.h>
 
 #include "places.h"
+#include "support/count.h"
 #include "support/growth.h"
 #include "support/watch.h"
 
@@ -18,12 +19,6 @@ static vf_fs redirect_to_a_new_fake(void) {
     const vf_fs fs = vf_fake_fs_resource(vf_fake_fs_new(NULL));
     vf_redirect(.fs = fs);
     return fs;
-}
-
-static size_t times_in(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++) count++;
-    return count;
 }
 
 static int files_to_leave;
@@ -38,8 +33,8 @@ VF_TEST(ten_open_descriptors_are_named_and_all_are_closed) {
     VF_ASSERT_EQ(close(lowest), 0);
     for (files_to_leave = 10; files_to_leave <= 12; files_to_leave += 2) {
         const char *report = outcome_of(leave_files_open)->report;
-        VF_ASSERT_EQ(times_in(report, "was left open"), 10);
-        VF_ASSERT_EQ(times_in(report, " more"), files_to_leave > 10);
+        VF_ASSERT_EQ(count_of(report, "was left open"), 10);
+        VF_ASSERT_EQ(count_of(report, " more"), files_to_leave > 10);
         if (files_to_leave > 10) VF_ASSERT_CONTAINS(report, "and 2 more");
         ASSERT_FAILS(close(lowest), EBADF);
     }
@@ -104,8 +99,8 @@ VF_TEST(each_missed_file_of_the_real_disk_is_named_once) {
     put("d/made", "");
     for (int i = 0; i < 20; i++) put(vf_format("%d", i), "");
     const char *report = outcome_of(miss_many_files)->report;
-    VF_ASSERT_EQ(times_in(report, "only on the real disk"), 15);
-    VF_ASSERT_EQ(times_in(report, "\"14\""), 1);
+    VF_ASSERT_EQ(count_of(report, "only on the real disk"), 15);
+    VF_ASSERT_EQ(count_of(report, "\"14\""), 1);
     VF_ASSERT(!strstr(report, "nowhere") && !strstr(report, "made"));
 }
 

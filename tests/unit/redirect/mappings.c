@@ -246,10 +246,7 @@ static ptrdiff_t read_two_at_most(vf_file self, void *buffer, size_t size, int64
 VF_TEST_WITH(a_mapping_goes_on_after_a_short_read, (vf_fs, fs), (vf_fake_fs *, fake)) {
     vf_fake_fs_put(fake, "f", "abcdefg");
     vf_redirect(.fs = fs);
-    vf_file root;
-    VF_ASSERT_EQ(vf_fs_open(fs, "/", VF_OPEN_READ, &root), 0);
-    vf_file_impl *methods = vf_handle_to_pointer(vf_handle_from_pointer(root.impl));
-    VF_ASSERT_EQ(vf_file_close(root), 0);
+    vf_file_impl *methods = file_methods_of(fs);
     whole_pread = methods->pread;
     methods->pread = read_two_at_most;
     const int fd = open("f", O_RDONLY);

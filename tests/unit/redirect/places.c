@@ -35,15 +35,19 @@ const char *on_the_fake(void) {
     return "/home/me";
 }
 
+vf_file_impl *file_methods_of(vf_fs fake) {
+    vf_file root;
+    VF_ASSERT_EQ(vf_fs_open(fake, "/", VF_OPEN_READ, &root), 0);
+    VF_ASSERT_EQ(vf_file_close(root), 0);
+    return vf_handle_to_pointer(vf_handle_from_pointer(root.impl));
+}
+
 /* The fake finds its state from its vtable's address, so the methods are removed in place. */
 const char *on_a_provider_with_the_first_methods(void) {
     on_the_kernel();
     const vf_fs fs = vf_fake_fs_resource(vf_fake_fs_new(NULL));
-    vf_file root;
-    VF_ASSERT_EQ(vf_fs_open(fs, "/", VF_OPEN_READ, &root), 0);
     vf_fs_impl *methods = vf_handle_to_pointer(vf_handle_from_pointer(fs.impl));
-    vf_file_impl *file_methods = vf_handle_to_pointer(vf_handle_from_pointer(root.impl));
-    VF_ASSERT_EQ(vf_file_close(root), 0);
+    vf_file_impl *file_methods = file_methods_of(fs);
     methods->open_with = NULL, methods->mkdir_with = NULL, methods->real_path = NULL;
     methods->space = NULL, file_methods->chmod = NULL, file_methods->set_modified = NULL;
     file_methods->folder_path = NULL;

@@ -34,6 +34,9 @@ const char *on_the_real_provider(void);
 
 #define IN_EACH_PLACE(name) VF_CONTRACT(name, places, home)
 
+/* The vtable of a fake file system's files, for a test to change in place. */
+vf_file_impl *file_methods_of(vf_fs fake);
+
 /* These use libc, and assert that it succeeds. The text lasts until the test ends. */
 void put(const char *path, const char *text);
 const char *text_of(const char *path);

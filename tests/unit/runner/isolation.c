@@ -87,6 +87,15 @@ static shell_result signal_while_waiting(const char *signal, const char *flags, 
                  pids, flags, pids, signal);
 }
 
+/* The test's own child outlives such a run, and would hold a pipe open. */
+static shell_result signal_without_fork(const char *signal, const char *pids) {
+    const char *log = scratch_file("log", "");
+    const int status =
+        signal_while_waiting(signal, vf_format("--no-fork >%s 2>&1", log), pids).status;
+    shell("kill -KILL $(cut -d' ' -f2 %s)", pids);
+    return (shell_result){status, read_text(log)};
+}
+
 VF_TEST(an_interrupted_run) {
     const char *pids = scratch_file("pids", "");
     VF_IT("reports what finished and leaves nothing") {
@@ -112,20 +121,14 @@ VF_TEST(an_interrupted_run) {
         VF_ASSERT_EQ(result.status, 2);
     }
     VF_IT("names it with --no-fork too") {
-        const char *log = scratch_file("log", "");
-        const shell_result result =
-            signal_while_waiting("TERM", vf_format("--no-fork >%s 2>&1", log), pids);
-        shell("kill -KILL $(cut -d' ' -f2 %s)", pids);
-        VF_ASSERT_CONTAINS(read_text(log), "FAIL  hostile.on_request\n");
-        VF_ASSERT_CONTAINS(read_text(log), STILL_RUNNING);
+        const shell_result result = signal_without_fork("TERM", pids);
+        VF_ASSERT_CONTAINS(result.output, "FAIL  hostile.on_request\n");
+        VF_ASSERT_CONTAINS(result.output, STILL_RUNNING);
         VF_ASSERT_EQ(result.status, 2);
     }
     VF_IT("reports what finished with --no-fork too") {
-        const char *log = scratch_file("log", "");
-        const shell_result result =
-            signal_while_waiting("INT", vf_format("--no-fork >%s 2>&1", log), pids);
-        shell("kill -KILL $(cut -d' ' -f2 %s)", pids);
-        VF_ASSERT_CONTAINS(read_text(log), "in full: interrupted\n1 passed, 0 failed, 0 skipped\n");
+        const shell_result result = signal_without_fork("INT", pids);
+        VF_ASSERT_CONTAINS(result.output, "in full: interrupted\n1 passed, 0 failed, 0 skipped\n");
         VF_ASSERT_EQ(result.status, 2);
     }
     VF_IT("leaves nothing even when it is killed") {
