@@ -30,6 +30,14 @@ static void write_pending(bool flush) {
     vf_text_truncate(&report.pending, 0);
 }
 
+/* A test's own "ok" must not be taken for TAP, even if it comes from an exit handler. So stdout
+ * stays diverted, and a later run's report needs the real one too. */
+static FILE *stream_for_report(void) {
+    static FILE *real_stdout;
+    if (real_stdout) return real_stdout;
+    return vf_settings.tap && vf_settings.no_fork ? real_stdout = vf_divert_stdout() : stdout;
+}
+
 bool vf_report_begin(size_t job_count) {
     report.job_count = job_count;
     report.started = vf_now();
@@ -38,8 +46,7 @@ bool vf_report_begin(size_t job_count) {
     if (vf_settings.junit && !report.junit)
         return vf_complain("cannot write %s: %s", vf_settings.junit, strerror(errno));
     if (!vf_touch("TEST_PREMATURE_EXIT_FILE", vf_settings.premature_exit_file)) return false;
-    /* A test's own "ok" must not be taken for TAP. */
-    report.stream = vf_settings.tap && vf_settings.no_fork ? vf_divert_stdout() : stdout;
+    report.stream = stream_for_report();
     if (!report.stream) return vf_complain("cannot write the report: %s", strerror(errno));
 
     const unsigned width = vf_settings.tap ? 0 : vf_terminal_width(stdout);

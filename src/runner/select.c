@@ -72,8 +72,10 @@ static bool all_matched(bool sections_are_known) {
 }
 
 bool vf_cases_select(vf_cases *cases) {
-    if (vf_settings.filters.count)
-        states = vf_shared_new(vf_settings.filters.count * sizeof *states);
+    static size_t states_size;
+    if (states_size) vf_shared_free(states, states_size);
+    states_size = vf_settings.filters.count * sizeof *states;
+    if (states_size) states = vf_shared_new(states_size);
     any_awaits_section = false;
     vf_filters_prepare();
     bool any_include = false;

@@ -2,9 +2,12 @@
  * built without the sanitizers, as an installed copy is. */
 #include <vfake/test.h>
 
+#include "support/count.h"
 #include "support/shell.h"
 
 VF_SUITE("ecosystem.runner");
+
+#define GDB "gdb -q -nx -batch -ex run"
 
 static const char *build(const char *compiler, const char *subject) {
     const char *path = vf_format("%s/%s", scratch_folder(), subject);
@@ -35,6 +38,20 @@ VF_TEST_EACH((a_sanitizer_report_fails_its_test, .variants = "gcc,clang"), repor
         VF_ASSERT_CONTAINS(result.output, "1 passed, 1 failed, 0 skipped");
         VF_ASSERT_NE(result.status, 0);
     }
+}
+
+VF_TEST(a_report_in_a_property_is_shrunk, .timeout = 120) {
+    const char *program = build("gcc -fsanitize=address,undefined", "sanitized");
+    const char *leak = shell("%s sanitized.leaky_property", program).output;
+    VF_ASSERT_CONTAINS(leak, "4 byte(s) leaked");
+    VF_ASSERT_CONTAINS(leak, "property: run 2 failed; this is its case");
+    VF_ASSERT_CONTAINS(leak, " --replay case=5 ");
+    const char *overflow = shell("%s sanitized.overflowing_property", program).output;
+    VF_ASSERT_CONTAINS(overflow, "property: run 2 failed; this is its case");
+    VF_ASSERT_CONTAINS(overflow, " --replay case=5 ");
+    const char *unforked = shell("%s --no-fork sanitized.leaky_property", program).output;
+    VF_ASSERT_CONTAINS(unforked, "0 passed, 1 failed");
+    VF_ASSERT_LACKS(unforked, "property: ");
 }
 
 static const struct {
@@ -74,6 +91,7 @@ VF_TEST(a_log_path_hides_no_report, .variants = "gcc,clang") {
 VF_TEST(without_fork_a_repeated_error_does_not_pass) {
     const shell_result result = shell("%s sanitized.overflow --repeat 2 --no-fork",
                                       build("gcc -fsanitize=undefined", "sanitized"));
+    VF_ASSERT_CONTAINS(result.output, "a checker's report ends the run");
     VF_ASSERT_CONTAINS(result.output, "0 passed, 1 failed");
     VF_ASSERT_EQ(result.status, 2);
 }
@@ -86,19 +104,40 @@ VF_TEST(a_memcheck_error_fails_its_test, .timeout = 120) {
 }
 
 VF_TEST(a_debugger_stops_on_the_failed_assertion, .variants = "gcc,gcc -O2,clang") {
-    const char *output =
-        shell("gdb -q -nx -batch -ex run -ex up -ex continue %s", build(vf_variant(), "debugged"))
-            .output;
-    VF_ASSERT_CONTAINS(output, "subjects/debugged.c:8\n8\t    VF_ASSERT_EQ(1 + 1, 3);\n");
+    const char *output = shell(GDB " -ex up -ex continue --args %s debugged.fails debugged.passes",
+                               build(vf_variant(), "debugged"))
+                             .output;
+    VF_ASSERT_CONTAINS(output, "subjects/debugged.c:9\n9\t    VF_ASSERT_EQ(1 + 1, 3);\n");
     VF_ASSERT_LACKS(output, "went on");
     VF_ASSERT_LACKS(output, "timed out");
+    VF_ASSERT_CONTAINS(output, "1 passed, 1 failed, 0 skipped");
+}
+
+VF_TEST(a_debugger_stops_once_in_a_property_or_a_sweep, .timeout = 120) {
+    const char *program = build("gcc", "debugged");
+    static const char *const arguments[] = {"debugged.property", "--replay run=1 debugged.property",
+                                            "debugged.sweep"};
+    for (size_t i = 0; i < sizeof arguments / sizeof *arguments; i++) {
+        const char *output = shell(GDB " -ex continue --args %s %s", program, arguments[i]).output;
+        VF_ASSERT_EQ(count_of(output, "SIGTRAP"), 1, "%s", output);
+        VF_ASSERT_CONTAINS(output, "0 passed, 1 failed, 0 skipped");
+    }
+}
+
+VF_TEST(a_debugger_can_be_told_to_fork) {
+    const char *output =
+        shell(GDB " --args %s --fork debugged.fails debugged.passes", build("gcc", "debugged"))
+            .output;
+    VF_ASSERT_LACKS(output, "SIGTRAP");
+    VF_ASSERT_LACKS(output, "covered");
+    VF_ASSERT_EQ(count_of(output, "VF_ASSERT_EQ(1 + 1, 3) failed"), 1, "%s", output);
     VF_ASSERT_CONTAINS(output, "1 passed, 1 failed, 0 skipped");
 }
 
 VF_TEST(coverage_is_complete) {
     const char *program = build("gcc --coverage", "debugged");
     shell("%s debugged.passes --repeat 20", program);
-    VF_ASSERT_CONTAINS(shell("gcov -t %s/*.gcda", scratch_folder()).output, " 20:   13:");
+    VF_ASSERT_CONTAINS(shell("gcov -t %s/*.gcda", scratch_folder()).output, " 20:   14:");
 }
 
 VF_TEST(llvm_profiles_merge, .timeout = 120) {

@@ -7,6 +7,7 @@
 VF_SUITE("unit.data.properties");
 
 #define PROPERTIES SPECIMEN("unit/data", "properties")
+#define AWKWARD SPECIMEN("unit/data", "awkward")
 #define GOLDEN "tests/unit/data/golden/"
 #define VALUES " | grep -E '^    [a-z/]+\\.c:[0-9]+: '"
 
@@ -21,6 +22,16 @@ VF_TEST(shrink_to_their_smallest_cases, .timeout = 600, .variants = "properties,
                         strcmp(vf_variant(), "shrinking") ? "--exclude '*limit*'" : "--no-fork")
                       .output,
                   vf_format(GOLDEN "%s.txt", vf_variant()));
+}
+
+VF_TEST(awkward_ones_say_what_is_wrong, .timeout = 600) {
+    assert_golden(shell(AWKWARD " --exclude '*hangs*'").output, GOLDEN "awkward.txt");
+}
+
+VF_TEST(a_hang_is_shrunk_too, .timeout = 120) {
+    const char *report = shell(AWKWARD " awkward.hangs_on_one_value").output;
+    VF_ASSERT_CONTAINS(report, "timed out after 0.5 s");
+    VF_ASSERT_CONTAINS(report, " --replay case=1 ");
 }
 
 VF_TEST(the_time_limit_is_for_each_run) {
@@ -82,6 +93,13 @@ VF_TEST(without_fork) {
         const char *report = shell(PROPERTIES " --no-fork properties.crashes").output;
         VF_ASSERT_CONTAINS(report, "property: not shrunk; without --no-fork it would be\n");
         VF_ASSERT_CONTAINS(report, "--replay run=1 ");
+    }
+    VF_IT("a crash in a replayed case names no run") {
+        VF_ASSERT_LACKS(shell(PROPERTIES " --no-fork --replay case=1000 properties.crashes").output,
+                        "run=");
+    }
+    VF_IT("the time limit is still for each run") {
+        VF_ASSERT_EQ(shell(PROPERTIES " --no-fork properties.has_a_limit_for_each_run").status, 0);
     }
 }
 

@@ -71,6 +71,7 @@ static const struct {
     {"--timeout 0", "--timeout needs"},
     {"--timeout nan", "--timeout needs"},
     {"--repeat 0", "--repeat needs"},
+    {"--repeat 2147483647000000000", "--repeat"},
     {"--shard 0/2", "I from 1 to N"},
     {"--shard 3/2", "I from 1 to N"},
     {"--shard 1", "I from 1 to N"},
@@ -104,6 +105,9 @@ static const struct {
     {"one name twice",
      "static const struct { const char *name; } r[] = {{\"x\"}, {\"x\"}};\nVF_TEST_EACH(t, r) {}",
      "two tests are named bad.t.x"},
+    {"no rows",
+     "__extension__ static const struct { const char *name; } r[0];\nVF_TEST_EACH(t, r) {}",
+     "bad.t can't run: it has no rows"},
     {"negative timeout", "VF_TEST(t, .timeout = -1) {}",
      "bad.c:2: bad.t can't run: its .timeout is negative"},
     {"runs and a sweep", "VF_TEST(t, .runs = 2, .sweep = true) {}", "both .runs and .sweep"},
@@ -117,6 +121,14 @@ VF_TEST_EACH(refuses_a_program_with, bad_programs) {
         shell(USER_CC " %s " USER_LIBS " -o %s.run && %s.run", path, path, path);
     VF_ASSERT_CONTAINS(result.output, row->reason);
     VF_ASSERT_EQ(result.status, 2);
+}
+
+VF_TEST(a_file_with_no_extension_names_its_suite) {
+    const char *path = scratch_file("a", "#include <vfake/test.h>\nVF_TEST(t) {}\n");
+    VF_ASSERT_EQ(
+        shell(USER_CC " -x c %s -x none " USER_LIBS " -o %s.run && %s.run --list", path, path, path)
+            .output,
+        "a.t\n");
 }
 
 VF_TEST(list_and_help_run_nothing) {
@@ -140,8 +152,9 @@ VF_TEST(shuffling_follows_the_seed) {
 VF_TEST(a_tests_seed_depends_only_on_the_seed_and_its_name) {
     const char *alone = shell(PLAIN " app.net.b --no-fork | grep -o 'seed.*'").output;
     VF_ASSERT_EQ(shell(PLAIN " --verbose --shuffle | grep -o 'seed [0-9][0-9].*'").output, alone);
-    VF_ASSERT_NE(shell(PLAIN " app.net.b --no-fork --seed random | grep -o 'seed.*'").output,
-                 alone);
+    const char *random = shell(PLAIN " app.net.b --no-fork --seed random").output;
+    VF_ASSERT_STARTS_WITH(random, "seed ");
+    VF_ASSERT_LACKS(random, alone);
     VF_ASSERT_CONTAINS(shell("SEEDED=1 " PLAIN " --seed 5").output, "plain --seed 5 app.net.c\n");
 }
 

@@ -12,6 +12,7 @@ VF_SUITE("unit.runner.oddities");
 #define SHAPES SPECIMEN("unit/runner", "shapes")
 #define SWEEPS SPECIMEN("unit/runner", "sweeps")
 #define PLAIN SPECIMEN("unit/runner", "plain")
+#define TEAMWORK SPECIMEN("unit/runner", "teamwork")
 #define GOLDEN "tests/unit/runner/golden/"
 #define ODD_TEXTS " '*controls*' '*tab' '*two_lines'"
 
@@ -42,7 +43,8 @@ static void assert_times_within(const char *arguments, double least) {
 VF_TEST(junit_gives_each_kind_of_test_its_time) {
     assert_times_within("BUSY=1 " PLAIN " app.net.c", 0.029);
     assert_times_within("EXITS=1 " PLAIN " app.net.c", 0);
-    assert_times_within(SWEEPS " sweeps.passes", 0);
+    assert_times_within(TEAMWORK " --jobs 1 teamwork.naps_in_a_sweep", 0.089);
+    assert_times_within(TEAMWORK " teamwork.naps_in_a_property", 0.059);
 }
 
 VF_TEST(a_rerun_command_keeps_the_options_that_matter) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "support/shell.h"
@@ -91,10 +92,11 @@ VF_TEST(a_replay_runs_one_point) {
                        "--replay fault=1 sweeps.crashes\n");
 }
 
-static const char *shown_by(const char *command) {
+static const char *shown_in(unsigned short columns, const char *command) {
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
         vf_skip("no pseudo-terminals");
+    VF_ASSERT_EQ(ioctl(terminal, TIOCSWINSZ, &(struct winsize){.ws_col = columns}), 0);
     shell("TERM=xterm NO_COLOR= %s >%s", command, ptsname(terminal));
     char *shown = vf_alloc(4096);
     size_t size = 0;
@@ -102,6 +104,8 @@ static const char *shown_by(const char *command) {
     close(terminal);
     return shown;
 }
+
+static const char *shown_by(const char *command) { return shown_in(80, command); }
 
 static const char *on_a_terminal(const char *environment) {
     return shown_by(vf_format("%s " PLAIN " app.net.a", environment));
@@ -126,6 +130,9 @@ VF_TEST(a_terminal) {
         VF_ASSERT_CONTAINS(shown, "[0/1] 0 failed  teamwork.sweeps_slowly: sweep: ");
         VF_ASSERT_CONTAINS(shown, " of 4 runs\r");
         VF_ASSERT_CONTAINS(shown, "[1/1] 0 failed  \r");
+    }
+    VF_IT("gets a live line that stays short of its last column") {
+        VF_ASSERT_CONTAINS(shown_in(10, PLAIN " app.net.a"), "[1/1] 0 f\r\033[K");
     }
     VF_IT("honours NO_COLOR") {
         VF_ASSERT_LACKS(on_a_terminal("NO_COLOR=1"), "\033[3");

@@ -2,7 +2,9 @@
 #include <vfake/test.h>
 
 #include <string.h>
+#include <time.h>
 
+#include "support/count.h"
 #include "support/machine.h"
 #include "support/shell.h"
 
@@ -94,6 +96,40 @@ VF_TEST(a_verdict_never_rests_on_a_doubtful_copy, .timeout = PATIENT) {
 VF_TEST(waiting_for_copies_takes_none_of_the_time_limit, .timeout = PATIENT) {
     need_forks();
     VF_ASSERT_CONTAINS(forked("has_slow_copies"), "counts: 2 starts, 20 copies");
+}
+
+VF_TEST(a_log_hears_of_a_long_sweep_every_two_seconds, .timeout = PATIENT,
+        .variants = "--jobs=1,--no-fork") {
+    const time_t start = time(NULL);
+    const char *log = shell(LONG_SWEEPS " %s long_sweeps.has_slow_copies", vf_variant()).output;
+    VF_ASSERT_STARTS_WITH(log, "# long_sweeps.has_slow_copies: sweep: ");
+    VF_ASSERT_LE(count_of(log, " of 20 runs\n"), (time(NULL) - start + 1) / 2);
+    VF_ASSERT_LACKS(log, "sweep: 0 of");
+}
+
+VF_TEST(a_replay_that_crashes_without_fork_names_its_call, .timeout = PATIENT) {
+    VF_ASSERT_CONTAINS(sweep("", "crashes_at_its_third_point", "--no-fork --replay fault=3"),
+                       "sweep: point 3, \"third\", failing only that call\n");
+}
+
+VF_TEST(a_crash_without_fork_in_the_clean_run_names_no_point, .timeout = PATIENT) {
+    const char *report = sweep("CLEAN=1", "crashes_at_its_third_point", "--no-fork");
+    VF_ASSERT_CONTAINS(report, "SIGABRT");
+    VF_ASSERT_LACKS(report, "--replay");
+}
+
+VF_TEST(a_copy_that_finds_a_section_does_not_count_as_passed, .timeout = PATIENT) {
+    VF_ASSERT_CONTAINS(forked("has_a_section_behind_a_fault"), "the sections differ");
+}
+
+VF_TEST(a_failure_that_repeats_counts_once, .timeout = PATIENT) {
+    VF_ASSERT_CONTAINS(sweep("", "repeats_its_failure", ""), "failure 1 of 1, met in 4 of 5 runs");
+}
+
+VF_TEST(failures_past_the_twentieth_show_one_line_and_no_output, .timeout = PATIENT) {
+    const char *report = sweep("", "fails_in_many_ways", "");
+    VF_ASSERT_EQ(count_of(report, "  | starting\n"), 20);
+    VF_ASSERT_CONTAINS(report, " failed\nsweep: point 25, ");
 }
 
 VF_TEST(no_copy_is_made_of_a_test_that, .timeout = PATIENT,

@@ -34,6 +34,13 @@ VF_TEST(main_can_run_the_tests_twice, .variants = "--fork,--no-fork") {
         "ok    teamwork.order_a_last\n1 passed, 0 failed, 0 skipped\n");
 }
 
+VF_TEST(a_report_after_tap_without_fork_still_goes_to_stdout) {
+    VF_ASSERT_CONTAINS(
+        shell("AGAIN=teamwork.order_a_last " TEAMWORK " --tap --no-fork '*_first' 2>/dev/null")
+            .output,
+        "ok    teamwork.order_a_last\n");
+}
+
 static const struct {
     const char *name, *report;
 } failures[] = {
@@ -46,6 +53,12 @@ VF_TEST_EACH((fails_if_it, .timeout = 120), failures) {
     const shell_result result = shell(TEAMWORK " --jobs 2 teamwork.%s", row->name);
     VF_ASSERT_CONTAINS(result.output, row->report);
     VF_ASSERT_NE(result.status, 0);
+}
+
+VF_TEST(a_sections_name_may_have_1022_bytes) {
+    VF_ASSERT_EQ(shell("LENGTH=1022 " TEAMWORK " teamwork.has_a_long_section").status, 0);
+    VF_ASSERT_CONTAINS(shell("LENGTH=1023 " TEAMWORK " teamwork.has_a_long_section").output,
+                       "makes a name of more than 1022 bytes");
 }
 
 VF_TEST(a_program_that_a_test_starts_does_not_obey_bazel_again) {

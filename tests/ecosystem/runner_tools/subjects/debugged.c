@@ -1,4 +1,5 @@
 /* Built by ../tools.c, to run under gdb and gcov. */
+#include <vfake/data.h>
 #include <vfake/test.h>
 
 #include <unistd.h>
@@ -11,8 +12,15 @@ VF_TEST(fails, .timeout = 0.001) {
 
 VF_TEST(passes) {
     puts("covered");
-    VF_ASSERT(true);
+    VF_ASSERT(!vf_cancelled());
 }
+
+VF_TEST(property, .runs = 5, .timeout = 0.001) {
+    usleep(20000);
+    VF_ASSERT(!vf_cancelled() && vf_any_int(0, 100) < 50);
+}
+
+VF_TEST(sweep, .sweep = true) { VF_ASSERT(!vf_fault("a") && !vf_fault("b")); }
 
 #ifdef MANY_COUNTERS /* A large profile takes many writes, which other processes could come \
                         between. */

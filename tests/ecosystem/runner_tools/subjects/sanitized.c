@@ -1,4 +1,5 @@
 /* Built with a sanitizer by ../tools.c. Each test passes its assertion and then misbehaves. */
+#include <vfake/data.h>
 #include <vfake/test.h>
 
 #include <limits.h>
@@ -21,6 +22,14 @@ VF_TEST(leak) {
     VF_ASSERT(block = malloc(4));
     block = NULL;
 }
+
+VF_TEST(leaky_property, .runs = 5) {
+    VF_ASSERT(block = malloc(4));
+    if (vf_any_int(0, 7) < 5) free(block);
+    block = NULL;
+}
+
+VF_TEST(overflowing_property, .runs = 5) { VF_ASSERT(number + (vf_any_int(0, 7) >= 5)); }
 
 VF_TEST(overflow) {
     VF_ASSERT(true);

@@ -68,8 +68,27 @@ VF_TEST(misbehaves, .sweep = true) {
 }
 
 VF_TEST(fails_in_many_ways, .sweep = true) {
-    vf_count_check();
+    puts("starting");
     for (int i = 0; i < 25; i++) VF_ASSERT_EQ(vf_fault(vf_format("step.%d", i)), false);
+}
+
+VF_TEST(repeats_its_failure, .sweep = true) {
+    for (volatile int i = 0; i < 2; i++)
+        if (vf_fault("step")) vf_record_failure(VF_HERE, "again");
+    vf_count_check();
+}
+
+VF_TEST(crashes_at_its_third_point, .sweep = true) {
+    pass_points(2);
+    if (vf_fault("third") || getenv("CLEAN")) abort();
+}
+
+VF_TEST(has_a_section_behind_a_fault, .sweep = true) {
+    pass_points(1);
+    if (!vf_faulted()) return;
+    VF_IT("recovers") {
+        vf_count_check();
+    }
 }
 
 VF_TEST(fails_only_in_a_copy, .sweep = true) {
@@ -80,7 +99,7 @@ VF_TEST(fails_only_in_a_copy, .sweep = true) {
 /* The copies together take longer than the time limit. */
 VF_TEST(has_slow_copies, .sweep = true, .timeout = 2) {
     pass_points(10);
-    if (vf_faulted()) usleep(110000);
+    if (vf_faulted()) usleep(120000);
     VF_ASSERT(!vf_cancelled());
 }
 

@@ -46,6 +46,20 @@ VF_TEST(sweeps_slowly, .sweep = true) {
     if (vf_fault("a") || vf_fault("b")) usleep(200000);
 }
 
+VF_TEST(naps_in_a_sweep, .sweep = true) {
+    vf_fault("a");
+    VF_ASSERT_EQ(usleep(30000), 0);
+}
+
+VF_TEST(naps_in_a_property, .runs = 2) { VF_ASSERT_EQ(usleep(30000), 0); }
+
+VF_TEST(has_a_long_section) {
+    const char *length = getenv("LENGTH");
+    VF_IT(vf_format("%0*d", length ? (int)strtol(length, NULL, 10) : 1, 0)) {
+        vf_count_check();
+    }
+}
+
 VF_TEST(loses_the_worker_of_a_sweep, .sweep = true) {
     vf_count_check();
     if (vf_fault("a")) kill(getppid(), SIGKILL);
