@@ -1,6 +1,7 @@
 #!/bin/sh
 # The build and test commands of `make mutate`. A mutant meets only the tests of its own part, and each
-# program is linked just before it runs, since most mutants die in the first.
+# program is linked just before it runs, since most mutants die in the first. One that passes them all
+# then meets the nearest of them under ASan.
 set -e
 unset MAKEFLAGS MAKELEVEL
 
@@ -16,7 +17,7 @@ patterns_for() {
     src/check/cpp_runner.c) echo "$from_cpp" ;;
     src/check/*) echo "unit/check unit/scope unit/fakes unit/mock unit/core unit/twin unit/data unit/redirect $from_cpp" ;;
     src/mock/*) echo "unit/mock $from_cpp unit/wraps unit/redirect" ;;
-    src/redirect/*) echo 'unit/redirect ecosystem/redirect_tools' ;;
+    src/redirect/*) echo 'unit/redirect ecosystem/redirect_tools ecosystem/redirect_libraries' ;;
     src/twin/*) echo 'unit/twin contract/fs' ;;
     src/core/*) echo 'unit/core* unit/factory*' ;;
     src/inject/*) echo 'unit/data unit/runner' ;;
@@ -27,22 +28,38 @@ patterns_for() {
     src/system/*) echo 'contract/*' ;;
     src/tools/*) echo 'unit/mockgen unit/mutate' ;;
     fakes/fs/*) echo 'unit/fs* contract/fs unit/fakes unit/redirect unit/power*' ;;
-    fakes/power/*) echo 'unit/power*' ;;
+    fakes/power/*) echo 'unit/power* unit/fs' ;;
     fakes/*) echo "unit/$part* unit/fakes* contract/$part unit/redirect" ;;
     *) echo "unit/$part* contract/$part" ;;
     esac
 }
 
+nearest_for() {
+    case $1 in
+    src/mock/closures.c | src/mock/cpp_macros.c) echo ecosystem/cpp_mocks ;;
+    src/check/stack.c) echo unit/fakes ;;
+    src/check/*) echo 'unit/check unit/scope' ;;
+    *) folders_for patterns_for "$1" | head -n 1 ;;
+    esac
+}
+
+# The first argument is one of the two functions above.
 folders_for() (
-    cd tests
-    found=$(for folder in $(patterns_for "$1"); do [ ! -d "$folder" ] || echo "$folder"; done)
-    [ "$found" ] || { echo "tests/mutants.sh knows of no tests for $1" >&2; exit 1; }
+    cd "$tests"
+    found=$(for folder in $("$1" "$2"); do [ ! -d "$folder" ] || echo "$folder"; done)
+    [ "$found" ] || { echo "tests/mutants.sh knows of no tests for $2" >&2; exit 1; }
     echo "$found"
 )
 
 # The first and the last run have no mutant, and cover all that MUTATE names.
-folders=$(for file in ${VFAKE_MUTATE_FILE:-${MUTATE:?}}; do folders_for "$file"; done)
-programs=$(echo "$folders" | awk '!seen[$0]++ { print "build/tests/" $0 "/run" }')
+programs_in() {
+    folders=$(for file in ${VFAKE_MUTATE_FILE:-${MUTATE:?}}; do folders_for "$2" "$file"; done) || exit
+    echo "$folders" | awk -v build="$1" '!seen[$0]++ { print build "/tests/" $0 "/run" }'
+}
+
+tests=$PWD/tests
+programs=$(programs_in build patterns_for)
+checked_programs=$(programs_in build/asan nearest_for)
 
 # These tests take long, most of them in the compiler, and catch few mutants.
 slow_tests_of() {
@@ -53,16 +70,32 @@ slow_tests_of() {
     */unit/mock/*) echo '*.compiler.* *_a_million_mocks' ;;
     */contract/fs/*) echo '*_on_random_steps' ;;
     */redirect_tools/*) echo '*.the_layers_tests_* *_the_disk* *.the_trace_* *.cpp_* *.valgrind *.clang_address *_pie' ;;
+    */redirect_libraries/*) echo '*.sqlite.*' ;;
     */runner_tools/*) echo '*.gcc?-O2 *.race.* *.tsan_* *memcheck* *llvm* *.overflow* *.shared.* *.own?hooks.*' ;;
+    esac
+    case $1 in
+    */asan/*/data/*) echo '*.flags.* *.replay.* *_smallest_cases.properties *_limit_is* *.awkward_* *_hang_*' ;;
+    */asan/*/runner/*) echo '*.isolation.* *.stacks.* *.teamwork.* *.command_line.* *.interruptions.* *_hangs_*' \
+        '*_time_limit *_two_seconds.* *.forking_* *_twentieth_* *_flood_*' ;;
+    */asan/*/power/*) echo '*.workloads_leave_*' ;;
     esac
 }
 
 # These are slow too, but needed, so they wait until the rest have passed.
 last_tests_of() {
     case $1 in
+    */asan/*) ;;
     */unit/power/*) echo '*.workloads_leave_*' ;;
     */contract/fs/*) echo '*_at_length' ;;
     */unit/runner/*) echo 'unit.runner.isolation' ;;
+    esac
+}
+
+# These tests spend most of their time asleep.
+jobs_of() {
+    case $1 in
+    build/tests/unit/runner/* | build/tests/unit/data/*) echo 3 ;;
+    *) echo 1 ;;
     esac
 }
 
@@ -85,7 +118,7 @@ run() (
     for glob in $(slow_tests_of "$1"); do
         if has_tests "$1" "$glob"; then set -- "$@" --exclude "$glob"; fi
     done
-    set -- "$@" --jobs 1 --fail-fast --timeout 5
+    set -- "$@" --jobs "$(jobs_of "$1")" --fail-fast --timeout 10
     passes "$@" ${last:+--exclude "$last"}
     [ -z "$last" ] || passes "$@" "$last"
 )
@@ -95,9 +128,14 @@ checks='-fsanitize=undefined -fsanitize-undefined-trap-on-error -fstack-protecto
 
 build() { make -rs BUILD=build AR=gcc-ar CFLAGS="-O0 -pipe $checks" LDFLAGS=-fuse-ld=gold "$@"; }
 
-if [ "$1" = build ]; then
-    [ -z "$VFAKE_MUTATE_FILE" ] || programs=${programs%%[[:space:]]*}
+build_with_asan() { make -rs BUILD=build/asan CFLAGS='-O0 -pipe -fsanitize=address' "$@"; }
+
+if [ "$1" = build ] && [ "$VFAKE_MUTATE_FILE" ]; then
+    build "${programs%%[[:space:]]*}"
+    exit
+elif [ "$1" = build ]; then
     build $programs
+    build_with_asan $checked_programs
     exit
 fi
 
@@ -106,5 +144,10 @@ for program in $programs; do
     [ "$first" ] || build "$program"
     first=
     [ "$program" != build/tests/unit/runner/run ] || sh tests/runner.sh build
+    run "$program"
+done
+
+for program in $checked_programs; do
+    build_with_asan "$program"
     run "$program"
 done

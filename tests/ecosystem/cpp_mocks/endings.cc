@@ -122,6 +122,16 @@ FAILING(MisusedMatchers) {
     GOES_NO_FURTHER;
 }
 
+FAILING(PredicateOfAnotherSize) {
+    VF_STUB(delay_mock, .when.ms = VF_WHERE([](signed char) { return true; }));
+    GOES_NO_FURTHER;
+}
+
+FAILING(PredicateOnAPointer) {
+    VF_STUB(delay_mock, .when.ms = VF_WHERE([](const void *) { return true; }));
+    GOES_NO_FURTHER;
+}
+
 FAILING(CheckInACallable) {
     const auto check = [] {
         const lamp lit;

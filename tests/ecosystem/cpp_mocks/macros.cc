@@ -212,6 +212,25 @@ TEST(Callables, AreDestroyedWhenTheirStubGoes) {
     EXPECT_EQ(token.use_count(), 1);
 }
 
+TEST(Callables, NestedInAMatcherLastUntilTheTestEnds) {
+    const auto token = std::make_shared<int>(3);
+    VF_STUB(delay_mock, .when.ms = VF_NOT(VF_WHERE([token](int ms) { return ms == *token; })),
+            .times = 1);
+    delay(4);
+    vf_test_end();
+    EXPECT_EQ(token.use_count(), 1);
+}
+
+TEST(Callables, TakeAPointerAsAnyPointer) {
+    VF_STUB(receive_mock, .when.data = VF_WHERE([](const void *data) { return data; }),
+            .returns = 1);
+    VF_STUB(log_line_mock, .when.text = VF_WHERE([](const char *text) { return *text == 'a'; }),
+            .times = 1);
+    char byte = 0;
+    EXPECT_EQ(receive(&byte, 1), 1);
+    log_line(0, "a");
+}
+
 TEST(Callables, MayCallTheirMockAsTheTestsEndDestroysThem) {
     camera_mock *mock = camera_mock_new();
     std::shared_ptr<void> token(mock, [=](void *) { camera_move_to(camera_of(mock), {}); });

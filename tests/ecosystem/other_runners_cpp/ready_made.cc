@@ -11,6 +11,7 @@
 #include <set>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 class ReadyMade : public testing::Test {
   protected:
@@ -82,6 +83,53 @@ VF_MOCK_STATIC(void, beep);
 TEST_F(ReadyMade, ACheckThatCannotThrowFailsAndGoesOn) {
     VF_ASSERT_CALLED(beep_mock, 1);
     EXPECT_NONFATAL_FAILURE(vf_test_end(), "VF_ASSERT_CALLED(beep_mock, 1) failed");
+}
+
+struct told_failure {
+    const char *file;
+    int line;
+    std::string text;
+};
+static std::vector<told_failure> told;
+
+static void tell(const char *file, int line, const char *text) {
+    told.push_back({file, line, text});
+}
+
+static void stop() { throw 1; }
+
+TEST(TwoHandlers, HearOfEachFailureWithItsPlace) {
+    vf_test_begin(tell, stop);
+    vf_record_failure("ab.c:1", "first\n\n  more");
+    vf_record_failure("a:2", "second");
+    vf_record_failure(nullptr, "no place: a.c:3: here");
+    vf_record_failure("C:\\a12 b.c:4", "fourth");
+    vf_record_failure("ab.c:5", "fifth");
+    vf_test_end();
+    std::string all;
+    for (const told_failure &it : told)
+        all += vf_format("%s|%d|%s|", it.file, it.line, it.text.c_str());
+    EXPECT_EQ(all, "ab.c|1|first\n\n  more|a|2|second||0|no place: a.c:3: here|C:\\a12 "
+                   "b.c|4|fourth|ab.c|5|fifth|");
+    EXPECT_EQ(told.front().file, told.back().file);
+}
+
+TEST(TwoHandlers, MustBothBeGiven) {
+    EXPECT_DEATH(vf_test_begin(tell, nullptr), "was given a null function");
+    EXPECT_DEATH(vf_test_begin(nullptr, stop), "was given a null function");
+}
+
+static void panic_for_ever(void (*on_stop)()) {
+    vf_test_begin(tell, on_stop);
+    for (;;) try {
+            vf_clock_wall(vf_clock{});
+        } catch (int) {
+        }
+}
+
+TEST(TwoHandlers, MustEndATestThatCannotGoOn) {
+    EXPECT_DEATH(panic_for_ever(stop), "keeps catching the exception");
+    EXPECT_DEATH(panic_for_ever([] {}), "its runner did not throw");
 }
 
 int main(int argc, char **argv) {

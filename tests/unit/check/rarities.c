@@ -12,6 +12,11 @@ typedef struct {
 } row;
 VF_STRUCT(row, items);
 
+typedef struct {
+    int items[16];
+} short_row;
+VF_STRUCT(short_row, items);
+
 static const row last_is_one = {{[16] = 1}}, all_zero;
 
 static void rarities(void) {
@@ -25,8 +30,25 @@ static void rarities(void) {
     VF_ASSERT_NEAR(UINT64_MAX - 1, 0.0, 0);
     VF_ASSERT_NE(-1, UINT_MAX);
     VF_ASSERT_EQ_AS(row, last_is_one, all_zero);
+    VF_ASSERT_EQ_AS(short_row, (short_row){{[15] = 1}}, {{0}});
+    VF_ASSERT_EQ(-NAN, 1);
+    VF_ASSERT_EQ(0, 255U);
+    VF_ASSERT_ARRAY_NEAR(VF_ITEMS(void *, NULL), VF_ITEMS(int, 0), 1);
+    VF_ASSERT_ARRAY_NEAR(VF_ITEMS(int, 0), VF_ITEMS(void *, NULL), 1);
+    vf_fail("once");
+    vf_fail("twice");
 }
 
 VF_TEST(explain_themselves) {
     assert_golden(report_on_thread(rarities), "tests/unit/check/golden/rarities.txt");
+}
+
+static void returns_the_largest_errno(void) { VF_ASSERT_OK(-4095); }
+
+VF_TEST(errnos_go_up_to_4095) {
+    VF_ASSERT_CONTAINS(outcome_of(returns_the_largest_errno)->report, "-4095, as an errno: ");
+}
+
+VF_TEST(a_nul_that_was_printed_shows_wherever_it_is) {
+    VF_ASSERT_EQ(VF_PRINTED(stdout, fwrite("\0a\0", 1, 3, stdout)), "\\0a\\0");
 }

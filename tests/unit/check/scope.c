@@ -118,10 +118,24 @@ static const struct {
     {"a missing end is loud", 134, "vf_test_end was not called"},
     {"a missing end is loud at the next test", 134, "vf_test_end was not called"},
     {"no handler aborts", 134, "it broke\nbody\n"},
+    {"a check needs no test", 0, "drew 3\n"},
+    {"clean-up follows a test left open", 0, "second\nfirst\n"},
+    {"drawn values are shown", 0, "handler: it broke\nvalues drawn, with seed 0:\n"},
+    {"a death leaves the clean-up alone", 3, "parent\n"},
+    {"output is not lost", 134, "buffered"},
 };
 
 VF_TEST_EACH(with_another_runner_or_none, without_the_runner) {
     const shell_result result = shell("exec " NO_RUNNER " '%s'", row->name);
     VF_ASSERT_CONTAINS(result.output, row->output);
     VF_ASSERT_EQ(result.status, row->status);
+}
+
+VF_TEST(a_test_of_this_runner_cannot_be_begun_again) {
+    VF_ASSERT_PANICS(VF_ERR_INVALID, vf_test_begin(NULL));
+}
+
+VF_TEST(a_fault_point_may_have_no_label, .sweep = true) {
+    const bool has_fired = vf_fault(NULL);
+    VF_ASSERT_EQ(has_fired, vf_faulted());
 }

@@ -60,6 +60,17 @@ VF_TEST(a_value_cannot_pass_for_a_name) {
     VF_ASSERT_EQ(it.idle, ',');
 }
 
+typedef struct {
+    const char *name;
+} label;
+VF_BUILDER(label, (name, vf_format("%d", (int)vf_any_int(1, 3))));
+
+VF_TEST(texts_are_distinct_by_what_they_say, .runs = 20) {
+    const label *labels = VF_BUILD_MANY(3, label);
+    VF_ASSERT_SAME_ITEMS(VF_ITEMS(const char *, labels[0].name, labels[1].name, labels[2].name),
+                         VF_ITEMS(const char *, "1", "2", "3"));
+}
+
 VF_TEST(many_are_distinct, .runs = 50) {
     const point *points = VF_BUILD_MANY(6, point);
     int keys[6];

@@ -73,6 +73,11 @@ VF_TEST_WITH(paths_exist_only_by_name, (vf_fs, fs), (vf_test_file, an_existing_f
     VF_ASSERT_EQ(vf_fs_rename(fs, an_existing_file, file), 0);
 }
 
+VF_TEST_WITH(a_path_uses_the_fake_that_came_first, (vf_fake_fs *, disk),
+             (vf_test_file, existing_file)) {
+    VF_ASSERT_CONTAINS(vf_fake_fs_tree(disk), strrchr(vf_format("/%s", existing_file), '/') + 1);
+}
+
 VF_TEST_WITH((each_run_has_fresh_fakes, .runs = 3), (vf_fake_fs *, disk), (vf_fs, fs)) {
     VF_ASSERT_MISSING(fs, "left");
     vf_fake_fs_put(disk, "left", "");

@@ -8,6 +8,7 @@
 
 #include "support/failure.h"
 #include "support/growth.h"
+#include "support/machine.h"
 
 VF_SUITE("unit.fakes.allocator");
 
@@ -119,6 +120,16 @@ static void allocate_and_free_much(void) {
     vf_allocator_free(allocator, vf_allocator_allocate(allocator, 1 << 20));
 }
 
+VF_TEST(the_peak_of_blocks_outlasts_them) {
+    vf_fake_allocator *fake = vf_fake_allocator_new(NULL);
+    allocator = vf_fake_allocator_resource(fake);
+    void *held = vf_allocator_allocate(allocator, 1);
+    allocate_and_free();
+    vf_allocator_free(allocator, held);
+    allocate_and_free();
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).peak_blocks, 2);
+}
+
 VF_TEST(only_so_many_freed_blocks_are_held_back) {
     const size_t before = bytes_in_use();
     for (int i = 0; i < 50000; i++) allocate_and_free();
@@ -167,4 +178,9 @@ VF_TEST(small_blocks_without_guards_are_told_apart) {
     void *blocks[64];
     for (size_t i = 0; i < 64; i++) blocks[i] = vf_allocator_allocate(allocator, 1);
     for (size_t i = 0; i < 64; i++) VF_ASSERT_EQ(report_of_freeing(blocks[i]), NULL);
+}
+
+VF_TEST(a_foreign_free_says_who_called) {
+    if (!VF_READS_CODE) vf_skip("this platform has no stacks");
+    VF_ASSERT_CONTAINS(report_of_freeing(vf_alloc(1)), "made it\n    at ");
 }

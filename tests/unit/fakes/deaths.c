@@ -149,3 +149,34 @@ VF_TEST_WITH(a_quota_and_a_position_carry_over, (vf_fake_fs *, fake), (vf_fs, fs
     VF_ASSERT_EQ(byte, 'b');
     VF_ASSERT_EQ(vf_fs_write_file(fs, "g", "x", 1), -ENOSPC);
 }
+
+VF_TEST_WITH(a_resize_there_gives_the_block_up_only_if_it_succeeds, (vf_fake_allocator *, fake),
+             (vf_allocator, memory)) {
+    void *block = vf_allocator_allocate(memory, 5);
+    IN_A_CHILD(vf_fake_allocator_set_budget(fake, 10), vf_allocator_resize(memory, block, 100));
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_blocks, 1);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).failures, 1);
+    IN_A_CHILD(vf_allocator_resize(memory, block, 6));
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_blocks, 0);
+}
+
+static void plan_without_a_path_in_a_child(void) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    IN_A_CHILD(vf_fake_fs_fail(fake, "write"));
+}
+
+VF_TEST(a_childs_plan_may_have_no_path) {
+    if (!VF_DETAIL_HAS_FORK) vf_skip("this platform has no fork");
+    VF_ASSERT_CONTAINS(outcome_of(plan_without_a_path_in_a_child)->report, "\"write\" never came");
+}
+
+VF_TEST_WITH(a_file_that_has_no_name_is_changed_too, (vf_fake_fs *, fake), (vf_fs, fs)) {
+    vf_file file;
+    char bytes[4] = "";
+    VF_ASSERT_EQ(vf_fs_open(fs, "f", VF_OPEN_READ | VF_OPEN_WRITE | VF_OPEN_CREATE, &file), 0);
+    VF_ASSERT_EQ(vf_fs_unlink(fs, "f"), 0);
+    IN_A_CHILD(vf_file_write(file, "abc", 3), vf_fs_write_file(fs, "g", "x", 1));
+    VF_ASSERT_EQ(vf_file_pread(file, bytes, 3, 0) + vf_file_close(file), 3);
+    VF_ASSERT_EQ(bytes, "abc");
+    VF_ASSERT_EQ(vf_fake_fs_used(fake), 1);
+}

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/failure.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.fakes.failure");
 
@@ -164,4 +165,29 @@ VF_TEST(a_refused_plan_says_where_it_was_made) {
     VF_ASSERT_CONTAINS(vf_last_error(), "failure.c:");
     VF_ASSERT_PANICS(VF_ERR_INVALID, vf_failures_plan(disk, (vf_failure){0}));
     VF_ASSERT_CONTAINS(vf_last_error(), "vf_failures_plan: the fake has no operation \"\" that");
+}
+
+static void meet_a_plan_twice(void) {
+    vf_failures *disk = new_failures();
+    VF_PLAN_FAILURE(disk, "read", .times = 2);
+    VF_PLAN_FAILURE(disk, "rename", .times = 0);
+    assert_reads(disk, VF_ITEMS(int, -EIO, -EIO));
+}
+
+VF_TEST(a_failure_that_came_ends_with_its_test) {
+    assert_passes(meet_a_plan_twice);
+    VF_ASSERT(!vf_failure_came());
+}
+
+VF_TEST(many_plans_on_many_paths_take_no_longer_each, .timeout = 120) {
+    enum { PLANS = 60000 };
+    vf_failures *disk = new_failures();
+    for (int i = 0; i < PLANS; i++) {
+        VF_PLAN_FAILURE(disk, "rename", .path = vf_format("%d", i));
+        VF_PLAN_FAILURE(disk, "read");
+    }
+    for (int i = 0; i < PLANS; i++) {
+        VF_ASSERT_EQ(vf_failures_check_paths(disk, RENAME, vf_format("%d", i), NULL), -EACCES);
+        VF_ASSERT_EQ(vf_failures_check(disk, READ), -EIO);
+    }
 }

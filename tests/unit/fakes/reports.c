@@ -76,6 +76,19 @@ VF_TEST(leaks_are_grouped_by_who_allocated_them) {
     VF_ASSERT_CONTAINS(report_of("leaks_from_twelve_places"), "and blocks from 2 more places");
 }
 
+VF_TEST(the_ten_oldest_leaking_places_are_listed, .variants = "10,11") {
+    if (!VF_READS_CODE) vf_skip("this platform has no stacks");
+    const char *report = report_of(vf_format("leaks_from_%s_places", vf_variant()));
+    for (int block = 1; block <= 10; block++) {
+        report = strstr(report, vf_format("block %d (%d bytes), and 1 more ", block, 21 - block));
+        VF_ASSERT(report, "block %d", block);
+    }
+    if (strcmp(vf_variant(), "10") == 0)
+        VF_ASSERT_LACKS(report, "and blocks from");
+    else
+        VF_ASSERT_CONTAINS(report, "and blocks from 1 more place\n");
+}
+
 VF_TEST(a_plan_that_fell_short_counts_the_calls) {
     VF_ASSERT_CONTAINS(report_of("plan_for_a_path"),
                        "lets 5 matching calls by first, and only 1 came");

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "support/failure.h"
+
 VF_SUITE("unit.fs.controls");
 
 static vf_fake_fs *fake;
@@ -159,4 +161,35 @@ VF_TEST(a_chosen_operation_fails_and_a_failed_close_closes) {
     VF_ASSERT_EQ(vf_file_close(a), -EIO);
     VF_ASSERT_DISPOSED(a);
     VF_ASSERT_EQ(vf_file_close(b), 0);
+}
+
+static void expect_a_missing_file(void) { VF_ASSERT_FILE(fs, "none", ""); }
+
+VF_TEST(an_assertion_on_a_missing_file_fails) {
+    start(NULL);
+    VF_ASSERT(failure_of(expect_a_missing_file));
+}
+
+VF_TEST(space_is_left_alone_for_a_bad_path) {
+    START(.quota = 5);
+    vf_space space = {1, 1};
+    VF_ASSERT_EQ(vf_fs_space(fs, "none", &space), -ENOENT);
+    VF_ASSERT_BYTES(&space, sizeof space, (&(vf_space){1, 1}), sizeof space);
+}
+
+VF_TEST(a_folder_that_cannot_be_made_panics_with_its_cause) {
+    VF_ASSERT_PANICS(VF_ERR_INVALID, START(.folder = vf_format("/%0300d", 0)));
+    VF_ASSERT_CONTAINS(vf_last_error(), "cannot make the .folder");
+}
+
+static int count_name(const char *name, void *count) { return (void)name, ++*(int *)count, 0; }
+
+VF_TEST(a_folder_that_was_once_large_is_listed_as_quickly_as_a_small_one, .timeout = 120) {
+    enum { NAMES = 70000 };
+    start(NULL);
+    for (int i = 0; i < NAMES; i++) vf_fake_fs_put(fake, vf_format("%d", i), "");
+    for (int i = 1; i < NAMES; i++) vf_fs_unlink(fs, vf_format("%d", i));
+    int count = 0;
+    for (int i = 0; i < NAMES; i++) vf_fs_list(fs, ".", count_name, &count);
+    VF_ASSERT_EQ(count, NAMES);
 }

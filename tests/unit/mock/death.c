@@ -74,3 +74,15 @@ VF_TEST(what_the_child_made_ends_with_it) {
     VF_ASSERT_EXITS(3, "", use_a_mock_of_its_own());
     VF_ASSERT_CALLED(get_mock, 1);
 }
+
+static void log_after_other_calls(void) {
+    MOCK_CAMERA;
+    camera_send(cam, "other bytes", 11);
+    log_all(NULL, 0, vf_format("tag"));
+    raise(SIGKILL);
+}
+
+VF_TEST(a_copy_needs_nothing_of_the_childs_memory) {
+    VF_ASSERT_DIES(SIGKILL, "", log_after_other_calls());
+    VF_ASSERT_EQ(VF_CALL(log_all_mock, 0).tag, "tag");
+}

@@ -121,3 +121,19 @@ VF_TEST(a_resource_with_no_methods) {
     VF_ASSERT_CALLED_WITHIN(mock->dispose, 1, 1);
     VF_ASSERT_NO_OTHER_CALLS(mock);
 }
+
+typedef struct {
+    _Alignas(256) int lane;
+} very_aligned;
+
+VF_MOCK_STATIC(void, align, (very_aligned, value)); // NOLINT(*.Padding): as above.
+
+VF_TEST(a_history_is_as_aligned_as_its_parameters) {
+    for (int i = 0; i < 300; i++) {
+        bare_mock *other = bare_mock_new();
+        VF_STUB(other->dispose);
+        align((very_aligned){i});
+        VF_ASSERT_EQ((uintptr_t)align_mock.calls % 256, 0);
+    }
+    for (int i = 0; i < 300; i++) VF_ASSERT_EQ(align_mock.calls[i].value.lane, i);
+}

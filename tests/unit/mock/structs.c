@@ -154,3 +154,9 @@ VF_TEST(a_pools_resource_prints_by_name) {
     vf_factory_free(factory);
     VF_ASSERT_CONTAINS(report, "leader = camera \"front\"");
 }
+
+VF_TEST(a_null_array_of_structs_has_no_text_to_keep) {
+    VF_LENIENT(add_all_mock);
+    add_all(NULL, 2);
+    VF_ASSERT_CALLED(add_all_mock, 1, .items = VF_NULL);
+}

@@ -46,6 +46,17 @@ VF_TEST_EACH(the_place_is_named_and_nothing_is_written, broken) {
     VF_ASSERT_CONTAINS(result.output, "hal.h:3:");
 }
 
+VF_TEST(a_tag_of_another_kind_is_blamed_on_its_own_line) {
+    assert_refused(run_on("struct s;\nunion s\n*\nf(void);", ""), "hal.h:2: error: this tag");
+}
+
+VF_TEST(a_directive_that_is_no_line_marker_is_passed_over) {
+    scratch_file("a.h", "");
+    scratch_file("text",
+                 "# 1 \"a.h\" 1\n#define\n#define \n# x\n#17 \"b.h\"\n# 0 \"a.h\"\n# 7\nint 3;\n");
+    assert_refused(in_scratch("CC='cat text #' \"$mock\" a.h"), "a.h:7: error: ");
+}
+
 VF_TEST(a_long_word_is_cut_in_the_message) {
     assert_refused(run_on(vf_format("int f(int a b%080d);", 0), ""),
                    vf_format("before 'b%059d'", 0));

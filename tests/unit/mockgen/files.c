@@ -1,4 +1,6 @@
 /* The files that are read and written. */
+#include "support/growth.h"
+#include "support/machine.h"
 #include "unit/mockgen/tool.h"
 
 VF_SUITE("mockgen.files");
@@ -21,8 +23,37 @@ VF_TEST(the_output_is_what_a_person_would_write) {
                  "#endif\n");
 }
 
+VF_TEST(paragraphs_stand_apart_and_lines_fill_100_columns) {
+    run_on(vf_format("enum e { A }; struct s { int a; };\nint f(int a%047d, int b);\n"
+                     "int g(int a%048d, int b, int c%074d, int d, int e%075d, int f);",
+                     0, 0, 0, 0),
+           "");
+    assert_golden(in_scratch("cat out/mock_hal.h").output, "tests/unit/mockgen/golden/layout.txt");
+}
+
+VF_TEST(a_guard_is_one_word_whatever_the_file_is_called) {
+    scratch_file("my-hal2", "int f(void);");
+    VF_ASSERT_CONTAINS(in_scratch("\"$mock\" my-hal2 && cat mock_my-hal2.h").output,
+                       "#ifndef MOCK_MY_HAL2_H_INCLUDED\n");
+}
+
+VF_TEST(the_dependency_file_names_both_outputs_and_only_real_files) {
+    mocks_of("int f(void);", "--depfile deps -- -nostdinc");
+    VF_ASSERT_EQ(in_scratch("cat deps").output,
+                 "out/mock_hal.c out/mock_hal.h: \\\n  ./hal.h\n./hal.h:\n");
+}
+
+VF_TEST(many_headers_take_no_more_memory_or_descriptors_than_a_few, .timeout = 120) {
+    if (is_under_a_checker() || TEST_UNDER_QEMU) vf_skip("memory can't be limited here");
+    in_scratch("for i in $(seq 40); do echo \"int f$i(void);\" >h$i.h; done\n"
+               "seq 20000 | sed 's/.*/typedef int t&;/' >types\n"
+               "printf '%%s\\n' 'for last; do case $last in *.h) h=$last; esac; done' "
+               "'echo \"# 1 \\\"$h\\\" 1\"; cat types $h' >cc");
+    VF_ASSERT_EQ(in_scratch("ulimit -v 60000; ulimit -n 20; CC='sh cc' \"$mock\" h*.h").output, "");
+}
+
 VF_TEST(a_header_that_knows_of_cpp_is_included_as_it_is) {
-    VF_ASSERT_LACKS(mocks_of("#ifdef __cplusplus\n#endif\nint f(void);", ""), "extern \"C\"");
+    VF_ASSERT_LACKS(mocks_of("#ifdef __cplusplus\n#endif\nint f(void);", ""), "__cplusplus");
 }
 
 static const struct {
@@ -57,6 +88,7 @@ static const struct {
     {"--out sdk/new/../o sdk/inc/hal.h", "../inc/hal.h"},
     {"--out sdk/inc sdk/inc/hal.h", "hal.h"},
     {"--out sdk/inc/.. sdk/inc/hal.h -- -Inone -iquote o", "inc/hal.h"},
+    {"--out o sdk/inc/hal.h -- -Isdk -Inone", "inc/hal.h"},
     {"--out o sdk/inc/hal.h -- -idirafter sdk/inc -Isdk -DX", "hal.h"},
 };
 

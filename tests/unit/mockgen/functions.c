@@ -3,6 +3,8 @@
 
 VF_SUITE("mockgen.functions");
 
+#define FOUR "int, int, int, int"
+
 static const struct {
     const char *name, *header, *mock;
 } mocked[] = {
@@ -57,6 +59,24 @@ static const struct {
      "_Static_assert(1, \";\"); ; __asm__(\"\"); static const int k[] = {1, 2}, j = 3;\n"
      "static inline int g(void) { return '}'; }\n#pragma pack(1)\nint f(void);",
      "(int, f);"},
+    {"old list after a prototype", "int f(int n); int f();", "(int, f, (int, n));"},
+    {"attribute after the name", "int f [[deprecated]] (int n);", "(int, f, (int, n));"},
+    {"attribute before a tag", "struct __attribute__((packed)) s { int a; }; int f(struct s *p);",
+     "(struct s *, p)"},
+    {"union", "union u { int a; }; int f(union u a);", "(union u, a)"},
+    {"typeof an expression", "int e(int n); __typeof__(e(1)) f(void);", "(__typeof__(e(1)), f);"},
+    {"a typedef named bool", "typedef char bool; int f(const bool *text);",
+     "(const bool *, text, VF_"},
+    {"sixteen", "void f(" FOUR "," FOUR "," FOUR "," FOUR ");", "(int, arg16));"},
+    {"printf without a format", "int f(int n, ...) __attribute__((format(printf, 1, 2)));",
+     "VF_MOCK_VARIADIC_DECLARE(int, f, (int, n));"},
+    {"name of a macro that is itself", "int f(int speed);\n#define speed speed", "(int, speed)"},
+    {"name of a longer macro", "int f(int speed);\n#define speed speedy", "(int, speed_)"},
+    {"name of a macro that is as long", "int f(int speed);\n#define speed 96000", "(int, speed_)"},
+    {"name of a macro with arguments", "int f(int speed);\n#define speed(x) 1", "(int, speed)"},
+    {"name of an undefined macro", "#define speed 1\n#undef speed\nint f(int speed);",
+     "(int, speed)"},
+    {"name in a pragma", "#pragma speed 1\n#pragma  speed\nint f(int speed);", "(int, speed)"},
     {"after a line directive", "#line 7 \"grammar.y\"\nint f(void);", "(int, f);"},
     {"macro of its name", "int f(void);\n#define f() 0", "#pragma push_macro(\"f\")\n#undef f\n"},
 };
@@ -65,8 +85,6 @@ VF_TEST_EACH(mocks, mocked) {
     const char *mocks = mocks_of(row->header, "");
     VF_ASSERT_CONTAINS(mocks, row->mock, "%s", mocks);
 }
-
-#define FOUR "int, int, int, int"
 
 static const struct {
     const char *name, *header, *reason;
@@ -85,6 +103,10 @@ static const struct {
     {"variable cube", "void f(int n, int a[n][n][n]);", "the type of a"},
     {"tag of a prototype", "void f(struct s *a);", "the type of a"},
     {"unnamed result", "struct { int a; } f(void);", "its result's type"},
+    {"a later label", "int e(void); int f(void); int f(void) __asm__(\"e\");",
+     "the linker knows it and e"},
+    {"an earlier label", "int e(void); int f(void) __asm__(\"e\"); int f(void);",
+     "the linker knows it and e"},
     {"one symbol", "int e(void); int f(void) __asm__(\"\" \"e\");", "the linker knows it and e"},
 };
 
@@ -124,4 +146,23 @@ VF_TEST(a_macro_that_may_bypass_a_mock_is_pointed_out) {
                        "hal.h:1: f is mocked, but a macro");
     VF_ASSERT_EQ(run_on("int f(void), g(void);\n#define f f\n#define g 1\n#undef g", "").output,
                  "");
+}
+
+VF_TEST(the_named_headers_own_names_and_types_are_taken) {
+    scratch_file("other.h", "struct foreign { int a; }; int f(int theirs), g(int theirs);");
+    const char *mocks = mocks_of("#include \"other.h\"\nint f(int ours), g();", "");
+    VF_ASSERT_CONTAINS(mocks,
+                       "(int, f, (int, ours));\nVF_MOCK_FUNCTION_DECLARE(int, g, (int, theirs));");
+    VF_ASSERT_LACKS(mocks, "foreign");
+}
+
+VF_TEST(only_a_header_with_something_deprecated_silences_that_warning) {
+    scratch_file("other.h", "int old(void) __attribute__((deprecated));");
+    VF_ASSERT_LACKS(mocks_of("#include \"other.h\"\nint f(void);", ""), "deprecated");
+    VF_ASSERT_CONTAINS(mocks_of("int f(void) __attribute__((deprecated));", ""), "-Wdeprecated");
+}
+
+VF_TEST(a_function_that_is_left_out_needs_no_wrap) {
+    run_on("static int f(void); int g(void);", "--wrap '*'");
+    VF_ASSERT_EQ(in_scratch("cat out/mock_hal.wraps").output, "--wrap=g\n");
 }

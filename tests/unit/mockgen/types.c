@@ -34,6 +34,12 @@ static const struct {
      "enum e { TEN(A), TEN(B), TEN(C), TEN(D), TEN(E), TEN(F), TEN(G), TEN(H), TEN(I), TEN(J), K "
      "};",
      "enum e is not described: it has more than 100 items"},
+    {"long enough",
+     "#define TEN(p) p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7, p##8, p##9\n"
+     "enum e { TEN(A), TEN(B), TEN(C), TEN(D), TEN(E), TEN(F), TEN(G), TEN(H), TEN(I), TEN(J) };",
+     "J8, J9);"},
+    {"slot in an anonymous struct", "struct s { struct { int (*f)(void); }; };", "(int, s_f);"},
+    {"slot named as a macro", "struct s { int (*f)(void); };\n#define f g", "#undef f\n"},
     {"slot in a union", "struct s { union { void (*f)(void); }; };",
      "s.f is not mocked: it is in a union"},
     {"array of slots", "struct s { void (*f[2])(void); };", "s.f is not mocked: it is an array"},
@@ -74,4 +80,10 @@ VF_TEST(globs_choose_tables_and_slots) {
     VF_ASSERT_LACKS(mocks_of(bus, "--only bus_probe"), "bus_mocks");
     VF_ASSERT_LACKS(mocks_of(bus, "--skip bus"), "bus_mocks");
     VF_ASSERT_LACKS(mocks_of(bus, "--skip bus"), "VF_STRUCT");
+}
+
+VF_TEST(only_a_struct_with_slots_of_its_own_has_a_table) {
+    VF_ASSERT_LACKS(
+        mocks_of("struct a { int (*f)(void); }; struct b { struct a in; int : 1; };", ""),
+        "b_mocks");
 }

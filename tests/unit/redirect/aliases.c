@@ -5,6 +5,8 @@
 #include <time.h>
 #include <wchar.h>
 
+#include <vfake/fakes/allocator.h>
+
 #include "places.h"
 
 VF_SUITE("redirect.aliases");
@@ -125,3 +127,20 @@ IN_EACH_PLACE(closefrom_closes_files_and_pipes) {
     ASSERT_FAILS(close(502), EBADF);
 }
 #endif
+
+VF_TEST_WITH(formatted_text_is_real_during_a_pause, (vf_allocator, memory),
+             (vf_fake_allocator *, fake)) {
+    vf_redirect(.allocator = memory);
+    vf_redirect_pause();
+    char *text = NULL;
+    VF_ASSERT_EQ(asprintf(&text, "%d", 12), 2);
+    VF_ASSERT_EQ(text, "12");
+    free(text);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).allocations, 0);
+}
+
+VF_TEST(dprintf_gives_up_on_a_write_of_nothing) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->write, .times = 1, .returns = 0);
+    VF_ASSERT_EQ(dprintf(40, "%d", 1), -1);
+}

@@ -366,3 +366,31 @@ WITH_CLOCK(a_timed_lock_passes_on_the_death_of_its_owner) {
     VF_ASSERT_EQ(pthread_mutex_timedlock(mutex, &later), EOWNERDEAD);
     VF_ASSERT_EQ(pthread_mutex_consistent(mutex) | pthread_mutex_unlock(mutex), 0);
 }
+
+VF_TEST_WITH(select_finds_a_file_whatever_its_count, (vf_fs, fs), (vf_clock, clock)) {
+    vf_redirect(.fs = fs, .clock = clock);
+    const int fd = creat("f", 0666);
+    fd_set writable;
+    FD_ZERO(&writable);
+    FD_SET((size_t)fd, &writable);
+    VF_ASSERT_EQ(select(fd + 1, NULL, &writable, NULL, NULL), 1);
+    VF_ASSERT_EQ(select(FD_SETSIZE + 4096, NULL, &writable, NULL, NULL), 1);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+static void *write_after_a_nap(void *pipe_end) {
+    VF_ASSERT_EQ(usleep(1000) + write(*(int *)pipe_end, "x", 1), 1);
+    return NULL;
+}
+
+VF_TEST(a_select_with_no_timeout_waits_for_real) {
+    vf_redirect(.clock = vf_system_clock());
+    int ends[2];
+    pthread_t thread;
+    VF_ASSERT_EQ(pipe(ends) || pthread_create(&thread, NULL, write_after_a_nap, &ends[1]), 0);
+    fd_set readable;
+    FD_ZERO(&readable);
+    FD_SET((size_t)ends[0], &readable);
+    VF_ASSERT_EQ(select(ends[0] + 1, &readable, NULL, NULL, NULL), 1);
+    VF_ASSERT_EQ(pthread_join(thread, NULL) | close(ends[0]) | close(ends[1]), 0);
+}

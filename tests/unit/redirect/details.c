@@ -244,6 +244,17 @@ VF_TEST(a_standard_device_is_a_copy_of_its_descriptor) {
     VF_ASSERT_EQ(close(kept) | close(lost) | close(input) | close(ends[0]) | close(ends[1]), 0);
 }
 
+VF_TEST(a_standard_device_shares_its_descriptors_position) {
+    on_the_kernel();
+    put("f", "ab");
+    const int input = dup(STDIN_FILENO), file = open("f", O_RDONLY);
+    VF_ASSERT_EQ(lseek(file, 1, SEEK_SET) + dup2(file, STDIN_FILENO), 1);
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
+    const char *text = text_of("/dev/stdin");
+    VF_ASSERT_EQ(dup2(input, STDIN_FILENO) | close(input) | close(file), 0);
+    VF_ASSERT_EQ(text, "b");
+}
+
 VF_TEST_WITH(other_devices_belong_to_the_provider, (vf_fs, fs), (vf_fake_fs *, fake),
              (vf_random, random)) {
     vf_fake_fs_put(fake, "/dev/sensor", "21");

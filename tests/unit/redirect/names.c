@@ -157,3 +157,20 @@ VF_TEST_WITH(the_free_space_is_the_quota, (vf_fs, fs), (vf_fake_fs *, fake)) {
     VF_ASSERT_EQ(linux_space.f_bavail, space.f_bavail);
     VF_ASSERT_EQ(pathconf("/", _PC_NAME_MAX), 255);
 }
+
+IN_EACH_PLACE(renaming_a_folder_whose_name_begins_alike_leaves_the_working_one) {
+    VF_ASSERT_EQ(mkdir("ab", 0777) | mkdir("a", 0777) | chdir("ab"), 0);
+    put("f", "here");
+    VF_ASSERT_EQ(rename("../a", "../z"), 0);
+    VF_ASSERT_EQ(text_of("f"), "here");
+    VF_ASSERT_EQ(text_of("..//ab/f"), "here");
+    VF_ASSERT_EQ(access("../", F_OK), 0);
+}
+
+IN_EACH_PLACE(a_listing_whose_descriptor_was_closed_is_bad) {
+    DIR *folder = opendir(".");
+    VF_ASSERT_EQ(close(dirfd(folder)), 0);
+    errno = 0;
+    VF_ASSERT(!readdir(folder) && errno == EBADF);
+    ASSERT_FAILS(closedir(folder), EBADF);
+}

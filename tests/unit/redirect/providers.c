@@ -107,15 +107,17 @@ static void *lock_and_append(void *unused) {
     return unused;
 }
 
-VF_TEST_WITH(flock_waits_for_another_thread, (vf_fs, fs)) {
+VF_TEST_WITH((flock_waits_for_another_thread_to, .variants = "close,unlock"), (vf_fs, fs)) {
     vf_redirect(.fs = fs);
     const int fd = creat("f", 0600);
     VF_ASSERT_EQ(flock(fd, LOCK_EX), 0);
     pthread_t thread;
     VF_ASSERT_EQ(pthread_create(&thread, NULL, lock_and_append, NULL), 0);
     usleep(5000);
-    VF_ASSERT_EQ(write(fd, "1", 1) + close(fd), 1);
+    const bool closes = strcmp(vf_variant(), "close") == 0;
+    VF_ASSERT_EQ(write(fd, "1", 1) + (closes ? close(fd) : flock(fd, LOCK_UN)), 1);
     pthread_join(thread, NULL);
+    VF_ASSERT(closes || close(fd) == 0);
     VF_ASSERT_FILE(fs, "f", "12");
 }
 

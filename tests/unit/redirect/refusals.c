@@ -118,3 +118,21 @@ VF_TEST(a_lone_thread_cannot_wait_for_its_own_lock) {
     assert_refused(wait_for_its_own_lock, "it would wait for ever");
     VF_ASSERT_EQ(close(subject), 0);
 }
+
+static void read_a_folder_the_old_way(void) {
+    DIR *folder = opendir(".");
+    struct dirent entry, *found = NULL;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    const int error = readdir_r(folder, &entry, &found);
+#pragma GCC diagnostic pop
+    VF_ASSERT_EQ(error, vf_test_failed() ? ENOSYS : 0);
+    VF_ASSERT_EQ(closedir(folder), 0);
+}
+
+VF_TEST(readdir_r_is_refused_only_on_a_redirected_folder) {
+    on_the_kernel_through_the_wrappers();
+    read_a_folder_the_old_way();
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
+    assert_refused(read_a_folder_the_old_way, "it is not covered on a redirected folder");
+}

@@ -105,6 +105,15 @@ VF_TEST(a_range_of_descriptors_can_be_closed) {
     ASSERT_FAILS(close(201), EBADF);
     ASSERT_FAILS(close(202), EBADF);
 }
+
+VF_TEST(all_descriptors_from_one_on_can_be_closed) {
+    on_the_fake();
+    const int fd = creat("f", 0666);
+    VF_ASSERT_EQ(dup2(fd, 900), 900);
+    closefrom(900);
+    ASSERT_FAILS(write(900, "x", 1), EBADF);
+    VF_ASSERT_EQ(close(fd), 0);
+}
 #endif
 
 VF_TEST_WITH(a_plain_write_may_be_lost, (vf_fs, fs), (vf_fake_fs *, fake)) {

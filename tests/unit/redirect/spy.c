@@ -107,3 +107,12 @@ static void remove_twice(void) {
 VF_TEST(a_call_too_many_is_reported_by_its_name) {
     VF_ASSERT_CONTAINS(failure_of(remove_twice), "unlink(path = \"f\")");
 }
+
+VF_TEST(fcntl_records_only_what_its_command_reads) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->fcntl, .returns = 0);
+    fcntl(40, F_GETFL, (intptr_t)7);
+    fcntl(40, F_SETFL, (intptr_t)(UINT64_C(1) << 40 | O_NONBLOCK));
+    VF_ASSERT_EQ(VF_CALL(libc->fcntl, 0).argument, 0);
+    VF_ASSERT_EQ(VF_CALL(libc->fcntl, 1).argument, O_NONBLOCK);
+}

@@ -139,3 +139,24 @@ VF_TEST_WITH(msync_and_o_sync_survive_a_power_cut, (vf_fs, fs), (vf_fake_fs *, f
         if (cut->acknowledged) VF_ASSERT_EQ(both, "new new");
     }
 }
+
+VF_TEST(a_reopened_stream_keeps_nothing_of_its_old_file) {
+    on_the_fake();
+    put("old", "old text"), put("new", "new text");
+    FILE *stream = fopen("old", "r");
+    VF_ASSERT_EQ(ungetc(fgetc(stream) + 1, stream), 'p');
+    VF_ASSERT(freopen("new", "r", stream) == stream);
+    VF_ASSERT_EQ(ftell(stream), 0);
+    VF_ASSERT_EQ(fgetc(stream), 'n');
+    VF_ASSERT(freopen("new", "a", stream) == stream);
+    VF_ASSERT_EQ(ftell(stream), 8);
+    VF_ASSERT(fgetc(stream) == EOF && ferror(stream));
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+VF_TEST(a_failed_seek_fails_fseek) {
+    on_the_fake();
+    FILE *stream = fopen("f", "w");
+    ASSERT_FAILS(fseek(stream, -1, SEEK_SET), EINVAL);
+    VF_ASSERT_EQ(fclose(stream), 0);
+}

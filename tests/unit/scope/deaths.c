@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "support/failure.h"
+#include "support/growth.h"
 #include "support/shell.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.scope.deaths");
 
@@ -151,4 +153,33 @@ VF_TEST(a_sweep_goes_on_after_a_death, .sweep = true) {
     VF_ASSERT_EXITS(0, "", _exit(0));
     const bool fired = vf_fault("after");
     VF_ASSERT_EQ(fired, vf_faulted());
+}
+
+static void dies_with_the_seed(void) { VF_ASSERT_EXITS(0, "", (vf_test_seed(), _exit(0))); }
+
+static void die_once(void) { VF_ASSERT_EXITS(0, "", _exit(0)); }
+
+VF_TEST(a_rerun_needs_the_seed_if_the_child_did) {
+    VF_ASSERT(outcome_of(dies_with_the_seed)->used_seed);
+    VF_ASSERT(!outcome_of(die_once)->used_seed);
+}
+
+VF_TEST(a_death_leaves_no_page_behind, .timeout = 120) {
+    enum { DEATHS = 50 };
+    die_once();
+    const size_t before = bytes_in_use();
+    for (int i = 0; i < DEATHS; i++) die_once();
+    VF_ASSERT_LT(bytes_in_use(), before + (size_t)DEATHS * 2048);
+}
+
+static void fails_in_an_inner_capture(void) { VF_ASSERT_PRINTS(stderr, "", vf_fail("on purpose")); }
+
+static void print_around_a_failure(void) {
+    fputs("before ", stdout);
+    outcome_of(fails_in_an_inner_capture);
+    fputs("after", stdout);
+}
+
+VF_TEST(a_failure_inside_a_capture_leaves_the_outer_one_going) {
+    VF_ASSERT_PRINTS(stdout, "before after", print_around_a_failure());
 }

@@ -1,6 +1,7 @@
 #include <vfake/test.h>
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include "check/scope.h"
 #include "support/watch.h"
@@ -64,6 +65,37 @@ VF_TEST(a_wait_gives_the_lock_up_until_it_is, .variants = "woken,cancelled") {
     const bool was_cancelled = at.was_cancelled;
     vf_fakes_unlock();
     VF_ASSERT_EQ(was_cancelled, cancels);
+}
+
+static void *wait_and_linger(void *context) {
+    gate *at = context;
+    vf_fakes_lock();
+    at->is_waiting = true;
+    vf_fakes_wake();
+    while (!at->is_open) vf_fakes_wait(NULL, NULL);
+    at->is_open = false;
+    vf_fakes_wake();
+    usleep(5000);
+    at->is_waiting = false;
+    vf_fakes_unlock();
+    return NULL;
+}
+
+VF_TEST(a_wait_ends_with_the_lock_held, .variants = "woken,cancelled") {
+    gate at = {0};
+    pthread_t thread;
+    pthread_create(&thread, NULL, wait_and_linger, &at);
+    vf_fakes_lock();
+    while (!at.is_waiting) vf_fakes_wait(NULL, NULL);
+    const bool cancels = *vf_variant() == 'c';
+    at.is_open = !cancels;
+    vf_fakes_wake();
+    while (at.is_open) vf_fakes_wait(NULL, NULL);
+    const bool was_waiting = at.is_waiting;
+    vf_fakes_unlock();
+    if (cancels) pthread_cancel(thread);
+    pthread_join(thread, NULL);
+    VF_ASSERT_EQ(was_waiting, cancels);
 }
 
 VF_TEST_STATE(int, visits);

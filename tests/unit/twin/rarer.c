@@ -37,8 +37,8 @@ VF_TWIN_COMPARE(shelf, ruled) { return first->out->value + 1 == second->out->val
 typedef struct {
     shelf_impl impl;
     int number;
-    size_t skipped; /* `fill` leaves this place alone. */
-    bool drifts;
+    size_t skipped;      /* `fill` leaves this place alone. */
+    bool drifts, clears; /* With `clears`, `fill` empties its last place. */
     shelf inner;
 } shelf_provider;
 
@@ -47,6 +47,7 @@ static shelf_provider *of(shelf self) { return VF_PROVIDER(shelf_provider, self)
 static void fill(shelf self, shelf *out, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (i != of(self)->skipped) out[i] = (shelf){10 + i, self.impl};
+    if (of(self)->clears) out[count - 1] = (shelf){0};
 }
 
 static int weigh(shelf self, shelf one, const shelf *many, size_t count) {
@@ -194,6 +195,19 @@ VF_TEST(a_resource_can_be_a_side_of_many_twins) {
     VF_ASSERT_NE(shelf_twin_new(first, (shelf){1, &right->impl}).handle, ahead.handle);
 }
 
+static shelf *filled;
+
+static void fill_two(void) { shelf_fill(both, filled, 2); }
+
+VF_TEST(a_place_that_one_side_empties_is_a_difference) {
+    static shelf out[2];
+    out[1] = both;
+    left->skipped = 1;
+    right->clears = true;
+    filled = out;
+    VF_ASSERT_CONTAINS(failure_of(fill_two), "actual:   no resource\n    expected: a resource");
+}
+
 static void call_what_is_ignored(void) { shelf_ignored(new_twin(), &(secret){0}); }
 
 VF_TEST(a_call_that_is_ignored_is_no_assertion) {
@@ -218,6 +232,28 @@ static void drift_and_go_on(void) {
 VF_TEST(a_difference_excuses_what_is_left_open) {
     const vf_outcome *outcome = outcome_of(drift_and_go_on);
     VF_ASSERT(outcome->failed && outcome->cut_short);
+}
+
+VF_TEST(a_long_argument_is_cut_in_the_story) {
+    shelf_show(both, vf_alloc(4000 * sizeof(int)), 4000);
+    shelf out[2] = {{0}};
+    shelf_fill(both, out, 2);
+    right->drifts = true;
+    const char *said = failure_of(just_drift);
+    VF_ASSERT_CONTAINS(said, "}..., count = 4000 ");
+    VF_ASSERT_CONTAINS(said, "out = {shelf #2, shelf #3}, count = 2)\n");
+}
+
+static void count_dump(shelf self, void *out, size_t size) {
+    (void)out, (void)size, of(self)->number++;
+}
+
+static void dump_too_much(void) { shelf_dump(both, vf_alloc(1), ((size_t)1 << 30) + 1); }
+
+VF_TEST(a_refused_call_reaches_only_the_first_side) {
+    left->impl.dump = right->impl.dump = count_dump;
+    VF_ASSERT_CONTAINS(failure_of(dump_too_much), "longer than the 1 GiB");
+    VF_ASSERT(left->number == 2 && right->number == 2);
 }
 
 static vf_fs both_disks;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support/count.h"
 #include "support/machine.h"
 #include "support/shell.h"
 
@@ -25,7 +26,7 @@ static const struct {
      "VF_MOCK_WRAP(ssize_t, read, (int, fd), (void *, to), (size_t, room));\n"
      "VF_TEST(t) { VF_ASSERT_NO_OTHER_CALLS(); }\n",
      "-U_FORTIFY_SOURCE", false},
-    {"the same file", "-Wl,--wrap=sensor",
+    {"the same file", "-U_FILE_OFFSET_BITS -U_TIME_BITS -Wl,--wrap=sensor",
      "VF_MOCK_WRAP(int, sensor);\nint sensor(void) { return 1; }\nVF_MOCK_STATIC(void, other);\n"
      "VF_TEST(t) { VF_EXPECT(other_mock); other(); sensor(); }\n",
      "compile it apart", false},
@@ -43,8 +44,23 @@ VF_TEST_EACH((a_bypassed_wrap_fails_with_the_cure, .timeout = 120), bypassed) {
     VF_ASSERT_EQ(built.status, 0, "%s", built.output);
     const shell_result ran = shell("%s.run", source);
     VF_ASSERT_CONTAINS(ran.output, row->cure);
-    VF_ASSERT_CONTAINS(ran.output, " its wrap");
+    VF_ASSERT_EQ(count_of(ran.output, "calls of "), 1);
+    VF_ASSERT_EQ(count_of(ran.output, "_FILE_OFFSET_BITS=64"), row->needs_glibc);
     VF_ASSERT_EQ(ran.status, 1);
+}
+
+VF_TEST(a_part_of_a_fortified_name_can_be_wrapped, .timeout = 120) {
+    const char *real = scratch_file(
+        "real.c",
+        "int get(void), cwd(void);\nint get(void) { return 1; }\nint cwd(void) { return 2; }\n");
+    const char *source =
+        scratch_file("wrap.c", HEAD "VF_MOCK_WRAP(int, get);\nVF_MOCK_WRAP(int, cwd);\n"
+                                    "VF_TEST(t) { VF_ASSERT_NO_OTHER_CALLS(); }\n");
+    const shell_result result = shell(
+        USER_CC " -fno-lto -O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -Wl,--wrap=get,--wrap=cwd "
+                "%s %s " USER_LIBS " -o %s.run && %s.run",
+        source, real, source, source);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
 
 static const struct {

@@ -77,6 +77,16 @@ template <class... M> vf_matcher composite(const vf_detail_sort *sort, const M &
 
 /* ---- VF_WHERE ---- */
 
+/* A predicate as C has it. It may be empty only if it is a pointer. */
+template <class F> struct with_context {
+    F callable;
+    void *context;
+    bool operator()(const void *argument) { return callable(argument, context); }
+};
+
+template <class F> inline constexpr bool fits_any_argument = false;
+template <class F> inline constexpr bool fits_any_argument<with_context<F>> = true;
+
 /* A stub holds the closure for itself. One that becomes a vf_matcher must outlast the test. */
 template <class Argument> struct predicate : closure {
     template <class F>
@@ -85,7 +95,7 @@ template <class Argument> struct predicate : closure {
         held->accepts = ask<std::decay_t<F>, Argument>;
         if constexpr (is_string<Argument>)
             held->argument = whole<const char *>();
-        else if constexpr (!std::is_same_v<Argument, const void *>)
+        else if constexpr (!fits_any_argument<std::decay_t<F>>)
             held->argument =
                 whole<std::conditional_t<std::is_pointer_v<Argument>, void *, Argument>>();
     }
@@ -100,13 +110,6 @@ template <class R, class C, class A> std::decay_t<A> argument_of(R (C::*)(A), in
 template <class R, class C, class A> std::decay_t<A> argument_of(R (C::*)(A) const, int);
 template <class F> auto argument_of(const F &, int) -> decltype(argument_of(&F::operator(), 0));
 template <class F> void argument_of(const F &, long);
-
-/* A predicate as C has it. It may be empty only if it is a pointer. */
-template <class F> struct with_context {
-    F callable;
-    void *context;
-    bool operator()(const void *argument) { return callable(argument, context); }
-};
 
 template <class F> predicate<const void *> where(F &&callable, void *context) {
     with_context<std::decay_t<F>> bound{static_cast<F &&>(callable), context};

@@ -49,6 +49,18 @@ MISUSE(leaks_from_twelve_places) {
     THRICE(allocate(1)), THRICE(allocate(1)), THRICE(allocate(1)), THRICE(allocate(1));
 }
 
+#define LEAK(n) (void)((n) < places && allocate(20 - (n)))
+
+static void leak_twice_from(size_t places) {
+    for (volatile int round = 0; round < 2; round++)
+        LEAK(0), LEAK(1), LEAK(2), LEAK(3), LEAK(4), LEAK(5), LEAK(6), LEAK(7), LEAK(8), LEAK(9),
+            LEAK(10);
+}
+
+MISUSE(leaks_from_10_places) { leak_twice_from(10); }
+
+MISUSE(leaks_from_11_places) { leak_twice_from(11); }
+
 static char *freed_block(size_t size) {
     char *block = allocate(size);
     vf_allocator_free(allocator, block);
