@@ -9,7 +9,7 @@ VF_DETAIL_BEGIN_C
 
 /* A plain value that owns nothing. A zeroed one is empty. */
 typedef struct vf_stack {
-    uintptr_t return_addresses[24]; /* The innermost comes first, and a 0 ends them early. */
+    uintptr_t return_addresses[32]; /* The innermost comes first, and a 0 ends them early. */
 } vf_stack;
 
 /* Records the calls that led here. It is cheap enough for every allocation, and needs neither frame
