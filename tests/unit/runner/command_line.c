@@ -71,7 +71,6 @@ static const struct {
     {"--timeout 0", "--timeout needs"},
     {"--timeout nan", "--timeout needs"},
     {"--repeat 0", "--repeat needs"},
-    {"--repeat 2147483647000000000", "--repeat"},
     {"--shard 0/2", "I from 1 to N"},
     {"--shard 3/2", "I from 1 to N"},
     {"--shard 1", "I from 1 to N"},

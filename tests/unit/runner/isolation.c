@@ -26,7 +26,7 @@ static const struct {
     {"aborts", "crashed with signal SIGABRT\n    the last check before it was at "
                "tests/unit/runner/specimens/hostile.c:19\n"
                "output:\n  | unfinished line" AFTER_A_CRASH},
-    {"overflows", "overflow"},
+    {"overflows", "stack"},
     {"exits", "exited midway, with status 0"},
     {"exits_at_once", "exited midway, with status 0"},
     {"exits_badly_afterwards", "then exited with status 3"},
@@ -169,7 +169,7 @@ static const struct {
 } in_process[] = {
     {"exit", HOSTILE " hostile.exits", "exited midway", 2},
     {"abort", HOSTILE " hostile.aborts", "signal SIGABRT", 2},
-    {"stack overflow", HOSTILE " hostile.overflows", "overflow", 2},
+    {"stack overflow", HOSTILE " hostile.overflows", "stack", 2},
     {"hang", "SLOW=1 " PLAIN " app.net.c --timeout 0.1", "timed out after 0.1 s", 2},
     {"hang with signals blocked", "ALSO=block " HOSTILE " hostile.on_request --timeout 0.1",
      "timed out after 0.1 s", 2},

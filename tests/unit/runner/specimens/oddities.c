@@ -24,7 +24,7 @@ VF_TEST(names_lose_their_controls, .variants = "a\tb c\x7f") {
     }
 }
 
-VF_TEST(skips_with_a_tab) { vf_skip("a\tb"); }
+VF_TEST(skips_with_a_tab) { vf_skip("a\tb\nc\x1f"); }
 
 VF_TEST(fails_on_two_lines) { vf_fail("one\ttab\ntwo"); }
 
