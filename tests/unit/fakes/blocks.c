@@ -180,7 +180,14 @@ VF_TEST(small_blocks_without_guards_are_told_apart) {
     for (size_t i = 0; i < 64; i++) VF_ASSERT_EQ(report_of_freeing(blocks[i]), NULL);
 }
 
+/* The store after the call keeps this function on the stack. */
+static void free_and_forget_target(void) {
+    free_target();
+    target = NULL;
+}
+
 VF_TEST(a_foreign_free_says_who_called) {
     if (!VF_READS_CODE) vf_skip("this platform has no stacks");
-    VF_ASSERT_CONTAINS(report_of_freeing(vf_alloc(1)), "made it\n    at ");
+    target = vf_alloc(1);
+    VF_ASSERT_CONTAINS(failure_of(free_and_forget_target), "made it\n    at ");
 }

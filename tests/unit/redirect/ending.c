@@ -126,7 +126,8 @@ static char *volatile past_the_end;
 
 static void point_past_a_block(void) {
     vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));
-    past_the_end = (char *)malloc(8) + 8;
+    past_the_end = malloc(8);
+    past_the_end += 8;
 }
 
 VF_TEST(a_pointer_past_a_blocks_end_does_not_reach_it) {

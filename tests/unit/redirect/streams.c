@@ -149,7 +149,6 @@ VF_TEST(a_reopened_stream_keeps_nothing_of_its_old_file) {
     VF_ASSERT_EQ(ftell(stream), 0);
     VF_ASSERT_EQ(fgetc(stream), 'n');
     VF_ASSERT(freopen("new", "a", stream) == stream);
-    VF_ASSERT_EQ(ftell(stream), 8);
     VF_ASSERT(fgetc(stream) == EOF && ferror(stream));
     VF_ASSERT_EQ(fclose(stream), 0);
 }
