@@ -27,4 +27,4 @@ WINDOWS_EXCLUDED := $(foreach test,an_aligned_block_can_be_resized_and_freed \
 test-under-wine: $(WINDOWS_TESTS)
 	@status=0; for program in $^; do echo "$$program"; \
 		case $$program in */contract/allocator/*) excluded='$(WINDOWS_EXCLUDED)' ;; *) excluded= ;; esac; \
-		wine $$program $$excluded $(TEST_ARGS) || status=1; done; exit $$status
+		tests/cross/wine $$program $$excluded $(TEST_ARGS) || status=1; done; exit $$status

@@ -6,7 +6,7 @@
 VF_SUITE("ecosystem.platforms.windows");
 
 #define MINGW "x86_64-w64-mingw32-gcc -std=c11 -Iinclude " USER_WARNINGS " -Werror "
-#define WINE "WINEDEBUG=-all WINEPREFIX=\"$(realpath " BUILD_DIR ")/wine\" wine "
+#define WINE "WINEDEBUG=-all WINEPREFIX=\"$(realpath " BUILD_DIR ")/wine\" tests/cross/wine "
 
 VF_TEST(a_test_that_misbehaves_fails_alone, .timeout = 300) {
     const char *program = vf_format("%s/hostile.exe", scratch_folder());
