@@ -70,7 +70,7 @@ slow_tests_of() {
     */unit/mock/*) echo '*.compiler.* *_a_million_mocks' ;;
     */contract/fs/*) echo '*_on_random_steps' ;;
     */redirect_tools/*) echo '*.the_layers_tests_* *_the_disk* *.the_trace_* *.cpp_* *.valgrind *.clang_address *_pie' ;;
-    */redirect_libraries/*) echo '*.sqlite.*' ;;
+    */redirect_libraries/*) echo '*.sqlite.* *.the_manuals_*' ;;
     */runner_tools/*) echo '*.gcc?-O2 *.race.* *.tsan_* *memcheck* *llvm* *.overflow* *.shared.* *.own?hooks.*' ;;
     esac
     case $1 in
