@@ -35,7 +35,9 @@ static void write_pending(bool flush) {
 static FILE *stream_for_report(void) {
     static FILE *real_stdout;
     if (real_stdout) return real_stdout;
-    return vf_settings.tap && vf_settings.no_fork ? real_stdout = vf_divert_stdout() : stdout;
+    if (!vf_settings.tap || !vf_settings.no_fork) return stdout;
+    real_stdout = vf_divert_stdout();
+    return real_stdout;
 }
 
 bool vf_report_begin(size_t job_count) {

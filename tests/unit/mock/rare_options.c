@@ -1,9 +1,7 @@
 /* Stubs and checks that few tests make. */
 #include <errno.h>
-#include <string.h>
 
 #include "camera.h"
-#include "support/count.h"
 #include "support/failure.h"
 #include "verdict.h"
 
@@ -127,14 +125,17 @@ VF_TEST(no_predicate_is_asked_once_the_body_has_ended) {
     VF_ASSERT_EQ(questions, 0);
 }
 
+static int line_of_stub;
+
 static void forbid_a_step(void) {
-    VF_STUB(step_mock, .times = 0), questions = __LINE__;
+    VF_STUB(step_mock, .times = 0), line_of_stub = __LINE__;
     step(1);
 }
 
 VF_TEST(a_forbidden_call_is_reported_at_its_stub) {
     const char *report = outcome_of(forbid_a_step)->report;
-    VF_ASSERT_STARTS_WITH(report, vf_format(__FILE__ ":%d: step(n = 1) is forbidden", questions));
+    VF_ASSERT_STARTS_WITH(report,
+                          vf_format(__FILE__ ":%d: step(n = 1) is forbidden", line_of_stub));
 }
 
 static void ask_for_an_unkept_number(void) {
@@ -156,6 +157,6 @@ FAILS(a_wanted_value_has_no_star, ": one is {.number = 0}, wanted", pack((crate)
 FAILS(a_history_of_no_bytes_holds_no_call, "has reached its limit", vf_limit_history(0); widen(1))
 FAILS(a_handle_of_32_bits_is_decimal, "self = #4294967295,",
       MOCK_CAMERA; camera_move_to(camera_create_custom(UINT32_MAX, &mock->impl), (vec3){0}); VF_ASSERT_CALLED(mock->move_to, 0))
-FAILS(only_a_mock_has_fault_points, "mock", static shop_mock none; VF_FAULT_ALL(&none, -EIO))
+FAILS(only_a_mock_has_fault_points, "this is no live mock", static shop_mock none; VF_FAULT_ALL(&none, -EIO))
 FAILS(a_call_that_no_check_saw_is_listed, "accounts for 1 call:\n      widen(n = 1)", widen(1); VF_ASSERT_NO_OTHER_CALLS())
 // clang-format on

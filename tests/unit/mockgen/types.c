@@ -3,6 +3,10 @@
 
 VF_SUITE("mockgen.types");
 
+#define HUNDRED_ENUMERATORS                                                       \
+    "#define TEN(p) p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7, p##8, p##9\n" \
+    "enum e { TEN(A), TEN(B), TEN(C), TEN(D), TEN(E), TEN(F), TEN(G), TEN(H), TEN(I), TEN(J)"
+
 static const struct {
     const char *name, *header, *expected;
 } types[] = {
@@ -29,15 +33,9 @@ static const struct {
     {"raw chars", "struct s { char data[8]; };", "its member data is an array that may not"},
     {"undescribed member", "struct t { int a : 1; }; struct s { struct t b; };",
      "its member b is a struct that is not described"},
-    {"too long",
-     "#define TEN(p) p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7, p##8, p##9\n"
-     "enum e { TEN(A), TEN(B), TEN(C), TEN(D), TEN(E), TEN(F), TEN(G), TEN(H), TEN(I), TEN(J), K "
-     "};",
+    {"too long", HUNDRED_ENUMERATORS ", K };",
      "enum e is not described: it has more than 100 items"},
-    {"long enough",
-     "#define TEN(p) p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7, p##8, p##9\n"
-     "enum e { TEN(A), TEN(B), TEN(C), TEN(D), TEN(E), TEN(F), TEN(G), TEN(H), TEN(I), TEN(J) };",
-     "J8, J9);"},
+    {"long enough", HUNDRED_ENUMERATORS " };", "J8, J9);"},
     {"slot in an anonymous struct", "struct s { struct { int (*f)(void); }; };", "(int, s_f);"},
     {"slot named as a macro", "struct s { int (*f)(void); };\n#define f g", "#undef f\n"},
     {"slot in a union", "struct s { union { void (*f)(void); }; };",

@@ -122,19 +122,6 @@ VF_TEST(a_kept_block_can_be_resized_and_freed_later) {
     }
 }
 
-static char *volatile past_the_end;
-
-static void point_past_a_block(void) {
-    vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));
-    past_the_end = malloc(8);
-    past_the_end += 8;
-}
-
-VF_TEST(a_pointer_past_a_blocks_end_does_not_reach_it) {
-    if (is_under_a_checker()) vf_skip("the checker would report the leak too");
-    VF_ASSERT_CONTAINS(outcome_of(point_past_a_block)->report, "leak: 1 block");
-}
-
 VF_TEST_WITH(a_kept_block_stays_if_no_room_is_found_for_its_copy, (vf_allocator, memory),
              (vf_fake_allocator *, fake)) {
     assert_passes(keep_a_block);

@@ -1,5 +1,4 @@
 /* What libc's calls do when descriptors, addresses or room for a path run out. */
-#include <dirent.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 

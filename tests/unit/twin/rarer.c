@@ -195,16 +195,14 @@ VF_TEST(a_resource_can_be_a_side_of_many_twins) {
     VF_ASSERT_NE(shelf_twin_new(first, (shelf){1, &right->impl}).handle, ahead.handle);
 }
 
-static shelf *filled;
+static shelf filled[2];
 
 static void fill_two(void) { shelf_fill(both, filled, 2); }
 
 VF_TEST(a_place_that_one_side_empties_is_a_difference) {
-    static shelf out[2];
-    out[1] = both;
+    filled[1] = both;
     left->skipped = 1;
     right->clears = true;
-    filled = out;
     VF_ASSERT_CONTAINS(failure_of(fill_two), "actual:   no resource\n    expected: a resource");
 }
 

@@ -44,6 +44,7 @@ VF_TEST_EACH((a_bypassed_wrap_fails_with_the_cure, .timeout = 120), bypassed) {
     VF_ASSERT_EQ(built.status, 0, "%s", built.output);
     const shell_result ran = shell("%s.run", source);
     VF_ASSERT_CONTAINS(ran.output, row->cure);
+    VF_ASSERT_CONTAINS(ran.output, " its wrap");
     VF_ASSERT_EQ(count_of(ran.output, "calls of "), 1);
     VF_ASSERT_EQ(count_of(ran.output, "_FILE_OFFSET_BITS=64"), row->needs_glibc);
     VF_ASSERT_EQ(ran.status, 1);

@@ -63,11 +63,11 @@ static int print_growth(int argc, char **argv) {
 int main(int argc, char **argv) {
     const char *errand = argv[1];
     argv[1] = argv[0];
-    if (strcmp(errand, "leftovers") == 0) return list_leftovers(argc - 1, argv + 1);
-    if (strcmp(errand, "growth") == 0) return print_growth(argc - 1, argv + 1);
-    if (errand[0] <= '9')
-        return run_with_spare_descriptors(strtoul(errand, NULL, 10), argc - 1, argv + 1);
-    vf_run_tests(argc - 1, argv + 1);
+    argc--, argv++;
+    if (strcmp(errand, "leftovers") == 0) return list_leftovers(argc, argv);
+    if (strcmp(errand, "growth") == 0) return print_growth(argc, argv);
+    if (errand[0] <= '9') return run_with_spare_descriptors(strtoul(errand, NULL, 10), argc, argv);
+    vf_run_tests(argc, argv);
     printf("outside: \"%s\" %d %d\n", vf_variant(), vf_fault("a"), vf_faulted());
     if (strcmp(errand, "abort") == 0) abort();
     return 0;
