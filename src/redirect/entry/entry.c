@@ -125,8 +125,11 @@ vf_original *const vf_original_free = &original_free;
 // clang-format on
 
 __attribute__((used)) static const char *const files_of_aliases[] = {
-    &vf_has_aliases,  &vf_has_memory_aliases, &vf_has_narrow_aliases, &vf_has_narrow_time_aliases,
-    &vf_has_refusals, &vf_has_text_aliases,   &vf_has_thread_aliases, &vf_has_process_calls};
+    &vf_has_aliases,        &vf_has_memory_aliases,
+    &vf_has_narrow_aliases, &vf_has_narrow_time_aliases,
+    &vf_has_refusals,       &vf_has_text_aliases,
+    &vf_has_thread_aliases, &vf_has_process_calls,
+    &vf_has_numbered_calls};
 
 /* What is found now need not be found again in each test's process, or in a signal handler. */
 __attribute__((constructor(101))) static void find_originals(void) {

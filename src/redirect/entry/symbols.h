@@ -76,6 +76,6 @@ bool vf_is_loader_code(const void *address);
  * later names nothing. So each file of aliases defines one of these, and entry.c names them all. */
 extern const char vf_has_aliases, vf_has_memory_aliases, vf_has_narrow_aliases,
     vf_has_narrow_time_aliases, vf_has_refusals, vf_has_text_aliases, vf_has_thread_aliases,
-    vf_has_process_calls;
+    vf_has_process_calls, vf_has_numbered_calls;
 
 #endif
