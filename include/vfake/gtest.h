@@ -59,7 +59,7 @@ class gtest_listener : public testing::EmptyTestEventListener {
         if (has_stopped) throw check_failed{};
         has_stopped = true;
         throw testing::AssertionException(
-            {testing::TestPartResult::kFatalFailure, nullptr, -1, "vfake has ended the test"});
+            {testing::TestPartResult::kFatalFailure, "", -1, "vfake has ended the test"});
 #endif
     }
 
