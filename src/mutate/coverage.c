@@ -1,5 +1,6 @@
 /* Reading gcov's text. Each line is `COUNT:NUMBER:SOURCE`, where the count is ##### for a line that
- * never ran and - for one that holds no code. Lines numbered 0 name the file that follows. */
+ * never ran and - for one that holds no code. Lines numbered 0 name the file that follows.
+ * With -k, a line that never ran has the count 0 in colour. With -H, a count may be 0.9k. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,15 +53,13 @@ static void reject(section *in) {
     in->file = NULL;
 }
 
-static bool take_line(section *in, const char *shown, char count) {
+static bool take_line(section *in, const char *shown, line_coverage coverage) {
     shown += in->lines.count ? 0 : bom_size(shown);
     const size_t length = strcspn(in->rest, "\r\n");
     if (!*in->rest || strlen(shown) != length || memcmp(shown, in->rest, length) != 0) return false;
     in->rest += length;
     if (*in->rest) in->rest += ends_line(in->rest) ? 1 : 2;
-    VF_PUSH(in->lines, count == '-'          ? LINE_UNKNOWN
-                       : strchr("#=", count) ? LINE_NEVER_RUNS
-                                             : LINE_RUNS);
+    VF_PUSH(in->lines, coverage);
     return true;
 }
 
@@ -74,6 +73,26 @@ static void end_section(section *in) {
     }
     in->file = NULL;
     in->lines.count = 0;
+}
+
+static line_coverage coverage_of(const char *count) {
+    if (*count == '-') return LINE_UNKNOWN;
+    return strchr("#=", *count) || strtod(count, NULL) == 0 ? LINE_NEVER_RUNS : LINE_RUNS;
+}
+
+/* Takes the terminal's escape sequences out of the count and the number, and leaves the source. */
+static char *without_colours(char *line) {
+    char *end = strchr(line, ':');
+    end = end ? strchr(end + 1, ':') : NULL;
+    if (!end) return line;
+    char *kept = line;
+    for (const char *at = line; at < end; at++) {
+        if (at[0] == '\033' && at[1] == '[')
+            at += 2 + strspn(at + 2, "0123456789;");
+        else
+            *kept++ = *at;
+    }
+    return memmove(end - (kept - line), line, (size_t)(kept - line));
 }
 
 static void read_line(const run_plan *plan, section *in, const char *text) {
@@ -91,7 +110,7 @@ static void read_line(const run_plan *plan, section *in, const char *text) {
     if (!in->file) return;
     if (number == 0 && strcmp(shown, "Source is newer than graph") == 0) reject(in);
     /* A line that two functions share comes again for each, after its total. */
-    if (number > in->lines.count && !take_line(in, shown, *count)) reject(in);
+    if (number > in->lines.count && !take_line(in, shown, coverage_of(count))) reject(in);
 }
 
 static void read_report(const run_plan *plan, const char *path) {
@@ -103,7 +122,7 @@ static void read_report(const run_plan *plan, const char *path) {
         char *line = text.items + at;
         const size_t length = strcspn(line, "\r\n");
         line[length] = '\0';
-        read_line(plan, &in, line);
+        read_line(plan, &in, without_colours(line));
         at += length + 1;
     }
     end_section(&in);

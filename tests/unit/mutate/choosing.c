@@ -28,6 +28,15 @@ VF_TEST(lines_that_never_run_are_reported_apart_and_not_built) {
     VF_ASSERT_EQ(in_project("cat ../log").output, "g - h;\n");
 }
 
+VF_TEST(counts_may_be_coloured_or_rounded) {
+    project_file("a.c", "a + b;\nc + d;\ne + f;\ng + h; // \033[m\n");
+    cover("a.c", "a.c", "\033[41;37m\033[K0\033[m\033[K \033[45m\033[K3\033[m\033[K 1.5k 0.9k*");
+    prepare("sed -i 's/:    3:/:\033[41m\033[K    3\033[m\033[K:/' lines.gcov");
+    const char *output = mutate(WITH_COVERAGE "--list a.c").output;
+    VF_ASSERT_CONTAINS(output, "a.c:1: never run: 1 mutant\n");
+    VF_ASSERT_CONTAINS(output, "\n3 mutants\n");
+}
+
 VF_TEST(nothing_is_run_if_no_line_is) {
     project_file("a.c", "a + b;\n");
     cover("a.c", "a.c", "#####");
