@@ -37,9 +37,19 @@ static _Noreturn void undo_block_and_panic(vf_fake_allocator *fake, fake_block b
              (unsigned long long)fake->panic_at);
 }
 
-/* A resize always moves the block, so that a pointer to the old one never works by luck. */
+static bool stretch_block(vf_fake_allocator *fake, fake_block block, const block_request *request) {
+    block_record before = *block.record;
+    if (!vf_blocks_stretch(&fake->blocks, block, request)) return false;
+    vf_allocator_count_out(fake, (fake_block){block.bytes, &before});
+    vf_allocator_count_in(fake, block);
+    fake->counts.resizes++;
+    return true;
+}
+
 static void *replace_block(vf_fake_allocator *fake, fake_block old, block_request *request) {
     if (!is_within_budget(fake, old, request->size)) return NULL;
+    if (old.bytes && stretch_block(fake, old, request)) return old.bytes;
+    request->old = old.record;
     request->number = old.bytes ? old.record->number : fake->counts.allocations + 1;
     const fake_block block = vf_blocks_make(&fake->blocks, request);
     if (!block.bytes) return NULL;

@@ -12,10 +12,27 @@
 enum { GUARD_SIZE = 16, GUARD_BYTE = 0xF5, POISON_BYTE = 0xDD };
 _Static_assert(GUARD_SIZE % _Alignof(max_align_t) == 0, "a guard must keep malloc's alignment");
 
+#define MOST_HELD_BYTES ((size_t)(VF_DETAIL_HAS_OS ? 64 << 20 : 2 << 10))
+
 /* Poisoning a larger block would bring in all of its pages. libc unmaps it, so a use crashes. */
-#define LARGEST_POISONED ((size_t)32 << 20)
-#define MOST_HELD_BLOCKS 1024 /* It bounds the work at the end of each run of a sweep. */
-#define MOST_HELD_BYTES ((size_t)(VF_DETAIL_HAS_OS ? 4 << 20 : 2 << 10))
+#define LARGEST_POISONED ((size_t)64 << 20)
+
+/* A resize moves the block, so that a pointer to the old one never works by luck. Copying at every
+ * step of a long growth would take quadratic time, so a large block that has moved often gets room:
+ * it stays while its size is within one class of the size that it last moved for. */
+enum { LARGEST_ALWAYS_MOVED = 4096, MOVES_WITHOUT_ROOM = 63, FIRST_ROOM = 2, MOST_ROOM = 3 };
+
+/* Sixteen classes divide the sizes between one power of two and the next. */
+enum { CLASS_BITS = 4, CLASSES = 1 << CLASS_BITS };
+
+static int size_class(size_t size) {
+    const int shift = 63 - __builtin_clzll(size) - CLASS_BITS;
+    return shift * CLASSES + (int)(size >> shift) - CLASSES;
+}
+
+static size_t least_size_in(int class) {
+    return (size_t)(CLASSES + class % CLASSES) << class / CLASSES;
+}
 
 fake_blocks vf_blocks_new(void) {
     return (fake_blocks){.guard_size = vf_heap_is_checked() ? 0 : GUARD_SIZE};
@@ -30,7 +47,10 @@ fake_block vf_blocks_make(fake_blocks *blocks, const block_request *request) {
     const size_t size = request->size, guard = blocks->guard_size;
     const size_t lead = lead_size(blocks, request->alignment);
     if (lead > PTRDIFF_MAX / 2 || size > PTRDIFF_MAX - lead - guard) return (fake_block){0};
-    const size_t whole = size + guard ? lead + size + guard : 1;
+    const unsigned moves = request->old ? request->old->moves + 1U : 0;
+    const bool has_room = guard && size > LARGEST_ALWAYS_MOVED && moves > MOVES_WITHOUT_ROOM;
+    const size_t capacity = has_room ? least_size_in(size_class(size) + FIRST_ROOM) : size;
+    const size_t whole = capacity + guard ? lead + capacity + guard : 1;
     const size_t least_alignment = guard ? 1 : RECORD_CELL_SIZE;
     const size_t alignment =
         request->alignment > least_alignment ? request->alignment : least_alignment;
@@ -46,12 +66,28 @@ fake_block vf_blocks_make(fake_blocks *blocks, const block_request *request) {
     *block.record =
         (block_record){.size = size,
                        .origin = vf_origin_of(&blocks->origins, &request->stack),
-                       .number = request->number & (UINT64_MAX >> 13),
+                       .number = request->number & (UINT64_MAX >> 21),
+                       .moves = (moves < MOVES_WITHOUT_ROOM ? moves : MOVES_WITHOUT_ROOM) & 63U,
+                       .room = has_room ? FIRST_ROOM : 0,
                        .alignment_log = (unsigned)__builtin_ctzll(request->alignment) & 63U,
                        .place = (uintptr_t)block.bytes % RECORD_CELL_SIZE,
                        .state = BLOCK_LIVE};
     blocks->usable_count++;
     return block;
+}
+
+bool vf_blocks_stretch(fake_blocks *blocks, fake_block block, const block_request *request) {
+    block_record *record = block.record;
+    if (!record->room || request->size <= LARGEST_ALWAYS_MOVED) return false;
+    const int room = (int)record->room + size_class(record->size) - size_class(request->size);
+    if (room < 1 || room > MOST_ROOM) return false;
+    vf_blocks_check(blocks, block, "when it was resized");
+    memset(block.bytes + request->size, GUARD_BYTE, GUARD_SIZE);
+    record->size = request->size;
+    record->origin = vf_origin_of(&blocks->origins, &request->stack);
+    record->room = (unsigned)room & 3U;
+    record->state = BLOCK_LIVE;
+    return true;
 }
 
 fake_block vf_blocks_find(const fake_blocks *blocks, void *address) {
@@ -89,27 +125,41 @@ static size_t poisoned_size(fake_block block) {
     return GUARD_SIZE + block.record->size + GUARD_SIZE;
 }
 
-static void let_oldest_held_go(fake_blocks *blocks) {
-    fake_block_list *held = &blocks->held;
-    const fake_block block = held->items[blocks->oldest_held++];
-    const size_t size = poisoned_size(block);
-    const unsigned char *poison = block.bytes - GUARD_SIZE;
-    if (*poison != POISON_BYTE || memcmp(poison, poison + 1, size - 1) != 0)
-        vf_report_write_after_free(block, find_damage(block, -GUARD_SIZE, POISON_BYTE));
-    blocks->held_bytes -= size;
-    give_back_to_malloc(blocks, block);
-    if (blocks->oldest_held * 2 < held->count) return;
-    held->count -= blocks->oldest_held;
-    memmove(held->items, held->items + blocks->oldest_held, held->count * sizeof block);
+/* What a block counts for against MOST_HELD_BYTES. Tiny and widely aligned blocks count for more
+ * than their size, or there would be no bound on the memory that they hold. */
+static size_t held_size(fake_block block) {
+    const size_t size = block.record->size, alignment = (size_t)1 << block.record->alignment_log;
+    const size_t least = alignment > GUARD_SIZE ? alignment : GUARD_SIZE;
+    return (size > least ? size : least) + (VF_DETAIL_HAS_OS ? 0 : 2 * GUARD_SIZE);
+}
+
+static fake_block oldest_held(const fake_blocks *blocks) {
+    unsigned char *bytes = blocks->held.items[blocks->oldest_held];
+    block_record *record = vf_records_find(&blocks->records, bytes);
+    if (!record) __builtin_unreachable(); /* A record outlasts its block. */
+    return (fake_block){bytes, record};
+}
+
+static void let_go(fake_blocks *blocks, fake_block oldest) {
+    const unsigned char *poison = oldest.bytes - GUARD_SIZE;
+    if (*poison != POISON_BYTE || memcmp(poison, poison + 1, poisoned_size(oldest) - 1) != 0)
+        vf_report_write_after_free(oldest, find_damage(oldest, -GUARD_SIZE, POISON_BYTE));
+    blocks->held_bytes -= held_size(oldest);
+    give_back_to_malloc(blocks, oldest);
+    if (++blocks->oldest_held * 2 < blocks->held.count) return;
+    blocks->held.count -= blocks->oldest_held;
+    memmove(blocks->held.items, blocks->held.items + blocks->oldest_held,
+            blocks->held.count * sizeof *blocks->held.items);
     blocks->oldest_held = 0;
 }
 
 /* The oldest block's own size is left out, so that a large one is held for a while too. */
-static bool holds_too_much(const fake_blocks *blocks) {
-    const size_t count = blocks->held.count - blocks->oldest_held;
-    if (count == 0) return false;
-    const size_t oldest_size = poisoned_size(blocks->held.items[blocks->oldest_held]);
-    return count >= MOST_HELD_BLOCKS || blocks->held_bytes - oldest_size >= MOST_HELD_BYTES;
+static void let_surplus_go(fake_blocks *blocks) {
+    while (blocks->held_bytes > MOST_HELD_BYTES) {
+        const fake_block oldest = oldest_held(blocks);
+        if (blocks->held_bytes - held_size(oldest) < MOST_HELD_BYTES) return;
+        let_go(blocks, oldest);
+    }
 }
 
 void vf_blocks_release(fake_blocks *blocks, fake_block block) {
@@ -119,10 +169,10 @@ void vf_blocks_release(fake_blocks *blocks, fake_block block) {
         give_back_to_malloc(blocks, block);
         return;
     }
-    while (holds_too_much(blocks)) let_oldest_held_go(blocks);
+    let_surplus_go(blocks);
     memset(block.bytes - GUARD_SIZE, POISON_BYTE, poisoned_size(block));
-    blocks->held_bytes += poisoned_size(block);
-    VF_PUSH(blocks->held, block);
+    blocks->held_bytes += held_size(block);
+    VF_PUSH(blocks->held, block.bytes);
 }
 
 static void end_usable_blocks(const fake_blocks *blocks) {
@@ -140,7 +190,7 @@ static void end_usable_blocks(const fake_blocks *blocks) {
 }
 
 void vf_blocks_end(fake_blocks *blocks) {
-    while (blocks->held.count > 0) let_oldest_held_go(blocks);
+    while (blocks->held.count > 0) let_go(blocks, oldest_held(blocks));
     if (blocks->usable_count > 0) end_usable_blocks(blocks);
     vf_heap_free(blocks->held.items);
     vf_records_free(&blocks->records);

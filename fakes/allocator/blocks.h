@@ -15,7 +15,7 @@ typedef struct {
 
     /* Freed blocks are poisoned and held back from malloc for a while. The queue starts at
      * `oldest_held`. */
-    fake_block_list held;
+    VF_ARRAY(unsigned char *) held;
     size_t oldest_held, held_bytes;
 } fake_blocks;
 
@@ -23,6 +23,7 @@ typedef struct {
     size_t size;
     size_t alignment; /* a power of two */
     uint64_t number;
+    const block_record *old; /* the block that is being resized, or NULL */
     vf_stack stack;
 } block_request;
 
@@ -30,6 +31,9 @@ fake_blocks vf_blocks_new(void);
 
 /* A new live block, or a zeroed one if malloc fails. */
 fake_block vf_blocks_make(fake_blocks *blocks, const block_request *request);
+
+/* Resizes a block where it stands, if it was given room for that size. */
+bool vf_blocks_stretch(fake_blocks *blocks, fake_block block, const block_request *request);
 
 /* The block, freed or not, that was last made at that address. It is zeroed if there is none. */
 fake_block vf_blocks_find(const fake_blocks *blocks, void *address);

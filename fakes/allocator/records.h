@@ -27,7 +27,9 @@ typedef enum {
 typedef struct {
     size_t size;
     block_origin *origin;
-    uint64_t number : 51; /* It is 0 if no block was ever here. */
+    uint64_t number : 43; /* It is 0 if no block was ever here. */
+    uint64_t moves : 6;   /* how often it has been resized, until that no longer matters */
+    uint64_t room : 2;    /* how many size classes it may fill, counting its own; 0 for no room */
     uint64_t alignment_log : 6;
     uint64_t place : 5; /* where in its cell the block starts */
     uint64_t state : 2; /* a block_state */

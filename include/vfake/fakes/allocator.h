@@ -1,7 +1,8 @@
 /* An allocator that counts, limits, fails and checks. C11 and C++17.
  *
  * A leak, a double or foreign free, a write just outside a block and a write to a freed block each
- * fail the test. A resize always moves the block. docs/ready-made-fakes.md has the limits.
+ * fail the test. A resize moves the block, unless it is large and has been resized many times.
+ * docs/ready-made-fakes.md has the limits.
  *
  * It is freed when the test ends. Any thread may call these. */
 #ifndef VFAKE_FAKES_ALLOCATOR_H

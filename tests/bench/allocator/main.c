@@ -69,6 +69,23 @@ static void compare_with_live(size_t live) {
     vf_test_end();
 }
 
+static void grow_ours(size_t count) {
+    vf_test_begin(NULL);
+    fake = vf_fake_allocator_resource(vf_fake_allocator_new(NULL));
+    char *block = NULL;
+    for (size_t size = 16; size <= 16 * count; size += 16)
+        (block = vf_allocator_resize(fake, block, size))[size - 1] = 1;
+    vf_allocator_free(fake, block);
+    vf_test_end();
+}
+
+static void grow_theirs(size_t count) {
+    char *volatile block = NULL;
+    for (size_t size = 16; size <= 16 * count; size += 16)
+        (block = realloc(block, size))[size - 1] = 1;
+    free(block);
+}
+
 static void make_clocks(size_t count) {
     vf_test_begin(NULL);
     while (count--) vf_fake_clock_new(NULL);
@@ -79,5 +96,7 @@ int main(void) {
     bench_limit("Make and free a fake clock", bench_time(make_clocks, 1000), BENCH_NANOSECONDS, 0);
     compare_with_live(10);
     compare_with_live(1000000);
+    bench_within("Fake allocator: grow a block by 16 bytes, of 100,000 times", "realloc",
+                 bench_both(grow_ours, grow_theirs, 100000), BENCH_NANOSECONDS, 30);
     return 0;
 }

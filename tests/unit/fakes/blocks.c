@@ -59,7 +59,7 @@ VF_TEST(a_freed_address_is_not_given_out_again_soon) {
     }
 }
 
-VF_TEST(a_resize_always_moves_the_block) {
+VF_TEST(a_resize_moves_an_ordinary_block) {
     char *block = vf_allocator_allocate(allocator, 9);
     for (size_t size = 9; size > 6; size--) {
         const uintptr_t before = (uintptr_t)block;
@@ -132,11 +132,94 @@ VF_TEST(the_peak_of_blocks_outlasts_them) {
 
 VF_TEST(only_so_many_freed_blocks_are_held_back) {
     const size_t before = bytes_in_use();
-    for (int i = 0; i < 50000; i++) allocate_and_free();
-    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)1 << 20));
-    for (int i = 0; i < 30; i++) allocate_and_free_much();
-    vf_allocator_free(allocator, vf_allocator_allocate(allocator, 40 << 20));
-    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)10 << 20));
+    for (int i = 0; i < 100; i++) allocate_and_free_much();
+    vf_allocator_free(allocator, vf_allocator_allocate(allocator, 70 << 20));
+    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)70 << 20));
+}
+
+VF_TEST(a_freed_block_is_held_for_its_alignment_too) {
+    const size_t before = bytes_in_use();
+    for (int i = 0; i < 4000; i++)
+        vf_allocator_free(allocator, vf_allocator_allocate_aligned(allocator, 1, 65536));
+    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)160 << 20));
+}
+
+static const struct {
+    const char *name;
+    size_t first_size, size, count;
+} later_frees[] = {{"many small blocks", 64, 64, 50000},
+                   {"nearly 64 MiB", 64, 1 << 20, 63},
+                   {"a large one", 40 << 20, 1 << 20, 20}};
+
+static void push_held_blocks_out(void) {
+    for (int i = 0; i < 66; i++) allocate_and_free_much();
+}
+
+VF_TEST_EACH(a_write_to_a_freed_block_is_seen_after, later_frees) {
+    if (__asan_init) vf_skip("ASan finds it first");
+    char *first = vf_allocator_allocate(allocator, row->first_size);
+    vf_allocator_free(allocator, first);
+    for (size_t i = 0; i < row->count; i++)
+        vf_allocator_free(allocator, vf_allocator_allocate(allocator, row->size));
+    first[32] = 'x';
+    const char *report = failure_of(push_held_blocks_out);
+    VF_ASSERT_CONTAINS(report, "use after free: block 1 (");
+    VF_ASSERT_CONTAINS(report, "was written at offset 32");
+}
+
+/* Resizes `target`, and gives how many bytes that copied. */
+static size_t resize_target(size_t from, size_t to) {
+    const uintptr_t before = (uintptr_t)target;
+    target = vf_allocator_resize(allocator, target, to);
+    return (uintptr_t)target == before ? 0 : from;
+}
+
+VF_TEST(resizing_by_small_steps_copies_in_proportion_to_the_size) {
+    if (__asan_init) vf_skip("under ASan every block has its exact size");
+    enum { STEP = 16, MOST = 20000 * STEP };
+    vf_fake_allocator *fake = vf_fake_allocator_new(NULL);
+    allocator = vf_fake_allocator_resource(fake);
+    target = NULL;
+    size_t copied = 0, size = 0;
+    for (; size < MOST; size += STEP) {
+        copied += resize_target(size, size + STEP);
+        memset(target + size, (int)(size / STEP % 100), STEP);
+    }
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, MOST);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).resizes, MOST / STEP - 1);
+    for (; size > STEP; size -= STEP) {
+        VF_ASSERT_EQ(target[size - 1], (char)((size - 1) / STEP % 100));
+        copied += resize_target(size, size - STEP);
+        copied += resize_target(size - STEP, size);
+        copied += resize_target(size, size - STEP);
+    }
+    VF_ASSERT_LT(copied, 40 * MOST);
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).peak_bytes, MOST);
+    free_target();
+}
+
+VF_TEST(only_a_small_step_of_a_large_block_that_has_moved_often_leaves_it_in_place) {
+    if (__asan_init) vf_skip("under ASan every block has its exact size");
+    size_t size = 100000;
+    target = vf_allocator_allocate(allocator, size);
+    for (int i = 0; i < 64; i++, size++) VF_ASSERT(resize_target(size, size + 1));
+    VF_ASSERT(!resize_target(size, size + 1));
+    for (int i = 0; i < 8; i++, size += size / 8) VF_ASSERT(resize_target(size, size + size / 8));
+    for (size = 4096; size > 4000; size--) VF_ASSERT(resize_target(1, size));
+    free_target();
+}
+
+static void grow_target_by_one(void) { VF_ASSERT(!resize_target(1, 10002)); }
+
+VF_TEST(a_block_that_stays_in_place_has_its_guard_at_its_end) {
+    if (__asan_init) vf_skip("ASan finds it first");
+    target = NULL;
+    for (size_t size = 9900; size <= 10001; size++) resize_target(1, size);
+    target[10001] = 'x';
+    VF_ASSERT_CONTAINS(failure_of(grow_target_by_one),
+                       "at offset 10001; found when it was resized");
+    target[10002] = 'x';
+    VF_ASSERT_CONTAINS(report_of_freeing(target), "at offset 10002; found when it was freed");
 }
 
 static void restore_preload(void *value) {
