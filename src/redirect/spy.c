@@ -1,6 +1,8 @@
 /* The spy on libc. A program that never asks for it does not link this file. */
 #include <vfake/redirect.h>
 
+#include <sys/ioctl.h>
+
 #include "redirect/redirect.h"
 
 static vf_libc_spy *libc_spy;
@@ -20,9 +22,33 @@ VF_DETAIL_LIBC(THUNK)
 static const vf_detail_signature signatures[] = {VF_DETAIL_LIBC(SIGNATURE)};
 
 #define THUNK_ADDRESS(result, ...) VF_DETAIL_CAT(vf_spied_, VF_DETAIL_FIRST(__VA_ARGS__)),
-static const vf_spy_thunks thunks = {VF_DETAIL_LIBC(THUNK_ADDRESS)};
+static vf_spy_thunks thunks = {VF_DETAIL_LIBC(THUNK_ADDRESS)};
 
 // clang-format on
+
+/* The kernel reads 32 bits of a request, and of an argument that is an int. The upper half depends
+ * on the caller's types, and an argument that the caller did not pass is noise. */
+static int vf_spied_ioctl_as_read(int fd, unsigned long request, void *argument) {
+    switch ((uint32_t)request) {
+    case FIOCLEX:
+    case FIONCLEX:
+    case TIOCCBRK:
+    case TIOCCONS:
+    case TIOCEXCL:
+    case TIOCNOTTY:
+    case TIOCNXCL:
+    case TIOCSBRK: argument = NULL; break;
+    case TCFLSH:
+    case TCSBRK:
+    case TCSBRKP:
+    case TCXONC:
+    case TIOCGPTPEER:
+    case TIOCMIWAIT:
+    case TIOCSCTTY: argument = vf_handle_to_pointer((uintptr_t)(int)(intptr_t)argument); break;
+    default: break;
+    }
+    return vf_spied_ioctl(fd, (uint32_t)request, argument);
+}
 
 static void forget_spy(void *unused) {
     (void)unused;
@@ -38,6 +64,7 @@ vf_libc_spy *vf_spy_on_libc(void) {
                                                  sizeof signatures / sizeof *signatures,
                                              .impl_size = sizeof(vf_impl)};
     if (!libc_spy) {
+        thunks.ioctl = vf_spied_ioctl_as_read;
         libc_spy = vf_detail_mock_new(&type);
         vf_at_teardown(forget_spy, NULL);
     }

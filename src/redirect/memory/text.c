@@ -1,4 +1,5 @@
-/* The functions that return text in new memory. Inside libc their calls of malloc would stay real.
+/* The functions that return text in new memory. Inside libc their calls of malloc would stay real,
+ * and the spy would miss them.
  */
 #include <string.h>
 
@@ -6,10 +7,14 @@
 
 enum { FIRST_LINE_SIZE = 120 };
 
+static bool are_blocks_watched(void) { return vf_redirected()->owner || vf_spy_now; }
+
 vf_reply vf_serve_strndup(const char *text, size_t size) {
-    if (!vf_redirected()->owner) return VF_PASS;
+    if (!are_blocks_watched()) return VF_PASS;
     const size_t length = strnlen(text, size);
-    char *copy = vf_route_malloc(length + 1);
+    const unsigned mark = vf_lift_mark();
+    char *copy = vf_entry_malloc(length + 1);
+    vf_own_depth = mark;
     if (!copy) return -ENOMEM;
     copy[length] = '\0';
     return vf_reply_pointer(memcpy(copy, text, length));
@@ -20,7 +25,7 @@ vf_reply vf_serve_strdup(const char *text) { return vf_serve_strndup(text, strle
 static bool make_room(char **line, size_t *size, size_t needed) {
     if (*line && needed <= *size) return true;
     const size_t larger = needed < FIRST_LINE_SIZE ? FIRST_LINE_SIZE : 2 * needed;
-    char *moved = vf_route_realloc(*line, larger);
+    char *moved = *line ? vf_entry_realloc(*line, larger) : vf_entry_malloc(larger);
     if (!moved) return false;
     *line = moved;
     *size = larger;
@@ -42,7 +47,7 @@ static vf_reply read_line(char **line, size_t *size, int delimiter, FILE *stream
 static void unlock_stream(void *stream) { funlockfile(stream); }
 
 vf_reply vf_serve_getdelim(char **line, size_t *size, int delimiter, FILE *stream) {
-    if (!vf_redirected()->owner || !line || !size) return VF_PASS;
+    if (!are_blocks_watched() || !line || !size) return VF_PASS;
     const unsigned mark = vf_lift_mark();
     volatile vf_reply length = 0;
     flockfile(stream);
