@@ -14,6 +14,7 @@
 
 vf_ledger_link vf_ledger_root[VF_BRANCH_SIZE];
 _Atomic(vf_ledger_leaf *) vf_newest_leaf;
+VF_THREAD_LOCAL volatile unsigned vf_ledger_changes;
 
 /* Gives whether this thread made the node. A sanitizer's mmap may not be ready yet. */
 static bool add_node(vf_ledger_link *link, size_t size) {
@@ -54,10 +55,13 @@ void *vf_pass_realloc(void *block, size_t size) {
     unsigned char *state = vf_ledger_state(block);
     const unsigned char before = *state;
     if (before >= VF_BLOCK_LOST) return vf_provided_resize(block, size);
+    vf_ledger_changes++;
     *state = VF_BLOCK_NONE;
     void *moved = vf_real_realloc(block, size);
     if (!moved && size > 0) *state = before;
-    return vf_ledger_note_real(moved);
+    vf_ledger_note_real(moved);
+    vf_ledger_changes--;
+    return moved;
 }
 
 void *vf_pass_aligned_alloc(size_t alignment, size_t size) {

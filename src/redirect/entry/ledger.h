@@ -11,7 +11,7 @@ typedef enum vf_block_state {
     VF_BLOCK_REAL,  /* libc made it for the program */
     VF_BLOCK_FREED, /* a provider's block was here last */
     VF_BLOCK_LOST,  /* an earlier test leaked it */
-    VF_BLOCK_KEPT,  /* it outlived an earlier test, because a global reached it */
+    VF_BLOCK_KEPT,  /* it outlived an earlier test, because something reached it */
     VF_FIRST_OWNER  /* this value and each above it stand for one provider */
 } vf_block_state;
 
@@ -30,6 +30,9 @@ typedef struct vf_ledger_leaf {
 typedef _Atomic(void *) vf_ledger_link;
 extern vf_ledger_link vf_ledger_root[VF_BRANCH_SIZE];
 extern _Atomic(vf_ledger_leaf *) vf_newest_leaf;
+
+/* This is above 0 while this thread has a block that the ledger does not show as it is. */
+extern VF_THREAD_LOCAL volatile unsigned vf_ledger_changes;
 
 __attribute__((cold)) vf_ledger_leaf *vf_ledger_grow(const void *block);
 

@@ -16,6 +16,9 @@ enum { RESIZING_TO_ZERO_FREES = false };
 
 static vf_allocator owners[UCHAR_MAX + 1];
 static unsigned next_owner = VF_FIRST_OWNER;
+
+/* A block counts from before its provider makes it until its provider has freed it, so that the
+ * test's end does not overlook a thread that is in the middle of either. */
 static atomic_size_t provided_count;
 
 unsigned char vf_memory_owner(vf_allocator allocator) {
@@ -33,7 +36,6 @@ static void *note_provided(void *block, size_t size, unsigned char owner) {
     if (!block) return NULL;
     *vf_ledger_state(block) = owner;
     *vf_ledger_size(block) = size;
-    atomic_fetch_add_explicit(&provided_count, 1, memory_order_relaxed);
     return block;
 }
 
@@ -42,12 +44,10 @@ static unsigned char withdraw(void *block) {
     unsigned char *state = vf_ledger_state(block);
     const unsigned char owner = *state;
     *state = VF_BLOCK_FREED;
-    if (owner >= VF_FIRST_OWNER)
-        atomic_fetch_sub_explicit(&provided_count, 1, memory_order_relaxed);
     return owner;
 }
 
-static vf_reply provide(size_t size, size_t alignment, bool is_zeroed) {
+static vf_reply ask_provider(size_t size, size_t alignment, bool is_zeroed) {
     const unsigned char owner = vf_redirected()->owner;
     if (!owner) return VF_PASS;
     void *block = alignment <= _Alignof(max_align_t)
@@ -55,6 +55,16 @@ static vf_reply provide(size_t size, size_t alignment, bool is_zeroed) {
                       : vf_allocator_allocate_aligned(owners[owner], size, alignment);
     if (block && is_zeroed) memset(block, 0, size);
     return note_provided(block, size, owner) ? vf_reply_pointer(block) : -ENOMEM;
+}
+
+static vf_reply provide(size_t size, size_t alignment, bool is_zeroed) {
+    if (!vf_redirected()->owner) return VF_PASS;
+    vf_ledger_changes++;
+    provided_count++;
+    const vf_reply block = ask_provider(size, alignment, is_zeroed);
+    if (block < 0) provided_count--;
+    vf_ledger_changes--;
+    return block;
 }
 
 vf_reply vf_serve_malloc(size_t size) { return provide(size, 1, false); }
@@ -94,25 +104,26 @@ vf_reply vf_serve_realloc(void *block, size_t size) {
     const unsigned char owner = owner_if_freed(block);
     if (!owner) return VF_PASS;
     void *moved = note_provided(vf_allocator_resize(owners[owner], block, size), size, owner);
+    if (moved) provided_count++;
     return moved ? vf_reply_pointer(moved) : -ENOMEM;
 }
 
 /* The provider of a block from an earlier test is gone, and such a block is never released. The one
  * exception is the fake's own teardown, which releases the leaks. */
 void vf_provided_free(void *block) {
+    vf_ledger_changes++;
     const unsigned char owner = withdraw(block);
     if (owner == VF_BLOCK_LOST && vf_call_is_own()) vf_pass_free(block);
-    if (owner < VF_FIRST_OWNER) return;
-    vf_own_enter();
-    vf_allocator_free(owners[owner], block);
-    vf_own_leave();
+    if (owner >= VF_FIRST_OWNER) {
+        vf_own_enter();
+        vf_allocator_free(owners[owner], block);
+        vf_own_leave();
+        provided_count--;
+    }
+    vf_ledger_changes--;
 }
 
-void *vf_provided_resize(void *block, size_t size) {
-    if (size == 0 && RESIZING_TO_ZERO_FREES) {
-        vf_provided_free(block);
-        return NULL;
-    }
+static void *resize_for_owner(void *block, size_t size) {
     const size_t old_size = *vf_ledger_size(block);
     if (*vf_ledger_state(block) < VF_FIRST_OWNER) {
         void *copy = vf_route_malloc(size);
@@ -129,21 +140,26 @@ void *vf_provided_resize(void *block, size_t size) {
     return moved;
 }
 
-static void settle(vf_live_block block) {
-    unsigned char *state = vf_ledger_state(block.start);
-    if (*state < VF_FIRST_OWNER) return;
-    const vf_allocator owner = owners[*state];
-    *state = block.is_reached ? VF_BLOCK_KEPT : VF_BLOCK_LOST;
+void *vf_provided_resize(void *block, size_t size) {
+    if (size == 0 && RESIZING_TO_ZERO_FREES) {
+        vf_provided_free(block);
+        return NULL;
+    }
+    vf_ledger_changes++;
+    void *moved = resize_for_owner(block, size);
+    vf_ledger_changes--;
+    return moved;
+}
+
+static void tell_owner(vf_settled_block block) {
+    const vf_allocator owner = owners[block.state];
+    provided_count--;
     if (!block.is_reached || !owner.impl->keep) return;
     vf_allocator_keep(owner, block.start);
     if (__lsan_ignore_object) __lsan_ignore_object(block.start);
 }
 
 void vf_memory_end(void) {
-    if (atomic_exchange(&provided_count, 0) > 0) {
-        const vf_live_blocks blocks = vf_trace_blocks();
-        for (size_t i = 0; i < blocks.count; i++) settle(blocks.items[i]);
-        vf_heap_free(blocks.items);
-    }
+    if (provided_count > 0) vf_settle_blocks(tell_owner);
     next_owner = VF_FIRST_OWNER;
 }

@@ -1,92 +1,176 @@
-/* Finding the blocks that a global still reaches. Any aligned word that holds an address inside a
- * block counts as a pointer to it. */
+/* Finding the blocks that a global or a live thread still reaches. Any aligned word that holds an
+ * address inside a block counts as a pointer to it. The other threads are stopped meanwhile, so the
+ * search takes its memory from the kernel. */
 #include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <vfake/check/containers.h>
+
+#include "port/port.h"
 #include "redirect/entry/ledger.h"
+#include "redirect/entry/stop.h"
 #include "redirect/memory/memory.h"
 
+/* TSan does not know that the threads which write the ledger are stopped. */
+#define WHILE_STOPPED __attribute__((no_sanitize("thread"), noinline))
+
+enum { PAGE = 4096 };
+
 typedef struct {
-    vf_live_blocks blocks; /* by address */
-    VF_ARRAY(char *) unread;
+    uintptr_t start;
+    size_t size;
+    bool is_thread_local; /* `start` is then this thread's copy */
+} segment;
+
+typedef struct {
+    VF_ARRAY(segment) segments;
+    vf_settled_block *blocks; /* by address */
+    size_t block_count;
+    const vf_settled_block **unread;
+    size_t unread_count;
+    void *fake_stack; /* ASan's, of the thread that is being read */
     pid_t process;
 } trace;
 
-static int by_address(const void *a, const void *b) {
-    const uintptr_t left = (uintptr_t)((const vf_live_block *)a)->start,
-                    right = (uintptr_t)((const vf_live_block *)b)->start;
-    return (left > right) - (left < right);
+/* ---- Listing the blocks ---- */
+
+static void *take_search_pages(size_t size) {
+    void *pages = vf_pages_new(size);
+    if (pages) return pages;
+    vf_resume_other_threads();
+    fputs("vfake: the redirect has no memory left to look for leaks\n", stderr);
+    abort();
 }
 
-static void list_leaf(const vf_ledger_leaf *leaf, vf_live_blocks *blocks) {
-    static const unsigned char no_blocks[256];
-    for (size_t first = 0; first < VF_LEAF_CELLS; first += sizeof no_blocks) {
-        if (memcmp(&leaf->states[first], no_blocks, sizeof no_blocks) == 0) continue;
-        for (size_t cell = first; cell < first + sizeof no_blocks; cell++) {
+/* Gives how many blocks the leaf has, up to `room`, and stores them unless `out` is NULL. */
+WHILE_STOPPED static size_t list_leaf(const vf_ledger_leaf *leaf, vf_settled_block *out,
+                                      size_t room) {
+    typedef uint64_t __attribute__((may_alias, aligned(1))) eight_states;
+    size_t count = 0;
+    for (size_t first = 0; first < VF_LEAF_CELLS; first += 32) {
+        const eight_states *run = (const void *)&leaf->states[first];
+        if (!(run[0] | run[1] | run[2] | run[3])) continue;
+        for (size_t cell = first; cell < first + 32 && count < room; cell++) {
             const unsigned char state = leaf->states[cell];
             if (state != VF_BLOCK_REAL && state < VF_BLOCK_KEPT) continue;
             char *start = vf_handle_to_pointer(leaf->start + (cell << VF_GRAIN_BITS));
-            VF_PUSH(*blocks, (vf_live_block){start, false});
+            if (out) out[count] = (vf_settled_block){start, state, false};
+            count++;
         }
     }
+    return count;
 }
+
+typedef struct {
+    const vf_ledger_leaf *leaf;
+    uintptr_t start;
+} listed_leaf;
+
+/* Gives the size of the pages that `blocks` starts. qsort would call malloc. */
+WHILE_STOPPED static size_t list_blocks(trace *self) {
+    const vf_ledger_leaf *newest = vf_newest_leaf;
+    size_t room = 1, leaf_count = 0;
+    for (const vf_ledger_leaf *leaf = newest; leaf; leaf = leaf->older, leaf_count++)
+        room += list_leaf(leaf, NULL, SIZE_MAX);
+    const size_t size =
+        room * (sizeof *self->blocks + sizeof *self->unread) + leaf_count * sizeof(listed_leaf);
+    self->blocks = take_search_pages(size);
+    self->unread = (void *)(self->blocks + room);
+    listed_leaf *leaves = (void *)(self->unread + room);
+
+    leaf_count = 0;
+    for (const vf_ledger_leaf *leaf = newest; leaf; leaf = leaf->older) {
+        size_t at = leaf_count++;
+        for (; at > 0 && leaves[at - 1].start > leaf->start; at--) leaves[at] = leaves[at - 1];
+        leaves[at] = (listed_leaf){leaf, leaf->start};
+    }
+    for (size_t i = 0; i < leaf_count; i++)
+        self->block_count +=
+            list_leaf(leaves[i].leaf, self->blocks + self->block_count, room - self->block_count);
+    return size;
+}
+
+/* ---- Following pointers ---- */
 
 __attribute__((weak)) int __sanitizer_get_ownership(const volatile void *block);
+__attribute__((weak)) void *__asan_addr_is_in_fake_stack(void *fake_stack, void *address,
+                                                         void **start, void **end);
 
 /* While a sanitizer starts, it hands out blocks that it later denies. */
-static size_t size_of(char *block) {
-    const bool is_denied = *vf_ledger_state(block) == VF_BLOCK_REAL && __sanitizer_get_ownership &&
-                           !__sanitizer_get_ownership(block);
-    return is_denied ? 0 : vf_usable_size(block);
+static size_t size_of(const vf_settled_block *block) {
+    const bool is_denied = block->state == VF_BLOCK_REAL && __sanitizer_get_ownership &&
+                           !__sanitizer_get_ownership(block->start);
+    return is_denied ? 0 : vf_usable_size(block->start);
 }
 
-static void follow(trace *self, uintptr_t address) {
+/* The last block that starts at the address or before it, or NULL. */
+static vf_settled_block *block_before(const trace *self, uintptr_t address) {
+    if (self->block_count == 0 || address < (uintptr_t)self->blocks->start) return NULL;
     size_t after = 0;
-    for (size_t end = self->blocks.count; after < end;) {
+    for (size_t end = self->block_count; after < end;) {
         const size_t middle = after + (end - after) / 2;
-        if ((uintptr_t)self->blocks.items[middle].start <= address)
+        if ((uintptr_t)self->blocks[middle].start <= address)
             after = middle + 1;
         else
             end = middle;
     }
-    vf_live_block *block = after ? &self->blocks.items[after - 1] : NULL;
-    if (!block || block->is_reached) return;
-    const size_t offset = address - (uintptr_t)block->start;
-    if (offset > 0 && offset >= size_of(block->start)) return;
+    return &self->blocks[after - 1];
+}
+
+static bool block_holds(const vf_settled_block *block, uintptr_t address) {
+    const size_t offset = block ? address - (uintptr_t)block->start : 0;
+    return block && (offset == 0 || offset < size_of(block));
+}
+
+static void follow(trace *self, uintptr_t address) {
+    vf_settled_block *block = block_before(self, address);
+    if (!block || block->is_reached || !block_holds(block, address)) return;
     block->is_reached = true;
-    VF_PUSH(self->unread, block->start);
+    self->unread[self->unread_count++] = block;
 }
 
 /* The kernel makes the copy, so that no memory checker objects to red zones, to padding that was
- * never written, or to what another thread is writing. */
-static void read_words(trace *self, uintptr_t start, size_t size) {
+ * never written, or to what another thread wrote. Gives whether all of it could be read. */
+static bool read_words(trace *self, uintptr_t start, size_t size,
+                       void (*visit)(trace *self, uintptr_t word)) {
     uintptr_t words[1024];
-    const uintptr_t end = start + size, lowest = (uintptr_t)self->blocks.items[0].start;
+    const uintptr_t end = start + size;
+    bool is_readable = true;
     start += -start % sizeof *words;
     for (; start < end; start += sizeof words) {
         const size_t wanted = end - start < sizeof words ? end - start : sizeof words;
         const ssize_t count =
             process_vm_readv(self->process, &(struct iovec){words, wanted}, 1,
                              &(struct iovec){vf_handle_to_pointer(start), wanted}, 1, 0);
-        if (count < 0 && errno == EFAULT) continue;
+        if (count < 0 && errno == EFAULT) {
+            is_readable = false;
+            continue;
+        }
         if (count < 0) memcpy(words, vf_handle_to_pointer(start), wanted);
         for (size_t i = 0; i < (count < 0 ? wanted : (size_t)count) / sizeof *words; i++)
-            if (words[i] >= lowest) follow(self, words[i]);
+            if (words[i]) visit(self, words[i]);
     }
+    return is_readable;
 }
 
-static int read_globals(struct dl_phdr_info *object, size_t size, void *context) {
+/* ---- Where the search starts ---- */
+
+static int list_segments(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
+    trace *self = context;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W))
-            read_words(context, object->dlpi_addr + segment->p_vaddr, segment->p_memsz);
-        if (segment->p_type == PT_TLS && object->dlpi_tls_data)
-            read_words(context, (uintptr_t)object->dlpi_tls_data, segment->p_memsz);
+        const ElfW(Phdr) *header = &object->dlpi_phdr[i];
+        if (header->p_type == PT_LOAD && (header->p_flags & PF_W))
+            VF_PUSH(self->segments,
+                    (segment){object->dlpi_addr + header->p_vaddr, header->p_memsz, false});
+        if (header->p_type == PT_TLS && object->dlpi_tls_data)
+            VF_PUSH(self->segments,
+                    (segment){(uintptr_t)object->dlpi_tls_data, header->p_memsz, true});
     }
     return 0;
 }
@@ -99,26 +183,82 @@ static void forget_last_token(void) {
 }
 
 /* musl has no table of keys until the first one is made. */
-static void read_thread_keys(trace *self) {
+static void make_table_of_keys(void) {
     pthread_key_t key;
     if (pthread_key_create(&key, NULL) == 0) pthread_key_delete(key);
-    for (key = 0; key < PTHREAD_KEYS_MAX; key++) follow(self, (uintptr_t)pthread_getspecific(key));
 }
 
-vf_live_blocks vf_trace_blocks(void) {
-    trace self = {.process = getpid()};
-    for (const vf_ledger_leaf *leaf = vf_newest_leaf; leaf; leaf = leaf->older)
-        list_leaf(leaf, &self.blocks);
-    if (self.blocks.count == 0) return self.blocks;
-    qsort(self.blocks.items, self.blocks.count, sizeof *self.blocks.items, by_address);
+/* This thread's stack is left out, since the test's functions have returned. */
+static void read_globals_and_this_thread(trace *self) {
+    for (size_t i = 0; i < self->segments.count; i++)
+        read_words(self, self->segments.items[i].start, self->segments.items[i].size, follow);
+    for (pthread_key_t key = 0; key < PTHREAD_KEYS_MAX; key++)
+        follow(self, (uintptr_t)pthread_getspecific(key));
+}
 
-    forget_last_token();
-    dl_iterate_phdr(read_globals, &self);
-    read_thread_keys(&self);
-    while (self.unread.count > 0) {
-        char *block = self.unread.items[--self.unread.count];
-        read_words(&self, (uintptr_t)block, size_of(block));
+static void follow_from_stack(trace *self, uintptr_t word) {
+    follow(self, word);
+    void *start = NULL, *end = NULL;
+    if (self->fake_stack &&
+        __asan_addr_is_in_fake_stack(self->fake_stack, vf_handle_to_pointer(word), &start, &end))
+        read_words(self, (uintptr_t)start, (uintptr_t)end - (uintptr_t)start, follow);
+}
+
+/* It reads downwards, so that the guard page ends it if the thread is on a coroutine's stack. */
+static void read_stack(trace *self, uintptr_t lowest, uintptr_t top) {
+    if (lowest > top) lowest = 0;
+    for (uintptr_t start; top > lowest; top = start) {
+        start = (top - 1) & ~(uintptr_t)(PAGE - 1);
+        if (start < lowest) start = lowest;
+        if (!read_words(self, start, top - start, follow_from_stack)) return;
     }
-    vf_heap_free(self.unread.items);
-    return self.blocks;
+}
+
+/* libc's descriptor of a thread has its keys' values, and leads to the thread-local data that libc
+ * has allocated for it. The rest of that data is at the same distance from every descriptor. The
+ * descriptor stands in the last page of the stack, except for the first thread. */
+static void read_other_thread(trace *self, const vf_stopped_thread *thread) {
+    const bool is_first = thread->id == self->process;
+    self->fake_stack = thread->fake_stack;
+    read_words(self, (uintptr_t)thread->registers, sizeof thread->registers, follow_from_stack);
+    read_stack(self, thread->stack, is_first ? getauxval(AT_RANDOM) : thread->descriptor);
+    read_words(self, thread->descriptor, is_first ? PAGE : -thread->descriptor % PAGE, follow);
+    const uintptr_t distance = thread->descriptor - (uintptr_t)pthread_self();
+    for (size_t i = 0; i < self->segments.count; i++) {
+        const segment *data = &self->segments.items[i];
+        if (data->is_thread_local && !block_holds(block_before(self, data->start), data->start))
+            read_words(self, data->start + distance, data->size, follow);
+    }
+}
+
+WHILE_STOPPED static void mark_ledger(const trace *self) {
+    for (size_t i = 0; i < self->block_count; i++) {
+        const vf_settled_block *block = &self->blocks[i];
+        if (block->state >= VF_FIRST_OWNER)
+            *vf_ledger_state(block->start) = block->is_reached ? VF_BLOCK_KEPT : VF_BLOCK_LOST;
+    }
+}
+
+void vf_settle_blocks(void (*tell)(vf_settled_block block)) {
+    trace self = {.process = getpid()};
+    forget_last_token();
+    make_table_of_keys();
+    dl_iterate_phdr(list_segments, &self);
+
+    const vf_stopped_threads threads = vf_stop_other_threads();
+    const size_t size = list_blocks(&self);
+    read_globals_and_this_thread(&self);
+    for (size_t i = 0; i < threads.count; i++)
+        if (threads.items[i].descriptor) read_other_thread(&self, &threads.items[i]);
+    while (self.unread_count > 0) {
+        const vf_settled_block *block = self.unread[--self.unread_count];
+        read_words(&self, (uintptr_t)block->start, size_of(block), follow);
+    }
+    mark_ledger(&self);
+    vf_resume_other_threads();
+
+    for (size_t i = 0; i < self.block_count; i++)
+        if (self.blocks[i].state >= VF_FIRST_OWNER) tell(self.blocks[i]);
+    vf_pages_free(self.blocks, size);
+    vf_heap_free(self.segments.items);
 }

@@ -1,0 +1,161 @@
+/* Which blocks are leaks when the test ends while other threads live. */
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include <vfake/fakes/allocator.h>
+
+#include "places.h"
+#include "support/machine.h"
+#include "support/watch.h"
+
+VF_SUITE("redirect.live_threads");
+
+/* The compiler and the linter cannot see through these. */
+static void *(*volatile allocate)(size_t) = malloc;
+static void *(*volatile resize)(void *, size_t) = realloc;
+static void (*volatile release)(void *) = free;
+
+static sem_t may_begin, has_begun;
+static int gate[2];
+static atomic_bool must_end;
+static atomic_int wait_result;
+
+static void wait_for_the_end(void) {
+    sem_post(&has_begun);
+    wait_result = poll(&(struct pollfd){gate[0], POLLIN, 0}, 1, -1);
+}
+
+/* A stale copy of a pointer would keep its block too, and the test would prove nothing. */
+__attribute__((noinline, no_sanitize("address"))) static void wipe_stack(void) {
+    volatile uintptr_t area[2048];
+    for (size_t i = 0; i < sizeof area / sizeof *area; i++) area[i] = 0;
+}
+
+static void hold_on_the_stack(void) {
+    void **volatile blocks[2] = {NULL, allocate(24)};
+    *blocks[1] = allocate(8);
+    wipe_stack();
+    wait_for_the_end();
+    release(*blocks[1]);
+    release(blocks[1]);
+}
+
+/* Memory has only the complement of the address. */
+static void hold_in_a_register(void) {
+    static volatile uintptr_t hidden;
+    hidden = ~(uintptr_t)allocate(24);
+    wipe_stack();
+    register uintptr_t block = ~hidden;
+    __asm__ volatile("" : "+r"(block));
+    atomic_store(&wait_result, 1);
+    while (!atomic_load(&must_end)) __asm__ volatile("" : "+r"(block));
+}
+
+static void hold_in_thread_local_data(void) {
+    static _Thread_local void *volatile block;
+    block = allocate(24);
+    wipe_stack();
+    wait_for_the_end();
+    release(block);
+}
+
+/* glibc keeps the values of its first 32 keys apart from the rest. */
+static void hold_in_keys(void) {
+    for (int i = 0; i < 40; i++) {
+        pthread_key_t key;
+        if (pthread_key_create(&key, release) == 0) pthread_setspecific(key, allocate(24));
+    }
+    wipe_stack();
+    wait_for_the_end();
+}
+
+static void hold_with_signals_blocked(void) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    hold_on_the_stack();
+}
+
+static void keep_allocating(void) {
+    void *lasting = allocate(1);
+    wait_result = 1;
+    for (size_t i = 0; !must_end; i++) {
+        lasting = resize(lasting, 1 + i % 100);
+        release(allocate(24));
+    }
+    release(lasting);
+}
+
+static void leak_and_wait(void) {
+    allocate(77);
+    wait_for_the_end();
+}
+
+static const struct way {
+    const char *name;
+    void (*work)(void);
+    bool never_waits;
+} ways[] = {{"on its stack", hold_on_the_stack, false},
+            {"in a register", hold_in_a_register, true},
+            {"in thread-local data", hold_in_thread_local_data, false},
+            {"in keys", hold_in_keys, false},
+            {"with signals blocked", hold_with_signals_blocked, false},
+            {"while it allocates", keep_allocating, true}};
+
+static const struct way *way;
+static size_t size_to_leak;
+
+static void *work(void *unused) {
+    sem_wait(&may_begin);
+    way->work();
+    return unused;
+}
+
+static void let_the_thread_work(void) {
+    vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));
+    sem_post(&may_begin);
+    if (!way->never_waits) sem_wait(&has_begun);
+    while (way->never_waits && !wait_result) sched_yield();
+    VF_ASSERT(!size_to_leak || allocate(size_to_leak));
+}
+
+/* The thread is older than the redirect, and outlives it. */
+static const char *report_beside_thread(const struct way *chosen, size_t leak) {
+    way = chosen, size_to_leak = leak;
+    must_end = false;
+    wait_result = 0;
+    VF_ASSERT_EQ(sem_init(&may_begin, 0, 0) | sem_init(&has_begun, 0, 0) | pipe(gate), 0);
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, work, NULL), 0);
+    const char *report = outcome_of(let_the_thread_work)->report;
+    must_end = true;
+    VF_ASSERT_EQ(close(gate[1]) | pthread_join(thread, NULL) | close(gate[0]), 0);
+    return report;
+}
+
+VF_TEST_EACH(a_block_is_no_leak_if_a_thread_holds_it, ways) {
+    VF_ASSERT_EQ(report_beside_thread(row, 0), "");
+}
+
+__attribute__((weak)) void __lsan_disable(void);
+
+VF_TEST_EACH(a_leak_is_found_beside_a_thread_that_holds_a_block, ways) {
+    if (__lsan_disable) vf_skip("LeakSanitizer would report the leak too");
+    VF_ASSERT_CONTAINS(report_beside_thread(row, 77),
+                       "leak: 1 block of a fake allocator never freed, 77 bytes");
+}
+
+VF_TEST(a_waiting_threads_own_leak_is_found) {
+    if (__lsan_disable) vf_skip("LeakSanitizer would report the leak too");
+    static const struct way leaking = {"", leak_and_wait, false};
+    VF_ASSERT_CONTAINS(report_beside_thread(&leaking, 0), "leak: 1 block");
+}
+
+VF_TEST(the_search_does_not_interrupt_a_wait) {
+    if (TEST_UNDER_QEMU) vf_skip("the kernel shows the emulator's calls");
+    VF_ASSERT_EQ(report_beside_thread(&ways[0], 0), "");
+    VF_ASSERT_EQ(wait_result, 1);
+}
