@@ -9,9 +9,10 @@
 static void add_copy_to_entry(void *pointer, const vf_detail_parameter *parameter, void *entry) {
     (void)parameter;
     const char *copy = vf_pointer_at(pointer);
-    if (copy)
-        vf_text_add_bytes(entry, copy - sizeof(vf_copy_head),
-                          sizeof(vf_copy_head) + vf_head_of(copy).size);
+    if (!copy) return;
+    const vf_copy_head head = vf_head_of(copy);
+    vf_text_add_bytes(entry, &head, sizeof head);
+    vf_text_add_bytes(entry, copy, head.size);
 }
 
 typedef struct {
@@ -25,7 +26,7 @@ static void take_copy_from_entry(void *pointer, const vf_detail_parameter *param
     entry_reader *reader = context;
     if (!vf_pointer_at(pointer)) return;
     const char *bytes = reader->next + sizeof(vf_copy_head);
-    const vf_copy_head head = vf_head_of(bytes);
+    const vf_copy_head head = vf_head_before(bytes);
     const char *copy = vf_history_keep(reader->method, head.address, bytes, head.size);
     memcpy(pointer, (const void *)&copy, sizeof copy);
     reader->next = bytes + head.size;

@@ -1,6 +1,7 @@
 #include "mock/history.h"
 
 #include "mock/parameters.h"
+#include "mock/tails.h"
 
 enum {
     FIRST_HISTORY_SIZE = 256,
@@ -48,9 +49,8 @@ void vf_history_grow(vf_method *method) {
     member->calls = calls;
 }
 
-/* The copy is aligned as well as the original, which may be of any type, up to a cache line. */
 static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size) {
-    const size_t bits = (uintptr_t)address | 64, alignment = bits & -bits;
+    const size_t alignment = vf_copy_alignment(address);
     const size_t before = alignment > sizeof(vf_copy_head) ? alignment : sizeof(vf_copy_head);
     char *copy = (char *)vf_arena_take(&method->copies, before + size + 1, alignment) + before;
     __builtin_memcpy(copy - sizeof(vf_copy_head), &(vf_copy_head){address, size},
@@ -132,20 +132,36 @@ static inline size_t checked_size(const vf_call *call, const vf_detail_parameter
     return size == SIZE_MAX ? 0 : size;
 }
 
+/* A described struct's copy may be altered, and text needs its NUL compared, so neither is shared.
+ */
+static const char *keep_large(vf_method *method, const vf_detail_parameter *parameter,
+                              const char *address, size_t size) {
+    if (size > vf_history_limit()) {
+        vf_all_histories.has_overflowed = true;
+        vf_all_histories.checkpoint = 0;
+        return keep(method, address, address, 0);
+    }
+    if (VF_SMALL_MEMORY || !parameter || parameter->pointee->mark == VF_DETAIL_AS_STRING ||
+        (method->structs && method->structs[parameter - method->signature->parameters].members))
+        return keep(method, address, address, size);
+    const char *copy = vf_find_tail(method, parameter, address, size);
+    if (copy) return copy;
+    copy = keep(method, address, address, size);
+    vf_offer_tails(method, copy, address, size);
+    return copy;
+}
+
 __attribute__((always_inline)) static inline void
 copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *context) {
     const vf_call *call = *(const vf_call **)context;
     const char *address = vf_pointer_at(parameter ? call->fields + parameter->offset : pointer);
     if (!address) return;
     const vf_detail_mark mark = parameter ? parameter->pointee->mark : VF_DETAIL_AS_STRING;
-    size_t size = mark == VF_DETAIL_AS_STRING    ? strlen(address)
-                  : mark == VF_DETAIL_AS_POINTEE ? parameter->pointee->size
-                                                 : checked_size(call, parameter);
-    if (size > LARGE_COPY && size > vf_history_limit()) {
-        vf_all_histories.has_overflowed = true;
-        vf_all_histories.checkpoint = size = 0;
-    }
-    const char *copy = keep(call->method, address, address, size);
+    const size_t size = mark == VF_DETAIL_AS_STRING    ? strlen(address)
+                        : mark == VF_DETAIL_AS_POINTEE ? parameter->pointee->size
+                                                       : checked_size(call, parameter);
+    const char *copy = size > LARGE_COPY ? keep_large(call->method, parameter, address, size)
+                                         : keep(call->method, address, address, size);
     memcpy(pointer, (const void *)&copy, sizeof copy);
 }
 
@@ -160,5 +176,6 @@ void vf_history_clear(vf_method *method) {
     vf_arena_clear(&method->copies);
     member->calls = method->block = NULL;
     method->tallies = NULL;
+    method->tails = NULL;
     member->count = method->capacity = method->copied_bytes = method->checked_count = 0;
 }

@@ -20,7 +20,7 @@ typedef struct vf_call {
     uint64_t order; /* without the flags */
 } vf_call;
 
-/* This stands just before each copy, which has a NUL byte after it. */
+/* This stands just before each copy, which has a NUL byte after it. tails.h has the exception. */
 typedef struct vf_copy_head {
     const void *address; /* as the caller passed it */
     size_t size;
@@ -30,6 +30,7 @@ typedef struct vf_histories {
     uint64_t order;
     uint64_t bytes_written, bytes_freed;
     uint64_t checkpoint; /* Once bytes_written passes this, a call looks for a stuck loop. */
+    size_t shared_count; /* copies that the records of later calls point into */
     bool has_overflowed; /* A copy was too large for the limit, and was left out. */
 } vf_histories;
 
@@ -37,8 +38,21 @@ extern vf_histories vf_all_histories;
 
 static inline const char *vf_pointer_at(const char *at) { return VF_LOAD(const char *, at); }
 
-static inline vf_copy_head vf_head_of(const char *copy) {
+static inline vf_copy_head vf_head_before(const char *copy) {
     return VF_LOAD(vf_copy_head, copy - sizeof(vf_copy_head));
+}
+
+vf_copy_head vf_head_of_any(const char *copy);
+
+static inline vf_copy_head vf_head_of(const char *copy) {
+    return !VF_SMALL_MEMORY && vf_all_histories.shared_count ? vf_head_of_any(copy)
+                                                             : vf_head_before(copy);
+}
+
+/* A copy is aligned as well as the original, which may be of any type, up to a cache line. */
+static inline size_t vf_copy_alignment(const void *address) {
+    const size_t bits = (uintptr_t)address | 64;
+    return bits & -bits;
 }
 
 /* Whether the text in a described struct that this parameter holds, or points at, is copied. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mock/tails.h"
 #include "port/port.h"
 
 /* Sizes are powers of two. Blocks up to a slab's size are cut from slabs and kept for good. A few
@@ -82,6 +83,7 @@ void vf_block_give(void *block, size_t size) {
         return;
     }
     size = vf_block_size_for(size);
+    if (!VF_SMALL_MEMORY && vf_all_histories.shared_count) vf_forget_tails_in(block, size);
     spare_block **list = spare_list(size);
     const size_t rank = list && *list ? (*list)->rank + 1 : 1;
     if (!list || (size > SLAB_SIZE / 2 && rank > MOST_LARGE_BLOCKS_KEPT)) {

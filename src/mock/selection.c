@@ -1,6 +1,7 @@
 #include "mock/selection.h"
 
 #include "mock/members.h"
+#include "mock/tails.h"
 
 bool vf_selection_make(vf_selection *selection, const vf_detail_calls *calls, vf_arena *memory,
                        vf_text *problem) {
@@ -8,7 +9,8 @@ bool vf_selection_make(vf_selection *selection, const vf_detail_calls *calls, vf
     if (!method) return false;
     selection->conditions = vf_conditions_bind(
         method, calls, &(vf_binding){memory, vf_source_of(method), problem, true});
-    return problem->count == 0;
+    return problem->count == 0 &&
+           (VF_SMALL_MEMORY || vf_tails_allow_check(method, selection->conditions, problem));
 }
 
 bool vf_selection_find(const vf_selection *selection, size_t *index, size_t end) {
