@@ -5,7 +5,8 @@
  *     vf_serve_read   answers from a provider, or says VF_PASS. Only these are written by hand.
  *     vf_real_read    is libc's.
  *
- * Because of the mark, a vf_serve function and a provider reach the real libc by plain calls. */
+ * Because of the mark, a vf_serve function and a provider reach the real libc by plain calls.
+ * vf_route also decides where a thread can be cancelled, by the table in entry/cancellation.h. */
 #ifndef VFAKE_REDIRECT_CALLS_H
 #define VFAKE_REDIRECT_CALLS_H
 
@@ -34,6 +35,21 @@ static inline vf_reply vf_reply_of(int64_t result) { return result < 0 ? -errno 
 /* For the functions that return an errno instead of setting it. */
 static inline vf_reply vf_reply_as_number(vf_reply answer) {
     return answer == VF_PASS ? VF_PASS : -answer;
+}
+
+/* Keeps this thread from being cancelled until the end of the block. */
+#define VF_HOLD_CANCELLATION                                                              \
+    __attribute__((cleanup(vf_restore_cancellation), unused)) const int vf_cancel_state = \
+        vf_hold_cancellation()
+
+static inline int vf_hold_cancellation(void) {
+    int state = PTHREAD_CANCEL_DISABLE;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    return state;
+}
+
+static inline void vf_restore_cancellation(const int *state) {
+    if (*state == PTHREAD_CANCEL_ENABLE) pthread_setcancelstate(*state, &(int){0});
 }
 
 // clang-format off

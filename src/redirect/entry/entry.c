@@ -1,26 +1,13 @@
 /* The wrappers, made from the list. calls.h describes their steps. */
 #include "redirect/entry/leak_checker.h"
 #include "redirect/entry/ledger.h"
+#include "redirect/entry/serving.h"
 #include "redirect/entry/symbols.h"
 #include "redirect/entry/time64.h"
 #include "redirect/redirect.h"
 
-enum { LARGEST_ERRNO = 4095 };
-
-static int begin_serving(const char *name) {
-    vf_own_enter();
-    vf_function_served = name;
-    return errno;
-}
-
-/* Gives what the function returns, or VF_PASS. A call that succeeds leaves errno alone. */
-static int64_t end_serving(vf_reply answer, int saved_errno, int64_t failure) {
-    vf_own_leave();
-    if (answer == VF_MINUS_ONE || answer == VF_ZERO) return answer == VF_ZERO ? 0 : -1;
-    const bool has_failed = answer < 0 && answer >= -LARGEST_ERRNO;
-    errno = has_failed ? (int)-answer : saved_errno;
-    return has_failed ? failure : answer;
-}
+/* A cancelled thread goes on to run its clean-up handlers and destructors, which are the user's. */
+static void restore_mark(void *depth) { vf_own_depth = *(const unsigned *)depth; }
 
 // clang-format off
 
@@ -34,9 +21,19 @@ static int64_t end_serving(vf_reply answer, int saved_errno, int64_t failure) {
 
 /* The two casts let a 64-bit answer become a pointer of any size without a warning. */
 #define ROUTE(result, name, parameters, arguments, pass) \
+    __attribute__((unused)) static inline vf_reply vf_cancellably_##name parameters { \
+        unsigned depth = vf_own_depth - 1; \
+        volatile vf_reply reply = 0; \
+        pthread_cleanup_push(restore_mark, &depth); \
+        reply = vf_serve_##name arguments; \
+        pthread_cleanup_pop(false); \
+        return reply; \
+    } \
     result vf_route_##name parameters { \
-        const int saved_errno = begin_serving(#name); \
-        const int64_t answer = end_serving(vf_serve_##name arguments, saved_errno, IS_POINTER(result) ? 0 : -1); \
+        const vf_served_call call = vf_begin_serving(#name, VF_CANCELLATION_OF(name)); \
+        const vf_reply reply = (VF_CANCELLATION_OF(name) & VF_CANCELLED_WITHIN) && !VF_SINGLE_THREADED \
+            ? vf_cancellably_##name arguments : vf_serve_##name arguments; \
+        const int64_t answer = vf_end_serving(reply, call, IS_POINTER(result) ? 0 : -1); \
         RETURN(result) answer == VF_PASS ? pass##name arguments \
             : (result)__builtin_choose_expr(IS_POINTER(result), (uintptr_t)answer, answer); \
     }
@@ -45,7 +42,7 @@ static int64_t end_serving(vf_reply answer, int saved_errno, int64_t failure) {
     result vf_entry_##name parameters { \
         const vf_spy_thunks *spy = NULL; \
         RETURN(result) !(is_watched) ? (pass##name arguments) \
-            : (spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (spy->name) arguments \
+            : (spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (vf_cancel_if_asked(VF_CANCELLATION_OF(name)), (spy->name) arguments) \
             : vf_route_##name arguments; \
     }
 

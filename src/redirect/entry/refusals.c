@@ -31,6 +31,7 @@ static const char *reason_to_refuse(vf_refusal refusal, long subject) {
 
 bool vf_is_refused(const char *function, vf_refusal refusal, long subject) {
     if (!vf_call_is_watched()) return false;
+    VF_HOLD_CANCELLATION;
     vf_own_enter();
     vf_function_served = function;
     const char *reason = reason_to_refuse(refusal, subject);

@@ -13,12 +13,20 @@
 static pthread_mutex_t mappings_mutex = PTHREAD_MUTEX_INITIALIZER;
 static VF_ARRAY(vf_mapping) mappings;
 static atomic_bool has_ever_mapped;
+static int holders_cancel_state;
 
 static bool hold_mappings(void) {
-    return has_ever_mapped && pthread_mutex_lock(&mappings_mutex) == 0;
+    if (!has_ever_mapped) return false;
+    pthread_mutex_lock(&mappings_mutex);
+    holders_cancel_state = vf_hold_cancellation();
+    return true;
 }
 
-static void release_mappings(void) { pthread_mutex_unlock(&mappings_mutex); }
+static void release_mappings(void) {
+    const int cancel_state = holders_cancel_state;
+    pthread_mutex_unlock(&mappings_mutex);
+    vf_restore_cancellation(&cancel_state);
+}
 
 #define EACH_MAPPING(each) \
     for (vf_mapping *each = mappings.items; each && each < mappings.items + mappings.count; each++)

@@ -55,11 +55,6 @@ static bool is_locked_elsewhere(const vf_opened *opened, int wanted) {
     return false;
 }
 
-static void stop_waiting_for_lock(void *opened) {
-    ((vf_opened *)opened)->users--;
-    vf_lift_mark();
-}
-
 /* As on Linux, the old lock goes first, even if the new one is refused. */
 static vf_reply change_lock(vf_opened *opened, int wanted, bool may_wait) {
     const uint64_t id = vf_peek_at(opened).id;
@@ -75,7 +70,7 @@ static vf_reply change_lock(vf_opened *opened, int wanted, bool may_wait) {
             answer =
                 vf_refuse_call("it would wait for ever, because this thread holds the other lock");
         else
-            vf_fakes_wait(stop_waiting_for_lock, opened);
+            vf_fakes_wait(NULL, NULL);
     }
     if (!answer && wanted != LOCK_UN) opened->lock = wanted;
     vf_unlock_library();

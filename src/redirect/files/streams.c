@@ -8,8 +8,10 @@
 
 #ifdef __GLIBC__
 enum { APPENDING_STARTS_AT_THE_END = true };
+#define HOLD_CANCELLATION_AS_STDIO_DOES (void)0
 #else
 enum { APPENDING_STARTS_AT_THE_END = false };
+#define HOLD_CANCELLATION_AS_STDIO_DOES VF_HOLD_CANCELLATION
 #endif
 
 static vf_table streams;
@@ -27,10 +29,12 @@ static int descriptor_of(vf_file self) {
 }
 
 static ptrdiff_t stdio_read(vf_file self, void *buffer, size_t size) {
+    HOLD_CANCELLATION_AS_STDIO_DOES;
     return (ptrdiff_t)vf_reply_of(vf_route_read(descriptor_of(self), buffer, size));
 }
 
 static ptrdiff_t stdio_write(vf_file self, const void *bytes, size_t size) {
+    HOLD_CANCELLATION_AS_STDIO_DOES;
     return (ptrdiff_t)vf_reply_of(vf_route_write(descriptor_of(self), bytes, size));
 }
 
@@ -41,6 +45,7 @@ static int64_t stdio_seek(vf_file self, int64_t offset, vf_seek_origin origin) {
 }
 
 static int stdio_close(vf_file file) {
+    VF_HOLD_CANCELLATION;
     vf_stdio *self = vf_handle_to_pointer(file.handle);
     const int fd = self->fd;
     if (self->standard) *self->standard = self->displaced;
