@@ -37,8 +37,19 @@ VF_EXPORT("openat64", vf_alias_openat);
 static int vf_alias_fcntl(int fd, int command, intptr_t argument) {
     switch (command) {
     case F_GETFD:
+    case F_GETOWN:
+    case F_GETSIG:
+    case F_GETLEASE:
+    case F_GETPIPE_SZ:
+    case F_GET_SEALS:
     case F_GETFL: return vf_entry_fcntl(fd, command, 0);
     case F_SETFD:
+    case F_SETOWN:
+    case F_SETSIG:
+    case F_SETLEASE:
+    case F_SETPIPE_SZ:
+    case F_ADD_SEALS:
+    case F_NOTIFY:
     case F_SETFL:
     case F_DUPFD:
     case F_DUPFD_CLOEXEC: return vf_entry_fcntl(fd, command, (int)argument);

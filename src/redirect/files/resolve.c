@@ -64,7 +64,7 @@ static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
     if (size > 0 && size < needed) return -ERANGE;
     if (!buffer) {
         const unsigned mark = vf_lift_mark();
-        buffer = vf_route_malloc(size ? size : needed);
+        buffer = vf_entry_malloc(size ? size : needed);
         vf_own_depth = mark;
     }
     return buffer ? vf_reply_pointer(memcpy(buffer, resolved, needed)) : -ENOMEM;

@@ -14,11 +14,11 @@ static bool add_entry(entry_list *list, const struct dirent *entry) {
     const bool is_full = (list->count & (list->count - 1)) == 0;
     if (is_full) {
         const size_t capacity = list->count ? 2 * list->count : 1;
-        struct dirent **larger = vf_route_realloc(list->items, capacity * sizeof *larger);
+        struct dirent **larger = vf_entry_realloc(list->items, capacity * sizeof *larger);
         if (!larger) return false;
         list->items = larger;
     }
-    struct dirent *copy = vf_route_malloc(sizeof *copy);
+    struct dirent *copy = vf_entry_malloc(sizeof *copy);
     if (copy) list->items[list->count++] = memcpy(copy, entry, sizeof *copy);
     return copy != NULL;
 }
@@ -47,8 +47,8 @@ vf_reply vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_entr
     const vf_reply error = collect(folder, filter, &list);
     vf_route_closedir(folder);
     if (error) {
-        while (list.count > 0) vf_route_free(list.items[--list.count]);
-        vf_route_free(list.items);
+        while (list.count > 0) vf_entry_free(list.items[--list.count]);
+        vf_entry_free(list.items);
     } else {
         if (compare && list.count > 0)
             qsort_r(list.items, list.count, sizeof *list.items, compare_entries, &compare);

@@ -84,6 +84,7 @@ VF_TEST(a_stub_sees_every_byte_of_a_long_loop, .timeout = 120) {
     huge = new_image(HUGE_SIZE);
     transmit_part(huge, HUGE_SIZE, 0, HUGE_SIZE / 2, HUGE_STEP);
     huge[HUGE_SIZE - 1] = 'x';
-    VF_EXPECT(transmit_mock, .when.data = VF_BYTES_EQ(huge + HUGE_SIZE / 2, HUGE_SIZE / 2));
-    transmit(huge + HUGE_SIZE / 2, HUGE_SIZE / 2);
+    const size_t half = HUGE_SIZE / 2;
+    VF_EXPECT(transmit_mock, .when.data = VF_BYTES_EQ(huge + half, half));
+    transmit(huge + half, half);
 }

@@ -116,3 +116,77 @@ VF_TEST(fcntl_records_only_what_its_command_reads) {
     VF_ASSERT_EQ(VF_CALL(libc->fcntl, 0).argument, 0);
     VF_ASSERT_EQ(VF_CALL(libc->fcntl, 1).argument, O_NONBLOCK);
 }
+
+VF_TEST(an_int_is_read_as_the_kernel_reads_it) {
+    const uintptr_t noise = (uintptr_t)(UINT64_C(5) << 40);
+    int (*volatile control)(int, long, ...) = (int (*)(int, long, ...))(void (*)(void))ioctl;
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->fcntl, .returns = 0);
+    VF_STUB(libc->ioctl, .returns = 0);
+    fcntl(40, F_SETOWN, noise | (uint32_t)-7);
+    fcntl(40, F_GETPIPE_SZ, noise | 1);
+    control(40, (int)TIOCGPTN, NULL);
+    control(40, TCFLSH, noise | TCIOFLUSH);
+    control(40, TIOCEXCL, noise | 1);
+    VF_ASSERT_EQ(VF_CALL(libc->fcntl, 0).argument, -7);
+    VF_ASSERT_EQ(VF_CALL(libc->fcntl, 1).argument, 0);
+    VF_ASSERT_EQ(VF_CALL(libc->ioctl, 0).request, (uint32_t)TIOCGPTN);
+    VF_ASSERT_EQ((uintptr_t)VF_CALL(libc->ioctl, 1).argument, TCIOFLUSH);
+    VF_ASSERT_EQ(VF_CALL(libc->ioctl, 2).argument, NULL);
+}
+
+static char *volatile short_text = (char[]){"ab\n"};
+
+static void *from_strdup(void) { return strdup(short_text); }
+static void *from_strndup(void) { return strndup(short_text, 1); }
+static void *from_realpath(void) { return realpath(".", NULL); }
+static void *from_getcwd(void) { return getcwd(NULL, 0); }
+
+static void *from_asprintf(void) {
+    char *text = NULL;
+    return asprintf(&text, "%d", 1) < 0 ? NULL : text;
+}
+
+static void *from_getline(void) {
+    FILE *stream = fmemopen(short_text, 3, "r");
+    char *line = NULL;
+    const bool has_line = getline(&line, &(size_t){0}, stream) == 3;
+    VF_ASSERT_EQ(fclose(stream), 0);
+    VF_ASSERT_EQ(has_line, line != NULL);
+    return line;
+}
+
+static int is_the_file(const struct dirent *entry) { return *entry->d_name == 'f'; }
+
+static void *from_scandir(void) {
+    struct dirent **entries = NULL;
+    if (scandir(".", &entries, is_the_file, NULL) != 1) return NULL;
+    struct dirent *only = entries[0];
+    free((void *)entries);
+    return only;
+}
+
+static const struct {
+    const char *name;
+    void *(*make)(void);
+} block_makers[] = {{"strdup", from_strdup},     {"strndup", from_strndup},
+                    {"asprintf", from_asprintf}, {"getline", from_getline},
+                    {"realpath", from_realpath}, {"getcwd", from_getcwd},
+                    {"scandir", from_scandir}};
+
+VF_TEST_EACH((malloc_sees_and_can_fail_the_block_of, .variants = "real memory,fake memory"),
+             block_makers) {
+    vf_fake_fs *files = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(files, "f", "");
+    const vf_allocator memory = *vf_variant() == 'f'
+                                    ? vf_fake_allocator_resource(vf_fake_allocator_new(NULL))
+                                    : (vf_allocator){0};
+    vf_redirect(.fs = vf_fake_fs_resource(files), .allocator = memory);
+    vf_libc_spy *libc = vf_spy_on_libc();
+    void *volatile block = row->make();
+    VF_ASSERT_CALLED(libc->malloc, 1);
+    VF_ASSERT_EQ(VF_RETURNED(libc->malloc, 0), block);
+    free(block);
+    VF_STUB(libc->malloc, .times = 1, .returns = NULL);
+    VF_ASSERT_EQ(row->make(), NULL);
+}
