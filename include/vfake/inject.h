@@ -24,8 +24,8 @@ typedef const char *vf_test_dir;
  * VF_SERVICE(store *) { ...; return value; } makes one for the test, when it is first asked for.
  *
  * At file scope, or in a header. Clean up with vf_defer: teardown is then in reverse order. */
-#define VF_FIXTURE(type) VF_DETAIL_FIXTURE(type, false, __COUNTER__)
-#define VF_SERVICE(type) VF_DETAIL_FIXTURE(type, true, __COUNTER__)
+#define VF_FIXTURE(type) VF_DETAIL_FIXTURE(type, false, VF_DETAIL_COUNTER)
+#define VF_SERVICE(type) VF_DETAIL_FIXTURE(type, true, VF_DETAIL_COUNTER)
 
 /* type VF_GET(type): asks for a value now, from a test or a fixture. VF_GET_NAMED(type, name) does
  * so as if for a parameter of that name. */

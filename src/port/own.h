@@ -2,6 +2,8 @@
 #ifndef VFAKE_PORT_OWN_H
 #define VFAKE_PORT_OWN_H
 
+#include <vfake/detail/counter.h>
+
 #include "port/platform.h"
 
 extern VF_THREAD_LOCAL unsigned vf_own_depth;
@@ -29,7 +31,7 @@ static inline void vf_own_end_call(const char *mark) {
 #ifdef __clang_analyzer__
 #define VF_OWN(function, ...) (function)(__VA_ARGS__)
 #else
-#define VF_OWN(function, ...) VF_OWN_NUMBERED(__COUNTER__, function, __VA_ARGS__)
+#define VF_OWN(function, ...) VF_OWN_NUMBERED(VF_DETAIL_COUNTER, function, __VA_ARGS__)
 #endif
 #define VF_OWN_NUMBERED(number, ...) VF_OWN_THROUGH(number, __VA_ARGS__)
 #define VF_OWN_THROUGH(number, function, ...)                                              \

@@ -106,17 +106,17 @@
 
 /* (status, expression): it panics on this thread with that status; vf_last_error() then has the
  * message. A local that the expression changes before it panics must be volatile to be read after. */
-#define VF_ASSERT_PANICS(...) VF_DETAIL_PANICS(__COUNTER__, "VF_ASSERT_PANICS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_PANICS(...) VF_DETAIL_PANICS(VF_DETAIL_COUNTER, "VF_ASSERT_PANICS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (signal, message, statement) and (exit status, message, statement). The statement runs in a forked
  * child, which must end that way with `message` somewhere in its stdout or stderr; "" matches any. A
  * panic there aborts. A failed assertion there fails the test, and so does a sanitizer's report,
  * unless `message` is part of its summary. */
-#define VF_ASSERT_DIES(...) VF_DETAIL_ENDS_PROCESS(__COUNTER__, "VF_ASSERT_DIES(" #__VA_ARGS__ ")", VF_DETAIL_BY_SIGNAL, __VA_ARGS__)
-#define VF_ASSERT_EXITS(...) VF_DETAIL_ENDS_PROCESS(__COUNTER__, "VF_ASSERT_EXITS(" #__VA_ARGS__ ")", VF_DETAIL_BY_EXIT, __VA_ARGS__)
+#define VF_ASSERT_DIES(...) VF_DETAIL_ENDS_PROCESS(VF_DETAIL_COUNTER, "VF_ASSERT_DIES(" #__VA_ARGS__ ")", VF_DETAIL_BY_SIGNAL, __VA_ARGS__)
+#define VF_ASSERT_EXITS(...) VF_DETAIL_ENDS_PROCESS(VF_DETAIL_COUNTER, "VF_ASSERT_EXITS(" #__VA_ARGS__ ")", VF_DETAIL_BY_EXIT, __VA_ARGS__)
 
 /* (stdout or stderr, text, statement): the statement prints exactly that, by stdio or by descriptor. */
-#define VF_ASSERT_PRINTS(...) VF_DETAIL_PRINTS(__COUNTER__, "VF_ASSERT_PRINTS(" #__VA_ARGS__ ")", __VA_ARGS__)
+#define VF_ASSERT_PRINTS(...) VF_DETAIL_PRINTS(VF_DETAIL_COUNTER, "VF_ASSERT_PRINTS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* const char *VF_PRINTED(stdout or stderr, expression): what it printed, for any assertion on text,
  * with a NUL byte shown as \0. The text lasts until the test ends. Capture on one thread at a time. */

@@ -10,7 +10,7 @@
 
 #undef VF_DETAIL_ASSERTION
 #define VF_DETAIL_ASSERTION(...) ((void)0)
-#define VF_DETAIL_TEST(...) void VF_DETAIL_CAT(vf_detail_test_, __COUNTER__)()
+#define VF_DETAIL_TEST(...) void VF_DETAIL_CAT(vf_detail_test_, VF_DETAIL_COUNTER)()
 #define VF_DETAIL_SUITE(name) static_assert(true)
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef VFAKE_DETAIL_MACROS_H
 #define VFAKE_DETAIL_MACROS_H
 
+#include <vfake/detail/counter.h>
 #include <vfake/detail/platform.h>
 
 #if defined __cplusplus && __cplusplus < 201703L

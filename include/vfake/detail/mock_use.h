@@ -65,7 +65,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_TARGET(parameter) __typeof__(*VF_DETAIL_STUBBED(parameter))
 
 /* Each output takes the next slot, so that several can write through one parameter. */
-#define VF_DETAIL_OUTPUT(...) VF_DETAIL_OUTPUT_(__COUNTER__, __VA_ARGS__)
+#define VF_DETAIL_OUTPUT(...) VF_DETAIL_OUTPUT_(VF_DETAIL_COUNTER, __VA_ARGS__)
 #define VF_DETAIL_OUTPUT_(number, parameter, ...)                                                  \
     .vf_outputs[number % VF_DETAIL_MOST_OUTPUTS +                                                  \
                 VF_DETAIL_INSIST(VF_DETAIL_IS_WRITABLE(VF_DETAIL_STUBBED(parameter)),              \

@@ -15,8 +15,8 @@
 
 /* Gives a function of this file one of libc's names. The name is text, so no macro or prototype in
  * libc's headers affects it. */
-#define VF_EXPORT(symbol, function)                                                    \
-    extern __typeof__(function) VF_DETAIL_CAT(vf_export_, __COUNTER__) __asm__(symbol) \
+#define VF_EXPORT(symbol, function)                                                          \
+    extern __typeof__(function) VF_DETAIL_CAT(vf_export_, VF_DETAIL_COUNTER) __asm__(symbol) \
         __attribute__((alias(#function), visibility("default")))
 
 #if defined(__x86_64__) || defined(__i386__)

@@ -38,7 +38,7 @@ template <class T> T *new_object(const char *type, const char *first_option) {
 
 // clang-format off
 #define VF_DETAIL_NEW_ZEROED(type) vf_detail_cpp::new_object<type>(#type, "")
-#define VF_DETAIL_NEW(...) VF_DETAIL_NEW_AS(VF_DETAIL_CAT(vf_new_, __COUNTER__), __VA_ARGS__)
+#define VF_DETAIL_NEW(...) VF_DETAIL_NEW_AS(VF_DETAIL_CAT(vf_new_, VF_DETAIL_COUNTER), __VA_ARGS__)
 #define VF_DETAIL_NEW_AS(object, type, ...)                                                        \
     ([&](type &object) { VF_DETAIL_EACH_METHOD(VF_DETAIL_ASSIGN, object, __VA_ARGS__) return &object; } \
      (*vf_detail_cpp::new_object<type>(#type, VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__)))))
