@@ -28,6 +28,22 @@ inline bool is_in_death_test() {
 #endif
 }
 
+/* GoogleTest's flag ends with the descriptor of a pipe, on which 'L' says that the child lived. */
+inline void deny_death() {
+#if GTEST_HAS_DEATH_TEST && VF_DETAIL_HAS_FORK
+    const std::string flag = VF_DETAIL_GTEST_FLAG(testing::internal, internal_run_death_test);
+    testing::internal::posix::Write(std::stoi(flag.substr(flag.rfind('|') + 1)), "L", 1);
+#endif
+}
+
+/* GoogleTest asks the predicate as soon as the child has ended. */
+template <class Predicate> auto settling_death(Predicate predicate) {
+    return [predicate](int status) mutable {
+        vf_detail_gtest_settle_death();
+        return predicate(status);
+    };
+}
+
 class gtest_listener : public testing::EmptyTestEventListener {
   public:
     static void begin() {
@@ -36,9 +52,14 @@ class gtest_listener : public testing::EmptyTestEventListener {
     }
 
   private:
+    void OnTestSuiteStart(const testing::TestSuite &) override { vf_detail_gtest_begin_suite(); }
+
+    void OnTestSuiteEnd(const testing::TestSuite &) override { vf_detail_gtest_end_suite(); }
+
     void OnTestStart(const testing::TestInfo &) override { begin(); }
 
     void OnTestEnd(const testing::TestInfo &test) override {
+        vf_detail_gtest_settle_death();
         if (test.result()->Skipped() || test.result()->HasFatalFailure())
             vf_detail_cut_test_short();
         vf_test_end();
@@ -74,6 +95,7 @@ class gtest_environment : public testing::Environment {
         if (is_in_death_test()) {
             gtest_listener::begin();
             vf_detail_cut_test_short();
+            vf_detail_gtest_fail_death_by(deny_death);
         } else if (!is_listening) {
             testing::UnitTest::GetInstance()->listeners().Append(new gtest_listener);
         }
@@ -86,6 +108,22 @@ class gtest_environment : public testing::Environment {
 inline testing::Environment *const gtest_set_up =
     testing::AddGlobalTestEnvironment(new gtest_environment);
 
+/* GoogleTest calls libc from its static constructors too. */
+__attribute__((constructor(102))) static void start_before_gtest() { vf_detail_gtest_start(); }
+
 } // namespace vf_detail_cpp
+
+/* EXPECT_DEATH and its kin are built on these two. */
+#if GTEST_HAS_DEATH_TEST
+#undef ASSERT_EXIT
+#undef EXPECT_EXIT
+#define ASSERT_EXIT(statement, predicate, matcher) \
+    VF_DETAIL_GTEST_EXIT(statement, predicate, matcher, GTEST_FATAL_FAILURE_)
+#define EXPECT_EXIT(statement, predicate, matcher) \
+    VF_DETAIL_GTEST_EXIT(statement, predicate, matcher, GTEST_NONFATAL_FAILURE_)
+#define VF_DETAIL_GTEST_EXIT(statement, predicate, matcher, fail)            \
+    GTEST_DEATH_TEST_(statement, ::vf_detail_cpp::settling_death(predicate), \
+                      (vf_detail_gtest_expect_death(), matcher), fail)
+#endif
 
 #endif

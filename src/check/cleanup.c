@@ -22,6 +22,15 @@ static bool runs_at_exit;
 /* Entries from before the test began, such as a fake made in `main`: they outlive it. */
 static size_t inherited[STAGE_COUNT];
 
+/* Entries from before this process was forked, which are its parent's to run. */
+static size_t parents[STAGE_COUNT];
+
+static void leave_entries_to_parent(void) {
+    if (vf_current.outcome) return;
+    vf_clean_up_only_newer(true);
+    memcpy(parents, inherited, sizeof parents);
+}
+
 static void clean_up_at_exit(void) {
     if (!vf_current.outcome && !vf_is_forked_child) vf_scope_clean_up();
 }
@@ -39,8 +48,10 @@ static void push(stage when, call next, size_t spare) {
     vf_lock_library();
     make_room(when, 1 + spare);
     stacks[when].items[stacks[when].count++] = next;
-    if (!vf_current.outcome && !runs_at_exit) runs_at_exit = atexit(clean_up_at_exit) == 0;
+    const bool is_first_outside = !vf_current.outcome && !runs_at_exit;
+    if (is_first_outside) runs_at_exit = atexit(clean_up_at_exit) == 0;
     vf_unlock_library();
+    if (is_first_outside) vf_around_fork(NULL, NULL, leave_entries_to_parent);
 }
 
 static stage pop(call *next) {
@@ -77,7 +88,7 @@ void vf_scope_clean_up(void) {
 
 void vf_clean_up_only_newer(bool only_newer) {
     for (stage when = DEFERRED; when < STAGE_COUNT; when++)
-        inherited[when] = only_newer ? stacks[when].count : 0;
+        inherited[when] = only_newer ? stacks[when].count : parents[when];
 }
 
 void vf_defer(void (*function)(void *context), void *context) {

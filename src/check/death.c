@@ -14,21 +14,41 @@ typedef struct {
     vf_outcome outcome;
 } death_record;
 
+typedef struct {
+    death_record *record;
+    vf_death_entries *log;
+    size_t log_start;
+} death_memory;
+
 /* The assertion that this thread has under way. */
 static VF_THREAD_LOCAL struct {
     vf_child child;
     int start_errno;
-    death_record *record;
+    death_memory shared;
 } dying;
+
+/* The other runner's death test that is under way. */
+static death_memory foreign_death;
 
 /* A child's statement may make a death assertion too, so the child keeps its own record apart. */
 static death_record *own_death_record;
 
 static void leave_death_child(void) { _Exit(1); }
 
-static void become_death_child(vf_death_entries *log) {
-    own_death_record = dying.record;
-    vf_death_entries_here = log;
+static death_memory new_death_memory(void) {
+    vf_death_entries *log =
+        vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
+    return (death_memory){vf_shared_new(sizeof(death_record)), log, log->used};
+}
+
+static void replay_death(death_memory shared) {
+    vf_death_log_replay(shared.log, shared.log_start);
+    if (!vf_death_depth()) vf_shared_free(shared.log, VF_DEATH_LOG_SIZE);
+}
+
+static void become_death_child(death_memory shared) {
+    own_death_record = shared.record;
+    vf_death_entries_here = shared.log;
     vf_detail_death_depth++;
     vf_child_expect_death();
     setvbuf(stdout, NULL, _IONBF, 0);
@@ -37,24 +57,38 @@ static void become_death_child(vf_death_entries *log) {
     scope.echo = scope.debugging = false;
     scope.panics_abort = true;
     scope.on_leave = leave_death_child;
+    scope.cpp_runner = NULL;
     vf_scope_detach(&scope);
 }
 
 bool vf_detail_death_fork(void) {
-    vf_death_entries *log =
-        vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
-    const size_t log_start = log->used;
-    dying.record = vf_shared_new(sizeof *dying.record);
+    dying.shared = new_death_memory();
     fflush(NULL);
     if (vf_child_start(&dying.child) == 0) {
-        become_death_child(log);
+        become_death_child(dying.shared);
         return true;
     }
     dying.start_errno = errno;
     if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);
-    vf_death_log_replay(log, log_start);
-    if (!vf_death_depth()) vf_shared_free(log, VF_DEATH_LOG_SIZE);
+    replay_death(dying.shared);
     return false;
+}
+
+void vf_foreign_death_prepare(void) { foreign_death = new_death_memory(); }
+
+void vf_foreign_death_enter(void) {
+    become_death_child(foreign_death);
+    foreign_death.record = NULL;
+}
+
+void vf_foreign_death_settle(void) {
+    death_record *record = foreign_death.record;
+    if (!record) return;
+    foreign_death.record = NULL;
+    replay_death(foreign_death);
+    if (record->outcome.failed)
+        vf_record_failure(NULL, "%s    this was inside a death test", record->outcome.report);
+    vf_shared_free(record, sizeof *record);
 }
 
 void vf_detail_death_survived(void) {
@@ -64,7 +98,7 @@ void vf_detail_death_survived(void) {
 
 static void explain_death(vf_child_end expected, int code, const char *message, vf_text *problem) {
     const vf_child *child = &dying.child;
-    vf_outcome *outcome = &dying.record->outcome;
+    vf_outcome *outcome = &dying.shared.record->outcome;
     vf_checkers_read(child->output.items, child->output.count, outcome->sanitizer);
     if (outcome->failed) {
         vf_text_printf(problem, "the statement failed a check:\n%s", outcome->report);
@@ -73,9 +107,9 @@ static void explain_death(vf_child_end expected, int code, const char *message, 
     } else if (child->code < 0) {
         vf_text_add(problem,
                     "another thread's wait() took the status of the statement's process\n");
-    } else if (dying.record->survived || child->end != expected || child->code != code) {
+    } else if (dying.shared.record->survived || child->end != expected || child->code != code) {
         vf_text_add(problem, "actual:   ");
-        if (dying.record->survived)
+        if (dying.shared.record->survived)
             vf_text_add(problem, "it returned");
         else
             vf_describe_end(problem, child->end, child->code);
@@ -101,10 +135,10 @@ void vf_death_explain(bool by_signal, int code, const char *message, vf_text *pr
         explain_death(by_signal ? VF_CHILD_SIGNALLED : VF_CHILD_EXITED, code,
                       message ? message : "", problem);
     }
-    const vf_outcome *outcome = &dying.record->outcome;
+    const vf_outcome *outcome = &dying.shared.record->outcome;
     if (outcome->used_seed) vf_test_seed();
     if (outcome->length && !outcome->failed) vf_remark("%s", outcome->report);
     vf_text_free(&dying.child.output);
-    vf_shared_free(dying.record, sizeof *dying.record);
+    vf_shared_free(dying.shared.record, sizeof *dying.shared.record);
 }
 #endif

@@ -43,6 +43,7 @@ static void add_to_report(vf_text *lines, bool is_failure) {
     if (is_failure) outcome->failed = true;
     vf_unlock_library();
     vf_text_free(lines);
+    if (is_failure && vf_current.on_failure) vf_current.on_failure();
     errno = saved_errno;
 }
 

@@ -65,6 +65,17 @@ static void forget_parent(void) {
     vf_clean_up_only_newer(true);
 }
 
+__attribute__((constructor(101))) static void expect_other_runner(void) {
+    vf_program_has_runner = true;
+}
+
+/* A program that holds this file may yet begin no test, as one built on the amalgamation does. */
+__attribute__((destructor(102))) static void judge_program_as_one_test(void) {
+    if (vf_unjudged_call && vf_scope_serial == 1 && !vf_runner_has_begun && !vf_is_forked_child)
+        vf_record_failure(NULL, "%s was called with no stub, and no test ever began",
+                          vf_unjudged_call);
+}
+
 void vf_test_begin(vf_failure_handler on_failure) {
     static bool watches_process;
     if (!watches_process) {

@@ -3,6 +3,9 @@
 vf_scope vf_current;
 VF_THREAD_LOCAL bool vf_is_test_thread;
 uint64_t vf_scope_serial = 1;
+bool vf_program_has_runner, vf_runner_has_begun;
+const char *vf_unjudged_call;
+vf_scope_watchers vf_watchers;
 
 void vf_outcome_reset(vf_outcome *outcome) {
     memset(outcome, 0, offsetof(vf_outcome, replay));

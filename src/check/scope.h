@@ -54,8 +54,10 @@ typedef struct vf_scope {
     const atomic_bool *interrupted; /* may be NULL */
     bool echo;                      /* Failures also go to stderr as they happen. */
     bool panics_abort;
+    bool has_ended;         /* The test is over, and its process is exiting. */
     bool debugging;         /* A failure stops the debugger. */
     void (*on_leave)(void); /* It leaves a test that has no vf_scope_guard, and does not return. */
+    void (*on_failure)(void);               /* may be NULL */
     const vf_detail_cpp_runner *cpp_runner; /* NULL unless the test is ended by an exception */
 } vf_scope;
 
@@ -63,6 +65,25 @@ extern vf_scope vf_current;
 extern VF_THREAD_LOCAL bool vf_is_test_thread;
 
 static inline bool vf_on_test_thread(void) { return vf_is_test_thread; }
+
+static inline bool vf_test_is_running(void) { return vf_current.outcome && !vf_current.has_ended; }
+
+/* A program that has no runner is one test. In any other, this is set before the constructors. */
+extern bool vf_program_has_runner;
+
+/* A runner has started, though its filter or its processes may leave no test to run here. */
+extern bool vf_runner_has_begun;
+
+/* The name of a mock that was called with no stub while no test was running, or NULL. */
+extern const char *vf_unjudged_call;
+
+/* The mocks set these. Each may be NULL. */
+typedef struct vf_scope_watchers {
+    void (*on_test_begin)(void);
+    void (*on_suite_begin)(void), (*on_suite_end)(void);
+} vf_scope_watchers;
+
+extern vf_scope_watchers vf_watchers;
 
 /* Changes whenever a test begins or ends, so that state can tell that it is stale. Never 0. */
 extern uint64_t vf_scope_serial;
@@ -200,6 +221,13 @@ void vf_scope_detach(const vf_scope *scope);
 /* Judges the child of this thread's vf_detail_death_fork. `problem` stays
  * empty if it ended with that signal or exit status and printed the message, which may be NULL. */
 void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem);
+
+/* For a death test whose process another runner forks. Call the first before the fork, the second
+ * in the child, and the third once the child has ended. The third makes what the child did count in
+ * the test, and does nothing if no such death test is under way. */
+void vf_foreign_death_prepare(void);
+void vf_foreign_death_enter(void);
+void vf_foreign_death_settle(void);
 
 typedef struct vf_capture {
     FILE *stream, *file;

@@ -9,6 +9,7 @@
 #include "mock/leaves.h"
 #include "mock/methods.h"
 #include "mock/stuck.h"
+#include "mock/wraps.h"
 #include "mock/wrong_call.h"
 
 /* What happens once the lock is given up. A function that never returns leaves in place of
@@ -52,6 +53,10 @@ static call_ending refuse_call(const vf_call *call, vf_wrong wrong, const vf_stu
 static call_ending answer_without_stub(const vf_call *call, char *fields, vf_detail_forward *to) {
     const vf_method *method = call->method;
     const vf_detail_function onward = onward_function(method);
+    if (vf_program_has_runner && !vf_test_is_running() && !onward) {
+        if (method->result_size && !method->is_lenient) vf_unjudged_call = method->signature->name;
+        return CALL_RETURNS;
+    }
     if (vf_expected.is_strict) {
         const bool is_wrap = method->mock->type->wrap && onward == method->signature->real;
         const bool is_excused = method->is_lenient || (onward && !is_wrap);
@@ -157,8 +162,17 @@ __attribute__((noinline)) bool vf_detail_call_function(vf_detail_mocked *member,
     vf_end_test_now();
 }
 
+bool vf_detail_call_public(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+    if (!vf_call_is_own() && !vf_recognise_runners_call && vf_test_is_running())
+        return vf_detail_call_function(member, call, to);
+    const vf_detail_function libc = vf_detail_call_for_libc(member);
+    if (!libc) return !vf_is_looking_for_libc && vf_detail_call_function(member, call, to);
+    *to = (vf_detail_forward){.function = libc};
+    return true;
+}
+
 bool vf_detail_call_wrap(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
-    if (vf_call_is_own() || !vf_current.outcome) return bypass_mock(member, to);
+    if (!vf_test_is_running() || vf_call_is_runners()) return bypass_mock(member, to);
     return vf_detail_call_function(member, call, to);
 }
 

@@ -71,10 +71,10 @@ __attribute__((no_sanitize("address"))) vf_detail_tail vf_detail_read_tail(va_li
     vf_detail_tail tail;
     va_list reals;
     va_copy(reals, arguments);
-    for (size_t i = 0; i < sizeof tail.words / sizeof *tail.words; i++) {
+    for (size_t i = 0; i < sizeof tail.words / sizeof *tail.words; i++)
         tail.words[i] = va_arg(arguments, void *);
+    for (size_t i = 0; i < sizeof tail.reals / sizeof *tail.reals; i++)
         tail.reals[i] = va_arg(reals, double);
-    }
     va_end(reals);
     return tail;
 }

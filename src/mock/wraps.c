@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+#include "mock/leaves.h"
 #include "mock/registry.h"
+#include "mock/state.h"
+#include "port/code.h"
 
 /* With _FORTIFY_SOURCE, glibc's headers send some calls of these to other functions, such as
  * __read_chk and __open_2. Their addresses show nothing of it. */
@@ -66,4 +69,69 @@ bool vf_all_wraps_are_sound(vf_text *problem) {
     for (const vf_detail_mock_type *type = vf_declared_mocks(); type; type = type->next)
         if (type->wrap && !vf_wrap_is_sound(type, problem)) return false;
     return true;
+}
+
+/* ---- Mocks that hide a function of libc ---- */
+
+/* The loader, libc and the C++ runtime need these before the first test and after the last. */
+static const char allocator_functions[] =
+    " aligned_alloc calloc free malloc memalign posix_memalign realloc ";
+
+/* A program gets these from an archive, or needs them to find the others. */
+static const char functions_out_of_reach[] = " at_quick_exit dladdr dlsym pthread_atfork ";
+
+VF_THREAD_LOCAL bool vf_is_looking_for_libc;
+
+static vf_detail_function look_for_libc(vf_detail_function mock, const char *name) {
+    vf_is_looking_for_libc = true;
+    const vf_detail_function found = vf_libc_function_behind(mock, name);
+    vf_is_looking_for_libc = false;
+    return found;
+}
+
+/* A cover that hides nothing points at its own mock. */
+static vf_detail_function hidden_function(const vf_detail_mock_type *type) {
+    vf_detail_cover *cover = type->cover;
+    vf_detail_function hidden = __atomic_load_n(&cover->hidden, __ATOMIC_RELAXED);
+    if (!hidden && !vf_is_looking_for_libc) {
+        hidden = look_for_libc(cover->mock, type->signatures->name);
+        __atomic_store_n(&cover->hidden, hidden ? hidden : cover->mock, __ATOMIC_RELAXED);
+    }
+    return hidden == cover->mock ? NULL : hidden;
+}
+
+/* An own call of a mock that hides nothing comes from a signal handler or from a provider, unless
+ * the search could not have found libc's function. */
+static void refuse_if_out_of_reach(const vf_detail_mock_type *type) {
+    static bool is_refusing;
+    if (is_refusing) return;
+    is_refusing = true;
+    const char *name = type->signatures->name;
+    if (!look_for_libc(NULL, "exit") || is_listed(functions_out_of_reach, name)) {
+        fprintf(stderr,
+                "%s: vfake needs libc's own %s, and in this build it can't get past the mock; use "
+                "VF_MOCK_WRAP and link with -Wl,--wrap=%s\n",
+                type->place, name, name);
+        _Exit(2);
+    }
+    is_refusing = false;
+}
+
+static bool is_needed_outside_tests(const vf_detail_mocked *member) {
+    const char *name = member->function->signatures->name;
+    if (vf_is_known_never_to_return(name)) return !vf_can_leave();
+    return is_listed(allocator_functions, name) &&
+           !(member->method && member->method->stubs.oldest);
+}
+
+vf_detail_function vf_detail_call_for_libc(const vf_detail_mocked *member) {
+    const bool is_in_test = vf_test_is_running();
+    if (is_in_test && !vf_call_is_own() && !vf_recognise_runners_call) return NULL;
+    const vf_detail_function hidden = hidden_function(member->function);
+    if (hidden)
+        return vf_call_is_runners() || (!is_in_test && is_needed_outside_tests(member)) ? hidden
+                                                                                        : NULL;
+    if (vf_call_is_own() && !is_in_test && !vf_is_looking_for_libc)
+        refuse_if_out_of_reach(member->function);
+    return NULL;
 }

@@ -13,10 +13,19 @@ const char *vf_code_locate(uintptr_t address, uintptr_t *offset);
 typedef struct vf_code_place {
     char module[64], function[128], source[256];
     unsigned long line;
-    bool is_vfakes, is_libcs;
+    bool is_vfakes, is_libcs, is_in_program;
 } vf_code_place;
 
 /* Reads the file at `path`, which vf_code_locate gave. `place` must start as zero. */
 void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place);
+
+/* The same, but quicker, since it leaves out the source and the line. */
+void vf_code_name(const char *path, uintptr_t offset, vf_code_place *place);
+
+typedef void (*vf_any_function)(void);
+
+/* Returns the function of libc that the program's function `mock` has taken the place of. It gives
+ * NULL if libc has none of that name, or if the platform or a static link gives no way to it. */
+vf_any_function vf_libc_function_behind(vf_any_function mock, const char *name);
 
 #endif

@@ -16,4 +16,15 @@ const char *vf_code_locate(uintptr_t address, uintptr_t *offset) {
 void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
     (void)path, (void)offset, (void)place;
 }
+
+void vf_code_name(const char *path, uintptr_t offset, vf_code_place *place) {
+    vf_code_describe(path, offset, place);
+}
+#endif
+
+#if !VF_PLATFORM_POSIX
+vf_any_function vf_libc_function_behind(vf_any_function mock, const char *name) {
+    (void)mock, (void)name;
+    return NULL;
+}
 #endif

@@ -14,6 +14,13 @@ __attribute__((used)) static const char vf_own_source = 0;
 /* A mock or a redirect of libc asks this, and passes vfake's own calls to the real function. */
 static inline bool vf_call_is_own(void) { return vf_own_depth != 0; }
 
+/* A runner that is not vfake's can't mark its calls. If they can be told apart, this does so. */
+extern bool (*vf_recognise_runners_call)(void);
+
+static inline bool vf_call_is_runners(void) {
+    return vf_call_is_own() || (vf_recognise_runners_call && vf_recognise_runners_call());
+}
+
 static inline void vf_own_enter(void) { vf_own_depth++; }
 
 static inline void vf_own_leave(void) { vf_own_depth--; }

@@ -3,6 +3,7 @@
 #include "port/process.h"
 
 VF_THREAD_LOCAL unsigned vf_own_depth;
+bool (*vf_recognise_runners_call)(void);
 struct vf_race_checker vf_race_checker;
 bool vf_is_forked_child;
 char *vf_checker_summary;

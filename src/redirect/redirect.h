@@ -37,7 +37,7 @@ static inline bool vf_files_are_redirected(void) { return vf_redirected()->to.fs
 
 /* Whether the redirect has a say in a call that this thread makes now. */
 __attribute__((always_inline)) static inline bool vf_call_is_watched(void) {
-    return atomic_load_explicit(&vf_redirect_is_on, memory_order_relaxed) && !vf_call_is_own();
+    return atomic_load_explicit(&vf_redirect_is_on, memory_order_relaxed) && !vf_call_is_runners();
 }
 
 /* Fails the test, naming the function that is being served. Gives -ENOSYS. */

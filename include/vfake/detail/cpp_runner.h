@@ -28,6 +28,22 @@ bool vf_detail_report_waiting_failure(const vf_detail_site *site, const char *no
  * `stop`. Anywhere else it returns NULL. */
 vf_detail_stopper vf_detail_prepare_stop(void);
 
+/* ---- For <vfake/gtest.h> ---- */
+
+/* From now on, GoogleTest's own calls reach no mock of libc and no redirect. */
+void vf_detail_gtest_start(void);
+
+void vf_detail_gtest_begin_suite(void);
+void vf_detail_gtest_end_suite(void);
+
+/* These go round a death test. The second makes what happened in its child count in the test. */
+void vf_detail_gtest_expect_death(void);
+void vf_detail_gtest_settle_death(void);
+
+/* For a death test's child that has run the program anew, and so shares no memory with its parent.
+ * At the test's first failure, it calls the function and exits. */
+void vf_detail_gtest_fail_death_by(void (*tell_parent)(void));
+
 VF_DETAIL_END_C
 
 #endif

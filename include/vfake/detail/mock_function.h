@@ -77,6 +77,81 @@
     va_start(vf_rest_, VF_DETAIL_LAST_LOCAL(__VA_ARGS__));
 #define VF_DETAIL_AFTER_VARIADIC va_end(vf_rest_);
 
+/* The arguments with which a front function passes its whole call on, after the first macro. */
+#define VF_DETAIL_READ_FIXED(...)
+#define VF_DETAIL_READ_PRINTF(...) VF_DETAIL_READ_VARIADIC(__VA_ARGS__, (const char *, format))
+#define VF_DETAIL_READ_VARIADIC(...)                                                               \
+    VF_DETAIL_BEFORE_VARIADIC(__VA_ARGS__)                                                         \
+    const vf_detail_tail vf_tail = vf_detail_read_tail(vf_rest_);                                  \
+    va_end(vf_rest_);
+#define VF_DETAIL_WHOLE_FIXED(...) (VF_DETAIL_ARGUMENTS(__VA_ARGS__))
+#define VF_DETAIL_WHOLE_PRINTF(...) VF_DETAIL_WHOLE_VARIADIC(__VA_ARGS__, (const char *, format))
+#define VF_DETAIL_WHOLE_VARIADIC(...)                                                              \
+    (VF_DETAIL_ARGUMENTS(__VA_ARGS__), VF_DETAIL_EIGHT(words, 0), VF_DETAIL_EIGHT(words, 8),       \
+     VF_DETAIL_EIGHT(words, 16), VF_DETAIL_EIGHT(words, 24), VF_DETAIL_EIGHT(reals, 0))
+#define VF_DETAIL_EIGHT(a, i)                                                                      \
+    vf_tail.a[i], vf_tail.a[i + 1], vf_tail.a[i + 2], vf_tail.a[i + 3], vf_tail.a[i + 4],          \
+    vf_tail.a[i + 5], vf_tail.a[i + 6], vf_tail.a[i + 7]
+
+/* ---- Functions whose calls the compiler changes ---- */
+
+#define VF_DETAIL_INSIST_ON_CALLS(name)                                                            \
+    VF_DETAIL_STATIC_ASSERT(VF_DETAIL_THIRD(VF_DETAIL_EMITTED_##name, 0, 1),                       \
+        #name " cannot be wrapped or mocked: compilers call it by themselves, in vfake too");      \
+    VF_DETAIL_THIRD(VF_DETAIL_REWRITTEN_##name, VF_DETAIL_INSIST_ON_FLAG, VF_DETAIL_NOTHING)(name)
+#ifdef __has_builtin
+#define VF_DETAIL_INSIST_ON_FLAG(name)                                                             \
+    VF_DETAIL_STATIC_ASSERT(!__has_builtin(name),                                                  \
+        "the compiler replaces calls of " #name ", so a mock would miss them: build the test and the code under test with -fno-builtin");
+#else
+#define VF_DETAIL_INSIST_ON_FLAG(name)
+#endif
+
+#define VF_DETAIL_EMITTED_memcpy ~, ~
+#define VF_DETAIL_EMITTED_memmove ~, ~
+#define VF_DETAIL_EMITTED_memset ~, ~
+#define VF_DETAIL_EMITTED_setjmp ~, ~
+#define VF_DETAIL_EMITTED__setjmp ~, ~
+#define VF_DETAIL_EMITTED_sigsetjmp ~, ~
+#define VF_DETAIL_EMITTED_longjmp ~, ~
+#define VF_DETAIL_EMITTED___errno_location ~, ~
+
+#define VF_DETAIL_REWRITTEN_printf ~, ~
+#define VF_DETAIL_REWRITTEN_fprintf ~, ~
+#define VF_DETAIL_REWRITTEN_sprintf ~, ~
+#define VF_DETAIL_REWRITTEN_snprintf ~, ~
+#define VF_DETAIL_REWRITTEN_vprintf ~, ~
+#define VF_DETAIL_REWRITTEN_vfprintf ~, ~
+#define VF_DETAIL_REWRITTEN_vsprintf ~, ~
+#define VF_DETAIL_REWRITTEN_vsnprintf ~, ~
+#define VF_DETAIL_REWRITTEN_fputs ~, ~
+#define VF_DETAIL_REWRITTEN_fwrite ~, ~
+#define VF_DETAIL_REWRITTEN_bcopy ~, ~
+#define VF_DETAIL_REWRITTEN_bzero ~, ~
+#define VF_DETAIL_REWRITTEN_memchr ~, ~
+#define VF_DETAIL_REWRITTEN_memcmp ~, ~
+#define VF_DETAIL_REWRITTEN_stpcpy ~, ~
+#define VF_DETAIL_REWRITTEN_strcat ~, ~
+#define VF_DETAIL_REWRITTEN_strchr ~, ~
+#define VF_DETAIL_REWRITTEN_strcmp ~, ~
+#define VF_DETAIL_REWRITTEN_strcpy ~, ~
+#define VF_DETAIL_REWRITTEN_strcspn ~, ~
+#define VF_DETAIL_REWRITTEN_strlen ~, ~
+#define VF_DETAIL_REWRITTEN_strncat ~, ~
+#define VF_DETAIL_REWRITTEN_strncmp ~, ~
+#define VF_DETAIL_REWRITTEN_strncpy ~, ~
+#define VF_DETAIL_REWRITTEN_strpbrk ~, ~
+#define VF_DETAIL_REWRITTEN_strrchr ~, ~
+#define VF_DETAIL_REWRITTEN_strspn ~, ~
+#define VF_DETAIL_REWRITTEN_strstr ~, ~
+#define VF_DETAIL_REWRITTEN_abs ~, ~
+#define VF_DETAIL_REWRITTEN_labs ~, ~
+#define VF_DETAIL_REWRITTEN_ceil ~, ~
+#define VF_DETAIL_REWRITTEN_fabs ~, ~
+#define VF_DETAIL_REWRITTEN_floor ~, ~
+#define VF_DETAIL_REWRITTEN_pow ~, ~
+#define VF_DETAIL_REWRITTEN_sqrt ~, ~
+
 /* ---- Endings ---- */
 
 #if defined(__clang__)
@@ -101,23 +176,38 @@
 #define VF_DETAIL_SPECIFIER_STATIC VF_DETAIL_NOEXCEPT
 #define VF_DETAIL_SYMBOL_PUBLIC(name) name
 #define VF_DETAIL_SYMBOL_STATIC(name) name
-#define VF_DETAIL_ENTER_PUBLIC vf_detail_call_function
+#define VF_DETAIL_ENTER_PUBLIC vf_detail_call_public
 #define VF_DETAIL_ENTER_STATIC vf_detail_call_function
 
+/* The inner thunk's parameters are not libc's, so a front function passes libc's calls on itself. */
+#define VF_DETAIL_INNER_ENTER_PUBLIC vf_detail_call_function
+#define VF_DETAIL_DIVERT_PUBLIC(tail, ending, result, name, ...)                                   \
+    const vf_detail_function vf_libc = vf_detail_call_for_libc(&name##_mock.vf_detail);            \
+    if (vf_libc) {                                                                                 \
+        VF_DETAIL_READ_##tail(__VA_ARGS__)                                                         \
+        VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                                \
+        ((__typeof__(result) (*) VF_DETAIL_OUTER_##tail(__VA_ARGS__))vf_libc) VF_DETAIL_WHOLE_##tail(__VA_ARGS__); \
+        VF_DETAIL_END_##ending(result, name)                                                       \
+    } else
+
 #define VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters) \
+    VF_DETAIL_INSIST_ON_CALLS(name) VF_DETAIL_PROTOTYPE(result, name, parameters)
+#define VF_DETAIL_PROTOTYPE(result, name, parameters) \
     VF_DETAIL_C_LINKAGE __typeof__(result) (name) parameters VF_DETAIL_NOEXCEPT(name);
 #define VF_DETAIL_PROTOTYPES_STATIC(result, name, parameters) static __typeof__(result) (name) parameters VF_DETAIL_NOEXCEPT(name);
 
 /* Each defines the member's vf_detail_mock_type. */
-#define VF_DETAIL_DECLARED_PUBLIC(tail, ending, result, name, ...) \
-    VF_DETAIL_DECLARED(const, 0, 0, ending, result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))
-#define VF_DETAIL_DECLARED_STATIC VF_DETAIL_DECLARED_PUBLIC
+#define VF_DETAIL_DECLARED_PUBLIC(tail, ending, result, name, ...)                                 \
+    static vf_detail_cover vf_detail_cover_of_##name = {(vf_detail_function)(name), 0};            \
+    VF_DETAIL_DECLARED(const, 0, 0, &vf_detail_cover_of_##name, ending, result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))
+#define VF_DETAIL_DECLARED_STATIC(tail, ending, result, name, ...) \
+    VF_DETAIL_DECLARED(const, 0, 0, 0, ending, result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))
 
-#define VF_DETAIL_DECLARED(qualifier, real, wrap_, ending, result, name, ...)                      \
+#define VF_DETAIL_DECLARED(qualifier, real, wrap_, cover_, ending, result, name, ...)              \
     static const vf_detail_signature vf_detail_signature_of_##name = {                             \
         VF_DETAIL_SIGNATURE(name, #name, result, VF_DETAIL_NOTHING, __VA_ARGS__), 0, real};        \
     static qualifier vf_detail_mock_type vf_detail_function_of_##name = {                          \
-        0, VF_HERE, __BASE_FILE__, &vf_detail_signature_of_##name, 1, 0, 0, wrap_,                 \
+        0, VF_HERE, __BASE_FILE__, &vf_detail_signature_of_##name, 1, 0, 0, wrap_, cover_,         \
         VF_DETAIL_NEVER_##ending(name), 0};
 
 /* ---- The two parts ---- */
@@ -158,16 +248,18 @@
 
 #define VF_DETAIL_THUNK_AND_FRONT(linkage, tail, ending, result, name, ...)                        \
     static __typeof__(result) vf_detail_inner_##name(VF_DETAIL_PARAMS(VF_DETAIL_INNER_##tail(__VA_ARGS__))) { \
-        VF_DETAIL_FUNCTION_BODY(VF_DETAIL_ENTER_##linkage, &name##_mock.vf_detail, result, name,   \
+        VF_DETAIL_FUNCTION_BODY(VF_DETAIL_INNER_ENTER_##linkage, &name##_mock.vf_detail, result, name, \
                                 VF_DETAIL_INNER_##tail(__VA_ARGS__))                               \
     }                                                                                              \
     VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name)) VF_DETAIL_OUTER_##tail(__VA_ARGS__) \
         VF_DETAIL_SPECIFIER_##linkage(name) {                                                      \
-        VF_DETAIL_BEFORE_##tail(__VA_ARGS__)                                                       \
-        VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                                \
-        vf_detail_inner_##name(VF_DETAIL_ARGUMENTS(VF_DETAIL_INNER_##tail(__VA_ARGS__)));          \
-        VF_DETAIL_AFTER_##tail                                                                     \
-        VF_DETAIL_END_##ending(result, name)                                                       \
+        VF_DETAIL_DIVERT_##linkage(tail, ending, result, name, __VA_ARGS__) {                      \
+            VF_DETAIL_BEFORE_##tail(__VA_ARGS__)                                                   \
+            VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                            \
+            vf_detail_inner_##name(VF_DETAIL_ARGUMENTS(VF_DETAIL_INNER_##tail(__VA_ARGS__)));      \
+            VF_DETAIL_AFTER_##tail                                                                 \
+            VF_DETAIL_END_##ending(result, name)                                                   \
+        }                                                                                          \
     }
 
 // clang-format on

@@ -15,6 +15,23 @@
 #define VF_DETAIL_NOTHING(...)
 #define VF_DETAIL_UNLESS_VOID(result, f) VF_DETAIL_IF_VOID(result, VF_DETAIL_NOTHING, f)
 
+/* A compiler knows that the allocator changes no variable, so it would keep a stale `count`. */
+#define VF_DETAIL_COUNT_QUALIFIER(id) VF_DETAIL_THIRD(VF_DETAIL_ALLOCATES_##id, const volatile, const)
+#define VF_DETAIL_ALLOCATES_malloc ~, ~
+#define VF_DETAIL_ALLOCATES_calloc ~, ~
+#define VF_DETAIL_ALLOCATES_realloc ~, ~
+#define VF_DETAIL_ALLOCATES_free ~, ~
+#define VF_DETAIL_ALLOCATES_aligned_alloc ~, ~
+#define VF_DETAIL_ALLOCATES_posix_memalign ~, ~
+#define VF_DETAIL_ALLOCATES_strdup ~, ~
+#define VF_DETAIL_ALLOCATES_strndup ~, ~
+#define VF_DETAIL_ALLOCATES_libc_malloc ~, ~
+#define VF_DETAIL_ALLOCATES_libc_calloc ~, ~
+#define VF_DETAIL_ALLOCATES_libc_realloc ~, ~
+#define VF_DETAIL_ALLOCATES_libc_free ~, ~
+#define VF_DETAIL_ALLOCATES_libc_aligned_alloc ~, ~
+#define VF_DETAIL_ALLOCATES_libc_posix_memalign ~, ~
+
 /* A parameter's place among all of them. */
 #define VF_DETAIL_INDEX(when, name) (offsetof(when, name) / sizeof(vf_matcher))
 

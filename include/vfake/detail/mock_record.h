@@ -29,7 +29,10 @@
 #define VF_DETAIL_MEMBER_TYPE(id, function, result, self_matcher, ...)                             \
     union {                                                                                        \
         vf_detail_mocked vf_detail;                                                                \
-        struct { const size_t count; const struct vf_detail_call_##id *const calls; };             \
+        struct {                                                                                   \
+            VF_DETAIL_COUNT_QUALIFIER(id) size_t count;                                            \
+            const struct vf_detail_call_##id *VF_DETAIL_COUNT_QUALIFIER(id) calls;                 \
+        };                                                                                         \
         struct {                                                                                   \
             VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_FIELD)(result, returns)                 \
             struct { VF_DETAIL_OPTION_FIELDS(__typeof__(function) *) };                            \

@@ -51,6 +51,12 @@ typedef struct vf_detail_wrap {
     bool is_fortified, has_large_files;
 } vf_detail_wrap;
 
+/* A function mock may have the name of one of libc's functions, and so hide it from the runner. */
+typedef struct vf_detail_cover {
+    vf_detail_function mock;
+    vf_detail_function hidden; /* The library fills this in when it first needs it. */
+} vf_detail_cover;
+
 /* One declaration: a resource's mock, a function's, or a group of functions with one struct. */
 typedef struct vf_detail_mock_type {
     const char *name;           /* NULL for a function */
@@ -60,6 +66,7 @@ typedef struct vf_detail_mock_type {
     const vf_impl *thunks; /* a resource's vtable; otherwise NULL */
     size_t impl_size;      /* the offset of the first member in the mock's struct */
     const vf_detail_wrap *wrap;
+    vf_detail_cover *cover; /* NULL unless the mock defines a public function */
     bool never_returns;
     const struct vf_detail_mock_type *next;
 } vf_detail_mock_type;
@@ -97,8 +104,13 @@ typedef struct vf_detail_forward {
  * calls `to->function` with the record's arguments, and then vf_detail_forwarded. */
 bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *to);
 bool vf_detail_call_function(vf_detail_mocked *member, void *call, vf_detail_forward *to);
+bool vf_detail_call_public(vf_detail_mocked *member, void *call, vf_detail_forward *to);
 bool vf_detail_call_wrap(vf_detail_mocked *member, void *call, vf_detail_forward *to);
 void vf_detail_forwarded(const vf_detail_forward *to, const void *result);
+
+/* Returns the function of libc that the mock hides, if this call is for that one. Otherwise NULL.
+ */
+vf_detail_function vf_detail_call_for_libc(const vf_detail_mocked *member);
 
 /* Ends a call to a function that never returns. */
 VF_DETAIL_NORETURN void vf_detail_leave_function(const vf_detail_mocked *member);
@@ -113,9 +125,9 @@ typedef struct vf_detail_formatted {
 void vf_detail_format_begin(vf_detail_formatted *out, const char *format, va_list arguments);
 void vf_detail_format_end(const vf_detail_formatted *formatted);
 
-/* As many variadic arguments as the registers of any platform hold, to be passed on blindly. */
+/* Variadic arguments, to be passed on blindly. The words include what did not fit in a register. */
 typedef struct vf_detail_tail {
-    void *words[8];
+    void *words[32];
     double reals[8];
 } vf_detail_tail;
 

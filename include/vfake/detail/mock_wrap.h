@@ -13,21 +13,14 @@
 #define VF_DETAIL_SPECIFIER_WRAP(name)
 #define VF_DETAIL_SYMBOL_WRAP(name) __wrap_##name
 #define VF_DETAIL_ENTER_WRAP vf_detail_call_wrap
+#define VF_DETAIL_INNER_ENTER_WRAP vf_detail_call_wrap
+#define VF_DETAIL_DIVERT_WRAP(...)
 
 /* Declaring the function itself makes a wrong prototype a conflict of types. */
 #define VF_DETAIL_PROTOTYPES_WRAP(result, name, parameters)                                        \
-    VF_DETAIL_STATIC_ASSERT(VF_DETAIL_THIRD(VF_DETAIL_UNWRAPPABLE_##name, 0, 1),                   \
-                   #name " cannot be wrapped: compilers call it by themselves, in vfake too");     \
-    __extension__ VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters)                            \
+    VF_DETAIL_INSIST_ON_CALLS(name)                                                                \
+    __extension__ VF_DETAIL_PROTOTYPE(result, name, parameters)                                    \
     VF_DETAIL_C_LINKAGE __typeof__(result) __real_##name parameters, __wrap_##name parameters;
-#define VF_DETAIL_UNWRAPPABLE_memcpy ~, ~
-#define VF_DETAIL_UNWRAPPABLE_memmove ~, ~
-#define VF_DETAIL_UNWRAPPABLE_memset ~, ~
-#define VF_DETAIL_UNWRAPPABLE_setjmp ~, ~
-#define VF_DETAIL_UNWRAPPABLE__setjmp ~, ~
-#define VF_DETAIL_UNWRAPPABLE_sigsetjmp ~, ~
-#define VF_DETAIL_UNWRAPPABLE_longjmp ~, ~
-#define VF_DETAIL_UNWRAPPABLE___errno_location ~, ~
 
 #if defined(_FORTIFY_SOURCE) && _FORTIFY_SOURCE > 0 && defined(__OPTIMIZE__)
 #define VF_DETAIL_IS_FORTIFIED 1
@@ -41,11 +34,9 @@
 #endif
 
 /* The real function's arguments, from the inner thunk's parameters. */
-#define VF_DETAIL_ONWARD_FIXED(...) (VF_DETAIL_ARGUMENTS(__VA_ARGS__))
+#define VF_DETAIL_ONWARD_FIXED VF_DETAIL_WHOLE_FIXED
 #define VF_DETAIL_ONWARD_PRINTF(...) (VF_DETAIL_REST(~ VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__), format_ ? "%s" : format_, text_))
-#define VF_DETAIL_ONWARD_VARIADIC(...)                                                             \
-    (VF_DETAIL_ARGUMENTS(__VA_ARGS__), VF_DETAIL_EIGHT(vf_tail.words), VF_DETAIL_EIGHT(vf_tail.reals))
-#define VF_DETAIL_EIGHT(a) a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]
+#define VF_DETAIL_ONWARD_VARIADIC VF_DETAIL_WHOLE_VARIADIC
 #define VF_DETAIL_PREPARE_FIXED
 #define VF_DETAIL_PREPARE_PRINTF
 #define VF_DETAIL_PREPARE_VARIADIC const vf_detail_tail vf_tail = vf_detail_read_tail(vf_rest_);
@@ -57,7 +48,7 @@
     }                                                                                              \
     static const vf_detail_wrap vf_detail_wrap_of_##name = {(vf_detail_function)__wrap_##name,     \
         (vf_detail_function)(__typeof__(__wrap_##name) *)(name), VF_DETAIL_IS_FORTIFIED, VF_DETAIL_HAS_LARGE_FILES}; \
-    VF_DETAIL_DECLARED(, (vf_detail_function)vf_detail_real_##name, &vf_detail_wrap_of_##name, ending, \
+    VF_DETAIL_DECLARED(, (vf_detail_function)vf_detail_real_##name, &vf_detail_wrap_of_##name, 0, ending, \
                        result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))                          \
     __attribute__((constructor)) static void vf_detail_announce_function_##name(void) {            \
         vf_detail_mock_register(&vf_detail_function_of_##name);                                    \

@@ -29,22 +29,32 @@ static void run_in_owner(void *context) {
     if (!owner_of_handlers || getpid() == owner_of_handlers) run_anywhere(context);
 }
 
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-__attribute__((weak)) int(atexit)(void (*function)(void)) {
+int vf_at_exit(void (*function)(void)) {
     defines_atexit = true;
     return VF_OWN(__cxa_atexit,
                   program_has_begun && !owner_of_handlers ? run_in_owner : run_anywhere,
                   (exit_handler){function}.context, &__dso_handle);
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+__attribute__((weak)) int(atexit)(void (*function)(void)) { return vf_at_exit(function); }
+
+/* The program's exit handlers and destructors are code under test, and must reach its mocks. The
+ * writers of coverage, which run after each of the two, must not. */
+static void resume_program(void) { vf_own_depth = 0; }
+
+__attribute__((destructor(101))) static void note_end_of_program(void) { vf_own_enter(); }
+
 /* LLVM's runtime appends each process's profile to one file, with no lock. This lock is held until
  * the process has gone. */
 static void take_turn_at_profile(void) {
+    vf_own_enter();
     if (profile_lock) fcntl(fileno(profile_lock), F_SETLKW, &(struct flock){.l_type = F_WRLCK});
 }
 
 /* The handlers of sanitizers and coverage must run in every process, and they come before this. */
 __attribute__((constructor(101))) static void note_start_of_program(void) {
+    atexit(resume_program);
     if (VF_OPTIONAL(__llvm_profile_register_write_file_atexit))
         VF_OPTIONAL(__llvm_profile_register_write_file_atexit)();
     atexit(take_turn_at_profile);
@@ -74,6 +84,7 @@ void vf_prepare_test_exit(void) {
 
 void vf_test_process_exit(void) {
     test_has_ended = true;
+    atexit(resume_program);
     exit(0);
 }
 

@@ -115,8 +115,10 @@ static void name_function(vf_reader symbols, vf_reader texts, uintptr_t offset,
     }
 }
 
-void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
-    const char *name = strcmp(path, own_program) == 0 ? program_invocation_name : path;
+static void describe_code(const char *path, uintptr_t offset, bool with_line,
+                          vf_code_place *place) {
+    place->is_in_program = strcmp(path, own_program) == 0;
+    const char *name = place->is_in_program ? program_invocation_name : path;
     const char *slash = strrchr(name, '/');
     snprintf(place->module, sizeof place->module, "%s", slash ? slash + 1 : name);
     place->is_libcs = starts_with_text(place->module, "libc.so");
@@ -134,9 +136,18 @@ void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) 
                       place);
     else
         name_function(symbols, section_named(file, ".strtab"), offset, place);
-    vf_line_find((vf_line_sections){section_named(file, ".debug_line"),
-                                    section_named(file, ".debug_line_str")},
-                 offset, place);
+    if (with_line)
+        vf_line_find((vf_line_sections){section_named(file, ".debug_line"),
+                                        section_named(file, ".debug_line_str")},
+                     offset, place);
     munmap(bytes, size);
+}
+
+void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
+    describe_code(path, offset, true, place);
+}
+
+void vf_code_name(const char *path, uintptr_t offset, vf_code_place *place) {
+    describe_code(path, offset, false, place);
 }
 #endif

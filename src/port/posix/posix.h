@@ -45,6 +45,9 @@ void vf_die_with_parent(void);
 
 void vf_prepare_test_exit(void);
 
+/* This is atexit, under a name that a mock leaves alone. */
+int vf_at_exit(void (*function)(void));
+
 /* ---- The marked calls ---- */
 
 #undef fileno

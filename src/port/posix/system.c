@@ -1,4 +1,5 @@
-/* Time, the terminal, temporary files and descriptors. */
+/* Time, the terminal, temporary files, descriptors and libc's functions. */
+#include "port/code.h"
 #include "port/posix/posix.h"
 
 int64_t vf_now(void) {
@@ -82,4 +83,36 @@ bool vf_stream_redirect(FILE *stream, FILE *file, int *saved) {
 void vf_stream_restore(FILE *stream, int saved) {
     if (saved >= 0) dup2(saved, fileno(stream));
     close(saved >= 0 ? saved : fileno(stream));
+}
+
+typedef union {
+    vf_any_function function;
+    void *address;
+} code_address;
+
+static void *module_holding(const void *address) {
+    Dl_info info;
+    return address && dladdr(address, &info) ? info.dli_fbase : NULL;
+}
+
+/* The parts of libc, and a sanitizer that stands before it, are each known by one function. */
+static bool is_in_libc(const void *address) {
+    static const char *const landmarks[] = {"getpid", "exit", "malloc", "pthread_join", "fma"};
+    for (size_t i = 0; i < sizeof landmarks / sizeof *landmarks; i++)
+        if (module_holding(dlsym(RTLD_NEXT, landmarks[i])) == module_holding(address)) return true;
+    return false;
+}
+
+vf_any_function vf_libc_function_behind(vf_any_function mock, const char *name) {
+    if (mock == (vf_any_function)(atexit)) return (vf_any_function)vf_at_exit;
+    const int saved_errno = errno;
+    /* A header may have renamed the function, as it does open to open64. */
+    const void *address = (code_address){mock}.address;
+    Dl_info symbol = {0};
+    const bool is_exported = address && dladdr(address, &symbol) && symbol.dli_saddr == address;
+    void *found = dlsym(RTLD_NEXT, is_exported ? symbol.dli_sname : name);
+    if (found && !is_in_libc(found)) found = NULL;
+    (void)VF_OWN(dlerror, );
+    errno = saved_errno;
+    return (code_address){.address = found}.function;
 }

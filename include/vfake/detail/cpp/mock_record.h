@@ -119,7 +119,10 @@ template <class Function> std::false_type has_overload(stand_in);
 #define VF_DETAIL_MEMBER_TYPE(id, function, ...)                                                   \
     union {                                                                                        \
         vf_detail_mocked vf_detail;                                                                \
-        __extension__ struct { const size_t count; const vf_detail_call_##id *const calls; };      \
+        __extension__ struct {                                                                     \
+            VF_DETAIL_COUNT_QUALIFIER(id) size_t count;                                            \
+            const vf_detail_call_##id *VF_DETAIL_COUNT_QUALIFIER(id) calls;                        \
+        };                                                                                         \
         vf_detail_cpp::options<vf_detail_when_##id, __typeof__(function)> *vf_stub;                \
     }
 
