@@ -99,12 +99,17 @@
     VF_DETAIL_STATIC_ASSERT(VF_DETAIL_THIRD(VF_DETAIL_EMITTED_##name, 0, 1),                       \
         #name " cannot be wrapped or mocked: compilers call it by themselves, in vfake too");      \
     VF_DETAIL_THIRD(VF_DETAIL_REWRITTEN_##name, VF_DETAIL_INSIST_ON_FLAG, VF_DETAIL_NOTHING)(name)
-#ifdef __has_builtin
 #define VF_DETAIL_INSIST_ON_FLAG(name)                                                             \
-    VF_DETAIL_STATIC_ASSERT(!__has_builtin(name),                                                  \
+    VF_DETAIL_STATIC_ASSERT(!VF_DETAIL_IS_BUILTIN(name),                                           \
         "the compiler replaces calls of " #name ", so a mock would miss them: build the test and the code under test with -fno-builtin");
+
+/* gcc denies that a function is built in once it is declared, so it is asked about rare ones. */
+#if defined(__clang__)
+#define VF_DETAIL_IS_BUILTIN(name) __has_builtin(name)
+#elif defined(__has_builtin)
+#define VF_DETAIL_IS_BUILTIN(name) (__has_builtin(cprojl) || __has_builtin(iswxdigit) || __has_builtin(nexttowardf))
 #else
-#define VF_DETAIL_INSIST_ON_FLAG(name)
+#define VF_DETAIL_IS_BUILTIN(name) 0
 #endif
 
 #define VF_DETAIL_EMITTED_memcpy ~, ~

@@ -81,8 +81,9 @@
  *
  * Each defines `__wrap_name`, and declares `name`, so a prototype that differs from the real one doesn't
  * compile. What no stub answers goes to the real function, `__real_name`. So do, unrecorded, the test
- * library's own calls and those outside a test. A test that uses a wrap which the build bypasses fails.
- * memcpy, memmove, memset, setjmp and longjmp can't be wrapped. */
+ * library's own calls and those outside a test. If the build bypasses a wrap, every test fails.
+ * memcpy, memmove, memset, setjmp and longjmp can't be wrapped or mocked. printf, strlen and others whose
+ * calls the compiler replaces need -fno-builtin. */
 
 #define VF_MOCK_WRAP(...) VF_DETAIL_FUNCTION(BOTH, WRAP, FIXED, RETURNS, __VA_ARGS__)
 #define VF_MOCK_WRAP_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, FIXED, RETURNS, __VA_ARGS__)
@@ -93,7 +94,7 @@
 #define VF_MOCK_WRAP_PRINTF_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, PRINTF, RETURNS, __VA_ARGS__)
 #define VF_MOCK_WRAP_PRINTF_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, PRINTF, RETURNS, __VA_ARGS__)
 
-/* The real function gets the first eight variadic arguments, which is enough for open and ioctl. */
+/* The real function gets the first 32 variadic arguments, since C gives no way to count them. */
 #define VF_MOCK_WRAP_VARIADIC(...) VF_DETAIL_FUNCTION(BOTH, WRAP, VARIADIC, RETURNS, __VA_ARGS__)
 #define VF_MOCK_WRAP_VARIADIC_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, VARIADIC, RETURNS, __VA_ARGS__)
 #define VF_MOCK_WRAP_VARIADIC_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, VARIADIC, RETURNS, __VA_ARGS__)

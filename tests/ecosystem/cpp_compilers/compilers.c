@@ -41,7 +41,7 @@ static const struct {
      "#include <vfake/mock.h>\nnamespace {\nstruct s { int a; };\nVF_STRUCT(s, a);\n"
      "VF_RESOURCE(r, (s, m));\nVF_MOCK(r, (s, m));\nVF_MOCK_STATIC(void, g, (const s *, p));\n}\n"
      "VF_MOCK_FUNCTION(void, h);\n"},
-    {"libc's own prototypes", "",
+    {"libc's own prototypes", "-fno-builtin",
      "#include <fcntl.h>\n#include <math.h>\n#include <stdlib.h>\n#include <sys/stat.h>\n"
      "#include <vfake/mock.h>\n"
      "VF_MOCK_FUNCTION(int, stat, (const char *, path), (struct stat *, stat));\n"
