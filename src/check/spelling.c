@@ -1,26 +1,84 @@
 #include "check/spelling.h"
 
-#include <stdbool.h>
+#include <string.h>
 
 static const char *skip_spaces(const char *at) {
     while (*at == ' ') at++;
     return at;
 }
 
-static const char *closing_quote(const char *opening) {
+static bool is_digit(char character) { return character >= '0' && character <= '9'; }
+
+bool vf_is_word_character(char character) {
+    const unsigned char letter = (unsigned char)character | 0x20;
+    return is_digit(character) || (letter >= 'a' && letter <= 'z') || letter >= 0x80 ||
+           character == '_' || character == '$';
+}
+
+char vf_punctuator_at(const char *token) {
+    if (token[0] == '<' && token[1] == '%') return '{';
+    if (token[0] == '%' && token[1] == '>') return '}';
+    if (token[0] == '<' && token[1] == ':' && token[2] != ':') return '[';
+    return token[0] == ':' && token[1] == '>' ? ']' : *token;
+}
+
+static const char *end_of_quoted(const char *opening) {
     const char *at = opening + 1;
-    while (*at != *opening) at += *at == '\\' ? 2 : 1;
+    while (*at && *at != *opening) at += *at == '\\' && at[1] ? 2 : 1;
+    return at + (*at != '\0');
+}
+
+/* In R"tag(...)tag", no character has a meaning before that same tag. */
+static const char *end_of_raw_string(const char *opening) {
+    const char *tag = opening + 1;
+    const size_t length = strcspn(tag, "(");
+    const char *at = tag + length;
+    for (; *at; at++)
+        if (*at == ')' && strncmp(at + 1, tag, length) == 0 && at[1 + length] == '"')
+            return at + length + 2;
     return at;
+}
+
+/* A quote inside a number, as in 9'600, only separates its digits. */
+static const char *end_of_number(const char *at) {
+    while (vf_is_word_character(*at) || *at == '.' || (*at == '\'' && vf_is_word_character(at[1])))
+        at++;
+    return at;
+}
+
+static bool starts_number(const char *token) { return is_digit(token[*token == '.']); }
+
+static const char *end_of_token(const char *token) {
+    if (*token == '"' || *token == '\'') return end_of_quoted(token);
+    if (starts_number(token)) return end_of_number(token);
+    const char *end = token;
+    while (vf_is_word_character(*end)) end++;
+    if (end > token) return *end == '"' && end[-1] == 'R' ? end_of_raw_string(end) : end;
+    return token + (vf_punctuator_at(token) != *token ? 2 : *token != '\0');
+}
+
+const char *vf_next_token(const char *token) { return skip_spaces(end_of_token(token)); }
+
+/* 1 for a token that opens a bracket, and -1 for one that closes it. */
+static int depth_change(const char *token) {
+    const char it = vf_punctuator_at(token);
+    return (it == '(' || it == '[' || it == '{') - (it == ')' || it == ']' || it == '}');
+}
+
+bool vf_ends_list(const char *token) { return !*token || depth_change(token) < 0; }
+
+const char *vf_skip_group(const char *token) {
+    int depth = 0;
+    do {
+        depth += depth_change(token);
+        token = vf_next_token(token);
+    } while (*token && depth > 0);
+    return token;
 }
 
 size_t vf_argument_length(const char *argument) {
     const char *at = argument;
-    for (int depth = 0; *at && (*at != ',' || depth > 0); at++) {
-        if (*at == '"' || *at == '\'') at = closing_quote(at);
-        depth +=
-            (*at == '(' || *at == '[' || *at == '{') - (*at == ')' || *at == ']' || *at == '}');
-        if (depth < 0) break;
-    }
+    while (*at != ',' && !vf_ends_list(at)) at = vf_skip_group(at);
     return (size_t)(at - argument);
 }
 
@@ -29,21 +87,28 @@ const char *vf_next_argument(const char *argument) {
     return skip_spaces(end + (*end == ','));
 }
 
-static bool starts_a_step(char character) { return character == '.' || character == '['; }
+static bool starts_a_step(const char *token) {
+    return *token == '.' || vf_punctuator_at(token) == '[';
+}
+
+static bool are_same_token(const char *a, const char *b) {
+    const size_t length = (size_t)(end_of_token(a) - a);
+    return vf_is_word_character(*a) ? strncmp(a, b, length) == 0 && end_of_token(b) == b + length
+                                    : vf_punctuator_at(a) == vf_punctuator_at(b);
+}
 
 vf_naming vf_argument_names(const char *argument, const char *member) {
     argument = skip_spaces(argument);
-    if (*argument != '.') return VF_NAMES_NOTHING;
-    do {
-        argument = skip_spaces(argument + 1);
-        member = skip_spaces(member);
-    } while (*member && *member == *argument && member++);
-    if (*argument == '=' && (!*member || starts_a_step(*member))) return VF_NAMES_WHOLE;
-    return !*member && starts_a_step(*argument) ? VF_NAMES_PART : VF_NAMES_OTHER;
+    if (*argument != '.' || starts_number(argument)) return VF_NAMES_NOTHING;
+    for (argument = vf_next_token(argument); *member && are_same_token(member, argument);
+         member = vf_next_token(member))
+        argument = vf_next_token(argument);
+    if (*argument == '=' && (!*member || starts_a_step(member))) return VF_NAMES_WHOLE;
+    return !*member && starts_a_step(argument) ? VF_NAMES_PART : VF_NAMES_OTHER;
 }
 
 const char *vf_argument_list(const char *argument) {
-    while (*argument && *argument != '=') argument++;
-    if (*argument) argument = skip_spaces(argument + 1);
-    return *argument == '{' ? skip_spaces(argument + 1) : NULL;
+    while (*argument && *argument != '=') argument = vf_skip_group(argument);
+    argument = vf_next_token(argument);
+    return vf_punctuator_at(argument) == '{' ? vf_next_token(argument) : NULL;
 }

@@ -1,9 +1,28 @@
 /* Reading a macro's arguments from their spelling, for what C itself can't tell: which members a
- * designated initialiser names. */
+ * designated initialiser names. The preprocessor has made each comment and each run of white space
+ * into one space. No function here reads past the text's end. */
 #ifndef VFAKE_CHECK_SPELLING_H
 #define VFAKE_CHECK_SPELLING_H
 
+#include <stdbool.h>
 #include <stddef.h>
+
+/* ---- Tokens. One is a name, a number, a quoted literal, a digraph or any other character. ---- */
+
+const char *vf_next_token(const char *token);
+
+/* The next token, or if this one opens a bracket, the token after the one that closes it. */
+const char *vf_skip_group(const char *token);
+
+/* The token's first character, or the bracket that it stands for if it is a digraph. */
+char vf_punctuator_at(const char *token);
+
+bool vf_is_word_character(char character);
+
+/* Whether the token closes a bracket, or is the end of the text. */
+bool vf_ends_list(const char *token);
+
+/* ---- Arguments ---- */
 
 /* Up to the comma that ends the argument, the brace that ends its list, or the end of the text. */
 size_t vf_argument_length(const char *argument);
