@@ -66,7 +66,8 @@ static call_ending answer_without_stub(const vf_call *call, char *fields, vf_det
     if (onward)
         return method->never_returns && vf_can_leave() ? CALL_RETURNS
                                                        : go_onward(call, fields, onward, to);
-    if (method->is_lenient) return CALL_RETURNS;
+    if (method->is_lenient || method->signature == &vf_base_signatures[VF_DISPOSE_MEMBER])
+        return CALL_RETURNS;
     if (method->mock->inner) return refuse_call(call, VF_CALL_UNIMPLEMENTED, NULL);
     if (method->result_size) return refuse_call(call, VF_CALL_UNSTUBBED, NULL);
     return method->stubs.has_times ? refuse_call(call, VF_CALL_IN_EXCESS, NULL) : CALL_RETURNS;

@@ -1,4 +1,5 @@
-/* Which stub answers a call. It is inline because every call comes this way.
+/* Which stub answers a call, in the order of the table in docs/mocks.md. It is inline because every
+ * call comes this way.
  *
  * A predicate runs with the lock dropped, so another call may use a stub up while it is being
  * asked. */
@@ -7,10 +8,15 @@
 
 #include "mock/index.h"
 
+vf_stub *vf_choose_prohibition(const vf_call *call);
 vf_stub *vf_choose_fault(const vf_call *call);
 
 /* After a fault, the error path may skip expected calls. This moves on to the one that it makes. */
 vf_stub *vf_choose_later_expectation(const vf_call *call);
+
+/* An expectation that was written after this standing stub, and for which the call is doubled or
+ * early. NULL if there is none. */
+const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call *call);
 
 /* Counts the call for each stub in the lists whose .after has yet to go by. */
 void vf_let_call_pass(vf_stub_lists *lists, const vf_call *call);
@@ -51,7 +57,8 @@ __attribute__((always_inline)) static inline vf_stub *vf_choose_stub(const vf_ca
     const size_t filed_count = stubs->index ? vf_index_find(call, filed) : 0;
     vf_stub *stub = NULL;
     do {
-        stub = stubs->faults ? vf_choose_fault(call) : NULL;
+        stub = stubs->has_prohibition ? vf_choose_prohibition(call) : NULL;
+        if (!stub && stubs->faults) stub = vf_choose_fault(call);
         if (!stub && stubs->has_expectation) stub = vf_choose_expectation(call);
         if (stub) continue;
         stub = vf_best_stub_in(&stubs->lists, call);
@@ -59,7 +66,10 @@ __attribute__((always_inline)) static inline vf_stub *vf_choose_stub(const vf_ca
             vf_stub *rival = vf_best_stub_in(filed[i], call);
             if (rival && (!stub || rival->rank < stub->rank)) stub = rival;
         }
-        if (!stub && stubs->has_expectation) stub = vf_choose_later_expectation(call);
+        if (!stubs->has_expectation) continue;
+        if (stub && stub->role == VF_STUB_STANDING && vf_overriding_expectation(stub, call))
+            stub = NULL;
+        if (!stub) stub = vf_choose_later_expectation(call);
     } while (stub && !stub->countdown.left);
 
     if (stub) {

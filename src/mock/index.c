@@ -44,12 +44,14 @@ static bool are_same_ranges(const vf_condition *a, const vf_condition *b) {
 }
 
 /* A test that stubs the same calls again and again must not make every other call slower. */
-static void push_standing(vf_stub_lists *lists, vf_stub *stub) {
-    vf_stub *older = lists->standing;
-    const bool hides_older =
-        older && !stub->countdown.to_skip && are_same_ranges(stub->conditions, older->conditions);
-    stub->next = hides_older ? older->next : older;
-    lists->standing = stub;
+static bool hides(const vf_stub *stub, const vf_stub *older) {
+    return older && !stub->countdown.to_skip &&
+           are_same_ranges(stub->conditions, older->conditions);
+}
+
+static void push_newest(vf_stub **list, vf_stub *stub) {
+    stub->next = hides(stub, *list) ? (*list)->next : *list;
+    *list = stub;
 }
 
 static void put_in_lists(vf_stub *stub) {
@@ -58,9 +60,14 @@ static void put_in_lists(vf_stub *stub) {
         stub->next_waiting = lists->waiting;
         lists->waiting = stub;
     }
-    if (stub->role == VF_STUB_STANDING) push_standing(lists, stub);
-    if ((stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING) &&
-        stub->countdown.left) {
+    if (stub->role == VF_STUB_STANDING) push_newest(&lists->standing, stub);
+    if (stub->role == VF_STUB_FORBIDDING) push_newest(&lists->forbidding, stub);
+    if (stub->overrides) {
+        vf_stub *older = lists->overriding;
+        stub->next_overriding = hides(stub, older) ? older->next_overriding : older;
+        lists->overriding = stub;
+    }
+    if (stub->role == VF_STUB_COUNTED && stub->countdown.left) {
         stub->next = NULL;
         *(lists->queue ? &lists->queue_end->next : &lists->queue) = stub;
         lists->queue_end = stub;
@@ -76,7 +83,10 @@ static void build_index(struct vf_method_stubs *stubs) {
 void vf_file_stub(vf_stub *stub) {
     struct vf_method_stubs *stubs = &stub->method->stubs;
     const int64_t number = (int64_t)stubs->count++;
-    stub->rank = stub->role == VF_STUB_STANDING ? -number : INT64_MIN + number;
+    stub->rank = stub->role == VF_STUB_COUNTED ? INT64_MIN + number : -number;
+    stub->overrides = stub->role == VF_STUB_EXPECTED && stubs->has_standing;
+    stubs->has_standing |= stub->role == VF_STUB_STANDING;
+    stubs->has_prohibition |= stub->role == VF_STUB_FORBIDDING;
     *(stubs->oldest ? &stubs->newest->newer : &stubs->oldest) = stub;
     stubs->newest = stub;
     if (stub->role == VF_STUB_FAULT) {
@@ -86,8 +96,9 @@ void vf_file_stub(vf_stub *stub) {
         *(vf_expected.first ? &vf_expected.last->next : &vf_expected.first) = stub;
         vf_expected.last = stub;
     }
-    if (stub->role == VF_STUB_EXPECTED || stub->role == VF_STUB_FAULT || stubs->index ||
-        ++stubs->listed_count <= STUBS_BEFORE_INDEX)
+    const bool is_listed =
+        stub->role == VF_STUB_EXPECTED ? stub->overrides : stub->role != VF_STUB_FAULT;
+    if (!is_listed || stubs->index || ++stubs->listed_count <= STUBS_BEFORE_INDEX)
         put_in_lists(stub);
     else
         build_index(stubs);

@@ -128,7 +128,7 @@ static vf_method *new_method(vf_detail_mocked *member) {
     method->call_size = signature->call_size;
     method->result_offset = result->offset;
     method->result_size = result->type.size;
-    method->is_lenient = index < first_own;
+    method->is_lenient = index < first_own && (index != VF_DISPOSE_MEMBER || mock->inner);
     method->never_returns =
         type->never_returns || (type->wrap && vf_is_known_never_to_return(signature->name));
     vf_study_parameters(method);

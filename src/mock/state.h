@@ -31,7 +31,9 @@ typedef struct vf_detail_mock {
 
 typedef struct vf_stub_lists {
     vf_stub *queue, *queue_end; /* those with .times, oldest first, less most that are used up */
-    vf_stub *standing;          /* the others, newest first */
+    vf_stub *standing;          /* those without, newest first */
+    vf_stub *forbidding;        /* the prohibitions, newest first */
+    vf_stub *overriding;        /* the expectations that follow a standing stub, newest first */
     vf_stub *waiting;           /* those of any list whose .after has not gone by */
 } vf_stub_lists;
 
@@ -63,9 +65,9 @@ typedef struct vf_detail_method {
         vf_stub *faults; /* newest first */
         struct vf_stub_index *index;
         vf_stub *oldest, *newest;
-        size_t count, listed_count; /* The second leaves out faults and expectations. */
+        size_t count, listed_count; /* The second counts those that a call may search through. */
         vf_arena memory;
-        bool has_times, has_expectation, may_hold_closures;
+        bool has_times, has_expectation, has_standing, has_prohibition, may_hold_closures;
     } stubs;
 } vf_method;
 

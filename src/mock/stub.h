@@ -31,6 +31,8 @@ struct vf_stub {
     bool sets_errno, forwards, leaves;
     bool was_reached; /* A sweep has come to its fault point, or need not. */
     bool is_reported; /* The report has shown it already. */
+    bool is_settled;  /* Its test has ended, so it demands nothing more. */
+    bool overrides;   /* It is an expectation, and a standing stub was written before it. */
     uint8_t role;
     int errno_value;
     unsigned born; /* as vf_death_depth */
@@ -42,7 +44,7 @@ struct vf_stub {
     const char *fault_label;
     vf_method *method;
     const vf_detail_site *site;
-    vf_stub *newer, *next_waiting;
+    vf_stub *newer, *next_waiting, *next_overriding;
     size_t times, after;
 };
 

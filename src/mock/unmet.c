@@ -41,9 +41,10 @@ void vf_settle_expectations(const vf_method *method) {
 }
 
 static bool is_unmet(const vf_stub *stub) {
+    if (stub->is_settled) return false;
     switch (stub->role) {
     case VF_STUB_COUNTED: return stub->countdown.left > 0;
-    case VF_STUB_STANDING: return stub->after && !stub->uses;
+    case VF_STUB_STANDING: return (stub->after || stub->leaves) && !stub->uses;
     case VF_STUB_FAULT:
         return !stub->was_reached && stub->countdown.left && vf_sweep_surveys(stub->fault_label);
     default: return false;
@@ -57,6 +58,8 @@ static void explain_unmet(vf_text *lines, const vf_stub *stub) {
                        stub->times);
     else if (stub->role == VF_STUB_FAULT)
         vf_text_add(lines, " is a fault point that the sweep never reached\n");
+    else if (!stub->after)
+        vf_text_add(lines, " never answered, so no call left by it\n");
     else
         vf_text_printf(lines, " never answered: its .after let %zu of %zu matching calls go by\n",
                        stub->after - stub->countdown.to_skip, stub->after);
@@ -74,8 +77,7 @@ void vf_settle_stubs(vf_method *method) {
         }
         if (stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING)
             stub->countdown.left = 0;
-        stub->after = 0;
-        stub->was_reached = true;
+        stub->is_settled = true;
     }
     method->stubs.has_times = method->stubs.has_expectation = false;
     if (!first) return;

@@ -1,5 +1,6 @@
 #include "mock/wrong_call.h"
 
+#include "mock/choose.h"
 #include "mock/listing.h"
 
 enum { CLOSEST_STUBS_SHOWN = 3, COMPLAINTS_PER_METHOD = 3 };
@@ -24,7 +25,15 @@ static void print_why_not(vf_text *out, const vf_stub *stub, const vf_call *call
         vf_print_mismatch(out, it, call);
         vf_text_add(out, "\n");
     }
-    if (!stub->countdown.left)
+    const vf_stub *overriding =
+        !misses && stub->role == VF_STUB_STANDING ? vf_overriding_expectation(stub, call) : NULL;
+    if (overriding)
+        vf_text_printf(out,
+                       "    the call is %s for %s: %s\n"
+                       "    only a stub that is written after that expectation excuses it\n",
+                       overriding->countdown.left ? "too early" : "one too many",
+                       overriding->site->place, overriding->site->text);
+    else if (!stub->countdown.left)
         vf_text_printf(out, "    it is used up: .times was %zu\n", stub->times);
     else if (stub->role == VF_STUB_FAULT)
         vf_text_add(out, "    it answers only when its fault is injected\n");

@@ -35,8 +35,8 @@
  *   void camera_mock_free(camera_mock *)     Checks its stubs and frees it now. Takes NULL. None of
  *       its calls may be running, on this thread or another.
  *
- * `dispose` and `name` are lenient: unstubbed, they give VF_OK and "". Once `dispose` has given VF_OK,
- * a call on that handle fails the test. A call through a copy of `impl` panics with VF_ERR_INVALID. */
+ * Unstubbed, `name` gives "", and `dispose` gives VF_OK unless the test is strict. Once it has given
+ * VF_OK, a call on that handle fails the test. A call through a copy of `impl` panics with VF_ERR_INVALID. */
 #define VF_MOCK(...) VF_DETAIL_MOCK(VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /* ---- Mocks of functions ----

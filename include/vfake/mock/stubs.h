@@ -15,7 +15,8 @@
  *   .context = pointer     for vf_stub_context. A compound literal is gone once the stub is made
  *   .forwards = true       in place of .returns: on to the real function or the spied provider
  *   .leaves = true         the call doesn't return, but ends the VF_ASSERT_LEAVES that it is in, after
- *                          any .does. Outside one, it fails the test and ends it
+ *                          any .does. Outside one, it fails the test and ends it. The test also fails
+ *                          if the stub never answers
  *   .sets_errno = number   set as the stub answers, before .does runs
  *   .times = n             answers n calls, and fails the test if it gets fewer. It counts as an
  *                          assertion. With 0 and no answer of its own, it forbids the calls it matches
@@ -26,9 +27,11 @@
  *                          if it never reaches the point
  *   VF_RETURNS_EACH, VF_SETS, VF_SETS_FIELD, VF_SETS_ITEMS, VF_WRITES, VF_FILLS
  *
- * Fault points are asked first; then the next expectation; then stubs with .times, in the order written;
- * then the others, newest first. A call that none answers fails the test if it must return a value, or
- * if its member has a .times stub. Spies, wraps and lenient members are excused from both.
+ * Prohibitions are asked first; then fault points; then the next expectation; then stubs with .times, in
+ * the order written; then the others, newest first. Those others don't answer a call that is doubled or
+ * early for an expectation which was written after them. A call that none answers fails the test if it
+ * must return a value, or if its member has a .times stub. Spies, wraps and lenient members are excused
+ * from both.
  *
  * Once a sweep has injected a fault, no stub or expectation need be used up. */
 #define VF_STUB(...) VF_DETAIL_STUB("VF_STUB(" #__VA_ARGS__ ")", 0, __VA_ARGS__, )
@@ -37,8 +40,8 @@
  *
  * The call must come once, or .times times, after those of all earlier expectations on any mock. It
  * counts as an assertion. From the first one on, the test is strict: any call that nothing answers
- * fails it, and never reaches a wrapped function. Only a spy's or a lenient member is excused, and
- * only if it has had no expectation. */
+ * fails it, even one of `dispose`, and never reaches a wrapped function. Only a spy's or a lenient member
+ * is excused, and only if it has had no expectation. */
 #define VF_EXPECT(...) VF_DETAIL_STUB("VF_EXPECT(" #__VA_ARGS__ ")", 1, __VA_ARGS__, )
 
 /* VF_RETURNS_EACH(values...): one for each call, and the last one repeats. An expectation with no

@@ -49,7 +49,18 @@ PASSES(a_lenient_member_gives_zeroes, VF_LENIENT(get_mock); expect_text("a"); VF
 FAILS(a_spy_with_an_expectation, "was not expected",
       VF_SPY(get_mock, get_seven); VF_EXPECT(get_mock, .forwards = true); VF_ASSERT_EQ(get(), 7); get())
 FAILS(a_lenient_member_with_an_expectation, "was not expected", VF_LENIENT(get_mock); VF_EXPECT(get_mock); get(); get())
-PASSES(dispose_is_lenient, MOCK_CAMERA; expect_text("a"); VF_ASSERT_OK(camera_dispose(cam)); put('a'))
+FAILS(a_stray_dispose, "camera.dispose(self = #7) was not expected", MOCK_CAMERA; expect_text("a"); put('a'); camera_dispose(cam))
+PASSES(a_stubbed_dispose, MOCK_CAMERA; VF_STUB(mock->dispose); expect_text("a"); VF_ASSERT_OK(camera_dispose(cam)); put('a'))
+PASSES(a_lenient_dispose, MOCK_CAMERA; VF_LENIENT(mock); expect_text("a"); VF_ASSERT_OK(camera_dispose(cam)); put('a'))
+PASSES(a_name_is_never_stray, MOCK_CAMERA; expect_text("a"); VF_ASSERT_EQ(camera_name(cam), ""); put('a'))
+FAILS(a_default_excuses_no_doubled_call, "the call is one too many for ",
+      VF_STUB(put_mock); expect_text("a"); put_text("xaxa"))
+FAILS(a_default_excuses_no_early_call, "the call is too early for ", VF_STUB(put_mock); expect_text("ab"); put_text("bab"))
+PASSES(a_later_stub_excuses_both, expect_text("ab"); VF_STUB(put_mock); put_text("baab"))
+FAILS(a_prohibition_comes_before_an_expectation, "is forbidden",
+      VF_EXPECT(put_mock, .times = 2); VF_STUB(put_mock, .when.c = VF_EQ('x'), .times = 0); put_text("xa"))
+FAILS(a_stub_that_never_leaves, "never answered, so no call left by it",
+      VF_STUB(get_mock, .leaves = true); VF_STUB(trace_mock, .leaves = true); VF_ASSERT_LEAVES(trace(1)))
 FAILS(freeing_a_mock_checks_its_expectations, "VF_EXPECT(mock->save) was not met",
       MOCK_CAMERA; VF_EXPECT(mock->save); camera_mock_free(mock); VF_ASSERT(vf_test_failed()); expect_text("a"); put('a'))
 

@@ -43,6 +43,15 @@ VF_TEST(a_new_stub_that_waits_before_each_call, .timeout = 120) {
     }
 }
 
+VF_TEST(a_default_that_answers_between_expectations, .timeout = 120) {
+    for (int i = 0; i < STEPS; i++) {
+        VF_EXPECT(visit_mock, .when.a = VF_EQ(i), .returns = i);
+        VF_STUB(visit_mock, .when.b = VF_EQ(i + 1), .times = 0);
+        VF_ASSERT_EQ(visit(-1, 0, 0, NULL), -1);
+        VF_ASSERT_EQ(visit(i, 0, 0, NULL), i);
+    }
+}
+
 VF_TEST(checks_on_every_set_of_parameters) {
     for (int i = 0; i < 64; i++) visit(i % 2, i / 2 % 2, (short)(i / 4 % 2), i / 8 % 2 ? "x" : "y");
     for (int round = 0; round < 32; round++) {
