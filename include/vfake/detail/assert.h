@@ -28,6 +28,14 @@ typedef struct vf_detail_comparison {
 #define VF_DETAIL_VARIABLE_FOR(x) __typeof__((void)0, (x))
 #endif
 
+/* A value to assign. A later clang warns that a pointer into a temporary struct will dangle, though
+ * it is used within the same expression. It does not look inside an array. */
+#if defined(__clang__) && __clang_major__ >= 19
+#define VF_DETAIL_FOR(variable, x) *(__typeof__(variable)[1]){(x)}
+#else
+#define VF_DETAIL_FOR(variable, x) (x)
+#endif
+
 /* vf_a and vf_b hold the values, vf_A and vf_B are their types as written, and vf_j and vf_k their
  * kinds. The macro `is_clear` says whether the comparison can mean only one thing. */
 #define VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, is_clear, advice)          \
@@ -40,7 +48,7 @@ typedef struct vf_detail_comparison {
     _Static_assert(is_clear(a, b), advice);                                                        \
     static const vf_detail_comparison vf_site_ = {relation, has_note, has_bytes, {vf_j, vf_k},     \
         {sizeof vf_a, sizeof vf_b}, {VF_DETAIL_CHARS_IN(vf_A), VF_DETAIL_CHARS_IN(vf_B)}, {VF_HERE "\0" text}}; \
-    vf_a = (a), vf_b = (b), vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b)
+    vf_a = VF_DETAIL_FOR(vf_a, a), vf_b = VF_DETAIL_FOR(vf_b, b), vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b)
 
 #define VF_DETAIL_BOTH_TEXT (vf_j == 4 && vf_k == 4)
 #define VF_DETAIL_NOT_BOTH_ARRAYS \
@@ -125,7 +133,7 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
     VF_DETAIL_SITE(t, n);                                                                          \
     const void *vf_a, *vf_b;                                                                       \
     size_t vf_a_size;                                                                              \
-    vf_a = (a), vf_a_size = VF_DETAIL_SIZE(a_size), vf_b = (b),                                    \
+    vf_a = VF_DETAIL_FOR(vf_a, a), vf_a_size = VF_DETAIL_SIZE(a_size), vf_b = VF_DETAIL_FOR(vf_b, b), \
     vf_detail_assert_bytes(&vf_site_, vf_a, vf_a_size, vf_b, VF_DETAIL_SIZE(b_size))
 
 bool vf_detail_assert_same_text(const vf_detail_site *site, const char *actual, const char *expected);

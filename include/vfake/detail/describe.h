@@ -44,7 +44,7 @@ VF_DETAIL_END_C
 #define VF_DETAIL_ENUMERATOR(T, enumerator) {#enumerator, (int64_t)(enumerator), 0, 0, VF_DETAIL_ZEROES},
 #define VF_DETAIL_ENUM(T, descriptor, ...)                                                         \
     VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_ENUMERATOR, __VA_ARGS__)                        \
-    VF_DETAIL_STATIC_ASSERT(__builtin_classify_type(*(T *)0) < 5, "VF_ENUM is for enums and integers")
+    VF_DETAIL_STATIC_ASSERT(__builtin_classify_type(*(T *)1) < 5, "VF_ENUM is for enums and integers")
 
 /* ---- Structs ---- */
 

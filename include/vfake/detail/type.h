@@ -83,8 +83,8 @@ VF_DETAIL_END_C
 /* The type of `x` with an array decayed and qualifiers dropped. It takes a bit-field too. */
 #define VF_DETAIL_VALUE_TYPE_OF(x) __typeof__((void)0, (x))
 
-/* An lvalue of that type, for VF_DETAIL_KIND_OF. */
-#define VF_DETAIL_SAMPLE_OF(x) (*(VF_DETAIL_VALUE_TYPE_OF(x) *)0)
+/* An lvalue of that type, for VF_DETAIL_KIND_OF. Here and below, clang 23 would warn of a null pointer. */
+#define VF_DETAIL_SAMPLE_OF(x) (*(VF_DETAIL_VALUE_TYPE_OF(x) *)1)
 
 #define VF_DETAIL_HAS_TYPE(x, type) __builtin_types_compatible_p(__typeof__(x), type)
 #define VF_DETAIL_DECAYS(x) (!VF_DETAIL_HAS_TYPE(x, VF_DETAIL_VALUE_TYPE_OF(x)))
@@ -99,7 +99,7 @@ typedef char vf_detail_no_chars[0x7FFFFFF];
 extern vf_detail_no_chars vf_detail_endless; /* It is never defined. */
 
 /* The first item of the lvalue `x` if it is an array, or else `x` itself. */
-#define VF_DETAIL_ITEM_OF(x) (*__builtin_choose_expr(VF_DETAIL_DECAYS(x), (x), (__typeof__(x) *)0))
+#define VF_DETAIL_ITEM_OF(x) (*__builtin_choose_expr(VF_DETAIL_DECAYS(x), (x), (__typeof__(x) *)1))
 
 /* The first fields of the descriptor of the lvalue `x`, an array of up to two dimensions or none. */
 #define VF_DETAIL_LAYOUT_OF(x) \
