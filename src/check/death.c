@@ -11,6 +11,7 @@
 /* The child writes this in shared memory. */
 typedef struct {
     bool survived;
+    int exit_status;
     vf_outcome outcome;
 } death_record;
 
@@ -51,6 +52,7 @@ static void become_death_child(death_memory shared) {
     vf_death_entries_here = shared.log;
     vf_detail_death_depth++;
     vf_child_expect_death();
+    vf_checkers_watch_exit(&own_death_record->exit_status);
     setvbuf(stdout, NULL, _IONBF, 0);
     vf_scope scope = vf_current;
     scope.outcome = &own_death_record->outcome;
@@ -97,9 +99,11 @@ void vf_detail_death_survived(void) {
 }
 
 static void explain_death(vf_child_end expected, int code, const char *message, vf_text *problem) {
-    const vf_child *child = &dying.child;
+    vf_child *child = &dying.child;
     vf_outcome *outcome = &dying.shared.record->outcome;
     vf_checkers_read(child->output.items, child->output.count, outcome->sanitizer);
+    child->code = vf_checkers_excuse_threads(outcome->sanitizer, child->code,
+                                             dying.shared.record->exit_status);
     if (outcome->failed) {
         vf_text_printf(problem, "the statement failed a check:\n%s", outcome->report);
     } else if (outcome->sanitizer[0] && !(*message && strstr(outcome->sanitizer, message))) {

@@ -30,6 +30,12 @@ void vf_checkers_read(const char *output, size_t size, char *summary);
  * ends is looked at by LeakSanitizer itself. Returns whether there is a leak. */
 bool vf_checkers_finish(bool process_ends);
 
+/* A process that is meant to exit joins no threads first. TSan reports those that have finished,
+ * and replaces the exit status with its own. The process calls the first function, which stores the
+ * status that `exit` is given. The second takes that report back, and gives the true status. */
+void vf_checkers_watch_exit(int *status);
+int vf_checkers_excuse_threads(char *summary, int status, int watched_status);
+
 /* Lets the library read bytes that the program may not have initialised, such as padding. */
 void vf_checkers_take_as_set(const void *bytes, size_t size);
 

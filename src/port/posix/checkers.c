@@ -100,6 +100,32 @@ void vf_checkers_read(const char *output, size_t size, char *summary) {
     }
 }
 
+enum { TSAN_STATUS = 66 };
+
+#if VF_LINUX_EXTRAS && defined(__GLIBC__)
+/* TSan ends the process before libc has flushed the program's files. */
+static void note_exit_status(int status, void *out) {
+    *(int *)out = status & 0xFF;
+    fflush(NULL);
+}
+
+void vf_checkers_watch_exit(int *status) {
+    *status = 0;
+    if (vf_race_checker.acquire) VF_OWN(on_exit, note_exit_status, status);
+}
+#else
+void vf_checkers_watch_exit(int *status) { *status = 0; }
+#endif
+
+/* TSan looks at threads last, so no other report hides behind that one. Of the statuses given to
+ * _exit, it replaces only 0. */
+int vf_checkers_excuse_threads(char *summary, int status, int watched_status) {
+    static const char thread_leak[] = "ThreadSanitizer: thread leak";
+    if (strncmp(summary, thread_leak, sizeof thread_leak - 1) != 0) return status;
+    summary[0] = '\0';
+    return status == TSAN_STATUS ? watched_status : status;
+}
+
 /* A stale pointer on the stack would hide a leak. */
 __attribute__((noinline, no_sanitize("address"))) static void clear_stack(void) {
     volatile uintptr_t area[8192];

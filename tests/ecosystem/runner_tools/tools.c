@@ -80,6 +80,14 @@ VF_TEST(tsan_sees_the_librarys_lock, .variants = "gcc,clang") {
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
 
+VF_TEST(tsan_lets_a_statement_exit_with_threads_unjoined, .variants = "gcc,clang") {
+    const char *program = build(vf_format("%s -fsanitize=thread", vf_variant()), "sanitized");
+    const shell_result result = shell("%s sanitized.exits_with_a_thread_unjoined", program);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+    VF_ASSERT_CONTAINS(shell("%s sanitized.exits_wrongly_with_a_thread_unjoined", program).output,
+                       "actual:   exit status 4");
+}
+
 VF_TEST(a_log_path_hides_no_report, .variants = "gcc,clang") {
     const char *program = build(vf_format("%s -fsanitize=undefined", vf_variant()), "sanitized");
     VF_ASSERT_CONTAINS(

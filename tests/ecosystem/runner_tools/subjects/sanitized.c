@@ -73,3 +73,25 @@ VF_TEST(locked) {
     for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
     VF_ASSERT(true);
 }
+
+static void *do_nothing(void *unused) { return unused; }
+
+static pthread_t finished_thread(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, do_nothing, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    return thread;
+}
+
+VF_TEST(exits_with_a_thread_unjoined) {
+    VF_ASSERT_EXITS(3, "", (finished_thread(), exit(3)));
+    VF_ASSERT_EXITS(0, "", (finished_thread(), exit(0)));
+    const pthread_t thread = finished_thread();
+    VF_ASSERT_EXITS(3, "", exit(3));
+    VF_ASSERT_EXITS(0, "", _Exit(0));
+    pthread_join(thread, NULL);
+}
+
+VF_TEST(exits_wrongly_with_a_thread_unjoined) {
+    VF_ASSERT_EXITS(3, "", (finished_thread(), exit(4)));
+}
