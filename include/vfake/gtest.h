@@ -3,7 +3,10 @@
  *
  * The vfake test begins before the fixture is constructed, and ends after it is destroyed. What a
  * mock or a fake finds wrong fails that test, at its own file and line. A failed check, vf_fail or
- * a panic also ends it, by an exception that GoogleTest catches. */
+ * a panic also ends it, by an exception that GoogleTest catches.
+ *
+ * Each VF_TEST and VF_CONTRACT in the program's C files becomes one of GoogleTest's tests, and
+ * still runs in a process of its own. */
 #ifndef VFAKE_GTEST_H
 #define VFAKE_GTEST_H
 
@@ -107,6 +110,32 @@ class gtest_environment : public testing::Environment {
 
 inline testing::Environment *const gtest_set_up =
     testing::AddGlobalTestEnvironment(new gtest_environment);
+
+/* A VF_TEST from one of the program's C files. */
+class hosted_test : public testing::Test {
+  public:
+    static void offer(size_t number, const char *suite, const char *name, const char *file,
+                      int line) {
+        testing::RegisterTest(suite, name, nullptr, nullptr, file, line,
+                              [number]() -> testing::Test * { return new hosted_test(number); });
+    }
+
+  private:
+    explicit hosted_test(size_t number) : number_(number) {}
+
+    void TestBody() override { vf_detail_run_hosted_test(number_, report); }
+
+    static void report(bool has_failed, const char *text) {
+        if (!has_failed) GTEST_SKIP() << text;
+        const testing::TestInfo *test = testing::UnitTest::GetInstance()->current_test_info();
+        GTEST_MESSAGE_AT_(test->file(), test->line(), text,
+                          testing::TestPartResult::kNonFatalFailure);
+    }
+
+    const size_t number_;
+};
+
+inline const bool hosts_tests = (vf_detail_host_tests(hosted_test::offer), true);
 
 /* GoogleTest calls libc from its static constructors too. */
 __attribute__((constructor(102))) static void start_before_gtest() { vf_detail_gtest_start(); }

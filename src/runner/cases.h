@@ -6,9 +6,20 @@
 
 #include "runner/options.h"
 
+/* A source file, whose tests share a suite and hooks. A header's tests join their includer's. */
+typedef struct vf_source {
+    const char *path; /* It is not ended by a NUL. */
+    size_t path_length;
+    const char *suite; /* NULL for the file's stem */
+    void (*before_each)(void), (*after_each)(void);
+    bool has_tests, has_settings, stands_alone;
+    struct vf_source *next; /* in its translation unit, whose own file comes first */
+} vf_source;
+
 /* A case is a test, or one row or variant of it. */
 typedef struct vf_case {
     const vf_detail_test *test;
+    const vf_source *source;
     const char *name;
     uint32_t row;
     uint32_t suite_length;
@@ -19,7 +30,22 @@ typedef struct vf_case {
 
 typedef VF_ARRAY(vf_case) vf_cases;
 
+/* ---- sources.c ---- */
+
+/* Finds each test's source file, and gives those files their suites and hooks. Returns false after
+ * a complaint. */
+bool vf_sources_find(const vf_detail_test *const *tests, size_t count);
+
+/* After vf_sources_find. */
+const vf_source *vf_source_of_test(const vf_detail_test *test);
+
 /* ---- registry.c ---- */
+
+/* Says that a runner answers for the tests that have registered so far. If there are others when
+ * the program exits, it fails. */
+void vf_tests_take(void);
+
+bool vf_program_has_tests(void);
 
 /* Gives all cases, by file and line. Returns false after a complaint. The names last until the next
  * call.

@@ -164,12 +164,21 @@ static bool parse_option(int argc, char **argv, int *at) {
     return it->take(value) || vf_complain("%s needs %s, not \"%s\"", it->name, it->wants, value);
 }
 
-bool vf_options_parse(int argc, char **argv) {
+void vf_options_reset(const char *program) {
     vf_heap_free(vf_settings.filters.items);
-    vf_settings = (vf_options){.program = argc > 0 ? argv[0] : "tests",
-                               .timeout = VF_DEFAULT_TIMEOUT,
-                               .repeat = 1,
-                               .shard_count = 1};
+    vf_settings = (vf_options){
+        .program = program, .timeout = VF_DEFAULT_TIMEOUT, .repeat = 1, .shard_count = 1};
+}
+
+void vf_options_fit_machine(void) {
+    vf_settings.debugging = vf_under_debugger();
+    if (!VF_DETAIL_HAS_OS || (vf_settings.debugging && !vf_settings.fork))
+        vf_settings.no_fork = true;
+    if (vf_settings.jobs == 0) vf_settings.jobs = vf_core_count();
+}
+
+bool vf_options_parse(int argc, char **argv) {
+    vf_options_reset(argc > 0 ? argv[0] : "tests");
     if (VF_DETAIL_HAS_OS && !vf_bazel_variables_read()) return false;
 
     bool options_ended = false;
@@ -183,9 +192,6 @@ bool vf_options_parse(int argc, char **argv) {
     }
     if (vf_settings.fork && vf_settings.no_fork)
         return vf_complain("--fork and --no-fork contradict each other");
-    vf_settings.debugging = vf_under_debugger();
-    if (!VF_DETAIL_HAS_OS || (vf_settings.debugging && !vf_settings.fork))
-        vf_settings.no_fork = true;
-    if (vf_settings.jobs == 0) vf_settings.jobs = vf_core_count();
+    vf_options_fit_machine();
     return true;
 }

@@ -35,6 +35,10 @@ extern vf_options vf_settings;
 bool vf_options_parse(int argc, char **argv);
 void vf_options_print_help(void);
 
+/* These are the first and the last step of parsing, for a run that has no command line. */
+void vf_options_reset(const char *program);
+void vf_options_fit_machine(void);
+
 /* Prints a reason why the run can't be carried out, and returns false. */
 bool vf_complain(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 

@@ -3,14 +3,43 @@
 #include <string.h>
 
 #include "check/pattern.h"
+#include "check/scope.h"
 #include "runner/cases.h"
 
 static VF_ARRAY(const vf_detail_test *) tests;
 static vf_text names; /* These are in the cases' order, and each ends with a NUL. */
 
+static size_t taken_count;
+static long registering_process;
+
+void vf_tests_take(void) {
+    vf_runner_has_begun = true;
+    taken_count = tests.count;
+}
+
+bool vf_program_has_tests(void) { return tests.count > 0; }
+
+__attribute__((constructor(101))) static void expect_tests(void) { vf_program_has_runner = true; }
+
+static void fail_for_hidden_tests(void) {
+    if (taken_count == tests.count || (VF_DETAIL_HAS_OS && vf_process_id() != registering_process))
+        return;
+    fflush(NULL);
+    vf_complain(
+        "%s: this test never ran, and %lu in all did not: the program's main is not vfake's\n"
+        "    leave the other main out, or have it call vf_run_tests; with GoogleTest, "
+        "include <vfake/gtest.h>",
+        tests.items[taken_count]->site, (unsigned long)(tests.count - taken_count));
+    _Exit(VF_EXIT_INCOMPLETE);
+}
+
 /* Each source file of a program offers the same array, and they do so one after another. */
 void vf_detail_register(const vf_detail_test *first, const vf_detail_test *end) {
     if (first == end || (tests.count && tests.items[tests.count - 1] == end - 1)) return;
+    if (tests.count == 0) {
+        if (VF_DETAIL_HAS_OS) registering_process = vf_process_id();
+        atexit(fail_for_hidden_tests);
+    }
     VF_RESERVE(tests, (size_t)(end - first));
     while (first < end) tests.items[tests.count++] = first++;
 }
@@ -20,10 +49,16 @@ void vf_tidy_name(char *name) {
         if ((unsigned char)*name < ' ' || *name == 0x7F) *name = ' ';
 }
 
+static int by_path(const vf_source *a, const vf_source *b) {
+    const size_t common = a->path_length < b->path_length ? a->path_length : b->path_length;
+    const int order = a == b ? 0 : memcmp(a->path, b->path, common);
+    return order ? order : (a->path_length > common) - (b->path_length > common);
+}
+
 static int by_file_and_line(const void *left, const void *right) {
     const vf_detail_test *a = *(const vf_detail_test *const *)left,
                          *b = *(const vf_detail_test *const *)right;
-    int order = a->source == b->source ? 0 : strcmp(a->source->path, b->source->path);
+    int order = by_path(vf_source_of_test(a), vf_source_of_test(b));
     if (order == 0) order = (a->line > b->line) - (a->line < b->line);
     return order ? order : strcmp(a->identifier, b->identifier);
 }
@@ -36,14 +71,15 @@ static void sort_tests(void) {
     }
 }
 
-static void name_suite(vf_text *name, const vf_detail_source *source) {
+static void name_suite(vf_text *name, const vf_source *source) {
     vf_text_truncate(name, 0);
     if (source->suite) {
         vf_text_add(name, source->suite);
     } else {
-        const char *slash = strrchr(source->path, '/');
-        const char *file = slash ? slash + 1 : source->path, *dot = strrchr(file, '.');
-        vf_text_add_bytes(name, file, dot ? (size_t)(dot - file) : strlen(file));
+        const char *end = source->path + source->path_length, *file = end, *dot = NULL;
+        for (; file > source->path && file[-1] != '/'; file--)
+            if (!dot && file[-1] == '.') dot = file - 1;
+        vf_text_add_bytes(name, file, (size_t)((dot ? dot : end) - file));
     }
     vf_text_add(name, ".");
     vf_tidy_name(name->items);
@@ -130,6 +166,7 @@ static bool name_cases_uniquely(const vf_cases *cases) {
 bool vf_cases_collect(vf_cases *cases) {
     if (tests.count == 0)
         return vf_complain("this program has no tests; link the files that hold its VF_TESTs");
+    if (!vf_sources_find(tests.items, tests.count)) return false;
     sort_tests();
     vf_text_truncate(&names, 0);
     VF_RESERVE(*cases, tests.count);
@@ -137,17 +174,22 @@ bool vf_cases_collect(vf_cases *cases) {
     vf_text name = {0};
     size_t suite_length = 0;
     const char *flaw = NULL;
+    const vf_source *named = NULL;
     for (size_t i = 0; i < tests.count && !flaw; i++) {
         const vf_detail_test *test = tests.items[i];
-        if (i == 0 || test->source != tests.items[i - 1]->source) {
-            name_suite(&name, test->source);
+        const vf_source *source = vf_source_of_test(test);
+        if (source != named) {
+            named = source;
+            name_suite(&name, source);
             suite_length = name.count - 1;
         }
         vf_text_truncate(&name, suite_length + 1);
         vf_text_add(&name, test->identifier);
         flaw = flaw_in_options(test);
         if (flaw) vf_complain("%s: %s can't run: %s", test->site, name.items, flaw);
-        add_test(cases, (vf_case){.test = test, .suite_length = (uint32_t)suite_length}, &name);
+        add_test(cases,
+                 (vf_case){.test = test, .source = source, .suite_length = (uint32_t)suite_length},
+                 &name);
     }
     vf_text_free(&name);
     return !flaw && name_cases_uniquely(cases);

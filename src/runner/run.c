@@ -51,18 +51,18 @@ void vf_detail_end_set_up(void) {
 
 static void before_and_body(void *context) {
     const vf_run *run = context;
-    const vf_detail_test *test = vf_case_of(run)->test;
+    const vf_case *test_case = vf_case_of(run);
     checks_are_noted = false;
-    if (test->source->before_each) {
-        test->source->before_each();
+    if (test_case->source->before_each) {
+        test_case->source->before_each();
         vf_detail_end_set_up();
     }
-    test->body();
+    test_case->test->body();
 }
 
 static void after(void *context) {
     const vf_run *run = context;
-    vf_case_of(run)->test->source->after_each();
+    vf_case_of(run)->source->after_each();
 }
 
 void vf_run_body(vf_run *run) {
@@ -82,7 +82,7 @@ void vf_run_body(vf_run *run) {
 
     vf_scope_guard(before_and_body, run);
     vf_end_if_forked(run->outcome.failed);
-    if (running->test->source->after_each) {
+    if (running->source->after_each) {
         const unsigned checks = vf_check_count();
         vf_scope_guard(after, run);
         vf_set_check_count(checks);

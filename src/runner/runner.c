@@ -69,10 +69,8 @@ static vf_exit_status list_cases(const vf_cases *cases) {
     return flush_listing();
 }
 
-__attribute__((constructor(101))) static void expect_tests(void) { vf_program_has_runner = true; }
-
 int vf_run_tests(int argc, char **argv) {
-    vf_runner_has_begun = true;
+    vf_tests_take();
     if (!vf_options_parse(argc, argv)) return VF_EXIT_INCOMPLETE;
     if (vf_settings.help) {
         vf_options_print_help();

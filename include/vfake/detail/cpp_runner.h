@@ -33,6 +33,15 @@ vf_detail_stopper vf_detail_prepare_stop(void);
 /* From now on, GoogleTest's own calls reach no mock of libc and no redirect. */
 void vf_detail_gtest_start(void);
 
+/* Calls `offer` for each of the program's VF_TESTs and their kin. Its texts last for that call. */
+typedef void vf_detail_hosted_offer(size_t number, const char *suite, const char *name,
+                                    const char *file, int line);
+void vf_detail_host_tests(vf_detail_hosted_offer *offer);
+
+/* Runs one of them as vfake's runner would. It calls `report` for each failure, or for a skip. */
+typedef void vf_detail_hosted_report(bool has_failed, const char *text);
+void vf_detail_run_hosted_test(size_t number, vf_detail_hosted_report *report);
+
 void vf_detail_gtest_begin_suite(void);
 void vf_detail_gtest_end_suite(void);
 

@@ -4,15 +4,21 @@
 
 #include <vfake/inject.h>
 
-/* There is one for each translation unit, so that tests in a header join their includer's suite. */
-typedef struct vf_detail_source {
-    const char *path;
-    const char *suite;
-    void (*before_each)(void);
-    void (*after_each)(void);
-} vf_detail_source;
+/* One VF_SUITE, VF_BEFORE_EACH or VF_AFTER_EACH. */
+typedef struct vf_detail_setting {
+    const char *site, *suite;
+    void (*before_each)(void), (*after_each)(void);
+    const struct vf_detail_setting *next;
+} vf_detail_setting;
 
-VF_DETAIL_UNUSED static vf_detail_source vf_detail_this_source = {.path = __BASE_FILE__};
+/* There is one for each translation unit. It can't hold the unit's path, which is not known yet if
+ * this header is precompiled or forced in. */
+typedef struct vf_detail_unit {
+    const vf_detail_setting *settings;
+    struct vf_source *sources; /* The runner fills this in. */
+} vf_detail_unit;
+
+VF_DETAIL_UNUSED static vf_detail_unit vf_detail_this_unit;
 
 typedef struct vf_detail_rows {
     size_t count;
@@ -23,7 +29,8 @@ typedef struct vf_detail_rows {
 typedef struct vf_detail_test {
     const char *identifier, *site;
     void (*body)(void);
-    const vf_detail_source *source;
+    vf_detail_unit *unit;
+    const char *unit_path;
     const vf_detail_rows *rows;
     double timeout;
     const char *skip;
@@ -46,7 +53,12 @@ void vf_detail_section_open(const char *site, const char *title);
 bool vf_detail_section_step(void);
 
 // clang-format off
+/* <vfake/gtest.h> takes the tests in a constructor, so these come before the ordinary ones. */
+#if VF_DETAIL_HAS_OS
+#define VF_DETAIL_AT_START(function) __attribute__((constructor(102))) static void function(void)
+#else
 #define VF_DETAIL_AT_START(function) __attribute__((constructor)) static void function(void)
+#endif
 
 /* Where linkers gather a named section, the tests of a program or a shared object form one array.
  * That compiles a third faster than a constructor for each test. Firmware keeps the constructors,
@@ -82,7 +94,7 @@ VF_DETAIL_AT_START(vf_detail_register_section) {
     static void vf_detail_test_body_##test(void);                                                  \
     VF_DETAIL_LISTED static const vf_detail_test vf_detail_test_entry_##test = {                   \
         .identifier = #test, .site = VF_HERE, .body = vf_detail_test_body_##test,                  \
-        .source = &vf_detail_this_source, .line = __LINE__, __VA_ARGS__};                          \
+        .unit = &vf_detail_this_unit, .unit_path = __BASE_FILE__, .line = __LINE__, __VA_ARGS__};  \
     VF_DETAIL_REGISTER(test)                                                                       \
     static void vf_detail_test_body_##test(void)
 
@@ -139,18 +151,22 @@ VF_DETAIL_AT_START(vf_detail_register_section) {
     VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_PARAM_LOCAL(param) =                                     \
         VF_DETAIL_GET(VF_DETAIL_FIRST param, true, VF_DETAIL_STRING(VF_DETAIL_SECOND param));
 
-#define VF_DETAIL_SUITE(name)                                                                      \
-    VF_DETAIL_AT_START(vf_detail_only_one_VF_SUITE_in_a_file) {                                    \
-        vf_detail_this_source.suite = name;                                                        \
-    }                                                                                              \
-    struct vf_detail_source
+/* A unity build has several of each in one unit, so their names are numbered. */
+#define VF_DETAIL_SETTING(id, member, value)                                                       \
+    VF_DETAIL_AT_START(VF_DETAIL_CAT(vf_detail_test_setting_, id)) {                               \
+        static vf_detail_setting vf_setting = {.site = VF_HERE};                                   \
+        vf_setting.member = value;                                                                 \
+        vf_setting.next = vf_detail_this_unit.settings;                                            \
+        vf_detail_this_unit.settings = &vf_setting;                                                \
+    }
 
-#define VF_DETAIL_HOOK(hook)                                                                       \
-    static void vf_detail_test_hook_##hook(void);                                                  \
-    VF_DETAIL_AT_START(vf_detail_set_##hook) {                                                     \
-        vf_detail_this_source.hook = vf_detail_test_hook_##hook;                                   \
-    }                                                                                              \
-    static void vf_detail_test_hook_##hook(void)
+#define VF_DETAIL_SUITE(name) VF_DETAIL_SETTING(VF_DETAIL_COUNTER, suite, name) struct vf_detail_unit
+
+#define VF_DETAIL_HOOK(hook) VF_DETAIL_HOOK_(hook, VF_DETAIL_CAT(hook##_, VF_DETAIL_COUNTER))
+#define VF_DETAIL_HOOK_(hook, id)                                                                  \
+    static void VF_DETAIL_CAT(vf_detail_test_hook_, id)(void);                                     \
+    VF_DETAIL_SETTING(id, hook, VF_DETAIL_CAT(vf_detail_test_hook_, id))                           \
+    static void VF_DETAIL_CAT(vf_detail_test_hook_, id)(void)
 
 /* The switch makes `break` leave the block without skipping the section's last step. */
 #define VF_DETAIL_SECTION(...)                                                                     \
