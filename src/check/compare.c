@@ -33,10 +33,23 @@ vf_order vf_bytes_compare(const void *a, size_t a_size, const void *b, size_t b_
     return difference ? ORDER(difference, 0) : ORDER(a_size, b_size);
 }
 
+const void *(*_Atomic vf_address_finder)(const void *pointer);
+
+const void *vf_address_meant(const void *pointer) {
+    const void *(*const find)(const void *) = vf_address_finder;
+    return find ? find(pointer) : pointer;
+}
+
+static vf_order order_pointers(const void *a, const void *b) {
+    if (a == b) return VF_ORDER_EQUAL;
+    const uintptr_t first = (uintptr_t)vf_address_meant(a), second = (uintptr_t)vf_address_meant(b);
+    return ORDER(first, second);
+}
+
 static vf_order order_addresses(const vf_value *a, const vf_value *b) {
     if (!a->pointer || !b->pointer) return a->pointer == b->pointer ? VF_ORDER_EQUAL : VF_UNORDERED;
     if (a->kind != VF_DETAIL_KIND_TEXT || b->kind != VF_DETAIL_KIND_TEXT)
-        return ORDER((uintptr_t)a->pointer, (uintptr_t)b->pointer);
+        return order_pointers(a->pointer, b->pointer);
     const size_t a_limit = a->text_limit, b_limit = b->text_limit;
     if (a_limit || b_limit)
         return vf_bytes_compare(a->text, vf_value_text_length(a), b->text, vf_value_text_length(b));

@@ -43,7 +43,7 @@ void vf_value_print(vf_text *out, const vf_value *value) {
     case VF_DETAIL_KIND_TEXT:
         vf_text_add_quoted(out, value->text, vf_value_text_length(value));
         break;
-    case VF_DETAIL_KIND_POINTER: vf_text_printf(out, "%p", value->pointer); break;
+    case VF_DETAIL_KIND_POINTER: vf_text_printf(out, "%p", vf_address_meant(value->pointer)); break;
     case VF_DETAIL_KIND_RESOURCE:
         vf_text_add(out, vf_resource_description(value->resource).text);
         break;

@@ -120,6 +120,15 @@ static inline void vf_note_check(const char *place) {
     if (place) atomic_store_explicit(&outcome->last_check, place, memory_order_relaxed);
 }
 
+/* A part of the library that knows the cause of some crashes sets this, to add it to the report. */
+extern void (*_Atomic vf_crash_explainer)(void);
+
+/* A runner calls this on the thread that has crashed. */
+static inline void vf_explain_own_crash(void) {
+    void (*const explain)(void) = vf_crash_explainer;
+    if (explain) explain();
+}
+
 /* Checks that are not the test's own, such as a fixture's, are undone by setting the count back. */
 unsigned vf_check_count(void);
 void vf_set_check_count(unsigned count);

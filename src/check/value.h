@@ -85,6 +85,12 @@ bool vf_real_is_infinite(long double real);
 
 /* ---- compare.c ---- */
 
+/* A mock's history sets this, since a pointer to one of its copies stands for another address. */
+extern const void *(*_Atomic vf_address_finder)(const void *pointer);
+
+/* The address that the pointer is compared and printed as. */
+const void *vf_address_meant(const void *pointer);
+
 /* A relation holds if it shares a bit with the order. None does with VF_INCOMPARABLE. */
 typedef enum vf_order {
     VF_INCOMPARABLE = 0,

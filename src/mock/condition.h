@@ -5,6 +5,7 @@
 #ifndef VFAKE_MOCK_CONDITION_H
 #define VFAKE_MOCK_CONDITION_H
 
+#include "mock/pointers.h"
 #include "mock/print.h"
 
 typedef struct vf_condition {
@@ -105,11 +106,18 @@ static inline vf_question vf_question_about(const vf_call *call, const vf_condit
                          vf_call_is_running(call)};
 }
 
+static inline bool vf_condition_holds_for(const vf_condition *condition, const vf_call *call) {
+    if (condition->size) return vf_range_holds(condition, call->fields);
+    vf_follow(VF_TO_MATCH, condition->subject);
+    const bool holds =
+        condition->matcher.sort->holds(condition, vf_question_about(call, condition));
+    vf_follow(VF_TO_MATCH, NULL);
+    return holds;
+}
+
 static inline bool vf_conditions_hold(const vf_condition *conditions, const vf_call *call) {
     for (const vf_condition *it = conditions; it; it = it->next)
-        if (it->size ? !vf_range_holds(it, call->fields)
-                     : !it->matcher.sort->holds(it, vf_question_about(call, it)))
-            return false;
+        if (!vf_condition_holds_for(it, call)) return false;
     return true;
 }
 

@@ -22,12 +22,12 @@ typedef struct {
 
 static void take_copy_from_entry(void *pointer, const vf_detail_parameter *parameter,
                                  void *context) {
-    (void)parameter;
     entry_reader *reader = context;
     if (!vf_pointer_at(pointer)) return;
     const char *bytes = reader->next + sizeof(vf_copy_head);
-    const vf_copy_head head = vf_head_before(bytes);
-    const char *copy = vf_history_keep(reader->method, head.address, bytes, head.size);
+    const vf_copy_head head = VF_LOAD(vf_copy_head, reader->next);
+    const char *copy =
+        vf_history_keep(reader->method, head.address, bytes, head.size, vf_copy_is_text(parameter));
     memcpy(pointer, (const void *)&copy, sizeof copy);
     reader->next = bytes + head.size;
 }

@@ -1,19 +1,37 @@
 #include "mock/effects.h"
 
+#include "mock/parameters.h"
+#include "mock/pointers.h"
+
+static const vf_detail_pointee *mark_of(const vf_detail_parameter *parameter) {
+    return parameter->pointee ? parameter->pointee : parameter->output;
+}
+
 /* How many bytes the caller has room for, as the parameter's mark tells. SIZE_MAX if it doesn't. */
 static size_t marked_room(const vf_detail_parameter *parameter, const vf_call *call) {
-    if (!parameter->pointee || parameter->pointee->mark == VF_DETAIL_AS_STRING) return SIZE_MAX;
-    return vf_head_of(vf_pointer_at(call->record + parameter->offset)).size;
+    const vf_detail_pointee *pointee = mark_of(parameter);
+    if (!pointee || pointee->mark == VF_DETAIL_AS_STRING) return SIZE_MAX;
+    if (pointee->mark == VF_DETAIL_AS_POINTEE) return pointee->size;
+    const size_t index = (size_t)(parameter - call->method->signature->parameters);
+    const size_t size = vf_measured_size(call->fields, index, pointee);
+    return size == SIZE_MAX && parameter->pointee ? 0 : size;
 }
 
 static size_t stated_room(const vf_output *output, const vf_call *call) {
-    const vf_detail_pointee *pointee = output->parameter->pointee;
+    const vf_detail_pointee *pointee = mark_of(output->parameter);
     if (pointee && pointee->mark == VF_DETAIL_AS_COUNTED)
         return marked_room(output->parameter, call);
     const vf_value room = vf_value_read(&output->room->type, call->fields + output->room->offset);
     return vf_value_is_negative(&room)   ? 0
            : room.as_unsigned < SIZE_MAX ? (size_t)room.as_unsigned
                                          : SIZE_MAX;
+}
+
+static void write_through(const vf_detail_parameter *parameter, char *target, const char *data,
+                          size_t size) {
+    vf_follow(VF_TO_WRITE, parameter);
+    memcpy(target, data, size);
+    vf_follow(VF_TO_WRITE, NULL);
 }
 
 void vf_write_outputs(const vf_stub *stub, const vf_call *call) {
@@ -35,7 +53,7 @@ void vf_write_outputs(const vf_stub *stub, const vf_call *call) {
                               stub->site->text, output->offset + size, parameter->name,
                               marked_room(parameter, call));
         else
-            memcpy(target + output->offset, output->data, size);
+            write_through(parameter, target + output->offset, output->data, size);
     }
 }
 
@@ -52,7 +70,7 @@ static void hand_items_inward(const vf_call *call, const vf_detail_parameter *pa
     const char *recorded = vf_pointer_at(call->record + parameter->offset);
     if (!recorded) return;
     const vf_copy_head head = vf_head_of(recorded);
-    char *copy = vf_history_keep(call->method, head.address, head.address, head.size);
+    char *copy = vf_history_keep(call->method, head.address, head.address, head.size, false);
     bool has_changed = false;
     for (size_t at = 0; at < head.size; at += sizeof(vf_resource))
         has_changed |= hand_inward(call->method->mock, copy + at);

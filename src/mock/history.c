@@ -1,6 +1,7 @@
 #include "mock/history.h"
 
 #include "mock/parameters.h"
+#include "mock/pointers.h"
 #include "mock/tails.h"
 
 enum {
@@ -33,6 +34,7 @@ static size_t next_size(const vf_method *method) {
 
 void vf_history_grow(vf_method *method) {
     vf_detail_mocked *member = method->member;
+    if (!method->block) vf_watch_pointers();
     const size_t used = member->count * method->call_size,
                  alignment = method->signature->call_alignment;
     const size_t slack = alignment > _Alignof(max_align_t) ? alignment : 0;
@@ -49,21 +51,30 @@ void vf_history_grow(vf_method *method) {
     member->calls = calls;
 }
 
-static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size) {
-    const size_t alignment = vf_copy_alignment(address);
+/* ASan can forbid a part of 8 bytes only at their end, so a guarded copy starts at a multiple. */
+static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size,
+                         bool is_text) {
+    const size_t guard = VF_PLATFORM_POSIX ? vf_guard_size : 0;
+    const size_t alignment = guard ? guard : vf_copy_alignment(address);
     const size_t before = alignment > sizeof(vf_copy_head) ? alignment : sizeof(vf_copy_head);
-    char *copy = (char *)vf_arena_take(&method->copies, before + size + 1, alignment) + before;
-    __builtin_memcpy(copy - sizeof(vf_copy_head), &(vf_copy_head){address, size},
+    char *start = vf_arena_take(&method->copies, before + size + 1 + 2 * guard, alignment);
+    char *copy = start + before + guard;
+    __builtin_memcpy(start + before - sizeof(vf_copy_head), &(vf_copy_head){address, size},
                      sizeof(vf_copy_head));
     memcpy(copy, bytes, size);
     copy[size] = '\0';
+    if (guard) {
+        vf_checkers_forbid(copy - guard, guard);
+        vf_checkers_forbid(copy + size + is_text, guard);
+    }
     method->copied_bytes += before + size;
     vf_all_histories.bytes_written += before + size;
     return copy;
 }
 
-char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size) {
-    return keep(method, address, bytes, size);
+char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size,
+                      bool is_text) {
+    return keep(method, address, bytes, size, is_text);
 }
 
 typedef struct {
@@ -84,12 +95,15 @@ static void visit_struct_texts(const vf_detail_type *type, const vf_detail_param
         vf_object_visit_texts(type, items + offset, visit_member_text, &visit);
 }
 
+static inline vf_copy_visitor copy_from_caller;
+
 __attribute__((always_inline)) static inline void
 visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit, void *context) {
     char *record = (char *)vf_record_at(method, index);
     for (uint32_t left = method->copied_parameters; left; left &= left - 1) {
         const int i = __builtin_ctzl(left);
         const vf_detail_parameter *parameter = &method->signature->parameters[i];
+        if (visit == copy_from_caller) vf_follow(VF_TO_COPY, parameter);
         if (parameter->pointee) visit(record + parameter->offset, parameter, context);
         if (method->structs && vf_keeps_texts(parameter) && vf_type_has_text(&method->structs[i]))
             visit_struct_texts(&method->structs[i], parameter, record + parameter->offset,
@@ -136,17 +150,18 @@ static inline size_t checked_size(const vf_call *call, const vf_detail_parameter
  */
 static const char *keep_large(vf_method *method, const vf_detail_parameter *parameter,
                               const char *address, size_t size) {
+    const bool is_text = vf_copy_is_text(parameter);
     if (size > vf_history_limit()) {
         vf_all_histories.has_overflowed = true;
         vf_all_histories.checkpoint = 0;
-        return keep(method, address, address, 0);
+        return keep(method, address, address, 0, is_text);
     }
-    if (VF_SMALL_MEMORY || !parameter || parameter->pointee->mark == VF_DETAIL_AS_STRING ||
+    if (VF_SMALL_MEMORY || is_text ||
         (method->structs && method->structs[parameter - method->signature->parameters].members))
-        return keep(method, address, address, size);
+        return keep(method, address, address, size, is_text);
     const char *copy = vf_find_tail(method, parameter, address, size);
     if (copy) return copy;
-    copy = keep(method, address, address, size);
+    copy = keep(method, address, address, size, false);
     vf_offer_tails(method, copy, address, size);
     return copy;
 }
@@ -160,13 +175,15 @@ copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *cont
     const size_t size = mark == VF_DETAIL_AS_STRING    ? strlen(address)
                         : mark == VF_DETAIL_AS_POINTEE ? parameter->pointee->size
                                                        : checked_size(call, parameter);
-    const char *copy = size > LARGE_COPY ? keep_large(call->method, parameter, address, size)
-                                         : keep(call->method, address, address, size);
+    const char *copy =
+        size > LARGE_COPY ? keep_large(call->method, parameter, address, size)
+                          : keep(call->method, address, address, size, mark == VF_DETAIL_AS_STRING);
     memcpy(pointer, (const void *)&copy, sizeof copy);
 }
 
 void vf_history_copy_contents(const vf_call *call) {
     visit_copies(call->method, call->index, copy_from_caller, (void *)&call);
+    vf_follow(VF_TO_COPY, NULL);
 }
 
 void vf_history_clear(vf_method *method) {
@@ -176,6 +193,7 @@ void vf_history_clear(vf_method *method) {
     vf_arena_clear(&method->copies);
     member->calls = method->block = NULL;
     method->tallies = NULL;
+    method->copy_index = NULL;
     method->tails = NULL;
     member->count = method->capacity = method->copied_bytes = method->checked_count = 0;
 }

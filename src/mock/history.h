@@ -20,7 +20,7 @@ typedef struct vf_call {
     uint64_t order; /* without the flags */
 } vf_call;
 
-/* This stands just before each copy, which has a NUL byte after it. tails.h has the exception. */
+/* This stands before each copy, and before any guard. tails.h has the exception. */
 typedef struct vf_copy_head {
     const void *address; /* as the caller passed it */
     size_t size;
@@ -39,7 +39,7 @@ extern vf_histories vf_all_histories;
 static inline const char *vf_pointer_at(const char *at) { return VF_LOAD(const char *, at); }
 
 static inline vf_copy_head vf_head_before(const char *copy) {
-    return VF_LOAD(vf_copy_head, copy - sizeof(vf_copy_head));
+    return VF_LOAD(vf_copy_head, copy - vf_guard_size - sizeof(vf_copy_head));
 }
 
 vf_copy_head vf_head_of_any(const char *copy);
@@ -125,14 +125,20 @@ static inline vf_call vf_history_add(vf_method *method, const char *fields) {
 /* Replaces the record's marked pointers, and the text in its described structs, with copies. */
 void vf_history_copy_contents(const vf_call *call);
 
-/* Stores a copy of `size` bytes that stood at `address`, and returns it. */
-char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size);
+/* Stores a copy of `size` bytes that stood at `address`, and returns it. A NUL follows it, but is
+ * part of the guard unless the copy is text. */
+char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size,
+                      bool is_text);
 
 /* Calls visit(address of the pointer, parameter, context) for each pointer in the record that is
  * copied. `parameter` is NULL for a struct's text. It follows a pointer after visiting it. */
 typedef void vf_copy_visitor(void *pointer, const vf_detail_parameter *parameter, void *context);
 void vf_history_visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit,
                              void *context);
+
+static inline bool vf_copy_is_text(const vf_detail_parameter *visited) {
+    return !visited || visited->pointee->mark == VF_DETAIL_AS_STRING;
+}
 
 void vf_history_clear(vf_method *method);
 

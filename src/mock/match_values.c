@@ -111,8 +111,10 @@ static const char *bind_address(vf_condition *condition, const vf_value *value) 
         return "an array would be compared by its address; use VF_BYTES_EQ for its contents, or "
                "cast "
                "it to const void *";
+    const void *address = is_null ? NULL : vf_address_passed(value->pointer);
+    if (address) memcpy(condition->matcher.as.value, (const void *)&address, sizeof address);
     if (subject->pointee || !is_equality(&condition->matcher)) return NULL;
-    return bind_integer(condition, is_null ? 0 : (uintptr_t)value->pointer, false);
+    return bind_integer(condition, (uintptr_t)address, false);
 }
 
 static const char *bind_relation(vf_condition *condition, const vf_binding *binding) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "mock/tails.h"
+#include "port/checkers.h"
 #include "port/port.h"
 
 /* Sizes are powers of two. Blocks up to a slab's size are cut from slabs and kept for good. A few
@@ -16,6 +17,8 @@ enum {
     LARGEST_KEPT_BLOCK = 8 << 20,
     MOST_LARGE_BLOCKS_KEPT = 8,
     BLOCK_CLASSES = VF_SMALL_MEMORY ? 1 : 24,
+    GUARD_SIZE = 64,
+    QUARANTINE_SIZE = 32 << 20,
     FIRST_CHUNK = VF_SMALL_MEMORY ? 256 : 1024,
     LARGEST_CHUNK = VF_SMALL_MEMORY ? 1024 : 64 << 10
 };
@@ -36,6 +39,19 @@ typedef struct vf_arena_chunk {
     size_t size;
 } vf_arena_chunk;
 
+/* It stands at the start of a block in quarantine, whose other bytes are forbidden. */
+typedef struct held_block {
+    struct held_block *newer;
+    size_t size;
+} held_block;
+
+size_t vf_guard_size;
+
+static struct {
+    held_block *oldest, *newest;
+    size_t size;
+} quarantine;
+
 static spare_block *spare_blocks[BLOCK_CLASSES];
 static char *slab;
 static size_t slab_room, pin_count;
@@ -52,6 +68,7 @@ static spare_block **spare_list(size_t size) {
 }
 
 static void *take_pages(size_t size) {
+    if (!slab && vf_checkers_guard_memory()) vf_guard_size = GUARD_SIZE;
     void *pages = vf_pages_new(size);
     if (pages) return pages;
     fputs("vfake: out of memory\n", stderr);
@@ -75,6 +92,31 @@ void *vf_block_take(size_t size) {
 
 void *vf_block_take_zeroed(size_t size) { return memset(vf_block_take(size), 0, size); }
 
+static void make_spare(void *block, size_t size) {
+    spare_block **list = spare_list(size);
+    const size_t rank = list && *list ? (*list)->rank + 1 : 1;
+    if (!list || (size > SLAB_SIZE / 2 && rank > MOST_LARGE_BLOCKS_KEPT)) {
+        vf_pages_free(block, size);
+        return;
+    }
+    *(spare_block *)block = (spare_block){*list, rank};
+    *list = block;
+}
+
+static void hold_in_quarantine(held_block *block, size_t size) {
+    *block = (held_block){NULL, size};
+    vf_checkers_forbid(block + 1, size - sizeof *block);
+    *(quarantine.oldest ? &quarantine.newest->newer : &quarantine.oldest) = block;
+    quarantine.newest = block;
+    for (quarantine.size += size; quarantine.size - size > QUARANTINE_SIZE;) {
+        held_block *oldest = quarantine.oldest;
+        quarantine.oldest = oldest->newer;
+        quarantine.size -= oldest->size;
+        vf_checkers_allow(oldest, oldest->size);
+        make_spare(oldest, oldest->size);
+    }
+}
+
 void vf_block_give(void *block, size_t size) {
     if (pin_count) {
         pinned_block *pinned = vf_block_take(sizeof *pinned);
@@ -84,14 +126,10 @@ void vf_block_give(void *block, size_t size) {
     }
     size = vf_block_size_for(size);
     if (!VF_SMALL_MEMORY && vf_all_histories.shared_count) vf_forget_tails_in(block, size);
-    spare_block **list = spare_list(size);
-    const size_t rank = list && *list ? (*list)->rank + 1 : 1;
-    if (!list || (size > SLAB_SIZE / 2 && rank > MOST_LARGE_BLOCKS_KEPT)) {
-        vf_pages_free(block, size);
-        return;
-    }
-    *(spare_block *)block = (spare_block){*list, rank};
-    *list = block;
+    if (VF_PLATFORM_POSIX && vf_guard_size)
+        hold_in_quarantine(block, size);
+    else
+        make_spare(block, size);
 }
 
 void vf_blocks_pin(void) { pin_count++; }

@@ -6,6 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Under ASan or memcheck, how many forbidden bytes stand on each side of a copy in a history. A
+ * block that is given back is then forbidden too, and is not used again for a long time. Otherwise
+ * it is 0. The first vf_block_take sets it. */
+extern size_t vf_guard_size;
+
 /* The size of the block that vf_block_take gives for a request. */
 size_t vf_block_size_for(size_t size);
 

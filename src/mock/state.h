@@ -57,6 +57,7 @@ typedef struct vf_detail_method {
     size_t checked_count; /* Calls before this index count as checked. */
     vf_arena copies;
     struct vf_tallies *tallies;
+    struct vf_copy_index *copy_index;
     struct vf_tails *tails;
 
     /* The stubs and expectations. */

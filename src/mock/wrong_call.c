@@ -8,7 +8,7 @@ enum { CLOSEST_STUBS_SHOWN = 3, COMPLAINTS_PER_METHOD = 3 };
 static size_t misses_of(const vf_stub *stub, const vf_call *call) {
     size_t misses = 0;
     for (const vf_condition *it = stub->conditions; it; it = it->next)
-        misses += !vf_condition_holds(it, vf_question_about(call, it));
+        misses += !vf_condition_holds_for(it, call);
     return misses;
 }
 
@@ -19,7 +19,7 @@ static void print_why_not(vf_text *out, const vf_stub *stub, const vf_call *call
     if (stub->method != call->method) return;
     size_t misses = 0;
     for (const vf_condition *it = stub->conditions; it; it = it->next) {
-        if (vf_condition_holds(it, vf_question_about(call, it))) continue;
+        if (vf_condition_holds_for(it, call)) continue;
         misses++;
         vf_text_add(out, "    ");
         vf_print_mismatch(out, it, call);

@@ -39,6 +39,12 @@ int vf_checkers_excuse_threads(char *summary, int status, int watched_status);
 /* Lets the library read bytes that the program may not have initialised, such as padding. */
 void vf_checkers_take_as_set(const void *bytes, size_t size);
 
+/* Whether ASan or memcheck runs the program. If so, it reports each access to bytes that are
+ * forbidden, until they are allowed again. A signal handler may call these. */
+bool vf_checkers_guard_memory(void);
+void vf_checkers_forbid(const void *bytes, size_t size);
+void vf_checkers_allow(const void *bytes, size_t size);
+
 #else
 
 #define vf_checkers_begin(on_death) ((void)(on_death))
@@ -46,6 +52,9 @@ void vf_checkers_take_as_set(const void *bytes, size_t size);
 #define vf_checkers_read(output, size, summary) ((void)0)
 #define vf_checkers_finish(process_ends) (process_ends && false)
 #define vf_checkers_take_as_set(bytes, size) ((void)0)
+#define vf_checkers_guard_memory() false
+#define vf_checkers_forbid(bytes, size) ((void)(bytes), (void)(size))
+#define vf_checkers_allow(bytes, size) ((void)(bytes), (void)(size))
 
 #endif
 

@@ -49,6 +49,7 @@ static void on_exit_midway(void) { end_program_because("exited midway", ""); }
 #if VF_DETAIL_HAS_OS
 
 static void on_checker_death(void) {
+    if (watched_run) vf_explain_own_crash();
     if (watched_run) vf_captures_give_back(NULL);
     if (is_running_here()) end_program(&(vf_text){0});
 }
@@ -57,6 +58,7 @@ static void on_crash(int code, bool overflowed_stack) {
     vf_run *run = watched_run;
     if (!run) return;
     run->overflowed_stack = overflowed_stack;
+    vf_explain_own_crash();
     vf_text cause = {0};
     if (is_running_here()) {
         vf_run_explain_crash(run, code, &cause);

@@ -35,32 +35,36 @@
 /* A parameter's place among all of them. */
 #define VF_DETAIL_INDEX(when, name) (offsetof(when, name) / sizeof(vf_matcher))
 
-/* ---- Marks. Each becomes `macro, length`, where the macro gives the pointee. ---- */
+/* ---- Marks. Each becomes `macro, length, role`. The macro gives the pointee, and the role puts that
+ * in its field of the vf_detail_parameter. ---- */
+
+#define VF_DETAIL_TO_COPY(...) __VA_ARGS__, 0
+#define VF_DETAIL_TO_FILL(...) 0, __VA_ARGS__
 
 #define VF_DETAIL_MARK_VF_DETAIL_UNMARKED VF_DETAIL_NO_POINTEE, ~
-#define VF_DETAIL_MARK_VF_OUT(mark) VF_DETAIL_NO_POINTEE, ~
+#define VF_DETAIL_MARK_VF_OUT(mark) VF_DETAIL_MARK_##mark, VF_DETAIL_TO_FILL
 #define VF_DETAIL_MARK_VF_STRING VF_DETAIL_STRING_POINTEE, ~
 #define VF_DETAIL_MARK_VF_POINTEE VF_DETAIL_OBJECT_POINTEE, ~
 #define VF_DETAIL_MARK_VF_BYTES(...) VF_DETAIL_BYTES_POINTEE, (__VA_ARGS__)
 #define VF_DETAIL_MARK_VF_COUNTED(...) VF_DETAIL_COUNTED_POINTEE, (__VA_ARGS__)
 
-/* f(context, type, name, macro, length) */
+/* f(context, type, name, macro, length, role, ...) */
 #define VF_DETAIL_OPEN_PARAM(f, context, param) VF_DETAIL_OPEN_PARAM_(f, context, VF_DETAIL_UNWRAP param, VF_DETAIL_UNMARKED, ~)
 #define VF_DETAIL_OPEN_PARAM_(...) VF_DETAIL_OPEN_MARK(__VA_ARGS__)
 #define VF_DETAIL_OPEN_MARK(f, context, type, name, mark, ...) VF_DETAIL_WITH_MARK(f, context, type, name, VF_DETAIL_MARK_##mark)
-#define VF_DETAIL_WITH_MARK(f, ...) f(__VA_ARGS__)
+#define VF_DETAIL_WITH_MARK(f, ...) f(__VA_ARGS__, VF_DETAIL_TO_COPY, ~)
 
 /* ---- Entries in the signature's table of parameters ---- */
 
 #define VF_DETAIL_PARAMETER(id, param) VF_DETAIL_OPEN_PARAM(VF_DETAIL_PARAMETER_, id, param)
 #define VF_DETAIL_SELF_PARAMETER() \
-    {"self", sizeof(vf_detail_call_head), 0, 0, {VF_DETAIL_KIND_RESOURCE, sizeof(vf_resource), 0, 0, 0}},
-#define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(0, id, vf_result, 0, #result)
+    {"self", sizeof(vf_detail_call_head), 0, 0, 0, {VF_DETAIL_KIND_RESOURCE, sizeof(vf_resource), 0, 0, 0}},
+#define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(0, id, vf_result, VF_DETAIL_TO_COPY(0), #result)
 
 /* ---- Lengths. An expression sees each parameter by its own name, in a block of the thunk. ---- */
 
 #define VF_DETAIL_LENGTH(id, param) VF_DETAIL_OPEN_PARAM(VF_DETAIL_LENGTH_, id, param)
-#define VF_DETAIL_LENGTH_(id, type, name, pointee, length) \
+#define VF_DETAIL_LENGTH_(id, type, name, pointee, length, ...) \
     VF_DETAIL_IF_PAREN(length, VF_DETAIL_MEASURE, VF_DETAIL_NOTHING)(id, name, length)
 #define VF_DETAIL_MEASURE(id, name, length)                                                        \
     (void)(vf_lengths[VF_DETAIL_INDEX(struct vf_detail_when_##id, name)] =                         \

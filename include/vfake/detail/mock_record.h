@@ -82,8 +82,8 @@
     {label, __builtin_offsetof(struct vf_detail_call_##id, field), __alignof__ vf_detail_sample_##id.field, \
      pointee, {VF_DETAIL_KIND_OF(vf_detail_sample_##id.field), sizeof vf_detail_sample_##id.field, .name = spelling}}
 
-#define VF_DETAIL_PARAMETER_(id, type, name, pointee, length) \
-    VF_DETAIL_FIELD_ENTRY(#name, id, name, pointee(type, vf_detail_sample_##id.name), #type),
+#define VF_DETAIL_PARAMETER_(id, type, name, pointee, length, role, ...) \
+    VF_DETAIL_FIELD_ENTRY(#name, id, name, role(pointee(type, vf_detail_sample_##id.name)), #type),
 
 #define VF_DETAIL_VOID_ENTRY(id, result) {.offset = sizeof vf_detail_sample_##id}
 

@@ -32,7 +32,8 @@ typedef struct vf_detail_parameter {
     const char *name; /* NULL for the result */
     uint32_t offset;  /* in the call's record */
     uint32_t alignment;
-    const vf_detail_pointee *pointee; /* NULL if it is not marked */
+    const vf_detail_pointee *pointee; /* NULL if it is not marked, or is marked VF_OUT */
+    const vf_detail_pointee *output;  /* what VF_OUT marks, or NULL */
     vf_detail_type type;
 } vf_detail_parameter;
 

@@ -8,7 +8,7 @@
  *     a struct that VF_STRUCT describes.
  *   - VF_COUNTED(expression): that many items.
  *   - VF_POINTEE: one object, or a whole array such as float[3].
- *   - VF_OUT(one of those): nothing. It marks an output, whose size only a twin needs.
+ *   - VF_OUT(one of those): nothing. It marks an output, and says how much a stub may write there.
  *
  * An expression may use any of the parameters. It is evaluated only if the pointer is not NULL,
  * perhaps more than once, and a negative value counts as 0. */

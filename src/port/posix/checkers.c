@@ -5,19 +5,44 @@
 
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
-static unsigned memcheck_errors(void) {
-    char probe = 0; /* Only memcheck answers the first request. */
-    return VALGRIND_MAKE_MEM_DEFINED(&probe, 1) ? VALGRIND_COUNT_ERRORS : 0;
+static bool is_under_memcheck(void) {
+    char probe = 0; /* Only memcheck answers this request. */
+    return VALGRIND_MAKE_MEM_DEFINED(&probe, 1) != 0;
 }
 
-void vf_checkers_take_as_set(const void *bytes, size_t size) {
-    (void)VALGRIND_MAKE_MEM_DEFINED_IF_ADDRESSABLE(bytes, size);
-}
+static unsigned memcheck_errors(void) { return is_under_memcheck() ? VALGRIND_COUNT_ERRORS : 0; }
+
+#define TELL_MEMCHECK(state, bytes, size) (void)VALGRIND_MAKE_MEM_##state(bytes, size)
 #else
+static bool is_under_memcheck(void) { return false; }
+
 static unsigned memcheck_errors(void) { return 0; }
 
-void vf_checkers_take_as_set(const void *bytes, size_t size) { (void)bytes, (void)size; }
+#define TELL_MEMCHECK(state, bytes, size) ((void)(bytes), (void)(size))
 #endif
+
+VF_MAY_BE_MISSING void __asan_poison_memory_region(const volatile void *bytes, size_t size);
+VF_MAY_BE_MISSING void __asan_unpoison_memory_region(const volatile void *bytes, size_t size);
+
+void vf_checkers_take_as_set(const void *bytes, size_t size) {
+    TELL_MEMCHECK(DEFINED_IF_ADDRESSABLE, bytes, size);
+}
+
+bool vf_checkers_guard_memory(void) {
+    return VF_OPTIONAL(__asan_poison_memory_region) || is_under_memcheck();
+}
+
+void vf_checkers_forbid(const void *bytes, size_t size) {
+    TELL_MEMCHECK(NOACCESS, bytes, size);
+    if (VF_OPTIONAL(__asan_poison_memory_region))
+        VF_OPTIONAL(__asan_poison_memory_region)(bytes, size);
+}
+
+void vf_checkers_allow(const void *bytes, size_t size) {
+    TELL_MEMCHECK(DEFINED, bytes, size);
+    if (VF_OPTIONAL(__asan_unpoison_memory_region))
+        VF_OPTIONAL(__asan_unpoison_memory_region)(bytes, size);
+}
 
 #define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
 

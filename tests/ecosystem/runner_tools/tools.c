@@ -40,6 +40,31 @@ VF_TEST_EACH((a_sanitizer_report_fails_its_test, .variants = "gcc,clang"), repor
     }
 }
 
+VF_TEST(a_checker_guards_each_copy_in_a_history, .variants = "asan,valgrind", .timeout = 120) {
+    const bool is_asan = *vf_variant() == 'a';
+    const char *program = vf_format("%s%s", is_asan ? "" : "valgrind -q ",
+                                    build(is_asan ? "gcc -fsanitize=address" : "gcc", "pointers"));
+    VF_ASSERT_CONTAINS(shell("%s 'pointers.copy_*'", program).output, "2 passed, 0 failed");
+    VF_ASSERT_CONTAINS(shell("%s 'pointers.stray_*'", program).output, "0 passed, 4 failed");
+}
+
+VF_TEST(a_crash_at_a_mocks_pointer_names_the_parameter, .variants = "gcc,gcc -fsanitize=address") {
+    const char *program = build(vf_variant(), "pointers");
+    const char *output = shell("%s 'pointers.bad_*'", program).output;
+    VF_ASSERT_CONTAINS(output, "the mock of send_bytes could not copy what data points at");
+    VF_ASSERT_CONTAINS(output, "the mock of say could not copy what text points at");
+    VF_ASSERT_CONTAINS(output, "take its mark away");
+    VF_ASSERT_CONTAINS(output, "the mock of load could not match what name points at");
+    VF_ASSERT_CONTAINS(output, "the mock of load could not write to what name points at");
+    VF_ASSERT_CONTAINS(shell("%s --no-fork pointers.bad_text", program).output, "could not copy");
+}
+
+VF_TEST(another_runner_names_that_parameter_too) {
+    const shell_result result = shell("%s", build("gcc -DOTHER_RUNNER", "pointers"));
+    VF_ASSERT_CONTAINS(result.output, "the mock of send_bytes could not copy what data points at");
+    VF_ASSERT_NE(result.status, 0);
+}
+
 VF_TEST(a_report_in_a_property_is_shrunk, .timeout = 120) {
     const char *program = build("gcc -fsanitize=address,undefined", "sanitized");
     const char *leak = shell("%s sanitized.leaky_property", program).output;

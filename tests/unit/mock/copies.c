@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "camera.h"
+#include "verdict.h"
 
 VF_SUITE("unit.mock.copies");
 
@@ -30,3 +31,26 @@ VF_TEST(large_ones_do_not_overlap) {
     for (int letter = 'a'; letter < 'e'; letter++)
         VF_ASSERT_CALLED(keep_mock, 1, .data = VF_BYTES_EQ(memset(data, letter, SIZE), SIZE));
 }
+
+VF_TEST(each_compares_as_the_address_that_was_passed) {
+    static cache_line shared = {"first"}, other;
+    static const char text[] = "text";
+    keep(text, &shared, NULL, 0);
+    VF_ASSERT_EQ(VF_CALL(keep_mock, 0).line, &shared);
+    VF_ASSERT_NE(VF_CALL(keep_mock, 0).line, &other);
+    VF_ASSERT_EQ(VF_CALL(keep_mock, 0).text, (const void *)text);
+
+    shared = (cache_line){"second"};
+    keep(NULL, &shared, NULL, 0);
+    keep(NULL, VF_CALL(keep_mock, 0).line, NULL, 0);
+    VF_ASSERT_EQ(keep_mock.calls[1].line, keep_mock.calls[0].line);
+    VF_ASSERT_EQ(keep_mock.calls[2].line, keep_mock.calls[0].line);
+    VF_ASSERT_CALLED(keep_mock, 2, .line = VF_EQ(VF_CALL(keep_mock, 1).line));
+    VF_ASSERT_EQ(keep_mock.calls[0].line->bytes, "first");
+}
+
+static const cache_line lent;
+
+FAILS(it_is_not_unequal_to_that_address, vf_format("%p", (const void *)&lent),
+      keep(NULL, &lent, NULL, 0);
+      VF_ASSERT_NE(VF_CALL(keep_mock, 0).line, &lent))

@@ -25,6 +25,27 @@ VF_MOCK_STATIC(void, unmarked, (int *, samples), (size_t, count));
 VF_MOCK_STATIC(void, stereo, (const void *, data, VF_BYTES(frames * 4)), (int, frames));
 VF_MOCK_STATIC(void, framed, (const frame *, it, VF_BYTES(1 + it->length)));
 
+VF_MOCK_STATIC(void, get_bytes, (void *, out, VF_OUT(VF_BYTES(size))), (size_t, size));
+VF_MOCK_STATIC(void, get_items, (short *, out, VF_OUT(VF_COUNTED(count))), (size_t, count));
+VF_MOCK_STATIC(void, get_one, (int *, out, VF_OUT(VF_POINTEE)));
+
+// clang-format off
+FAILS(out_bytes_limit_a_stub, "would write 3 bytes to out, but the caller has room for 2",
+      VF_STUB(get_bytes_mock, VF_WRITES(out, "abc", 3)); get_bytes((char[3]){0}, 2))
+FAILS(out_items_limit_a_stub, "would write 6 bytes to out, but the caller has room for 4",
+      VF_STUB(get_items_mock, VF_SETS_ITEMS(out, 1, 2, 3)); get_items((short[3]){0}, 2))
+FAILS(an_out_object_limits_a_stub, "would write 8 bytes to out, but the caller has room for 4",
+      VF_STUB(get_one_mock, VF_SETS_ITEMS(out, 1, 2)); get_one((int[2]){0}))
+// clang-format on
+
+VF_TEST(an_output_is_filled_by_its_mark_and_is_not_copied) {
+    short items[3] = {0};
+    VF_STUB(get_items_mock, VF_FILLS(out, count, (short[]){1, 2, 3}, sizeof items));
+    get_items(items, 2);
+    VF_ASSERT(items[1] == 2 && items[2] == 0);
+    VF_ASSERT(VF_CALL(get_items_mock, 0).out == items);
+}
+
 VF_TEST(each_result_comes_in_turn_and_the_last_repeats) {
     MOCK_CAMERA;
     VF_STUB(next_mock, VF_RETURNS_EACH(3, 0, -1));

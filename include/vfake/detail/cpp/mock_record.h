@@ -69,7 +69,7 @@ template <class Function> std::false_type has_overload(stand_in);
 
 /* A field's type is named outside its struct, where a field of the same name can't hide it. */
 #define VF_DETAIL_FIELD_TYPE(id, param) VF_DETAIL_OPEN_PARAM(VF_DETAIL_FIELD_TYPE_, id, param)
-#define VF_DETAIL_FIELD_TYPE_(id, declared, name, pointee, length)                                 \
+#define VF_DETAIL_FIELD_TYPE_(id, declared, name, pointee, ...)                                    \
     typedef vf_detail_cpp::recorded<declared>::type vf_detail_##name##_in_##id;                    \
     VF_DETAIL_IF_PAREN(pointee, VF_DETAIL_POINTEE, VF_DETAIL_NOTHING)(id, declared, name, pointee)
 #define VF_DETAIL_POINTEE(id, type, name, pointee) \
@@ -84,9 +84,9 @@ template <class Function> std::false_type has_overload(stand_in);
 #define VF_DETAIL_FIELD_ENTRY(label, id, field, pointee, spelling)                                 \
     {label, __builtin_offsetof(vf_detail_call_##id, field), __alignof__(vf_detail_call_##id::field), pointee, \
      {vf_detail_cpp::kind<vf_detail_##field##_in_##id>, sizeof(vf_detail_##field##_in_##id), 0, spelling, nullptr}}
-#define VF_DETAIL_PARAMETER_(id, type, name, pointee, length) \
-    VF_DETAIL_FIELD_ENTRY(#name, id, name, VF_DETAIL_IF_PAREN(pointee, &vf_detail_behind_##name##_in_##id, nullptr), #type),
-#define VF_DETAIL_VOID_ENTRY(id, result) {nullptr, sizeof(vf_detail_call_##id), 0, nullptr, {}}
+#define VF_DETAIL_PARAMETER_(id, type, name, pointee, length, role, ...) \
+    VF_DETAIL_FIELD_ENTRY(#name, id, name, role(VF_DETAIL_IF_PAREN(pointee, &vf_detail_behind_##name##_in_##id, nullptr)), #type),
+#define VF_DETAIL_VOID_ENTRY(id, result) {nullptr, sizeof(vf_detail_call_##id), 0, nullptr, nullptr, {}}
 
 #define VF_DETAIL_RESULT_TYPE(id, result) VF_DETAIL_FIELD_TYPE_(id, result, vf_result, ~, ~)
 #define VF_DETAIL_RESULT_FIELD(id) vf_detail_vf_result_in_##id vf_result{};
