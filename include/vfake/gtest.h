@@ -55,7 +55,9 @@ class gtest_listener : public testing::EmptyTestEventListener {
     }
 
   private:
-    void OnTestSuiteStart(const testing::TestSuite &) override { vf_detail_gtest_begin_suite(); }
+    void OnTestSuiteStart(const testing::TestSuite &) override {
+        vf_detail_gtest_begin_suite(report);
+    }
 
     void OnTestSuiteEnd(const testing::TestSuite &) override { vf_detail_gtest_end_suite(); }
 

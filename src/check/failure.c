@@ -29,7 +29,12 @@ static void add_to_report(vf_text *lines, bool is_failure) {
         fflush(stdout);
         fputs(lines->items, stderr);
     }
-    if (!outcome) abort();
+    if (!outcome) {
+        if (!vf_report_in_suite) abort();
+        vf_report_in_suite("", 0, lines->items);
+        vf_text_free(lines);
+        return;
+    }
 
     vf_lock_library();
     vf_outcome_make_room(outcome);

@@ -123,10 +123,12 @@ void vf_detail_gtest_start(void) {
     vf_around_fork(before_gtest_forks, NULL, after_gtest_forks);
 }
 
-void vf_detail_gtest_begin_suite(void) {
+void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, const char *text)) {
     if (vf_watchers.on_suite_begin) vf_watchers.on_suite_begin();
+    vf_report_in_suite = report;
 }
 
 void vf_detail_gtest_end_suite(void) {
     if (vf_watchers.on_suite_end) vf_watchers.on_suite_end();
+    vf_report_in_suite = NULL;
 }

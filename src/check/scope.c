@@ -7,6 +7,7 @@ uint64_t vf_scope_serial = 1;
 bool vf_program_has_runner, vf_runner_has_begun;
 const char *vf_unjudged_call;
 vf_scope_watchers vf_watchers;
+void (*vf_report_in_suite)(const char *file, int line, const char *text);
 
 void vf_outcome_reset(vf_outcome *outcome) {
     memset(outcome, 0, offsetof(vf_outcome, replay));

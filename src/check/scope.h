@@ -77,6 +77,9 @@ extern bool vf_runner_has_begun;
 /* The name of a mock that was called with no stub while no test was running, or NULL. */
 extern const char *vf_unjudged_call;
 
+/* While a GoogleTest suite runs, this takes the failures that come outside its tests. */
+extern void (*vf_report_in_suite)(const char *file, int line, const char *text);
+
 /* The mocks set these. Each may be NULL. */
 typedef struct vf_scope_watchers {
     void (*on_test_begin)(void);

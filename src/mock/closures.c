@@ -126,6 +126,7 @@ void vf_let_closures_go(vf_method *method) {
     if (!method->stubs.may_hold_closures) return;
     method->stubs.may_hold_closures = false;
     for (vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer) {
+        if (stub->is_copy) continue;
         if (stub->closure) stub->does = NULL;
         let_closure_go(&stub->closure);
         visit_predicates(stub->conditions, let_closure_go);

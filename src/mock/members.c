@@ -2,7 +2,7 @@
 
 #include "mock/closures.h"
 #include "mock/history.h"
-#include "mock/wraps.h"
+#include "mock/set_up.h"
 
 static bool is_in_its_mock(const vf_detail_mocked *member) {
     vf_mock *mock = member->mock;
@@ -12,13 +12,14 @@ static bool is_in_its_mock(const vf_detail_mocked *member) {
 }
 
 vf_method *vf_method_named(vf_detail_mocked *member, vf_text *problem) {
+    vf_mocks_answer_here();
     const bool is_wrap = member->function && member->function->wrap;
     if (!is_in_its_mock(member))
         vf_text_add(problem, VF_NOT_A_MOCK);
     else if (is_wrap && !vf_current.outcome)
         vf_text_add(problem, "a --wrap mock sees calls only while a test runs; outside vfake's "
                              "runner, call vf_test_begin first");
-    else if (!is_wrap || vf_wrap_is_sound(member->function, problem))
+    else
         return vf_method_of(member);
     return NULL;
 }
@@ -59,10 +60,17 @@ void vf_detail_forget_calls(const vf_detail_site *site, vf_detail_members member
     VF_ENGINE_VERDICT(site, &problem);
 }
 
+static void forget_stubs(vf_method *method) {
+    if (vf_current.outcome)
+        vf_method_drop_stubs(method);
+    else
+        vf_set_up_drop(method, false);
+}
+
 void vf_detail_forget_stubs(const vf_detail_site *site, vf_detail_members members) {
     vf_text problem = {0};
     vf_engine_enter();
-    change_each_method(members, vf_method_drop_stubs, &problem);
+    change_each_method(members, forget_stubs, &problem);
     vf_destroy_unheld_closures();
     VF_ENGINE_VERDICT(site, &problem);
 }

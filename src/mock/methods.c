@@ -2,6 +2,7 @@
 
 #include "mock/closures.h"
 #include "mock/parameters.h"
+#include "mock/set_up.h"
 #include "mock/stuck.h"
 #include "mock/unmet.h"
 #include "mock/wraps.h"
@@ -15,9 +16,15 @@ const vf_detail_signature vf_base_signatures[VF_BASE_MEMBERS] = {
 /* One teardown call serves all the mocks of a test. These say which test each list's is for. */
 static uint64_t teardown_serial_of_test, teardown_serial_outside;
 
+static long process_of_teardown_outside;
+
 static void for_each_method(const vf_mock *mock, void (*visit)(vf_method *method)) {
     for (size_t i = 0; i < mock->member_count; i++)
         if (mock->members[i].method) visit(mock->members[i].method);
+}
+
+static void for_each_outside_method(void (*visit)(vf_method *method)) {
+    VF_LIST_EACH(link, &vf_outside_mocks) for_each_method(VF_CONTAINER(vf_mock, link, link), visit);
 }
 
 static void settle_method(vf_method *method) {
@@ -63,7 +70,18 @@ static void free_mock(vf_mock *mock) {
     vf_heap_free(mock);
 }
 
+static void drop_set_up(vf_method *method) {
+    if (method->set_up) vf_set_up_drop(method, false);
+}
+
+/* A method that was not set up outside the tests is made anew at its next use. */
+static void go_back_to_set_up(vf_method *method) {
+    vf_set_up_restore(method, false);
+    if (!method->set_up) free_method(method);
+}
+
 void vf_mock_destroy(vf_mock *mock) {
+    for_each_method(mock, drop_set_up);
     if (vf_closure_count) vf_end_closures_of(mock);
     for_each_method(mock, settle_method);
     if (vf_test_failed()) for_each_method(mock, vf_mention_idle_stubs);
@@ -71,17 +89,20 @@ void vf_mock_destroy(vf_mock *mock) {
     vf_blocks_settle();
 }
 
-/* Mocks from outside the test outlive it, but their stubs are checked with its own. */
+/* Mocks from outside the test outlive it, but the stubs that it gave them do not. */
 static void tear_mocks_down(void *list) {
     vf_link *mocks = list;
     vf_engine_enter();
-    if (vf_closure_count) vf_end_closures_in(mocks);
+    if (mocks == &vf_outside_mocks) for_each_outside_method(drop_set_up);
+    if (vf_closure_count) vf_end_closures_in(&vf_outside_mocks);
+    if (vf_closure_count) vf_end_closures_in(&vf_test_mocks);
     vf_report_lost_call();
     vf_settle_expectations(NULL);
     for (const vf_mock *mock = NULL; (mock = vf_next_mock(mock));)
         for_each_method(mock, settle_for_teardown);
-    VF_LIST_EACH(link, mocks)
-        for_each_method(VF_CONTAINER(vf_mock, link, link), vf_mention_idle_stubs);
+    for (const vf_mock *mock = NULL; (mock = vf_next_mock(mock));)
+        for_each_method(mock, vf_mention_idle_stubs);
+    for_each_outside_method(go_back_to_set_up);
     while (!vf_list_is_empty(mocks)) free_mock(VF_CONTAINER(vf_mock, link, mocks->next));
     *(mocks == &vf_test_mocks ? &teardown_serial_of_test : &teardown_serial_outside) = 0;
     /* A failed assertion may have jumped out of a predicate or a .does function. */
@@ -97,9 +118,72 @@ static vf_link *current_mocks(void) {
     vf_link *mocks = is_in_test ? &vf_test_mocks : &vf_outside_mocks;
     uint64_t *registered = is_in_test ? &teardown_serial_of_test : &teardown_serial_outside;
     const uint64_t serial = is_in_test ? vf_scope_serial : UINT64_MAX;
-    if (*registered != serial) vf_at_teardown_in_reserve(tear_mocks_down, mocks);
+    if (*registered == serial) return mocks;
     *registered = serial;
+    vf_at_teardown_in_reserve(tear_mocks_down, mocks);
+    if (!is_in_test && VF_DETAIL_HAS_FORK) process_of_teardown_outside = vf_process_id();
+    if (!is_in_test) vf_mocks_watch_tests();
     return mocks;
+}
+
+void vf_mocks_answer_here(void) {
+    if (vf_current.outcome || !VF_DETAIL_HAS_FORK || process_of_teardown_outside == vf_process_id())
+        return;
+    teardown_serial_outside = 0;
+    current_mocks();
+}
+
+/* ---- The beginnings of tests and suites ---- */
+
+static void keep_set_up(vf_method *method) {
+    vf_set_up_keep(method, vf_report_in_suite != NULL);
+    vf_set_up_restore(method, vf_current.outcome != NULL);
+    vf_history_clear(method);
+}
+
+static void refuse_waiting_expectations(void) {
+    const vf_stub *waiting = vf_next_expectation();
+    if (waiting)
+        vf_record_failure(waiting->site->place,
+                          "%s was made outside the test, where its calls must come too; make it in "
+                          "the test, or in a set-up that runs for each test",
+                          waiting->site->text);
+    vf_expected = (vf_expectations){0};
+}
+
+static void begin_test_for_mocks(void) {
+    vf_text problem = {0};
+    if (!vf_all_wraps_are_sound(&problem)) vf_report_failure(&problem);
+    if (vf_list_is_empty(&vf_outside_mocks)) return;
+    vf_engine_enter();
+    refuse_waiting_expectations();
+    for_each_outside_method(keep_set_up);
+    current_mocks();
+    vf_engine_leave();
+}
+
+static void begin_suite_for_mocks(void) {
+    vf_engine_enter();
+    for_each_outside_method(keep_set_up);
+    vf_engine_leave();
+}
+
+static void drop_suites_set_up(vf_method *method) {
+    vf_set_up_drop(method, true);
+    go_back_to_set_up(method);
+}
+
+static void end_suite_for_mocks(void) {
+    vf_engine_enter();
+    vf_settle_expectations(NULL);
+    for_each_outside_method(drop_suites_set_up);
+    vf_destroy_unheld_closures();
+    vf_engine_leave();
+}
+
+void vf_mocks_watch_tests(void) {
+    vf_watchers =
+        (vf_scope_watchers){begin_test_for_mocks, begin_suite_for_mocks, end_suite_for_mocks};
 }
 
 void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {
@@ -141,16 +225,9 @@ vf_method *vf_method_open(vf_detail_mocked *member) {
         member->mock->members = member;
         vf_mock_enlist(member->mock, member->function);
     }
-    vf_link *mocks = current_mocks();
+    current_mocks();
+    if (!member->method) member->method = new_method(member);
     vf_method *method = member->method;
-    if (!method) {
-        method = member->method = new_method(member);
-    } else if (member->function) {
-        /* A function that was used before this test began starts afresh, as the test's own. */
-        vf_list_remove(&member->mock->link);
-        vf_list_append(mocks, &member->mock->link);
-        vf_history_clear(method);
-    }
     method->serial = vf_scope_serial;
     return method;
 }

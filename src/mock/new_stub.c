@@ -2,7 +2,6 @@
 #include "mock/closures.h"
 #include "mock/index.h"
 #include "mock/members.h"
-#include "mock/wraps.h"
 
 static size_t count_option(const vf_detail_amount *amount, const char *name, vf_text *problem) {
     const size_t count = vf_size_of_amount(*amount);
@@ -144,7 +143,6 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
     set_counts(stub, spec, problem);
     const char *contradiction = contradiction_in(spec, method);
     if (contradiction) vf_text_printf(problem, "%s\n", contradiction);
-    if (spec->is_expectation && !vf_expected.is_strict) vf_all_wraps_are_sound(problem);
     if (problem->count) return;
 
     vf_file_stub(stub);

@@ -3,7 +3,6 @@
 
 #include "mock/members.h"
 #include "mock/selection.h"
-#include "mock/wraps.h"
 
 typedef struct {
     uint64_t order;
@@ -169,6 +168,5 @@ void vf_detail_assert_no_calls_left(const vf_detail_site *site) {
         total += list_unchecked_calls(&list, mock->members, mock->member_count);
     }
     explain_unchecked_calls(&problem, &list, total);
-    vf_all_wraps_are_sound(&problem);
     VF_ENGINE_VERDICT(site, &problem);
 }

@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "mock/methods.h"
+
 static const vf_detail_mock_type *newest_declared_mock;
 
 void vf_detail_mock_register(vf_detail_mock_type *type) {
     type->next = newest_declared_mock;
     newest_declared_mock = type;
+    if (type->wrap) vf_mocks_watch_tests();
 }
 
 const vf_detail_mock_type *vf_declared_mocks(void) { return newest_declared_mock; }

@@ -70,6 +70,7 @@ typedef struct vf_detail_method {
         vf_arena memory;
         bool has_times, has_expectation, has_standing, has_prohibition, may_hold_closures;
     } stubs;
+    struct vf_set_up *set_up; /* the newest, or NULL */
 } vf_method;
 
 /* The mocks of the running test, and those that were made when none was running. */

@@ -32,6 +32,7 @@ struct vf_stub {
     bool was_reached; /* A sweep has come to its fault point, or need not. */
     bool is_reported; /* The report has shown it already. */
     bool is_settled;  /* Its test has ended, so it demands nothing more. */
+    bool is_copy;     /* It shares the memory and the closures of a stub from outside the test. */
     bool overrides;   /* It is an expectation, and a standing stub was written before it. */
     uint8_t role;
     int errno_value;

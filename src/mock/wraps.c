@@ -35,7 +35,7 @@ bool vf_is_known_never_to_return(const char *function) {
     return is_listed(functions_that_never_return, function);
 }
 
-bool vf_wrap_is_sound(const vf_detail_mock_type *type, vf_text *problem) {
+static bool wrap_is_sound(const vf_detail_mock_type *type, vf_text *problem) {
     /* The volatile keeps a compiler from deciding that two functions' addresses must differ. */
     const volatile vf_detail_wrap *wrap = type->wrap;
     const char *name = type->signatures->name;
@@ -67,7 +67,7 @@ bool vf_wrap_is_sound(const vf_detail_mock_type *type, vf_text *problem) {
 
 bool vf_all_wraps_are_sound(vf_text *problem) {
     for (const vf_detail_mock_type *type = vf_declared_mocks(); type; type = type->next)
-        if (type->wrap && !vf_wrap_is_sound(type, problem)) return false;
+        if (type->wrap && !wrap_is_sound(type, problem)) return false;
     return true;
 }
 

@@ -8,10 +8,7 @@
 
 #include "port/platform.h"
 
-/* Returns false, with the cause and the cure, if calls can get past the wrap. */
-bool vf_wrap_is_sound(const vf_detail_mock_type *type, vf_text *problem);
-
-/* The same for every wrap in the program, for a check that covers all mocks. */
+/* Returns false, with the cause and the cure, if calls can get past any wrap in the program. */
 bool vf_all_wraps_are_sound(vf_text *problem);
 
 /* Not every compiler can say so of a declaration. */

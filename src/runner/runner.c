@@ -81,6 +81,7 @@ int vf_run_tests(int argc, char **argv) {
     if (!VF_DETAIL_HAS_FORK && is_later_call) vf_settings.no_fork = true;
     is_later_call = true;
 
+    if (vf_watchers.on_suite_begin) vf_watchers.on_suite_begin();
     program self = {0};
     vf_exit_status status = VF_EXIT_INCOMPLETE;
     /* A spawned process must select the same cases as its parent, in the same order. */

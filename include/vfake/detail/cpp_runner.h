@@ -42,7 +42,8 @@ void vf_detail_host_tests(vf_detail_hosted_offer *offer);
 typedef void vf_detail_hosted_report(bool has_failed, const char *text);
 void vf_detail_run_hosted_test(size_t number, vf_detail_hosted_report *report);
 
-void vf_detail_gtest_begin_suite(void);
+/* Stubs that are made between these, outside the tests, last until the second. */
+void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, const char *text));
 void vf_detail_gtest_end_suite(void);
 
 /* These go round a death test. The second makes what happened in its child count in the test. */

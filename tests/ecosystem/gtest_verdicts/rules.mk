@@ -1,0 +1,1 @@
+$(BUILD)/tests/ecosystem/gtest_verdicts/run: | $(REDIRECT_LIBRARY)

@@ -1,0 +1,105 @@
+// A test's name says what its verdict must be.
+#include <vfake/fakes/clock.h>
+#include <vfake/fakes/fs.h>
+#include <vfake/gtest.h>
+#include <vfake/redirect.h>
+
+#include <cstdlib>
+#include <ctime>
+#include <unistd.h>
+
+VF_MOCK_FUNCTION(void, motor, (int, speed));
+VF_MOCK_FUNCTION(int, is_ready);
+VF_MOCK_FUNCTION(char *, getenv, (const char *, name));
+
+static const int ready_at_start = is_ready();
+
+TEST(Libc, StaticConstructorsCallPasses) {
+    EXPECT_EQ(ready_at_start + int(is_ready_mock.count), 0);
+}
+
+TEST(Libc, UnmetClockExpectationFails) {
+    VF_EXPECT(vf_spy_on_libc()->clock_gettime, .forwards = true);
+}
+
+TEST(Libc, TailCallToTheClockPasses) {
+    static timespec now;
+    VF_EXPECT(vf_spy_on_libc()->clock_gettime, .forwards = true);
+    clock_gettime(CLOCK_MONOTONIC, &now);
+}
+
+TEST(Libc, CheckWithNoMemoryFails) {
+    VF_STUB(vf_spy_on_libc()->malloc, .returns = nullptr);
+    EXPECT_EQ(1, 2) << "this message needs memory";
+}
+
+TEST(Libc, DeathUnderARedirectPasses) {
+    const vf_fs fs = vf_fake_fs_resource(vf_fake_fs_new(nullptr));
+    const vf_clock clock = vf_fake_clock_resource(vf_fake_clock_new(nullptr));
+    vf_redirect(.fs = fs, .clock = clock);
+    sleep(86400);
+    EXPECT_DEATH((fputs("last words", stderr), abort()), "last words");
+}
+
+static void panic() {
+    motor(100);
+    abort();
+}
+
+static void wait_for_ever() {
+    while (!is_ready()) continue;
+}
+
+TEST(Death, CallsCountPasses) {
+    VF_EXPECT(motor_mock, .when.speed = VF_EQ(100));
+    EXPECT_DEATH(panic(), "");
+    EXPECT_EQ(motor_mock.count, 1U);
+}
+
+TEST(Death, ForbiddenCallFails) {
+    VF_EXPECT(motor_mock, .times = 0);
+    EXPECT_DEATH(panic(), "");
+}
+
+TEST(Death, ForbiddenCallInANewProgramFails) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    VF_EXPECT(motor_mock, .times = 0);
+    EXPECT_DEATH(panic(), "");
+}
+
+TEST(Death, InANewProgramPasses) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_DEATH(panic(), "");
+}
+
+TEST(Death, StuckLoopFails) {
+    VF_STUB(is_ready_mock, .returns = 0);
+    vf_limit_history(1 << 16);
+    EXPECT_DEATH(wait_for_ever(), "");
+}
+
+struct Suite : testing::Test {
+    static void SetUpTestSuite() {
+        VF_STUB(
+            is_ready_mock, .does = [answer = std::string(40, 'x')] { return int(answer.size()); });
+        VF_STUB(motor_mock);
+        VF_STUB(motor_mock, .when.speed = VF_EQ(0), .times = 0);
+        motor(1);
+    }
+};
+
+TEST_F(Suite, FirstPasses) {
+    EXPECT_EQ(motor_mock.count, 0U);
+    EXPECT_EQ(is_ready(), 40);
+    VF_STUB(
+        is_ready_mock, .does = [] { return 2; });
+    EXPECT_EQ(is_ready(), 2);
+}
+
+TEST_F(Suite, SecondPasses) { EXPECT_EQ(is_ready(), 40); }
+
+TEST_F(Suite, ProhibitionFails) { motor(0); }
+
+TEST(NextSuite, NoProhibitionPasses) { motor(0); }
+
+TEST(NextSuite, HasNoStubAndFails) { is_ready(); }

@@ -1,0 +1,41 @@
+/* GoogleTest's verdicts on the tests in subject/, whose names say what those must be. */
+#include <vfake/test.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/count.h"
+#include "support/shell.h"
+
+VF_SUITE("ecosystem.gtest_verdicts");
+
+#define SUBJECT "tests/ecosystem/gtest_verdicts/subject/"
+
+static const char *built_subject(void) {
+    const char *program = vf_format("%s/subject", scratch_folder());
+    const shell_result built =
+        shell(USER_CC " -c " SUBJECT "hosted.c -o %s.o && " TEST_CXX " -std=c++17 " TEST_CFLAGS
+                      " %s -Iinclude " SUBJECT "cases.cc %s.o -lgtest_main -lgtest " BUILD_DIR
+                      "/libvfake-redirect.a " USER_LIBS " -o %s",
+              program, vf_variant(), program, program);
+    VF_ASSERT_EQ(built.status, 0, "%s", built.output);
+    return program;
+}
+
+VF_TEST(each_test_gets_the_verdict_in_its_name, .variants = "-O0,-O2", .timeout = 300) {
+    const char *program = built_subject();
+    const shell_result passing = shell("%s --gtest_filter='*Passes:*Skipped'", program);
+    VF_ASSERT_EQ(passing.status, 0, "%s", passing.output);
+    VF_ASSERT_CONTAINS(passing.output, "[  PASSED  ] 9 tests");
+    VF_ASSERT_CONTAINS(passing.output, "[  SKIPPED ] Hosted.IsSkipped");
+    const char *slept = strstr(passing.output, "DeathUnderARedirectPasses (");
+    VF_ASSERT_LT(strtol(strchr(slept, '(') + 1, NULL, 10), 86400000);
+
+    const shell_result all = shell("%s", program);
+    VF_ASSERT_EQ(all.status, 1, "%s", all.output);
+    VF_ASSERT_CONTAINS(all.output, "[  PASSED  ] 9 tests");
+    VF_ASSERT_EQ(count_of(all.output, "Fails\n"), 2 * 10, "%s", all.output);
+    VF_ASSERT_CONTAINS(all.output, "this message needs memory");
+    VF_ASSERT_CONTAINS(all.output, "in the section second");
+    VF_ASSERT_CONTAINS(all.output, "this was inside a death test");
+}
