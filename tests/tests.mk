@@ -51,7 +51,7 @@ $(call specimens_of,tests/*/*): $(BUILD)/%: $(BUILD)/obj/%.c.o $(BUILD)/libsuppo
 # Runs all of them, even after one has failed.
 run_each = @status=0; for program in $(1); do echo "$$program"; $$program $(2) || status=1; done; exit $$status
 
-.PHONY: example test ecosystem bench mutate
+.PHONY: example test test-compiler ecosystem bench mutate
 
 example: $(EXAMPLES)
 	$(call run_each,$(EXAMPLES),--verbose)
@@ -59,6 +59,12 @@ example: $(EXAMPLES)
 test: all $(TESTS)
 	@sh tests/runner.sh $(BUILD)
 	$(call run_each,$(TESTS),$(TEST_ARGS))
+
+# What another version of a compiler or of GoogleTest is most likely to break.
+COMPILER_TESTS := $(patsubst %,$(BUILD)/tests/%/run,$(addprefix unit/,check data headers mock twin wraps) \
+	$(addprefix ecosystem/,cpp_header cpp_mocks fakes_cpp other_runners_cpp))
+test-compiler: all $(COMPILER_TESTS)
+	$(call run_each,$(COMPILER_TESTS),$(TEST_ARGS))
 
 ecosystem: all $(ECOSYSTEM)
 	$(call run_each,$(ECOSYSTEM),$(TEST_ARGS))
