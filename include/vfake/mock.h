@@ -6,8 +6,8 @@
  * matcher that can't fit its parameter, fails like an assertion. From C++ each of those jumps is
  * an exception; docs/cpp.md has the rules.
  *
- * A signal handler may call a mock. If it has interrupted a mock on its own thread, its call can't
- * be recorded, so it fails the test.
+ * A signal handler may call a mock. If it has interrupted a mock on its own thread, no stub can
+ * answer its call. The call then fails the test, unless it would have gone to a real function.
  *
  * A *member* is one method of a mock (`mock->save`) or a function mock (`gpio_read_mock`):
  *

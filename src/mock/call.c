@@ -6,6 +6,7 @@
 #include "mock/death.h"
 #include "mock/disposal.h"
 #include "mock/effects.h"
+#include "mock/interrupted.h"
 #include "mock/leaves.h"
 #include "mock/methods.h"
 #include "mock/stuck.h"
@@ -139,22 +140,58 @@ VF_DETAIL_NORETURN static void leave_as_told(const vf_detail_forward *to) {
     vf_leave_call(to->member, to->leaving_stub == &never_returning ? NULL : to->leaving_stub);
 }
 
+/* Only a function's signature can have a real function. */
+static const vf_detail_signature *function_signature(const vf_detail_mocked *member) {
+    if (member->function) return member->function->signatures;
+    const vf_detail_mock_type *type = member->mock->type;
+    return type->thunks ? NULL : &type->signatures[member - member->mock->members];
+}
+
 /* Sends a call that is not recorded to the real function, if there is one. */
 static bool bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to) {
-    const vf_detail_mock_type *type = member->function ? member->function : member->mock->type;
-    const size_t index = member->function ? 0 : (size_t)(member - member->mock->members);
-    *to = (vf_detail_forward){.function = type->thunks ? NULL : type->signatures[index].real};
+    const vf_detail_signature *signature = function_signature(member);
+    *to = (vf_detail_forward){.function = signature ? signature->real : NULL};
     return to->function != NULL;
 }
+
+__attribute__((cold)) static bool call_from_handler(vf_detail_mocked *member, const char *fields,
+                                                    vf_detail_forward *to) {
+    const bool forwards = bypass_mock(member, to);
+#if VF_DETAIL_HAS_FORK
+    if (forwards) to->context = vf_postpone_call(member, function_signature(member), fields);
+#else
+    (void)fields;
+#endif
+    if (!to->context) vf_note_lost_call(member);
+    return forwards;
+}
+
+#if VF_DETAIL_HAS_FORK
+/* It reports a call that a strict test does not allow, as it would have at the time. */
+static bool would_have_gone_to_real(const vf_call *call) {
+    const vf_method *method = call->method;
+    const char *stubbed = NULL;
+    if (method->real != method->signature->real || vf_choose_stub(call, &stubbed)) return false;
+    vf_detail_forward to = {.outer_context = vf_current_context};
+    answer_without_stub(call, NULL, &to);
+    vf_current_context = to.outer_context;
+    return true;
+}
+
+void vf_catch_up(void) {
+    const int saved_errno = errno;
+    vf_engine_enter();
+    vf_record_postponed_calls(would_have_gone_to_real);
+    vf_engine_leave();
+    errno = saved_errno;
+}
+#endif
 
 /* Inlined into a thunk by link-time optimisation, this draws false warnings about the call's size.
  */
 __attribute__((noinline)) bool vf_detail_call_function(vf_detail_mocked *member, void *call,
                                                        vf_detail_forward *to) {
-    if (vf_is_in_engine) {
-        vf_note_lost_call(member);
-        return bypass_mock(member, to);
-    }
+    if (vf_is_in_engine) return call_from_handler(member, call, to);
     vf_engine_enter();
     const call_ending ending = record_and_answer(vf_method_of(member), call, to);
     vf_engine_leave();
@@ -184,7 +221,12 @@ bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *
 }
 
 void vf_detail_forwarded(const vf_detail_forward *to, const void *result) {
-    if (!to->member) return;
+    if (!to->member) {
+#if VF_DETAIL_HAS_FORK
+        if (to->context) vf_postponed_call_returned(to->context, result);
+#endif
+        return;
+    }
     vf_current_context = to->outer_context;
     if (to->leaving_stub) leave_as_told(to);
     if (!result) return;

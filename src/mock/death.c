@@ -32,13 +32,17 @@ static void take_copy_from_entry(void *pointer, const vf_detail_parameter *param
     reader->next = bytes + head.size;
 }
 
+vf_call vf_add_logged_call(vf_method *method, const char *entry) {
+    const vf_call call = vf_history_add(method, entry);
+    vf_history_visit_copies(method, call.index, take_copy_from_entry,
+                            &(entry_reader){method, entry + method->call_size});
+    return call;
+}
+
 static void replay_call(void *member, const void *entry, size_t size) {
     (void)size;
     vf_engine_enter();
-    vf_method *method = vf_method_of(member);
-    const vf_call call = vf_history_add(method, entry);
-    vf_history_visit_copies(method, call.index, take_copy_from_entry,
-                            &(entry_reader){method, (const char *)entry + method->call_size});
+    vf_add_logged_call(vf_method_of(member), entry);
     vf_engine_leave();
 }
 

@@ -11,4 +11,7 @@ void vf_log_call(const vf_call *call);
 /* For a recorded call whose flags or result have changed. */
 void vf_log_answer(const vf_method *method, size_t index);
 
+/* Adds a call to the history from its entry: its record, and then each copy's head and bytes. */
+vf_call vf_add_logged_call(vf_method *method, const char *entry);
+
 #endif

@@ -1,9 +1,9 @@
 #include "mock/methods.h"
 
 #include "mock/closures.h"
+#include "mock/interrupted.h"
 #include "mock/parameters.h"
 #include "mock/set_up.h"
-#include "mock/stuck.h"
 #include "mock/unmet.h"
 #include "mock/wraps.h"
 

@@ -114,6 +114,10 @@ static inline size_t vf_size_of_amount(vf_detail_amount amount) {
 /* A call that finds this set comes from a signal handler that has interrupted the engine. */
 extern VF_THREAD_LOCAL bool vf_is_in_engine;
 
+/* The calls that such handlers have left for this thread to record: see interrupted.h. */
+extern VF_THREAD_LOCAL struct vf_postponed_call *_Atomic vf_newest_postponed_call;
+__attribute__((cold)) void vf_catch_up(void);
+
 static inline void vf_engine_enter(void) {
     vf_is_in_engine = true;
     atomic_signal_fence(memory_order_seq_cst);
@@ -124,6 +128,10 @@ static inline void vf_engine_leave(void) {
     vf_unlock_library();
     atomic_signal_fence(memory_order_seq_cst);
     vf_is_in_engine = false;
+#if VF_DETAIL_HAS_FORK
+    atomic_signal_fence(memory_order_seq_cst);
+    if (atomic_load_explicit(&vf_newest_postponed_call, memory_order_relaxed)) vf_catch_up();
+#endif
 }
 
 /* The user's code may run between these two. Stubs and records stay readable, though they may have

@@ -1,30 +1,12 @@
 #include "mock/stuck.h"
 
+#include "mock/interrupted.h"
 #include "mock/listing.h"
 
 enum { BYTES_BETWEEN_CHECKS = 8192, CALLS_AFTER_FAILURE = 10000 };
 
-static const vf_detail_mock_type *volatile type_of_lost_call;
-
 /* The order of the first call that found the test failed. */
 VF_TEST_STATE(uint64_t, order_at_failure);
-
-void vf_note_lost_call(const vf_detail_mocked *member) {
-    type_of_lost_call = member->function ? member->function : member->mock->type;
-    if (vf_current.outcome) vf_current.outcome->failed = true;
-}
-
-void vf_report_lost_call(void) {
-    const vf_detail_mock_type *type = type_of_lost_call;
-    if (!type) return;
-    type_of_lost_call = NULL;
-    vf_record_failure(
-        type->place,
-        "a signal handler called the mock of %s while its thread was inside a mock, so "
-        "the call was not recorded\n"
-        "    raise the signal between calls, or from a stub's .does",
-        type->name ? type->name : type->signatures->name);
-}
 
 static bool has_gone_on_after_failure(const vf_call *call) {
     uint64_t *since = order_at_failure();
