@@ -77,7 +77,10 @@ static void drop_set_up(vf_method *method) {
 /* A method that was not set up outside the tests is made anew at its next use. */
 static void go_back_to_set_up(vf_method *method) {
     vf_set_up_restore(method, false);
-    if (!method->set_up) free_method(method);
+    if (!method->set_up)
+        free_method(method);
+    else if (method->member->function)
+        vf_history_clear(method);
 }
 
 void vf_mock_destroy(vf_mock *mock) {
@@ -122,7 +125,7 @@ static vf_link *current_mocks(void) {
     *registered = serial;
     vf_at_teardown_in_reserve(tear_mocks_down, mocks);
     if (!is_in_test && VF_DETAIL_HAS_FORK) process_of_teardown_outside = vf_process_id();
-    if (!is_in_test) vf_mocks_watch_tests();
+    vf_mocks_watch_tests();
     return mocks;
 }
 
@@ -154,11 +157,13 @@ static void refuse_waiting_expectations(void) {
 static void begin_test_for_mocks(void) {
     vf_text problem = {0};
     if (!vf_all_wraps_are_sound(&problem)) vf_report_failure(&problem);
-    if (vf_list_is_empty(&vf_outside_mocks)) return;
     vf_engine_enter();
     refuse_waiting_expectations();
     for_each_outside_method(keep_set_up);
-    current_mocks();
+    /* A stray thread may have called a mock after the last test's clean-up. */
+    VF_LIST_EACH(link, &vf_test_mocks)
+        for_each_method(VF_CONTAINER(vf_mock, link, link), vf_history_clear);
+    if (vf_next_mock(NULL)) current_mocks();
     vf_engine_leave();
 }
 

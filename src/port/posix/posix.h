@@ -51,6 +51,10 @@ int vf_at_exit(void (*function)(void));
 /* ---- The marked calls ---- */
 
 #undef fileno
+#undef sigaddset
+#undef sigdelset
+#undef sigemptyset
+#undef sigfillset
 
 #define alarm(...) VF_OWN(alarm, __VA_ARGS__)
 #define clock_gettime(...) VF_OWN(clock_gettime, __VA_ARGS__)
@@ -96,7 +100,11 @@ int vf_at_exit(void (*function)(void));
 #define setpgid(...) VF_OWN(setpgid, __VA_ARGS__)
 #define setrlimit(...) VF_OWN(setrlimit, __VA_ARGS__)
 #define sigaction(...) VF_OWN(sigaction, __VA_ARGS__)
+#define sigaddset(...) VF_OWN(sigaddset, __VA_ARGS__)
 #define sigaltstack(...) VF_OWN(sigaltstack, __VA_ARGS__)
+#define sigdelset(...) VF_OWN(sigdelset, __VA_ARGS__)
+#define sigemptyset(...) VF_OWN(sigemptyset, __VA_ARGS__)
+#define sigfillset(...) VF_OWN(sigfillset, __VA_ARGS__)
 #define signal(...) VF_OWN(signal, __VA_ARGS__)
 #define syscall(...) VF_OWN(syscall, __VA_ARGS__)
 #define sysconf(...) VF_OWN(sysconf, __VA_ARGS__)

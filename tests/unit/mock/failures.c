@@ -41,7 +41,7 @@ VF_TEST(function_mocks_are_reset_in_one_process) {
 
 VF_TEST(with_no_runner_an_unstubbed_call_aborts) {
     VF_ASSERT_DIES(SIGABRT, "gpio_read(pin = 1) must return a value",
-                   (vf_scope_end(), gpio_read(1)));
+                   (vf_scope_end(), vf_program_has_runner = false, gpio_read(1)));
 }
 
 static void read_a_pin(void) { gpio_read(1); }

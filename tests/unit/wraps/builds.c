@@ -22,6 +22,10 @@ static const struct {
      "VF_MOCK_WRAP(FILE *, fopen, (const char *, path), (const char *, mode));\n"
      "VF_TEST(t) { VF_ASSERT_CALLED(fopen_mock, 0); }\n",
      "-U_FILE_OFFSET_BITS", true},
+    {"a read of the count", "-D_FILE_OFFSET_BITS=64 -Wl,--wrap=fopen",
+     "VF_MOCK_WRAP(FILE *, fopen, (const char *, path), (const char *, mode));\n"
+     "VF_TEST(t) { VF_ASSERT_EQ(fopen_mock.count, 0); }\n",
+     "-U_FILE_OFFSET_BITS", true},
     {"fortify", "-O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -Wl,--wrap=read",
      "VF_MOCK_WRAP(ssize_t, read, (int, fd), (void *, to), (size_t, room));\n"
      "VF_TEST(t) { VF_ASSERT_NO_OTHER_CALLS(); }\n",
@@ -61,6 +65,26 @@ VF_TEST(a_part_of_a_fortified_name_can_be_wrapped, .timeout = 120) {
         USER_CC " -fno-lto -O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -Wl,--wrap=get,--wrap=cwd "
                 "%s %s " USER_LIBS " -o %s.run && %s.run",
         source, real, source, source);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
+
+VF_TEST(an_optimised_wrap_counts_and_passes_a_long_tail_on, .timeout = 120) {
+    const char *real = scratch_file(
+        "real.c", "#include <stdarg.h>\nint sum(int count, ...);\nint sum(int count, ...) {\n"
+                  "    va_list rest;\n    va_start(rest, count);\n    int total = 0;\n"
+                  "    while (count--) total += va_arg(rest, int);\n"
+                  "    va_end(rest);\n    return total;\n}\n");
+    const char *source = scratch_file(
+        "wrap.c", HEAD "#include <stdlib.h>\n#define EIGHT 1, 2, 3, 4, 5, 6, 7, 8\n"
+                       "VF_MOCK_WRAP_VARIADIC(int, sum, (int, count));\n"
+                       "VF_MOCK_WRAP(void *, malloc, (size_t, size));\nvoid *kept;\n"
+                       "VF_TEST(t) {\n    const size_t before = malloc_mock.count;\n"
+                       "    kept = malloc(8);\n    VF_ASSERT_EQ(malloc_mock.count, before + 1);\n"
+                       "    VF_ASSERT_EQ(sum(32, EIGHT, EIGHT, EIGHT, EIGHT), 144);\n}\n");
+    const shell_result result =
+        shell(USER_CC " -fno-lto -O2 -Wl,--wrap=sum,--wrap=malloc %s %s " USER_LIBS
+                      " -o %s.run && %s.run",
+              source, real, source, source);
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
 

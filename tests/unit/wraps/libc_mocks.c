@@ -1,7 +1,6 @@
 /* Function mocks that have the names of functions which vfake itself calls. */
 #include <vfake/test.h>
 
-#include "support/machine.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.wraps.libc_mocks");
@@ -23,7 +22,7 @@ static const char mocks_of_libc[] =
     "    VF_EXPECT(write_mock, .returns = 7);\n"
     "    VF_EXPECT(ioctl_mock, .returns = 8);\n"
     "    VF_EXPECT(exit_mock, .when.code = VF_EQ(3));\n"
-    "    VF_ASSERT_PRINTS(stdout, \"hello\", puts(\"hello\"));\n"
+    "    VF_ASSERT_PRINTS(stdout, \"hello\", fputs(\"hello\", stdout));\n"
     "    VF_ASSERT_EQ(write(40, \"a\", 1), 7);\n"
     "    VF_ASSERT_EQ(ioctl(40, 1, 2), 8);\n"
     "    VF_ASSERT_LEAVES(exit(3));\n"
@@ -41,7 +40,6 @@ static const char *built(const char *source, const char *flags) {
 }
 
 VF_TEST(take_only_the_calls_of_the_code_under_test, .timeout = 120) {
-    if (TEST_UNDER_QEMU) vf_skip("these programs may be linked statically");
     const char *program = built(mocks_of_libc, "");
     for (int forks = 0; forks < 2; forks++) {
         const shell_result result = shell("%s %s", program, forks ? "--fork" : "--no-fork");
@@ -64,7 +62,6 @@ VF_TEST(one_that_vfake_cannot_get_past_names_the_cure, .timeout = 120) {
 }
 
 VF_TEST(an_exit_handler_reaches_the_mock_and_not_the_real_file, .timeout = 120) {
-    if (TEST_UNDER_QEMU) vf_skip("these programs may be linked statically");
     const char *precious = scratch_file("precious", "kept");
     const char *program =
         built("#include <stdlib.h>\n#include <unistd.h>\n#include <vfake/mock.h>\n#include "

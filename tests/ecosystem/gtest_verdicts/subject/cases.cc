@@ -6,11 +6,12 @@
 
 #include <cstdlib>
 #include <ctime>
+#include <sys/wait.h>
 #include <unistd.h>
 
 VF_MOCK_FUNCTION(void, motor, (int, speed));
 VF_MOCK_FUNCTION(int, is_ready);
-VF_MOCK_FUNCTION(char *, getenv, (const char *, name));
+VF_MOCK_FUNCTION(pid_t, waitpid, (pid_t, child), (int *, status), (int, options));
 
 static const int ready_at_start = is_ready();
 
