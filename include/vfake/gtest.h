@@ -61,7 +61,10 @@ class gtest_listener : public testing::EmptyTestEventListener {
 
     void OnTestSuiteEnd(const testing::TestSuite &) override { vf_detail_gtest_end_suite(); }
 
-    void OnTestStart(const testing::TestInfo &) override { begin(); }
+    void OnTestStart(const testing::TestInfo &) override {
+        begin();
+        vf_detail_gtest_expect_test_object();
+    }
 
     void OnTestEnd(const testing::TestInfo &test) override {
         vf_detail_gtest_settle_death();

@@ -73,6 +73,23 @@ static bool is_gtests_call(void) {
     return kind == FRAME_OF_GTEST;
 }
 
+/* The test's constructor makes the object, and then that of testing::Test makes the part. */
+static void note_block_of_new_test(const void *block) {
+    vf_runners_blocks *blocks = &vf_blocks_of_runner;
+    const bool is_gtests = is_gtests_call();
+    if (blocks->object) {
+        blocks->note = NULL;
+        if (is_gtests) blocks->part = (uintptr_t)block;
+    } else if (!is_gtests) {
+        blocks->object = (uintptr_t)block;
+    }
+}
+
+void vf_detail_gtest_expect_test_object(void) {
+    vf_blocks_of_runner =
+        (vf_runners_blocks){.note = VF_READS_CODE ? note_block_of_new_test : NULL};
+}
+
 /* ---- Death tests ---- */
 
 static bool death_is_expected;

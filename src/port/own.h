@@ -21,6 +21,16 @@ static inline bool vf_call_is_runners(void) {
     return vf_call_is_own() || (vf_recognise_runners_call && vf_recognise_runners_call());
 }
 
+/* GoogleTest frees a test's object, and one block that it holds, from the test's own destructor.
+ * So those are known by their addresses. While `note` is set, it hears of this thread's new blocks.
+ */
+typedef struct vf_runners_blocks {
+    void (*note)(const void *block);
+    uintptr_t object, part;
+} vf_runners_blocks;
+
+extern VF_THREAD_LOCAL vf_runners_blocks vf_blocks_of_runner;
+
 static inline void vf_own_enter(void) { vf_own_depth++; }
 
 static inline void vf_own_leave(void) { vf_own_depth--; }

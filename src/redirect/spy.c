@@ -50,6 +50,13 @@ static int vf_spied_ioctl_as_read(int fd, unsigned long request, void *argument)
     return vf_spied_ioctl(fd, (uint32_t)request, argument);
 }
 
+static void spy_on_free(void *block) {
+    const uintptr_t address = (uintptr_t)block;
+    const bool is_runners =
+        block && (address == vf_blocks_of_runner.object || address == vf_blocks_of_runner.part);
+    (is_runners ? vf_route_free : vf_spied_free)(block);
+}
+
 static void forget_spy(void *unused) {
     (void)unused;
     libc_spy = NULL;
@@ -65,6 +72,7 @@ vf_libc_spy *vf_spy_on_libc(void) {
                                              .impl_size = sizeof(vf_impl)};
     if (!libc_spy) {
         thunks.ioctl = vf_spied_ioctl_as_read;
+        if (thunks.free != spy_on_free) thunks.free = spy_on_free;
         libc_spy = vf_detail_mock_new(&type);
         vf_at_teardown(forget_spy, NULL);
     }

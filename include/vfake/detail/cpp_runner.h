@@ -46,6 +46,9 @@ void vf_detail_run_hosted_test(size_t number, vf_detail_hosted_report *report);
 void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, const char *text));
 void vf_detail_gtest_end_suite(void);
 
+/* Call this just before GoogleTest constructs a test. */
+void vf_detail_gtest_expect_test_object(void);
+
 /* These go round a death test. The second makes what happened in its child count in the test. */
 void vf_detail_gtest_expect_death(void);
 void vf_detail_gtest_settle_death(void);

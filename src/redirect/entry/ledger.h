@@ -62,6 +62,7 @@ static inline size_t *vf_ledger_size(const void *block) {
 
 static inline void *vf_ledger_note_real(void *block) {
     if (block) *vf_ledger_state(block) = vf_call_is_own() ? VF_BLOCK_NONE : VF_BLOCK_REAL;
+    if (vf_blocks_of_runner.note && !vf_call_is_own()) vf_blocks_of_runner.note(block);
     return block;
 }
 

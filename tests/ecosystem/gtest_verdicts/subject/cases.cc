@@ -29,9 +29,17 @@ TEST(Libc, TailCallToTheClockPasses) {
     clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
+TEST(Libc, UnmetFreeExpectationFails) { VF_EXPECT(vf_spy_on_libc()->free, .forwards = true); }
+
+TEST(Libc, OneFreePasses) {
+    void *volatile block = malloc(1);
+    VF_EXPECT(vf_spy_on_libc()->free, .forwards = true);
+    free(block);
+}
+
 TEST(Libc, CheckWithNoMemoryFails) {
     VF_STUB(vf_spy_on_libc()->malloc, .returns = nullptr);
-    EXPECT_EQ(1, 2) << "this message needs memory";
+    EXPECT_EQ(1, 2);
 }
 
 TEST(Libc, DeathUnderARedirectPasses) {
