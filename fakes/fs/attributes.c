@@ -56,12 +56,20 @@ static int fake_chmod(vf_fs self, const char *path, unsigned mode) {
     return vf_fscall_end(&call, error);
 }
 
-static int fake_set_modified(vf_fs self, const char *path, int64_t time) {
+static int set_path_time(vf_fs self, const char *path, bool follow, int64_t time) {
     fs_call call;
     fs_place place;
-    const int error = vf_fscall_begin_at(&call, self, FS_OP_SET_MODIFIED, path, true, &place);
+    const int error = vf_fscall_begin_at(&call, self, FS_OP_SET_MODIFIED, path, follow, &place);
     if (!error) set_inode_time(&call, place.inode, path, time);
     return vf_fscall_end(&call, error);
+}
+
+static int fake_set_modified(vf_fs self, const char *path, int64_t time) {
+    return set_path_time(self, path, true, time);
+}
+
+int vf_detail_fs_set_symlink_time(vf_fs fs, const char *path, int64_t time) {
+    return vf_volume_behind(fs) ? set_path_time(fs, path, false, time) : VF_DETAIL_NOT_FAKE;
 }
 
 static int fake_file_chmod(vf_file self, unsigned mode) {
@@ -82,9 +90,7 @@ static int fake_space(vf_fs self, const char *path, vf_space *out) {
     fs_call call;
     fs_place place;
     const int error = vf_fscall_begin_at(&call, self, FS_OP_STAT, path, true, &place);
-    const uint64_t quota = call.fake->status.quota, used = call.fake->tree->used;
-    const uint64_t total = quota == UINT64_MAX ? UINT64_C(1) << 40 : quota;
-    if (!error) *out = (vf_space){total, total > used ? total - used : 0};
+    if (!error) *out = volume_space(call.fake);
     return vf_fscall_end(&call, error);
 }
 

@@ -37,13 +37,13 @@ static int read_contents(vf_file self, void *buffer, size_t size, const int64_t 
 
 static size_t size_within_limits(const fs_call *call, int64_t start, size_t size) {
     vf_fake_fs *fake = call->fake;
-    const uint64_t used = fake->tree->used, quota = fake->status.quota;
+    const uint64_t quota = fake->status.quota;
     size = at_most(at_most(size, LARGEST_TRANSFER), (uint64_t)(INT64_MAX - start));
     if (call->direct) return size;
     size = at_most(size, fake->options.max_write);
     if (quota == UINT64_MAX) return size; /* no-mutate: only saves time */
     const size_t fitting =
-        vf_sparse_fitting(&call->file->inode->data, start, size, quota > used ? quota - used : 0);
+        vf_sparse_fitting(&call->file->inode->data, start, size, volume_space(fake).available);
     fake->status.limit_was_hit |= fitting < size;
     return fitting;
 }
@@ -114,6 +114,28 @@ static int fake_truncate(vf_file self, int64_t size) {
         vf_fscall_change(&call, call.file->inode,
                          &(fs_step){.change = {VF_FS_TRUNCATE, call.file->path, .size = size}});
     return vf_fscall_end(&call, error);
+}
+
+/* A reservation is an amount, and has no place in the file. A write anywhere may draw on it. */
+int vf_detail_file_reserve(vf_file file, int64_t offset, int64_t size, bool keeps_size) {
+    if (!vf_volume_has_file(file)) return VF_DETAIL_NOT_FAKE;
+    fs_call call;
+    const int error = vf_fscall_begin_on_file(&call, file, FS_OP_TRUNCATE);
+    if (error) return vf_fscall_end(&call, error);
+    const fs_sparse *data = &call.file->inode->data;
+    const int64_t end = offset + size > data->size ? offset + size : data->size;
+    const uint64_t before = sparse_stored(data);
+    uint64_t wanted = before + (uint64_t)(size + offset % SPARSE_PAGE);
+    if (wanted > (uint64_t)end) wanted = (uint64_t)end > before ? (uint64_t)end : before;
+    if (!call.direct && wanted - before > volume_space(call.fake).available) {
+        call.fake->status.limit_was_hit = true;
+        return vf_fscall_end(&call, -ENOSPC);
+    }
+    vf_fscall_change(&call, call.file->inode,
+                     &(fs_step){.change = {VF_FS_TRUNCATE, call.file->path,
+                                           .size = keeps_size ? data->size : end},
+                                .reserved = wanted});
+    return vf_fscall_end(&call, 0);
 }
 
 static int fake_sync(vf_file self) {

@@ -57,18 +57,35 @@ static int fake_symlink(vf_fs self, const char *target, const char *path) {
     return vf_fscall_end(&call, error);
 }
 
-static int fake_link(vf_fs self, const char *from, const char *to) {
-    fs_call call;
-    fs_place source, place;
-    int error = vf_fscall_begin(&call, self, FS_OP_LINK, from, to);
-    if (!error) error = vf_path_resolve(&call, from, false, &source);
-    if (!error) error = find_empty_place(&call, to, false, &place);
-    if (!error) error = permit_change(&call, &place);
-    if (!error && source.inode->type == VF_FOLDER) error = -EPERM;
+static int add_link(fs_call *call, fs_inode *inode, const char *from, const char *to) {
+    fs_place place;
+    int error = find_empty_place(call, to, false, &place);
+    if (!error) error = permit_change(call, &place);
+    if (!error && inode->type == VF_FOLDER) error = -EPERM;
     if (!error)
         vf_fscall_change(
-            &call, source.inode,
+            call, inode,
             &(fs_step){.change = {VF_FS_LINK, to, .from = from}, .added = place_step_name(&place)});
+    return error;
+}
+
+static int fake_link(vf_fs self, const char *from, const char *to) {
+    fs_call call;
+    fs_place source;
+    int error = vf_fscall_begin(&call, self, FS_OP_LINK, from, to);
+    if (!error) error = vf_path_resolve(&call, from, false, &source);
+    if (!error) error = add_link(&call, source.inode, from, to);
+    return vf_fscall_end(&call, error);
+}
+
+int vf_detail_file_link(vf_file file, vf_fs fs, const char *path) {
+    if (!vf_volume_has_file(file) ||
+        vf_volume_behind(fs) != volume_of_file(vf_file_as_resource(file)))
+        return VF_DETAIL_NOT_FAKE;
+    fs_call call;
+    int error = vf_fscall_begin(&call, fs, FS_OP_LINK, path, NULL);
+    const fs_open_file *source = find_open_file(&call.fake->files, file.handle);
+    if (!error) error = source ? add_link(&call, source->inode, source->path, path) : -EBADF;
     return vf_fscall_end(&call, error);
 }
 

@@ -34,6 +34,31 @@ static int open_inode(fs_call *call, const char *path, int flags, unsigned mode,
     return error;
 }
 
+static void give_open_file(const fs_call *call, fs_inode *inode, const char *path, int flags,
+                           vf_file *out) {
+    fs_open_files *files = &call->fake->files;
+    *out = vf_file_create_custom(vf_files_add(files, inode, path, flags, call->direct)->handle,
+                                 &files->impl);
+}
+
+int vf_detail_fs_open_nameless(vf_fs fs, const char *folder, int flags, unsigned mode,
+                               vf_file *out) {
+    if (!vf_volume_behind(fs)) return VF_DETAIL_NOT_FAKE;
+    fs_call call;
+    fs_place place;
+    int error = vf_fscall_begin_at(&call, fs, FS_OP_OPEN, folder, true, &place);
+    if (!error) error = vf_path_check_for_open(&call, folder);
+    if (!error && place.inode->type != VF_FOLDER) error = -ENOTDIR;
+    if (!error) error = permit_access(&call, place.inode, FS_MAY_WRITE | FS_MAY_SEARCH);
+    if (error) return vf_fscall_end(&call, error);
+    fs_step step = {.change = {VF_FS_CREATE, .path = folder},
+                    .inode = call.fake->tree->last_id + 1,
+                    .type = VF_REGULAR_FILE,
+                    .mode = (uint16_t)mode};
+    give_open_file(&call, vf_fscall_change(&call, NULL, &step), folder, flags, out);
+    return vf_fscall_end(&call, 0);
+}
+
 static int fake_open_with(vf_fs self, const char *path, int flags, unsigned mode, vf_file *out) {
     fs_call call;
     fs_place place;
@@ -41,11 +66,7 @@ static int fake_open_with(vf_fs self, const char *path, int flags, unsigned mode
     if (!error && !vf_open_with_flags_are_valid(flags)) error = -EINVAL;
     if (!error) error = vf_path_check_for_open(&call, path);
     if (!error) error = open_inode(&call, path, flags, mode, &place);
-    if (!error) {
-        fs_open_files *files = &call.fake->files;
-        *out = vf_file_create_custom(
-            vf_files_add(files, place.inode, path, flags, call.direct)->handle, &files->impl);
-    }
+    if (!error) give_open_file(&call, place.inode, path, flags, out);
     return vf_fscall_end(&call, error);
 }
 

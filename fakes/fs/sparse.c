@@ -47,6 +47,7 @@ void vf_sparse_read(const fs_sparse *data, int64_t offset, void *buffer, size_t 
 }
 
 size_t vf_sparse_fitting(const fs_sparse *data, int64_t offset, size_t size, uint64_t room) {
+    room += excess_over(data->reserved, chunk_stored(data->root));
     for (size_t done = 0, count = 0; done < size; done += count) {
         const uint64_t at = (uint64_t)offset + done, start = at % SPARSE_PAGE;
         const uint64_t stored = chunk_stored(page_at(data, at));
@@ -62,6 +63,7 @@ void vf_sparse_resize(fs_sparse *data, int64_t size) {
     if (size < data->size && height_reaches(data->height, (uint64_t)size))
         data->root = vf_chunk_cut(data->root, data->height, (uint64_t)size);
     if (!data->root) data->height = 0;
+    if (data->reserved > (uint64_t)size) data->reserved = (uint64_t)size;
     data->size = size;
 }
 

@@ -8,10 +8,14 @@
 typedef struct fs_sparse {
     fs_chunk *root;
     int64_t size;
+    uint64_t reserved; /* At least this many bytes count as stored. */
     unsigned height;
 } fs_sparse;
 
-static inline uint64_t sparse_stored(const fs_sparse *data) { return chunk_stored(data->root); }
+static inline uint64_t sparse_stored(const fs_sparse *data) {
+    const uint64_t written = chunk_stored(data->root);
+    return written > data->reserved ? written : data->reserved;
+}
 
 fs_sparse vf_sparse_copy(const fs_sparse *data);
 void vf_sparse_resize(fs_sparse *data, int64_t size);

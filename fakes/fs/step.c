@@ -25,6 +25,7 @@ void vf_step_apply(const fs_step *step, fs_tree *tree, fs_inode *inode) {
         break;
     case VF_FS_TRUNCATE:
         vf_sparse_resize(&inode->data, change->size);
+        if (step->reserved) inode->data.reserved = step->reserved;
         inode_mark_written(inode, step->time);
         break;
     case VF_FS_CHMOD: inode->mode = step->mode; break;

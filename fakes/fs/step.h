@@ -25,7 +25,8 @@ typedef struct fs_step {
     uint64_t replaced; /* This is the inode that lost the added name, or 0. */
     const void *bytes; /* A write has these, and the size that the file had before. */
     int64_t old_size;
-    uint64_t version; /* A death test's step applies only to this version of the volume. */
+    uint64_t reserved; /* A truncation that reserves space leaves the file this much. */
+    uint64_t version;  /* A death test's step applies only to this version of the volume. */
 } fs_step;
 
 static inline bool step_creates(const fs_step *step) {

@@ -57,6 +57,13 @@ static inline vf_fake_fs *volume_of_file(vf_resource file) {
     return VF_CONTAINER(vf_fake_fs, files, VF_PROVIDER(fs_open_files, file));
 }
 
+/* A volume with no quota says that it holds 1 TiB. */
+static inline vf_space volume_space(const vf_fake_fs *fake) {
+    const uint64_t quota = fake->status.quota, used = fake->tree->used;
+    const uint64_t total = quota == UINT64_MAX ? UINT64_C(1) << 40 : quota;
+    return (vf_space){total, total > used ? total - used : 0};
+}
+
 /* ---- print.c ---- */
 
 /* Adds the first lines of the tree, indented. Hold no lock. */

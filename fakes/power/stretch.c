@@ -38,7 +38,7 @@ static void add_step_pieces(power_stretch *stretch, const fs_step *step) {
         if (step->has_failed) drop_unsynced_data(stretch, step);
         break;
     default:
-        add_piece(stretch, PIECE_NAME, 0, 0);
+        if (step->added.folder || step->removed.folder) add_piece(stretch, PIECE_NAME, 0, 0);
         /* A new inode is on the disk at once, but out of sight until it has a name. */
         if (stretch->disk && step_creates(step)) vf_step_add_inode(step, stretch->disk->tree);
     }

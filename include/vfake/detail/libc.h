@@ -62,6 +62,7 @@ typedef int (*vf_detail_entry_order)(const struct dirent **, const struct dirent
     X(int64_t, lseek, (int, fd), (int64_t, offset), (int, whence)) \
     X(int, truncate, (const char *, path, VF_STRING), (int64_t, size)) \
     X(int, ftruncate, (int, fd), (int64_t, size)) \
+    X(int, fallocate, (int, fd), (int, mode), (int64_t, offset), (int64_t, size)) \
     X(int, posix_fallocate, (int, fd), (int64_t, offset), (int64_t, size)) \
     X(int, posix_fadvise, (int, fd), (int64_t, offset), (int64_t, size), (int, advice)) \
     X(int, lockf, (int, fd), (int, command), (int64_t, size)) \
@@ -148,6 +149,8 @@ typedef int (*vf_detail_entry_order)(const struct dirent **, const struct dirent
     X(int, utimensat, (int, fd), (const char *, path, VF_STRING), (const struct timespec *, times), (int, flags)) \
     /* Streams and folders */ \
     X(FILE *, fdopen, (int, fd), (const char *, mode, VF_STRING)) \
+    X(int, fclose, (FILE *, stream)) \
+    X(int, fflush, (FILE *, stream)) \
     X(int, fileno, (FILE *, stream)) \
     X(DIR *, opendir, (const char *, path, VF_STRING)) \
     X(DIR *, fdopendir, (int, fd)) \
@@ -196,8 +199,6 @@ typedef int (*vf_detail_entry_order)(const struct dirent **, const struct dirent
 /* Only the spy has a use for these. */
 #define VF_DETAIL_LIBC_WATCHED(X) \
     X(char *, getenv, (const char *, name, VF_STRING)) \
-    X(int, fclose, (FILE *, stream)) \
-    X(int, fflush, (FILE *, stream)) \
     X(int, socket, (int, domain), (int, type), (int, protocol)) \
     X(int, socketpair, (int, domain), (int, type), (int, protocol), (int *, fds)) \
     X(int, connect, (int, fd), (const struct sockaddr *, address, VF_BYTES(size)), (socklen_t, size)) \

@@ -79,7 +79,8 @@ void vf_fake_fs_put(vf_fake_fs *fake, const char *path, const char *text);
 void vf_fake_fs_put_bytes(vf_fake_fs *fake, const char *path, const void *bytes, size_t size);
 
 /* The bytes that count against the quota: files' sizes, less their holes. A hole is what follows
- * the last byte written in each 4 KiB. A removed file counts until it is closed. */
+ * the last byte written in each 4 KiB. A removed file counts until it is closed, and so does
+ * what fallocate has reserved under a redirect. */
 uint64_t vf_fake_fs_used(vf_fake_fs *fake);
 
 /* Here 0 is a full disk, and UINT64_MAX no quota. */
@@ -107,6 +108,17 @@ FILE *vf_file_stream(vf_file file, const char *mode) VF_DETAIL_NEEDS_CUSTOM_STRE
  * close closes. */
 #define vf_fake_fs_fail(fake, ...) VF_PLAN_FAILURE(vf_fake_fs_failures(fake), __VA_ARGS__)
 vf_failures *vf_fake_fs_failures(vf_fake_fs *fake);
+
+/* ---- Called by <vfake/redirect.h>, for what vf_fs has no method for ----
+ *
+ * Each gives 0, a negative errno, or VF_DETAIL_NOT_FAKE if the resource is another provider's. */
+
+enum { VF_DETAIL_NOT_FAKE = 1 };
+int vf_detail_fs_open_nameless(vf_fs fs, const char *folder, int flags, unsigned mode,
+                               vf_file *out);
+int vf_detail_fs_set_symlink_time(vf_fs fs, const char *path, int64_t time);
+int vf_detail_file_link(vf_file file, vf_fs fs, const char *path);
+int vf_detail_file_reserve(vf_file file, int64_t offset, int64_t size, bool keeps_size);
 
 /* ---- Assertions, on a vf_fs of any provider; each takes a note, as the others do ----
  *

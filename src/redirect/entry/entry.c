@@ -126,7 +126,7 @@ __attribute__((used)) static const char *const files_of_aliases[] = {
     &vf_has_narrow_aliases, &vf_has_narrow_time_aliases,
     &vf_has_refusals,       &vf_has_text_aliases,
     &vf_has_thread_aliases, &vf_has_process_calls,
-    &vf_has_numbered_calls};
+    &vf_has_numbered_calls, &vf_has_file_aliases};
 
 /* What is found now need not be found again in each test's process, or in a signal handler. */
 __attribute__((constructor(101))) static void find_originals(void) {

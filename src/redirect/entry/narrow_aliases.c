@@ -42,6 +42,7 @@ VF_WATCHED_ALIAS(ssize_t, pwritev, (int fd, const struct iovec *parts, int count
 VF_WATCHED_ALIAS(long, lseek, (int fd, long offset, int whence), (fd, offset, whence), narrowed(vf_entry_lseek(fd, offset, whence)));
 VF_WATCHED_ALIAS(int, truncate, (const char *path, long size), (path, size), vf_entry_truncate(path, size));
 VF_WATCHED_ALIAS(int, ftruncate, (int fd, long size), (fd, size), vf_entry_ftruncate(fd, size));
+VF_WATCHED_ALIAS(int, fallocate, (int fd, int mode, long offset, long size), (fd, mode, offset, size), vf_entry_fallocate(fd, mode, offset, size));
 VF_WATCHED_ALIAS(int, posix_fallocate, (int fd, long offset, long size), (fd, offset, size), vf_entry_posix_fallocate(fd, offset, size));
 VF_WATCHED_ALIAS(int, posix_fadvise, (int fd, long offset, long size, int advice), (fd, offset, size, advice), vf_entry_posix_fadvise(fd, offset, size, advice));
 VF_WATCHED_ALIAS(int, lockf, (int fd, int command, long size), (fd, command, size), vf_entry_lockf(fd, command, size));

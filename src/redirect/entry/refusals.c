@@ -10,7 +10,9 @@ static const char *reason_to_refuse(vf_refusal refusal, long subject) {
     case VF_ON_FILES: return has_files ? "it is not covered, and would use the real disk" : NULL;
     case VF_ON_PROCESS: return has_files ? "another process would use the real disk" : NULL;
     case VF_ON_OLD_TYPES:
-        return has_files ? "it is covered only in code built with -D_FILE_OFFSET_BITS=64" : NULL;
+        return has_files ? "it is covered only in code built with -D_FILE_OFFSET_BITS=64 "
+                           "-D_TIME_BITS=64"
+                         : NULL;
     case VF_ON_CLOCK:
         return vf_redirected()->to.clock.impl ? "it is not covered, and would use the real clock"
                                               : NULL;

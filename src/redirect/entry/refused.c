@@ -21,45 +21,32 @@ const char vf_has_refusals;
 #define CLOCK_OR_NUMBER(name) REFUSE(name, ENOSYS, VF_ON_CLOCK, 0)
 #define DESCRIPTOR(name) REFUSE(name, -1, VF_ON_DESCRIPTOR, a)
 
-/* Walking trees */
-FILES(ftw); FILES(nftw); FILES(scandirat);
-FILES_OR_NULL(fts_open);
-REFUSE(glob, 2, VF_ON_FILES, 0);
-REFUSE(readdir_r, ENOSYS, VF_ON_FOLDER, a);
-DESCRIPTOR(getdents); DESCRIPTOR(getdirentries);
-
-/* Special files, attributes and watches */
+/* Special files, watches and handles */
 FILES(mknod); FILES(mknodat); FILES(__xmknod); FILES(__xmknodat); FILES(mkfifo); FILES(mkfifoat);
-FILES(lutimes); FILES(futimesat); FILES(ftok); FILES(inotify_add_watch); FILES(fanotify_mark);
-FILES(setxattr); FILES(lsetxattr); FILES(fsetxattr); FILES(removexattr); FILES(lremovexattr); FILES(fremovexattr);
-FILES(getxattr); FILES(lgetxattr); FILES(listxattr); FILES(llistxattr); DESCRIPTOR(fgetxattr); DESCRIPTOR(flistxattr);
-FILES(name_to_handle_at); FILES(open_by_handle_at);
-FILES_OR_NULL(getwd); FILES_OR_NULL(__getwd_chk); FILES_OR_NULL(get_current_dir_name);
+FILES(inotify_add_watch); FILES(fanotify_mark); FILES(name_to_handle_at); FILES(open_by_handle_at);
+DESCRIPTOR(getdirentries);
 
 /* Files that libc opens for itself */
 FILES(shm_open); FILES(shm_unlink); FILES_OR_NULL(sem_open); FILES(sem_unlink);
-FILES(mq_open); FILES(__mq_open_2); FILES(mq_unlink); FILES_OR_NULL(setmntent); FILES(lckpwdf);
+FILES(mq_open); FILES(__mq_open_2); FILES(mq_unlink); FILES(lckpwdf);
 FILES(updwtmp); FILES(updwtmpx); FILES(logwtmp); FILES(login); FILES_OR_NULL(logout);
 FILES_OR_NULL(pututline); FILES_OR_NULL(pututxline); FILES(sethostid);
 
 /* Whole file systems */
-FILES(sync); FILES(syncfs); FILES(chroot); FILES(pivot_root); FILES(acct); FILES(quotactl); FILES(swapon); FILES(swapoff);
+FILES(chroot); FILES(pivot_root); FILES(acct); FILES(quotactl); FILES(swapon); FILES(swapoff);
 FILES(mount); FILES(umount); FILES(umount2); FILES(mount_setattr); FILES(move_mount); FILES(open_tree); FILES(fsopen); FILES(fspick);
 
 /* Other ways to move bytes */
 FILES(aio_read); FILES(aio_write); FILES(aio_fsync);
 FILES(lio_listio);
-DESCRIPTOR(preadv2); DESCRIPTOR(pwritev2);
-DESCRIPTOR(fallocate); DESCRIPTOR(sync_file_range); DESCRIPTOR(readahead);
-REFUSE_IF(splice, -1, vf_is_refused("splice", VF_ON_DESCRIPTOR, a) || vf_is_refused("splice", VF_ON_DESCRIPTOR, c));
-REFUSE(epoll_ctl, -1, VF_ON_DESCRIPTOR, c);
-REFUSE(mremap, -1, VF_ON_MAPPING, a); REFUSE(mprotect, -1, VF_ON_MAPPING, a);
+REFUSE(mprotect, -1, VF_ON_MAPPING, a);
 
 /* Processes; processes.c has the rest. */
 PROCESS(fork); PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); PROCESS(system); PROCESS(wordexp);
 PROCESS(execv); PROCESS(execve); PROCESS(execvp); PROCESS(execvpe); PROCESS(execveat); PROCESS(fexecve);
 REFUSE(popen, 0, VF_ON_PROCESS, 0);
 REFUSE(posix_spawn, ENOSYS, VF_ON_PROCESS, 0); REFUSE(posix_spawnp, ENOSYS, VF_ON_PROCESS, 0);
+REFUSE(pidfd_spawn, ENOSYS, VF_ON_PROCESS, 0); REFUSE(pidfd_spawnp, ENOSYS, VF_ON_PROCESS, 0);
 
 /* The child of vfork would return through this wrapper's frame before its parent does. */
 VF_ALIAS(long, vfork, (void),
@@ -76,9 +63,7 @@ CLOCK_OR_NUMBER(pthread_rwlock_clockrdlock); CLOCK_OR_NUMBER(pthread_rwlock_cloc
 
 #ifdef __GLIBC__
 /* Large-file names, which are macros in musl */
-FILES(ftw64); FILES(nftw64); FILES(scandirat64); FILES_OR_NULL(fts64_open); REFUSE(glob64, 2, VF_ON_FILES, 0);
-REFUSE(readdir64_r, ENOSYS, VF_ON_FOLDER, a); DESCRIPTOR(getdents64); DESCRIPTOR(getdirentries64); FILES(aio_read64); FILES(aio_write64);
-FILES(aio_fsync64); FILES(lio_listio64); DESCRIPTOR(preadv64v2); DESCRIPTOR(pwritev64v2); DESCRIPTOR(fallocate64);
+DESCRIPTOR(getdirentries64); FILES(aio_read64); FILES(aio_write64); FILES(aio_fsync64); FILES(lio_listio64);
 
 /* Names from the inside of glibc that it still exports */
 PROCESS(__fork); PROCESS(__clone); VF_EXPORT("__vfork", vf_alias_vfork); FILES(uselib); FILES(__statfs);
@@ -90,13 +75,19 @@ WIDE(fgetwc, -1, a); WIDE(getwc, -1, a); WIDE(fgetwc_unlocked, -1, a); WIDE(getw
 WIDE(fputwc, -1, b); WIDE(putwc, -1, b); WIDE(fputwc_unlocked, -1, b); WIDE(putwc_unlocked, -1, b);
 WIDE(fgetws, 0, c); WIDE(fgetws_unlocked, 0, c); WIDE(__fgetws_chk, 0, d); WIDE(__fgetws_unlocked_chk, 0, d);
 WIDE(fputws, -1, b); WIDE(fputws_unlocked, -1, b); WIDE(ungetwc, -1, b); WIDE(__vfwprintf_chk, -1, a);
+WIDE(getwchar, -1, (long)stdin); WIDE(getwchar_unlocked, -1, (long)stdin);
+WIDE(putwchar, -1, (long)stdout); WIDE(putwchar_unlocked, -1, (long)stdout);
+#else
+/* musl's glob cannot be given other functions to look with. */
+REFUSE(glob, 2, VF_ON_FILES, 0);
 #endif
 
 #if VF_HAS_NARROW_OFFSETS
 #define OLD_TYPES(name) REFUSE(name, -1, VF_ON_OLD_TYPES, 0)
 OLD_TYPES(statfs); OLD_TYPES(fstatfs); OLD_TYPES(statvfs); OLD_TYPES(fstatvfs); OLD_TYPES(scandir); OLD_TYPES(sendfile);
-FILES(__lutimes64); FILES(__futimesat64); FILES(__ftw64_time64); FILES(__nftw64_time64); FILES_OR_NULL(__fts64_open_time64);
-REFUSE(__glob64_time64, 2, VF_ON_FILES, 0);
+OLD_TYPES(scandirat); OLD_TYPES(lutimes); OLD_TYPES(futimesat); REFUSE(readdir_r, ENOSYS, VF_ON_FOLDER, a);
+OLD_TYPES(ftw); OLD_TYPES(nftw); OLD_TYPES(ftw64); OLD_TYPES(nftw64);
+REFUSE(fts_open, 0, VF_ON_OLD_TYPES, 0); REFUSE(fts64_open, 0, VF_ON_OLD_TYPES, 0);
 CLOCK(thrd_sleep); CLOCK(cnd_timedwait); CLOCK(mtx_timedlock); CLOCK(__ppoll_chk);
 CLOCK(__setitimer64); CLOCK(__timer_settime64); CLOCK(__timerfd_settime64); CLOCK(__settimeofday64); CLOCK(__clock_settime64);
 CLOCK(__adjtime64); CLOCK(___adjtimex64); CLOCK(__clock_adjtime64); CLOCK(__sigtimedwait64); CLOCK(__semtimedop64);

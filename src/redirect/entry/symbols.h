@@ -62,6 +62,10 @@ vf_original_function(vf_original *original) {
 /* libc's syscall. */
 long vf_real_syscall(long number, long a, long b, long c, long d, long e, long f);
 
+/* Makes a watched system call through the function of its name, or refuses it. Gives what syscall
+ * gives, or VF_PASS if the call is not the redirect's business. */
+int64_t vf_call_by_number(long number, long a, long b, long c, long d, long e, long f);
+
 /* Learns where libc is, and whether other objects see this program's functions. */
 void vf_symbols_survey(void);
 
@@ -76,6 +80,6 @@ bool vf_is_loader_code(const void *address);
  * later names nothing. So each file of aliases defines one of these, and entry.c names them all. */
 extern const char vf_has_aliases, vf_has_memory_aliases, vf_has_narrow_aliases,
     vf_has_narrow_time_aliases, vf_has_refusals, vf_has_text_aliases, vf_has_thread_aliases,
-    vf_has_process_calls, vf_has_numbered_calls;
+    vf_has_process_calls, vf_has_numbered_calls, vf_has_file_aliases;
 
 #endif

@@ -56,6 +56,7 @@ VF_EXPORT("vdprintf", vf_alias_vdprintf);
 WIDE(vfwprintf);
 WIDE(vfwscanf);
 WIDE(__isoc99_vfwscanf);
+WIDE(__isoc23_vfwscanf);
 #endif
 
 // clang-format off
@@ -82,6 +83,7 @@ VARIADIC(fwprintf, vfwprintf, FILE *, const wchar_t *, );
 VARIADIC(__fwprintf_chk, vfwprintf, FILE *, const wchar_t *, LEVEL,);
 VARIADIC(fwscanf, vfwscanf, FILE *, const wchar_t *, );
 VARIADIC(__isoc99_fwscanf, __isoc99_vfwscanf, FILE *, const wchar_t *, );
+VARIADIC(__isoc23_fwscanf, __isoc23_vfwscanf, FILE *, const wchar_t *, );
 VF_ALIAS(int, __vasprintf_chk, (char **out, LEVEL, const char *format, va_list arguments), vf_alias_vasprintf(out, format, arguments));
 VF_ALIAS(int, __vdprintf_chk, (int fd, LEVEL, const char *format, va_list arguments), vf_alias_vdprintf(fd, format, arguments));
 #endif

@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <utime.h>
 
-#include "redirect/files/paths.h"
+#include "redirect/files/rare.h"
 #include "redirect/time/times.h"
 
 typedef struct {
@@ -19,16 +19,20 @@ static vf_reply change_by_path(const vf_path *path, bool follows, attribute_chan
         return error ? error : change.error;
     }
     if (!follows) vf_peek_at_path(path->fs, path->text, false, &status);
-    if (status.type == VF_SYMLINK)
-        return change.what == SET_MODE
-                   ? -EOPNOTSUPP
-                   : vf_refuse_call("a provider cannot set the time of a symlink");
+    if (status.type == VF_SYMLINK) {
+        if (change.what == SET_MODE) return -EOPNOTSUPP;
+        const int error = vf_detail_fs_set_symlink_time(path->fs, path->text, change.value);
+        return error == VF_DETAIL_NOT_FAKE
+                   ? vf_refuse_call("only the ready-made fake can set the time of a symlink")
+                   : error;
+    }
     return change.what == SET_MODE ? vf_fs_chmod(path->fs, path->text, (unsigned)change.value)
                                    : vf_fs_set_modified(path->fs, path->text, change.value);
 }
 
 static vf_reply change_opened(const vf_opened *opened, attribute_change change) {
     const vf_file file = opened->file;
+    if (vf_is_host_fs(opened->fs)) return vf_refuse_host_change();
     if (change.what == SET_NOTHING || change.error) return change.error;
     if (change.what == SET_MODE && file.impl->chmod)
         return vf_file_chmod(file, (unsigned)change.value);
@@ -88,6 +92,18 @@ vf_reply vf_serve_lchown(const char *path, unsigned user, unsigned group) {
 
 vf_reply vf_serve_fchown(int fd, unsigned user, unsigned group) {
     return change_descriptor(fd, new_owner(user, group));
+}
+
+/* ---- Extended attributes ---- */
+
+vf_reply vf_serve_xattr(const char *path, bool follows, vf_intent intent, vf_reply answer) {
+    const attribute_change nothing = {SET_NOTHING, 0, answer};
+    return VF_WITH_PATH(found, AT_FDCWD, path, intent, change_by_path(&found, follows, nothing));
+}
+
+vf_reply vf_serve_fxattr(int fd, vf_intent intent, vf_reply answer) {
+    answer = VF_WITH_FILE(opened, fd, answer);
+    return answer == VF_PASS && intent == VF_TO_CHANGE ? vf_refuse_real_change(fd) : answer;
 }
 
 /* ---- Times. Each call takes the time of access first, and NULL for now. ---- */

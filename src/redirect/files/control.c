@@ -6,7 +6,10 @@
 #include "redirect/files/paths.h"
 
 /* A file system may call all of a file data, with its one hole at the end. */
-static vf_reply seek_opened(const vf_opened *opened, int64_t offset, int whence) {
+static vf_reply seek_opened(vf_opened *opened, int64_t offset, int whence) {
+    if (opened->listed.names.count && whence != SEEK_END)
+        return vf_names_seek(&opened->listed,
+                             offset + (whence == SEEK_CUR ? (int64_t)opened->listed.next : 0));
     if (whence == SEEK_DATA || whence == SEEK_HOLE) {
         const int64_t size = vf_peek_at(opened).size;
         if (offset < 0 || offset >= size) return -ENXIO;
@@ -45,16 +48,32 @@ vf_reply vf_serve_truncate(const char *path, int64_t size) {
     return vf_opened_release(opened, truncate_opened(opened, size));
 }
 
-/* The file grows by a hole, so a quota is met only when the bytes are written. */
-static vf_reply allocate_range(vf_opened *opened, int64_t offset, int64_t size) {
+/* Only the ready-made fake can hold space back. Any other provider is asked whether it has room. */
+static vf_reply grow_if_room(vf_opened *opened, int64_t end, bool keeps_size) {
+    const int64_t growth = end - vf_peek_at(opened).size;
+    vf_space space = {.available = UINT64_MAX};
+    if (growth <= 0) return 0;
+    if (opened->fs.impl->space) VF_QUIETLY(vf_fs_space(opened->fs, ".", &space));
+    if ((uint64_t)growth > space.available) return -ENOSPC;
+    return keeps_size ? 0 : truncate_opened(opened, end);
+}
+
+/* EOPNOTSUPP is the answer of a file system that cannot punch holes or move ranges. */
+static vf_reply allocate_range(vf_opened *opened, int mode, int64_t offset, int64_t size) {
     if (offset < 0 || size <= 0) return -EINVAL;
     if (vf_access_mode(opened->flags) == O_RDONLY) return -EBADF;
     if (size > INT64_MAX - offset) return -EFBIG;
-    return offset + size > vf_peek_at(opened).size ? truncate_opened(opened, offset + size) : 0;
+    if (mode & ~FALLOC_FL_KEEP_SIZE) return -EOPNOTSUPP;
+    const int error = vf_detail_file_reserve(opened->file, offset, size, mode != 0);
+    return error == VF_DETAIL_NOT_FAKE ? grow_if_room(opened, offset + size, mode != 0) : error;
+}
+
+vf_reply vf_serve_fallocate(int fd, int mode, int64_t offset, int64_t size) {
+    return VF_WITH_FILE(opened, fd, allocate_range(opened, mode, offset, size));
 }
 
 vf_reply vf_serve_posix_fallocate(int fd, int64_t offset, int64_t size) {
-    return vf_reply_as_number(VF_WITH_FILE(opened, fd, allocate_range(opened, offset, size)));
+    return vf_reply_as_number(vf_serve_fallocate(fd, 0, offset, size));
 }
 
 vf_reply vf_serve_posix_fadvise(int fd, int64_t offset, int64_t size, int advice) {

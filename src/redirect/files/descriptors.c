@@ -5,13 +5,15 @@
 #include <vfake/check/containers.h>
 
 #include "check/lock.h"
+#include "redirect/files/streams.h"
 
-/* libc writes to the standard descriptors by itself, so none of them can stand for a file. */
-enum { FIRST_NUMBER = 3, SPARE_LIMIT = 64 };
+enum { SPARE_LIMIT = 64 };
 
 typedef struct {
     vf_opened *opened;
     bool is_random, closes_on_exec;
+    bool covers_real; /* It is 0, 1 or 2, and the runner and the sanitizers still have the real one.
+                       */
 } descriptor;
 
 static VF_ARRAY(descriptor) descriptors;
@@ -19,10 +21,40 @@ static VF_ARRAY(descriptor) descriptors;
 /* These numbers were closed but are still reserved, which saves two system calls for each file. */
 static uint64_t spare_numbers;
 
-static uint64_t spare_bit(int fd) { return fd >= 0 && fd < SPARE_LIMIT ? UINT64_C(1) << fd : 0; }
+static uint64_t spare_bit(int fd) {
+    return fd >= VF_STANDARD_COUNT && fd < SPARE_LIMIT ? UINT64_C(1) << fd : 0;
+}
 
 static void drop_spares(void) {
     for (; spare_numbers; spare_numbers &= spare_numbers - 1) close(__builtin_ctzll(spare_numbers));
+}
+
+void vf_descriptors_drop_spares(void) {
+    vf_lock_library();
+    drop_spares();
+    vf_unlock_library();
+}
+
+static bool is_standard(vf_reply fd) { return fd >= 0 && fd < VF_STANDARD_COUNT; }
+
+/* Gives the answer of a call that has made a descriptor. Hold no lock. */
+static vf_reply with_its_stream(vf_reply fd) {
+    if (is_standard(fd)) vf_standard_follow((int)fd);
+    return fd;
+}
+
+/* Refuses a provider's file as a standard descriptor, if stdio could not follow it there. */
+static vf_reply check_number(int fd) {
+    return is_standard(fd) && !VF_HAS_STAND_INS
+               ? vf_refuse_call("on musl, a redirected file cannot become descriptor 0, 1 or 2")
+               : fd;
+}
+
+/* The same for a descriptor that the kernel has just given, or -1. */
+static vf_reply keep_number(int fd) {
+    const vf_reply answer = fd < 0 ? -errno : check_number(fd);
+    if (fd >= 0 && answer < 0) close(fd);
+    return answer;
 }
 
 static descriptor find_descriptor(int fd) {
@@ -47,11 +79,7 @@ static vf_opened *assign(int fd, descriptor value) {
 
 static vf_reply reserve_number(void) {
     if (spare_numbers) return __builtin_ctzll(spare_numbers);
-    const int fd = open("/dev/null", O_PATH | O_CLOEXEC);
-    if (fd < 0 || fd >= FIRST_NUMBER) return vf_reply_of(fd);
-    const vf_reply higher = vf_reply_of(fcntl(fd, F_DUPFD_CLOEXEC, FIRST_NUMBER));
-    close(fd);
-    return higher;
+    return keep_number(open("/dev/null", O_PATH | O_CLOEXEC));
 }
 
 vf_reply vf_descriptor_new(vf_opened *opened, bool closes_on_exec) {
@@ -59,7 +87,7 @@ vf_reply vf_descriptor_new(vf_opened *opened, bool closes_on_exec) {
     const vf_reply fd = reserve_number();
     if (fd >= 0) assign((int)fd, (descriptor){opened, .closes_on_exec = closes_on_exec});
     vf_unlock_library();
-    return fd >= 0 ? fd : vf_opened_release(opened, fd);
+    return fd >= 0 ? with_its_stream(fd) : vf_opened_release(opened, fd);
 }
 
 vf_reply vf_descriptor_new_random(const char *device, int flags) {
@@ -81,7 +109,8 @@ static vf_reply pass_unless_spare(int fd) {
 
 /* A signal handler that interrupted the library can only mean a real descriptor, such as a pipe. */
 vf_reply vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out) {
-    if (fd < FIRST_NUMBER || vf_lock_depth > 0) return VF_PASS;
+    if (fd < 0 || vf_lock_depth > 0) return VF_PASS;
+    vf_relays_collect();
     vf_lock_library();
     vf_opened *opened = find_descriptor(fd).opened;
     const vf_reply answer = !opened                                    ? pass_unless_spare(fd)
@@ -92,17 +121,26 @@ vf_reply vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out) {
     return answer;
 }
 
-vf_reply vf_serve_close(int fd) {
+static vf_reply close_descriptor(int fd, bool keeps_real) {
+    vf_relays_collect();
     vf_lock_library();
     const descriptor found = find_descriptor(fd);
     const vf_reply answer = pass_unless_spare(fd);
     if (found.opened || found.is_random) assign(fd, (descriptor){0});
     if (found.opened) spare_numbers |= spare_bit(fd);
-    if (found.opened && !spare_bit(fd)) close(fd);
+    if (found.opened && !spare_bit(fd) && !(keeps_real && found.covers_real)) close(fd);
     /* The number that comes free may be lower than the spare ones. */
-    if (!found.opened && answer == VF_PASS) drop_spares();
+    if (found.opened ? is_standard(fd) : answer == VF_PASS) drop_spares();
     vf_unlock_library();
-    return found.opened ? vf_opened_release(found.opened, 0) : answer;
+    if (!found.opened) return answer;
+    with_its_stream(fd);
+    return vf_opened_release(found.opened, 0);
+}
+
+vf_reply vf_serve_close(int fd) { return close_descriptor(fd, false); }
+
+vf_reply vf_descriptor_uncover(int fd) {
+    return vf_descriptor_is_provided(fd) ? close_descriptor(fd, true) : 0;
 }
 
 vf_reply vf_serve_close_range(unsigned first, unsigned last, int flags) {
@@ -112,30 +150,38 @@ vf_reply vf_serve_close_range(unsigned first, unsigned last, int flags) {
     const size_t count = descriptors.count;
     vf_unlock_library();
     for (unsigned fd = first; fd <= last && fd < count; fd++) vf_serve_close((int)fd);
-    vf_lock_library();
-    drop_spares();
-    vf_unlock_library();
+    vf_descriptors_drop_spares();
     return VF_PASS;
 }
 
 /* The kernel duplicates the real descriptor, and so chooses the number and checks the arguments. */
+static vf_reply duplicate_real(descriptor *copy, int fd, int to_fd, bool is_exact, int flags) {
+    copy->covers_real = false;
+    if (!is_exact) {
+        const int made = fcntl(fd, flags ? F_DUPFD_CLOEXEC : F_DUPFD, to_fd);
+        return copy->opened ? keep_number(made) : vf_reply_of(made);
+    }
+    if (!copy->opened || !is_standard(to_fd) || fd == to_fd)
+        return vf_reply_of(dup3(fd, to_fd, flags));
+    if (check_number(to_fd) < 0) return -ENOSYS;
+    const descriptor old = find_descriptor(to_fd);
+    copy->covers_real = old.opened ? old.covers_real : fcntl(to_fd, F_GETFD) >= 0;
+    return copy->covers_real ? to_fd : vf_reply_of(dup3(fd, to_fd, flags));
+}
+
 static vf_reply duplicate(int fd, int to_fd, bool is_exact, int flags) {
+    vf_relays_collect();
     vf_lock_library();
     descriptor copy = find_descriptor(fd);
     vf_opened *replaced = NULL;
     drop_spares();
-    const int lowest = copy.opened && to_fd >= 0 && to_fd < FIRST_NUMBER ? FIRST_NUMBER : to_fd;
-    const vf_reply answer =
-        is_exact && lowest != to_fd
-            ? vf_refuse_call("a redirected file cannot become descriptor 0, 1 or 2; use freopen")
-            : vf_reply_of(is_exact ? dup3(fd, to_fd, flags)
-                                   : fcntl(fd, flags ? F_DUPFD_CLOEXEC : F_DUPFD, lowest));
+    const vf_reply answer = duplicate_real(&copy, fd, to_fd, is_exact, flags);
     copy.closes_on_exec = flags & O_CLOEXEC;
     if (answer >= 0 && copy.opened) vf_opened_share(copy.opened);
     if (answer >= 0) replaced = assign((int)answer, copy);
     vf_unlock_library();
     if (replaced) vf_opened_release(replaced, 0);
-    return answer;
+    return with_its_stream(answer);
 }
 
 vf_reply vf_serve_dup(int fd) { return duplicate(fd, 0, false, 0); }
@@ -168,4 +214,5 @@ void vf_descriptors_end(void) {
     drop_spares();
     vf_unlock_library();
     vf_opened_close_all();
+    vf_host_fs_end();
 }

@@ -6,6 +6,8 @@
 #include "redirect/files/files.h"
 #include "redirect/files/opened.h"
 
+enum { VF_STANDARD_COUNT = 3 };
+
 /* Gives the new descriptor, which takes over the caller's use of the file, even on failure. */
 vf_reply vf_descriptor_new(vf_opened *opened, bool closes_on_exec);
 
@@ -28,6 +30,13 @@ vf_reply vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out);
         const vf_reply name##_error = vf_descriptor_hold(fd, may_be_path, &name); \
         name##_error ? name##_error : vf_opened_release(name, answer);            \
     })
+
+/* Frees the numbers of closed files, so that the kernel can give the lowest one again. */
+void vf_descriptors_drop_spares(void);
+
+/* Closes the provider's file that a standard descriptor stands for, if any. The real descriptor
+ * that was there before stays open. */
+vf_reply vf_descriptor_uncover(int fd);
 
 /* Fails the test if a descriptor below `count` stands for a file. */
 void vf_report_open_descriptors(int count);

@@ -19,4 +19,7 @@ void vf_mappings_end(void);
 void vf_paths_end(void);
 void vf_descriptors_end(void);
 
+/* vf_descriptors_end calls this once every file is closed. */
+void vf_host_fs_end(void);
+
 #endif

@@ -2,16 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <vfake/check/text.h>
-
-#include "redirect/files/paths.h"
+#include "redirect/files/rare.h"
 #include "redirect/files/registry.h"
 
 typedef struct {
     vf_entry entry;
     int fd;
-    vf_text names; /* each with its NUL; it is empty until they are read */
-    size_t next;
+    vf_names listed;
     struct dirent current;
 } listing;
 
@@ -35,10 +32,12 @@ vf_reply vf_serve_fdopendir(int fd) {
                         vf_peek_at(opened).type == VF_FOLDER ? start_listing(fd) : -ENOTDIR);
 }
 
-vf_reply vf_serve_opendir(const char *path) {
-    const vf_reply fd = vf_serve_open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
-    return fd < 0 ? fd : start_listing((int)fd);
+vf_reply vf_serve_opendirat(int fd, const char *path) {
+    const vf_reply opened = vf_serve_openat(fd, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+    return opened < 0 ? opened : start_listing((int)opened);
 }
+
+vf_reply vf_serve_opendir(const char *path) { return vf_serve_opendirat(AT_FDCWD, path); }
 
 static int add_name(const char *name, void *names) {
     vf_text_add_bytes(names, name, strlen(name) + 1);
@@ -46,7 +45,7 @@ static int add_name(const char *name, void *names) {
 }
 
 /* A folder that has been removed has no names at all. */
-static vf_reply read_names(listing *self, const vf_opened *opened) {
+static vf_reply read_names(vf_names *self, const vf_opened *opened) {
     vf_path path;
     vf_reply error = vf_path_of_opened(&path, opened);
     if (error) return error == -ENOENT ? 0 : error;
@@ -56,28 +55,63 @@ static vf_reply read_names(listing *self, const vf_opened *opened) {
     return error;
 }
 
-vf_reply vf_serve_readdir(DIR *folder) {
+/* Gives 1 and the next entry, 0 at the end, or a negative errno. */
+static vf_reply next_entry(vf_names *self, int fd, struct dirent *out) {
     static const unsigned char types[] = {[VF_REGULAR_FILE] = DT_REG,
                                           [VF_FOLDER] = DT_DIR,
                                           [VF_SYMLINK] = DT_LNK,
                                           [VF_SPECIAL_FILE] = DT_UNKNOWN};
-    listing *self = listing_of(folder);
-    if (!self) return VF_PASS;
     const vf_reply error =
-        self->names.count ? 0 : VF_WITH_FILE(opened, self->fd, read_names(self, opened));
+        self->names.count ? 0 : VF_WITH_FILE(opened, fd, read_names(self, opened));
     if (error) return error == VF_PASS ? -EBADF : error;
     if (self->next >= self->names.count) return 0;
     const char *name = self->names.items + self->next;
     self->next += strlen(name) + 1;
     vf_stat status = {.id = 1};
-    VF_WITH_PATH(found, self->fd, name, VF_TO_LOOK,
+    VF_WITH_PATH(found, fd, name, VF_TO_LOOK,
                  vf_peek_at_path(found.fs, found.text, false, &status));
-    self->current = (struct dirent){.d_ino = status.id,
-                                    .d_off = (off_t)self->next,
-                                    .d_reclen = sizeof self->current,
-                                    .d_type = types[status.type]};
-    snprintf(self->current.d_name, sizeof self->current.d_name, "%s", name);
-    return vf_reply_pointer(&self->current);
+    *out = (struct dirent){.d_ino = status.id,
+                           .d_off = (off_t)self->next,
+                           .d_reclen = sizeof *out,
+                           .d_type = types[status.type]};
+    snprintf(out->d_name, sizeof out->d_name, "%s", name);
+    return 1;
+}
+
+vf_reply vf_serve_readdir(DIR *folder) {
+    listing *self = listing_of(folder);
+    if (!self) return VF_PASS;
+    const vf_reply count = next_entry(&self->listed, self->fd, &self->current);
+    return count > 0 ? vf_reply_pointer(&self->current) : count;
+}
+
+/* The kernel's entries are a struct dirent each, cut short after the name. */
+static vf_reply pack_entries(vf_opened *opened, int fd, char *buffer, size_t size) {
+    if (vf_peek_at(opened).type != VF_FOLDER) return -ENOTDIR;
+    struct dirent entry = {0};
+    for (size_t done = 0;; done += entry.d_reclen) {
+        const size_t position = opened->listed.next;
+        const vf_reply count = next_entry(&opened->listed, fd, &entry);
+        if (count <= 0) return done ? (vf_reply)done : count;
+        const size_t length = offsetof(struct dirent, d_name) + strlen(entry.d_name) + 1;
+        entry.d_reclen = (unsigned short)(length + -length % sizeof(uint64_t));
+        if (entry.d_reclen > size - done) {
+            opened->listed.next = position;
+            return done ? (vf_reply)done : -EINVAL;
+        }
+        memcpy(buffer + done, &entry, length);
+    }
+}
+
+vf_reply vf_serve_getdents(int fd, void *buffer, size_t size) {
+    return VF_WITH_FILE(opened, fd, pack_entries(opened, fd, buffer, size));
+}
+
+vf_reply vf_names_seek(vf_names *names, int64_t position) {
+    if (position < 0) return -EINVAL;
+    if (position == 0) names->names.count = 0;
+    names->next = (size_t)position;
+    return position;
 }
 
 vf_reply vf_serve_dirfd(DIR *folder) {
@@ -87,24 +121,23 @@ vf_reply vf_serve_dirfd(DIR *folder) {
 
 vf_reply vf_serve_telldir(DIR *folder) {
     const listing *self = listing_of(folder);
-    return self ? (vf_reply)self->next : VF_PASS;
+    return self ? (vf_reply)self->listed.next : VF_PASS;
 }
 
 vf_reply vf_serve_seekdir(DIR *folder, long position) {
     listing *self = listing_of(folder);
-    if (self) self->next = (size_t)position;
+    if (self) self->listed.next = (size_t)position;
     return self ? 0 : VF_PASS;
 }
 
 vf_reply vf_serve_rewinddir(DIR *folder) {
     listing *self = listing_of(folder);
-    if (self) self->next = self->names.count = 0;
-    return self ? 0 : VF_PASS;
+    return self ? vf_names_seek(&self->listed, 0) : VF_PASS;
 }
 
 static void free_listing(listing *self) {
     vf_registry_remove(&listings, &self->entry);
-    vf_text_free(&self->names);
+    vf_text_free(&self->listed.names);
     vf_heap_free(self);
 }
 

@@ -62,6 +62,31 @@ bool vf_is_host_path(const char *path) {
     return false;
 }
 
+static vf_factory *host_factory;
+static vf_fs host_files;
+
+vf_fs vf_host_fs(void) {
+    vf_lock_library();
+    if (!host_factory) host_factory = vf_factory_new(NULL);
+    if (!host_files.impl) vf_system_fs_open(host_factory, ".", &host_files);
+    const vf_fs fs = host_files;
+    vf_unlock_library();
+    return fs;
+}
+
+bool vf_is_host_fs(vf_fs fs) {
+    vf_lock_library();
+    const bool is_host = vf_fs_equal(fs, host_files);
+    vf_unlock_library();
+    return is_host;
+}
+
+void vf_host_fs_end(void) {
+    if (host_factory) vf_factory_free(host_factory);
+    host_factory = NULL;
+    host_files = (vf_fs){0};
+}
+
 void vf_host_note_missing(const char *path) {
     vf_lock_library();
     size_t at = 0;

@@ -1,4 +1,4 @@
-/* The list of shared mappings, with msync and munmap. */
+/* The list of shared mappings, with msync, munmap and mremap. */
 #include "redirect/files/mappings.h"
 
 #include <sys/mman.h>
@@ -7,7 +7,7 @@
 #include <vfake/check/containers.h>
 
 #include "check/lock.h"
-#include "redirect/files/descriptors.h"
+#include "redirect/files/rare.h"
 
 /* Providers are called while the list is held, so the library's lock cannot guard it. */
 static pthread_mutex_t mappings_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -61,11 +61,14 @@ void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end) {
     release_mappings();
 }
 
+void vf_mappings_store_all(void) {
+    if (!hold_mappings()) return;
+    EACH_MAPPING(mapping) vf_mapping_store(mapping);
+    release_mappings();
+}
+
 vf_reply vf_mappings_sync(const vf_opened *opened) {
-    if (hold_mappings()) {
-        EACH_MAPPING(mapping) vf_mapping_store(mapping);
-        release_mappings();
-    }
+    vf_mappings_store_all();
     return vf_file_sync(opened->file);
 }
 
@@ -140,17 +143,63 @@ vf_reply vf_serve_msync(void *address, size_t size, int flags) {
     return error;
 }
 
-bool vf_mappings_clash(const vf_mapping *wanted) {
-    if (!hold_mappings()) return false;
+static bool clashes_with_another(const vf_mapping *wanted) {
     bool clashes = false;
     EACH_MAPPING(other) {
-        clashes |= is_of_file(other, wanted->opened, wanted->id) &&
+        clashes |= other->start != wanted->start && is_of_file(other, wanted->opened, wanted->id) &&
                    ((other->protection | wanted->protection) & PROT_WRITE) &&
                    other->offset < wanted->offset + (int64_t)wanted->size &&
                    wanted->offset < other->offset + (int64_t)other->size;
     }
+    return clashes;
+}
+
+bool vf_mappings_clash(const vf_mapping *wanted) {
+    if (!hold_mappings()) return false;
+    const bool clashes = clashes_with_another(wanted);
     release_mappings();
     return clashes;
+}
+
+static vf_reply grow_mapping(vf_mapping *mapping, size_t size, int flags) {
+    vf_mapping grown = *mapping;
+    grown.size = size;
+    if (clashes_with_another(&grown)) return vf_refuse_clash();
+    if (mapping->stored) {
+        grown.stored = mremap(mapping->stored, mapping->size, size, MREMAP_MAYMOVE);
+        if (grown.stored == MAP_FAILED) return -errno;
+        mapping->stored = grown.stored;
+    }
+    grown.start = mremap(mapping->start, mapping->size, size, flags);
+    if (grown.start == MAP_FAILED) {
+        const int error = errno;
+        if (grown.stored) munmap(grown.stored + mapping->size, size - mapping->size);
+        return -error;
+    }
+    vf_mapping_load(&grown, grown.offset + (int64_t)mapping->size, INT64_MAX, false);
+    *mapping = grown;
+    return vf_reply_pointer(grown.start);
+}
+
+vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags) {
+    if (!vf_mapping_holds(address)) return VF_PASS;
+    size = vf_whole_pages(size), new_size = vf_whole_pages(new_size);
+    if (new_size == 0 || (uintptr_t)address % (size_t)getpagesize()) return -EINVAL;
+    if (flags & ~MREMAP_MAYMOVE) return vf_refuse_call("only the flag MREMAP_MAYMOVE is covered");
+    if (new_size <= size) {
+        char *rest = (char *)address + new_size;
+        vf_serve_munmap(rest, size - new_size);
+        if (new_size < size) munmap(rest, size - new_size);
+        return vf_reply_pointer(address);
+    }
+    if (vf_fault("fs.mmap")) return -ENOMEM;
+    hold_mappings();
+    vf_mapping *whole = NULL;
+    EACH_MAPPING(mapping) if (mapping->start == address && mapping->size == size) whole = mapping;
+    const vf_reply answer = whole ? grow_mapping(whole, new_size, flags)
+                                  : vf_refuse_call("only the whole of a shared mapping can grow");
+    release_mappings();
+    return answer;
 }
 
 void vf_mappings_add(const vf_mapping *mapping) {

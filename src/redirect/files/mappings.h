@@ -8,6 +8,8 @@
 /* Writes what has changed in the file's mappings to the file. Gives whether it has any. */
 bool vf_mappings_store(const vf_opened *opened);
 
+void vf_mappings_store_all(void);
+
 /* Copies that range of the file into its mappings. */
 void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end);
 
@@ -17,6 +19,11 @@ vf_reply vf_mappings_sync(const vf_opened *opened);
 
 /* Whether the new shared mapping has bytes in common with another, and one of the two can write. */
 bool vf_mappings_clash(const vf_mapping *wanted);
+
+static inline vf_reply vf_refuse_clash(void) {
+    return vf_refuse_call(
+        "two shared mappings of the same bytes would not see each other's changes");
+}
 
 /* The mapping becomes a user of its file. */
 void vf_mappings_add(const vf_mapping *mapping);

@@ -12,9 +12,7 @@ static vf_reply check_mapping(const vf_mapping *wanted, bool is_shared) {
     if (vf_peek_at(wanted->opened).type != VF_REGULAR_FILE) return -ENODEV;
     if (writes_file && (flags & O_APPEND))
         return vf_refuse_call("a file that appends cannot have a shared, writable mapping");
-    if (is_shared && vf_mappings_clash(wanted))
-        return vf_refuse_call(
-            "two shared mappings of the same bytes would not see each other's changes");
+    if (is_shared && vf_mappings_clash(wanted)) return vf_refuse_clash();
     return vf_fault("fs.mmap") ? -ENOMEM : 0;
 }
 

@@ -1,4 +1,5 @@
 /* Removing, renaming and linking. */
+#include <stdlib.h>
 #include <string.h>
 #include <sys/un.h>
 
@@ -72,7 +73,66 @@ vf_reply vf_serve_rename(const char *from, const char *to) {
     return vf_serve_renameat(AT_FDCWD, from, AT_FDCWD, to);
 }
 
+static vf_reply copy_contents(vf_file from, vf_file to) {
+    char bytes[VF_BLOCK_SIZE];
+    ptrdiff_t count = 0;
+    for (int64_t at = 0; (count = vf_file_pread(from, bytes, sizeof bytes, at)) > 0; at += count) {
+        const int error = vf_file_write_all(to, bytes, (size_t)count);
+        if (error) return error;
+    }
+    if (count == 0) vf_file_seek(to, vf_file_seek(from, 0, VF_SEEK_CUR), VF_SEEK_SET);
+    return count ? count : vf_file_sync(to);
+}
+
+/* Only the ready-made fake can name a file that has no name. For another, a copy takes its place.
+ */
+static vf_reply link_by_copying(vf_opened *opened, const vf_path *to) {
+    const int flags = VF_OPEN_READ | VF_OPEN_WRITE | VF_OPEN_CREATE | VF_OPEN_EXCLUSIVE;
+    vf_file copy;
+    vf_reply error = vf_fs_open(to->fs, to->text, flags, &copy);
+    if (error) return error;
+    error = VF_QUIETLY(copy_contents(opened->file, copy));
+    VF_QUIETLY(error ? vf_fs_unlink(to->fs, to->text)
+                     : vf_fs_chmod(to->fs, to->text, vf_peek_at(opened).mode));
+    VF_QUIETLY(vf_file_close(error ? copy : opened->file));
+    if (!error) opened->file = copy, opened->provider_appends = false;
+    return error;
+}
+
+static vf_reply link_opened(vf_opened *opened, const vf_path *to) {
+    if (!vf_fs_equal(opened->fs, to->fs)) return -EXDEV;
+    if (!opened->awaits_name && vf_peek_at(opened).links == 0) return -ENOENT;
+    vf_reply error = vf_detail_file_link(opened->file, to->fs, to->text);
+    if (error == VF_DETAIL_NOT_FAKE && opened->awaits_name) error = link_by_copying(opened, to);
+    if (error == VF_DETAIL_NOT_FAKE) {
+        vf_path from;
+        error = vf_path_of_opened(&from, opened);
+        if (!error) error = vf_fs_link(to->fs, from.text, to->text);
+    }
+    if (!error) opened->awaits_name = false;
+    return error;
+}
+
+/* Gives the descriptor that linkat's source names, or -1 if it is an ordinary path. */
+static int descriptor_named(int fd, const char *path, int flags) {
+    static const char folder[] = "/proc/self/fd/";
+    if (!path) return -1;
+    if ((flags & AT_EMPTY_PATH) && !*path) return fd;
+    if (!(flags & AT_SYMLINK_FOLLOW) || strncmp(path, folder, strlen(folder)) != 0) return -1;
+    char *end = NULL;
+    const long number = strtol(path + strlen(folder), &end, 10);
+    return *end ? -1 : (int)number;
+}
+
 vf_reply vf_serve_linkat(int from_fd, const char *from, int to_fd, const char *to, int flags) {
+    const int source = descriptor_named(from_fd, from, flags);
+    if (vf_descriptor_is_provided(source)) {
+        const vf_reply answer =
+            VF_WITH_PATH(found, to_fd, to, VF_TO_CHANGE,
+                         VF_WITH_FILE_OR_PATH(opened, source, link_opened(opened, &found)));
+        return answer == VF_PASS ? -EXDEV : answer;
+    }
+    flags &= ~AT_EMPTY_PATH;
     path_pair paths;
     char followed[VF_PATH_SIZE];
     vf_reply error = find_pair(&paths, from_fd, from, to_fd, to);

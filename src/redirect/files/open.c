@@ -44,8 +44,36 @@ static int open_file(vf_fs fs, const char *path, int wanted, mode_t mode, vf_fil
     return error;
 }
 
+/* Another provider's file has a name for a moment, and can be read, so that linkat can copy it. */
+static int open_and_unlink(const vf_path *folder, int wanted, mode_t mode, vf_file *out) {
+    char path[VF_PATH_SIZE];
+    int error = -EEXIST;
+    for (unsigned number = 0; error == -EEXIST; number++) {
+        if ((size_t)snprintf(path, sizeof path, "%s/#%u", folder->text, number) >= sizeof path)
+            return -ENAMETOOLONG;
+        error = open_file(folder->fs, path,
+                          wanted | VF_OPEN_READ | VF_OPEN_CREATE | VF_OPEN_EXCLUSIVE, mode, out);
+    }
+    if (!error) VF_QUIETLY(vf_fs_unlink(folder->fs, path));
+    return error;
+}
+
+static vf_reply open_nameless(const vf_path *folder, int flags, mode_t mode) {
+    if (vf_access_mode(flags) == O_RDONLY || (flags & O_CREAT)) return -EINVAL;
+    if (!*folder->text) return -ENOENT;
+    const int wanted = provider_flags(flags & (O_WRONLY | O_RDWR | O_APPEND));
+    vf_file file;
+    mode = vf_creation_mode(mode);
+    int error = vf_detail_fs_open_nameless(folder->fs, folder->text, wanted, mode, &file);
+    if (error == VF_DETAIL_NOT_FAKE) error = open_and_unlink(folder, wanted, mode, &file);
+    if (error) return error;
+    vf_opened *opened = vf_opened_new(folder->fs, file, flags & REMEMBERED_FLAGS);
+    opened->awaits_name = !(flags & O_EXCL);
+    return vf_descriptor_new(opened, flags & O_CLOEXEC);
+}
+
 static vf_reply open_descriptor(const vf_path *path, int flags, mode_t mode) {
-    if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
+    if ((flags & (O_TMPFILE | O_PATH)) == O_TMPFILE) return open_nameless(path, flags, mode);
     if (flags & O_PATH) flags &= O_PATH | O_NOFOLLOW | O_DIRECTORY | O_CLOEXEC;
     vf_file file;
     const int error = open_file(flags & O_PATH ? vf_fs_bypass(path->fs) : path->fs, path->text,
@@ -84,7 +112,7 @@ static bool is_coverage_data(const char *path) {
     return extension && strcmp(extension, ".gcda") == 0;
 }
 
-vf_reply vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
+static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
     if (path && strncmp(path, "/dev/", strlen("/dev/")) == 0) {
         bool is_device = false;
         const vf_reply device = open_device(path, flags, &is_device);
@@ -94,6 +122,12 @@ vf_reply vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
     const bool changes = vf_access_mode(flags) != O_RDONLY || (flags & (O_CREAT | O_TRUNC));
     return VF_WITH_PATH(found, fd, path, changes ? VF_TO_CHANGE : VF_TO_LOOK,
                         open_descriptor(&found, flags, mode));
+}
+
+vf_reply vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
+    const vf_reply answer = open_at(fd, path, flags, mode);
+    if (answer == VF_PASS) vf_descriptors_drop_spares();
+    return answer;
 }
 
 vf_reply vf_serve_open(const char *path, int flags, mode_t mode) {

@@ -21,6 +21,11 @@ vf_opened *vf_opened_new(vf_fs fs, vf_file file, int flags) {
     return opened;
 }
 
+static void free_opened(vf_opened *opened) {
+    if (opened->listed.names.items) vf_text_free(&opened->listed.names);
+    vf_heap_free(opened);
+}
+
 vf_reply vf_opened_release(vf_opened *opened, vf_reply answer) {
     vf_lock_library();
     const bool is_last = --opened->users == 0;
@@ -29,7 +34,7 @@ vf_reply vf_opened_release(vf_opened *opened, vf_reply answer) {
     vf_unlock_library();
     if (!is_last) return answer;
     const vf_file file = opened->file;
-    vf_heap_free(opened);
+    free_opened(opened);
     const int error = vf_file_close(file);
     return answer ? answer : error;
 }
@@ -40,7 +45,7 @@ void vf_opened_close_all(void) {
         vf_opened *opened = VF_CONTAINER(vf_opened, link, link);
         link = link->next;
         vf_file_dispose(opened->file);
-        vf_heap_free(opened);
+        free_opened(opened);
     }
     vf_list_init(&open_files);
 }

@@ -5,10 +5,20 @@
 #include <fcntl.h>
 
 #include <vfake/check/fault.h>
+#include <vfake/check/text.h>
 #include <vfake/containers/list.h>
 #include <vfake/fakes/fs.h>
 
 #include "redirect/redirect.h"
+
+/* A folder's names, as they were when its reading began. */
+typedef struct vf_names {
+    vf_text names; /* Each has its NUL. It is empty until they are read. */
+    size_t next;
+} vf_names;
+
+/* Gives the position, or -EINVAL. Going to 0 has the names read again. */
+vf_reply vf_names_seek(vf_names *names, int64_t position);
 
 typedef struct vf_opened {
     vf_link link;
@@ -17,6 +27,8 @@ typedef struct vf_opened {
     size_t users;
     atomic_int flags;      /* as F_GETFL gives them */
     bool provider_appends; /* it was opened with O_APPEND */
+    bool awaits_name;      /* it was opened with O_TMPFILE, and may be linked */
+    vf_names listed;       /* for getdents64 */
     int lock;              /* LOCK_SH, LOCK_EX or 0 */
     uint64_t locked_id;
 } vf_opened;

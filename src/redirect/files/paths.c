@@ -4,12 +4,18 @@
 #include <string.h>
 
 #include "check/lock.h"
+#include "redirect/files/streams.h"
 
 enum { USUAL_UMASK = 022 };
 
 /* The working folder is kept as an absolute path, because a provider fails the test if a file of
  * its own stays open. It counts only on the file system of the latest chdir. */
 static vf_path working_folder;
+static atomic_bool is_in_host_folder;
+
+/* The relative host paths start here, where the provider's own relative paths do. */
+static char first_folder[VF_PATH_SIZE];
+
 static _Atomic mode_t creation_mask = USUAL_UMASK;
 
 static bool copy_working_folder(vf_path *out, vf_fs fs) {
@@ -38,18 +44,50 @@ vf_reply vf_path_of_opened(vf_path *out, const vf_opened *opened) {
     return length < 0 ? length : 0;
 }
 
+static bool append_text(vf_path *out, const char *text, size_t size) {
+    size_t length = strlen(out->joined);
+    const bool needs_slash = out->joined[length - 1] != '/';
+    if (length + needs_slash + size >= sizeof out->joined) return false;
+    if (needs_slash) out->joined[length++] = '/';
+    memcpy(out->joined + length, text, size);
+    out->joined[length + size] = '\0';
+    return true;
+}
+
+static vf_reply shorten(vf_path *path) {
+    char resolved[VF_PATH_SIZE];
+    const vf_reply error =
+        VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path->fs), path->joined, resolved));
+    if (!error) strcpy(path->joined, resolved);
+    return error;
+}
+
+/* The kernel's limit is on the path that it is given, however deep the folder that it starts at. */
+static vf_reply append_part_by_part(vf_path *out, const char *path) {
+    if (strlen(path) >= VF_PATH_SIZE) return -ENAMETOOLONG;
+    for (size_t size = 0; *(path += strspn(path, "/")); path += size) {
+        size = strcspn(path, "/");
+        if (size > VF_NAME_MAX) return -ENAMETOOLONG;
+        size += path[size] == '/';
+        if (append_text(out, path, size)) continue;
+        const vf_reply error = shorten(out);
+        if (error) return error;
+        if (!append_text(out, path, size))
+            return vf_refuse_call("a provider takes no file whose whole path exceeds PATH_MAX");
+    }
+    return 0;
+}
+
 static vf_reply append_path(vf_path *out, const char *path) {
     if (!*path) return -ENOENT;
-    const size_t length = strlen(out->joined), room = sizeof out->joined - length;
-    const char *slash = out->joined[length - 1] == '/' ? "" : "/";
     out->text = out->joined;
-    return (size_t)snprintf(out->joined + length, room, "%s%s", slash, path) < room ? 0
-                                                                                    : -ENAMETOOLONG;
+    return append_text(out, path, strlen(path)) ? 0 : append_part_by_part(out, path);
 }
 
 /* The working folder's path holds no symlink, so ".." at the start can be taken off it. The result
  * then stays good even if the call renames the working folder. */
 static vf_reply append_to_working_folder(vf_path *out, const char *path) {
+    if (is_in_host_folder && strcmp(path, "..") == 0) path = "../.";
     for (; strncmp(path, "../", 3) == 0 && path[3] && path[3] != '/'; path += 3) {
         char *slash = strrchr(out->joined, '/');
         slash[slash == out->joined] = '\0';
@@ -57,7 +95,48 @@ static vf_reply append_to_working_folder(vf_path *out, const char *path) {
     return append_path(out, path);
 }
 
-static vf_reply join(vf_path *out, const vf_opened *folder, const char *path) {
+/* Copies an absolute path without its parts that are "." or empty. */
+static void copy_plainly(char *out, const char *path) {
+    size_t length = 0;
+    for (size_t size = 0; *(path += strspn(path, "/")); path += size) {
+        size = strcspn(path, "/");
+        if (size == 1 && *path == '.') continue;
+        out[length++] = '/';
+        memcpy(out + length, path, size);
+        length += size;
+    }
+    if (length == 0) out[length++] = '/';
+    out[length] = '\0';
+}
+
+/* Gives the real path that a plain absolute path of the provider's stands for, or NULL. */
+static const char *host_path_of(const char *path) {
+    if (vf_is_host_path(path)) return path;
+    vf_lock_library();
+    const size_t length = first_folder[1] ? strlen(first_folder) : 0;
+    const bool is_below = strncmp(path, first_folder, length) == 0 && path[length] == '/';
+    vf_unlock_library();
+    return is_below && vf_is_host_path(path + length + 1) ? path + length + 1 : NULL;
+}
+
+static bool provider_lacks(const vf_path *path) {
+    return vf_peek_at_path(path->fs, path->text, false, &(vf_stat){0}) < 0;
+}
+
+/* `given` is the relative path from which `joined` was made. */
+static vf_reply look_on_host(vf_path *joined, const char *given) {
+    char plain[VF_PATH_SIZE];
+    copy_plainly(plain, joined->text);
+    const char *real = host_path_of(plain);
+    if (!real || !provider_lacks(joined)) return 0;
+    if (strcmp(real, given) == 0) return VF_PASS;
+    joined->fs = vf_host_fs();
+    strcpy(joined->joined, real);
+    return joined->fs.impl ? 0 : -EMFILE;
+}
+
+static vf_reply join(vf_path *out, const vf_opened *folder, const char *path, vf_intent intent) {
+    if (intent == VF_TO_CHANGE && vf_is_host_fs(folder->fs)) return vf_refuse_host_change();
     if (vf_peek_at(folder).type != VF_FOLDER) return -ENOTDIR;
     const vf_reply error = vf_path_of_opened(out, folder);
     return error ? error : append_path(out, path);
@@ -65,28 +144,52 @@ static vf_reply join(vf_path *out, const vf_opened *folder, const char *path) {
 
 vf_reply vf_refuse_real_change(int fd) {
     if (!vf_files_are_redirected()) return VF_PASS;
-    return fcntl(fd, F_GETFD) < 0 ? -EBADF
-                                  : vf_refuse_call("its descriptor is of a real file or folder");
+    return fcntl(fd, F_GETFD) < 0 ? -EBADF : vf_refuse_host_change();
 }
 
 vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
     const vf_fs fs = vf_redirected()->to.fs;
     out->fs = fs;
     out->text = path;
+    vf_relays_collect();
     if (!path) return fs.impl ? -EFAULT : VF_PASS;
     if (*path != '/' && folder != AT_FDCWD) {
-        const vf_reply answer = VF_WITH_FILE_OR_PATH(opened, folder, join(out, opened, path));
+        const vf_reply answer =
+            VF_WITH_FILE_OR_PATH(opened, folder, join(out, opened, path, intent));
         return answer == VF_PASS && intent == VF_TO_CHANGE ? vf_refuse_real_change(folder) : answer;
     }
     if (!fs.impl) return VF_PASS;
-    if (*path != '/' && copy_working_folder(out, fs)) return append_to_working_folder(out, path);
-    if (intent == VF_TO_LOOK && vf_is_host_path(path) &&
-        vf_peek_at_path(fs, path, false, &(vf_stat){0}) < 0)
-        return VF_PASS;
-    return 0;
+    if (*path != '/' && copy_working_folder(out, fs)) {
+        const vf_reply error = append_to_working_folder(out, path);
+        return error || intent == VF_TO_CHANGE ? error : look_on_host(out, path);
+    }
+    return intent == VF_TO_LOOK && vf_is_host_path(path) && provider_lacks(out) ? VF_PASS : 0;
+}
+
+static void note_first_folder(vf_fs fs) {
+    char first[VF_PATH_SIZE] = "/";
+    if (vf_has_changed_folder(fs)) return;
+    VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(fs), ".", first));
+    vf_lock_library();
+    strcpy(first_folder, first);
+    vf_unlock_library();
+}
+
+/* Stores the path as the provider would have it, and says whether it stands for a real folder. */
+static bool find_host_folder(const vf_path *path, char *out) {
+    vf_path whole = {.fs = path->fs};
+    vf_lock_library();
+    strcpy(whole.joined, *path->text == '/' ? "/" : first_folder);
+    vf_unlock_library();
+    if (!*path->text || !append_text(&whole, path->text, strlen(path->text))) return false;
+    copy_plainly(out, whole.joined);
+    const char *real = host_path_of(out);
+    struct stat status;
+    return real && stat(real, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static vf_reply enter_folder(const vf_path *path) {
+    note_first_folder(path->fs);
     vf_stat status = {0};
     vf_reply error = vf_fs_stat(path->fs, path->text, &status);
     if (!error && status.type != VF_FOLDER) error = -ENOTDIR;
@@ -95,11 +198,17 @@ static vf_reply enter_folder(const vf_path *path) {
     if (!error)
         error =
             VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path->fs), path->text, folder.joined));
-    if (error) return error;
+    const bool is_host = error == -ENOENT && find_host_folder(path, folder.joined);
+    if (error && !is_host) return error;
     vf_lock_library();
     working_folder = folder;
+    is_in_host_folder = is_host;
     vf_unlock_library();
     return 0;
+}
+
+bool vf_copy_host_folder(vf_path *out) {
+    return is_in_host_folder && copy_working_folder(out, vf_redirected()->to.fs);
 }
 
 void vf_paths_note_rename(vf_fs fs, const char *from, const char *to) {
@@ -132,5 +241,6 @@ mode_t vf_creation_mode(mode_t mode) { return mode & 07777 & ~creation_mask; }
 
 void vf_paths_end(void) {
     working_folder.fs = (vf_fs){0};
+    is_in_host_folder = false;
     creation_mask = USUAL_UMASK;
 }

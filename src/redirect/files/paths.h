@@ -43,6 +43,18 @@ vf_reply vf_refuse_real_change(int fd);
 /* Whether the code may read that real path. */
 bool vf_is_host_path(const char *path);
 
+/* This serves a host path that the code spells from a working folder which the kernel knows nothing
+ * of. Nothing may be changed through it. It is zeroed if it cannot be opened. */
+vf_fs vf_host_fs(void);
+bool vf_is_host_fs(vf_fs fs);
+
+static inline vf_reply vf_refuse_host_change(void) {
+    return vf_refuse_call("its descriptor is of a real file or folder");
+}
+
+/* The working folder's path, if it is a host path. */
+bool vf_copy_host_folder(vf_path *out);
+
 /* The provider lacks a file that the code wanted to read. If the test fails, its report says so. */
 void vf_host_note_missing(const char *path);
 

@@ -22,49 +22,56 @@ static vf_reply copy_path(const vf_opened *opened, char *out) {
     return error;
 }
 
-/* A failure leaves the stream without a file, as glibc's does. */
-static vf_reply reopen_own(vf_stdio *self, const char *path, const char *mode) {
+/* Opens the file under the number `fd`, or under a new one if that is -1. With no path, it opens
+ * the file of `fd` again. */
+static vf_reply open_as(int fd, const char *path, const char *mode) {
     char own_path[VF_PATH_SIZE];
-    vf_reply fd = path ? 0 : VF_WITH_FILE(opened, self->fd, copy_path(opened, own_path));
-    if (fd) return fd == VF_PASS ? -EBADF : fd;
+    vf_reply made = path ? 0 : VF_WITH_FILE(opened, fd, copy_path(opened, own_path));
+    if (made) return made == VF_PASS ? -EBADF : made;
     if (!path) path = own_path;
-    fflush(self->stream);
-    __fpurge(self->stream);
-    VF_QUIETLY(vf_route_close(self->fd));
-    fd = vf_open_with_mode(path, mode);
     const int flags = vf_flags_of_mode(mode);
-    if (fd == VF_PASS) fd = vf_reply_of(open(path, flags, 0666));
-    self->fd = fd < 0 ? -1 : (int)fd;
-    if (fd < 0) return fd;
-    VF_QUIETLY(fseek(self->stream, 0, SEEK_CUR));
-    set_stream_access(self->stream, flags);
-    clearerr(self->stream);
-    return vf_reply_pointer(self->stream);
-}
-
-/* glibc's standard streams are variables, which its own printf and scanf read. */
-static FILE **variable_of(const FILE *stream) {
-#ifdef __GLIBC__
-    if (stream == stdin) return &stdin;
-    if (stream == stdout) return &stdout;
-    if (stream == stderr) return &stderr;
-#endif
-    (void)stream;
-    return NULL;
-}
-
-static vf_reply replace_standard(FILE **variable, const char *path, const char *mode) {
-    fflush(*variable);
-    const vf_reply answer = vf_serve_fopen(path, mode);
-    if (answer < 0) return answer;
-    vf_stdio *self = vf_stdio_of(vf_handle_to_pointer((vf_handle)answer));
-    self->standard = variable;
-    self->displaced = *variable;
-    *variable = self->stream;
+    made = vf_open_with_mode(path, mode);
+    if (made == VF_PASS) made = vf_reply_of(open(path, flags, 0666));
+    if (made < 0 || fd < 0 || made == fd) return made;
+    const vf_reply answer = VF_QUIETLY(vf_serve_dup3((int)made, fd, flags & O_CLOEXEC));
+    VF_QUIETLY(vf_route_close((int)made));
     return answer;
 }
 
+static vf_reply start_afresh(FILE *stream, const char *mode) {
+    VF_QUIETLY(fseek(stream, 0, SEEK_CUR));
+    set_stream_access(stream, vf_flags_of_mode(mode));
+    clearerr(stream);
+    return vf_reply_pointer(stream);
+}
+
+static void empty_stream(FILE *stream) {
+    fflush(stream);
+    vf_relays_flush(NULL);
+    __fpurge(stream);
+}
+
+/* A failure to open a path leaves the stream without a file, as glibc's does. */
+static vf_reply reopen_own(vf_stdio *self, const char *path, const char *mode) {
+    empty_stream(self->stream);
+    const vf_reply fd = open_as(self->fd, path, mode);
+    if (fd < 0 && !path) return fd;
+    if (fd < 0) VF_QUIETLY(vf_route_close(self->fd));
+    self->fd = fd < 0 ? -1 : (int)fd;
+    return fd < 0 ? fd : start_afresh(self->stream, mode);
+}
+
+/* A failure leaves the stream as it was, because the runner may need it. */
+static vf_reply reopen_standard(FILE *stream, const char *path, const char *mode) {
+    FILE *before = vf_stand_in_for(stream);
+    empty_stream(before ? before : stream);
+    const vf_reply fd = open_as(vf_standard_descriptor_of(stream), path, mode);
+    FILE *stand_in = vf_stand_in_for(stream);
+    return fd < 0 ? fd : start_afresh(stand_in ? stand_in : stream, mode);
+}
+
 vf_reply vf_serve_freopen(const char *path, const char *mode, FILE *stream) {
+    if (vf_stand_in_for(stream)) return reopen_standard(stream, path, mode);
     vf_stdio *own = vf_stdio_of(stream);
     if (own) return reopen_own(own, path, mode);
     if (!vf_files_are_redirected()) return VF_PASS;
@@ -72,7 +79,7 @@ vf_reply vf_serve_freopen(const char *path, const char *mode, FILE *stream) {
         return *mode == 'r' && !strchr(mode, '+') ? VF_PASS
                                                   : vf_refuse_call("its stream is of a real file");
     if (strcmp(path, "/dev/null") == 0) return VF_PASS;
-    FILE **variable = variable_of(stream);
-    return variable ? replace_standard(variable, path, mode)
-                    : vf_refuse_call("a stream that libc opened cannot move to a redirected file");
+    return vf_standard_descriptor_of(stream) >= 0
+               ? reopen_standard(stream, path, mode)
+               : vf_refuse_call("a stream that libc opened cannot move to a redirected file");
 }

@@ -56,10 +56,7 @@ vf_reply vf_path_resolve_fully(vf_fs fs, const char *path, char *out) {
 }
 
 /* With no buffer, the result is a new block of `size` bytes, or of its own size if that is 0. */
-static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
-    char resolved[VF_PATH_SIZE];
-    const vf_reply error = vf_path_resolve_fully(path->fs, path->text, resolved);
-    if (error) return error;
+static vf_reply give_text(const char *resolved, char *buffer, size_t size) {
     const size_t needed = strlen(resolved) + 1;
     if (size > 0 && size < needed) return -ERANGE;
     if (!buffer) {
@@ -70,12 +67,20 @@ static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
     return buffer ? vf_reply_pointer(memcpy(buffer, resolved, needed)) : -ENOMEM;
 }
 
+static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
+    char resolved[VF_PATH_SIZE];
+    const vf_reply error = vf_path_resolve_fully(path->fs, path->text, resolved);
+    return error ? error : give_text(resolved, buffer, size);
+}
+
 vf_reply vf_serve_realpath(const char *path, char *buffer) {
     if (!path) return VF_PASS;
     return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_LOOK, give_real_path(&found, buffer, 0));
 }
 
 vf_reply vf_serve_getcwd(char *buffer, size_t size) {
-    return VF_WITH_PATH(found, AT_FDCWD, ".", VF_TO_CHANGE,
-                        buffer && size == 0 ? -EINVAL : give_real_path(&found, buffer, size));
+    if (buffer && size == 0) return vf_files_are_redirected() ? -EINVAL : VF_PASS;
+    vf_path host;
+    if (vf_copy_host_folder(&host)) return give_text(host.joined, buffer, size);
+    return VF_WITH_PATH(found, AT_FDCWD, ".", VF_TO_CHANGE, give_real_path(&found, buffer, size));
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "redirect/redirect.h"
+#include "redirect/files/rare.h"
 
 typedef struct {
     struct dirent **items;
@@ -37,9 +37,9 @@ static int compare_entries(const void *a, const void *b, void *order) {
     return (*(vf_detail_entry_order *)order)(&left, &right);
 }
 
-vf_reply vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_entry_filter filter,
-                          vf_detail_entry_order compare) {
-    const vf_reply opened = vf_serve_opendir(path);
+vf_reply vf_serve_scandirat(int fd, const char *path, struct dirent ***out,
+                            vf_detail_entry_filter filter, vf_detail_entry_order compare) {
+    const vf_reply opened = vf_serve_opendirat(fd, path);
     if (opened < 0) return opened;
     DIR *folder = vf_handle_to_pointer((vf_handle)opened);
     const unsigned mark = vf_lift_mark();
@@ -56,4 +56,9 @@ vf_reply vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_entr
     }
     vf_own_depth = mark;
     return error ? error : (vf_reply)list.count;
+}
+
+vf_reply vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_entry_filter filter,
+                          vf_detail_entry_order compare) {
+    return vf_serve_scandirat(AT_FDCWD, path, out, filter, compare);
 }

@@ -48,10 +48,10 @@ static int stdio_close(vf_file file) {
     VF_HOLD_CANCELLATION;
     vf_stdio *self = vf_handle_to_pointer(file.handle);
     const int fd = self->fd;
-    if (self->standard) *self->standard = self->displaced;
+    const bool is_stand_in = vf_standard_put_back(self->stream);
     if (self->stream) vf_registry_remove(&streams, &self->entry);
     vf_heap_free(self);
-    return (int)vf_reply_of(vf_route_close(fd));
+    return (int)(is_stand_in ? vf_descriptor_uncover(fd) : vf_reply_of(vf_route_close(fd)));
 }
 
 /* ASan hides a stream's cookie from its own search, and would call it a leak at exit. */
@@ -118,7 +118,17 @@ vf_reply vf_serve_fdopen(int fd, const char *mode) {
     return error ? error : vf_stdio_new(fd, mode);
 }
 
+vf_reply vf_serve_fflush(FILE *stream) { return vf_relays_flush(stream), VF_PASS; }
+
+vf_reply vf_serve_fclose(FILE *stream) {
+    FILE *stand_in = vf_stand_in_for(stream);
+    if (stand_in) return vf_reply_of(fclose(stand_in));
+    if (!vf_stdio_of(stream)) vf_descriptors_drop_spares();
+    return VF_PASS;
+}
+
 vf_reply vf_serve_fileno(FILE *stream) {
+    if (vf_stand_in_for(stream)) return vf_standard_descriptor_of(stream);
     const vf_stdio *self = vf_stdio_of(stream);
     return !self ? VF_PASS : self->fd < 0 ? -EBADF : self->fd;
 }
@@ -129,11 +139,10 @@ void vf_streams_end(void) {
     for (vf_entry *entry = vf_table_next(&streams, NULL), *next; entry; entry = next) {
         next = vf_table_next(&streams, entry);
         vf_stdio *self = (vf_stdio *)(void *)entry;
-        if (self->standard) {
-            VF_QUIETLY(fclose(self->stream));
-        } else if (vf_descriptor_is_provided(self->fd)) {
+        if (!vf_stand_in_for(self->stream) && vf_descriptor_is_provided(self->fd)) {
             __fpurge(self->stream);
             self->fd = -1;
         }
     }
+    vf_standard_end();
 }

@@ -5,8 +5,8 @@
 
 #include <vfake/check/containers.h>
 
-#include "redirect/files/descriptors.h"
 #include "redirect/files/mappings.h"
+#include "redirect/files/rare.h"
 
 /* In this file a NULL offset stands for the file's own position. */
 
@@ -105,6 +105,16 @@ vf_reply vf_serve_pwritev(int fd, const struct iovec *parts, int count, int64_t 
     return transfer_parts(fd, parts, count, &offset, true);
 }
 
+/* EOPNOTSUPP is the answer of a kernel that does not know a flag. */
+vf_reply vf_serve_transfer_with_flags(int fd, const struct iovec *parts, int count, int64_t offset,
+                                      int flags, bool writes) {
+    enum { HIGH_PRIORITY = 1, SYNCS = 2 | 4, NO_WAIT = 8 };
+    if (flags & ~(HIGH_PRIORITY | SYNCS | NO_WAIT)) return VF_WITH_FILE(opened, fd, -EOPNOTSUPP);
+    const vf_reply done = transfer_parts(fd, parts, count, offset == -1 ? NULL : &offset, writes);
+    const vf_reply error = done > 0 && writes && (flags & SYNCS) ? vf_serve_fsync(fd) : 0;
+    return error ? error : done;
+}
+
 /* ---- From one descriptor to another, of which either may be real ---- */
 
 vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
@@ -135,4 +145,26 @@ vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, 
 
 vf_reply vf_serve_sendfile(int to_fd, int from_fd, int64_t *offset, size_t size) {
     return vf_serve_copy_file_range(from_fd, offset, to_fd, NULL, size, 0);
+}
+
+/* One side is a pipe. Moving at most PIPE_BUF bytes never waits for a pipe that has room. */
+vf_reply vf_serve_splice(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
+                         size_t size) {
+    const bool reads_file = vf_descriptor_is_provided(from_fd);
+    if (!reads_file && !vf_descriptor_is_provided(to_fd)) return VF_PASS;
+    struct stat other;
+    if (fstat(reads_file ? to_fd : from_fd, &other) != 0) return -errno;
+    if (!S_ISFIFO(other.st_mode)) return -EINVAL;
+    if (reads_file ? to_offset : from_offset) return -ESPIPE;
+    char chunk[PIPE_BUF];
+    if (size > sizeof chunk) size = sizeof chunk;
+    if (reads_file) return vf_serve_sendfile(to_fd, from_fd, from_offset, size);
+    const ssize_t count = vf_route_read(from_fd, chunk, size);
+    if (count < 0) return -errno;
+    for (vf_reply done = 0, written = 0; done < count; done += written) {
+        written = write_to(to_fd, chunk + done, (size_t)(count - done), to_offset);
+        if (written <= 0) return written;
+        if (to_offset) *to_offset += written;
+    }
+    return count;
 }

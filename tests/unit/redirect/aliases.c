@@ -49,8 +49,8 @@ static void wait_with_a_deadline(void) {
     ASSERT_FAILS(wait_on_a_changed_word(&(struct timespec){1, 0}), ENOSYS);
 }
 
-static void make_a_folder_by_number(void) {
-    ASSERT_FAILS(syscall(SYS_mkdirat, (long)AT_FDCWD, "made", 0700L), ENOSYS);
+static void make_a_pipe_by_number(void) {
+    ASSERT_FAILS(syscall(SYS_mknodat, (long)AT_FDCWD, "made", (long)(S_IFIFO | 0600), 0L), ENOSYS);
 }
 
 VF_TEST_WITH(syscall_passes_only_what_touches_no_file_and_no_clock, (vf_fs, fs),
@@ -63,9 +63,8 @@ VF_TEST_WITH(syscall_passes_only_what_touches_no_file_and_no_clock, (vf_fs, fs),
     VF_ASSERT_EQ(syscall(SYS_futex, &(int){0}, (long)FUTEX_WAKE, 1L, 1L), 0);
     ASSERT_FAILS(wait_on_a_changed_word(NULL), EAGAIN);
     assert_refused(wait_with_a_deadline, "syscall(SYS_futex) with a deadline: it is not covered");
-    assert_refused(
-        make_a_folder_by_number,
-        vf_format("syscall(%d): it is not covered, and would use the real disk", SYS_mkdirat));
+    assert_refused(make_a_pipe_by_number,
+                   "syscall(SYS_mknodat): it is not covered, and would use the real disk");
 #ifdef __LP64__
     struct timespec now;
     VF_ASSERT_EQ(syscall(SYS_clock_gettime, (long)CLOCK_REALTIME, &now), 0);

@@ -170,9 +170,8 @@ VF_TEST(the_caller_is_an_unprivileged_owner) {
     ASSERT_FAILS(chdir("d"), EACCES);
 }
 
-VF_TEST(a_provider_has_no_nameless_file_and_no_mode_on_a_symlink) {
+VF_TEST(a_provider_has_no_mode_on_a_symlink) {
     on_the_fake();
-    ASSERT_FAILS(open(".", O_TMPFILE | O_RDWR, 0600), EOPNOTSUPP);
     put("f", "");
     VF_ASSERT_EQ(symlink("f", "s") | fchmodat(AT_FDCWD, "f", 0604, AT_SYMLINK_NOFOLLOW), 0);
     ASSERT_FAILS(fchmodat(AT_FDCWD, "s", 0600, AT_SYMLINK_NOFOLLOW), EOPNOTSUPP);

@@ -219,16 +219,6 @@ VF_TEST(a_files_blocks_are_its_sectors) {
     }
 }
 
-VF_TEST(a_file_never_takes_a_standard_descriptor) {
-    on_the_fake();
-    const int input = dup(STDIN_FILENO);
-    VF_ASSERT_EQ(close(STDIN_FILENO), 0);
-    const int fd = creat("f", 0666), copy = dup(fd);
-    VF_ASSERT(fd > STDERR_FILENO && copy > STDERR_FILENO);
-    VF_ASSERT_EQ(dup(input), STDIN_FILENO);
-    VF_ASSERT_EQ(close(fd) | close(copy) | close(input), 0);
-}
-
 VF_TEST(a_standard_device_is_a_copy_of_its_descriptor) {
     on_the_fake();
     int ends[2];

@@ -44,7 +44,6 @@ static const struct {
     void (*body)(void);
     const char *reason;
 } refusals[] = {
-    {"symlink_time", set_a_symlinks_time, "a provider cannot set the time of a symlink"},
     {"appending", stop_appending, "opened with O_APPEND always appends"},
     {"appending_mapping", map_what_appends, "a file that appends cannot have a shared, writable"},
     {"real_stream", reopen_a_real_stream_to_write, "freopen: its stream is of a real file"},
@@ -60,6 +59,11 @@ VF_TEST_EACH(a_refusal_gives_its_reason, refusals) {
     subject = open("f", O_RDWR | O_CREAT | O_APPEND, 0666);
     assert_refused(row->body, row->reason);
     VF_ASSERT_EQ(close(subject) | fclose(stream), 0);
+}
+
+VF_TEST(another_provider_cannot_set_a_symlinks_time) {
+    on_the_real_provider();
+    assert_refused(set_a_symlinks_time, "only the ready-made fake can set the time of a symlink");
 }
 
 static void change_a_moved_file(void) { ASSERT_FAILS(fchmod(subject, 0600), ENOSYS); }
@@ -117,22 +121,4 @@ VF_TEST(a_lone_thread_cannot_wait_for_its_own_lock) {
     VF_ASSERT_EQ(flock(subject, LOCK_EX), 0);
     assert_refused(wait_for_its_own_lock, "it would wait for ever");
     VF_ASSERT_EQ(close(subject), 0);
-}
-
-static void read_a_folder_the_old_way(void) {
-    DIR *folder = opendir(".");
-    struct dirent entry, *found = NULL;
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-    const int error = readdir_r(folder, &entry, &found);
-#pragma GCC diagnostic pop
-    VF_ASSERT_EQ(error, vf_test_failed() ? ENOSYS : 0);
-    VF_ASSERT_EQ(closedir(folder), 0);
-}
-
-VF_TEST(readdir_r_is_refused_only_on_a_redirected_folder) {
-    on_the_kernel_through_the_wrappers();
-    read_a_folder_the_old_way();
-    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
-    assert_refused(read_a_folder_the_old_way, "it is not covered on a redirected folder");
 }

@@ -1,6 +1,4 @@
 /* Each call here aims at the test's own temporary folder. */
-#include <ftw.h>
-#include <glob.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -22,10 +20,6 @@ static const char *const listing = "ls -AlR --full-time .";
 static int real_folder, real_file, fake_file;
 static FILE *real_stream;
 
-static int visit(const char *path, const struct stat *status, int type, struct FTW *place) {
-    return (void)status, (void)type, (void)place, remove(path);
-}
-
 static int bind_to_a_path(void) {
     const struct sockaddr_un address = {AF_UNIX, "socket"};
     int ends[2];
@@ -46,10 +40,8 @@ static char touch[] = "touch", made[] = "made";
 // clang-format off
 #define REFUSED(X) \
     X(mkfifo, mkfifo("made", 0600) < 0) \
-    X(setxattr, setxattr("real", "user.made", "1", 1, 0) < 0) \
-    X(nftw, nftw("real", visit, 1, 0) < 0) \
-    X(glob, glob("*", 0, NULL, &(glob_t){0}) != 0) \
-    X(syscall, syscall(SYS_mkdirat, (long)AT_FDCWD, "made", 0700L) < 0) \
+    X(fsetxattr, fsetxattr(real_file, "user.made", "1", 1, 0) < 0) \
+    X(syscall, syscall(SYS_mknodat, (long)AT_FDCWD, "made", (long)(S_IFIFO | 0600), 0L) < 0) \
     X(bind, bind_to_a_path() < 0) \
     X(system, system("touch made") < 0) \
     X(popen, !popen("touch made", "r")) \
@@ -64,8 +56,6 @@ static char touch[] = "touch", made[] = "made";
     X(futimens, futimens(real_file, NULL) < 0) \
     X(fchdir, fchdir(real_folder) < 0) \
     X(freopen, !freopen("made", "w", real_stream)) \
-    X(dup2, dup2(fake_file, STDIN_FILENO) < 0) \
-    X(fallocate, fallocate(fake_file, 0, 0, 1) < 0) \
     X(fcntl, fcntl(fake_file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) < 0) \
     X(mmap, map_file() != MAP_FAILED && map_file() == MAP_FAILED) \
     X(mprotect, mprotect(map_file(), 1, PROT_READ) < 0)
@@ -123,6 +113,38 @@ VF_TEST_WITH(a_host_path_can_be_read_but_not_changed, (vf_fs, fs), (vf_fake_fs *
     VF_ASSERT(unlink(path) && chmod(path, 0) && truncate(path, 0) && !fopen(path, "r+"));
     vf_fake_fs_put(fake, path, "fake");
     VF_ASSERT_EQ(text_of(path), "fake");
+    vf_redirect_pause();
+    VF_ASSERT_EQ(shell("%s", listing).output, before);
+}
+
+static int host_file;
+
+static void change_a_host_file(void) { ASSERT_FAILS(fchmod(host_file, 0), ENOSYS); }
+
+static void remove_from_a_host_folder(void) { ASSERT_FAILS(unlinkat(host_file, "f", 0), ENOSYS); }
+
+VF_TEST_WITH(a_host_path_is_found_from_any_working_folder, (vf_fs, fs)) {
+    on_the_kernel();
+    VF_ASSERT_EQ(mkdir("data", 0777), 0);
+    put("data/f", "real"), put("secret", "");
+    const char *before = shell("%s", listing).output;
+    vf_redirect(.fs = fs, .host_paths = "data");
+    VF_ASSERT_EQ(chdir("."), 0);
+    VF_ASSERT_EQ(text_of("data/f"), "real");
+    VF_ASSERT_CONTAINS(text_of("proc/self/status"), "Name:");
+    VF_ASSERT_EQ(mkdir("d", 0777), 0);
+    VF_ASSERT_EQ(chdir("d"), 0);
+    ASSERT_FAILS(access("data/f", F_OK), ENOENT);
+    VF_ASSERT_EQ(text_of("../data/f"), "real");
+    VF_ASSERT_EQ(chdir("../data"), 0);
+    VF_ASSERT_EQ(getcwd(vf_alloc(9), 9), "/data");
+    VF_ASSERT_EQ(text_of("./f"), "real");
+    VF_ASSERT(unlink("f") && truncate("f", 0) && access("../secret", F_OK));
+    host_file = open(".", O_RDONLY);
+    assert_refused(change_a_host_file, "its descriptor is of a real file or folder");
+    assert_refused(remove_from_a_host_folder, "its descriptor is of a real file or folder");
+    VF_ASSERT_EQ(close(host_file) | chdir(".."), 0);
+    VF_ASSERT_EQ(access("d", F_OK), 0);
     vf_redirect_pause();
     VF_ASSERT_EQ(shell("%s", listing).output, before);
 }

@@ -37,15 +37,16 @@ static const char *padded(size_t length, const char *name) {
     return path;
 }
 
-VF_TEST(a_path_must_fit_beside_the_working_folders) {
+VF_TEST(a_paths_limit_does_not_count_the_working_folder) {
     on_the_fake();
-    VF_ASSERT_EQ(chdir("/"), 0);
     put("f", "");
-    VF_ASSERT_EQ(access(padded(VF_PATH_SIZE - 2, "f"), F_OK), 0);
-    ASSERT_FAILS(access(padded(VF_PATH_SIZE - 1, "f"), F_OK), ENAMETOOLONG);
-    VF_ASSERT_EQ(chdir("/home"), 0);
-    VF_ASSERT_EQ(access(padded(VF_PATH_SIZE - 7, "me"), F_OK), 0);
-    ASSERT_FAILS(access(padded(VF_PATH_SIZE - 6, "me"), F_OK), ENAMETOOLONG);
+    VF_ASSERT_EQ(chdir("."), 0);
+    VF_ASSERT_EQ(access(padded(VF_PATH_SIZE - 1, "f"), F_OK), 0);
+    ASSERT_FAILS(access(padded(VF_PATH_SIZE - 1, "f/"), F_OK), ENOTDIR);
+    ASSERT_FAILS(access(padded(VF_PATH_SIZE, "f"), F_OK), ENAMETOOLONG);
+    const char *path = "f";
+    while (strlen(path) + strlen("me/../") < VF_PATH_SIZE) path = vf_format("../me/%s", path);
+    VF_ASSERT_EQ(access(vf_format("./%s", path), F_OK), 0);
 }
 
 VF_TEST(a_symlinks_target_must_fit_beside_the_rest_of_the_path) {

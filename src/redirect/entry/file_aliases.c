@@ -1,0 +1,193 @@
+/* The rarer calls on files, which are covered but have no member in the spy. */
+#include <glob.h>
+#include <limits.h>
+#include <sys/time.h>
+
+#include "redirect/entry/aliases.h"
+#include "redirect/entry/serving.h"
+#include "redirect/files/rare.h"
+
+const char vf_has_file_aliases;
+
+static bool has_redirected_files(void) { return vf_call_is_watched() && vf_files_are_redirected(); }
+
+// clang-format off
+
+/* `answer` is a vf_reply, and `like` is the function's name in cancellation.h. */
+#define SERVED_LIKE(like, result, name, parameters, arguments, answer) \
+    VF_ORIGINAL(name, #name); \
+    static result vf_alias_##name parameters { \
+        if (vf_call_is_watched()) { \
+            const vf_served_call call = vf_begin_serving(#name, VF_CANCELLATION_OF(like) & VF_CANCELLED_AT_START); \
+            const int64_t served = vf_end_serving(answer, call, -1); \
+            if (served != VF_PASS) return (result)served; \
+        } \
+        return VF_CALL_ORIGINAL(name, vf_alias_##name) arguments; \
+    } \
+    VF_EXPORT(#name, vf_alias_##name)
+#define SERVED(result, name, ...) SERVED_LIKE(name, result, name, __VA_ARGS__)
+
+/* `value` is the function's result while files are redirected, and runs as the user's code does. */
+#define COMPOSED(result, name, parameters, arguments, value) \
+    VF_ORIGINAL(name, #name); \
+    VF_ALIAS(result, name, parameters, has_redirected_files() ? value : VF_CALL_ORIGINAL(name, vf_alias_##name) arguments)
+
+/* ---- Extended attributes ---- */
+
+#define XATTR(result, name, parameters, arguments, intent, answer) \
+    SERVED(result, name, (const char *subject, VF_UNWRAP parameters), (subject, VF_UNWRAP arguments), vf_serve_xattr(subject, true, intent, answer)); \
+    SERVED(result, l##name, (const char *subject, VF_UNWRAP parameters), (subject, VF_UNWRAP arguments), vf_serve_xattr(subject, false, intent, answer)); \
+    SERVED(result, f##name, (int subject, VF_UNWRAP parameters), (subject, VF_UNWRAP arguments), vf_serve_fxattr(subject, intent, answer))
+#define VF_UNWRAP(...) __VA_ARGS__
+
+XATTR(ssize_t, getxattr, (const char *key, void *value, size_t size), (key, value, size), VF_TO_LOOK, -ENOTSUP);
+XATTR(ssize_t, listxattr, (char *keys, size_t size), (keys, size), VF_TO_LOOK, 0);
+XATTR(int, setxattr, (const char *key, const void *value, size_t size, int flags), (key, value, size, flags), VF_TO_CHANGE, -ENOTSUP);
+XATTR(int, removexattr, (const char *key), (key), VF_TO_CHANGE, -ENOTSUP);
+
+/* ---- Descriptors and mappings ---- */
+
+#define WITH_FLAGS(like, name, offset_type, writes) \
+    SERVED_LIKE(like, ssize_t, name, (int fd, const struct iovec *parts, int count, offset_type offset, int flags), \
+                (fd, parts, count, offset, flags), vf_serve_transfer_with_flags(fd, parts, count, offset, flags, writes))
+WITH_FLAGS(preadv2, preadv2, long, false); WITH_FLAGS(preadv2, preadv64v2, int64_t, false);
+WITH_FLAGS(pwritev2, pwritev2, long, true); WITH_FLAGS(pwritev2, pwritev64v2, int64_t, true);
+
+SERVED(int, sync, (void), (), vf_serve_sync());
+SERVED(int, syncfs, (int fd), (fd), vf_serve_syncfs(fd));
+SERVED(ssize_t, splice, (int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset, size_t size, unsigned flags),
+       (from_fd, from_offset, to_fd, to_offset, size, flags), vf_serve_splice(from_fd, from_offset, to_fd, to_offset, size));
+SERVED(intptr_t, mremap, (void *address, size_t size, size_t new_size, int flags, void *target),
+       (address, size, new_size, flags, target), vf_serve_mremap(address, size, new_size, flags));
+
+/* The first two are hints, and make nothing durable. No file on a disk can be waited for. */
+SERVED(int, sync_file_range, (int fd, int64_t offset, int64_t size, unsigned flags), (fd, offset, size, flags), VF_WITH_FILE(opened, fd, 0));
+SERVED(ssize_t, readahead, (int fd, int64_t offset, size_t size), (fd, offset, size), VF_WITH_FILE(opened, fd, 0));
+SERVED(int, epoll_ctl, (int set, int operation, int fd, void *event), (set, operation, fd, event), VF_WITH_FILE(opened, fd, -EPERM));
+
+/* ---- Paths and times ---- */
+
+// clang-format on
+
+static int set_coarse_times(int fd, const char *path, const struct timeval *times, int flags) {
+    struct timespec exact[2];
+    for (size_t i = 0; times && i < 2; i++) {
+        const bool is_valid = times[i].tv_usec >= 0 && times[i].tv_usec < 1000000;
+        exact[i] = (struct timespec){.tv_sec = times[i].tv_sec,
+                                     .tv_nsec = is_valid ? (long)times[i].tv_usec * 1000 : -1};
+    }
+    return path ? vf_entry_utimensat(fd, path, times ? exact : NULL, flags)
+                : vf_entry_futimens(fd, times ? exact : NULL);
+}
+
+/* glibc and musl both make a key in this way. */
+static int key_of_file(const char *path, int project) {
+    struct stat status;
+    if (vf_entry_stat(path, &status) != 0) return -1;
+    return (int)((unsigned)project << 24 | (status.st_dev & 0xFF) << 16 | (status.st_ino & 0xFFFF));
+}
+
+static int read_entry_into(DIR *folder, struct dirent *entry, struct dirent **out) {
+    const int saved_errno = errno;
+    errno = 0;
+    const struct dirent *next = vf_entry_readdir(folder);
+    const int error = next ? 0 : errno;
+    *out = next ? memcpy(entry, next, offsetof(struct dirent, d_name) + strlen(next->d_name) + 1)
+                : NULL;
+    errno = saved_errno;
+    return error;
+}
+
+// clang-format off
+
+COMPOSED(char *, get_current_dir_name, (void), (), vf_entry_getcwd(NULL, 0));
+COMPOSED(char *, getwd, (char *buffer), (buffer), vf_entry_getcwd(buffer, PATH_MAX));
+COMPOSED(char *, __getwd_chk, (char *buffer, size_t room), (buffer, room), vf_entry_getcwd(buffer, room));
+COMPOSED(int, ftok, (const char *path, int project), (path, project), key_of_file(path, project));
+COMPOSED(FILE *, setmntent, (const char *path, const char *mode), (path, mode), vf_entry_fopen(path, mode));
+
+#define TIMES(lutimes, futimesat) \
+    COMPOSED(int, lutimes, (const char *path, const struct timeval *times), (path, times), set_coarse_times(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW)); \
+    COMPOSED(int, futimesat, (int fd, const char *path, const struct timeval *times), (fd, path, times), set_coarse_times(fd, path, times, 0))
+
+/* ---- Folders and trees ---- */
+
+#define FOLDERS(readdir_r, scandirat) \
+    VF_WATCHED_ALIAS(int, readdir_r, (DIR *folder, struct dirent *entry, struct dirent **out), (folder, entry, out), read_entry_into(folder, entry, out)); \
+    SERVED(int, scandirat, (int fd, const char *path, struct dirent ***out, vf_detail_entry_filter filter, vf_detail_entry_order compare), \
+           (fd, path, out, filter, compare), vf_serve_scandirat(fd, path, out, filter, compare))
+
+#define WALKS(ftw, nftw) \
+    COMPOSED(int, ftw, (const char *path, vf_plain_visitor visit, int most_open), (path, visit, most_open), vf_walk_tree(path, visit, NULL, 0)); \
+    COMPOSED(int, nftw, (const char *path, vf_tree_visitor visit, int most_open, int flags), (path, visit, most_open, flags), vf_walk_tree(path, NULL, visit, flags))
+
+#define ON_FTS(result, name, parameters, arguments, function) \
+    VF_ORIGINAL(name, #name); \
+    VF_ALIAS(result, name, parameters, (vf_fts_is_provided(walk) ? function : VF_CALL_ORIGINAL(name, vf_alias_##name)) arguments)
+#define FTS_CALLS(open, read, children, close) \
+    COMPOSED(FTS *, open, (char *const *roots, int options, vf_fts_order compare), (roots, options, compare), vf_fts_open(roots, options, compare)); \
+    ON_FTS(FTSENT *, read, (FTS *walk), (walk), vf_fts_read); \
+    ON_FTS(FTSENT *, children, (FTS *walk, int options), (walk, options), vf_fts_children); \
+    ON_FTS(int, close, (FTS *walk), (walk), vf_fts_close)
+
+#undef getdents64
+SERVED(ssize_t, getdents64, (int fd, void *buffer, size_t size), (fd, buffer, size), vf_serve_getdents(fd, buffer, size));
+
+#if VF_HAS_NARROW_OFFSETS
+TIMES(__lutimes64, __futimesat64);
+FOLDERS(readdir64_r, scandirat64);
+WALKS(__ftw64_time64, __nftw64_time64);
+FTS_CALLS(__fts64_open_time64, __fts64_read_time64, __fts64_children_time64, __fts64_close_time64);
+#else
+TIMES(lutimes, futimesat);
+FOLDERS(readdir_r, scandirat);
+WALKS(ftw, nftw);
+#ifdef __GLIBC__
+FOLDERS(readdir64_r, scandirat64);
+WALKS(ftw64, nftw64);
+FTS_CALLS(fts_open, fts_read, fts_children, fts_close);
+FTS_CALLS(fts64_open, fts64_read, fts64_children, fts64_close);
+#else
+SERVED(int, getdents, (int fd, void *buffer, size_t size), (fd, buffer, size), vf_serve_getdents(fd, buffer, size));
+#endif
+#endif
+
+// clang-format on
+
+/* ---- glob. glibc's takes the functions to look with, under the names that its caller uses. ----
+ */
+
+#ifdef __GLIBC__
+typedef int glob_function(const char *pattern, int flags, int (*on_error)(const char *, int),
+                          glob_t *out);
+
+static void *open_for_glob(const char *path) { return vf_entry_opendir(path); }
+
+static void close_for_glob(void *folder) { vf_entry_closedir(folder); }
+
+// clang-format off
+
+#define GLOB(name, readdir_symbol, stat_symbol, lstat_symbol) \
+    extern struct dirent *vf_readdir_for_##name(void *folder) __asm__(readdir_symbol); \
+    extern int vf_stat_for_##name(const char *path, struct stat *out) __asm__(stat_symbol); \
+    extern int vf_lstat_for_##name(const char *path, struct stat *out) __asm__(lstat_symbol); \
+    VF_ORIGINAL(name, #name); \
+    static int vf_alias_##name(const char *pattern, int flags, int (*on_error)(const char *, int), glob_t *out) { \
+        glob_function *const original = VF_CALL_ORIGINAL(name, vf_alias_##name); \
+        if (!has_redirected_files() || !out || (flags & GLOB_ALTDIRFUNC)) return original(pattern, flags, on_error, out); \
+        out->gl_opendir = open_for_glob, out->gl_closedir = close_for_glob, out->gl_readdir = vf_readdir_for_##name; \
+        out->gl_stat = vf_stat_for_##name, out->gl_lstat = vf_lstat_for_##name; \
+        const int result = original(pattern, flags | GLOB_ALTDIRFUNC, on_error, out); \
+        out->gl_flags &= ~GLOB_ALTDIRFUNC; \
+        return result; \
+    } \
+    VF_EXPORT(#name, vf_alias_##name)
+
+GLOB(glob, "readdir", "stat", "lstat");
+GLOB(glob64, "readdir64", "stat64", "lstat64");
+#if VF_HAS_NARROW_OFFSETS
+GLOB(__glob64_time64, "readdir64", "__stat64_time64", "__lstat64_time64");
+#endif
+
+// clang-format on
+#endif
