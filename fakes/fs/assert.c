@@ -66,8 +66,12 @@ static bool compare_file(const vf_detail_file_at *at, const void *expected, size
     return vf_detail_assert_bytes(at->site, bytes, contents.count, expected, size);
 }
 
-bool vf_detail_assert_file(const vf_detail_file_at *at, const char *text) {
-    return compare_file(at, text, text ? strlen(text) : SIZE_MAX, true);
+bool vf_detail_assert_file(const vf_detail_file_at *at, const char *text, vf_detail_extent extent) {
+    if (!text) return compare_file(at, NULL, SIZE_MAX, true);
+    const size_t size = vf_detail_text_size(text, extent);
+    const bool has_nul = memchr(text, 0, size) != NULL;
+    return compare_file(at, has_nul ? text : vf_detail_ended_text(NULL, text, extent), size,
+                        !has_nul);
 }
 
 bool vf_detail_assert_file_bytes(const vf_detail_file_at *at, const void *bytes, size_t size) {

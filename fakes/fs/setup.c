@@ -14,6 +14,11 @@ void vf_fake_fs_put_bytes(vf_fake_fs *fake, const char *path, const void *bytes,
         vf_panic(VF_ERR_INVALID, "vf_fake_fs_put cannot write \"%s\": %s", path, strerror(-result));
 }
 
-void vf_fake_fs_put(vf_fake_fs *fake, const char *path, const char *text) {
-    vf_fake_fs_put_bytes(fake, path, text, text ? strlen(text) : 0);
+void vf_detail_fs_put_text(vf_fake_fs *fake, const char *path, const char *text,
+                           vf_detail_extent extent) {
+    vf_fake_fs_put_bytes(fake, path, text, vf_detail_text_size(text, extent));
+}
+
+void(vf_fake_fs_put)(vf_fake_fs *fake, const char *path, const char *text) {
+    vf_fake_fs_put(fake, path, text);
 }

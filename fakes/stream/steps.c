@@ -61,8 +61,17 @@ void vf_detail_stream_expect_shutdown(const char *site, vf_fake_stream *fake) {
                     0);
 }
 
-void vf_fake_stream_answer(vf_fake_stream *fake, const char *text) {
-    vf_fake_stream_answer_bytes(fake, text, SIZE_MAX);
+void vf_detail_stream_expect_text(const char *site, vf_fake_stream *fake, const char *text,
+                                  vf_detail_extent extent) {
+    vf_detail_stream_expect(site, fake, text, text ? vf_detail_text_size(text, extent) : SIZE_MAX);
+}
+
+void vf_detail_stream_answer_text(vf_fake_stream *fake, const char *text, vf_detail_extent extent) {
+    vf_fake_stream_answer_bytes(fake, text, text ? vf_detail_text_size(text, extent) : SIZE_MAX);
+}
+
+void(vf_fake_stream_answer)(vf_fake_stream *fake, const char *text) {
+    vf_fake_stream_answer(fake, text);
 }
 
 void vf_fake_stream_answer_bytes(vf_fake_stream *fake, const void *bytes, size_t size) {

@@ -16,7 +16,8 @@ static void add_array_window(vf_text *details, const char *label, const vf_detai
     const size_t from = focus >= VF_ITEMS_SHOWN ? focus - VF_ITEMS_SHOWN / 2 : 0;
     vf_text_printf(details, "%s{%s", label, from ? "..., " : "");
     for (size_t i = from; i < items->count && i < from + VF_ITEMS_SHOWN; i++) {
-        const vf_value value = vf_item_at(items, i);
+        vf_value value = vf_item_at(items, i);
+        vf_value_extend_if_binary(&value);
         if (i > from) vf_text_add(details, ", ");
         vf_value_print(details, &value);
     }
@@ -37,7 +38,8 @@ static void compare_in_order(vf_text *problem, const vf_detail_items *actual,
     if (!vf_items_are_sound(actual, problem) || !vf_items_are_sound(expected, problem)) return;
     size_t at = 0;
     for (; at < actual->count && at < expected->count; at++) {
-        const vf_value a = vf_item_at(actual, at), b = vf_item_at(expected, at);
+        vf_value a = vf_item_at(actual, at), b = vf_item_at(expected, at);
+        if (!vf_values_pair(&a, &b, problem)) return;
         if (tolerance ? vf_value_is_near(&a, &b, tolerance)
                       : vf_value_compare(&a, &b) == VF_ORDER_EQUAL)
             continue;
@@ -80,11 +82,14 @@ bool vf_detail_assert_array_empty(const vf_detail_site *site, const vf_detail_it
 
 static void look_for_item(vf_text *problem, const vf_detail_items *actual, vf_detail_operand item,
                           bool is_wanted) {
-    if (!vf_items_are_sound(actual, problem)) return;
-    const vf_value sought = vf_operand_read(&item.type, item.at);
+    if (!vf_items_are_sound(actual, problem) ||
+        vf_refuse_wide_literal(problem, item.type.kind, item.type.array_size))
+        return;
+    vf_value sought = vf_operand_read(&item.type, item.at);
     size_t at = 0;
     for (; at < actual->count; at++) {
-        const vf_value value = vf_item_at(actual, at);
+        vf_value value = vf_item_at(actual, at);
+        if (!vf_values_pair(&value, &sought, problem)) return;
         const vf_order order = vf_value_compare(&value, &sought);
         if (order == VF_ORDER_EQUAL) break;
         if (order == VF_INCOMPARABLE)

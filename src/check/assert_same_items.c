@@ -25,12 +25,14 @@ static int total_order(const void *left, const void *right) {
 }
 
 /* Against pointers, text compares by address, so it must sort by address too. */
-static vf_value *sorted_items(const vf_detail_items *items, const vf_detail_type *other) {
+static vf_value *sorted_items(const vf_detail_items *items, const vf_detail_type *other,
+                              bool are_bytes) {
     vf_value *values = vf_heap_allocate(items->count * sizeof *values);
     for (size_t i = 0; i < items->count; i++) {
         values[i] = vf_item_at(items, i);
         if (values[i].kind == VF_DETAIL_KIND_TEXT && other->kind == VF_DETAIL_KIND_POINTER)
             values[i].kind = VF_DETAIL_KIND_POINTER;
+        if (are_bytes && values[i].text_limit) vf_value_take_as_bytes(&values[i], 0);
     }
     qsort(values, items->count, sizeof *values, total_order);
     return values;
@@ -44,10 +46,22 @@ static void add_odd_item(vf_text *details, const char *label, const vf_value *va
     vf_text_add(details, "\n");
 }
 
+/* Any item may meet any other, so they are all bytes if one is. */
+static bool items_are_bytes(vf_text *problem, const vf_detail_items *actual,
+                            const vf_detail_items *expected) {
+    for (size_t i = 0; actual->count && i < expected->count; i++) {
+        vf_value got = vf_item_at(actual, 0), wanted = vf_item_at(expected, i);
+        if (!vf_values_pair(&got, &wanted, problem) || wanted.is_bytes) return true;
+    }
+    return false;
+}
+
 static void compare_in_any_order(vf_text *problem, const vf_detail_items *actual,
                                  const vf_detail_items *expected) {
-    vf_value *got = sorted_items(actual, &expected->type),
-             *wanted = sorted_items(expected, &actual->type);
+    const bool are_bytes = items_are_bytes(problem, actual, expected);
+    if (problem->count) return;
+    vf_value *got = sorted_items(actual, &expected->type, are_bytes),
+             *wanted = sorted_items(expected, &actual->type, are_bytes);
     size_t i = 0, j = 0, odd = 0;
     while (i < actual->count || j < expected->count) {
         const bool both = i < actual->count && j < expected->count;

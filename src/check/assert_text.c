@@ -4,6 +4,7 @@
 #include <vfake/detail/assert.h>
 
 #include "check/difference.h"
+#include "check/texts.h"
 #include "check/verdict.h"
 
 enum { LONGEST_BLOCK = 4000 };
@@ -50,46 +51,94 @@ static size_t line_number_at(const char *text, const char *at) {
 
 static bool is_long_text(const char *text) { return strlen(text) > 60 || strchr(text, '\n'); }
 
-bool vf_detail_assert_contains(const vf_detail_site *site, const char *text, const char *part) {
-    vf_note_check(site->place);
-    if (text && part && strstr(text, part)) return false;
-
-    vf_text details = {0};
+static void explain_absence(vf_text *details, const char *text, const char *part) {
     size_t length = 0;
-    const char *closest =
-        text && part && is_long_text(text) ? closest_match(text, part, &length) : NULL;
+    const char *closest = is_long_text(text) ? closest_match(text, part, &length) : NULL;
     if (length >= 3) {
-        vf_text_printf(&details, "the closest match starts on line %zu; from there:\n",
+        vf_text_printf(details, "the closest match starts on line %zu; from there:\n",
                        line_number_at(text, closest));
-        vf_explain_texts(&details, closest, part);
+        vf_explain_texts(details, closest, part);
     }
-    add_text_and_part(&details, text, part);
-    return VF_FAIL_AT(site, &details);
+    add_text_and_part(details, text, part);
 }
 
-bool vf_detail_assert_lacks(const vf_detail_site *site, const char *text, const char *part) {
-    vf_note_check(site->place);
-    const char *found = text && part ? strstr(text, part) : NULL;
-    if (text && part && !found) return false;
-
-    vf_text details = {0};
-    if (found && is_long_text(text)) {
-        vf_text_printf(&details, "found on line %zu: ", line_number_at(text, found));
+static void explain_presence(vf_text *details, const char *text, const char *part) {
+    if (is_long_text(text)) {
+        const char *found = strstr(text, part);
+        vf_text_printf(details, "found on line %zu: ", line_number_at(text, found));
         for (int before = 0; before < 30 && found > text && found[-1] != '\n'; before++) found--;
-        vf_text_add_quoted(&details, found, strcspn(found, "\n"));
-        vf_text_add(&details, "\n");
+        vf_text_add_quoted(details, found, strcspn(found, "\n"));
+        vf_text_add(details, "\n");
     }
-    add_text_and_part(&details, text, part);
-    return VF_FAIL_AT(site, &details);
+    add_text_and_part(details, text, part);
 }
 
-bool vf_detail_assert_starts_with(const vf_detail_site *site, const char *text, const char *start) {
+typedef enum { PART_IS_INSIDE, PART_IS_ABSENT, PART_IS_FIRST } part_claim;
+
+static bool claim_holds(part_claim claim, const vf_value *text, const vf_value *part) {
+    const size_t size = vf_value_text_length(text), part_size = vf_value_text_length(part);
+    if (claim == PART_IS_FIRST)
+        return size >= part_size && memcmp(text->text, part->text, part_size) == 0;
+    const bool is_inside = part_size == 0 || memmem(text->text, size, part->text, part_size);
+    return is_inside == (claim == PART_IS_INSIDE);
+}
+
+static const char *ended_copy(const vf_value *text) {
+    return text->text ? vf_keep_showing_nuls(text->text, vf_value_text_length(text)) : NULL;
+}
+
+static void explain_claim(vf_text *problem, part_claim claim, const vf_value *text,
+                          const vf_value *part) {
+    if (!text->text || !part->text) {
+        add_text_and_part(problem, ended_copy(text), ended_copy(part));
+    } else if (text->is_bytes) {
+        vf_text_add(problem, "bytes: ");
+        vf_value_print(problem, text);
+        vf_text_add(problem, "\npart:  ");
+        vf_value_print(problem, part);
+    } else {
+        (claim == PART_IS_INSIDE   ? explain_absence
+         : claim == PART_IS_ABSENT ? explain_presence
+                                   : vf_explain_texts)(problem, ended_copy(text), ended_copy(part));
+    }
+}
+
+static vf_text check_claim(const vf_detail_site *site, part_claim claim, const char *chars,
+                           vf_detail_extent extent, const char *part_chars,
+                           vf_detail_extent part_extent) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    if (!text || !start)
-        add_text_and_part(&problem, text, start);
-    else if (strncmp(text, start, strlen(start)) != 0)
-        vf_explain_texts(&problem, text, start);
+    vf_refuse_wide_literal(&problem, VF_DETAIL_KIND_TEXT, extent);
+    vf_refuse_wide_literal(&problem, VF_DETAIL_KIND_TEXT, part_extent);
+    vf_refuse_unkept_text(&problem, site->text, chars, part_chars);
+    vf_value text = vf_text_value(chars, extent), part = vf_text_value(part_chars, part_extent);
+    if (problem.count) return problem;
+    if (vf_value_extend(&part) && text.text_limit) vf_value_take_as_bytes(&text, SIZE_MAX);
+    if (part.is_bytes && !vf_values_pair(&text, &part, &problem)) return problem;
+    if (text.origin == VF_TEXT_IN_LITERAL) vf_value_extend(&text);
+    if (!chars || !part_chars || !claim_holds(claim, &text, &part))
+        explain_claim(&problem, claim, &text, &part);
+    return problem;
+}
+
+bool vf_detail_assert_contains(const vf_detail_site *site, const char *text,
+                               vf_detail_extent text_extent, const char *part,
+                               vf_detail_extent part_extent) {
+    vf_text problem = check_claim(site, PART_IS_INSIDE, text, text_extent, part, part_extent);
+    return VF_VERDICT(site, &problem);
+}
+
+bool vf_detail_assert_lacks(const vf_detail_site *site, const char *text,
+                            vf_detail_extent text_extent, const char *part,
+                            vf_detail_extent part_extent) {
+    vf_text problem = check_claim(site, PART_IS_ABSENT, text, text_extent, part, part_extent);
+    return VF_VERDICT(site, &problem);
+}
+
+bool vf_detail_assert_starts_with(const vf_detail_site *site, const char *text,
+                                  vf_detail_extent text_extent, const char *part,
+                                  vf_detail_extent part_extent) {
+    vf_text problem = check_claim(site, PART_IS_FIRST, text, text_extent, part, part_extent);
     return VF_VERDICT(site, &problem);
 }
 

@@ -5,6 +5,8 @@
 
 #include "check/difference.h"
 #include "check/objects.h"
+#include "check/spelling.h"
+#include "check/texts.h"
 #include "check/verdict.h"
 
 enum { LARGEST_ERRNO = 4095 };
@@ -14,24 +16,36 @@ bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
     return !condition && VF_FAIL_AT(site, &(vf_text){0});
 }
 
-static vf_value side_of(const vf_detail_comparison *comparison, size_t side, const void *at) {
-    return vf_operand_read(&(vf_detail_type){comparison->kinds[side], comparison->sizes[side],
-                                             .array_size = comparison->array_sizes[side]},
-                           at);
+static vf_value side_of(const vf_detail_comparison *comparison, size_t side, const void *at,
+                        vf_detail_extent extent, vf_text *problem) {
+    vf_refuse_wide_literal(problem, comparison->kinds[side], extent);
+    return vf_operand_read(
+        &(vf_detail_type){comparison->kinds[side], comparison->sizes[side], .array_size = extent},
+        at);
+}
+
+static void check_relation(vf_text *problem, const vf_detail_comparison *comparison,
+                           const vf_value *a, const vf_value *b) {
+    const vf_detail_relation relation = comparison->relation;
+    if (!vf_relation_holds(relation, vf_value_compare(a, b)))
+        vf_explain_values(problem, a, relation, b);
+    else if (relation == VF_DETAIL_IS_UNEQUAL)
+        vf_explain_false_difference(problem, a, comparison->sizes[0], b,
+                                    comparison->has_byte_pointer);
 }
 
 bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual,
-                               const void *expected) {
+                               const void *expected, vf_detail_extent actual_extent,
+                               vf_detail_extent expected_extent) {
     const char *place = comparison->place_and_text;
     vf_note_check(place);
-    const vf_detail_relation relation = comparison->relation;
-    const vf_value a = side_of(comparison, 0, actual), b = side_of(comparison, 1, expected);
     vf_text problem = {0};
-    if (!vf_relation_holds(relation, vf_value_compare(&a, &b)))
-        vf_explain_values(&problem, &a, relation, &b);
-    else if (relation == VF_DETAIL_IS_UNEQUAL)
-        vf_explain_false_difference(&problem, &a, comparison->sizes[0], &b,
-                                    comparison->has_byte_pointer);
+    vf_value a = side_of(comparison, 0, actual, actual_extent, &problem),
+             b = side_of(comparison, 1, expected, expected_extent, &problem);
+    if (a.kind == VF_DETAIL_KIND_TEXT && b.kind == VF_DETAIL_KIND_TEXT && a.text != b.text)
+        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, a.text, b.text);
+    if (!problem.count && vf_values_pair(&a, &b, &problem))
+        check_relation(&problem, comparison, &a, &b);
     if (!problem.count) return false;
     const vf_detail_site site = {place, place + strlen(place) + 1, comparison->has_note};
     return VF_FAIL_AT(&site, &problem);
@@ -48,10 +62,12 @@ bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual,
     return VF_VERDICT(site, &problem);
 }
 
-static void add_status(vf_text *details, const char *label, long long status,
-                       const char *sentence) {
+static void add_status(vf_text *details, const char *label, long long status, const char *sentence,
+                       bool may_be_status) {
     vf_text_add(details, label);
-    if (status >= VF_OK && status <= VF_ERR_AMBIGUOUS)
+    if (!may_be_status && status >= 0)
+        vf_text_printf(details, "%lld\n", status);
+    else if (status >= VF_OK && status <= VF_ERR_AMBIGUOUS)
         vf_text_printf(details, "%s%s%s\n", vf_status_name((vf_status)status),
                        status != VF_OK && *sentence ? ": " : "", status != VF_OK ? sentence : "");
     else if (status < 0 && status >= -LARGEST_ERRNO)
@@ -60,12 +76,25 @@ static void add_status(vf_text *details, const char *label, long long status,
         vf_text_printf(details, "%lld, which is no vf_status\n", status);
 }
 
-bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected) {
+/* An enumerator has the type int, so only its spelling shows that it is another library's. */
+static bool names_foreign_constant(const char *assertion) {
+    const char *argument = assertion + strcspn(assertion, "(") + 1;
+    for (int i = 0; i < 2 && *argument != ')'; i++, argument = vf_next_argument(argument))
+        if (*argument > '9' && strncmp(argument, "VF_", 3) != 0 &&
+            strspn(argument, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") ==
+                vf_argument_length(argument))
+            return true;
+    return false;
+}
+
+bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected,
+                             bool may_be_statuses) {
     vf_note_check(site->place);
     if (actual == expected) return false;
     vf_text details = {0};
-    add_status(&details, "actual:   ", actual, vf_last_error());
-    add_status(&details, "expected: ", expected, "");
+    may_be_statuses = may_be_statuses && !names_foreign_constant(site->text);
+    add_status(&details, "actual:   ", actual, vf_last_error(), may_be_statuses);
+    add_status(&details, "expected: ", expected, "", may_be_statuses);
     return VF_FAIL_AT(site, &details);
 }
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "check/scope.h"
+#include "check/texts.h"
 #include "port/process.h"
 
 #if VF_DETAIL_HAS_OS
@@ -60,12 +61,10 @@ void vf_detail_capture_begin(FILE *stream) {
 }
 
 const char *vf_detail_capture_end(void) {
-    vf_text printed = {0}, shown = {0};
+    vf_text printed = {0};
     stop_innermost_capture(&printed);
-    for (size_t at = 0; at < printed.count; at += strlen(printed.items + at) + 1)
-        vf_text_printf(&shown, "%s%s", at ? "\\0" : "", printed.items + at);
-    if (printed.count && !printed.items[printed.count - 1]) vf_text_add(&shown, "\\0");
+    const char *shown = vf_keep_showing_nuls(printed.items, printed.count);
     vf_text_free(&printed);
-    return shown.items ? vf_keep(shown.items) : "";
+    return shown;
 }
 #endif

@@ -123,7 +123,8 @@ char *vf_format(const char *format, ...) {
     vf_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    vf_text_vprintf(&text, format, arguments);
+    const bool is_formatted = vf_text_vprintf(&text, format, arguments);
     va_end(arguments);
+    if (!is_formatted) vf_record_failure(NULL, "vf_format cannot format \"%s\"", format);
     return vf_keep(text.items);
 }

@@ -51,7 +51,7 @@ static vf_order order_addresses(const vf_value *a, const vf_value *b) {
     if (a->kind != VF_DETAIL_KIND_TEXT || b->kind != VF_DETAIL_KIND_TEXT)
         return order_pointers(a->pointer, b->pointer);
     const size_t a_limit = a->text_limit, b_limit = b->text_limit;
-    if (a_limit || b_limit)
+    if (a_limit || b_limit || a->is_bytes)
         return vf_bytes_compare(a->text, vf_value_text_length(a), b->text, vf_value_text_length(b));
     const int difference = strcmp(a->text, b->text);
     return ORDER(difference, 0);

@@ -91,6 +91,39 @@ static int64_t end_of_members_before(const vf_detail_type *type, int64_t offset)
     return end;
 }
 
+/* What follows a path such as value.number may belong to the union's other members. */
+static void clear_listed_members(const vf_detail_type *type, char *bytes) {
+    for (const vf_detail_member *member = type->members; member->name; member++) {
+        int64_t end =
+            strchr(member->name, '.') ? type->size : member->position + member->type.array_size;
+        for (const vf_detail_member *it = type->members; strchr(member->name, '.') && it->name;
+             it++)
+            if (it->position >= member->position + member->type.array_size && it->position < end)
+                end = it->position;
+        memset(bytes + member->position, 0, (size_t)(end - member->position));
+    }
+}
+
+/* Finds the first run of bytes that are neither padding nor listed, if the compiler can tell. */
+static void find_hidden_member(const vf_detail_type *type, int64_t *start, int64_t *end) {
+    const vf_detail_listed_type *listed = newest_listed_type;
+    while (listed && listed->type->members != type->members) listed = listed->next;
+    if (!listed || !listed->clear_padding) return;
+    const vf_detail_member *last = type->members;
+    while (last->name) last++;
+    char *block = vf_heap_allocate(type->size + last->alignment);
+    char *bytes = memset(block + (-(uintptr_t)block & (last->alignment - 1)), 0xFF, type->size);
+    listed->clear_padding(bytes);
+    clear_listed_members(type, bytes);
+    size_t at = 0;
+    while (at < type->size && !bytes[at]) at++;
+    if (at < type->size) {
+        *start = (int64_t)at;
+        *end = (int64_t)(at + strnlen(bytes + at, type->size - at));
+    }
+    vf_heap_free(block);
+}
+
 /* Padding is always shorter than the alignment that it serves. */
 bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
     if (!vf_type_is_described_struct(type)) return true;
@@ -108,6 +141,7 @@ bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
         gap_start = end_of_members_before(type, type->size);
         gap_end = type->size;
     }
+    if (gap_end == 0) find_hidden_member(type, &gap_start, &gap_end);
     if (gap_end == 0) return true;
     vf_text_printf(problem,
                    "VF_STRUCT(%s) leaves out a member, in bytes %lld to %lld: list them all\n",

@@ -3,6 +3,12 @@
 
 #include "check/objects.h"
 
+bool vf_refuse_wide_literal(vf_text *problem, vf_detail_kind kind, vf_detail_extent extent) {
+    if (!vf_is_wide_literal(kind, extent)) return false;
+    vf_text_add(problem, VF_WIDE_LITERAL ": use wcscmp or VF_ASSERT_BYTES\n");
+    return true;
+}
+
 void vf_explain_incomparable(vf_text *details, vf_detail_kind a, vf_detail_kind b) {
     if (a == VF_DETAIL_KIND_OPAQUE || b == VF_DETAIL_KIND_OPAQUE)
         vf_text_add(details, "only standard numbers, text and pointers compare here; compare "
@@ -18,6 +24,14 @@ static bool is_readable_text(const vf_value *value) {
 
 static void explain_text_values(vf_text *details, const vf_value *actual,
                                 const vf_value *expected) {
+    if (expected->is_bytes) {
+        vf_explain_bytes(details, actual->text, actual->text_limit, expected->text,
+                         expected->text_limit);
+        if (expected->origin != VF_TEXT_IN_LITERAL && actual->origin != VF_TEXT_IN_LITERAL)
+            vf_text_add(details, "the expected array goes on past a NUL, so it is bytes; for text, "
+                                 "zero the rest of it\n");
+        return;
+    }
     vf_text ended[2] = {{0}};
     vf_text_add_bytes(&ended[0], actual->text, vf_value_text_length(actual));
     vf_text_add_bytes(&ended[1], expected->text, vf_value_text_length(expected));
@@ -116,7 +130,8 @@ void vf_explain_objects(vf_text *details, const vf_detail_type *type, const void
     if (vf_objects_equal(type, actual, expected, &first)) return;
     const char *got = (const char *)actual + first.offset,
                *wanted = (const char *)expected + first.offset;
-    const vf_value a = vf_value_read(&first.type, got), b = vf_value_read(&first.type, wanted);
+    vf_value a, b;
+    vf_read_parts(&first.type, got, wanted, &a, &b);
     if (first.path.count) vf_text_printf(details, "they differ in %s\n", first.path.items);
     if (first.type.members || a.kind == VF_DETAIL_KIND_RESOURCE)
         add_both_objects(details, "actual:   ", "expected: ", &first.type, got, wanted);

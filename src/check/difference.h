@@ -21,6 +21,9 @@ void vf_explain_false_difference(vf_text *problem, const vf_value *actual, size_
 void vf_explain_objects(vf_text *details, const vf_detail_type *type, const void *actual,
                         const void *expected);
 
+/* Returns true, with the reason, if the value is a wide literal. */
+bool vf_refuse_wide_literal(vf_text *problem, vf_detail_kind kind, vf_detail_extent extent);
+
 void vf_explain_incomparable(vf_text *details, vf_detail_kind a, vf_detail_kind b);
 
 /* Both texts around their first difference, marked, with its line and column. */

@@ -9,7 +9,10 @@
 enum { VF_ITEMS_SHOWN = 12 };
 
 static inline vf_value vf_item_at(const vf_detail_items *items, size_t index) {
-    return vf_value_read(&items->type, (const char *)items->first + index * items->type.size);
+    vf_value item =
+        vf_value_read(&items->type, (const char *)items->first + index * items->type.size);
+    if (items->has_const_chars) item.origin = VF_TEXT_IN_CONSTANT;
+    return item;
 }
 
 /* Returns false, with the reason, if the items can't be read. */

@@ -17,10 +17,20 @@ static void prefix_path(vf_difference *difference, size_t offset, const char *st
     difference->offset += offset;
 }
 
+void vf_read_parts(const vf_detail_type *type, const void *actual_at, const void *expected_at,
+                   vf_value *actual, vf_value *expected) {
+    *actual = vf_value_read(type, actual_at);
+    *expected = vf_value_read(type, expected_at);
+    if (type->kind != VF_DETAIL_KIND_CHARS) return;
+    expected->origin = VF_TEXT_IN_CONSTANT;
+    vf_values_pair(actual, expected, NULL);
+}
+
 static bool items_equal(const vf_detail_type *type, const char *a, const char *b,
                         vf_difference *first) {
     if (!vf_type_is_described_struct(type)) {
-        const vf_value left = vf_value_read(type, a), right = vf_value_read(type, b);
+        vf_value left, right;
+        vf_read_parts(type, a, b, &left, &right);
         if (vf_value_compare(&left, &right) == VF_ORDER_EQUAL) return true;
         if (first) *first = (vf_difference){.type = item_type_of(type)};
         return false;

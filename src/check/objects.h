@@ -51,8 +51,13 @@ typedef struct vf_difference {
     size_t offset;
 } vf_difference;
 
-/* Whether all parts are equal. If not, it fills `first`, unless that is NULL. The caller frees the
- * path. An opaque part that has no description is never equal. */
+/* Reads one item of each object. A char array is bytes if the expected one goes on past a NUL. */
+void vf_read_parts(const vf_detail_type *type, const void *actual_at, const void *expected_at,
+                   vf_value *actual, vf_value *expected);
+
+/* Whether all parts of `a` are equal to those of the expected `b`. If not, it fills `first`, unless
+ * that is NULL. The caller frees the path. An opaque part that has no description is never equal.
+ */
 bool vf_objects_equal(const vf_detail_type *type, const void *a, const void *b,
                       vf_difference *first);
 

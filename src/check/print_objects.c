@@ -50,6 +50,7 @@ static bool print_if_resource(vf_text *out, const vf_detail_type *type, const vo
 static void print_item(vf_text *out, const vf_detail_type *type, const char *at, bool reads_text) {
     if (print_if_resource(out, type, at)) return;
     vf_value value = vf_value_read(type, at);
+    vf_value_extend_if_binary(&value);
     if (type->kind == VF_DETAIL_KIND_TEXT && !reads_text) value.kind = VF_DETAIL_KIND_POINTER;
     if (vf_type_is_described_struct(type))
         print_members(out, type, at, reads_text);

@@ -18,14 +18,15 @@ void vf_text_add(vf_text *text, const char *chars) {
     vf_text_add_bytes(text, chars, strlen(chars));
 }
 
-void vf_text_vprintf(vf_text *text, const char *format, va_list arguments) {
+bool vf_text_vprintf(vf_text *text, const char *format, va_list arguments) {
     const int saved_errno = errno;
+    int length = 0;
     for (size_t needed = 64;;) {
         VF_RESERVE(*text, needed);
         const size_t room = text->capacity - text->count;
         va_list copy;
         va_copy(copy, arguments);
-        const int length = vf_vsnprintf(text->items + text->count, room, format, copy);
+        length = vf_vsnprintf(text->items + text->count, room, format, copy);
         va_end(copy);
         needed = length < 0 ? 1 : (size_t)length + 1;
         if (needed > room) continue;
@@ -33,7 +34,9 @@ void vf_text_vprintf(vf_text *text, const char *format, va_list arguments) {
         text->items[text->count] = '\0';
         break;
     }
+    if (length < 0) vf_text_add(text, format);
     errno = saved_errno;
+    return length >= 0;
 }
 
 void vf_text_printf(vf_text *text, const char *format, ...) {

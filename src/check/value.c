@@ -25,8 +25,80 @@ vf_value vf_value_read(const vf_detail_type *type, const void *at) {
     return value;
 }
 
+vf_value vf_text_value(const char *text, vf_detail_extent extent) {
+    const uint32_t size = extent / VF_DETAIL_ONE_CHAR;
+    return (vf_value){.kind = VF_DETAIL_KIND_TEXT,
+                      .origin = extent & VF_DETAIL_LITERAL       ? VF_TEXT_IN_LITERAL
+                                : extent & VF_DETAIL_CONST_CHARS ? VF_TEXT_IN_CONSTANT
+                                                                 : VF_TEXT_IN_BUFFER,
+                      .text = text,
+                      .text_limit = text && size != UINT32_MAX / VF_DETAIL_ONE_CHAR ? size : 0};
+}
+
 size_t vf_value_text_length(const vf_value *text) {
+    if (text->is_bytes) return text->text_limit;
     return text->text_limit ? strnlen(text->text, text->text_limit) : strlen(text->text);
+}
+
+static bool is_char_array(const vf_value *value) {
+    return value->kind == VF_DETAIL_KIND_TEXT && value->text_limit;
+}
+
+void vf_value_take_as_bytes(vf_value *text, size_t least) {
+    if (text->is_bytes) return;
+    text->is_bytes = true;
+    if (text->origin == VF_TEXT_IN_LITERAL)
+        text->text_limit--;
+    else
+        while (text->text_limit > least && !text->text[text->text_limit - 1]) text->text_limit--;
+}
+
+/* An array's last NUL is taken for the one that ends a literal. */
+static bool extend_past_nul(vf_value *text) {
+    vf_value bytes = *text;
+    vf_value_take_as_bytes(&bytes, 0);
+    if (bytes.text_limit <= vf_value_text_length(text)) return false;
+    vf_value_take_as_bytes(text, text->text_limit - 1);
+    return true;
+}
+
+bool vf_value_extend(vf_value *text) {
+    return text->is_bytes ||
+           (is_char_array(text) && text->origin != VF_TEXT_IN_BUFFER && extend_past_nul(text));
+}
+
+static bool is_plain_text(const unsigned char *text, size_t length) {
+    for (size_t at = 0, size = 0; at < length; at += size) {
+        size = vf_utf8_size(text + at, length - at);
+        const bool is_layout = (text[at] >= '\t' && text[at] <= '\r') || text[at] == '\033';
+        if (size == 0 || (text[at] < ' ' && !is_layout)) return false;
+    }
+    return length > 0;
+}
+
+bool vf_value_extend_if_binary(vf_value *text) {
+    return is_char_array(text) && !is_plain_text(text->pointer, vf_value_text_length(text)) &&
+           extend_past_nul(text);
+}
+
+bool vf_values_pair(vf_value *actual, vf_value *expected, vf_text *problem) {
+    if (actual->kind != VF_DETAIL_KIND_TEXT || expected->kind != VF_DETAIL_KIND_TEXT ||
+        !actual->text || !expected->text)
+        return true;
+    const bool is_swapped = actual->origin == VF_TEXT_IN_LITERAL && vf_value_extend(actual);
+    vf_value *bytes = is_swapped ? actual : expected, *other = is_swapped ? expected : actual;
+    if (!is_swapped && !vf_value_extend(expected) &&
+        !(actual->text_limit == expected->text_limit && vf_value_extend_if_binary(expected)))
+        return true;
+    if (other->text_limit) {
+        vf_value_take_as_bytes(other, bytes->text_limit);
+        return true;
+    }
+    vf_value_print(problem, bytes);
+    vf_text_add(problem,
+                " goes on past a NUL, and a char pointer has no size: use "
+                "VF_ASSERT_BYTES, or cast it to const char * for the text before the NUL\n");
+    return false;
 }
 
 /* The volatile keeps -ffast-math from assuming that the number is finite. */

@@ -6,9 +6,19 @@
 #include <vfake/check/text.h>
 #include <vfake/detail/type.h>
 
+/* How sure it is that a char array means what stands after its first NUL. */
+typedef enum vf_text_origin {
+    VF_TEXT_IN_BUFFER,   /* The rest may be stale, or never have been written. */
+    VF_TEXT_IN_CONSTANT, /* The rest is meant, unless it is all zeroes. */
+    VF_TEXT_IN_LITERAL
+} vf_text_origin;
+
 typedef struct vf_value {
     vf_detail_kind kind;     /* never CHARS, which is read as TEXT */
     unsigned char real_size; /* of a real's own type, so that it prints with no false digits */
+    unsigned char origin;    /* a vf_text_origin, for text that has a limit */
+    bool is_bytes;           /* The text has just `text_limit` bytes, NULs among them. */
+    uint32_t text_limit;     /* the size of the char array that the text stands in, or 0 */
     union {
         int64_t as_signed;
         uint64_t as_unsigned; /* bools too */
@@ -17,7 +27,6 @@ typedef struct vf_value {
         const void *pointer;
         vf_resource resource;
     };
-    uint32_t text_limit; /* the size of the char array that the text stands in, or 0 */
 } vf_value;
 
 static inline vf_detail_kind vf_kind_of(const vf_detail_type *type) {
@@ -61,12 +70,21 @@ static inline uint64_t vf_load_signed(const void *at, size_t size) {
 /* Reads one item of that type. It follows no pointer. */
 vf_value vf_value_read(const vf_detail_type *type, const void *at);
 
-/* The same for a macro's argument, where a char pointer may have decayed from an array. */
+vf_value vf_text_value(const char *text, vf_detail_extent extent);
+
+/* As vf_value_read for a macro's argument, where a char pointer may have decayed from an array. */
 static inline vf_value vf_operand_read(const vf_detail_type *type, const void *at) {
-    vf_value value = vf_value_read(type, at);
-    value.text_limit = type->array_size;
-    return value;
+    return type->kind == VF_DETAIL_KIND_TEXT
+               ? vf_text_value(VF_LOAD(const char *, at), type->array_size)
+               : vf_value_read(type, at);
 }
+
+static inline bool vf_is_wide_literal(vf_detail_kind kind, vf_detail_extent extent) {
+    return extent & VF_DETAIL_LITERAL &&
+           (kind != VF_DETAIL_KIND_TEXT || extent < VF_DETAIL_ONE_CHAR);
+}
+
+#define VF_WIDE_LITERAL "a wide literal is no text here, and its address equals nothing"
 
 /* Writes a number as that type. Returns false if it doesn't fit. A real may be rounded. */
 bool vf_value_write(const vf_value *number, const vf_detail_type *type, void *at);
@@ -78,6 +96,22 @@ long double vf_value_as_real(const vf_value *number);
 bool vf_value_whole_part(long double real, vf_value *whole);
 
 size_t vf_value_text_length(const vf_value *text);
+
+/* Makes a literal or a constant into bytes if it goes on past a NUL. Returns whether it is bytes.
+ */
+bool vf_value_extend(vf_value *text);
+
+/* The same for any char array, but only if what stands before the NUL is no plain text. */
+bool vf_value_extend_if_binary(vf_value *text);
+
+/* Makes a char array into bytes, less the zeroes at its end, but with at least `least` if it has.
+ */
+void vf_value_take_as_bytes(vf_value *text, size_t least);
+
+/* Readies two values to be compared: both become bytes if the expected text goes on past a NUL, or
+ * a literal does. Returns false, with the reason, if the other's size is then unknown. `problem`
+ * may be NULL for two char arrays. */
+bool vf_values_pair(vf_value *actual, vf_value *expected, vf_text *problem);
 
 /* These hold under -ffast-math and valgrind, where isnan and isinf don't. */
 bool vf_real_is_nan(long double real);

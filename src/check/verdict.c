@@ -69,10 +69,3 @@ void vf_detail_add_note(const char *format, ...) {
     VF_TRAP();
     vf_detail_leave();
 }
-
-const char *vf_detail_ended_text(const char *text, size_t array_size) {
-    if (array_size == 0 || strnlen(text, array_size) < array_size) return text;
-    return memcpy(vf_alloc(array_size + 1), text, array_size);
-}
-
-const char *vf_detail_kept_text(const char *text) { return text ? vf_format("%s", text) : NULL; }

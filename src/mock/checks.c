@@ -1,6 +1,7 @@
 /* Looking at one member's calls. */
 #include <vfake/check/wait.h>
 
+#include "check/texts.h"
 #include "mock/members.h"
 #include "mock/tally.h"
 
@@ -9,6 +10,35 @@ static void explain_count(vf_text *problem, const vf_selection *selection, size_
     vf_text_printf(problem, "actual:   %zu matching call%s\nexpected: %s%lld\n", matches,
                    matches == 1 ? "" : "s", bound, expected);
     vf_list_history(problem, selection->method, selection->conditions, false);
+}
+
+static void note_unkept_texts(const vf_method *method, const char *record) {
+    for (size_t i = 0; i < method->signature->parameter_count; i++) {
+        const vf_detail_parameter *parameter = &method->signature->parameters[i];
+        if (parameter->type.kind == VF_DETAIL_KIND_TEXT && !parameter->pointee)
+            vf_note_unkept_text(parameter->name, vf_pointer_at(record + parameter->offset));
+    }
+}
+
+/* A count of 0 says "never", which is not known while there is a call that can't be judged. */
+static size_t count_selected(const vf_selection *selection, vf_arena *memory, vf_text *problem) {
+    const size_t matches = vf_tally(selection);
+    if (matches) return matches;
+    const vf_selection doubting = {selection->method,
+                                   vf_conditions_for_never(selection->conditions, memory)};
+    size_t index = 0;
+    if (doubting.conditions == selection->conditions || !vf_tally(&doubting) ||
+        !vf_selection_find(&doubting, &index, doubting.method->member->count))
+        return 0;
+    const vf_call call = vf_history_at(doubting.method, index);
+    vf_text doubt = {0};
+    vf_explain_doubt(&doubt, doubting.conditions, &call);
+    if (doubt.count) {
+        vf_print_call(problem, &call);
+        vf_text_printf(problem, "\n%s", doubt.items);
+    }
+    vf_text_free(&doubt);
+    return 0;
 }
 
 const void *vf_detail_call_at(const vf_detail_site *site, vf_detail_mocked *member,
@@ -23,6 +53,7 @@ const void *vf_detail_call_at(const vf_detail_site *site, vf_detail_mocked *memb
                                           : NULL;
     if (head && (which != VF_DETAIL_RETURNED_CALL || head->order & VF_CALL_RETURNED)) {
         memcpy(copy, head, size);
+        note_unkept_texts(method, copy);
     } else {
         memset(copy, 0, size);
         if (method && which != VF_DETAIL_LAST_CALL)
@@ -39,8 +70,9 @@ size_t vf_detail_count_calls(const vf_detail_site *site, vf_detail_calls calls) 
     vf_arena memory = {0};
     vf_selection selection;
     vf_engine_enter();
-    const size_t matches =
-        vf_selection_make(&selection, &calls, &memory, &problem) ? vf_tally(&selection) : 0;
+    const size_t matches = vf_selection_make(&selection, &calls, &memory, &problem)
+                               ? count_selected(&selection, &memory, &problem)
+                               : 0;
     vf_arena_clear(&memory);
     VF_ENGINE_VERDICT(site, &problem);
     return matches;
@@ -53,7 +85,8 @@ void vf_detail_assert_called(const vf_detail_site *site, vf_detail_calls calls, 
     vf_note_check(site->place);
     vf_engine_enter();
     if (vf_selection_make(&selection, &calls, &memory, &problem)) {
-        const size_t matches = vf_tally(&selection);
+        const size_t matches =
+            count ? vf_tally(&selection) : count_selected(&selection, &memory, &problem);
         if ((long long)matches != count) explain_count(&problem, &selection, matches, "", count);
     }
     vf_arena_clear(&memory);

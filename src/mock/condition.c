@@ -100,6 +100,35 @@ bool vf_condition_outlives_call(const vf_condition *condition) {
     return !condition->reads || condition->subject->pointee;
 }
 
+static const char *blind_spot_in(const vf_condition *condition) {
+    const vf_detail_sort *sort = condition->matcher.sort;
+    const char *found = sort->blind_spot ? sort->blind_spot(condition) : NULL;
+    for (const vf_condition *child = condition->child; child && !found; child = child->next)
+        found = blind_spot_in(child);
+    return found;
+}
+
+const vf_condition *vf_conditions_for_never(const vf_condition *conditions, vf_arena *memory) {
+    if (!conditions) return NULL;
+    const vf_condition *next = vf_conditions_for_never(conditions->next, memory);
+    if (next == conditions->next && !blind_spot_in(conditions)) return conditions;
+    vf_condition *copy = VF_ARENA_NEW(memory, vf_condition);
+    *copy = *conditions;
+    copy->next = next;
+    copy->says_never = blind_spot_in(conditions) != NULL;
+    return copy;
+}
+
+void vf_explain_doubt(vf_text *out, const vf_condition *conditions, const vf_call *call) {
+    for (const vf_condition *it = conditions; it; it = it->next) {
+        vf_question question = vf_question_about(call, it);
+        question.doubt = 0;
+        if (it->says_never && !vf_condition_holds(it, question))
+            vf_text_printf(out, "the matcher of %s can't judge this call: %s\n", it->subject->name,
+                           blind_spot_in(it));
+    }
+}
+
 static void print_subject(vf_text *out, const vf_condition *condition, vf_question question,
                           const char *source) {
     const vf_detail_parameter *subject = condition->subject;

@@ -25,6 +25,7 @@ typedef struct vf_condition {
     bool on_record;   /* It needs the history's copies, not the caller's own arguments. */
     bool reads;       /* It is about what its subject points at. */
     bool keeps_texts; /* The text in its subject's members is copied. */
+    bool says_never;  /* A call that it can't judge counts as a match. */
     const struct vf_condition *next, *child;
     const vf_detail_parameter *subject;
     vf_matcher matcher;
@@ -41,6 +42,8 @@ typedef struct vf_binding {
 typedef struct vf_question {
     const char *base;
     bool is_running; /* The call's unmarked pointers can still be read. */
+    /* A condition that can't judge the call holds if this is positive. VF_NOT negates it. */
+    signed char doubt;
 } vf_question;
 
 struct vf_detail_sort {
@@ -58,6 +61,13 @@ struct vf_detail_sort {
     const void *(*identify)(const vf_condition *condition, size_t *size);
     /* Optional: prints what follows the description in a mismatch. */
     void (*remark)(vf_text *out, const vf_condition *condition, vf_question question);
+    /* Optional: whether it holds for a subject that is this number, this text or NULL. */
+    bool (*accepts)(const vf_condition *condition, const vf_value *value);
+    /* Optional: whether no subject can meet both it and another of its sort. */
+    bool (*excludes)(const vf_condition *condition, const vf_condition *other);
+    /* Optional: which calls it can't judge and what to write for them, or NULL if there are none.
+     */
+    const char *(*blind_spot)(const vf_condition *condition);
 };
 
 /* What is too large for a vf_matcher. */
@@ -103,7 +113,7 @@ static inline bool vf_condition_holds(const vf_condition *condition, vf_question
 
 static inline vf_question vf_question_about(const vf_call *call, const vf_condition *condition) {
     return (vf_question){condition->on_record ? call->record : call->fields,
-                         vf_call_is_running(call)};
+                         vf_call_is_running(call), (signed char)condition->says_never};
 }
 
 static inline bool vf_condition_holds_for(const vf_condition *condition, const vf_call *call) {
@@ -124,10 +134,22 @@ static inline bool vf_conditions_hold(const vf_condition *conditions, const vf_c
 /* False if it has a predicate, whose context may be gone, or reads what was not copied. */
 bool vf_condition_outlives_call(const vf_condition *condition);
 
+/* The conditions as a check that says "never" must ask them, so that they also match each call that
+ * they can't judge. It is the same list if they can judge any call. */
+const vf_condition *vf_conditions_for_never(const vf_condition *conditions, vf_arena *memory);
+
+/* For such a list, adds a line if the call matches only because they can't judge it. */
+void vf_explain_doubt(vf_text *out, const vf_condition *conditions, const vf_call *call);
+
 /* path is "a.cam", wanted "b.cam" */
 void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_call *call);
 
 /* ---- For the sorts ---- */
+
+/* False if it is certain that no subject meets both conditions, which may be the same one. */
+bool vf_conditions_can_hold(const vf_condition *a, const vf_condition *b);
+
+#define VF_MATCHES_NOTHING "no value of its type matches, so a check with it could never fail"
 
 /* An `identify` for a matcher that holds a value in place, and one for a matcher that holds
  * `bytes`. */

@@ -72,19 +72,12 @@ void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
     vf_detail_add_stub(&stub);
 }
 
-static const char *refuse_inner_nul(vf_condition *condition, const vf_binding *binding) {
-    (void)condition, (void)binding;
-    return "the string holds a NUL, where text would end; use VF_BYTES_EQ";
-}
-
 vf_matcher vf_detail_match_string(const vf_detail_sort *sort, vf_detail_relation relation,
                                   const char *data, size_t size) {
-    static const vf_detail_sort string_with_nul = {.bind = refuse_inner_nul};
     char *text = vf_alloc(size + 1);
     if (size) memcpy(text, data, size);
-    if (strlen(text) < size) return (vf_matcher){.sort = &string_with_nul};
-    if (sort != &vf_detail_related) return vf_detail_match_text(sort, text);
-    const vf_detail_type type = {VF_DETAIL_KIND_TEXT, sizeof text,
-                                 .array_size = (uint32_t)size + 1};
+    const vf_detail_extent extent = ((uint32_t)size + 1) * VF_DETAIL_ONE_CHAR + VF_DETAIL_LITERAL;
+    if (sort != &vf_detail_related) return vf_detail_match_text(sort, text, extent);
+    const vf_detail_type type = {VF_DETAIL_KIND_TEXT, sizeof text, .array_size = extent};
     return vf_detail_match_relation(relation, (vf_detail_operand){(const void *)&text, type});
 }

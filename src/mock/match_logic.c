@@ -18,7 +18,8 @@ static const char *bind_children(vf_condition *condition, const vf_binding *bind
         *end = child;
         end = &child->next;
     }
-    return NULL;
+    if (binding->problem->count || condition->matcher.sort == &vf_detail_either) return NULL;
+    return vf_conditions_can_hold(condition, condition) ? NULL : VF_MATCHES_NOTHING;
 }
 
 static void describe_children(vf_text *out, const vf_condition *condition, const char *source,
@@ -80,6 +81,7 @@ static const char *bind_not(vf_condition *condition, const vf_binding *binding) 
 }
 
 static bool none_holds(const vf_condition *condition, vf_question question) {
+    question.doubt = (signed char)-question.doubt;
     return !either_holds(condition, question);
 }
 
@@ -127,7 +129,7 @@ static bool predicate_accepts(const vf_condition *condition, vf_question questio
     const void *argument = !condition->reads     ? question.base + condition->offset
                            : question.is_running ? vf_subject_address(condition, question)
                                                  : vf_subject_target(condition, question);
-    if (!argument) return false;
+    if (!argument) return question.doubt > 0;
     const int saved_errno = vf_engine_pause();
     const bool accepts =
         condition->matcher.as.where.predicate(argument, condition->matcher.as.where.context);
@@ -140,8 +142,16 @@ static void describe_predicate(vf_text *out, const vf_condition *condition, cons
     vf_text_add(out, "what the predicate accepts");
 }
 
-const vf_detail_sort vf_detail_accepted = {
-    .bind = bind_predicate, .holds = predicate_accepts, .describe = describe_predicate};
+static const char *blind_spot_of_predicate(const vf_condition *condition) {
+    return condition->reads ? "a predicate is never asked about NULL; write VF_EITHER(VF_NULL, "
+                              "...) or VF_ALL_OF(VF_NOT_NULL, ...)"
+                            : NULL;
+}
+
+const vf_detail_sort vf_detail_accepted = {.bind = bind_predicate,
+                                           .holds = predicate_accepts,
+                                           .describe = describe_predicate,
+                                           .blind_spot = blind_spot_of_predicate};
 
 /* ---- VF_SAME ---- */
 
@@ -164,6 +174,11 @@ static bool is_same_resource(const vf_condition *condition, vf_question question
                condition->matcher.as.resource.impl;
 }
 
+static bool resources_differ(const vf_condition *condition, const vf_condition *other) {
+    const vf_resource a = condition->matcher.as.resource, b = other->matcher.as.resource;
+    return a.handle != b.handle || a.impl != b.impl;
+}
+
 static void describe_same(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
     vf_print_resource(out, condition->matcher.as.resource);
@@ -171,5 +186,6 @@ static void describe_same(vf_text *out, const vf_condition *condition, const cha
 
 const vf_detail_sort vf_detail_same_resource = {.bind = bind_same,
                                                 .holds = is_same_resource,
+                                                .excludes = resources_differ,
                                                 .describe = describe_same,
                                                 .identify = vf_identify_by_value};

@@ -41,6 +41,13 @@ static bool part_holds(const vf_condition *condition, vf_question question) {
     return part && vf_condition_holds(part, question);
 }
 
+static bool parts_exclude(const vf_condition *condition, const vf_condition *other) {
+    const vf_detail_parameter *a = condition->child->subject, *b = other->child->subject;
+    return a->offset == b->offset && a->type.kind == b->type.kind && a->type.size == b->type.size &&
+           a->type.array_size == b->type.array_size &&
+           !vf_conditions_can_hold(condition->child, other->child);
+}
+
 static void describe_pointer(vf_text *out, const vf_condition *condition, const char *source) {
     if (condition->reads) vf_text_add(out, "a pointer to ");
     condition->child->matcher.sort->describe(out, condition->child, source);
@@ -89,6 +96,7 @@ const vf_detail_sort vf_detail_pointing_to = {.bind = bind_pointing_to,
                                               .holds = part_holds,
                                               .describe = describe_pointer,
                                               .blame = reach_part,
+                                              .excludes = parts_exclude,
                                               .identify = vf_identify_by_children};
 
 /* ---- VF_FIELD ---- */
@@ -140,10 +148,27 @@ static void describe_field(vf_text *out, const vf_condition *condition, const ch
     condition->child->matcher.sort->describe(out, condition->child, source);
 }
 
+static const char *blind_spot_of_field(const vf_condition *condition) {
+    const vf_detail_pointee *pointee = condition->subject->pointee;
+    return pointee && pointee->mark == VF_DETAIL_AS_COUNTED
+               ? "VF_FIELD is for one item, and there are several; use VF_WHERE or VF_EQ_AS"
+               : NULL;
+}
+
+static bool field_holds(const vf_condition *condition, vf_question question) {
+    const char *items = question.doubt && blind_spot_of_field(condition)
+                            ? vf_subject_target(condition, question)
+                            : NULL;
+    if (items && vf_head_of(items).size > condition->exact_size) return question.doubt > 0;
+    return part_holds(condition, question);
+}
+
 static const vf_detail_sort having_field = {.bind = bind_field,
-                                            .holds = part_holds,
+                                            .holds = field_holds,
+                                            .blind_spot = blind_spot_of_field,
                                             .describe = describe_field,
                                             .blame = reach_part,
+                                            .excludes = parts_exclude,
                                             .identify = vf_identify_by_children};
 
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher) {
@@ -188,11 +213,21 @@ static const char *bind_equal_objects(vf_condition *condition, const vf_binding 
     vf_object_visit_texts(&condition->subject->type, copy, keep_member_text, binding->memory);
     matcher->as.bytes.data = copy;
     condition->reads = vf_type_has_text(&condition->subject->type) && !condition->keeps_texts;
-    return NULL;
+    return vf_objects_equal(&condition->subject->type, copy, copy, NULL)
+               ? NULL
+               : "it holds a NaN, which equals nothing; use VF_FIELD or VF_WHERE";
+}
+
+static bool objects_differ(const vf_condition *condition, const vf_condition *other) {
+    const vf_detail_type *type = &condition->subject->type;
+    const void *a = condition->matcher.as.bytes.data, *b = other->matcher.as.bytes.data;
+    return type->members == other->subject->type.members && !vf_objects_equal(type, a, b, NULL) &&
+           !vf_objects_equal(type, b, a, NULL);
 }
 
 static const vf_detail_sort equal_objects = {.bind = bind_equal_objects,
                                              .holds = objects_are_equal,
+                                             .excludes = objects_differ,
                                              .describe = describe_objects,
                                              .remark = name_first_difference};
 
@@ -220,8 +255,11 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
     return NULL;
 }
 
-static const vf_detail_sort holding_objects = {
-    .bind = bind_objects, .holds = part_holds, .describe = describe_pointer, .blame = reach_part};
+static const vf_detail_sort holding_objects = {.bind = bind_objects,
+                                               .holds = part_holds,
+                                               .describe = describe_pointer,
+                                               .blame = reach_part,
+                                               .excludes = parts_exclude};
 
 vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size) {
     vf_parts *parts = vf_parts_new(0);

@@ -22,45 +22,93 @@ static void describe_matcher_bytes(vf_text *out, const char *words, const vf_con
 
 /* ---- Text ---- */
 
-vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text) {
+vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text,
+                                vf_detail_extent extent) {
     return (vf_matcher){
-        .sort = sort, .kind = VF_DETAIL_KIND_TEXT, .as.bytes = {text, text ? strlen(text) : 0}};
+        .sort = sort, .kind = VF_DETAIL_KIND_TEXT, .extent = extent, .as.bytes = {text, 0}};
+}
+
+/* A char array is bytes if the matcher holds a NUL. Zeroes at its end don't make it unequal. */
+static span chars_of_subject(const vf_condition *condition, vf_question question) {
+    const vf_matcher *matcher = &condition->matcher;
+    vf_value chars = vf_value_read(&condition->subject->type, question.base + condition->offset);
+    if (memchr(matcher->as.bytes.data, 0, matcher->as.bytes.size))
+        vf_value_take_as_bytes(&chars, matcher->sort == &vf_related_text ? matcher->as.bytes.size
+                                                                         : SIZE_MAX);
+    return (span){chars.text, vf_value_text_length(&chars)};
 }
 
 static inline span subject_text(const vf_condition *condition, vf_question question) {
     const vf_detail_parameter *subject = condition->subject;
-    if (subject->type.kind == VF_DETAIL_KIND_CHARS) {
-        const char *chars = question.base + condition->offset;
-        return (span){chars, strnlen(chars, subject->type.size)};
-    }
+    if (subject->type.kind == VF_DETAIL_KIND_CHARS) return chars_of_subject(condition, question);
     const char *text = vf_subject_target(condition, question);
     return (span){text, !text ? 0 : subject->pointee ? vf_head_of(text).size : strlen(text)};
+}
+
+static const char *misfit_of_text(const vf_condition *condition, bool has_nul) {
+    const vf_matcher *matcher = &condition->matcher;
+    const vf_detail_parameter *subject = condition->subject;
+    const bool is_order =
+        matcher->sort == &vf_related_text && matcher->relation != VF_DETAIL_IS_EQUAL;
+    if (is_order && matcher->relation == VF_DETAIL_IS_LESS && matcher->as.bytes.size == 0)
+        return VF_MATCHES_NOTHING;
+    if (subject->type.kind == VF_DETAIL_KIND_CHARS)
+        return !is_order && matcher->as.bytes.size > subject->type.size
+                   ? "the text is longer than the array"
+                   : NULL;
+    return has_nul && (!subject->pointee || subject->pointee->mark == VF_DETAIL_AS_STRING)
+               ? "the matcher's text goes on past a NUL, where a string ends; mark it "
+                 "VF_BYTES(length), or use VF_BYTES_EQ"
+               : NULL;
 }
 
 static const char *bind_text(vf_condition *condition, const vf_binding *binding) {
     const vf_detail_kind kind = vf_subject_kind(condition);
     const vf_detail_pointee *pointee = condition->subject->pointee;
+    vf_matcher *matcher = &condition->matcher;
+    if (vf_is_wide_literal(VF_DETAIL_KIND_TEXT, matcher->extent)) return VF_WIDE_MATCHER;
     if (!vf_kind_is_address(kind) && kind != VF_DETAIL_KIND_CHARS)
         return "VF_CONTAINS and VF_STARTS_WITH are for text";
-    if (!condition->matcher.as.bytes.data) return "VF_CONTAINS or VF_STARTS_WITH was given NULL";
+    if (!matcher->as.bytes.data) return "VF_CONTAINS or VF_STARTS_WITH was given NULL";
     if (pointee ? pointee->mark == VF_DETAIL_AS_POINTEE || pointee->size != 1
                 : kind == VF_DETAIL_KIND_POINTER)
         return "to match it as text, mark it VF_STRING or VF_BYTES; to match its address, cast the "
                "matcher's value to void *";
+    vf_value text = vf_text_value(matcher->as.bytes.data, matcher->extent);
+    const bool has_nul =
+        vf_value_extend(&text) ||
+        (kind == VF_DETAIL_KIND_CHARS && text.text_limit == condition->subject->type.size &&
+         vf_value_extend_if_binary(&text));
+    matcher->as.bytes.size = vf_value_text_length(&text);
     keep_matcher_bytes(condition, binding);
-    return NULL;
+    return misfit_of_text(condition, has_nul);
 }
 
-static bool text_is_related(const vf_condition *condition, vf_question question) {
-    const vf_matcher *matcher = &condition->matcher;
-    const span text = subject_text(condition, question);
+static inline bool span_matches(const vf_matcher *matcher, span text) {
+    const size_t size = matcher->as.bytes.size;
     if (!text.bytes) return matcher->relation == VF_DETAIL_IS_UNEQUAL;
     if (matcher->relation == VF_DETAIL_IS_EQUAL)
-        return text.size == matcher->as.bytes.size &&
-               memcmp(text.bytes, matcher->as.bytes.data, text.size) == 0;
-    return vf_relation_holds(
-        matcher->relation,
-        vf_bytes_compare(text.bytes, text.size, matcher->as.bytes.data, matcher->as.bytes.size));
+        return text.size == size && memcmp(text.bytes, matcher->as.bytes.data, size) == 0;
+    if (matcher->sort == &vf_detail_starting)
+        return text.size >= size && memcmp(text.bytes, matcher->as.bytes.data, size) == 0;
+    if (matcher->sort == &vf_detail_containing)
+        return size == 0 || memmem(text.bytes, text.size, matcher->as.bytes.data, size);
+    return vf_relation_holds(matcher->relation,
+                             vf_bytes_compare(text.bytes, text.size, matcher->as.bytes.data, size));
+}
+
+static bool text_matches(const vf_condition *condition, vf_question question) {
+    return span_matches(&condition->matcher, subject_text(condition, question));
+}
+
+static bool text_accepts(const vf_condition *condition, const vf_value *text) {
+    return span_matches(&condition->matcher, (span){text->text, text->text_limit});
+}
+
+static bool starts_differ(const vf_condition *condition, const vf_condition *other) {
+    const size_t size = condition->matcher.as.bytes.size, other_size = other->matcher.as.bytes.size;
+    return memcmp(condition->matcher.as.bytes.data, other->matcher.as.bytes.data,
+                  size < other_size ? size : other_size) != 0;
 }
 
 static void describe_related_text(vf_text *out, const vf_condition *condition, const char *source) {
@@ -68,17 +116,18 @@ static void describe_related_text(vf_text *out, const vf_condition *condition, c
     describe_matcher_bytes(out, vf_relation_words(condition->matcher.relation), condition);
 }
 
-const vf_detail_sort vf_related_text = {.bind = bind_text,
-                                        .holds = text_is_related,
+static bool texts_differ(const vf_condition *condition, const vf_condition *other) {
+    return condition->matcher.relation == VF_DETAIL_IS_EQUAL &&
+           other->matcher.relation == VF_DETAIL_IS_EQUAL &&
+           strcmp(condition->matcher.as.bytes.data, other->matcher.as.bytes.data) != 0;
+}
+
+const vf_detail_sort vf_related_text = {.excludes = texts_differ,
+                                        .bind = bind_text,
+                                        .holds = text_matches,
+                                        .accepts = text_accepts,
                                         .describe = describe_related_text,
                                         .identify = vf_identify_by_bytes};
-
-static bool text_contains(const vf_condition *condition, vf_question question) {
-    const span text = subject_text(condition, question);
-    const size_t size = condition->matcher.as.bytes.size;
-    return text.bytes &&
-           (size == 0 || memmem(text.bytes, text.size, condition->matcher.as.bytes.data, size));
-}
 
 static void describe_containing(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
@@ -86,16 +135,10 @@ static void describe_containing(vf_text *out, const vf_condition *condition, con
 }
 
 const vf_detail_sort vf_detail_containing = {.bind = bind_text,
-                                             .holds = text_contains,
+                                             .holds = text_matches,
+                                             .accepts = text_accepts,
                                              .describe = describe_containing,
                                              .identify = vf_identify_by_bytes};
-
-static bool text_starts_with(const vf_condition *condition, vf_question question) {
-    const span text = subject_text(condition, question);
-    const size_t size = condition->matcher.as.bytes.size;
-    return text.bytes && text.size >= size &&
-           memcmp(text.bytes, condition->matcher.as.bytes.data, size) == 0;
-}
 
 static void describe_starting(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
@@ -103,7 +146,9 @@ static void describe_starting(vf_text *out, const vf_condition *condition, const
 }
 
 const vf_detail_sort vf_detail_starting = {.bind = bind_text,
-                                           .holds = text_starts_with,
+                                           .holds = text_matches,
+                                           .accepts = text_accepts,
+                                           .excludes = starts_differ,
                                            .describe = describe_starting,
                                            .identify = vf_identify_by_bytes};
 
@@ -153,6 +198,12 @@ static bool bytes_are_equal(const vf_condition *condition, vf_question question)
     return at == size;
 }
 
+static bool bytes_differ(const vf_condition *condition, const vf_condition *other) {
+    return starts_differ(condition, other) ||
+           (condition->subject->pointee &&
+            condition->matcher.as.bytes.size != other->matcher.as.bytes.size);
+}
+
 static void describe_bytes(vf_text *out, const vf_condition *condition, const char *source) {
     const vf_detail_pointee *pointee = condition->subject->pointee;
     if (pointee && pointee->mark >= VF_DETAIL_AS_COUNTED)
@@ -164,6 +215,7 @@ static void describe_bytes(vf_text *out, const vf_condition *condition, const ch
 
 const vf_detail_sort vf_equal_bytes = {.bind = bind_bytes,
                                        .holds = bytes_are_equal,
+                                       .excludes = bytes_differ,
                                        .describe = describe_bytes,
                                        .identify = vf_identify_by_bytes};
 

@@ -1,4 +1,6 @@
 /* The matchers of numbers and addresses: VF_EQ and its kin, and VF_NEAR. */
+#include "mock/match_values.h"
+
 #include "mock/match_text.h"
 
 #define NAN_ADVICE "NaN compares with nothing; use VF_WHERE"
@@ -6,7 +8,7 @@
 
 static vf_value matcher_value(const vf_matcher *matcher) {
     return vf_operand_read(
-        &(vf_detail_type){matcher->kind, matcher->size, .array_size = matcher->array_size},
+        &(vf_detail_type){matcher->kind, matcher->size, .array_size = matcher->extent},
         matcher->as.value);
 }
 
@@ -31,7 +33,6 @@ static integer_range range_of_type(const vf_detail_type *type) {
     return (integer_range){type->kind == VF_DETAIL_KIND_SIGNED ? ~(span / 2) : 0, span};
 }
 
-/* A range that is empty, as for VF_LT(0) of an unsigned, is left to the general comparison. */
 __attribute__((always_inline)) static inline const char *
 bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
     const vf_detail_type *type = &condition->subject->type;
@@ -49,7 +50,7 @@ bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
         const bool is_below = relation & VF_DETAIL_IS_LESS,
                    is_strict = !(relation & VF_DETAIL_IS_EQUAL);
         const uint64_t beyond = is_below ? rank : all.span - rank;
-        if (beyond == 0 && is_strict) return NULL;
+        if (beyond == 0 && is_strict) return VF_MATCHES_NOTHING;
         condition->low = is_below ? all.least : value + is_strict;
         condition->span = beyond - is_strict;
     }
@@ -58,8 +59,7 @@ bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
     return NULL;
 }
 
-/* The value of the type that is nearest to the number. */
-static vf_value clamped_to(const vf_detail_type *type, const vf_value *number) {
+vf_value vf_clamped_to(const vf_detail_type *type, const vf_value *number) {
     if (type->kind == VF_DETAIL_KIND_REAL) return *number;
     const integer_range all = range_of_type(type);
     const vf_value least = {.kind = VF_DETAIL_KIND_SIGNED, .as_unsigned = all.least},
@@ -71,9 +71,10 @@ static vf_value clamped_to(const vf_detail_type *type, const vf_value *number) {
 static const char *bind_real(const vf_condition *condition, const vf_value *value) {
     const vf_detail_type *type = &condition->subject->type;
     if (vf_value_compare(value, value) != VF_ORDER_EQUAL) return NAN_ADVICE;
-    const vf_value nearest = clamped_to(type, value);
+    const vf_value nearest = vf_clamped_to(type, value);
     if (vf_value_compare(&nearest, value) != VF_ORDER_EQUAL) return CANNOT_HOLD;
-    if (!is_equality(&condition->matcher)) return NULL;
+    if (!is_equality(&condition->matcher))
+        return vf_conditions_can_hold(condition, condition) ? NULL : VF_MATCHES_NOTHING;
     long double room = 0;
     vf_value_write(value, type, &room);
     const vf_value stored = vf_value_read(type, &room);
@@ -88,13 +89,12 @@ static const char *bind_as_text(vf_condition *condition, const vf_value *text,
                                 const vf_binding *binding) {
     const vf_detail_parameter *subject = condition->subject;
     vf_matcher *matcher = &condition->matcher;
-    const bool is_surely_text = matcher->array_size || subject->type.kind == VF_DETAIL_KIND_CHARS ||
+    const bool is_surely_text = text->text_limit || subject->type.kind == VF_DETAIL_KIND_CHARS ||
                                 (subject->pointee && subject->pointee->mark == VF_DETAIL_AS_STRING);
     if (!is_equality(matcher) && !is_surely_text)
         return "two char pointers may be ordered as text or by address; mark it VF_STRING for the "
                "one, or cast the matcher's value to const void * for the other";
     matcher->sort = &vf_related_text;
-    matcher->as.bytes.size = vf_value_text_length(text);
     matcher->as.bytes.data = text->text;
     return vf_related_text.bind(condition, binding);
 }
@@ -107,7 +107,7 @@ static const char *bind_address(vf_condition *condition, const vf_value *value) 
     if (is_null && !is_equality(&condition->matcher)) return "nothing is less or greater than NULL";
     if (!is_null && value->kind != VF_DETAIL_KIND_POINTER)
         return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
-    if (subject->pointee && condition->matcher.array_size)
+    if (subject->pointee && condition->matcher.extent)
         return "an array would be compared by its address; use VF_BYTES_EQ for its contents, or "
                "cast "
                "it to const void *";
@@ -127,6 +127,7 @@ static const char *bind_relation(vf_condition *condition, const vf_binding *bind
         return bind_integer(condition, bits, is_signed && bits > INT64_MAX);
     }
     const vf_value value = matcher_value(matcher);
+    if (vf_is_wide_literal(value.kind, matcher->extent)) return VF_WIDE_MATCHER;
     if (misfit_of_struct(kind)) return misfit_of_struct(kind);
     if (vf_kind_is_number(kind))
         return vf_kind_is_number(value.kind) ? bind_real(condition, &value)
@@ -143,10 +144,14 @@ static vf_value subject_value(const vf_condition *condition, vf_question questio
                       .pointer = vf_subject_address(condition, question)};
 }
 
+static bool relation_accepts(const vf_condition *condition, const vf_value *actual) {
+    const vf_value expected = matcher_value(&condition->matcher);
+    return vf_relation_holds(condition->matcher.relation, vf_value_compare(actual, &expected));
+}
+
 static bool is_related(const vf_condition *condition, vf_question question) {
-    const vf_value actual = subject_value(condition, question),
-                   expected = matcher_value(&condition->matcher);
-    return vf_relation_holds(condition->matcher.relation, vf_value_compare(&actual, &expected));
+    const vf_value actual = subject_value(condition, question);
+    return relation_accepts(condition, &actual);
 }
 
 /* An integer prints as the subject would, and so perhaps by an enumerator's name. */
@@ -166,7 +171,8 @@ static void describe_relation(vf_text *out, const vf_condition *condition, const
 const vf_detail_sort vf_detail_related = {.bind = bind_relation,
                                           .holds = is_related,
                                           .describe = describe_relation,
-                                          .identify = vf_identify_by_value};
+                                          .identify = vf_identify_by_value,
+                                          .accepts = relation_accepts};
 
 /* ---- VF_NEAR ---- */
 
@@ -179,16 +185,21 @@ static const char *bind_near(vf_condition *condition, const vf_binding *binding)
         return "VF_NEAR is for numbers";
     if (vf_value_compare(value, value) != VF_ORDER_EQUAL) return NAN_ADVICE;
     if (!vf_value_is_near(value, value, tolerance)) return "the tolerance must be 0 or more";
-    const vf_value nearest = clamped_to(&condition->subject->type, value);
+    const vf_value nearest = vf_clamped_to(&condition->subject->type, value);
     condition->matcher.as.parts =
         (const void *)vf_arena_copy(binding->memory, parts, sizeof *parts);
-    return vf_value_is_near(&nearest, value, tolerance) ? NULL : CANNOT_HOLD;
+    if (!vf_value_is_near(&nearest, value, tolerance)) return CANNOT_HOLD;
+    return vf_conditions_can_hold(condition, condition) ? NULL : VF_MATCHES_NOTHING;
+}
+
+static bool near_accepts(const vf_condition *condition, const vf_value *actual) {
+    const vf_parts *parts = condition->matcher.as.parts;
+    return vf_value_is_near(actual, &parts->as.within.value, &parts->as.within.tolerance);
 }
 
 static bool is_near_value(const vf_condition *condition, vf_question question) {
-    const vf_parts *parts = condition->matcher.as.parts;
     const vf_value actual = subject_value(condition, question);
-    return vf_value_is_near(&actual, &parts->as.within.value, &parts->as.within.tolerance);
+    return near_accepts(condition, &actual);
 }
 
 static void describe_near(vf_text *out, const vf_condition *condition, const char *source) {
@@ -199,7 +210,22 @@ static void describe_near(vf_text *out, const vf_condition *condition, const cha
 }
 
 static const vf_detail_sort near_value = {
-    .bind = bind_near, .holds = is_near_value, .describe = describe_near};
+    .bind = bind_near, .holds = is_near_value, .describe = describe_near, .accepts = near_accepts};
+
+size_t vf_borders_of(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]) {
+    if (condition->matcher.sort == &vf_detail_related) {
+        borders[0] = matcher_value(&condition->matcher);
+        return 1;
+    }
+    if (condition->matcher.sort != &near_value) return 0;
+    const vf_parts *parts = condition->matcher.as.parts;
+    const long double middle = vf_value_as_real(&parts->as.within.value),
+                      tolerance = vf_value_as_real(&parts->as.within.tolerance);
+    borders[0] = parts->as.within.value;
+    borders[1] = (vf_value){.kind = VF_DETAIL_KIND_REAL, .real = middle - tolerance};
+    borders[2] = (vf_value){.kind = VF_DETAIL_KIND_REAL, .real = middle + tolerance};
+    return 3;
+}
 
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance) {
     vf_parts *parts = vf_parts_new(0);

@@ -1,5 +1,6 @@
 /* Making a stub or an expectation from its specification. */
 #include "mock/closures.h"
+#include "mock/fault_value.h"
 #include "mock/index.h"
 #include "mock/members.h"
 
@@ -144,6 +145,8 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
     const char *contradiction = contradiction_in(spec, method);
     if (contradiction) vf_text_printf(problem, "%s\n", contradiction);
     if (problem->count) return;
+    if (stub->role == VF_STUB_FORBIDDING)
+        stub->conditions = vf_conditions_for_never(stub->conditions, &stubs->memory);
 
     vf_file_stub(stub);
     if (vf_closure_count) vf_hold_closures(stub);
@@ -163,26 +166,18 @@ void vf_detail_add_stub(const vf_detail_stub *stub) {
     VF_ENGINE_VERDICT(stub->site, &problem);
 }
 
-static bool is_result_type(const vf_detail_type *result, const vf_detail_operand *value) {
-    const vf_detail_kind kind = vf_kind_of(result);
-    if (vf_kind_is_address(kind))
-        return vf_kind_is_address(vf_kind_of(&value->type)) &&
-               (kind == value->type.kind || !vf_pointer_at(value->at));
-    return kind == value->type.kind && result->size == value->type.size;
-}
-
-void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock,
-                         vf_detail_operand result) {
+void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_detail_operand result,
+                         const char *spelling, bool is_enum, bool is_constant_int) {
     vf_text problem = {0};
     vf_detail_mocked *members = NULL;
     size_t added = 0;
     vf_engine_enter();
     const size_t count = vf_members_named(vf_detail_all_members(mock), &members, &problem);
     const vf_detail_mock_type *type = count ? members->mock->type : NULL;
+    vf_fault_value value = {result, spelling, is_enum, is_constant_int, NULL};
+    if (type && !vf_fault_value_settle(&value, type, &problem)) type = NULL;
     for (size_t i = 0; type && i < type->signature_count; i++) {
-        const vf_detail_signature *signature = &type->signatures[i];
-        if (!is_result_type(&signature->parameters[signature->parameter_count].type, &result))
-            continue;
+        if (!vf_fault_value_fits(&value, &type->signatures[i])) continue;
         vf_method *method = vf_method_of(&members[count - type->signature_count + i]);
         add_stub(method,
                  &(vf_detail_stub){.site = site, .results = {result.at, 1}, .is_fault = true},

@@ -55,7 +55,8 @@ static bool spell_question(const vf_condition *conditions, asked_question *quest
         const vf_detail_sort *sort = matcher->sort;
         const uint32_t shape =
             (uint32_t)((unsigned)it->subject->type.kind << 24 | (unsigned)matcher->relation << 16 |
-                       (unsigned)matcher->kind << 8 | (it->child ? 2U : 0U) | (it->next ? 1U : 0U));
+                       (unsigned)matcher->kind << 8 | (it->says_never ? 4U : 0U) |
+                       (it->child ? 2U : 0U) | (it->next ? 1U : 0U));
         const uint64_t head[] = {(uintptr_t)sort, (uint64_t)it->offset << 32 | shape,
                                  it->subject->type.size};
         if (!sort->identify || !add_to_question(question, head, sizeof head)) return false;

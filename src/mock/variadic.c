@@ -7,6 +7,7 @@
  * test's end frees those that are left. */
 typedef struct {
     vf_link link;
+    vf_detail_text_head head;
     char text[];
 } long_text;
 
@@ -40,29 +41,81 @@ static char *new_long_text(size_t size) {
     return added->text;
 }
 
-VF_DETAIL_PRINTF(2, 0)
-void vf_detail_format_begin(vf_detail_formatted *out, const char *format, va_list arguments) {
+static vf_detail_text_head *head_of_formatted(const vf_detail_formatted *formatted) {
+    return (vf_detail_text_head *)(void *)formatted->text - 1;
+}
+
+/* Only %c prints a NUL. One argument serves several of them only by its number, which is POSIX. */
+static char *new_onward_format(const char *text, size_t length) {
+    const size_t first = strlen(text);
+    const bool has_several = memchr(text + first + 1, 0, length - first - 1) != NULL;
+    vf_text format = {0};
+    vf_text_add(&format, has_several ? "%1$.0s" : "%.0s");
+    for (const char *at = text; at < text + length; at++) {
+        if (*at == '%') vf_text_add(&format, "%");
+        if (*at)
+            vf_text_add_bytes(&format, at, 1);
+        else
+            vf_text_add(&format, has_several ? "%2$c" : "%c");
+    }
+    char *kept = memcpy(new_long_text(format.count + 1), format.items, format.count + 1);
+    vf_text_free(&format);
+    return kept;
+}
+
+const char *vf_detail_onward_format(const char *text) {
+    const char *onward = text ? vf_detail_head_of_text(text)->onward : NULL;
+    if (!VF_DETAIL_HAS_FORK && onward && onward[1] == '1')
+        vf_record_failure(
+            NULL, "this platform's printf can't be handed a text with several NULs: stub the call");
+    return onward ? onward : text ? "%s" : NULL;
+}
+
+__attribute__((cold)) static void report_failed_format(const vf_detail_mocked *member,
+                                                       const char *format) {
+    const vf_detail_mock_type *type = member->function;
+    if (vf_call_is_own() || (type->wrap && !vf_current.outcome)) return;
+    vf_record_failure(type->place, "%s cannot format \"%s\": %s", type->signatures->name, format,
+                      strerror(errno));
+}
+
+VF_DETAIL_PRINTF(3, 0)
+void vf_detail_format_begin(vf_detail_formatted *out, const vf_detail_mocked *member,
+                            const char *format, va_list arguments) {
     out->text = format ? out->room : NULL;
     if (!format) return;
     const int saved_errno = errno;
     va_list again;
     va_copy(again, arguments);
-    const int length = vf_vsnprintf(out->room, sizeof out->room, format, arguments);
-    if (length < 0) out->room[0] = '\0';
-    if (length >= (int)sizeof out->room) {
-        out->text = new_long_text((size_t)length + 1);
+    const int printed = vf_vsnprintf(out->room, sizeof out->room, format, arguments);
+    const size_t length = printed < 0 ? 0 : (size_t)printed;
+    if (printed < 0) {
+        out->room[0] = '\0';
+        report_failed_format(member, format);
+    }
+    if (length >= sizeof out->room) {
+        out->text = new_long_text(length + 1);
         errno = saved_errno; /* The format may have %m. */
-        vf_vsnprintf(out->text, (size_t)length + 1, format, again);
+        vf_vsnprintf(out->text, length + 1, format, again);
     }
     va_end(again);
+    const bool needs_onward = member->function->wrap && memchr(out->text, 0, length);
+    *head_of_formatted(out) =
+        (vf_detail_text_head){length, needs_onward ? new_onward_format(out->text, length) : NULL};
     errno = saved_errno;
 }
 
-void vf_detail_format_end(const vf_detail_formatted *formatted) {
-    if (!formatted->text || formatted->text == formatted->room) return;
+static void release_long_text(char *text) {
     vf_lock_library();
-    free_long_text(VF_CONTAINER(long_text, text, formatted->text));
+    free_long_text(VF_CONTAINER(long_text, text, text));
     vf_unlock_library();
+}
+
+void vf_detail_format_end(const vf_detail_formatted *formatted) {
+    if (!formatted->text) return;
+    if (head_of_formatted(formatted)->onward)
+        release_long_text(head_of_formatted(formatted)->onward);
+    if (formatted->text != formatted->room) release_long_text(formatted->text);
 }
 
 /* This reads arguments that the caller may not have passed. They are only saved registers and words

@@ -77,6 +77,7 @@ static void explain_wrong_call(vf_text *details, const vf_call *call, vf_wrong w
     if (wrong == VF_CALL_UNEXPECTED) {
         explain_unexpected(details, call, stub);
     } else if (wrong == VF_CALL_FORBIDDEN) {
+        if (stub) vf_explain_doubt(details, stub->conditions, call);
         vf_list_latest_calls(details, "the calls before it:", call->order);
     } else if (wrong != VF_CALL_ON_DISPOSED) {
         print_closest_stubs(details, call);

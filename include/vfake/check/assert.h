@@ -4,7 +4,9 @@
  * function. A failure prints `file:line:`, the expression and the values, and ends the test;
  * deferred calls still run. On another thread it fails the test and returns.
  *
- * A char array is never read past its size. A count or a size is an integer of at most 64 bits.
+ * A char array is never read past its size. An expected literal or const array that goes on past a
+ * NUL is bytes, which only a char array can be compared with. A wide literal fails. A count or a
+ * size is an integer of at most 64 bits.
  *
  * After its own arguments, each takes an optional printf-style note, evaluated only on failure:
  *

@@ -17,7 +17,9 @@ static inline const char *vf_text_chars(const vf_text *text) {
 void vf_text_add(vf_text *text, const char *chars);
 void vf_text_add_bytes(vf_text *text, const void *bytes, size_t size);
 void vf_text_printf(vf_text *text, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
-void vf_text_vprintf(vf_text *text, const char *format, va_list arguments) VF_DETAIL_PRINTF(2, 0);
+
+/* If the arguments can't be formatted, it adds the format itself and returns false. */
+bool vf_text_vprintf(vf_text *text, const char *format, va_list arguments) VF_DETAIL_PRINTF(2, 0);
 
 /* The bytes as they would stand in a C string literal, without its quotes. UTF-8 is kept. */
 void vf_text_add_escaped(vf_text *text, const void *bytes, size_t size);

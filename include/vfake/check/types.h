@@ -15,12 +15,13 @@
  * into a union. A bit-field can't be listed.
  *
  * Members compare as in VF_ASSERT_EQ, and padding is never read. A char array is text up to its
- * first NUL, unless it is listed as (uint8_t, name). A char pointer must be NULL or point at text,
- * which a mock that is defined in the same translation unit copies at each call. List any other
- * char pointer as (void *, name), and only its address counts.
+ * first NUL, unless the expected one goes on past it, or it is listed as (uint8_t, name). A char
+ * pointer must be NULL or point at text, which a mock that is defined in the same translation unit
+ * copies at each call. List any other char pointer as (void *, name), and only its address counts.
  *
  * A list that leaves a member out is refused wherever the layout shows the gap: by the compiler if
- * it can tell, and otherwise by the first comparison. */
+ * it can tell, and otherwise by the first comparison. Under gcc 11 and later that finds a member in
+ * what would be padding too. */
 #define VF_STRUCT(type, ...) VF_DETAIL_STRUCT(type, VF_DETAIL_DESCRIPTOR(type), __VA_ARGS__)
 
 /* VF_ENUM(link_state, LINK_DOWN, LINK_UP);

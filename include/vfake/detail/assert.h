@@ -17,7 +17,6 @@ typedef struct vf_detail_comparison {
     bool has_note;
     bool has_byte_pointer; /* One side may well hold text, though it is no char pointer. */
     uint8_t kinds[2], sizes[2];
-    uint32_t array_sizes[2];
     char place_and_text[]; /* Each ends with a NUL. */
 } vf_detail_comparison;
 
@@ -47,8 +46,9 @@ typedef struct vf_detail_comparison {
     _Static_assert((vf_j | vf_k) < 8, VF_DETAIL_NOT_COMPARABLE);                                   \
     _Static_assert(is_clear(a, b), advice);                                                        \
     static const vf_detail_comparison vf_site_ = {relation, has_note, has_bytes, {vf_j, vf_k},     \
-        {sizeof vf_a, sizeof vf_b}, {VF_DETAIL_CHARS_IN(vf_A), VF_DETAIL_CHARS_IN(vf_B)}, {VF_HERE "\0" text}}; \
-    vf_a = VF_DETAIL_FOR(vf_a, a), vf_b = VF_DETAIL_FOR(vf_b, b), vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b)
+        {sizeof vf_a, sizeof vf_b}, {VF_HERE "\0" text}};                                          \
+    vf_a = VF_DETAIL_FOR(vf_a, a), vf_b = VF_DETAIL_FOR(vf_b, b),                                  \
+    vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b, VF_DETAIL_EXTENT(vf_A, vf_a, a), VF_DETAIL_EXTENT(vf_B, vf_b, b))
 
 #define VF_DETAIL_BOTH_TEXT (vf_j == 4 && vf_k == 4)
 #define VF_DETAIL_NOT_BOTH_ARRAYS \
@@ -97,12 +97,17 @@ extern int vf_detail_varies;
     (VF_DETAIL_REFUSE_UNLESS(!__builtin_types_compatible_p(VF_DETAIL_VALUE_TYPE_OF(x), _Bool),     \
                              "a bool is no status, and false would count as VF_OK: use VF_ASSERT"), \
      VF_DETAIL_INTEGER(x))
+/* An int or an unsigned may hold a vf_status. Another enum is compatible with none of these. */
+#define VF_DETAIL_MAY_BE_STATUS(x)                                                                 \
+    _Generic((x), enum vf_detail_signed_word: true, enum vf_detail_unsigned_word: true,            \
+             default: _Generic((x), vf_status: true, default: false))
 #define VF_DETAIL_CHECK_OK(t, n, status) \
-    VF_DETAIL_SITE(t, n); vf_detail_assert_status(&vf_site_, VF_DETAIL_STATUS(status), VF_OK)
+    VF_DETAIL_SITE(t, n); vf_detail_assert_status(&vf_site_, VF_DETAIL_STATUS(status), VF_OK, VF_DETAIL_MAY_BE_STATUS(status))
 #define VF_DETAIL_CHECK_STATUS(t, n, a, b)                                                         \
     VF_DETAIL_SITE(t, n);                                                                          \
     long long vf_a;                                                                                \
-    vf_a = VF_DETAIL_STATUS(a), vf_detail_assert_status(&vf_site_, vf_a, VF_DETAIL_STATUS(b))
+    vf_a = VF_DETAIL_STATUS(a), vf_detail_assert_status(&vf_site_, vf_a, VF_DETAIL_STATUS(b),      \
+                                                        VF_DETAIL_MAY_BE_STATUS(a) & VF_DETAIL_MAY_BE_STATUS(b))
 
 /* The two values stand in one initialiser, so that either may hold bare commas. */
 #define VF_DETAIL_EQ_AS(text, type, ...)                                                           \
@@ -113,10 +118,11 @@ extern int vf_detail_varies;
         vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}))
 
 bool vf_detail_assert_true(const vf_detail_site *site, bool condition);
-bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual, const void *expected);
+bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual, const void *expected,
+                               vf_detail_extent actual_extent, vf_detail_extent expected_extent);
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,
                            vf_detail_operand tolerance);
-bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected);
+bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected, bool may_be_statuses);
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type, const void *pair);
 
 /* ---- Text and bytes ---- */
@@ -124,7 +130,7 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
 #define VF_DETAIL_TWO_TEXTS(t, n, function, a, b)                                                  \
     VF_DETAIL_SITE(t, n);                                                                          \
     const char *vf_a;                                                                              \
-    vf_a = VF_DETAIL_TEXT(a), function(&vf_site_, vf_a, VF_DETAIL_TEXT(b))
+    vf_a = (a), function(&vf_site_, vf_a, VF_DETAIL_EXTENT_OF(a), VF_DETAIL_CHARS(b))
 #define VF_DETAIL_CHECK_CONTAINS(t, n, a, b) VF_DETAIL_TWO_TEXTS(t, n, vf_detail_assert_contains, a, b)
 #define VF_DETAIL_CHECK_LACKS(t, n, a, b) VF_DETAIL_TWO_TEXTS(t, n, vf_detail_assert_lacks, a, b)
 #define VF_DETAIL_CHECK_STARTS_WITH(t, n, a, b) VF_DETAIL_TWO_TEXTS(t, n, vf_detail_assert_starts_with, a, b)
@@ -137,9 +143,12 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
     vf_detail_assert_bytes(&vf_site_, vf_a, vf_a_size, vf_b, VF_DETAIL_SIZE(b_size))
 
 bool vf_detail_assert_same_text(const vf_detail_site *site, const char *actual, const char *expected);
-bool vf_detail_assert_contains(const vf_detail_site *site, const char *text, const char *part);
-bool vf_detail_assert_lacks(const vf_detail_site *site, const char *text, const char *part);
-bool vf_detail_assert_starts_with(const vf_detail_site *site, const char *text, const char *start);
+bool vf_detail_assert_contains(const vf_detail_site *site, const char *text, vf_detail_extent text_extent,
+                               const char *part, vf_detail_extent part_extent);
+bool vf_detail_assert_lacks(const vf_detail_site *site, const char *text, vf_detail_extent text_extent,
+                            const char *part, vf_detail_extent part_extent);
+bool vf_detail_assert_starts_with(const vf_detail_site *site, const char *text, vf_detail_extent text_extent,
+                                  const char *part, vf_detail_extent part_extent);
 bool vf_detail_assert_bytes(const vf_detail_site *site, const void *actual, size_t actual_size,
                             const void *expected, size_t expected_size);
 
@@ -152,9 +161,11 @@ typedef struct vf_detail_items {
     };
     size_t count;
     vf_detail_type type;
+    bool has_const_chars;
 } vf_detail_items;
 
-#define VF_DETAIL_ITEMS_OF(v, array) vf_detail_items v = {.type = {VF_DETAIL_WHOLE_OF(*(array))}}
+#define VF_DETAIL_ITEMS_OF(v, array) \
+    vf_detail_items v = {.type = {VF_DETAIL_WHOLE_OF(*(array))}, __builtin_types_compatible_p(__typeof__(&*(array)), const char (*)[])}
 #define VF_DETAIL_TAKE_ITEMS(v, array, n) v.given = (array), v.count = VF_DETAIL_SIZE(n)
 
 #define VF_DETAIL_TWO_ARRAYS(t, n, a, a_count, b, b_count)                                         \

@@ -51,7 +51,11 @@ VF_DETAIL_INLINE vf_detail_members vf_detail_all_members(const vf_impl *mock) {
 }
 
 void vf_detail_add_stub(const vf_detail_stub *stub);
-void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_detail_operand result);
+
+/* C gives an enumerator the type int, so it is known as a constant int that is spelled as a name.
+ */
+void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_detail_operand result,
+                         const char *spelling, bool is_enum, bool is_constant_int);
 void vf_detail_spy(const vf_detail_site *site, vf_detail_mocked *member,
                    vf_detail_function function);
 void vf_detail_lenient(const vf_detail_site *site, vf_detail_members members);

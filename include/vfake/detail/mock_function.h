@@ -58,7 +58,8 @@
 
 /* The list of the inner thunk, which is also that of the record and of .does. */
 #define VF_DETAIL_INNER_FIXED(...) __VA_ARGS__
-#define VF_DETAIL_INNER_PRINTF(...) __VA_ARGS__, (const char *, format, VF_STRING), (const char *, text, VF_STRING)
+#define VF_DETAIL_INNER_PRINTF(...) __VA_ARGS__, (const char *, format, VF_STRING), \
+    (const char *, text, VF_BYTES(vf_detail_head_of_text(text)->length))
 #define VF_DETAIL_INNER_VARIADIC(...) __VA_ARGS__, (va_list, vf_rest)
 
 /* The front function's statements before and after it calls the thunk. */
@@ -68,7 +69,7 @@
     va_list vf_rest_;                                                                              \
     vf_detail_formatted vf_formatted;                                                              \
     va_start(vf_rest_, format_);                                                                   \
-    vf_detail_format_begin(&vf_formatted, format_, vf_rest_);                                      \
+    vf_detail_format_begin(&vf_formatted, &VF_DETAIL_CAT(VF_DETAIL_FIRST(__VA_ARGS__), _mock).vf_detail, format_, vf_rest_); \
     va_end(vf_rest_);                                                                              \
     const char *const text_ = vf_formatted.text;
 #define VF_DETAIL_AFTER_PRINTF vf_detail_format_end(&vf_formatted);

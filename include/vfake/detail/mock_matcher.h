@@ -23,8 +23,8 @@ typedef struct vf_matcher {
     const struct vf_write_a_matcher_such_as_VF_EQ *plain;
     const vf_detail_sort *sort; /* NULL if no matcher was written */
     uint8_t relation;
-    uint8_t kind, size;  /* of a relation's value */
-    uint32_t array_size; /* as in a vf_detail_operand */
+    uint8_t kind, size;      /* of a relation's value */
+    vf_detail_extent extent; /* as in a vf_detail_operand */
     union {
         unsigned char value[sizeof(long double) < sizeof(vf_resource) ? sizeof(vf_resource)
                                                                       : sizeof(long double)];
@@ -55,7 +55,8 @@ VF_DETAIL_INLINE vf_matcher vf_detail_match_relation(vf_detail_relation relation
 }
 
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance);
-vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text);
+vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text,
+                                vf_detail_extent extent);
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size);
 vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size);
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher);

@@ -116,14 +116,29 @@ vf_detail_function vf_detail_call_for_libc(const vf_detail_mocked *member);
 /* Ends a call to a function that never returns. */
 VF_DETAIL_NORETURN void vf_detail_leave_function(const vf_detail_mocked *member);
 
+/* This stands just before the text of a printf-style call. */
+typedef struct vf_detail_text_head {
+    size_t length;
+    char *onward; /* If the text holds a NUL, a format that prints it when given the text and 0. */
+} vf_detail_text_head;
+
+VF_DETAIL_INLINE const vf_detail_text_head *vf_detail_head_of_text(const char *text) {
+    return (const vf_detail_text_head *)(const void *)text - 1;
+}
+
 /* The text of a printf-style call. A short one needs no allocation. */
 typedef struct vf_detail_formatted {
     char *text;
+    vf_detail_text_head head;
     char room[256];
 } vf_detail_formatted;
 
 /* It has no format attribute, or clang would ask for one on the mock. */
-void vf_detail_format_begin(vf_detail_formatted *out, const char *format, va_list arguments);
+void vf_detail_format_begin(vf_detail_formatted *out, const vf_detail_mocked *member,
+                            const char *format, va_list arguments);
+
+/* What a wrap gives the real function, before the text and 0. */
+const char *vf_detail_onward_format(const char *text);
 void vf_detail_format_end(const vf_detail_formatted *formatted);
 
 /* Variadic arguments, to be passed on blindly. The words include what did not fit in a register. */

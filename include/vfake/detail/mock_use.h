@@ -34,7 +34,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_RELATION(relation, ...) vf_detail_match_relation(relation, VF_DETAIL_OPERAND((__VA_ARGS__)))
 #define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
 #define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
-#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_match_text(sort, VF_DETAIL_TEXT((__VA_ARGS__)))
+#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_match_text(sort, VF_DETAIL_CHARS((__VA_ARGS__)))
 #define VF_DETAIL_SAME_RESOURCE(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
 #define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
 #define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_match_composite(sort, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
@@ -93,8 +93,15 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_SPY(text, member, function)                                                      \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
                     vf_detail_spy(&vf_site_, &(member).vf_detail, (vf_detail_function)(__typeof__((member).vf_stub->does)){function}))
-#define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \
-    VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_fault_all(&vf_site_, &(mock)->vf_detail, VF_DETAIL_OPERAND((__VA_ARGS__))))
+
+/* Only a constant times 0 is a null pointer constant, and so gives the conditional the other's type. */
+#define VF_DETAIL_IS_CONSTANT_INT(x) \
+    _Generic(1 ? (void *)(0 * (intptr_t)_Generic(x, int: x, default: vf_detail_varies)) : (int *)0, int *: true, default: false)
+#define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...)                                             \
+    VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
+                    typedef VF_DETAIL_VALUE_TYPE_OF((__VA_ARGS__)) vf_fault_type;                  \
+                    vf_detail_fault_all(&vf_site_, &(mock)->vf_detail, VF_DETAIL_OPERAND((__VA_ARGS__)), #__VA_ARGS__, \
+                                        VF_DETAIL_IS_ENUM(vf_fault_type), VF_DETAIL_IS_CONSTANT_INT((__VA_ARGS__))))
 
 /* ---- Checks ---- */
 

@@ -35,10 +35,10 @@
 
 /* The real function's arguments, from the inner thunk's parameters. */
 #define VF_DETAIL_ONWARD_FIXED VF_DETAIL_WHOLE_FIXED
-#define VF_DETAIL_ONWARD_PRINTF(...) (VF_DETAIL_REST(~ VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__), format_ ? "%s" : format_, text_))
+#define VF_DETAIL_ONWARD_PRINTF(...) (VF_DETAIL_REST(~ VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__), vf_detail_onward_format(text_), text_, 0))
 #define VF_DETAIL_ONWARD_VARIADIC VF_DETAIL_WHOLE_VARIADIC
 #define VF_DETAIL_PREPARE_FIXED
-#define VF_DETAIL_PREPARE_PRINTF
+#define VF_DETAIL_PREPARE_PRINTF (void)format_;
 #define VF_DETAIL_PREPARE_VARIADIC const vf_detail_tail vf_tail = vf_detail_read_tail(vf_rest_);
 
 #define VF_DETAIL_DECLARED_WRAP(tail, ending, result, name, ...)                                   \

@@ -15,16 +15,20 @@ typedef struct vf_detail_site {
 
 void vf_detail_add_note(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 
-/* A plain value and its type. A pointer that decayed from an array has an `array_size`, which is
- * exact only for text. */
+/* A plain value and its type, whose `array_size` holds the value's vf_detail_extent. An array of
+ * anything but char counts there as one char. */
 typedef struct vf_detail_operand {
     const void *at;
     vf_detail_type type;
 } vf_detail_operand;
 
-/* The text, or if it fills its char array with no NUL, a copy that lasts until the test ends. An
- * `array_size` of 0 means that it is no array. */
-const char *vf_detail_ended_text(const char *text, size_t array_size);
+/* Text for what ends at a NUL, such as a path. If it fills its char array, this gives a copy that
+ * lasts until the test ends. It fails the test for text that goes on past a NUL. */
+const char *vf_detail_ended_text(const char *place, const char *text, vf_detail_extent extent);
+
+/* How many bytes the text stands for, with any NULs inside it; 0 for NULL. It panics for a wide
+ * literal. */
+size_t vf_detail_text_size(const char *text, vf_detail_extent extent);
 
 /* The size or count, or SIZE_MAX, which every check refuses, if a size_t can't hold it. */
 VF_DETAIL_INLINE size_t vf_detail_size(unsigned long long count) {
@@ -90,10 +94,18 @@ VF_DETAIL_END_C
         __typeof__((void)0, *(vf_t *)0) vf_v;                                                      \
         enum { vf_u = VF_DETAIL_KIND_OF(vf_v) };                                                   \
         _Static_assert(vf_u < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
-        (vf_detail_type){.kind = vf_u, sizeof vf_v, vf_u == 4 ? VF_DETAIL_CHARS_IN(vf_t) : !VF_DETAIL_HAS_TYPE(vf_v, vf_t)}; })})
+        (vf_detail_type){.kind = vf_u, sizeof vf_v,                                                \
+                         VF_DETAIL_EXTENT(vf_t, vf_v, x) | (vf_u == 5 && !VF_DETAIL_HAS_TYPE(vf_v, vf_t)) << 2}; })})
 
-/* Text, which is never read past the end of a char array. */
-#define VF_DETAIL_TEXT(x) vf_detail_ended_text(x, VF_DETAIL_CHARS_IN(VF_DETAIL_WRITTEN_TYPE_OF(x)))
+#ifndef __cplusplus
+#define VF_DETAIL_EXTENT_OF(x) \
+    __extension__({ typedef __typeof__(x) vf_t; VF_DETAIL_EXTENT(vf_t, ((void)0, *(vf_t *)0), x); })
+#endif
+
+/* Two arguments: the text and its extent. */
+#define VF_DETAIL_CHARS(x) (x), VF_DETAIL_EXTENT_OF(x)
+
+#define VF_DETAIL_TEXT(x) vf_detail_ended_text(VF_HERE, VF_DETAIL_CHARS(x))
 
 /* An integer of at most 64 bits, as a long long. */
 #define VF_DETAIL_INTEGER(x)                                                                       \

@@ -20,7 +20,7 @@
 #define VF_DETAIL_CHECK_STATEMENT(t, n, call) VF_DETAIL_SITE(t, n); call
 
 /* The text is copied, since the statement may change it and a temporary would be gone. */
-#define VF_DETAIL_KEPT_TEXT(x) vf_detail_kept_text(VF_DETAIL_TEXT(x))
+#define VF_DETAIL_KEPT_TEXT(x) vf_detail_kept_text(VF_DETAIL_TEXT(x), 0)
 
 /* The arguments from the statement on, with `call` in the statement's place. */
 #define VF_DETAIL_REPLACE_FIRST(call, ...) \
@@ -54,7 +54,7 @@
 #define VF_DETAIL_PRINTS_(id, text, stream, expected, ...)                                         \
     do {                                                                                           \
         FILE *const vf_stream_##id = (stream);                                                     \
-        const char *const vf_expected_##id = VF_DETAIL_KEPT_TEXT(expected);                        \
+        const char *const vf_expected_##id = vf_detail_kept_text(VF_DETAIL_CHARS(expected));       \
         vf_detail_capture_begin(vf_stream_##id);                                                   \
         VF_DETAIL_FIRST(__VA_ARGS__);                                                              \
         VF_DETAIL_AFTER_STATEMENT(text,                                                            \
@@ -62,8 +62,8 @@
     } while (0)
 // clang-format on
 
-/* A copy that lasts until the test ends, or NULL for NULL. */
-const char *vf_detail_kept_text(const char *text);
+/* A copy that lasts until the test ends, or NULL for NULL. A NUL inside it is shown as \0. */
+const char *vf_detail_kept_text(const char *text, vf_detail_extent extent);
 
 jmp_buf *vf_detail_expect_panic(void);
 bool vf_detail_assert_panicked(const vf_detail_site *site, long long status);

@@ -41,6 +41,11 @@ struct vf_detail_member {
     vf_detail_type type;
 };
 
+/* An extent says what the compiler knows of the array that a pointer decayed from. It is the size
+ * of a char array, times VF_DETAIL_ONE_CHAR, plus these flags. A wide literal has a size of 0. */
+typedef uint32_t vf_detail_extent;
+enum { VF_DETAIL_LITERAL = 1, VF_DETAIL_CONST_CHARS = 2, VF_DETAIL_ONE_CHAR = 4 };
+
 /* Each relation is the set of orders that it accepts. The bit 8 stands for "unordered". */
 typedef enum VF_DETAIL_ENUM32 vf_detail_relation {
     VF_DETAIL_IS_LESS = 1,
@@ -89,14 +94,38 @@ VF_DETAIL_END_C
 #define VF_DETAIL_HAS_TYPE(x, type) __builtin_types_compatible_p(__typeof__(x), type)
 #define VF_DETAIL_DECAYS(x) (!VF_DETAIL_HAS_TYPE(x, VF_DETAIL_VALUE_TYPE_OF(x)))
 
-/* The size of `type` if it is a char array of a constant size, or else 0. An array of no known size
- * is compatible with any. */
-#define VF_DETAIL_CHARS_IN(type)                                                                   \
-    (sizeof __builtin_choose_expr(__builtin_types_compatible_p(type, char[]) >                     \
-                                      __builtin_types_compatible_p(type, vf_detail_no_chars),      \
-                                  *(type *)0, vf_detail_endless) % 0x7FFFFFF)
-typedef char vf_detail_no_chars[0x7FFFFFF];
-extern vf_detail_no_chars vf_detail_endless; /* It is never defined. */
+/* The size of `x`, which has that type, if it is a char array whose size can be known, or else 0 or
+ * SIZE_MAX. Only sizeof tells a variable length from an unknown one, and it refuses the latter. gcc
+ * takes both as a struct's last member, and clang can be asked for the object's size. */
+#ifdef __clang__
+#define VF_DETAIL_CHARS_IN(type, x)                                                                \
+    __builtin_choose_expr(__builtin_types_compatible_p(type, vf_detail_no_chars),                  \
+        __builtin_dynamic_object_size(__builtin_choose_expr(                                       \
+            __builtin_types_compatible_p(type, char[]), (x), ""), 0),                              \
+        sizeof *__builtin_choose_expr(__builtin_types_compatible_p(type, char[]) >                 \
+            __builtin_types_compatible_p(type, vf_detail_no_chars), (type *)0, (vf_detail_no_chars *)0))
+__extension__ typedef char vf_detail_no_chars[0];
+#else
+#define VF_DETAIL_CHARS_IN(type, x)                                                                \
+    (sizeof(struct { char vf_first; __typeof__(*__builtin_choose_expr(                             \
+        __builtin_types_compatible_p(type, char[]), (type *)0, (char (*)[])0)) vf_rest; }) - 1)
+#endif
+
+/* The extent of `x`, which has that type before it decays. `value` has the type that it has after. */
+#define VF_DETAIL_EXTENT(type, value, x)                                                           \
+    (vf_detail_extent)(VF_DETAIL_CHARS_IN(type, x) << 2 | __builtin_types_compatible_p(type *, const char (*)[]) << 1 | \
+                       (!VF_DETAIL_HAS_TYPE(value, type) && __builtin_constant_p(x)))
+
+/* Whether the type is an enum. Each enum is compatible with an integer type, and with no other enum. */
+#define VF_DETAIL_IS_ENUM(type)                                                                    \
+    _Generic(*(type *)0, unsigned: !__builtin_types_compatible_p(type, enum vf_detail_unsigned_word),\
+             int: !__builtin_types_compatible_p(type, enum vf_detail_signed_word),                 \
+             uint8_t: !__builtin_types_compatible_p(type, enum vf_detail_unsigned_byte),           \
+             int8_t: !__builtin_types_compatible_p(type, enum vf_detail_signed_byte), default: 0)
+enum vf_detail_unsigned_word { VF_DETAIL_UNSIGNED_WORD = INT32_MAX };
+enum vf_detail_signed_word { VF_DETAIL_SIGNED_WORD = -INT32_MAX };
+enum __attribute__((packed)) vf_detail_unsigned_byte { VF_DETAIL_UNSIGNED_BYTE };
+enum __attribute__((packed)) vf_detail_signed_byte { VF_DETAIL_SIGNED_BYTE = -1 };
 
 /* The first item of the lvalue `x` if it is an array, or else `x` itself. */
 #define VF_DETAIL_ITEM_OF(x) (*__builtin_choose_expr(VF_DETAIL_DECAYS(x), (x), (__typeof__(x) *)1))

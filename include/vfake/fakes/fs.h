@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include <vfake/clock.h>
+#include <vfake/detail/site.h>
 #include <vfake/fakes/failure.h>
 #include <vfake/fs.h>
 
@@ -78,6 +79,12 @@ vf_file vf_file_bypass(vf_file file);
 void vf_fake_fs_put(vf_fake_fs *fake, const char *path, const char *text);
 void vf_fake_fs_put_bytes(vf_fake_fs *fake, const char *path, const void *bytes, size_t size);
 
+/* This macro keeps a literal or a const array from being cut at a NUL. */
+#define vf_fake_fs_put(fake, path, ...) \
+    vf_detail_fs_put_text(fake, path, VF_DETAIL_CHARS((__VA_ARGS__)))
+void vf_detail_fs_put_text(vf_fake_fs *fake, const char *path, const char *text,
+                           vf_detail_extent extent);
+
 /* The bytes that count against the quota: files' sizes, less their holes. A hole is what follows
  * the last byte written in each 4 KiB. A removed file counts until it is closed, and so does
  * what fallocate has reserved under a redirect. */
@@ -143,7 +150,7 @@ int vf_detail_file_reserve(vf_file file, int64_t offset, int64_t size, bool keep
 #define VF_DETAIL_EXISTS(t, n, fs, path) VF_DETAIL_AT_PATH(t, n, fs, path), vf_detail_assert_exists(&vf_at_, true)
 #define VF_DETAIL_MISSING(t, n, fs, path) VF_DETAIL_AT_PATH(t, n, fs, path), vf_detail_assert_exists(&vf_at_, false)
 #define VF_DETAIL_FILE(t, n, fs, path, text) \
-    VF_DETAIL_AT_PATH(t, n, fs, path), vf_detail_assert_file(&vf_at_, VF_DETAIL_TEXT(text))
+    VF_DETAIL_AT_PATH(t, n, fs, path), vf_detail_assert_file(&vf_at_, VF_DETAIL_CHARS(text))
 #define VF_DETAIL_FILE_BYTES(t, n, fs, path, bytes, size)                                          \
     const void *vf_bytes_; VF_DETAIL_AT_PATH(t, n, fs, path), vf_bytes_ = (bytes),                 \
     vf_detail_assert_file_bytes(&vf_at_, vf_bytes_, VF_DETAIL_SIZE(size))
@@ -156,7 +163,7 @@ typedef struct vf_detail_file_at {
 } vf_detail_file_at;
 
 bool vf_detail_assert_exists(const vf_detail_file_at *at, bool wanted);
-bool vf_detail_assert_file(const vf_detail_file_at *at, const char *text);
+bool vf_detail_assert_file(const vf_detail_file_at *at, const char *text, vf_detail_extent extent);
 bool vf_detail_assert_file_bytes(const vf_detail_file_at *at, const void *bytes, size_t size);
 #endif
 

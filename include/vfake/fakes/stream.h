@@ -8,6 +8,7 @@
 #ifndef VFAKE_FAKES_STREAM_H
 #define VFAKE_FAKES_STREAM_H
 
+#include <vfake/detail/site.h>
 #include <vfake/fakes/failure.h>
 #include <vfake/stream.h>
 
@@ -37,18 +38,22 @@ size_t vf_fake_stream_readers(vf_fake_stream *fake);
 /* ---- The script ----
  *
  * Each call adds a step, and copies its bytes. The peer takes the steps in order, each as soon as
- * it can. They panic with VF_ERR_INVALID on one of a pair, and after a hang-up or a break.
+ * it can. They panic with VF_ERR_INVALID on one of a pair, and after a hang-up or a break. A
+ * literal or a const array is not cut at a NUL.
  *
  * docs/ready-made-fakes.md lists the rules by which a script fails the test. */
 
 /* (fake, text) and (fake, bytes, size): waits for these, in any number of writes. */
-#define vf_fake_stream_expect(fake, text) vf_detail_stream_expect(VF_HERE, fake, text, SIZE_MAX)
+#define vf_fake_stream_expect(fake, ...) \
+    vf_detail_stream_expect_text(VF_HERE, fake, VF_DETAIL_CHARS((__VA_ARGS__)))
 #define vf_fake_stream_expect_bytes(fake, ...) vf_detail_stream_expect(VF_HERE, fake, __VA_ARGS__)
 
 /* (fake): waits for vf_stream_shutdown. */
 #define vf_fake_stream_expect_shutdown(fake) vf_detail_stream_expect_shutdown(VF_HERE, fake)
 
 void vf_fake_stream_answer(vf_fake_stream *fake, const char *text);
+#define vf_fake_stream_answer(fake, ...) \
+    vf_detail_stream_answer_text(fake, VF_DETAIL_CHARS((__VA_ARGS__)))
 void vf_fake_stream_answer_bytes(vf_fake_stream *fake, const void *bytes, size_t size);
 
 /* From then on writes give -EPIPE, and reads give 0 once the answers have been read. */
@@ -80,6 +85,10 @@ void vf_fake_stream_close(vf_fake_stream *fake);
 vf_failures *vf_fake_stream_failures(vf_fake_stream *fake);
 
 /* ---- Called by the macros above ---- */
+
+void vf_detail_stream_expect_text(const char *site, vf_fake_stream *fake, const char *text,
+                                  vf_detail_extent extent);
+void vf_detail_stream_answer_text(vf_fake_stream *fake, const char *text, vf_detail_extent extent);
 
 /* A size of SIZE_MAX means text. */
 void vf_detail_stream_expect(const char *site, vf_fake_stream *fake, const void *bytes,

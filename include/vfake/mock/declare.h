@@ -54,7 +54,8 @@
 #define VF_MOCK_STATIC(...) VF_DETAIL_FUNCTION(BOTH, STATIC, FIXED, RETURNS, __VA_ARGS__)
 
 /* Defines `name`, which takes `const char *format, ...` after the listed parameters, at most 14. A
- * call is recorded, matched and given to .does with two more: `format` and the formatted `text`. */
+ * call is recorded, matched and given to .does with two more: `format` and the formatted `text`.
+ * Matchers see all of that text, past any NUL. A call that can't be formatted fails the test. */
 #define VF_MOCK_PRINTF(...) VF_DETAIL_FUNCTION(BOTH, PUBLIC, PRINTF, RETURNS, __VA_ARGS__)
 #define VF_MOCK_PRINTF_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, PUBLIC, PRINTF, RETURNS, __VA_ARGS__)
 #define VF_MOCK_PRINTF_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, PUBLIC, PRINTF, RETURNS, __VA_ARGS__)
@@ -89,7 +90,7 @@
 #define VF_MOCK_WRAP_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, FIXED, RETURNS, __VA_ARGS__)
 #define VF_MOCK_WRAP_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, FIXED, RETURNS, __VA_ARGS__)
 
-/* The real function gets "%s" and the formatted text. */
+/* The real function gets "%s" and the formatted text, or if that holds a NUL, a format that prints it. */
 #define VF_MOCK_WRAP_PRINTF(...) VF_DETAIL_FUNCTION(BOTH, WRAP, PRINTF, RETURNS, __VA_ARGS__)
 #define VF_MOCK_WRAP_PRINTF_DECLARE(...) VF_DETAIL_FUNCTION(DECLARE, WRAP, PRINTF, RETURNS, __VA_ARGS__)
 #define VF_MOCK_WRAP_PRINTF_DEFINE(...) VF_DETAIL_FUNCTION(DEFINE, WRAP, PRINTF, RETURNS, __VA_ARGS__)

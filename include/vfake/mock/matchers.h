@@ -2,8 +2,11 @@
  *
  * A matcher is a value of type vf_matcher, which is valid until the test ends. It borrows the text
  * and bytes that it names, and a stub copies them. It copies a C++ std::string at once.
- * One that can't fit its parameter fails the test,
- * and so does a value that the parameter can't hold.
+ * One that can't fit its parameter fails the test, and so does one that no value of the parameter's
+ * type meets. A literal or a const array that goes on past a NUL is bytes, and fits no string.
+ *
+ * VF_WHERE can't judge NULL, nor VF_FIELD several items. Such a call doesn't match, but it fails a
+ * prohibition, and a check that would otherwise count 0.
  *
  * A matcher that reads through a pointer never matches NULL, but for VF_NE(text). Once the call is
  * over, it needs that parameter to be marked. */

@@ -74,7 +74,7 @@ VF_DETAIL_END_C
 
 /* VF_FAULT_ALL(mock, result): each method that returns the type of `result` becomes a fault point that
  * returns it. NULL stands for every pointer type. It fails if there is no such method. A sweep need not
- * reach them all. */
+ * reach them all. C gives an enumerator the type int, so cast it: (vf_status)VF_ERR_NO_MEMORY. */
 #define VF_FAULT_ALL(mock, ...) VF_DETAIL_FAULT_ALL("VF_FAULT_ALL(" #mock ", " #__VA_ARGS__ ")", mock, #__VA_ARGS__, __VA_ARGS__)
 
 /* These take a mock, for all its members, or one member. */

@@ -121,6 +121,17 @@ TEST(Stubs, SpyForwardAndFault) {
     EXPECT_EQ(VF_NEW(vec3)->z, 0);
 }
 
+TEST(Matchers, KeepTheBytesAfterANul) {
+    char frame[] = "a\0b", stale[] = "a\0c";
+    VF_LENIENT(receive_mock);
+    receive(frame, 3);
+    VF_ASSERT_CALLED(receive_mock, 1, .data = VF_EQ("a\0b"));
+    VF_ASSERT_CALLED(receive_mock, 1, .data = VF_EQ(std::string(frame, 3)));
+    VF_ASSERT_CALLED(receive_mock, 0, .data = VF_STARTS_WITH("a\0c"));
+    VF_ASSERT_CALLED(receive_mock, 0, .data = VF_CONTAINS("b\0"));
+    VF_ASSERT_CALLED(receive_mock, 1, .data = VF_STARTS_WITH(stale));
+}
+
 static bool is_even(const void *number, void *) {
     return *static_cast<const int *>(number) % 2 == 0;
 }

@@ -58,11 +58,13 @@ static void fill(struct item *item, int garbage) {
 VF_BEFORE_EACH {
     fill(&got, 0x11);
     fill(&wanted, 0x22);
+    strncpy(wanted.code, "b", sizeof wanted.code);
+    strncpy(wanted.words[0], "to", sizeof wanted.words[0]);
 }
 
 static void compares(void) { VF_ASSERT_EQ_AS(struct item, got, wanted); }
 
-VF_TEST(padding_and_what_follows_text_are_ignored) {
+VF_TEST(padding_and_what_follows_the_actual_text_are_ignored) {
     compares();
     VF_ASSERT_EQ_AS(vec3, got.at, (vec3){3, 0, 4});
     VF_ASSERT_EQ_AS(vec3, (vec3){3, -0.0F, 4}, {3, 0, 4});

@@ -18,13 +18,28 @@ static uint64_t edgy_bits(uint64_t *state) {
 
 #define TYPE_OF(x) (&(vf_detail_type){VF_DETAIL_WHOLE_OF(x)})
 
-/* A value that the parameter can't hold is left out here, and refused in misuse.c. */
+static bool is_beyond_type(const vf_detail_type *type, vf_detail_relation relation,
+                           vf_value value) {
+    const bool is_less = relation == VF_DETAIL_IS_LESS;
+    if (!is_less && relation != VF_DETAIL_IS_GREATER) return false;
+    const bool is_negative = vf_value_is_negative(&value);
+    if (is_less ? is_negative && value.as_signed == INT64_MIN
+                : !is_negative && value.as_unsigned == UINT64_MAX)
+        return true;
+    value.kind = is_negative || (is_less && !value.as_unsigned) ? VF_DETAIL_KIND_SIGNED
+                                                                : VF_DETAIL_KIND_UNSIGNED;
+    value.as_unsigned += is_less ? UINT64_MAX : 1;
+    return !vf_value_write(&value, type, &(uint64_t){0});
+}
+
+/* A matcher that the parameter can't meet is left out here, and refused in misuse.c and never.c. */
 #define ASSERT_AGREES(field, relation, matcher, value)                                       \
     do {                                                                                     \
         const __typeof__(*take_numbers_mock.calls) *call = take_numbers_mock.calls;          \
         const vf_value a = vf_value_read(TYPE_OF(call->field), &call->field),                \
                        b = vf_value_read(TYPE_OF(value), &value);                            \
         if (!vf_value_write(&b, TYPE_OF(call->field), &(uint64_t){0})) break;                \
+        if (is_beyond_type(TYPE_OF(call->field), relation, b)) break;                        \
         VF_ASSERT_EQ(VF_CALL_COUNT(take_numbers_mock, .field = matcher),                     \
                      vf_relation_holds(relation, vf_value_compare(&a, &b)), "%llx and %llx", \
                      (unsigned long long)a.as_unsigned, (unsigned long long)b.as_unsigned);  \

@@ -164,12 +164,20 @@ VF_TEST(idle_stubs_are_shown_only_for_a_failure_and_only_a_few) {
     VF_ASSERT_EQ(outcome_of(leave_a_stub_idle_and_pass)->report, "");
 }
 
-VF_TEST(a_format_that_cannot_be_made_is_empty_and_errno_stays) {
-    whisper(0, "first");
+static int errno_after_whisper;
+
+static void whispers_a_surrogate(void) {
     errno = EDOM;
     whisper(0, "%ls", (wchar_t[]){0xD800, 0});
-    VF_ASSERT_EQ(errno, EDOM);
-    VF_ASSERT_NE(VF_LAST_CALL(whisper_mock).text, "first");
+    errno_after_whisper = errno;
+}
+
+VF_TEST(a_format_that_cannot_be_made_fails_and_errno_stays) {
+#ifndef __linux__
+    vf_skip("this printf may take any wide character");
+#endif
+    VF_ASSERT_CONTAINS(outcome_of(whispers_a_surrogate)->report, "whisper cannot format \"%ls\"");
+    VF_ASSERT_EQ(errno_after_whisper, EDOM);
 }
 
 VF_TEST(a_text_starts_with_itself_and_null_starts_with_nothing) {
@@ -224,8 +232,9 @@ VF_TEST(many_different_checks_keep_their_own_answers) {
         VF_ASSERT_CALLED(label_mock, 70, .text = VF_EQ(other));
         VF_ASSERT_CALLED(step_mock, 98,
                          .b = VF_ALL_OF(VF_NOT(VF_EITHER(VF_EQ(1), VF_EQ(2))), VF_GE(0)));
-        VF_ASSERT_CALLED(step_mock, 0,
-                         .b = VF_ALL_OF(VF_NOT(VF_EITHER(VF_EQ(1), VF_EQ(2), VF_GE(0))), VF_GE(0)));
+        VF_ASSERT_CALLED(
+            step_mock, 0,
+            .b = VF_ALL_OF(VF_NOT(VF_EITHER(VF_EQ(1), VF_EQ(2), VF_LT(1000))), VF_GE(0)));
         for (int n = 0; n < 30; n++) step(n, -1);
     }
 }

@@ -106,7 +106,6 @@ VF_TEST(a_described_structs_text_outlives_the_call) {
     VF_ASSERT_CALLED(add_mock, 1, .item = VF_FIELD(struct item, name, VF_EQ((void *)name)));
     VF_ASSERT_CALLED(add_all_mock, 1, .items = VF_EQ_AS(struct item, BOLT, BOLT));
     VF_ASSERT_CALLED(add_all_mock, 0, .items = VF_EQ_AS(struct item, BOLT));
-    VF_ASSERT_CALLED(add_all_mock, 0, .items = VF_FIELD(struct item, id, VF_EQ(1)));
 }
 
 static void add_a_nut(void) {

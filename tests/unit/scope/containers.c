@@ -32,9 +32,16 @@ VF_TEST(adding_nothing_and_cutting_past_the_end_change_nothing) {
     VF_ASSERT_EQ(text.items, NULL);
     vf_text_add(&text, "abc");
     vf_text_truncate(&text, 4);
-    vf_text_printf(&text, "%ls", (const wchar_t[]){0xD800, 0}); /* it can't be encoded */
     VF_ASSERT_BYTES(vf_keep(text.items), text.count + 1, "abc", 4);
 }
+
+#ifdef __linux__
+VF_TEST(a_format_that_fails_stands_for_its_text) {
+    vf_text text = {0};
+    vf_text_printf(&text, "%ls", (const wchar_t[]){0xD800, 0});
+    VF_ASSERT_BYTES(vf_keep(text.items), text.count, "%ls", 3);
+}
+#endif
 
 static const char *quoted(const char *bytes, size_t size) {
     vf_text text = {0};

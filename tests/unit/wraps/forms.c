@@ -19,6 +19,13 @@ VF_TEST(the_real_function_gets_the_formatted_text) {
     VF_ASSERT_EQ(VF_RETURNED(fprintf_mock, 0), 10);
 }
 
+VF_TEST(the_real_function_prints_each_nul) {
+    VF_ASSERT_PRINTS(stdout, "5%d\0b", fprintf(stdout, "%s%cb", "5%d", 0));
+#if VF_DETAIL_HAS_FORK
+    VF_ASSERT_PRINTS(stdout, "\0%s\0", fprintf(stdout, "%c%s%c", 0, "%s", 0));
+#endif
+}
+
 VF_TEST(the_real_function_gets_the_variadic_arguments) {
     VF_ASSERT_EQ(fcntl(1, F_DUPFD, 77), 77);
     VF_ASSERT_CALLED(fcntl_mock, 1, .command = VF_EQ(F_DUPFD));

@@ -18,7 +18,7 @@ template <class T> vf_detail_operand operand(const T &value, value_of<T> &&room 
                   "only numbers, pointers and text compare: match a struct with VF_EQ_AS or "
                   "VF_FIELD, and a resource with VF_SAME");
     room = value;
-    return {&room, whole<value_of<T>>(is_chars<T> ? std::extent_v<T> : std::is_array_v<T>)};
+    return {&room, whole<value_of<T>>(std::is_array_v<T> && !is_chars<T> ? VF_DETAIL_ONE_CHAR : 0)};
 }
 
 inline vf_detail_operand operand(decltype(nullptr), void *&&room = nullptr) {
@@ -34,18 +34,23 @@ vf_detail_operand operand_or_null(const char *spelling, const T &value, value_of
     return operand<T>(value, static_cast<value_of<T> &&>(room));
 }
 
-template <class T> vf_matcher related(vf_detail_relation relation, const T &value) {
-    if constexpr (is_string<T>)
+template <class T>
+vf_matcher related(vf_detail_relation relation, const T &value, vf_detail_extent its_extent) {
+    if constexpr (is_string<T>) {
         return vf_detail_match_string(&vf_detail_related, relation, value.data(), value.size());
-    else
-        return vf_detail_match_relation(relation, operand(value));
+    } else {
+        vf_matcher matcher = vf_detail_match_relation(relation, operand(value));
+        matcher.extent |= its_extent;
+        return matcher;
+    }
 }
 
-template <class T> vf_matcher text(const vf_detail_sort *sort, const T &value) {
+template <class T>
+vf_matcher text(const vf_detail_sort *sort, const T &value, vf_detail_extent its_extent) {
     if constexpr (is_string<T>)
         return vf_detail_match_string(sort, VF_DETAIL_IS_EQUAL, value.data(), value.size());
     else
-        return vf_detail_match_text(sort, vf_detail_ended_text(value, std::extent_v<T>));
+        return vf_detail_match_text(sort, value, its_extent);
 }
 
 inline vf_matcher of_sort(const vf_detail_sort *sort, vf_resource resource = {}) {
@@ -133,10 +138,10 @@ template <class F> auto where(F &&callable) {
 }
 
 // clang-format off
-#define VF_DETAIL_RELATION(relation, ...) vf_detail_cpp::related(relation, (__VA_ARGS__))
+#define VF_DETAIL_RELATION(relation, ...) vf_detail_cpp::related(relation, VF_DETAIL_CHARS((__VA_ARGS__)))
 #define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(vf_detail_cpp::operand(value), vf_detail_cpp::operand(tolerance))
 #define VF_DETAIL_ANYTHING vf_detail_cpp::of_sort(&vf_detail_anything)
-#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_cpp::text(sort, (__VA_ARGS__))
+#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_cpp::text(sort, VF_DETAIL_CHARS((__VA_ARGS__)))
 #define VF_DETAIL_SAME_RESOURCE(...) vf_detail_cpp::of_sort(&vf_detail_same_resource, VF_AS_RESOURCE((__VA_ARGS__)))
 #define VF_DETAIL_WHERE(...) vf_detail_cpp::where(__VA_ARGS__)
 #define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_cpp::composite(sort, __VA_ARGS__)

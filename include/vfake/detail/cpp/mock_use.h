@@ -31,6 +31,12 @@ struct use {
         conclude();
     }
 
+    template <class T>
+    void fault_all(const vf_impl *mock, const char *spelling, const T &result) const {
+        call(vf_detail_fault_all, mock, operand_or_null(spelling, result), spelling,
+             std::is_enum_v<T>, false);
+    }
+
     size_t count(vf_detail_calls calls) const {
         const size_t matches = vf_detail_count_calls(&site, calls);
         conclude();
@@ -98,7 +104,7 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
 #define VF_DETAIL_SPY(text, member, function) \
     VF_DETAIL_USED(text).call(vf_detail_spy, &(member).vf_detail, vf_detail_cpp::spied(decltype((member).vf_stub){}, function))
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \
-    VF_DETAIL_USED(text).call(vf_detail_fault_all, &(mock)->vf_detail, vf_detail_cpp::operand_or_null(spelling, (__VA_ARGS__)))
+    VF_DETAIL_USED(text).fault_all(&(mock)->vf_detail, spelling, (__VA_ARGS__))
 
 #define VF_DETAIL_ON_MEMBERS(text, function, mock) VF_DETAIL_USED(text).call(function, vf_detail_cpp::members(mock))
 #define VF_DETAIL_ON_EVERY_MOCK(text, ...) VF_DETAIL_USED(text).call(vf_detail_assert_no_calls_left)

@@ -47,6 +47,32 @@ constexpr vf_detail_type named(vf_detail_type type, const char *name,
     return {type.kind, type.size, type.array_size, name, members};
 }
 
+#if !defined __clang__ && __GNUC__ >= 11
+/* Any other class may have bytes that no member names, so all of its bytes count as padding. */
+template <bool has_gap, class T> void clear_padding(void *object) {
+    if constexpr (has_gap && std::is_trivially_copyable_v<T>)
+        __builtin_clear_padding(static_cast<std::remove_cv_t<T> *>(object));
+    else
+        __builtin_memset(object, 0, sizeof(T));
+}
+#endif
+
+/* ---- The extent of an expression, which these see only by its type ---- */
+
+struct no_array {
+    no_array(const volatile void *) {}
+    template <class T> no_array(const T &) {}
+};
+
+inline void *as_array(no_array) { return nullptr; }
+template <class T, size_t size> auto as_array(T (&array)[size]) { return &array; }
+
+constexpr vf_detail_extent extent(void *, bool) { return 0; }
+template <class T, size_t size> constexpr vf_detail_extent extent(T (*)[size], bool is_constant) {
+    return (is_chars<T[size]> ? size * VF_DETAIL_ONE_CHAR : 0) +
+           (std::is_same_v<T, const char> ? VF_DETAIL_CONST_CHARS : 0) + is_constant;
+}
+
 /* std::string, std::string_view and their like. */
 template <class T, class = void> inline constexpr bool is_string = false;
 template <class T>
@@ -59,6 +85,7 @@ inline constexpr bool is_string<T, std::void_t<typename T::traits_type, typename
 // clang-format off
 #define VF_DETAIL_KIND_OF(x) (vf_detail_cpp::kind<__typeof__(x)> ? vf_detail_cpp::kind<__typeof__(x)> : 8)
 #define VF_DETAIL_HAS_TYPE(x, type) (std::is_same_v<const volatile __typeof__(x), const volatile __typeof__(type)>)
+#define VF_DETAIL_EXTENT_OF(x) vf_detail_cpp::extent(true ? nullptr : vf_detail_cpp::as_array(x), __builtin_constant_p(x))
 #define VF_DETAIL_DECAYS(x) std::is_array_v<__typeof__(x)>
 #define VF_DETAIL_ITEM_OF(x) (*static_cast<std::remove_extent_t<__typeof__(x)> *>(nullptr))
 #define VF_DETAIL_LAYOUT_OF(x) vf_detail_cpp::layout<__typeof__(x)>()
