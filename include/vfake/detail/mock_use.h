@@ -96,7 +96,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 /* Only a constant times 0 is a null pointer constant, and so gives the conditional the other's type. */
 #define VF_DETAIL_IS_CONSTANT_INT(x) \
-    _Generic(1 ? (void *)(0 * (intptr_t)_Generic(x, int: x, default: vf_detail_varies)) : (int *)0, int *: true, default: false)
+    _Generic(1 ? (void *)(0 * (intptr_t)_Generic(x, int: x, default: vf_detail_varies)) : (int *)0, int *: true, default: false) // NOLINT(performance-no-int-to-ptr)
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...)                                             \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
                     typedef VF_DETAIL_VALUE_TYPE_OF((__VA_ARGS__)) vf_fault_type;                  \
