@@ -17,7 +17,7 @@ enum {
     LARGEST_KEPT_BLOCK = 8 << 20,
     MOST_LARGE_BLOCKS_KEPT = 8,
     BLOCK_CLASSES = VF_SMALL_MEMORY ? 1 : 24,
-    GUARD_SIZE = 64,
+    COPY_GUARD_SIZE = 64,
     QUARANTINE_SIZE = 32 << 20,
     FIRST_CHUNK = VF_SMALL_MEMORY ? 256 : 1024,
     LARGEST_CHUNK = VF_SMALL_MEMORY ? 1024 : 64 << 10
@@ -68,7 +68,7 @@ static spare_block **spare_list(size_t size) {
 }
 
 static void *take_pages(size_t size) {
-    if (!slab && vf_checkers_guard_memory()) vf_guard_size = GUARD_SIZE;
+    if (!slab && vf_checkers_guard_memory()) vf_guard_size = COPY_GUARD_SIZE;
     void *pages = vf_pages_new(size);
     if (pages) return pages;
     fputs("vfake: out of memory\n", stderr);

@@ -45,7 +45,7 @@ VF_DETAIL_END_C
 #define VF_DETAIL_ENUMERATOR(T, enumerator) {#enumerator, (int64_t)(enumerator), 0, 0, VF_DETAIL_ZEROES},
 #define VF_DETAIL_ENUM(T, descriptor, ...)                                                         \
     VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_ENUMERATOR, 0, __VA_ARGS__)                     \
-    VF_DETAIL_STATIC_ASSERT(__builtin_classify_type(*(T *)1) < 5, "VF_ENUM is for enums and integers")
+    VF_DETAIL_STATIC_ASSERT(__builtin_classify_type(*(T *)0) < 5, "VF_ENUM is for enums and integers")
 
 /* ---- Structs ---- */
 
@@ -86,7 +86,7 @@ VF_DETAIL_END_C
 #define VF_DETAIL_OWN_SIZE(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_OWN_SIZE_, T, listed)
 #define VF_DETAIL_OWN_SIZE_(T, member, ...) + sizeof(((T *)0)->member)
 #define VF_DETAIL_PADDING(T, descriptor, ...)                                                      \
-    enum { descriptor##_has_gap = __builtin_classify_type(*(T *)1) == 12 &&                        \
+    enum { descriptor##_has_gap = __builtin_classify_type(*(T *)0) == 12 &&                        \
                                   VF_DETAIL_EACH_METHOD(VF_DETAIL_OWN_SIZE, T, __VA_ARGS__) + 0 != sizeof(T) }; \
     VF_DETAIL_INLINE void descriptor##_clear(void *vf_object) { VF_DETAIL_CLEAR_PADDING(descriptor##_has_gap, T, vf_object); }
 #define VF_DETAIL_PADDING_CLEARER(descriptor) descriptor##_has_gap ? descriptor##_clear : 0

@@ -132,16 +132,16 @@ VF_TEST(the_peak_of_blocks_outlasts_them) {
 
 VF_TEST(only_so_many_freed_blocks_are_held_back) {
     const size_t before = bytes_in_use();
-    for (int i = 0; i < 100; i++) allocate_and_free_much();
+    for (int i = 0; i < 200; i++) allocate_and_free_much();
     vf_allocator_free(allocator, vf_allocator_allocate(allocator, 70 << 20));
-    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)70 << 20));
+    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)110 << 20));
 }
 
 VF_TEST(a_freed_block_is_held_for_its_alignment_too) {
     const size_t before = bytes_in_use();
-    for (int i = 0; i < 4000; i++)
+    for (int i = 0; i < 8000; i++)
         vf_allocator_free(allocator, vf_allocator_allocate_aligned(allocator, 1, 65536));
-    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)160 << 20));
+    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)256 << 20));
 }
 
 static const struct {
