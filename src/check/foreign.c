@@ -76,18 +76,13 @@ __attribute__((destructor(102))) static void judge_program_as_one_test(void) {
                           vf_unjudged_call);
 }
 
-static void on_crash_under_other_runner(int code, bool overflowed_stack) {
-    (void)code, (void)overflowed_stack;
-    vf_explain_own_crash();
-}
-
 void vf_test_begin(vf_failure_handler on_failure) {
     static bool watches_process;
     if (!watches_process) {
         watches_process = true;
         atexit(close_at_exit);
         vf_around_fork(NULL, NULL, forget_parent);
-        if (VF_DETAIL_HAS_OS && !vf_runner_has_begun) vf_crashes_catch(on_crash_under_other_runner);
+        if (VF_DETAIL_HAS_OS && !vf_runner_has_begun) vf_crashes_catch(vf_survive_explained_crash);
     }
     close_abandoned();
     if (vf_current.outcome)

@@ -1,4 +1,5 @@
 /* The jumps that leave a test early, and the places that they can land. */
+#include <signal.h>
 #include <stdlib.h>
 
 #include "check/scope.h"
@@ -82,6 +83,17 @@ void vf_end_test_now(void) {
     if (vf_is_test_thread) vf_detail_leave();
     if (vf_current.outcome) vf_current.outcome->abort_is_explained = true;
     abort();
+}
+
+bool (*_Atomic vf_crash_explainer)(void);
+
+void vf_survive_explained_crash(int code, bool overflowed_stack) {
+    bool (*const explain)(void) = vf_crash_explainer;
+    if (code == SIGABRT || overflowed_stack || !explain || !explain()) return;
+#if VF_DETAIL_HAS_FORK
+    vf_crashes_catch_again();
+    vf_end_test_now();
+#endif
 }
 
 void vf_detail_fail(const char *site, const char *format, ...) {

@@ -1,7 +1,6 @@
 #include "check/scope.h"
 
 vf_scope vf_current;
-void (*_Atomic vf_crash_explainer)(void);
 VF_THREAD_LOCAL bool vf_is_test_thread;
 uint64_t vf_scope_serial = 1;
 bool vf_program_has_runner, vf_runner_has_begun;

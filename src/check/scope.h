@@ -123,15 +123,6 @@ static inline void vf_note_check(const char *place) {
     if (place) atomic_store_explicit(&outcome->last_check, place, memory_order_relaxed);
 }
 
-/* A part of the library that knows the cause of some crashes sets this, to add it to the report. */
-extern void (*_Atomic vf_crash_explainer)(void);
-
-/* A runner calls this on the thread that has crashed. */
-static inline void vf_explain_own_crash(void) {
-    void (*const explain)(void) = vf_crash_explainer;
-    if (explain) explain();
-}
-
 /* Checks that are not the test's own, such as a fixture's, are undone by setting the count back. */
 unsigned vf_check_count(void);
 void vf_set_check_count(unsigned count);
@@ -167,6 +158,14 @@ VF_DETAIL_NORETURN void vf_detail_leave(void);
 /* Ends a test that has failed and cannot go on. Any thread may call it, without the lock. On the
  * test's thread it jumps as a failed assertion does. On another it ends the test's process. */
 VF_DETAIL_NORETURN void vf_end_test_now(void);
+
+/* Mocks set this, since they follow the user's pointers. If this thread has crashed at one, it
+ * fails the test with the cause, gives up the lock and returns true. */
+extern bool (*_Atomic vf_crash_explainer)(void);
+
+/* For a runner's handler of vf_crashes_catch. It ends only the test, if the crash is explained and
+ * the platform allows a jump. Otherwise it returns. */
+void vf_survive_explained_crash(int code, bool overflowed_stack);
 
 /* A VF_ASSERT_PANICS that is under way. */
 typedef struct vf_panic_trap {

@@ -19,7 +19,8 @@ char vf_punctuator_at(const char *token) {
     if (token[0] == '<' && token[1] == '%') return '{';
     if (token[0] == '%' && token[1] == '>') return '}';
     if (token[0] == '<' && token[1] == ':' && token[2] != ':') return '[';
-    return token[0] == ':' && token[1] == '>' ? ']' : *token;
+    if (token[0] == ':' && token[1] == '>') return ']';
+    return *token;
 }
 
 static const char *end_of_quoted(const char *opening) {

@@ -1,6 +1,7 @@
 /* The front end for C's macros. It reads from an initialiser's text which fields were written, and
  * gives the engine explicit flags. */
 #include "check/spelling.h"
+#include "mock/literals.h"
 #include "mock/members.h"
 
 typedef struct {
@@ -14,10 +15,11 @@ typedef struct {
 } when_layout;
 
 typedef struct {
-    _Alignas(8) short matchers; /* how many */
+    const char *refusal;
+    short matchers; /* how many */
     uint8_t outputs;
     bool times, after, returns, sets_errno;
-    bool has_unnamed_item;
+    uint8_t result_literals, output_literals, context_literals; /* each a vf_literal_use */
 } written_fields;
 
 static bool names_option(const char *item, const char *option) {
@@ -25,26 +27,69 @@ static bool names_option(const char *item, const char *option) {
     return naming == VF_NAMES_WHOLE || naming == VF_NAMES_PART;
 }
 
+static bool has_name(const char *item, written_fields *written) {
+    if (vf_argument_names(item, "") != VF_NAMES_NOTHING) return true;
+    written->refusal = "each item needs a name, as in .name = value";
+    return false;
+}
+
+static void read_matcher(const char *item, written_fields *written) {
+    written->matchers++;
+    if (has_name(item, written) && vf_literal_use_in(item, VF_IN_COMPARED_VALUE) == VF_LITERAL_KEPT)
+        written->refusal = "no argument has the address of that compound literal; match what it "
+                           "holds with VF_EQ_AS or VF_POINTS_TO";
+}
+
 static void read_matchers(const char *text, written_fields *written) {
-    for (const char *item = text; *item && *item != '}'; item = vf_next_argument(item)) {
-        written->matchers++;
-        written->has_unnamed_item |= *item != '.';
+    for (const char *item = text; !vf_ends_list(item); item = vf_next_argument(item))
+        read_matcher(item, written);
+}
+
+static void read_literals(const char *item, vf_literal_place place, uint8_t *worst,
+                          written_fields *written) {
+    const vf_literal_use use = vf_literal_use_in(item, place);
+    if (use == VF_LITERAL_KEPT) written->refusal = VF_LITERAL_ENDS;
+    if (use > *worst) *worst = (uint8_t)use;
+}
+
+static void read_when(const char *item, written_fields *written) {
+    if (vf_argument_names(item, "when") == VF_NAMES_PART)
+        read_matcher(item, written);
+    else if (vf_argument_list(item))
+        read_matchers(vf_argument_list(item), written);
+    read_literals(item, VF_IN_PREDICATE_CONTEXT, &(uint8_t){0}, written);
+}
+
+static void read_option(const char *item, written_fields *written) {
+    if (names_option(item, "when")) {
+        read_when(item, written);
+    } else if (names_option(item, "returns")) {
+        written->returns = true;
+        read_literals(item, VF_IN_VALUE, &written->result_literals, written);
+    } else if (names_option(item, "vf_each")) {
+        read_literals(item, VF_IN_LIST, &written->result_literals, written);
+    } else if (names_option(item, "vf_outputs")) {
+        if (written->outputs < UINT8_MAX) written->outputs++;
+        read_literals(item, VF_IN_LIST, &written->output_literals, written);
+    } else if (names_option(item, "context")) {
+        read_literals(item, VF_IN_VALUE, &written->context_literals, written);
+    } else if (names_option(item, "times")) {
+        written->times = true;
+    } else if (names_option(item, "after")) {
+        written->after = true;
+    } else if (names_option(item, "sets_errno")) {
+        written->sets_errno = true;
+    } else if (has_name(item, written) && !names_option(item, "does") &&
+               !names_option(item, "fault") && !names_option(item, "forwards") &&
+               !names_option(item, "leaves")) {
+        written->refusal = "a macro has replaced the name of an option; #undef it in this file, "
+                           "before <vfake/mock.h>";
     }
 }
 
 static void read_options(const char *text, written_fields *written) {
-    for (const char *item = text; *item; item = vf_next_argument(item)) {
-        written->has_unnamed_item |= *item != '.';
-        written->times |= names_option(item, "times");
-        written->after |= names_option(item, "after");
-        written->returns |= names_option(item, "returns");
-        written->sets_errno |= names_option(item, "sets_errno");
-        if (names_option(item, "vf_outputs") && written->outputs < UINT8_MAX) written->outputs++;
-        const vf_naming when = vf_argument_names(item, "when");
-        if (when == VF_NAMES_PART) written->matchers++;
-        if (when == VF_NAMES_WHOLE && vf_argument_list(item))
-            read_matchers(vf_argument_list(item), written);
-    }
+    for (const char *item = text; !vf_ends_list(item); item = vf_next_argument(item))
+        read_option(item, written);
 }
 
 /* The text is a string literal, so its address stands for it, and a loop reads it only once. */
@@ -69,8 +114,7 @@ fields_written_in(const char *text, void (*read)(const char *text, written_field
 
 static vf_detail_calls calls_from(vf_detail_mocked *member, const when_layout *when,
                                   written_fields written) {
-    return (vf_detail_calls){member, when->matchers,
-                             written.has_unnamed_item ? -1 : written.matchers};
+    return (vf_detail_calls){member, when->matchers, written.matchers, written.refusal};
 }
 
 vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void *when,
@@ -97,6 +141,8 @@ void vf_detail_stub_as_written(const vf_detail_written_stub *stub, vf_detail_moc
         .does = common->does,
         .context = common->context,
         .closure = NULL,
+        .literals = {options, written.result_literals, written.output_literals,
+                     written.context_literals},
         .is_expectation = stub->is_expectation,
         .is_fault = common->fault,
         .forwards = common->forwards,

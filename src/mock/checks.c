@@ -74,6 +74,7 @@ size_t vf_detail_count_calls(const vf_detail_site *site, vf_detail_calls calls) 
                                ? count_selected(&selection, &memory, &problem)
                                : 0;
     vf_arena_clear(&memory);
+    vf_end_statement();
     VF_ENGINE_VERDICT(site, &problem);
     return matches;
 }
@@ -90,6 +91,7 @@ void vf_detail_assert_called(const vf_detail_site *site, vf_detail_calls calls, 
         if ((long long)matches != count) explain_count(&problem, &selection, matches, "", count);
     }
     vf_arena_clear(&memory);
+    vf_end_statement();
     VF_ENGINE_VERDICT(site, &problem);
 }
 
@@ -127,5 +129,6 @@ void vf_detail_assert_called_within(const vf_detail_site *site, vf_detail_calls 
     else if (vf_selection_make(&selection, &calls, &memory, &problem))
         await_selected(&selection, count, seconds, &problem);
     vf_arena_clear(&memory);
+    vf_end_statement();
     VF_ENGINE_VERDICT(site, &problem);
 }

@@ -37,8 +37,8 @@ static void release_kept_closure(void *closure) { vf_detail_closure_release(clos
 void vf_detail_closure_keep(vf_detail_closure *closure) {
     vf_lock_library();
     closure->holders++;
-    vf_at_teardown(release_kept_closure, closure);
     vf_unlock_library();
+    vf_when_matchers_go(release_kept_closure, closure);
 }
 
 /* ---- Answers ---- */
@@ -90,7 +90,8 @@ static const char *bind_closure(vf_condition *condition, const vf_binding *bindi
 
 vf_matcher vf_detail_match_closure(vf_detail_closure *closure) {
     static const vf_detail_sort accepted_by_closure = {.bind = bind_closure};
-    return (vf_matcher){.sort = &accepted_by_closure, .as.where.context = closure};
+    return vf_matcher_with_memory(
+        (vf_matcher){.sort = &accepted_by_closure, .as.where.context = closure});
 }
 
 /* ---- Stubs ---- */

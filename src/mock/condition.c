@@ -3,9 +3,13 @@
 #define PLAIN_VALUE_ADVICE "write VF_EQ(value), or VF_NULL for a null pointer"
 
 vf_parts *vf_parts_new(size_t count) {
-    vf_parts *parts = vf_alloc(sizeof *parts + count * sizeof *parts->matchers);
+    vf_parts *parts = vf_matcher_memory(sizeof *parts + count * sizeof *parts->matchers);
     parts->count = count;
     return parts;
+}
+
+vf_matcher vf_matcher_of_parts(const vf_detail_sort *sort, const vf_parts *parts) {
+    return vf_matcher_with_memory((vf_matcher){.sort = sort, .as.parts = parts});
 }
 
 __attribute__((cold)) static void explain_misfit(const vf_condition *condition, const char *misfit,
@@ -44,6 +48,15 @@ bind_condition(const vf_matcher *matcher, const vf_detail_parameter *subject, bo
     condition->keeps_texts = keeps_texts;
     condition->subject = subject;
     condition->matcher = *matcher;
+    if (vf_matcher_has_gone(matcher)) {
+        condition->matcher = (vf_matcher){.sort = &vf_detail_anything};
+        vf_text_printf(
+            binding->problem,
+            "the matcher of %s was made inside an earlier stub or check, which has freed "
+            "it; make it before that statement\n",
+            subject->name);
+        return condition;
+    }
     const char *misfit = matcher->sort ? matcher->sort->bind(condition, binding) : "";
     if (misfit || (binding->is_afterwards && condition->reads && !subject->pointee))
         explain_misfit(condition, misfit, binding->problem);
@@ -70,8 +83,8 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
         *end = condition;
         end = &condition->next;
     }
-    if (calls->matcher_count < 0)
-        vf_text_add(binding->problem, "each item needs a name, as in .name = value\n");
+    if (calls->refusal)
+        vf_text_printf(binding->problem, "%s\n", calls->refusal);
     else if (missing > 0 && !binding->problem->count)
         vf_text_add(binding->problem,
                     "a parameter was given a plain 0, or named twice: " PLAIN_VALUE_ADVICE "\n");

@@ -7,6 +7,7 @@
 
 #include "mock/pointers.h"
 #include "mock/print.h"
+#include "mock/statement.h"
 
 typedef struct vf_condition {
     /* Most conditions come to a range of an integer's bits, which may wrap round: `low`, and `span`
@@ -90,8 +91,9 @@ typedef struct vf_detail_parts {
     vf_matcher matchers[];
 } vf_parts;
 
-/* Zeroed memory of the test's, with room for that many matchers. It needs no lock. */
+/* Zeroed, with room for that many matchers. Call these two outside the engine. */
 vf_parts *vf_parts_new(size_t count);
+vf_matcher vf_matcher_of_parts(const vf_detail_sort *sort, const vf_parts *parts);
 
 /* Never NULL. If the matcher doesn't fit, the binding's problem says why. */
 vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_parameter *subject,

@@ -1,7 +1,8 @@
 /* The front end for C++'s macros. It turns a list of options into what the engine takes. */
 #include <vfake/detail/mock_options.h>
 
-#include "mock/condition.h"
+#include "check/spelling.h"
+#include "mock/literals.h"
 #include "mock/members.h"
 
 static int parameter_at(const void *slot, const vf_detail_options *options) {
@@ -38,12 +39,31 @@ static void take_output(vf_detail_stub *stub, const vf_detail_option *option,
     stub->outputs = room->slots;
 }
 
+/* C++ takes the address of no literal but an array. g++ makes a constant one static, so the values
+ * must decide. */
+static vf_detail_literals array_literals_in(const char *statement, const void *frame) {
+    vf_detail_literals literals = {frame, 0, 0, 0};
+    if (!strstr(statement, "])")) return literals;
+    for (const char *item = vf_next_token(vf_next_token(statement)); !vf_ends_list(item);
+         item = vf_next_argument(item)) {
+        if (vf_literal_use_in(item, VF_IN_VALUE) < VF_LITERAL_LENT) continue;
+        if (vf_argument_names(item, "returns") == VF_NAMES_WHOLE ||
+            strncmp(item, "VF_RETURNS_EACH", strlen("VF_RETURNS_EACH")) == 0)
+            literals.in_results = VF_LITERAL_LENT;
+        if (vf_argument_names(item, "context") == VF_NAMES_WHOLE)
+            literals.in_context = VF_LITERAL_LENT;
+        if (strncmp(item, "VF_SETS", strlen("VF_SETS")) == 0) literals.in_outputs = VF_LITERAL_LENT;
+    }
+    return literals;
+}
+
 void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
                          vf_detail_options options) {
     vf_matcher matchers[VF_DETAIL_MOST_MATCHERS] = {{0}};
     output_room outputs;
     vf_detail_stub stub = {.site = site,
                            .calls = vf_detail_calls_with(options, matchers),
+                           .literals = array_literals_in(site->text, options.items),
                            .is_expectation = is_expectation};
     bool has_one_result = false, has_each_result = false;
     for (const vf_detail_option *it = options.items; it < options.items + options.count; it++) {
@@ -74,10 +94,12 @@ void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
 
 vf_matcher vf_detail_match_string(const vf_detail_sort *sort, vf_detail_relation relation,
                                   const char *data, size_t size) {
-    char *text = vf_alloc(size + 1);
+    char *text = vf_matcher_memory(size + 1);
     if (size) memcpy(text, data, size);
     const vf_detail_extent extent = ((uint32_t)size + 1) * VF_DETAIL_ONE_CHAR + VF_DETAIL_LITERAL;
-    if (sort != &vf_detail_related) return vf_detail_match_text(sort, text, extent);
     const vf_detail_type type = {VF_DETAIL_KIND_TEXT, sizeof text, .array_size = extent};
-    return vf_detail_match_relation(relation, (vf_detail_operand){(const void *)&text, type});
+    return vf_matcher_with_memory(
+        sort == &vf_detail_related
+            ? vf_detail_match_relation(relation, (vf_detail_operand){(const void *)&text, type})
+            : vf_detail_match_text(sort, text, extent));
 }

@@ -54,7 +54,7 @@ void vf_history_grow(vf_method *method) {
 /* ASan can forbid a part of 8 bytes only at their end, so a guarded copy starts at a multiple. */
 static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size,
                          bool is_text) {
-    const size_t guard = VF_PLATFORM_POSIX ? vf_guard_size : 0;
+    const size_t guard = VF_SMALL_MEMORY ? 0 : vf_guard_size;
     const size_t alignment = guard ? guard : vf_copy_alignment(address);
     const size_t before = alignment > sizeof(vf_copy_head) ? alignment : sizeof(vf_copy_head);
     char *start = vf_arena_take(&method->copies, before + size + 1 + 2 * guard, alignment);

@@ -6,7 +6,7 @@ vf_matcher vf_detail_match_composite(const vf_detail_sort *sort, const vf_matche
     while (matchers[count].sort || !matchers[count].relation) count++;
     vf_parts *parts = vf_parts_new(count);
     memcpy(parts->matchers, matchers, count * sizeof *matchers);
-    return (vf_matcher){.sort = sort, .as.parts = parts};
+    return vf_matcher_of_parts(sort, parts);
 }
 
 static const char *bind_children(vf_condition *condition, const vf_binding *binding) {

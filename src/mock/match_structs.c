@@ -176,7 +176,7 @@ vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, v
     parts->as.field.owner = owner;
     parts->as.field.member = field;
     parts->matchers[0] = matcher;
-    return (vf_matcher){.sort = &having_field, .as.parts = parts};
+    return vf_matcher_of_parts(&having_field, parts);
 }
 
 /* ---- VF_EQ_AS ---- */
@@ -264,7 +264,7 @@ static const vf_detail_sort holding_objects = {.bind = bind_objects,
 vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size) {
     vf_parts *parts = vf_parts_new(0);
     parts->as.objects.type = type;
-    parts->as.objects.items = vf_detail_new(objects, size, 1);
+    parts->as.objects.items = memcpy(vf_matcher_memory(size), objects, size);
     parts->as.objects.size = size;
-    return (vf_matcher){.sort = &holding_objects, .as.parts = parts};
+    return vf_matcher_of_parts(&holding_objects, parts);
 }

@@ -231,5 +231,5 @@ vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand toler
     vf_parts *parts = vf_parts_new(0);
     parts->as.within.value = vf_operand_read(&value.type, value.at);
     parts->as.within.tolerance = vf_operand_read(&tolerance.type, tolerance.at);
-    return (vf_matcher){.sort = &near_value, .as.parts = parts};
+    return vf_matcher_of_parts(&near_value, parts);
 }

@@ -126,7 +126,7 @@ void vf_block_give(void *block, size_t size) {
     }
     size = vf_block_size_for(size);
     if (!VF_SMALL_MEMORY && vf_all_histories.shared_count) vf_forget_tails_in(block, size);
-    if (VF_PLATFORM_POSIX && vf_guard_size)
+    if (!VF_SMALL_MEMORY && vf_guard_size)
         hold_in_quarantine(block, size);
     else
         make_spare(block, size);

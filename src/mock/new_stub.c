@@ -2,6 +2,7 @@
 #include "mock/closures.h"
 #include "mock/fault_value.h"
 #include "mock/index.h"
+#include "mock/literals.h"
 #include "mock/members.h"
 
 static size_t count_option(const vf_detail_amount *amount, const char *name, vf_text *problem) {
@@ -142,6 +143,8 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
     if (spec->outputs) stub->outputs = new_outputs(method, spec, problem);
     if (spec->is_fault) stub->fault_label = new_fault_label(method);
     set_counts(stub, spec, problem);
+    if (spec->literals.frame && !problem->count && vf_stub_holds_literal(stub, &spec->literals))
+        vf_text_add(problem, VF_LITERAL_ENDS "\n");
     const char *contradiction = contradiction_in(spec, method);
     if (contradiction) vf_text_printf(problem, "%s\n", contradiction);
     if (problem->count) return;
@@ -163,6 +166,7 @@ void vf_detail_add_stub(const vf_detail_stub *stub) {
     vf_engine_enter();
     vf_method *method = vf_method_named(stub->calls.member, &problem);
     if (method) add_stub(method, stub, &problem);
+    vf_end_statement();
     VF_ENGINE_VERDICT(stub->site, &problem);
 }
 
@@ -171,6 +175,8 @@ void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_det
     vf_text problem = {0};
     vf_detail_mocked *members = NULL;
     size_t added = 0;
+    const vf_detail_literals literals = {result.at,
+                                         (uint8_t)vf_literal_use_in(site->text, VF_IN_VALUE), 0, 0};
     vf_engine_enter();
     const size_t count = vf_members_named(vf_detail_all_members(mock), &members, &problem);
     const vf_detail_mock_type *type = count ? members->mock->type : NULL;
@@ -179,13 +185,16 @@ void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_det
     for (size_t i = 0; type && i < type->signature_count; i++) {
         if (!vf_fault_value_fits(&value, &type->signatures[i])) continue;
         vf_method *method = vf_method_of(&members[count - type->signature_count + i]);
-        add_stub(method,
-                 &(vf_detail_stub){.site = site, .results = {result.at, 1}, .is_fault = true},
-                 &problem);
+        add_stub(
+            method,
+            &(vf_detail_stub){
+                .site = site, .results = {result.at, 1}, .literals = literals, .is_fault = true},
+            &problem);
+        if (problem.count) break;
         method->stubs.newest->was_reached = true;
         added++;
     }
-    if (type && !added)
+    if (type && !added && !problem.count)
         vf_text_printf(
             &problem,
             "no method of %s returns that type; cast the value to the type that they return",

@@ -109,6 +109,7 @@ void vf_detail_assert_in_order(const vf_detail_site *site, const vf_detail_calls
     sort_calls(&list);
     if (!problem.count) check_order(&list, count, &problem);
     vf_heap_free(list.items);
+    vf_end_statement();
     VF_ENGINE_VERDICT(site, &problem);
 }
 

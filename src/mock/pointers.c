@@ -42,22 +42,34 @@ static void report_bad_pointer(const vf_method *method, const vf_detail_paramete
     vf_text_free(&name);
 }
 
-static bool is_parameter_of(const vf_method *method, const vf_detail_parameter *parameter) {
+/* Mocks of one type share their parameters. The one that was copying has the newest call. */
+static bool was_following(const vf_method *method, const vf_detail_parameter *parameter,
+                          vf_purpose purpose) {
     const vf_detail_signature *signature = method->signature;
+    const size_t count = method->member->count;
     return (uintptr_t)parameter - (uintptr_t)signature->parameters <
-           signature->parameter_count * sizeof *parameter;
+               signature->parameter_count * sizeof *parameter &&
+           (purpose != VF_TO_COPY ||
+            (count && vf_record_at(method, count - 1)->order == vf_all_histories.order));
 }
 
-static void explain_crash(void) {
+static bool explain_crash(void) {
     for (vf_purpose purpose = 0; vf_is_in_engine && purpose < VF_PURPOSES; purpose++) {
         const vf_detail_parameter *parameter = vf_followed[purpose];
-        if (!parameter) continue;
-        vf_followed[purpose] = NULL;
         method_walk walk = {0};
-        const vf_method *method = next_method(&walk);
-        while (method && !is_parameter_of(method, parameter)) method = next_method(&walk);
-        if (method) report_bad_pointer(method, parameter, purpose);
+        const vf_method *method = parameter ? next_method(&walk) : NULL;
+        while (method && !was_following(method, parameter, purpose)) method = next_method(&walk);
+        if (!method) continue;
+        vf_followed[purpose] = NULL;
+        if (purpose == VF_TO_COPY) { /* A record that lacks its copies can't be read. */
+            method->member->count--;
+            vf_all_histories.bytes_freed += method->call_size;
+        }
+        report_bad_pointer(method, parameter, purpose);
+        vf_engine_leave();
+        return true;
     }
+    return false;
 }
 
 /* ---- From a copy to the address that was passed ---- */

@@ -109,6 +109,9 @@ void vf_watchdog_stop(void);
 
 /* ---- Only where there is fork ---- */
 
+/* The function of vf_crashes_catch must call this if it is going to jump instead of returning. */
+void vf_crashes_catch_again(void);
+
 /* As fork: it gives 0 in the child, whose stdout and stderr are then collected, and -1 and errno on
  * failure. Flush stdio first. */
 int vf_child_start(vf_child *child);

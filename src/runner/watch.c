@@ -49,7 +49,8 @@ static void on_exit_midway(void) { end_program_because("exited midway", ""); }
 #if VF_DETAIL_HAS_OS
 
 static void on_checker_death(void) {
-    if (watched_run) vf_explain_own_crash();
+    bool (*const explain)(void) = vf_crash_explainer;
+    if (watched_run && explain) explain();
     if (watched_run) vf_captures_give_back(NULL);
     if (is_running_here()) end_program(&(vf_text){0});
 }
@@ -57,8 +58,8 @@ static void on_checker_death(void) {
 static void on_crash(int code, bool overflowed_stack) {
     vf_run *run = watched_run;
     if (!run) return;
+    vf_survive_explained_crash(code, overflowed_stack);
     run->overflowed_stack = overflowed_stack;
-    vf_explain_own_crash();
     vf_text cause = {0};
     if (is_running_here()) {
         vf_run_explain_crash(run, code, &cause);

@@ -14,9 +14,16 @@ VF_DETAIL_BEGIN_C
 typedef struct vf_detail_calls {
     vf_detail_mocked *member;
     const vf_matcher
-        *matchers;     /* one for each parameter, with no sort for any; or NULL for all calls */
-    int matcher_count; /* how many were written, or -1 if one had no name */
+        *matchers;       /* one for each parameter, with no sort for any; or NULL for all calls */
+    int matcher_count;   /* how many were written */
+    const char *refusal; /* why the statement can't stand as it was written, or NULL */
 } vf_detail_calls;
+
+/* The compound literals in a stub's options, each as a vf_literal_use of src/mock/literals.h. */
+typedef struct vf_detail_literals {
+    const void *frame; /* an address in the stack frame that they stand in */
+    uint8_t in_results, in_outputs, in_context;
+} vf_detail_literals;
 
 /* The engine copies all of it but the site's texts, which must last as long as the program. */
 typedef struct vf_detail_stub {
@@ -30,6 +37,7 @@ typedef struct vf_detail_stub {
     vf_detail_function does;
     void *context;
     struct vf_detail_closure *closure; /* what `does` calls, if that was written in C++ */
+    vf_detail_literals literals;
     bool is_expectation, is_fault, forwards, leaves;
     bool has_two_results; /* Both .returns and VF_RETURNS_EACH were written. */
 } vf_detail_stub;
@@ -49,6 +57,10 @@ VF_DETAIL_INLINE vf_detail_members vf_detail_all_members(const vf_impl *mock) {
     const vf_detail_members members = {mock, 0};
     return members;
 }
+
+/* This comes before the matchers of a stub or a check are made. That stub or check then frees them.
+ */
+void vf_detail_begin_statement(void);
 
 void vf_detail_add_stub(const vf_detail_stub *stub);
 

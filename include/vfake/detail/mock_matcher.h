@@ -37,7 +37,7 @@ typedef struct vf_matcher {
             bool (*predicate)(const void *argument, void *context);
             void *context;
         } where;
-        const struct vf_detail_parts *parts; /* They last until the test ends. */
+        const struct vf_detail_parts *parts;
     } as;
 } vf_matcher;
 

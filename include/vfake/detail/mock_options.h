@@ -57,7 +57,7 @@ void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
 /* `room` is for VF_DETAIL_MOST_MATCHERS matchers, and must be zeroed. */
 vf_detail_calls vf_detail_calls_with(vf_detail_options options, vf_matcher *room);
 
-/* A text matcher of that sort, for a copy that lasts until the test ends. */
+/* A text matcher of that sort, for a copy that lasts as long as the matcher. */
 vf_matcher vf_detail_match_string(const vf_detail_sort *sort, vf_detail_relation relation,
                                   const char *data, size_t size);
 

@@ -58,6 +58,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
         static const vf_detail_written_stub vf_stub_ = {{VF_HERE, text, 0}, VF_DETAIL_WRITTEN(__VA_ARGS__), \
             offsetof(vf_stubbed_options, times), offsetof(vf_stubbed_options, when), is_expectation}; \
         vf_detail_mocked *const vf_member_ = &(member).vf_detail;                                  \
+        vf_detail_begin_statement();                                                               \
         vf_detail_stub_as_written(&vf_stub_, vf_member_, &(const vf_stubbed_options){.vf_first = 0, __VA_ARGS__}))
 
 #define VF_DETAIL_STUBBED(parameter) ((vf_stubbed_call *)0)->parameter
@@ -126,22 +127,25 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_CALL(text, member, which, index)                                                 \
     (*(__typeof__((member).calls))vf_detail_call_at(VF_DETAIL_HERE(text), &(member).vf_detail, which, VF_DETAIL_INTEGER(index), \
         &(union { char first; __typeof__(*(member).calls) call; }){0}, sizeof *(member).calls))
-#define VF_DETAIL_CALL_COUNT(text, calls) vf_detail_count_calls(VF_DETAIL_HERE(text), calls)
+#define VF_DETAIL_CALL_COUNT(text, calls) (vf_detail_begin_statement(), vf_detail_count_calls(VF_DETAIL_HERE(text), calls))
 
 #define VF_DETAIL_CALLED(text, member, count, ...)                                                 \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
                     vf_detail_mocked *const vf_member_ = &(member).vf_detail;                      \
                     const long long vf_count_ = VF_DETAIL_INTEGER(count);                          \
+                    vf_detail_begin_statement();                                                   \
                     vf_detail_assert_called(&vf_site_, VF_DETAIL_CALLS_OF(vf_member_, member, __VA_ARGS__), vf_count_))
 #define VF_DETAIL_CALLED_WITHIN(text, member, count, seconds, ...)                                 \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
                     vf_detail_mocked *const vf_member_ = &(member).vf_detail;                      \
                     const long long vf_count_ = VF_DETAIL_INTEGER(count);                          \
                     const double vf_seconds_ = (double)(seconds);                                  \
+                    vf_detail_begin_statement();                                                   \
                     vf_detail_assert_called_within(&vf_site_, VF_DETAIL_CALLS_OF(vf_member_, member, __VA_ARGS__), \
                                                    vf_count_, vf_seconds_))
 #define VF_DETAIL_IN_ORDER(text, ...) \
-    VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_assert_in_order(&vf_site_, (const vf_detail_calls[]){__VA_ARGS__, {0}}))
+    VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_begin_statement(); \
+                    vf_detail_assert_in_order(&vf_site_, (const vf_detail_calls[]){__VA_ARGS__, {0}}))
 
 #define VF_DETAIL_LEAVES(text, ...)                                                                \
     do {                                                                                           \

@@ -1,6 +1,7 @@
 /* Saying which arguments are meant. Include <vfake/mock.h>.
  *
- * A matcher is a value of type vf_matcher, which is valid until the test ends. It borrows the text
+ * A matcher is a value of type vf_matcher. One that is made among the arguments of a stub or a
+ * check is freed by that statement. Any other is valid until the test ends. It borrows the text
  * and bytes that it names, and a stub copies them. It copies a C++ std::string at once.
  * One that can't fit its parameter fails the test, and so does one that no value of the parameter's
  * type meets. A literal or a const array that goes on past a NUL is bytes, and fits no string.

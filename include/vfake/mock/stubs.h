@@ -12,7 +12,7 @@
  *   .returns = value       the default is zeroes. What a returned pointer points at is not copied
  *   .does = function       of the member's own type, in place of .returns. It runs with no lock held.
  *                          In C++ it is any callable, whose copy is destroyed when the stub goes
- *   .context = pointer     for vf_stub_context. A compound literal is gone once the stub is made
+ *   .context = pointer     for vf_stub_context
  *   .forwards = true       in place of .returns: on to the real function or the spied provider
  *   .leaves = true         the call doesn't return, but ends the VF_ASSERT_LEAVES that it is in, after
  *                          any .does. Outside one, it fails the test and ends it. The test also fails
@@ -26,6 +26,8 @@
  *                          a sweep injects its fault, and .times is then only a limit. A sweep fails
  *                          if it never reaches the point
  *   VF_RETURNS_EACH, VF_SETS, VF_SETS_FIELD, VF_SETS_ITEMS, VF_WRITES, VF_FILLS
+ *
+ * A compound literal ends with the statement, so a stub that would keep its address fails the test.
  *
  * Prohibitions are asked first; then fault points; then the next expectation; then stubs with .times, in
  * the order written; then the others, newest first. Those others don't answer a call that is doubled or

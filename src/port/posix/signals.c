@@ -57,7 +57,6 @@ static void on_crash_signal(int number, siginfo_t *info, void *context) {
 }
 
 void vf_crashes_catch(void (*on_crash)(int code, bool overflowed_stack)) {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     static char spare_stack[1 << 16];
     crash_handler = on_crash;
     struct rlimit limit;
@@ -68,7 +67,11 @@ void vf_crashes_catch(void (*on_crash)(int code, bool overflowed_stack)) {
     stack_t stack;
     if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE))
         sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    vf_crashes_catch_again();
+}
 
+void vf_crashes_catch_again(void) {
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     const struct sigaction action = {
         .sa_sigaction = on_crash_signal,
         .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER)};

@@ -232,6 +232,14 @@ TEST(Callables, NestedInAMatcherLastUntilTheTestEnds) {
     EXPECT_EQ(token.use_count(), 1);
 }
 
+TEST(Callables, NestedInAStubsOwnMatcherGoWithTheStub) {
+    const auto token = std::make_shared<int>();
+    VF_STUB(steady_mock, .when.how = VF_NOT(VF_WHERE([token](speed) { return false; })));
+    EXPECT_EQ(token.use_count(), 2);
+    VF_FORGET_STUBS(steady_mock);
+    EXPECT_EQ(token.use_count(), 1);
+}
+
 TEST(Callables, TakeAPointerAsAnyPointer) {
     VF_STUB(receive_mock, .when.data = VF_WHERE([](const void *data) { return data; }),
             .returns = 1);

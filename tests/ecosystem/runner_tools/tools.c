@@ -62,7 +62,15 @@ VF_TEST(a_crash_at_a_mocks_pointer_names_the_parameter, .variants = "gcc,gcc -fs
 VF_TEST(another_runner_names_that_parameter_too) {
     const shell_result result = shell("%s", build("gcc -DOTHER_RUNNER", "pointers"));
     VF_ASSERT_CONTAINS(result.output, "the mock of send_bytes could not copy what data points at");
-    VF_ASSERT_NE(result.status, 0);
+    VF_ASSERT_CONTAINS(result.output, "the test failed as shown above");
+}
+
+VF_TEST(such_a_crash_ends_only_its_test) {
+    const char *output =
+        shell("%s --no-fork 'pointers.bad_*' pointers.copy_within", build("gcc", "pointers"))
+            .output;
+    VF_ASSERT_CONTAINS(output, "1 passed, 4 failed");
+    VF_ASSERT_LACKS(output, "SIGSEGV");
 }
 
 VF_TEST(a_report_in_a_property_is_shrunk, .timeout = 120) {

@@ -69,6 +69,28 @@ VF_TEST(a_misplaced_ellipsis_gets_one_error, .variants = "function,method") {
     VF_ASSERT_LACKS(strstr(output, "error: ") + 1, "error: ");
 }
 
+static const struct {
+    const char *name, *flags, *options, *words;
+} spellings[] = {
+    {"digit_separators", "-std=c2x", ".returns = 9'600, .times = 3, .sets_errno = 1'000", "1 of 3"},
+    {"quoted_brackets", "", ".returns = '(' + \"\\\",{\"[0] /* ) */, .times = 3", "1 of 3"},
+    {"digraphs", "", ".when = <% .key = VF_EQ(1), %>, .times = 3", "1 of 3"},
+    {"a_macro_for_options", "'-DTHRICE=.times=3'", "THRICE", "1 of 3"},
+    {"a_macro_for_a_name", "-Dafter=later", ".after = 3", "a macro has replaced the name"},
+};
+
+VF_TEST_EACH(no_spelling_hides_an_option, spellings) {
+    const char *source =
+        scratch_file("options.c", vf_format("#include <vfake/mock.h>\n#include <vfake/test.h>\n"
+                                            "VF_MOCK_STATIC(int, get, (int, key));\n"
+                                            "VF_TEST(t) { VF_STUB(get_mock, %s); get(1); }\n",
+                                            row->options));
+    const shell_result built =
+        shell(USER_CC " %s %s " USER_LIBS " -o %s/options", row->flags, source, scratch_folder());
+    VF_ASSERT_EQ(built.status, 0, "%s", built.output);
+    VF_ASSERT_CONTAINS(shell("%s/options", scratch_folder()).output, row->words);
+}
+
 VF_TEST(every_shape_is_silent, .variants = "c11,c2x") {
     const shell_result result =
         shell(USER_CC " -std=%s -Wno-psabi -c tests/unit/mock/shapes.c -o %s/shapes.o",

@@ -26,7 +26,7 @@ static bool forgets_calls(const void *argument, void *context) {
     return argument != context;
 }
 
-/* A matcher with parts lasts until the test ends, so it is made once. */
+/* A matcher that is made outside a stub or a check lasts until the test ends. */
 static vf_matcher at_level_one, is_second;
 
 static void use_a_mock(void) {
@@ -51,6 +51,34 @@ static void use_a_function(void) {
     VF_FORGET_STUBS(probe_mock);
     VF_FORGET_CALLS(shout_mock);
 }
+
+static void use_matchers_with_parts(void) {
+    diary_mock *mock = diary_mock_new();
+    VF_EXPECT(mock->add, .when.first = VF_FIELD(remark, level, VF_ALL_OF(VF_NEAR(1, 1), VF_GE(0))));
+    diary_add(diary_create_custom(1, &mock->impl), (remark){"a", 1}, (remark){"b", 2});
+    VF_ASSERT_CALLED(mock->add, 1, .second = VF_EQ_AS(remark, {"b", 2}));
+    VF_ASSERT_CALLED_WITHIN(mock->add, 1, 10, .second = VF_EQ_AS(remark, {"b", 2}));
+    VF_ASSERT_EQ(VF_CALL_COUNT(mock->add, .first = VF_EQ_AS(remark, {"b", 2})), 0);
+    VF_ASSERT_IN_ORDER(VF_CALLS(mock->add, .first = VF_EQ_AS(remark, {"a", 1})));
+    diary_mock_free(mock);
+}
+
+VF_TEST(a_statement_frees_the_matchers_that_it_makes) {
+    assert_leaves_no_memory(use_matchers_with_parts, 2000);
+}
+
+static vf_matcher near_last_count(void) {
+    const vf_matcher near_one = VF_NEAR(1, 0);
+    return VF_EITHER(VF_NEAR(VF_CALL_COUNT(probe_mock, .number = near_one) + 5, 0), near_one);
+}
+
+// clang-format off
+PASSES(an_inner_statement_leaves_the_outer_ones_matchers,
+       VF_EXPECT(probe_mock, .when.number = near_last_count(), .times = 2); probe(1); probe(5))
+FAILS(a_matcher_that_its_statement_has_freed, "was made inside an earlier stub or check",
+      vf_matcher kept; VF_STUB(probe_mock, .when.number = (kept = VF_NEAR(1, 1)));
+      VF_STUB(probe_mock, .when.number = kept))
+// clang-format on
 
 static void use_a_long_history(void) {
     for (int i = 0; i < 3000; i++) shout(0, "%100d", i);

@@ -37,6 +37,12 @@ struct use {
              std::is_enum_v<T>, false);
     }
 
+    /* C++17 evaluates this before the arguments of the call that follows it. */
+    const use &matching() const {
+        vf_detail_begin_statement();
+        return *this;
+    }
+
     size_t count(vf_detail_calls calls) const {
         const size_t matches = vf_detail_count_calls(&site, calls);
         conclude();
@@ -100,7 +106,7 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
 #define VF_DETAIL_USED(text) vf_detail_cpp::used_at(VF_HERE, text)
 
 #define VF_DETAIL_STUB(text, is_expectation, member, ...) \
-    VF_DETAIL_USED(text).call(vf_detail_stub_with, is_expectation, VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
+    VF_DETAIL_USED(text).matching().call(vf_detail_stub_with, is_expectation, VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
 #define VF_DETAIL_SPY(text, member, function) \
     VF_DETAIL_USED(text).call(vf_detail_spy, &(member).vf_detail, vf_detail_cpp::spied(decltype((member).vf_stub){}, function))
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \
@@ -113,13 +119,13 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
     vf_detail_cpp::chosen_calls(VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member).when, __VA_ARGS__))
 #define VF_DETAIL_CALL(text, member, which, index) \
     vf_detail_cpp::call_at(VF_DETAIL_USED(text), member, which, vf_detail_cpp::integer(index))
-#define VF_DETAIL_CALL_COUNT(text, calls) VF_DETAIL_USED(text).count(calls)
+#define VF_DETAIL_CALL_COUNT(text, calls) VF_DETAIL_USED(text).matching().count(calls)
 #define VF_DETAIL_CALLED(text, member, count, ...) \
-    VF_DETAIL_USED(text).call(vf_detail_assert_called, VF_DETAIL_CALLS(member, __VA_ARGS__), vf_detail_cpp::integer(count))
+    VF_DETAIL_USED(text).matching().call(vf_detail_assert_called, VF_DETAIL_CALLS(member, __VA_ARGS__), vf_detail_cpp::integer(count))
 #define VF_DETAIL_CALLED_WITHIN(text, member, count, seconds, ...)                                 \
-    VF_DETAIL_USED(text).call(vf_detail_assert_called_within, VF_DETAIL_CALLS(member, __VA_ARGS__), \
+    VF_DETAIL_USED(text).matching().call(vf_detail_assert_called_within, VF_DETAIL_CALLS(member, __VA_ARGS__), \
                              vf_detail_cpp::integer(count), static_cast<double>(seconds))
-#define VF_DETAIL_IN_ORDER(text, ...) VF_DETAIL_USED(text).in_order({__VA_ARGS__, {}})
+#define VF_DETAIL_IN_ORDER(text, ...) VF_DETAIL_USED(text).matching().in_order({__VA_ARGS__, {}})
 
 #define VF_DETAIL_LEAVES(text, ...)                                                                \
     vf_detail_cpp::assert_leaves(VF_DETAIL_USED(text), [&] { VF_DETAIL_FIRST(__VA_ARGS__); },       \
