@@ -77,16 +77,17 @@ __attribute__((destructor(102))) static void judge_program_as_one_test(void) {
 }
 
 void vf_test_begin(vf_failure_handler on_failure) {
-    static bool watches_process;
+    static bool watches_process, catches_crashes;
     if (!watches_process) {
         watches_process = true;
         atexit(close_at_exit);
         vf_around_fork(NULL, NULL, forget_parent);
-        if (VF_DETAIL_HAS_OS && !vf_runner_has_begun) vf_crashes_catch(vf_survive_explained_crash);
     }
     close_abandoned();
     if (vf_current.outcome)
         vf_panic(VF_ERR_INVALID, "vf_test_begin is for other runners; vfake's has begun this test");
+    if (VF_DETAIL_HAS_OS && !catches_crashes) vf_crashes_catch(vf_survive_explained_crash);
+    catches_crashes = true;
     handler = on_failure;
     vf_outcome_reset(&outcome);
     vf_scope_begin(&(vf_scope){.outcome = &outcome, .echo = true, .on_leave = leave_test});

@@ -186,6 +186,12 @@ FAILING(StuckLoop) {
     for_ever_catching(blink_with_lamp);
 }
 
+FAILING(UnreadablePointer) {
+    const lamp lit;
+    store(reinterpret_cast<const item *>(0x100), {}); // NOLINT(performance-no-int-to-ptr)
+    GOES_NO_FURTHER;
+}
+
 class DISABLED_FailingSetUp : public testing::Test {
     void SetUp() override { camera_frames(camera{}); }
     void TearDown() override { camera_move_to(camera_create_custom(1, &mock->impl), {}); }
