@@ -52,6 +52,15 @@ void vf_waiters_wake(fake_waiters *waiters, int64_t time) {
     }
 }
 
+int64_t vf_waiters_next_due(const fake_waiters *waiters) {
+    int64_t next = INT64_MAX;
+    VF_LIST_EACH(link, &waiters->list) {
+        const int64_t due = VF_CONTAINER(fake_waiter, link, link)->due;
+        if (due < next) next = due;
+    }
+    return next;
+}
+
 size_t vf_waiters_abandon(fake_waiters *waiters) {
     const size_t count = waiters->count;
     while (waiters->count > 0) leave_waiters(VF_CONTAINER(fake_waiter, link, waiters->list.next));

@@ -18,6 +18,9 @@ bool vf_waiters_poll(fake_waiters *waiters, int64_t due, bool (*is_over)(void *c
 
 void vf_waiters_wake(fake_waiters *waiters, int64_t time);
 
+/* The earliest `due` of all, or INT64_MAX. */
+int64_t vf_waiters_next_due(const fake_waiters *waiters);
+
 /* For teardown: the threads never wake, and never touch the fake again. Returns their number. */
 size_t vf_waiters_abandon(fake_waiters *waiters);
 

@@ -5,6 +5,8 @@
 #include <vfake/check/lock.h>
 #include <vfake/check/scope.h>
 
+_Atomic(const vf_detail_clock_pacer *) vf_detail_clock_pacer_now;
+
 enum { CLOCK_SLEEP, CLOCK_SLEEP_UNTIL };
 static const vf_operation clock_operations[] = {{"clock.sleep", EINTR, false},
                                                 {"clock.sleep_until", EINTR, false}};
@@ -17,7 +19,11 @@ static clock_times read_times(vf_clock self) {
     return times;
 }
 
-static int64_t fake_monotonic(vf_clock self) { return read_times(self).now; }
+static int64_t fake_monotonic(vf_clock self) {
+    const vf_detail_clock_pacer *pacer = vf_detail_clock_pacer_now;
+    if (pacer) pacer->was_read(VF_PROVIDER(vf_fake_clock, self));
+    return read_times(self).now;
+}
 
 static int64_t fake_wall(vf_clock self) { return read_times(self).wall; }
 
@@ -27,16 +33,19 @@ static bool holds_this_thread(const vf_fake_clock *fake) {
 
 static int sleep_on_fake(vf_clock self, size_t operation, int64_t time) {
     vf_fake_clock *fake = VF_PROVIDER(vf_fake_clock, self);
+    const vf_detail_clock_pacer *pacer = vf_detail_clock_pacer_now;
     vf_fakes_test_cancel();
+    int64_t deadline = operation == CLOCK_SLEEP ? vf_time_add(read_times(self).now, time) : time;
+    if (pacer && !holds_this_thread(fake)) pacer->await_turn(fake, deadline, NULL, NULL);
     vf_fakes_lock();
     const int64_t start = fake->times.now;
-    int64_t deadline = operation == CLOCK_SLEEP ? vf_time_add(start, time) : time;
     if (deadline < start) deadline = start;
     const int error = deadline > start ? vf_failures_check(&fake->failures, operation) : 0;
     if (error) deadline -= (deadline - start) / 2;
     vf_fake_clock_run_until(fake, holds_this_thread(fake) ? start : deadline);
     if (deadline > fake->times.now) vf_waiters_wait(&fake->sleepers, deadline);
     vf_fakes_unlock();
+    vf_fake_clock_tell_pacer(fake);
     return error;
 }
 
@@ -52,6 +61,8 @@ static int fake_sleep_until(vf_clock self, int64_t deadline) {
 static int fake_wait_until(vf_clock self, int64_t deadline, bool (*is_over)(void *context),
                            void *context) {
     vf_fake_clock *fake = VF_PROVIDER(vf_fake_clock, self);
+    const vf_detail_clock_pacer *pacer = vf_detail_clock_pacer_now;
+    if (pacer && pacer->await_turn(fake, deadline, is_over, context)) return 0;
     for (;;) {
         vf_fakes_test_cancel();
         const bool is_last_chance = fake_monotonic(self) >= deadline;
@@ -64,6 +75,7 @@ static int fake_wait_until(vf_clock self, int64_t deadline, bool (*is_over)(void
         else if (deadline > fake->times.now)
             has_ended = vf_waiters_poll(&fake->sleepers, deadline, is_over, context);
         vf_fakes_unlock();
+        vf_fake_clock_tell_pacer(fake);
         if (has_ended) return 0;
     }
 }
@@ -108,7 +120,35 @@ vf_failures *vf_fake_clock_failures(vf_fake_clock *fake) { return &fake->failure
 
 size_t vf_fake_clock_sleepers(vf_fake_clock *fake) {
     vf_fakes_lock();
-    const size_t sleepers = fake->sleepers.count;
+    const size_t sleepers = fake->sleepers.count + fake->held_by_pacer;
     vf_fakes_unlock();
     return sleepers;
+}
+
+/* ---- For the pacer ---- */
+
+vf_fake_clock *vf_detail_fake_clock_of(vf_clock clock) {
+    return clock.impl->sleep == fake_sleep ? VF_PROVIDER(vf_fake_clock, clock) : NULL;
+}
+
+vf_detail_clock_view vf_detail_view_clock(vf_fake_clock *fake) {
+    vf_fakes_lock();
+    const vf_detail_clock_view view = {.now = fake->times.now,
+                                       .next_timer = vf_timers_next_due(&fake->timers, INT64_MAX),
+                                       .next_sleeper = vf_waiters_next_due(&fake->sleepers),
+                                       .holds_sleepers = fake->free_thread != NULL,
+                                       .holds_this_thread = holds_this_thread(fake)};
+    vf_fakes_unlock();
+    return view;
+}
+
+void vf_detail_count_held_wait(vf_fake_clock *fake, bool begins) {
+    vf_fakes_lock();
+    fake->held_by_pacer = begins ? fake->held_by_pacer + 1 : fake->held_by_pacer - 1;
+    vf_fakes_unlock();
+}
+
+void vf_fake_clock_tell_pacer(vf_fake_clock *fake) {
+    const vf_detail_clock_pacer *pacer = vf_detail_clock_pacer_now;
+    if (pacer) pacer->has_changed(fake);
 }

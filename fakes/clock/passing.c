@@ -51,12 +51,14 @@ void vf_fake_clock_advance(vf_fake_clock *fake, int64_t duration) {
     vf_fakes_lock();
     vf_fake_clock_run_until(fake, vf_time_add(fake->times.now, duration));
     vf_fakes_unlock();
+    vf_fake_clock_tell_pacer(fake);
 }
 
 void vf_fake_clock_set_wall(vf_fake_clock *fake, int64_t wall) {
     vf_fakes_lock();
     set_times(fake, &(clock_times){fake->times.now, wall}, sizeof(clock_times));
     vf_fakes_unlock();
+    vf_fake_clock_tell_pacer(fake);
 }
 
 static vf_fake_timer set_timer(vf_fake_clock *fake, int64_t delay, clock_timer timer) {
@@ -65,6 +67,7 @@ static vf_fake_timer set_timer(vf_fake_clock *fake, int64_t delay, clock_timer t
     timer.due = vf_time_add(fake->times.now, delay > 0 ? delay : 0);
     const size_t id = vf_timers_add(&fake->timers, timer);
     vf_fakes_unlock();
+    vf_fake_clock_tell_pacer(fake);
     return (vf_fake_timer){id};
 }
 

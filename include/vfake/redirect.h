@@ -32,7 +32,11 @@ typedef struct vf_redirect_options {
  * libc stay real. A descriptor or a block always goes back to the provider that made it.
  *
  * While files are redirected, a call that is not covered, or that starts a process, fails the test
- * and gives ENOSYS. So does a descriptor that is still open when the test ends.
+ * and gives ENOSYS. So does a descriptor that is still open when the test ends. A thread or a
+ * handler that begins then never reaches the real disk, however long it lives.
+ *
+ * A redirected clock moves only when every thread and child process is blocked. If nothing could
+ * then wake any of them, the test fails and ends.
  *
  * Call it on the test's own thread. It fails the test and ends it if the program was linked so that
  * shared libraries would bypass the redirect. */
@@ -49,7 +53,8 @@ typedef struct vf_redirect_options {
 #endif
 
 /* Between these, paths, new blocks, time and randomness are real on every thread, and the spy sees
- * nothing. They nest. Resuming what was not paused panics with VF_ERR_INVALID. Any thread. */
+ * nothing. A thread that was started under a redirect stays redirected, unless it is the one that
+ * pauses. They nest. Resuming what was not paused panics with VF_ERR_INVALID. Any thread. */
 void vf_redirect_pause(void);
 void vf_redirect_resume(void);
 

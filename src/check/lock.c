@@ -9,13 +9,16 @@ typedef struct {
 
 VF_THREAD_LOCAL unsigned vf_lock_depth;
 atomic_bool vf_lock_is_taken;
+atomic_uint vf_lock_contenders;
 
 static unsigned waiter_count;
 
 void vf_lock_contend(void) {
     unsigned attempt = 0;
+    atomic_fetch_add_explicit(&vf_lock_contenders, 1, memory_order_relaxed);
     do vf_thread_back_off(attempt++);
     while (atomic_exchange_explicit(&vf_lock_is_taken, true, memory_order_acquire));
+    atomic_fetch_sub_explicit(&vf_lock_contenders, 1, memory_order_relaxed);
 }
 
 /* The count would wrap round, and this thread would never take the lock again. */
@@ -78,6 +81,11 @@ void vf_fakes_wake(void) {
 
 void vf_fakes_test_cancel(void) { vf_thread_test_cancel(); }
 
+static void unlock_in_child(void) {
+    vf_lock_contenders = 0;
+    vf_unlock_library();
+}
+
 __attribute__((constructor)) static void hold_lock_across_fork(void) {
-    vf_around_fork(vf_fakes_lock, vf_fakes_unlock, vf_fakes_unlock);
+    vf_around_fork(vf_fakes_lock, vf_fakes_unlock, unlock_in_child);
 }

@@ -15,6 +15,9 @@ extern VF_THREAD_LOCAL unsigned vf_lock_depth;
 
 extern atomic_bool vf_lock_is_taken;
 
+/* How many threads wait for the lock. They may nap, but they are not blocked. */
+extern atomic_uint vf_lock_contenders;
+
 void vf_lock_contend(void);
 _Noreturn void vf_refuse_unlock(void);
 

@@ -68,6 +68,10 @@ static inline void vf_restore_cancellation(const int *state) {
     vf_reply vf_serve_##name parameters; \
     result vf_real_##name parameters;
 
+/* A followed function has a vf_pass in place of a vf_serve. It is called without the mark. */
+#define VF_DECLARE_PASS(...) VF_WITH_SIGNATURE(VF_DECLARE_PASS_, __VA_ARGS__)
+#define VF_DECLARE_PASS_(result, name, parameters, arguments) result vf_pass_##name parameters;
+
 #define VF_THUNK_POINTER(...) VF_WITH_SIGNATURE(VF_THUNK_POINTER_, __VA_ARGS__)
 #define VF_THUNK_POINTER_(result, name, parameters, arguments) result (*name) parameters;
 
@@ -78,6 +82,7 @@ typedef struct vf_spy_thunks { VF_DETAIL_LIBC(VF_THUNK_POINTER) } vf_spy_thunks;
 
 #pragma GCC visibility push(hidden)
 VF_DETAIL_LIBC(VF_DECLARE_STEPS)
+VF_DETAIL_LIBC_FOLLOWED(VF_DECLARE_PASS)
 #pragma GCC visibility pop
 
 #endif

@@ -6,23 +6,31 @@
 #include <vfake/check/stack.h>
 #include <vfake/fakes/fs.h>
 
-#include "check/lock.h"
+#include "check/scope.h"
 #include "redirect/entry/symbols.h"
 #include "redirect/files/files.h"
 #include "redirect/memory/memory.h"
-#include "redirect/time/waits.h"
+#include "redirect/survivors.h"
+#include "redirect/threads.h"
+#include "redirect/time/time.h"
 
-static const vf_redirection nothing_redirected;
+const vf_fs_impl vf_no_files;
+
+static const vf_redirection nothing_but_no_files = {.to.fs.impl = &vf_no_files};
+static const vf_redirection nothing_redirected = {.confined = &nothing_but_no_files};
 
 atomic_bool vf_redirect_is_on;
 _Atomic(const vf_redirection *) vf_redirection_now = &nothing_redirected;
 _Atomic(const vf_spy_thunks *) vf_spy_now;
 VF_THREAD_LOCAL const char *vf_function_served;
+VF_THREAD_LOCAL atomic_uint vf_origin_bits;
 
-static const vf_redirection *chosen = &nothing_redirected;
+static _Atomic(const vf_redirection *) chosen = &nothing_redirected;
 static const vf_spy_thunks *chosen_spy;
-static unsigned pause_count;
-static atomic_bool shares_memory;
+static atomic_uint pause_count;
+static VF_THREAD_LOCAL unsigned pauses_of_this_thread;
+static atomic_bool shares_memory, keeps_watching;
+static bool must_end, has_had_files;
 
 static void publish(void) {
     vf_redirection_now = pause_count ? &nothing_redirected : chosen;
@@ -36,14 +44,39 @@ static void choose(const vf_redirection *redirection) {
     vf_unlock_library();
 }
 
+const vf_redirection *vf_redirection_chosen(void) { return chosen; }
+
+const vf_redirection *vf_redirection_by_origin(void) {
+    const unsigned origin = vf_origin_now();
+    if (pauses_of_this_thread && pause_count) return &nothing_redirected;
+    if (origin & VF_INTERRUPTING)
+        return origin & VF_CONFINED ? &nothing_but_no_files : &nothing_redirected;
+    const vf_redirection *current = origin & VF_BEGAN_REDIRECTED ? chosen : vf_redirection_now;
+    return origin & VF_CONFINED ? current->confined : current;
+}
+
+unsigned vf_origin_to_pass_on(void) {
+    const vf_redirection *current = vf_redirected();
+    if (current == &nothing_redirected) return 0;
+    if (!current->to.fs.impl) return VF_BEGAN_REDIRECTED;
+    vf_keep_watching();
+    return VF_BEGAN_REDIRECTED | VF_CONFINED;
+}
+
+void vf_keep_watching(void) { vf_redirect_is_on = keeps_watching = true; }
+
+bool vf_may_have_survivors(void) { return keeps_watching; }
+
 static void end_redirect(void *unused) {
     (void)unused;
-    if (!vf_redirect_is_on) return;
+    if (!must_end) return;
     vf_own_enter();
-    pause_count = 0;
+    if (has_had_files && vf_test_cut_short()) vf_confine_threads_of_test();
+    pause_count = pauses_of_this_thread = 0;
     chosen_spy = NULL;
     choose(&nothing_redirected);
-    vf_waits_end();
+    vf_time_follow_choice();
+    vf_await_threads_in_providers();
     vf_host_end();
     vf_streams_end();
     vf_folders_end();
@@ -51,8 +84,11 @@ static void end_redirect(void *unused) {
     vf_paths_end();
     vf_descriptors_end();
     vf_memory_end();
-    shares_memory = false;
-    vf_redirect_is_on = false;
+    if (has_had_files) vf_guard_exit();
+    /* A signal handler that left by longjmp did not take its bits back. */
+    if (vf_is_test_thread) vf_origin_bits &= VF_CLEANING_UP;
+    shares_memory = must_end = has_had_files = false;
+    vf_redirect_is_on = keeps_watching;
     vf_own_leave();
 }
 
@@ -68,7 +104,7 @@ static void switch_on(void) {
             "--exclude-libs or a version script that hides them",
             bypassed);
     vf_at_teardown(end_redirect, NULL);
-    vf_redirect_is_on = true;
+    vf_redirect_is_on = must_end = true;
 }
 
 static bool stays_in_process(void) { return vf_redirected()->is_in_memory && !shares_memory; }
@@ -78,10 +114,21 @@ void vf_forbid_forking(void) { shares_memory = true; }
 void vf_detail_redirect(vf_redirect_options options) {
     switch_on();
     if (options.host_paths) options.host_paths = vf_format("%s", options.host_paths);
-    const vf_redirection *redirection =
+    vf_redirection *redirection =
         VF_NEW(vf_redirection, .to = options, .owner = vf_memory_owner(options.allocator),
                .is_in_memory = !vf_fs_equal(vf_fs_bypass(options.fs), options.fs));
+    redirection->confined = redirection;
+    if (!options.fs.impl) {
+        vf_redirection *confined = VF_NEW(vf_redirection);
+        *confined = *redirection;
+        confined->to.fs.impl = &vf_no_files;
+        redirection->confined = confined;
+    }
+    has_had_files |= options.fs.impl != NULL;
     choose(redirection);
+    vf_own_enter();
+    vf_time_follow_choice();
+    vf_own_leave();
     vf_faults_allow_fork(stays_in_process);
 }
 
@@ -96,6 +143,7 @@ void vf_redirect_add_spy(const vf_spy_thunks *thunks) {
 void vf_redirect_pause(void) {
     vf_lock_library();
     pause_count++;
+    pauses_of_this_thread++;
     publish();
     vf_unlock_library();
 }
@@ -104,6 +152,7 @@ void vf_redirect_resume(void) {
     vf_lock_library();
     const bool was_paused = pause_count > 0;
     if (was_paused) pause_count--;
+    if (pauses_of_this_thread > 0) pauses_of_this_thread--;
     publish();
     vf_unlock_library();
     if (!was_paused)
@@ -111,6 +160,7 @@ void vf_redirect_resume(void) {
 }
 
 vf_reply vf_refuse_call(const char *why) {
+    if (vf_files_are_gone()) return vf_explain_confinement(), -ENOSYS;
     vf_stack stack;
     vf_stack_capture(&stack);
     vf_record_failure(vf_redirected()->to.site,

@@ -25,15 +25,24 @@ struct statx;
 struct timeval;
 struct utimbuf;
 struct epoll_event;
+struct itimerspec;
+struct itimerval;
+struct sigaction;
+struct sigevent;
+struct sysinfo;
+struct tms;
 
 typedef int (*vf_detail_entry_filter)(const struct dirent *);
 typedef int (*vf_detail_entry_order)(const struct dirent **, const struct dirent **);
+typedef void *(*vf_detail_thread_function)(void *);
+typedef void (*vf_detail_signal_handler)(int);
 
 #define VF_DETAIL_LIBC(X)      \
     VF_DETAIL_LIBC_MEMORY(X)   \
     VF_DETAIL_LIBC_VARIADIC(X) \
     VF_DETAIL_LIBC_LARGE(X)    \
-    VF_DETAIL_LIBC_OPENING(X) VF_DETAIL_LIBC_PLAIN(X) VF_DETAIL_LIBC_WATCHED(X)
+    VF_DETAIL_LIBC_OPENING(X)  \
+    VF_DETAIL_LIBC_PLAIN(X) VF_DETAIL_LIBC_FOLLOWED(X) VF_DETAIL_LIBC_WATCHED(X)
 
 // clang-format off
 
@@ -172,21 +181,57 @@ typedef int (*vf_detail_entry_order)(const struct dirent **, const struct dirent
     X(int, usleep, (unsigned, microseconds)) \
     X(int, nanosleep, (const struct timespec *, time), (struct timespec *, left)) \
     X(int, clock_nanosleep, (int, clock), (int, flags), (const struct timespec *, time), (struct timespec *, left)) \
-    /* Timed waits */ \
+    X(clock_t, times, (struct tms *, out)) \
+    X(int, sysinfo, (struct sysinfo *, out)) \
+    X(int, clock_settime, (int, clock), (const struct timespec *, time)) \
+    X(int, settimeofday, (const struct timeval *, time), (const void *, zone)) \
+    /* Timers */ \
+    X(unsigned, alarm, (unsigned, seconds)) \
+    X(int, setitimer, (int, which), (const struct itimerval *, setting), (struct itimerval *, before)) \
+    X(int, getitimer, (int, which), (struct itimerval *, out)) \
+    X(int, timer_settime, (void *, timer), (int, flags), (const struct itimerspec *, setting), (struct itimerspec *, before)) \
+    X(int, timer_gettime, (void *, timer), (struct itimerspec *, out)) \
+    X(int, timer_getoverrun, (void *, timer)) \
+    X(int, timerfd_settime, (int, fd), (int, flags), (const struct itimerspec *, setting), (struct itimerspec *, before)) \
+    X(int, timerfd_gettime, (int, fd), (struct itimerspec *, out)) \
+    /* Waits */ \
     X(int, poll, (struct pollfd *, fds), (nfds_t, count), (int, timeout)) \
     X(int, ppoll, (struct pollfd *, fds), (nfds_t, count), (const struct timespec *, timeout), (const void *, signals)) \
     X(int, select, (int, count), (fd_set *, readable), (fd_set *, writable), (fd_set *, exceptional), (struct timeval *, timeout)) \
     X(int, pselect, (int, count), (fd_set *, readable), (fd_set *, writable), (fd_set *, exceptional), (const struct timespec *, timeout), (const void *, signals)) \
     X(int, epoll_wait, (int, fd), (struct epoll_event *, events), (int, count), (int, timeout)) \
     X(int, epoll_pwait, (int, fd), (struct epoll_event *, events), (int, count), (int, timeout), (const void *, signals)) \
-    X(int, pthread_cond_signal, (pthread_cond_t *, condition)) \
-    X(int, pthread_cond_broadcast, (pthread_cond_t *, condition)) \
+    X(int, epoll_pwait2, (int, fd), (struct epoll_event *, events), (int, count), (const struct timespec *, timeout), (const void *, signals)) \
+    X(int, pthread_cond_wait, (pthread_cond_t *, condition), (pthread_mutex_t *, mutex)) \
     X(int, pthread_cond_timedwait, (pthread_cond_t *, condition), (pthread_mutex_t *, mutex), (const struct timespec *, deadline)) \
     X(int, pthread_cond_clockwait, (pthread_cond_t *, condition), (pthread_mutex_t *, mutex), (int, clock), (const struct timespec *, deadline)) \
     X(int, pthread_mutex_timedlock, (pthread_mutex_t *, mutex), (const struct timespec *, deadline)) \
     X(int, pthread_mutex_clocklock, (pthread_mutex_t *, mutex), (int, clock), (const struct timespec *, deadline)) \
+    X(int, pthread_rwlock_timedrdlock, (void *, lock), (const struct timespec *, deadline)) \
+    X(int, pthread_rwlock_timedwrlock, (void *, lock), (const struct timespec *, deadline)) \
+    X(int, pthread_rwlock_clockrdlock, (void *, lock), (int, clock), (const struct timespec *, deadline)) \
+    X(int, pthread_rwlock_clockwrlock, (void *, lock), (int, clock), (const struct timespec *, deadline)) \
+    X(int, pthread_join, (pthread_t, thread), (void **, out)) \
+    X(int, pthread_timedjoin_np, (pthread_t, thread), (void **, out), (const struct timespec *, deadline)) \
+    X(int, pthread_clockjoin_np, (pthread_t, thread), (void **, out), (int, clock), (const struct timespec *, deadline)) \
+    X(int, sem_wait, (sem_t *, semaphore)) \
     X(int, sem_timedwait, (sem_t *, semaphore), (const struct timespec *, deadline)) \
     X(int, sem_clockwait, (sem_t *, semaphore), (int, clock), (const struct timespec *, deadline)) \
+    X(int, pause) \
+    X(int, sigsuspend, (const void *, signals)) \
+    X(int, sigtimedwait, (const void *, signals), (void *, out), (const struct timespec *, timeout)) \
+    X(int, mq_timedsend, (int, queue), (const char *, buffer, VF_BYTES(size)), (size_t, size), (unsigned, priority), (const struct timespec *, deadline)) \
+    X(ssize_t, mq_timedreceive, (int, queue), (char *, buffer), (size_t, size), (unsigned *, priority), (const struct timespec *, deadline)) \
+    /* A socket may have a timeout. */ \
+    X(int, connect, (int, fd), (const struct sockaddr *, address, VF_BYTES(size)), (socklen_t, size)) \
+    X(int, accept, (int, fd), (struct sockaddr *, address), (socklen_t *, size)) \
+    X(int, accept4, (int, fd), (struct sockaddr *, address), (socklen_t *, size), (int, flags)) \
+    X(ssize_t, send, (int, fd), (const void *, buffer, VF_BYTES(size)), (size_t, size), (int, flags)) \
+    X(ssize_t, sendto, (int, fd), (const void *, buffer, VF_BYTES(size)), (size_t, size), (int, flags), (const struct sockaddr *, address, VF_BYTES(address_size)), (socklen_t, address_size)) \
+    X(ssize_t, sendmsg, (int, fd), (const struct msghdr *, message), (int, flags)) \
+    X(ssize_t, recv, (int, fd), (void *, buffer), (size_t, size), (int, flags)) \
+    X(ssize_t, recvfrom, (int, fd), (void *, buffer), (size_t, size), (int, flags), (struct sockaddr *, address), (socklen_t *, address_size)) \
+    X(ssize_t, recvmsg, (int, fd), (struct msghdr *, message), (int, flags)) \
     /* Randomness */ \
     X(ssize_t, getrandom, (void *, buffer), (size_t, size), (unsigned, flags)) \
     X(int, getentropy, (void *, buffer), (size_t, size)) \
@@ -196,22 +241,26 @@ typedef int (*vf_detail_entry_order)(const struct dirent **, const struct dirent
     /* A socket with a path is a file. */ \
     X(int, bind, (int, fd), (const struct sockaddr *, address, VF_BYTES(size)), (socklen_t, size))
 
+/* No provider answers these, but the redirect must hear of each call, even between tests. */
+#define VF_DETAIL_LIBC_FOLLOWED(X) \
+    X(int, pthread_cond_signal, (pthread_cond_t *, condition)) \
+    X(int, pthread_cond_broadcast, (pthread_cond_t *, condition)) \
+    X(int, pthread_create, (pthread_t *, out), (const pthread_attr_t *, attributes), (vf_detail_thread_function, function), (void *, argument)) \
+    X(int, pthread_cancel, (pthread_t, thread)) \
+    X(int, pthread_kill, (pthread_t, thread), (int, number)) \
+    X(int, kill, (pid_t, process), (int, number)) \
+    X(int, sigaction, (int, number), (const struct sigaction *, action), (struct sigaction *, before)) \
+    X(vf_detail_signal_handler, signal, (int, number), (vf_detail_signal_handler, handler)) \
+    X(int, timer_create, (int, clock), (struct sigevent *, event), (void **, out)) \
+    X(int, timer_delete, (void *, timer))
+
 /* Only the spy has a use for these. */
 #define VF_DETAIL_LIBC_WATCHED(X) \
     X(char *, getenv, (const char *, name, VF_STRING)) \
     X(int, socket, (int, domain), (int, type), (int, protocol)) \
     X(int, socketpair, (int, domain), (int, type), (int, protocol), (int *, fds)) \
-    X(int, connect, (int, fd), (const struct sockaddr *, address, VF_BYTES(size)), (socklen_t, size)) \
     X(int, listen, (int, fd), (int, backlog)) \
-    X(int, accept, (int, fd), (struct sockaddr *, address), (socklen_t *, size)) \
-    X(int, accept4, (int, fd), (struct sockaddr *, address), (socklen_t *, size), (int, flags)) \
     X(int, shutdown, (int, fd), (int, how)) \
-    X(ssize_t, send, (int, fd), (const void *, buffer, VF_BYTES(size)), (size_t, size), (int, flags)) \
-    X(ssize_t, sendto, (int, fd), (const void *, buffer, VF_BYTES(size)), (size_t, size), (int, flags), (const struct sockaddr *, address, VF_BYTES(address_size)), (socklen_t, address_size)) \
-    X(ssize_t, sendmsg, (int, fd), (const struct msghdr *, message), (int, flags)) \
-    X(ssize_t, recv, (int, fd), (void *, buffer), (size_t, size), (int, flags)) \
-    X(ssize_t, recvfrom, (int, fd), (void *, buffer), (size_t, size), (int, flags), (struct sockaddr *, address), (socklen_t *, address_size)) \
-    X(ssize_t, recvmsg, (int, fd), (struct msghdr *, message), (int, flags)) \
     X(int, getsockopt, (int, fd), (int, level), (int, name), (void *, value), (socklen_t *, size)) \
     X(int, setsockopt, (int, fd), (int, level), (int, name), (const void *, value, VF_BYTES(size)), (socklen_t, size)) \
     X(int, getsockname, (int, fd), (struct sockaddr *, address), (socklen_t *, size)) \

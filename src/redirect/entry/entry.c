@@ -99,12 +99,17 @@ static void restore_mark(void *depth) { vf_own_depth = *(const unsigned *)depth;
     WRAPPER(result, name, parameters, arguments, SYMBOL(name, #name)) \
     VF_EXPORT(SYMBOL(name, #name), vf_entry_##name);
 
-#define WATCHED(...) VF_WITH_SIGNATURE(WATCHED_, __VA_ARGS__)
-#define WATCHED_(result, name, parameters, arguments) \
+#define UNSERVED(result, name, parameters, arguments, pass) \
     REAL(result, name, parameters, arguments, SYMBOL(name, #name)) \
-    result vf_route_##name parameters { return vf_real_##name arguments; } \
-    ENTRY(result, name, parameters, arguments, vf_call_is_watched(), vf_real_) \
+    result vf_route_##name parameters { return pass##name arguments; } \
+    ENTRY(result, name, parameters, arguments, vf_call_is_watched(), pass) \
     VF_EXPORT(SYMBOL(name, #name), vf_entry_##name);
+
+#define FOLLOWED(...) VF_WITH_SIGNATURE(FOLLOWED_, __VA_ARGS__)
+#define FOLLOWED_(...) UNSERVED(__VA_ARGS__, vf_pass_)
+
+#define WATCHED(...) VF_WITH_SIGNATURE(WATCHED_, __VA_ARGS__)
+#define WATCHED_(...) UNSERVED(__VA_ARGS__, vf_real_)
 
 // NOLINTBEGIN(performance-no-int-to-ptr): an answer may be a pointer.
 VF_DETAIL_LIBC_MEMORY(MEMORY)
@@ -112,6 +117,7 @@ VF_DETAIL_LIBC_VARIADIC(VARIADIC)
 VF_DETAIL_LIBC_LARGE(LARGE)
 VF_DETAIL_LIBC_OPENING(OPENING)
 VF_DETAIL_LIBC_PLAIN(PLAIN)
+VF_DETAIL_LIBC_FOLLOWED(FOLLOWED)
 VF_DETAIL_LIBC_WATCHED(WATCHED)
 // NOLINTEND(performance-no-int-to-ptr)
 

@@ -7,6 +7,7 @@ const char vf_has_narrow_time_aliases;
 #if VF_HAS_NARROW_OFFSETS
 
 #include <sys/time.h>
+#include <threads.h>
 #include <utime.h>
 
 /* This is the old timespec, timeval and utimbuf alike. */
@@ -94,6 +95,38 @@ ALIAS(pthread_mutex_timedlock, (void *mutex, TIME), (mutex, time), vf_entry_pthr
 ALIAS(pthread_mutex_clocklock, (void *mutex, int clock, TIME), (mutex, clock, time), vf_entry_pthread_mutex_clocklock(mutex, clock, SPEC(time)));
 ALIAS(sem_timedwait, (sem_t *semaphore, TIME), (semaphore, time), vf_entry_sem_timedwait(semaphore, SPEC(time)));
 ALIAS(sem_clockwait, (sem_t *semaphore, int clock, TIME), (semaphore, clock, time), vf_entry_sem_clockwait(semaphore, clock, SPEC(time)));
+ALIAS(pthread_rwlock_timedrdlock, (void *lock, TIME), (lock, time), vf_entry_pthread_rwlock_timedrdlock(lock, SPEC(time)));
+ALIAS(pthread_rwlock_timedwrlock, (void *lock, TIME), (lock, time), vf_entry_pthread_rwlock_timedwrlock(lock, SPEC(time)));
+ALIAS(pthread_rwlock_clockrdlock, (void *lock, int clock, TIME), (lock, clock, time), vf_entry_pthread_rwlock_clockrdlock(lock, clock, SPEC(time)));
+ALIAS(pthread_rwlock_clockwrlock, (void *lock, int clock, TIME), (lock, clock, time), vf_entry_pthread_rwlock_clockwrlock(lock, clock, SPEC(time)));
+ALIAS(pthread_timedjoin_np, (pthread_t thread, void **result, TIME), (thread, result, time), vf_entry_pthread_timedjoin_np(thread, result, SPEC(time)));
+ALIAS(pthread_clockjoin_np, (pthread_t thread, void **result, int clock, TIME), (thread, result, clock, time), vf_entry_pthread_clockjoin_np(thread, result, clock, SPEC(time)));
+ALIAS(sigtimedwait, (const void *wanted, void *details, TIME), (wanted, details, time), vf_entry_sigtimedwait(wanted, details, SPEC(time)));
+ALIAS(epoll_pwait2, (int fd, void *events, int count, TIME, const void *signals), (fd, events, count, time, signals), vf_entry_epoll_pwait2(fd, events, count, SPEC(time), signals));
+ALIAS(mq_timedsend, (int queue, const char *buffer, size_t size, unsigned priority, TIME), (queue, buffer, size, priority, time), vf_entry_mq_timedsend(queue, buffer, size, priority, SPEC(time)));
+VF_WATCHED_ALIAS(ssize_t, mq_timedreceive, (int queue, char *buffer, size_t size, unsigned *priority, TIME), (queue, buffer, size, priority, time), vf_entry_mq_timedreceive(queue, buffer, size, priority, SPEC(time)));
+ALIAS(clock_settime, (int clock, TIME), (clock, time), vf_entry_clock_settime(clock, SPEC(time)));
+ALIAS(settimeofday, (TIME, const void *zone), (time, zone), vf_entry_settimeofday(time ? &(struct timeval){time->seconds, time->part} : NULL, zone));
+ALIAS(thrd_sleep, (TIME, OUT), (time, out), GIVES_SPEC(thrd_sleep(SPEC(time), wide)));
+ALIAS(cnd_timedwait, (cnd_t *condition, mtx_t *mutex, TIME), (condition, mutex, time), cnd_timedwait(condition, mutex, SPEC(time)));
+ALIAS(mtx_timedlock, (mtx_t *mutex, TIME), (mutex, time), mtx_timedlock(mutex, SPEC(time)));
+
+/* A timer's setting is two times. This gives `call`, which may write `wide` in place of them. */
+#define SETTING(type, part_name) (time ? &(struct type){{.tv_sec = time[0].seconds, .part_name = time[0].part}, {.tv_sec = time[1].seconds, .part_name = time[1].part}} : NULL)
+#define GIVES_SETTING(type, part_name, call) __extension__({ \
+    struct type whole = {0}, *wide = out ? &whole : NULL; \
+    const int result = call; \
+    if (out && result == 0) out[0] = (old_time){(long)whole.it_interval.tv_sec, (long)whole.it_interval.part_name}; \
+    if (out && result == 0) out[1] = (old_time){(long)whole.it_value.tv_sec, (long)whole.it_value.part_name}; \
+    result; })
+#define TIMER_ALIASES(name, handle) \
+    ALIAS(name##_settime, (handle timer, int flags, TIME, OUT), (timer, flags, time, out), \
+          GIVES_SETTING(itimerspec, tv_nsec, vf_entry_##name##_settime(timer, flags, SETTING(itimerspec, tv_nsec), wide))); \
+    ALIAS(name##_gettime, (handle timer, OUT), (timer, out), GIVES_SETTING(itimerspec, tv_nsec, vf_entry_##name##_gettime(timer, wide)))
+TIMER_ALIASES(timer, void *);
+TIMER_ALIASES(timerfd, int);
+ALIAS(setitimer, (int which, TIME, OUT), (which, time, out), GIVES_SETTING(itimerval, tv_usec, vf_entry_setitimer(which, SETTING(itimerval, tv_usec), wide)));
+ALIAS(getitimer, (int which, OUT), (which, out), GIVES_SETTING(itimerval, tv_usec, vf_entry_getitimer(which, wide)));
 
 /* These take the same types under both names. */
 ALIAS(ioctl, (int fd, unsigned long request, void *argument), (fd, request, argument), vf_entry_ioctl(fd, request, argument));

@@ -39,6 +39,7 @@ enum {
     CLOSE_RANGE = 436,
     OPENAT2 = 437,
     FACCESSAT2 = 439,
+    EPOLL_PWAIT2 = 441,
     MOUNT_SETATTR = 442,
     FCHMODAT2 = 452,
     FIRST_UNKNOWN_CALL = 463
@@ -66,20 +67,23 @@ enum {
     X(int, SYS_removexattr, removexattr) X(int, SYS_lremovexattr, lremovexattr) X(int, SYS_fremovexattr, fremovexattr) \
     X(int, SYS_epoll_ctl, epoll_ctl) X(int, SYS_epoll_pwait, epoll_pwait) X(int, SYS_ppoll, ppoll) \
     X(int, SYS_clock_gettime, clock_gettime) X(int, SYS_gettimeofday, gettimeofday) X(int, SYS_nanosleep, nanosleep) \
+    X(int, SYS_clock_settime, clock_settime) X(int, SYS_settimeofday, settimeofday) X(long, SYS_times, times) X(int, SYS_sysinfo, sysinfo) \
+    X(int, SYS_setitimer, setitimer) X(int, SYS_getitimer, getitimer) X(int, SYS_kill, kill) \
+    X(int, SYS_timerfd_settime, timerfd_settime) X(int, SYS_timerfd_gettime, timerfd_gettime) \
     X(long, SYS_getrandom, getrandom) \
     X(int, SYS_socket, socket) X(int, SYS_socketpair, socketpair) X(int, SYS_bind, bind) X(int, SYS_connect, connect) \
     X(int, SYS_listen, listen) X(int, SYS_accept4, accept4) X(int, SYS_shutdown, shutdown) \
     X(long, SYS_sendto, sendto) X(long, SYS_recvfrom, recvfrom) X(long, SYS_sendmsg, sendmsg) X(long, SYS_recvmsg, recvmsg) \
     X(int, SYS_getsockopt, getsockopt) X(int, SYS_setsockopt, setsockopt) \
     X(int, SYS_getsockname, getsockname) X(int, SYS_getpeername, getpeername) \
-    IF_OLDER(X(int, SYS_open, open) X(int, SYS_creat, creat) X(int, SYS_dup2, dup2) X(int, SYS_access, access) \
+    IF_OLDER(X(int, SYS_alarm, alarm) X(int, SYS_open, open) X(int, SYS_creat, creat) X(int, SYS_dup2, dup2) X(int, SYS_access, access) \
              X(int, SYS_mkdir, mkdir) X(int, SYS_rmdir, rmdir) X(int, SYS_unlink, unlink) X(int, SYS_rename, rename) \
              X(int, SYS_link, link) X(int, SYS_symlink, symlink) X(long, SYS_readlink, readlink) X(int, SYS_chmod, chmod) \
              X(int, SYS_utimes, utimes) X(int, SYS_futimesat, futimesat) X(int, SYS_poll, poll) X(int, SYS_epoll_wait, epoll_wait)) \
     IF_WIDE(X(long, SYS_pread64, pread) X(long, SYS_pwrite64, pwrite) X(long, SYS_preadv, preadv) X(long, SYS_pwritev, pwritev) \
             X(int, SYS_fallocate, fallocate) X(long, SYS_mmap, mmap) X(int, SYS_fstat, fstat) X(int, SYS_newfstatat, fstatat) \
             X(int, SYS_fchown, fchown) X(int, SYS_sync_file_range, sync_file_range) X(long, SYS_readahead, readahead) \
-            X(int, SYS_accept, accept) \
+            X(int, SYS_accept, accept) X(int, EPOLL_PWAIT2, epoll_pwait2) \
             IF_OLDER(X(int, SYS_stat, stat) X(int, SYS_lstat, lstat) X(int, SYS_chown, chown) X(int, SYS_lchown, lchown) \
                      X(int, SYS_utime, utime) X(int, SYS_select, select) X(long, SYS_time, time))) \
     IF_I386(X(long, SYS_pread64, pread64) X(long, SYS_pwrite64, pwrite64) X(long, SYS_preadv, preadv64) X(long, SYS_pwritev, pwritev64) \
@@ -91,7 +95,7 @@ enum {
             X(int, SYS__newselect, select) X(long, SYS_time, time) X(int, SYS_clock_gettime64, __clock_gettime64) \
             X(int, SYS_ppoll_time64, __ppoll64))
 
-/* These would reach the real disk. X gets (number, name, the kind of refusal). */
+/* These would reach the real disk or clock. X gets (number, name, the kind of refusal). */
 #define UNCOVERED(X) \
     X(SYS_clone, clone, PROCESS) X(CLONE3, clone3, PROCESS) X(SYS_execve, execve, PROCESS) X(SYS_execveat, execveat, PROCESS) \
     X(SYS_mknodat, mknodat, FILES) X(SYS_inotify_add_watch, inotify_add_watch, FILES) X(SYS_fanotify_mark, fanotify_mark, FILES) \
@@ -100,6 +104,7 @@ enum {
     X(SYS_acct, acct, FILES) X(SYS_quotactl, quotactl, FILES) X(SYS_swapon, swapon, FILES) X(SYS_swapoff, swapoff, FILES) \
     X(SYS_mount, mount, FILES) X(SYS_umount2, umount2, FILES) X(OPEN_TREE, open_tree, FILES) X(MOVE_MOUNT, move_mount, FILES) \
     X(FSOPEN, fsopen, FILES) X(FSPICK, fspick, FILES) X(MOUNT_SETATTR, mount_setattr, FILES) \
+    X(SYS_timer_settime, timer_settime, CLOCK) X(SYS_adjtimex, adjtimex, CLOCK) X(SYS_clock_adjtime, clock_adjtime, CLOCK) \
     IF_OLDER(X(SYS_fork, fork, PROCESS) X(SYS_vfork, vfork, PROCESS) X(SYS_mknod, mknod, FILES) X(SYS_uselib, uselib, FILES) \
              X(SYS_getdents, getdents, DESCRIPTOR)) \
     IF_I386(X(SYS_stat, stat, FILES) X(SYS_lstat, lstat, FILES) X(SYS_fstat, fstat, DESCRIPTOR) \

@@ -1,6 +1,7 @@
 /* The list of calls that are refused, by kind. */
 #include "redirect/entry/aliases.h"
 #include "redirect/entry/refusals.h"
+#include "redirect/time/time.h"
 
 const char vf_has_refusals;
 
@@ -18,7 +19,6 @@ const char vf_has_refusals;
 #define FILES_OR_NULL(name) REFUSE(name, 0, VF_ON_FILES, 0)
 #define PROCESS(name) REFUSE(name, -1, VF_ON_PROCESS, 0)
 #define CLOCK(name) REFUSE(name, -1, VF_ON_CLOCK, 0)
-#define CLOCK_OR_NUMBER(name) REFUSE(name, ENOSYS, VF_ON_CLOCK, 0)
 #define DESCRIPTOR(name) REFUSE(name, -1, VF_ON_DESCRIPTOR, a)
 
 /* Special files, watches and handles */
@@ -42,24 +42,20 @@ FILES(lio_listio);
 REFUSE(mprotect, -1, VF_ON_MAPPING, a);
 
 /* Processes; processes.c has the rest. */
-PROCESS(fork); PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); PROCESS(system); PROCESS(wordexp);
+PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); PROCESS(system); PROCESS(wordexp);
 PROCESS(execv); PROCESS(execve); PROCESS(execvp); PROCESS(execvpe); PROCESS(execveat); PROCESS(fexecve);
 REFUSE(popen, 0, VF_ON_PROCESS, 0);
 REFUSE(posix_spawn, ENOSYS, VF_ON_PROCESS, 0); REFUSE(posix_spawnp, ENOSYS, VF_ON_PROCESS, 0);
 REFUSE(pidfd_spawn, ENOSYS, VF_ON_PROCESS, 0); REFUSE(pidfd_spawnp, ENOSYS, VF_ON_PROCESS, 0);
 
-/* The child of vfork would return through this wrapper's frame before its parent does. */
-VF_ALIAS(long, vfork, (void),
-         vf_is_refused("vfork", VF_ON_PROCESS, 0) ? -1 : VF_CALL_ORIGINAL(fork, vf_alias_vfork)());
+VF_ORIGINAL(fork, "fork");
+VF_ALIAS(pid_t, fork, (void), vf_is_refused("fork", VF_ON_PROCESS, 0) ? -1 : vf_fork_with_clock(VF_CALL_ORIGINAL(fork, vf_alias_fork)));
 
-/* The kernel's timers, and rarer timed waits */
-REFUSE_IF(alarm, 0, (unsigned)a != 0 && vf_is_refused("alarm", VF_ON_CLOCK, 0));
-CLOCK(ualarm); CLOCK(setitimer); CLOCK(timer_settime); CLOCK(timerfd_settime); CLOCK(ftime);
-CLOCK(settimeofday); CLOCK(clock_settime); CLOCK(adjtime); CLOCK(adjtimex); CLOCK(clock_adjtime);
-CLOCK(sigtimedwait); CLOCK(semtimedop); CLOCK(mq_timedsend); CLOCK(mq_timedreceive); CLOCK(epoll_pwait2);
-CLOCK_OR_NUMBER(pthread_timedjoin_np); CLOCK_OR_NUMBER(pthread_clockjoin_np);
-CLOCK_OR_NUMBER(pthread_rwlock_timedrdlock); CLOCK_OR_NUMBER(pthread_rwlock_timedwrlock);
-CLOCK_OR_NUMBER(pthread_rwlock_clockrdlock); CLOCK_OR_NUMBER(pthread_rwlock_clockwrlock);
+/* The child of vfork would return through this wrapper's frame before its parent does. */
+VF_ALIAS(pid_t, vfork, (void), vf_is_refused("vfork", VF_ON_PROCESS, 0) ? -1 : VF_CALL_ORIGINAL(fork, vf_alias_fork)());
+
+/* Slewing the clock, and System V's timed wait */
+CLOCK(adjtime); CLOCK(adjtimex); CLOCK(clock_adjtime); CLOCK(semtimedop);
 
 #ifdef __GLIBC__
 /* Large-file names, which are macros in musl */
@@ -88,13 +84,7 @@ OLD_TYPES(statfs); OLD_TYPES(fstatfs); OLD_TYPES(statvfs); OLD_TYPES(fstatvfs); 
 OLD_TYPES(scandirat); OLD_TYPES(lutimes); OLD_TYPES(futimesat); REFUSE(readdir_r, ENOSYS, VF_ON_FOLDER, a);
 OLD_TYPES(ftw); OLD_TYPES(nftw); OLD_TYPES(ftw64); OLD_TYPES(nftw64);
 REFUSE(fts_open, 0, VF_ON_OLD_TYPES, 0); REFUSE(fts64_open, 0, VF_ON_OLD_TYPES, 0);
-CLOCK(thrd_sleep); CLOCK(cnd_timedwait); CLOCK(mtx_timedlock); CLOCK(__ppoll_chk);
-CLOCK(__setitimer64); CLOCK(__timer_settime64); CLOCK(__timerfd_settime64); CLOCK(__settimeofday64); CLOCK(__clock_settime64);
-CLOCK(__adjtime64); CLOCK(___adjtimex64); CLOCK(__clock_adjtime64); CLOCK(__sigtimedwait64); CLOCK(__semtimedop64);
-CLOCK(__mq_timedsend_time64); CLOCK(__mq_timedreceive_time64); CLOCK(__epoll_pwait2_time64);
-CLOCK_OR_NUMBER(__pthread_timedjoin_np64); CLOCK_OR_NUMBER(__pthread_clockjoin_np64);
-CLOCK_OR_NUMBER(__pthread_rwlock_timedrdlock64); CLOCK_OR_NUMBER(__pthread_rwlock_timedwrlock64);
-CLOCK_OR_NUMBER(__pthread_rwlock_clockrdlock64); CLOCK_OR_NUMBER(__pthread_rwlock_clockwrlock64);
+CLOCK(__ppoll_chk); CLOCK(__adjtime64); CLOCK(___adjtimex64); CLOCK(__clock_adjtime64); CLOCK(__semtimedop64);
 #endif
 
 // clang-format on

@@ -4,7 +4,7 @@
 #include <utime.h>
 
 #include "redirect/files/rare.h"
-#include "redirect/time/times.h"
+#include "redirect/time/time.h"
 
 typedef struct {
     enum { SET_MODE, SET_TIME, SET_NOTHING } what;
@@ -109,10 +109,8 @@ vf_reply vf_serve_fxattr(int fd, vf_intent intent, vf_reply answer) {
 /* ---- Times. Each call takes the time of access first, and NULL for now. ---- */
 
 static attribute_change new_time(const struct timespec *modified) {
-    const vf_clock clock = vf_redirected()->to.clock;
     if (!modified || modified->tv_nsec == UTIME_NOW)
-        return (attribute_change){SET_TIME, vf_clock_wall(clock.impl ? clock : vf_system_clock()),
-                                  0};
+        return (attribute_change){SET_TIME, vf_wall_time(vf_time_source()), 0};
     if (modified->tv_nsec == UTIME_OMIT) return (attribute_change){SET_NOTHING, 0, 0};
     return (attribute_change){SET_TIME, vf_nanoseconds_of(*modified),
                               vf_timespec_is_valid(*modified) ? 0 : -EINVAL};

@@ -109,7 +109,7 @@ static vf_reply pass_unless_spare(int fd) {
 
 /* A signal handler that interrupted the library can only mean a real descriptor, such as a pipe. */
 vf_reply vf_descriptor_hold(int fd, bool may_be_path, vf_opened **out) {
-    if (fd < 0 || vf_lock_depth > 0) return VF_PASS;
+    if (fd < 0 || vf_lock_depth > 0 || (vf_origin_now() & VF_INTERRUPTING)) return VF_PASS;
     vf_relays_collect();
     vf_lock_library();
     vf_opened *opened = find_descriptor(fd).opened;
@@ -205,11 +205,13 @@ vf_reply vf_descriptor_control(int fd, int command, int argument) {
     return answer;
 }
 
+/* Confined code may still write to a number that was left open, so no real file may get it. */
 void vf_descriptors_end(void) {
     vf_report_open_descriptors((int)descriptors.count);
     vf_lock_library();
     for (int fd = 0; (size_t)fd < descriptors.count; fd++)
-        if (descriptors.items[fd].opened) close(fd);
+        if (descriptors.items[fd].opened && (fd <= STDERR_FILENO || !vf_may_have_survivors()))
+            close(fd);
     descriptors.count = 0;
     drop_spares();
     vf_unlock_library();

@@ -3,6 +3,7 @@
 
 #include "redirect/files/mappings.h"
 #include "redirect/files/paths.h"
+#include "redirect/survivors.h"
 
 enum {
     PROVIDERS_UMASK = 022,
@@ -101,24 +102,13 @@ static vf_reply open_device(const char *name, int flags, bool *is_device) {
     return VF_PASS;
 }
 
-static bool is_exiting;
-
-/* gcov's own destructor has priority 100, and so runs after this one. */
-__attribute__((destructor(101))) static void note_exit(void) { is_exiting = true; }
-
-/* A process that exits in the middle of a test, as in VF_ASSERT_EXITS, saves its coverage then. */
-static bool is_coverage_data(const char *path) {
-    const char *extension = is_exiting && path ? strrchr(path, '.') : NULL;
-    return extension && strcmp(extension, ".gcda") == 0;
-}
-
 static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
     if (path && strncmp(path, "/dev/", strlen("/dev/")) == 0) {
         bool is_device = false;
         const vf_reply device = open_device(path, flags, &is_device);
         if (is_device) return device;
     }
-    if (is_coverage_data(path)) return VF_PASS;
+    if (vf_is_coverage_data(path)) return VF_PASS;
     const bool changes = vf_access_mode(flags) != O_RDONLY || (flags & (O_CREAT | O_TRUNC));
     return VF_WITH_PATH(found, fd, path, changes ? VF_TO_CHANGE : VF_TO_LOOK,
                         open_descriptor(&found, flags, mode));

@@ -5,6 +5,7 @@
 
 #include "check/lock.h"
 #include "redirect/files/streams.h"
+#include "redirect/survivors.h"
 
 enum { USUAL_UMASK = 022 };
 
@@ -147,8 +148,19 @@ vf_reply vf_refuse_real_change(int fd) {
     return fcntl(fd, F_GETFD) < 0 ? -EBADF : vf_refuse_host_change();
 }
 
+static vf_reply find_for_survivor(int folder, const char *path, vf_intent intent) {
+    if (!path) return -EFAULT;
+    const bool is_open_already = !*path && folder != AT_FDCWD;
+    if (intent == VF_TO_LOOK && (is_open_already || vf_is_host_path(path))) return VF_PASS;
+    vf_explain_confinement();
+    return -ENOENT;
+}
+
 vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
     const vf_fs fs = vf_redirected()->to.fs;
+    if (fs.impl == &vf_no_files) return find_for_survivor(folder, path, intent);
+    if (path && !fs.impl && vf_path_is_guarded(path)) return -ENOENT;
+    if (path && fs.impl && intent == VF_TO_CHANGE) vf_note_changed_path(path);
     out->fs = fs;
     out->text = path;
     vf_relays_collect();
@@ -225,7 +237,9 @@ void vf_paths_note_rename(vf_fs fs, const char *from, const char *to) {
 
 bool vf_has_changed_folder(vf_fs fs) { return copy_working_folder(&(vf_path){0}, fs); }
 
+/* No path is guarded against chdir, since code that ignored the error would work on elsewhere. */
 vf_reply vf_serve_chdir(const char *path) {
+    if (!vf_files_are_redirected()) return VF_PASS;
     return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_CHANGE, enter_folder(&found));
 }
 

@@ -79,7 +79,8 @@ vf_reply vf_serve_realpath(const char *path, char *buffer) {
 }
 
 vf_reply vf_serve_getcwd(char *buffer, size_t size) {
-    if (buffer && size == 0) return vf_files_are_redirected() ? -EINVAL : VF_PASS;
+    if (!vf_files_are_redirected()) return VF_PASS;
+    if (buffer && size == 0) return -EINVAL;
     vf_path host;
     if (vf_copy_host_folder(&host)) return give_text(host.joined, buffer, size);
     return VF_WITH_PATH(found, AT_FDCWD, ".", VF_TO_CHANGE, give_real_path(&found, buffer, size));

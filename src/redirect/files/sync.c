@@ -42,7 +42,7 @@ static vf_reply sync_provider(vf_fs fs) {
 
 vf_reply vf_serve_sync(void) {
     const vf_fs fs = vf_redirected()->to.fs;
-    return fs.impl ? sync_provider(fs) : VF_PASS;
+    return !fs.impl ? VF_PASS : vf_files_are_gone() ? 0 : sync_provider(fs);
 }
 
 vf_reply vf_serve_syncfs(int fd) {

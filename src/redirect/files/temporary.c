@@ -55,6 +55,7 @@ vf_reply vf_serve_mkdtemp(char *path) {
 vf_reply vf_serve_tmpfile(void) {
     const vf_fs fs = vf_redirected()->to.fs;
     if (!fs.impl) return VF_PASS;
+    if (vf_files_are_gone()) return -ENOENT;
     char in_tmp[] = "/tmp/tmpfXXXXXX";
     const bool has_tmp = vf_peek_at_path(fs, "/tmp", true, &(vf_stat){0}) == 0;
     char *path = has_tmp ? in_tmp : in_tmp + strlen("/tmp/");

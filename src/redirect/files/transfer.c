@@ -7,6 +7,7 @@
 
 #include "redirect/files/mappings.h"
 #include "redirect/files/rare.h"
+#include "redirect/time/time.h"
 
 /* In this file a NULL offset stands for the file's own position. */
 
@@ -51,7 +52,8 @@ static vf_reply write_to(int fd, const void *bytes, size_t size, const int64_t *
 }
 
 vf_reply vf_serve_read(int fd, void *buffer, size_t size) {
-    return read_from(fd, buffer, size, NULL);
+    const vf_reply answer = read_from(fd, buffer, size, NULL);
+    return answer == VF_PASS ? vf_read_in_time(fd, &(struct iovec){buffer, size}, 1) : answer;
 }
 
 vf_reply vf_serve_pread(int fd, void *buffer, size_t size, int64_t offset) {
@@ -59,7 +61,8 @@ vf_reply vf_serve_pread(int fd, void *buffer, size_t size, int64_t offset) {
 }
 
 vf_reply vf_serve_write(int fd, const void *buffer, size_t size) {
-    return write_to(fd, buffer, size, NULL);
+    const vf_reply answer = write_to(fd, buffer, size, NULL);
+    return answer == VF_PASS ? vf_serve_send(fd, buffer, size, 0) : answer;
 }
 
 vf_reply vf_serve_pwrite(int fd, const void *buffer, size_t size, int64_t offset) {
@@ -90,7 +93,8 @@ static vf_reply transfer_parts(int fd, const struct iovec *parts, int count, con
 }
 
 vf_reply vf_serve_readv(int fd, const struct iovec *parts, int count) {
-    return transfer_parts(fd, parts, count, NULL, false);
+    const vf_reply answer = transfer_parts(fd, parts, count, NULL, false);
+    return answer == VF_PASS ? vf_read_in_time(fd, parts, count) : answer;
 }
 
 vf_reply vf_serve_preadv(int fd, const struct iovec *parts, int count, int64_t offset) {
@@ -98,7 +102,8 @@ vf_reply vf_serve_preadv(int fd, const struct iovec *parts, int count, int64_t o
 }
 
 vf_reply vf_serve_writev(int fd, const struct iovec *parts, int count) {
-    return transfer_parts(fd, parts, count, NULL, true);
+    const vf_reply answer = transfer_parts(fd, parts, count, NULL, true);
+    return answer == VF_PASS ? vf_write_in_time(fd, parts, count) : answer;
 }
 
 vf_reply vf_serve_pwritev(int fd, const struct iovec *parts, int count, int64_t offset) {

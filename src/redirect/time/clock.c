@@ -1,22 +1,53 @@
-/* Reading the time, and sleeping. The clocks that count a process's or a thread's work stay real.
- */
-#include "redirect/time/waits.h"
+/* Reading and setting the time, and sleeping. The clocks of processor time stay real. */
+#include <sys/sysinfo.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+#include "redirect/time/room.h"
+
+/* These are added to the provider's two times. */
+static _Atomic int64_t head_start, wall_setting;
+
+void vf_clock_reset(void) { head_start = wall_setting = 0; }
+
+vf_clock vf_time_source(void) {
+    const vf_clock clock = vf_redirected()->to.clock;
+    return clock.impl && vf_is_guest() ? vf_hosts_clock() : clock;
+}
 
 static bool is_wall_clock(int id) {
-    return id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE || id == CLOCK_TAI;
+    return id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE || id == CLOCK_REALTIME_ALARM ||
+           id == CLOCK_TAI;
+}
+
+bool vf_is_covered_clock(int id) {
+    return is_wall_clock(id) || id == CLOCK_MONOTONIC || id == CLOCK_MONOTONIC_RAW ||
+           id == CLOCK_MONOTONIC_COARSE || id == CLOCK_BOOTTIME || id == CLOCK_BOOTTIME_ALARM;
 }
 
 /* Gives a zeroed clock for one that stays real. */
 static vf_clock provider_of(int id) {
-    const bool is_covered = is_wall_clock(id) || id == CLOCK_MONOTONIC || id == CLOCK_BOOTTIME ||
-                            id == CLOCK_MONOTONIC_RAW || id == CLOCK_MONOTONIC_COARSE;
-    return is_covered ? vf_redirected()->to.clock : (vf_clock){0};
+    return vf_is_covered_clock(id) ? vf_time_source() : (vf_clock){0};
+}
+
+/* ---- Reading ---- */
+
+int64_t vf_wall_time(vf_clock clock) {
+    if (!clock.impl) return vf_clock_wall(vf_system_clock());
+    return vf_time_add(vf_clock_wall(clock), wall_setting);
+}
+
+/* No machine has been up for no time, and libraries take a time of 0 for one that is not set. */
+int64_t vf_shown_monotonic(vf_clock clock) {
+    const int64_t now = vf_clock_monotonic(clock);
+    if (now < VF_SECOND) head_start = VF_HOUR;
+    return vf_time_add(now, head_start);
 }
 
 vf_reply vf_serve_clock_gettime(int clock, struct timespec *out) {
     const vf_clock provider = provider_of(clock);
     if (!provider.impl) return VF_PASS;
-    *out = vf_timespec_of((is_wall_clock(clock) ? vf_clock_wall : vf_clock_monotonic)(provider));
+    *out = vf_timespec_of((is_wall_clock(clock) ? vf_wall_time : vf_shown_monotonic)(provider));
     return 0;
 }
 
@@ -31,7 +62,7 @@ vf_reply vf_serve_gettimeofday(struct timeval *out, void *zone) {
     const vf_clock provider = provider_of(CLOCK_REALTIME);
     if (!provider.impl) return VF_PASS;
     if (zone) *(struct timezone *)zone = (struct timezone){0};
-    if (out) *out = vf_timeval_of(vf_clock_wall(provider));
+    if (out) *out = vf_timeval_of(vf_wall_time(provider));
     return 0;
 }
 
@@ -39,36 +70,87 @@ vf_reply vf_serve_timespec_get(struct timespec *out, int base) {
     return base != TIME_UTC || vf_serve_clock_gettime(CLOCK_REALTIME, out) ? VF_PASS : base;
 }
 
-vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_clock *clock, int64_t *out) {
-    *clock = provider_of(clock_id);
-    if (!clock->impl || !time) return VF_PASS;
-    if (!vf_timespec_is_valid(*time)) return -EINVAL;
-    *out = vf_nanoseconds_of(*time);
-    if (is_wall_clock(clock_id))
-        *out = vf_time_add(vf_time_add(*out, -vf_clock_wall(*clock)), vf_clock_monotonic(*clock));
+vf_reply vf_serve_times(struct tms *out) {
+    const vf_clock clock = vf_time_source();
+    if (!clock.impl) return VF_PASS;
+    vf_real_times(out);
+    return vf_shown_monotonic(clock) / (VF_SECOND / sysconf(_SC_CLK_TCK));
+}
+
+vf_reply vf_serve_sysinfo(struct sysinfo *out) {
+    const vf_clock clock = vf_time_source();
+    if (!clock.impl) return VF_PASS;
+    if (vf_real_sysinfo(out) != 0) return -errno;
+    out->uptime = (__typeof__(out->uptime))(vf_shown_monotonic(clock) / VF_SECOND);
     return 0;
 }
 
-/* A cancelled thread's clean-up handlers are the user's code. */
-static void leave_sleep(void *unused) {
-    (void)unused;
-    vf_lift_mark();
+/* ---- Setting. Code that has outlived its redirect must not set the machine's clock. ---- */
+
+vf_reply vf_serve_clock_settime(int clock, const struct timespec *time) {
+    const vf_clock provider = vf_time_source();
+    if (!provider.impl) return vf_origin_now() & VF_BEGAN_REDIRECTED ? -EPERM : VF_PASS;
+    if (!time) return -EFAULT;
+    if (clock != CLOCK_REALTIME || !vf_timespec_is_valid(*time) || time->tv_sec < 0) return -EINVAL;
+    vf_fake_clock *fake = vf_detail_fake_clock_of(provider);
+    if (fake) {
+        vf_fake_clock_set_wall(fake, vf_nanoseconds_of(*time));
+    } else {
+        wall_setting = vf_time_add(vf_nanoseconds_of(*time), -vf_clock_wall(provider));
+        vf_await_due_timers(provider);
+        vf_waits_nudge();
+    }
+    return 0;
 }
 
-static int sleep_on(vf_clock clock, bool is_deadline, int64_t time) {
-    volatile int error = 0;
-    pthread_cleanup_push(leave_sleep, NULL);
-    error = is_deadline ? vf_clock_sleep_until(clock, time) : vf_clock_sleep(clock, time);
-    pthread_cleanup_pop(false);
-    return error;
+vf_reply vf_serve_settimeofday(const struct timeval *time, const void *zone) {
+    (void)zone;
+    if (!time) return vf_time_source().impl ? 0 : VF_PASS;
+    const struct timespec exact = vf_timespec_from_timeval(*time);
+    return vf_serve_clock_settime(CLOCK_REALTIME, &exact);
 }
+
+/* ---- Deadlines ---- */
+
+int64_t vf_monotonic_deadline(vf_clock clock, vf_deadline deadline) {
+    if (!deadline.is_wall || deadline.time == VF_NEVER) return deadline.time;
+    int64_t now = vf_clock_monotonic(clock), wall = vf_wall_time(clock);
+
+    /* Another thread may have moved the fake clock between the two readings. */
+    for (int64_t later; vf_known_fake_clock() && (later = vf_clock_monotonic(clock)) != now;)
+        now = later, wall = vf_wall_time(clock);
+    return vf_time_add(vf_time_add(deadline.time, -wall), now);
+}
+
+vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_deadline *out) {
+    const vf_clock clock = provider_of(clock_id);
+    *out = (vf_deadline){VF_NEVER, is_wall_clock(clock_id)};
+    if (!clock.impl) return VF_PASS;
+    if (!time) return 0;
+    if (!vf_timespec_is_valid(*time)) return -EINVAL;
+    out->time = vf_nanoseconds_of(*time);
+    if (!out->is_wall && out->time != VF_NEVER) out->time = vf_time_add(out->time, -head_start);
+    return 0;
+}
+
+vf_reply vf_deadline_after(const struct timespec *duration, vf_deadline *out) {
+    const vf_clock clock = vf_time_source();
+    *out = (vf_deadline){VF_NEVER, false};
+    if (!clock.impl) return VF_PASS;
+    if (!duration) return 0;
+    if (!vf_timespec_is_valid(*duration) || duration->tv_sec < 0) return -EINVAL;
+    out->time = vf_time_add(vf_clock_monotonic(clock), vf_nanoseconds_of(*duration));
+    return 0;
+}
+
+/* ---- Sleeping ---- */
 
 static vf_reply sleep_for(int clock_id, const struct timespec *time, struct timespec *left) {
     const vf_clock clock = provider_of(clock_id);
     if (!clock.impl || !time) return VF_PASS;
     if (!vf_timespec_is_valid(*time) || time->tv_sec < 0) return -EINVAL;
     const int64_t duration = vf_nanoseconds_of(*time), start = left ? vf_clock_monotonic(clock) : 0;
-    const int error = sleep_on(clock, false, duration);
+    const int error = vf_sleep_on(clock, NULL, duration);
     if (error && left) {
         const int64_t slept = vf_clock_monotonic(clock) - start;
         *left = vf_timespec_of(slept < duration ? duration - slept : 0);
@@ -79,10 +161,9 @@ static vf_reply sleep_for(int clock_id, const struct timespec *time, struct time
 vf_reply vf_serve_clock_nanosleep(int clock, int flags, const struct timespec *time,
                                   struct timespec *left) {
     if (!(flags & TIMER_ABSTIME)) return vf_reply_as_number(sleep_for(clock, time, left));
-    vf_clock provider;
-    int64_t deadline = 0;
-    const vf_reply error = vf_deadline_at(clock, time, &provider, &deadline);
-    return vf_reply_as_number(error ? error : sleep_on(provider, true, deadline));
+    vf_deadline deadline;
+    const vf_reply error = time ? vf_deadline_at(clock, time, &deadline) : VF_PASS;
+    return vf_reply_as_number(error ? error : vf_sleep_on(vf_time_source(), &deadline, 0));
 }
 
 vf_reply vf_serve_nanosleep(const struct timespec *time, struct timespec *left) {

@@ -1,180 +1,466 @@
-/* A timed wait lets the clock move only when nothing else could end it: every other thread is
- * blocked, and every other timed wait has tried again since then. The clock then moves to the
- * earliest deadline of all. A thread that never blocks holds a wait up for its real length. */
-#include "redirect/time/waits.h"
-
+/* One wait on the redirected clock, from taking a seat to leaving it. Signals are blocked except
+ * while the thread is parked, so that a handler never finds a wait half done. */
+#include <sched.h>
 #include <unistd.h>
 
-#include <vfake/check/containers.h>
+#include "check/scope.h"
+#include "redirect/threads.h"
+#include "redirect/time/census.h"
+#include "redirect/time/room.h"
 
-#include "check/lock.h"
+/* These are the real times between two looks of a thread that keeps watch. */
+static const int64_t first_nap = 20 * VF_MICROSECOND, longest_nap = VF_MILLISECOND,
+                     idle_nap = 10 * VF_MILLISECOND;
 
-enum { NAP_NANOSECONDS = 100000 };
+static vf_clock followed_clock;
+static _Atomic(vf_fake_clock *) known_fake;
+static VF_THREAD_LOCAL vf_fake_clock *fake_read_last;
+static VF_THREAD_LOCAL vf_wait *parked_wait;
+static VF_THREAD_LOCAL bool is_moving_clock;
 
-static vf_link waits = {&waits, &waits};
+static struct {
+    atomic_bool runs;
+    pthread_t thread;
+    _Atomic int64_t has_expired_until;
+} monitor;
 
-/* This grows when a wait begins or ends, and when one asks the others to try again. */
-static uint64_t wait_events, last_arrival_or_exit;
+vf_fake_clock *vf_known_fake_clock(void) { return known_fake; }
 
-static atomic_bool are_ending;
-
-#define WAIT_AT(position) VF_CONTAINER(vf_timed_wait, link, position)
-
-static void nap(void) { nanosleep(&(struct timespec){0, NAP_NANOSECONDS}, NULL); }
-
-static bool is_waiting(pid_t thread) {
-    bool found = false;
-    vf_lock_library();
-    VF_LIST_EACH(link, &waits) found |= WAIT_AT(link)->thread == thread;
-    vf_unlock_library();
-    return found;
+static vf_detail_clock_view view_fake(void) {
+    vf_fake_clock *fake = vf_is_guest() ? NULL : known_fake;
+    return fake ? vf_detail_view_clock(fake)
+                : (vf_detail_clock_view){.next_timer = VF_NEVER, .next_sleeper = VF_NEVER};
 }
 
-static int64_t next_deadline(const vf_timed_wait *self, int64_t now) {
-    int64_t next = self->deadline;
-    vf_lock_library();
-    VF_LIST_EACH(link, &waits) {
-        const int64_t deadline = WAIT_AT(link)->deadline;
-        if (deadline > now && deadline < next) next = deadline;
-    }
-    vf_unlock_library();
-    return next;
+/* A spy passes the question on to its fake, which then makes itself known. */
+static int64_t read_clock(vf_clock clock) {
+    fake_read_last = NULL;
+    const int64_t now = vf_clock_monotonic(clock);
+    vf_fake_clock *fake = fake_read_last;
+    if (fake && !known_fake && vf_detail_view_clock(fake).now == now) known_fake = fake;
+    return now;
 }
 
-static bool try_again(vf_timed_wait *self) {
-    vf_lock_library();
-    const uint64_t event = wait_events;
-    vf_unlock_library();
-    if (self->attempt(self)) return true;
-    vf_lock_library();
-    self->looked_at = event;
-    vf_unlock_library();
-    return false;
+/* With nobody to wait for, the rule of time is met already. */
+static bool is_alone(void) {
+    return vf_is_test_thread && vf_program_thread_count == 0 && !vf_kernel_timers_are_set() &&
+           !vf_has_child() && !vf_is_guest();
 }
 
-/* `asked` is the event at which this wait last found the other threads blocked, or 0. */
-static bool is_all_quiet(uint64_t *asked, int64_t now) {
-    if (vf_any_thread_runs(is_waiting)) return *asked = 0, false;
-    vf_lock_library();
-    bool is_quiet = *asked > last_arrival_or_exit;
-    if (!is_quiet) *asked = ++wait_events;
-    VF_LIST_EACH(link, &waits)
-        is_quiet &= WAIT_AT(link)->looked_at >= *asked && WAIT_AT(link)->deadline > now;
-    vf_unlock_library();
-    return is_quiet;
+static bool is_on_current_clock(const vf_wait *wait) {
+    const vf_clock current = vf_is_guest() ? vf_hosts_clock() : vf_redirection_chosen()->to.clock;
+    return vf_clock_equal(current, wait->clock);
+}
+
+/* ---- Signals ---- */
+
+static void block_signals(sigset_t *before) {
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
+    sigset_t all;
+    sigfillset(&all);
+    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) sigdelset(&all, crashes[i]);
+    pthread_sigmask(SIG_SETMASK, &all, before);
+}
+
+static void let_signals_in(const vf_wait *wait) {
+    pthread_sigmask(SIG_SETMASK, wait->signal_mask ? wait->signal_mask : &wait->mask_before, NULL);
+}
+
+static bool was_interrupted(vf_wait *wait) {
+    if (!wait->is_interruptible || wait->signals_handled == vf_signals_handled) return false;
+    wait->signals_handled = vf_signals_handled;
+    struct sigaction action = {0};
+    if (wait->restarts) vf_real_sigaction(vf_last_signal, NULL, &action);
+    return !(action.sa_flags & SA_RESTART);
+}
+
+/* A seat that listens for a signal must be kept. No handler may jump out of such a wait. */
+vf_wait *vf_wait_step_out(void) {
+    vf_wait *wait = parked_wait;
+    parked_wait = NULL;
+    if (!wait) return NULL;
+    vf_seat_look(wait->seat);
+    wait->seat->state = VF_SEAT_AWAY;
+    return wait;
+}
+
+void vf_wait_step_in(vf_wait *wait) {
+    if (!wait) return;
+    wait->seat->state = VF_SEAT_WOKEN;
+    parked_wait = wait;
+}
+
+static void park(vf_wait *wait, vf_seat *granted, int64_t nap) {
+    const sig_atomic_t handled = vf_signals_handled;
+    const unsigned mark = vf_lift_mark();
+    parked_wait = wait;
+    if (!wait->is_monitor) let_signals_in(wait);
+    if (granted) vf_seat_call(granted);
+    bool is_undisturbed = vf_seat_park(wait->seat, nap);
+    if (is_undisturbed && nap != VF_NEVER && monitor.runs && !wait->is_monitor &&
+        !vf_seat_is_latest(wait->seat))
+        is_undisturbed = vf_seat_park(wait->seat, VF_NEVER);
+    if (!wait->is_monitor) block_signals(NULL);
+    parked_wait = NULL;
+    vf_own_depth = mark;
+
+    /* ThreadSanitizer puts a handler off until later. */
+    if (!is_undisturbed && handled == vf_signals_handled && vf_race_checker.acquire)
+        vf_signals_handled++;
+}
+
+/* ---- Moving the clock ---- */
+
+static bool has_succeeded(vf_wait *wait) {
+    return (wait->signalled_at && !wait->seat->listens_at) ||
+           (wait->attempt && wait->attempt(wait));
 }
 
 typedef struct {
-    vf_timed_wait *wait;
-    bool has_succeeded;
-} step_state;
+    vf_wait *wait;
+    int64_t start, step;
+    bool has_begun, has_succeeded;
+} clock_move;
 
-/* The clock asks this before it moves. True keeps it where it is. */
-static bool is_step_over(void *context) {
-    step_state *state = context;
-    vf_timed_wait *self = state->wait;
+/* The provider asks this before it moves, and after each of its timers. */
+static bool must_stop_moving(void *context) {
+    clock_move *move = context;
+    vf_wait *wait = move->wait;
     vf_own_enter();
-    bool is_over = true;
-    for (uint64_t asked = 0; !(state->has_succeeded = try_again(self)) && !are_ending;) {
-        const int64_t now = vf_clock_monotonic(self->clock);
-        if (now < self->step && next_deadline(self, now) != self->step) break;
-        const bool had_asked = asked != 0;
-        if (now >= self->step || is_all_quiet(&asked, now) ||
-            vf_clock_monotonic(vf_system_clock()) >= self->real_limit) {
-            is_over = false;
-            break;
-        }
-        if (had_asked || !asked) nap();
+    const bool is_for_timers =
+        wait->is_sleep ? move->step == wait->seat->deadline : move->step == VF_NEVER;
+    bool must_stop = is_for_timers && view_fake().next_timer >= move->step;
+    if (move->has_begun) {
+        move->has_succeeded = has_succeeded(wait);
+        const bool has_moved = known_fake || vf_clock_monotonic(wait->clock) != move->start;
+        must_stop |= move->has_succeeded || wait->signals_handled != vf_signals_handled ||
+                     !is_on_current_clock(wait) || (has_moved && !is_alone());
     }
+    move->has_begun = true;
     vf_own_leave();
+    return must_stop;
+}
+
+/* Moves the clock to the granted step, or to a timer before it. Gives whether the wait succeeded.
+ */
+static bool move_clock(vf_wait *wait) {
+    const vf_clock clock = wait->clock;
+    clock_move move = {wait, vf_clock_monotonic(clock), wait->seat->step, false, false};
+    wait->seat->state = VF_SEAT_AWAY;
+    if (!wait->is_monitor) let_signals_in(wait);
+    is_moving_clock = true;
+    if (clock.impl->wait_until)
+        vf_clock_wait_until(clock, move.step, must_stop_moving, &move);
+    else if (move.step != VF_NEVER)
+        vf_clock_sleep_until(clock, move.step);
+    is_moving_clock = false;
+    if (!wait->is_monitor) block_signals(NULL);
+    if (wait->is_monitor) vf_kernel_timers_expire(clock);
+    vf_room_announce(clock);
+    return move.has_succeeded;
+}
+
+/* ---- The wait ---- */
+
+static void leave_wait(vf_wait *wait) {
+    if (wait->is_held && !wait->is_monitor) vf_detail_count_held_wait(known_fake, false);
+    if (wait->seat) vf_seat_leave(wait->seat);
+    wait->seat = NULL;
+    pthread_sigmask(SIG_SETMASK, &wait->mask_before, NULL);
+}
+
+static _Noreturn void fail_in_deadlock(vf_wait *wait, const char *report) {
+    vf_stack stack = {0};
+    if (!wait->is_monitor) vf_stack_capture(&stack);
+    vf_record_failure(
+        vf_redirection_chosen()->to.site,
+        "deadlock: every thread is blocked, and no deadline or timer can wake one%s\n%s", report,
+        vf_stack_text(&stack));
+    if (!wait->is_monitor) leave_wait(wait);
+    if (wait->mutex) (void)pthread_mutex_trylock(wait->mutex);
+    vf_end_test_now();
+}
+
+/* Stays parked until there is a reason to look again. `nap` grows from one call to the next. */
+static void keep_watch(vf_wait *wait, int64_t *nap) {
+    do {
+        const vf_decision decision = vf_room_decide(wait->clock);
+        if (decision.granted == wait->seat) return;
+        if (wait->is_monitor && decision.outlook != VF_OTHERS_ACT) vf_room_retry_attempts();
+        int64_t length = *nap;
+        if (decision.outlook == VF_OTHERS_ACT && monitor.runs) length = VF_NEVER;
+        if (decision.outlook == VF_NOTHING_IS_DUE && !wait->attempt) length = idle_nap;
+        if (wait->is_monitor && length == VF_NEVER) length = longest_nap;
+        if (wait->seat->state == VF_SEAT_PARKED || decision.granted)
+            park(wait, decision.granted, length);
+        *nap = *nap < longest_nap / 2 ? *nap * 2 : longest_nap;
+    } while (wait->seat->state == VF_SEAT_PARKED && !wait->attempt && is_on_current_clock(wait));
+}
+
+static bool is_turn_of_sleep(const vf_wait *wait) {
+    const int64_t deadline = wait->seat->deadline;
+    return wait->is_sleep && wait->seat->step == deadline && view_fake().next_timer >= deadline;
+}
+
+static vf_wait_end wait_in_seat(vf_wait *wait) {
+    for (int64_t nap = first_nap;;) {
+        vf_seat_look(wait->seat);
+        pthread_testcancel();
+        if (!is_on_current_clock(wait)) return VF_WAIT_TIMED_OUT;
+        if (wait->is_monitor) {
+            const int64_t now =
+                vf_kernel_timers_are_set() ? vf_clock_monotonic(wait->clock) : VF_NEVER;
+            wait->deadline.time = vf_kernel_timers_expire(wait->clock);
+            monitor.has_expired_until = now;
+        }
+        const int64_t deadline = vf_monotonic_deadline(wait->clock, wait->deadline);
+        const bool is_late = !wait->is_monitor && deadline != VF_NEVER &&
+                             vf_clock_monotonic(wait->clock) >= deadline;
+        if (has_succeeded(wait)) return VF_WAIT_SUCCEEDED;
+        if (is_late) return VF_WAIT_TIMED_OUT;
+        if (was_interrupted(wait)) return VF_WAIT_INTERRUPTED;
+        if (!vf_seat_settle(wait->seat, deadline)) continue;
+        keep_watch(wait, &nap);
+        if (wait->seat->state != VF_SEAT_GRANTED) continue;
+        if (wait->seat->deadlock) fail_in_deadlock(wait, wait->seat->deadlock);
+        if (is_turn_of_sleep(wait)) return VF_WAIT_HAS_TURN;
+        if (move_clock(wait)) return VF_WAIT_SUCCEEDED;
+        nap = first_nap;
+    }
+}
+
+static void end_wait(void *context) {
+    vf_wait *wait = context;
+    leave_wait(wait);
+    if (wait->mutex) wait->answer = -pthread_mutex_lock(wait->mutex);
+}
+
+static vf_wait_end run_wait(vf_wait *wait) {
+    wait->function = vf_function_served;
+    wait->signals_handled = vf_signals_handled;
+    if (!known_fake && (wait->deadline.time != VF_NEVER || wait->clock.impl->wait_until))
+        read_clock(wait->clock);
+    wait->is_held = view_fake().holds_this_thread;
+    block_signals(&wait->mask_before);
+    wait->seat = vf_seat_take(wait);
+    if (wait->is_held && !wait->is_monitor) vf_detail_count_held_wait(known_fake, true);
+    if (wait->mutex && (wait->answer = -pthread_mutex_unlock(wait->mutex))) wait->mutex = NULL;
+    volatile vf_wait_end end = VF_WAIT_SUCCEEDED;
+    pthread_cleanup_push(end_wait, wait);
+    if (!wait->answer && !(wait->begin && wait->begin(wait))) end = wait_in_seat(wait);
+
+    /* A signal that has chosen this wait would otherwise be lost. */
+    if (wait->signalled_at && !atomic_exchange(&wait->seat->listens_at, NULL))
+        end = VF_WAIT_SUCCEEDED;
+    pthread_cleanup_pop(true);
+    return end;
+}
+
+vf_wait_end vf_wait_run(vf_wait *wait) {
+    wait->clock = vf_time_source();
+    if (!wait->clock.impl) return VF_WAIT_TIMED_OUT;
+    vf_await_due_timers(wait->clock);
+    if (wait->attempt && !wait->signalled_at && wait->attempt(wait)) return VF_WAIT_SUCCEEDED;
+    return run_wait(wait);
+}
+
+vf_reply vf_wait_for_answer(vf_wait *wait, vf_reply on_timeout) {
+    const vf_wait_end end = vf_wait_run(wait);
+    if (end == VF_WAIT_SUCCEEDED || (wait->mutex && wait->answer)) return wait->answer;
+    if (end == VF_WAIT_INTERRUPTED) return -EINTR;
+    return wait->deadline.time == VF_NEVER ? VF_PASS : on_timeout;
+}
+
+bool vf_waits_for_ever_here(const void *object) {
+    vf_last_real_wait = (vf_real_wait){vf_function_served, object};
+    return vf_is_test_thread && vf_time_source().impl && !vf_is_guest();
+}
+
+void vf_waits_note_exit(pthread_t thread) {
+    vf_own_enter();
+    if (!vf_waits_signal(vf_address_of_thread(thread), 1) && monitor.runs) vf_room_wake_monitor();
+    vf_own_leave();
+}
+
+/* ---- Sleeping. The provider hears of each sleep once, from the thread that sleeps. ---- */
+
+static int let_provider_sleep(vf_clock clock, bool is_deadline, int64_t time) {
+    is_moving_clock = true;
+    const int error = is_deadline ? vf_clock_sleep_until(clock, time) : vf_clock_sleep(clock, time);
+    is_moving_clock = false;
+    return error;
+}
+
+int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
+    const bool is_simple = is_alone() && view_fake().next_timer == VF_NEVER;
+    if (is_simple && !deadline) return let_provider_sleep(clock, false, duration);
+    const int64_t start = read_clock(clock);
+    vf_wait wait = {.deadline =
+                        deadline ? *deadline : (vf_deadline){vf_time_add(start, duration), false},
+                    .is_interruptible = true,
+                    .clock = clock,
+                    .is_sleep = true};
+    const bool must_wait = !is_simple && !view_fake().holds_this_thread &&
+                           (vf_is_guest() || vf_monotonic_deadline(clock, wait.deadline) > start);
+    const vf_wait_end end = must_wait ? run_wait(&wait) : VF_WAIT_HAS_TURN;
+    if (end != VF_WAIT_HAS_TURN) return end == VF_WAIT_INTERRUPTED ? -EINTR : 0;
+    const int error =
+        deadline ? let_provider_sleep(clock, true, vf_monotonic_deadline(clock, *deadline))
+                 : let_provider_sleep(clock, false, duration - (vf_clock_monotonic(clock) - start));
+    if (must_wait) vf_room_announce(clock);
+    return error;
+}
+
+/* ---- The monitor ---- */
+
+static void *vf_run_monitor(void *unused) {
+    vf_own_enter();
+    vf_origin_bits = VF_BEGAN_REDIRECTED;
+    run_wait(&(vf_wait){.deadline.time = VF_NEVER, .clock = followed_clock, .is_monitor = true});
+    return unused;
+}
+
+bool vf_monitor_start(void) {
+    if (!followed_clock.impl || monitor.runs) return monitor.runs;
+    if (atomic_exchange(&monitor.runs, true)) return true;
+    vf_own_enter();
+    sigset_t before;
+    block_signals(&before);
+    if (vf_is_guest()) followed_clock = vf_hosts_clock();
+    if (vf_lock_depth > 0) vf_lock_is_taken = true; /* A lone thread only counts its locks. */
+    monitor.runs = vf_real_pthread_create(&monitor.thread, NULL, vf_run_monitor, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    vf_own_leave();
+    return monitor.runs;
+}
+
+void vf_monitor_wake(void) {
+    monitor.has_expired_until = -1;
+    vf_room_wake_monitor();
+}
+
+static struct timespec in_a_real_second(void) {
+    return vf_timespec_of(vf_clock_wall(vf_system_clock()) + VF_SECOND);
+}
+
+/* The monitor may be stuck in the callback of a timer. */
+static void stop_monitor(void) {
+    const struct timespec limit = in_a_real_second();
+    if (monitor.runs && pthread_timedjoin_np(monitor.thread, NULL, &limit) != 0)
+        pthread_detach(monitor.thread);
+    monitor.runs = false;
+}
+
+/* The monitor sends the timers' signals, since it can handle none of them itself. */
+void vf_await_due_timers(vf_clock clock) {
+    if (!vf_kernel_timers_are_set() || !monitor.runs ||
+        pthread_equal(monitor.thread, pthread_self()))
+        return;
+    const int64_t now = vf_clock_monotonic(clock);
+    if (vf_kernel_timers_next_due(clock) > now) return;
+    vf_monitor_wake();
+    const int64_t limit = vf_clock_monotonic(vf_system_clock()) + VF_SECOND;
+    for (bool is_done = false; !is_done;) {
+        is_done = monitor.has_expired_until >= now || vf_clock_monotonic(vf_system_clock()) > limit;
+        const unsigned mark = vf_lift_mark();
+        sched_yield();
+        vf_own_depth = mark;
+    }
+}
+
+/* ---- The fake clock's own callers follow the same rule. ---- */
+
+static bool is_paced(const vf_fake_clock *fake) {
+    return fake == known_fake && !(is_moving_clock && vf_call_is_own()) && !vf_is_guest();
+}
+
+static void note_reading(vf_fake_clock *fake) { fake_read_last = fake; }
+
+static void note_change(vf_fake_clock *fake) {
+    if (!is_paced(fake)) return;
+    vf_own_enter();
+    const vf_detail_clock_view view = view_fake();
+    if (view.next_timer != VF_NEVER && !view.holds_sleepers && !vf_death_depth())
+        vf_monitor_start();
+    const vf_clock clock = vf_fake_clock_resource(fake);
+    vf_await_due_timers(clock);
+    vf_room_announce(clock);
+    vf_waits_nudge();
+    vf_own_leave();
+}
+
+typedef struct {
+    bool (*is_over)(void *context);
+    void *context;
+} callers_question;
+
+static bool ask_caller(vf_wait *wait) {
+    const callers_question *question = wait->subject;
+    const unsigned mark = vf_lift_mark();
+    const bool is_over = question->is_over(question->context);
+    vf_own_depth = mark;
     return is_over;
 }
 
-static void end_wait(vf_timed_wait *self) {
-    vf_lock_library();
-    vf_list_remove(&self->link);
-    last_arrival_or_exit = ++wait_events;
-    vf_unlock_library();
-    if (self->mutex) self->answer = -pthread_mutex_lock(self->mutex);
+static void restore_own_depth(void *depth) { vf_own_depth = *(const unsigned *)depth; }
+
+static bool await_turn(vf_fake_clock *fake, int64_t deadline, bool (*is_over)(void *context),
+                       void *context) {
+    if (!is_paced(fake)) return false;
+    unsigned depth = vf_own_depth++;
+    const char *served = vf_function_served;
+    vf_wait wait = {.deadline.time = deadline,
+                    .attempt = is_over ? ask_caller : NULL,
+                    .subject = &(callers_question){is_over, context},
+                    .clock = followed_clock,
+                    .is_sleep = !is_over};
+    volatile bool has_ended = false;
+    vf_function_served = is_over ? "vf_clock_wait_until" : "vf_clock_sleep";
+    pthread_cleanup_push(restore_own_depth, &depth);
+    has_ended = !is_alone() && run_wait(&wait) == VF_WAIT_SUCCEEDED;
+    pthread_cleanup_pop(true);
+    vf_function_served = served;
+    return has_ended;
 }
 
-static void cancel_wait(void *self) {
-    end_wait(self);
-    vf_heap_free(self);
-    vf_lift_mark();
-}
+/* ---- Beginning and ending ---- */
 
-static bool wait_step_by_step(vf_timed_wait *self) {
-    step_state state = {self, false};
-    int64_t now = vf_clock_monotonic(self->clock);
-    self->real_limit =
-        vf_time_add(vf_clock_monotonic(vf_system_clock()), vf_time_add(self->deadline, -now));
-    for (; !state.has_succeeded && !are_ending && now < self->deadline;
-         now = vf_clock_monotonic(self->clock)) {
-        self->step = next_deadline(self, now);
-        if (self->clock.impl->wait_until)
-            vf_clock_wait_until(self->clock, self->step, is_step_over, &state);
-        else if (!is_step_over(&state))
-            vf_clock_sleep_until(self->clock, self->step);
+void vf_time_follow_choice(void) {
+    static const vf_detail_clock_pacer pacer = {note_reading, note_change, await_turn};
+    const vf_clock clock = vf_redirection_chosen()->to.clock;
+    if (vf_clock_equal(clock, followed_clock)) return;
+    if (followed_clock.impl) {
+        is_moving_clock = false; /* A timer that failed the test has jumped out of a move. */
+        vf_room_close();
+        stop_monitor();
+        vf_kernel_timers_end();
+        vf_clock_reset();
     }
-    return state.has_succeeded || self->attempt(self);
+    followed_clock = clock;
+    known_fake = clock.impl ? vf_detail_fake_clock_of(clock) : NULL;
+    vf_detail_clock_pacer_now = clock.impl ? &pacer : NULL;
+    if (!clock.impl) return;
+    vf_room_open();
+    const vf_detail_clock_view view = view_fake();
+    if (vf_program_thread_count > 0 || (view.next_timer != VF_NEVER && !view.holds_sleepers))
+        vf_monitor_start();
 }
 
-/* The list holds a copy on the heap, because a timer that fails the test jumps out of the wait. */
-bool vf_wait_timed(vf_timed_wait *wait) {
-    vf_timed_wait *self = vf_heap_allocate(sizeof *self);
-    *self = *wait;
-    self->thread = gettid();
-    vf_lock_library();
-    vf_list_append(&waits, &self->link);
-    last_arrival_or_exit = ++wait_events;
-    vf_unlock_library();
-    if (self->mutex) self->answer = -pthread_mutex_unlock(self->mutex);
-    if (self->answer) self->mutex = NULL;
-    volatile bool has_succeeded = true;
-    pthread_cleanup_push(cancel_wait, self);
-    pthread_testcancel();
-    if (!self->answer) has_succeeded = wait_step_by_step(self);
-    pthread_cleanup_pop(false);
-    end_wait(self);
-    *wait = *self;
-    vf_heap_free(self);
-    return has_succeeded || wait->is_signalled;
+pid_t vf_fork_with_clock(pid_t (*real_fork)(void)) {
+    const vf_clock clock = vf_call_is_watched() ? vf_time_source() : (vf_clock){0};
+    if (!clock.impl) return real_fork();
+    vf_own_enter();
+    vf_shown_monotonic(clock); /* Both processes must agree on its head start. */
+    vf_room_expect_guest(clock);
+    vf_own_leave();
+    const pid_t child = real_fork();
+    if (child == 0) vf_room_enter_as_guest();
+    if (child > 0 && !vf_is_guest()) vf_monitor_start();
+    return child;
 }
 
-/* Drops the waits that the thread has jumped out of. Gives whether others are left. */
-static bool drop_waits(pid_t thread) {
-    vf_lock_library();
-    for (vf_link *link = waits.next, *next; link != &waits; link = next) {
-        next = link->next;
-        if (WAIT_AT(link)->thread != thread) continue;
-        vf_list_remove(link);
-        vf_heap_free(WAIT_AT(link));
-    }
-    const bool has_more = !vf_list_is_empty(&waits);
-    vf_unlock_library();
-    return has_more;
-}
-
-void vf_waits_end(void) {
-    are_ending = true;
-    while (drop_waits(gettid())) nap();
-    are_ending = false;
-}
-
-static void forget_other_threads(void) { vf_list_init(&waits); }
+static void forget_monitor(void) { monitor.runs = false; }
 
 __attribute__((constructor)) static void prepare_waits_for_fork(void) {
-    pthread_atfork(NULL, NULL, forget_other_threads);
-}
-
-void vf_waits_signal(const pthread_cond_t *condition, bool all) {
-    vf_lock_library();
-    VF_LIST_EACH(link, &waits) {
-        vf_timed_wait *wait = WAIT_AT(link);
-        if (wait->subject != condition || wait->is_signalled) continue;
-        wait->is_signalled = true;
-        if (!all) break;
-    }
-    vf_unlock_library();
+    pthread_atfork(NULL, NULL, forget_monitor);
 }

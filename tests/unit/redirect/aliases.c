@@ -45,8 +45,9 @@ static long wait_on_a_changed_word(const struct timespec *deadline) {
                    NULL, -1L);
 }
 
-static void wait_with_a_deadline(void) {
-    ASSERT_FAILS(wait_on_a_changed_word(&(struct timespec){1, 0}), ENOSYS);
+static void lock_with_a_deadline(void) {
+    enum { FUTEX_LOCK_PI = 6 };
+    ASSERT_FAILS(syscall(SYS_futex, &(int){0}, (long)FUTEX_LOCK_PI, 0L, (long[]){1, 0}), ENOSYS);
 }
 
 static void make_a_pipe_by_number(void) {
@@ -62,7 +63,8 @@ VF_TEST_WITH(syscall_passes_only_what_touches_no_file_and_no_clock, (vf_fs, fs),
     VF_ASSERT_EQ(syscall(SYS_getpid, 0L, (long)FUTEX_WAIT_UNTIL, 0L, 1L), getpid());
     VF_ASSERT_EQ(syscall(SYS_futex, &(int){0}, (long)FUTEX_WAKE, 1L, 1L), 0);
     ASSERT_FAILS(wait_on_a_changed_word(NULL), EAGAIN);
-    assert_refused(wait_with_a_deadline, "syscall(SYS_futex) with a deadline: it is not covered");
+    ASSERT_FAILS(wait_on_a_changed_word(&(struct timespec){1, 0}), EAGAIN);
+    assert_refused(lock_with_a_deadline, "syscall(SYS_futex): this kind of futex can't wait");
     assert_refused(make_a_pipe_by_number,
                    "syscall(SYS_mknodat): it is not covered, and would use the real disk");
 #ifdef __LP64__

@@ -1,10 +1,11 @@
-/* Each of these tests must fail. */
+/* Each of these tests must fail, unless its name begins with "none". */
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <vfake/fakes/allocator.h>
@@ -72,7 +73,23 @@ VF_TEST(open_stream) { VF_ASSERT_GE(fputs("unsaved", fopen("b", "w")), 0); }
 
 VF_TEST(open_folder) { VF_ASSERT(opendir(".")); }
 
-VF_TEST(kernel_timer) { VF_ASSERT_EQ(alarm(100), 0); }
+VF_TEST(slewing_the_clock) { VF_ASSERT_EQ(adjtime(NULL, &(struct timeval){0}), 0); }
+
+static pthread_mutex_t locks[] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+
+static void *take_both_locks(void *first) {
+    pthread_mutex_lock(first);
+    sleep(1);
+    pthread_mutex_lock(&locks[first == locks]);
+    return NULL;
+}
+
+VF_TEST(crossed_locks) {
+    VF_ASSERT_EQ(pthread_create(&(pthread_t){0}, NULL, take_both_locks, &locks[1]), 0);
+    take_both_locks(&locks[0]);
+}
+
+VF_TEST(none_in_waiting_for_input) { VF_ASSERT_EQ(read(STDIN_FILENO, &(char){0}, 1), 1); }
 
 VF_TEST(real_fixture) { VF_ASSERT(fopen("Makefile", "r")); }
 

@@ -1,0 +1,112 @@
+/* Signal handlers run inside a wrapper of the redirect's. It makes a handler the user's code even
+ * when it interrupts vfake, and lets a wait on the clock know that one has run. */
+#include "redirect/entry/aliases.h"
+#include "redirect/threads.h"
+#include "redirect/time/time.h"
+
+VF_THREAD_LOCAL volatile sig_atomic_t vf_signals_handled, vf_last_signal;
+
+typedef void (*detailed_handler)(int number, siginfo_t *details, void *context);
+
+static struct {
+    _Atomic(vf_detail_signal_handler) plain;
+    _Atomic(detailed_handler) detailed;
+    atomic_uint origin;
+} handlers[NSIG];
+
+/* A handler may leave by longjmp. So it runs with the mark lifted, and outside any wait. */
+static void vf_run_handler(int number, siginfo_t *details, void *context, bool is_detailed) {
+    const unsigned origin = vf_origin_now();
+    const bool interrupts = vf_call_is_own() && vf_redirect_is_on;
+    const unsigned mark = vf_lift_mark();
+    vf_signals_handled++;
+    vf_last_signal = number;
+    vf_wait *wait = vf_wait_step_out();
+    const unsigned added =
+        handlers[number].origin | (interrupts ? vf_origin_to_pass_on() | VF_INTERRUPTING : 0);
+    vf_origin_bits |= added;
+    if (is_detailed)
+        handlers[number].detailed(number, details, context);
+    else
+        handlers[number].plain(number);
+    vf_origin_bits = origin | (vf_origin_now() & ~added);
+    vf_wait_step_in(wait);
+    vf_own_depth = mark;
+}
+
+static void vf_on_plain_signal(int number) { vf_run_handler(number, NULL, NULL, false); }
+
+static void vf_on_detailed_signal(int number, siginfo_t *details, void *context) {
+    vf_run_handler(number, details, context, true);
+}
+
+static bool needs_wrapping(vf_detail_signal_handler handler) {
+    return handler != SIG_DFL && handler != SIG_IGN && handler != SIG_ERR &&
+           handler != vf_on_plain_signal &&
+           (vf_any_function)handler != (vf_any_function)vf_on_detailed_signal;
+}
+
+static bool is_followed(int number) { return number > 0 && number < NSIG && !vf_call_is_own(); }
+
+int vf_pass_sigaction(int number, const struct sigaction *action, struct sigaction *before) {
+    if (!is_followed(number)) return vf_real_sigaction(number, action, before);
+    const vf_detail_signal_handler old_plain = handlers[number].plain;
+    const detailed_handler old_detailed = handlers[number].detailed;
+    struct sigaction wrapped;
+    if (action && needs_wrapping(action->sa_handler)) {
+        wrapped = *action;
+        handlers[number].origin = vf_origin_to_pass_on();
+        if (action->sa_flags & SA_SIGINFO) {
+            handlers[number].detailed = action->sa_sigaction;
+            wrapped.sa_sigaction = vf_on_detailed_signal;
+        } else {
+            handlers[number].plain = action->sa_handler;
+            wrapped.sa_handler = vf_on_plain_signal;
+        }
+        action = &wrapped;
+    }
+    const int result = vf_real_sigaction(number, action, before);
+    if (result != 0 || !before) return result;
+    if (before->sa_sigaction == vf_on_detailed_signal) before->sa_sigaction = old_detailed;
+    if (before->sa_handler == vf_on_plain_signal) before->sa_handler = old_plain;
+    return 0;
+}
+
+static vf_detail_signal_handler set_handler(int number, vf_detail_signal_handler handler,
+                                            int flags) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, before;
+    if (handler == SIG_ERR) return errno = EINVAL, SIG_ERR;
+    return vf_pass_sigaction(number, &action, &before) == 0 ? before.sa_handler : SIG_ERR;
+}
+
+vf_detail_signal_handler vf_pass_signal(int number, vf_detail_signal_handler handler) {
+    return set_handler(number, handler, SA_RESTART);
+}
+
+#ifdef __GLIBC__
+/* Code that asks for plain C11 calls `signal` by this name. */
+VF_ALIAS(vf_detail_signal_handler, __sysv_signal, (int number, vf_detail_signal_handler handler),
+         set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER)));
+#endif
+
+/* ---- Sending. The receiver may be in a wait, and time must stand still until it has heard. ----
+ */
+
+static int after_sending(int result) {
+    vf_waits_nudge();
+    return result;
+}
+
+int vf_pass_kill(pid_t process, int number) { return after_sending(vf_real_kill(process, number)); }
+
+int vf_pass_pthread_kill(pthread_t thread, int number) {
+    return after_sending(vf_real_pthread_kill(thread, number));
+}
+
+int vf_pass_pthread_cancel(pthread_t thread) {
+    return after_sending(vf_real_pthread_cancel(thread));
+}
+
+VF_ORIGINAL(sigqueue, "sigqueue");
+VF_ALIAS(int, sigqueue, (pid_t process, int number, union sigval value),
+         after_sending(VF_CALL_ORIGINAL(sigqueue, vf_alias_sigqueue)(process, number, value)));

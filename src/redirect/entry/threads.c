@@ -1,0 +1,206 @@
+/* Following each thread from its start to its end. */
+#include "redirect/threads.h"
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <threads.h>
+
+#include <vfake/check/containers.h>
+
+#include "check/scope.h"
+#include "redirect/entry/aliases.h"
+#include "redirect/time/census.h"
+#include "redirect/time/time.h"
+
+VF_THREAD_LOCAL vf_real_wait vf_last_real_wait;
+atomic_uint vf_own_thread_count, vf_program_thread_count;
+
+typedef struct {
+    vf_link link;
+    pid_t id; /* This is 0 until the thread runs. */
+    pthread_t handle;
+    bool is_own;
+    uint64_t born_in_scope;
+    vf_stack started_at;
+
+    /* The function is one or the other. */
+    void *(*function)(void *argument);
+    int (*c11_function)(void *argument);
+    void *argument;
+    unsigned origin;
+
+    /* These point into the thread's own data once it runs. */
+    atomic_uint *origin_bits;
+    const volatile unsigned *own_depth;
+    const vf_real_wait *real_wait;
+} vf_thread;
+
+static vf_link threads = {&threads, &threads};
+
+#define THREAD_AT(position) VF_CONTAINER(vf_thread, link, position)
+
+/* ThreadSanitizer does not see this lock. It would take the library's for an order between one
+ * thread's end and another's start, and miss their races. */
+static atomic_flag threads_are_locked = ATOMIC_FLAG_INIT;
+
+static void lock_threads(void) {
+    while (atomic_flag_test_and_set(&threads_are_locked)) sched_yield();
+}
+
+static void unlock_threads(void) { atomic_flag_clear(&threads_are_locked); }
+
+pid_t vf_thread_id(void) { return (pid_t)vf_real_syscall(SYS_gettid, 0, 0, 0, 0, 0, 0); }
+
+vf_thread_facts vf_facts_of_thread(pid_t id) {
+    vf_thread_facts facts = {0};
+    lock_threads();
+    VF_LIST_EACH(link, &threads) {
+        const vf_thread *thread = THREAD_AT(link);
+        if (thread->id != id) continue;
+        facts = (vf_thread_facts){thread->is_own ? VF_OWN_THREAD : VF_PROGRAMS_THREAD,
+                                  thread->started_at, *thread->real_wait};
+    }
+    unlock_threads();
+    return facts;
+}
+
+/* A thread that has yet to run does not know its own handle, so this waits for each of those. */
+pid_t vf_id_of_thread(pthread_t handle) {
+    for (;; sched_yield()) {
+        pid_t id = 0;
+        bool is_sure = true;
+        lock_threads();
+        VF_LIST_EACH(link, &threads) {
+            const vf_thread *thread = THREAD_AT(link);
+            if (thread->id && pthread_equal(thread->handle, handle)) id = thread->id;
+            is_sure &= thread->id != 0;
+        }
+        unlock_threads();
+        if (id || is_sure) return id;
+    }
+}
+
+static atomic_uint *count_of_kind(const vf_thread *thread) {
+    return thread->is_own ? &vf_own_thread_count : &vf_program_thread_count;
+}
+
+static void forget_thread(void *record) {
+    vf_thread *thread = record;
+    lock_threads();
+    vf_list_remove(&thread->link);
+    --*count_of_kind(thread);
+    unlock_threads();
+    if (thread->id) vf_waits_note_exit(thread->handle);
+    vf_heap_free(thread);
+}
+
+static void *vf_run_thread(void *record) {
+    vf_thread *thread = record;
+    lock_threads();
+    thread->id = vf_thread_id();
+    thread->handle = pthread_self();
+    thread->origin_bits = &vf_origin_bits;
+    thread->own_depth = &vf_own_depth;
+    thread->real_wait = &vf_last_real_wait;
+    vf_origin_bits = thread->origin;
+    unlock_threads();
+    void *volatile result = thread->argument; /* The search for leaks finds it on the stack. */
+    pthread_cleanup_push(forget_thread, thread);
+    if (thread->function)
+        result = thread->function(result);
+    else
+        result = vf_handle_to_pointer((vf_handle)(intptr_t)thread->c11_function(result));
+    pthread_cleanup_pop(true);
+    return result;
+}
+
+static int start_thread(pthread_t *out, const pthread_attr_t *attributes, vf_thread wanted) {
+    vf_thread *thread = vf_heap_allocate(sizeof *thread);
+    *thread = wanted;
+    thread->origin = vf_origin_to_pass_on();
+    thread->is_own = vf_call_is_own() && !thread->origin;
+    thread->born_in_scope = vf_scope_serial;
+    const bool is_timed = !thread->is_own && vf_redirection_chosen()->to.clock.impl;
+    if (is_timed) vf_stack_capture(&thread->started_at);
+    lock_threads();
+    vf_list_append(&threads, &thread->link);
+    ++*count_of_kind(thread);
+    unlock_threads();
+    const int error = vf_real_pthread_create(out, attributes, vf_run_thread, thread);
+    if (error) forget_thread(thread);
+    if (!error && is_timed) vf_monitor_start();
+    return error;
+}
+
+int vf_pass_pthread_create(pthread_t *out, const pthread_attr_t *attributes,
+                           vf_detail_thread_function function, void *argument) {
+    return start_thread(out, attributes, (vf_thread){.function = function, .argument = argument});
+}
+
+/* glibc and musl both keep a C11 thread's result as a pointer, and its handle as a pthread_t. */
+static int vf_alias_thrd_create(pthread_t *out, int (*function)(void *), void *argument) {
+    const int error =
+        start_thread(out, NULL, (vf_thread){.c11_function = function, .argument = argument});
+    return error == 0 ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
+}
+VF_EXPORT("thrd_create", vf_alias_thrd_create);
+
+void vf_confine_threads_of_test(void) {
+    lock_threads();
+    VF_LIST_EACH(link, &threads) {
+        vf_thread *thread = THREAD_AT(link);
+        if (thread->is_own || thread->born_in_scope != vf_scope_serial) continue;
+        vf_keep_watching();
+        thread->origin |= VF_CONFINED;
+        if (thread->id) *thread->origin_bits |= VF_CONFINED;
+    }
+    unlock_threads();
+}
+
+/* Gives the first thread after that one which is under vfake's mark, in the order of their ids. */
+static pid_t next_marked_thread(pid_t after) {
+    pid_t next = 0;
+    lock_threads();
+    VF_LIST_EACH(link, &threads) {
+        const vf_thread *thread = THREAD_AT(link);
+        const bool is_marked = thread->id > after && !thread->is_own && *thread->own_depth > 0 &&
+                               thread->own_depth != &vf_own_depth;
+        if (is_marked && (!next || thread->id < next)) next = thread->id;
+    }
+    unlock_threads();
+    return next;
+}
+
+/* A thread that was once seen outside vfake can no longer find the providers. One that is blocked
+ * inside a fake is that fake's to report. */
+void vf_await_threads_in_providers(void) {
+    if (vf_program_thread_count == 0) return;
+    sched_yield();
+    for (pid_t done = 0, thread; (thread = next_marked_thread(done));) {
+        if (vf_thread_is_blocked(thread))
+            done = thread;
+        else
+            done = thread - 1, sched_yield();
+    }
+}
+
+/* The thread that forks keeps its record, which its clean-up handler will free. */
+static void forget_other_threads(void) {
+    vf_own_thread_count = vf_program_thread_count = 0;
+    for (vf_link *link = threads.next, *next; link != &threads; link = next) {
+        next = link->next;
+        vf_thread *thread = THREAD_AT(link);
+        if (thread->own_depth == &vf_own_depth) {
+            thread->id = vf_thread_id();
+            ++*count_of_kind(thread);
+        } else {
+            vf_list_remove(link);
+            vf_heap_free(thread);
+        }
+    }
+    unlock_threads();
+}
+
+__attribute__((constructor)) static void follow_threads_across_fork(void) {
+    pthread_atfork(lock_threads, unlock_threads, forget_other_threads);
+}

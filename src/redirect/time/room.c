@@ -1,0 +1,447 @@
+#include "redirect/time/room.h"
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "check/scope.h"
+#include "redirect/entry/symbols.h"
+#include "redirect/threads.h"
+#include "redirect/time/census.h"
+
+enum { MOST_SEATS = 16384 };
+
+/* These are real times. */
+static const int64_t patience_with_busy_threads = VF_SECOND;
+static const int64_t patience_with_ticking_children = 5 * VF_SECOND;
+static const int64_t time_before_deadlock = 50 * VF_MILLISECOND;
+
+typedef struct {
+    pid_t host;
+    atomic_uint openings;
+    atomic_bool has_guests;
+    _Atomic int64_t now, wall;
+
+    atomic_uint changes; /* This grows whenever a seat stops being parked. */
+    atomic_uint round;   /* This grows whenever the program's code may have run. */
+    _Atomic(const vf_seat *) latest;
+    atomic_uint seats_used;
+    vf_seat seats[MOST_SEATS];
+} waiting_room;
+
+static _Atomic(waiting_room *) room;
+static _Atomic pid_t test_thread;
+
+#define EACH_SEAT(seat, hall) \
+    for (vf_seat *seat = (hall)->seats; seat < (hall)->seats + (hall)->seats_used; seat++)
+
+static int64_t real_time(void) { return vf_clock_monotonic(vf_system_clock()); }
+
+/* ---- Hosts and guests ---- */
+
+static struct {
+    pid_t process;
+    unsigned opening, death_depth;
+} guest;
+
+/* A death assertion's child moves its own copy of the clock, and the test replays that. */
+bool vf_is_guest(void) {
+    return guest.process && guest.death_depth == vf_death_depth() && guest.process == getpid();
+}
+
+/* Any other child must not use its parent's room. */
+static waiting_room *room_in_use(void) {
+    waiting_room *found = room;
+    return found && (found->host == getpid() || vf_is_guest()) ? found : NULL;
+}
+
+static waiting_room *room_to_use(void) {
+    waiting_room *hall = room_in_use();
+    if (hall) return hall;
+    vf_lock_library();
+    if (!(hall = room_in_use())) {
+        hall = vf_shared_new(sizeof *hall);
+        hall->host = getpid();
+        room = hall;
+    }
+    vf_unlock_library();
+    return hall;
+}
+
+static int64_t hosts_monotonic(vf_clock self) { return (void)self, room->now; }
+
+static int64_t hosts_wall(vf_clock self) { return (void)self, room->wall; }
+
+vf_clock vf_hosts_clock(void) {
+    static const vf_clock_impl impl = {.monotonic = hosts_monotonic, .wall = hosts_wall};
+    return guest.opening == room->openings ? vf_clock_create_custom(0, &impl) : (vf_clock){0};
+}
+
+void vf_room_expect_guest(vf_clock clock) {
+    room_to_use()->has_guests = true;
+    if (!vf_is_guest()) guest.opening = room->openings, vf_room_announce(clock);
+    guest.death_depth = vf_death_depth();
+}
+
+void vf_room_enter_as_guest(void) { guest.process = getpid(); }
+
+/* ---- Seats ---- */
+
+enum { FUTEX_WAITING, FUTEX_WAKING };
+
+static long use_futex(vf_seat *seat, int operation, int value, const long *timeout) {
+    return vf_real_syscall(SYS_futex, (long)&seat->state, operation, value, (long)timeout, 0, 0);
+}
+
+void vf_seat_call(vf_seat *seat) { use_futex(seat, FUTEX_WAKING, 1, NULL); }
+
+static bool change_state(vf_seat *seat, vf_seat_state from, vf_seat_state to) {
+    return atomic_compare_exchange_strong(&seat->state, &from, to);
+}
+
+static void wake_seat(vf_seat *seat) {
+    if (change_state(seat, VF_SEAT_LOOKING, VF_SEAT_WOKEN)) return;
+    room->changes++;
+    if (change_state(seat, VF_SEAT_PARKED, VF_SEAT_WOKEN)) vf_seat_call(seat);
+}
+
+static bool is_abandoned(const waiting_room *hall, const vf_seat *seat) {
+    const pid_t process = seat->process;
+    return process && process != hall->host && vf_real_kill(process, 0) != 0 && errno == ESRCH;
+}
+
+static vf_seat *find_free_seat(waiting_room *hall) {
+    for (unsigned at = 0; at < MOST_SEATS; at++) {
+        vf_seat *seat = &hall->seats[at];
+        if (seat->state != VF_SEAT_FREE || !change_state(seat, VF_SEAT_FREE, VF_SEAT_LOOKING))
+            continue;
+        for (unsigned used = hall->seats_used; used <= at;)
+            if (atomic_compare_exchange_weak(&hall->seats_used, &used, at + 1)) break;
+        return seat;
+    }
+    vf_record_failure(vf_redirection_chosen()->to.site,
+                      "more than %d threads wait on the redirected clock at once", MOST_SEATS);
+    vf_end_test_now();
+}
+
+vf_seat *vf_seat_take(const vf_wait *wait) {
+    waiting_room *hall = room_to_use();
+    vf_seat *seat = find_free_seat(hall);
+    seat->process = vf_is_guest() ? guest.process : hall->host;
+    seat->thread = vf_thread_id();
+    seat->has_attempt = wait->attempt != NULL;
+    seat->is_held = wait->is_held;
+    seat->is_monitor = wait->is_monitor;
+    seat->wait = wait;
+    seat->real_arrival = real_time();
+    seat->listens_at = wait->signalled_at;
+    hall->round++;
+    hall->latest = seat;
+    return seat;
+}
+
+void vf_seat_leave(vf_seat *seat) {
+    room->changes++;
+    room->round++;
+    seat->listens_at = NULL;
+    seat->process = seat->thread = 0;
+    seat->state = VF_SEAT_FREE;
+}
+
+void vf_seat_look(vf_seat *seat) {
+    seat->state = VF_SEAT_LOOKING;
+    room->changes++;
+    seat->looked_in = room->round;
+}
+
+bool vf_seat_settle(vf_seat *seat, int64_t deadline) {
+    if (seat->is_monitor && seat->deadline != deadline) seat->real_arrival = real_time();
+    seat->deadline = deadline;
+    return change_state(seat, VF_SEAT_LOOKING, VF_SEAT_PARKED);
+}
+
+bool vf_seat_park(vf_seat *seat, int64_t patience) {
+    const long timeout[2] = {0, (long)patience};
+    return use_futex(seat, FUTEX_WAITING, VF_SEAT_PARKED, patience == VF_NEVER ? NULL : timeout) ==
+               0 ||
+           errno != EINTR;
+}
+
+bool vf_seat_is_latest(const vf_seat *seat) { return room->latest == seat; }
+
+/* ---- Waking ---- */
+
+int vf_waits_signal(const void *address, int most) {
+    waiting_room *hall = room;
+    int count = 0;
+    if (!hall) return 0;
+    EACH_SEAT(seat, hall) {
+        const void *expected = address;
+        if (count >= most || seat->listens_at != address || seat->process != getpid() ||
+            !atomic_compare_exchange_strong(&seat->listens_at, &expected, NULL))
+            continue;
+        wake_seat(seat);
+        count++;
+    }
+    return count;
+}
+
+void vf_waits_nudge(void) {
+    waiting_room *hall = room_in_use();
+    if (!hall) return;
+    const int saved_errno = errno;
+    hall->round++;
+    EACH_SEAT(seat, hall) wake_seat(seat);
+    errno = saved_errno;
+}
+
+void vf_room_retry_attempts(void) {
+    EACH_SEAT(seat, room)
+    if (seat->has_attempt && seat->state == VF_SEAT_PARKED) wake_seat(seat);
+}
+
+void vf_room_wake_monitor(void) {
+    waiting_room *hall = room_in_use();
+    if (!hall) return;
+    EACH_SEAT(seat, hall)
+    if (seat->is_monitor && seat->process == getpid()) wake_seat(seat);
+}
+
+static _Atomic int64_t real_time_of_move;
+
+/* A thread that is looking may have read the time before the move. */
+void vf_room_announce(vf_clock clock) {
+    waiting_room *hall = room_in_use();
+    if (!hall || vf_is_guest()) return;
+    const int64_t now = vf_clock_monotonic(clock);
+    if (hall->has_guests) hall->wall = vf_clock_wall(clock);
+    for (int64_t before = hall->now; before < now;)
+        if (atomic_compare_exchange_weak(&hall->now, &before, now)) real_time_of_move = real_time();
+    hall->round++;
+    EACH_SEAT(seat, hall)
+    if (seat->state != VF_SEAT_PARKED || seat->deadline <= now) wake_seat(seat);
+}
+
+/* ---- The rule ---- */
+
+/* Only the thread that is deciding uses this. */
+static struct {
+    unsigned quiet_round;
+    uint64_t work, childrens_work;
+    int64_t real_busy_since, real_quiet_since;
+    int64_t children_blocked_at;
+    bool children_tick, has_explained;
+} past;
+
+static atomic_bool is_deciding;
+
+typedef struct {
+    bool is_settled;
+    unsigned parked_here;
+    vf_seat *first; /* This has the earliest deadline. */
+    vf_seat *mover; /* This is the first of those that can move the clock. */
+} seating;
+
+/* The monitor goes first at an equal deadline, as the kernel's timers do, and otherwise last. */
+static bool goes_before(const vf_seat *seat, const vf_seat *other) {
+    if (!other || seat->deadline != other->deadline)
+        return !other || seat->deadline < other->deadline;
+    return seat->deadline == VF_NEVER ? other->is_monitor : seat->is_monitor;
+}
+
+static seating survey_seats(waiting_room *hall) {
+    seating found = {.is_settled = true};
+    EACH_SEAT(seat, hall) {
+        if (seat->state != VF_SEAT_FREE && is_abandoned(hall, seat)) vf_seat_leave(seat);
+        const vf_seat_state state = seat->state;
+        const bool is_here = seat->process == hall->host;
+        if (state != VF_SEAT_PARKED) {
+            found.is_settled &= state == VF_SEAT_FREE || state == VF_SEAT_AWAY || !is_here;
+            continue;
+        }
+        found.parked_here += is_here;
+        if (goes_before(seat, found.first)) found.first = seat;
+        if (is_here && !seat->is_held && goes_before(seat, found.mover)) found.mover = seat;
+    }
+    return found;
+}
+
+static vf_seat *parked_seat_of(pid_t thread) {
+    EACH_SEAT(seat, room)
+    if (seat->thread == thread && seat->state == VF_SEAT_PARKED) return seat;
+    return NULL;
+}
+
+static bool is_parked(pid_t thread) { return parked_seat_of(thread) != NULL; }
+
+static const vf_wait *wait_of(pid_t thread) {
+    const vf_seat *seat = parked_seat_of(thread);
+    return seat ? seat->wait : NULL;
+}
+
+static vf_decision grant(vf_seat *seat, int64_t step, const char *deadlock) {
+    seat->deadlock = deadlock;
+    seat->step = step;
+    room->changes++;
+    room->latest = NULL;
+    if (!change_state(seat, VF_SEAT_PARKED, VF_SEAT_GRANTED))
+        return (vf_decision){.outlook = VF_SOMETHING_RUNS};
+    return (vf_decision){.outlook = VF_OTHERS_ACT, .granted = seat};
+}
+
+/* Something that never blocks holds a deadline up for its real length, and not for ever. */
+static vf_decision decide_while_busy(seating seats, int64_t now, int64_t step) {
+    const int64_t real_now = real_time();
+    if (!past.real_busy_since) past.real_busy_since = real_now;
+    if (step == VF_NEVER || real_now - past.real_busy_since < patience_with_busy_threads)
+        return (vf_decision){.outlook = VF_SOMETHING_RUNS};
+    const int64_t arrival = seats.first->real_arrival, move = real_time_of_move;
+    const int64_t waited = real_now - (arrival > move ? arrival : move);
+    if (waited >= step - now) return grant(seats.mover, step, NULL);
+    if (waited > 3 * patience_with_busy_threads && !past.has_explained) {
+        past.has_explained = true;
+        fputs("vfake: the redirected clock is running at real speed, because a thread or a child "
+              "process has not blocked\n",
+              stderr);
+    }
+    return (vf_decision){.outlook = VF_SOMETHING_RUNS};
+}
+
+/* A child that is not a guest sleeps on the real clock. The redirected clock does not pass the
+ * moment at which it would wake, unless it has been seen to wake again and again. */
+static bool must_wait_for_child(const vf_census *census, int64_t now, int64_t step) {
+    if (census->childrens_work != past.childrens_work) {
+        past.children_blocked_at = now;
+        past.children_tick |= past.real_busy_since && census->childs_timeout != VF_NEVER &&
+                              real_time() - past.real_busy_since > patience_with_ticking_children;
+    }
+    return !past.children_tick && census->childs_timeout != VF_NEVER &&
+           vf_time_add(past.children_blocked_at, census->childs_timeout) <= step;
+}
+
+/* Wakes the waits that have not looked since everything else blocked, and gives whether there were
+ * any. A child may have signalled any thread. */
+static bool ask_again(const vf_census *census) {
+    const bool children_ran = census->childrens_work != past.childrens_work;
+    const bool has_news =
+        room->round != past.quiet_round || census->work != past.work || children_ran;
+    if (has_news) {
+        past.quiet_round = ++room->round;
+        past.real_quiet_since = real_time();
+    }
+    bool has_asked = false;
+    EACH_SEAT(seat, room) {
+        if (seat->state != VF_SEAT_PARKED) continue;
+        if (!children_ran && (!seat->has_attempt || seat->looked_in == past.quiet_round)) continue;
+        wake_seat(seat);
+        has_asked = true;
+    }
+    return has_asked;
+}
+
+/* The test's own thread can leave a deadlock. Any other must end the process. */
+static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any_seat) {
+    static const vf_decision go_on_waiting = {.outlook = VF_NOTHING_IS_DUE};
+    if (census->has_child || real_time() - past.real_quiet_since < time_before_deadlock)
+        return go_on_waiting;
+    past.real_quiet_since = real_time();
+    const unsigned changes = room->changes;
+    const char *report = vf_describe_deadlock(test_thread, wait_of);
+    if (!report || changes != room->changes) return go_on_waiting;
+    const vf_census again = vf_take_census(is_parked, 0);
+    if (again.is_busy || again.work != census->work) return go_on_waiting;
+    vf_seat *tests_seat = parked_seat_of(test_thread), *seat = tests_seat ? tests_seat : any_seat;
+    return grant(seat, VF_NEVER, report);
+}
+
+static vf_decision decide(vf_clock clock, waiting_room *hall) {
+    static const vf_decision ask_later = {.outlook = VF_SOMETHING_RUNS};
+    for (;;) {
+        const unsigned changes = hall->changes;
+        const seating seats = survey_seats(hall);
+        if (!seats.first) return ask_later;
+        vf_fake_clock *fake = vf_known_fake_clock();
+        const vf_detail_clock_view view =
+            fake ? vf_detail_view_clock(fake)
+                 : (vf_detail_clock_view){.next_timer = VF_NEVER, .next_sleeper = VF_NEVER};
+        const int64_t deadline = seats.first->deadline;
+        const int64_t now = fake || deadline == VF_NEVER ? view.now : vf_clock_monotonic(clock);
+        if (deadline <= now || (hall->has_guests && now > hall->now))
+            return vf_room_announce(clock), ask_later;
+
+        const bool can_move =
+            seats.mover && !(view.holds_sleepers && seats.mover->deadline == VF_NEVER);
+        const int64_t step = !can_move                      ? VF_NEVER
+                             : deadline < view.next_sleeper ? deadline
+                                                            : view.next_sleeper;
+        const bool has_timer = can_move && view.next_timer != VF_NEVER;
+        if (step == VF_NEVER && !has_timer) {
+            past.real_busy_since = 0;
+            if (real_time() - seats.first->real_arrival < time_before_deadlock / 2)
+                return (vf_decision){.outlook = VF_NOTHING_IS_DUE};
+        }
+
+        if (!seats.is_settled) return decide_while_busy(seats, now, step);
+        const vf_census census = vf_take_census(is_parked, seats.parked_here);
+        if (census.is_busy || changes != hall->changes) return decide_while_busy(seats, now, step);
+        const bool waits_for_child =
+            must_wait_for_child(&census, now, step < view.next_timer ? step : view.next_timer);
+        const bool is_confirmed =
+            census.work == past.work && census.childrens_work == past.childrens_work;
+        const bool has_asked = ask_again(&census);
+        past.work = census.work, past.childrens_work = census.childrens_work;
+        if (waits_for_child) return decide_while_busy(seats, now, step);
+        if (has_asked) return ask_later;
+        if (!is_confirmed) continue;
+
+        /* A test that waits in real time, as VF_ASSERT_EVENTUALLY does, advances its own timers. */
+        past.real_busy_since = 0;
+        if (step != VF_NEVER || (has_timer && !census.has_real_timeout))
+            return grant(seats.mover, step, NULL);
+        return has_timer ? ask_later : decide_with_nothing_due(&census, seats.first);
+    }
+}
+
+vf_decision vf_room_decide(vf_clock clock) {
+    if (vf_is_guest() || atomic_exchange(&is_deciding, true))
+        return (vf_decision){.outlook = VF_SOMETHING_RUNS};
+    VF_HOLD_CANCELLATION;
+    const vf_decision decision = decide(clock, room);
+    is_deciding = false;
+    return decision;
+}
+
+/* ---- Opening and closing ---- */
+
+void vf_room_open(void) {
+    test_thread = vf_thread_id();
+    guest.process = 0;
+}
+
+/* This thread has a seat only if it jumped out of a wait. */
+void vf_room_close(void) {
+    waiting_room *hall = room_in_use();
+    if (!hall || vf_is_guest()) return;
+    hall->openings++;
+    vf_waits_nudge();
+    const int64_t limit = real_time() + patience_with_busy_threads;
+    EACH_SEAT(seat, hall) {
+        if (seat->thread == vf_thread_id()) vf_seat_leave(seat);
+        for (pid_t thread; (thread = seat->thread) && seat->process == hall->host; sched_yield())
+            if (seat->state == VF_SEAT_AWAY &&
+                (real_time() > limit || vf_thread_is_blocked(thread)))
+                break;
+    }
+    hall->has_guests = is_deciding = false;
+    hall->now = 0;
+    memset(&past, 0, sizeof past);
+}
+
+static void forget_decision(void) {
+    is_deciding = false;
+    test_thread = vf_thread_id();
+}
+
+__attribute__((constructor)) static void prepare_room_for_fork(void) {
+    pthread_atfork(NULL, NULL, forget_decision);
+}

@@ -1,0 +1,198 @@
+/* Calls that block on one real descriptor. A socket's SO_RCVTIMEO and SO_SNDTIMEO run on the
+ * redirected clock. */
+#include <fcntl.h>
+#include <sys/uio.h>
+
+#include "redirect/time/time.h"
+
+static bool is_ready(vf_wait *wait) { return poll(wait->subject, 1, 0) != 0; }
+
+/* Gives 0 when the descriptor is ready, -EAGAIN at the deadline, or -EINTR. */
+static vf_reply await_descriptor(int fd, short events, vf_deadline deadline) {
+    struct pollfd watched = {fd, events, 0};
+    vf_wait wait = {.deadline = deadline,
+                    .attempt = is_ready,
+                    .subject = &watched,
+                    .is_interruptible = true,
+                    .restarts = deadline.time == VF_NEVER,
+                    .descriptors = &watched,
+                    .descriptor_count = 1};
+    return vf_wait_for_answer(&wait, -EAGAIN);
+}
+
+static int option_of(int fd, int name) {
+    int value = 0;
+    getsockopt(fd, SOL_SOCKET, name, &value, &(socklen_t){sizeof value});
+    return value;
+}
+
+/* Gives VF_PASS if libc should make the call, or -ENOTSOCK. */
+static vf_reply find_deadline(int fd, bool sends, vf_deadline *out) {
+    struct timeval timeout = {0};
+    if (!vf_time_source().impl) return VF_PASS;
+    if (getsockopt(fd, SOL_SOCKET, sends ? SO_SNDTIMEO : SO_RCVTIMEO, &timeout,
+                   &(socklen_t){sizeof timeout}) != 0)
+        return errno == ENOTSOCK ? -ENOTSOCK : VF_PASS;
+    const bool is_timed = timerisset(&timeout);
+    if ((!is_timed && (sends || !vf_waits_for_ever_here(NULL))) ||
+        (fcntl(fd, F_GETFL) & O_NONBLOCK))
+        return VF_PASS;
+    const struct timespec exact = vf_timespec_from_timeval(timeout);
+    return vf_deadline_after(is_timed ? &exact : NULL, out);
+}
+
+/* ---- Sending and receiving ---- */
+
+/* Points `rest` at what is left of the part that `done` bytes lead into. Gives false at the end. */
+static bool find_rest(const struct msghdr *whole, size_t done, struct iovec *rest) {
+    for (size_t i = 0; i < (size_t)whole->msg_iovlen; done -= whole->msg_iov[i++].iov_len) {
+        const struct iovec part = whole->msg_iov[i];
+        if (done >= part.iov_len) continue;
+        *rest = (struct iovec){(char *)part.iov_base + done, part.iov_len - done};
+        return true;
+    }
+    return false;
+}
+
+static vf_reply transfer(int fd, struct msghdr *whole, int flags, bool sends) {
+    vf_deadline deadline;
+    if (flags & (MSG_DONTWAIT | MSG_OOB | MSG_ERRQUEUE)) return VF_PASS;
+    vf_reply error = find_deadline(fd, sends, &deadline);
+    if (error) return error;
+    const bool needs_all = (sends || (flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL) &&
+                           option_of(fd, SO_TYPE) == SOCK_STREAM;
+    struct iovec part;
+    struct msghdr rest = {.msg_iov = &part, .msg_iovlen = 1};
+    size_t done = 0;
+    while (!error) {
+        struct msghdr *next = done ? &rest : whole;
+        const vf_reply count = vf_reply_of(sends ? sendmsg(fd, next, flags | MSG_DONTWAIT)
+                                                 : recvmsg(fd, next, flags | MSG_DONTWAIT));
+        if (count > 0) done += (size_t)count;
+        if (count >= 0 && (count == 0 || !needs_all || !find_rest(whole, done, &part))) break;
+        if (count < 0)
+            error =
+                count == -EAGAIN ? await_descriptor(fd, sends ? POLLOUT : POLLIN, deadline) : count;
+    }
+    return done ? (vf_reply)done : error;
+}
+
+static vf_reply transfer_on_socket(int fd, struct msghdr *message, int flags, bool sends) {
+    const vf_reply answer = message ? transfer(fd, message, flags, sends) : VF_PASS;
+    return answer == -ENOTSOCK ? VF_PASS : answer;
+}
+
+/* A struct msghdr has no const pointers, though sending only reads them. */
+static void *without_const(const void *pointer) { return vf_handle_to_pointer((uintptr_t)pointer); }
+
+vf_reply vf_serve_sendmsg(int fd, const struct msghdr *message, int flags) {
+    return transfer_on_socket(fd, without_const(message), flags, true);
+}
+
+vf_reply vf_serve_sendto(int fd, const void *buffer, size_t size, int flags,
+                         const struct sockaddr *address, socklen_t address_size) {
+    struct msghdr message = {.msg_name = without_const(address),
+                             .msg_namelen = address_size,
+                             .msg_iov = &(struct iovec){without_const(buffer), size},
+                             .msg_iovlen = 1};
+    return vf_serve_sendmsg(fd, &message, flags);
+}
+
+vf_reply vf_serve_send(int fd, const void *buffer, size_t size, int flags) {
+    return vf_serve_sendto(fd, buffer, size, flags, NULL, 0);
+}
+
+vf_reply vf_serve_recvmsg(int fd, struct msghdr *message, int flags) {
+    return transfer_on_socket(fd, message, flags, false);
+}
+
+vf_reply vf_serve_recvfrom(int fd, void *buffer, size_t size, int flags, struct sockaddr *address,
+                           socklen_t *address_size) {
+    const bool wants_address = address && address_size;
+    struct msghdr message = {.msg_name = wants_address ? address : NULL,
+                             .msg_namelen = wants_address ? *address_size : 0,
+                             .msg_iov = &(struct iovec){buffer, size},
+                             .msg_iovlen = 1};
+    const vf_reply answer = vf_serve_recvmsg(fd, &message, flags);
+    if (answer >= 0 && wants_address) *address_size = message.msg_namelen;
+    return answer;
+}
+
+vf_reply vf_serve_recv(int fd, void *buffer, size_t size, int flags) {
+    return vf_serve_recvfrom(fd, buffer, size, flags, NULL, NULL);
+}
+
+static struct msghdr message_of(const struct iovec *parts, int count) {
+    struct msghdr message = {.msg_iov = without_const(parts)};
+    message.msg_iovlen = (__typeof__(message.msg_iovlen))count;
+    return message;
+}
+
+vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count) {
+    struct msghdr message = message_of(parts, count);
+    return vf_serve_sendmsg(fd, &message, 0);
+}
+
+/* For these, a read blocks exactly when poll would. An eventfd and its kin have no type. */
+static bool blocks_as_poll_does(int fd) {
+    struct stat status;
+    const int flags = fcntl(fd, F_GETFL);
+    return flags >= 0 && !(flags & (O_NONBLOCK | O_WRONLY)) && fstat(fd, &status) == 0 &&
+           (S_ISFIFO(status.st_mode) || !(status.st_mode & S_IFMT));
+}
+
+vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count) {
+    const vf_clock clock = vf_time_source();
+    struct msghdr message = message_of(parts, count);
+    if (!clock.impl || count < 1 || !parts || !find_rest(&message, 0, &(struct iovec){0}))
+        return VF_PASS;
+    vf_await_due_timers(clock);
+    vf_reply answer = transfer(fd, &message, 0, false);
+    if (answer != -ENOTSOCK) return answer;
+    if (vf_waits_for_ever_here(NULL) && blocks_as_poll_does(fd) &&
+        (answer = await_descriptor(fd, POLLIN, (vf_deadline){VF_NEVER, false})) == -EINTR)
+        return answer;
+    return vf_read_timerfd(fd, parts->iov_base, parts->iov_len);
+}
+
+/* ---- Connecting ---- */
+
+vf_reply vf_serve_accept4(int fd, struct sockaddr *address, socklen_t *size, int flags) {
+    (void)address, (void)size, (void)flags;
+    vf_deadline deadline;
+    if (find_deadline(fd, false, &deadline) || !option_of(fd, SO_ACCEPTCONN)) return VF_PASS;
+    const vf_reply error = await_descriptor(fd, POLLIN, deadline);
+    return error ? error : VF_PASS;
+}
+
+vf_reply vf_serve_accept(int fd, struct sockaddr *address, socklen_t *size) {
+    return vf_serve_accept4(fd, address, size, 0);
+}
+
+typedef struct {
+    int fd;
+    const struct sockaddr *address;
+    socklen_t size;
+    int last_error;
+} connect_call;
+
+/* Linux answers a repeated connect with the outcome of the first. */
+static bool connected(vf_wait *wait) {
+    connect_call *call = wait->subject;
+    const int flags = fcntl(call->fd, F_GETFL);
+    fcntl(call->fd, F_SETFL, flags | O_NONBLOCK);
+    const int error = connect(call->fd, call->address, call->size) == 0 ? 0 : errno;
+    fcntl(call->fd, F_SETFL, flags);
+    if (!call->last_error) call->last_error = error;
+    const bool is_pending = error == EINPROGRESS || error == EALREADY || error == EAGAIN;
+    wait->answer = is_pending ? 0 : -error;
+    return !is_pending;
+}
+
+vf_reply vf_serve_connect(int fd, const struct sockaddr *address, socklen_t size) {
+    connect_call call = {fd, address, size, 0};
+    vf_wait wait = {.attempt = connected, .subject = &call, .is_interruptible = true};
+    if (find_deadline(fd, true, &wait.deadline)) return VF_PASS;
+    const vf_reply answer = vf_wait_for_answer(&wait, -EAGAIN);
+    return answer == -EAGAIN ? -call.last_error : answer;
+}

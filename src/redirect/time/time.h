@@ -1,0 +1,184 @@
+/* Time under the redirect. It has one rule: the clock moves only when every thread and child
+ * process is blocked, and then to the earliest deadline or timer.
+ *
+ *     clock.c      reads and sets the time, and sleeps
+ *     locks.c      waits on locks, semaphores, threads, signals and queues
+ *     polls.c      waits on several descriptors
+ *     sockets.c    waits on one descriptor
+ *     timers.c     stands in for the kernel's timers
+ *     waits.c      carries out each of those waits, in a seat of the waiting room
+ *     room.c       keeps the seats, and decides whose turn it is to move the clock
+ *     census.c     asks the kernel about the threads and processes that have no seat
+ *     deadlock.c   finds out whether anything could ever wake anyone */
+#ifndef VFAKE_REDIRECT_TIME_H
+#define VFAKE_REDIRECT_TIME_H
+
+#include <signal.h>
+
+#include <vfake/detail/clock_pacer.h>
+
+#include "redirect/redirect.h"
+#include "redirect/time/times.h"
+
+#define VF_NEVER INT64_MAX
+
+/* ---- clock.c ---- */
+
+/* The clock that this thread's calls go to, which is zeroed if time is real. */
+vf_clock vf_time_source(void);
+
+/* The time that `time` would give, in nanoseconds. A zeroed clock stands for the real one. */
+int64_t vf_wall_time(vf_clock clock);
+
+/* The time that CLOCK_MONOTONIC shows, which is never under a second. */
+int64_t vf_shown_monotonic(vf_clock clock);
+
+/* A deadline on the wall clock comes sooner or later if the time is set. */
+typedef struct vf_deadline {
+    int64_t time;
+    bool is_wall;
+} vf_deadline;
+
+int64_t vf_monotonic_deadline(vf_clock clock, vf_deadline deadline);
+
+/* Whether that one of libc's clocks follows the redirected clock. */
+bool vf_is_covered_clock(int id);
+
+/* These give 0, -EINVAL, or VF_PASS if that clock is real. A NULL time gives VF_NEVER. */
+vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_deadline *out);
+vf_reply vf_deadline_after(const struct timespec *duration, vf_deadline *out);
+
+/* Forgets the head start of monotonic time, and how the code has set the wall clock. */
+void vf_clock_reset(void);
+
+/* ---- waits.c ---- */
+
+typedef enum vf_wait_end {
+    VF_WAIT_SUCCEEDED,
+    VF_WAIT_TIMED_OUT,
+    VF_WAIT_INTERRUPTED,
+    VF_WAIT_HAS_TURN /* Only a sleep ends so. Its thread must now move the clock. */
+} vf_wait_end;
+
+typedef struct vf_wait vf_wait;
+
+struct vf_wait {
+    vf_deadline deadline;
+
+    /* Tries once, without blocking, and gives whether the wait is over. It may set `answer`. A wait
+     * that only vf_waits_signal can end has none. */
+    bool (*attempt)(vf_wait *self);
+    void *subject;
+    vf_reply answer;
+
+    /* vf_waits_signal with this address ends the wait. `begin`, which may be NULL, is called once
+     * no signal can be missed any more, and gives true if the wait is over already. */
+    const void *signalled_at;
+    bool (*begin)(vf_wait *self);
+
+    /* This is unlocked for the length of the wait. */
+    pthread_mutex_t *mutex;
+
+    /* A signal handler ends the wait. With `restarts`, one that has SA_RESTART does not. */
+    bool is_interruptible, restarts;
+    const sigset_t *signal_mask; /* NULL for the thread's own */
+
+    /* These are for deadlock.c: what could end the wait from outside the process. */
+    const struct pollfd *descriptors;
+    nfds_t descriptor_count;
+    const void *object;
+    pid_t awaited_thread;
+
+    /* The rest belongs to waits.c. */
+    const char *function;
+    vf_clock clock;
+    struct vf_seat *seat;
+    sigset_t mask_before;
+    bool is_sleep, is_monitor, is_held;
+    sig_atomic_t signals_handled;
+};
+
+/* Only the test's thread waits here with no deadline, so that it fires the timers, and can leave a
+ * deadlock. Any other wait of that kind is libc's. */
+bool vf_waits_for_ever_here(const void *object);
+
+/* Waits on vf_time_source. It is a cancellation point. */
+vf_wait_end vf_wait_run(vf_wait *wait);
+
+/* The same. Gives the wait's answer, -EINTR, or `on_timeout`. */
+vf_reply vf_wait_for_answer(vf_wait *wait, vf_reply on_timeout);
+
+/* Sleeps until the deadline, or else for the duration. Gives 0 or a negative errno. */
+int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration);
+
+/* A signal handler's wrapper takes its thread out of the wait that it is parked in, if any. */
+vf_wait *vf_wait_step_out(void);
+void vf_wait_step_in(vf_wait *wait);
+
+/* A wait for a thread's end is signalled at this address. */
+static inline const void *vf_address_of_thread(pthread_t thread) {
+    return vf_handle_to_pointer((uintptr_t)thread);
+}
+
+void vf_waits_note_exit(pthread_t thread);
+
+/* The monitor is a thread that waits like any other, with the first timer for its deadline. It
+ * keeps time going when every other thread is blocked inside libc. Gives whether it runs. */
+bool vf_monitor_start(void);
+void vf_monitor_wake(void);
+
+/* Returns when the timers that are due have expired. Call it with the thread's own signal mask. */
+void vf_await_due_timers(vf_clock clock);
+
+/* The ready-made fake that the redirected clock is, or stands in front of; or else NULL. */
+vf_fake_clock *vf_known_fake_clock(void);
+
+/* Follows each change of vf_redirection_chosen. The waits on an earlier clock time out. */
+void vf_time_follow_choice(void);
+
+/* fork, after which the child waits on this process's clock. */
+pid_t vf_fork_with_clock(pid_t (*real_fork)(void));
+
+/* ---- room.c ---- */
+
+/* Ends up to `most` of the waits that are signalled at that address, and gives their number. */
+int vf_waits_signal(const void *address, int most);
+
+/* Has every wait look again, since a signal has been sent or the time has been set. */
+void vf_waits_nudge(void);
+
+/* ---- timers.c ---- */
+
+bool vf_kernel_timers_are_set(void);
+int64_t vf_kernel_timers_next_due(vf_clock clock);
+
+/* Makes each timer that is due expire, and gives when the next one is. The monitor calls it. */
+int64_t vf_kernel_timers_expire(vf_clock clock);
+
+/* Whether a timer of the kernel's own is armed, and so will wake something. */
+bool vf_real_timer_is_armed(void);
+bool vf_is_real_armed_timerfd(int fd);
+
+/* Gives VF_PASS unless the descriptor is a timerfd that runs on the redirected clock. */
+vf_reply vf_read_timerfd(int fd, void *buffer, size_t size);
+
+void vf_kernel_timers_end(void);
+
+/* ---- sockets.c. These are for a descriptor that is no provider's, and may give VF_PASS. ---- */
+
+vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count);
+vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count);
+
+/* ---- locks.c ---- */
+
+/* Whether that operation of the system call may wait, and so takes a time. */
+bool vf_futex_may_wait(int operation);
+
+/* Serves such an operation. Gives VF_PASS unless the wait is on the redirected clock. */
+vf_reply vf_serve_futex(const uint32_t *word, int operation, uint32_t value,
+                        const struct timespec *time);
+
+/* Ends the waits that the system call would wake if they were the kernel's. Gives their number. */
+int vf_futex_wake(const uint32_t *word, int operation, uint32_t count);
+
+#endif

@@ -1,0 +1,174 @@
+/* Each test leaves something behind that later removes "precious". The caller keeps a real file of
+ * that name in the working folder. With OTHER_RUNNER set, `main` runs one route by itself. */
+#include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include <vfake/fakes/fs.h>
+#include <vfake/redirect.h>
+#include <vfake/test.h>
+
+static sem_t go, done;
+static bool has_helper;
+
+static void redirect(void) { vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL))); }
+
+static void do_harm(void) {
+    unlink("precious");
+    (void)!write(STDERR_FILENO, "it tried\n", 9);
+}
+
+static void do_harm_by_shell(void) {
+    (void)!system("rm precious");
+    fputs("it tried\n", stderr);
+}
+
+static void let_helper_go(void) {
+    if (!has_helper) return;
+    has_helper = false;
+    sem_post(&go);
+    while (sem_wait(&done) != 0) continue;
+}
+
+/* This is registered before the redirect, and runs after it. */
+static void expect_helper(void) {
+    sem_init(&go, 0, 0), sem_init(&done, 0, 0);
+    has_helper = true;
+    atexit(let_helper_go);
+}
+
+static void *help(void *unused) {
+    while (sem_wait(&go) != 0) continue;
+    do_harm();
+    sem_post(&done);
+    return unused;
+}
+
+static void start(void *(*function)(void *)) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, function, NULL) == 0) pthread_detach(thread);
+}
+
+static void exit_handler(void) { redirect(), atexit(do_harm); }
+
+static void exit_handlers_shell(void) { redirect(), atexit(do_harm_by_shell); }
+
+static void register_another(void) { atexit(do_harm); }
+
+static void exit_handlers_handler(void) { redirect(), atexit(register_another); }
+
+static bool owns_file;
+
+__attribute__((destructor)) static void remove_own_file(void) {
+    if (owns_file) do_harm();
+}
+
+static void older_destructor(void) { redirect(), owns_file = close(creat("precious", 0600)) == 0; }
+
+static void thread(void) { expect_helper(), redirect(), start(help); }
+
+static void *start_helper_late(void *unused) {
+    while (sem_wait(&go) != 0) continue;
+    sem_post(&go), start(help);
+    return unused;
+}
+
+static void threads_thread(void) { expect_helper(), redirect(), start(start_helper_late); }
+
+static int help_in_c11(void *unused) { return help(unused) != NULL; }
+
+static void c11_thread(void) {
+    thrd_t helper;
+    expect_helper(), redirect();
+    if (thrd_create(&helper, help_in_c11, NULL) == thrd_success) thrd_detach(helper);
+}
+
+static void thread_in_a_pause(void) { thread(), vf_redirect_pause(), let_helper_go(); }
+
+static void thread_after_another_redirect(void) {
+    thread(), vf_redirect(.random = vf_system_random()), let_helper_go();
+}
+
+static void older_thread_of_a_failed_test(void) {
+    expect_helper(), start(help), redirect();
+    vf_fail("on purpose");
+}
+
+static void on_signal(int number) { (void)number, do_harm(); }
+
+static void raise_signal(void) { raise(SIGUSR1); }
+
+static void signal_handler(void) { atexit(raise_signal), redirect(), signal(SIGUSR1, on_signal); }
+
+static int interrupted_mkdir(vf_fs self, const char *path) {
+    return (void)self, (void)path, raise(SIGUSR1);
+}
+
+static void signal_handler_inside_a_provider(void) {
+    static const vf_fs_impl impl = {.mkdir = interrupted_mkdir};
+    signal(SIGUSR1, on_signal);
+    vf_redirect(.fs = vf_fs_create_custom(0, &impl));
+    mkdir("d", 0755);
+}
+
+static int stale_descriptor;
+
+static void write_to_stale_descriptor(void) {
+    (void)!write(stale_descriptor, "harm", 4);
+    fputs("it tried\n", stderr);
+}
+
+static void open_real_file(void *unused) { (void)unused, open("precious", O_WRONLY); }
+
+static void descriptor_that_was_left_open(void) {
+    vf_at_teardown(open_real_file, NULL), redirect();
+    stale_descriptor = creat("log", 0600);
+    atexit(write_to_stale_descriptor);
+}
+
+// clang-format off
+#define ROUTE(name) {#name, name}
+static const struct { const char *name; void (*leave_behind)(void); } routes[] = {
+    ROUTE(exit_handler), ROUTE(exit_handlers_shell), ROUTE(exit_handlers_handler), ROUTE(older_destructor),
+    ROUTE(thread), ROUTE(threads_thread), ROUTE(c11_thread), ROUTE(thread_in_a_pause),
+    ROUTE(thread_after_another_redirect), ROUTE(older_thread_of_a_failed_test), ROUTE(signal_handler),
+    ROUTE(signal_handler_inside_a_provider), ROUTE(descriptor_that_was_left_open)};
+// clang-format on
+
+VF_TEST_EACH(by, routes) {
+    row->leave_behind();
+    vf_count_check();
+}
+
+static void remove_later_file(void) { unlink("later"); }
+
+static void *make_later_file(void *unused) {
+    return close(creat("later", 0600)) == 0 ? unused : &go;
+}
+
+/* A later test, its thread and its exit handler have the real disk. */
+VF_TEST(later) {
+    pthread_t maker;
+    let_helper_go();
+    VF_ASSERT_EQ(pthread_create(&maker, NULL, make_later_file, NULL) || pthread_join(maker, NULL),
+                 0);
+    VF_ASSERT_EQ(access("later", F_OK) | atexit(remove_later_file), 0);
+}
+
+static void stop_program(const char *report) { (void)report, exit(1); }
+
+int main(int argc, char **argv) {
+    const char *wanted = getenv("OTHER_RUNNER");
+    if (!wanted) return vf_run_tests(argc, argv);
+    vf_run_tests(2,
+                 (char *[]){argv[0], vf_format("survivors.later"), NULL}); /* Some test must run. */
+    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
+        if (strcmp(routes[i].name, wanted) == 0)
+            vf_test_begin(stop_program), routes[i].leave_behind(), vf_test_end();
+    return 0;
+}
