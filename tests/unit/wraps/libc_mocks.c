@@ -50,14 +50,14 @@ VF_TEST(take_only_the_calls_of_the_code_under_test, .timeout = 120) {
 }
 
 VF_TEST(one_that_vfake_cannot_get_past_names_the_cure, .timeout = 120) {
-    const shell_result result = shell(
-        "%s", built("#include <vfake/mock.h>\n#include <vfake/test.h>\n"
-                    "typedef void (*hook)(void);\n"
-                    "VF_MOCK_FUNCTION(int, pthread_atfork, (hook, a), (hook, b), (hook, c));\n"
-                    "VF_TEST(t) { VF_ASSERT(true); }\n",
-                    ""));
-    if (result.status == 0) vf_skip("this libc exports the function, so vfake finds it");
-    VF_ASSERT_CONTAINS(result.output, "--wrap=pthread_atfork");
+    const shell_result result =
+        shell("%s", built("#include <vfake/mock.h>\n#include <vfake/test.h>\n"
+                          "typedef void (*hook)(void);\n"
+                          "VF_MOCK_FUNCTION(int, at_quick_exit, (hook, handler));\n"
+                          "VF_TEST(t) { VF_ASSERT(true); }\n",
+                          ""));
+    if (result.status == 0) vf_skip("here vfake finds the function, or never calls it");
+    VF_ASSERT_CONTAINS(result.output, "--wrap=at_quick_exit");
     VF_ASSERT_EQ(result.status, 2);
 }
 
