@@ -26,8 +26,7 @@ static void take_copy_from_entry(void *pointer, const vf_detail_parameter *param
     if (!vf_pointer_at(pointer)) return;
     const char *bytes = reader->next + sizeof(vf_copy_head);
     const vf_copy_head head = VF_LOAD(vf_copy_head, reader->next);
-    const char *copy =
-        vf_history_keep(reader->method, head.address, bytes, head.size, vf_copy_is_text(parameter));
+    const char *copy = vf_history_keep(reader->method, head.address, bytes, head.size, parameter);
     memcpy(pointer, (const void *)&copy, sizeof copy);
     reader->next = bytes + head.size;
 }

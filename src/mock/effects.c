@@ -70,7 +70,7 @@ static void hand_items_inward(const vf_call *call, const vf_detail_parameter *pa
     const char *recorded = vf_pointer_at(call->record + parameter->offset);
     if (!recorded) return;
     const vf_copy_head head = vf_head_of(recorded);
-    char *copy = vf_history_keep(call->method, head.address, head.address, head.size, false);
+    char *copy = vf_history_keep(call->method, head.address, head.address, head.size, parameter);
     bool has_changed = false;
     for (size_t at = 0; at < head.size; at += sizeof(vf_resource))
         has_changed |= hand_inward(call->method->mock, copy + at);

@@ -51,9 +51,15 @@ void vf_history_grow(vf_method *method) {
     member->calls = calls;
 }
 
+/* The `text` of a printf-style mock is marked as bytes, since it may hold a NUL of its own. */
+static bool is_text(const vf_detail_parameter *parameter) {
+    return !parameter || parameter->pointee->mark == VF_DETAIL_AS_STRING ||
+           (parameter->type.kind == VF_DETAIL_KIND_TEXT && strcmp(parameter->name, "text") == 0);
+}
+
 /* ASan can forbid a part of 8 bytes only at their end, so a guarded copy starts at a multiple. */
 static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size,
-                         bool is_text) {
+                         const vf_detail_parameter *parameter) {
     const size_t guard = VF_SMALL_MEMORY ? 0 : vf_guard_size;
     const size_t alignment = guard ? guard : vf_copy_alignment(address);
     const size_t before = alignment > sizeof(vf_copy_head) ? alignment : sizeof(vf_copy_head);
@@ -65,7 +71,7 @@ static inline char *keep(vf_method *method, const void *address, const void *byt
     copy[size] = '\0';
     if (guard) {
         vf_checkers_forbid(copy - guard, guard);
-        vf_checkers_forbid(copy + size + is_text, guard);
+        vf_checkers_forbid(copy + size + is_text(parameter), guard);
     }
     method->copied_bytes += before + size;
     vf_all_histories.bytes_written += before + size;
@@ -73,8 +79,8 @@ static inline char *keep(vf_method *method, const void *address, const void *byt
 }
 
 char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size,
-                      bool is_text) {
-    return keep(method, address, bytes, size, is_text);
+                      const vf_detail_parameter *parameter) {
+    return keep(method, address, bytes, size, parameter);
 }
 
 typedef struct {
@@ -150,18 +156,17 @@ static inline size_t checked_size(const vf_call *call, const vf_detail_parameter
  */
 static const char *keep_large(vf_method *method, const vf_detail_parameter *parameter,
                               const char *address, size_t size) {
-    const bool is_text = vf_copy_is_text(parameter);
     if (size > vf_history_limit()) {
         vf_all_histories.has_overflowed = true;
         vf_all_histories.checkpoint = 0;
-        return keep(method, address, address, 0, is_text);
+        return keep(method, address, address, 0, parameter);
     }
-    if (VF_SMALL_MEMORY || is_text ||
+    if (VF_SMALL_MEMORY || is_text(parameter) ||
         (method->structs && method->structs[parameter - method->signature->parameters].members))
-        return keep(method, address, address, size, is_text);
+        return keep(method, address, address, size, parameter);
     const char *copy = vf_find_tail(method, parameter, address, size);
     if (copy) return copy;
-    copy = keep(method, address, address, size, false);
+    copy = keep(method, address, address, size, parameter);
     vf_offer_tails(method, copy, address, size);
     return copy;
 }
@@ -175,9 +180,8 @@ copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *cont
     const size_t size = mark == VF_DETAIL_AS_STRING    ? strlen(address)
                         : mark == VF_DETAIL_AS_POINTEE ? parameter->pointee->size
                                                        : checked_size(call, parameter);
-    const char *copy =
-        size > LARGE_COPY ? keep_large(call->method, parameter, address, size)
-                          : keep(call->method, address, address, size, mark == VF_DETAIL_AS_STRING);
+    const char *copy = size > LARGE_COPY ? keep_large(call->method, parameter, address, size)
+                                         : keep(call->method, address, address, size, parameter);
     memcpy(pointer, (const void *)&copy, sizeof copy);
 }
 

@@ -126,19 +126,15 @@ static inline vf_call vf_history_add(vf_method *method, const char *fields) {
 void vf_history_copy_contents(const vf_call *call);
 
 /* Stores a copy of `size` bytes that stood at `address`, and returns it. A NUL follows it, but is
- * part of the guard unless the copy is text. */
+ * part of the guard unless the copy is text. `parameter` is NULL for a struct's text. */
 char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size,
-                      bool is_text);
+                      const vf_detail_parameter *parameter);
 
 /* Calls visit(address of the pointer, parameter, context) for each pointer in the record that is
  * copied. `parameter` is NULL for a struct's text. It follows a pointer after visiting it. */
 typedef void vf_copy_visitor(void *pointer, const vf_detail_parameter *parameter, void *context);
 void vf_history_visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit,
                              void *context);
-
-static inline bool vf_copy_is_text(const vf_detail_parameter *visited) {
-    return !visited || visited->pointee->mark == VF_DETAIL_AS_STRING;
-}
 
 void vf_history_clear(vf_method *method);
 
