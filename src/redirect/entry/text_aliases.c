@@ -84,6 +84,24 @@ VARIADIC(__fwprintf_chk, vfwprintf, FILE *, const wchar_t *, LEVEL,);
 VARIADIC(fwscanf, vfwscanf, FILE *, const wchar_t *, );
 VARIADIC(__isoc99_fwscanf, __isoc99_vfwscanf, FILE *, const wchar_t *, );
 VARIADIC(__isoc23_fwscanf, __isoc23_vfwscanf, FILE *, const wchar_t *, );
+
+/* The same, on a standard stream. */
+#define STANDARD(name, listed_name, on_stream, stream, ...) \
+    VF_ALIAS(int, listed_name, (__VA_ARGS__ const wchar_t *format, va_list arguments), vf_alias_##on_stream(stream, format, arguments)); \
+    static int vf_alias_##name(__VA_ARGS__ const wchar_t *format, ...) { \
+        va_list arguments; \
+        va_start(arguments, format); \
+        const int result = vf_alias_##on_stream(stream, format, arguments); \
+        va_end(arguments); \
+        return result; \
+    } \
+    VF_EXPORT(#name, vf_alias_##name)
+STANDARD(wprintf, vwprintf, vfwprintf, stdout, );
+STANDARD(__wprintf_chk, __vwprintf_chk, vfwprintf, stdout, LEVEL,);
+STANDARD(wscanf, vwscanf, vfwscanf, stdin, );
+STANDARD(__isoc99_wscanf, __isoc99_vwscanf, __isoc99_vfwscanf, stdin, );
+STANDARD(__isoc23_wscanf, __isoc23_vwscanf, __isoc23_vfwscanf, stdin, );
+
 VF_ALIAS(int, __vasprintf_chk, (char **out, LEVEL, const char *format, va_list arguments), vf_alias_vasprintf(out, format, arguments));
 VF_ALIAS(int, __vdprintf_chk, (int fd, LEVEL, const char *format, va_list arguments), vf_alias_vdprintf(fd, format, arguments));
 #endif

@@ -12,6 +12,7 @@
 /* Providers are called while the list is held, so the library's lock cannot guard it. */
 static pthread_mutex_t mappings_mutex = PTHREAD_MUTEX_INITIALIZER;
 static VF_ARRAY(vf_mapping) mappings;
+static VF_ARRAY(vf_mapping) private_mappings; /* Only their starts and sizes count. */
 static atomic_bool has_ever_mapped;
 static int holders_cancel_state;
 
@@ -117,7 +118,22 @@ static vf_opened *cut_one(char *start, size_t size) {
     return NULL;
 }
 
+/* Says whether the range meets a private mapping of a file. With `forgets`, it is being unmapped.
+ */
+static bool meets_private(const char *start, size_t size, bool forgets) {
+    if (!hold_mappings()) return false;
+    bool meets = false;
+    for (size_t i = private_mappings.count; i-- > 0;) {
+        if (!overlaps(&private_mappings.items[i], start, size)) continue;
+        meets = true;
+        if (forgets) private_mappings.items[i] = private_mappings.items[--private_mappings.count];
+    }
+    release_mappings();
+    return meets;
+}
+
 vf_reply vf_serve_munmap(void *address, size_t size) {
+    meets_private(address, size, true);
     while (size > 0 && (uintptr_t)address % (size_t)getpagesize() == 0 && hold_mappings()) {
         vf_opened *opened = cut_one(address, vf_whole_pages(size));
         release_mappings();
@@ -182,8 +198,10 @@ static vf_reply grow_mapping(vf_mapping *mapping, size_t size, int flags) {
 }
 
 vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags) {
-    if (!vf_mapping_holds(address)) return VF_PASS;
     size = vf_whole_pages(size), new_size = vf_whole_pages(new_size);
+    if (new_size > size && meets_private(address, size, false))
+        return vf_refuse_call("a private mapping of a redirected file cannot grow; map it again");
+    if (!vf_mapping_holds(address)) return VF_PASS;
     if (new_size == 0 || (uintptr_t)address % (size_t)getpagesize()) return -EINVAL;
     if (flags & ~MREMAP_MAYMOVE) return vf_refuse_call("only the flag MREMAP_MAYMOVE is covered");
     if (new_size <= size) {
@@ -202,11 +220,12 @@ vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags)
     return answer;
 }
 
-void vf_mappings_add(const vf_mapping *mapping) {
-    share_file(mapping);
+void vf_mappings_add(const vf_mapping *mapping, bool is_shared) {
+    if (is_shared) share_file(mapping);
     has_ever_mapped = true;
     hold_mappings();
-    VF_PUSH(mappings, *mapping);
+    if (is_shared) VF_PUSH(mappings, *mapping);
+    if (!is_shared) VF_PUSH(private_mappings, *mapping);
     release_mappings();
 }
 
@@ -215,7 +234,7 @@ void vf_mappings_add(const vf_mapping *mapping) {
 void vf_mappings_end(void) {
     if (!has_ever_mapped) return;
     EACH_MAPPING(mapping) if (mapping->stored) munmap(mapping->stored, mapping->size);
-    mappings.count = 0;
+    mappings.count = private_mappings.count = 0;
     has_ever_mapped = false;
     mappings_mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }

@@ -25,7 +25,7 @@ static inline vf_reply vf_refuse_clash(void) {
         "two shared mappings of the same bytes would not see each other's changes");
 }
 
-/* The mapping becomes a user of its file. */
-void vf_mappings_add(const vf_mapping *mapping);
+/* A shared mapping becomes a user of its file. */
+void vf_mappings_add(const vf_mapping *mapping, bool is_shared);
 
 #endif

@@ -31,7 +31,7 @@ static vf_reply map_opened(vf_opened *opened, vf_mapping mapping, void *address,
     if (mapping.stored == MAP_FAILED) return munmap(mapping.start, mapping.size), -ENOMEM;
     vf_mappings_store(mapping.opened);
     vf_mapping_load(&mapping, 0, INT64_MAX, false);
-    if (is_shared) vf_mappings_add(&mapping);
+    vf_mappings_add(&mapping, is_shared);
     return vf_reply_pointer(mapping.start);
 }
 

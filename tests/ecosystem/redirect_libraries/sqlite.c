@@ -80,3 +80,21 @@ VF_TEST_WITH(uses_a_log_and_shared_memory_in_wal_mode, (vf_fs, fs)) {
     VF_ASSERT_EXISTS(fs, "db-shm");
     VF_ASSERT_EQ(sqlite3_close(writer) | sqlite3_close(reader), SQLITE_OK);
 }
+
+VF_TEST_WITH(maps_a_database_that_grows, (vf_fs, fs)) {
+    vfs_over(fs);
+    sqlite3 *db = NULL;
+    sqlite3_stmt *check = NULL;
+    VF_ASSERT_EQ(sqlite3_open("db", &db), SQLITE_OK);
+    VF_ASSERT_EQ(
+        sqlite3_exec(db, "PRAGMA mmap_size = 10000000; CREATE TABLE t(x)", NULL, NULL, NULL),
+        SQLITE_OK);
+    for (int i = 0; i < 20; i++)
+        VF_ASSERT_EQ(sqlite3_exec(db, "INSERT INTO t VALUES (randomblob(9000))", NULL, NULL, NULL),
+                     SQLITE_OK);
+    VF_ASSERT_EQ(sqlite3_prepare_v2(db, "PRAGMA integrity_check", -1, &check, NULL), SQLITE_OK);
+    VF_ASSERT_EQ(sqlite3_step(check), SQLITE_ROW);
+    VF_ASSERT_EQ((const char *)sqlite3_column_text(check, 0), "ok");
+    VF_ASSERT_EQ(sqlite3_finalize(check), SQLITE_OK);
+    VF_ASSERT_EQ(sqlite3_close(db), SQLITE_OK);
+}

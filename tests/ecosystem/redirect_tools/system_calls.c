@@ -1,5 +1,6 @@
-/* Two checks that the list of functions is complete: what reaches the kernel while files are
+/* Checks that the list of functions is complete: what reaches the kernel while files are
  * redirected, and which of glibc's functions could. */
+#include <stdlib.h>
 #include <string.h>
 
 #include <vfake/test.h>
@@ -62,5 +63,23 @@ VF_TEST(each_function_of_glibc_that_changes_the_disk_is_defined, .timeout = 120)
         shell("sh tests/ecosystem/redirect_tools/changers.sh " BUILD_DIR "/libvfake-redirect.a");
     VF_ASSERT_CONTAINS(result.output, "defined mkdir\n");
     VF_ASSERT_EQ(strstr(result.output, "missing"), NULL);
+}
+
+/* These load code, invent a name, or only note a path for a call that is refused. Linux has no
+ * revoke. */
+#define HARMLESS                                                                                   \
+    "dlopen|dlmopen|mktemp|tempnam|revoke|utmpx?name|posix_spawn_file_actions_add(open|chdir(_np)" \
+    "?)"
+
+/* GLIBC_SYSROOT names a newer glibc than this machine's. */
+VF_TEST(each_function_of_glibc_that_takes_a_path_is_defined, .timeout = 120) {
+    const char *sysroot = getenv("GLIBC_SYSROOT");
+    const char *functions = shell("sh tests/ecosystem/redirect_tools/exports.sh " BUILD_DIR
+                                  "/libvfake-redirect.a '%s' | grep -vwE '" HARMLESS "'",
+                                  sysroot ? sysroot : "/")
+                                .output;
+    VF_ASSERT_CONTAINS(functions, "defined posix_spawnp\n");
+    if (sysroot) VF_ASSERT_CONTAINS(functions, "defined pidfd_spawn\n");
+    VF_ASSERT_EQ(shell("echo '%s' | grep missing", functions).output, "");
 }
 #endif

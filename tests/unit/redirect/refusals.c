@@ -30,6 +30,12 @@ static void map_what_appends(void) {
     VF_ASSERT(mmap(NULL, 1, PROT_WRITE, MAP_SHARED, subject, 0) == MAP_FAILED);
 }
 
+static void grow_a_private_mapping(void) {
+    char *bytes = map(subject, 1, PROT_READ, MAP_PRIVATE);
+    VF_ASSERT(mremap(bytes, 1, 1 << 20, MREMAP_MAYMOVE) == MAP_FAILED);
+    VF_ASSERT_EQ(munmap(bytes, 1), 0);
+}
+
 static void reopen_a_real_stream_to_write(void) { VF_ASSERT(!freopen(NULL, "r+", stream)); }
 
 static void set_a_real_files_flags(void) {
@@ -46,6 +52,7 @@ static const struct {
 } refusals[] = {
     {"appending", stop_appending, "opened with O_APPEND always appends"},
     {"appending_mapping", map_what_appends, "a file that appends cannot have a shared, writable"},
+    {"private_mapping", grow_a_private_mapping, "a private mapping of a redirected file cannot"},
     {"real_stream", reopen_a_real_stream_to_write, "freopen: its stream is of a real file"},
     {"real_flags", set_a_real_files_flags, "ioctl: its descriptor is of a real file or folder"},
     {"process", start_a_shell, "execl: another process would use the real disk"},

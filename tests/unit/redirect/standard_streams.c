@@ -1,4 +1,6 @@
 /* A provider's file can become descriptor 0, 1 or 2, and stdio follows it there. */
+#include <wchar.h>
+
 #include "places.h"
 
 VF_SUITE("redirect.standard_streams");
@@ -56,6 +58,14 @@ VF_TEST_WITH(a_kept_pointer_learns_of_a_full_disk, (vf_fs, fs), (vf_fake_fs *, f
     fputs("ab", output), fflush(output);
     VF_ASSERT(ferror(output));
     clearerr(output);
+}
+
+static void print_wide_characters(void) { VF_ASSERT_LT(wprintf(L"%d", 1), 0); }
+
+VF_TEST(wide_output_is_refused_instead_of_lost) {
+    on_the_fake();
+    VF_ASSERT(freopen("f", "w", stdout));
+    assert_refused(print_wide_characters, "a redirected stream takes no wide characters");
 }
 #else
 static void open_in_place_of_the_input(void) {
