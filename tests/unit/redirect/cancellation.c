@@ -60,6 +60,9 @@ static void check_call(void (*call)(void), bool is_point) {
 }
 
 VF_TEST_EACH(a_call_is_a_cancellation_point_if_the_kernels_is, calls) {
+#ifndef __GLIBC__
+    if (row->call == call_folder) vf_skip("POSIX leaves it open, and musl differs from glibc");
+#endif
     on_the_kernel();
     check_call(row->call, row->is_point);
     vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)), .random = vf_system_random());
