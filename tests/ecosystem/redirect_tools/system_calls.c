@@ -13,12 +13,14 @@ VF_SUITE("ecosystem.redirect");
 #define WATCHED "%%file,fchmod,fchown,fsetxattr,ftruncate,fallocate,fsync,fdatasync,pwrite64,umask"
 
 /* This keeps the calls that do more than look at a host path or at an open descriptor, or ask for
- * the real root's limits, as the redirect's pathconf does. */
-#define ONLY_ESCAPES                                                           \
-    "grep -v '^statfs(\"/\",' | "                                              \
-    "grep -vE '^(openat|newfstatat)\\([^,]*, "                                 \
-    "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom)|/etc/localtime|/etc/" \
-    "ld.so.|\",)[^\"]*\"?,? "                                                  \
+ * the real root's limits, as the redirect's pathconf does. The redirect also reads about threads
+ * below /proc, and empties the files in memory behind the standard streams. */
+#define ONLY_ESCAPES                                                                          \
+    "grep -v '^statfs(\"/\",' | "                                                             \
+    "grep -vE '^(ftruncate\\(20[0-2], 0\\)|openat\\([0-9]+, \"[0-9]+/[a-z]+\", O_RDONLY)' | " \
+    "grep -vE '^(openat|newfstatat)\\([^,]*, "                                                \
+    "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom)|/etc/localtime|/etc/"                \
+    "ld.so.|\",)[^\"]*\"?,? "                                                                 \
     "(O_RDONLY|\\{|0x)'"
 
 static const char *trace(const char *program, const char *tests) {
