@@ -27,6 +27,39 @@ int64_t vf_volume_now(const vf_fake_fs *fake) {
     return fake->options.clock.impl ? vf_clock_wall(fake->options.clock) : year_2000;
 }
 
+const vf_detail_file_clock *vf_detail_file_clock_now;
+
+/* A time outside the span of the fake's own clock was set by hand, and stays as it is. */
+static void take_redirects_clock(vf_fake_fs *fake) {
+    const vf_detail_file_clock *source = vf_detail_file_clock_now;
+    const vf_clock clock = vf_clock_create_custom(0, &source->impl);
+    const int64_t before = vf_volume_now(fake), now = vf_clock_wall(clock);
+    const bool is_real = source->is_real();
+    vf_fakes_lock();
+    for (fs_tree *tree = fake->tree; tree && tree != fake->borrowed && now != before;
+         tree = tree->below) {
+        tree->real_times_from = is_real ? now : 0;
+        for (vf_entry *entry = NULL; (entry = vf_table_next(&tree->by_id, entry));) {
+            fs_inode *inode = (fs_inode *)entry;
+            if (fake->first_time <= inode->modified && inode->modified <= before)
+                inode->modified += now - before;
+        }
+    }
+    fake->options.clock = clock;
+    vf_fakes_unlock();
+}
+
+static bool lacks_redirects_clock(const vf_fake_fs *fake) {
+    const vf_detail_file_clock *source = vf_detail_file_clock_now;
+    return source && fake->options.clock.impl != &source->impl;
+}
+
+int vf_detail_fs_take_clock(vf_fs fs) {
+    vf_fake_fs *fake = vf_volume_behind(fs);
+    if (fake && lacks_redirects_clock(fake)) take_redirects_clock(fake);
+    return fake ? 0 : VF_DETAIL_NOT_FAKE;
+}
+
 static inline void enter_fs_call(fs_call *call, vf_fake_fs *fake, fs_op op) {
     call->fake = fake;
     call->file = NULL;
@@ -42,6 +75,8 @@ static const char *fs_op_name(fs_op op) {
 
 int vf_fscall_begin(fs_call *call, vf_fs self, fs_op op, const char *path, const char *other) {
     vf_fake_fs *fake = VF_PROVIDER(vf_fake_fs, self);
+    if (lacks_redirects_clock(fake) && vf_detail_file_clock_now->is_caller_redirected())
+        take_redirects_clock(fake);
     enter_fs_call(call, fake, op);
     if (!volume_is_live(fake, self.handle)) {
         vf_fakes_unlock();

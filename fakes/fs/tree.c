@@ -4,7 +4,9 @@
 
 fs_tree *vf_tree_new(fs_tree *below) {
     fs_tree *tree = vf_heap_allocate(sizeof *tree);
-    *tree = below ? (fs_tree){below, .last_id = below->last_id, .used = below->used} : (fs_tree){0};
+    *tree = below ? *below : (fs_tree){0};
+    tree->below = below;
+    tree->by_id = (vf_table){0};
     return tree;
 }
 

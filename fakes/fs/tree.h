@@ -50,7 +50,8 @@ typedef struct fs_tree {
     struct fs_tree *below;
     vf_table by_id;
     uint64_t last_id;
-    uint64_t used; /* Whoever changes a file keeps this sum of the files' stored bytes. */
+    uint64_t used;           /* Whoever changes a file keeps this sum of the files' stored bytes. */
+    int64_t real_times_from; /* Unless this is 0, later times are real, and differ in each run. */
 } fs_tree;
 
 /* `below` may be NULL. Freeing a tree leaves it alone. */

@@ -96,7 +96,7 @@ vf_fake_fs *vf_fake_fs_new(const vf_fake_fs_options *options) {
     fake->tree = vf_tree_new(NULL);
     fs_inode *root = vf_tree_add(fake->tree, 1, VF_FOLDER, 0755, NULL);
     root->links = 1;
-    root->modified = now;
+    root->modified = fake->first_time = now;
     fake->root = fake->folder = root->parent = root;
     vf_at_teardown(tear_down_fake_fs, fake);
     if (own->folder) start_in_folder(fake, own->folder);

@@ -36,6 +36,7 @@ struct vf_fake_fs {
     fs_status status;
     vf_failures failures;
     uint64_t generation;
+    int64_t first_time;
     unsigned born;     /* This is vf_death_depth() when the volume was made. */
     uint64_t version;  /* It grows with each step, and is odd after a step of a death test's. */
     fs_tree *tree;     /* It is NULL while nothing is mounted. */

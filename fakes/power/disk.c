@@ -41,12 +41,14 @@ static void empty_lost_folder(fs_tree *tree, fs_inode *folder) {
     }
 }
 
-static uint64_t inode_fingerprint(const fs_inode *inode) {
+static uint64_t inode_fingerprint(const fs_tree *tree, const fs_inode *inode) {
     if (inode->links == 0) return 0;
     uint64_t contents = 0;
     if (inode->type == VF_REGULAR_FILE) contents = vf_sparse_hash(&inode->data);
     if (inode->type == VF_FOLDER) contents = inode->names_hash;
-    const uint64_t facts[] = {inode->id, inode->mode, (uint64_t)inode->modified, contents};
+    const bool has_real_time = tree->real_times_from && inode->modified >= tree->real_times_from;
+    const uint64_t time = has_real_time ? 0 : (uint64_t)inode->modified;
+    const uint64_t facts[] = {inode->id, inode->mode, time, contents};
     return vf_hash_bytes(facts, sizeof facts);
 }
 
@@ -56,8 +58,8 @@ static uint64_t tally_changes(const power_disk *disk, fs_tree *state) {
     uint64_t fingerprint = disk->fingerprint;
     for (const vf_entry *entry = NULL; (entry = vf_table_next(&state->by_id, entry));) {
         const fs_inode *inode = (const fs_inode *)entry;
-        fingerprint -= inode_fingerprint(inode->below);
-        fingerprint += inode_fingerprint(inode);
+        fingerprint -= inode_fingerprint(state, inode->below);
+        fingerprint += inode_fingerprint(state, inode);
         if (inode->below->links > 0) state->used -= inode_stored(inode->below);
         if (inode->links > 0) state->used += inode_stored(inode);
     }

@@ -128,6 +128,7 @@ void vf_detail_redirect(vf_redirect_options options) {
     choose(redirection);
     vf_own_enter();
     vf_time_follow_choice();
+    vf_file_times_follow_choice();
     vf_own_leave();
     vf_faults_allow_fork(stays_in_process);
 }

@@ -17,7 +17,7 @@ bool vf_path_is_guarded(const char *path);
 /* Has the exit handlers and destructors that exist now run with VF_CLEANING_UP. */
 void vf_guard_exit(void);
 
-/* Tells the user, once, why a thread that has outlived its redirect finds no files. */
+/* Tells the user, once, why code that has outlived its redirect finds no files. */
 void vf_explain_confinement(void);
 
 /* Whether the process has begun to exit, and this is where it saves its coverage. */

@@ -46,7 +46,10 @@ typedef struct vf_fs_change {
 
 /* A limit of 0 is none. */
 typedef struct vf_fake_fs_options {
-    vf_clock clock;     /* for modification times; without one it is always 2000-01-01 00:00 UTC */
+    /* For modification times. Without one it is always 2000-01-01 00:00 UTC. Once vf_redirect sends
+     * files here, times follow libc's `time` instead, and the files keep their ages. */
+    vf_clock clock;
+
     const char *folder; /* where relative paths start; made for you; the default is "/" */
     uint64_t quota;     /* bytes of contents: a write is cut short there, then gives -ENOSPC */
     size_t max_open;    /* with this many open, direct ones aside, open and list give -EMFILE */
@@ -124,8 +127,18 @@ enum { VF_DETAIL_NOT_FAKE = 1 };
 int vf_detail_fs_open_nameless(vf_fs fs, const char *folder, int flags, unsigned mode,
                                vf_file *out);
 int vf_detail_fs_set_symlink_time(vf_fs fs, const char *path, int64_t time);
+int vf_detail_fs_take_clock(vf_fs fs);
 int vf_detail_file_link(vf_file file, vf_fs fs, const char *path);
 int vf_detail_file_reserve(vf_file file, int64_t offset, int64_t size, bool keeps_size);
+
+/* A fake that is redirected to takes this clock, at the latest when it is first called for libc. */
+typedef struct vf_detail_file_clock {
+    vf_clock_impl impl;
+    bool (*is_caller_redirected)(void);
+    bool (*is_real)(void);
+} vf_detail_file_clock;
+
+extern const vf_detail_file_clock *vf_detail_file_clock_now;
 
 /* ---- Assertions, on a vf_fs of any provider; each takes a note, as the others do ----
  *

@@ -49,14 +49,16 @@ bool vf_is_coverage_data(const char *path) {
 
 void vf_explain_confinement(void) {
     static atomic_flag has_explained = ATOMIC_FLAG_INIT;
-    if (vf_origin_now() & (VF_CLEANING_UP | VF_INTERRUPTING)) return;
+    if (vf_origin_now() & VF_INTERRUPTING) return;
     if (atomic_flag_test_and_set(&has_explained)) return;
     fprintf(stderr,
-            "vfake: a thread or a handler that began under an earlier redirect of files called %s, "
-            "and was kept off the real disk\n"
-            "    stop such a thread before its test ends; if later tests need it on the real disk, "
-            "start it before vf_redirect\n",
-            vf_function_served);
+            "vfake: code that outlived a redirect of files called %s, and was kept off the real "
+            "disk\n%s",
+            vf_function_served,
+            vf_origin_now() & VF_CLEANING_UP ? ""
+                                             : "    stop each thread before its test ends; if "
+                                               "later tests need one on the real disk, "
+                                               "start it before vf_redirect\n");
 }
 
 /* ---- Handlers. Handlers run last first, so one that is registered between `leave` and `enter`

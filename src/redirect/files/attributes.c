@@ -117,12 +117,12 @@ static attribute_change new_time(const struct timespec *modified) {
 }
 
 static attribute_change new_coarse_time(const struct timeval *times) {
-    if (!times) return new_time(NULL);
     const struct timespec modified = vf_timespec_from_timeval(times[1]);
     return new_time(&modified);
 }
 
 vf_reply vf_serve_utimensat(int fd, const char *path, const struct timespec *times, int flags) {
+    if (!times || times[1].tv_nsec == UTIME_NOW) vf_note_real_change(fd, path);
     const attribute_change change = new_time(times ? &times[1] : NULL);
     return path ? change_at(fd, path, flags, change) : change_descriptor(fd, change);
 }
@@ -132,14 +132,15 @@ vf_reply vf_serve_futimens(int fd, const struct timespec *times) {
 }
 
 vf_reply vf_serve_utimes(const char *path, const struct timeval *times) {
+    if (!times) return vf_serve_utimensat(AT_FDCWD, path, NULL, 0);
     return change_at(AT_FDCWD, path, 0, new_coarse_time(times));
 }
 
 vf_reply vf_serve_futimes(int fd, const struct timeval *times) {
-    return change_descriptor(fd, new_coarse_time(times));
+    return times ? change_descriptor(fd, new_coarse_time(times)) : vf_serve_futimens(fd, NULL);
 }
 
 vf_reply vf_serve_utime(const char *path, const struct utimbuf *times) {
-    return change_at(AT_FDCWD, path, 0,
-                     new_time(times ? &(struct timespec){.tv_sec = times->modtime} : NULL));
+    if (!times) return vf_serve_utimes(path, NULL);
+    return change_at(AT_FDCWD, path, 0, new_time(&(struct timespec){.tv_sec = times->modtime}));
 }

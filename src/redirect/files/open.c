@@ -4,6 +4,7 @@
 #include "redirect/files/mappings.h"
 #include "redirect/files/paths.h"
 #include "redirect/survivors.h"
+#include "redirect/time/time.h"
 
 enum {
     PROVIDERS_UMASK = 022,
@@ -114,10 +115,23 @@ static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
                         open_descriptor(&found, flags, mode));
 }
 
+/* Opening a file that exists changes it only by truncating it. */
+static vf_reply open_real_file(int folder, const char *path, int flags, mode_t mode) {
+    struct stat status;
+    const bool exists = fstatat(folder, path, &status, 0) == 0;
+    if (exists && (!(flags & O_TRUNC) || !S_ISREG(status.st_mode))) return VF_PASS;
+    const vf_reply fd = vf_reply_of(openat(folder, path, flags, mode));
+    if (fd >= 0) vf_note_real_change((int)fd, NULL);
+    return fd;
+}
+
 vf_reply vf_serve_openat(int fd, const char *path, int flags, mode_t mode) {
     const vf_reply answer = open_at(fd, path, flags, mode);
-    if (answer == VF_PASS) vf_descriptors_drop_spares();
-    return answer;
+    if (answer != VF_PASS) return answer;
+    vf_descriptors_drop_spares();
+    return (flags & (O_CREAT | O_TRUNC)) && vf_real_files_have_other_times()
+               ? open_real_file(fd, path, flags, mode)
+               : VF_PASS;
 }
 
 vf_reply vf_serve_open(const char *path, int flags, mode_t mode) {
@@ -127,6 +141,10 @@ vf_reply vf_serve_open(const char *path, int flags, mode_t mode) {
 vf_reply vf_serve_mkdirat(int fd, const char *path, mode_t mode) {
     vf_path found;
     vf_reply error = vf_path_find(&found, fd, path, VF_TO_CHANGE);
+    if (error == VF_PASS && vf_real_files_have_other_times()) {
+        if ((error = vf_reply_of(mkdirat(fd, path, mode))) == 0) vf_note_real_change(fd, path);
+        return error;
+    }
     if (error) return error;
     const vf_fs fs = found.fs;
     mode = vf_creation_mode(mode) & 01777;

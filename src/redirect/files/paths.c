@@ -159,7 +159,7 @@ static vf_reply find_for_survivor(int folder, const char *path, vf_intent intent
 vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
     const vf_fs fs = vf_redirected()->to.fs;
     if (fs.impl == &vf_no_files) return find_for_survivor(folder, path, intent);
-    if (path && !fs.impl && vf_path_is_guarded(path)) return -ENOENT;
+    if (path && !fs.impl && vf_path_is_guarded(path)) return vf_explain_confinement(), -ENOENT;
     if (path && fs.impl && intent == VF_TO_CHANGE) vf_note_changed_path(path);
     out->fs = fs;
     out->text = path;

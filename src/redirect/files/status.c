@@ -1,10 +1,11 @@
 /* Looking at files. */
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "check/lock.h"
 #include "check/scope.h"
 #include "redirect/files/paths.h"
-#include "redirect/time/times.h"
+#include "redirect/time/time.h"
 
 enum { DEVICE_NUMBER = 0x76, SECTOR_SIZE = 512 };
 
@@ -37,6 +38,17 @@ static vf_reply look_at(int fd, const char *path, int flags, vf_stat *out) {
         (flags & AT_SYMLINK_NOFOLLOW ? vf_fs_lstat : vf_fs_stat)(found.fs, found.text, out));
 }
 
+static vf_reply look_at_real_file(int fd, const char *path, struct stat *out, int flags) {
+    if (!vf_real_files_have_other_times()) return VF_PASS;
+    if (fstatat(fd, path, out, flags) != 0) return -errno;
+    struct timespec *times[] = {&out->st_atim, &out->st_mtim, &out->st_ctim};
+    const struct timespec modified = out->st_mtim;
+    const struct timespec shown = vf_shown_file_time(out->st_dev, out->st_ino, modified);
+    for (size_t i = 0; i < 3 && vf_nanoseconds_of(shown) != vf_nanoseconds_of(modified); i++)
+        *times[i] = shown;
+    return 0;
+}
+
 vf_reply vf_serve_fstatat(int fd, const char *path, struct stat *out, int flags) {
     static const mode_t types[] = {[VF_REGULAR_FILE] = S_IFREG,
                                    [VF_FOLDER] = S_IFDIR,
@@ -44,7 +56,7 @@ vf_reply vf_serve_fstatat(int fd, const char *path, struct stat *out, int flags)
                                    [VF_SPECIAL_FILE] = S_IFCHR};
     vf_stat status = {0};
     const vf_reply error = look_at(fd, path, flags, &status);
-    if (error) return error;
+    if (error) return error == VF_PASS ? look_at_real_file(fd, path, out, flags) : error;
     const struct timespec modified = vf_timespec_of(status.modified);
     const file_owner owner = find_owner();
     *out = (struct stat){.st_dev = DEVICE_NUMBER,
@@ -78,19 +90,22 @@ vf_reply vf_serve_fstat(int fd, struct stat *out) {
 vf_reply vf_serve_statx(int fd, const char *path, int flags, unsigned mask, struct statx *out) {
     (void)mask;
     struct stat status;
-    const vf_reply error = vf_serve_fstatat(fd, path, &status, flags);
+    const vf_reply error = vf_serve_fstatat(fd, path, &status, flags & ~AT_STATX_SYNC_TYPE);
     if (error) return error;
     const struct statx_timestamp modified = {.tv_sec = status.st_mtim.tv_sec,
                                              .tv_nsec = (uint32_t)status.st_mtim.tv_nsec};
     *out = (struct statx){.stx_mask = STATX_BASIC_STATS,
-                          .stx_dev_minor = DEVICE_NUMBER,
+                          .stx_dev_major = major(status.st_dev),
+                          .stx_dev_minor = minor(status.st_dev),
+                          .stx_rdev_major = major(status.st_rdev),
+                          .stx_rdev_minor = minor(status.st_rdev),
                           .stx_ino = status.st_ino,
                           .stx_mode = (uint16_t)status.st_mode,
                           .stx_nlink = (uint32_t)status.st_nlink,
                           .stx_uid = status.st_uid,
                           .stx_gid = status.st_gid,
                           .stx_size = (uint64_t)status.st_size,
-                          .stx_blksize = VF_BLOCK_SIZE,
+                          .stx_blksize = (uint32_t)status.st_blksize,
                           .stx_blocks = (uint64_t)status.st_blocks,
                           .stx_atime = modified,
                           .stx_mtime = modified,

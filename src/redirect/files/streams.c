@@ -5,6 +5,7 @@
 
 #include "redirect/entry/leak_checker.h"
 #include "redirect/files/registry.h"
+#include "redirect/time/time.h"
 
 #ifdef __GLIBC__
 enum { APPENDING_STARTS_AT_THE_END = true };
@@ -99,7 +100,12 @@ vf_reply vf_open_with_mode(const char *path, const char *mode) {
 
 vf_reply vf_serve_fopen(const char *path, const char *mode) {
     const vf_reply fd = vf_open_with_mode(path, mode);
-    return fd < 0 ? fd : vf_stdio_new((int)fd, mode);
+    if (fd != VF_PASS || *mode != 'w' || !vf_real_files_have_other_times())
+        return fd < 0 ? fd : vf_stdio_new((int)fd, mode);
+    FILE *real = fopen(path, mode);
+    if (!real) return -errno;
+    vf_note_real_change(fileno(real), NULL);
+    return vf_reply_pointer(real);
 }
 
 static vf_reply adopt_file(vf_opened *opened, int fd, int flags) {
@@ -118,12 +124,17 @@ vf_reply vf_serve_fdopen(int fd, const char *mode) {
     return error ? error : vf_stdio_new(fd, mode);
 }
 
-vf_reply vf_serve_fflush(FILE *stream) { return vf_relays_flush(stream), VF_PASS; }
+vf_reply vf_serve_fflush(FILE *stream) {
+    vf_relays_flush(stream);
+    vf_note_real_flush(stream);
+    return VF_PASS;
+}
 
 vf_reply vf_serve_fclose(FILE *stream) {
     FILE *stand_in = vf_stand_in_for(stream);
     if (stand_in) return vf_reply_of(fclose(stand_in));
     if (!vf_stdio_of(stream)) vf_descriptors_drop_spares();
+    vf_note_real_flush(stream);
     return VF_PASS;
 }
 

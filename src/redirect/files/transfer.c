@@ -48,7 +48,9 @@ static vf_reply read_from(int fd, void *buffer, size_t size, const int64_t *offs
 }
 
 static vf_reply write_to(int fd, const void *bytes, size_t size, const int64_t *offset) {
-    return VF_WITH_FILE(opened, fd, write_opened(opened, bytes, size, offset));
+    const vf_reply answer = VF_WITH_FILE(opened, fd, write_opened(opened, bytes, size, offset));
+    if (answer == VF_PASS) vf_note_real_change(fd, NULL);
+    return answer;
 }
 
 vf_reply vf_serve_read(int fd, void *buffer, size_t size) {
@@ -73,6 +75,7 @@ vf_reply vf_serve_pwrite(int fd, const void *buffer, size_t size, int64_t offset
 
 static vf_reply transfer_parts(int fd, const struct iovec *parts, int count, const int64_t *offset,
                                bool writes) {
+    if (writes) vf_note_real_change(fd, NULL);
     if (!vf_descriptor_is_provided(fd) && !vf_descriptor_is_random(fd)) return VF_PASS;
     if (count < 0 || count > IOV_MAX) return -EINVAL;
     size_t total = 0;

@@ -5,6 +5,7 @@
  *     locks.c      waits on locks, semaphores, threads, signals and queues
  *     polls.c      waits on several descriptors
  *     sockets.c    waits on one descriptor
+ *     file_times.c keeps files' times on the clock
  *     timers.c     stands in for the kernel's timers
  *     waits.c      carries out each of those waits, in a seat of the waiting room
  *     room.c       keeps the seats, and decides whose turn it is to move the clock
@@ -168,6 +169,20 @@ void vf_kernel_timers_end(void);
 
 vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count);
 vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count);
+
+/* ---- file_times.c ---- */
+
+/* Follows vf_time_follow_choice when a test redirects. */
+void vf_file_times_follow_choice(void);
+
+/* Whether the clock is redirected and files are not. Only then do the next three apply. */
+bool vf_real_files_have_other_times(void);
+
+/* The file is changing now. With a NULL path it is the descriptor's own. */
+void vf_note_real_change(int fd, const char *path);
+void vf_note_real_flush(FILE *stream);
+
+struct timespec vf_shown_file_time(dev_t device, ino_t inode, struct timespec real);
 
 /* ---- locks.c ---- */
 
