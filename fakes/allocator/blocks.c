@@ -1,5 +1,6 @@
 #include "blocks.h"
 
+#include <vfake/check/lock.h>
 #include <vfake/detail/platform.h>
 
 #include <stdlib.h>
@@ -32,10 +33,6 @@ static int size_class(size_t size) {
 
 static size_t least_size_in(int class) {
     return (size_t)(CLASSES + class % CLASSES) << class / CLASSES;
-}
-
-fake_blocks vf_blocks_new(void) {
-    return (fake_blocks){.guard_size = vf_heap_is_checked() ? 0 : GUARD_SIZE};
 }
 
 /* How far a block is from the start of its memory from malloc. */
@@ -133,17 +130,21 @@ static size_t held_size(fake_block block) {
     return (size > least ? size : least) + (VF_DETAIL_HAS_OS ? 0 : 2 * GUARD_SIZE);
 }
 
-static fake_block oldest_held(const fake_blocks *blocks) {
-    unsigned char *bytes = blocks->held.items[blocks->oldest_held];
+static fake_block held_block(const fake_blocks *blocks, size_t index) {
+    unsigned char *bytes = blocks->held.items[index];
     block_record *record = vf_records_find(&blocks->records, bytes);
     if (!record) __builtin_unreachable(); /* A record outlasts its block. */
     return (fake_block){bytes, record};
 }
 
+static void check_poison(fake_block block) {
+    const unsigned char *poison = block.bytes - GUARD_SIZE;
+    if (*poison != POISON_BYTE || memcmp(poison, poison + 1, poisoned_size(block) - 1) != 0)
+        vf_report_write_after_free(block, find_damage(block, -GUARD_SIZE, POISON_BYTE));
+}
+
 static void let_go(fake_blocks *blocks, fake_block oldest) {
-    const unsigned char *poison = oldest.bytes - GUARD_SIZE;
-    if (*poison != POISON_BYTE || memcmp(poison, poison + 1, poisoned_size(oldest) - 1) != 0)
-        vf_report_write_after_free(oldest, find_damage(oldest, -GUARD_SIZE, POISON_BYTE));
+    check_poison(oldest);
     blocks->held_bytes -= held_size(oldest);
     give_back_to_malloc(blocks, oldest);
     if (++blocks->oldest_held * 2 < blocks->held.count) return;
@@ -156,7 +157,7 @@ static void let_go(fake_blocks *blocks, fake_block oldest) {
 /* The oldest block's own size is left out, so that a large one is held for a while too. */
 static void let_surplus_go(fake_blocks *blocks) {
     while (blocks->held_bytes > MOST_HELD_BYTES) {
-        const fake_block oldest = oldest_held(blocks);
+        const fake_block oldest = held_block(blocks, blocks->oldest_held);
         if (blocks->held_bytes - held_size(oldest) < MOST_HELD_BYTES) return;
         let_go(blocks, oldest);
     }
@@ -189,11 +190,33 @@ static void end_usable_blocks(const fake_blocks *blocks) {
     vf_heap_free(usable.items);
 }
 
+/* Freeing many held blocks would be most of the work of a sweep's forked run, whose process is
+ * about to end. So an allocator with many leaves them here, and the next allocator frees them. */
+enum { MOST_FREED_AT_THE_END = 256 };
+static fake_blocks left_over;
+
+static void free_left_over(void) {
+    for (size_t i = left_over.oldest_held; i < left_over.held.count; i++)
+        give_back_to_malloc(&left_over, held_block(&left_over, i));
+    vf_heap_free(left_over.held.items);
+    vf_records_free(&left_over.records);
+    left_over = (fake_blocks){0};
+}
+
+fake_blocks vf_blocks_new(void) {
+    vf_fakes_lock();
+    if (left_over.held.count) free_left_over();
+    vf_fakes_unlock();
+    return (fake_blocks){.guard_size = vf_heap_is_checked() ? 0 : GUARD_SIZE};
+}
+
 void vf_blocks_end(fake_blocks *blocks) {
-    while (blocks->held.count > 0) let_go(blocks, oldest_held(blocks));
+    for (size_t i = blocks->oldest_held; i < blocks->held.count; i++)
+        check_poison(held_block(blocks, i));
     if (blocks->usable_count > 0) end_usable_blocks(blocks);
-    vf_heap_free(blocks->held.items);
-    vf_records_free(&blocks->records);
     vf_table_free(&blocks->origins);
+    if (left_over.held.count) free_left_over();
+    left_over = *blocks;
+    if (blocks->held.count - blocks->oldest_held <= MOST_FREED_AT_THE_END) free_left_over();
     *blocks = (fake_blocks){.guard_size = blocks->guard_size};
 }

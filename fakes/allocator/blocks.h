@@ -27,6 +27,7 @@ typedef struct {
     vf_stack stack;
 } block_request;
 
+/* This one takes the lock itself. */
 fake_blocks vf_blocks_new(void);
 
 /* A new live block, or a zeroed one if malloc fails. */

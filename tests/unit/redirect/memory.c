@@ -6,6 +6,7 @@
 #include "places.h"
 #include "support/failure.h"
 #include "support/growth.h"
+#include "support/watch.h"
 
 VF_SUITE("redirect.memory");
 
@@ -219,6 +220,30 @@ WITH_MEMORY(the_provider_hears_of_a_second_free) {
     VF_ASSERT_CONTAINS(report, "double free: a resize of block 1");
     VF_ASSERT_LACKS(report, "VF_ASSERT");
     VF_ASSERT_CONTAINS(failure_of(free_a_freed_block), "double free: a free of block 1");
+}
+
+static void free_many_blocks(void) {
+    vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));
+    free(victim = malloc(64));
+    for (int i = 0; i < 2000; i++) free(seen(malloc(64)));
+    VF_ASSERT(victim);
+}
+
+static void write_to_the_first_of_many_freed_blocks(void) {
+    free_many_blocks();
+    *(volatile char *)victim = 1;
+}
+
+VF_TEST(the_end_of_a_test_checks_every_held_block) {
+    if (is_under_a_checker()) vf_skip("the checker hears of it first");
+    VF_ASSERT_CONTAINS(outcome_of(write_to_the_first_of_many_freed_blocks)->report,
+                       "use after free: block 1 (64 bytes)");
+}
+
+VF_TEST(the_held_blocks_of_earlier_tests_do_not_pile_up) {
+    const size_t before = bytes_in_use();
+    for (int i = 0; i < 100; i++) assert_passes(free_many_blocks);
+    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)8 << 20));
 }
 
 VF_TEST(one_test_can_use_251_allocators_many_times_each) {
