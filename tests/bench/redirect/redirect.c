@@ -1,11 +1,13 @@
 /* The redirect beside tmpfs, libfiu and the bare malloc. */
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include <vfake/check/scope.h>
+#include <vfake/fakes/clock.h>
 #include <vfake/fakes/fs.h>
 #include <vfake/redirect.h>
 
@@ -66,6 +68,48 @@ static double time_per_test(const char *variant) {
            REPEATS;
 }
 
+enum { SLEEPERS = 8 };
+
+static void *sleep_often(void *times) {
+    const size_t count = *(const size_t *)times;
+    static atomic_uint started;
+    usleep(started++ % SLEEPERS + 1); /* No two threads wake at one time. */
+    for (size_t i = 1; i < count; i++) usleep((useconds_t)(3600000000U / count));
+    return NULL;
+}
+
+static void an_hour_of_wake_ups(size_t count) {
+    pthread_t threads[SLEEPERS];
+    size_t each = count / SLEEPERS;
+    vf_test_begin(NULL);
+    vf_redirect(.clock = vf_fake_clock_resource(vf_fake_clock_new(NULL)));
+    for (size_t i = 0; i < SLEEPERS; i++) pthread_create(&threads[i], NULL, sleep_often, &each);
+    for (size_t i = 0; i < SLEEPERS; i++) pthread_join(threads[i], NULL);
+    vf_test_end();
+}
+
+static pthread_mutex_t turn_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t turn_changed = PTHREAD_COND_INITIALIZER;
+static size_t turns_left;
+
+static void *take_turns(void *parity) {
+    pthread_mutex_lock(&turn_mutex);
+    while (turns_left > 0) {
+        if (turns_left % 2 == (parity != NULL)) turns_left--, pthread_cond_signal(&turn_changed);
+        if (turns_left > 0) pthread_cond_wait(&turn_changed, &turn_mutex);
+    }
+    pthread_mutex_unlock(&turn_mutex);
+    return NULL;
+}
+
+static void real_hand_overs(size_t count) {
+    pthread_t other;
+    turns_left = count;
+    pthread_create(&other, NULL, take_turns, &other);
+    take_turns(NULL);
+    pthread_join(other, NULL);
+}
+
 int main(void) {
     if (!mkdtemp(folder)) return 1;
     path = vf_format("%s/db", folder);
@@ -86,5 +130,8 @@ int main(void) {
         bench_command(3, "TENTH=1 " SPECIMEN("bench/redirect", "sweep") " --jobs 1");
     bench_within("The same sweep", "that of 10 commits", (bench_pair){sweeps.ours, tenth},
                  BENCH_NANOSECONDS, 15);
+    /* This comes last, because a process that has had a thread locks more slowly. */
+    bench_within("A wake-up among 8 threads that sleep through an hour", "a real hand-over",
+                 bench_both(an_hour_of_wake_ups, real_hand_overs, 10000), BENCH_NANOSECONDS, 5);
     return rmdir(folder);
 }

@@ -6,6 +6,7 @@
 #include <vfake/test.h>
 
 #include "support/shell.h"
+#include "unit/redirect/survivors.h"
 
 VF_SUITE("ecosystem.redirect");
 
@@ -55,6 +56,18 @@ VF_TEST(no_call_of_a_library_reaches_the_disk, .timeout = 120) {
               "--no-fork --exclude '*manual*' '*leaks_nothing' '*zlib*' '*lua*' '*sqlite.uses*'");
     VF_ASSERT_EQ(
         shell("cat %s/trace.* | grep -vE '^(execve|access\\(\"/etc/ld.so)' | " ONLY_ESCAPES, folder)
+            .output,
+        "");
+}
+
+/* One route opens the real file on purpose, so that a stale descriptor could get its number. */
+VF_TEST_EACH((no_call_of_what_outlives_a_redirect_reaches_the_disk, .timeout = 120), survivors) {
+    assert_harms_nothing(vf_format("strace -ff -qq -e signal=none -e trace=" WATCHED " -o trace"),
+                         row->name);
+    const char *calls = shell("cat %s/trace.*", scratch_folder()).output;
+    VF_ASSERT_CONTAINS(calls, "unlink(\"later\")");
+    VF_ASSERT_EQ(
+        shell("grep -h precious %s/trace.* | grep -v '^openat.*O_WRONLY)'", scratch_folder())
             .output,
         "");
 }

@@ -43,7 +43,8 @@ VF_TEST_EACH((the_layers_tests_pass, .timeout = 300), builds) {
 VF_TEST(the_layers_tests_pass_under_valgrind, .timeout = 600) {
     assert_all_pass(
         "valgrind -q --error-exitcode=9 " BUILD_DIR
-        "/tests/unit/redirect/run '*.fake' redirect.memory redirect.clock redirect.random");
+        "/tests/unit/redirect/run '*.fake' redirect.memory redirect.clock redirect.random "
+        "'*a_minute_late*' '*an_alarm_ends*'");
 }
 
 static const struct {
@@ -82,6 +83,34 @@ VF_TEST(coverage_is_saved_when_redirected_code_exits) {
         build("gcc --coverage", "tests/ecosystem/redirect_tools/subjects/covered.c");
     assert_all_pass(program);
     VF_ASSERT_CONTAINS(shell("gcov -t %s/*.gcda", scratch_folder()).output, "1:    7:static");
+}
+
+VF_TEST(coverage_is_saved_after_an_exit_handler_that_is_kept_off_the_disk,
+        .variants = "gcc,clang") {
+    build(vf_format("%s --coverage", vf_variant()), "tests/unit/redirect/specimens/survivors.c");
+    const char *folder = scratch_folder();
+    shell("cd %s && ./program survivors.by.exit_handler", folder);
+    const char *gcov = strcmp(vf_variant(), "gcc") == 0 ? "gcov" : "llvm-cov gcov";
+    VF_ASSERT_CONTAINS(shell("%s -t %s/*.gcda | grep 'unlink(.precious'", gcov, folder).output,
+                       " 1:");
+}
+
+VF_TEST(a_sanitizer_reports_from_such_a_handler, .timeout = 120) {
+    const char *program =
+        build("gcc -fsanitize=address", "tests/ecosystem/redirect_tools/subjects/late_overrun.c");
+    const char *output = shell("%s", program).output;
+    VF_ASSERT_CONTAINS(output, "in overrun_at_exit");
+    VF_ASSERT_CONTAINS(output, "0 passed, 1 failed");
+}
+
+VF_TEST(a_cpp_destructor_spares_the_real_folder, .timeout = 120) {
+    build("g++ -std=c++17 " USER_WARNINGS " -Werror",
+          "tests/ecosystem/redirect_tools/subjects/destructors.cc -lgtest_main -lgtest");
+    VF_ASSERT_EQ(shell("cd %s && mkdir -p static/f thread_local/f older/f && ./program >log 2>&1 "
+                       "&& echo */f */",
+                       scratch_folder())
+                     .output,
+                 "older/f static/f thread_local/f older/ static/ thread_local/\n");
 }
 
 VF_TEST(cpp_streams_and_waits_are_redirected, .timeout = 120) {
