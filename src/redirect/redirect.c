@@ -1,6 +1,7 @@
 /* Switching the redirect on and off. */
 #include "redirect/redirect.h"
 
+#include <vfake/check/containers.h>
 #include <vfake/check/fault.h>
 #include <vfake/check/scope.h>
 #include <vfake/check/stack.h>
@@ -67,6 +68,25 @@ void vf_keep_watching(void) { vf_redirect_is_on = keeps_watching = true; }
 
 bool vf_may_have_survivors(void) { return keeps_watching; }
 
+/* A thread that outlives the test may be reading one, so they last until there is no such thread.
+ */
+static VF_ARRAY(vf_redirection *) kept_redirections;
+
+static vf_redirection *keep_redirection(vf_redirection redirection) {
+    vf_own_enter();
+    vf_redirection *kept = vf_heap_allocate(sizeof *kept);
+    *kept = redirection;
+    VF_PUSH(kept_redirections, kept);
+    vf_own_leave();
+    return kept;
+}
+
+static void free_redirections(void) {
+    if (vf_program_thread_count > 0) return;
+    while (kept_redirections.count > 0)
+        vf_heap_free(kept_redirections.items[--kept_redirections.count]);
+}
+
 static void end_redirect(void *unused) {
     (void)unused;
     if (!must_end) return;
@@ -84,6 +104,7 @@ static void end_redirect(void *unused) {
     vf_paths_end();
     vf_descriptors_end();
     vf_memory_end();
+    free_redirections();
     if (has_had_files) vf_guard_exit();
     /* A signal handler that left by longjmp did not take its bits back. */
     if (vf_is_test_thread) vf_origin_bits &= VF_CLEANING_UP;
@@ -114,13 +135,13 @@ void vf_forbid_forking(void) { shares_memory = true; }
 void vf_detail_redirect(vf_redirect_options options) {
     switch_on();
     if (options.host_paths) options.host_paths = vf_format("%s", options.host_paths);
-    vf_redirection *redirection =
-        VF_NEW(vf_redirection, .to = options, .owner = vf_memory_owner(options.allocator),
-               .is_in_memory = !vf_fs_equal(vf_fs_bypass(options.fs), options.fs));
+    vf_redirection *redirection = keep_redirection(
+        (vf_redirection){.to = options,
+                         .owner = vf_memory_owner(options.allocator),
+                         .is_in_memory = !vf_fs_equal(vf_fs_bypass(options.fs), options.fs)});
     redirection->confined = redirection;
     if (!options.fs.impl) {
-        vf_redirection *confined = VF_NEW(vf_redirection);
-        *confined = *redirection;
+        vf_redirection *confined = keep_redirection(*redirection);
         confined->to.fs.impl = &vf_no_files;
         redirection->confined = confined;
     }

@@ -16,7 +16,7 @@ static int wake[2];
 static void on_fault(int number) {
     (void)number;
     char news[] = "awake";
-    mprotect(guarded, 1, PROT_READ);
+    mprotect(guarded, 1, PROT_READ); // NOLINT(bugprone-signal-handler): it is a system call.
     (void)!write(wake[1], news, 5);
     memset(news, 0, sizeof news);
     __asm__ volatile("" : : "r"(news) : "memory");
