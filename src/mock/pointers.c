@@ -138,6 +138,7 @@ static const void *address_for_assertion(const void *pointer) {
 }
 
 void vf_watch_pointers(void) {
-    atomic_store_explicit(&vf_crash_explainer, explain_crash, memory_order_relaxed);
+    if (VF_DETAIL_HAS_OS)
+        atomic_store_explicit(&vf_crash_explainer, explain_crash, memory_order_relaxed);
     atomic_store_explicit(&vf_address_finder, address_for_assertion, memory_order_relaxed);
 }
