@@ -84,7 +84,7 @@ extern void (*vf_report_in_suite)(const char *file, int line, const char *text);
 
 /* The mocks set these. Each may be NULL. */
 typedef struct vf_scope_watchers {
-    void (*on_test_begin)(void);
+    void (*check_wraps)(void), (*on_test_begin)(void);
     void (*on_suite_begin)(void), (*on_suite_end)(void);
 } vf_scope_watchers;
 

@@ -115,6 +115,8 @@ static void tear_mocks_down(void *list) {
     vf_engine_leave();
 }
 
+static void watch_tests(void);
+
 /* A teardown that a stray thread registered after an earlier test's clean-up is not this test's. */
 static vf_link *current_mocks(void) {
     const bool is_in_test = vf_current.outcome != NULL;
@@ -125,7 +127,7 @@ static vf_link *current_mocks(void) {
     *registered = serial;
     vf_at_teardown_in_reserve(tear_mocks_down, mocks);
     if (!is_in_test && VF_DETAIL_HAS_FORK) process_of_teardown_outside = vf_process_id();
-    vf_mocks_watch_tests();
+    watch_tests();
     return mocks;
 }
 
@@ -155,8 +157,6 @@ static void refuse_waiting_expectations(void) {
 }
 
 static void begin_test_for_mocks(void) {
-    vf_text problem = {0};
-    if (!vf_all_wraps_are_sound(&problem)) vf_report_failure(&problem);
     vf_engine_enter();
     refuse_waiting_expectations();
     for_each_outside_method(keep_set_up);
@@ -186,9 +186,10 @@ static void end_suite_for_mocks(void) {
     vf_engine_leave();
 }
 
-void vf_mocks_watch_tests(void) {
-    vf_watchers =
-        (vf_scope_watchers){begin_test_for_mocks, begin_suite_for_mocks, end_suite_for_mocks};
+static void watch_tests(void) {
+    vf_watchers.on_test_begin = begin_test_for_mocks;
+    vf_watchers.on_suite_begin = begin_suite_for_mocks;
+    vf_watchers.on_suite_end = end_suite_for_mocks;
 }
 
 void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {

@@ -16,9 +16,6 @@ void vf_mock_destroy(vf_mock *mock);
 /* Checks the method's stubs and expectations, and drops them. */
 void vf_method_drop_stubs(vf_method *method);
 
-/* From now on, the mocks hear when a test or a suite begins. It needs no lock. */
-void vf_mocks_watch_tests(void);
-
 /* With no runner, a forked child leaves the mocks to its parent, unless it stubs or checks them
  * itself. Then it is a test, as each of Check's is, and its exit checks them. */
 void vf_mocks_answer_here(void);
