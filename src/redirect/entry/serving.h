@@ -11,11 +11,12 @@ typedef struct {
     int saved_errno, cancel_state;
 } vf_served_call;
 
-static inline void vf_cancel_if_asked(vf_cancellation cancellation) {
+__attribute__((always_inline)) static inline void vf_cancel_if_asked(vf_cancellation cancellation) {
     if ((cancellation & VF_CANCELLED_AT_START) && !vf_call_is_own()) pthread_testcancel();
 }
 
-static inline vf_served_call vf_begin_serving(const char *name, vf_cancellation cancellation) {
+__attribute__((always_inline)) static inline vf_served_call
+vf_begin_serving(const char *name, vf_cancellation cancellation) {
     vf_cancel_if_asked(cancellation);
     const bool holds = !(cancellation & VF_CANCELLED_WITHIN) && !VF_SINGLE_THREADED;
     const int cancel_state = holds ? vf_hold_cancellation() : PTHREAD_CANCEL_DISABLE;
@@ -25,7 +26,8 @@ static inline vf_served_call vf_begin_serving(const char *name, vf_cancellation 
 }
 
 /* Gives what the function returns, or VF_PASS. A call that succeeds leaves errno alone. */
-static inline int64_t vf_end_serving(vf_reply answer, vf_served_call call, int64_t failure) {
+__attribute__((always_inline)) static inline int64_t
+vf_end_serving(vf_reply answer, vf_served_call call, int64_t failure) {
     vf_own_leave();
     vf_restore_cancellation(&call.cancel_state);
     if (answer == VF_MINUS_ONE || answer == VF_ZERO) return answer == VF_ZERO ? 0 : -1;
