@@ -40,15 +40,15 @@ typedef struct vf_arena_chunk {
 } vf_arena_chunk;
 
 /* It stands at the start of a block in quarantine, whose other bytes are forbidden. */
-typedef struct held_block {
-    struct held_block *newer;
+typedef struct quarantined {
+    struct quarantined *newer;
     size_t size;
-} held_block;
+} quarantined;
 
 size_t vf_guard_size;
 
 static struct {
-    held_block *oldest, *newest;
+    quarantined *oldest, *newest;
     size_t size;
 } quarantine;
 
@@ -103,13 +103,13 @@ static void make_spare(void *block, size_t size) {
     *list = block;
 }
 
-static void hold_in_quarantine(held_block *block, size_t size) {
-    *block = (held_block){NULL, size};
+static void hold_in_quarantine(quarantined *block, size_t size) {
+    *block = (quarantined){NULL, size};
     vf_checkers_forbid(block + 1, size - sizeof *block);
     *(quarantine.oldest ? &quarantine.newest->newer : &quarantine.oldest) = block;
     quarantine.newest = block;
     for (quarantine.size += size; quarantine.size - size > QUARANTINE_SIZE;) {
-        held_block *oldest = quarantine.oldest;
+        quarantined *oldest = quarantine.oldest;
         quarantine.oldest = oldest->newer;
         quarantine.size -= oldest->size;
         vf_checkers_allow(oldest, oldest->size);
