@@ -130,7 +130,7 @@ static size_t held_size(fake_block block) {
     return (size > least ? size : least) + (VF_DETAIL_HAS_OS ? 0 : 2 * GUARD_SIZE);
 }
 
-static fake_block held_block(const fake_blocks *blocks, size_t index) {
+static fake_block block_held_at(const fake_blocks *blocks, size_t index) {
     unsigned char *bytes = blocks->held.items[index];
     block_record *record = vf_records_find(&blocks->records, bytes);
     if (!record) __builtin_unreachable(); /* A record outlasts its block. */
@@ -157,7 +157,7 @@ static void let_go(fake_blocks *blocks, fake_block oldest) {
 /* The oldest block's own size is left out, so that a large one is held for a while too. */
 static void let_surplus_go(fake_blocks *blocks) {
     while (blocks->held_bytes > MOST_HELD_BYTES) {
-        const fake_block oldest = held_block(blocks, blocks->oldest_held);
+        const fake_block oldest = block_held_at(blocks, blocks->oldest_held);
         if (blocks->held_bytes - held_size(oldest) < MOST_HELD_BYTES) return;
         let_go(blocks, oldest);
     }
@@ -197,7 +197,7 @@ static fake_blocks left_over;
 
 static void free_left_over(void) {
     for (size_t i = left_over.oldest_held; i < left_over.held.count; i++)
-        give_back_to_malloc(&left_over, held_block(&left_over, i));
+        give_back_to_malloc(&left_over, block_held_at(&left_over, i));
     vf_heap_free(left_over.held.items);
     vf_records_free(&left_over.records);
     left_over = (fake_blocks){0};
@@ -212,7 +212,7 @@ fake_blocks vf_blocks_new(void) {
 
 void vf_blocks_end(fake_blocks *blocks) {
     for (size_t i = blocks->oldest_held; i < blocks->held.count; i++)
-        check_poison(held_block(blocks, i));
+        check_poison(block_held_at(blocks, i));
     if (blocks->usable_count > 0) end_usable_blocks(blocks);
     vf_table_free(&blocks->origins);
     if (left_over.held.count) free_left_over();
