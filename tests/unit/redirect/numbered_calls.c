@@ -17,7 +17,7 @@ IN_EACH_PLACE(files_can_be_used_by_number_alone) {
     const long fd = syscall(SYS_openat, HERE, "f", (long)(O_RDWR | O_CREAT), 0600L);
     VF_ASSERT_EQ(syscall(SYS_write, fd, "abcd", 4L), 4);
     VF_ASSERT_EQ(syscall(SYS_pwrite64, fd, "X", 1L, 2L, 0L), 1);
-    VF_ASSERT_EQ(syscall(SYS_preadv2, fd, &(struct iovec){text, 2}, 1L, 1L, 0L, 0L), 2);
+    VF_ASSERT_EQ(syscall(SYS_preadv, fd, &(struct iovec){text, 2}, 1L, 1L, 0L), 2);
     VF_ASSERT_EQ(vf_format("%.2s", text), "bX");
     VF_ASSERT_EQ(syscall(SYS_utimensat, fd, NULL, (long[]){5, 0, 5, 0}, 0L), 0);
     VF_ASSERT_EQ(syscall(SYS_fchmodat, HERE, "f", 0640L, -1L) | syscall(SYS_close, fd), 0);
@@ -47,6 +47,19 @@ IN_EACH_PLACE(large_offsets_keep_the_kernels_layout) {
     VF_ASSERT_EQ(syscall(SYS__llseek, fd, 1L, 6L, &found, (long)SEEK_SET), 0);
     VF_ASSERT_EQ(found, size - 1);
 #endif
+    VF_ASSERT_EQ(close((int)fd), 0);
+}
+
+VF_TEST(preadv2_takes_its_flags_last) {
+    enum { UNKNOWN_FLAG = 1 << 20 };
+    on_the_fake();
+    put("f", "abc");
+    const long fd = open("f", O_RDONLY);
+    char text[3] = "";
+    const struct iovec part = {text, 2};
+    VF_ASSERT_EQ(syscall(SYS_preadv2, fd, &part, 1L, 1L, 0L, 0L), 2);
+    VF_ASSERT_EQ(text, "bc");
+    ASSERT_FAILS(syscall(SYS_preadv2, fd, &part, 1L, 1L, 0L, (long)UNKNOWN_FLAG), EOPNOTSUPP);
     VF_ASSERT_EQ(close((int)fd), 0);
 }
 
