@@ -51,14 +51,18 @@ static void unlock_threads(void) { atomic_flag_clear(&threads_are_locked); }
 
 pid_t vf_thread_id(void) { return (pid_t)vf_real_syscall(SYS_gettid, 0, 0, 0, 0, 0, 0); }
 
+/* Copying a struct would call memcpy, which ThreadSanitizer does see. */
 vf_thread_facts vf_facts_of_thread(pid_t id) {
     vf_thread_facts facts = {0};
     lock_threads();
     VF_LIST_EACH(link, &threads) {
         const vf_thread *thread = THREAD_AT(link);
         if (thread->id != id) continue;
-        facts = (vf_thread_facts){thread->is_own ? VF_OWN_THREAD : VF_PROGRAMS_THREAD,
-                                  thread->started_at, *thread->real_wait};
+        facts.kind = thread->is_own ? VF_OWN_THREAD : VF_PROGRAMS_THREAD;
+        facts.real_wait.function = thread->real_wait->function;
+        facts.real_wait.object = thread->real_wait->object;
+        for (size_t i = 0; i < sizeof facts.started_at / sizeof(uintptr_t); i++)
+            facts.started_at.return_addresses[i] = thread->started_at.return_addresses[i];
     }
     unlock_threads();
     return facts;
