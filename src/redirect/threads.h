@@ -42,6 +42,8 @@ void vf_confine_threads_of_test(void);
 /* Returns when no other thread is busy inside a provider, so that the providers may be freed. */
 void vf_await_threads_in_providers(void);
 
+extern atomic_bool vf_a_thread_was_cancelled;
+
 /* Each run of a signal handler on this thread adds one to the count. */
 extern VF_THREAD_LOCAL volatile sig_atomic_t vf_signals_handled, vf_last_signal;
 

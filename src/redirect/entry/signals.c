@@ -103,7 +103,10 @@ int vf_pass_pthread_kill(pthread_t thread, int number) {
     return after_sending(vf_real_pthread_kill(thread, number));
 }
 
+atomic_bool vf_a_thread_was_cancelled;
+
 int vf_pass_pthread_cancel(pthread_t thread) {
+    vf_a_thread_was_cancelled = true;
     return after_sending(vf_real_pthread_cancel(thread));
 }
 

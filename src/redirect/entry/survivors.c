@@ -109,6 +109,12 @@ VF_ALIAS(int, __cxa_atexit, (void (*handler)(void *), void *context, void *libra
          add_handler(REGISTRAR(__cxa_atexit), REGISTRAR(__cxa_atexit), handler, context, library));
 
 #ifdef __GLIBC__
+/* A static link fails on the name above. Only such a link uses this symbol of glibc's, and the
+ * linker then prints the text. */
+__asm__(".pushsection .gnu.warning.__libc_setup_tls\n"
+        ".string \"vfake: the redirect is not in effect if this program is linked statically; "
+        "link it without -static\"\n.popsection");
+
 VF_ORIGINAL(on_exit, "on_exit");
 VF_ALIAS(int, on_exit, (void (*handler)(void *), void *context),
          add_handler(REGISTRAR(on_exit), REGISTRAR(__cxa_atexit), handler, context, NULL));

@@ -64,15 +64,18 @@ VF_TEST_EACH((a_checker_sees_an_overrun_and_hides_no_leak, .timeout = 120), chec
 }
 
 static const struct {
-    const char *name, *compiler, *reason;
+    const char *name, *flags, *reason;
 } bypasses[] = {
-    {"hidden", "gcc -Wl,--exclude-libs,ALL", "shared libraries would call libc's own malloc"},
-    {"static", "gcc -static", "this program is linked statically"},
-    {"static_pie", "gcc -static-pie", "this program is linked statically"},
+    {"hidden", "-Wl,--exclude-libs,ALL", "shared libraries would call libc's own malloc"},
+    {"static", "-static", "this program is linked statically"},
+    {"static_pie", "-static-pie", "this program is linked statically"},
 };
 
 VF_TEST_EACH(a_redirect_that_is_not_in_effect_says_why, bypasses) {
-    const shell_result result = shell("%s mistakes.leak", build(row->compiler, MISTAKES));
+    const char *program = vf_format("%s/program", scratch_folder());
+    const shell_result result = shell("gcc %s -D_GNU_SOURCE -Iinclude " MISTAKES " " REDIRECT_LIBS
+                                      " -o %s && %s mistakes.leak",
+                                      row->flags, program, program);
     VF_ASSERT_CONTAINS(result.output, "the redirect is not in effect");
     VF_ASSERT_CONTAINS(result.output, row->reason);
     VF_ASSERT_NE(result.status, 0);

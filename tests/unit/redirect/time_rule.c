@@ -342,10 +342,7 @@ VF_TEST(a_signal_ends_another_threads_sleep) {
     VF_ASSERT(signal(SIGUSR1, SIG_DFL) == do_nothing);
 }
 
-__attribute__((weak)) void __asan_init(void);
-
 VF_TEST(a_sleeping_thread_can_be_cancelled) {
-    if (__asan_init) vf_skip("ASan reports the frames that a cancellation has unwound");
     const pthread_t worker = start(post_after_a_minute, &(size_t){0});
     void *ending = NULL;
     sleep(10);
