@@ -44,6 +44,14 @@ void vf_await_threads_in_providers(void);
 
 extern atomic_bool vf_a_thread_was_cancelled;
 
+__attribute__((weak)) void __asan_handle_no_return(void);
+
+/* ASan would go on guarding the frames that a cancellation unwinds. */
+static inline void vf_test_cancellation(void) {
+    if (vf_a_thread_was_cancelled && __asan_handle_no_return) __asan_handle_no_return();
+    pthread_testcancel();
+}
+
 /* Each run of a signal handler on this thread adds one to the count. */
 extern VF_THREAD_LOCAL volatile sig_atomic_t vf_signals_handled, vf_last_signal;
 

@@ -3,7 +3,7 @@
 #define VFAKE_REDIRECT_SERVING_H
 
 #include "redirect/entry/cancellation.h"
-#include "redirect/redirect.h"
+#include "redirect/threads.h"
 
 enum { VF_LARGEST_ERRNO = 4095 };
 
@@ -12,7 +12,7 @@ typedef struct {
 } vf_served_call;
 
 __attribute__((always_inline)) static inline void vf_cancel_if_asked(vf_cancellation cancellation) {
-    if ((cancellation & VF_CANCELLED_AT_START) && !vf_call_is_own()) pthread_testcancel();
+    if ((cancellation & VF_CANCELLED_AT_START) && !vf_call_is_own()) vf_test_cancellation();
 }
 
 __attribute__((always_inline)) static inline vf_served_call

@@ -171,12 +171,20 @@ bool vf_has_child(void) {
     return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
 }
 
-/* Linux has a clock of processor time for each process, and for each thread of the caller's. */
-static uint64_t processor_time(pid_t id, bool is_thread) {
-    enum { EXACT = 2, OF_THREAD = 4 };
+/* Linux has a clock of processor time for each thread, but only its own process may read it. */
+static uint64_t processor_time(pid_t thread) {
+    enum { EXACT_AND_OF_THREAD = 6 };
     struct timespec time = {0};
-    clock_gettime((clockid_t)(~(unsigned)id << 3 | EXACT | (is_thread ? OF_THREAD : 0)), &time);
+    clock_gettime((clockid_t)(~(unsigned)thread << 3 | EXACT_AND_OF_THREAD), &time);
     return (uint64_t)vf_nanoseconds_of(time);
+}
+
+static uint64_t times_blocked(pid_t process, pid_t thread) {
+    static const char key[] = "\nvoluntary_ctxt_switches:";
+    char status[4096];
+    read_about(process, thread, "status", status, sizeof status);
+    const char *line = strstr(status, key);
+    return line ? strtoull(line + strlen(key), NULL, 10) : 0;
 }
 
 static struct {
@@ -196,7 +204,7 @@ static bool last_runner_goes_on(bool (*is_parked)(pid_t thread)) {
     const pid_t thread = last_runner.thread;
     if (!thread) return false;
     const uint64_t work = last_runner.work, seen_at = last_runner.seen_at;
-    note_runner(thread, processor_time(thread, true));
+    note_runner(thread, processor_time(thread));
     if (is_parked(thread) || last_runner.work <= work + (last_runner.seen_at - seen_at) / 2)
         last_runner.thread = 0;
     return last_runner.thread != 0;
@@ -207,7 +215,8 @@ typedef struct {
     bool (*is_parked)(pid_t thread);
     pid_t process;
     bool is_this_process, may_have_children;
-    bool has_counted; /* A thread of the process was not parked. */
+    bool is_guest;
+    int64_t timeout;
 } process_count;
 
 static bool count_process(process_count count);
@@ -215,43 +224,56 @@ static bool count_process(process_count count);
 static bool count_children(const process_count *parent, pid_t thread) {
     char list[4096], *rest = list;
     read_about(parent->process, thread, "children", list, sizeof list);
-    for (pid_t child; (child = (pid_t)strtol(rest, &rest, 10)) > 0;)
-        if (!count_process((process_count){parent->census, parent->is_parked, child,
-                                           .may_have_children = true}))
-            return false;
+    process_count count = {parent->census, parent->is_parked, .may_have_children = true};
+    while ((count.process = (pid_t)strtol(rest, &rest, 10)) > 0)
+        if (!count_process(count)) return false;
+    return true;
+}
+
+static uint64_t signature_of(pid_t thread, uint64_t work) {
+    return vf_hash_number(work ^ vf_hash_number((uint64_t)thread));
+}
+
+/* These two give whether the thread is blocked. Its work is read after its state. */
+static bool count_own_thread(const process_count *count, pid_t thread) {
+    const vf_thread_kind kind = vf_facts_of_thread(thread).kind;
+    if (kind == VF_OWN_THREAD || count->is_parked(thread)) return true;
+    const vf_system_call call = vf_system_call_of(count->process, thread);
+    const bool is_blocked = is_blocked_in(count->process, thread, &call);
+    const uint64_t work = processor_time(thread);
+    if (!is_blocked) return note_runner(thread, work), false;
+    count->census->work += signature_of(thread, work);
+    if (kind == VF_PROGRAMS_THREAD || thread == count->process)
+        count->census->has_real_timeout |= vf_real_timeout_of(count->process, &call) != VF_NEVER;
+    return true;
+}
+
+static bool count_childs_thread(process_count *count, pid_t thread) {
+    count->census->has_child |= state_of(count->process, thread) != 'Z';
+    if (count->is_parked(thread)) return count->is_guest = true;
+    const vf_system_call call = vf_system_call_of(count->process, thread);
+    if (!is_blocked_in(count->process, thread, &call)) return false;
+    count->census->childrens_work += signature_of(thread, times_blocked(count->process, thread));
+    const int64_t timeout = vf_real_timeout_of(count->process, &call);
+    if (timeout < count->timeout) count->timeout = timeout;
     return true;
 }
 
 static bool count_thread(int thread, void *context) {
     process_count *count = context;
-    vf_census *census = count->census;
-    const vf_thread_kind kind =
-        count->is_this_process ? vf_facts_of_thread(thread).kind : VF_UNKNOWN_THREAD;
-    if (kind != VF_OWN_THREAD && !count->is_parked(thread)) {
-        const vf_system_call call = vf_system_call_of(count->process, thread);
-        const bool is_blocked = is_blocked_in(count->process, thread, &call);
-        const uint64_t time = count->is_this_process ? processor_time(thread, true) : 0;
-        if (!is_blocked && count->is_this_process) note_runner(thread, time);
-        if (!is_blocked) return false;
-        census->work += vf_hash_number(time ^ vf_hash_number((uint64_t)thread));
-        count->has_counted = true;
-        const int64_t timeout = vf_real_timeout_of(count->process, &call);
-        if (!count->is_this_process && timeout < census->childs_timeout)
-            census->childs_timeout = timeout;
-        const bool is_programs = kind == VF_PROGRAMS_THREAD || thread == count->process;
-        census->has_real_timeout |= count->is_this_process && is_programs && timeout != VF_NEVER;
-    }
-    if (!count->is_this_process && state_of(count->process, thread) != 'Z')
-        census->has_child = true;
-    return !count->may_have_children || count_children(count, thread);
+    const bool is_blocked = count->is_this_process ? count_own_thread(count, thread)
+                                                   : count_childs_thread(count, thread);
+    return is_blocked && (!count->may_have_children || count_children(count, thread));
 }
 
+/* A guest's own waits have seats, so a real timeout there is libc's or a sanitizer's. */
 static bool count_process(process_count count) {
     char folder[32];
     snprintf(folder, sizeof folder, "/proc/%d/task", (int)count.process);
+    count.timeout = VF_NEVER;
     if (!vf_each_number_in(folder, count_thread, &count)) return false;
-    if (!count.is_this_process && count.has_counted)
-        count.census->childrens_work += vf_hash_number(processor_time(count.process, false));
+    if (!count.is_guest && count.timeout < count.census->childs_timeout)
+        count.census->childs_timeout = count.timeout;
     return true;
 }
 
@@ -266,8 +288,8 @@ vf_census vf_take_census(bool (*is_parked)(pid_t thread), unsigned parked_here) 
     vf_census census = {.childs_timeout = VF_NEVER};
     const bool has_child = vf_has_child();
     if (!has_child && has_only(parked_here + vf_own_thread_count)) return census;
-    census.is_busy =
-        vf_lock_contenders > 0 || last_runner_goes_on(is_parked) ||
-        !count_process((process_count){&census, is_parked, getpid(), true, has_child, false});
+    census.is_busy = vf_lock_contenders > 0 || last_runner_goes_on(is_parked) ||
+                     !count_process((process_count){&census, is_parked, getpid(), true,
+                                                    .may_have_children = has_child});
     return census;
 }

@@ -202,18 +202,10 @@ static bool is_turn_of_sleep(const vf_wait *wait) {
     return wait->is_sleep && wait->seat->step == deadline && view_fake().next_timer >= deadline;
 }
 
-__attribute__((weak)) void __asan_handle_no_return(void);
-
-/* ASan would go on guarding the frames that a cancellation unwinds. */
-static void test_cancellation(void) {
-    if (vf_a_thread_was_cancelled && __asan_handle_no_return) __asan_handle_no_return();
-    pthread_testcancel();
-}
-
 static vf_wait_end wait_in_seat(vf_wait *wait) {
     for (int64_t nap = first_nap;;) {
         vf_seat_look(wait->seat);
-        test_cancellation();
+        vf_test_cancellation();
         if (!is_on_current_clock(wait)) return VF_WAIT_TIMED_OUT;
         if (wait->is_monitor) {
             const int64_t now =

@@ -11,6 +11,9 @@ VF_SUITE("redirect.cancellation");
 static int subject;
 static bool has_returned;
 
+/* ASan would go on guarding a local after the kernel's cancellation. */
+static struct flock whole_file = {.l_type = F_WRLCK};
+
 static void leave_a_note(void *unused) {
     (void)unused;
     mkdir("note", 0700);
@@ -38,8 +41,8 @@ static void run_cancelled(void (*call)(void)) {
     X(random_device, true, open("/dev/urandom", O_RDONLY)) \
     X(write, true, write(subject, "x", 1)) \
     X(fsync, true, fsync(subject)) \
-    X(waiting_lock, true, fcntl(subject, F_SETLKW, &(struct flock){.l_type = F_WRLCK})) \
-    X(lock, false, fcntl(subject, F_SETLK, &(struct flock){.l_type = F_WRLCK})) \
+    X(waiting_lock, true, fcntl(subject, F_SETLKW, &whole_file)) \
+    X(lock, false, fcntl(subject, F_SETLK, &whole_file)) \
     X(flock, false, flock(subject, LOCK_EX)) \
     X(truncate, false, truncate("f", 0)) \
     X(folder, false, closedir(opendir(".")))

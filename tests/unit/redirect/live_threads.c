@@ -28,7 +28,7 @@ static void wait_for_the_end(void) {
     wait_result = poll(&(struct pollfd){gate[0], POLLIN, 0}, 1, -1);
 }
 
-/* A stale copy of a pointer would keep its block too, and the test would prove nothing. */
+/* A stale copy of a pointer would keep its block, whatever the search does. */
 __attribute__((noinline, no_sanitize("address"))) static void wipe_stack(void) {
     volatile uintptr_t area[2048];
     for (size_t i = 0; i < sizeof area / sizeof *area; i++) area[i] = 0;
@@ -91,6 +91,7 @@ static void keep_allocating(void) {
 
 static void leak_and_wait(void) {
     allocate(77);
+    wipe_stack();
     wait_for_the_end();
 }
 

@@ -229,7 +229,7 @@ static bool in_epoll(void) {
 static bool in_stdio(void) {
     FILE *stream = fdopen(dup(ends[0]), "r");
     const bool has_line = fgets((char[4]){0}, 4, stream) != NULL;
-    return fclose(stream) == 0 && has_line;
+    return fclose(stream) == 0 && has_line && in_sem_wait();
 }
 
 static const struct {
@@ -462,6 +462,19 @@ VF_TEST(a_forked_child_sleeps_on_its_parents_clock) {
     VF_ASSERT_EQ(waitpid(child, &status, 0), child);
     VF_ASSERT_EQ(status, 0);
     VF_ASSERT_EQ(now(), VF_MINUTE);
+}
+
+static void sleep_on_a_thread_and_join(void) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, post_after_a_minute, &(size_t){0}) != 0) _exit(1);
+    pthread_join(thread, NULL);
+}
+
+VF_TEST(a_forked_childs_threads_do_so_too) {
+    const pid_t child = fork_to_answer(sleep_on_a_thread_and_join);
+    VF_ASSERT_EQ(await_answer(100), 1);
+    VF_ASSERT_EQ(now(), VF_MINUTE);
+    reap(child);
 }
 
 VF_TEST(a_child_that_is_killed_in_its_sleep_holds_nothing_up) {

@@ -13,7 +13,7 @@
 #include <vfake/mock.h>
 
 #include "places.h"
-#include "support/machine.h"
+#include "support/growth.h"
 
 VF_SUITE("redirect.timers");
 
@@ -94,7 +94,7 @@ static sigjmp_buf timeout;
 static void give_up(int number) { siglongjmp(timeout, number); }
 
 VF_TEST(a_handler_may_jump_out_of_a_sleep) {
-    if (strstr(TEST_CFLAGS, "sanitize=thread")) vf_skip("ThreadSanitizer puts the handler off");
+    if (is_under_a_checker()) vf_skip("a checker may put the handler off");
     handle_alarms(give_up, 0);
     for (volatile int round = 0; round < 3; round++)
         if (sigsetjmp(timeout, 1) == 0) alarm(2), sleep(60), vf_fail("the sleep ended");
@@ -185,8 +185,7 @@ VF_TEST(a_posix_timer_that_was_made_earlier_sends_its_signal) {
 static void post(union sigval value) { sem_post(value.sival_ptr); }
 
 VF_TEST(a_posix_timer_starts_its_thread) {
-    if (strstr(TEST_CFLAGS, "sanitize="))
-        vf_skip("a sanitizer does not know of libc's own threads");
+    if (is_under_a_checker()) vf_skip("a sanitizer does not know of libc's own threads");
     struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_value.sival_ptr = &semaphore};
     event.sigev_notify_function = post;
     const struct itimerspec setting = timing(10, 10);
