@@ -239,7 +239,9 @@ typedef void (*vf_detail_signal_handler)(int);
     X(void, arc4random_buf, (void *, buffer), (size_t, size)) \
     X(uint32_t, arc4random_uniform, (uint32_t, limit)) \
     /* A socket with a path is a file. */ \
-    X(int, bind, (int, fd), (const struct sockaddr *, address, VF_BYTES(size)), (socklen_t, size))
+    X(int, bind, (int, fd), (const struct sockaddr *, address, VF_BYTES(size)), (socklen_t, size)) \
+    X(int, getsockname, (int, fd), (struct sockaddr *, address), (socklen_t *, size)) \
+    X(int, getpeername, (int, fd), (struct sockaddr *, address), (socklen_t *, size))
 
 /* No provider answers these, but the redirect must hear of each call, even between tests. */
 #define VF_DETAIL_LIBC_FOLLOWED(X) \
@@ -262,9 +264,7 @@ typedef void (*vf_detail_signal_handler)(int);
     X(int, listen, (int, fd), (int, backlog)) \
     X(int, shutdown, (int, fd), (int, how)) \
     X(int, getsockopt, (int, fd), (int, level), (int, name), (void *, value), (socklen_t *, size)) \
-    X(int, setsockopt, (int, fd), (int, level), (int, name), (const void *, value, VF_BYTES(size)), (socklen_t, size)) \
-    X(int, getsockname, (int, fd), (struct sockaddr *, address), (socklen_t *, size)) \
-    X(int, getpeername, (int, fd), (struct sockaddr *, address), (socklen_t *, size))
+    X(int, setsockopt, (int, fd), (int, level), (int, name), (const void *, value, VF_BYTES(size)), (socklen_t, size))
 
 // clang-format on
 

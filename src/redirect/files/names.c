@@ -1,7 +1,6 @@
 /* Removing, renaming and linking. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/un.h>
 
 #include "redirect/files/paths.h"
 
@@ -169,14 +168,4 @@ vf_reply vf_serve_readlinkat(int fd, const char *path, char *buffer, size_t size
 
 vf_reply vf_serve_readlink(const char *path, char *buffer, size_t size) {
     return vf_serve_readlinkat(AT_FDCWD, path, buffer, size);
-}
-
-vf_reply vf_serve_bind(int fd, const struct sockaddr *address, socklen_t size) {
-    (void)fd;
-    const size_t path_at = offsetof(struct sockaddr_un, sun_path);
-    const bool makes_file = address && size > path_at && address->sa_family == AF_UNIX &&
-                            ((const char *)address)[path_at] != '\0';
-    return makes_file && vf_files_are_redirected()
-               ? vf_refuse_call("a socket with a path is a file on the real disk")
-               : VF_PASS;
 }

@@ -4,7 +4,7 @@
 
 #include "check/lock.h"
 #include "check/scope.h"
-#include "redirect/files/paths.h"
+#include "redirect/files/socket_files.h"
 #include "redirect/time/time.h"
 
 enum { DEVICE_NUMBER = 0x76, SECTOR_SIZE = 512 };
@@ -27,15 +27,21 @@ static file_owner find_owner(void) {
     return copy;
 }
 
+/* vf_stat has no type for a socket, so the mode carries it. */
+static vf_reply look_at_path(const vf_path *path, int flags, vf_stat *out) {
+    const int error =
+        (flags & AT_SYMLINK_NOFOLLOW ? vf_fs_lstat : vf_fs_stat)(path->fs, path->text, out);
+    if (!error && vf_is_socket_file(path, out)) out->mode |= S_IFSOCK, out->size = 0;
+    return error;
+}
+
 static vf_reply look_at(int fd, const char *path, int flags, vf_stat *out) {
     if ((flags & AT_EMPTY_PATH) && (!path || !*path)) {
         if (fd != AT_FDCWD)
             return VF_WITH_FILE_OR_PATH(opened, fd, vf_file_stat(opened->file, out));
         path = ".";
     }
-    return VF_WITH_PATH(
-        found, fd, path, VF_TO_LOOK,
-        (flags & AT_SYMLINK_NOFOLLOW ? vf_fs_lstat : vf_fs_stat)(found.fs, found.text, out));
+    return VF_WITH_PATH(found, fd, path, VF_TO_LOOK, look_at_path(&found, flags, out));
 }
 
 static vf_reply look_at_real_file(int fd, const char *path, struct stat *out, int flags) {
@@ -61,7 +67,7 @@ vf_reply vf_serve_fstatat(int fd, const char *path, struct stat *out, int flags)
     const file_owner owner = find_owner();
     *out = (struct stat){.st_dev = DEVICE_NUMBER,
                          .st_ino = status.id,
-                         .st_mode = types[status.type] | status.mode,
+                         .st_mode = (S_ISSOCK(status.mode) ? 0 : types[status.type]) | status.mode,
                          .st_nlink = (nlink_t)status.links,
                          .st_uid = owner.user,
                          .st_gid = owner.group,

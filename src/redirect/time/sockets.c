@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/uio.h>
 
+#include "redirect/files/socket_files.h"
 #include "redirect/time/time.h"
 
 static bool is_ready(vf_wait *wait) { return poll(wait->subject, 1, 0) != 0; }
@@ -85,8 +86,25 @@ static vf_reply transfer_on_socket(int fd, struct msghdr *message, int flags, bo
 /* A struct msghdr has no const pointers, though sending only reads them. */
 static void *without_const(const void *pointer) { return vf_handle_to_pointer((uintptr_t)pointer); }
 
+/* A signal handler that interrupts the call is the user's code, so the mark is lifted. */
+#define WHILE_BLOCKING(call)                      \
+    __extension__({                               \
+        const unsigned mark = vf_lift_mark();     \
+        const vf_reply reply = vf_reply_of(call); \
+        vf_own_depth = mark;                      \
+        reply;                                    \
+    })
+
 vf_reply vf_serve_sendmsg(int fd, const struct msghdr *message, int flags) {
-    return transfer_on_socket(fd, without_const(message), flags, true);
+    struct sockaddr_un peer;
+    const vf_reply error =
+        message ? vf_find_socket(message->msg_name, message->msg_namelen, &peer) : VF_PASS;
+    if (error == VF_PASS) return transfer_on_socket(fd, without_const(message), flags, true);
+    if (error) return error;
+    struct msghdr to_peer = *message;
+    to_peer.msg_name = &peer, to_peer.msg_namelen = sizeof peer;
+    const vf_reply answer = transfer_on_socket(fd, &to_peer, flags, true);
+    return answer == VF_PASS ? WHILE_BLOCKING(vf_real_sendmsg(fd, &to_peer, flags)) : answer;
 }
 
 vf_reply vf_serve_sendto(int fd, const void *buffer, size_t size, int flags,
@@ -189,10 +207,19 @@ static bool connected(vf_wait *wait) {
     return !is_pending;
 }
 
-vf_reply vf_serve_connect(int fd, const struct sockaddr *address, socklen_t size) {
+static vf_reply connect_in_time(int fd, const struct sockaddr *address, socklen_t size) {
     connect_call call = {fd, address, size, 0};
     vf_wait wait = {.attempt = connected, .subject = &call, .is_interruptible = true};
     if (find_deadline(fd, true, &wait.deadline)) return VF_PASS;
     const vf_reply answer = vf_wait_for_answer(&wait, -EAGAIN);
     return answer == -EAGAIN ? -call.last_error : answer;
+}
+
+vf_reply vf_serve_connect(int fd, const struct sockaddr *address, socklen_t size) {
+    struct sockaddr_un peer;
+    const vf_reply error = vf_find_socket(address, size, &peer);
+    if (error) return error == VF_PASS ? connect_in_time(fd, address, size) : error;
+    address = (const struct sockaddr *)&peer;
+    const vf_reply answer = connect_in_time(fd, address, sizeof peer);
+    return answer == VF_PASS ? WHILE_BLOCKING(vf_real_connect(fd, address, sizeof peer)) : answer;
 }

@@ -4,7 +4,6 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <wchar.h>
 
 #include <vfake/check/lock.h>
@@ -103,16 +102,6 @@ VF_TEST(real_things_can_still_be_read_and_used) {
     ASSERT_FAILS(fchmod(900, 0600), EBADF);
     VF_ASSERT_EQ(
         fclose(stream) | closedir(listing) | close(folder) | close(ends[0]) | close(ends[1]), 0);
-}
-
-VF_TEST(a_socket_can_have_a_path_while_files_are_real) {
-    on_the_kernel_through_the_wrappers();
-    const struct sockaddr_un address = {AF_UNIX, "socket"};
-    int ends[2];
-    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends), 0);
-    VF_ASSERT_EQ(bind(ends[0], (const struct sockaddr *)&address, sizeof address), 0);
-    VF_ASSERT(S_ISSOCK(status_of("socket").st_mode));
-    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
 }
 
 static void wait_for_its_own_lock(void) {

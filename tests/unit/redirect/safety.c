@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <sys/un.h>
 #include <sys/xattr.h>
 #include <wchar.h>
 
@@ -19,13 +18,6 @@ VF_SUITE("redirect.safety");
 static const char *const listing = "ls -AlR --full-time .";
 static int real_folder, real_file, fake_file;
 static FILE *real_stream;
-
-static int bind_to_a_path(void) {
-    const struct sockaddr_un address = {AF_UNIX, "socket"};
-    int ends[2];
-    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends), 0);
-    return bind(ends[0], (const struct sockaddr *)&address, sizeof address);
-}
 
 static pid_t fork_and_leave(void) {
     const pid_t child = fork();
@@ -42,7 +34,6 @@ static char touch[] = "touch", made[] = "made";
     X(mkfifo, mkfifo("made", 0600) < 0) \
     X(fsetxattr, fsetxattr(real_file, "user.made", "1", 1, 0) < 0) \
     X(syscall, syscall(SYS_mknodat, (long)AT_FDCWD, "made", (long)(S_IFIFO | 0600), 0L) < 0) \
-    X(bind, bind_to_a_path() < 0) \
     X(system, system("touch made") < 0) \
     X(popen, !popen("touch made", "r")) \
     X(fork, fork_and_leave() < 0) \
