@@ -138,6 +138,14 @@ int vf_detail_file_reserve(vf_file file, int64_t offset, int64_t size, bool keep
     return vf_fscall_end(&call, 0);
 }
 
+int vf_detail_file_skip_hole(vf_file file, int64_t *offset) {
+    if (!vf_volume_has_file(file)) return VF_DETAIL_NOT_FAKE;
+    fs_call call;
+    const int error = vf_fscall_begin_on_file(&call, file, FS_OP_SEEK);
+    if (!error) *offset = vf_sparse_skip_hole(&call.file->inode->data, *offset);
+    return vf_fscall_end(&call, error);
+}
+
 static int fake_sync(vf_file self) {
     fs_call call;
     const int error = vf_fscall_begin_on_file(&call, self, FS_OP_SYNC);

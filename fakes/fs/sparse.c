@@ -46,6 +46,19 @@ void vf_sparse_read(const fs_sparse *data, int64_t offset, void *buffer, size_t 
     }
 }
 
+int64_t vf_sparse_skip_hole(const fs_sparse *data, int64_t offset) {
+    for (uint64_t at = (uint64_t)offset;
+         at < (uint64_t)data->size && data->root && height_reaches(data->height, at);) {
+        fs_chunk *chunk = data->root;
+        unsigned height = data->height;
+        for (; chunk && height > 0; height--)
+            chunk = branch_children(chunk)[child_index(height, at)];
+        if (chunk) return (int64_t)at;
+        at = ((at >> child_bits(height + 1)) + 1) << child_bits(height + 1);
+    }
+    return offset > data->size ? offset : data->size;
+}
+
 size_t vf_sparse_fitting(const fs_sparse *data, int64_t offset, size_t size, uint64_t room) {
     room += excess_over(data->reserved, chunk_stored(data->root));
     for (size_t done = 0, count = 0; done < size; done += count) {

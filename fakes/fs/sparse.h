@@ -24,6 +24,9 @@ void vf_sparse_resize(fs_sparse *data, int64_t size);
 void vf_sparse_read(const fs_sparse *data, int64_t offset, void *buffer, size_t size);
 void vf_sparse_write(fs_sparse *data, int64_t offset, const void *bytes, size_t size);
 
+/* Gives the first offset from this one on that is in no hole, or else one that is past the data. */
+int64_t vf_sparse_skip_hole(const fs_sparse *data, int64_t offset);
+
 /* Gives how much of such a write can be done by storing at most `room` more bytes. */
 size_t vf_sparse_fitting(const fs_sparse *data, int64_t offset, size_t size, uint64_t room);
 

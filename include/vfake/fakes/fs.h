@@ -130,6 +130,7 @@ int vf_detail_fs_set_symlink_time(vf_fs fs, const char *path, int64_t time);
 int vf_detail_fs_take_clock(vf_fs fs);
 int vf_detail_file_link(vf_file file, vf_fs fs, const char *path);
 int vf_detail_file_reserve(vf_file file, int64_t offset, int64_t size, bool keeps_size);
+int vf_detail_file_skip_hole(vf_file file, int64_t *offset);
 
 /* A fake that is redirected to takes this clock, at the latest when it is first called for libc. */
 typedef struct vf_detail_file_clock {

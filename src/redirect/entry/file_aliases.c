@@ -59,6 +59,7 @@ SERVED(ssize_t, splice, (int from_fd, int64_t *from_offset, int to_fd, int64_t *
        (from_fd, from_offset, to_fd, to_offset, size, flags), vf_serve_splice(from_fd, from_offset, to_fd, to_offset, size));
 SERVED(intptr_t, mremap, (void *address, size_t size, size_t new_size, int flags, void *target),
        (address, size, new_size, flags, target), vf_serve_mremap(address, size, new_size, flags));
+SERVED(int, madvise, (void *address, size_t size, int advice), (address, size, advice), vf_serve_madvise(address, size, advice));
 
 /* The first two are hints, and make nothing durable. No file on a disk can be waited for. */
 SERVED(int, sync_file_range, (int fd, int64_t offset, int64_t size, unsigned flags), (fd, offset, size, flags), VF_WITH_FILE(opened, fd, 0));

@@ -55,7 +55,7 @@ enum {
     X(long, SYS_lseek, lseek) X(int, SYS_truncate, truncate) X(int, SYS_ftruncate, ftruncate) \
     X(long, SYS_sendfile, sendfile) X(long, SYS_copy_file_range, copy_file_range) X(long, SYS_splice, splice) \
     X(int, SYS_fsync, fsync) X(int, SYS_fdatasync, fdatasync) X(int, SYS_syncfs, syncfs) \
-    X(int, SYS_msync, msync) X(int, SYS_munmap, munmap) X(long, SYS_mremap, mremap) X(int, SYS_mprotect, mprotect) \
+    X(int, SYS_msync, msync) X(int, SYS_munmap, munmap) X(long, SYS_mremap, mremap) X(int, SYS_mprotect, mprotect) X(int, SYS_madvise, madvise) \
     X(int, SYS_mkdirat, mkdirat) X(int, SYS_unlinkat, unlinkat) X(int, SYS_renameat, renameat) X(int, SYS_renameat2, renameat2) \
     X(int, SYS_linkat, linkat) X(int, SYS_symlinkat, symlinkat) X(long, SYS_readlinkat, readlinkat) \
     X(int, SYS_chdir, chdir) X(int, SYS_fchdir, fchdir) X(long, SYS_getdents64, getdents64) \

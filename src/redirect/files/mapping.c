@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 /* Changes are looked for in pieces of a disk's sector. */
-enum { PIECE_SIZE = 512, CLEARED_AT_ONCE = 1 << 16 };
+enum { PIECE_SIZE = 512, CLEARED_AT_ONCE = 1 << 16, LOADED_AT_ONCE = 1 << 16 };
 
 /* Untouched pages stay untouched, so that a huge mapping of a small file costs little. */
 static void clear_range(char *start, size_t size) {
@@ -19,23 +19,38 @@ static void clear_range(char *start, size_t size) {
     memset(start + head + middle, 0, size - head - middle);
 }
 
+static void clear_copies(const vf_mapping *mapping, size_t at, size_t end) {
+    clear_range(mapping->start + at, end - at);
+    if (mapping->stored) clear_range(mapping->stored + at, end - at);
+}
+
+/* `at` and `end` are counted from the start of the mapping. */
+static void load_range(const vf_mapping *mapping, size_t at, size_t end, bool clears) {
+    const vf_file file = vf_file_bypass(mapping->opened->file);
+    while (at < end) {
+        int64_t offset = mapping->offset + (int64_t)at;
+        VF_QUIETLY(vf_detail_file_skip_hole(file, &offset));
+        if (offset - mapping->offset >= (int64_t)end) break;
+        const size_t first = (size_t)(offset - mapping->offset);
+        const size_t size = end - first < LOADED_AT_ONCE ? end - first : LOADED_AT_ONCE;
+        const int64_t count = VF_QUIETLY(vf_file_pread(file, mapping->start + first, size, offset));
+        if (count <= 0) break;
+        if (mapping->stored) memcpy(mapping->stored + first, mapping->start + first, (size_t)count);
+        if (clears) clear_copies(mapping, at, first);
+        at = first + (size_t)count;
+    }
+    if (clears) clear_copies(mapping, at, end);
+}
+
 void vf_mapping_load(const vf_mapping *mapping, int64_t start, int64_t end, bool clears) {
     if (start < mapping->offset) start = mapping->offset;
     if (end - mapping->offset > (int64_t)mapping->size)
         end = mapping->offset + (int64_t)mapping->size;
     if (start >= end) return;
-    const size_t first = (size_t)(start - mapping->offset), size = (size_t)(end - start);
     const bool is_locked = !(mapping->protection & PROT_WRITE);
     if (is_locked)
         mprotect(mapping->start, mapping->size, mapping->protection | PROT_READ | PROT_WRITE);
-    char *bytes = mapping->start + first;
-    size_t done = 0;
-    for (int64_t count = 1; count > 0 && done<size; done += count> 0 ? (size_t)count : 0)
-        count = VF_QUIETLY(vf_file_pread(vf_file_bypass(mapping->opened->file), bytes + done,
-                                         size - done, start + (int64_t)done));
-    if (clears) clear_range(bytes + done, size - done);
-    if (mapping->stored) memcpy(mapping->stored + first, bytes, done);
-    if (mapping->stored && clears) clear_range(mapping->stored + first + done, size - done);
+    load_range(mapping, (size_t)(start - mapping->offset), (size_t)(end - mapping->offset), clears);
     if (is_locked) mprotect(mapping->start, mapping->size, mapping->protection);
 }
 
@@ -47,18 +62,46 @@ static void store_range(const vf_mapping *mapping, size_t at, size_t end) {
                                       end - at, mapping->offset + (int64_t)at));
 }
 
+static void store_changes(const vf_mapping *mapping, size_t at, size_t end) {
+    size_t changed_from = at;
+    for (; at < end; at += PIECE_SIZE) {
+        const size_t piece = end - at < PIECE_SIZE ? end - at : PIECE_SIZE;
+        if (memcmp(mapping->start + at, mapping->stored + at, piece) != 0) continue;
+        store_range(mapping, changed_from, at);
+        changed_from = at + piece;
+    }
+    store_range(mapping, changed_from, end);
+}
+
+enum { PAGES_ASKED_AT_ONCE = 512 };
+
+/* A page that is neither in memory nor swapped out was never written. mincore would miss the
+ * second kind. */
+static bool may_have_changed(int pagemap, const char *start) {
+    uint64_t entries[PAGES_ASKED_AT_ONCE], flags = 0;
+    const uintptr_t page = (uintptr_t)start / (uintptr_t)getpagesize();
+    if (pread(pagemap, entries, sizeof entries, (off_t)(page * sizeof *entries)) !=
+        (ssize_t)sizeof entries)
+        return true;
+    for (size_t i = 0; i < PAGES_ASKED_AT_ONCE; i++) flags |= entries[i];
+    return flags >> 62 != 0;
+}
+
+/* A database may map a sparse file of many gigabytes, and sync it after every small change. */
 void vf_mapping_store(const vf_mapping *mapping) {
     if (!mapping->stored) return;
     const int64_t in_file = vf_peek_at(mapping->opened).size - mapping->offset;
     const size_t size = in_file < 0                        ? 0
                         : in_file < (int64_t)mapping->size ? (size_t)in_file
                                                            : mapping->size;
-    size_t changed_from = 0;
-    for (size_t at = 0; at < size; at += PIECE_SIZE) {
-        const size_t piece = size - at < PIECE_SIZE ? size - at : PIECE_SIZE;
-        if (memcmp(mapping->start + at, mapping->stored + at, piece) != 0) continue;
-        store_range(mapping, changed_from, at);
-        changed_from = at + piece;
+    const size_t step = PAGES_ASKED_AT_ONCE * (size_t)getpagesize();
+    const int pagemap = size > step ? open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC) : -1;
+    size_t from = 0;
+    for (size_t at = 0; pagemap >= 0 && at < size; at += step) {
+        if (may_have_changed(pagemap, mapping->start + at)) continue;
+        store_changes(mapping, from, at);
+        from = at + step;
     }
-    store_range(mapping, changed_from, size);
+    if (pagemap >= 0) close(pagemap);
+    store_changes(mapping, from, size);
 }

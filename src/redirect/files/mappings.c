@@ -1,4 +1,4 @@
-/* The list of shared mappings, with msync, munmap and mremap. */
+/* The list of shared mappings, with msync, munmap, mremap and madvise. */
 #include "redirect/files/mappings.h"
 
 #include <sys/mman.h>
@@ -12,7 +12,7 @@
 /* Providers are called while the list is held, so the library's lock cannot guard it. */
 static pthread_mutex_t mappings_mutex = PTHREAD_MUTEX_INITIALIZER;
 static VF_ARRAY(vf_mapping) mappings;
-static VF_ARRAY(vf_mapping) private_mappings; /* Only their starts and sizes count. */
+static VF_ARRAY(vf_mapping) private_mappings; /* These have no file. */
 static atomic_bool has_ever_mapped;
 static int holders_cancel_state;
 
@@ -218,6 +218,24 @@ vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags)
                                   : vf_refuse_call("only the whole of a shared mapping can grow");
     release_mappings();
     return answer;
+}
+
+/* The kernel would read a dropped page from its file again, but a dropped copy turns to zeros. */
+vf_reply vf_serve_madvise(void *address, size_t size, int advice) {
+    if (advice != MADV_DONTNEED || (uintptr_t)address % (size_t)getpagesize() || !hold_mappings())
+        return VF_PASS;
+    bool is_copy = false, may_differ = false;
+    EACH_MAPPING(mapping) is_copy |= overlaps(mapping, address, size);
+    for (size_t i = 0; i < private_mappings.count; i++) {
+        if (!overlaps(&private_mappings.items[i], address, size)) continue;
+        is_copy = true;
+        may_differ |= (private_mappings.items[i].protection & PROT_WRITE) != 0;
+    }
+    release_mappings();
+    if (may_differ)
+        return vf_refuse_call(
+            "a private mapping of a redirected file cannot drop its changes; map it again");
+    return is_copy ? 0 : VF_PASS;
 }
 
 void vf_mappings_add(const vf_mapping *mapping, bool is_shared) {

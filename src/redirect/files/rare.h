@@ -24,6 +24,7 @@ vf_reply vf_serve_splice(int from_fd, int64_t *from_offset, int to_fd, int64_t *
 vf_reply vf_serve_sync(void);
 vf_reply vf_serve_syncfs(int fd);
 vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags);
+vf_reply vf_serve_madvise(void *address, size_t size, int advice);
 vf_reply vf_serve_getdents(int fd, void *buffer, size_t size);
 vf_reply vf_serve_opendirat(int fd, const char *path);
 vf_reply vf_serve_scandirat(int fd, const char *path, struct dirent ***out,

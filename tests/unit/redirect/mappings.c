@@ -254,3 +254,50 @@ VF_TEST_WITH(a_mapping_goes_on_after_a_short_read, (vf_fs, fs), (vf_fake_fs *, f
     VF_ASSERT_EQ(bytes, "abcdefg");
     VF_ASSERT_EQ(munmap(bytes, 7) | close(fd), 0);
 }
+
+IN_EACH_PLACE(dropping_pages_loses_nothing) {
+    (void)home;
+    put("f", "abc");
+    const int fd = open("f", O_RDWR);
+    char *private = map(fd, 3, PROT_READ, MAP_PRIVATE);
+    VF_ASSERT_EQ(madvise(private, 3, MADV_DONTNEED), 0);
+    VF_ASSERT_EQ(private, "abc");
+    char *shared = map(fd, 3, BOTH_WAYS, MAP_SHARED);
+    shared[0] = 'x';
+    VF_ASSERT_EQ(madvise(shared, 3, MADV_DONTNEED), 0);
+    VF_ASSERT_EQ(shared, "xbc");
+    VF_ASSERT_EQ(munmap(private, 3) | munmap(shared, 3) | close(fd), 0);
+    VF_ASSERT_EQ(text_of("f"), "xbc");
+}
+
+static void drop_private_changes(void) {
+    const int fd = open("f", O_RDWR);
+    char *bytes = map(fd, 3, BOTH_WAYS, MAP_PRIVATE);
+    ASSERT_FAILS(madvise(bytes, 3, MADV_DONTNEED), ENOSYS);
+    VF_ASSERT_EQ(munmap(bytes, 3) | close(fd), 0);
+}
+
+VF_TEST(dropping_a_private_mappings_changes_is_refused) {
+    on_the_fake();
+    put("f", "abc");
+    assert_refused(drop_private_changes, "map it again");
+}
+
+VF_TEST(the_holes_of_a_large_file_are_never_touched) {
+    enum { COUNT = 16384, WRITTEN = 5000, CHANGED = 12345 };
+    on_the_fake();
+    const int fd = file_of_pages("f", COUNT);
+    VF_ASSERT_EQ(pwrite(fd, "w", 1, (off_t)pages(WRITTEN) + 7), 1);
+    char *bytes = map_pages(fd, 0, COUNT, BOTH_WAYS), byte = 0;
+    VF_ASSERT_EQ(bytes[pages(WRITTEN) + 7], 'w');
+    bytes[pages(CHANGED) - 1] = 'c', bytes[pages(COUNT) - 1] = 'e';
+    VF_ASSERT(pread(fd, &byte, 1, (off_t)pages(CHANGED) - 1) == 1 && byte == 'c');
+    VF_ASSERT(pread(fd, &byte, 1, (off_t)pages(COUNT) - 1) == 1 && byte == 'e');
+
+    static unsigned char is_resident[COUNT];
+    size_t resident = 0;
+    VF_ASSERT_EQ(mincore(bytes, pages(COUNT), is_resident), 0);
+    for (size_t i = 0; i < COUNT; i++) resident += is_resident[i] & 1U;
+    VF_ASSERT_EQ(munmap(bytes, pages(COUNT)) | close(fd), 0);
+    if (access("/proc/self/pagemap", R_OK) == 0) VF_ASSERT_LT(resident, COUNT / 2);
+}
