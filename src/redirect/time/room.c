@@ -354,6 +354,14 @@ static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any
     return grant(seat, VF_NEVER, report);
 }
 
+/* ZeroMQ reads the clock again only after half a million of the processor's cycles. It would miss a
+ * move that came sooner, and wait all over again. */
+__attribute__((weak)) void zmq_version(int *major, int *minor, int *patch);
+
+static bool would_miss_a_move(void) {
+    return zmq_version && real_time() - past.real_quiet_since < VF_MILLISECOND;
+}
+
 static vf_decision decide(vf_clock clock, waiting_room *hall) {
     static const vf_decision ask_later = {.outlook = VF_SOMETHING_RUNS};
     for (;;) {
@@ -393,6 +401,7 @@ static vf_decision decide(vf_clock clock, waiting_room *hall) {
         if (waits_for_child) return decide_while_busy(seats, now, step);
         if (has_asked) return ask_later;
         if (!is_confirmed) continue;
+        if (would_miss_a_move()) return ask_later;
 
         /* A test that waits in real time, as VF_ASSERT_EVENTUALLY does, advances its own timers. */
         past.real_busy_since = 0;
