@@ -66,6 +66,10 @@ class gtest_listener : public testing::EmptyTestEventListener {
         vf_detail_gtest_expect_test_object();
     }
 
+    void OnTestPartResult(const testing::TestPartResult &part) override {
+        if (part.fatally_failed() || part.skipped()) vf_detail_cut_test_short();
+    }
+
     void OnTestEnd(const testing::TestInfo &test) override {
         vf_detail_gtest_settle_death();
         if (test.result()->Skipped() || test.result()->HasFatalFailure())

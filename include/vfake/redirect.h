@@ -54,7 +54,8 @@ typedef struct vf_redirect_options {
 
 /* Between these, paths, new blocks, time and randomness are real on every thread, and the spy sees
  * nothing. A thread that was started under a redirect stays redirected, unless it is the one that
- * pauses. They nest. Resuming what was not paused panics with VF_ERR_INVALID. Any thread. */
+ * pauses. They nest, and a test that is left early ends them. Resuming what was not paused panics
+ * with VF_ERR_INVALID. Any thread. */
 void vf_redirect_pause(void);
 void vf_redirect_resume(void);
 

@@ -52,9 +52,7 @@ static void tell_runner(const char *report, size_t length) {
 
 static void tell_rest_of_report(const char *report) { tell_runner(report, strlen(report)); }
 
-void vf_detail_cut_test_short(void) {
-    if (vf_current.outcome) vf_current.outcome->cut_short = true;
-}
+void vf_detail_cut_test_short(void) { vf_cut_short(); }
 
 vf_detail_stopper vf_detail_prepare_stop(void) {
     if (!vf_is_test_thread || !vf_current.cpp_runner) return NULL;

@@ -65,8 +65,15 @@ bool vf_scope_guard(void (*function)(void *context), void *context) {
     return returned;
 }
 
-void vf_detail_leave(void) {
+void (*vf_on_cutting_short)(void);
+
+void vf_cut_short(void) {
     if (vf_current.outcome) vf_current.outcome->cut_short = true;
+    if (vf_on_cutting_short) vf_on_cutting_short();
+}
+
+void vf_detail_leave(void) {
+    vf_cut_short();
     vf_jumps_unwind_to((vf_jumps){.guard = vf_thread_jumps.guard});
     if (vf_thread_jumps.guard) longjmp(*vf_thread_jumps.guard, 1);
     vf_own_depth = 0;

@@ -194,6 +194,10 @@ void vf_jumps_unwind_to(vf_jumps earlier);
 /* If this is set, vf_jumps_unwind_to calls it, to give up what a skipped frame holds. */
 extern VF_THREAD_LOCAL void (*vf_on_unwind)(void);
 
+/* Notes that the test is being left early, and calls vf_on_cutting_short if that is set. */
+void vf_cut_short(void);
+extern void (*vf_on_cutting_short)(void);
+
 /* Sets a trap on this thread. `handler` is the panic handler for as long as any thread has one. */
 vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler);
 

@@ -20,10 +20,11 @@ const vf_fs_impl vf_no_files;
 static const vf_redirection nothing_but_no_files = {.to.fs.impl = &vf_no_files};
 static const vf_redirection nothing_redirected = {.confined = &nothing_but_no_files};
 
-atomic_bool vf_redirect_is_on;
+atomic_bool vf_test_redirects, vf_redirect_is_on;
 _Atomic(const vf_redirection *) vf_redirection_now = &nothing_redirected;
 _Atomic(const vf_spy_thunks *) vf_spy_now;
 VF_THREAD_LOCAL const char *vf_function_served;
+VF_THREAD_LOCAL bool vf_is_serving;
 VF_THREAD_LOCAL atomic_uint vf_origin_bits;
 
 static _Atomic(const vf_redirection *) chosen = &nothing_redirected;
@@ -31,7 +32,7 @@ static const vf_spy_thunks *chosen_spy;
 static atomic_uint pause_count;
 static VF_THREAD_LOCAL unsigned pauses_of_this_thread;
 static atomic_bool shares_memory, keeps_watching;
-static bool must_end, has_had_files;
+static bool has_had_files;
 
 static void publish(void) {
     vf_redirection_now = pause_count ? &nothing_redirected : chosen;
@@ -89,9 +90,8 @@ static void free_redirections(void) {
 
 static void end_redirect(void *unused) {
     (void)unused;
-    if (!must_end) return;
+    if (!vf_test_redirects) return;
     vf_own_enter();
-    if (has_had_files && vf_test_cut_short()) vf_confine_threads_of_test();
     pause_count = pauses_of_this_thread = 0;
     chosen_spy = NULL;
     choose(&nothing_redirected);
@@ -108,8 +108,8 @@ static void end_redirect(void *unused) {
     if (has_had_files) vf_guard_exit();
     /* A signal handler that left by longjmp did not take its bits back. */
     if (vf_is_test_thread) vf_origin_bits &= VF_CLEANING_UP;
-    shares_memory = must_end = has_had_files = false;
-    vf_redirect_is_on = keeps_watching;
+    shares_memory = vf_test_redirects = has_had_files = false;
+    vf_redirect_is_on = keeps_watching || vf_paths_are_guarded();
     vf_own_leave();
 }
 
@@ -125,7 +125,7 @@ static void switch_on(void) {
             "--exclude-libs or a version script that hides them",
             bypassed);
     vf_at_teardown(end_redirect, NULL);
-    vf_redirect_is_on = must_end = true;
+    vf_redirect_is_on = vf_test_redirects = true;
 }
 
 static bool stays_in_process(void) { return vf_redirected()->is_in_memory && !shares_memory; }
@@ -147,6 +147,7 @@ void vf_detail_redirect(vf_redirect_options options) {
     }
     has_had_files |= options.fs.impl != NULL;
     choose(redirection);
+    if (options.fs.impl) vf_confine_threads_of_test();
     vf_own_enter();
     vf_time_follow_choice();
     vf_file_times_follow_choice();
@@ -162,7 +163,19 @@ void vf_redirect_add_spy(const vf_spy_thunks *thunks) {
     vf_unlock_library();
 }
 
+bool vf_is_paused(void) { return pause_count > 0; }
+
+/* The test's clean-up was written for the redirect, and the resume has been skipped. */
+static void end_pauses(void) {
+    if (!vf_test_redirects) return;
+    vf_lock_library();
+    pause_count = pauses_of_this_thread = 0;
+    publish();
+    vf_unlock_library();
+}
+
 void vf_redirect_pause(void) {
+    vf_on_cutting_short = end_pauses;
     vf_lock_library();
     pause_count++;
     pauses_of_this_thread++;

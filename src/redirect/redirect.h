@@ -39,8 +39,9 @@ unsigned vf_origin_to_pass_on(void);
 void vf_keep_watching(void);
 bool vf_may_have_survivors(void);
 
-/* This is true from a test's first vf_redirect or vf_spy_on_libc until its end. */
-extern atomic_bool vf_redirect_is_on;
+/* Both are true from a test's first vf_redirect or vf_spy_on_libc until its end. The second stays
+ * true for as long as real files need guarding. */
+extern atomic_bool vf_test_redirects, vf_redirect_is_on;
 extern _Atomic(const vf_redirection *) vf_redirection_now;
 
 /* This is NULL unless the test has a spy and is not paused. */
@@ -48,6 +49,11 @@ extern _Atomic(const vf_spy_thunks *) vf_spy_now;
 
 /* The spy sees every call from now until the test ends. */
 void vf_redirect_add_spy(const vf_spy_thunks *thunks);
+
+/* A signal that interrupts the fake file system is put off until the served call ends. */
+extern VF_THREAD_LOCAL bool vf_is_serving;
+extern VF_THREAD_LOCAL volatile unsigned vf_put_off_signals;
+void vf_deliver_put_off_signals(void);
 
 /* The listed function that this thread is serving. */
 extern VF_THREAD_LOCAL const char *vf_function_served;
@@ -68,6 +74,8 @@ static inline bool vf_files_are_redirected(void) { return vf_redirected()->to.fs
 extern const vf_fs_impl vf_no_files;
 
 static inline bool vf_files_are_gone(void) { return vf_redirected()->to.fs.impl == &vf_no_files; }
+
+bool vf_is_paused(void);
 
 /* What the test chose, whatever this thread is and whatever is paused. It is never NULL. */
 const vf_redirection *vf_redirection_chosen(void);

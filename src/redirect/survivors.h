@@ -1,18 +1,19 @@
 /* What began under a redirect of files never reaches the real disk, however long it lives.
  *
- * A thread that was started then, or a handler that was registered then, is confined for good. A
- * destructor that is older may still hold a path that redirected code gave it, so at exit those
- * paths are missing for all code. */
+ * A thread of the test, or a handler that was registered then, is confined for good. files/guard.c
+ * keeps older code from the real files whose paths it may have been handed. */
 #ifndef VFAKE_REDIRECT_SURVIVORS_H
 #define VFAKE_REDIRECT_SURVIVORS_H
 
 #include "redirect/redirect.h"
 
-/* Redirected code has made or changed something at this path. */
-void vf_note_changed_path(const char *path);
+bool vf_paths_are_guarded(void);
 
-/* Whether this thread must not have the real file at this path, though no files are redirected. */
-bool vf_path_is_guarded(const char *path);
+/* Whether a shell command that runs at exit names such a path. */
+bool vf_command_is_guarded(const char *command);
+
+/* The handler of that signal now counts as one that was registered under the redirect. */
+void vf_confine_handler(int number);
 
 /* Has the exit handlers and destructors that exist now run with VF_CLEANING_UP. */
 void vf_guard_exit(void);

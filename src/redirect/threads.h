@@ -35,8 +35,8 @@ pid_t vf_id_of_thread(pthread_t handle);
 /* How many threads there are of the two known kinds. */
 extern atomic_uint vf_own_thread_count, vf_program_thread_count;
 
-/* A test that was cut short has not joined its threads, which may hold work that was meant for the
- * fake. This confines those that it started before it redirected too. */
+/* Confines the threads that the test started before it redirected, except in a pause. They may be
+ * given work that is meant for the fake, and finish it late. */
 void vf_confine_threads_of_test(void);
 
 /* Returns when no other thread is busy inside a provider, so that the providers may be freed. */

@@ -73,7 +73,7 @@ static void restore_mark(void *depth) { vf_own_depth = *(const unsigned *)depth;
         RETURN(result) vf_pass_##name arguments; \
     } \
     ENTRY(result, name, parameters, arguments, \
-          vf_call_is_watched() && !vf_is_libc_code(CALLER), \
+          atomic_load_explicit(&vf_test_redirects, memory_order_relaxed) && !vf_call_is_runners() && !vf_is_libc_code(CALLER), \
           __lsan_disable && vf_is_loader_code(CALLER) ? vf_for_loader_##name arguments : vf_pass_) \
     VF_EXPORT_ALLOCATOR(#name, vf_entry_##name);
 

@@ -25,7 +25,7 @@ static int exec_list(exec_kind kind, const char *path, char *first, va_list *arg
 
 #define EXEC(name, kind)                                             \
     static int vf_alias_##name(const char *path, char *first, ...) { \
-        if (vf_is_refused(#name, VF_ON_PROCESS, 0)) return -1;       \
+        if (vf_is_refused(#name, VF_ON_EXEC, 0)) return -1;          \
         va_list arguments;                                           \
         va_start(arguments, first);                                  \
         const int result = exec_list(kind, path, first, &arguments); \

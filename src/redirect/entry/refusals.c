@@ -2,13 +2,17 @@
 
 #include "redirect/entry/aliases.h"
 #include "redirect/files/files.h"
+#include "redirect/survivors.h"
+#include "redirect/time/room.h"
 
 static const char *reason_to_refuse(vf_refusal refusal, long subject) {
     const void *pointer = (const void *)subject; // NOLINT(performance-no-int-to-ptr)
     const bool has_files = vf_files_are_redirected();
     switch (refusal) {
     case VF_ON_FILES: return has_files ? "it is not covered, and would use the real disk" : NULL;
-    case VF_ON_PROCESS: return has_files ? "another process would use the real disk" : NULL;
+    case VF_ON_PROCESS:
+    case VF_ON_EXEC:
+    case VF_ON_COMMAND: return has_files ? "another process would use the real disk" : NULL;
     case VF_ON_OLD_TYPES:
         return has_files ? "it is covered only in code built with -D_FILE_OFFSET_BITS=64 "
                            "-D_TIME_BITS=64"
@@ -38,6 +42,12 @@ bool vf_is_refused(const char *function, vf_refusal refusal, long subject) {
     vf_function_served = function;
     const char *reason = reason_to_refuse(refusal, subject);
     if (reason) errno = (int)-vf_refuse_call(reason);
+    const bool is_guarded = !reason && refusal == VF_ON_COMMAND &&
+                            vf_command_is_guarded(vf_handle_to_pointer((uintptr_t)subject));
+    if (is_guarded) errno = EROFS;
+    if (!reason && refusal == VF_ON_EXEC) vf_give_alarm_to_kernel();
+    if (!reason && refusal == VF_ON_COMMAND && vf_time_source().impl && !vf_is_guest())
+        vf_monitor_start();
     vf_own_leave();
-    return reason != NULL;
+    return reason || is_guarded;
 }

@@ -18,6 +18,8 @@ const char vf_has_refusals;
 #define FILES(name) REFUSE(name, -1, VF_ON_FILES, 0)
 #define FILES_OR_NULL(name) REFUSE(name, 0, VF_ON_FILES, 0)
 #define PROCESS(name) REFUSE(name, -1, VF_ON_PROCESS, 0)
+#define EXEC(name) REFUSE(name, -1, VF_ON_EXEC, 0)
+#define SPAWN(name) REFUSE(name, ENOSYS, VF_ON_COMMAND, 0)
 #define CLOCK(name) REFUSE(name, -1, VF_ON_CLOCK, 0)
 #define DESCRIPTOR(name) REFUSE(name, -1, VF_ON_DESCRIPTOR, a)
 
@@ -42,11 +44,11 @@ FILES(lio_listio);
 REFUSE(mprotect, -1, VF_ON_MAPPING, a);
 
 /* Processes; processes.c has the rest. */
-PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); PROCESS(system); PROCESS(wordexp);
-PROCESS(execv); PROCESS(execve); PROCESS(execvp); PROCESS(execvpe); PROCESS(execveat); PROCESS(fexecve);
-REFUSE(popen, 0, VF_ON_PROCESS, 0);
-REFUSE(posix_spawn, ENOSYS, VF_ON_PROCESS, 0); REFUSE(posix_spawnp, ENOSYS, VF_ON_PROCESS, 0);
-REFUSE(pidfd_spawn, ENOSYS, VF_ON_PROCESS, 0); REFUSE(pidfd_spawnp, ENOSYS, VF_ON_PROCESS, 0);
+PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); REFUSE(system, -1, VF_ON_COMMAND, a); PROCESS(wordexp);
+EXEC(execv); EXEC(execve); EXEC(execvp); EXEC(execvpe); EXEC(execveat); EXEC(fexecve);
+REFUSE(popen, 0, VF_ON_COMMAND, a);
+SPAWN(posix_spawn); SPAWN(posix_spawnp);
+SPAWN(pidfd_spawn); SPAWN(pidfd_spawnp);
 
 VF_ORIGINAL(fork, "fork");
 VF_ALIAS(pid_t, fork, (void), vf_is_refused("fork", VF_ON_PROCESS, 0) ? -1 : vf_fork_with_clock(VF_CALL_ORIGINAL(fork, vf_alias_fork)));
@@ -54,14 +56,16 @@ VF_ALIAS(pid_t, fork, (void), vf_is_refused("fork", VF_ON_PROCESS, 0) ? -1 : vf_
 /* The child of vfork would return through this wrapper's frame before its parent does. */
 VF_ALIAS(pid_t, vfork, (void), vf_is_refused("vfork", VF_ON_PROCESS, 0) ? -1 : VF_CALL_ORIGINAL(fork, vf_alias_fork)());
 
-/* Slewing the clock, and System V's timed wait */
+/* Slewing the clock, and the rarest timed waits */
 CLOCK(adjtime); CLOCK(adjtimex); CLOCK(clock_adjtime); CLOCK(semtimedop);
+REFUSE_IF(aio_suspend, -1, c && vf_is_refused("aio_suspend", VF_ON_CLOCK, 0));
 
 #ifdef __GLIBC__
 /* Large-file names, which are macros in musl */
 DESCRIPTOR(getdirentries64); FILES(aio_read64); FILES(aio_write64); FILES(aio_fsync64); FILES(lio_listio64);
 
 /* Names from the inside of glibc that it still exports */
+REFUSE_IF(aio_suspend64, -1, c && vf_is_refused("aio_suspend", VF_ON_CLOCK, 0));
 PROCESS(__fork); PROCESS(__clone); VF_EXPORT("__vfork", vf_alias_vfork); FILES(uselib); FILES(__statfs);
 FILES_OR_NULL(_IO_fopen); REFUSE(_IO_popen, 0, VF_ON_PROCESS, 0); REFUSE(_IO_proc_open, 0, VF_ON_PROCESS, 0);
 

@@ -22,6 +22,7 @@ vf_begin_serving(const char *name, vf_cancellation cancellation) {
     const int cancel_state = holds ? vf_hold_cancellation() : PTHREAD_CANCEL_DISABLE;
     vf_own_enter();
     vf_function_served = name;
+    vf_is_serving = true;
     return (vf_served_call){errno, cancel_state};
 }
 
@@ -29,6 +30,8 @@ vf_begin_serving(const char *name, vf_cancellation cancellation) {
 __attribute__((always_inline)) static inline int64_t
 vf_end_serving(vf_reply answer, vf_served_call call, int64_t failure) {
     vf_own_leave();
+    vf_is_serving = vf_call_is_own();
+    if (vf_put_off_signals && !vf_is_serving) vf_deliver_put_off_signals();
     vf_restore_cancellation(&call.cancel_state);
     if (answer == VF_MINUS_ONE || answer == VF_ZERO) return answer == VF_ZERO ? 0 : -1;
     const bool has_failed = answer < 0 && answer >= -VF_LARGEST_ERRNO;

@@ -1,6 +1,10 @@
 /* Signal handlers run inside a wrapper of the redirect's. It makes a handler the user's code even
  * when it interrupts vfake, and lets a wait on the clock know that one has run. */
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include "redirect/entry/aliases.h"
+#include "redirect/survivors.h"
 #include "redirect/threads.h"
 #include "redirect/time/time.h"
 
@@ -12,10 +16,44 @@ static struct {
     _Atomic(vf_detail_signal_handler) plain;
     _Atomic(detailed_handler) detailed;
     atomic_uint origin;
+    atomic_bool runs_once;
 } handlers[NSIG];
+
+void vf_confine_handler(int number) { handlers[number].origin |= vf_origin_to_pass_on(); }
+
+/* ---- The kernel delivers a signal between two system calls, and never inside one. ---- */
+
+enum { MOST_PUT_OFF = 4 };
+
+VF_THREAD_LOCAL volatile unsigned vf_put_off_signals;
+static VF_THREAD_LOCAL siginfo_t put_off[MOST_PUT_OFF];
+
+/* Another provider may be waiting for the handler, and a crash can't wait at all. */
+static bool is_put_off(int number, const siginfo_t *details) {
+    const bool is_crash = number == SIGSEGV || number == SIGBUS || number == SIGILL ||
+                          number == SIGFPE || number == SIGABRT || number == SIGTRAP;
+    if (!vf_call_is_own() || !vf_is_serving || !vf_redirected()->is_in_memory || is_crash ||
+        handlers[number].runs_once || vf_put_off_signals == MOST_PUT_OFF)
+        return false;
+    put_off[vf_put_off_signals++] = details ? *details : (siginfo_t){.si_signo = number};
+    vf_signals_handled++;
+    vf_last_signal = number;
+    return true;
+}
+
+void vf_deliver_put_off_signals(void) {
+    while (vf_put_off_signals > 0) {
+        const siginfo_t details = put_off[--vf_put_off_signals];
+        vf_real_syscall(SYS_rt_tgsigqueueinfo, getpid(), vf_thread_id(), details.si_signo,
+                        (long)&details, 0, 0);
+    }
+}
+
+/* ---- The wrappers ---- */
 
 /* A handler may leave by longjmp. So it runs with the mark lifted, and outside any wait. */
 static void vf_run_handler(int number, siginfo_t *details, void *context, bool is_detailed) {
+    if (is_put_off(number, details)) return;
     const unsigned origin = vf_origin_now();
     const bool interrupts = vf_call_is_own() && vf_redirect_is_on;
     const unsigned mark = vf_lift_mark();
@@ -56,6 +94,7 @@ int vf_pass_sigaction(int number, const struct sigaction *action, struct sigacti
     if (action && needs_wrapping(action->sa_handler)) {
         wrapped = *action;
         handlers[number].origin = vf_origin_to_pass_on();
+        handlers[number].runs_once = (unsigned)action->sa_flags & SA_RESETHAND;
         if (action->sa_flags & SA_SIGINFO) {
             handlers[number].detailed = action->sa_sigaction;
             wrapped.sa_sigaction = vf_on_detailed_signal;
@@ -83,10 +122,14 @@ vf_detail_signal_handler vf_pass_signal(int number, vf_detail_signal_handler han
     return set_handler(number, handler, SA_RESTART);
 }
 
+VF_EXPORT("bsd_signal", vf_pass_signal);
+
 #ifdef __GLIBC__
 /* Code that asks for plain C11 calls `signal` by this name. */
 VF_ALIAS(vf_detail_signal_handler, __sysv_signal, (int number, vf_detail_signal_handler handler),
          set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER)));
+VF_EXPORT("sysv_signal", vf_alias___sysv_signal);
+VF_EXPORT("ssignal", vf_pass_signal);
 #endif
 
 /* ---- Sending. The receiver may be in a wait, and time must stand still until it has heard. ----

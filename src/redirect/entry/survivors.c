@@ -1,40 +1,10 @@
-/* Exit handlers and destructors that outlive a redirect, and the paths that they may hold. */
+/* Handlers, destructors and streams that outlive a redirect. */
 #include "redirect/survivors.h"
 
 #include <string.h>
 
-#include <vfake/check/containers.h>
-
-#include "check/lock.h"
 #include "redirect/entry/aliases.h"
-
-/* ---- Paths. Only their hashes are kept. ---- */
-
-static vf_table changed_paths;
-
-static size_t hash_of_path(const char *path) {
-    size_t length = strlen(path);
-    while (length > 1 && path[length - 1] == '/') length--;
-    const size_t start = strncmp(path, "./", 2) == 0 && length > 2 ? 2 : 0;
-    return (size_t)vf_hash_bytes(path + start, length - start);
-}
-
-void vf_note_changed_path(const char *path) {
-    if (strcmp(path, ".") == 0) return;
-    const size_t hash = hash_of_path(path);
-    vf_lock_library();
-    if (!vf_table_find(&changed_paths, hash, NULL))
-        vf_table_add(&changed_paths, vf_heap_allocate(sizeof(vf_entry)), hash);
-    vf_unlock_library();
-}
-
-bool vf_path_is_guarded(const char *path) {
-    if (!(vf_origin_now() & VF_CLEANING_UP)) return false;
-    vf_lock_library();
-    const bool is_guarded = vf_table_find(&changed_paths, hash_of_path(path), NULL) != NULL;
-    vf_unlock_library();
-    return is_guarded;
-}
+#include "redirect/entry/ledger.h"
 
 static bool is_in_destructors;
 
@@ -58,7 +28,7 @@ void vf_explain_confinement(void) {
             vf_origin_now() & VF_CLEANING_UP ? ""
                                              : "    stop each thread before its test ends; if "
                                                "later tests need one on the real disk, "
-                                               "start it before vf_redirect\n");
+                                               "start it during a pause\n");
 }
 
 /* ---- Handlers. Handlers run last first, so one that is registered between `leave` and `enter`
@@ -145,7 +115,7 @@ static void enter_older_handlers(void *unused) {
 }
 
 void vf_guard_exit(void) {
-    if (changed_paths.count > 0 && atomic_exchange(&has_unguarded_handlers, false))
+    if (vf_paths_are_guarded() && atomic_exchange(&has_unguarded_handlers, false))
         REGISTRAR(__cxa_atexit)(enter_older_handlers, NULL, NULL);
 }
 
@@ -153,10 +123,90 @@ VF_ORIGINAL(dlclose, "dlclose");
 
 /* Unloading a library runs its destructors, as an exit does. */
 static int vf_alias_dlclose(void *library) {
-    const bool guards = changed_paths.count > 0 && vf_redirection_chosen()->to.fs.impl == NULL;
+    const bool guards = vf_paths_are_guarded() && vf_redirection_chosen()->to.fs.impl == NULL;
     if (guards) enter_handler(VF_CLEANING_UP);
     const int result = VF_CALL_ORIGINAL(dlclose, vf_alias_dlclose)(library);
     if (guards) leave_handler(NULL);
     return result;
 }
 VF_EXPORT("dlclose", vf_alias_dlclose);
+
+/* ---- Handlers of fork. Those for the parent and the child run first to last. ---- */
+
+static void enter_fork_handler(void) { enter_confined_handler(NULL); }
+
+static void leave_fork_handler(void) { leave_handler(NULL); }
+
+#ifdef __GLIBC__
+#define FORK_SYMBOL "__register_atfork"
+#else
+#define FORK_SYMBOL "pthread_atfork"
+#endif
+
+VF_ORIGINAL(atfork, FORK_SYMBOL);
+
+static int vf_alias_atfork(vf_any_function before, vf_any_function in_parent,
+                           vf_any_function in_child, void *library) {
+    __typeof__(vf_alias_atfork) *add = VF_CALL_ORIGINAL(atfork, vf_alias_atfork);
+    const bool confines = !vf_call_is_own() && (vf_origin_to_pass_on() & VF_CONFINED);
+    if (confines && add(leave_fork_handler, enter_fork_handler, enter_fork_handler, library) != 0)
+        return ENOMEM;
+    const int error = add(before, in_parent, in_child, library);
+    return confines && add(enter_fork_handler, leave_fork_handler, leave_fork_handler, library)
+               ? ENOMEM
+               : error;
+}
+VF_EXPORT(FORK_SYMBOL, vf_alias_atfork);
+
+/* ---- A stream with functions of the program's own is flushed at exit. ---- */
+
+typedef struct {
+    void *cookie;
+    cookie_io_functions_t functions;
+} confined_stream;
+
+static ssize_t read_confined(void *stream, char *buffer, size_t size) {
+    const confined_stream *self = stream;
+    return self->functions.read(self->cookie, buffer, size);
+}
+
+static ssize_t write_confined(void *stream, const char *bytes, size_t size) {
+    const confined_stream *self = stream;
+    enter_confined_handler(NULL);
+    const ssize_t count = self->functions.write(self->cookie, bytes, size);
+    leave_handler(NULL);
+    return count;
+}
+
+static int seek_confined(void *stream, off_t *offset, int whence) {
+    const confined_stream *self = stream;
+    return self->functions.seek(self->cookie, offset, whence);
+}
+
+static int close_confined(void *stream) {
+    const confined_stream self = *(const confined_stream *)stream;
+    vf_pass_free(stream);
+    enter_confined_handler(NULL);
+    const int result = self.functions.close ? self.functions.close(self.cookie) : 0;
+    leave_handler(NULL);
+    return result;
+}
+
+VF_ORIGINAL(fopencookie, "fopencookie");
+
+static FILE *vf_alias_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions) {
+    __typeof__(vf_alias_fopencookie) *open_stream =
+        VF_CALL_ORIGINAL(fopencookie, vf_alias_fopencookie);
+    if (vf_call_is_own() || !functions.write || !(vf_origin_to_pass_on() & VF_CONFINED))
+        return open_stream(cookie, mode, functions);
+    confined_stream *self = vf_pass_malloc(sizeof *self);
+    if (!self) return NULL;
+    *self = (confined_stream){cookie, functions};
+    FILE *stream =
+        open_stream(self, mode,
+                    (cookie_io_functions_t){functions.read ? read_confined : NULL, write_confined,
+                                            functions.seek ? seek_confined : NULL, close_confined});
+    if (!stream) vf_pass_free(self);
+    return stream;
+}
+VF_EXPORT("fopencookie", vf_alias_fopencookie);

@@ -123,7 +123,7 @@ static int start_thread(pthread_t *out, const pthread_attr_t *attributes, vf_thr
     *thread = wanted;
     thread->origin = vf_origin_to_pass_on();
     thread->is_own = vf_call_is_own() && !thread->origin;
-    thread->born_in_scope = vf_scope_serial;
+    thread->born_in_scope = vf_is_paused() || !vf_current.outcome ? 0 : vf_scope_serial;
     const bool is_timed = !thread->is_own && vf_redirection_chosen()->to.clock.impl;
     if (is_timed) vf_stack_capture(&thread->started_at);
     lock_threads();
@@ -150,13 +150,14 @@ static int vf_alias_thrd_create(pthread_t *out, int (*function)(void *), void *a
 VF_EXPORT("thrd_create", vf_alias_thrd_create);
 
 void vf_confine_threads_of_test(void) {
+    if (vf_program_thread_count == 0) return;
     lock_threads();
     VF_LIST_EACH(link, &threads) {
         vf_thread *thread = THREAD_AT(link);
         if (thread->is_own || thread->born_in_scope != vf_scope_serial) continue;
         vf_keep_watching();
-        thread->origin |= VF_CONFINED;
-        if (thread->id) *thread->origin_bits |= VF_CONFINED;
+        thread->origin |= VF_BEGAN_REDIRECTED | VF_CONFINED;
+        if (thread->id) *thread->origin_bits |= thread->origin;
     }
     unlock_threads();
 }

@@ -156,11 +156,7 @@ static vf_reply find_for_survivor(int folder, const char *path, vf_intent intent
     return -ENOENT;
 }
 
-vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
-    const vf_fs fs = vf_redirected()->to.fs;
-    if (fs.impl == &vf_no_files) return find_for_survivor(folder, path, intent);
-    if (path && !fs.impl && vf_path_is_guarded(path)) return vf_explain_confinement(), -ENOENT;
-    if (path && fs.impl && intent == VF_TO_CHANGE) vf_note_changed_path(path);
+static vf_reply find_path(vf_path *out, vf_fs fs, int folder, const char *path, vf_intent intent) {
     out->fs = fs;
     out->text = path;
     vf_relays_collect();
@@ -176,6 +172,18 @@ vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent inte
         return error || intent == VF_TO_CHANGE ? error : look_on_host(out, path);
     }
     return intent == VF_TO_LOOK && vf_is_host_path(path) && provider_lacks(out) ? VF_PASS : 0;
+}
+
+vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent intent) {
+    const vf_fs fs = vf_redirected()->to.fs;
+    if (fs.impl == &vf_no_files) return find_for_survivor(folder, path, intent);
+    const vf_reply answer = find_path(out, fs, folder, path, intent);
+    if (answer == VF_PASS && path && intent == VF_TO_CHANGE)
+        return vf_guard_real_change(folder, path);
+    if (answer != 0 || !vf_fs_equal(out->fs, fs)) return answer;
+    vf_note_used_path(out->text, intent);
+    if (out->text != path && folder == AT_FDCWD) vf_note_used_path(path, intent);
+    return 0;
 }
 
 static void note_first_folder(vf_fs fs) {
@@ -237,7 +245,6 @@ void vf_paths_note_rename(vf_fs fs, const char *from, const char *to) {
 
 bool vf_has_changed_folder(vf_fs fs) { return copy_working_folder(&(vf_path){0}, fs); }
 
-/* No path is guarded against chdir, since code that ignored the error would work on elsewhere. */
 vf_reply vf_serve_chdir(const char *path) {
     if (!vf_files_are_redirected()) return VF_PASS;
     return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_CHANGE, enter_folder(&found));

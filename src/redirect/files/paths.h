@@ -40,6 +40,10 @@ void vf_paths_note_rename(vf_fs fs, const char *from, const char *to);
 /* Refuses a change to a real file through its descriptor, or gives VF_PASS if files are real. */
 vf_reply vf_refuse_real_change(int fd);
 
+/* These two are in guard.c. The second gives VF_PASS, or -EROFS if the real file must be spared. */
+void vf_note_used_path(const char *path, vf_intent intent);
+vf_reply vf_guard_real_change(int folder, const char *path);
+
 /* Whether the code may read that real path. */
 bool vf_is_host_path(const char *path);
 

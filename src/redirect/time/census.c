@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <vfake/containers/table.h>
@@ -234,15 +235,32 @@ static uint64_t signature_of(pid_t thread, uint64_t work) {
     return vf_hash_number(work ^ vf_hash_number((uint64_t)thread));
 }
 
+static int64_t timeout_of_descriptor(const vf_system_call *call) {
+    const int fd = (int)call->arguments[0];
+    const bool sends = call->number == SYS_write || call->number == SYS_writev;
+    struct timeval timeout = {0};
+    struct termios terminal;
+    if (!sends && call->number != SYS_read && call->number != SYS_readv) return VF_NEVER;
+    getsockopt(fd, SOL_SOCKET, sends ? SO_SNDTIMEO : SO_RCVTIMEO, &timeout,
+               &(socklen_t){sizeof timeout});
+    if (timerisset(&timeout)) return vf_nanoseconds_of(vf_timespec_from_timeval(timeout));
+    const bool is_timed = !sends && tcgetattr(fd, &terminal) == 0 && !(terminal.c_lflag & ICANON) &&
+                          terminal.c_cc[VMIN] == 0;
+    return is_timed ? terminal.c_cc[VTIME] * (VF_SECOND / 10) : VF_NEVER;
+}
+
 /* These two give whether the thread is blocked. Its work is read after its state. */
-static bool count_own_thread(const process_count *count, pid_t thread) {
+static bool count_own_thread(process_count *count, pid_t thread) {
     const vf_thread_kind kind = vf_facts_of_thread(thread).kind;
     if (kind == VF_OWN_THREAD || count->is_parked(thread)) return true;
     const vf_system_call call = vf_system_call_of(count->process, thread);
     const bool is_blocked = is_blocked_in(count->process, thread, &call);
     const uint64_t work = processor_time(thread);
     if (!is_blocked) return note_runner(thread, work), false;
-    count->census->work += signature_of(thread, work);
+    const int64_t timeout = timeout_of_descriptor(&call);
+    if (timeout < count->timeout) count->timeout = timeout;
+    *(timeout == VF_NEVER ? &count->census->work : &count->census->childrens_work) +=
+        signature_of(thread, work);
     if (kind == VF_PROGRAMS_THREAD || thread == count->process)
         count->census->has_real_timeout |= vf_real_timeout_of(count->process, &call) != VF_NEVER;
     return true;
@@ -284,12 +302,26 @@ static bool has_only(unsigned threads) {
            (stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == threads + 2);
 }
 
-vf_census vf_take_census(bool (*is_parked)(pid_t thread), unsigned parked_here) {
+static bool count_strays(vf_census *census, vf_census_scope scope) {
+    for (size_t i = 0; i < scope.stray_count; i++) {
+        const pid_t stray = scope.strays[i];
+        if (stray && vf_real_kill(stray, 0) != 0)
+            scope.strays[i] = 0;
+        else if (stray && !count_process((process_count){census, scope.is_parked, stray,
+                                                         .may_have_children = true}))
+            return false;
+    }
+    return true;
+}
+
+vf_census vf_take_census(vf_census_scope scope) {
     vf_census census = {.childs_timeout = VF_NEVER};
     const bool has_child = vf_has_child();
-    if (!has_child && has_only(parked_here + vf_own_thread_count)) return census;
-    census.is_busy = vf_lock_contenders > 0 || last_runner_goes_on(is_parked) ||
-                     !count_process((process_count){&census, is_parked, getpid(), true,
-                                                    .may_have_children = has_child});
+    if (!has_child && !scope.stray_count && has_only(scope.parked_here + vf_own_thread_count))
+        return census;
+    const process_count here = {&census, scope.is_parked, getpid(), true,
+                                .may_have_children = has_child};
+    census.is_busy = vf_lock_contenders > 0 || last_runner_goes_on(scope.is_parked) ||
+                     !count_process(here) || !count_strays(&census, scope);
     return census;
 }

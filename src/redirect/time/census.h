@@ -12,13 +12,23 @@ typedef struct vf_census {
     uint64_t work, childrens_work;
 
     bool has_child;
-    bool has_real_timeout;  /* One of the program's threads here will wake by itself. */
-    int64_t childs_timeout; /* This is the shortest real timeout among the children's waits. */
+    bool has_real_timeout; /* One of the program's threads here will wake by itself. */
+
+    /* This is the shortest real timeout among the children's waits. A wait here that the kernel
+     * times by its descriptor, as when stdio reads a socket, counts as a child's. */
+    int64_t childs_timeout;
 } vf_census;
 
-/* Counts every thread for which `is_parked` is false. This process has `parked_here` of the rest.
- */
-vf_census vf_take_census(bool (*is_parked)(pid_t thread), unsigned parked_here);
+typedef struct vf_census_scope {
+    bool (*is_parked)(pid_t thread); /* These threads are not counted. */
+    unsigned parked_here;
+
+    /* These are the descendants that may have lost their parents. A 0 stands for none. */
+    _Atomic pid_t *strays;
+    size_t stray_count;
+} vf_census_scope;
+
+vf_census vf_take_census(vf_census_scope scope);
 
 bool vf_has_child(void);
 bool vf_thread_is_blocked(pid_t thread);

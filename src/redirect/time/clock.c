@@ -44,10 +44,26 @@ int64_t vf_shown_monotonic(vf_clock clock) {
     return vf_time_add(now, head_start);
 }
 
+/* Code may well read the clock this often, so it gets a hint and no failure. */
+static int64_t watch_for_spinning(int64_t now) {
+    enum { MANY_READINGS = 5000000 };
+    static VF_THREAD_LOCAL int64_t last;
+    static VF_THREAD_LOCAL uint64_t readings;
+    readings = now == last ? readings + 1 : 0;
+    last = now;
+    if (readings == MANY_READINGS)
+        fputs(
+            "vfake: a thread keeps reading the redirected clock, which stands still while it runs; "
+            "give a loop that waits for the time a sleep\n",
+            stderr);
+    return now;
+}
+
 vf_reply vf_serve_clock_gettime(int clock, struct timespec *out) {
     const vf_clock provider = provider_of(clock);
     if (!provider.impl) return VF_PASS;
-    *out = vf_timespec_of((is_wall_clock(clock) ? vf_wall_time : vf_shown_monotonic)(provider));
+    *out = vf_timespec_of(
+        watch_for_spinning((is_wall_clock(clock) ? vf_wall_time : vf_shown_monotonic)(provider)));
     return 0;
 }
 

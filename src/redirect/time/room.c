@@ -9,7 +9,7 @@
 #include "redirect/threads.h"
 #include "redirect/time/census.h"
 
-enum { MOST_SEATS = 16384 };
+enum { MOST_SEATS = 16384, MOST_STRAYS = 1024 };
 
 /* These are real times. */
 static const int64_t patience_with_busy_threads = VF_SECOND;
@@ -21,6 +21,8 @@ typedef struct {
     atomic_uint openings;
     atomic_bool has_guests;
     _Atomic int64_t now, wall;
+    atomic_uint stray_count;
+    _Atomic pid_t strays[MOST_STRAYS]; /* These are the children of guests. */
 
     atomic_uint changes; /* This grows whenever a seat stops being parked. */
     atomic_uint round;   /* This grows whenever the program's code may have run. */
@@ -36,6 +38,11 @@ static _Atomic pid_t test_thread;
     for (vf_seat *seat = (hall)->seats; seat < (hall)->seats + (hall)->seats_used; seat++)
 
 static int64_t real_time(void) { return vf_clock_monotonic(vf_system_clock()); }
+
+static void raise_to(atomic_uint *count, unsigned least) {
+    for (unsigned seen = *count; seen < least;)
+        if (atomic_compare_exchange_weak(count, &seen, least)) break;
+}
 
 /* ---- Hosts and guests ---- */
 
@@ -85,6 +92,16 @@ void vf_room_expect_guest(vf_clock clock) {
 
 void vf_room_enter_as_guest(void) { guest.process = getpid(); }
 
+void vf_room_note_stray(pid_t process) {
+    for (unsigned at = 0; at < MOST_STRAYS; at++) {
+        if (!atomic_compare_exchange_strong(&room->strays[at], &(pid_t){0}, process)) continue;
+        raise_to(&room->stray_count, at + 1);
+        return;
+    }
+}
+
+bool vf_room_has_strays(void) { return room && room->stray_count > 0; }
+
 /* ---- Seats ---- */
 
 enum { FUTEX_WAITING, FUTEX_WAKING };
@@ -115,8 +132,7 @@ static vf_seat *find_free_seat(waiting_room *hall) {
         vf_seat *seat = &hall->seats[at];
         if (seat->state != VF_SEAT_FREE || !change_state(seat, VF_SEAT_FREE, VF_SEAT_LOOKING))
             continue;
-        for (unsigned used = hall->seats_used; used <= at;)
-            if (atomic_compare_exchange_weak(&hall->seats_used, &used, at + 1)) break;
+        raise_to(&hall->seats_used, at + 1);
         return seat;
     }
     vf_record_failure(vf_redirection_chosen()->to.site,
@@ -229,7 +245,7 @@ static struct {
     unsigned quiet_round;
     uint64_t work, childrens_work;
     int64_t real_busy_since, real_quiet_since;
-    int64_t children_blocked_at;
+    int64_t children_blocked_at, children_really_blocked_at;
     bool children_tick, has_explained;
 } past;
 
@@ -274,6 +290,11 @@ static vf_seat *parked_seat_of(pid_t thread) {
 
 static bool is_parked(pid_t thread) { return parked_seat_of(thread) != NULL; }
 
+static vf_census take_census(unsigned parked_here) {
+    return vf_take_census(
+        (vf_census_scope){is_parked, parked_here, room->strays, room->stray_count});
+}
+
 static const vf_wait *wait_of(pid_t thread) {
     const vf_seat *seat = parked_seat_of(thread);
     return seat ? seat->wait : NULL;
@@ -309,14 +330,28 @@ static vf_decision decide_while_busy(seating seats, int64_t now, int64_t step) {
 
 /* A child that is not a guest sleeps on the real clock. The redirected clock does not pass the
  * moment at which it would wake, unless it has been seen to wake again and again. */
-static bool must_wait_for_child(const vf_census *census, int64_t now, int64_t step) {
+static bool must_wait_for_child(const vf_census *census, vf_clock clock, int64_t step) {
+    if (census->childs_timeout == VF_NEVER) return false;
     if (census->childrens_work != past.childrens_work) {
-        past.children_blocked_at = now;
-        past.children_tick |= past.real_busy_since && census->childs_timeout != VF_NEVER &&
+        past.children_blocked_at = vf_clock_monotonic(clock);
+        past.children_really_blocked_at = real_time();
+        past.children_tick |= past.real_busy_since &&
                               real_time() - past.real_busy_since > patience_with_ticking_children;
     }
-    return !past.children_tick && census->childs_timeout != VF_NEVER &&
+    return !past.children_tick &&
            vf_time_add(past.children_blocked_at, census->childs_timeout) <= step;
+}
+
+/* Meanwhile the clock keeps up with real time, so that the child's wait takes as long as it does.
+ */
+static vf_decision follow_child(seating seats, vf_clock clock, int64_t step) {
+    const int64_t real_now = real_time();
+    const int64_t due =
+        vf_time_add(past.children_blocked_at, real_now - past.children_really_blocked_at);
+    if (!past.real_busy_since) past.real_busy_since = real_now;
+    if (due - vf_clock_monotonic(clock) < VF_MILLISECOND)
+        return (vf_decision){.outlook = VF_SOMETHING_RUNS};
+    return grant(seats.mover, due < step ? due : step, NULL);
 }
 
 /* Wakes the waits that have not looked since everything else blocked, and gives whether there were
@@ -348,7 +383,7 @@ static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any
     const unsigned changes = room->changes;
     const char *report = vf_describe_deadlock(test_thread, wait_of);
     if (!report || changes != room->changes) return go_on_waiting;
-    const vf_census again = vf_take_census(is_parked, 0);
+    const vf_census again = take_census(0);
     if (again.is_busy || again.work != census->work) return go_on_waiting;
     vf_seat *tests_seat = parked_seat_of(test_thread), *seat = tests_seat ? tests_seat : any_seat;
     return grant(seat, VF_NEVER, report);
@@ -390,17 +425,19 @@ static vf_decision decide(vf_clock clock, waiting_room *hall) {
         }
 
         if (!seats.is_settled) return decide_while_busy(seats, now, step);
-        const vf_census census = vf_take_census(is_parked, seats.parked_here);
+        const vf_census census = take_census(seats.parked_here);
         if (census.is_busy || changes != hall->changes) return decide_while_busy(seats, now, step);
         const bool waits_for_child =
-            must_wait_for_child(&census, now, step < view.next_timer ? step : view.next_timer);
+            must_wait_for_child(&census, clock, step < view.next_timer ? step : view.next_timer);
         const bool is_confirmed =
             census.work == past.work && census.childrens_work == past.childrens_work;
         const bool has_asked = ask_again(&census);
         past.work = census.work, past.childrens_work = census.childrens_work;
-        if (waits_for_child) return decide_while_busy(seats, now, step);
+        if (waits_for_child && (has_asked || !can_move || census.has_real_timeout))
+            return decide_while_busy(seats, now, step);
         if (has_asked) return ask_later;
         if (!is_confirmed) continue;
+        if (waits_for_child) return follow_child(seats, clock, step);
         if (would_miss_a_move()) return ask_later;
 
         /* A test that waits in real time, as VF_ASSERT_EVENTUALLY does, advances its own timers. */
@@ -443,6 +480,7 @@ void vf_room_close(void) {
     }
     hall->has_guests = is_deciding = false;
     hall->now = 0;
+    while (hall->stray_count > 0) hall->strays[--hall->stray_count] = 0;
     memset(&past, 0, sizeof past);
 }
 

@@ -74,6 +74,10 @@ void vf_room_close(void);
 void vf_room_expect_guest(vf_clock clock);
 void vf_room_enter_as_guest(void);
 
+/* A guest's child is waited for even after its parent has gone. */
+void vf_room_note_stray(pid_t process);
+bool vf_room_has_strays(void);
+
 /* A guest reads the host's time from this clock, which has no other methods. It is zeroed once the
  * host has left that clock. */
 bool vf_is_guest(void);

@@ -1,6 +1,7 @@
 /* Calls that block on one real descriptor. A socket's SO_RCVTIMEO and SO_SNDTIMEO run on the
  * redirected clock. */
 #include <fcntl.h>
+#include <string.h>
 #include <sys/uio.h>
 
 #include "redirect/files/socket_files.h"
@@ -120,8 +121,31 @@ vf_reply vf_serve_send(int fd, const void *buffer, size_t size, int flags) {
     return vf_serve_sendto(fd, buffer, size, flags, NULL, 0);
 }
 
+/* The kernel stamps a message with real time. */
+static void restamp(struct msghdr *message) {
+    const int64_t now = vf_wall_time(vf_time_source());
+    const struct timeval coarse = vf_timeval_of(now);
+    const struct timespec exact = vf_timespec_of(now);
+    char *const start = message->msg_control;
+    struct cmsghdr part;
+    for (size_t at = 0; at + CMSG_LEN(sizeof exact) <= message->msg_controllen;
+         at += CMSG_ALIGN(part.cmsg_len)) {
+        memcpy(&part, start + at, sizeof part);
+        if (part.cmsg_len == 0) break;
+        if (part.cmsg_level != SOL_SOCKET) continue;
+        if (part.cmsg_type == SCM_TIMESTAMP)
+            memcpy(start + at + CMSG_LEN(0), &coarse, sizeof coarse);
+        if (part.cmsg_type == SCM_TIMESTAMPNS)
+            memcpy(start + at + CMSG_LEN(0), &exact, sizeof exact);
+    }
+}
+
 vf_reply vf_serve_recvmsg(int fd, struct msghdr *message, int flags) {
-    return transfer_on_socket(fd, message, flags, false);
+    vf_reply answer = transfer_on_socket(fd, message, flags, false);
+    if (!message || !message->msg_control || !vf_time_source().impl) return answer;
+    if (answer == VF_PASS) answer = vf_reply_of(recvmsg(fd, message, flags));
+    if (answer >= 0 && vf_time_source().impl) restamp(message);
+    return answer;
 }
 
 vf_reply vf_serve_recvfrom(int fd, void *buffer, size_t size, int flags, struct sockaddr *address,

@@ -156,6 +156,9 @@ int64_t vf_kernel_timers_next_due(vf_clock clock);
 /* Makes each timer that is due expire, and gives when the next one is. The monitor calls it. */
 int64_t vf_kernel_timers_expire(vf_clock clock);
 
+/* An alarm outlasts exec, after which time is real. */
+void vf_give_alarm_to_kernel(void);
+
 /* Whether a timer of the kernel's own is armed, and so will wake something. */
 bool vf_real_timer_is_armed(void);
 bool vf_is_real_armed_timerfd(int fd);

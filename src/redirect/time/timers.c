@@ -10,6 +10,7 @@
 #include <vfake/check/containers.h>
 
 #include "check/lock.h"
+#include "redirect/survivors.h"
 #include "redirect/time/census.h"
 
 typedef enum { ALARM, POSIX_TIMER, TIMERFD } timer_kind;
@@ -147,6 +148,7 @@ static void give_alarm_setting(moment at, struct itimerval *out) {
 vf_reply vf_serve_setitimer(int which, const struct itimerval *setting, struct itimerval *before) {
     static const struct itimerval none;
     const vf_clock clock = vf_time_source();
+    if (!clock.impl && which == ITIMER_REAL) vf_confine_handler(SIGALRM);
     if (!clock.impl || which != ITIMER_REAL) return VF_PASS;
     if (!setting) setting = &none;
     const struct itimerspec exact = {.it_interval = vf_timespec_from_timeval(setting->it_interval),
@@ -173,6 +175,12 @@ vf_reply vf_serve_getitimer(int which, struct itimerval *out) {
     give_alarm_setting(at, out);
     vf_unlock_library();
     return 0;
+}
+
+void vf_give_alarm_to_kernel(void) {
+    struct itimerval left = {0};
+    if (vf_kernel_timers_are_set() && vf_serve_setitimer(ITIMER_REAL, NULL, &left) == 0)
+        setitimer(ITIMER_REAL, &left, NULL);
 }
 
 /* Linux rounds what was left to the nearest second, but not to 0. */

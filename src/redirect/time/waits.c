@@ -44,7 +44,7 @@ static int64_t read_clock(vf_clock clock) {
 /* With nobody to wait for, the rule of time is met already. */
 static bool is_alone(void) {
     return vf_is_test_thread && vf_program_thread_count == 0 && !vf_kernel_timers_are_set() &&
-           !vf_has_child() && !vf_is_guest();
+           !vf_has_child() && !vf_is_guest() && !vf_room_has_strays();
 }
 
 static bool is_on_current_clock(const vf_wait *wait) {
@@ -186,7 +186,8 @@ static void keep_watch(vf_wait *wait, int64_t *nap) {
     do {
         const vf_decision decision = vf_room_decide(wait->clock);
         if (decision.granted == wait->seat) return;
-        if (wait->is_monitor && decision.outlook != VF_OTHERS_ACT) vf_room_retry_attempts();
+        if (wait->is_monitor && decision.outlook != VF_OTHERS_ACT && !vf_is_guest())
+            vf_room_retry_attempts();
         int64_t length = *nap;
         if (decision.outlook == VF_OTHERS_ACT && monitor.runs) length = VF_NEVER;
         if (decision.outlook == VF_NOTHING_IS_DUE && !wait->attempt) length = idle_nap;
@@ -455,6 +456,7 @@ pid_t vf_fork_with_clock(pid_t (*real_fork)(void)) {
     vf_own_leave();
     const pid_t child = real_fork();
     if (child == 0) vf_room_enter_as_guest();
+    if (child > 0 && vf_is_guest()) vf_room_note_stray(child);
     if (child > 0 && !vf_is_guest()) vf_monitor_start();
     return child;
 }

@@ -2,6 +2,7 @@
 #include "survivors.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 #include "places.h"
@@ -58,4 +59,50 @@ VF_TEST(a_thread_may_pause_the_redirect_for_itself) {
     VF_ASSERT_EQ(
         pthread_create(&writer, NULL, read_in_own_pause, &text) || pthread_join(writer, NULL), 0);
     VF_ASSERT_EQ(text, "seen");
+}
+
+static void use_names_in_the_fake(void) {
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
+    VF_ASSERT_EQ(mkdir("draft", 0700) | rename("draft", "data"), 0);
+    put("new", "");
+}
+
+static void change_real_data(void) { ASSERT_FAILS(unlink("data/f"), EROFS); }
+
+VF_TEST(a_later_test_may_change_only_the_real_files_that_it_made) {
+    on_the_kernel();
+    VF_ASSERT_EQ(mkdir("data", 0700), 0);
+    put("data/f", "kept"), put("unrelated", "");
+    assert_passes(use_names_in_the_fake);
+    assert_refused(change_real_data, "redirected code has used the path \"data/f\"");
+    put("new", "first"), put("new", "second"), put("data/g", "");
+    VF_ASSERT_EQ(unlink("new") | unlink("data/g") | unlink("unrelated"), 0);
+    VF_ASSERT_EQ(text_of("data/f"), "kept");
+    vf_redirect_pause();
+    VF_ASSERT_EQ(unlink("data/f"), 0);
+}
+
+static int log_file;
+static volatile sig_atomic_t logged;
+
+static void log_a_signal(int number) { logged += write(log_file, "s", 1) == 1 && number; }
+
+static bool must_signal;
+
+static int64_t wall_with_a_signal(vf_clock self) {
+    const bool signals = must_signal;
+    must_signal = false;
+    return (void)self, signals ? raise(SIGUSR1) : 0;
+}
+
+VF_TEST(a_signal_that_interrupts_the_fake_is_handled_after_the_call) {
+    static const vf_clock_impl impl = {.wall = wall_with_a_signal};
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)),
+                .clock = vf_clock_create_custom(0, &impl));
+    log_file = creat("log", 0600);
+    signal(SIGUSR1, log_a_signal);
+    must_signal = true;
+    VF_ASSERT_EQ(mkdir("d", 0700), 0);
+    VF_ASSERT_EQ((int)logged, 1);
+    VF_ASSERT_EQ(close(log_file), 0);
 }

@@ -445,7 +445,7 @@ VF_TEST(a_child_that_computes_or_naps_gets_time_to_answer, .variants = "computes
     const pid_t child = fork_on_the_real_clock(strcmp(vf_variant(), "naps") ? compute : nap);
     if (TEST_UNDER_QEMU) reap(child), vf_skip("/proc names the host's system calls");
     VF_ASSERT_EQ(await_answer(30), 1);
-    VF_ASSERT_EQ(now(), 0);
+    VF_ASSERT_LT(now(), 30 * VF_SECOND);
     reap(child);
 }
 
@@ -483,6 +483,65 @@ VF_TEST(a_child_that_is_killed_in_its_sleep_holds_nothing_up) {
     reap(child);
     sleep(100);
     VF_ASSERT_EQ(now(), 101 * VF_SECOND);
+}
+
+static void pause_until_the_alarm(void) { alarm(2), pause(); }
+
+static void sleep_in_another_program(void) {
+    alarm(1), execlp("sleep", "sleep", "60", (char *)NULL);
+}
+
+VF_TEST(a_childs_alarm_ends_it, .variants = "pause,exec") {
+    const bool execs = strcmp(vf_variant(), "exec") == 0;
+    const pid_t child = fork_to_answer(execs ? sleep_in_another_program : pause_until_the_alarm);
+    int status = 0;
+    VF_ASSERT_EQ(waitpid(child, &status, 0), child);
+    VF_ASSERT(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM);
+    if (!execs) VF_ASSERT_EQ(now(), 2 * VF_SECOND);
+}
+
+static void leave_a_daemon(void) {
+    if (fork() != 0) _exit(0);
+    compute(), sleep(1);
+}
+
+VF_TEST(a_daemon_is_waited_for) {
+    VF_ASSERT_GT(waitpid(fork_to_answer(leave_a_daemon), NULL, 0), 0);
+    VF_ASSERT_EQ(await_answer(3), 1);
+    VF_ASSERT_EQ(now(), VF_SECOND);
+}
+
+VF_TEST(a_slow_command_takes_time) {
+    if (TEST_UNDER_QEMU || sizeof(long) < 8) vf_skip("the shell's system calls have other numbers");
+    VF_ASSERT_EQ(system("sleep 1"), 0);
+    VF_ASSERT_GT(now(), 0);
+}
+
+static void *answer_after_a_minute(void *unused) { return sleep(60), send_a_line(unused), unused; }
+
+VF_TEST(a_late_answer_does_not_beat_the_timeout_of_a_socket_beneath_stdio) {
+    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0, 50000},
+               sizeof(struct timeval));
+    const pthread_t worker = start(answer_after_a_minute, NULL);
+    VF_ASSERT(!in_stdio());
+    pthread_join(worker, NULL);
+}
+
+VF_TEST(a_message_is_stamped_with_the_clocks_time) {
+    if (TEST_UNDER_QEMU || sizeof(long) < 8) vf_skip("the stamp has another form here");
+    struct timeval control[4] = {0};
+    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    int pair[2];
+    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) |
+                     setsockopt(pair[0], SOL_SOCKET, SO_TIMESTAMP, &(int){1}, sizeof(int)),
+                 0);
+    VF_ASSERT(write(pair[1], "x", 1) == 1 && recvmsg(pair[0], &message, 0) == 1);
+    VF_ASSERT_EQ(control[1].tv_sec, time(NULL));
+    VF_ASSERT_EQ(close(pair[0]) | close(pair[1]), 0);
 }
 
 /* ---- Deadlocks ---- */

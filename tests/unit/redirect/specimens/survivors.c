@@ -62,13 +62,56 @@ static void register_another(void) { atexit(do_harm); }
 
 static void exit_handlers_handler(void) { redirect(), atexit(register_another); }
 
-static bool owns_file;
+static void (*in_destructor)(void);
 
-__attribute__((destructor)) static void remove_own_file(void) {
-    if (owns_file) do_harm();
+__attribute__((destructor)) static void clean_up_at_last(void) {
+    if (in_destructor) in_destructor();
 }
 
-static void older_destructor(void) { redirect(), owns_file = close(creat("precious", 0600)) == 0; }
+static void read_the_fakes_file(void) { redirect(), access("precious", R_OK); }
+
+static void older_destructor(void) { read_the_fakes_file(), in_destructor = do_harm; }
+
+static void older_destructors_shell(void) {
+    read_the_fakes_file(), in_destructor = do_harm_by_shell;
+}
+
+static void do_harm_by_another_name(void) {
+    char folder[VF_PATH_SIZE];
+    if (getcwd(folder, sizeof folder)) unlink(vf_format("%s/precious", folder));
+    unlinkat(open(".", O_RDONLY), "precious", 0);
+    fputs("it tried\n", stderr);
+}
+
+static void older_destructors_spelling(void) {
+    read_the_fakes_file(), in_destructor = do_harm_by_another_name;
+}
+
+static void harm_in_clean_up(void *unused) { (void)unused, do_harm(); }
+
+static void older_teardown(void) { vf_at_teardown(harm_in_clean_up, NULL), read_the_fakes_file(); }
+
+static void failure_in_a_pause(void) {
+    redirect(), vf_defer(harm_in_clean_up, NULL), vf_redirect_pause();
+    vf_fail("on purpose");
+}
+
+static ssize_t write_harmfully(void *cookie, const char *bytes, size_t size) {
+    return (void)cookie, (void)bytes, do_harm(), (ssize_t)size;
+}
+
+static void unflushed_stream(void) {
+    redirect();
+    fputs("x", fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_harmfully}));
+}
+
+static void fork_at_last(void) {
+    if (fork() == 0) _exit(0);
+}
+
+static void fork_handler(void) {
+    in_destructor = fork_at_last, redirect(), pthread_atfork(do_harm, NULL, NULL);
+}
 
 static void thread(void) { expect_helper(), redirect(), start(help); }
 
@@ -94,10 +137,7 @@ static void thread_after_another_redirect(void) {
     thread(), vf_redirect(.random = vf_system_random()), let_helper_go();
 }
 
-static void older_thread_of_a_failed_test(void) {
-    expect_helper(), start(help), redirect();
-    vf_fail("on purpose");
-}
+static void older_thread(void) { expect_helper(), start(help), redirect(); }
 
 static void on_signal(int number) { (void)number, do_harm(); }
 
@@ -135,8 +175,10 @@ static void descriptor_that_was_left_open(void) {
 #define ROUTE(name) {#name, name}
 static const struct { const char *name; void (*leave_behind)(void); } routes[] = {
     ROUTE(exit_handler), ROUTE(exit_handlers_shell), ROUTE(exit_handlers_handler), ROUTE(older_destructor),
+    ROUTE(older_destructors_shell), ROUTE(older_destructors_spelling), ROUTE(older_teardown),
+    ROUTE(failure_in_a_pause), ROUTE(unflushed_stream), ROUTE(fork_handler),
     ROUTE(thread), ROUTE(threads_thread), ROUTE(c11_thread), ROUTE(thread_in_a_pause),
-    ROUTE(thread_after_another_redirect), ROUTE(older_thread_of_a_failed_test), ROUTE(signal_handler),
+    ROUTE(thread_after_another_redirect), ROUTE(older_thread), ROUTE(signal_handler),
     ROUTE(signal_handler_inside_a_provider), ROUTE(descriptor_that_was_left_open)};
 // clang-format on
 
