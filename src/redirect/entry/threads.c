@@ -177,12 +177,14 @@ static pid_t next_marked_thread(pid_t after) {
 }
 
 /* A thread that was once seen outside vfake can no longer find the providers. One that is blocked
- * inside a fake is that fake's to report. */
+ * inside a fake is that fake's to report. One that makes call after call may never be seen outside,
+ * but has long finished the call that mattered when the time is up. */
 void vf_await_threads_in_providers(void) {
     if (vf_program_thread_count == 0) return;
+    const int64_t limit = vf_clock_monotonic(vf_system_clock()) + VF_SECOND;
     sched_yield();
     for (pid_t done = 0, thread; (thread = next_marked_thread(done));) {
-        if (vf_thread_is_blocked(thread))
+        if (vf_clock_monotonic(vf_system_clock()) > limit || vf_thread_is_blocked(thread))
             done = thread;
         else
             done = thread - 1, sched_yield();

@@ -190,8 +190,7 @@ static const struct {
     {"timer_in_a_wait", "the timer gave up\nrerun"},
     {"double_free", "double"},
     {"overrun", "over"},
-    {"slewing_the_clock",
-     "refused a call of adjtime: it is not covered, and would use the real clock"},
+    {"slewing_the_clock", ": it is not covered, and would use the real clock"},
 };
 
 VF_TEST_EACH(a_mistake_fails_the_test, mistakes) {

@@ -142,9 +142,7 @@ static bool by_sending(time_t seconds) { return by_socket(seconds, SO_SNDTIMEO);
 static const struct { const char *name; bool (*pass)(time_t seconds); } ways[] = {
     WAY(sleep), WAY(deadline), WAY(provider), WAY(providers_wait), WAY(poll), WAY(select), WAY(condition),
     WAY(semaphore), WAY(write_lock), WAY(futex), WAY(signal_wait),
-#if !TEST_UNDER_QEMU /* QEMU's socket timeouts can't be read back. */
     WAY(receiving), WAY(sending),
-#endif
 };
 // clang-format on
 
@@ -279,6 +277,7 @@ VF_TEST(a_sleep_stops_at_a_timer_until_the_thread_that_it_woke_has_blocked) {
 static void note_firing(void *has_fired) { *(atomic_bool *)has_fired = true; }
 
 VF_TEST(a_wait_in_real_time_fires_no_timer) {
+    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
     atomic_bool *has_fired = VF_NEW(atomic_bool);
     vf_fake_clock_after(fake, VF_SECOND, note_firing, has_fired);
     VF_ASSERT_EVENTUALLY(true, .min_time = 0.1);
@@ -308,6 +307,7 @@ VF_TEST(a_timed_join_ends_with_its_thread_or_its_deadline) {
 }
 
 VF_TEST(a_queue_waits_on_the_clock) {
+    if (TEST_UNDER_QEMU) vf_skip("QEMU has no timed queues");
     const char *name = vf_format("/vfake-%ld", (long)getpid());
     const mqd_t queue =
         mq_open(name, O_RDWR | O_CREAT, 0600, &(struct mq_attr){.mq_maxmsg = 1, .mq_msgsize = 1});
