@@ -105,7 +105,7 @@ static void *take_turns(void *parity) {
 static void real_hand_overs(size_t count) {
     pthread_t other;
     turns_left = count;
-    pthread_create(&other, NULL, take_turns, &other);
+    pthread_create(&other, NULL, take_turns, &turns_left);
     take_turns(NULL);
     pthread_join(other, NULL);
 }
