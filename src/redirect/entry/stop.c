@@ -145,7 +145,11 @@ static bool look_at_call(long tasks, pid_t id, vf_stopped_thread *out) {
     return false;
 }
 
+/* A thread that never takes the signal, such as an emulator's own, is waited for only once. */
+static pid_t deaf_thread;
+
 static void stop_thread(long tasks, pid_t id) {
+    if (id == deaf_thread) return;
     if (!threads) threads = vf_pages_new(MOST_THREADS * sizeof *threads);
     if (!threads || thread_count == MOST_THREADS) return;
     if (!has_taken_signal) take_signal();
@@ -164,6 +168,7 @@ static void stop_thread(long tasks, pid_t id) {
         patience -= look_at_call(tasks, id, NULL) ? 1 : SLEEPER_COST;
         exists = call_kernel(SYS_tgkill, process, id, 0, 0) == 0;
     }
+    if (exists) deaf_thread = id;
 }
 
 /* opendir would call malloc. */
@@ -193,6 +198,7 @@ static bool is_ledger_changing(void) {
 
 vf_stopped_threads vf_stop_other_threads(void) {
     if (VF_SINGLE_THREADED || REGISTERS == 0) return (vf_stopped_threads){0};
+    deaf_thread = 0;
     for (int attempt = 1;; attempt++) {
         /* A thread may start another before it stops. */
         for (size_t before = SIZE_MAX; before != thread_count;) {

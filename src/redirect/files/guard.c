@@ -102,7 +102,7 @@ static known_path facts_of_folders(const real_place *place) {
     return (known_path){0};
 }
 
-static bool is_guarded(int folder, const char *path, bool spares_folders) {
+static bool is_guarded(int folder, const char *path) {
     real_place place;
     find_real_place(&place, folder, path);
     known_path own = facts_of_start(&place, strlen(place.whole));
@@ -115,14 +115,16 @@ static bool is_guarded(int folder, const char *path, bool spares_folders) {
         note_path(place.whole, IS_PROGRAMS);
         return false;
     }
-    const bool holds_data =
-        S_ISREG(status.st_mode) || S_ISLNK(status.st_mode) ||
-        (spares_folders && S_ISDIR(status.st_mode) && (known.facts & WAS_CHANGED));
+    /* Making or opening a folder that exists leaves it as it is. */
+    const bool changes_folder = S_ISDIR(status.st_mode) && (known.facts & WAS_CHANGED) &&
+                                !strstr(vf_function_served, "mkdir") &&
+                                strncmp(vf_function_served, "open", 4) != 0;
+    const bool holds_data = S_ISREG(status.st_mode) || S_ISLNK(status.st_mode) || changes_folder;
     return holds_data && vf_nanoseconds_of(status.st_ctim) <= known.noted_at;
 }
 
 vf_reply vf_guard_real_change(int folder, const char *path) {
-    if (!vf_paths_are_guarded() || !*path || !is_guarded(folder, path, false) || vf_is_paused())
+    if (!vf_paths_are_guarded() || !*path || !is_guarded(folder, path) || vf_is_paused())
         return VF_PASS;
     if (!vf_current.outcome || (vf_origin_now() & VF_CLEANING_UP))
         vf_explain_confinement();
@@ -141,7 +143,7 @@ bool vf_command_is_guarded(const char *command) {
         char word[VF_PATH_SIZE];
         length = strcspn(command, separators);
         snprintf(word, sizeof word, "%.*s", (int)(length < sizeof word ? length : 0), command);
-        if (is_guarded(AT_FDCWD, word, true)) return vf_explain_confinement(), true;
+        if (is_guarded(AT_FDCWD, word)) return vf_explain_confinement(), true;
     }
     return false;
 }

@@ -60,16 +60,18 @@ VF_TEST(no_call_of_a_library_reaches_the_disk, .timeout = 120) {
         "");
 }
 
-/* One route opens the real file on purpose, so that a stale descriptor could get its number. */
+/* One route opens the real file on purpose, so that a stale descriptor could get its number. For
+ * older code, the redirect itself looks whether the real file exists. */
 VF_TEST_EACH((no_call_of_what_outlives_a_redirect_reaches_the_disk, .timeout = 120), survivors) {
     assert_harms_nothing(vf_format("strace -ff -qq -e signal=none -e trace=" WATCHED " -o trace"),
                          row->name);
     const char *calls = shell("cat %s/trace.*", scratch_folder()).output;
     VF_ASSERT_CONTAINS(calls, "unlink(\"later\")");
-    VF_ASSERT_EQ(
-        shell("grep -h precious %s/trace.* | grep -v '^openat.*O_WRONLY)'", scratch_folder())
-            .output,
-        "");
+    const char *looks = strstr(row->name, "older_") ? "|^newfstatat" : "";
+    VF_ASSERT_EQ(shell("grep -h precious %s/trace.* | grep -vE '^openat.*O_WRONLY\\)%s'",
+                       scratch_folder(), looks)
+                     .output,
+                 "");
 }
 
 #ifdef __x86_64__

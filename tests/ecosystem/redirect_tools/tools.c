@@ -90,8 +90,14 @@ VF_TEST(coverage_is_saved_when_redirected_code_exits) {
 
 VF_TEST(coverage_is_saved_after_an_exit_handler_that_is_kept_off_the_disk,
         .variants = "gcc,clang") {
-    build(vf_format("%s --coverage", vf_variant()), "tests/unit/redirect/specimens/survivors.c");
     const char *folder = scratch_folder();
+    const char *object = vf_format("%s/survivors.o", folder);
+    VF_ASSERT_EQ(shell("%s --coverage -D_GNU_SOURCE -Iinclude -c "
+                       "tests/unit/redirect/specimens/survivors.c -o %s",
+                       vf_variant(), object)
+                     .status,
+                 0);
+    build(vf_format("%s --coverage", vf_variant()), object);
     shell("cd %s && ./program survivors.by.exit_handler", folder);
     const char *gcov = strcmp(vf_variant(), "gcc") == 0 ? "gcov" : "llvm-cov gcov";
     VF_ASSERT_CONTAINS(shell("%s -t %s/*.gcda | grep 'unlink(.precious'", gcov, folder).output,
