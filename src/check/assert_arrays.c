@@ -8,6 +8,9 @@ bool vf_items_are_sound(const vf_detail_items *items, vf_text *problem) {
         vf_text_add(problem, "a count is negative, or larger than any array");
     else if (items->count && !items->first)
         vf_text_add(problem, "an array is NULL, but its count is not 0");
+    const bool may_be_cut = items->spelling && strchr(items->spelling, '\\');
+    for (size_t i = 0; may_be_cut && !problem->count && i < items->count; i++)
+        vf_refuse_cut_literal(problem, items->spelling, vf_item_at(items, i).text);
     return problem->count == 0;
 }
 
@@ -39,7 +42,9 @@ static void compare_in_order(vf_text *problem, const vf_detail_items *actual,
     size_t at = 0;
     for (; at < actual->count && at < expected->count; at++) {
         vf_value a = vf_item_at(actual, at), b = vf_item_at(expected, at);
-        if (!vf_values_pair(&a, &b, problem)) return;
+        if (a.kind == VF_DETAIL_KIND_OPAQUE || b.kind == VF_DETAIL_KIND_OPAQUE)
+            vf_explain_incomparable(problem, a.kind, b.kind);
+        if (problem->count || !vf_values_pair(&a, &b, problem)) return;
         if (tolerance ? vf_value_is_near(&a, &b, tolerance)
                       : vf_value_compare(&a, &b) == VF_ORDER_EQUAL)
             continue;
@@ -86,6 +91,7 @@ static void look_for_item(vf_text *problem, const vf_detail_items *actual, vf_de
         vf_refuse_wide_literal(problem, item.type.kind, item.type.array_size))
         return;
     vf_value sought = vf_operand_read(&item.type, item.at);
+    if (!is_wanted && vf_refuse_nan(problem, &sought)) return;
     size_t at = 0;
     for (; at < actual->count; at++) {
         vf_value value = vf_item_at(actual, at);

@@ -99,10 +99,11 @@ bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long 
 }
 
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
-                               const void *pair) {
+                               const void *pair, const char *spelling) {
     vf_note_check(site->place);
     vf_text problem = {0};
     if (vf_type_is_complete(type, &problem))
         vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
+    if (!problem.count) vf_refuse_cut_members(&problem, spelling, type, pair);
     return VF_VERDICT(site, &problem);
 }

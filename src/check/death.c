@@ -43,7 +43,7 @@ static death_memory new_death_memory(void) {
 }
 
 static void replay_death(death_memory shared) {
-    vf_death_log_replay(shared.log, shared.log_start);
+    vf_death_log_replay(shared.log, shared.log_start, shared.record->outcome.failed);
     if (!vf_death_depth()) vf_shared_free(shared.log, VF_DEATH_LOG_SIZE);
 }
 
@@ -52,6 +52,7 @@ static void become_death_child(death_memory shared) {
     vf_death_entries_here = shared.log;
     vf_detail_death_depth++;
     vf_child_expect_death();
+    vf_child_spare_inputs();
     vf_checkers_watch_exit(&own_death_record->exit_status);
     setvbuf(stdout, NULL, _IONBF, 0);
     vf_scope scope = vf_current;
@@ -66,12 +67,17 @@ static void become_death_child(death_memory shared) {
 bool vf_detail_death_fork(void) {
     dying.shared = new_death_memory();
     fflush(NULL);
+    const vf_shared_captures captures = vf_captures_share();
     if (vf_child_start(&dying.child) == 0) {
         become_death_child(dying.shared);
+        vf_captures_join(&captures);
+        vf_defer(vf_detail_death_survived,
+                 NULL); /* A longjmp may take the child to the test's end. */
         return true;
     }
     dying.start_errno = errno;
     if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);
+    vf_captures_copy(&captures, &dying.child);
     replay_death(dying.shared);
     return false;
 }
@@ -86,14 +92,16 @@ void vf_foreign_death_enter(void) {
 void vf_foreign_death_settle(void) {
     death_record *record = foreign_death.record;
     if (!record) return;
+    const death_memory shared = foreign_death;
     foreign_death.record = NULL;
-    replay_death(foreign_death);
+    replay_death(shared);
     if (record->outcome.failed)
         vf_record_failure(NULL, "%s    this was inside a death test", record->outcome.report);
     vf_shared_free(record, sizeof *record);
 }
 
-void vf_detail_death_survived(void) {
+void vf_detail_death_survived(void *unused) {
+    (void)unused;
     own_death_record->survived = true;
     _Exit(0);
 }

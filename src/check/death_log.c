@@ -24,10 +24,12 @@ static size_t death_entry_size(size_t size) {
     return sizeof(death_entry) + (size + alignment - 1) / alignment * alignment;
 }
 
-void vf_death_log(unsigned born, vf_death_replay replay, void *context, const void *bytes,
-                  size_t size) {
+/* Returns the log's copy of the bytes, or NULL. */
+static void *add_death_entry(unsigned born, vf_death_replay replay, void *context,
+                             const void *bytes, size_t size) {
     vf_death_entries *entries = vf_death_entries_here;
-    if (!entries || vf_death_depth() <= born || is_replaying) return;
+    if (!entries || vf_death_depth() <= born || is_replaying) return NULL;
+    void *copy = NULL;
     vf_lock_library();
     const size_t start = size < DEATH_LOG_ROOM && entries->used < DEATH_LOG_ROOM
                              ? atomic_fetch_add(&entries->used, death_entry_size(size))
@@ -39,14 +41,33 @@ void vf_death_log(unsigned born, vf_death_replay replay, void *context, const vo
         entry->context = context;
         if (size) memcpy(entry->bytes, bytes, size);
         entry->replay = replay;
+        copy = entry->bytes;
     } else if (!vf_test_failed()) {
         vf_record_failure(NULL, "the statement changed fakes and mocks by more than %d MiB",
                           VF_DEATH_LOG_SIZE >> 20);
     }
     vf_unlock_library();
+    return copy;
 }
 
-void vf_death_log_replay(const vf_death_entries *entries, size_t start) {
+void vf_death_log(unsigned born, vf_death_replay replay, void *context, const void *bytes,
+                  size_t size) {
+    add_death_entry(born, replay, context, bytes, size);
+}
+
+static void collect_debt(void *context, const void *bytes, size_t size) {
+    (void)context, (void)size;
+    const vf_debt *debt = bytes;
+    if (!debt->is_paid)
+        vf_report_unmet(debt->kind, debt->place, "%s %s", debt->text, debt->complaint);
+}
+
+vf_debt *vf_death_owe(vf_unmet kind, const char *place, const char *text, const char *complaint) {
+    const vf_debt debt = {kind, place, text, complaint, false};
+    return add_death_entry(vf_death_depth() - 1, collect_debt, NULL, &debt, sizeof debt);
+}
+
+void vf_death_log_replay(const vf_death_entries *entries, size_t start, bool child_has_failed) {
     const size_t end = entries->used < DEATH_LOG_ROOM ? entries->used : DEATH_LOG_ROOM;
     vf_faults_pause();
     is_replaying = true;
@@ -54,7 +75,8 @@ void vf_death_log_replay(const vf_death_entries *entries, size_t start) {
         const death_entry *entry = (const death_entry *)(const void *)(entries->bytes + start);
         const vf_death_replay replay = entry->replay;
         if (!replay) break;
-        if (entry->born <= vf_death_depth()) replay(entry->context, entry->bytes, entry->size);
+        if (entry->born <= vf_death_depth() && !(child_has_failed && replay == collect_debt))
+            replay(entry->context, entry->bytes, entry->size);
         start += death_entry_size(entry->size);
     }
     is_replaying = false;

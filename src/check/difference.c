@@ -1,12 +1,46 @@
 /* How two values, or two objects, differ. */
 #include "check/difference.h"
 
+#include <string.h>
+
 #include "check/objects.h"
+#include "check/spelling.h"
 
 bool vf_refuse_wide_literal(vf_text *problem, vf_detail_kind kind, vf_detail_extent extent) {
     if (!vf_is_wide_literal(kind, extent)) return false;
     vf_text_add(problem, VF_WIDE_LITERAL ": use wcscmp or VF_ASSERT_BYTES\n");
     return true;
+}
+
+bool vf_refuse_nan(vf_text *problem, const vf_value *unwanted) {
+    if (unwanted->kind != VF_DETAIL_KIND_REAL || !vf_real_is_nan(unwanted->real)) return false;
+    vf_text_add(problem,
+                "nothing equals NaN, so this could never fail: use VF_ASSERT(!isnan(x))\n");
+    return true;
+}
+
+void vf_refuse_cut_literal(vf_text *problem, const char *spelling, const char *text) {
+    if (problem->count || !text || !vf_spells_past_nul(spelling, text)) return;
+    vf_text_add(problem, "a literal goes on past a NUL after ");
+    vf_text_add_quoted(problem, text, strlen(text));
+    vf_text_add(problem,
+                ", and a char pointer has no size: compare that one as bytes, with its size\n");
+}
+
+typedef struct {
+    vf_text *problem;
+    const char *spelling;
+} spelled_objects;
+
+static void check_text_is_whole(void *pointer, void *context) {
+    const spelled_objects *objects = context;
+    vf_refuse_cut_literal(objects->problem, objects->spelling, VF_LOAD(const char *, pointer));
+}
+
+void vf_refuse_cut_members(vf_text *problem, const char *spelling, const vf_detail_type *type,
+                           const void *objects) {
+    void *at = (void *)(uintptr_t)objects; // NOLINT(performance-no-int-to-ptr): it drops const
+    vf_object_visit_texts(type, at, check_text_is_whole, &(spelled_objects){problem, spelling});
 }
 
 void vf_explain_incomparable(vf_text *details, vf_detail_kind a, vf_detail_kind b) {
@@ -105,6 +139,9 @@ void vf_explain_distance(vf_text *details, const vf_value *actual, const vf_valu
 
 void vf_explain_false_difference(vf_text *problem, const vf_value *actual, size_t size,
                                  const vf_value *other, bool pointer_may_hold_text) {
+    if (vf_refuse_nan(problem, other)) return;
+    pointer_may_hold_text |=
+        actual->origin == VF_TEXT_IN_LITERAL || other->origin == VF_TEXT_IN_LITERAL;
     if (pointer_may_hold_text && actual->kind != other->kind && vf_kind_is_address(actual->kind) &&
         vf_kind_is_address(other->kind) && actual->pointer && other->pointer)
         vf_text_add(problem, "one is text and the other a pointer; cast both to char * for their "

@@ -24,6 +24,17 @@ void vf_explain_objects(vf_text *details, const vf_detail_type *type, const void
 /* Returns true, with the reason, if the value is a wide literal. */
 bool vf_refuse_wide_literal(vf_text *problem, vf_detail_kind kind, vf_detail_extent extent);
 
+/* Returns true, with the reason, if what a negative check looks for is NaN. */
+bool vf_refuse_nan(vf_text *problem, const vf_value *unwanted);
+
+/* Gives a reason, unless there is one, if a literal in the spelling has more than the text shows.
+ */
+void vf_refuse_cut_literal(vf_text *problem, const char *spelling, const char *text);
+
+/* The same for each char pointer in the objects. */
+void vf_refuse_cut_members(vf_text *problem, const char *spelling, const vf_detail_type *type,
+                           const void *objects);
+
 void vf_explain_incomparable(vf_text *details, vf_detail_kind a, vf_detail_kind b);
 
 /* Both texts around their first difference, marked, with its line and column. */

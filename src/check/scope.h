@@ -249,6 +249,7 @@ void vf_foreign_death_settle(void);
 typedef struct vf_capture {
     FILE *stream, *file;
     int saved;
+    bool is_tests; /* The test began it, and not the runner. */
     struct vf_capture *outer;
 } vf_capture;
 
@@ -257,5 +258,17 @@ bool vf_capture_start(vf_capture *capture, FILE *stream);
 
 /* Ends the captures that began after `kept`, or all of them, and prints what they had caught. */
 void vf_captures_give_back(const vf_capture *kept);
+
+/* The test's captures of stdout and stderr, which a death assertion's child prints into. */
+typedef struct vf_shared_captures {
+    const vf_capture *captures[2]; /* Each may be NULL. */
+    long starts[2];
+} vf_shared_captures;
+
+/* Call the first before the fork, the second in the child, and the third once it has ended. The
+ * third adds what the captures have caught to the child's output. */
+vf_shared_captures vf_captures_share(void);
+void vf_captures_join(const vf_shared_captures *shared);
+void vf_captures_copy(const vf_shared_captures *shared, vf_child *child);
 
 #endif

@@ -77,6 +77,37 @@ const char *vf_skip_group(const char *token) {
     return token;
 }
 
+/* Reads one character of a string literal, and moves past it. */
+static char take_character(const char **at) {
+    static const char letters[] = "abefnrtv", meanings[] = "\a\b\033\f\n\r\t\v";
+    if (*(*at)++ != '\\') return (*at)[-1];
+    const bool is_hex = **at == 'x';
+    *at += is_hex;
+    size_t digits = strspn(*at, is_hex ? "0123456789abcdefABCDEF" : "01234567");
+    if (!digits) {
+        const char *letter = strchr(letters, *(*at)++);
+        return *(letter ? &meanings[letter - letters] : *at - 1);
+    }
+    unsigned code = 0;
+    for (digits = !is_hex && digits > 3 ? 3 : digits; digits > 0; digits--, ++*at)
+        code = code * (is_hex ? 16 : 8) + (unsigned)(**at & 15) + (is_digit(**at) ? 0 : 9);
+    return (char)code;
+}
+
+bool vf_spells_past_nul(const char *spelling, const char *text) {
+    const char *rest = text; /* It is NULL once the adjacent literals have parted from the text. */
+    for (const char *token = spelling; *token; token = vf_next_token(token)) {
+        if (*token != '"') rest = text;
+        for (const char *at = token + 1; *token == '"' && rest && *at != '"';) {
+            if (take_character(&at) != *rest)
+                rest = NULL;
+            else if (!*rest++)
+                return true;
+        }
+    }
+    return false;
+}
+
 size_t vf_argument_length(const char *argument) {
     const char *at = argument;
     while (*at != ',' && !vf_ends_list(at)) at = vf_skip_group(at);

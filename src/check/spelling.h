@@ -22,6 +22,9 @@ bool vf_is_word_character(char character);
 /* Whether the token closes a bracket, or is the end of the text. */
 bool vf_ends_list(const char *token);
 
+/* Whether one of the string literals in the spelling begins with the text, and then holds a NUL. */
+bool vf_spells_past_nul(const char *spelling, const char *text);
+
 /* ---- Arguments ---- */
 
 /* Up to the comma that ends the argument, the brace that ends its list, or the end of the text. */

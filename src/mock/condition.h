@@ -79,7 +79,7 @@ typedef struct vf_detail_parts {
         } within;
         struct {
             const vf_detail_type *type;
-            const char *items;
+            const char *items, *spelling;
             size_t size;
         } objects;
         struct {

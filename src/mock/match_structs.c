@@ -1,5 +1,6 @@
 /* The matchers that look inside their subject: VF_POINTS_TO, VF_FIELD and VF_EQ_AS. Each binds one
  * child to a part of the subject, or to what the subject points at. */
+#include "check/difference.h"
 #include "mock/condition.h"
 
 static const vf_detail_pointee copied_text = {.mark = VF_DETAIL_AS_STRING, .size = 1};
@@ -250,6 +251,8 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
     condition->exact_size = size;
     condition->keeps_texts &= declared.members != NULL;
     part.type.array_size = (uint32_t)size;
+    vf_refuse_cut_members(binding->problem, parts->as.objects.spelling, &part.type,
+                          parts->as.objects.items);
     const vf_matcher equal = {.sort = &equal_objects, .as.bytes = {parts->as.objects.items, size}};
     bind_part(condition, &equal, part, is_pointer_subject(condition) ? "*" : "", "", binding);
     return NULL;
@@ -261,10 +264,12 @@ static const vf_detail_sort holding_objects = {.bind = bind_objects,
                                                .blame = reach_part,
                                                .excludes = parts_exclude};
 
-vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size) {
+vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size,
+                                   const char *spelling) {
     vf_parts *parts = vf_parts_new(0);
     parts->as.objects.type = type;
     parts->as.objects.items = memcpy(vf_matcher_memory(size), objects, size);
     parts->as.objects.size = size;
+    parts->as.objects.spelling = spelling;
     return vf_matcher_of_parts(&holding_objects, parts);
 }

@@ -152,6 +152,7 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
         stub->conditions = vf_conditions_for_never(stub->conditions, &stubs->memory);
 
     vf_file_stub(stub);
+    if (vf_death_depth()) vf_owe_stub(stub);
     if (vf_closure_count) vf_hold_closures(stub);
     stubs->has_times |= stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING;
     stubs->has_expectation |= spec->is_expectation;

@@ -1,5 +1,7 @@
 #include "mock/stub.h"
 
+#include "check/death_log.h"
+
 vf_expectations vf_expected;
 
 void vf_drop_expectations(const vf_method *method) {
@@ -23,6 +25,19 @@ static void replay_stub_event(void *stub, const void *event, size_t size) {
     vf_engine_leave();
 }
 
+static bool wants_calls(const vf_stub *stub) {
+    if (stub->role == VF_STUB_STANDING) return (stub->after || stub->leaves) && !stub->uses;
+    return (stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_EXPECTED) &&
+           stub->countdown.left;
+}
+
+void vf_owe_stub(vf_stub *stub) {
+    if (wants_calls(stub))
+        stub->debt = vf_death_owe(VF_UNMET_EXPECTATION, stub->site->place, stub->site->text,
+                                  "was made inside a death test, which ended before it was met");
+}
+
 void vf_log_stub_event(vf_stub *stub, vf_stub_event event) {
+    if (stub->debt && !wants_calls(stub)) stub->debt->is_paid = true;
     vf_death_log(stub->born, replay_stub_event, stub, &event, sizeof event);
 }

@@ -43,6 +43,7 @@ struct vf_stub {
     void *context;
     struct vf_detail_closure *closure;
     const char *fault_label;
+    struct vf_debt *debt; /* It was made inside a death test, and must be met there; or NULL. */
     vf_method *method;
     const vf_detail_site *site;
     vf_stub *newer, *next_waiting, *next_overriding;
@@ -70,6 +71,9 @@ void vf_drop_expectations(const vf_method *method);
 typedef enum vf_stub_event { VF_STUB_IS_USED, VF_STUB_IS_PASSED, VF_STUB_IS_REACHED } vf_stub_event;
 
 void vf_log_stub_event(vf_stub *stub, vf_stub_event event);
+
+/* For a stub that was made inside a death test, whose process may end at any moment. */
+void vf_owe_stub(vf_stub *stub);
 
 /* Inside a death test, the event is repeated in the test's own process. */
 static inline void vf_stub_undergo(vf_stub *stub, vf_stub_event event) {

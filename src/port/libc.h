@@ -85,6 +85,7 @@
 #define fputc(...) VF_OWN(fputc, __VA_ARGS__)
 #define fputs(...) VF_OWN(fputs, __VA_ARGS__)
 #define fread(...) VF_OWN(fread, __VA_ARGS__)
+#define fseek(...) VF_OWN(fseek, __VA_ARGS__)
 #define ftell(...) VF_OWN(ftell, __VA_ARGS__)
 #define fwrite(...) VF_OWN(fwrite, __VA_ARGS__)
 #define getc(...) VF_OWN(getc, __VA_ARGS__)

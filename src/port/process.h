@@ -40,7 +40,7 @@ const char *vf_temporary_folder(void);
 /* A file in that folder, which goes when it is closed. It gives NULL and errno on failure. */
 FILE *vf_temporary_file(void);
 
-/* Sends what is written to the stream's descriptor into the file, and fills in `*saved` for
+/* Sends what is written to the stream's descriptor to the file's end, and fills in `*saved` for
  * vf_stream_restore. It gives false and errno on failure. */
 bool vf_stream_redirect(FILE *stream, FILE *file, int *saved);
 void vf_stream_restore(FILE *stream, int saved);
@@ -119,6 +119,9 @@ int vf_child_start(vf_child *child);
 /* Makes this child leave no core dump, and end with its parent where the system can arrange that.
  */
 void vf_child_expect_death(void);
+
+/* Keeps this child's exit from moving its parent's place in a file that the child never used. */
+void vf_child_spare_inputs(void);
 
 /* Makes this single-threaded process, just forked from `parent`, a supervisor. It moves to its own
  * process group, out of reach of Ctrl-C. Each of its children gets a group too, and what a child

@@ -6,7 +6,7 @@ WINDOWS_LEFT_OUT := $(addprefix tests/, \
 		check/waiting.c core/races.c core/threads.c data/values.c fakes/blocks.c fs/streams.c fs/system.c \
 		mock/leaves.c mock/mocks.c power/deaths.c scope/deaths.c scope/descriptors.c scope/leaving.c scope/lock.c scope/own_calls.c \
 		core/sentences.c fakes/reports.c fakes/tidiness.c fakes/waiting.c mock/failures.c mock/structs.c \
-		mock/interrupted.c mock/memory.c twin/memory.c) \
+		mock/statements.c mock/interrupted.c mock/memory.c twin/memory.c) \
 	$(addprefix contract/,clock/% fs/% stream/%))
 
 windows_objects = $(call objects,$(filter-out $(WINDOWS_LEFT_OUT),$(wildcard $(1)/*.c $(1)/library/*.c)))

@@ -8,7 +8,8 @@
  * NUL is bytes, which only a char array can be compared with. A wide literal fails. A count or a
  * size is an integer of at most 64 bits.
  *
- * After its own arguments, each takes an optional printf-style note, evaluated only on failure:
+ * After its own arguments, each takes an optional printf-style note, whose format is a string
+ * literal. It is evaluated only on failure:
  *
  *     VF_ASSERT_EQ(total, 3, "after %d rounds", rounds);
  *
@@ -35,7 +36,8 @@
 /* (actual, expected). Numbers compare exactly, by value, whatever their types: -1 is not UINT64_MAX.
  * NaN is unequal to everything. char pointers compare as text, NULL equalling only NULL; other
  * pointers by address. Values that can't be compared fail, for NE too. NE also fails if the expected
- * value, converted to the actual's type, equals the actual.
+ * value, converted to the actual's type, equals the actual; if it is NaN; or if a literal meets a
+ * pointer that is not text.
  *
  * These don't compile: structs, complex numbers, integers of more than 64 bits, two arrays that are
  * not both text, and the order of two char pointers unless one is a literal or both are arrays. */
@@ -104,7 +106,8 @@
 /* (resource): its provider's is_disposed says so. */
 #define VF_ASSERT_DISPOSED(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_CHECK_DISPOSED, "VF_ASSERT_DISPOSED(" #__VA_ARGS__ ")", __VA_ARGS__)
 
-/* ---- Statements ---- */
+/* ---- Statements. Each fails if its statement leaves it in a way that it does not ask for: by a
+ * return, a jump or the end of the process. ---- */
 
 /* (status, expression): it panics on this thread with that status; vf_last_error() then has the
  * message. A local that the expression changes before it panics must be volatile to be read after. */
@@ -113,16 +116,17 @@
 /* (signal, message, statement) and (exit status, message, statement). The statement runs in a forked
  * child, which must end that way with `message` somewhere in its stdout or stderr; "" matches any. A
  * panic there aborts. A failed assertion there fails the test, and so does a sanitizer's report,
- * unless `message` is part of its summary. */
+ * unless `message` is part of its summary. A status from -255 to -1 means what it does to exit. */
 #define VF_ASSERT_DIES(...) VF_DETAIL_ENDS_PROCESS(VF_DETAIL_COUNTER, "VF_ASSERT_DIES(" #__VA_ARGS__ ")", VF_DETAIL_BY_SIGNAL, __VA_ARGS__)
 #define VF_ASSERT_EXITS(...) VF_DETAIL_ENDS_PROCESS(VF_DETAIL_COUNTER, "VF_ASSERT_EXITS(" #__VA_ARGS__ ")", VF_DETAIL_BY_EXIT, __VA_ARGS__)
 
-/* (stdout or stderr, text, statement): the statement prints exactly that, by stdio or by descriptor. */
+/* (stdout or stderr, text, statement): the statement prints exactly that, by stdio or by descriptor.
+ * It may stand round a death assertion. It fails if the stream is reopened, other than to append. */
 #define VF_ASSERT_PRINTS(...) VF_DETAIL_PRINTS(VF_DETAIL_COUNTER, "VF_ASSERT_PRINTS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* const char *VF_PRINTED(stdout or stderr, expression): what it printed, for any assertion on text,
  * with a NUL byte shown as \0. The text lasts until the test ends. Capture on one thread at a time. */
-#define VF_PRINTED(stream, ...) (vf_detail_capture_begin(stream), (void)(__VA_ARGS__), vf_detail_capture_end())
+#define VF_PRINTED(stream, ...) ((void)vf_detail_capture_begin(stream), (void)(__VA_ARGS__), vf_detail_capture_end(VF_HERE, NULL))
 
 // clang-format on
 

@@ -67,11 +67,6 @@ typedef struct vf_detail_comparison {
 #define VF_DETAIL_ORDERING(text, has_note, relation, a, b)                                         \
     VF_DETAIL_COMPARISON(text, has_note, relation, 0, a, b, VF_DETAIL_ORDERING_IS_CLEAR,           \
         "two char pointers may be ordered as text or by address: compare strcmp(a, b) with 0, or cast both to const void *")
-/* The sizeof keeps x out of a constant context, in which clang takes no format for a literal. */
-#define VF_DETAIL_IS_LITERAL(type, x)                                                              \
-    (sizeof(__builtin_choose_expr(__builtin_constant_p(__builtin_choose_expr(                      \
-        __builtin_types_compatible_p(type, char[]), (x), vf_detail_varies)), (char)0, 0)) == 1)
-extern int vf_detail_varies;
 
 #define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_EQUAL, 0, a, b)
 #define VF_DETAIL_CHECK_NE(t, n, a, b) \
@@ -115,7 +110,7 @@ extern int vf_detail_varies;
         VF_DETAIL_SITE(text, 0);                                                                   \
         _Static_assert(sizeof((const type[]){__VA_ARGS__}) == 2 * sizeof(type),                    \
                        "VF_ASSERT_EQ_AS takes a type and two values of it, and no note");          \
-        vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}))
+        vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}, #__VA_ARGS__))
 
 bool vf_detail_assert_true(const vf_detail_site *site, bool condition);
 bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual, const void *expected,
@@ -123,7 +118,7 @@ bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const voi
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,
                            vf_detail_operand tolerance);
 bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected, bool may_be_statuses);
-bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type, const void *pair);
+bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type, const void *pair, const char *spelling);
 
 /* ---- Text and bytes ---- */
 
@@ -162,15 +157,19 @@ typedef struct vf_detail_items {
     size_t count;
     vf_detail_type type;
     bool has_const_chars;
+    const char *spelling; /* of an array of char pointers, whose literals may hold NULs; or NULL */
 } vf_detail_items;
 
 #define VF_DETAIL_ITEMS_OF(v, array) \
-    vf_detail_items v = {.type = {VF_DETAIL_WHOLE_OF(*(array))}, __builtin_types_compatible_p(__typeof__(&*(array)), const char (*)[])}
+    vf_detail_items v = {.type = {VF_DETAIL_WHOLE_OF(*(array))}, __builtin_types_compatible_p(__typeof__(&*(array)), const char (*)[]), \
+                         _Generic(*(array), char *: #array, const char *: #array, default: 0)}
 #define VF_DETAIL_TAKE_ITEMS(v, array, n) v.given = (array), v.count = VF_DETAIL_SIZE(n)
 
 #define VF_DETAIL_TWO_ARRAYS(t, n, a, a_count, b, b_count)                                         \
     VF_DETAIL_SITE(t, n);                                                                          \
     VF_DETAIL_ITEMS_OF(vf_a, a);                                                                   \
+    _Static_assert(__builtin_classify_type(*(a)) != 12 || VF_DETAIL_HAS_TYPE(*(a), vf_resource),   \
+                   "compare structs one by one, with VF_ASSERT_EQ_AS");                            \
     VF_DETAIL_ITEMS_OF(vf_b, b);                                                                   \
     VF_DETAIL_TAKE_ITEMS(vf_a, a, a_count), VF_DETAIL_TAKE_ITEMS(vf_b, b, b_count)
 #define VF_DETAIL_CHECK_ARRAY_EQ(...) VF_DETAIL_TWO_ARRAYS(__VA_ARGS__), vf_detail_assert_array_eq(&vf_site_, &vf_a, &vf_b)

@@ -58,7 +58,8 @@ vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand toler
 vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text,
                                 vf_detail_extent extent);
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size);
-vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size);
+vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size,
+                                   const char *spelling);
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher);
 
 /* The matchers end with one that has a relation and no sort. */

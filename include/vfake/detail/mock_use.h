@@ -40,7 +40,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_match_composite(sort, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
 
 #define VF_DETAIL_OBJECTS(type, ...) \
-    vf_detail_match_objects(&VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}))
+    vf_detail_match_objects(&VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}), #__VA_ARGS__)
 #define VF_DETAIL_FIELD(owner, member, ...)                                                        \
     vf_detail_match_field((vf_detail_type){.size = sizeof(owner), .name = #owner},                 \
                           (vf_detail_member){#member, offsetof(owner, member), __alignof__(((owner *)0)->member), \
@@ -147,10 +147,13 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_begin_statement(); \
                     vf_detail_assert_in_order(&vf_site_, (const vf_detail_calls[]){__VA_ARGS__, {0}}))
 
-#define VF_DETAIL_LEAVES(text, ...)                                                                \
+#define VF_DETAIL_LEAVES(...) VF_DETAIL_LEAVES_NUMBERED(VF_DETAIL_COUNTER, __VA_ARGS__)
+#define VF_DETAIL_LEAVES_NUMBERED(...) VF_DETAIL_LEAVES_(__VA_ARGS__)
+#define VF_DETAIL_LEAVES_(id, text, ...)                                                           \
     do {                                                                                           \
+        VF_DETAIL_BEFORE_STATEMENT(id, text);                                                      \
         if (setjmp(*vf_detail_expect_leaving()) == 0) { VF_DETAIL_FIRST(__VA_ARGS__); }            \
-        VF_DETAIL_AFTER_STATEMENT(text, vf_detail_assert_left(&vf_site_), __VA_ARGS__);            \
+        VF_DETAIL_AFTER_STATEMENT(id, text, vf_detail_assert_left(&vf_site_), __VA_ARGS__);        \
     } while (0)
 // clang-format on
 

@@ -15,6 +15,13 @@ typedef struct vf_detail_site {
 
 void vf_detail_add_note(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 
+/* An assertion whose statement is running. Unless it is closed, it fails the test. Closing sets the
+ * pointer to NULL, and abandoning a NULL does nothing. None of these jumps. */
+typedef struct vf_detail_pending vf_detail_pending;
+vf_detail_pending *vf_detail_open_assertion(const char *place, const char *text);
+void vf_detail_close_assertion(vf_detail_pending **pending);
+void vf_detail_abandon_assertion(vf_detail_pending **pending);
+
 /* A plain value and its type, whose `array_size` holds the value's vf_detail_extent. An array of
  * anything but char counts there as one char. */
 typedef struct vf_detail_operand {
@@ -55,8 +62,12 @@ VF_DETAIL_END_C
 /* This spells VF_DETAIL_BLOCK out, which spares the preprocessor a pass over the whole check. */
 #define VF_DETAIL_WITHOUT_NOTE(arity, check, text, ...) (void)__extension__({ check(text, 0, __VA_ARGS__); })
 #define VF_DETAIL_WITH_NOTE(arity, check, text, ...)                                               \
-    VF_DETAIL_BLOCK(VF_DETAIL_APPLY(check, text, 1, VF_DETAIL_TAKE_##arity(__VA_ARGS__))           \
+    VF_DETAIL_BLOCK(VF_DETAIL_CHECK_FORMAT(VF_DETAIL_AFTER_##arity(__VA_ARGS__, ~));               \
+                    VF_DETAIL_APPLY(check, text, 1, VF_DETAIL_TAKE_##arity(__VA_ARGS__))           \
                         ? vf_detail_add_note(VF_DETAIL_DROP_##arity(__VA_ARGS__)) : (void)0)
+#define VF_DETAIL_CHECK_FORMAT(x)                                                                  \
+    _Static_assert(VF_DETAIL_IS_LITERAL(__typeof__(x), x),                                         \
+                   "one argument too many: to compare two values, use VF_ASSERT_EQ; a note begins with a literal format, such as %s in quotes")
 #define VF_DETAIL_APPLY(f, ...) f(__VA_ARGS__)
 
 /* The site is not static. Its pointers would need relocating, on pages that every fork must copy. */
@@ -98,6 +109,12 @@ VF_DETAIL_END_C
                          VF_DETAIL_EXTENT(vf_t, vf_v, x) | (vf_u == 5 && !VF_DETAIL_HAS_TYPE(vf_v, vf_t)) << 2}; })})
 
 #ifndef __cplusplus
+/* The sizeof keeps x out of a constant context, in which clang takes no format for a literal. */
+#define VF_DETAIL_IS_LITERAL(type, x)                                                              \
+    (sizeof(__builtin_choose_expr(__builtin_constant_p(__builtin_choose_expr(                      \
+        __builtin_types_compatible_p(type, char[]), (x), vf_detail_varies)), (char)0, 0)) == 1)
+extern int vf_detail_varies;
+
 #define VF_DETAIL_EXTENT_OF(x) \
     __extension__({ typedef __typeof__(x) vf_t; VF_DETAIL_EXTENT(vf_t, ((void)0, *(vf_t *)0), x); })
 #endif

@@ -27,15 +27,22 @@
     VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_CALL_ALONE, VF_DETAIL_CALL_AND_NOTE)(call, __VA_ARGS__)
 #define VF_DETAIL_CALL_ALONE(call, statement) call
 #define VF_DETAIL_CALL_AND_NOTE(call, statement, ...) call, __VA_ARGS__
-#define VF_DETAIL_AFTER_STATEMENT(text, call, ...) \
+
+/* The cleanup notices a return, a break or a goto out of the statement. */
+#define VF_DETAIL_BEFORE_STATEMENT(id, text) \
+    __attribute__((cleanup(vf_detail_abandon_assertion))) vf_detail_pending *vf_pending_##id = vf_detail_open_assertion(VF_HERE, text)
+#define VF_DETAIL_AFTER_STATEMENT(id, text, call, ...) \
+    vf_detail_close_assertion(&vf_pending_##id); VF_DETAIL_JUDGE_STATEMENT(text, call, __VA_ARGS__)
+#define VF_DETAIL_JUDGE_STATEMENT(text, call, ...) \
     VF_DETAIL_ASSERTION(1, VF_DETAIL_CHECK_STATEMENT, text, VF_DETAIL_REPLACE_FIRST(call, __VA_ARGS__))
 
 #define VF_DETAIL_PANICS(...) VF_DETAIL_PANICS_(__VA_ARGS__)
 #define VF_DETAIL_PANICS_(id, text, status, ...)                                                   \
     do {                                                                                           \
         const long long vf_status_##id = VF_DETAIL_STATUS(status);                                 \
+        VF_DETAIL_BEFORE_STATEMENT(id, text);                                                      \
         if (setjmp(*vf_detail_expect_panic()) == 0) (void)(VF_DETAIL_FIRST(__VA_ARGS__));          \
-        VF_DETAIL_AFTER_STATEMENT(text, vf_detail_assert_panicked(&vf_site_, vf_status_##id), __VA_ARGS__); \
+        VF_DETAIL_AFTER_STATEMENT(id, text, vf_detail_assert_panicked(&vf_site_, vf_status_##id), __VA_ARGS__); \
     } while (0)
 
 #define VF_DETAIL_ENDS_PROCESS(...) VF_DETAIL_ENDS_PROCESS_(__VA_ARGS__)
@@ -44,10 +51,10 @@
         const long long vf_code_##id = VF_DETAIL_INTEGER(code);                                    \
         const char *const vf_message_##id = VF_DETAIL_KEPT_TEXT(message);                          \
         if (vf_detail_death_fork()) {                                                              \
+            __attribute__((cleanup(vf_detail_death_survived), unused)) char vf_alive_##id = 0;     \
             VF_DETAIL_FIRST(__VA_ARGS__);                                                          \
-            vf_detail_death_survived();                                                            \
         }                                                                                          \
-        VF_DETAIL_AFTER_STATEMENT(text, vf_detail_assert_died(&vf_site_, death, vf_code_##id, vf_message_##id), __VA_ARGS__); \
+        VF_DETAIL_JUDGE_STATEMENT(text, vf_detail_assert_died(&vf_site_, death, vf_code_##id, vf_message_##id), __VA_ARGS__); \
     } while (0)
 
 #define VF_DETAIL_PRINTS(...) VF_DETAIL_PRINTS_(__VA_ARGS__)
@@ -55,10 +62,11 @@
     do {                                                                                           \
         FILE *const vf_stream_##id = (stream);                                                     \
         const char *const vf_expected_##id = vf_detail_kept_text(VF_DETAIL_CHARS(expected));       \
-        vf_detail_capture_begin(vf_stream_##id);                                                   \
+        const struct vf_capture *const vf_capture_##id = vf_detail_capture_begin(vf_stream_##id);  \
+        VF_DETAIL_BEFORE_STATEMENT(id, text);                                                      \
         VF_DETAIL_FIRST(__VA_ARGS__);                                                              \
-        VF_DETAIL_AFTER_STATEMENT(text,                                                            \
-            vf_detail_assert_same_text(&vf_site_, vf_detail_capture_end(), vf_expected_##id), __VA_ARGS__); \
+        VF_DETAIL_AFTER_STATEMENT(id, text,                                                        \
+            vf_detail_assert_same_text(&vf_site_, vf_detail_capture_end(VF_HERE, vf_capture_##id), vf_expected_##id), __VA_ARGS__); \
     } while (0)
 // clang-format on
 
@@ -74,11 +82,13 @@ typedef enum VF_DETAIL_ENUM32 vf_detail_death {
 } vf_detail_death;
 
 bool vf_detail_death_fork(void) VF_DETAIL_NEEDS_POSIX;
-VF_DETAIL_NORETURN void vf_detail_death_survived(void);
+VF_DETAIL_NORETURN void vf_detail_death_survived(void *unused);
 bool vf_detail_assert_died(const vf_detail_site *site, vf_detail_death death, long long code,
                            const char *message);
 
-void vf_detail_capture_begin(FILE *stream) VF_DETAIL_NEEDS_OS;
-const char *vf_detail_capture_end(void);
+const struct vf_capture *vf_detail_capture_begin(FILE *stream) VF_DETAIL_NEEDS_OS;
+
+/* Ends that capture, or with NULL the innermost. */
+const char *vf_detail_capture_end(const char *place, const struct vf_capture *capture);
 
 #endif

@@ -1,4 +1,6 @@
 /* Starting a child, collecting its output and waiting for its end. */
+#include <vfake/check/containers.h>
+
 #include "port/posix/posix.h"
 
 enum { TICK_MILLISECONDS = 20, STOP_GRACE = VF_BILLION / 2 };
@@ -98,6 +100,44 @@ int vf_child_start(vf_child *child) {
 void vf_child_expect_death(void) {
     vf_die_with_parent();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+}
+
+typedef struct {
+    int descriptor;
+    off_t offset;
+} inherited_file;
+
+static VF_ARRAY(inherited_file) inherited_files;
+
+/* exit seeks each input stream back over what it has read ahead, and the parent shares that offset.
+ * A file that is opened anew has an offset of its own. */
+static void reopen_unused_files(void) {
+    fflush(NULL);
+    for (size_t i = 0; i < inherited_files.count; i++) {
+        const inherited_file file = inherited_files.items[i];
+        const int flags = fcntl(file.descriptor, F_GETFL) & (O_ACCMODE | O_APPEND);
+        if (flags == O_WRONLY || lseek(file.descriptor, 0, SEEK_CUR) != file.offset) continue;
+        char path[32];
+        snprintf(path, sizeof path, "/dev/fd/%d", file.descriptor);
+        const int own = open(path, flags);
+        if (own < 0) continue;
+        lseek(own, file.offset, SEEK_SET);
+        dup2(own, file.descriptor);
+        close(own);
+    }
+}
+
+void vf_child_spare_inputs(void) {
+    inherited_files.count = 0;
+    DIR *folder = opendir("/dev/fd");
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        const off_t offset = *entry->d_name == '.' ? 0 : lseek(descriptor, 0, SEEK_CUR);
+        if (offset > 0) VF_PUSH(inherited_files, (inherited_file){descriptor, offset});
+    }
+    closedir(folder);
+    atexit(reopen_unused_files);
 }
 
 /* Reads once. At the end of the output, it closes the pipe. */

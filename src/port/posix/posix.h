@@ -3,6 +3,7 @@
 #ifndef VFAKE_PORT_POSIX_POSIX_H
 #define VFAKE_PORT_POSIX_POSIX_H
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -59,6 +60,7 @@ int vf_at_exit(void (*function)(void));
 #define alarm(...) VF_OWN(alarm, __VA_ARGS__)
 #define clock_gettime(...) VF_OWN(clock_gettime, __VA_ARGS__)
 #define close(...) VF_OWN(close, __VA_ARGS__)
+#define closedir(...) VF_OWN(closedir, __VA_ARGS__)
 #define dladdr(...) VF_OWN(dladdr, __VA_ARGS__)
 #define dlsym(...) VF_OWN(dlsym, __VA_ARGS__)
 #define dup2(...) VF_OWN(dup2, __VA_ARGS__)
@@ -74,11 +76,13 @@ int vf_at_exit(void (*function)(void));
 #define getrlimit(...) VF_OWN(getrlimit, __VA_ARGS__)
 #define ioctl(...) VF_OWN(ioctl, __VA_ARGS__)
 #define kill(...) VF_OWN(kill, __VA_ARGS__)
+#define lseek(...) VF_OWN(lseek, __VA_ARGS__)
 #define mkstemp(...) VF_OWN(mkstemp, __VA_ARGS__)
 #define mmap(...) VF_OWN(mmap, __VA_ARGS__)
 #define munmap(...) VF_OWN(munmap, __VA_ARGS__)
 #define nanosleep(...) VF_OWN(nanosleep, __VA_ARGS__)
 #define open(...) VF_OWN(open, __VA_ARGS__)
+#define opendir(...) VF_OWN(opendir, __VA_ARGS__)
 #define pipe(...) VF_OWN(pipe, __VA_ARGS__)
 #define poll(...) VF_OWN(poll, __VA_ARGS__)
 #define prctl(...) VF_OWN(prctl, __VA_ARGS__)
@@ -95,6 +99,7 @@ int vf_at_exit(void (*function)(void));
 #define pthread_sigmask(...) VF_OWN(pthread_sigmask, __VA_ARGS__)
 #define raise(...) VF_OWN(raise, __VA_ARGS__)
 #define read(...) VF_OWN(read, __VA_ARGS__)
+#define readdir(...) VF_OWN(readdir, __VA_ARGS__)
 #define sched_getaffinity(...) VF_OWN(sched_getaffinity, __VA_ARGS__)
 #define sched_yield(...) VF_OWN(sched_yield, __VA_ARGS__)
 #define setpgid(...) VF_OWN(setpgid, __VA_ARGS__)

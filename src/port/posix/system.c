@@ -76,6 +76,7 @@ FILE *vf_temporary_file(void) {
 
 /* A descriptor that was closed is saved as -1, and is closed again afterwards. */
 bool vf_stream_redirect(FILE *stream, FILE *file, int *saved) {
+    fcntl(fileno(file), F_SETFL, O_APPEND);
     *saved = copy_descriptor(fileno(stream));
     return (*saved >= 0 || errno == EBADF) && dup2(fileno(file), fileno(stream)) >= 0;
 }

@@ -34,7 +34,7 @@ VF_TEST(each_test_gets_the_verdict_in_its_name, .variants = "-O0,-O2", .timeout 
     const shell_result all = shell("%s", program);
     VF_ASSERT_EQ(all.status, 1, "%s", all.output);
     VF_ASSERT_CONTAINS(all.output, "[  PASSED  ] 10 tests");
-    VF_ASSERT_EQ(count_of(all.output, "Fails\n"), 2 * 11, "%s", all.output);
+    VF_ASSERT_EQ(count_of(all.output, "Fails\n"), 2 * 13, "%s", all.output);
     VF_ASSERT_CONTAINS(all.output, "Expected equality of these values");
     VF_ASSERT_CONTAINS(all.output, "in the section second");
     VF_ASSERT_CONTAINS(all.output, "this was inside a death test");

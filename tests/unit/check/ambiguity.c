@@ -28,6 +28,10 @@ static const struct {
     {"complex number", "double _Complex z = 1; VF_ASSERT_NEAR(z, 1, 0);", "complex"},
     {"complex item", "float _Complex z = 1; VF_ASSERT_ARRAY_LACKS(line, 1, z);", "complex"},
     {"struct", "div_t d = div(1, 1); VF_ASSERT_EQ(d, d);", "VF_ASSERT_EQ_AS"},
+    {"array of structs", "div_t d[1] = {{0}}; VF_ASSERT_ARRAY_EQ(d, 1, d, 1);", "one by one"},
+    {"zero as a note", "int rc = -1; VF_ASSERT(rc, 0);", "one argument too many"},
+    {"pointer as a note", "const char *want = line; VF_ASSERT(line, want);", "argument too many"},
+    {"array as a note", "VF_ASSERT_LACKS(line, \"a\", line);", "one argument too many"},
 #ifdef __SIZEOF_INT128__
     {"wide integer", "__extension__ __int128 wide = 1; VF_ASSERT_NEAR(wide, 1, 0);", "128-bit"},
     {"wide status", "__extension__ __int128 wide = 1; VF_ASSERT_OK(wide);", "64 bits"},
@@ -189,4 +193,20 @@ VF_TEST(arrays_compare_within_a_tolerance) {
     VF_ASSERT_CONTAINS(failure_of(third_is_far), "they differ at index 2\n    actual:   3\n");
     VF_ASSERT_CONTAINS(failure_of(one_is_missing), "their counts differ");
     VF_ASSERT_CONTAINS(failure_of(one_is_nan), "NaN is near nothing");
+}
+
+// clang-format off
+static void is_not_nan(void) { VF_ASSERT_NE(1.0, NAN); }
+static void lacks_nan(void) { VF_ASSERT_ARRAY_LACKS(VF_ITEMS(float, 1, NAN), NAN); }
+static void none_lacks_nan(void) { VF_ASSERT_ARRAY_LACKS((float *)NULL, 0, NAN); }
+static void address_is_not_a_literal(void) { char text[] = "a"; VF_ASSERT_NE((void *)text, "a"); }
+static void literal_is_not_an_address(void) { char text[] = "a"; VF_ASSERT_NE("a", (void *)text); }
+// clang-format on
+
+VF_TEST(a_negative_that_could_never_fail_is_refused) {
+    VF_ASSERT_CONTAINS(failure_of(is_not_nan), "isnan");
+    VF_ASSERT_CONTAINS(failure_of(lacks_nan), "isnan");
+    VF_ASSERT_CONTAINS(failure_of(none_lacks_nan), "isnan");
+    VF_ASSERT_CONTAINS(failure_of(address_is_not_a_literal), "cast both");
+    VF_ASSERT_CONTAINS(failure_of(literal_is_not_an_address), "cast both");
 }

@@ -27,8 +27,8 @@ VF_TEST(numbers_compare_by_value) {
     VF_ASSERT_LT(UINT64_MAX, 0x1p64);
     VF_ASSERT_EQ(INT64_MIN, -0x1p63);
     VF_ASSERT_GT(INT64_MIN, -INFINITY);
-    VF_ASSERT_NE(NAN, NAN);
-    VF_ASSERT_NE(0, NAN);
+    VF_ASSERT_NE(NAN, 0.0);
+    VF_ASSERT_NE(NAN, 0);
     VF_ASSERT_LE(1, 1);
     VF_ASSERT_GE(1, 1);
 }

@@ -43,7 +43,7 @@ static void unordered_items(void) {
     VF_ASSERT_SAME_ITEMS(VF_ITEMS(const char *, "b", NULL, "a", NULL), ramp, 0);
     VF_ASSERT_SAME_ITEMS(VF_ITEMS(const void *, ramp, NULL, ramp, NULL), ramp, 0);
     VF_ASSERT_SAME_ITEMS(VF_ITEMS(int, 1), VF_ITEMS(void *, NULL));
-    VF_ASSERT_SAME_ITEMS(impls, 1, ramp, 1);
+    VF_ASSERT_SAME_ITEMS(&ramp, 1, ramp, 1);
     VF_ASSERT_SAME_ITEMS(ramp, 1, impls, 1);
 }
 

@@ -114,3 +114,28 @@ VF_TEST(a_file_keeps_its_nuls) {
     VF_ASSERT_CONTAINS(failure_of(compares_another_tail), "offset 2");
     VF_ASSERT_CONTAINS(failure_of(looks_at_a_cut_path), "goes on past a NUL");
 }
+
+typedef struct {
+    const char *data;
+    char tag[4];
+} tagged;
+VF_STRUCT(tagged, data, tag);
+
+#define SPLIT_FRAME \
+    "\x41\n\102"    \
+    "\000c"
+
+// clang-format off
+static void item_holds_a_nul(void) { VF_ASSERT_ARRAY_EQ(VF_ITEMS(const char *, "a"), VF_ITEMS(const char *, "a\0c")); }
+static void macro_holds_a_nul(void) { VF_ASSERT_SAME_ITEMS(VF_ITEMS(const char *, "A\nB"), VF_ITEMS(const char *, SPLIT_FRAME)); }
+static void member_holds_a_nul(void) { VF_ASSERT_EQ_AS(tagged, {"a", ""}, {"a\0c", ""}); }
+// clang-format on
+
+VF_TEST(a_literal_is_not_cut_by_becoming_an_item_or_a_member) {
+    VF_ASSERT_CONTAINS(failure_of(item_holds_a_nul), "goes on past a NUL after \"a\"");
+    VF_ASSERT_CONTAINS(failure_of(macro_holds_a_nul), "goes on past a NUL");
+    VF_ASSERT_CONTAINS(failure_of(member_holds_a_nul), "goes on past a NUL");
+    VF_ASSERT_ARRAY_EQ(VF_ITEMS(const char *, "a\\0", "\033", NULL),
+                       VF_ITEMS(const char *, "a\\0", "\x1b", NULL));
+    VF_ASSERT_EQ_AS(tagged, {"a", "b\0c"}, {"a", "b\0c"});
+}

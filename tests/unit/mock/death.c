@@ -86,3 +86,23 @@ VF_TEST(a_copy_needs_nothing_of_the_childs_memory) {
     VF_ASSERT_DIES(SIGKILL, "", log_after_other_calls());
     VF_ASSERT_EQ(VF_CALL(log_all_mock, 0).tag, "tag");
 }
+
+#define UNMET "was made inside a death test, which ended before it was met"
+
+FAILS(an_expectation_made_there_must_be_met_there, "VF_EXPECT(get_mock, .times = 2) " UNMET,
+      VF_ASSERT_DIES(SIGKILL, "", {
+          VF_EXPECT(get_mock, .times = 2);
+          get();
+          raise(SIGKILL);
+      }))
+
+FAILS(so_must_a_counted_stub, UNMET, VF_ASSERT_EXITS(1, "", {
+          VF_STUB(get_mock, .times = 1);
+          _Exit(1);
+      }))
+
+PASSES(a_nested_death_may_meet_it, VF_ASSERT_EXITS(1, "", {
+           VF_EXPECT(get_mock);
+           VF_ASSERT_EXITS(0, "", _Exit(get()));
+           _Exit(1);
+       }))

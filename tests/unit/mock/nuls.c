@@ -62,3 +62,13 @@ FAILS(a_part_of_unmarked_text, "mark it VF_STRING", name_file("", "a"); VF_ASSER
 FAILS(text_that_cannot_be_formatted, "vf_format cannot format", VF_ASSERT_LACKS(vf_format("%ls", L"\u20ac"), "x"))
 #endif
 // clang-format on
+
+typedef struct {
+    const char *data;
+} slice;
+VF_STRUCT(slice, data);
+VF_MOCK_STATIC(void, take_slice, (slice, it));
+
+FAILS(a_literal_in_a_member_is_not_cut, "goes on past a NUL",
+      VF_EXPECT(take_slice_mock, .when.it = VF_EQ_AS(slice, {"a\0c"}));
+      take_slice((slice){"a\0b"}))

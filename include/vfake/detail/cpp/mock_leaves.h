@@ -21,6 +21,7 @@ class landing {
             if (innermost && innermost->abandon_exception()) longjmp(*innermost->jump, 1);
             earlier();
         });
+        vf_detail_pending *pending = vf_detail_open_assertion(site.place, site.text);
         landing here;
         if (setjmp(*here.jump) == 0) {
             try {
@@ -29,6 +30,7 @@ class landing {
             } catch (const leaving &) {
             }
         }
+        vf_detail_close_assertion(&pending);
         return vf_detail_assert_unwound(&site, here.was_swallowed);
     }
 

@@ -60,8 +60,10 @@ inline vf_matcher of_sort(const vf_detail_sort *sort, vf_resource resource = {})
     return matcher;
 }
 
-template <class T> vf_matcher objects(const vf_detail_type *type, std::initializer_list<T> items) {
-    return vf_detail_match_objects(type, items.begin(), items.size() * sizeof(T));
+template <class T>
+vf_matcher objects(const vf_detail_type *type, std::initializer_list<T> items,
+                   const char *spelling) {
+    return vf_detail_match_objects(type, items.begin(), items.size() * sizeof(T), spelling);
 }
 
 template <class Field>
@@ -145,7 +147,7 @@ template <class F> auto where(F &&callable) {
 #define VF_DETAIL_SAME_RESOURCE(...) vf_detail_cpp::of_sort(&vf_detail_same_resource, VF_AS_RESOURCE((__VA_ARGS__)))
 #define VF_DETAIL_WHERE(...) vf_detail_cpp::where(__VA_ARGS__)
 #define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_cpp::composite(sort, __VA_ARGS__)
-#define VF_DETAIL_OBJECTS(type, ...) vf_detail_cpp::objects<type>(&VF_DETAIL_DESCRIPTOR(type), {__VA_ARGS__})
+#define VF_DETAIL_OBJECTS(type, ...) vf_detail_cpp::objects<type>(&VF_DETAIL_DESCRIPTOR(type), {__VA_ARGS__}, #__VA_ARGS__)
 #define VF_DETAIL_FIELD(owner, member, ...)                                                        \
     (vf_detail_cpp::field<__typeof__(static_cast<owner *>(nullptr)->member)>(                      \
         {0, sizeof(owner), 0, #owner, nullptr}, #member, offsetof(owner, member),                  \

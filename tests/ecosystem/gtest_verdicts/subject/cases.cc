@@ -70,6 +70,10 @@ TEST(Death, ForbiddenCallFails) {
     EXPECT_DEATH(panic(), "");
 }
 
+TEST(Death, UnmetExpectationInsideFails) { EXPECT_DEATH((VF_EXPECT(motor_mock), abort()), ""); }
+
+TEST(Leaving, SkippedByAnExceptionFails) { EXPECT_THROW(VF_ASSERT_LEAVES(throw 1), int); }
+
 TEST(Death, ForbiddenCallInANewProgramFails) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     VF_EXPECT(motor_mock, .times = 0);

@@ -60,7 +60,7 @@ VF_TEST(array) { VF_ASSERT_ARRAY_EQ(three, 3, VF_ITEMS(double, 1, 2.5, 3)); }
 VF_TEST(array_counts) { VF_ASSERT_ARRAY_EQ(three, 1, three, 3); }
 VF_TEST(array_window) { VF_ASSERT_ARRAY_EQ(letters, 40, lung, 22); }
 VF_TEST(array_negative) { VF_ASSERT_ARRAY_EQ(three, -1, three, -1); }
-VF_TEST(array_of_structs) { VF_ASSERT_SAME_ITEMS(&plain, 1, &plain, 1); }
+VF_TEST(array_of_arrays) { VF_ASSERT_SAME_ITEMS(&three, 1, &three, 1); }
 VF_TEST(array_empty) { VF_ASSERT_ARRAY_EMPTY(three, 2); }
 VF_TEST(array_contains) { VF_ASSERT_ARRAY_CONTAINS(three, 3, 4); }
 VF_TEST(array_lacks) { VF_ASSERT_ARRAY_LACKS(VF_ITEMS(const char *, "a", "b"), "b"); }
