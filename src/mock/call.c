@@ -9,6 +9,7 @@
 #include "mock/interrupted.h"
 #include "mock/leaves.h"
 #include "mock/methods.h"
+#include "mock/relatives.h"
 #include "mock/stuck.h"
 #include "mock/wraps.h"
 #include "mock/wrong_call.h"
@@ -198,6 +199,25 @@ __attribute__((noinline)) bool vf_detail_call_function(vf_detail_mocked *member,
     if (ending <= CALL_FORWARDS) return ending == CALL_FORWARDS;
     if (ending == CALL_LEAVES) leave_as_told(to);
     vf_end_test_now();
+}
+
+void vf_mock_keep_relatives(const vf_impl *mock, const vf_impl *relatives) {
+    vf_mock_of(mock)->relatives = vf_mock_of(relatives);
+    vf_mock_of(relatives)->is_of_relatives = true;
+}
+
+bool vf_note_call_of_relative(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+    if (vf_is_in_engine) return call_from_handler(vf_relatives_of(member), call, to), false;
+    vf_engine_enter();
+    const vf_call restated = vf_history_add(vf_method_of(vf_relatives_of(member)), call);
+    if (restated.method->copied_parameters) vf_history_copy_contents(&restated);
+    if (vf_death_depth()) vf_log_call(&restated);
+    vf_call own = restated;
+    own.method = vf_method_of(member);
+    const vf_stub *stub = own.method->stubs.has_prohibition ? vf_choose_prohibition(&own) : NULL;
+    if (stub) refuse_call(&restated, VF_CALL_FORBIDDEN, stub);
+    vf_engine_leave();
+    return false;
 }
 
 bool vf_detail_call_public(vf_detail_mocked *member, void *call, vf_detail_forward *to) {

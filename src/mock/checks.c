@@ -20,12 +20,25 @@ static void note_unkept_texts(const vf_method *method, const char *record) {
     }
 }
 
+static void look_at_relatives(const vf_selection *own, vf_text *problem) {
+    const vf_detail_mocked *relatives = vf_relatives_of(own->method->member);
+    if (!relatives || !relatives->count) return;
+    const vf_selection selection = {relatives->method, own->conditions};
+    size_t index = 0;
+    if (!vf_tally(&selection) || !vf_selection_find(&selection, &index, relatives->count)) return;
+    const vf_call call = vf_history_at(selection.method, index);
+    vf_text_add(problem, "another function did the same job: ");
+    vf_print_call(problem, &call);
+    vf_text_add(problem, "\nto count the calls under this name alone, read the member's `count`\n");
+}
+
 /* A count of 0 says "never", which is not known while there is a call that can't be judged. */
 static size_t count_selected(const vf_selection *selection, vf_arena *memory, vf_text *problem) {
     const size_t matches = vf_tally(selection);
     if (matches) return matches;
     const vf_selection doubting = {selection->method,
                                    vf_conditions_for_never(selection->conditions, memory)};
+    look_at_relatives(&doubting, problem);
     size_t index = 0;
     if (doubting.conditions == selection->conditions || !vf_tally(&doubting) ||
         !vf_selection_find(&doubting, &index, doubting.method->member->count))

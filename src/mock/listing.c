@@ -78,7 +78,7 @@ void vf_list_nearest_call(vf_text *out, vf_method *method, const vf_condition *c
 static vf_call latest_call_before(uint64_t before) {
     vf_call latest = {0};
     for (vf_mock *mock = NULL; (mock = vf_next_mock(mock));) {
-        for (size_t m = 0; m < mock->member_count; m++) {
+        for (size_t m = 0; !mock->is_of_relatives && m < mock->member_count; m++) {
             size_t end = mock->members[m].count;
             while (end > 0 && vf_history_at(mock->members[m].method, end - 1).order >= before)
                 end--;

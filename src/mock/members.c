@@ -53,10 +53,16 @@ void vf_detail_lenient(const vf_detail_site *site, vf_detail_members members) {
     VF_ENGINE_VERDICT(site, &problem);
 }
 
+static void forget_calls(vf_method *method) {
+    vf_detail_mocked *relatives = vf_relatives_of(method->member);
+    if (relatives && relatives->method) vf_history_clear(relatives->method);
+    vf_history_clear(method);
+}
+
 void vf_detail_forget_calls(const vf_detail_site *site, vf_detail_members members) {
     vf_text problem = {0};
     vf_engine_enter();
-    change_each_method(members, vf_history_clear, &problem);
+    change_each_method(members, forget_calls, &problem);
     VF_ENGINE_VERDICT(site, &problem);
 }
 

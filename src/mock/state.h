@@ -23,10 +23,12 @@ typedef struct vf_detail_mock {
     const vf_detail_mock_type *type;
     vf_detail_mocked *members;
     size_t member_count;
-    const vf_impl *inner; /* a spy's provider */
-    vf_table disposed;    /* the handles that `dispose` has given VF_OK for */
-    unsigned born;        /* as vf_death_depth */
-    bool checks_handles;  /* Some of its handles may be disposed. */
+    const vf_impl *inner;             /* a spy's provider */
+    struct vf_detail_mock *relatives; /* see relatives.h */
+    vf_table disposed;                /* the handles that `dispose` has given VF_OK for */
+    unsigned born;                    /* as vf_death_depth */
+    bool is_of_relatives;
+    bool checks_handles; /* Some of its handles may be disposed. */
 } vf_mock;
 
 typedef struct vf_stub_lists {
@@ -93,6 +95,12 @@ static inline bool vf_is_mock(const vf_impl *impl) {
 static inline vf_mock *vf_mock_of(const vf_impl *impl) {
     if (!vf_is_mock(impl)) vf_panic(VF_ERR_INVALID, VF_NOT_A_MOCK);
     return (vf_mock *)(uintptr_t)impl - 1; // NOLINT(performance-no-int-to-ptr): it drops const
+}
+
+/* The member that keeps the calls of this one's relatives, or NULL. */
+static inline vf_detail_mocked *vf_relatives_of(const vf_detail_mocked *member) {
+    const vf_mock *mock = member->mock;
+    return mock && mock->relatives ? mock->relatives->members + (member - mock->members) : NULL;
 }
 
 static inline bool vf_has_self(const vf_method *method) { return method->mock->type->thunks; }

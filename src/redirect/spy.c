@@ -1,9 +1,12 @@
 /* The spy on libc. A program that never asks for it does not link this file. */
 #include <vfake/redirect.h>
 
+#include <limits.h>
 #include <sys/ioctl.h>
+#include <sys/uio.h>
 
-#include "redirect/redirect.h"
+#include "mock/relatives.h"
+#include "redirect/files/paths.h"
 
 static vf_libc_spy *libc_spy;
 
@@ -57,6 +60,157 @@ static void spy_on_free(void *block) {
     (is_runners ? vf_route_free : vf_spied_free)(block);
 }
 
+/* ---- Relatives. Each job restates its call for every member but the one that was called. ---- */
+
+// clang-format off
+
+#define RESTATING(...) VF_DETAIL_WITH_LIBC_ID(RESTATING_, __VA_ARGS__)
+#define RESTATING_(result, id, name, ...) \
+    __attribute__((unused)) static inline result vf_restate_as_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
+        VF_DETAIL_FUNCTION_BODY(vf_note_call_of_relative, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
+    }
+VF_DETAIL_LIBC(RESTATING)
+
+#define AS(name, ...) (called == &libc_spy->name.vf_detail ? (void)0 : (void)vf_restate_as_##name(__VA_ARGS__))
+#define JOB(name, ...) static void name(const vf_detail_mocked *called, __VA_ARGS__)
+
+// clang-format on
+
+JOB(removing, int fd, const char *path, int flags) {
+    flags &AT_REMOVEDIR ? AS(rmdir, path) : AS(unlink, path);
+    AS(unlinkat, fd, path, flags), AS(remove, path);
+}
+
+JOB(renaming, int from_fd, const char *from, int to_fd, const char *to, unsigned flags) {
+    AS(rename, from, to), AS(renameat, from_fd, from, to_fd, to);
+    AS(renameat2, from_fd, from, to_fd, to, flags);
+}
+
+JOB(looking, int fd, const char *path, struct stat *out, int flags) {
+    AS(fstatat, fd, path, out, flags);
+    if (path && !*path && (flags & AT_EMPTY_PATH))
+        AS(fstat, fd, out);
+    else
+        flags &AT_SYMLINK_NOFOLLOW ? AS(lstat, path, out) : AS(stat, path, out);
+}
+
+JOB(writing, int fd, const struct iovec *parts, int count) {
+    for (int i = 0; parts && i < count && count <= IOV_MAX; i++)
+        if (parts[i].iov_len <= SSIZE_MAX) AS(write, fd, parts[i].iov_base, parts[i].iov_len);
+}
+
+JOB(reading, int fd, const struct iovec *parts, int count) {
+    for (int i = 0; parts && i < count && count <= IOV_MAX; i++)
+        AS(read, fd, parts[i].iov_base, parts[i].iov_len);
+}
+
+JOB(sending, int fd, const struct msghdr *message, int flags) {
+    for (size_t i = 0; message && i < (size_t)message->msg_iovlen; i++)
+        AS(send, fd, message->msg_iov[i].iov_base, message->msg_iov[i].iov_len, flags);
+}
+
+JOB(receiving, int fd, const struct msghdr *message, int flags) {
+    for (size_t i = 0; message && i < (size_t)message->msg_iovlen; i++)
+        AS(recv, fd, message->msg_iov[i].iov_base, message->msg_iov[i].iov_len, flags);
+}
+
+JOB(sleeping, const struct timespec *time) {
+    if (!time) return;
+    AS(sleep, (unsigned)time->tv_sec), AS(nanosleep, time, NULL);
+    AS(usleep, (unsigned)time->tv_sec * 1000000 + (unsigned)time->tv_nsec / 1000);
+}
+
+static int flags_for_removing(const char *path) {
+    vf_path found;
+    vf_stat provided = {0};
+    struct stat real = {0};
+    const int saved_errno = errno;
+    vf_own_enter();
+    const vf_reply error = path ? vf_path_find(&found, AT_FDCWD, path, VF_TO_LOOK) : -EFAULT;
+    if (!error) vf_peek_at_path(found.fs, found.text, false, &provided);
+    if (error == VF_PASS) lstat(path, &real);
+    vf_own_leave();
+    errno = saved_errno;
+    return provided.type == VF_FOLDER || S_ISDIR(real.st_mode) ? AT_REMOVEDIR : 0;
+}
+
+// clang-format off
+
+/* X(name, (parameters), (arguments), what restates the call) */
+#define PATH const char *path
+#define FROM const char *from
+#define TO const char *to
+#define RELATIVES(X) \
+    X(open, (PATH, int flags, mode_t mode), (path, flags, mode), AS(openat, AT_FDCWD, path, flags, mode)) \
+    X(openat, (int fd, PATH, int flags, mode_t mode), (fd, path, flags, mode), AS(open, path, flags, mode)) \
+    X(unlink, (PATH), (path), removing(called, AT_FDCWD, path, 0)) \
+    X(rmdir, (PATH), (path), removing(called, AT_FDCWD, path, AT_REMOVEDIR)) \
+    X(remove, (PATH), (path), removing(called, AT_FDCWD, path, flags_for_removing(path))) \
+    X(unlinkat, (int fd, PATH, int flags), (fd, path, flags), removing(called, fd, path, flags)) \
+    X(rename, (FROM, TO), (from, to), renaming(called, AT_FDCWD, from, AT_FDCWD, to, 0)) \
+    X(renameat, (int a, FROM, int b, TO), (a, from, b, to), renaming(called, a, from, b, to, 0)) \
+    X(renameat2, (int a, FROM, int b, TO, unsigned flags), (a, from, b, to, flags), renaming(called, a, from, b, to, flags)) \
+    X(mkdir, (PATH, mode_t mode), (path, mode), AS(mkdirat, AT_FDCWD, path, mode)) \
+    X(mkdirat, (int fd, PATH, mode_t mode), (fd, path, mode), AS(mkdir, path, mode)) \
+    X(link, (FROM, TO), (from, to), AS(linkat, AT_FDCWD, from, AT_FDCWD, to, 0)) \
+    X(linkat, (int a, FROM, int b, TO, int flags), (a, from, b, to, flags), AS(link, from, to)) \
+    X(symlink, (TO, PATH), (to, path), AS(symlinkat, to, AT_FDCWD, path)) \
+    X(symlinkat, (TO, int fd, PATH), (to, fd, path), AS(symlink, to, path)) \
+    X(readlink, (PATH, char *out, size_t size), (path, out, size), AS(readlinkat, AT_FDCWD, path, out, size)) \
+    X(readlinkat, (int fd, PATH, char *out, size_t size), (fd, path, out, size), AS(readlink, path, out, size)) \
+    X(stat, (PATH, struct stat *out), (path, out), looking(called, AT_FDCWD, path, out, 0)) \
+    X(lstat, (PATH, struct stat *out), (path, out), looking(called, AT_FDCWD, path, out, AT_SYMLINK_NOFOLLOW)) \
+    X(fstatat, (int fd, PATH, struct stat *out, int flags), (fd, path, out, flags), looking(called, fd, path, out, flags)) \
+    X(statx, (int fd, PATH, int flags, unsigned mask, struct statx *out), (fd, path, flags, mask, out), looking(called, fd, path, NULL, flags)) \
+    X(access, (PATH, int mode), (path, mode), AS(faccessat, AT_FDCWD, path, mode, 0)) \
+    X(faccessat, (int fd, PATH, int mode, int flags), (fd, path, mode, flags), AS(access, path, mode)) \
+    X(chmod, (PATH, mode_t mode), (path, mode), AS(fchmodat, AT_FDCWD, path, mode, 0)) \
+    X(fchmodat, (int fd, PATH, mode_t mode, int flags), (fd, path, mode, flags), AS(chmod, path, mode)) \
+    X(chown, (PATH, unsigned user, unsigned group), (path, user, group), AS(fchownat, AT_FDCWD, path, user, group, 0)) \
+    X(fchownat, (int fd, PATH, unsigned user, unsigned group, int flags), (fd, path, user, group, flags), \
+      flags & AT_SYMLINK_NOFOLLOW ? AS(lchown, path, user, group) : AS(chown, path, user, group)) \
+    X(dup3, (int fd, int to_fd, int flags), (fd, to_fd, flags), AS(dup2, fd, to_fd)) \
+    X(fdatasync, (int fd), (fd), AS(fsync, fd)) \
+    X(pwrite, (int fd, const void *bytes, size_t size, int64_t at), (fd, bytes, size, at), AS(write, fd, bytes, size)) \
+    X(writev, (int fd, const struct iovec *parts, int count), (fd, parts, count), writing(called, fd, parts, count)) \
+    X(pwritev, (int fd, const struct iovec *parts, int count, int64_t at), (fd, parts, count, at), writing(called, fd, parts, count)) \
+    X(pread, (int fd, void *out, size_t size, int64_t at), (fd, out, size, at), AS(read, fd, out, size)) \
+    X(readv, (int fd, const struct iovec *parts, int count), (fd, parts, count), reading(called, fd, parts, count)) \
+    X(preadv, (int fd, const struct iovec *parts, int count, int64_t at), (fd, parts, count, at), reading(called, fd, parts, count)) \
+    X(sendto, (int fd, const void *bytes, size_t size, int flags, const struct sockaddr *to, socklen_t length), \
+      (fd, bytes, size, flags, to, length), AS(send, fd, bytes, size, flags)) \
+    X(sendmsg, (int fd, const struct msghdr *message, int flags), (fd, message, flags), sending(called, fd, message, flags)) \
+    X(recvfrom, (int fd, void *out, size_t size, int flags, struct sockaddr *from, socklen_t *length), \
+      (fd, out, size, flags, from, length), AS(recv, fd, out, size, flags)) \
+    X(recvmsg, (int fd, struct msghdr *message, int flags), (fd, message, flags), receiving(called, fd, message, flags)) \
+    X(accept4, (int fd, struct sockaddr *from, socklen_t *length, int flags), (fd, from, length, flags), AS(accept, fd, from, length)) \
+    X(sleep, (unsigned seconds), (seconds), sleeping(called, &(struct timespec){.tv_sec = seconds})) \
+    X(usleep, (unsigned micro), (micro), sleeping(called, &(struct timespec){.tv_sec = micro / 1000000, .tv_nsec = (long)(micro % 1000000) * 1000})) \
+    X(nanosleep, (const struct timespec *time, struct timespec *left), (time, left), sleeping(called, time)) \
+    X(clock_nanosleep, (int id, int flags, const struct timespec *time, struct timespec *left), (id, flags, time, left), sleeping(called, time)) \
+    X(calloc, (size_t count, size_t size), (count, size), AS(malloc, count * size)) \
+    X(realloc, (void *block, size_t size), (block, size), block ? (void)0 : AS(malloc, size)) \
+    X(aligned_alloc, (size_t alignment, size_t size), (alignment, size), AS(malloc, size)) \
+    X(posix_memalign, (void **out, size_t alignment, size_t size), (out, alignment, size), AS(malloc, size))
+
+#define WITH_RELATIVES(name, parameters, arguments, restate) \
+    static __typeof__(((void)0, libc_spy->name.calls->vf_result)) vf_spied_##name##_and_relatives parameters { \
+        const vf_detail_mocked *called = &libc_spy->name.vf_detail; \
+        restate; \
+        return vf_spied_##name arguments; \
+    }
+RELATIVES(WITH_RELATIVES)
+
+#define USE_RELATIVES(name, ...) thunks.name = vf_spied_##name##_and_relatives;
+
+// clang-format on
+
+__attribute__((constructor(101))) static void complete_thunks(void) {
+    thunks.ioctl = vf_spied_ioctl_as_read;
+    thunks.free = spy_on_free;
+    RELATIVES(USE_RELATIVES)
+}
+
 static void forget_spy(void *unused) {
     (void)unused;
     libc_spy = NULL;
@@ -71,9 +225,12 @@ vf_libc_spy *vf_spy_on_libc(void) {
                                                  sizeof signatures / sizeof *signatures,
                                              .impl_size = sizeof(vf_impl)};
     if (!libc_spy) {
-        thunks.ioctl = vf_spied_ioctl_as_read;
-        if (thunks.free != spy_on_free) thunks.free = spy_on_free;
-        libc_spy = vf_detail_mock_new(&type);
+        static vf_detail_mock_type type_of_relatives;
+        type_of_relatives = type;
+        type_of_relatives.name = "a relative of libc";
+        void *spy = vf_detail_mock_new(&type);
+        vf_mock_keep_relatives(spy, vf_detail_mock_new(&type_of_relatives));
+        libc_spy = spy;
         vf_at_teardown(forget_spy, NULL);
     }
     vf_redirect_add_spy(&thunks);

@@ -1,6 +1,8 @@
 /* The rarer calls on files, which are covered but have no member in the spy. */
 #include <glob.h>
 #include <limits.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 #include "redirect/entry/aliases.h"
@@ -13,13 +15,14 @@ static bool has_redirected_files(void) { return vf_call_is_watched() && vf_files
 
 // clang-format off
 
-/* `answer` is a vf_reply, and `like` is the function's name in cancellation.h. */
+/* `answer` is a vf_reply, and `like` is the function's name in cancellation.h. A result of
+ * uintptr_t stands for a pointer that is NULL on failure. */
 #define SERVED_LIKE(like, result, name, parameters, arguments, answer) \
     VF_ORIGINAL(name, #name); \
     static result vf_alias_##name parameters { \
         if (vf_call_is_watched()) { \
             const vf_served_call call = vf_begin_serving(#name, VF_CANCELLATION_OF(like) & VF_CANCELLED_AT_START); \
-            const int64_t served = vf_end_serving(answer, call, -1); \
+            const int64_t served = vf_end_serving(answer, call, _Generic((result)0, uintptr_t: 1, default: 0) ? 0 : -1); \
             if (served != VF_PASS) return (result)served; \
         } \
         return VF_CALL_ORIGINAL(name, vf_alias_##name) arguments; \
@@ -66,7 +69,39 @@ SERVED(int, sync_file_range, (int fd, int64_t offset, int64_t size, unsigned fla
 SERVED(ssize_t, readahead, (int fd, int64_t offset, size_t size), (fd, offset, size), VF_WITH_FILE(opened, fd, 0));
 SERVED(int, epoll_ctl, (int set, int operation, int fd, void *event), (set, operation, fd, event), VF_WITH_FILE(opened, fd, -EPERM));
 
+/* Asking the kernel for the limit would slow every write of every program. */
+atomic_bool vf_may_limit_file_size;
+
+static void note_limit(int resource, const void *limit) {
+    if (resource == RLIMIT_FSIZE && limit) vf_may_limit_file_size = true;
+}
+
+#define NOTES_LIMIT(name, parameters, arguments) \
+    VF_ORIGINAL(name, #name); \
+    VF_ALIAS(int, name, parameters, (note_limit(resource, limit), \
+                                     VF_CALL_ORIGINAL(name, vf_alias_##name) arguments))
+#define LIMITS(setrlimit, prlimit) \
+    NOTES_LIMIT(setrlimit, (int resource, const void *limit), (resource, limit)); \
+    NOTES_LIMIT(prlimit, (pid_t process, int resource, const void *limit, void *before), (process, resource, limit, before))
+#undef setrlimit
+#undef prlimit
+LIMITS(setrlimit, prlimit);
+#ifdef __GLIBC__
+LIMITS(setrlimit64, prlimit64);
+#endif
+
 /* ---- Paths and times ---- */
+
+SERVED(uintptr_t, mktemp, (char *path), (path), vf_serve_mktemp(path));
+SERVED(uintptr_t, tmpnam, (char *buffer), (buffer), vf_serve_tmpnam(buffer));
+SERVED(uintptr_t, tmpnam_r, (char *buffer), (buffer), buffer ? vf_serve_tmpnam(buffer) : VF_PASS);
+SERVED(uintptr_t, tempnam, (const char *folder, const char *prefix), (folder, prefix), vf_serve_tempnam(folder, prefix));
+
+/* ---- The environment ---- */
+
+VF_ORIGINAL(secure_getenv, "secure_getenv");
+VF_ALIAS(char *, secure_getenv, (const char *name),
+         vf_call_is_watched() && !getauxval(AT_SECURE) ? vf_entry_getenv(name) : VF_CALL_ORIGINAL(secure_getenv, vf_alias_secure_getenv)(name));
 
 // clang-format on
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "redirect/files/mappings.h"
-#include "redirect/files/paths.h"
+#include "redirect/files/rare.h"
 
 /* A file system may call all of a file data, with its one hole at the end. */
 static vf_reply seek_opened(vf_opened *opened, int64_t offset, int whence) {
@@ -26,7 +26,13 @@ vf_reply vf_serve_lseek(int fd, int64_t offset, int whence) {
     return VF_WITH_FILE(opened, fd, seek_opened(opened, offset, whence));
 }
 
+static bool grows_past_limit(const vf_opened *opened, int64_t size) {
+    return vf_may_limit_file_size && size > vf_peek_at(opened).size &&
+           vf_size_within_limit(size - 1, 1) < 0;
+}
+
 static vf_reply truncate_opened(vf_opened *opened, int64_t size) {
+    if (grows_past_limit(opened, size)) return -EFBIG;
     const bool is_mapped = vf_mappings_store(opened);
     const int error = vf_file_truncate(opened->file, size);
     if (!error && is_mapped) vf_mappings_reload(opened, size, INT64_MAX);
@@ -64,7 +70,9 @@ static vf_reply allocate_range(vf_opened *opened, int mode, int64_t offset, int6
     if (vf_access_mode(opened->flags) == O_RDONLY) return -EBADF;
     if (size > INT64_MAX - offset) return -EFBIG;
     if (mode & ~FALLOC_FL_KEEP_SIZE) return -EOPNOTSUPP;
+    if (!mode && grows_past_limit(opened, offset + size)) return -EFBIG;
     const int error = vf_detail_file_reserve(opened->file, offset, size, mode != 0);
+    if (!error) vf_mappings_reload(opened, 0, 0);
     return error == VF_DETAIL_NOT_FAKE ? grow_if_room(opened, offset + size, mode != 0) : error;
 }
 
@@ -102,7 +110,7 @@ vf_reply vf_serve_lockf(int fd, int command, int64_t size) {
 }
 
 static vf_reply set_flags(vf_opened *opened, int flags) {
-    enum { SETTABLE = O_APPEND | O_NONBLOCK };
+    enum { SETTABLE = O_APPEND | O_NONBLOCK | O_DIRECT };
     if (opened->provider_appends && !(flags & O_APPEND))
         return vf_refuse_call("a provider's file that was opened with O_APPEND always appends");
     opened->flags = (opened->flags & ~SETTABLE) | (flags & SETTABLE);

@@ -31,7 +31,10 @@ static const char usual_host_paths[][24] = {"/proc",
 /* These lead to the real working folder and to the real side of a redirected descriptor. */
 static const char misleading_host_paths[] = "/proc/self/fd:/proc/self/cwd";
 
-static const char *missing_paths[MOST_MISSING_PATHS];
+static struct {
+    const char *path;
+    bool is_host;
+} missing[MOST_MISSING_PATHS];
 static size_t missing_count;
 
 static bool is_within(const char *path, const char *folder, size_t length) {
@@ -90,17 +93,22 @@ void vf_host_fs_end(void) {
 void vf_host_note_missing(const char *path) {
     vf_lock_library();
     size_t at = 0;
-    while (at < missing_count && strcmp(missing_paths[at], path) != 0) at++;
-    if (at == missing_count && at < MOST_MISSING_PATHS)
-        missing_paths[missing_count++] = vf_format("%s", path);
+    while (at < missing_count && strcmp(missing[at].path, path) != 0) at++;
+    if (at == missing_count && at < MOST_MISSING_PATHS) {
+        missing[at].is_host = vf_is_host_path(path);
+        missing[missing_count++].path = vf_format("%s", path);
+    }
     vf_unlock_library();
 }
 
 void vf_host_end(void) {
     for (size_t i = 0; i < missing_count && vf_test_failed(); i++)
-        if (access(missing_paths[i], F_OK) == 0)
+        if (access(missing[i].path, F_OK) == 0)
             vf_remark("the code looked for \"%s\", which is only on the real disk\n"
-                      "    put it in the fake, or add it to vf_redirect's .host_paths",
-                      missing_paths[i]);
+                      "    %s",
+                      missing[i].path,
+                      missing[i].is_host
+                          ? "a host path can only be read; to change it, put it in the fake"
+                          : "put it in the fake, or add it to vf_redirect's .host_paths");
     missing_count = 0;
 }

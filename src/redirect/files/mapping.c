@@ -42,16 +42,48 @@ static void load_range(const vf_mapping *mapping, size_t at, size_t end, bool cl
     if (clears) clear_copies(mapping, at, end);
 }
 
-void vf_mapping_load(const vf_mapping *mapping, int64_t start, int64_t end, bool clears) {
+/* An empty file has only such pages. With no descriptor to spare, the signal is SIGSEGV. */
+char *vf_map_missing_pages(void *address, size_t size, int protection, int placing) {
+    const int empty = memfd_create("past the end of a redirected file", MFD_CLOEXEC);
+    const int flags = placing | MAP_PRIVATE | MAP_NORESERVE | (empty < 0 ? MAP_ANONYMOUS : 0);
+    char *start = mmap(address, size, empty < 0 ? PROT_NONE : protection, flags, empty, 0);
+    if (empty >= 0) close(empty);
+    return start;
+}
+
+static void reload_range(const vf_mapping *mapping, int64_t start, int64_t end) {
     if (start < mapping->offset) start = mapping->offset;
-    if (end - mapping->offset > (int64_t)mapping->size)
-        end = mapping->offset + (int64_t)mapping->size;
+    if (end - mapping->offset > (int64_t)mapping->reached)
+        end = mapping->offset + (int64_t)mapping->reached;
     if (start >= end) return;
     const bool is_locked = !(mapping->protection & PROT_WRITE);
     if (is_locked)
-        mprotect(mapping->start, mapping->size, mapping->protection | PROT_READ | PROT_WRITE);
-    load_range(mapping, (size_t)(start - mapping->offset), (size_t)(end - mapping->offset), clears);
-    if (is_locked) mprotect(mapping->start, mapping->size, mapping->protection);
+        mprotect(mapping->start, mapping->reached, mapping->protection | PROT_READ | PROT_WRITE);
+    load_range(mapping, (size_t)(start - mapping->offset), (size_t)(end - mapping->offset), true);
+    if (is_locked) mprotect(mapping->start, mapping->reached, mapping->protection);
+}
+
+static size_t size_in_file(const vf_mapping *mapping, size_t most) {
+    const int64_t size = vf_peek_at(mapping->opened).size - mapping->offset;
+    return size < 0 ? 0 : size < (int64_t)most ? (size_t)size : most;
+}
+
+void vf_mapping_follow(vf_mapping *mapping, int64_t start, int64_t end) {
+    const size_t before = mapping->reached,
+                 now = vf_whole_pages(size_in_file(mapping, mapping->size));
+    if (now < before) {
+        vf_map_missing_pages(mapping->start + now, before - now, mapping->protection, MAP_FIXED);
+        if (mapping->stored) clear_range(mapping->stored + now, before - now);
+        mapping->reached = now;
+    }
+    if (mapping->is_shared) reload_range(mapping, start, end);
+    if (now <= before ||
+        mmap(mapping->start + before, now - before, PROT_READ | PROT_WRITE,
+             MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED)
+        return;
+    load_range(mapping, before, now, false);
+    mprotect(mapping->start + before, now - before, mapping->protection);
+    mapping->reached = now;
 }
 
 static void store_range(const vf_mapping *mapping, size_t at, size_t end) {
@@ -90,10 +122,7 @@ static bool may_have_changed(int pagemap, const char *start) {
 /* A database may map a sparse file of many gigabytes, and sync it after every small change. */
 void vf_mapping_store(const vf_mapping *mapping) {
     if (!mapping->stored) return;
-    const int64_t in_file = vf_peek_at(mapping->opened).size - mapping->offset;
-    const size_t size = in_file < 0                        ? 0
-                        : in_file < (int64_t)mapping->size ? (size_t)in_file
-                                                           : mapping->size;
+    const size_t size = size_in_file(mapping, mapping->reached);
     const size_t step = PAGES_ASKED_AT_ONCE * (size_t)getpagesize();
     const int pagemap = size > step ? open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC) : -1;
     size_t from = 0;

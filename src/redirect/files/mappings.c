@@ -1,4 +1,4 @@
-/* The list of shared mappings, with msync, munmap, mremap and madvise. */
+/* The list of mappings, with msync, munmap, mremap and madvise. */
 #include "redirect/files/mappings.h"
 
 #include <sys/mman.h>
@@ -8,11 +8,11 @@
 
 #include "check/lock.h"
 #include "redirect/files/rare.h"
+#include "redirect/memory/memory.h"
 
 /* Providers are called while the list is held, so the library's lock cannot guard it. */
 static pthread_mutex_t mappings_mutex = PTHREAD_MUTEX_INITIALIZER;
 static VF_ARRAY(vf_mapping) mappings;
-static VF_ARRAY(vf_mapping) private_mappings; /* These have no file. */
 static atomic_bool has_ever_mapped;
 static int holders_cancel_state;
 
@@ -58,7 +58,7 @@ void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end) {
     if (!hold_mappings()) return;
     const uint64_t id = vf_peek_at(opened).id;
     EACH_MAPPING(mapping)
-    if (is_of_file(mapping, opened, id)) vf_mapping_load(mapping, start, end, true);
+    if (is_of_file(mapping, opened, id)) vf_mapping_follow(mapping, start, end);
     release_mappings();
 }
 
@@ -73,13 +73,16 @@ vf_reply vf_mappings_sync(const vf_opened *opened) {
     return vf_file_sync(opened->file);
 }
 
-bool vf_mapping_holds(const void *address) {
+static bool meets_mapping(const void *address, size_t size, bool is_shared) {
     if (!hold_mappings()) return false;
-    bool holds = false;
-    EACH_MAPPING(mapping) holds |= overlaps(mapping, address, 1);
+    bool meets = false;
+    EACH_MAPPING(mapping)
+    meets |= mapping->is_shared == is_shared && overlaps(mapping, address, size);
     release_mappings();
-    return holds;
+    return meets;
 }
+
+bool vf_mapping_holds(const void *address) { return meets_mapping(address, 1, true); }
 
 static vf_opened *share_file(const vf_mapping *mapping) {
     vf_lock_library();
@@ -95,6 +98,8 @@ static vf_mapping part_of(const vf_mapping *whole, size_t first, size_t end) {
     part.stored = part.stored ? part.stored + first : NULL;
     part.offset += (int64_t)first;
     part.size = end - first;
+    part.reached =
+        whole->reached < first ? 0 : (whole->reached < end ? whole->reached : end) - first;
     return part;
 }
 
@@ -118,22 +123,8 @@ static vf_opened *cut_one(char *start, size_t size) {
     return NULL;
 }
 
-/* Says whether the range meets a private mapping of a file. With `forgets`, it is being unmapped.
- */
-static bool meets_private(const char *start, size_t size, bool forgets) {
-    if (!hold_mappings()) return false;
-    bool meets = false;
-    for (size_t i = private_mappings.count; i-- > 0;) {
-        if (!overlaps(&private_mappings.items[i], start, size)) continue;
-        meets = true;
-        if (forgets) private_mappings.items[i] = private_mappings.items[--private_mappings.count];
-    }
-    release_mappings();
-    return meets;
-}
-
 vf_reply vf_serve_munmap(void *address, size_t size) {
-    meets_private(address, size, true);
+    if (vf_lock_depth == 0) vf_forget_mapped_memory(address, vf_whole_pages(size));
     while (size > 0 && (uintptr_t)address % (size_t)getpagesize() == 0 && hold_mappings()) {
         vf_opened *opened = cut_one(address, vf_whole_pages(size));
         release_mappings();
@@ -147,7 +138,7 @@ vf_reply vf_serve_msync(void *address, size_t size, int flags) {
     if (msync(address, size, flags) != 0 || !hold_mappings()) return VF_PASS;
     VF_ARRAY(vf_opened *) files = {0};
     EACH_MAPPING(mapping) {
-        if (!overlaps(mapping, address, size)) continue;
+        if (!mapping->is_shared || !overlaps(mapping, address, size)) continue;
         vf_mapping_store(mapping);
         if (flags & MS_SYNC) VF_PUSH(files, share_file(mapping));
     }
@@ -162,7 +153,8 @@ vf_reply vf_serve_msync(void *address, size_t size, int flags) {
 static bool clashes_with_another(const vf_mapping *wanted) {
     bool clashes = false;
     EACH_MAPPING(other) {
-        clashes |= other->start != wanted->start && is_of_file(other, wanted->opened, wanted->id) &&
+        clashes |= other->is_shared && other->start != wanted->start &&
+                   is_of_file(other, wanted->opened, wanted->id) &&
                    ((other->protection | wanted->protection) & PROT_WRITE) &&
                    other->offset < wanted->offset + (int64_t)wanted->size &&
                    wanted->offset < other->offset + (int64_t)other->size;
@@ -177,6 +169,21 @@ bool vf_mappings_clash(const vf_mapping *wanted) {
     return clashes;
 }
 
+/* The kernel's mremap takes no range that has both kinds of page. */
+static bool add_missing_pages(vf_mapping *mapping, size_t size, bool may_move) {
+    char *end = mapping->start + mapping->size;
+    char *added = vf_map_missing_pages(end, size - mapping->size, mapping->protection, 0);
+    if (added == end) return true;
+    if (added != MAP_FAILED) munmap(added, size - mapping->size);
+    char *moved = may_move ? vf_map_missing_pages(NULL, size, mapping->protection, 0) : MAP_FAILED;
+    if (moved == MAP_FAILED) return false;
+    vf_mapping_store(mapping);
+    if (mapping->stored) madvise(mapping->stored, mapping->size, MADV_DONTNEED);
+    munmap(mapping->start, mapping->size);
+    mapping->start = moved, mapping->reached = 0;
+    return true;
+}
+
 static vf_reply grow_mapping(vf_mapping *mapping, size_t size, int flags) {
     vf_mapping grown = *mapping;
     grown.size = size;
@@ -186,22 +193,30 @@ static vf_reply grow_mapping(vf_mapping *mapping, size_t size, int flags) {
         if (grown.stored == MAP_FAILED) return -errno;
         mapping->stored = grown.stored;
     }
-    grown.start = mremap(mapping->start, mapping->size, size, flags);
-    if (grown.start == MAP_FAILED) {
-        const int error = errno;
+    if (!add_missing_pages(mapping, size, flags & MREMAP_MAYMOVE)) {
         if (grown.stored) munmap(grown.stored + mapping->size, size - mapping->size);
-        return -error;
+        return -ENOMEM;
     }
-    vf_mapping_load(&grown, grown.offset + (int64_t)mapping->size, INT64_MAX, false);
-    *mapping = grown;
-    return vf_reply_pointer(grown.start);
+    mapping->size = size;
+    vf_mapping_follow(mapping, 0, 0);
+    return vf_reply_pointer(mapping->start);
+}
+
+static vf_reply remap_memory(void *address, size_t size, size_t new_size, int flags) {
+    if ((flags & ~MREMAP_MAYMOVE) || !vf_forget_mapped_memory(address, size)) return VF_PASS;
+    void *moved = mremap(address, size, new_size, flags);
+    const vf_reply answer = moved == MAP_FAILED ? -errno : vf_reply_pointer(moved);
+    vf_note_mapped_memory(answer < 0 ? address : moved, answer < 0 ? size : new_size);
+    return answer;
 }
 
 vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags) {
     size = vf_whole_pages(size), new_size = vf_whole_pages(new_size);
-    if (new_size > size && meets_private(address, size, false))
+    const bool is_private = meets_mapping(address, size, false);
+    if (new_size > size && is_private)
         return vf_refuse_call("a private mapping of a redirected file cannot grow; map it again");
-    if (!vf_mapping_holds(address)) return VF_PASS;
+    if (!is_private && !vf_mapping_holds(address))
+        return remap_memory(address, size, new_size, flags);
     if (new_size == 0 || (uintptr_t)address % (size_t)getpagesize()) return -EINVAL;
     if (flags & ~MREMAP_MAYMOVE) return vf_refuse_call("only the flag MREMAP_MAYMOVE is covered");
     if (new_size <= size) {
@@ -225,11 +240,10 @@ vf_reply vf_serve_madvise(void *address, size_t size, int advice) {
     if (advice != MADV_DONTNEED || (uintptr_t)address % (size_t)getpagesize() || !hold_mappings())
         return VF_PASS;
     bool is_copy = false, may_differ = false;
-    EACH_MAPPING(mapping) is_copy |= overlaps(mapping, address, size);
-    for (size_t i = 0; i < private_mappings.count; i++) {
-        if (!overlaps(&private_mappings.items[i], address, size)) continue;
+    EACH_MAPPING(mapping) {
+        if (!overlaps(mapping, address, size)) continue;
         is_copy = true;
-        may_differ |= (private_mappings.items[i].protection & PROT_WRITE) != 0;
+        may_differ |= !mapping->is_shared && (mapping->protection & PROT_WRITE);
     }
     release_mappings();
     if (may_differ)
@@ -238,12 +252,11 @@ vf_reply vf_serve_madvise(void *address, size_t size, int advice) {
     return is_copy ? 0 : VF_PASS;
 }
 
-void vf_mappings_add(const vf_mapping *mapping, bool is_shared) {
-    if (is_shared) share_file(mapping);
+void vf_mappings_add(const vf_mapping *mapping) {
+    share_file(mapping);
     has_ever_mapped = true;
     hold_mappings();
-    if (is_shared) VF_PUSH(mappings, *mapping);
-    if (!is_shared) VF_PUSH(private_mappings, *mapping);
+    VF_PUSH(mappings, *mapping);
     release_mappings();
 }
 
@@ -252,7 +265,7 @@ void vf_mappings_add(const vf_mapping *mapping, bool is_shared) {
 void vf_mappings_end(void) {
     if (!has_ever_mapped) return;
     EACH_MAPPING(mapping) if (mapping->stored) munmap(mapping->stored, mapping->size);
-    mappings.count = private_mappings.count = 0;
+    mappings.count = 0;
     has_ever_mapped = false;
     mappings_mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }

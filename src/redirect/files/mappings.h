@@ -10,7 +10,7 @@ bool vf_mappings_store(const vf_opened *opened);
 
 void vf_mappings_store_all(void);
 
-/* Copies that range of the file into its mappings. */
+/* Tells the mappings that this range of the file has changed, and perhaps its size. */
 void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end);
 
 /* Syncs the file. Every mapping is stored first, because the kernel may write a page at any time,
@@ -25,7 +25,7 @@ static inline vf_reply vf_refuse_clash(void) {
         "two shared mappings of the same bytes would not see each other's changes");
 }
 
-/* A shared mapping becomes a user of its file. */
-void vf_mappings_add(const vf_mapping *mapping, bool is_shared);
+/* The mapping becomes a user of its file. */
+void vf_mappings_add(const vf_mapping *mapping);
 
 #endif

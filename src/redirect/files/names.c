@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "redirect/files/paths.h"
+#include "redirect/files/rare.h"
 
 vf_reply vf_serve_unlinkat(int fd, const char *path, int flags) {
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,
@@ -112,19 +112,23 @@ static vf_reply link_opened(vf_opened *opened, const vf_path *to) {
     return error;
 }
 
-/* Gives the descriptor that linkat's source names, or -1 if it is an ordinary path. */
-static int descriptor_named(int fd, const char *path, int flags) {
-    static const char folder[] = "/proc/self/fd/";
-    if (!path) return -1;
-    if ((flags & AT_EMPTY_PATH) && !*path) return fd;
-    if (!(flags & AT_SYMLINK_FOLLOW) || strncmp(path, folder, strlen(folder)) != 0) return -1;
-    char *end = NULL;
-    const long number = strtol(path + strlen(folder), &end, 10);
-    return *end ? -1 : (int)number;
+int vf_descriptor_named(const char *path) {
+    static const char *const folders[] = {"/proc/self/fd/", "/dev/fd/"};
+    for (size_t i = 0; path && *path == '/' && i < sizeof folders / sizeof *folders; i++) {
+        const size_t length = strlen(folders[i]);
+        if (strncmp(path, folders[i], length) != 0 || !path[length]) continue;
+        char *end = NULL;
+        const long number = strtol(path + length, &end, 10);
+        if (!*end && number == (int)number && vf_descriptor_is_provided((int)number))
+            return (int)number;
+    }
+    return -1;
 }
 
 vf_reply vf_serve_linkat(int from_fd, const char *from, int to_fd, const char *to, int flags) {
-    const int source = descriptor_named(from_fd, from, flags);
+    const int source = from && !*from && (flags & AT_EMPTY_PATH) ? from_fd
+                       : flags & AT_SYMLINK_FOLLOW               ? vf_descriptor_named(from)
+                                                                 : -1;
     if (vf_descriptor_is_provided(source)) {
         const vf_reply answer =
             VF_WITH_PATH(found, to_fd, to, VF_TO_CHANGE,
@@ -153,16 +157,29 @@ vf_reply vf_serve_symlink(const char *target, const char *path) {
     return vf_serve_symlinkat(target, AT_FDCWD, path);
 }
 
-static vf_reply read_target(const vf_path *path, char *buffer, size_t size) {
-    char target[VF_PATH_SIZE];
-    const int length = size ? vf_fs_readlink(path->fs, path->text, target, sizeof target) : -EINVAL;
-    if (length < 0) return length;
-    if (size > (size_t)length) size = (size_t)length;
+static vf_reply give_target(const char *target, size_t length, char *buffer, size_t size) {
+    if (size > length) size = length;
     memcpy(buffer, target, size);
     return (vf_reply)size;
 }
 
+static vf_reply read_target(const vf_path *path, char *buffer, size_t size) {
+    char target[VF_PATH_SIZE];
+    const int length = size ? vf_fs_readlink(path->fs, path->text, target, sizeof target) : -EINVAL;
+    return length < 0 ? length : give_target(target, (size_t)length, buffer, size);
+}
+
+static vf_reply read_name(const vf_opened *opened, char *buffer, size_t size) {
+    char target[VF_PATH_SIZE];
+    vf_path path;
+    vf_reply error = size ? vf_path_of_opened(&path, opened) : -EINVAL;
+    if (!error) error = VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path.fs), path.text, target));
+    return error ? error : give_target(target, strlen(target), buffer, size);
+}
+
 vf_reply vf_serve_readlinkat(int fd, const char *path, char *buffer, size_t size) {
+    const int named = vf_descriptor_named(path);
+    if (named >= 0) return VF_WITH_FILE_OR_PATH(opened, named, read_name(opened, buffer, size));
     return VF_WITH_PATH(found, fd, path, VF_TO_LOOK, read_target(&found, buffer, size));
 }
 

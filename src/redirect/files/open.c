@@ -2,13 +2,14 @@
 #include <string.h>
 
 #include "redirect/files/mappings.h"
-#include "redirect/files/paths.h"
+#include "redirect/files/rare.h"
 #include "redirect/survivors.h"
 #include "redirect/time/time.h"
 
 enum {
     PROVIDERS_UMASK = 022,
-    REMEMBERED_FLAGS = O_WRONLY | O_RDWR | O_APPEND | O_NONBLOCK | O_SYNC | O_DSYNC | O_PATH
+    REMEMBERED_FLAGS =
+        O_WRONLY | O_RDWR | O_APPEND | O_NONBLOCK | O_SYNC | O_DSYNC | O_PATH | O_DIRECT
 };
 
 static int provider_flags(int flags) {
@@ -103,6 +104,19 @@ static vf_reply open_device(const char *name, int flags, bool *is_device) {
     return VF_PASS;
 }
 
+static bool changes_file(int flags) {
+    return vf_access_mode(flags) != O_RDONLY || (flags & (O_CREAT | O_TRUNC));
+}
+
+static vf_reply open_again(const vf_opened *opened, int flags, mode_t mode) {
+    vf_path path;
+    if (flags & O_NOFOLLOW) return -ELOOP;
+    const vf_reply error = vf_path_of_opened(&path, opened);
+    if (error == -ENOENT) return vf_refuse_call("a file with no name cannot be reopened; use dup");
+    if (vf_is_host_fs(opened->fs) && changes_file(flags)) return vf_refuse_host_change();
+    return error ? error : open_descriptor(&path, flags, mode);
+}
+
 static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
     if (path && strncmp(path, "/dev/", strlen("/dev/")) == 0) {
         bool is_device = false;
@@ -110,8 +124,9 @@ static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
         if (is_device) return device;
     }
     if (vf_is_coverage_data(path)) return VF_PASS;
-    const bool changes = vf_access_mode(flags) != O_RDONLY || (flags & (O_CREAT | O_TRUNC));
-    return VF_WITH_PATH(found, fd, path, changes ? VF_TO_CHANGE : VF_TO_LOOK,
+    const int named = vf_descriptor_named(path);
+    if (named >= 0) return VF_WITH_FILE_OR_PATH(opened, named, open_again(opened, flags, mode));
+    return VF_WITH_PATH(found, fd, path, changes_file(flags) ? VF_TO_CHANGE : VF_TO_LOOK,
                         open_descriptor(&found, flags, mode));
 }
 

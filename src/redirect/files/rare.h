@@ -15,6 +15,21 @@
 vf_reply vf_serve_xattr(const char *path, bool follows, vf_intent intent, vf_reply answer);
 vf_reply vf_serve_fxattr(int fd, vf_intent intent, vf_reply answer);
 
+/* The redirected descriptor that a path such as /proc/self/fd/3 names, or -1. */
+int vf_descriptor_named(const char *path);
+
+/* Whether the program has called setrlimit or prlimit for the size of files. */
+extern atomic_bool vf_may_limit_file_size;
+
+/* Gives how many of `size` bytes RLIMIT_FSIZE allows from `start` on. If that is none, it raises
+ * SIGXFSZ and gives -EFBIG. */
+vf_reply vf_size_within_limit(int64_t start, size_t size);
+
+/* These invent a name that the provider lacks. `buffer` may be NULL. */
+vf_reply vf_serve_mktemp(char *path);
+vf_reply vf_serve_tmpnam(char *buffer);
+vf_reply vf_serve_tempnam(const char *folder, const char *prefix);
+
 /* This is preadv2, or pwritev2. */
 vf_reply vf_serve_transfer_with_flags(int fd, const struct iovec *parts, int count, int64_t offset,
                                       int flags, bool writes);

@@ -98,6 +98,23 @@ vf_reply vf_find_socket(const void *address, socklen_t size, struct sockaddr_un 
     return read_socket_file(&found, &status, out) ? 0 : -ECONNREFUSED;
 }
 
+void vf_check_sent_descriptors(const struct msghdr *message) {
+    const char *control = message ? message->msg_control : NULL;
+    struct cmsghdr head;
+    for (size_t at = 0; control && at + sizeof head <= message->msg_controllen;
+         at += CMSG_ALIGN(head.cmsg_len)) {
+        memcpy(&head, control + at, sizeof head);
+        if (head.cmsg_len < sizeof head || head.cmsg_len > message->msg_controllen - at) break;
+        if (head.cmsg_level != SOL_SOCKET || head.cmsg_type != SCM_RIGHTS) continue;
+        int fd = -1;
+        for (size_t i = CMSG_LEN(0); i + sizeof fd <= head.cmsg_len; i += sizeof fd) {
+            memcpy(&fd, control + at + i, sizeof fd);
+            if (vf_descriptor_is_provided(fd))
+                vf_refuse_call("a redirected descriptor cannot be sent with SCM_RIGHTS");
+        }
+    }
+}
+
 /* ---- From a socket to its path ---- */
 
 static vf_reply show_socket_path(int (*ask)(int fd, struct sockaddr *address, socklen_t *size),

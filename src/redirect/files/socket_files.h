@@ -11,6 +11,10 @@
 /* Gives 0 and the abstract address, a negative errno, or VF_PASS if `address` serves as it is. */
 vf_reply vf_find_socket(const void *address, socklen_t size, struct sockaddr_un *out);
 
+/* Fails the test if the message holds a redirected descriptor. The message should still be sent,
+ * since its receiver may wait for it. */
+void vf_check_sent_descriptors(const struct msghdr *message);
+
 /* `status` is that of the path's file. */
 bool vf_is_socket_file(const vf_path *path, const vf_stat *status);
 

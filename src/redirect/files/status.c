@@ -1,9 +1,11 @@
 /* Looking at files. */
+#include <string.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "check/lock.h"
 #include "check/scope.h"
+#include "redirect/files/rare.h"
 #include "redirect/files/socket_files.h"
 #include "redirect/time/time.h"
 
@@ -36,6 +38,8 @@ static vf_reply look_at_path(const vf_path *path, int flags, vf_stat *out) {
 }
 
 static vf_reply look_at(int fd, const char *path, int flags, vf_stat *out) {
+    const int named = flags & AT_SYMLINK_NOFOLLOW ? -1 : vf_descriptor_named(path);
+    if (named >= 0) fd = named, path = "", flags |= AT_EMPTY_PATH;
     if ((flags & AT_EMPTY_PATH) && (!path || !*path)) {
         if (fd != AT_FDCWD)
             return VF_WITH_FILE_OR_PATH(opened, fd, vf_file_stat(opened->file, out));
@@ -126,9 +130,20 @@ vf_reply vf_serve_statx(int fd, const char *path, int flags, unsigned mask, stru
 }
 #endif
 
+/* The devices among the host paths can be written. */
+static bool is_only_for_reading(int fd, const char *path) {
+    if (!vf_files_are_redirected() || !path || !*path || strncmp(path, "/dev/", 5) == 0)
+        return false;
+    vf_path found;
+    const vf_reply error = vf_path_find(&found, fd, path, VF_TO_LOOK);
+    return error == VF_PASS || (!error && vf_is_host_fs(found.fs));
+}
+
 vf_reply vf_serve_faccessat(int fd, const char *path, int mode, int flags) {
     vf_stat status = {0};
     const vf_reply error = look_at(fd, path, flags, &status);
+    if ((mode & W_OK) && (!error || error == VF_PASS) && is_only_for_reading(fd, path))
+        return !error || faccessat(fd, path, F_OK, flags) == 0 ? -EACCES : -errno;
     if (error) return error;
     if (mode & ~(R_OK | W_OK | X_OK)) return -EINVAL;
     return (unsigned)mode & ~(status.mode >> 6) ? -EACCES : 0;

@@ -1,6 +1,7 @@
 /* Reading and writing. */
 #include <limits.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 
 #include <vfake/check/containers.h>
@@ -11,19 +12,52 @@
 
 /* In this file a NULL offset stands for the file's own position. */
 
+static int64_t peek_position(const vf_opened *opened, vf_seek_origin origin) {
+    return VF_QUIETLY(vf_file_seek(vf_file_bypass(opened->file), 0, origin));
+}
+
+/* O_DIRECT needs whole sectors, in the file and in memory. */
+enum { SECTOR_SIZE = 512 };
+
+static bool is_misaligned(const void *buffer, size_t size, int64_t start) {
+    return size > 0 && ((uintptr_t)buffer | size | (uint64_t)start) % SECTOR_SIZE != 0;
+}
+
 static vf_reply read_opened(vf_opened *opened, void *buffer, size_t size, const int64_t *offset) {
+    if (opened->flags & O_DIRECT) {
+        const int64_t start = offset ? *offset : peek_position(opened, VF_SEEK_CUR);
+        if (is_misaligned(buffer, size, start) && start < vf_peek_at(opened).size) return -EINVAL;
+    }
     vf_mappings_store(opened);
     return offset ? vf_file_pread(opened->file, buffer, size, *offset)
                   : vf_file_read(opened->file, buffer, size);
 }
 
-static int64_t peek_position(const vf_opened *opened, vf_seek_origin origin) {
-    return VF_QUIETLY(vf_file_seek(vf_file_bypass(opened->file), 0, origin));
+vf_reply vf_size_within_limit(int64_t start, size_t size) {
+    struct rlimit limit;
+    if (size > SSIZE_MAX) size = SSIZE_MAX;
+    if (!vf_may_limit_file_size || size == 0 || start < 0 || getrlimit(RLIMIT_FSIZE, &limit) != 0)
+        return (vf_reply)size;
+    const rlim_t room = (rlim_t)start < limit.rlim_cur ? limit.rlim_cur - (rlim_t)start : 0;
+    if (room > 0) return (vf_reply)(room < size ? room : size);
+    const unsigned mark = vf_lift_mark();
+    raise(SIGXFSZ);
+    vf_own_depth = mark;
+    return -EFBIG;
 }
 
 static vf_reply write_opened(vf_opened *opened, const void *bytes, size_t size,
                              const int64_t *offset) {
     const int flags = opened->flags;
+    if (((flags & O_DIRECT) || vf_may_limit_file_size) && vf_access_mode(flags) != O_RDONLY) {
+        const int64_t start = flags & O_APPEND ? vf_peek_at(opened).size
+                              : offset         ? *offset
+                                               : peek_position(opened, VF_SEEK_CUR);
+        const vf_reply allowed = vf_size_within_limit(start, size);
+        if (allowed < 0) return allowed;
+        size = (size_t)allowed;
+        if ((flags & O_DIRECT) && is_misaligned(bytes, size, start)) return -EINVAL;
+    }
     const bool is_mapped = vf_mappings_store(opened);
     if ((flags & O_APPEND) && !opened->provider_appends && !offset)
         peek_position(opened, VF_SEEK_END);
@@ -82,7 +116,12 @@ static vf_reply transfer_parts(int fd, const struct iovec *parts, int count, con
     for (int i = 0; i < count; i++)
         if (__builtin_add_overflow(total, parts[i].iov_len, &total) || total > SSIZE_MAX)
             return -EINVAL;
-    char *whole = vf_heap_allocate(total);
+    bool has_odd_part = false;
+    for (int i = 0; i < count; i++)
+        has_odd_part |= is_misaligned(parts[i].iov_base, parts[i].iov_len, 0);
+    /* The copy is aligned only if every part is, so that O_DIRECT can judge by it. */
+    char *block = vf_heap_allocate(total + SECTOR_SIZE);
+    char *whole = block + -(uintptr_t)block % SECTOR_SIZE + has_odd_part;
     for (size_t i = 0, at = 0; writes && at < total; at += parts[i++].iov_len)
         if (parts[i].iov_len) memcpy(whole + at, parts[i].iov_base, parts[i].iov_len);
     const vf_reply answer =
@@ -91,7 +130,7 @@ static vf_reply transfer_parts(int fd, const struct iovec *parts, int count, con
         const size_t left = (size_t)answer - at, size = parts[i].iov_len;
         if (size) memcpy(parts[i].iov_base, whole + at, size < left ? size : left);
     }
-    vf_heap_free(whole);
+    vf_heap_free(block);
     return answer;
 }
 
@@ -131,7 +170,7 @@ vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, 
     if (flags) return -EINVAL;
     const int64_t start = from_offset ? *from_offset : vf_route_lseek(from_fd, 0, SEEK_CUR);
     if (start < 0) return from_offset ? -EINVAL : -errno;
-    char chunk[16384];
+    _Alignas(SECTOR_SIZE) char chunk[16384];
     size_t done = 0;
     ssize_t count = 1;
     for (; done < size; done += (size_t)count) {

@@ -99,8 +99,19 @@ vf_reply vf_serve_free(void *block) {
     return 0;
 }
 
+/* The result of realloc is a new block, which the provider must know of to check it. */
+static vf_reply move_to_provider(void *block, size_t size) {
+    const vf_reply moved = vf_serve_malloc(size);
+    if (moved < 0) return moved;
+    const size_t old_size = vf_usable_size(block);
+    memcpy(vf_handle_to_pointer((vf_handle)moved), block, size < old_size ? size : old_size);
+    vf_pass_free(block);
+    return moved;
+}
+
 vf_reply vf_serve_realloc(void *block, size_t size) {
     if (!block) return vf_serve_malloc(size);
+    if (size > 0 && *vf_ledger_state(block) == VF_BLOCK_REAL) return move_to_provider(block, size);
     const unsigned char owner = owner_if_freed(block);
     if (!owner) return VF_PASS;
     void *moved = note_provided(vf_allocator_resize(owners[owner], block, size), size, owner);
@@ -161,5 +172,6 @@ static void tell_owner(vf_settled_block block) {
 
 void vf_memory_end(void) {
     if (provided_count > 0) vf_settle_blocks(tell_owner);
+    vf_forget_mapped_memory(NULL, SIZE_MAX);
     next_owner = VF_FIRST_OWNER;
 }

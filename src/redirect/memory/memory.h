@@ -11,6 +11,11 @@ unsigned char vf_memory_owner(vf_allocator allocator);
  * providers. */
 void vf_memory_end(void);
 
+/* A pointer may lead through memory that the program has mapped for itself. The second gives
+ * whether any of the range was noted. */
+void vf_note_mapped_memory(const void *start, size_t size);
+bool vf_forget_mapped_memory(const void *start, size_t size);
+
 typedef struct vf_settled_block {
     char *start;
     unsigned char state; /* what the ledger had for it until now */

@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include <vfake/check/containers.h>
 
+#include "check/lock.h"
 #include "port/port.h"
 #include "redirect/entry/ledger.h"
 #include "redirect/entry/stop.h"
@@ -27,8 +29,17 @@ typedef struct {
     bool is_thread_local; /* `start` is then this thread's copy */
 } segment;
 
+/* Memory that the program has mapped for itself. */
+typedef struct region {
+    uintptr_t start, end;
+    bool is_reached;
+    const struct region *next_unread;
+} region;
+
 typedef struct {
     VF_ARRAY(segment) segments;
+    VF_ARRAY(region) regions; /* by address */
+    const region *unread_region;
     vf_settled_block *blocks; /* by address */
     size_t block_count;
     const vf_settled_block **unread;
@@ -36,6 +47,46 @@ typedef struct {
     void *fake_stack; /* ASan's, of the thread that is being read */
     pid_t process;
 } trace;
+
+/* ---- Listing the regions ---- */
+
+static VF_ARRAY(region) mapped_regions;
+
+void vf_note_mapped_memory(const void *start, size_t size) {
+    vf_lock_library();
+    VF_PUSH(mapped_regions, (region){(uintptr_t)start, .end = (uintptr_t)start + size});
+    vf_unlock_library();
+}
+
+bool vf_forget_mapped_memory(const void *start, size_t size) {
+    const uintptr_t first = (uintptr_t)start, end = first + size;
+    bool was_noted = false;
+    vf_lock_library();
+    for (size_t i = mapped_regions.count; i-- > 0;) {
+        const region old = mapped_regions.items[i];
+        if (old.end <= first || end <= old.start) continue;
+        was_noted = true;
+        mapped_regions.items[i] = mapped_regions.items[--mapped_regions.count];
+        if (old.start < first) VF_PUSH(mapped_regions, (region){old.start, .end = first});
+        if (end < old.end) VF_PUSH(mapped_regions, (region){end, .end = old.end});
+    }
+    vf_unlock_library();
+    return was_noted;
+}
+
+static int compare_regions(const void *first, const void *second) {
+    const region *a = first, *b = second;
+    return a->end <= b->start ? -1 : b->end <= a->start;
+}
+
+static void list_regions(trace *self) {
+    vf_lock_library();
+    for (size_t i = 0; i < mapped_regions.count; i++)
+        VF_PUSH(self->regions, mapped_regions.items[i]);
+    vf_unlock_library();
+    if (self->regions.count)
+        qsort(self->regions.items, self->regions.count, sizeof(region), compare_regions);
+}
 
 /* ---- Listing the blocks ---- */
 
@@ -127,7 +178,17 @@ static bool block_holds(const vf_settled_block *block, uintptr_t address) {
     return block && (offset == 0 || offset < size_of(block));
 }
 
+static void follow_into_region(trace *self, uintptr_t address) {
+    region *found = bsearch(&(region){address, .end = address + 1}, self->regions.items,
+                            self->regions.count, sizeof *found, compare_regions);
+    if (!found || found->is_reached) return;
+    found->is_reached = true;
+    found->next_unread = self->unread_region;
+    self->unread_region = found;
+}
+
 static void follow(trace *self, uintptr_t address) {
+    if (self->regions.count) follow_into_region(self, address);
     vf_settled_block *block = block_before(self, address);
     if (!block || block->is_reached || !block_holds(block, address)) return;
     block->is_reached = true;
@@ -156,6 +217,32 @@ static bool read_words(trace *self, uintptr_t start, size_t size,
             if (words[i]) visit(self, words[i]);
     }
     return is_readable;
+}
+
+/* An arena may reserve many gigabytes, so only the pages that are in memory are read. */
+static void read_region(trace *self, const region *mapped) {
+    unsigned char is_resident[1024];
+    const size_t page = (size_t)getpagesize();
+    for (uintptr_t at = mapped->start - mapped->start % page; at < mapped->end;) {
+        size_t count = (mapped->end - at + page - 1) / page;
+        if (count > sizeof is_resident) count = sizeof is_resident;
+        if (mincore(vf_handle_to_pointer(at), count * page, is_resident) != 0) return;
+        for (size_t i = 0; i < count; i++, at += page)
+            if (is_resident[i] & 1) read_words(self, at, page, follow);
+    }
+}
+
+static void read_what_is_reached(trace *self) {
+    while (self->unread_count > 0 || self->unread_region) {
+        const region *mapped = self->unread_region;
+        if (mapped) {
+            self->unread_region = mapped->next_unread;
+            read_region(self, mapped);
+        } else {
+            const vf_settled_block *block = self->unread[--self->unread_count];
+            read_words(self, (uintptr_t)block->start, size_of(block), follow);
+        }
+    }
 }
 
 /* ---- Where the search starts ---- */
@@ -244,16 +331,14 @@ void vf_settle_blocks(void (*tell)(vf_settled_block block)) {
     forget_last_token();
     make_table_of_keys();
     dl_iterate_phdr(list_segments, &self);
+    list_regions(&self);
 
     const vf_stopped_threads threads = vf_stop_other_threads();
     const size_t size = list_blocks(&self);
     read_globals_and_this_thread(&self);
     for (size_t i = 0; i < threads.count; i++)
         if (threads.items[i].descriptor) read_other_thread(&self, &threads.items[i]);
-    while (self.unread_count > 0) {
-        const vf_settled_block *block = self.unread[--self.unread_count];
-        read_words(&self, (uintptr_t)block->start, size_of(block), follow);
-    }
+    read_what_is_reached(&self);
     mark_ledger(&self);
     vf_resume_other_threads();
 
@@ -261,4 +346,5 @@ void vf_settle_blocks(void (*tell)(vf_settled_block block)) {
         if (self.blocks[i].state >= VF_FIRST_OWNER) tell(self.blocks[i]);
     vf_pages_free(self.blocks, size);
     vf_heap_free(self.segments.items);
+    vf_heap_free(self.regions.items);
 }

@@ -97,6 +97,7 @@ static void *without_const(const void *pointer) { return vf_handle_to_pointer((u
     })
 
 vf_reply vf_serve_sendmsg(int fd, const struct msghdr *message, int flags) {
+    vf_check_sent_descriptors(message);
     struct sockaddr_un peer;
     const vf_reply error =
         message ? vf_find_socket(message->msg_name, message->msg_namelen, &peer) : VF_PASS;

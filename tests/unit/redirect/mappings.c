@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <sys/mman.h>
 
 #include <vfake/data.h>
@@ -300,4 +301,56 @@ VF_TEST(the_holes_of_a_large_file_are_never_touched) {
     for (size_t i = 0; i < COUNT; i++) resident += is_resident[i] & 1U;
     VF_ASSERT_EQ(munmap(bytes, pages(COUNT)) | close(fd), 0);
     if (access("/proc/self/pagemap", R_OK) == 0) VF_ASSERT_LT(resident, COUNT / 2);
+}
+
+/* The kernel reports EFAULT for a page that the program would get SIGBUS for. */
+static bool can_read(const char *byte) {
+    int ends[2];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    const bool is_readable = write(ends[1], byte, 1) == 1;
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+    return is_readable;
+}
+
+static void follow_the_size(int flags) {
+    const int fd = file_of_pages("f", 0);
+    char *bytes = map(fd, pages(4), PROT_READ, flags);
+    VF_ASSERT(!can_read(bytes));
+    VF_ASSERT_EQ(pwrite(fd, "x", 1, (off_t)pages(1)), 1);
+    VF_ASSERT(bytes[pages(1)] == 'x' && can_read(bytes + pages(2) - 1));
+    VF_ASSERT(!can_read(bytes + pages(2)));
+    VF_ASSERT_EQ(posix_fallocate(fd, 0, (off_t)pages(3)), 0);
+    VF_ASSERT(can_read(bytes + pages(2)) && !can_read(bytes + pages(3)));
+    VF_ASSERT_EQ(ftruncate(fd, 1), 0);
+    VF_ASSERT(can_read(bytes) && !can_read(bytes + pages(1)));
+    VF_ASSERT_EQ(ftruncate(fd, (off_t)pages(2)), 0);
+    VF_ASSERT_EQ(bytes[pages(1)], 0);
+    VF_ASSERT_EQ(close(fd) | close(creat("f", 0666)), 0);
+    VF_ASSERT(!can_read(bytes));
+    VF_ASSERT_EQ(munmap(bytes, pages(4)), 0);
+}
+
+IN_EACH_PLACE(a_mapping_has_only_the_pages_that_its_file_reaches) {
+    follow_the_size(MAP_SHARED);
+    follow_the_size(MAP_PRIVATE);
+}
+
+IN_EACH_PLACE(a_write_past_the_last_page_raises_sigbus) {
+    const int fd = file_of_pages("f", 1);
+    volatile char *bytes = map_pages(fd, 0, 2, BOTH_WAYS);
+    VF_ASSERT_DIES(SIGBUS, "", (signal(SIGBUS, SIG_DFL), bytes[pages(1)] = 'x'));
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+IN_EACH_PLACE(a_mapping_can_grow_before_its_file_does) {
+    const int fd = file_of_pages("f", 1);
+    char *bytes = map_pages(fd, 0, 2, BOTH_WAYS);
+    bytes[0] = 'a';
+    bytes = mremap(bytes, pages(2), pages(64), MREMAP_MAYMOVE);
+    VF_ASSERT(bytes != MAP_FAILED && bytes[0] == 'a' && !can_read(bytes + pages(63)));
+    VF_ASSERT_EQ(ftruncate(fd, (off_t)pages(64)), 0);
+    bytes[pages(63)] = 'z';
+    char byte = 0;
+    VF_ASSERT(pread(fd, &byte, 1, (off_t)pages(63)) == 1 && byte == 'z');
+    VF_ASSERT_EQ(munmap(bytes, pages(64)) | close(fd), 0);
 }

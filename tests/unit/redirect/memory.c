@@ -1,5 +1,6 @@
 #include <malloc.h>
 #include <pthread.h>
+#include <sys/mman.h>
 
 #include <vfake/fakes/allocator.h>
 
@@ -68,9 +69,9 @@ WITH_MEMORY(a_block_goes_back_to_its_owner) {
     vf_redirect(.allocator = memory);
     char *first = seen(malloc(1));
     vf_redirect(.allocator = vf_fake_allocator_resource(second));
-    real = seen(realloc(real, 1000));
     first = seen(realloc(first, 1000));
     vf_redirect_pause();
+    real = seen(realloc(real, 1000));
     char *paused = seen(malloc(1));
     VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, 1000);
     free(first);
@@ -290,6 +291,45 @@ WITH_MEMORY(any_word_of_any_real_block_can_reach_a_block) {
     *(void *volatile *)aligned = malloc(1);
     empty_block = malloc(0); // NOLINT(clang-analyzer-optin.portability.UnixAPI)
     VF_ASSERT_EQ(live_blocks(fake), 3);
+}
+
+WITH_MEMORY(a_real_block_that_is_resized_moves_to_the_allocator) {
+    char *block = seen(strdup("abc"));
+    vf_redirect(.allocator = memory);
+    vf_fake_allocator_set_budget(fake, 5);
+    VF_ASSERT(!realloc(seen(block), 6));
+    block = seen(realloc(block, 5));
+    VF_ASSERT_EQ(block, "abc");
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, 5);
+    free(block);
+}
+
+static void **volatile mapped_table;
+
+static void **new_arena(size_t size) {
+    void **start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    VF_ASSERT(start != MAP_FAILED);
+    return start;
+}
+
+WITH_MEMORY(a_global_can_reach_a_block_through_mapped_memory) {
+    const size_t page = (size_t)getpagesize(), words = page / sizeof(void *);
+    vf_redirect(.allocator = memory);
+    void **second = new_arena(2 * page);
+    second[words] = malloc(1);
+    VF_ASSERT_EQ(munmap((void *)second, page), 0);
+    mapped_table = mremap((void *)new_arena(page), page, 2000 * page, MREMAP_MAYMOVE);
+    mapped_table[1999 * words] = (void *)(second + words);
+    VF_ASSERT_EQ(live_blocks(fake), 1);
+}
+
+static void lose_an_arena(void) {
+    vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));
+    *new_arena(1) = malloc(1);
+}
+
+VF_TEST(mapped_memory_that_nothing_reaches_hides_no_leak) {
+    VF_ASSERT_CONTAINS(outcome_of(lose_an_arena)->report, "leak");
 }
 
 static void *churn(void *unused) {

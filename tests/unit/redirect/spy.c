@@ -1,5 +1,6 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 #include <termios.h>
 
 #include <vfake/fakes/allocator.h>
@@ -189,4 +190,53 @@ VF_TEST_EACH((malloc_sees_and_can_fail_the_block_of, .variants = "real memory,fa
     free(block);
     VF_STUB(libc->malloc, .times = 1, .returns = NULL);
     VF_ASSERT_EQ(row->make(), NULL);
+}
+
+// clang-format off
+#define RELATIVES(X) \
+    X(unlink, unlinkat(AT_FDCWD, "f", 0)) X(unlinkat, unlink("f")) X(remove, unlink("f")) \
+    X(rmdir, (mkdir("d", 0700), remove("d"))) X(rename, renameat(AT_FDCWD, "f", AT_FDCWD, "g")) \
+    X(open, openat(AT_FDCWD, "f", O_RDONLY)) X(openat, open("f", O_RDONLY)) \
+    X(mkdir, mkdirat(AT_FDCWD, "no/d", 0)) X(stat, fstatat(AT_FDCWD, "f", &(struct stat){0}, 0)) \
+    X(write, writev(-1, &(struct iovec){short_text, 1}, 1)) X(fsync, fdatasync(-1)) \
+    X(sleep, usleep(1)) X(getenv, secure_getenv("HOME") != NULL) \
+    X(malloc, (free(new_block = calloc(1, 1)), 0))
+
+static void *volatile new_block;
+static volatile ssize_t ignored;
+
+#define NEVER(name, call) \
+    static void count_no_##name(void) { \
+        vf_libc_spy *libc = vf_spy_on_libc(); \
+        ignored = call; \
+        VF_ASSERT_CALLED(libc->name, 0); \
+    } \
+    static void forbid_##name(void) { \
+        VF_STUB(vf_spy_on_libc()->name, .times = 0); \
+        ignored = call; \
+    }
+RELATIVES(NEVER)
+
+#define ROW(name, call) {#name, count_no_##name, forbid_##name},
+static const struct {
+    const char *name;
+    void (*count)(void), (*forbid)(void);
+} relatives[] = {RELATIVES(ROW)};
+// clang-format on
+
+VF_TEST_EACH(a_relative_breaks_a_never_of, relatives) {
+    VF_ASSERT_CONTAINS(failure_of(row->count), vf_format("%s(", row->name));
+    VF_ASSERT_CONTAINS(failure_of(row->forbid), "is forbidden by");
+}
+
+VF_TEST(a_relative_counts_only_against_a_never_that_it_matches) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->unlink, .when.path = VF_EQ("other"), .times = 0);
+    VF_STUB(libc->unlink, .returns = 0);
+    ASSERT_FAILS(unlinkat(AT_FDCWD, "f", 0), ENOENT);
+    VF_ASSERT_EQ(libc->unlink.count, 0);
+    VF_ASSERT_CALLED(libc->unlink, 0, .path = VF_EQ("g"));
+    VF_ASSERT_CALLED(libc->rmdir, 0);
+    VF_FORGET_CALLS(libc->unlink);
+    VF_ASSERT_CALLED(libc->unlink, 0);
 }

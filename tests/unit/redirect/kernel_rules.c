@@ -1,0 +1,143 @@
+/* What the kernel demands of a file's users, and the other names that it gives a file. */
+#include <signal.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/uio.h>
+
+#include <vfake/fakes/clock.h>
+
+#include "places.h"
+#include "support/watch.h"
+
+VF_SUITE("redirect.kernel_rules");
+VF_PROVIDERS(places, const char *, MAIN_PLACES);
+
+VF_TEST(a_direct_transfer_needs_whole_sectors) {
+    static _Alignas(512) char bytes[1536];
+    on_the_fake();
+    const int fd = open("f", O_RDWR | O_CREAT | O_DIRECT, 0666);
+    ASSERT_FAILS(write(fd, bytes, 5), EINVAL);
+    ASSERT_FAILS(write(fd, bytes + 1, 512), EINVAL);
+    ASSERT_FAILS(pwrite(fd, bytes, 512, 1), EINVAL);
+    ASSERT_FAILS(writev(fd, (struct iovec[]){{bytes, 12}, {bytes, 500}}, 2), EINVAL);
+    VF_ASSERT_EQ(writev(fd, (struct iovec[]){{bytes, 512}, {bytes, 512}}, 2), 1024);
+    ASSERT_FAILS(pread(fd, bytes, 5, 0), EINVAL);
+    VF_ASSERT_EQ(fcntl(fd, F_SETFL, 0) + write(fd, bytes, 5) + fcntl(fd, F_SETFL, O_DIRECT), 5);
+    VF_ASSERT_EQ(pread(fd, bytes, 1536, 0), 1029);
+    VF_ASSERT_EQ(read(fd, bytes, 512), 0);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+static volatile sig_atomic_t signals;
+
+static void count_signal(int number) { (void)number, signals++; }
+
+static void restore_signal(void *number) { signal(*(int *)number, SIG_DFL); }
+
+static void count_signals(int number) {
+    signals = 0;
+    VF_ASSERT_EQ(sigaction(number, &(struct sigaction){.sa_handler = count_signal}, NULL), 0);
+    vf_defer(restore_signal, memcpy(vf_alloc(sizeof number), &number, sizeof number));
+}
+
+static void restore_limit(void *limit) { setrlimit(RLIMIT_FSIZE, limit); }
+
+IN_EACH_PLACE(a_file_stops_at_the_limit_on_its_size) {
+    enum { LIMIT = 1 << 28 };
+    struct rlimit *usual = vf_alloc(sizeof *usual);
+    VF_ASSERT_EQ(getrlimit(RLIMIT_FSIZE, usual), 0);
+    vf_defer(restore_limit, usual);
+    count_signals(SIGXFSZ);
+    const int fd = creat("f", 0666);
+    VF_ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &(struct rlimit){LIMIT, usual->rlim_max}), 0);
+    VF_ASSERT_EQ(pwrite(fd, "abc", 3, LIMIT - 2), 2);
+    VF_ASSERT_EQ(signals, 0);
+    ASSERT_FAILS(pwrite(fd, "c", 1, LIMIT), EFBIG);
+    ASSERT_FAILS(ftruncate(fd, LIMIT + 1), EFBIG);
+    VF_ASSERT_EQ(signals, 2);
+    VF_ASSERT_EQ(posix_fallocate(fd, LIMIT, 1), EFBIG);
+    VF_ASSERT_EQ(ftruncate(fd, 0) | close(fd), 0);
+}
+
+VF_TEST_WITH((a_handler_interrupts_flock, .variants = "real time,fake time"), (vf_fs, fs),
+             (vf_clock, clock)) {
+    vf_redirect(.fs = fs, .clock = *vf_variant() == 'f' ? clock : (vf_clock){0});
+    const int first = creat("f", 0666), second = creat("f", 0666);
+    VF_ASSERT_EQ(flock(first, LOCK_EX), 0);
+    count_signals(SIGALRM);
+    VF_ASSERT_EQ(setitimer(ITIMER_REAL, &(struct itimerval){{0, 50000}, {0, 50000}}, NULL), 0);
+    const int error = flock(second, LOCK_EX) < 0 ? errno : 0;
+    VF_ASSERT_EQ(setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL), 0);
+    VF_ASSERT_EQ(error, EINTR);
+    VF_ASSERT_EQ(close(first) | flock(second, LOCK_EX) | close(second), 0);
+}
+
+IN_EACH_PLACE(a_descriptor_has_a_name_under_proc) {
+    put("f", "abc");
+    const int fd = open("f", O_WRONLY);
+    const char *name = vf_format("/proc/self/fd/%d", fd);
+    char target[VF_PATH_SIZE] = "";
+    struct stat status;
+    VF_ASSERT_EQ(stat(name, &status), 0);
+    VF_ASSERT_EQ(status.st_size, 3);
+    VF_ASSERT_EQ(text_of(name), "abc");
+    VF_ASSERT_GT(readlink(name, target, sizeof target - 1), 0);
+    VF_ASSERT_EQ(target, vf_format("%s/f", home));
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+VF_TEST_WITH(a_temporary_name_is_in_a_folder_of_the_provider, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_fake_fs_put(fake, "/only/here/", NULL);
+    vf_redirect(.fs = fs);
+    char *(*const volatile invent)(const char *, const char *) = tempnam;
+    char *inside = invent("/only/here", "prefix"), *outside = invent("/usr", NULL);
+    VF_ASSERT_CONTAINS(inside, "/only/here/prefi");
+    VF_ASSERT_CONTAINS(outside, "/tmp/file");
+    put(inside, "x");
+    free(inside), free(outside);
+}
+
+static void write_to_a_host_path(void) {
+    const char *folder = on_the_kernel(), *path = vf_format("%s/f", folder);
+    put("f", "real");
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)), .host_paths = folder);
+    VF_ASSERT_EQ(access(path, R_OK) | access("/dev/null", W_OK), 0);
+    ASSERT_FAILS(access(path, W_OK), EACCES);
+    ASSERT_FAILS(access(vf_format("%s/g", folder), W_OK), ENOENT);
+    VF_ASSERT_GE(open(path, O_RDWR), 0);
+}
+
+VF_TEST(a_host_path_is_not_writable) {
+    VF_ASSERT_CONTAINS(outcome_of(write_to_a_host_path)->report, "a host path can only be read");
+}
+
+static int send_descriptor(int fd) {
+    int ends[2];
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof fd)] = "";
+    const struct cmsghdr head = {
+        .cmsg_len = CMSG_LEN(sizeof fd), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(control, &head, sizeof head);
+    memcpy(control + CMSG_LEN(0), &fd, sizeof fd);
+    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    const struct msghdr message = {.msg_iov = &(struct iovec){control, 1},
+                                   .msg_iovlen = 1,
+                                   .msg_control = control,
+                                   .msg_controllen = sizeof control};
+    const int error = sendmsg(ends[0], &message, 0) < 0 ? errno : 0;
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+    return error;
+}
+
+static void send_a_redirected_descriptor(void) {
+    const int fd = creat("f", 0666);
+    VF_ASSERT_EQ(send_descriptor(fd), 0);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+VF_TEST(only_a_real_descriptor_can_be_sent) {
+    on_the_fake();
+    VF_ASSERT_EQ(send_descriptor(STDERR_FILENO), 0);
+    assert_refused(send_a_redirected_descriptor, "SCM_RIGHTS");
+}
