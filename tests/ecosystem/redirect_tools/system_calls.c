@@ -82,10 +82,10 @@ VF_TEST(each_function_of_glibc_that_changes_the_disk_is_defined, .timeout = 120)
     VF_ASSERT_EQ(strstr(result.output, "missing"), NULL);
 }
 
-/* These load code, invent a name, or only note a path for a call that is refused. Linux has no
+/* These load code, or only note a path for a call that is refused. Linux has no
  * revoke. */
-#define HARMLESS                                                                                   \
-    "dlopen|dlmopen|mktemp|tempnam|revoke|utmpx?name|posix_spawn_file_actions_add(open|chdir(_np)" \
+#define HARMLESS                                                                    \
+    "dlopen|dlmopen|revoke|utmpx?name|posix_spawn_file_actions_add(open|chdir(_np)" \
     "?)"
 
 /* GLIBC_SYSROOT names a newer glibc than this machine's. */
