@@ -9,7 +9,7 @@
 
 enum { MOST_MISSING_PATHS = 16 };
 
-/* The rows have one size, so that the letter after the first slash is quick to compare. */
+/* The rows have one size, so that they are quick to compare. */
 static const char usual_host_paths[][24] = {"/proc",
                                             "/sys",
                                             "/lib",
@@ -59,7 +59,9 @@ bool vf_is_host_path(const char *path) {
     for (size_t i = 0; *path == '/' && i < sizeof usual_host_paths / sizeof *usual_host_paths;
          i++) {
         const char *usual = usual_host_paths[i];
-        if (usual[1] == path[1] && is_within(path, usual, strlen(usual)))
+        size_t length = 1;
+        while (usual[length] && usual[length] == path[length]) length++;
+        if (!usual[length] && is_within(path, usual, length))
             return !is_listed(path, misleading_host_paths);
     }
     return false;
