@@ -179,6 +179,19 @@ VF_TEST_EACH(time_stands_still_while_a_thread_computes, ways) {
     pthread_join(worker, NULL);
 }
 
+static void *await_post_and_note(void *seen) {
+    const struct timespec deadline = in_seconds(100);
+    return sem_timedwait(&semaphore, &deadline) == 0 ? compute_and_note(seen) : NULL;
+}
+
+VF_TEST(a_wait_that_could_end_does_so_before_the_clock_moves) {
+    _Atomic int64_t seen = -1;
+    const pthread_t worker = start(await_post_and_note, &seen);
+    sleep(1), sem_post(&semaphore), sleep(1);
+    pthread_join(worker, NULL);
+    VF_ASSERT_EQ((int64_t)seen, VF_SECOND);
+}
+
 /* Each wait must end exactly at its own deadline, whatever the others do. */
 static void *wait_at_random(void *seed) {
     for (int i = 0; i < 12; i++) {
