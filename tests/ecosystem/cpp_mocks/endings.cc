@@ -67,9 +67,9 @@ TEST(Leaving, JumpsWhereNoExceptionCanPass) {
     EXPECT_FALSE(std::current_exception());
 }
 
-TEST(Leaving, LetsOtherExceptionsBy) {
+TEST(Leaving, LetsOtherExceptionsBeCaught) {
     VF_ASSERT_LEAVES({
-        EXPECT_THROW(VF_ASSERT_LEAVES(throw 1), int);
+        EXPECT_THROW(throw 1, int);
         fatal(1);
     });
 }

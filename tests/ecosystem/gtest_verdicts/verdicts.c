@@ -38,4 +38,7 @@ VF_TEST(each_test_gets_the_verdict_in_its_name, .variants = "-O0,-O2", .timeout 
     VF_ASSERT_CONTAINS(all.output, "Expected equality of these values");
     VF_ASSERT_CONTAINS(all.output, "in the section second");
     VF_ASSERT_CONTAINS(all.output, "this was inside a death test");
+    VF_ASSERT_CONTAINS(all.output, "which ended before it was met");
+    VF_ASSERT_CONTAINS(all.output, "VF_ASSERT_LEAVES(throw 1) was never judged");
+    VF_ASSERT_LACKS(all.output, "throws nothing");
 }
