@@ -1,13 +1,20 @@
 /* Assertions on arrays whose order counts, and on one item of an array. */
 #include "check/difference.h"
 #include "check/items.h"
+#include "check/texts.h"
 #include "check/verdict.h"
 
-bool vf_items_are_sound(const vf_detail_items *items, vf_text *problem) {
+bool vf_items_are_sound(const vf_detail_site *site, int index, const vf_detail_items *items,
+                        vf_text *problem) {
     if (items->count > PTRDIFF_MAX)
         vf_text_add(problem, "a count is negative, or larger than any array");
     else if (items->count && !items->first)
         vf_text_add(problem, "an array is NULL, but its count is not 0");
+    else
+        vf_refuse_unkept_bytes(problem, site->text, index, items->first,
+                               items->count * items->type.size);
+    if (!problem->count && items->count && items->type.kind == VF_DETAIL_KIND_TEXT)
+        vf_refuse_unkept_bytes(problem, site->text, index, vf_item_at(items, 0).text, 1);
     const bool may_be_cut = items->spelling && strchr(items->spelling, '\\');
     for (size_t i = 0; may_be_cut && !problem->count && i < items->count; i++)
         vf_refuse_cut_literal(problem, items->spelling, vf_item_at(items, i).text);
@@ -36,9 +43,12 @@ void vf_add_both_arrays(vf_text *details, const vf_detail_items *actual,
 }
 
 /* With no tolerance, the items must be equal. */
-static void compare_in_order(vf_text *problem, const vf_detail_items *actual,
-                             const vf_detail_items *expected, const vf_value *tolerance) {
-    if (!vf_items_are_sound(actual, problem) || !vf_items_are_sound(expected, problem)) return;
+static void compare_in_order(const vf_detail_site *site, vf_text *problem,
+                             const vf_detail_items *actual, const vf_detail_items *expected,
+                             const vf_value *tolerance) {
+    if (!vf_items_are_sound(site, 0, actual, problem) ||
+        !vf_items_are_sound(site, 2, expected, problem))
+        return;
     size_t at = 0;
     for (; at < actual->count && at < expected->count; at++) {
         vf_value a = vf_item_at(actual, at), b = vf_item_at(expected, at);
@@ -64,7 +74,7 @@ bool vf_detail_assert_array_eq(const vf_detail_site *site, const vf_detail_items
                                const vf_detail_items *expected) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    compare_in_order(&problem, actual, expected, NULL);
+    compare_in_order(site, &problem, actual, expected, NULL);
     return VF_VERDICT(site, &problem);
 }
 
@@ -73,21 +83,21 @@ bool vf_detail_assert_array_near(const vf_detail_site *site, const vf_detail_ite
     vf_note_check(site->place);
     const vf_value margin = vf_operand_read(&tolerance.type, tolerance.at);
     vf_text problem = {0};
-    compare_in_order(&problem, actual, expected, &margin);
+    compare_in_order(site, &problem, actual, expected, &margin);
     return VF_VERDICT(site, &problem);
 }
 
 bool vf_detail_assert_array_empty(const vf_detail_site *site, const vf_detail_items *actual) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    if (vf_items_are_sound(actual, &problem) && actual->count)
+    if (vf_items_are_sound(site, 0, actual, &problem) && actual->count)
         add_array_window(&problem, "actual items: ", actual, 0);
     return VF_VERDICT(site, &problem);
 }
 
-static void look_for_item(vf_text *problem, const vf_detail_items *actual, vf_detail_operand item,
-                          bool is_wanted) {
-    if (!vf_items_are_sound(actual, problem) ||
+static void look_for_item(const vf_detail_site *site, vf_text *problem,
+                          const vf_detail_items *actual, vf_detail_operand item, bool is_wanted) {
+    if (!vf_items_are_sound(site, 0, actual, problem) ||
         vf_refuse_wide_literal(problem, item.type.kind, item.type.array_size))
         return;
     vf_value sought = vf_operand_read(&item.type, item.at);
@@ -118,7 +128,7 @@ bool vf_detail_assert_array_contains(const vf_detail_site *site, const vf_detail
                                      vf_detail_operand item) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    look_for_item(&problem, actual, item, true);
+    look_for_item(site, &problem, actual, item, true);
     return VF_VERDICT(site, &problem);
 }
 
@@ -126,6 +136,6 @@ bool vf_detail_assert_array_lacks(const vf_detail_site *site, const vf_detail_it
                                   vf_detail_operand item) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    look_for_item(&problem, actual, item, false);
+    look_for_item(site, &problem, actual, item, false);
     return VF_VERDICT(site, &problem);
 }

@@ -87,7 +87,8 @@ bool vf_detail_assert_same_items(const vf_detail_site *site, const vf_detail_ite
     vf_text problem = {0};
     if (got == VF_DETAIL_KIND_OPAQUE || wanted == VF_DETAIL_KIND_OPAQUE)
         vf_explain_incomparable(&problem, got, wanted);
-    else if (vf_items_are_sound(actual, &problem) && vf_items_are_sound(expected, &problem))
+    else if (vf_items_are_sound(site, 0, actual, &problem) &&
+             vf_items_are_sound(site, 2, expected, &problem))
         compare_in_any_order(&problem, actual, expected);
     return VF_VERDICT(site, &problem);
 }

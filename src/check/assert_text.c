@@ -110,8 +110,9 @@ static vf_text check_claim(const vf_detail_site *site, part_claim claim, const c
     vf_text problem = {0};
     vf_refuse_wide_literal(&problem, VF_DETAIL_KIND_TEXT, extent);
     vf_refuse_wide_literal(&problem, VF_DETAIL_KIND_TEXT, part_extent);
-    vf_refuse_unkept_text(&problem, site->text, chars, part_chars);
     vf_value text = vf_text_value(chars, extent), part = vf_text_value(part_chars, part_extent);
+    vf_refuse_unkept_text(&problem, site->text, 0, &text);
+    vf_refuse_unkept_text(&problem, site->text, 1, &part);
     if (problem.count) return problem;
     if (vf_value_extend(&part) && text.text_limit) vf_value_take_as_bytes(&text, SIZE_MAX);
     if (part.is_bytes && !vf_values_pair(&text, &part, &problem)) return problem;
@@ -157,13 +158,16 @@ bool vf_detail_assert_bytes(const vf_detail_site *site, const void *actual, size
                             const void *expected, size_t expected_size) {
     vf_note_check(site->place);
     vf_text problem = {0};
+    vf_refuse_unkept_bytes(&problem, site->text, 0, actual, actual_size);
+    vf_refuse_unkept_bytes(&problem, site->text, 2, expected, expected_size);
     if (!actual && actual_size)
         vf_text_printf(&problem, "actual is NULL, with a size of %zu", actual_size);
     else if (!expected && expected_size)
         vf_text_printf(&problem, "expected is NULL, with a size of %zu", expected_size);
     else if (actual_size > PTRDIFF_MAX || expected_size > PTRDIFF_MAX)
         vf_text_add(&problem, "a size is negative, or larger than any object");
-    else if (vf_bytes_compare(actual, actual_size, expected, expected_size) != VF_ORDER_EQUAL)
+    else if (!problem.count &&
+             vf_bytes_compare(actual, actual_size, expected, expected_size) != VF_ORDER_EQUAL)
         vf_explain_bytes(&problem, actual, actual_size, expected, expected_size);
     return VF_VERDICT(site, &problem);
 }

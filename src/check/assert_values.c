@@ -42,8 +42,11 @@ bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const voi
     vf_text problem = {0};
     vf_value a = side_of(comparison, 0, actual, actual_extent, &problem),
              b = side_of(comparison, 1, expected, expected_extent, &problem);
-    if (a.kind == VF_DETAIL_KIND_TEXT && b.kind == VF_DETAIL_KIND_TEXT && a.text != b.text)
-        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, a.text, b.text);
+    if (a.kind == VF_DETAIL_KIND_TEXT && b.kind == VF_DETAIL_KIND_TEXT && a.text && b.text &&
+        a.text != b.text) {
+        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, 0, &a);
+        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, 1, &b);
+    }
     if (!problem.count && vf_values_pair(&a, &b, &problem))
         check_relation(&problem, comparison, &a, &b);
     if (!problem.count) return false;

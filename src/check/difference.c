@@ -58,10 +58,11 @@ static bool is_readable_text(const vf_value *value) {
 
 static void explain_text_values(vf_text *details, const vf_value *actual,
                                 const vf_value *expected) {
-    if (expected->is_bytes) {
-        vf_explain_bytes(details, actual->text, actual->text_limit, expected->text,
-                         expected->text_limit);
-        if (expected->origin != VF_TEXT_IN_LITERAL && actual->origin != VF_TEXT_IN_LITERAL)
+    if (expected->is_bytes || actual->is_bytes) {
+        vf_explain_bytes(details, actual->text, vf_value_text_length(actual), expected->text,
+                         vf_value_text_length(expected));
+        if (expected->is_bytes && expected->origin != VF_TEXT_IN_LITERAL &&
+            actual->origin != VF_TEXT_IN_LITERAL)
             vf_text_add(details, "the expected array goes on past a NUL, so it is bytes; for text, "
                                  "zero the rest of it\n");
         return;

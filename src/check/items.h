@@ -15,8 +15,10 @@ static inline vf_value vf_item_at(const vf_detail_items *items, size_t index) {
     return item;
 }
 
-/* Returns false, with the reason, if the items can't be read. */
-bool vf_items_are_sound(const vf_detail_items *items, vf_text *problem);
+/* Returns false, with the reason, if the items can't be read. They are the site's argument of that
+ * index. */
+bool vf_items_are_sound(const vf_detail_site *site, int index, const vf_detail_items *items,
+                        vf_text *problem);
 
 /* Lines with a window on each array, around the index `focus`. */
 void vf_add_both_arrays(vf_text *details, const vf_detail_items *actual,

@@ -5,7 +5,7 @@
 #include <vfake/detail/statements.h>
 
 #include "check/scope.h"
-#include "check/value.h"
+#include "check/spelling.h"
 
 size_t vf_detail_text_size(const char *text, vf_detail_extent extent) {
     if (vf_is_wide_literal(VF_DETAIL_KIND_TEXT, extent))
@@ -39,40 +39,50 @@ const char *vf_detail_kept_text(const char *text, vf_detail_extent extent) {
     return text ? vf_keep_showing_nuls(text, vf_detail_text_size(text, extent)) : NULL;
 }
 
-/* ---- Text that a mock did not keep ---- */
+/* ---- Pointers from a mock's history ---- */
 
-/* An assertion has two sides, and each may be a call with several char pointers. */
-enum { UNKEPT_TEXTS = VF_SMALL_MEMORY ? 4 : 16 };
+vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *argument);
 
-static VF_THREAD_LOCAL struct { const char *parameter, *text; } unkept_texts[UNKEPT_TEXTS];
-static VF_THREAD_LOCAL size_t unkept_count;
-
-void vf_note_unkept_text(const char *parameter, const char *text) {
-    const size_t slot = unkept_count++ % UNKEPT_TEXTS;
-    unkept_texts[slot].parameter = parameter;
-    unkept_texts[slot].text = text;
+static vf_recorded find_record(const char *assertion, int index, const void *pointer) {
+    vf_recorded (*const find)(const void *, const char *) = vf_record_finder;
+    const char *argument = find && pointer ? strchr(assertion, '(') : NULL;
+    if (!argument) return (vf_recorded){0};
+    for (argument++; index > 0; index--) argument = vf_next_argument(argument);
+    return find(pointer, argument);
 }
 
-/* The test may own the same buffer, and read it by another name. */
-static bool reads_from_call(const char *assertion, const char *parameter) {
-    const size_t length = strlen(parameter);
-    for (const char *at = strstr(assertion, "_CALL("); at && (at = strstr(at, ")."));) {
-        at += 2;
-        if (strncmp(at, parameter, length) == 0 && strchr(",) ", at[length])) return true;
-    }
-    return false;
-}
-
-void vf_refuse_unkept_text(vf_text *problem, const char *assertion, const char *a, const char *b) {
-    const size_t count = unkept_count < UNKEPT_TEXTS ? unkept_count : UNKEPT_TEXTS;
-    unkept_count = 0;
-    for (size_t i = 0; a && b && i < count; i++) {
-        const char *parameter = unkept_texts[i].parameter, *text = unkept_texts[i].text;
-        if ((text != a && text != b) || !reads_from_call(assertion, parameter)) continue;
+static void refuse_unkept(vf_text *problem, const vf_recorded *found, size_t size) {
+    if (!found->parameter) return;
+    if (!found->is_copy)
         vf_text_printf(problem,
-                       "what %s pointed at was not kept, and may have changed: mark it VF_STRING "
-                       "where the mock's parameters are listed, or cast it to const void *\n",
-                       parameter);
-        return;
+                       "what %s pointed at was not kept, and may have changed: mark it VF_STRING, "
+                       "VF_BYTES or VF_COUNTED, or describe its struct with VF_STRUCT; otherwise "
+                       "match it in a stub, or compare its address as a const void *\n",
+                       found->parameter);
+    else if (size > found->room)
+        vf_text_printf(problem,
+                       "that reads past the copy of %s, which has %zu bytes from there: use the "
+                       "call's own length, or mark it VF_BYTES with its whole size\n",
+                       found->parameter, found->room);
+}
+
+void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, const void *bytes,
+                            size_t size) {
+    const vf_recorded found = find_record(assertion, index, size ? bytes : NULL);
+    refuse_unkept(problem, &found, size);
+}
+
+void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, vf_value *text) {
+    if (text->origin == VF_TEXT_IN_LITERAL) return;
+    const vf_recorded found = find_record(assertion, index, text->text);
+    if (!found.is_copy) {
+        refuse_unkept(problem, &found, 0);
+    } else if (!text->text_limit && found.is_bytes) {
+        if (!found.room) text->text = "";
+        text->text_limit = (uint32_t)found.room;
+        text->origin = VF_TEXT_IN_CONSTANT;
+        vf_value_extend(text);
+    } else if (!text->text_limit) {
+        refuse_unkept(problem, &found, strnlen(text->text, found.room) + 1);
     }
 }

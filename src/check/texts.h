@@ -4,14 +4,27 @@
 
 #include <vfake/check/text.h>
 
+#include "check/value.h"
+
 /* A copy with each NUL shown as \0, which lasts until the test ends. */
 const char *vf_keep_showing_nuls(const char *bytes, size_t size);
 
-/* Notes that VF_CALL has given this thread a char pointer whose text the mock did not copy. */
-void vf_note_unkept_text(const char *parameter, const char *text);
+/* ---- Pointers from a mock's history ---- */
 
-/* Gives the reason if an assertion that is spelled so has either text straight from such a VF_CALL.
- */
-void vf_refuse_unkept_text(vf_text *problem, const char *assertion, const char *a, const char *b);
+typedef struct vf_recorded {
+    const char *parameter; /* that the pointer came in by, or NULL if no history has it */
+    bool is_copy;          /* Otherwise what it pointed at was not kept. */
+    bool is_bytes;         /* It is a copy whose length the caller gave. */
+    size_t room;           /* from the pointer to the copy's end */
+} vf_recorded;
+
+/* A mock's history sets this. `argument` is how the pointer is spelled. */
+extern vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *argument);
+
+/* These give the reason if an assertion that is spelled so would read, through its argument of that
+ * index, what a mock did not keep. The second also gives text the length of its copy. */
+void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, const void *bytes,
+                            size_t size);
+void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, vf_value *text);
 
 #endif

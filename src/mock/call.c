@@ -11,6 +11,7 @@
 #include "mock/methods.h"
 #include "mock/relatives.h"
 #include "mock/stuck.h"
+#include "mock/unseen.h"
 #include "mock/wraps.h"
 #include "mock/wrong_call.h"
 
@@ -126,6 +127,7 @@ static inline call_ending record_and_answer(vf_method *method, char *fields,
     } else {
         ending = answer_without_stub(&call, fields, to);
     }
+    if (vf_is_child_of_test) vf_note_forked_call(method, stub);
     if (ending == CALL_RETURNS && !to->leaving_stub) {
         complete_record(method, call.index, call.order, flags | VF_CALL_RETURNED, result);
         return CALL_RETURNS;

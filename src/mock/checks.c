@@ -1,9 +1,9 @@
 /* Looking at one member's calls. */
 #include <vfake/check/wait.h>
 
-#include "check/texts.h"
 #include "mock/members.h"
 #include "mock/tally.h"
+#include "mock/unseen.h"
 
 static void explain_count(vf_text *problem, const vf_selection *selection, size_t matches,
                           const char *bound, long long expected) {
@@ -12,16 +12,9 @@ static void explain_count(vf_text *problem, const vf_selection *selection, size_
     vf_list_history(problem, selection->method, selection->conditions, false);
 }
 
-static void note_unkept_texts(const vf_method *method, const char *record) {
-    for (size_t i = 0; i < method->signature->parameter_count; i++) {
-        const vf_detail_parameter *parameter = &method->signature->parameters[i];
-        if (parameter->type.kind == VF_DETAIL_KIND_TEXT && !parameter->pointee)
-            vf_note_unkept_text(parameter->name, vf_pointer_at(record + parameter->offset));
-    }
-}
-
 static void look_at_relatives(const vf_selection *own, vf_text *problem) {
     const vf_detail_mocked *relatives = vf_relatives_of(own->method->member);
+    if (relatives) vf_refuse_forked_calls(relatives, 1, problem);
     if (!relatives || !relatives->count) return;
     const vf_selection selection = {relatives->method, own->conditions};
     size_t index = 0;
@@ -36,6 +29,7 @@ static void look_at_relatives(const vf_selection *own, vf_text *problem) {
 static size_t count_selected(const vf_selection *selection, vf_arena *memory, vf_text *problem) {
     const size_t matches = vf_tally(selection);
     if (matches) return matches;
+    vf_refuse_ended_calls(problem);
     const vf_selection doubting = {selection->method,
                                    vf_conditions_for_never(selection->conditions, memory)};
     look_at_relatives(&doubting, problem);
@@ -66,7 +60,7 @@ const void *vf_detail_call_at(const vf_detail_site *site, vf_detail_mocked *memb
                                           : NULL;
     if (head && (which != VF_DETAIL_RETURNED_CALL || head->order & VF_CALL_RETURNED)) {
         memcpy(copy, head, size);
-        note_unkept_texts(method, copy);
+        vf_note_call_read(method, (size_t)index);
     } else {
         memset(copy, 0, size);
         if (method && which != VF_DETAIL_LAST_CALL)

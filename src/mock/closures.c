@@ -58,12 +58,13 @@ void vf_detail_closure_leave(const vf_detail_forward *call) {
 /* ---- Predicates. A condition's context points at its closure, or at NULL once that has gone. */
 
 static bool ask_closure(const void *argument, void *context) {
+    const size_t size = vf_size_for_predicate;
     vf_lock_library();
     vf_detail_closure *closure = *(vf_detail_closure **)context;
     if (closure) closure->holders++;
     vf_unlock_library();
     if (!closure) return false;
-    const bool accepts = closure->accepts(argument, closure->callable);
+    const bool accepts = closure->accepts(argument, size, closure->callable);
     vf_detail_closure_release(closure);
     return accepts;
 }

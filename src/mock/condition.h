@@ -148,6 +148,9 @@ void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_cal
 
 /* ---- For the sorts ---- */
 
+/* As a predicate begins, how many bytes its argument has, or SIZE_MAX if no mark tells. */
+extern VF_THREAD_LOCAL size_t vf_size_for_predicate;
+
 /* False if it is certain that no subject meets both conditions, which may be the same one. */
 bool vf_conditions_can_hold(const vf_condition *a, const vf_condition *b);
 

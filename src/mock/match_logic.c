@@ -125,12 +125,18 @@ static const char *bind_predicate(vf_condition *condition, const vf_binding *bin
     return condition->matcher.as.where.predicate ? NULL : "VF_WHERE was given NULL";
 }
 
+VF_THREAD_LOCAL size_t vf_size_for_predicate;
+
 static bool predicate_accepts(const vf_condition *condition, vf_question question) {
     const void *argument = !condition->reads     ? question.base + condition->offset
                            : question.is_running ? vf_subject_address(condition, question)
                                                  : vf_subject_target(condition, question);
     if (!argument) return question.doubt > 0;
+    const vf_detail_pointee *pointee = condition->subject->pointee;
+    const size_t size =
+        pointee ? vf_head_of(vf_subject_target(condition, question)).size : SIZE_MAX;
     const int saved_errno = vf_engine_pause();
+    vf_size_for_predicate = size;
     const bool accepts =
         condition->matcher.as.where.predicate(argument, condition->matcher.as.where.context);
     vf_engine_resume(saved_errno);

@@ -119,6 +119,32 @@ static bool is_other_number(const vf_detail_type *described, const vf_detail_typ
            (described->kind == VF_DETAIL_KIND_REAL) != (wanted->kind == VF_DETAIL_KIND_REAL);
 }
 
+/* The part of a struct's name that its tag and its typedef usually share. */
+static const char *stem_of_type(const char *name, size_t *length) {
+    static const char keywords[][10] = {"const ", "volatile ", "struct ", "union "};
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
+        if (strncmp(name, keywords[i], strlen(keywords[i])) == 0) name += strlen(keywords[i]);
+    for (const char *colon; (colon = strchr(name, ':'));) name = colon + 1;
+    name += strspn(name, "_ ");
+    *length = strcspn(name, " *[");
+    if (*length > 2 && name[*length - 2] == '_' && strchr("ts", name[*length - 1])) *length -= 2;
+    return name;
+}
+
+/* Only its name tells a struct from another of its size. A typedef of a pointer hides that name. */
+static bool is_named_otherwise(const vf_condition *condition, const vf_detail_type *declared,
+                               const char *wanted) {
+    const bool is_behind_pointer =
+        is_pointer_subject(condition) || *condition->subject->name == '*';
+    if (!declared->size || !declared->name || strchr(declared->name, '(') || strchr(wanted, '(') ||
+        (is_behind_pointer && !strpbrk(declared->name, "*[")))
+        return false;
+    size_t length = 0, wanted_length = 0;
+    const char *stem = stem_of_type(declared->name, &length);
+    wanted = stem_of_type(wanted, &wanted_length);
+    return length != wanted_length || memcmp(stem, wanted, length) != 0;
+}
+
 static const char *bind_field(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_detail_member *field = &parts->as.field.member;
@@ -129,6 +155,8 @@ static const char *bind_field(vf_condition *condition, const vf_binding *binding
     const vf_detail_pointee *pointee = condition->subject->pointee;
     if (pointee && pointee->mark == VF_DETAIL_AS_POINTEE && pointee->size != declared.size)
         return "match an array with VF_EQ_AS or VF_WHERE";
+    if (is_named_otherwise(condition, &declared, parts->as.field.owner.name))
+        return OTHER_TYPE "; if they are one type, give VF_FIELD the name that the parameter has";
     condition->least_size = (size_t)field->position + field->type.size;
     condition->exact_size = pointee && vf_keeps_texts(condition->subject) ? declared.size : 0;
     vf_detail_parameter part = {field->name, (uint32_t)field->position, field->alignment,
@@ -202,9 +230,12 @@ static void name_first_difference(vf_text *out, const vf_condition *condition,
     vf_text_free(&first.path);
 }
 
-static void keep_member_text(void *pointer, void *memory) {
+/* With no arena, the copy lasts as long as the matcher that is being made. */
+static void keep_member_text(void *pointer, void *arena) {
     const char *text = vf_pointer_at(pointer);
-    if (text) text = vf_arena_copy(memory, text, strlen(text));
+    if (!text) return;
+    const size_t size = strlen(text) + 1;
+    text = memcpy(arena ? vf_arena_take(arena, size, 1) : vf_matcher_memory(size), text, size);
     memcpy(pointer, (const void *)&text, sizeof text);
 }
 
@@ -268,7 +299,10 @@ vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objec
                                    const char *spelling) {
     vf_parts *parts = vf_parts_new(0);
     parts->as.objects.type = type;
-    parts->as.objects.items = memcpy(vf_matcher_memory(size), objects, size);
+    char *items = memcpy(vf_matcher_memory(size), objects, size);
+    for (size_t at = 0; at < size; at += type->size)
+        vf_object_visit_texts(type, items + at, keep_member_text, NULL);
+    parts->as.objects.items = items;
     parts->as.objects.size = size;
     parts->as.objects.spelling = spelling;
     return vf_matcher_of_parts(&holding_objects, parts);

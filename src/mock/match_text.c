@@ -20,12 +20,26 @@ static void describe_matcher_bytes(vf_text *out, const char *words, const vf_con
     vf_text_add_quoted(out, condition->matcher.as.bytes.data, condition->matcher.as.bytes.size);
 }
 
+/* A matcher may outlive the buffer that it was made from, as one that a function returns does. */
+static void own_bytes(vf_matcher *matcher, size_t size) {
+    matcher->as.bytes.data = memcpy(vf_matcher_memory(size + 1), matcher->as.bytes.data, size);
+    *matcher = vf_matcher_with_memory(*matcher);
+}
+
 /* ---- Text ---- */
+
+void vf_detail_keep_text(vf_matcher *matcher) {
+    const vf_value text = vf_text_value(matcher->as.bytes.data, matcher->extent);
+    if (text.text && text.origin != VF_TEXT_IN_LITERAL)
+        own_bytes(matcher, text.text_limit ? text.text_limit : strlen(text.text));
+}
 
 vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text,
                                 vf_detail_extent extent) {
-    return (vf_matcher){
+    vf_matcher matcher = {
         .sort = sort, .kind = VF_DETAIL_KIND_TEXT, .extent = extent, .as.bytes = {text, 0}};
+    vf_detail_keep_text(&matcher);
+    return matcher;
 }
 
 /* A char array is bytes if the matcher holds a NUL. Zeroes at its end don't make it unequal. */
@@ -220,5 +234,7 @@ const vf_detail_sort vf_equal_bytes = {.bind = bind_bytes,
                                        .identify = vf_identify_by_bytes};
 
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size) {
-    return (vf_matcher){.sort = &vf_equal_bytes, .as.bytes = {data, vf_size_of_amount(size)}};
+    vf_matcher matcher = {.sort = &vf_equal_bytes, .as.bytes = {data, vf_size_of_amount(size)}};
+    if (data && matcher.as.bytes.size != SIZE_MAX) own_bytes(&matcher, matcher.as.bytes.size);
+    return matcher;
 }

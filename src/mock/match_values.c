@@ -68,13 +68,26 @@ vf_value vf_clamped_to(const vf_detail_type *type, const vf_value *number) {
     return vf_value_compare(number, &most) == VF_ORDER_GREATER ? most : *number;
 }
 
-static const char *bind_real(const vf_condition *condition, const vf_value *value) {
+/* A bound such as 0.7 means the float that the same digits would give. */
+static void round_bound(vf_condition *condition, const vf_value *bound) {
+    const vf_detail_type *type = &condition->subject->type;
+    long double room = 0;
+    if (type->kind != VF_DETAIL_KIND_REAL || bound->kind != VF_DETAIL_KIND_REAL ||
+        !vf_value_write(bound, type, &room) || vf_value_read(type, &room).real == 0)
+        return;
+    memcpy(condition->matcher.as.value, &room, type->size);
+    condition->matcher.size = (uint8_t)type->size;
+}
+
+static const char *bind_real(vf_condition *condition, const vf_value *value) {
     const vf_detail_type *type = &condition->subject->type;
     if (vf_value_compare(value, value) != VF_ORDER_EQUAL) return NAN_ADVICE;
     const vf_value nearest = vf_clamped_to(type, value);
     if (vf_value_compare(&nearest, value) != VF_ORDER_EQUAL) return CANNOT_HOLD;
-    if (!is_equality(&condition->matcher))
+    if (!is_equality(&condition->matcher)) {
+        round_bound(condition, value);
         return vf_conditions_can_hold(condition, condition) ? NULL : VF_MATCHES_NOTHING;
+    }
     long double room = 0;
     vf_value_write(value, type, &room);
     const vf_value stored = vf_value_read(type, &room);

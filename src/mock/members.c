@@ -3,6 +3,7 @@
 #include "mock/closures.h"
 #include "mock/history.h"
 #include "mock/set_up.h"
+#include "mock/unseen.h"
 
 static bool is_in_its_mock(const vf_detail_mocked *member) {
     vf_mock *mock = member->mock;
@@ -56,7 +57,10 @@ void vf_detail_lenient(const vf_detail_site *site, vf_detail_members members) {
 static void forget_calls(vf_method *method) {
     vf_detail_mocked *relatives = vf_relatives_of(method->member);
     if (relatives && relatives->method) vf_history_clear(relatives->method);
+    if (relatives) vf_forget_forked_calls(relatives);
     vf_history_clear(method);
+    vf_forget_forked_calls(method->member);
+    vf_calls_have_ended = false;
 }
 
 void vf_detail_forget_calls(const vf_detail_site *site, vf_detail_members members) {

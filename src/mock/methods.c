@@ -5,6 +5,7 @@
 #include "mock/parameters.h"
 #include "mock/set_up.h"
 #include "mock/unmet.h"
+#include "mock/unseen.h"
 #include "mock/wraps.h"
 
 const vf_detail_signature vf_base_signatures[VF_BASE_MEMBERS] = {
@@ -28,6 +29,7 @@ static void for_each_outside_method(void (*visit)(vf_method *method)) {
 }
 
 static void settle_method(vf_method *method) {
+    vf_settle_forked_calls(method);
     if (method->stubs.has_expectation) vf_settle_expectations(method);
     vf_settle_stubs(method);
 }
@@ -46,6 +48,7 @@ void vf_method_drop_stubs(vf_method *method) {
 }
 
 static void free_method(vf_method *method) {
+    vf_forget_forked_calls(method->member);
     vf_history_clear(method);
     vf_arena_clear(&method->stubs.memory);
     if (method->structs)
@@ -99,6 +102,7 @@ static void tear_mocks_down(void *list) {
     if (mocks == &vf_outside_mocks) for_each_outside_method(drop_set_up);
     if (vf_closure_count) vf_end_closures_in(&vf_outside_mocks);
     if (vf_closure_count) vf_end_closures_in(&vf_test_mocks);
+    vf_calls_have_ended |= mocks == &vf_test_mocks;
     vf_report_lost_call();
     vf_settle_expectations(NULL);
     for (const vf_mock *mock = NULL; (mock = vf_next_mock(mock));)
@@ -169,6 +173,7 @@ static void begin_test_for_mocks(void) {
 
 static void begin_suite_for_mocks(void) {
     vf_engine_enter();
+    vf_calls_have_ended = false;
     for_each_outside_method(keep_set_up);
     vf_engine_leave();
 }
@@ -199,6 +204,8 @@ void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {
     mock->disposed = (vf_table){0};
     mock->born = type->name ? vf_death_depth() : 0;
     mock->checks_handles = false;
+    mock->relatives = NULL;
+    mock->is_of_relatives = false;
     vf_list_append(current_mocks(), &mock->link);
 }
 

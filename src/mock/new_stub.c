@@ -1,4 +1,5 @@
 /* Making a stub or an expectation from its specification. */
+#include "check/spelling.h"
 #include "mock/closures.h"
 #include "mock/fault_value.h"
 #include "mock/index.h"
@@ -88,10 +89,22 @@ static const char *contradiction_in(const vf_detail_stub *spec, const vf_method 
                : ".forwards needs a wrap or a spy: this member has nothing to go on to";
 }
 
+/* A count that is computed may come to 0, as in a loop that lets ever more calls fail. */
+static bool spells_zero_times(const char *statement) {
+    for (const char *item = strchr(statement, '(') + 1; !vf_ends_list(item);
+         item = vf_next_argument(item)) {
+        if (vf_argument_names(item, "times") != VF_NAMES_WHOLE) continue;
+        const char *count = vf_next_token(strchr(item, '='));
+        return *count == '0' && vf_argument_length(count) == 1;
+    }
+    return false;
+}
+
 static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
     const bool has_answer = stub->has_effects || spec->results.values;
     if (spec->is_fault) return VF_STUB_FAULT;
-    if (spec->times && !stub->times && !has_answer) return VF_STUB_FORBIDDING;
+    if (spec->times && !stub->times && (!has_answer || spells_zero_times(spec->site->text)))
+        return VF_STUB_FORBIDDING;
     if (spec->is_expectation) return VF_STUB_EXPECTED;
     return spec->times ? VF_STUB_COUNTED : VF_STUB_STANDING;
 }

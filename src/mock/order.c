@@ -3,6 +3,7 @@
 
 #include "mock/members.h"
 #include "mock/selection.h"
+#include "mock/unseen.h"
 
 typedef struct {
     uint64_t order;
@@ -154,6 +155,8 @@ void vf_detail_assert_no_other_calls(const vf_detail_site *site, vf_detail_membe
     vf_engine_enter();
     const size_t count = vf_members_named(members, &first, &problem);
     if (count) explain_unchecked_calls(&problem, &list, list_unchecked_calls(&list, first, count));
+    if (count) vf_refuse_forked_calls(first, count, &problem);
+    vf_refuse_ended_calls(&problem);
     VF_ENGINE_VERDICT(site, &problem);
 }
 
@@ -169,5 +172,7 @@ void vf_detail_assert_no_calls_left(const vf_detail_site *site) {
         total += list_unchecked_calls(&list, mock->members, mock->member_count);
     }
     explain_unchecked_calls(&problem, &list, total);
+    vf_refuse_forked_calls(NULL, 0, &problem);
+    vf_refuse_ended_calls(&problem);
     VF_ENGINE_VERDICT(site, &problem);
 }

@@ -1,5 +1,7 @@
 #include "mock/pointers.h"
 
+#include "check/spelling.h"
+#include "check/texts.h"
 #include "mock/keys.h"
 #include "mock/print.h"
 
@@ -137,7 +139,116 @@ static const void *address_for_assertion(const void *pointer) {
     return pointer;
 }
 
+/* ---- What an assertion may read ---- */
+
+enum { CALLS_REMEMBERED = VF_SMALL_MEMORY ? 4 : 8 };
+
+/* A call is known to be still there only while no history has been freed. */
+static VF_THREAD_LOCAL struct {
+    const vf_method *method;
+    size_t index;
+    uint64_t bytes_freed;
+} calls_read[CALLS_REMEMBERED];
+static VF_THREAD_LOCAL size_t calls_read_count;
+
+void vf_note_call_read(const vf_method *method, size_t index) {
+    const size_t slot = calls_read_count++ % CALLS_REMEMBERED;
+    calls_read[slot].method = method;
+    calls_read[slot].index = index;
+    calls_read[slot].bytes_freed = vf_all_histories.bytes_freed;
+}
+
+typedef struct {
+    const char *pointer;
+    bool is_from_history; /* The test may own the same buffer, and read it by another name. */
+    vf_recorded found;
+} record_search;
+
+static void search_words(record_search *search, const char *bytes, size_t size, const char *name) {
+    if (!search->is_from_history || search->found.parameter) return;
+    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *))
+        if (vf_pointer_at(bytes + at) == search->pointer) search->found.parameter = name;
+}
+
+static void search_copy(void *pointer, const vf_detail_parameter *parameter, void *context) {
+    record_search *search = context;
+    const char *copy = vf_pointer_at(pointer);
+    if (!copy || search->found.is_copy) return;
+    const size_t size = vf_head_of(copy).size,
+                 offset = (uintptr_t)search->pointer - (uintptr_t)copy;
+    const vf_detail_mark mark = parameter ? parameter->pointee->mark : VF_DETAIL_AS_STRING;
+    const char *name = parameter ? parameter->name : "a struct's text";
+    const bool has_nul = mark == VF_DETAIL_AS_STRING;
+    if (offset > size) {
+        if (!has_nul && parameter->type.kind != VF_DETAIL_KIND_TEXT)
+            search_words(search, copy, size, name);
+        return;
+    }
+    const bool is_bytes = !has_nul && mark != VF_DETAIL_AS_POINTEE &&
+                          (offset == 0 || parameter->type.kind == VF_DETAIL_KIND_TEXT);
+    search->found = (vf_recorded){name, true, is_bytes, size - offset + has_nul};
+}
+
+static void search_call(record_search *search, const vf_method *method, size_t index) {
+    if (index >= method->member->count) return;
+    vf_history_visit_copies(method, index, search_copy, search);
+    for (size_t i = 0; i < method->signature->parameter_count; i++) {
+        const vf_detail_parameter *parameter = &method->signature->parameters[i];
+        search_words(search, (const char *)vf_record_at(method, index) + parameter->offset,
+                     parameter->type.size, parameter->name);
+    }
+}
+
+/* The search spreads out from the last call found, since a loop reads one after another. */
+static void search_histories(record_search *search, const char *argument) {
+    static size_t last_found;
+    for (size_t distance = 0, most = 0; distance <= most; distance++) {
+        method_walk walk = {0};
+        for (const vf_method *method; (method = next_method(&walk));) {
+            if (!strstr(argument, method->signature->name)) continue;
+            const size_t count = method->member->count, from = last_found < count ? last_found : 0;
+            if (count > most) most = count;
+            for (size_t side = 0; side < 2; side++) {
+                const size_t index = side ? from - distance : from + distance;
+                search_call(search, method, index);
+                const uintptr_t offset = (uintptr_t)search->pointer - (uintptr_t)method->block;
+                if (search->found.parameter) last_found = index;
+                if (search->found.parameter || (count && offset < method->block_size)) return;
+            }
+        }
+    }
+}
+
+/* Whether the argument has that word, other than inside an index or a function's arguments. */
+static bool starts_from(const char *argument, const char *word) {
+    if (!strstr(argument, word)) return false;
+    const char *end = argument + vf_argument_length(argument);
+    for (const char *token = argument; token < end;) {
+        if (strncmp(token, word, strlen(word)) == 0) return true;
+        const bool is_name = vf_is_word_character(*token);
+        token = vf_next_token(token);
+        if (*token == '[' || (is_name && *token == '(')) token = vf_skip_group(token);
+    }
+    return false;
+}
+
+static vf_recorded record_for_assertion(const void *pointer, const char *argument) {
+    if (vf_is_in_engine) return (vf_recorded){0};
+    const bool is_from_field = starts_from(argument, "calls[");
+    record_search search = {.pointer = pointer,
+                            .is_from_history = is_from_field || starts_from(argument, "VF_CALL(") ||
+                                               starts_from(argument, "VF_LAST_CALL(")};
+    vf_engine_enter();
+    if (is_from_field) search_histories(&search, argument);
+    for (size_t i = 0; !is_from_field && i < CALLS_REMEMBERED; i++)
+        if (calls_read[i].method && calls_read[i].bytes_freed == vf_all_histories.bytes_freed)
+            search_call(&search, calls_read[i].method, calls_read[i].index);
+    vf_engine_leave();
+    return search.found;
+}
+
 void vf_watch_pointers(void) {
+    atomic_store_explicit(&vf_record_finder, record_for_assertion, memory_order_relaxed);
     if (VF_DETAIL_HAS_OS)
         atomic_store_explicit(&vf_crash_explainer, explain_crash, memory_order_relaxed);
     atomic_store_explicit(&vf_address_finder, address_for_assertion, memory_order_relaxed);

@@ -2,11 +2,13 @@
 
 #include "mock/members.h"
 #include "mock/tails.h"
+#include "mock/unseen.h"
 
 bool vf_selection_make(vf_selection *selection, const vf_detail_calls *calls, vf_arena *memory,
                        vf_text *problem) {
     vf_method *method = selection->method = vf_method_named(calls->member, problem);
     if (!method) return false;
+    vf_refuse_forked_calls(calls->member, 1, problem);
     selection->conditions = vf_conditions_bind(
         method, calls, &(vf_binding){memory, vf_source_of(method), problem, true});
     return problem->count == 0 &&

@@ -12,7 +12,8 @@ VF_DETAIL_BEGIN_C
 typedef struct vf_detail_closure {
     void *callable;
     void (*destroy)(void *callable); /* NULL until the callable has been constructed */
-    bool (*accepts)(const void *argument, void *callable); /* for a predicate */
+    /* This is for a predicate. The size is that of a marked pointer's bytes, or else SIZE_MAX. */
+    bool (*accepts)(const void *argument, size_t size, void *callable);
     vf_detail_type argument; /* what a predicate takes; its size is 0 if it takes anything */
     size_t holders;
     struct vf_detail_closure *next;

@@ -99,7 +99,13 @@
 #define VF_DETAIL_INSIST_ON_CALLS(name)                                                            \
     VF_DETAIL_STATIC_ASSERT(VF_DETAIL_THIRD(VF_DETAIL_EMITTED_##name, 0, 1),                       \
         #name " cannot be wrapped or mocked: compilers call it by themselves, in vfake too");      \
-    VF_DETAIL_THIRD(VF_DETAIL_REWRITTEN_##name, VF_DETAIL_INSIST_ON_FLAG, VF_DETAIL_NOTHING)(name)
+    VF_DETAIL_THIRD(VF_DETAIL_REWRITTEN_##name, VF_DETAIL_INSIST_ON_FLAG, VF_DETAIL_NOTHING)(name) \
+    VF_DETAIL_THIRD(VF_DETAIL_INLINED_##name, VF_DETAIL_REFUSE_INLINED, VF_DETAIL_NOTHING)(name)   \
+    VF_DETAIL_THIRD(VF_DETAIL_LOOKED_UP_##name, VF_DETAIL_REFUSE_LOOKED_UP, VF_DETAIL_NOTHING)(name)
+#define VF_DETAIL_REFUSE_INLINED(name) \
+    VF_DETAIL_STATIC_ASSERT(0, "glibc inlines " #name ", so a mock would miss its calls: build the test and the code under test with -fno-inline");
+#define VF_DETAIL_REFUSE_LOOKED_UP(name) \
+    VF_DETAIL_STATIC_ASSERT(0, "glibc makes " #name " a macro, so a mock would miss its calls: build the test and the code under test with -D__NO_CTYPE");
 #define VF_DETAIL_INSIST_ON_FLAG(name)                                                             \
     VF_DETAIL_STATIC_ASSERT(!VF_DETAIL_IS_BUILTIN(name),                                           \
         "the compiler replaces calls of " #name ", so a mock would miss them: build the test and the code under test with -fno-builtin");
@@ -157,6 +163,48 @@
 #define VF_DETAIL_REWRITTEN_floor ~, ~
 #define VF_DETAIL_REWRITTEN_pow ~, ~
 #define VF_DETAIL_REWRITTEN_sqrt ~, ~
+#define VF_DETAIL_REWRITTEN_isdigit ~, ~
+
+#if defined(__GLIBC__) && defined(__USE_EXTERN_INLINES)
+#define VF_DETAIL_INLINED_atof ~, ~
+#define VF_DETAIL_INLINED_atoi ~, ~
+#define VF_DETAIL_INLINED_atol ~, ~
+#define VF_DETAIL_INLINED_atoll ~, ~
+#define VF_DETAIL_INLINED_bsearch ~, ~
+#define VF_DETAIL_INLINED_btowc ~, ~
+#define VF_DETAIL_INLINED_feof_unlocked ~, ~
+#define VF_DETAIL_INLINED_ferror_unlocked ~, ~
+#define VF_DETAIL_INLINED_fgetc_unlocked ~, ~
+#define VF_DETAIL_INLINED_fputc_unlocked ~, ~
+#define VF_DETAIL_INLINED_getc_unlocked ~, ~
+#define VF_DETAIL_INLINED_getchar ~, ~
+#define VF_DETAIL_INLINED_getchar_unlocked ~, ~
+#define VF_DETAIL_INLINED_getline ~, ~
+#define VF_DETAIL_INLINED_mbrlen ~, ~
+#define VF_DETAIL_INLINED_pthread_equal ~, ~
+#define VF_DETAIL_INLINED_putc_unlocked ~, ~
+#define VF_DETAIL_INLINED_putchar ~, ~
+#define VF_DETAIL_INLINED_putchar_unlocked ~, ~
+#define VF_DETAIL_INLINED_tolower ~, ~
+#define VF_DETAIL_INLINED_toupper ~, ~
+#define VF_DETAIL_INLINED_vprintf ~, ~
+#define VF_DETAIL_INLINED_wctob ~, ~
+#endif
+
+#if defined(__GLIBC__) && !defined(__NO_CTYPE) && !defined(__cplusplus)
+#define VF_DETAIL_LOOKED_UP_isalnum ~, ~
+#define VF_DETAIL_LOOKED_UP_isalpha ~, ~
+#define VF_DETAIL_LOOKED_UP_isblank ~, ~
+#define VF_DETAIL_LOOKED_UP_iscntrl ~, ~
+#define VF_DETAIL_LOOKED_UP_isdigit ~, ~
+#define VF_DETAIL_LOOKED_UP_isgraph ~, ~
+#define VF_DETAIL_LOOKED_UP_islower ~, ~
+#define VF_DETAIL_LOOKED_UP_isprint ~, ~
+#define VF_DETAIL_LOOKED_UP_ispunct ~, ~
+#define VF_DETAIL_LOOKED_UP_isspace ~, ~
+#define VF_DETAIL_LOOKED_UP_isupper ~, ~
+#define VF_DETAIL_LOOKED_UP_isxdigit ~, ~
+#endif
 
 /* ---- Endings ---- */
 

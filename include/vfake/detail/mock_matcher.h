@@ -41,6 +41,9 @@ typedef struct vf_matcher {
     } as;
 } vf_matcher;
 
+/* Gives the matcher a copy of its text, unless that is a literal. */
+void vf_detail_keep_text(vf_matcher *matcher);
+
 VF_DETAIL_INLINE vf_matcher vf_detail_match_relation(vf_detail_relation relation,
                                                      vf_detail_operand value) {
     vf_matcher matcher = {0,
@@ -51,6 +54,7 @@ VF_DETAIL_INLINE vf_matcher vf_detail_match_relation(vf_detail_relation relation
                           value.type.array_size,
                           {{0}}};
     __builtin_memcpy(matcher.as.value, value.at, value.type.size);
+    if (value.type.kind == VF_DETAIL_KIND_TEXT) vf_detail_keep_text(&matcher);
     return matcher;
 }
 

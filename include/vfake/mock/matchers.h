@@ -1,8 +1,8 @@
 /* Saying which arguments are meant. Include <vfake/mock.h>.
  *
  * A matcher is a value of type vf_matcher. One that is made among the arguments of a stub or a
- * check is freed by that statement. Any other is valid until the test ends. It borrows the text
- * and bytes that it names, and a stub copies them. It copies a C++ std::string at once.
+ * check is freed by that statement. Any other is valid until the test ends. It copies the text
+ * and bytes that it names as it is made.
  * One that can't fit its parameter fails the test, and so does one that no value of the parameter's
  * type meets. A literal or a const array that goes on past a NUL is bytes, and fits no string.
  *
@@ -19,7 +19,8 @@
 // clang-format off
 
 /* As VF_ASSERT_EQ and its kin: numbers by value, char pointers as text, other pointers by address. A
- * marked parameter is not compared with an array's address unless that is cast to void *. */
+ * marked parameter is not compared with an array's address unless that is cast to void *. A real
+ * bound is rounded to the parameter's type, so 0.7f meets VF_GE(0.7). */
 #define VF_EQ(...) VF_DETAIL_RELATION(VF_DETAIL_IS_EQUAL, __VA_ARGS__)
 #define VF_NE(...) VF_DETAIL_RELATION(VF_DETAIL_IS_UNEQUAL, __VA_ARGS__)
 #define VF_LT(...) VF_DETAIL_RELATION(VF_DETAIL_IS_LESS, __VA_ARGS__)
@@ -47,7 +48,8 @@
 #define VF_EQ_AS(type, ...) VF_DETAIL_OBJECTS(type, __VA_ARGS__)
 
 /* VF_FIELD(struct item, id, matcher), for a struct passed by value or by pointer. The member may be a
- * path such as at.z. The struct need not be described, unless its text is to be read after the call. */
+ * path such as at.z. The struct need not be described, unless its text is to be read after the call.
+ * Name the type as the parameter does, but for `struct` and a final _t or _s. */
 #define VF_FIELD(type, member, ...) VF_DETAIL_FIELD(type, member, __VA_ARGS__)
 
 /* Applies a matcher to the one object that a parameter marked VF_POINTEE points at. */

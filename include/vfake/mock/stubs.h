@@ -19,7 +19,8 @@
  *                          if the stub never answers
  *   .sets_errno = number   set as the stub answers, before .does runs
  *   .times = n             answers n calls, and fails the test if it gets fewer. It counts as an
- *                          assertion. With 0 and no answer of its own, it forbids the calls it matches
+ *                          assertion. With 0 it forbids the calls it matches. A stub that has an answer,
+ *                          and whose count is a name or an expression that comes to 0, just answers none
  *   .after = n             lets the next n matching calls go by first, whoever answers them. The test
  *                          fails if the stub then never answers
  *   .fault = true          a fault point, labelled "camera.save" or "gpio_read": it answers only when

@@ -67,6 +67,8 @@ static const struct {
     {"a plain value", "void t() { VF_STUB(f_mock, .when.x = 0); }", "write VF_EQ(value)"},
     {"a struct", "void t() { VF_EQ(s{}); }", "match a struct with VF_EQ_AS"},
     {"a wrong callable", "void t() { VF_STUB(f_mock, .does = [](s) {}); }", ".does must take"},
+    {"a narrower callable", "void t() { VF_STUB(f_mock, .does = [](char, const s *) {}); }",
+     "only a part of an argument"},
     {"a result for void", "void t() { VF_STUB(f_mock, .returns = 1); }", "takes no .returns"},
     {"a const output", "void t() { VF_STUB(f_mock, VF_SETS(p, s{})); }", "is not const"},
     {"a generic predicate", "void t() { VF_WHERE([](auto) { return true; }); }", "not be `auto`"},

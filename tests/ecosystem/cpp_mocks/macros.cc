@@ -1,6 +1,8 @@
 // Every declaration, option, matcher and check, as C++ spells it.
 #include <vfake/gtest.h>
 
+#include <gtest/gtest-spi.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -248,6 +250,26 @@ TEST(Callables, TakeAPointerAsAnyPointer) {
     char byte = 0;
     EXPECT_EQ(receive(&byte, 1), 1);
     log_line(0, "a");
+}
+
+TEST(Callables, TakeMarkedBytesAsAStringOfTheirLength) {
+    log_line(0, "a%cb", 0);
+    VF_ASSERT_CALLED(log_line_mock, 1,
+                     .text = VF_WHERE([](const std::string &text) { return text.size() == 3; }));
+}
+
+struct AfterItsTests : testing::Test {
+    static void TearDownTestSuite() {
+        EXPECT_NONFATAL_FAILURE(VF_ASSERT_CALLED(is_ready_mock, 0), "forgotten when it ends");
+        EXPECT_NONFATAL_FAILURE(VF_ASSERT_NO_OTHER_CALLS(), "forgotten when it ends");
+        VF_FORGET_CALLS(is_ready_mock);
+        VF_ASSERT_CALLED(is_ready_mock, 0);
+    }
+};
+
+TEST_F(AfterItsTests, ASuiteCannotSayNever) {
+    VF_EXPECT(is_ready_mock, .returns = true);
+    EXPECT_TRUE(is_ready());
 }
 
 TEST(Callables, MayCallTheirMockAsTheTestsEndDestroysThem) {

@@ -45,6 +45,10 @@ VF_TEST_EACH(a_mistake_is_shown_on_the_users_line, mistakes) {
 static const struct {
     const char *name, *line, *message;
 } declarations[] = {
+    {"text_for_one_char",
+     "VF_MOCK_FUNCTION(void, f, (char *, p)); void t(void) { VF_STUB(f_mock, VF_SETS(p, \"hi\")); "
+     "}",
+     "VF_SETS writes one item"},
     {"a_misspelt_length", "VF_MOCK_FUNCTION(void, f, (void *, p, VF_BYTES(sise)), (int, size));",
      "sise"},
     {"a_string_of_ints", "VF_MOCK_FUNCTION(void, f, (int *, p, VF_STRING));",

@@ -146,3 +146,25 @@ VF_TEST(an_integer_faults_no_status, .sweep = true) {
     const int rows = store_rows(it);
     VF_ASSERT_EQ(rows, vf_faulted() ? lost : 0);
 }
+
+typedef struct extent {
+    int width, height;
+} extent_t;
+
+typedef struct {
+    int height, width;
+} shape;
+
+VF_MOCK_STATIC(int, resize, (extent_t, to));
+
+// clang-format off
+FAILS(a_field_of_another_struct_of_that_size, "another type",
+      VF_ASSERT_CALLED(resize_mock, 0, .to = VF_FIELD(shape, width, VF_EQ(0))))
+PASSES(a_field_of_the_structs_tag, VF_ASSERT_CALLED(resize_mock, 0, .to = VF_FIELD(struct extent, width, VF_EQ(0))))
+FAILS(zero_times_forbids_though_it_has_an_answer, ".times = 0", VF_STUB(resize_mock, .returns = 1);
+      VF_STUB(resize_mock, .times = 0, .returns = 0); resize((extent_t){0, 0}))
+PASSES(a_count_that_comes_to_zero_answers_none, const int failures = 0; VF_STUB(resize_mock, .returns = 1);
+       VF_STUB(resize_mock, .times = failures, .returns = 0); VF_ASSERT_EQ(resize((extent_t){0, 0}), 1))
+PASSES(a_bound_is_rounded_to_a_float, skip(0, 0, 0.7F, false);
+       VF_ASSERT_CALLED(skip_mock, 1, .gain = VF_GE(0.7)); VF_ASSERT_CALLED(skip_mock, 0, .gain = VF_LT(0.7)))
+// clang-format on

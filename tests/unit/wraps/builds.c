@@ -108,3 +108,31 @@ static const struct {
 VF_TEST_EACH(the_compiler_refuses, refused) {
     assert_does_not_compile(vf_format(HEAD "%s /* HERE */\n", row->line), row->message);
 }
+
+#ifdef __GLIBC__
+static const struct {
+    const char *name, *line, *cure;
+} hidden_by_glibc[] = {
+    {"inline", "VF_MOCK_WRAP(int, atoi, (const char *, text));", "-fno-inline"},
+    {"macro", "VF_MOCK_FUNCTION(int, isalpha, (int, letter));", "-D__NO_CTYPE"},
+};
+
+VF_TEST_EACH(what_glibc_hides_needs_its_flag, hidden_by_glibc) {
+    const char *source = scratch_file("hidden.c", vf_format(HEAD "%s\n", row->line));
+    const char *command = USER_CC " -O2 -fno-builtin -fsyntax-only";
+    VF_ASSERT_CONTAINS(shell("%s %s", command, source).output, row->cure);
+    VF_ASSERT_EQ(shell("%s %s %s", command, row->cure, source).output, "");
+}
+#endif
+
+VF_TEST(an_optimised_test_sees_what_a_wraps_function_changed, .timeout = 120) {
+    const char *source = scratch_file(
+        "leaf.c", HEAD "#include <unistd.h>\nVF_MOCK_WRAP(int, getppid);\nstatic int calls;\n"
+                       "static int count(void) { return ++calls; }\n"
+                       "VF_TEST(t) {\n    VF_STUB(getppid_mock, .does = count);\n    calls = 0;\n"
+                       "    getppid();\n    VF_ASSERT_EQ(calls, 1);\n}\n");
+    const shell_result result =
+        shell(USER_CC " -fno-lto -O2 -Wl,--wrap=getppid %s " USER_LIBS " -o %s.run && %s.run",
+              source, source, source);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}

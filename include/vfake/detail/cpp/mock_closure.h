@@ -57,7 +57,36 @@ struct running_answer : running_callable {
     ~running_answer() { vf_detail_closure_leave(call); }
 };
 
+template <class From, class To> constexpr bool narrows() {
+    if constexpr (std::is_arithmetic_v<To> && std::is_scalar_v<From>)
+        return sizeof(To) < sizeof(From) ||
+               (std::is_integral_v<To> && std::is_floating_point_v<From>) ||
+               (std::is_same_v<To, bool> && !std::is_same_v<From, bool>);
+    else
+        return false;
+}
+
+template <class... T> struct type_list {};
+
+/* The parameters of a callable. One that has `auto` or overloads gives none. */
+template <class R, class... A> type_list<A...> parameters_of(R (*)(A...), int);
+template <class R, class C, class... A> type_list<A...> parameters_of(R (C::*)(A...), int);
+template <class R, class C, class... A> type_list<A...> parameters_of(R (C::*)(A...) const, int);
+template <class F> auto parameters_of(const F &, int) -> decltype(parameters_of(&F::operator(), 0));
+template <class F> type_list<> parameters_of(const F &, long);
+
+template <class... From, class... To>
+constexpr bool any_narrows(type_list<From...>, type_list<To...>) {
+    if constexpr (sizeof...(From) == sizeof...(To))
+        return (narrows<From, std::decay_t<To>>() || ...);
+    else
+        return false;
+}
+
 template <class F, class Result, class... Parameters> Result answer(Parameters... arguments) {
+    static_assert(
+        !any_narrows(type_list<Parameters...>{}, decltype(parameters_of(std::declval<F &>(), 0)){}),
+        ".does would get only a part of an argument: give it the member's own types");
     const running_answer running;
     F &callable = *static_cast<F *>(running.call->closure->callable);
     VF_DETAIL_TRY {
@@ -73,14 +102,16 @@ template <class F, class Result, class... Parameters> Result answer(Parameters..
 }
 
 /* A predicate is asked from inside the engine, so no exception may come out of it. */
-template <class F, class Argument> bool ask(const void *argument, void *predicate) {
+template <class F, class Argument>
+bool ask(const void *argument, [[maybe_unused]] size_t size, void *predicate) {
     const running_callable running;
     F &callable = *static_cast<F *>(predicate);
     VF_DETAIL_TRY {
         if constexpr (std::is_pointer_v<Argument>)
             return callable(reinterpret_cast<Argument>(const_cast<void *>(argument)));
         else if constexpr (is_string<Argument>)
-            return callable(Argument(static_cast<const char *>(argument)));
+            return callable(size == SIZE_MAX ? Argument(static_cast<const char *>(argument))
+                                             : Argument(static_cast<const char *>(argument), size));
         else
             return callable(*static_cast<const Argument *>(argument));
     }

@@ -34,14 +34,17 @@ vf_detail_operand operand_or_null(const char *spelling, const T &value, value_of
     return operand<T>(value, static_cast<value_of<T> &&>(room));
 }
 
+inline vf_detail_operand extended(vf_detail_operand value, vf_detail_extent its_extent) {
+    value.type.array_size |= its_extent;
+    return value;
+}
+
 template <class T>
 vf_matcher related(vf_detail_relation relation, const T &value, vf_detail_extent its_extent) {
     if constexpr (is_string<T>) {
         return vf_detail_match_string(&vf_detail_related, relation, value.data(), value.size());
     } else {
-        vf_matcher matcher = vf_detail_match_relation(relation, operand(value));
-        matcher.extent |= its_extent;
-        return matcher;
+        return vf_detail_match_relation(relation, extended(operand(value), its_extent));
     }
 }
 
