@@ -201,6 +201,8 @@ void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {
     mock->type = type;
     mock->member_count = type->signature_count + (type->thunks ? VF_BASE_MEMBERS : 0);
     mock->inner = NULL;
+    mock->relatives = NULL;
+    mock->is_of_relatives = false;
     mock->disposed = (vf_table){0};
     mock->born = type->name ? vf_death_depth() : 0;
     mock->checks_handles = false;
