@@ -294,7 +294,7 @@ WITH_MEMORY(any_word_of_any_real_block_can_reach_a_block) {
 }
 
 WITH_MEMORY(a_real_block_that_is_resized_moves_to_the_allocator) {
-    char *block = seen(strdup("abc"));
+    char *block = memcpy(seen(malloc(4)), "abc", 4);
     vf_redirect(.allocator = memory);
     vf_fake_allocator_set_budget(fake, 5);
     VF_ASSERT(!realloc(seen(block), 6));
@@ -329,6 +329,7 @@ static void lose_an_arena(void) {
 }
 
 VF_TEST(mapped_memory_that_nothing_reaches_hides_no_leak) {
+    if (is_under_a_checker()) vf_skip("the checker reports the leak too");
     VF_ASSERT_CONTAINS(outcome_of(lose_an_arena)->report, "leak");
 }
 
