@@ -260,8 +260,8 @@ TEST(Callables, TakeMarkedBytesAsAStringOfTheirLength) {
 
 struct AfterItsTests : testing::Test {
     static void TearDownTestSuite() {
-        EXPECT_NONFATAL_FAILURE(VF_ASSERT_CALLED(is_ready_mock, 0), "forgotten when it ends");
-        EXPECT_NONFATAL_FAILURE(VF_ASSERT_NO_OTHER_CALLS(), "forgotten when it ends");
+        EXPECT_FATAL_FAILURE(VF_ASSERT_CALLED(is_ready_mock, 0), "forgotten when it ends");
+        EXPECT_FATAL_FAILURE(VF_ASSERT_NO_OTHER_CALLS(), "forgotten when it ends");
         VF_FORGET_CALLS(is_ready_mock);
         VF_ASSERT_CALLED(is_ready_mock, 0);
     }
