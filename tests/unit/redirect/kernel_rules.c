@@ -56,7 +56,7 @@ IN_EACH_PLACE(a_file_stops_at_the_limit_on_its_size) {
     VF_ASSERT_EQ(signals, 0);
     ASSERT_FAILS(pwrite(fd, "c", 1, LIMIT), EFBIG);
     ASSERT_FAILS(ftruncate(fd, LIMIT + 1), EFBIG);
-    VF_ASSERT_EQ(signals, 2);
+    VF_ASSERT_GT(signals, 0); /* TSan may merge the two. */
     VF_ASSERT_EQ(posix_fallocate(fd, LIMIT, 1), EFBIG);
     VF_ASSERT_EQ(ftruncate(fd, 0) | close(fd), 0);
 }
