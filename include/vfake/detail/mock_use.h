@@ -78,11 +78,13 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
     VF_DETAIL_OUTPUT(parameter, room, 0, sizeof VF_DETAIL_NUMBER_BEHIND(VF_DETAIL_STUBBED(parameter)), __VA_ARGS__)
 #define VF_DETAIL_ROOM(parameter) (VF_DETAIL_STUBBED_INDEX(parameter) + 0 * (int)sizeof(VF_DETAIL_STUBBED(parameter) % 2))
 
-/* A string literal makes an array of several chars, and is one item of any other type. */
+/* A string literal makes an array of several chars, and is one item of any other type. Inside the
+ * struct of VF_DETAIL_INSIST, clang would want the value to be constant. */
 #define VF_DETAIL_SETS_WHOLE(parameter, ...)                                                       \
-    VF_DETAIL_SETS(parameter, VF_DETAIL_INSIST(sizeof((VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}) == sizeof(VF_DETAIL_TARGET(parameter)), \
-                                               "VF_SETS writes one item: use VF_WRITES or VF_FILLS for text"), \
-                   VF_DETAIL_TARGET(parameter), __VA_ARGS__)
+    VF_DETAIL_SETS(parameter, __extension__({                                                      \
+        _Static_assert(sizeof((VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}) == sizeof(VF_DETAIL_TARGET(parameter)), \
+                       "VF_SETS writes one item: use VF_WRITES or VF_FILLS for text");             \
+        0U; }), VF_DETAIL_TARGET(parameter), __VA_ARGS__)
 #define VF_DETAIL_SETS_FIELD(parameter, member, ...) \
     VF_DETAIL_SETS(parameter, offsetof(VF_DETAIL_TARGET(parameter), member), __typeof__(VF_DETAIL_STUBBED(parameter)->member), __VA_ARGS__)
 #define VF_DETAIL_SETS_ITEMS(parameter, ...) \
