@@ -120,6 +120,14 @@ JOB(sleeping, const struct timespec *time) {
     AS(usleep, (unsigned)time->tv_sec * 1000000 + (unsigned)time->tv_nsec / 1000);
 }
 
+static int in_milliseconds(const struct timespec *timeout) {
+    return timeout ? (int)(timeout->tv_sec * 1000 + timeout->tv_nsec / 1000000) : -1;
+}
+
+JOB(dating, int fd, const char *path) {
+    AS(utime, path, NULL), AS(utimes, path, NULL), AS(utimensat, fd, path, NULL, 0);
+}
+
 static int flags_for_removing(const char *path) {
     vf_path found;
     vf_stat provided = {0};
@@ -169,6 +177,17 @@ static int flags_for_removing(const char *path) {
     X(chown, (PATH, unsigned user, unsigned group), (path, user, group), AS(fchownat, AT_FDCWD, path, user, group, 0)) \
     X(fchownat, (int fd, PATH, unsigned user, unsigned group, int flags), (fd, path, user, group, flags), \
       flags & AT_SYMLINK_NOFOLLOW ? AS(lchown, path, user, group) : AS(chown, path, user, group)) \
+    X(utime, (PATH, const struct utimbuf *times), (path, times), dating(called, AT_FDCWD, path)) \
+    X(utimes, (PATH, const struct timeval *times), (path, times), dating(called, AT_FDCWD, path)) \
+    X(utimensat, (int fd, PATH, const struct timespec *times, int flags), (fd, path, times, flags), dating(called, fd, path)) \
+    X(ppoll, (struct pollfd *fds, nfds_t count, const struct timespec *timeout, const void *signals), (fds, count, timeout, signals), \
+      AS(poll, fds, count, in_milliseconds(timeout))) \
+    X(pselect, (int count, fd_set *a, fd_set *b, fd_set *c, const struct timespec *timeout, const void *signals), \
+      (count, a, b, c, timeout, signals), AS(select, count, a, b, c, timeout ? &(struct timeval){timeout->tv_sec, timeout->tv_nsec / 1000} : NULL)) \
+    X(epoll_pwait, (int fd, struct epoll_event *events, int count, int timeout, const void *signals), (fd, events, count, timeout, signals), \
+      AS(epoll_wait, fd, events, count, timeout)) \
+    X(epoll_pwait2, (int fd, struct epoll_event *events, int count, const struct timespec *timeout, const void *signals), \
+      (fd, events, count, timeout, signals), AS(epoll_wait, fd, events, count, in_milliseconds(timeout))) \
     X(dup3, (int fd, int to_fd, int flags), (fd, to_fd, flags), AS(dup2, fd, to_fd)) \
     X(fdatasync, (int fd), (fd), AS(fsync, fd)) \
     X(pwrite, (int fd, const void *bytes, size_t size, int64_t at), (fd, bytes, size, at), AS(write, fd, bytes, size)) \

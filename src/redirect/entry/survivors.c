@@ -57,6 +57,11 @@ static void enter_confined_handler(void *unused) {
     enter_handler(VF_BEGAN_REDIRECTED | VF_CONFINED | VF_CLEANING_UP);
 }
 
+/* A sanitizer registers handlers before it is ready for the instrumented half of this. */
+static bool must_confine(void) {
+    return vf_redirect_is_on && (vf_origin_to_pass_on() & VF_CONFINED);
+}
+
 typedef int registrar(void (*handler)(void *context), void *context, void *library);
 
 /* The handlers that were there at the last vf_guard_exit are guarded already. */
@@ -66,7 +71,7 @@ static atomic_bool has_unguarded_handlers = true;
 static int add_handler(registrar *add, registrar *add_beside, void (*handler)(void *context),
                        void *context, void *library) {
     has_unguarded_handlers = true;
-    if (!(vf_origin_to_pass_on() & VF_CONFINED)) return add(handler, context, library);
+    if (!must_confine()) return add(handler, context, library);
     if (add_beside(leave_handler, NULL, library) != 0) return -1;
     const int error = add(handler, context, library);
     return add_beside(enter_confined_handler, NULL, library) | error;
@@ -77,6 +82,11 @@ static int add_handler(registrar *add, registrar *add_beside, void (*handler)(vo
 VF_ORIGINAL(__cxa_atexit, "__cxa_atexit");
 VF_ALIAS(int, __cxa_atexit, (void (*handler)(void *), void *context, void *library),
          add_handler(REGISTRAR(__cxa_atexit), REGISTRAR(__cxa_atexit), handler, context, library));
+
+/* The port's atexit is weak, and gives way to that of clang's ThreadSanitizer, which would pass the
+ * function above by. */
+int vf_at_exit(void (*handler)(void));
+VF_ALIAS(int, atexit, (void (*handler)(void)), vf_at_exit(handler));
 
 #ifdef __GLIBC__
 /* A static link fails on the name above. Only such a link uses this symbol of glibc's, and the
@@ -148,7 +158,7 @@ VF_ORIGINAL(atfork, FORK_SYMBOL);
 static int vf_alias_atfork(vf_any_function before, vf_any_function in_parent,
                            vf_any_function in_child, void *library) {
     __typeof__(vf_alias_atfork) *add = VF_CALL_ORIGINAL(atfork, vf_alias_atfork);
-    const bool confines = !vf_call_is_own() && (vf_origin_to_pass_on() & VF_CONFINED);
+    const bool confines = !vf_call_is_own() && must_confine();
     if (confines && add(leave_fork_handler, enter_fork_handler, enter_fork_handler, library) != 0)
         return ENOMEM;
     const int error = add(before, in_parent, in_child, library);
@@ -197,7 +207,7 @@ VF_ORIGINAL(fopencookie, "fopencookie");
 static FILE *vf_alias_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions) {
     __typeof__(vf_alias_fopencookie) *open_stream =
         VF_CALL_ORIGINAL(fopencookie, vf_alias_fopencookie);
-    if (vf_call_is_own() || !functions.write || !(vf_origin_to_pass_on() & VF_CONFINED))
+    if (vf_call_is_own() || !functions.write || !must_confine())
         return open_stream(cookie, mode, functions);
     confined_stream *self = vf_pass_malloc(sizeof *self);
     if (!self) return NULL;

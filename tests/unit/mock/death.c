@@ -87,6 +87,7 @@ VF_TEST(a_copy_needs_nothing_of_the_childs_memory) {
     VF_ASSERT_EQ(VF_CALL(log_all_mock, 0).tag, "tag");
 }
 
+#if VF_DETAIL_HAS_FORK
 #define UNMET "was made inside a death test, which ended before it was met"
 
 FAILS(an_expectation_made_there_must_be_met_there, "VF_EXPECT(get_mock, .times = 2) " UNMET,
@@ -106,3 +107,4 @@ PASSES(a_nested_death_may_meet_it, VF_ASSERT_EXITS(1, "", {
            VF_ASSERT_EXITS(0, "", _Exit(get()));
            _Exit(1);
        }))
+#endif

@@ -1,3 +1,4 @@
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
@@ -194,6 +195,8 @@ VF_TEST_EACH((malloc_sees_and_can_fail_the_block_of, .variants = "real memory,fa
 
 // clang-format off
 #define RELATIVES(X) \
+    X(poll, ppoll(NULL, 0, &(struct timespec){0}, NULL)) X(select, pselect(0, NULL, NULL, NULL, &(struct timespec){0}, NULL)) \
+    X(epoll_wait, epoll_pwait(-1, &(struct epoll_event){0}, 1, 0, NULL)) X(utimes, utimensat(AT_FDCWD, "f", NULL, 0)) \
     X(unlink, unlinkat(AT_FDCWD, "f", 0)) X(unlinkat, unlink("f")) X(remove, unlink("f")) \
     X(rmdir, (mkdir("d", 0700), remove("d"))) X(rename, renameat(AT_FDCWD, "f", AT_FDCWD, "g")) \
     X(open, openat(AT_FDCWD, "f", O_RDONLY)) X(openat, open("f", O_RDONLY)) \

@@ -11,8 +11,8 @@
 VF_SUITE("redirect.survivors");
 
 VF_TEST_EACH(the_real_file_is_out_of_reach, survivors) {
-    if (strstr(TEST_CFLAGS, "sanitize=thread") && strstr(row->name, "exit_handler"))
-        vf_skip("ThreadSanitizer registers exit handlers by itself");
+    if (strstr(TEST_CFLAGS, "sanitize=address") && strcmp(row->name, "unflushed_stream") == 0)
+        vf_skip("LeakSanitizer reports the stream, and exits before it is flushed");
     assert_harms_nothing("", row->name);
 }
 
@@ -95,7 +95,10 @@ static int64_t wall_with_a_signal(vf_clock self) {
     return (void)self, signals ? raise(SIGUSR1) : 0;
 }
 
+__attribute__((weak)) void __tsan_init(void);
+
 VF_TEST(a_signal_that_interrupts_the_fake_is_handled_after_the_call) {
+    if (__tsan_init) vf_skip("ThreadSanitizer forbids the fake's malloc in a handler");
     static const vf_clock_impl impl = {.wall = wall_with_a_signal};
     vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)),
                 .clock = vf_clock_create_custom(0, &impl));

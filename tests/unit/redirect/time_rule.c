@@ -479,7 +479,8 @@ VF_TEST(a_forked_child_sleeps_on_its_parents_clock) {
 
 static void sleep_on_a_thread_and_join(void) {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, post_after_a_minute, &(size_t){0}) != 0) _exit(1);
+    size_t way = 0;
+    if (pthread_create(&thread, NULL, post_after_a_minute, &way) != 0) _exit(1);
     pthread_join(thread, NULL);
 }
 
