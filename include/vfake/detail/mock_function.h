@@ -242,7 +242,7 @@
         VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                                \
         ((__typeof__(result) (*) VF_DETAIL_OUTER_##tail(__VA_ARGS__))vf_libc) VF_DETAIL_WHOLE_##tail(__VA_ARGS__); \
         VF_DETAIL_END_##ending(result, name)                                                       \
-    } else
+    } else // NOLINT(readability-else-after-return): a void function has no return above
 
 #define VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters) \
     VF_DETAIL_INSIST_ON_CALLS(name) VF_DETAIL_PROTOTYPE(result, name, parameters)
