@@ -1,6 +1,7 @@
 #include "check/scope.h"
 
 vf_scope vf_current;
+atomic_bool vf_test_runs;
 VF_THREAD_LOCAL bool vf_is_test_thread;
 uint64_t vf_scope_serial = 1;
 bool vf_program_has_runner, vf_runner_has_begun;

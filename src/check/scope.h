@@ -54,7 +54,6 @@ typedef struct vf_scope {
     const atomic_bool *interrupted; /* may be NULL */
     bool echo;                      /* Failures also go to stderr as they happen. */
     bool panics_abort;
-    atomic_bool has_ended;  /* The test is over, and its process is exiting. */
     bool debugging;         /* A failure stops the debugger. */
     void (*on_leave)(void); /* It leaves a test that has no vf_scope_guard, and does not return. */
     void (*on_failure)(void);               /* may be NULL */
@@ -66,8 +65,11 @@ extern VF_THREAD_LOCAL bool vf_is_test_thread;
 
 static inline bool vf_on_test_thread(void) { return vf_is_test_thread; }
 
+/* Any thread may read this. A test's process clears it before it exits. */
+extern atomic_bool vf_test_runs;
+
 static inline bool vf_test_is_running(void) {
-    return vf_current.outcome && !atomic_load_explicit(&vf_current.has_ended, memory_order_relaxed);
+    return atomic_load_explicit(&vf_test_runs, memory_order_relaxed);
 }
 
 /* A program that has no runner is one test. In any other, this is set before the constructors. */

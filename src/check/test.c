@@ -7,6 +7,7 @@ static vf_panic_handler handler_before_test;
 static void make_current(const vf_scope *scope) {
     vf_current = *scope;
     vf_is_test_thread = scope->outcome != NULL;
+    atomic_store_explicit(&vf_test_runs, vf_is_test_thread, memory_order_relaxed);
     vf_checker_summary = scope->outcome ? scope->outcome->sanitizer : NULL;
 }
 

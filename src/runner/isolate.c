@@ -9,7 +9,7 @@ void vf_run_as_child(void *request) {
     vf_watch_run(run);
     vf_run_drive(run);
     (void)vf_checkers_finish(true);
-    vf_current.has_ended = true;
+    vf_test_runs = false;
     vf_test_process_exit();
 }
 

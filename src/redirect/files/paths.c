@@ -261,7 +261,9 @@ vf_reply vf_serve_umask(mode_t mask) {
 mode_t vf_creation_mode(mode_t mode) { return mode & 07777 & ~creation_mask; }
 
 void vf_paths_end(void) {
+    vf_lock_library();
     working_folder.fs = (vf_fs){0};
+    vf_unlock_library();
     is_in_host_folder = false;
     creation_mask = USUAL_UMASK;
 }
