@@ -105,7 +105,7 @@ static void end_redirect(void *unused) {
     vf_descriptors_end();
     vf_memory_end();
     free_redirections();
-    if (has_had_files) vf_guard_exit();
+    if (has_had_files) vf_guard_end(), vf_guard_exit();
     /* A signal handler that left by longjmp did not take its bits back. */
     if (vf_is_test_thread) vf_origin_bits &= VF_CLEANING_UP;
     shares_memory = vf_test_redirects = has_had_files = false;
@@ -146,6 +146,9 @@ void vf_detail_redirect(vf_redirect_options options) {
         redirection->confined = confined;
     }
     has_had_files |= options.fs.impl != NULL;
+    vf_own_enter();
+    if (options.fs.impl) vf_guard_begin();
+    vf_own_leave();
     choose(redirection);
     if (options.fs.impl) vf_confine_threads_of_test();
     vf_own_enter();
@@ -164,6 +167,12 @@ void vf_redirect_add_spy(const vf_spy_thunks *thunks) {
 }
 
 bool vf_is_paused(void) { return pause_count > 0; }
+
+unsigned vf_swap_own_pauses(unsigned count) {
+    const unsigned before = pauses_of_this_thread;
+    pauses_of_this_thread = count;
+    return before;
+}
 
 /* The test's clean-up was written for the redirect, and the resume has been skipped. */
 static void end_pauses(void) {

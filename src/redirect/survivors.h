@@ -9,6 +9,14 @@
 
 bool vf_paths_are_guarded(void);
 
+/* Between these two, the paths that forked children use are guarded in this process too. */
+void vf_guard_begin(void);
+void vf_guard_end(void);
+
+/* Sets how many pauses this thread has made, and gives the old count. A confined handler is not the
+ * code that paused, so it runs with none. */
+unsigned vf_swap_own_pauses(unsigned count);
+
 /* Whether a shell command that runs at exit names such a path. */
 bool vf_command_is_guarded(const char *command);
 

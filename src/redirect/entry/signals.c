@@ -63,10 +63,12 @@ static void vf_run_handler(int number, siginfo_t *details, void *context, bool i
     const unsigned added =
         handlers[number].origin | (interrupts ? vf_origin_to_pass_on() | VF_INTERRUPTING : 0);
     vf_origin_bits |= added;
+    const unsigned pauses = added & VF_CONFINED ? vf_swap_own_pauses(0) : 0;
     if (is_detailed)
         handlers[number].detailed(number, details, context);
     else
         handlers[number].plain(number);
+    if (pauses) vf_swap_own_pauses(pauses);
     vf_origin_bits = origin | (vf_origin_now() & ~added);
     vf_wait_step_in(wait);
     vf_own_depth = mark;

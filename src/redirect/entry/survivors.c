@@ -34,12 +34,13 @@ void vf_explain_confinement(void) {
 /* ---- Handlers. Handlers run last first, so one that is registered between `leave` and `enter`
  * runs between `enter` and `leave`. No record of it is needed. ---- */
 
-static VF_THREAD_LOCAL struct { unsigned depth, origin, mark; } before_handlers;
+static VF_THREAD_LOCAL struct { unsigned depth, origin, mark, pauses; } before_handlers;
 
 static void enter_handler(unsigned origin) {
     if (before_handlers.depth++ == 0) {
         before_handlers.origin = vf_origin_now();
         before_handlers.mark = vf_lift_mark();
+        before_handlers.pauses = origin & VF_CONFINED ? vf_swap_own_pauses(0) : 0;
     }
     vf_keep_watching();
     vf_origin_bits |= origin;
@@ -48,6 +49,7 @@ static void enter_handler(unsigned origin) {
 static void leave_handler(void *unused) {
     (void)unused;
     if (before_handlers.depth == 0 || --before_handlers.depth > 0) return;
+    if (before_handlers.pauses) vf_swap_own_pauses(before_handlers.pauses);
     vf_origin_bits = before_handlers.origin;
     vf_own_depth = before_handlers.mark;
 }

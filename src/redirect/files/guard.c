@@ -1,13 +1,16 @@
 /* Code that is older than a redirect may be handed a path by redirected code, and use it later: a
  * global's destructor, a suite's tear-down, or the next test. So a real file whose path redirected
- * code has used can't be changed any more. Only the hashes of paths are kept. */
+ * code has used can't be changed any more. A path is compared with the real disk only
+ * when older code first tries a change, and from then on only its hash is kept. */
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include <vfake/check/containers.h>
 
 #include "check/scope.h"
+#include "port/port.h"
 #include "redirect/files/paths.h"
 #include "redirect/survivors.h"
 #include "redirect/time/time.h"
@@ -15,16 +18,40 @@
 typedef enum {
     WAS_READ = 1,
     WAS_CHANGED = 2, /* If it is a folder, what is inside counts too. */
-    IS_PROGRAMS = 4  /* Unredirected code has made the real file since. */
+    IS_PROGRAMS = 4, /* Unredirected code has made the real file since. */
+    OWN_FACTS = WAS_READ | WAS_CHANGED | IS_PROGRAMS,
+    LEADS_TO_USED = 8,  /* A guarded file is reached through this real folder or link. */
+    WAS_WRITTEN_IN = 16 /* Redirected code changed something in a folder of this name. */
 } path_fact;
 
 typedef struct {
     vf_entry entry;
-    unsigned facts;
+    unsigned facts, start_number;
     int64_t noted_at; /* real time */
 } known_path;
 
 static vf_table known_paths;
+
+typedef struct {
+    char *whole;
+    path_fact fact;
+    int64_t noted_at;
+} untraced_path;
+
+static VF_ARRAY(untraced_path) untraced_paths;
+
+/* The real working folder when the redirect began. The number changes whenever it does. */
+static char real_start[VF_PATH_SIZE];
+static unsigned start_number;
+
+/* A death test's child reports its paths here, each as a digit for the intent and a string. */
+enum { REPORTS_SIZE = 16 << 20 };
+static struct {
+    atomic_size_t size;
+    char text[REPORTS_SIZE];
+} * reports;
+static size_t reports_read;
+static pid_t reports_reader;
 
 static size_t hash_of_path(const char *path, size_t length) {
     while (length > 1 && path[length - 1] == '/') length--;
@@ -40,21 +67,78 @@ static known_path facts_of(const char *path, size_t length) {
     return found;
 }
 
-static void note_path(const char *path, path_fact fact) {
+static int64_t real_time(void) { return vf_wall_time((vf_clock){0}); }
+
+/* Gives whether that is news. A `time` of 0 means now. */
+static bool note_path(const char *path, path_fact fact, int64_t time) {
     const size_t hash = hash_of_path(path, strlen(path));
     vf_lock_library();
     known_path *known = (known_path *)(void *)vf_table_find(&known_paths, hash, NULL);
     if (!known) {
         known = vf_heap_zeroed(sizeof *known, _Alignof(known_path));
-        known->noted_at = vf_wall_time((vf_clock){0});
         vf_table_add(&known_paths, &known->entry, hash);
     }
+    if (!known->facts || (!(known->facts & OWN_FACTS) && (fact & OWN_FACTS)))
+        known->noted_at = time ? time : real_time();
+    const bool is_news = !(known->facts & fact) || known->start_number != start_number;
     known->facts |= fact;
+    known->start_number = start_number;
     vf_unlock_library();
+    return is_news;
+}
+
+static bool report_to_parent(const char *path, vf_intent intent) {
+    const size_t size = strlen(path) + 2, at = atomic_fetch_add(&reports->size, size);
+    if (at + size >= REPORTS_SIZE) return false;
+    snprintf(reports->text + at, size, "%d%s", intent == VF_TO_CHANGE, path);
+    return true;
 }
 
 void vf_note_used_path(const char *path, vf_intent intent) {
-    note_path(path, intent == VF_TO_CHANGE ? WAS_CHANGED : WAS_READ);
+    const path_fact fact = intent == VF_TO_CHANGE ? WAS_CHANGED : WAS_READ;
+    if (!note_path(path, fact, 0) || !*path) return;
+    vf_lock_library();
+    const char *start = *path == '/' ? "" : real_start;
+    const size_t size = strlen(start) + strlen(path) + 2;
+    char *whole = vf_heap_allocate(size);
+    snprintf(whole, size, "%s%s%s", start, *path == '/' ? "" : "/", path);
+    VF_PUSH(untraced_paths, (untraced_path){whole, fact, real_time()});
+    const bool is_lost = reports && getpid() != reports_reader && !report_to_parent(path, intent);
+    vf_unlock_library();
+    if (is_lost) vf_refuse_call("the test's child processes have used over 16 MiB of paths");
+}
+
+static void read_reports(void) {
+    vf_lock_library();
+    const size_t size = reports && getpid() == reports_reader ? reports->size : 0;
+    while (reports_read < size && reports_read < REPORTS_SIZE) {
+        const char *report = reports->text + reports_read;
+        if (*report) vf_note_used_path(report + 1, *report == '1' ? VF_TO_CHANGE : VF_TO_LOOK);
+        reports_read += strlen(report) + 1;
+    }
+    vf_unlock_library();
+}
+
+void vf_guard_begin(void) {
+    char working[VF_PATH_SIZE];
+    if (!getcwd(working, sizeof working)) *working = '\0';
+    vf_lock_library();
+    start_number += strcmp(working, real_start) != 0;
+    strcpy(real_start, working);
+    if (!reports) {
+        reports = vf_shared_new(sizeof *reports);
+        reports_read = 0;
+        reports_reader = getpid();
+    }
+    vf_unlock_library();
+}
+
+void vf_guard_end(void) {
+    read_reports();
+    vf_lock_library();
+    if (reports) vf_shared_free(reports, sizeof *reports);
+    reports = NULL;
+    vf_unlock_library();
 }
 
 bool vf_paths_are_guarded(void) { return known_paths.count > 0; }
@@ -80,41 +164,113 @@ static bool is_within(const char *path, const char *folder, size_t length) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
+/* Resolves the links and dots before the last part of an absolute path. `out` has room for twice
+ * VF_PATH_SIZE. */
+static bool resolve_folder(char *whole, char *out) {
+    char *slash = strrchr(whole, '/');
+    if (!slash || strlen(slash) >= VF_PATH_SIZE) return false;
+    *slash = '\0';
+    const bool is_found = realpath(slash == whole ? "/" : whole, out);
+    *slash = '/';
+    if (is_found) strcpy(out + (out[1] ? strlen(out) : 0), slash);
+    return is_found;
+}
+
+static void note_way_to(char *whole) {
+    char step[2 * VF_PATH_SIZE];
+    for (char *slash = whole; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (resolve_folder(whole, step)) note_path(step, LEADS_TO_USED, 0);
+        *slash = '/';
+    }
+}
+
+/* Notes the other names that the real disk has for a used path. */
+static void trace_path(untraced_path used) {
+    char name[2 * VF_PATH_SIZE], target[VF_PATH_SIZE];
+    struct stat status;
+    if (!resolve_folder(used.whole, name)) return;
+    if (realpath(name, target) && stat(target, &status) == 0) {
+        if (is_within(real_start, target, strlen(target)) || !target[1]) return;
+        if (!(facts_of(name, strlen(name)).facts & IS_PROGRAMS) &&
+            vf_nanoseconds_of(status.st_ctim) <= used.noted_at) {
+            note_path(name, used.fact, used.noted_at);
+            note_path(target, used.fact, used.noted_at);
+            if (S_ISREG(status.st_mode))
+                note_way_to(used.whole), note_way_to(name), note_way_to(target);
+        }
+    }
+    *strrchr(name, '/') = '\0';
+    if (used.fact == WAS_CHANGED && *name) note_path(name, WAS_WRITTEN_IN, used.noted_at);
+}
+
+static void trace_used_paths(void) {
+    vf_lock_library();
+    for (size_t i = 0; i < untraced_paths.count; i++) {
+        trace_path(untraced_paths.items[i]);
+        vf_heap_free(untraced_paths.items[i].whole);
+    }
+    untraced_paths.count = 0;
+    vf_unlock_library();
+}
+
 /* The code may have spelled it from the root, or from the working folder. */
 static known_path facts_of_start(const real_place *place, size_t length) {
     const size_t skipped = strlen(place->working) + 1;
     const known_path absolute = facts_of(place->whole, length);
     const bool is_below = length > skipped && is_within(place->whole, place->working, skipped - 1);
-    return absolute.facts || !is_below ? absolute
-                                       : facts_of(place->whole + skipped, length - skipped);
+    if ((absolute.facts & OWN_FACTS) || !is_below) return absolute;
+    const known_path relative = facts_of(place->whole + skipped, length - skipped);
+    return relative.facts ? relative : absolute;
 }
 
 /* Code makes folders such as /tmp only on its way to others, so those guard nothing inside. */
-static known_path facts_of_folders(const real_place *place) {
+static known_path facts_of_folders(const real_place *place, path_fact wanted) {
     const char *slash = strchr(place->whole + 1, '/');
     while (slash && (slash = strchr(slash + 1, '/'))) {
         const size_t length = (size_t)(slash - place->whole);
         const known_path folder = facts_of_start(place, length);
-        if ((folder.facts & (WAS_CHANGED | IS_PROGRAMS)) == WAS_CHANGED &&
+        if ((folder.facts & (wanted | IS_PROGRAMS)) == wanted &&
             !is_within(place->working, place->whole, length))
             return folder;
     }
     return (known_path){0};
 }
 
-static bool is_guarded(int folder, const char *path) {
-    real_place place;
-    find_real_place(&place, folder, path);
-    known_path own = facts_of_start(&place, strlen(place.whole));
-    if (!own.facts && folder == AT_FDCWD) own = facts_of(path, strlen(path));
-    const known_path known = own.facts ? own : facts_of_folders(&place);
+static bool call_is(const char *kind) { return strstr(vf_function_served, kind); }
+
+static bool call_removes(void) { return call_is("unlink") || call_is("remove"); }
+
+static bool call_is_command(void) { return call_is("system") || call_is("popen"); }
+
+static bool cuts_way_to_used_file(const real_place *place) {
+    const size_t length = strlen(place->whole);
+    struct stat status;
+    if ((facts_of(place->whole, length).facts & (LEADS_TO_USED | IS_PROGRAMS)) != LEADS_TO_USED ||
+        lstat(place->whole, &status) != 0)
+        return false;
+    if (call_is_command()) return !is_within(place->working, place->whole, length);
+    return call_is("rename") || (S_ISLNK(status.st_mode) && call_removes());
+}
+
+static bool is_guarded_at(const real_place *place, int folder, const char *path) {
+    if (cuts_way_to_used_file(place)) return true;
+    known_path own = facts_of_start(place, strlen(place->whole));
+    if (!(own.facts & OWN_FACTS) && folder == AT_FDCWD) own = facts_of(path, strlen(path));
+    own.facts &= OWN_FACTS;
+    known_path known = own.facts ? own : facts_of_folders(place, WAS_CHANGED);
+    const bool is_neighbour = !known.facts;
+    if (is_neighbour) known = facts_of_folders(place, WAS_WRITTEN_IN);
     if (!known.facts || (known.facts & IS_PROGRAMS)) return false;
     struct stat status;
     if (fstatat(folder, path, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         if (vf_origin_now() & VF_CLEANING_UP) return own.facts != 0;
-        note_path(place.whole, IS_PROGRAMS);
+        note_path(place->whole, IS_PROGRAMS, 0);
         return false;
     }
+    /* A clean-up may empty the folder that the test wrote in. A later test's own work is free. */
+    const bool cleans_up = !vf_current.outcome || (vf_origin_now() & VF_CLEANING_UP);
+    if (is_neighbour && !(cleans_up && call_removes())) return false;
     /* Making or opening a folder that exists leaves it as it is. */
     const bool changes_folder = S_ISDIR(status.st_mode) && (known.facts & WAS_CHANGED) &&
                                 !strstr(vf_function_served, "mkdir") &&
@@ -123,7 +279,26 @@ static bool is_guarded(int folder, const char *path) {
     return holds_data && vf_nanoseconds_of(status.st_ctim) <= known.noted_at;
 }
 
+/* The path counts as it is spelled, by its real folder, and by what it links to. */
+static bool is_guarded(int folder, const char *path) {
+    real_place place;
+    char other[sizeof place.whole];
+    trace_used_paths();
+    find_real_place(&place, folder, path);
+    if (is_guarded_at(&place, folder, path)) return true;
+    if (resolve_folder(place.whole, other) && strcmp(other, place.whole) != 0) {
+        strcpy(place.whole, other);
+        if (is_guarded_at(&place, AT_FDCWD, other)) return true;
+    }
+    if (call_removes() || call_is("rename") || call_is("link") || !realpath(place.whole, other) ||
+        strcmp(other, place.whole) == 0)
+        return false;
+    strcpy(place.whole, other);
+    return is_guarded_at(&place, AT_FDCWD, other);
+}
+
 vf_reply vf_guard_real_change(int folder, const char *path) {
+    read_reports();
     if (!vf_paths_are_guarded() || !*path || !is_guarded(folder, path) || vf_is_paused())
         return VF_PASS;
     if (!vf_current.outcome || (vf_origin_now() & VF_CLEANING_UP))

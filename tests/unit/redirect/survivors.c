@@ -82,6 +82,63 @@ VF_TEST(a_later_test_may_change_only_the_real_files_that_it_made) {
     VF_ASSERT_EQ(unlink("data/f"), 0);
 }
 
+static void look_through_links(void) {
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
+    ASSERT_FAILS(access("current/rc", F_OK), ENOENT);
+}
+
+static void change_target(void) { ASSERT_FAILS(creat("store/target", 0600), EROFS); }
+
+static void change_by_alias(void) { ASSERT_FAILS(creat("alias", 0600), EROFS); }
+
+static void move_folder(void) { ASSERT_FAILS(rename("v1", "v0"), EROFS); }
+
+static void remove_link(void) { ASSERT_FAILS(unlink("current"), EROFS); }
+
+static void remove_from_inside(void) { ASSERT_FAILS(unlink("rc"), EROFS); }
+
+VF_TEST(a_used_file_is_guarded_by_each_of_its_real_names) {
+    on_the_kernel();
+    VF_ASSERT_EQ(mkdir("v1", 0700) | mkdir("store", 0700), 0);
+    put("store/target", "kept"), put("store/other", "");
+    VF_ASSERT_EQ(symlink("v1", "current") | symlink("../store/target", "v1/rc") |
+                     symlink("store/target", "alias"),
+                 0);
+    assert_passes(look_through_links);
+    assert_refused(change_target, "has used the path");
+    assert_refused(change_by_alias, "has used the path");
+    assert_refused(move_folder, "has used the path");
+    assert_refused(remove_link, "has used the path");
+    VF_ASSERT_EQ(unlink("alias") | unlink("store/other") | chdir("v1"), 0);
+    assert_refused(remove_from_inside, "has used the path");
+    VF_ASSERT_EQ(text_of("rc"), "kept");
+}
+
+static void write_in_cache(void) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(fake, "cache/", NULL);
+    vf_redirect(.fs = vf_fake_fs_resource(fake));
+    put("cache/new", "");
+}
+
+static void empty_cache(void) { _exit(unlink("cache/old") == -1 && errno == EROFS ? 3 : 4); }
+
+static void write_in_cache_and_exit(void) {
+    atexit(empty_cache);
+    assert_passes(write_in_cache);
+    exit(0);
+}
+
+VF_TEST(a_clean_up_may_not_empty_a_folder_that_the_test_wrote_in) {
+    on_the_kernel();
+    VF_ASSERT_EQ(mkdir("cache", 0700), 0);
+    put("cache/old", "kept"), put("cache/spare", "");
+    VF_ASSERT_EXITS(3, "kept off the real disk", write_in_cache_and_exit());
+    assert_passes(write_in_cache);
+    VF_ASSERT_EQ(unlink("cache/spare"), 0);
+    VF_ASSERT_EQ(text_of("cache/old"), "kept");
+}
+
 static int log_file;
 static volatile sig_atomic_t logged;
 

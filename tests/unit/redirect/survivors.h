@@ -27,6 +27,9 @@ static const struct {
                  {"thread_after_another_redirect"},
                  {"older_thread"},
                  {"signal_handler"},
+                 {"signal_handler_in_a_pause"},
+                 {"fork_handler_in_a_pause"},
+                 {"older_destructor_after_a_death"},
                  {"signal_handler_inside_a_provider"},
                  {"descriptor_that_was_left_open"}};
 

@@ -145,6 +145,20 @@ static void raise_signal(void) { raise(SIGUSR1); }
 
 static void signal_handler(void) { atexit(raise_signal), redirect(), signal(SIGUSR1, on_signal); }
 
+static void signal_handler_in_a_pause(void) {
+    redirect(), signal(SIGUSR1, on_signal), vf_redirect_pause(), raise_signal();
+}
+
+static void fork_handler_in_a_pause(void) {
+    redirect(), pthread_atfork(do_harm, NULL, NULL), vf_redirect_pause(), fork_at_last();
+}
+
+static void older_destructor_after_a_death(void) {
+    redirect();
+    VF_ASSERT_DIES(SIGABRT, "", ((void)!access("precious", R_OK), abort()));
+    in_destructor = do_harm;
+}
+
 static int interrupted_mkdir(vf_fs self, const char *path) {
     return (void)self, (void)path, raise(SIGUSR1);
 }
@@ -179,6 +193,7 @@ static const struct { const char *name; void (*leave_behind)(void); } routes[] =
     ROUTE(failure_in_a_pause), ROUTE(unflushed_stream), ROUTE(fork_handler),
     ROUTE(thread), ROUTE(threads_thread), ROUTE(c11_thread), ROUTE(thread_in_a_pause),
     ROUTE(thread_after_another_redirect), ROUTE(older_thread), ROUTE(signal_handler),
+    ROUTE(signal_handler_in_a_pause), ROUTE(fork_handler_in_a_pause), ROUTE(older_destructor_after_a_death),
     ROUTE(signal_handler_inside_a_provider), ROUTE(descriptor_that_was_left_open)};
 // clang-format on
 
