@@ -52,11 +52,18 @@ static call_ending refuse_call(const vf_call *call, vf_wrong wrong, const vf_stu
     return CALL_RETURNS;
 }
 
+/* Shared libraries and sanitizers start before the program can say that it has a runner. */
+static bool is_loading_libraries = VF_DETAIL_HAS_FORK;
+
+__attribute__((constructor(101))) static void note_libraries_loaded(void) {
+    is_loading_libraries = false;
+}
+
 /* docs/mocks.md has this as a table. */
 static call_ending answer_without_stub(const vf_call *call, char *fields, vf_detail_forward *to) {
     const vf_method *method = call->method;
     const vf_detail_function onward = onward_function(method);
-    if (vf_program_has_runner && !vf_test_is_running() && !onward) {
+    if ((vf_program_has_runner || is_loading_libraries) && !vf_test_is_running() && !onward) {
         if (method->result_size && !method->is_lenient) vf_unjudged_call = method->signature->name;
         return CALL_RETURNS;
     }

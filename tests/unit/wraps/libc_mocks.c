@@ -76,3 +76,15 @@ VF_TEST(an_exit_handler_reaches_the_mock_and_not_the_real_file, .timeout = 120) 
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);
     VF_ASSERT_EQ(read_text(precious), "kept");
 }
+
+VF_TEST(a_call_before_the_programs_constructors_is_harmless, .timeout = 120) {
+    const shell_result result =
+        shell("%s", built("#include <vfake/mock.h>\n#include <vfake/test.h>\n"
+                          "VF_MOCK_FUNCTION(int, probe);\n"
+                          "static void early(void) { probe(); }\n"
+                          "__attribute__((used, section(\".preinit_array\")))\n"
+                          "static void (*const first)(void) = early;\n"
+                          "VF_TEST(t) { VF_ASSERT_CALLED(probe_mock, 0); }\n",
+                          ""));
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
