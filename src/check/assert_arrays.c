@@ -101,7 +101,8 @@ static void look_for_item(const vf_detail_site *site, vf_text *problem,
         vf_refuse_wide_literal(problem, item.type.kind, item.type.array_size))
         return;
     vf_value sought = vf_operand_read(&item.type, item.at);
-    if (!is_wanted && vf_refuse_nan(problem, &sought)) return;
+    if (!is_wanted) vf_refuse_literal_address(problem, site->text, 2, &sought);
+    if (problem->count || (!is_wanted && vf_refuse_nan(problem, &sought))) return;
     size_t at = 0;
     for (; at < actual->count; at++) {
         vf_value value = vf_item_at(actual, at);

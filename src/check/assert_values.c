@@ -31,7 +31,17 @@ static void check_relation(vf_text *problem, const vf_detail_comparison *compari
         vf_explain_values(problem, a, relation, b);
     else if (relation == VF_DETAIL_IS_UNEQUAL)
         vf_explain_false_difference(problem, a, comparison->sizes[0], b,
-                                    comparison->has_byte_pointer);
+                                    comparison->doubts & VF_DETAIL_HAS_BYTE_POINTER);
+}
+
+static void refuse_sure_difference(vf_text *problem, const vf_detail_comparison *comparison,
+                                   int side, const vf_value *value, const void *at) {
+    if (comparison->relation != VF_DETAIL_IS_UNEQUAL || value->kind != VF_DETAIL_KIND_POINTER)
+        return;
+    const char *text = comparison->place_and_text + strlen(comparison->place_and_text) + 1;
+    vf_refuse_literal_address(problem, text, side, value);
+    if (comparison->doubts & VF_DETAIL_HAS_ARRAY)
+        vf_refuse_copy_against_array(problem, text, side, VF_LOAD(const void *, at));
 }
 
 bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual,
@@ -49,6 +59,8 @@ bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const voi
     }
     if (!problem.count && vf_values_pair(&a, &b, &problem))
         check_relation(&problem, comparison, &a, &b);
+    refuse_sure_difference(&problem, comparison, 0, &a, actual);
+    refuse_sure_difference(&problem, comparison, 1, &b, expected);
     if (!problem.count) return false;
     const vf_detail_site site = {place, place + strlen(place) + 1, comparison->has_note};
     return VF_FAIL_AT(&site, &problem);
@@ -101,11 +113,27 @@ bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long 
     return VF_FAIL_AT(site, &details);
 }
 
+/* Stores two wide values as the enum's, or gives the reason if that would cut one. */
+static void narrow_pair(vf_text *problem, size_t size, const long long *wide, char *pair) {
+    const long long count = 1LL << 8 * size;
+    for (size_t i = 0; i < 2; i++) {
+        if (wide[i] >= count || wide[i] < -count / 2)
+            vf_text_printf(problem, "the enum can't hold %lld\n", wide[i]);
+        const size_t skipped = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *wide - size : 0;
+        memcpy(pair + i * size, (const char *)&wide[i] + skipped, size);
+    }
+}
+
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
-                               const void *pair, const char *spelling) {
+                               const void *pair, bool is_widened, const char *spelling) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    if (vf_type_is_complete(type, &problem))
+    uint64_t narrowed = 0;
+    if (is_widened) {
+        narrow_pair(&problem, type->size, pair, (char *)&narrowed);
+        pair = &narrowed;
+    }
+    if (!problem.count && vf_type_is_complete(type, &problem))
         vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
     if (!problem.count) vf_refuse_cut_members(&problem, spelling, type, pair);
     return VF_VERDICT(site, &problem);

@@ -119,6 +119,48 @@ const char *vf_next_argument(const char *argument) {
     return skip_spaces(end + (*end == ','));
 }
 
+static bool ends_argument(const char *token) { return *token == ',' || vf_ends_list(token); }
+
+/* The first character of the last token or group inside the parentheses. */
+static char last_inside(const char *opening) {
+    char last = 0;
+    for (const char *at = vf_next_token(opening); !vf_ends_list(at); at = vf_skip_group(at))
+        last = vf_punctuator_at(at);
+    return last;
+}
+
+static bool spells_plain_char(const char *type) {
+    type = vf_next_token(type);
+    if (strncmp(type, "const ", strlen("const ")) == 0) type = vf_next_token(type);
+    return strncmp(type, "char", strlen("char")) == 0 &&
+           end_of_token(type) == type + strlen("char");
+}
+
+bool vf_spells_literal_address(const char *argument) {
+    const char *at = skip_spaces(argument), *cast = NULL;
+    bool is_addressed = false;
+    while (*at == '(' || *at == '&') {
+        const char *after = vf_skip_group(at);
+        if (*at == '&') {
+            is_addressed = true;
+            at = after;
+        } else if (vf_punctuator_at(after) == '{') {
+            return (is_addressed || last_inside(at) == '[') &&
+                   ends_argument(vf_skip_group(after)) && !spells_plain_char(cast ? cast : at);
+        } else if (ends_argument(after)) {
+            at = vf_next_token(at);
+        } else if (*after == '"' || last_inside(at) == '*') {
+            if (!cast) cast = at;
+            at = after;
+        } else {
+            return false;
+        }
+    }
+    if (*at != '"' || !cast || spells_plain_char(cast)) return false;
+    while (*at == '"') at = vf_next_token(at);
+    return ends_argument(at);
+}
+
 static bool starts_a_step(const char *token) {
     return *token == '.' || vf_punctuator_at(token) == '[';
 }

@@ -33,6 +33,10 @@ size_t vf_argument_length(const char *argument);
 /* The start of the one after, or else the end of the list. */
 const char *vf_next_argument(const char *argument);
 
+/* Whether the whole argument is the address of a literal, as a pointer that is not spelled as text:
+ * (uint8_t *)"a", &(point){0} or (int[]){1}. */
+bool vf_spells_literal_address(const char *argument);
+
 typedef enum vf_naming {
     VF_NAMES_OTHER,
     VF_NAMES_WHOLE, /* the member, or one that holds it */

@@ -39,6 +39,16 @@ const char *vf_detail_kept_text(const char *text, vf_detail_extent extent) {
     return text ? vf_keep_showing_nuls(text, vf_detail_text_size(text, extent)) : NULL;
 }
 
+void vf_refuse_literal_address(vf_text *problem, const char *assertion, int index,
+                               const vf_value *value) {
+    const char *argument = value->kind == VF_DETAIL_KIND_POINTER ? strchr(assertion, '(') : NULL;
+    if (problem->count || !argument) return;
+    for (argument++; index > 0; index--) argument = vf_next_argument(argument);
+    if (vf_spells_literal_address(argument))
+        vf_text_add(problem, "a literal would be compared by its address: use memcmp, or cast "
+                             "both to char * for text\n");
+}
+
 /* ---- Pointers from a mock's history ---- */
 
 vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *argument);
@@ -85,4 +95,11 @@ void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, v
     } else if (!text->text_limit) {
         refuse_unkept(problem, &found, strnlen(text->text, found.room) + 1);
     }
+}
+
+void vf_refuse_copy_against_array(vf_text *problem, const char *assertion, int index,
+                                  const void *pointer) {
+    if (!problem->count && find_record(assertion, index, pointer).is_copy)
+        vf_text_add(problem, "an array would be compared by its address: use memcmp, or cast it "
+                             "to const void *\n");
 }

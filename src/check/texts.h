@@ -9,6 +9,11 @@
 /* A copy with each NUL shown as \0, which lasts until the test ends. */
 const char *vf_keep_showing_nuls(const char *bytes, size_t size);
 
+/* For a negative check that is spelled so, gives the reason if its argument of that index is a
+ * pointer to a literal. */
+void vf_refuse_literal_address(vf_text *problem, const char *assertion, int index,
+                               const vf_value *value);
+
 /* ---- Pointers from a mock's history ---- */
 
 typedef struct vf_recorded {
@@ -26,5 +31,9 @@ extern vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *
 void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, const void *bytes,
                             size_t size);
 void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, vf_value *text);
+
+/* The same if that argument, which is compared with an array by address, is a mock's copy. */
+void vf_refuse_copy_against_array(vf_text *problem, const char *assertion, int index,
+                                  const void *pointer);
 
 #endif

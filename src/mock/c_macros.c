@@ -92,6 +92,18 @@ static void read_options(const char *text, written_fields *written) {
         read_option(item, written);
 }
 
+/* Each VF_EQ and its kin has expanded to name(relation, ((operand){(type){value}, ...})). */
+static bool compares_literal_address(const char *text) {
+    static const char name[] = "vf_detail_match_relation(";
+    for (const char *at = text; (at = strstr(at, name));) {
+        at = vf_next_argument(at + strlen(name));
+        at = vf_skip_group(vf_next_token(at));
+        at = vf_skip_group(vf_next_token(at));
+        if (vf_spells_literal_address(vf_next_token(at))) return true;
+    }
+    return false;
+}
+
 /* The text is a string literal, so its address stands for it, and a loop reads it only once. */
 __attribute__((always_inline)) static inline written_fields
 fields_written_in(const char *text, void (*read)(const char *text, written_fields *written)) {
@@ -106,6 +118,9 @@ fields_written_in(const char *text, void (*read)(const char *text, written_field
         known->text = text;
         known->written = (written_fields){0};
         read(text, &known->written);
+        if (!known->written.refusal && compares_literal_address(text))
+            known->written.refusal = "a literal would be compared by its address; use VF_BYTES_EQ, "
+                                     "or for text drop the cast";
     }
     const written_fields written = known->written;
     vf_engine_leave();

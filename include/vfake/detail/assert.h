@@ -15,10 +15,13 @@
 typedef struct vf_detail_comparison {
     uint8_t relation;
     bool has_note;
-    bool has_byte_pointer; /* One side may well hold text, though it is no char pointer. */
+    uint8_t doubts; /* the flags below, for VF_ASSERT_NE */
     uint8_t kinds[2], sizes[2];
     char place_and_text[]; /* Each ends with a NUL. */
 } vf_detail_comparison;
+
+/* A byte pointer may well hold text, and an array may be meant for its contents. */
+enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
 
 /* clang keeps `const` on a member of a returned struct, but drops it from a call's result. */
 #ifdef __clang__
@@ -70,7 +73,8 @@ typedef struct vf_detail_comparison {
 
 #define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_EQUAL, 0, a, b)
 #define VF_DETAIL_CHECK_NE(t, n, a, b) \
-    VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_UNEQUAL, VF_DETAIL_IS_BYTE_POINTER(vf_a) || VF_DETAIL_IS_BYTE_POINTER(vf_b), a, b)
+    VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_UNEQUAL, (VF_DETAIL_IS_BYTE_POINTER(vf_a) | VF_DETAIL_IS_BYTE_POINTER(vf_b)) + \
+        VF_DETAIL_HAS_ARRAY * (__builtin_types_compatible_p(vf_A, __typeof__(vf_a)) ^ __builtin_types_compatible_p(vf_B, __typeof__(vf_b))), a, b)
 #define VF_DETAIL_CHECK_LT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_LESS, a, b)
 #define VF_DETAIL_CHECK_LE(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_AT_MOST, a, b)
 #define VF_DETAIL_CHECK_GT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_GREATER, a, b)
@@ -104,13 +108,16 @@ typedef struct vf_detail_comparison {
     vf_a = VF_DETAIL_STATUS(a), vf_detail_assert_status(&vf_site_, vf_a, VF_DETAIL_STATUS(b),      \
                                                         VF_DETAIL_MAY_BE_STATUS(a) & VF_DETAIL_MAY_BE_STATUS(b))
 
-/* The two values stand in one initialiser, so that either may hold bare commas. */
+/* The two values stand in one initialiser, so that either may hold bare commas. An enum's are
+ * widened, so that neither is cut. */
 #define VF_DETAIL_EQ_AS(text, type, ...)                                                           \
     VF_DETAIL_BLOCK(                                                                               \
         VF_DETAIL_SITE(text, 0);                                                                   \
         _Static_assert(sizeof((const type[]){__VA_ARGS__}) == 2 * sizeof(type),                    \
                        "VF_ASSERT_EQ_AS takes a type and two values of it, and no note");          \
-        vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}, #__VA_ARGS__))
+        enum { vf_w = (__builtin_classify_type(*(type *)0) < 4) & (sizeof(type) <= 4) };           \
+        typedef __typeof__(__builtin_choose_expr(vf_w, 0LL, *(type *)0)) vf_W;                     \
+        vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const vf_W[]){__VA_ARGS__}, vf_w, #__VA_ARGS__))
 
 bool vf_detail_assert_true(const vf_detail_site *site, bool condition);
 bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual, const void *expected,
@@ -118,7 +125,8 @@ bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const voi
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,
                            vf_detail_operand tolerance);
 bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected, bool may_be_statuses);
-bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type, const void *pair, const char *spelling);
+bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type, const void *pair, bool is_widened,
+                               const char *spelling);
 
 /* ---- Text and bytes ---- */
 

@@ -210,3 +210,31 @@ VF_TEST(a_negative_that_could_never_fail_is_refused) {
     VF_ASSERT_CONTAINS(failure_of(address_is_not_a_literal), "cast both");
     VF_ASSERT_CONTAINS(failure_of(literal_is_not_an_address), "cast both");
 }
+
+typedef enum { DIM, LIT } lamp;
+VF_ENUM(lamp, DIM, LIT);
+
+static const uint8_t letters[] = "a", *const first_letter = letters;
+
+// clang-format off
+static void is_not_a_cast_literal(void) { VF_ASSERT_NE(first_letter, (const uint8_t *)"a"); }
+static void is_not_an_object(void) { VF_ASSERT_NE(&(uint8_t){'a'}, first_letter); }
+static void is_not_an_array(void) { VF_ASSERT_NE(first_letter, ((uint8_t[]){'a', 0})); }
+static void lacks_a_cast_literal(void) { VF_ASSERT_ARRAY_LACKS(&first_letter, 1, (const uint8_t *)("a")); }
+#pragma GCC diagnostic ignored "-Wconversion"
+static void is_too_wide(void) { long long wide = (1LL << 32) + 1; VF_ASSERT_EQ_AS(lamp, wide, LIT); }
+// clang-format on
+
+VF_TEST(the_address_of_a_literal_is_no_difference) {
+    VF_ASSERT_CONTAINS(failure_of(is_not_a_cast_literal), "by its address");
+    VF_ASSERT_CONTAINS(failure_of(is_not_an_object), "by its address");
+    VF_ASSERT_CONTAINS(failure_of(is_not_an_array), "by its address");
+    VF_ASSERT_CONTAINS(failure_of(lacks_a_cast_literal), "by its address");
+    VF_ASSERT_NE((const char *)first_letter, (const char *)"b");
+    VF_ASSERT_NE(first_letter, (const uint8_t *[]){NULL}[0]);
+}
+
+VF_TEST(a_value_is_not_cut_to_fit_an_enum) {
+    VF_ASSERT_CONTAINS(failure_of(is_too_wide), "can't hold 4294967297");
+    VF_ASSERT_EQ_AS(lamp, 1LL, LIT);
+}

@@ -27,6 +27,8 @@ static config *same(config *it) { return it; }
 
 static config *copy_of(const config *it) { return VF_NEW(config, it->baud, it->extra); }
 
+VF_MOCK_FUNCTION(void, put_bytes, (const uint8_t *, bytes, VF_BYTES(size)), (size_t, size));
+
 static bool is_any(const void *argument, void *context) { return argument != context; }
 
 // clang-format off
@@ -48,6 +50,9 @@ REFUSED(an_output_that_a_function_gives_back, VF_STUB(open_port_mock, VF_SETS(ou
 REFUSED(a_predicates_context, VF_STUB(open_port_mock, .when.wanted = VF_NOT(VF_WHERE(is_any, CONFIG(1)))))
 REFUSED(a_fault, VF_FAULT_ALL(port_mock_new(), &(config){1, NULL}))
 FAILS(an_address_to_forbid, "no argument has the address", VF_STUB(open_port_mock, .when.wanted = VF_EQ(CONFIG(1)), .times = 0))
+FAILS(a_cast_text_to_count, "drop the cast", VF_ASSERT_CALLED(open_port_mock, 0, .wanted = VF_EQ((const void *)"a")))
+FAILS(a_cast_text_to_forbid, "drop the cast", VF_STUB(open_port_mock, .when.wanted = VF_NOT(VF_NE((const uint8_t *)"a" "b")), .times = 0))
+FAILS(an_array_against_a_copy, "an array would be", static const uint8_t plain[1] = {1}; put_bytes((uint8_t[]){1}, 1); VF_ASSERT_NE(VF_CALL(put_bytes_mock, 0).bytes, plain))
 FAILS(an_address_to_count, "no argument has the address", VF_ASSERT_CALLED(open_port_mock, 0, .wanted = VF_EQ(CONFIG(1))))
 // clang-format on
 
