@@ -34,7 +34,7 @@ static bool is_sealed(const vf_capture *capture) {
 }
 
 bool vf_capture_start(vf_capture *capture, FILE *stream) {
-    fflush(stream);
+    vf_stream_flush_with_kin(stream);
     *capture =
         (vf_capture){.stream = stream, .file = vf_temporary_file(), .outer = innermost_capture};
     if (capture->file && seal_capture(capture->file) &&
@@ -48,11 +48,33 @@ bool vf_capture_start(vf_capture *capture, FILE *stream) {
     return false;
 }
 
+/* stdout and stderr often lead to one pipe, so nothing tells which of them a twin was copied from.
+ * What the twins write is therefore kept apart. */
+static bool capture_twins(vf_capture *capture, vf_twins twins) {
+    capture->twins = twins;
+    if (twins.count) capture->twins_file = vf_temporary_file();
+    if (capture->twins_file) vf_twins_redirect(&capture->twins, capture->twins_file);
+    return !twins.count || capture->twins_file;
+}
+
+/* Passes on what the twins wrote, and returns whether there was any. */
+static bool give_twins_back(vf_capture *capture, vf_text *printed) {
+    FILE *file = capture->twins_file;
+    if (!file) return false;
+    capture->twins_file = NULL;
+    vf_stream_flush_with_kin(file);
+    vf_twins_restore(&capture->twins, file);
+    const size_t before = printed->count;
+    read_capture(&(vf_capture){.file = file}, 0, printed);
+    fclose(file);
+    return printed->count > before;
+}
+
 /* Returns false if some text may have been lost. */
 static bool stop_innermost_capture(vf_text *printed) {
     const vf_capture *ending = innermost_capture;
     innermost_capture = ending->outer;
-    fflush(ending->stream);
+    vf_stream_flush_with_kin(ending->stream);
     vf_stream_restore(ending->stream, ending->saved);
     const bool is_whole = is_sealed(ending);
     read_capture(ending, is_whole ? (long)sizeof capture_seal : 0, printed);
@@ -65,6 +87,7 @@ void vf_captures_give_back(const vf_capture *kept) {
     while (innermost_capture && innermost_capture != kept && innermost_capture != parents_capture) {
         FILE *stream = innermost_capture->stream;
         vf_text printed = {0};
+        give_twins_back(innermost_capture, &printed);
         stop_innermost_capture(&printed);
         fwrite(vf_text_chars(&printed), 1, printed.count, stream);
         vf_text_free(&printed);
@@ -78,7 +101,9 @@ static void give_back_if_left_early(void *ending) {
 
 const vf_capture *vf_detail_capture_begin(FILE *stream) {
     vf_capture *capture = VF_NEW(vf_capture);
-    if (!vf_capture_start(capture, stream))
+    vf_twins twins = {0};
+    vf_twins_find(&twins, stream);
+    if (!vf_capture_start(capture, stream) || !capture_twins(capture, twins))
         vf_panic(VF_ERR_INVALID, "cannot capture output in %s: %s", vf_temporary_folder(),
                  strerror(errno));
     capture->is_tests = true;
@@ -89,11 +114,18 @@ const vf_capture *vf_detail_capture_begin(FILE *stream) {
 const char *vf_detail_capture_end(const char *place, const vf_capture *capture) {
     if (capture) vf_captures_give_back(capture);
     vf_text printed = {0};
+    const bool twins_wrote = give_twins_back(innermost_capture, &printed);
     if (!stop_innermost_capture(&printed))
         vf_record_failure(place,
                           "the captured stream was reopened, which erased what it held\n"
                           "    reopen it to append, as \"a\" and >> do, or look for the text with "
                           "VF_ASSERT_EXITS in place of the capture");
+    if (twins_wrote)
+        vf_record_failure(place,
+                          "text went to an earlier copy of a descriptor, which may be stdout's or "
+                          "stderr's\n"
+                          "    give the code the stream itself, make the copy inside the capture, "
+                          "or look for the text with VF_ASSERT_EXITS");
     const char *shown = vf_keep_showing_nuls(printed.items, printed.count);
     vf_text_free(&printed);
     return shown;

@@ -68,14 +68,20 @@ bool vf_detail_death_fork(void) {
     dying.shared = new_death_memory();
     fflush(NULL);
     const vf_shared_captures captures = vf_captures_share();
-    if (vf_child_start(&dying.child) == 0) {
+    vf_twins twins = {0};
+    vf_twins_find(&twins, stdout);
+    vf_twins_find(&twins, stderr);
+    const int child = vf_child_start(&dying.child);
+    dying.start_errno = errno;
+    if (child == 0) vf_twins_redirect(&twins, stderr);
+    vf_heap_free(twins.items);
+    if (child == 0) {
         become_death_child(dying.shared);
         vf_captures_join(&captures);
         vf_defer(vf_detail_death_survived,
                  NULL); /* A longjmp may take the child to the test's end. */
         return true;
     }
-    dying.start_errno = errno;
     if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);
     vf_captures_copy(&captures, &dying.child);
     replay_death(dying.shared);

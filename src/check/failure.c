@@ -21,6 +21,14 @@ void vf_add_last_check(vf_text *lines, const char *place) {
     if (place) vf_text_printf(lines, "    the last check before it was at %s\n", place);
 }
 
+static _Noreturn void end_failed_program(void) {
+#if VF_DETAIL_HAS_OS
+    if (vf_runner_has_ended) _Exit(1);
+#endif
+    vf_exit_if_signal_could_pass();
+    abort();
+}
+
 static void add_to_report(vf_text *lines, bool is_failure) {
     const int saved_errno = errno;
     if (lines->count == 0 || lines->items[lines->count - 1] != '\n') vf_text_add(lines, "\n");
@@ -30,7 +38,7 @@ static void add_to_report(vf_text *lines, bool is_failure) {
         fputs(lines->items, stderr);
     }
     if (!outcome) {
-        if (!vf_report_in_suite) abort();
+        if (!vf_report_in_suite) end_failed_program();
         vf_report_in_suite("", 0, lines->items);
         vf_text_free(lines);
         return;

@@ -14,6 +14,7 @@ static bool is_open(void) { return vf_current.outcome == &outcome; }
 static _Noreturn void give_up(const char *why) {
     fflush(NULL);
     fprintf(stderr, "vfake: %s\n", why);
+    vf_exit_if_signal_could_pass();
     abort();
 }
 
@@ -31,6 +32,7 @@ static bool close_test(void) {
 void vf_test_end(void) {
     if (!is_open() || !close_test()) return;
     if (!handler) give_up("the test failed as shown above");
+    vf_keep_failure_from_being_lost();
     handler(outcome.report);
 }
 
@@ -76,6 +78,11 @@ __attribute__((destructor(102))) static void judge_program_as_one_test(void) {
                           vf_unjudged_call);
 }
 
+static void on_crash_in_test(int code, bool overflowed_stack) {
+    vf_survive_explained_crash(code, overflowed_stack);
+    if (is_open() && outcome.failed) vf_exit_if_signal_could_pass();
+}
+
 void vf_test_begin(vf_failure_handler on_failure) {
     static bool watches_process, catches_crashes;
     if (!watches_process) {
@@ -86,7 +93,7 @@ void vf_test_begin(vf_failure_handler on_failure) {
     close_abandoned();
     if (vf_current.outcome)
         vf_panic(VF_ERR_INVALID, "vf_test_begin is for other runners; vfake's has begun this test");
-    if (VF_DETAIL_HAS_OS && !catches_crashes) vf_crashes_catch(vf_survive_explained_crash);
+    if (VF_DETAIL_HAS_OS && !catches_crashes) vf_crashes_catch(on_crash_in_test);
     catches_crashes = true;
     handler = on_failure;
     vf_outcome_reset(&outcome);

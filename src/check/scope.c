@@ -4,7 +4,7 @@ vf_scope vf_current;
 atomic_bool vf_test_runs;
 VF_THREAD_LOCAL bool vf_is_test_thread;
 uint64_t vf_scope_serial = 1;
-bool vf_program_has_runner, vf_runner_has_begun;
+bool vf_program_has_runner, vf_runner_has_begun, vf_runner_has_ended, vf_calls_have_ended;
 const char *vf_unjudged_call;
 vf_scope_watchers vf_watchers;
 void (*vf_report_in_suite)(const char *file, int line, const char *text);

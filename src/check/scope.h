@@ -78,6 +78,12 @@ extern bool vf_program_has_runner;
 /* A runner has started, though its filter or its processes may leave no test to run here. */
 extern bool vf_runner_has_begun;
 
+/* vfake's runner has run its tests, and has returned to `main`. */
+extern bool vf_runner_has_ended;
+
+/* A test that may have used mocks has ended, and no suite has begun since. */
+extern bool vf_calls_have_ended;
+
 /* The name of a mock that was called with no stub while no test was running, or NULL. */
 extern const char *vf_unjudged_call;
 
@@ -251,7 +257,9 @@ void vf_foreign_death_settle(void);
 typedef struct vf_capture {
     FILE *stream, *file;
     int saved;
-    bool is_tests; /* The test began it, and not the runner. */
+    vf_twins twins;
+    FILE *twins_file; /* It takes what the twins write, and is NULL if there are none. */
+    bool is_tests;    /* The test began it, and not the runner. */
     struct vf_capture *outer;
 } vf_capture;
 

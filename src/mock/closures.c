@@ -4,9 +4,24 @@ size_t vf_closure_count;
 
 static vf_detail_closure *unheld_closures;
 
+static void renew_closure(vf_detail_closure *closure) {
+    if (!closure->first_bytes) {
+        closure->first_bytes = vf_heap_allocate(closure->size);
+        memcpy(closure->first_bytes, closure->callable, closure->size);
+    } else if (closure->is_plain) {
+        memcpy(closure->callable, closure->first_bytes, closure->size);
+    } else if (memcmp(closure->callable, closure->first_bytes, closure->size) != 0) {
+        vf_record_failure(NULL, "an earlier test changed what a shared stub's .does has captured, "
+                                "and that can't be undone; make the stub in each test's set-up");
+    }
+}
+
 vf_detail_closure *vf_detail_closure_new(size_t size, size_t alignment) {
     vf_detail_closure *closure = vf_heap_allocate(sizeof *closure);
-    *closure = (vf_detail_closure){.callable = vf_heap_zeroed(size, alignment), .holders = 1};
+    *closure = (vf_detail_closure){.callable = vf_heap_zeroed(size, alignment),
+                                   .size = size,
+                                   .renew = renew_closure,
+                                   .holders = 1};
     vf_lock_library();
     vf_closure_count++;
     vf_unlock_library();
@@ -21,6 +36,7 @@ static bool was_last_holder(vf_detail_closure *closure) {
 
 static void destroy_closure(vf_detail_closure *closure) {
     if (closure->destroy) closure->destroy(closure->callable);
+    vf_heap_free(closure->first_bytes);
     vf_heap_free(closure->callable);
     vf_heap_free(closure);
 }

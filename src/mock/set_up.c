@@ -1,5 +1,6 @@
 #include "mock/set_up.h"
 
+#include "mock/closures.h"
 #include "mock/index.h"
 #include "mock/methods.h"
 
@@ -33,6 +34,7 @@ static void copy_kept_stub(vf_method *method, const vf_stub *kept, bool is_for_t
     copy->next = copy->newer = NULL;
     copy->is_copy = true;
     copy->is_settled = !is_for_test;
+    if (is_for_test && copy->closure) copy->closure->renew(copy->closure);
     vf_file_stub(copy);
     method->stubs.has_times |= copy->role == VF_STUB_COUNTED || copy->role == VF_STUB_FORBIDDING;
 }

@@ -2,10 +2,8 @@
 
 #include "port/port.h"
 
-bool vf_calls_have_ended;
-
 void vf_refuse_ended_calls(vf_text *problem) {
-    if (vf_calls_have_ended && !vf_current.outcome && !problem->count)
+    if (vf_calls_have_ended && !vf_test_is_running() && !problem->count)
         vf_text_add(problem, "a test's calls are forgotten when it ends, so this can't see them; "
                              "check in each test's own tear-down. To check only the calls from "
                              "here on, begin with VF_FORGET_CALLS\n");

@@ -4,9 +4,6 @@
 
 #include "mock/stub.h"
 
-/* A test has used mocks and has ended, and no suite has begun since. */
-extern bool vf_calls_have_ended;
-
 /* Gives the reason if "no such call came" could not fail here. */
 void vf_refuse_ended_calls(vf_text *problem);
 

@@ -45,6 +45,45 @@ FILE *vf_temporary_file(void);
 bool vf_stream_redirect(FILE *stream, FILE *file, int *saved);
 void vf_stream_restore(FILE *stream, int saved);
 
+/* Flushes every stream that writes where this one does. Only glibc can leave the others alone. */
+void vf_stream_flush_with_kin(FILE *stream);
+
+/* Descriptors above stderr that write where a stream does, as an earlier dup of it would. */
+typedef struct vf_twins {
+    struct vf_twin_descriptor {
+        int descriptor, saved;
+    } * items;
+    size_t count, capacity;
+} vf_twins;
+
+#if VF_DETAIL_HAS_FORK
+/* Adds the stream's twins to the list. */
+void vf_twins_find(vf_twins *twins, FILE *stream);
+void vf_twins_redirect(vf_twins *twins, FILE *file);
+
+/* Restores those that still write to the file, and frees the list. */
+void vf_twins_restore(vf_twins *twins, FILE *file);
+#else
+#define vf_twins_find(twins, stream) ((void)0)
+#define vf_twins_redirect(twins, file) ((void)0)
+#define vf_twins_restore(twins, file) ((void)0)
+#endif
+
+/* ---- Other runners ---- */
+
+#if VF_DETAIL_HAS_FORK
+/* Call this before a failed test ends by a signal. Check may expect that signal, and would pass the
+ * test. So in a program that has Check, this exits. */
+void vf_exit_if_signal_could_pass(void);
+
+/* cmocka leaves a group's tear-down out of its result. In a program that has cmocka and glibc, this
+ * turns a later exit status of 0 into 1. */
+void vf_keep_failure_from_being_lost(void);
+#else
+#define vf_exit_if_signal_could_pass() ((void)0)
+#define vf_keep_failure_from_being_lost() ((void)0)
+#endif
+
 /* ---- Children ---- */
 
 typedef enum vf_child_end {

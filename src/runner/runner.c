@@ -55,6 +55,7 @@ static vf_exit_status run_cases(program *self) {
         vf_jobs_run(&(vf_jobs){count, work, receive, tick, self, vf_settings.fail_fast});
     const vf_exit_status status = vf_report_end(shortfall_of(self, finished, count));
     vf_watch_end();
+    if (VF_DETAIL_HAS_OS) vf_runner_has_ended = vf_calls_have_ended = true;
     return status;
 }
 

@@ -116,7 +116,11 @@ void vf_report_crash(const char *cause) { end_program_because("crashed with ", c
 #endif
 
 void vf_end_if_forked(bool failed) {
-    if (VF_DETAIL_HAS_FORK && forked_during_run) _Exit(failed);
+    if (!VF_DETAIL_HAS_FORK || !forked_during_run) return;
+    if (!failed && !vf_current.outcome->skipped)
+        vf_record_failure(vf_current.site, "a forked child ran on to the end of the test; end the "
+                                           "child with _exit, also where exec fails");
+    _Exit(vf_test_failed());
 }
 
 void vf_watch_run(vf_run *run) {

@@ -14,7 +14,7 @@ void vf_watch_end(void);
  * With --no-fork, a crash, a hang or an exit during the run ends the program with a report. */
 void vf_watch_run(vf_run *run);
 
-/* Ends a process that the test forked, should it come back to the runner. */
+/* Fails the test and ends the process, if one that the test forked comes back to the runner. */
 void vf_end_if_forked(bool failed);
 
 void vf_run_in_this_process(vf_run *run, vf_result *result);

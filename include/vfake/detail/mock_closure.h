@@ -15,6 +15,10 @@ typedef struct vf_detail_closure {
     /* This is for a predicate. The size is that of a marked pointer's bytes, or else SIZE_MAX. */
     bool (*accepts)(const void *argument, size_t size, void *callable);
     vf_detail_type argument; /* what a predicate takes; its size is 0 if it takes anything */
+    size_t size;
+    bool is_plain;     /* The callable can be copied as bytes. */
+    void *first_bytes; /* the callable as its first test found it, or NULL */
+    void (*renew)(struct vf_detail_closure *closure); /* Readies a suite's closure for a test. */
     size_t holders;
     struct vf_detail_closure *next;
 } vf_detail_closure;

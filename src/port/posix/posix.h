@@ -16,6 +16,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/select.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -69,6 +70,7 @@ int vf_at_exit(void (*function)(void));
 #define fileno(...) VF_OWN(fileno, __VA_ARGS__)
 #define fnmatch(...) VF_OWN(fnmatch, __VA_ARGS__)
 #define fork(...) VF_OWN(fork, __VA_ARGS__)
+#define fstat(...) VF_OWN(fstat, __VA_ARGS__)
 #define ftrylockfile(...) VF_OWN(ftrylockfile, __VA_ARGS__)
 #define getdelim(...) VF_OWN(getdelim, __VA_ARGS__)
 #define getpid(...) VF_OWN(getpid, __VA_ARGS__)

@@ -1,4 +1,6 @@
 /* Time, the terminal, temporary files, descriptors and libc's functions. */
+#include <vfake/check/containers.h>
+
 #include "port/code.h"
 #include "port/posix/posix.h"
 
@@ -84,6 +86,82 @@ bool vf_stream_redirect(FILE *stream, FILE *file, int *saved) {
 void vf_stream_restore(FILE *stream, int saved) {
     if (saved >= 0) dup2(saved, fileno(stream));
     close(saved >= 0 ? saved : fileno(stream));
+}
+
+static bool are_one_file(int one, int other) {
+    struct stat first, second;
+    return fstat(one, &first) == 0 && fstat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+#ifdef __GLIBC__
+void _IO_list_lock(void), _IO_list_unlock(void);
+FILE *_IO_iter_begin(void), *_IO_iter_next(FILE *stream);
+
+void vf_stream_flush_with_kin(FILE *stream) {
+    fflush(stream);
+    const int saved_errno = errno, descriptor = fileno(stream);
+    _IO_list_lock();
+    for (FILE *it = _IO_iter_begin(); it; it = _IO_iter_next(it))
+        if (it->_fileno > 0 && it->_IO_write_ptr > it->_IO_write_base &&
+            are_one_file(it->_fileno, descriptor))
+            fflush(it);
+    _IO_list_unlock();
+    errno = saved_errno;
+}
+#else
+void vf_stream_flush_with_kin(FILE *stream) {
+    (void)stream;
+    fflush(NULL);
+}
+#endif
+
+/* vfake's own temporary files are left out, and so is /dev/null, which anyone may have opened. */
+static bool may_be_twin(int descriptor) {
+    struct stat status;
+    const int mode = fcntl(descriptor, F_GETFL) & O_ACCMODE;
+    if (mode == O_RDONLY || fstat(descriptor, &status) != 0) return false;
+    if (S_ISCHR(status.st_mode)) return ioctl(descriptor, TIOCGWINSZ, &(struct winsize){0}) == 0;
+    return !S_ISREG(status.st_mode) || mode != O_RDWR || !(fcntl(descriptor, F_GETFD) & FD_CLOEXEC);
+}
+
+void vf_twins_find(vf_twins *twins, FILE *stream) {
+    const int saved_errno = errno;
+    DIR *folder = opendir("/dev/fd");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        if (descriptor > STDERR_FILENO && descriptor != fileno(stream) &&
+            are_one_file(descriptor, fileno(stream)) && may_be_twin(descriptor))
+            VF_PUSH(*twins, (struct vf_twin_descriptor){descriptor, -1});
+    }
+    if (folder) closedir(folder);
+    errno = saved_errno;
+}
+
+static void replace_descriptor(int descriptor, int replacement) {
+    const int flags = fcntl(descriptor, F_GETFD);
+    dup2(replacement, descriptor);
+    fcntl(descriptor, F_SETFD, flags);
+}
+
+void vf_twins_redirect(vf_twins *twins, FILE *file) {
+    for (size_t i = 0; i < twins->count; i++) {
+        struct vf_twin_descriptor *twin = &twins->items[i];
+        twin->saved = copy_descriptor(twin->descriptor);
+        if (twin->saved >= 0) replace_descriptor(twin->descriptor, fileno(file));
+    }
+}
+
+void vf_twins_restore(vf_twins *twins, FILE *file) {
+    for (size_t i = 0; i < twins->count; i++) {
+        const struct vf_twin_descriptor twin = twins->items[i];
+        if (twin.saved < 0) continue;
+        if (are_one_file(twin.descriptor, fileno(file)))
+            replace_descriptor(twin.descriptor, twin.saved);
+        close(twin.saved);
+    }
+    vf_heap_free(twins->items);
+    *twins = (vf_twins){0};
 }
 
 typedef union {

@@ -93,6 +93,11 @@ bool vf_stream_redirect(FILE *stream, FILE *file, int *saved) {
     return *saved >= 0 && _dup2(_fileno(file), _fileno(stream)) == 0;
 }
 
+void vf_stream_flush_with_kin(FILE *stream) {
+    (void)stream;
+    fflush(NULL);
+}
+
 void vf_stream_restore(FILE *stream, int saved) {
     _dup2(saved, _fileno(stream));
     _close(saved);

@@ -139,3 +139,49 @@ VF_TEST(unity, .timeout = 300) {
     VF_ASSERT_CONTAINS(result.output, "VF_ASSERT_CALLED(beep_mock, 1) failed");
     VF_ASSERT_CONTAINS(result.output, "\nbeep()\ndone\n");
 }
+
+#define BEEPS "#include <vfake/mock.h>\nVF_MOCK_FUNCTION(int, beep);\n"
+#define EXPECTS_ABORT(body)                                                                    \
+    "#include <check.h>\n#include <signal.h>\n#include <stdlib.h>\n" BEEPS                     \
+    "START_TEST(dies) { " body " } END_TEST\n"                                                 \
+    "int main(void) { TCase *tests = tcase_create(\"\"); Suite *suite = suite_create(\"\");\n" \
+    "tcase_add_test_raise_signal(tests, dies, SIGABRT); suite_add_tcase(suite, tests);\n"      \
+    "SRunner *all = srunner_create(suite); srunner_run_all(all, CK_NORMAL);\n"                 \
+    "int failed = srunner_ntests_failed(all); srunner_free(all); return failed; }\n"
+
+static const struct {
+    const char *name, *package, *source, *message;
+} hidden_failures[] = {
+    {"before_an_expected_signal", "check",
+     EXPECTS_ABORT("vf_test_begin(NULL); VF_STUB(beep_mock, .times = 0); beep(); abort();"),
+     "Early exit"},
+    {"in_place_of_an_expected_signal", "check", EXPECTS_ABORT("beep();"), "Early exit"},
+    {"in_a_groups_fixture", "cmocka",
+     "#include <setjmp.h>\n#include <stdarg.h>\n#include <stddef.h>\n#include <stdint.h>\n"
+     "#include <cmocka.h>\n" BEEPS "void tell(const char *report) { fail_msg(\"%s\", report); }\n"
+     "int begin(void **state) { vf_test_begin(tell); return 0; }\n"
+     "int end(void **state) { vf_test_end(); return 0; }\n"
+     "void unmet(void **state) { VF_EXPECT(beep_mock, .returns = 1); }\n"
+     "int main(void) { const struct CMUnitTest tests[] = {cmocka_unit_test(unmet)};\n"
+     "return cmocka_run_group_tests(tests, begin, end) != 0; }\n",
+     "was not met"},
+    {"never_called_after_the_run", "check",
+     "#include <vfake/test.h>\n" BEEPS "VF_TEST(passes) { VF_ASSERT(true); }\n"
+     "int main(int argc, char **argv) { vf_run_tests(argc, argv);\n"
+     "VF_ASSERT_CALLED(beep_mock, 0); }\n",
+     "calls are forgotten"},
+    {"never_called_at_exit", "check",
+     "#include <stdlib.h>\n#include <vfake/test.h>\n" BEEPS
+     "void bye(void) { VF_ASSERT_CALLED(beep_mock, 0); }\n"
+     "VF_TEST(calls) { atexit(bye); VF_EXPECT(beep_mock, .returns = 1); beep(); }\n",
+     "calls are forgotten"},
+};
+
+VF_TEST_EACH((a_failure_reaches_the_status, .timeout = 300), hidden_failures) {
+    const shell_result result = shell(USER_CC " -w %s $(pkg-config --cflags --libs %s) " USER_LIBS
+                                              " -o %s/example && ulimit -c 0 && %s/example",
+                                      scratch_file("example.c", row->source), row->package,
+                                      scratch_folder(), scratch_folder());
+    VF_ASSERT_CONTAINS(result.output, row->message);
+    VF_ASSERT_EQ(result.status, 1, "%s", result.output);
+}

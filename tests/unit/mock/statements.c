@@ -70,6 +70,24 @@ VF_TEST(a_captured_stream_may_be_reopened_to_append) {
     VF_ASSERT_PRINTS(stderr, "abc", print_by_path("a"));
 }
 
+VF_TEST(a_capture_hears_a_second_stream_on_its_descriptor) {
+    FILE *log = NULL;
+    VF_ASSERT_PRINTS(stdout, "x", fputs("x", log = fdopen(dup(STDOUT_FILENO), "w")));
+    fclose(log);
+}
+
+static FILE *earlier_copy;
+
+static void prints_to_earlier_copy(void) { VF_ASSERT_PRINTS(stderr, "", fputs("x", earlier_copy)); }
+
+VF_TEST(an_earlier_copy_of_the_descriptor_is_heard) {
+    earlier_copy = fdopen(dup(STDERR_FILENO), "w");
+    VF_ASSERT_PRINTS(stderr, "a", fputs("a", stderr));
+    VF_ASSERT_CONTAINS(failure_of(prints_to_earlier_copy), "an earlier copy of a descriptor");
+    VF_ASSERT_DIES(SIGABRT, "boom", (fputs("boom", earlier_copy), fflush(earlier_copy), abort()));
+    fclose(earlier_copy);
+}
+
 static void reopens_to_write(void) { VF_ASSERT_PRINTS(stderr, "bc", print_by_path("w")); }
 
 VF_TEST(erasing_a_capture_fails) {

@@ -15,6 +15,7 @@ static const struct {
     {"section_behind_a_value", "the sections differ"},
     {"sections_after_an_early_return", "FAIL  loopholes.sections_after_an_early_return.fails"},
     {"fails_in_a_fork", "VF_ASSERT(false) failed"},
+    {"child_runs_on", "a forked child ran on"},
     {"only_its_fixture_asserts", "asserted nothing"},
     {"only_a_late_fixture_asserts", "asserted nothing"},
     {"only_its_provider_asserts", "asserted nothing"},

@@ -20,6 +20,7 @@ class closure {
         held = vf_detail_closure_new(sizeof(kept), alignof(kept));
         construct<kept>(held->callable, static_cast<F &&>(callable));
         held->destroy = destroy<kept>;
+        held->is_plain = std::is_trivially_copyable_v<kept>;
     }
     closure(const closure &) = delete;
     closure &operator=(const closure &) = delete;

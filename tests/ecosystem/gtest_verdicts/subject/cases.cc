@@ -113,6 +113,28 @@ TEST_F(Suite, SecondPasses) { EXPECT_EQ(is_ready(), 40); }
 
 TEST_F(Suite, ProhibitionFails) { motor(0); }
 
+struct Counter : testing::Test {
+    static void SetUpTestSuite() {
+        VF_STUB(
+            is_ready_mock, .does = [calls = 0]() mutable { return ++calls; });
+    }
+};
+
+TEST_F(Counter, FirstPasses) { EXPECT_EQ(is_ready(), 1); }
+
+TEST_F(Counter, SecondPasses) { EXPECT_EQ(is_ready(), 1); }
+
+struct Grower : testing::Test {
+    static void SetUpTestSuite() {
+        VF_STUB(
+            motor_mock, .does = [log = std::string()](int) mutable { log += 'x'; });
+    }
+};
+
+TEST_F(Grower, FirstPasses) { motor(1); }
+
+TEST_F(Grower, SecondFails) { motor(1); }
+
 TEST(NextSuite, NoProhibitionPasses) { motor(0); }
 
 TEST(NextSuite, HasNoStubAndFails) { is_ready(); }

@@ -61,6 +61,11 @@ VF_TEST(sections_after_an_early_return, .runs = 3) {
     }
 }
 
+VF_TEST(child_runs_on) {
+    if (fork() != 0) wait(NULL);
+    VF_ASSERT(true);
+}
+
 VF_TEST(fails_in_a_fork) {
     if (fork() == 0) VF_ASSERT(false);
     VF_ASSERT(wait(NULL) > 0);
