@@ -15,9 +15,10 @@ VF_SUITE("ecosystem.redirect");
 
 /* This keeps the calls that do more than look at a host path or at an open descriptor, or ask for
  * the real root's limits, as the redirect's pathconf does. The redirect also reads about threads
- * below /proc, and empties the files in memory behind the standard streams. */
+ * below /proc, notes the real working folder, and empties the files in memory behind the standard
+ * streams. */
 #define ONLY_ESCAPES                                                                          \
-    "grep -v '^statfs(\"/\",' | "                                                             \
+    "grep -v -e '^statfs(\"/\",' -e '^getcwd(' | "                                            \
     "grep -vE '^(ftruncate\\(20[0-2], 0\\)|openat\\([0-9]+, \"[0-9]+/[a-z]+\", O_RDONLY)' | " \
     "grep -vE '^(openat|newfstatat)\\([^,]*, "                                                \
     "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom)|/etc/localtime|/etc/"                \
@@ -61,13 +62,14 @@ VF_TEST(no_call_of_a_library_reaches_the_disk, .timeout = 120) {
 }
 
 /* One route opens the real file on purpose, so that a stale descriptor could get its number. For
- * older code, the redirect itself looks whether the real file exists. */
+ * older code, the redirect itself looks whether the real file exists, and where it leads. */
 VF_TEST_EACH((no_call_of_what_outlives_a_redirect_reaches_the_disk, .timeout = 120), survivors) {
     assert_harms_nothing(vf_format("strace -ff -qq -e signal=none -e trace=" WATCHED " -o trace"),
                          row->name);
     const char *calls = shell("cat %s/trace.*", scratch_folder()).output;
     VF_ASSERT_CONTAINS(calls, "unlink(\"later\")");
-    const char *looks = strstr(row->name, "older_") ? "|^newfstatat" : "";
+    const char *looks = strstr(row->name, "older_") ? "|^newfstatat|^readlink"
+                                                    : "|^(newfstatat.AT_FDCWD, |readlink.)\"/";
     VF_ASSERT_EQ(shell("grep -h precious %s/trace.* | grep -vE '^openat.*O_WRONLY\\)%s'",
                        scratch_folder(), looks)
                      .output,
