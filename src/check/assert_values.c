@@ -124,6 +124,19 @@ static void narrow_pair(vf_text *problem, size_t size, const long long *wide, ch
     }
 }
 
+typedef struct {
+    vf_text *problem;
+    const char *assertion;
+} text_check;
+
+static void refuse_unkept_member(void *pointer, void *context) {
+    const text_check *check = context;
+    const char *text = NULL;
+    memcpy((void *)&text, pointer, sizeof text);
+    if (!check->problem->count)
+        vf_refuse_unkept_bytes(check->problem, check->assertion, 1, text, 1);
+}
+
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
                                const void *pair, bool is_widened, const char *spelling) {
     vf_note_check(site->place);
@@ -134,7 +147,10 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
         pair = &narrowed;
     }
     if (!problem.count && vf_type_is_complete(type, &problem))
-        vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
+        vf_object_visit_texts(
+            type, (void *)(uintptr_t)pair, // NOLINT(performance-no-int-to-ptr): it drops const
+            refuse_unkept_member, &(text_check){&problem, site->text});
+    if (!problem.count) vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
     if (!problem.count) vf_refuse_cut_members(&problem, spelling, type, pair);
     return VF_VERDICT(site, &problem);
 }

@@ -63,7 +63,12 @@ static vf_recorded find_record(const char *assertion, int index, const void *poi
 
 static void refuse_unkept(vf_text *problem, const vf_recorded *found, size_t size) {
     if (!found->parameter) return;
-    if (!found->is_copy)
+    if (found->is_result)
+        vf_text_printf(problem,
+                       "the text that %s returned was not kept, and may have changed: check it as "
+                       "the call returns, or compare its address as a const void *\n",
+                       found->parameter);
+    else if (!found->is_copy)
         vf_text_printf(problem,
                        "what %s pointed at was not kept, and may have changed: mark it VF_STRING, "
                        "VF_BYTES or VF_COUNTED, or describe its struct with VF_STRUCT; otherwise "

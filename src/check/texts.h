@@ -21,6 +21,7 @@ typedef struct vf_recorded {
     bool is_copy;          /* Otherwise what it pointed at was not kept. */
     bool is_bytes;         /* It is a copy whose length the caller gave. */
     size_t room;           /* from the pointer to the copy's end */
+    bool is_result;        /* It is in what a call returned, and `parameter` names the function. */
 } vf_recorded;
 
 /* A mock's history sets this. `argument` is how the pointer is spelled. */

@@ -16,7 +16,7 @@ static void look_at_relatives(const vf_selection *own, vf_text *problem) {
     const vf_detail_mocked *relatives = vf_relatives_of(own->method->member);
     if (relatives) vf_refuse_forked_calls(relatives, 1, problem);
     if (!relatives || !relatives->count) return;
-    const vf_selection selection = {relatives->method, own->conditions};
+    const vf_selection selection = {relatives->method, own->conditions, true};
     size_t index = 0;
     if (!vf_tally(&selection) || !vf_selection_find(&selection, &index, relatives->count)) return;
     const vf_call call = vf_history_at(selection.method, index);
@@ -25,27 +25,19 @@ static void look_at_relatives(const vf_selection *own, vf_text *problem) {
     vf_text_add(problem, "\nto count the calls under this name alone, read the member's `count`\n");
 }
 
-/* A count of 0 says "never", which is not known while there is a call that can't be judged. */
-static size_t count_selected(const vf_selection *selection, vf_arena *memory, vf_text *problem) {
+/* No count is known while there is a call that can't be judged. */
+static size_t count_selected(const vf_selection *selection, bool may_say_never, vf_arena *memory,
+                             vf_text *problem) {
     const size_t matches = vf_tally(selection);
-    if (matches) return matches;
-    vf_refuse_ended_calls(problem);
     const vf_selection doubting = {selection->method,
-                                   vf_conditions_for_never(selection->conditions, memory)};
-    look_at_relatives(&doubting, problem);
-    size_t index = 0;
-    if (doubting.conditions == selection->conditions || !vf_tally(&doubting) ||
-        !vf_selection_find(&doubting, &index, doubting.method->member->count))
-        return 0;
-    const vf_call call = vf_history_at(doubting.method, index);
-    vf_text doubt = {0};
-    vf_explain_doubt(&doubt, doubting.conditions, &call);
-    if (doubt.count) {
-        vf_print_call(problem, &call);
-        vf_text_printf(problem, "\n%s", doubt.items);
+                                   vf_conditions_for_never(selection->conditions, memory), true};
+    if (!matches && may_say_never) {
+        vf_refuse_ended_calls(problem);
+        look_at_relatives(&doubting, problem);
     }
-    vf_text_free(&doubt);
-    return 0;
+    if (doubting.conditions != selection->conditions && vf_tally(&doubting) != matches)
+        vf_refuse_unjudged_calls(&doubting, problem);
+    return matches;
 }
 
 const void *vf_detail_call_at(const vf_detail_site *site, vf_detail_mocked *member,
@@ -77,9 +69,9 @@ size_t vf_detail_count_calls(const vf_detail_site *site, vf_detail_calls calls) 
     vf_arena memory = {0};
     vf_selection selection;
     vf_engine_enter();
-    const size_t matches = vf_selection_make(&selection, &calls, &memory, &problem)
-                               ? count_selected(&selection, &memory, &problem)
-                               : 0;
+    const bool is_usable = vf_selection_make(&selection, &calls, &memory, &problem);
+    selection.only_counts = true;
+    const size_t matches = is_usable ? count_selected(&selection, true, &memory, &problem) : 0;
     vf_arena_clear(&memory);
     vf_end_statement();
     VF_ENGINE_VERDICT(site, &problem);
@@ -93,8 +85,7 @@ void vf_detail_assert_called(const vf_detail_site *site, vf_detail_calls calls, 
     vf_note_check(site->place);
     vf_engine_enter();
     if (vf_selection_make(&selection, &calls, &memory, &problem)) {
-        const size_t matches =
-            count ? vf_tally(&selection) : count_selected(&selection, &memory, &problem);
+        const size_t matches = count_selected(&selection, count == 0, &memory, &problem);
         if ((long long)matches != count) explain_count(&problem, &selection, matches, "", count);
     }
     vf_arena_clear(&memory);

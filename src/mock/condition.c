@@ -79,6 +79,10 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
         if (matcher->sort == &vf_detail_anything) continue;
         vf_condition *condition =
             bind_condition(matcher, &method->signature->parameters[i], true, binding);
+        if (i == 0 && vf_has_self(method) && condition->matcher.sort == &vf_detail_same_resource &&
+            !binding->problem->count &&
+            condition->matcher.as.resource.impl != vf_impl_of(method->mock))
+            vf_text_add(binding->problem, "self can only be one of this mock's own resources\n");
         condition->on_record = method->copied_parameters >> i & 1;
         *end = condition;
         end = &condition->next;
@@ -135,7 +139,7 @@ const vf_condition *vf_conditions_for_never(const vf_condition *conditions, vf_a
 void vf_explain_doubt(vf_text *out, const vf_condition *conditions, const vf_call *call) {
     for (const vf_condition *it = conditions; it; it = it->next) {
         vf_question question = vf_question_about(call, it);
-        question.doubt = 0;
+        question.doubt = -1;
         if (it->says_never && !vf_condition_holds(it, question))
             vf_text_printf(out, "the matcher of %s can't judge this call: %s\n", it->subject->name,
                            blind_spot_in(it));
@@ -172,4 +176,7 @@ void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_cal
     vf_text_add(out, ", wanted ");
     condition->matcher.sort->describe(out, condition, vf_source_of(call->method));
     if (condition->matcher.sort->remark) condition->matcher.sort->remark(out, condition, question);
+    question.doubt = 1;
+    if (blind_spot_in(condition) && vf_condition_holds(condition, question))
+        vf_text_printf(out, "; %s", blind_spot_in(condition));
 }

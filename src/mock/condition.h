@@ -43,7 +43,7 @@ typedef struct vf_binding {
 typedef struct vf_question {
     const char *base;
     bool is_running; /* The call's unmarked pointers can still be read. */
-    /* A condition that can't judge the call holds if this is positive. VF_NOT negates it. */
+    /* A condition that can't judge the call holds if this is 1, not -1. VF_NOT negates it. */
     signed char doubt;
 } vf_question;
 
@@ -115,7 +115,7 @@ static inline bool vf_condition_holds(const vf_condition *condition, vf_question
 
 static inline vf_question vf_question_about(const vf_call *call, const vf_condition *condition) {
     return (vf_question){condition->on_record ? call->record : call->fields,
-                         vf_call_is_running(call), (signed char)condition->says_never};
+                         vf_call_is_running(call), (signed char)(condition->says_never ? 1 : -1)};
 }
 
 static inline bool vf_condition_holds_for(const vf_condition *condition, const vf_call *call) {

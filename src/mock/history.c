@@ -57,12 +57,17 @@ static bool is_text(const vf_detail_parameter *parameter) {
            (parameter->type.kind == VF_DETAIL_KIND_TEXT && strcmp(parameter->name, "text") == 0);
 }
 
-/* ASan can forbid a part of 8 bytes only at their end, so a guarded copy starts at a multiple. */
+/* A copy is no better aligned than its original, so that a check of alignment can fail. ASan can
+ * forbid a part of 8 bytes only at their end, so it misses a read just before a misaligned copy. */
 static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size,
                          const vf_detail_parameter *parameter) {
     const size_t guard = VF_SMALL_MEMORY ? 0 : vf_guard_size;
-    const size_t alignment = guard ? guard : vf_copy_alignment(address);
-    const size_t before = alignment > sizeof(vf_copy_head) ? alignment : sizeof(vf_copy_head);
+    const bool is_string = !parameter || parameter->pointee->mark == VF_DETAIL_AS_STRING;
+    size_t alignment = guard ? guard : vf_copy_alignment(address);
+    if (!is_string && alignment < 64)
+        alignment = alignment < sizeof(vf_copy_head) ? sizeof(vf_copy_head) : 2 * alignment;
+    const size_t skew = is_string ? 0 : (uintptr_t)address & (alignment - 1);
+    const size_t before = sizeof(vf_copy_head) + ((skew - sizeof(vf_copy_head)) & (alignment - 1));
     char *start = vf_arena_take(&method->copies, before + size + 1 + 2 * guard, alignment);
     char *copy = start + before + guard;
     __builtin_memcpy(start + before - sizeof(vf_copy_head), &(vf_copy_head){address, size},

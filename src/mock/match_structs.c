@@ -185,9 +185,8 @@ static const char *blind_spot_of_field(const vf_condition *condition) {
 }
 
 static bool field_holds(const vf_condition *condition, vf_question question) {
-    const char *items = question.doubt && blind_spot_of_field(condition)
-                            ? vf_subject_target(condition, question)
-                            : NULL;
+    const char *items =
+        blind_spot_of_field(condition) ? vf_subject_target(condition, question) : NULL;
     if (items && vf_head_of(items).size > condition->exact_size) return question.doubt > 0;
     return part_holds(condition, question);
 }

@@ -7,7 +7,7 @@
 
 static bool is_in_its_mock(const vf_detail_mocked *member) {
     vf_mock *mock = member->mock;
-    if (!mock) return member->function != NULL;
+    if (!mock) return member->function && member->function->member == member;
     return (uintptr_t)member - (uintptr_t)mock->members < mock->member_count * sizeof *member &&
            (member->function || vf_is_mock(vf_impl_of(mock)));
 }
@@ -16,7 +16,11 @@ vf_method *vf_method_named(vf_detail_mocked *member, vf_text *problem) {
     vf_mocks_answer_here();
     const bool is_wrap = member->function && member->function->wrap;
     if (!is_in_its_mock(member))
-        vf_text_add(problem, VF_NOT_A_MOCK);
+        vf_text_add(
+            problem,
+            member->function
+                ? "this is a copy of a function's mock: use the mock itself, or a pointer to it"
+                : VF_NOT_A_MOCK);
     else if (is_wrap && !vf_current.outcome)
         vf_text_add(problem, "a --wrap mock sees calls only while a test runs; outside vfake's "
                              "runner, call vf_test_begin first");

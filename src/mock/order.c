@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "mock/members.h"
-#include "mock/selection.h"
+#include "mock/tally.h"
 #include "mock/unseen.h"
 
 typedef struct {
@@ -88,6 +88,10 @@ static void list_step(call_list *list, const vf_detail_calls *calls, size_t step
     vf_arena memory = {0};
     vf_selection selection;
     if (vf_selection_make(&selection, calls, &memory, problem)) {
+        const vf_selection doubting = {
+            selection.method, vf_conditions_for_never(selection.conditions, &memory), true};
+        if (doubting.conditions != selection.conditions)
+            vf_refuse_unjudged_calls(&doubting, problem);
         const size_t before = list->count, end = calls->member->count;
         for (size_t i = 0; vf_selection_find(&selection, &i, end); i++)
             list_call(list, selection.method, i, step);

@@ -130,15 +130,6 @@ const void *vf_address_passed(const void *pointer) {
     return pointer;
 }
 
-/* The engine's own comparisons already have the addresses that were passed. */
-static const void *address_for_assertion(const void *pointer) {
-    if (vf_is_in_engine) return pointer;
-    vf_engine_enter();
-    pointer = vf_address_passed(pointer);
-    vf_engine_leave();
-    return pointer;
-}
-
 /* ---- What an assertion may read ---- */
 
 enum { CALLS_REMEMBERED = VF_SMALL_MEMORY ? 4 : 8 };
@@ -161,7 +152,10 @@ void vf_note_call_read(const vf_method *method, size_t index) {
 typedef struct {
     const char *pointer;
     bool is_from_history; /* The test may own the same buffer, and read it by another name. */
+    bool is_from_result;
     vf_recorded found;
+    const char *argument; /* how the pointer is spelled, if it is from a history */
+    const char *copy;     /* that the pointer leads into */
 } record_search;
 
 static void search_words(record_search *search, const char *bytes, size_t size, const char *name) {
@@ -186,17 +180,69 @@ static void search_copy(void *pointer, const vf_detail_parameter *parameter, voi
     }
     const bool is_bytes = !has_nul && mark != VF_DETAIL_AS_POINTEE &&
                           (offset == 0 || parameter->type.kind == VF_DETAIL_KIND_TEXT);
-    search->found = (vf_recorded){name, true, is_bytes, size - offset + has_nul};
+    search->found = (vf_recorded){name, true, is_bytes, size - offset + has_nul, false};
+    search->copy = copy;
+}
+
+/* Only the spelling tells what `call.name + 1` or `&call.name[1]` came from. */
+static bool adds_to(const char *argument, const char *name) {
+    const char *end = argument + vf_argument_length(argument);
+    for (const char *at = argument; (at = strstr(at, name)) && at < end; at++) {
+        const char *after = at + strlen(name);
+        after += *after == ' ';
+        if (at - argument > 2 && at[-1] == '.' && (at[-2] == ')' || at[-2] == ']') &&
+            (*after == '+' || (*after == '[' && argument[*argument == ' '] == '&')))
+            return true;
+    }
+    return false;
+}
+
+/* A pointer that is no text is mostly followed to see what it points at now. */
+static void search_result(record_search *search, const vf_method *method, size_t index) {
+    const vf_detail_signature *signature = method->signature;
+    if (search->found.parameter ||
+        signature->parameters[signature->parameter_count].type.kind == VF_DETAIL_KIND_POINTER)
+        return;
+    search_words(search, (const char *)vf_record_at(method, index) + method->result_offset,
+                 method->result_size, signature->name);
+    search->found.is_result = search->found.parameter != NULL;
 }
 
 static void search_call(record_search *search, const vf_method *method, size_t index) {
     if (index >= method->member->count) return;
+    if (search->is_from_result) {
+        search_result(search, method, index);
+        return;
+    }
     vf_history_visit_copies(method, index, search_copy, search);
     for (size_t i = 0; i < method->signature->parameter_count; i++) {
         const vf_detail_parameter *parameter = &method->signature->parameters[i];
         search_words(search, (const char *)vf_record_at(method, index) + parameter->offset,
                      parameter->type.size, parameter->name);
+        if (search->is_from_history && !search->found.parameter && !parameter->pointee &&
+            vf_kind_is_address(vf_kind_of(&parameter->type)) &&
+            adds_to(search->argument, parameter->name))
+            search->found.parameter = parameter->name;
     }
+}
+
+static void search_calls_read(record_search *search) {
+    for (size_t i = 0; i < CALLS_REMEMBERED; i++)
+        if (calls_read[i].method && calls_read[i].bytes_freed == vf_all_histories.bytes_freed)
+            search_call(search, calls_read[i].method, calls_read[i].index);
+}
+
+/* The engine's own comparisons already have the addresses that were passed. */
+static const void *address_for_assertion(const void *pointer) {
+    if (vf_is_in_engine) return pointer;
+    vf_engine_enter();
+    record_search search = {.pointer = pointer};
+    search_calls_read(&search);
+    pointer = search.copy
+                  ? (const char *)vf_address_passed(search.copy) + (search.pointer - search.copy)
+                  : vf_address_passed(pointer);
+    vf_engine_leave();
+    return pointer;
 }
 
 /* The search spreads out from the last call found, since a loop reads one after another. */
@@ -235,14 +281,18 @@ static bool starts_from(const char *argument, const char *word) {
 static vf_recorded record_for_assertion(const void *pointer, const char *argument) {
     if (vf_is_in_engine) return (vf_recorded){0};
     const bool is_from_field = starts_from(argument, "calls[");
+    const bool is_from_call = is_from_field || starts_from(argument, "VF_CALL(") ||
+                              starts_from(argument, "VF_LAST_CALL(");
+    const bool is_from_result = !is_from_call && starts_from(argument, "VF_RETURNED(");
     record_search search = {.pointer = pointer,
-                            .is_from_history = is_from_field || starts_from(argument, "VF_CALL(") ||
-                                               starts_from(argument, "VF_LAST_CALL(")};
+                            .is_from_history = is_from_call || is_from_result,
+                            .is_from_result = is_from_result,
+                            .argument = argument};
     vf_engine_enter();
-    if (is_from_field) search_histories(&search, argument);
-    for (size_t i = 0; !is_from_field && i < CALLS_REMEMBERED; i++)
-        if (calls_read[i].method && calls_read[i].bytes_freed == vf_all_histories.bytes_freed)
-            search_call(&search, calls_read[i].method, calls_read[i].index);
+    if (is_from_field)
+        search_histories(&search, argument);
+    else
+        search_calls_read(&search);
     vf_engine_leave();
     return search.found;
 }

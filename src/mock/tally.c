@@ -123,9 +123,11 @@ static size_t count_by_key(const vf_selection *selection) {
 size_t vf_tally(const vf_selection *selection) {
     vf_method *method = selection->method;
     const size_t count = method->member->count;
-    if (!selection->conditions) return method->checked_count = count;
+    if (!selection->conditions)
+        return selection->only_counts ? count : (method->checked_count = count);
     asked_question question;
-    question.size = 0;
+    question.size = 1;
+    question.bytes[0] = (char)selection->only_counts;
     if (count < CALLS_BEFORE_TALLIES || !spell_question(selection->conditions, &question))
         return count_from(selection, 0);
 
@@ -140,4 +142,17 @@ size_t vf_tally(const vf_selection *selection) {
                            : count_by_key(selection);
     answer->seen = count;
     return answer->matches;
+}
+
+void vf_refuse_unjudged_calls(const vf_selection *doubting, vf_text *problem) {
+    const size_t end = doubting->method->member->count;
+    vf_text doubt = {0};
+    for (size_t index = 0; !doubt.count && vf_selection_find(doubting, &index, end); index++) {
+        const vf_call call = vf_history_at(doubting->method, index);
+        vf_explain_doubt(&doubt, doubting->conditions, &call);
+        if (!doubt.count) continue;
+        vf_print_call(problem, &call);
+        vf_text_printf(problem, "\n%s", doubt.items);
+    }
+    vf_text_free(&doubt);
 }

@@ -11,4 +11,7 @@
 /* Marks the selected calls as checked, and returns how many there are. */
 size_t vf_tally(const vf_selection *selection);
 
+/* For conditions from vf_conditions_for_never, reports the first call that they can't judge. */
+void vf_refuse_unjudged_calls(const vf_selection *doubting, vf_text *problem);
+
 #endif

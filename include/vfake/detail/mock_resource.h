@@ -56,7 +56,7 @@
         VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_SIGNATURE, __VA_ARGS__) VF_DETAIL_ZEROES};          \
     static vf_detail_mock_type vf_detail_declared_##type = {                                       \
         #type, VF_HERE, __BASE_FILE__, vf_detail_signatures_##type,                                \
-        VF_DETAIL_METHOD_TOTAL(type), &vf_detail_thunks_##type.base, sizeof(type##_impl), 0, 0, 0, 0}; \
+        VF_DETAIL_METHOD_TOTAL(type), &vf_detail_thunks_##type.base, sizeof(type##_impl), 0, 0, 0, 0, 0}; \
     __attribute__((constructor)) static void vf_detail_announce_##type(void) {                     \
         vf_detail_mock_register(&vf_detail_declared_##type);                                       \
     }                                                                                              \

@@ -70,6 +70,7 @@ typedef struct vf_detail_mock_type {
     vf_detail_cover *cover; /* NULL unless the mock defines a public function */
     bool never_returns;
     const struct vf_detail_mock_type *next;
+    const void *member; /* a function mock's own, which tells it from a copy */
 } vf_detail_mock_type;
 
 /* What the library keeps in a member. The user sees the first two. */

@@ -165,7 +165,9 @@ TEST(Matchers, ChooseTextAndPointers) {
     VF_ASSERT_CALLED(mock->save, 1, .path = kept);
     VF_ASSERT_CALLED(mock->save, 1, .path = VF_CONTAINS(std::string_view(".camera", 4)));
     VF_ASSERT_CALLED(mock->save, 1,
-                     .path = VF_WHERE([](const std::string &it) { return it[0] == 'b'; }));
+                     .path = VF_ALL_OF(VF_NOT_NULL, VF_WHERE([](const std::string &it) {
+                                           return it[0] == 'b';
+                                       })));
     VF_ASSERT_CALLED(mock->save, 1, .path = VF_NULL);
     VF_ASSERT_CALLED(mock->save, 1, .path = VF_EQ(nullptr));
     VF_ASSERT_CALLED(mock->save, 2, .path = VF_NE(NULL));

@@ -219,7 +219,7 @@ VF_TEST(predicates_get_the_value_or_what_it_points_at) {
     camera_aim(cam, NULL, NULL);
     VF_ASSERT_CALLED(mock->move_to, 2, .to = VF_WHERE(is_higher));
     VF_ASSERT_CALLED(mock->move_to, 1, .to = VF_WHERE(is_higher, &five));
-    VF_ASSERT_CALLED(mock->aim, 1, .at = VF_WHERE(is_higher, &five));
+    VF_ASSERT_CALLED(mock->aim, 1, .at = VF_ALL_OF(VF_NOT_NULL, VF_WHERE(is_higher, &five)));
     VF_ASSERT_CALLED(mock->aim, 1, .speed = VF_POINTS_TO(VF_EQ(30)));
     VF_ASSERT_CALLED(mock->aim, 0, .speed = VF_POINTS_TO(VF_NE(30)));
 }

@@ -53,6 +53,11 @@ FAILS(a_struct_with_a_nan, "holds a NaN", VF_STUB(record_mock, .when.taken = VF_
 FAILS(a_check_with_a_predicate, "never asked about NULL", greet(NULL, 1); VF_ASSERT_CALLED(greet_mock, 0, .name = VF_WHERE(is_empty)))
 FAILS(a_count_with_a_predicate, "never asked about NULL", greet(NULL, 1); VF_CALL_COUNT(greet_mock, .name = VF_WHERE(is_empty)))
 FAILS(a_prohibition_with_a_predicate, "never asked about NULL", VF_STUB(greet_mock); VF_STUB(greet_mock, .when.name = VF_WHERE(is_empty), .times = 0); greet(NULL, 1))
+FAILS(an_exact_count, "never asked about NULL", greet("", 1); greet(NULL, 1); VF_ASSERT_CALLED(greet_mock, 1, .name = VF_WHERE(is_empty)))
+FAILS(an_order, "never asked about NULL", greet("", 1); greet("a", 2); greet(NULL, 1);
+      VF_ASSERT_IN_ORDER(VF_CALLS(greet_mock, .name = VF_WHERE(is_empty)), VF_CALLS(greet_mock, .times = VF_EQ(2))))
+FAILS(a_negated_predicate, "never asked about NULL", VF_EXPECT(greet_mock, .when.name = VF_NOT(VF_WHERE(is_empty))); greet(NULL, 1))
+FAILS(a_negated_field, "there are several", TRANSFER_TWO; VF_ASSERT_CALLED(transfer_mock, 1, .messages = VF_NOT(VF_FIELD(message, address, VF_EQ(1)))))
 FAILS(a_check_with_a_field, "there are several", TRANSFER_TWO; VF_ASSERT_CALLED(transfer_mock, 0, .messages = VF_FIELD(message, address, VF_EQ(1))))
 FAILS(a_long_history, "there are several", for (int i = 0; i < 50; i++) TRANSFER_TWO; VF_ASSERT_CALLED(transfer_mock, 0, .messages = VF_FIELD(message, address, VF_EQ(1))))
 FAILS(a_prohibition_with_a_field, "there are several", VF_STUB(transfer_mock); VF_STUB(transfer_mock, .when.messages = VF_FIELD(message, address, VF_EQ(1)), .times = 0); TRANSFER_TWO)

@@ -15,12 +15,19 @@ typedef struct {
     int size;
 } packet;
 
+typedef struct {
+    const char *words;
+} heading;
+VF_STRUCT(heading, words);
+
+VF_MOCK_STATIC(heading, top);
 VF_MOCK_STATIC(void, unmarked, (const char *, p));
 VF_MOCK_STATIC(void, marked, (const char *, p, VF_BYTES(n)), (size_t, n));
 VF_MOCK_STATIC(void, meet, (person, who));
 VF_MOCK_STATIC(void, launch, (const char *const *, words, VF_COUNTED(n)), (int, n));
 VF_MOCK_STATIC(void, post, (const packet *, sent, VF_POINTEE));
 VF_MOCK_STATIC(void, look_up, (const char *, key, VF_STRING));
+VF_MOCK_STATIC(const char *, title);
 VF_MOCK_PRINTF(void, note_down);
 
 static char reused[8];
@@ -57,11 +64,28 @@ VF_TEST(what_was_kept_can_be_read) {
     VF_ASSERT_EQ(VF_CALL(marked_mock, 2).p, "");
 }
 
+VF_TEST(a_copy_stands_for_its_original_in_addresses_and_alignment) {
+    static char bytes[80];
+    for (size_t i = 0; i < 64; i++) {
+        marked(bytes + i, 8);
+        const char *copy = VF_LAST_CALL(marked_mock).p;
+        VF_ASSERT_EQ((uintptr_t)copy % 8, (uintptr_t)(bytes + i) % 8);
+        VF_ASSERT_EQ((uintptr_t)copy % 64 == 0, (uintptr_t)(bytes + i) % 64 == 0);
+        VF_ASSERT_EQ((const void *)(copy + 3), (const void *)(bytes + i + 3));
+        VF_ASSERT_EQ((const void *)(copy + 8), (const void *)(bytes + i + 8));
+    }
+}
+
 #define UNKEPT(name, ...) FAILS(name, "was not kept", strcpy(reused, "a"); __VA_ARGS__)
 #define PAST(name, ...) FAILS(name, "reads past the copy", __VA_ARGS__)
 
 // clang-format off
 UNKEPT(bytes, unmarked(reused); VF_ASSERT_BYTES("a", 1, VF_LAST_CALL(unmarked_mock).p, 1))
+UNKEPT(an_offset, unmarked(reused); VF_ASSERT_BYTES(VF_CALL(unmarked_mock, 0).p + 1, 1, "", 1))
+UNKEPT(an_items_address, unmarked(reused); VF_ASSERT_BYTES(&unmarked_mock.calls[0].p[1], 1, "", 1))
+UNKEPT(returned_text, VF_STUB(title_mock, .returns = reused); title(); VF_ASSERT_EQ(VF_RETURNED(title_mock, 0), "a"))
+UNKEPT(text_in_a_returned_struct, VF_STUB(top_mock, .returns = {reused}); top(); VF_ASSERT_EQ_AS(heading, VF_RETURNED(top_mock, 0), {"a"}))
+FAILS(a_copied_mock, "a copy of a function's mock", __typeof__(top_mock) copy = top_mock; VF_ASSERT_CALLED(copy, 0))
 UNKEPT(items, unmarked(reused); VF_ASSERT_ARRAY_EQ(VF_CALL(unmarked_mock, 0).p, 1, "a", 1))
 UNKEPT(items_in_any_order, unmarked(reused); VF_ASSERT_SAME_ITEMS(VF_CALL(unmarked_mock, 0).p, 1, "a", 1))
 UNKEPT(the_plain_field, unmarked(""); unmarked(reused); VF_ASSERT_EQ(unmarked_mock.calls[1].p, "a"))
