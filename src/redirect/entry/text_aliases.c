@@ -2,9 +2,11 @@
  * own malloc and write. */
 #include <stdarg.h>
 #include <string.h>
+#include <sys/syscall.h>
 
 #include "redirect/entry/aliases.h"
 #include "redirect/entry/ledger.h"
+#include "redirect/files/files.h"
 
 const char vf_has_text_aliases;
 
@@ -39,6 +41,26 @@ static int vf_alias_vdprintf(int fd, const char *format, va_list arguments) {
     return done == length ? length : -1;
 }
 VF_EXPORT("vdprintf", vf_alias_vdprintf);
+
+#ifdef __GLIBC__
+VF_ORIGINAL(backtrace_symbols_fd, "backtrace_symbols_fd");
+
+/* A crash handler calls this, so the text passes through a file in memory and not the heap. */
+static void vf_alias_backtrace_symbols_fd(void *const *frames, int count, int fd) {
+    const bool is_provided = vf_call_is_watched() && vf_descriptor_is_provided(fd);
+    const int real =
+        is_provided ? (int)vf_real_syscall(SYS_memfd_create, (long)"vfake", 0, 0, 0, 0, 0) : fd;
+    VF_CALL_ORIGINAL(backtrace_symbols_fd, vf_alias_backtrace_symbols_fd)(frames, count, real);
+    if (!is_provided) return;
+    char text[512];
+    ssize_t size = 0;
+    for (off_t at = 0; (size = vf_real_pread(real, text, sizeof text, at)) > 0; at += size)
+        if ((size = vf_entry_write(fd, text, (size_t)size)) <= 0) break;
+    vf_real_close(real);
+}
+VF_EXPORT("backtrace_symbols_fd", vf_alias_backtrace_symbols_fd);
+VF_EXPORT("__backtrace_symbols_fd", vf_alias_backtrace_symbols_fd);
+#endif
 
 /* ---- Wide characters, for which glibc's custom streams have no buffers ---- */
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/lock.h"
 #include "redirect/files/rare.h"
 
 vf_reply vf_serve_unlinkat(int fd, const char *path, int flags) {
@@ -41,27 +42,58 @@ static bool resolves_to_folder(const vf_path *path, char *out) {
            VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path->fs), path->text, out)) == 0;
 }
 
-static vf_reply rename_pair(const path_pair *paths) {
-    const vf_fs fs = paths->from.fs;
+static vf_reply rename_pair(const vf_path *from, const vf_path *to) {
+    const vf_fs fs = from->fs;
     char before[VF_PATH_SIZE], after[VF_PATH_SIZE];
-    const bool may_move_us = vf_has_changed_folder(fs) && resolves_to_folder(&paths->from, before);
-    const int error = vf_fs_rename(fs, paths->from.text, paths->to.text);
-    if (!error && may_move_us && resolves_to_folder(&paths->to, after))
+    const bool may_move_us = vf_has_changed_folder(fs) && resolves_to_folder(from, before);
+    const int error = vf_fs_rename(fs, from->text, to->text);
+    if (!error && may_move_us && resolves_to_folder(to, after))
         vf_paths_note_rename(fs, before, after);
     return error;
 }
 
-/* EINVAL is Linux's answer for a file system that cannot exchange two names. */
+/* A provider cannot exchange two names, so a third stands in. Only the first step is a fault point.
+ */
+static vf_reply exchange_names(const vf_path *first, const vf_path *second) {
+    vf_stat one, other;
+    vf_reply error = vf_peek_at_path(first->fs, first->text, false, &one);
+    if (!error) error = vf_peek_at_path(second->fs, second->text, false, &other);
+    if (error || (one.id && one.id == other.id)) return error;
+    size_t folder = strlen(first->text);
+    while (folder > 0 && first->text[folder - 1] == '/') folder--;
+    while (folder > 0 && first->text[folder - 1] != '/') folder--;
+    vf_path spare = {.fs = first->fs};
+    spare.text = spare.joined;
+    if ((size_t)snprintf(spare.joined, sizeof spare.joined, "%.*s#exchange", (int)folder,
+                         first->text) >= sizeof spare.joined)
+        return -ENAMETOOLONG;
+    if ((error = rename_pair(first, &spare))) return error;
+    error = VF_QUIETLY(rename_pair(second, first));
+    const vf_reply last = VF_QUIETLY(rename_pair(&spare, error ? first : second));
+    /* The second name has gone if it was inside the first. */
+    return error == -ENOENT ? -EINVAL : error ? error : last;
+}
+
+/* The lock keeps other threads from seeing the fake between the steps. */
+static vf_reply exchange_at_once(const path_pair *paths) {
+    const bool is_in_memory = vf_redirected()->is_in_memory;
+    if (is_in_memory) vf_lock_library();
+    const vf_reply error = exchange_names(&paths->from, &paths->to);
+    if (is_in_memory) vf_unlock_library();
+    return error;
+}
+
 vf_reply vf_serve_renameat2(int from_fd, const char *from, int to_fd, const char *to,
                             unsigned flags) {
-    enum { NO_REPLACING = 1 };
+    enum { NO_REPLACING = 1, EXCHANGING = 2 };
     path_pair paths;
     const vf_reply error = find_pair(&paths, from_fd, from, to_fd, to);
     if (error) return error;
+    if (flags == EXCHANGING) return exchange_at_once(&paths);
     if (flags > NO_REPLACING) return -EINVAL;
     if (flags && vf_peek_at_path(paths.to.fs, paths.to.text, false, &(vf_stat){0}) == 0)
         return -EEXIST;
-    return rename_pair(&paths);
+    return rename_pair(&paths.from, &paths.to);
 }
 
 vf_reply vf_serve_renameat(int from_fd, const char *from, int to_fd, const char *to) {

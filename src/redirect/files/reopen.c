@@ -81,5 +81,6 @@ vf_reply vf_serve_freopen(const char *path, const char *mode, FILE *stream) {
     if (strcmp(path, "/dev/null") == 0) return VF_PASS;
     return vf_standard_descriptor_of(stream) >= 0
                ? reopen_standard(stream, path, mode)
-               : vf_refuse_call("a stream that libc opened cannot move to a redirected file");
+               : vf_refuse_call("a stream that libc opened cannot move to a redirected file; "
+                                "close it, and call fopen");
 }

@@ -65,6 +65,7 @@ static vf_reply bind_to_file(int fd, const vf_path *path, const char *given) {
 
 vf_reply vf_serve_bind(int fd, const struct sockaddr *address, socklen_t size) {
     char path[sizeof(struct sockaddr_un)];
+    if (vf_descriptor_is_provided(fd)) return -ENOTSOCK;
     if (!copy_socket_path(address, size, path)) return VF_PASS;
     return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_CHANGE, bind_to_file(fd, &found, path));
 }
@@ -120,6 +121,7 @@ void vf_check_sent_descriptors(const struct msghdr *message) {
 static vf_reply show_socket_path(int (*ask)(int fd, struct sockaddr *address, socklen_t *size),
                                  int fd, struct sockaddr *out, socklen_t *size) {
     struct sockaddr_un address = {0};
+    if (vf_descriptor_is_provided(fd)) return -ENOTSOCK;
     if (!sockets_named || !out || !size ||
         ask(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0 ||
         address.sun_family != AF_UNIX || !is_marked(address.sun_path))

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include <vfake/check/containers.h>
+
 #include "redirect/entry/leak_checker.h"
 #include "redirect/entry/ledger.h"
 
@@ -47,13 +49,23 @@ static unsigned char withdraw(void *block) {
     return owner;
 }
 
+/* A fresh page costs no memory until it is written. A checker would object to the reading. */
+static void fill_with_zeroes(char *block, size_t size) {
+    enum { LARGE_BLOCK = 1 << 24 };
+    static const char zeroes[4096];
+    if (size >= LARGE_BLOCK && !vf_heap_is_checked())
+        for (; size >= sizeof zeroes; block += sizeof zeroes, size -= sizeof zeroes)
+            if (memcmp(block, zeroes, sizeof zeroes) != 0) memset(block, 0, sizeof zeroes);
+    memset(block, 0, size);
+}
+
 static vf_reply ask_provider(size_t size, size_t alignment, bool is_zeroed) {
     const unsigned char owner = vf_redirected()->owner;
     if (!owner) return VF_PASS;
     void *block = alignment <= _Alignof(max_align_t)
                       ? vf_allocator_allocate(owners[owner], size)
                       : vf_allocator_allocate_aligned(owners[owner], size, alignment);
-    if (block && is_zeroed) memset(block, 0, size);
+    if (block && is_zeroed) fill_with_zeroes(block, size);
     return note_provided(block, size, owner) ? vf_reply_pointer(block) : -ENOMEM;
 }
 

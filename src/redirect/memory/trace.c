@@ -3,6 +3,7 @@
  * search takes its memory from the kernel. */
 #include <limits.h>
 #include <link.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -281,6 +282,9 @@ static void read_globals_and_this_thread(trace *self) {
         read_words(self, self->segments.items[i].start, self->segments.items[i].size, follow);
     for (pthread_key_t key = 0; key < PTHREAD_KEYS_MAX; key++)
         follow(self, (uintptr_t)pthread_getspecific(key));
+    stack_t for_signals;
+    if (sigaltstack(NULL, &for_signals) == 0 && !(for_signals.ss_flags & SS_DISABLE))
+        follow(self, (uintptr_t)for_signals.ss_sp);
 }
 
 static void follow_from_stack(trace *self, uintptr_t word) {

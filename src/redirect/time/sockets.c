@@ -80,6 +80,7 @@ static vf_reply transfer(int fd, struct msghdr *whole, int flags, bool sends) {
 }
 
 static vf_reply transfer_on_socket(int fd, struct msghdr *message, int flags, bool sends) {
+    if (vf_descriptor_is_provided(fd)) return -ENOTSOCK;
     const vf_reply answer = message ? transfer(fd, message, flags, sends) : VF_PASS;
     return answer == -ENOTSOCK ? VF_PASS : answer;
 }
@@ -202,6 +203,7 @@ vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count) {
 
 vf_reply vf_serve_accept4(int fd, struct sockaddr *address, socklen_t *size, int flags) {
     (void)address, (void)size, (void)flags;
+    if (vf_descriptor_is_provided(fd)) return -ENOTSOCK;
     vf_deadline deadline;
     if (find_deadline(fd, false, &deadline) || !option_of(fd, SO_ACCEPTCONN)) return VF_PASS;
     const vf_reply error = await_descriptor(fd, POLLIN, deadline);
@@ -241,6 +243,7 @@ static vf_reply connect_in_time(int fd, const struct sockaddr *address, socklen_
 }
 
 vf_reply vf_serve_connect(int fd, const struct sockaddr *address, socklen_t size) {
+    if (vf_descriptor_is_provided(fd)) return -ENOTSOCK;
     struct sockaddr_un peer;
     const vf_reply error = vf_find_socket(address, size, &peer);
     if (error) return error == VF_PASS ? connect_in_time(fd, address, size) : error;

@@ -1,5 +1,6 @@
 #include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/mman.h>
 
 #include <vfake/fakes/allocator.h>
@@ -275,6 +276,24 @@ WITH_MEMORY(a_block_that_a_global_reaches_is_no_leak) {
     in_thread_local = calloc(1, sizeof(node));
     pthread_setspecific(key, calloc(1, 1));
     VF_ASSERT_EQ(live_blocks(fake), 6);
+}
+
+WITH_MEMORY(the_stack_for_signals_is_no_leak) {
+    enum { SIZE = 1 << 18 };
+    if (strstr(TEST_CFLAGS, "sanitize")) vf_skip("a sanitizer owns that stack");
+    vf_redirect(.allocator = memory);
+    VF_ASSERT_EQ(sigaltstack(&(stack_t){.ss_sp = malloc(SIZE), .ss_size = SIZE}, NULL), 0);
+    VF_ASSERT_EQ(live_blocks(fake), 1);
+}
+
+WITH_MEMORY(a_large_calloc_is_all_zeroes) {
+    enum { SIZE = (1 << 24) + 5 };
+    vf_redirect(.allocator = memory);
+    free(seen(memset(seen(malloc(SIZE)), 1, SIZE)));
+    char *block = seen(calloc(1, SIZE));
+    VF_ASSERT(block[0] == 0 && memcmp(block, block + 1, SIZE - 1) == 0);
+    free(block);
+    VF_ASSERT_EQ(live_blocks(fake), 0);
 }
 
 static void **volatile far_pointers, *volatile empty_block, *volatile aligned_block;

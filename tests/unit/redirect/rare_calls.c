@@ -3,8 +3,13 @@
 #include <sys/epoll.h>
 #include <sys/ipc.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/xattr.h>
+#ifdef __GLIBC__
+#include <execinfo.h>
+#endif
 
 #include <vfake/fakes/power.h>
 
@@ -148,3 +153,49 @@ VF_TEST(the_older_functions_on_paths_use_the_provider) {
     VF_ASSERT_EQ(getmntent(table)->mnt_dir, "/mnt");
     endmntent(table);
 }
+
+IN_EACH_PLACE(a_file_is_no_socket) {
+    const int fd = creat("f", 0600);
+    struct sockaddr address = {0};
+    ASSERT_FAILS(send(fd, "x", 1, MSG_NOSIGNAL), ENOTSOCK);
+    ASSERT_FAILS(recv(fd, &address, 1, 0), ENOTSOCK);
+    ASSERT_FAILS(getsockname(fd, &address, &(socklen_t){sizeof address}), ENOTSOCK);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+static long exchange(const char *first, const char *second) {
+    return syscall(SYS_renameat2, (long)AT_FDCWD, first, (long)AT_FDCWD, second, 2L);
+}
+
+VF_TEST(two_names_can_be_exchanged) {
+    on_the_fake();
+    VF_ASSERT_EQ(mkdir("d", 0700), 0);
+    put("d/inner", "one"), put("f", "two");
+    ASSERT_FAILS(exchange("f", "none"), ENOENT);
+    ASSERT_FAILS(exchange("d", "d/inner"), EINVAL);
+    ASSERT_FAILS(exchange("d/inner", "d"), EINVAL);
+    VF_ASSERT_EQ(exchange("d", "f"), 0);
+    VF_ASSERT_EQ(text_of("f/inner"), "one");
+    VF_ASSERT_EQ(text_of("d"), "two");
+}
+
+VF_TEST(a_pseudo_terminal_can_be_opened) {
+    const int master = posix_openpt(O_RDWR | O_NOCTTY);
+    if (master < 0) vf_skip("this machine has none");
+    VF_ASSERT_EQ(grantpt(master) | unlockpt(master), 0);
+    on_the_fake();
+    const int slave = open(ptsname(master), O_RDWR | O_NOCTTY);
+    VF_ASSERT(isatty(slave));
+    VF_ASSERT_EQ(close(slave) | close(master), 0);
+}
+
+#ifdef __GLIBC__
+IN_EACH_PLACE(a_backtrace_reaches_its_file) {
+    void *frames[100] = {0};
+    const int fd = creat("f", 0600);
+    backtrace_symbols_fd(frames, 100, fd);
+    VF_ASSERT_EQ(close(fd), 0);
+    VF_ASSERT_CONTAINS(text_of("f"), "0]\n[0x");
+    VF_ASSERT_GE(status_of("f").st_size, 600);
+}
+#endif
