@@ -69,9 +69,9 @@ size_t vf_detail_count_calls(const vf_detail_site *site, vf_detail_calls calls) 
     vf_arena memory = {0};
     vf_selection selection;
     vf_engine_enter();
-    const bool is_usable = vf_selection_make(&selection, &calls, &memory, &problem);
-    selection.only_counts = true;
-    const size_t matches = is_usable ? count_selected(&selection, true, &memory, &problem) : 0;
+    const size_t matches = vf_selection_make(&selection, &calls, &memory, &problem)
+                               ? count_selected(&selection, true, &memory, &problem)
+                               : 0;
     vf_arena_clear(&memory);
     vf_end_statement();
     VF_ENGINE_VERDICT(site, &problem);

@@ -21,7 +21,7 @@
 /* (member, n, matchers...): exactly n calls match. */
 #define VF_ASSERT_CALLED(...) VF_DETAIL_CALLED("VF_ASSERT_CALLED(" #__VA_ARGS__ ")", __VA_ARGS__, )
 
-/* size_t VF_CALL_COUNT(member, matchers...): how many match. It accounts for none of them. */
+/* size_t VF_CALL_COUNT(member, matchers...): how many match. It is a check, so it accounts for them. */
 #define VF_CALL_COUNT(...) VF_DETAIL_CALL_COUNT("VF_CALL_COUNT(" #__VA_ARGS__ ")", VF_CALLS(__VA_ARGS__))
 
 /* (member, n, seconds, matchers...): waits until at least n match. A call counts as soon as it begins:
@@ -34,7 +34,7 @@
 #define VF_CALLS(...) VF_DETAIL_CALLS(__VA_ARGS__, )
 
 /* (mock), (member), or () for every mock that is not freed: each call was answered by an expectation or
- * a .times stub, or was matched by one of the three assertions above. */
+ * a .times stub, or was matched by one of the four checks above. */
 #define VF_ASSERT_NO_OTHER_CALLS(...)                                                              \
     VF_DETAIL_IF_EMPTY(__VA_ARGS__, VF_DETAIL_ON_EVERY_MOCK, VF_DETAIL_ON_MEMBERS)                 \
     ("VF_ASSERT_NO_OTHER_CALLS(" #__VA_ARGS__ ")", vf_detail_assert_no_other_calls, __VA_ARGS__)

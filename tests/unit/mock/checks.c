@@ -54,14 +54,12 @@ VF_TEST(checks_and_counted_stubs_account_for_calls) {
     for (size_t size = 0; size < 200; size++) camera_send(cam, NULL, size);
     VF_ASSERT_NO_OTHER_CALLS(mock->save);
     VF_ASSERT_CALLED(mock->send, 100, .size = VF_GE(100));
-    VF_ASSERT_CALLED(mock->send, VF_CALL_COUNT(mock->send, .size = VF_LT(100)), .size = VF_LT(100));
+    VF_ASSERT_GE(VF_CALL_COUNT(mock->send, .size = VF_LT(100)), 1);
     VF_ASSERT_NO_OTHER_CALLS(mock);
 }
 
-FAILS(counting_accounts_for_no_call, "send", MOCK_CAMERA; VF_LENIENT(mock);
-      camera_send(cam, NULL, 0);
-      VF_ASSERT_EQ(VF_CALL_COUNT(mock->send), VF_CALL_COUNT(mock->send, .size = VF_EQ(0)));
-      VF_ASSERT_NO_OTHER_CALLS(mock))
+FAILS(reading_the_count_accounts_for_no_call, "send", MOCK_CAMERA; VF_LENIENT(mock);
+      camera_send(cam, NULL, 0); VF_ASSERT_EQ(mock->send.count, 1); VF_ASSERT_NO_OTHER_CALLS(mock))
 
 FAILS(self_of_another_mock, "this mock's own", camera_mock *mock = camera_mock_new();
       const camera other = camera_create_custom(1, &camera_mock_new()->impl);
