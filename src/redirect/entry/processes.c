@@ -1,6 +1,8 @@
-/* The refusals that take any number of arguments: the execl family. */
+/* The refusals that look at their arguments: the execl family, and wordexp. */
 #include <stdarg.h>
+#include <string.h>
 #include <unistd.h>
+#include <wordexp.h>
 
 #include "redirect/entry/aliases.h"
 #include "redirect/entry/refusals.h"
@@ -37,3 +39,14 @@ static int exec_list(exec_kind kind, const char *path, char *first, va_list *arg
 EXEC(execl, BY_PATH);
 EXEC(execlp, BY_SEARCH);
 EXEC(execle, WITH_ENVIRONMENT);
+
+VF_ORIGINAL(wordexp, "wordexp");
+
+static int vf_alias_wordexp(const char *words, wordexp_t *out, int flags) {
+    const bool runs_command = !(flags & WRDE_NOCMD) && (strchr(words, '`') || strstr(words, "$("));
+    if (runs_command ? vf_is_refused("wordexp", VF_ON_PROCESS, 0)
+                     : strpbrk(words, "*?[") && vf_is_refused("wordexp", VF_ON_PATTERN, 0))
+        return WRDE_CMDSUB;
+    return VF_CALL_ORIGINAL(wordexp, vf_alias_wordexp)(words, out, flags);
+}
+VF_EXPORT("wordexp", vf_alias_wordexp);

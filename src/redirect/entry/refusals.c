@@ -13,6 +13,8 @@ static const char *reason_to_refuse(vf_refusal refusal, long subject) {
     case VF_ON_PROCESS:
     case VF_ON_EXEC:
     case VF_ON_COMMAND: return has_files ? "another process would use the real disk" : NULL;
+    case VF_ON_PATTERN:
+        return has_files ? "a wildcard would search the real disk; expand it with glob" : NULL;
     case VF_ON_OLD_TYPES:
         return has_files ? "it is covered only in code built with -D_FILE_OFFSET_BITS=64 "
                            "-D_TIME_BITS=64"

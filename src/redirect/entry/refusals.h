@@ -10,6 +10,7 @@ typedef enum vf_refusal {
     VF_ON_PROCESS,    /* likewise */
     VF_ON_EXEC,       /* likewise; this process becomes another program */
     VF_ON_COMMAND,    /* likewise; the subject is a shell command, or 0 for another way to spawn */
+    VF_ON_PATTERN,    /* likewise */
     VF_ON_OLD_TYPES,  /* likewise */
     VF_ON_CLOCK,      /* whenever the clock is redirected */
     VF_ON_DESCRIPTOR, /* when the subject is a descriptor of a provider's file */

@@ -44,7 +44,7 @@ FILES(lio_listio);
 REFUSE(mprotect, -1, VF_ON_MAPPING, a);
 
 /* Processes; processes.c has the rest. */
-PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); REFUSE(system, -1, VF_ON_COMMAND, a); PROCESS(wordexp);
+PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); REFUSE(system, -1, VF_ON_COMMAND, a);
 EXEC(execv); EXEC(execve); EXEC(execvp); EXEC(execvpe); EXEC(execveat); EXEC(fexecve);
 REFUSE(popen, 0, VF_ON_COMMAND, a);
 SPAWN(posix_spawn); SPAWN(posix_spawnp);
@@ -63,6 +63,9 @@ REFUSE_IF(aio_suspend, -1, c && vf_is_refused("aio_suspend", VF_ON_CLOCK, 0));
 #ifdef __GLIBC__
 /* Large-file names, which are macros in musl */
 DESCRIPTOR(getdirentries64); FILES(aio_read64); FILES(aio_write64); FILES(aio_fsync64); FILES(lio_listio64);
+
+/* These write to the real descriptor 2 from inside libc. */
+REFUSE(herror, 0, VF_ON_DESCRIPTOR, 2); REFUSE(psiginfo, 0, VF_ON_DESCRIPTOR, 2);
 
 /* Names from the inside of glibc that it still exports */
 REFUSE_IF(aio_suspend64, -1, c && vf_is_refused("aio_suspend", VF_ON_CLOCK, 0));

@@ -7,8 +7,11 @@
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/xattr.h>
+#include <wordexp.h>
 #ifdef __GLIBC__
 #include <execinfo.h>
+#include <netdb.h>
+#include <signal.h>
 #endif
 
 #include <vfake/fakes/power.h>
@@ -189,6 +192,20 @@ VF_TEST(a_pseudo_terminal_can_be_opened) {
     VF_ASSERT_EQ(close(slave) | close(master), 0);
 }
 
+static void expand_a_wildcard(void) { VF_ASSERT_NE(wordexp("*", &(wordexp_t){0}, WRDE_NOCMD), 0); }
+
+static void expand_a_command(void) { VF_ASSERT_NE(wordexp("$(true)", &(wordexp_t){0}, 0), 0); }
+
+VF_TEST(wordexp_is_refused_only_for_commands_and_wildcards) {
+    wordexp_t words = {0};
+    on_the_fake();
+    VF_ASSERT_EQ(wordexp("a 'b c'", &words, WRDE_NOCMD), 0);
+    VF_ASSERT_EQ(words.we_wordv[1], "b c");
+    wordfree(&words);
+    assert_refused(expand_a_wildcard, "expand it with glob");
+    assert_refused(expand_a_command, "another process");
+}
+
 #ifdef __GLIBC__
 IN_EACH_PLACE(a_backtrace_reaches_its_file) {
     void *frames[100] = {0};
@@ -197,5 +214,16 @@ IN_EACH_PLACE(a_backtrace_reaches_its_file) {
     VF_ASSERT_EQ(close(fd), 0);
     VF_ASSERT_CONTAINS(text_of("f"), "0]\n[0x");
     VF_ASSERT_GE(status_of("f").st_size, 600);
+}
+
+static void report_a_lookup(void) { herror("lookup"); }
+
+static void report_a_signal(void) { psiginfo(&(siginfo_t){.si_signo = SIGINT}, "signal"); }
+
+VF_TEST(a_report_that_would_miss_a_redirected_stderr_is_refused) {
+    on_the_fake();
+    VF_ASSERT(freopen("log", "w", stderr));
+    assert_refused(report_a_lookup, "herror: it is not covered on a redirected file");
+    assert_refused(report_a_signal, "psiginfo: it is not covered on a redirected file");
 }
 #endif
