@@ -195,6 +195,7 @@ void vf_redirect_pause(void) {
 void vf_redirect_resume(void) {
     vf_lock_library();
     const bool was_paused = pause_count > 0;
+    vf_note_channel();
     if (was_paused) pause_count--;
     if (pauses_of_this_thread > 0) pauses_of_this_thread--;
     publish();

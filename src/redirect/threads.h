@@ -25,6 +25,7 @@ typedef struct vf_thread_facts {
     vf_thread_kind kind;
     vf_stack started_at; /* This is empty unless the clock was redirected then. */
     vf_real_wait real_wait;
+    uintptr_t address_of_own_depth;
 } vf_thread_facts;
 
 vf_thread_facts vf_facts_of_thread(pid_t id);

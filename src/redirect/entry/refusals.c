@@ -1,5 +1,7 @@
 #include "redirect/entry/refusals.h"
 
+#include <string.h>
+
 #include "redirect/entry/aliases.h"
 #include "redirect/files/files.h"
 #include "redirect/survivors.h"
@@ -37,6 +39,12 @@ static const char *reason_to_refuse(vf_refusal refusal, long subject) {
     }
 }
 
+/* The children of a plain fork tell the clock of their own children. */
+static bool may_leave_orphans(const char *function, vf_refusal refusal) {
+    if (refusal == VF_ON_EXEC) return vf_is_guest();
+    return refusal == VF_ON_COMMAND || (refusal == VF_ON_PROCESS && strcmp(function, "fork") != 0);
+}
+
 bool vf_is_refused(const char *function, vf_refusal refusal, long subject) {
     if (!vf_call_is_watched()) return false;
     VF_HOLD_CANCELLATION;
@@ -50,6 +58,8 @@ bool vf_is_refused(const char *function, vf_refusal refusal, long subject) {
     if (!reason && refusal == VF_ON_EXEC) vf_give_alarm_to_kernel();
     if (!reason && refusal == VF_ON_COMMAND && vf_time_source().impl && !vf_is_guest())
         vf_monitor_start();
+    if (!reason && may_leave_orphans(function, refusal) && vf_time_source().impl)
+        vf_room_expect_orphans();
     vf_own_leave();
     return reason || is_guarded;
 }

@@ -1,9 +1,11 @@
 /* The list of calls that are refused, by kind. */
 #include "redirect/entry/aliases.h"
 #include "redirect/entry/refusals.h"
-#include "redirect/time/time.h"
+#include "redirect/time/room.h"
 
 const char vf_has_refusals;
+
+static int with_terminal(int result) { return vf_note_channel(), result; }
 
 // clang-format off
 
@@ -44,14 +46,32 @@ FILES(lio_listio);
 REFUSE(mprotect, -1, VF_ON_MAPPING, a);
 
 /* Processes; processes.c has the rest. */
-PROCESS(_Fork); PROCESS(forkpty); PROCESS(clone); PROCESS(daemon); REFUSE(system, -1, VF_ON_COMMAND, a);
+PROCESS(_Fork); PROCESS(clone); REFUSE(system, -1, VF_ON_COMMAND, a);
 EXEC(execv); EXEC(execve); EXEC(execvp); EXEC(execvpe); EXEC(execveat); EXEC(fexecve);
 REFUSE(popen, 0, VF_ON_COMMAND, a);
 SPAWN(posix_spawn); SPAWN(posix_spawnp);
 SPAWN(pidfd_spawn); SPAWN(pidfd_spawnp);
 
 VF_ORIGINAL(fork, "fork");
-VF_ALIAS(pid_t, fork, (void), vf_is_refused("fork", VF_ON_PROCESS, 0) ? -1 : vf_fork_with_clock(VF_CALL_ORIGINAL(fork, vf_alias_fork)));
+VF_ALIAS(pid_t, fork, (void), vf_is_refused("fork", VF_ON_PROCESS, 0) ? -1 : VF_FORK_WITH_CLOCK(VF_CALL_ORIGINAL(fork, vf_alias_fork)()));
+
+/* These two fork inside libc. The process that keeps the clock would not outlive its own daemon. */
+VF_ORIGINAL(forkpty, "forkpty");
+VF_ALIAS(pid_t, forkpty, (int *master, char *name, const void *settings, const void *size),
+         vf_is_refused("forkpty", VF_ON_PROCESS, 0) ? -1 :
+         with_terminal(VF_FORK_WITH_CLOCK(VF_CALL_ORIGINAL(forkpty, vf_alias_forkpty)(master, name, settings, size))));
+VF_ORIGINAL(daemon, "daemon");
+VF_ALIAS(int, daemon, (int keeps_folder, int keeps_streams),
+         vf_is_refused("daemon", VF_ON_PROCESS, 0) ? -1 :
+         vf_is_guest() ? VF_FORK_WITH_CLOCK(VF_CALL_ORIGINAL(daemon, vf_alias_daemon)(keeps_folder, keeps_streams))
+                       : VF_CALL_ORIGINAL(daemon, vf_alias_daemon)(keeps_folder, keeps_streams));
+
+/* The clock must know that there are pseudo-terminals. */
+VF_ORIGINAL(openpty, "openpty");
+VF_ALIAS(int, openpty, (int *master, int *slave, char *name, const void *settings, const void *size),
+         with_terminal(VF_CALL_ORIGINAL(openpty, vf_alias_openpty)(master, slave, name, settings, size)));
+VF_ORIGINAL(unlockpt, "unlockpt");
+VF_ALIAS(int, unlockpt, (int master), (vf_note_unopened_terminal(), VF_CALL_ORIGINAL(unlockpt, vf_alias_unlockpt)(master)));
 
 /* The child of vfork would return through this wrapper's frame before its parent does. */
 VF_ALIAS(pid_t, vfork, (void), vf_is_refused("vfork", VF_ON_PROCESS, 0) ? -1 : VF_CALL_ORIGINAL(fork, vf_alias_fork)());

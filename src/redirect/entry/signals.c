@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "check/lock.h"
 #include "redirect/entry/aliases.h"
 #include "redirect/survivors.h"
 #include "redirect/threads.h"
@@ -60,6 +61,11 @@ static void vf_run_handler(int number, siginfo_t *details, void *context, bool i
     vf_signals_handled++;
     vf_last_signal = number;
     vf_wait *wait = vf_wait_step_out();
+    if (is_detailed && details && details->si_code == SI_TIMER && !mark && vf_lock_depth == 0) {
+        vf_own_enter();
+        vf_correct_overrun(details);
+        vf_own_leave();
+    }
     const unsigned added =
         handlers[number].origin | (interrupts ? vf_origin_to_pass_on() | VF_INTERRUPTING : 0);
     vf_origin_bits |= added;

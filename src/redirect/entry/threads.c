@@ -59,6 +59,7 @@ vf_thread_facts vf_facts_of_thread(pid_t id) {
         const vf_thread *thread = THREAD_AT(link);
         if (thread->id != id) continue;
         facts.kind = thread->is_own ? VF_OWN_THREAD : VF_PROGRAMS_THREAD;
+        facts.address_of_own_depth = (uintptr_t)thread->own_depth;
         facts.real_wait.function = thread->real_wait->function;
         facts.real_wait.object = thread->real_wait->object;
         for (size_t i = 0; i < sizeof facts.started_at / sizeof(uintptr_t); i++)

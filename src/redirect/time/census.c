@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -12,6 +13,7 @@
 #include <vfake/containers/table.h>
 
 #include "check/lock.h"
+#include "redirect/entry/symbols.h"
 #include "redirect/threads.h"
 
 /* ---- Reading /proc ---- */
@@ -249,15 +251,27 @@ static int64_t timeout_of_descriptor(const vf_system_call *call) {
     return is_timed ? terminal.c_cc[VTIME] * (VF_SECOND / 10) : VF_NEVER;
 }
 
+/* A thread may be in a real wait from before the redirect. A long one is a pool's idling, which no
+ * test should have to sit out. A wait of vfake's own is no part of the program. */
+static int64_t real_nap_of(const vf_thread_facts *facts, const vf_system_call *call) {
+    const int64_t timeout = vf_real_timeout_of(getpid(), call);
+    unsigned depth = 1;
+    if (timeout > 5 * VF_SECOND) return VF_NEVER;
+    vf_read_memory(getpid(), facts->address_of_own_depth, &depth, sizeof depth);
+    return depth == 0 ? timeout : VF_NEVER;
+}
+
 /* These two give whether the thread is blocked. Its work is read after its state. */
 static bool count_own_thread(process_count *count, pid_t thread) {
-    const vf_thread_kind kind = vf_facts_of_thread(thread).kind;
+    const vf_thread_facts facts = vf_facts_of_thread(thread);
+    const vf_thread_kind kind = facts.kind;
     if (kind == VF_OWN_THREAD || count->is_parked(thread)) return true;
     const vf_system_call call = vf_system_call_of(count->process, thread);
     const bool is_blocked = is_blocked_in(count->process, thread, &call);
     const uint64_t work = processor_time(thread);
     if (!is_blocked) return note_runner(thread, work), false;
-    const int64_t timeout = timeout_of_descriptor(&call);
+    const int64_t nap = kind == VF_PROGRAMS_THREAD ? real_nap_of(&facts, &call) : VF_NEVER;
+    const int64_t timeout = nap != VF_NEVER ? nap : timeout_of_descriptor(&call);
     if (timeout < count->timeout) count->timeout = timeout;
     *(timeout == VF_NEVER ? &count->census->work : &count->census->childrens_work) +=
         signature_of(thread, work);
@@ -314,14 +328,53 @@ static bool count_strays(vf_census *census, vf_census_scope scope) {
     return true;
 }
 
+/* The mark is the soft limit on file locks, which Linux hands down but does not enforce. */
+typedef struct {
+    uint64_t soft, hard;
+} lock_limit;
+
+static bool exchange_limit(pid_t process, const lock_limit *wanted, lock_limit *before) {
+    return vf_real_syscall(SYS_prlimit64, process, RLIMIT_LOCKS, (long)wanted, (long)before, 0,
+                           0) == 0;
+}
+
+void vf_mark_descendants(uint32_t mark) {
+    lock_limit limit = {0};
+    if (exchange_limit(0, NULL, &limit)) exchange_limit(0, &(lock_limit){mark, limit.hard}, NULL);
+}
+
+typedef struct {
+    vf_census *census;
+    const vf_census_scope *scope;
+    pid_t self;
+} orphan_search;
+
+/* A process that has ended since it was listed may have left a child that was not. */
+static bool count_if_marked(int process, void *context) {
+    const orphan_search *search = context;
+    lock_limit limit = {0};
+    if (process <= 0 || process == search->self) return true;
+    if (!exchange_limit(process, NULL, &limit)) return errno != ESRCH;
+    return limit.soft != search->scope->mark ||
+           count_process(
+               (process_count){search->census, search->scope->is_parked, .process = process});
+}
+
+static bool count_orphans(vf_census *census, const vf_census_scope *scope) {
+    return !scope->mark ||
+           vf_each_number_in("/proc", count_if_marked, &(orphan_search){census, scope, getpid()});
+}
+
 vf_census vf_take_census(vf_census_scope scope) {
     vf_census census = {.childs_timeout = VF_NEVER};
     const bool has_child = vf_has_child();
-    if (!has_child && !scope.stray_count && has_only(scope.parked_here + vf_own_thread_count))
+    if (!has_child && !scope.stray_count && !scope.mark &&
+        has_only(scope.parked_here + vf_own_thread_count))
         return census;
     const process_count here = {&census, scope.is_parked, getpid(), true,
                                 .may_have_children = has_child};
     census.is_busy = vf_lock_contenders > 0 || last_runner_goes_on(scope.is_parked) ||
-                     !count_process(here) || !count_strays(&census, scope);
+                     !count_process(here) || !count_strays(&census, scope) ||
+                     !count_orphans(&census, &scope);
     return census;
 }

@@ -26,9 +26,13 @@ typedef struct vf_census_scope {
     /* These are the descendants that may have lost their parents. A 0 stands for none. */
     _Atomic pid_t *strays;
     size_t stray_count;
+    uint32_t mark; /* Unless this is 0, every process that bears it is counted. */
 } vf_census_scope;
 
 vf_census vf_take_census(vf_census_scope scope);
+
+/* Whatever this process starts from now on bears the mark, through fork, exec and setsid. */
+void vf_mark_descendants(uint32_t mark);
 
 bool vf_has_child(void);
 bool vf_thread_is_blocked(pid_t thread);

@@ -266,7 +266,10 @@ typedef struct {
 
 static bool took_signal(vf_wait *wait) {
     const signal_call *call = wait->subject;
-    return has_returned(wait, sigtimedwait(call->wanted, call->details, &long_ago), EAGAIN);
+    const bool has_ended =
+        has_returned(wait, sigtimedwait(call->wanted, call->details, &long_ago), EAGAIN);
+    if (wait->answer > 0) vf_correct_overrun(call->details);
+    return has_ended;
 }
 
 vf_reply vf_serve_sigtimedwait(const void *wanted, void *details, const struct timespec *timeout) {

@@ -22,7 +22,8 @@ typedef struct {
     atomic_bool has_guests;
     _Atomic int64_t now, wall;
     atomic_uint stray_count;
-    _Atomic pid_t strays[MOST_STRAYS]; /* These are the children of guests. */
+    _Atomic pid_t strays[MOST_STRAYS];    /* These are the children of guests. */
+    atomic_uint launches, ended_launches; /* While these differ, there may be orphans. */
 
     atomic_uint changes; /* This grows whenever a seat stops being parked. */
     atomic_uint round;   /* This grows whenever the program's code may have run. */
@@ -100,7 +101,20 @@ void vf_room_note_stray(pid_t process) {
     }
 }
 
-bool vf_room_has_strays(void) { return room && room->stray_count > 0; }
+static bool may_have_orphans(void) { return room->launches != room->ended_launches; }
+
+bool vf_room_has_strays(void) { return room && (room->stray_count > 0 || may_have_orphans()); }
+
+/* A process's id has 22 bits at most. */
+static uint32_t family_mark(const waiting_room *hall) {
+    return 1U << 30 | (hall->openings & 0xFF) << 22 | (uint32_t)hall->host;
+}
+
+void vf_room_expect_orphans(void) {
+    waiting_room *hall = room_to_use();
+    vf_mark_descendants(family_mark(hall));
+    hall->launches++;
+}
 
 /* ---- Seats ---- */
 
@@ -291,8 +305,8 @@ static vf_seat *parked_seat_of(pid_t thread) {
 static bool is_parked(pid_t thread) { return parked_seat_of(thread) != NULL; }
 
 static vf_census take_census(unsigned parked_here) {
-    return vf_take_census(
-        (vf_census_scope){is_parked, parked_here, room->strays, room->stray_count});
+    return vf_take_census((vf_census_scope){is_parked, parked_here, room->strays, room->stray_count,
+                                            may_have_orphans() ? family_mark(room) : 0});
 }
 
 static const vf_wait *wait_of(pid_t thread) {
@@ -400,7 +414,7 @@ static bool would_miss_a_move(void) {
 static vf_decision decide(vf_clock clock, waiting_room *hall) {
     static const vf_decision ask_later = {.outlook = VF_SOMETHING_RUNS};
     for (;;) {
-        const unsigned changes = hall->changes;
+        const unsigned changes = hall->changes, launches = hall->launches;
         const seating seats = survey_seats(hall);
         if (!seats.first) return ask_later;
         vf_fake_clock *fake = vf_known_fake_clock();
@@ -431,12 +445,15 @@ static vf_decision decide(vf_clock clock, waiting_room *hall) {
             must_wait_for_child(&census, clock, step < view.next_timer ? step : view.next_timer);
         const bool is_confirmed =
             census.work == past.work && census.childrens_work == past.childrens_work;
+        const bool may_have_woken =
+            (!is_confirmed || hall->round != past.quiet_round) && vf_deliver_bytes_in_flight();
         const bool has_asked = ask_again(&census);
         past.work = census.work, past.childrens_work = census.childrens_work;
         if (waits_for_child && (has_asked || !can_move || census.has_real_timeout))
             return decide_while_busy(seats, now, step);
         if (has_asked) return ask_later;
-        if (!is_confirmed) continue;
+        if (!is_confirmed || may_have_woken) continue;
+        if (!census.has_child) hall->ended_launches = launches;
         if (waits_for_child) return follow_child(seats, clock, step);
         if (would_miss_a_move()) return ask_later;
 
@@ -480,6 +497,7 @@ void vf_room_close(void) {
     }
     hall->has_guests = is_deciding = false;
     hall->now = 0;
+    hall->ended_launches = hall->launches;
     while (hall->stray_count > 0) hall->strays[--hall->stray_count] = 0;
     memset(&past, 0, sizeof past);
 }

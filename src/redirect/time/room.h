@@ -78,6 +78,9 @@ void vf_room_enter_as_guest(void);
 void vf_room_note_stray(pid_t process);
 bool vf_room_has_strays(void);
 
+/* This process is about to start a program or a daemon, whose descendants are waited for too. */
+void vf_room_expect_orphans(void);
+
 /* A guest reads the host's time from this clock, which has no other methods. It is zeroed once the
  * host has left that clock. */
 bool vf_is_guest(void);

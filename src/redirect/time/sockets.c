@@ -204,6 +204,7 @@ vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count) {
 vf_reply vf_serve_accept4(int fd, struct sockaddr *address, socklen_t *size, int flags) {
     (void)address, (void)size, (void)flags;
     if (vf_descriptor_is_provided(fd)) return -ENOTSOCK;
+    vf_note_channel();
     vf_deadline deadline;
     if (find_deadline(fd, false, &deadline) || !option_of(fd, SO_ACCEPTCONN)) return VF_PASS;
     const vf_reply error = await_descriptor(fd, POLLIN, deadline);
@@ -235,6 +236,7 @@ static bool connected(vf_wait *wait) {
 }
 
 static vf_reply connect_in_time(int fd, const struct sockaddr *address, socklen_t size) {
+    vf_note_channel();
     connect_call call = {fd, address, size, 0};
     vf_wait wait = {.attempt = connected, .subject = &call, .is_interruptible = true};
     if (find_deadline(fd, true, &wait.deadline)) return VF_PASS;

@@ -5,6 +5,7 @@
  *     locks.c      waits on locks, semaphores, threads, signals and queues
  *     polls.c      waits on several descriptors
  *     sockets.c    waits on one descriptor
+ *     in_flight.c  hurries the bytes that the kernel has yet to deliver
  *     file_times.c keeps files' times on the clock
  *     timers.c     stands in for the kernel's timers
  *     waits.c      carries out each of those waits, in a seat of the waiting room
@@ -137,8 +138,12 @@ vf_fake_clock *vf_known_fake_clock(void);
 /* Follows each change of vf_redirection_chosen. The waits on an earlier clock time out. */
 void vf_time_follow_choice(void);
 
-/* fork, after which the child waits on this process's clock. */
-pid_t vf_fork_with_clock(pid_t (*real_fork)(void));
+/* These surround a call that forks, after which the child waits on this process's clock. The first
+ * gives whether there is such a clock, and only then is the second called. It gives `child`. */
+bool vf_clock_before_fork(void);
+pid_t vf_clock_after_fork(pid_t child);
+
+#define VF_FORK_WITH_CLOCK(call) (vf_clock_before_fork() ? vf_clock_after_fork(call) : (call))
 
 /* ---- room.c ---- */
 
@@ -156,6 +161,9 @@ int64_t vf_kernel_timers_next_due(vf_clock clock);
 /* Makes each timer that is due expire, and gives when the next one is. The monitor calls it. */
 int64_t vf_kernel_timers_expire(vf_clock clock);
 
+/* The kernel does not know how often a timer on the redirected clock has overrun. */
+void vf_correct_overrun(siginfo_t *details);
+
 /* An alarm outlasts exec, after which time is real. */
 void vf_give_alarm_to_kernel(void);
 
@@ -172,6 +180,17 @@ void vf_kernel_timers_end(void);
 
 vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count);
 vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count);
+
+/* ---- in_flight.c ---- */
+
+/* The process may now have a TCP connection or a pseudo-terminal. */
+void vf_note_channel(void);
+
+/* The same, for a pseudo-terminal whose other end nobody has opened yet. */
+void vf_note_unopened_terminal(void);
+
+/* Gives whether there is any such channel, and so whether something may have been woken. */
+bool vf_deliver_bytes_in_flight(void);
 
 /* ---- file_times.c ---- */
 

@@ -298,6 +298,14 @@ vf_reply vf_serve_timer_getoverrun(void *timer) {
     return count < INT32_MAX ? (vf_reply)count : INT32_MAX;
 }
 
+/* In glibc and musl, the handle of a timer that sends a signal is the kernel's id for it. */
+void vf_correct_overrun(siginfo_t *details) {
+    if (!details || details->si_code != SI_TIMER) return;
+    const vf_reply count =
+        vf_serve_timer_getoverrun(vf_handle_to_pointer((uintptr_t)details->si_timerid));
+    if (count > 0) details->si_overrun = (int)count;
+}
+
 static void expire_posix_timer(kernel_timer *timer, uint64_t expirations) {
     sigset_t pending;
     sigpending(&pending);

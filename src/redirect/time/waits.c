@@ -131,6 +131,7 @@ static bool must_stop_moving(void *context) {
         wait->is_sleep ? move->step == wait->seat->deadline : move->step == VF_NEVER;
     bool must_stop = is_for_timers && view_fake().next_timer >= move->step;
     if (move->has_begun) {
+        if (view_fake().now < move->step) vf_deliver_bytes_in_flight();
         move->has_succeeded = has_succeeded(wait);
         const bool has_moved = known_fake || vf_clock_monotonic(wait->clock) != move->start;
         must_stop |= move->has_succeeded || wait->signals_handled != vf_signals_handled ||
@@ -294,6 +295,7 @@ static int let_provider_sleep(vf_clock clock, bool is_deadline, int64_t time) {
 
 int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
     const bool is_simple = is_alone() && view_fake().next_timer == VF_NEVER;
+    if (is_simple) vf_deliver_bytes_in_flight();
     if (is_simple && !deadline) return let_provider_sleep(clock, false, duration);
     const int64_t start = read_clock(clock);
     vf_wait wait = {.deadline =
@@ -418,7 +420,10 @@ static bool await_turn(vf_fake_clock *fake, int64_t deadline, bool (*is_over)(vo
     volatile bool has_ended = false;
     vf_function_served = is_over ? "vf_clock_wait_until" : "vf_clock_sleep";
     pthread_cleanup_push(restore_own_depth, &depth);
-    has_ended = !is_alone() && run_wait(&wait) == VF_WAIT_SUCCEEDED;
+    if (is_alone())
+        vf_deliver_bytes_in_flight();
+    else
+        has_ended = run_wait(&wait) == VF_WAIT_SUCCEEDED;
     pthread_cleanup_pop(true);
     vf_function_served = served;
     return has_ended;
@@ -429,6 +434,7 @@ static bool await_turn(vf_fake_clock *fake, int64_t deadline, bool (*is_over)(vo
 void vf_time_follow_choice(void) {
     static const vf_detail_clock_pacer pacer = {note_reading, note_change, await_turn};
     const vf_clock clock = vf_redirection_chosen()->to.clock;
+    vf_note_channel();
     if (vf_clock_equal(clock, followed_clock)) return;
     if (followed_clock.impl) {
         is_moving_clock = false; /* A timer that failed the test has jumped out of a move. */
@@ -447,14 +453,17 @@ void vf_time_follow_choice(void) {
         vf_monitor_start();
 }
 
-pid_t vf_fork_with_clock(pid_t (*real_fork)(void)) {
+bool vf_clock_before_fork(void) {
     const vf_clock clock = vf_call_is_watched() ? vf_time_source() : (vf_clock){0};
-    if (!clock.impl) return real_fork();
+    if (!clock.impl) return false;
     vf_own_enter();
     vf_shown_monotonic(clock); /* Both processes must agree on its head start. */
     vf_room_expect_guest(clock);
     vf_own_leave();
-    const pid_t child = real_fork();
+    return true;
+}
+
+pid_t vf_clock_after_fork(pid_t child) {
     if (child == 0) vf_room_enter_as_guest();
     if (child > 0 && vf_is_guest()) vf_room_note_stray(child);
     if (child > 0 && !vf_is_guest()) vf_monitor_start();

@@ -1,11 +1,14 @@
 /* The clock moves only when every thread and child process is blocked. */
 #include <mqueue.h>
+#include <netinet/in.h>
 #include <poll.h>
 #include <pthread.h>
+#include <pty.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/epoll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -525,6 +528,36 @@ VF_TEST(a_daemon_is_waited_for) {
     VF_ASSERT_EQ(now(), VF_SECOND);
 }
 
+static void call_daemon(void) {
+    if (daemon(1, 1) != 0) _exit(1);
+    compute(), sleep(1);
+}
+
+VF_TEST(the_child_of_daemon_shares_the_clock) {
+    VF_ASSERT_GT(waitpid(fork_to_answer(call_daemon), NULL, 0), 0);
+    VF_ASSERT_EQ(await_answer(3), 1);
+    VF_ASSERT_EQ(now(), VF_SECOND);
+}
+
+VF_TEST(the_child_of_forkpty_shares_the_clock) {
+    int master = -1;
+    const pid_t child = forkpty(&master, NULL, NULL, NULL);
+    if (child == 0) sleep(2), _exit(write(STDOUT_FILENO, "$", 1) != 1 || pause());
+    VF_ASSERT_GT(child, 0);
+    VF_ASSERT_EQ(poll(&(struct pollfd){master, POLLIN, 0}, 1, 1000), 0);
+    VF_ASSERT_EQ(poll(&(struct pollfd){master, POLLIN, 0}, 1, 9000), 1);
+    VF_ASSERT_EQ(now(), 2 * VF_SECOND);
+    reap(child), close(master);
+}
+
+VF_TEST(a_commands_background_job_is_waited_for) {
+    if (TEST_UNDER_QEMU || sizeof(long) < 8) vf_skip("the shell's system calls have other numbers");
+    FILE *job = popen("(sleep 0.1; echo) &", "r");
+    VF_ASSERT(job);
+    VF_ASSERT_EQ(poll(&(struct pollfd){fileno(job), POLLIN, 0}, 1, 30000), 1);
+    VF_ASSERT_EQ(pclose(job), 0);
+}
+
 VF_TEST(a_slow_command_takes_time) {
     if (TEST_UNDER_QEMU || sizeof(long) < 8) vf_skip("the shell's system calls have other numbers");
     VF_ASSERT_EQ(system("sleep 1"), 0);
@@ -556,6 +589,68 @@ VF_TEST(a_message_is_stamped_with_the_clocks_time) {
     VF_ASSERT(write(pair[1], "x", 1) == 1 && recvmsg(pair[0], &message, 0) == 1);
     VF_ASSERT_EQ(control[1].tv_sec, time(NULL));
     VF_ASSERT_EQ(close(pair[0]) | close(pair[1]), 0);
+}
+
+static atomic_bool is_about_to_nap;
+
+static void *nap_on_the_real_clock(void *unused) {
+    is_about_to_nap = true;
+    usleep(200000), sem_post(&semaphore);
+    return unused;
+}
+
+VF_TEST(a_real_sleep_from_before_the_redirect_is_waited_for) {
+    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
+    vf_redirect(.random = vf_system_random());
+    const pthread_t worker = start(nap_on_the_real_clock, NULL);
+    do usleep(20000);
+    while (!is_about_to_nap);
+    vf_redirect(.clock = provider);
+    const struct timespec deadline = in_seconds(30);
+    VF_ASSERT_EQ(sem_timedwait(&semaphore, &deadline), 0);
+    pthread_join(worker, NULL);
+}
+
+/* ---- Bytes that the kernel has yet to deliver ---- */
+
+static void connect_ends_by_tcp(void) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr *plain = (struct sockaddr *)&address;
+    const int listener = socket(AF_INET, SOCK_STREAM, 0);
+    VF_ASSERT(bind(listener, plain, sizeof address) == 0 && listen(listener, 1) == 0);
+    VF_ASSERT_EQ(getsockname(listener, plain, &(socklen_t){sizeof address}), 0);
+    close_ends(NULL);
+    ends[0] = socket(AF_INET, SOCK_STREAM, 0);
+    VF_ASSERT_EQ(connect(ends[0], plain, sizeof address), 0);
+    ends[1] = accept(listener, NULL, NULL);
+    close(listener);
+}
+
+VF_TEST(a_second_small_write_on_tcp_arrives_before_time_passes, .variants = "poll,sleep") {
+    char byte;
+    sleep(1);
+    connect_ends_by_tcp();
+    for (int i = 0; i < 5; i++) {
+        VF_ASSERT(write(ends[0], "q", 1) == 1 && read(ends[1], &byte, 1) == 1);
+        VF_ASSERT(write(ends[1], "h", 1) == 1 && write(ends[1], "b", 1) == 1);
+        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
+        if (strcmp(vf_variant(), "sleep") == 0) sleep(1);
+        VF_ASSERT_EQ(await_answer(strcmp(vf_variant(), "sleep") == 0 ? 0 : 30), 1);
+        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
+    }
+}
+
+VF_TEST(a_terminals_byte_arrives_before_time_passes) {
+    sleep(1);
+    close_ends(NULL);
+    VF_ASSERT_EQ(openpty(&ends[0], &ends[1], NULL, NULL, NULL), 0);
+    for (int i = 0; i < 200; i++) {
+        int count = 0;
+        VF_ASSERT_EQ(write(ends[1], "x", 1), 1);
+        sleep(1);
+        VF_ASSERT(ioctl(ends[0], FIONREAD, &count) == 0 && count == 1);
+        VF_ASSERT_EQ(read(ends[0], &(char){0}, 1), 1);
+    }
 }
 
 /* ---- Deadlocks ---- */

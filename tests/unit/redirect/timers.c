@@ -14,6 +14,7 @@
 
 #include "places.h"
 #include "support/growth.h"
+#include "support/machine.h"
 
 VF_SUITE("redirect.timers");
 
@@ -177,6 +178,7 @@ VF_TEST(a_posix_timer_that_was_made_earlier_sends_its_signal) {
     VF_ASSERT_EQ(sigtimedwait(&wanted, &details, &(struct timespec){1, 0}), SIGUSR2);
     VF_ASSERT_EQ(details.si_value.sival_int, 7);
     VF_ASSERT_EQ(timer_getoverrun(timer), 2);
+    if (!TEST_UNDER_QEMU) VF_ASSERT_EQ(details.si_overrun, 2);
     VF_ASSERT(timer_gettime(timer, &setting) == 0 && setting.it_value.tv_sec == 6);
     VF_ASSERT_EQ(timer_delete(timer), 0);
     ASSERT_FAILS(sigtimedwait(&wanted, &details, &(struct timespec){60, 0}), EAGAIN);
