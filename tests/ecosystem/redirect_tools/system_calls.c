@@ -21,7 +21,7 @@ VF_SUITE("ecosystem.redirect");
     "grep -v -e '^statfs(\"/\",' -e '^getcwd(' | "                                            \
     "grep -vE '^(ftruncate\\(20[0-2], 0\\)|openat\\([0-9]+, \"[0-9]+/[a-z]+\", O_RDONLY)' | " \
     "grep -vE '^(openat|newfstatat)\\([^,]*, "                                                \
-    "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom)|/etc/localtime|/etc/"                \
+    "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom|fd)|/etc/localtime|/etc/"             \
     "ld.so.|\",)[^\"]*\"?,? "                                                                 \
     "(O_RDONLY|\\{|0x)'"
 
