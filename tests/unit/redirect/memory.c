@@ -245,7 +245,8 @@ VF_TEST(the_end_of_a_test_checks_every_held_block) {
 VF_TEST(the_held_blocks_of_earlier_tests_do_not_pile_up) {
     const size_t before = bytes_in_use();
     for (int i = 0; i < 100; i++) assert_passes(free_many_blocks);
-    VF_ASSERT_LT(bytes_in_use(), before + ((size_t)8 << 20));
+    const size_t kept_by_assert_passes = 100 * sizeof(vf_outcome);
+    VF_ASSERT_LT(bytes_in_use(), before + kept_by_assert_passes + ((size_t)8 << 20));
 }
 
 VF_TEST(one_test_can_use_251_allocators_many_times_each) {
