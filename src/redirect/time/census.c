@@ -28,6 +28,17 @@ static bool read_about(pid_t process, pid_t thread, const char *name, char *text
     return count >= 0;
 }
 
+static uint64_t number_in_status(pid_t process, pid_t thread, const char *key) {
+    char status[4096];
+    read_about(process, thread, "status", status, sizeof status);
+    const char *line = strstr(status, key);
+    return line ? strtoull(line + strlen(key), NULL, 10) : 0;
+}
+
+int vf_descriptor_bound(void) {
+    return (int)number_in_status(getpid(), vf_thread_id(), "\nFDSize:");
+}
+
 bool vf_each_number_in(const char *folder, bool (*visit)(int number, void *context),
                        void *context) {
     DIR *entries = opendir(folder);
@@ -183,11 +194,7 @@ static uint64_t processor_time(pid_t thread) {
 }
 
 static uint64_t times_blocked(pid_t process, pid_t thread) {
-    static const char key[] = "\nvoluntary_ctxt_switches:";
-    char status[4096];
-    read_about(process, thread, "status", status, sizeof status);
-    const char *line = strstr(status, key);
-    return line ? strtoull(line + strlen(key), NULL, 10) : 0;
+    return number_in_status(process, thread, "\nvoluntary_ctxt_switches:");
 }
 
 static struct {

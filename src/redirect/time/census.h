@@ -64,6 +64,9 @@ int64_t vf_real_timeout_of(pid_t process, const vf_system_call *call);
 /* Gives false if that process's memory can't be read there. */
 bool vf_read_memory(pid_t process, uintptr_t address, void *out, size_t size);
 
+/* Every open descriptor is below this number. It is 0 if /proc can't be read. */
+int vf_descriptor_bound(void);
+
 /* Calls visit(number, context) for each entry of a folder in /proc, until it gives false. Gives
  * false if it did, or if the folder can't be read. */
 bool vf_each_number_in(const char *folder, bool (*visit)(int number, void *context), void *context);

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "redirect/time/census.h"
 #include "redirect/time/time.h"
 
 static atomic_bool may_have_channels, may_have_unopened_terminal;
@@ -48,14 +49,13 @@ static bool hurry_terminal(struct pollfd polled) {
     return true;
 }
 
-/* The search ends at a batch of descriptors that are all closed. */
 bool vf_deliver_bytes_in_flight(void) {
     enum { BATCH = 64 };
     if (!may_have_channels || !atomic_exchange(&may_have_channels, false)) return false;
     VF_HOLD_CANCELLATION;
     const int saved_errno = errno;
     bool has_channel = false, has_open = true;
-    for (int first = 0; has_open; first += BATCH) {
+    for (int first = 0, bound = vf_descriptor_bound(); has_open || first < bound; first += BATCH) {
         struct pollfd batch[BATCH];
         for (int i = 0; i < BATCH; i++) batch[i] = (struct pollfd){first + i, POLLIN, 0};
         if (poll(batch, BATCH, 0) < 0 && errno != EINTR) break;

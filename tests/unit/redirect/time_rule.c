@@ -640,6 +640,23 @@ VF_TEST(a_second_small_write_on_tcp_arrives_before_time_passes, .variants = "pol
     }
 }
 
+VF_TEST(a_socket_far_above_the_other_descriptors_is_hurried_too) {
+    char byte;
+    sleep(1);
+    connect_ends_by_tcp();
+    for (int i = 0; i < 2; i++) {
+        VF_ASSERT(dup2(ends[i], 600 + i) == 600 + i && close(ends[i]) == 0);
+        ends[i] = 600 + i;
+    }
+    for (int i = 0; i < 5; i++) {
+        VF_ASSERT(write(ends[0], "q", 1) == 1 && read(ends[1], &byte, 1) == 1);
+        VF_ASSERT(write(ends[1], "h", 1) == 1 && write(ends[1], "b", 1) == 1);
+        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
+        VF_ASSERT_EQ(await_answer(30), 1);
+        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
+    }
+}
+
 VF_TEST(a_terminals_byte_arrives_before_time_passes) {
     sleep(1);
     close_ends(NULL);
