@@ -214,7 +214,9 @@ VF_TEST(a_negative_that_could_never_fail_is_refused) {
 typedef enum { DIM, LIT } lamp;
 VF_ENUM(lamp, DIM, LIT);
 
-static const uint8_t letters[] = "a", *const first_letter = letters;
+/* A compiler may merge a constant array with a literal. */
+static uint8_t letters[] = "a";
+static const uint8_t *const first_letter = letters;
 
 // clang-format off
 static void is_not_a_cast_literal(void) { VF_ASSERT_NE(first_letter, (const uint8_t *)"a"); }
