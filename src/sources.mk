@@ -11,7 +11,8 @@ CORE_SOURCES_posix := src/port/posix/core/*.c src/system/*.c
 CORE_SOURCES_windows := src/port/windows/core/*.c src/system/clock.c src/system/random.c
 CORE_SOURCES_bare := src/port/bare/core/*.c
 
-TEST_SOURCES_any := src/port/*.c src/check/*.c src/mock/*.c src/data/*.c src/inject/*.c src/runner/*.c
+TEST_SOURCES_any := src/base/*.c src/port/*.c src/scope/*.c src/value/*.c src/assert/*.c
+TEST_SOURCES_any += src/mock/*.c src/data/*.c src/inject/*.c src/runner/*.c
 TEST_SOURCES_any += src/runner/sweep/*.c src/twin/*.c fakes/*.c fakes/*/*.c
 TEST_SOURCES_posix := src/port/posix/*.c
 TEST_SOURCES_windows := src/port/windows/*.c

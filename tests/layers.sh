@@ -16,16 +16,16 @@ runner='runner/|vfake/test\.h|vfake/detail/register\.h'
 mock='mock/|vfake/mock\.h'
 data='data/|vfake/data\.h'
 fakes='fakes/|vfake/fakes/'
-check='check/|vfake/check/'
+check='scope/|value/|assert/|vfake/check/'
 
 forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/resource.h include/vfake/factory.h
-forbid "$runner|$mock|$data|$fakes" src/check include/vfake/check src/mutate src/tools src/mockgen
+forbid "$runner|$mock|$data|$fakes" src/scope src/value src/assert include/vfake/check src/mutate src/tools src/mockgen
 forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h src/twin
 forbid "$runner" src/data include/vfake/data.h src/inject include/vfake/inject.h
-forbid "$runner|$mock|$data|$fakes|check/" src/port
+forbid "$runner|$mock|$data|$fakes|scope/|value/|assert/" src/port
 
 # Only the port knows the platform. The tools, the redirect library and the real providers are POSIX's.
-portable='src/core src/check src/mock src/data src/inject src/runner src/twin fakes'
+portable='src/core src/scope src/value src/assert src/mock src/data src/inject src/runner src/twin fakes'
 forbid 'unistd\.h|pthread\.h|poll\.h|dlfcn\.h|windows\.h|sys/(mman|wait|prctl|ioctl)|port/(posix|windows|bare)/' $portable
 if grep -rsnE '__(linux|unix|APPLE|FreeBSD|MINGW32)__|_WIN32|VF_PLATFORM_' $portable; then
     echo "lint: test for a capability of vfake/detail/platform.h, not for a platform"
@@ -33,5 +33,5 @@ if grep -rsnE '__(linux|unix|APPLE|FreeBSD|MINGW32)__|_WIN32|VF_PLATFORM_' $port
 fi
 
 # The fakes are models for users, so they include only public headers and their own.
-forbid "$runner|$mock|$data|system/|core/|check/|port/" fakes include/vfake/fakes
+forbid "$runner|$mock|$data|system/|core/|scope/|value/|assert/|port/" fakes include/vfake/fakes
 exit $status

@@ -13,9 +13,9 @@ patterns_for() {
     part=${1#*/}
     part=${part%%[/.]*}
     case $1 in
-    src/check/stack.c) echo 'unit/fakes unit/redirect unit/runner' ;;
-    src/check/cpp_runner.c) echo "$from_cpp" ;;
-    src/check/*) echo "unit/check unit/scope unit/fakes unit/mock unit/core unit/twin unit/data unit/redirect $from_cpp" ;;
+    src/scope/stack.c) echo 'unit/fakes unit/redirect unit/runner' ;;
+    src/scope/cpp_runner.c) echo "$from_cpp" ;;
+    src/base/* | src/scope/* | src/value/* | src/assert/*) echo "unit/check unit/scope unit/fakes unit/mock unit/core unit/twin unit/data unit/redirect $from_cpp" ;;
     src/mock/*) echo "unit/mock $from_cpp unit/wraps unit/redirect" ;;
     src/redirect/*) echo 'unit/redirect ecosystem/redirect_tools ecosystem/redirect_libraries' ;;
     src/twin/*) echo 'unit/twin contract/fs' ;;
@@ -37,8 +37,8 @@ patterns_for() {
 nearest_for() {
     case $1 in
     src/mock/closures.c | src/mock/cpp_macros.c) echo ecosystem/cpp_mocks ;;
-    src/check/stack.c) echo unit/fakes ;;
-    src/check/*) echo 'unit/check unit/scope' ;;
+    src/scope/stack.c) echo unit/fakes ;;
+    src/base/* | src/scope/* | src/value/* | src/assert/*) echo 'unit/check unit/scope' ;;
     *) folders_for patterns_for "$1" | head -n 1 ;;
     esac
 }

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "check/spelling.h"
 #include "data/distinct.h"
+#include "value/spelling.h"
 
 enum { DEFAULT_COUNT = 3 };
 

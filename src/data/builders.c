@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "check/spelling.h"
-#include "check/value.h"
 #include "data/distinct.h"
+#include "value/spelling.h"
+#include "value/value.h"
 
 struct vf_detail_building {
     const vf_detail_build_order *order;

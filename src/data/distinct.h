@@ -2,8 +2,8 @@
 #ifndef VFAKE_DATA_DISTINCT_H
 #define VFAKE_DATA_DISTINCT_H
 
-#include "check/value.h"
 #include "data/draw.h"
+#include "value/value.h"
 
 /* Its memory lasts until the test ends, so a failure midway leaks nothing. */
 typedef struct vf_distinct {

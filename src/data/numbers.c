@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "check/spelling.h"
-#include "check/value.h"
 #include "data/draw.h"
+#include "value/spelling.h"
+#include "value/value.h"
 
 #define BILLION INT64_C(1000000000)
 #define START_OF_2000 (INT64_C(946684800) * BILLION)

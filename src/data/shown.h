@@ -2,7 +2,7 @@
 #ifndef VFAKE_DATA_SHOWN_H
 #define VFAKE_DATA_SHOWN_H
 
-#include "check/scope.h"
+#include "scope/scope.h"
 
 /* Where the list has got to. A copy of it lets vf_shown_rewind take back later values. */
 typedef struct vf_shown {

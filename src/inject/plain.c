@@ -4,9 +4,9 @@
 #include <float.h>
 #include <string.h>
 
-#include "check/objects.h"
 #include "data/distinct.h"
 #include "inject/inject.h"
+#include "value/objects.h"
 
 enum { LOWEST = 2, HIGHEST = 1000, PATIENCE = 10000 };
 

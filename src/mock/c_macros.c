@@ -1,8 +1,8 @@
 /* The front end for C's macros. It reads from an initialiser's text which fields were written, and
  * gives the engine explicit flags. */
-#include "check/spelling.h"
 #include "mock/literals.h"
 #include "mock/members.h"
+#include "value/spelling.h"
 
 typedef struct {
     VF_DETAIL_OPTION_FIELDS(vf_detail_function)

@@ -1,9 +1,9 @@
 /* The front end for C++'s macros. It turns a list of options into what the engine takes. */
 #include <vfake/detail/mock_options.h>
 
-#include "check/spelling.h"
 #include "mock/literals.h"
 #include "mock/members.h"
+#include "value/spelling.h"
 
 static int parameter_at(const void *slot, const vf_detail_options *options) {
     return (int)((size_t)((const char *)slot - (const char *)options->when) / sizeof(vf_matcher));

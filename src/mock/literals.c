@@ -1,6 +1,6 @@
 #include "mock/literals.h"
 
-#include "check/spelling.h"
+#include "value/spelling.h"
 
 enum { LARGEST_FRAME = VF_SMALL_MEMORY ? 2 << 10 : 64 << 10 };
 

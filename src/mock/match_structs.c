@@ -1,7 +1,7 @@
 /* The matchers that look inside their subject: VF_POINTS_TO, VF_FIELD and VF_EQ_AS. Each binds one
  * child to a part of the subject, or to what the subject points at. */
-#include "check/difference.h"
 #include "mock/condition.h"
+#include "value/difference.h"
 
 static const vf_detail_pointee copied_text = {.mark = VF_DETAIL_AS_STRING, .size = 1};
 

@@ -1,9 +1,9 @@
 #include "mock/pointers.h"
 
-#include "check/spelling.h"
-#include "check/texts.h"
+#include "assert/texts.h"
 #include "mock/keys.h"
 #include "mock/print.h"
+#include "value/spelling.h"
 
 const vf_detail_parameter *volatile vf_followed[VF_PURPOSES];
 

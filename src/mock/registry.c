@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "check/scope.h"
 #include "mock/wraps.h"
+#include "scope/scope.h"
 
 static const vf_detail_mock_type *newest_declared_mock;
 

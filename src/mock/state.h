@@ -8,9 +8,9 @@
 #include <vfake/check/containers.h>
 #include <vfake/mock.h>
 
-#include "check/objects.h"
-#include "check/scope.h"
 #include "mock/memory.h"
+#include "scope/scope.h"
+#include "value/objects.h"
 
 /* Every resource's mock begins with these members. */
 enum { VF_DISPOSE_MEMBER, VF_NAME_MEMBER, VF_BASE_MEMBERS };

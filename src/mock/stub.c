@@ -1,6 +1,6 @@
 #include "mock/stub.h"
 
-#include "check/death_log.h"
+#include "scope/death_log.h"
 
 vf_expectations vf_expected;
 

@@ -1,7 +1,7 @@
 #include "mock/unmet.h"
 
-#include "check/fault.h"
 #include "mock/listing.h"
+#include "scope/fault.h"
 
 enum { UNMET_STUBS_SHOWN = 5, IDLE_STUBS_SHOWN = 5 };
 

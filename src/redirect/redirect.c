@@ -7,13 +7,13 @@
 #include <vfake/check/stack.h>
 #include <vfake/fakes/fs.h>
 
-#include "check/scope.h"
 #include "redirect/entry/symbols.h"
 #include "redirect/files/files.h"
 #include "redirect/memory/memory.h"
 #include "redirect/survivors.h"
 #include "redirect/threads.h"
 #include "redirect/time/time.h"
+#include "scope/scope.h"
 
 const vf_fs_impl vf_no_files;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "check/pattern.h"
+#include "base/pattern.h"
 
 typedef struct {
     vf_entry entry;

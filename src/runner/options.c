@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/replay.h"
-#include "check/value.h"
+#include "scope/replay.h"
+#include "value/value.h"
 
 enum { MOST_JOBS = 1024, MOST_REPEATS = 1000000000 };
 

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "check/replay.h"
 #include "data/shrink.h"
+#include "scope/replay.h"
 
 enum { SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/pattern.h"
-#include "check/scope.h"
+#include "base/pattern.h"
 #include "runner/cases.h"
+#include "scope/scope.h"
 
 static VF_ARRAY(const vf_detail_test *) tests;
 static vf_text names; /* These are in the cases' order, and each ends with a NUL. */

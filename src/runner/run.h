@@ -2,10 +2,10 @@
 #ifndef VFAKE_RUNNER_RUN_H
 #define VFAKE_RUNNER_RUN_H
 
-#include "check/scope.h"
 #include "runner/cases.h"
 #include "runner/sections.h"
 #include "runner/sweep/plan.h"
+#include "scope/scope.h"
 
 typedef enum vf_verdict {
     VF_NO_VERDICT, /* nothing to report: an interrupted run, or one that found no section to enter

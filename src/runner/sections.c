@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "check/pattern.h"
-#include "check/scope.h"
+#include "base/pattern.h"
+#include "scope/scope.h"
 
 typedef enum { LEAVE, ENTER, PASS_BY } step;
 

@@ -1,7 +1,7 @@
 /* Filters, shards and order. */
 #include <string.h>
 
-#include "check/pattern.h"
+#include "base/pattern.h"
 #include "runner/cases.h"
 #include "runner/filters.h"
 

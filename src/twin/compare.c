@@ -1,9 +1,9 @@
 /* Comparing the two answers to a call. The first is shown as expected, and the second as actual. */
 #include <string.h>
 
-#include "check/difference.h"
 #include "port/checkers.h"
 #include "twin/twin.h"
+#include "value/difference.h"
 
 static void name_part(vf_text *details, const vf_twin_call *call, size_t index) {
     const char *name = vf_twin_parameter(call, index)->name;

@@ -13,8 +13,8 @@
 
 #include <vfake/twin.h>
 
-#include "check/objects.h"
-#include "check/scope.h"
+#include "scope/scope.h"
+#include "value/objects.h"
 
 enum { VF_FIRST_SIDE, VF_SECOND_SIDE, VF_MOST_TWIN_PARAMETERS = 17 };
 

@@ -1,6 +1,6 @@
 #include "support/failure.h"
 
-#include "check/scope.h"
+#include "scope/scope.h"
 
 static void call(void *body) { (*(void (**)(void))body)(); }
 

@@ -4,7 +4,7 @@
 
 #include <vfake/test.h>
 
-#include "check/scope.h"
+#include "scope/scope.h"
 
 /* Runs the function as a test of its own, clean-up included, in a scope whose outcome this fills
  * in. In a program that uses meter.h, the real test fails if the library leaks, or loses track of

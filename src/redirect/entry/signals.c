@@ -3,11 +3,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "check/lock.h"
 #include "redirect/entry/aliases.h"
 #include "redirect/survivors.h"
 #include "redirect/threads.h"
 #include "redirect/time/time.h"
+#include "scope/lock.h"
 
 VF_THREAD_LOCAL volatile sig_atomic_t vf_signals_handled, vf_last_signal;
 

@@ -7,10 +7,10 @@
 
 #include <vfake/check/containers.h>
 
-#include "check/scope.h"
 #include "redirect/entry/aliases.h"
 #include "redirect/time/census.h"
 #include "redirect/time/time.h"
+#include "scope/scope.h"
 
 VF_THREAD_LOCAL vf_real_wait vf_last_real_wait;
 atomic_uint vf_own_thread_count, vf_program_thread_count;

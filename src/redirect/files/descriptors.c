@@ -4,8 +4,8 @@
 
 #include <vfake/check/containers.h>
 
-#include "check/lock.h"
 #include "redirect/files/streams.h"
+#include "scope/lock.h"
 
 enum { SPARE_LIMIT = 64 };
 

@@ -9,11 +9,11 @@
 
 #include <vfake/check/containers.h>
 
-#include "check/scope.h"
 #include "port/port.h"
 #include "redirect/files/paths.h"
 #include "redirect/survivors.h"
 #include "redirect/time/time.h"
+#include "scope/scope.h"
 
 typedef enum {
     WAS_READ = 1,

@@ -4,8 +4,8 @@
 
 #include <vfake/check/scope.h>
 
-#include "check/lock.h"
 #include "redirect/files/paths.h"
+#include "scope/lock.h"
 
 enum { MOST_MISSING_PATHS = 16 };
 

@@ -6,9 +6,9 @@
 
 #include <vfake/check/containers.h>
 
-#include "check/lock.h"
 #include "redirect/files/rare.h"
 #include "redirect/memory/memory.h"
+#include "scope/lock.h"
 
 /* Providers are called while the list is held, so the library's lock cannot guard it. */
 static pthread_mutex_t mappings_mutex = PTHREAD_MUTEX_INITIALIZER;

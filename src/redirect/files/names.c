@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/lock.h"
 #include "redirect/files/rare.h"
+#include "scope/lock.h"
 
 vf_reply vf_serve_unlinkat(int fd, const char *path, int flags) {
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,

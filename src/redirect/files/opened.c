@@ -8,10 +8,10 @@
 
 #include <vfake/check/containers.h>
 
-#include "check/lock.h"
 #include "redirect/entry/symbols.h"
 #include "redirect/files/descriptors.h"
 #include "redirect/time/time.h"
+#include "scope/lock.h"
 
 static vf_link open_files = {&open_files, &open_files};
 

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "check/lock.h"
 #include "redirect/files/streams.h"
 #include "redirect/survivors.h"
+#include "scope/lock.h"
 
 enum { USUAL_UMASK = 022 };
 

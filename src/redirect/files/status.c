@@ -3,11 +3,11 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "check/lock.h"
-#include "check/scope.h"
 #include "redirect/files/rare.h"
 #include "redirect/files/socket_files.h"
 #include "redirect/time/time.h"
+#include "scope/lock.h"
+#include "scope/scope.h"
 
 enum { DEVICE_NUMBER = 0x76, SECTOR_SIZE = 512 };
 

@@ -4,9 +4,9 @@
 
 #include <vfake/containers/table.h>
 
-#include "check/lock.h"
-#include "check/scope.h"
 #include "redirect/files/rare.h"
+#include "scope/lock.h"
+#include "scope/scope.h"
 
 static const char placeholder[] = "XXXXXX";
 enum { PLACEHOLDER_LENGTH = sizeof placeholder - 1 };

@@ -13,11 +13,11 @@
 
 #include <vfake/check/containers.h>
 
-#include "check/lock.h"
 #include "port/port.h"
 #include "redirect/entry/ledger.h"
 #include "redirect/entry/stop.h"
 #include "redirect/memory/memory.h"
+#include "scope/lock.h"
 
 /* TSan does not know that the threads which write the ledger are stopped. */
 #define WHILE_STOPPED __attribute__((no_sanitize("thread"), noinline))

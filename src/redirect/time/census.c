@@ -12,9 +12,9 @@
 
 #include <vfake/containers/table.h>
 
-#include "check/lock.h"
 #include "redirect/entry/symbols.h"
 #include "redirect/threads.h"
+#include "scope/lock.h"
 
 /* ---- Reading /proc ---- */
 

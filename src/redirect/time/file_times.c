@@ -5,8 +5,8 @@
 #include <vfake/check/containers.h>
 #include <vfake/fakes/fs.h>
 
-#include "check/scope.h"
 #include "redirect/time/time.h"
+#include "scope/scope.h"
 
 /* The kernel stamps its files with this clock too, and `time` reads it. */
 static int64_t coarse_real_time(void) {

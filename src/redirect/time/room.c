@@ -4,10 +4,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "check/scope.h"
 #include "redirect/entry/symbols.h"
 #include "redirect/threads.h"
 #include "redirect/time/census.h"
+#include "scope/scope.h"
 
 enum { MOST_SEATS = 16384, MOST_STRAYS = 1024 };
 

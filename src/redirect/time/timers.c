@@ -9,9 +9,9 @@
 
 #include <vfake/check/containers.h>
 
-#include "check/lock.h"
 #include "redirect/survivors.h"
 #include "redirect/time/census.h"
+#include "scope/lock.h"
 
 typedef enum { ALARM, POSIX_TIMER, TIMERFD } timer_kind;
 

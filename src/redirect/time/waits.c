@@ -3,10 +3,10 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "check/scope.h"
 #include "redirect/threads.h"
 #include "redirect/time/census.h"
 #include "redirect/time/room.h"
+#include "scope/scope.h"
 
 /* These are the real times between two looks of a thread that keeps watch. */
 static const int64_t first_nap = 20 * VF_MICROSECOND, longest_nap = VF_MILLISECOND,

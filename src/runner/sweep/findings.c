@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/replay.h"
 #include "runner/report.h"
 #include "runner/sweep/sweep.h"
+#include "scope/replay.h"
 
 /* Later findings give only their first line, their call and their rerun command. */
 enum { FINDINGS_IN_FULL = 20 };

@@ -1,10 +1,10 @@
 /* Answers vf_fault in the test's process, by the run's plan. */
 #include <string.h>
 
-#include "check/fault.h"
-#include "check/pattern.h"
+#include "base/pattern.h"
 #include "port/branch.h"
 #include "runner/sweep/sweep.h"
+#include "scope/fault.h"
 
 static vf_run *swept_run;
 static vf_text wanted_labels;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/pattern.h"
-#include "check/replay.h"
+#include "base/pattern.h"
+#include "scope/replay.h"
 
 static vf_sweep *current_sweep;
 

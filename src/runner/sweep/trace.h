@@ -2,8 +2,8 @@
 #ifndef VFAKE_RUNNER_SWEEP_TRACE_H
 #define VFAKE_RUNNER_SWEEP_TRACE_H
 
-#include "check/stack.h"
 #include "port/platform.h"
+#include "scope/stack.h"
 
 enum { VF_TRACE_SIZE = VF_SMALL_MEMORY ? 16 << 10 : 64 << 20 };
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "check/value.h"
 #include "support/watch.h"
+#include "value/value.h"
 
 VF_SUITE("unit.check.comparing");
 

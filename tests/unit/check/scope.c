@@ -4,7 +4,7 @@
 #include <stdalign.h>
 #include <time.h>
 
-#include "check/scope.h"
+#include "scope/scope.h"
 #include "support/failure.h"
 #include "support/shell.h"
 

@@ -1,7 +1,7 @@
 /* Reading a macro's arguments from their spelling. */
 #include <vfake/test.h>
 
-#include "check/spelling.h"
+#include "value/spelling.h"
 
 VF_SUITE("unit.check.spelling");
 

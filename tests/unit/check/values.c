@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/pattern.h"
-#include "check/value.h"
+#include "base/pattern.h"
+#include "value/value.h"
 
 VF_SUITE("unit.check.values");
 

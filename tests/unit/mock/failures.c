@@ -5,7 +5,7 @@
 
 #include "board.h"
 #include "camera.h"
-#include "check/scope.h"
+#include "scope/scope.h"
 #include "support/failure.h"
 #include "support/shell.h"
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "camera.h"
-#include "check/value.h"
+#include "value/value.h"
 
 VF_SUITE("unit.mock.matchers");
 

@@ -7,7 +7,7 @@
 #include "port/process.h"
 #include <vfake/test.h>
 
-#include "check/scope.h"
+#include "scope/scope.h"
 
 /* For a scene that changes its process. */
 #define IN_OWN_PROCESS(scene) VF_ASSERT_EXITS(0, "", (scene(), _exit(0)))

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "check/scope.h"
+#include "scope/scope.h"
 #include "support/watch.h"
 
 VF_SUITE("unit.scope.lock");

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "check/pattern.h"
+#include "base/pattern.h"
 #include "support/watch.h"
 
 VF_SUITE("unit.scope.own_calls");

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "check/scope.h"
+#include "scope/scope.h"
 #include "support/failure.h"
 
 VF_SUITE("unit.wraps");

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "../camera.h"
-#include "check/scope.h"
+#include "scope/scope.h"
 
 VF_MOCK_FUNCTION(void, beep, (int, pitch));
 

@@ -1,6 +1,6 @@
 /* How calls, matchers and long histories are put in words. wording.txt is what these print. */
 #include "../camera.h"
-#include "check/scope.h"
+#include "scope/scope.h"
 
 typedef struct {
     unsigned char bytes[32];

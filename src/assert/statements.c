@@ -1,0 +1,112 @@
+/* The assertions on how a statement ended. */
+#include <vfake/detail/statements.h>
+
+#include <vfake/containers/list.h>
+
+#include "assert/verdict.h"
+#include "scope/death_log.h"
+
+/* ---- Statements that never come back to their assertion ---- */
+
+struct vf_detail_pending {
+    vf_link link;
+    const char *place, *text;
+    const vf_outcome *outcome;
+    uint64_t serial;
+    vf_jumps outside;
+    vf_debt *debt;
+    bool is_on_test_thread;
+};
+
+static vf_link pending_assertions = {&pending_assertions, &pending_assertions};
+
+typedef struct {
+    bool is_set;
+    const vf_outcome *outcome;
+} pending_watch;
+
+VF_TEST_STATE(pending_watch, watch_on_pending);
+
+static const char never_judged[] =
+    "was never judged, since its statement returned, jumped or ended the process\n"
+    "    put it round whatever catches that: VF_ASSERT_EXITS, VF_ASSERT_LEAVES, a setjmp or a try";
+
+static void report_unjudged(const vf_detail_pending *pending) {
+    if (!vf_test_failed())
+        vf_report_unmet(VF_UNMET_RELEASE, pending->place, "%s %s", pending->text, never_judged);
+}
+
+/* Another thread may yet close its assertion, so that one is not freed. */
+static void report_pending_assertions(void *unused) {
+    (void)unused;
+    vf_lock_library();
+    watch_on_pending()->is_set = false;
+    for (vf_link *link = pending_assertions.next; link != &pending_assertions;) {
+        vf_detail_pending *pending = VF_CONTAINER(vf_detail_pending, link, link);
+        link = link->next;
+        if (pending->outcome != vf_current.outcome || pending->serial != vf_scope_serial) continue;
+        report_unjudged(pending);
+        if (pending->is_on_test_thread) vf_detail_close_assertion(&pending);
+    }
+    vf_unlock_library();
+}
+
+vf_detail_pending *vf_detail_open_assertion(const char *place, const char *text) {
+    vf_detail_pending *pending = vf_heap_allocate(sizeof *pending);
+    *pending = (vf_detail_pending){
+        .place = place,
+        .text = text,
+        .outcome = vf_current.outcome,
+        .serial = vf_scope_serial,
+        .outside = vf_thread_jumps,
+        .debt = vf_death_depth() ? vf_death_owe(VF_UNMET_RELEASE, place, text, never_judged) : NULL,
+        .is_on_test_thread = vf_is_test_thread};
+    vf_lock_library();
+    vf_list_append(&pending_assertions, &pending->link);
+    pending_watch *watch = watch_on_pending();
+    if (!watch->is_set || watch->outcome != vf_current.outcome)
+        vf_at_teardown(report_pending_assertions, NULL);
+    *watch = (pending_watch){true, vf_current.outcome};
+    vf_unlock_library();
+    return pending;
+}
+
+void vf_detail_close_assertion(vf_detail_pending **pending) {
+    if ((*pending)->debt) (*pending)->debt->is_paid = true;
+    vf_lock_library();
+    vf_list_remove(&(*pending)->link);
+    vf_unlock_library();
+    vf_heap_free(*pending);
+    *pending = NULL;
+}
+
+/* An exception that ends the test comes here too, maybe after the clean-up has freed the entry. */
+void vf_detail_abandon_assertion(vf_detail_pending **pending) {
+    if (!*pending || (vf_program_has_runner && !vf_current.outcome) || vf_test_cut_short()) return;
+    report_unjudged(*pending);
+    vf_jumps_unwind_to((*pending)->outside);
+    vf_detail_close_assertion(pending);
+}
+
+/* ---- How it ended ---- */
+
+/* A code that no int holds becomes one that no status or signal has. */
+static int narrowed_code(long long code) { return code == (int)code ? (int)code : INT_MIN; }
+
+bool vf_detail_assert_panicked(const vf_detail_site *site, long long status) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
+    vf_panic_explain((vf_status)narrowed_code(status), &problem);
+    return VF_VERDICT(site, &problem);
+}
+
+#if VF_DETAIL_HAS_FORK
+bool vf_detail_assert_died(const vf_detail_site *site, vf_detail_death death, long long code,
+                           const char *message) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
+    if (death == VF_DETAIL_BY_EXIT && code < 0 && code > -256) code += 256;
+    vf_death_explain(death == VF_DETAIL_BY_SIGNAL, narrowed_code(code), message, &problem);
+    return VF_VERDICT(site, &problem);
+}
+#endif

@@ -1,0 +1,173 @@
+/* Assertions on text and bytes. */
+#include <string.h>
+
+#include <vfake/detail/assert.h>
+
+#include "assert/texts.h"
+#include "assert/verdict.h"
+#include "value/difference.h"
+
+enum { LONGEST_BLOCK = 4000 };
+
+static void add_text_block(vf_text *details, const char *text) {
+    const size_t size = strlen(text);
+    vf_text_add(details, "text:\n");
+    vf_text_add_lines(details, "  | ", text, size < LONGEST_BLOCK ? size : LONGEST_BLOCK);
+    if (size > LONGEST_BLOCK) vf_text_printf(details, "  ... (%zu bytes)\n", size);
+}
+
+static void add_text_and_part(vf_text *details, const char *text, const char *part) {
+    if (text && strchr(text, '\n')) {
+        add_text_block(details, text);
+    } else {
+        vf_text_add(details, "text: ");
+        vf_value_print(details, &(vf_value){.kind = VF_DETAIL_KIND_TEXT, .text = text});
+        vf_text_add(details, "\n");
+    }
+    vf_text_add(details, "part: ");
+    vf_value_print(details, &(vf_value){.kind = VF_DETAIL_KIND_TEXT, .text = part});
+}
+
+/* Where the longest start of `part` is found in `text`, and its length. */
+static const char *closest_match(const char *text, const char *part, size_t *length) {
+    const size_t text_size = strlen(text);
+    const char *closest = text;
+    size_t found = 0, missing = strlen(part);
+    while (found + 1 < missing) {
+        const size_t middle = found + (missing - found) / 2;
+        const char *at = memmem(text, text_size, part, middle);
+        if (at) closest = at;
+        *(at ? &found : &missing) = middle;
+    }
+    *length = found;
+    return closest;
+}
+
+static size_t line_number_at(const char *text, const char *at) {
+    size_t line = 1;
+    for (; text < at; text++) line += *text == '\n';
+    return line;
+}
+
+static bool is_long_text(const char *text) { return strlen(text) > 60 || strchr(text, '\n'); }
+
+static void explain_absence(vf_text *details, const char *text, const char *part) {
+    size_t length = 0;
+    const char *closest = is_long_text(text) ? closest_match(text, part, &length) : NULL;
+    if (length >= 3) {
+        vf_text_printf(details, "the closest match starts on line %zu; from there:\n",
+                       line_number_at(text, closest));
+        vf_explain_texts(details, closest, part);
+    }
+    add_text_and_part(details, text, part);
+}
+
+static void explain_presence(vf_text *details, const char *text, const char *part) {
+    if (is_long_text(text)) {
+        const char *found = strstr(text, part);
+        vf_text_printf(details, "found on line %zu: ", line_number_at(text, found));
+        for (int before = 0; before < 30 && found > text && found[-1] != '\n'; before++) found--;
+        vf_text_add_quoted(details, found, strcspn(found, "\n"));
+        vf_text_add(details, "\n");
+    }
+    add_text_and_part(details, text, part);
+}
+
+typedef enum { PART_IS_INSIDE, PART_IS_ABSENT, PART_IS_FIRST } part_claim;
+
+static bool claim_holds(part_claim claim, const vf_value *text, const vf_value *part) {
+    const size_t size = vf_value_text_length(text), part_size = vf_value_text_length(part);
+    if (claim == PART_IS_FIRST)
+        return size >= part_size && memcmp(text->text, part->text, part_size) == 0;
+    const bool is_inside = part_size == 0 || memmem(text->text, size, part->text, part_size);
+    return is_inside == (claim == PART_IS_INSIDE);
+}
+
+static const char *ended_copy(const vf_value *text) {
+    return text->text ? vf_keep_showing_nuls(text->text, vf_value_text_length(text)) : NULL;
+}
+
+static void explain_claim(vf_text *problem, part_claim claim, const vf_value *text,
+                          const vf_value *part) {
+    if (!text->text || !part->text) {
+        add_text_and_part(problem, ended_copy(text), ended_copy(part));
+    } else if (text->is_bytes) {
+        vf_text_add(problem, "bytes: ");
+        vf_value_print(problem, text);
+        vf_text_add(problem, "\npart:  ");
+        vf_value_print(problem, part);
+    } else {
+        (claim == PART_IS_INSIDE   ? explain_absence
+         : claim == PART_IS_ABSENT ? explain_presence
+                                   : vf_explain_texts)(problem, ended_copy(text), ended_copy(part));
+    }
+}
+
+static vf_text check_claim(const vf_detail_site *site, part_claim claim, const char *chars,
+                           vf_detail_extent extent, const char *part_chars,
+                           vf_detail_extent part_extent) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
+    vf_refuse_wide_literal(&problem, VF_DETAIL_KIND_TEXT, extent);
+    vf_refuse_wide_literal(&problem, VF_DETAIL_KIND_TEXT, part_extent);
+    vf_value text = vf_text_value(chars, extent), part = vf_text_value(part_chars, part_extent);
+    vf_refuse_unkept_text(&problem, site->text, 0, &text);
+    vf_refuse_unkept_text(&problem, site->text, 1, &part);
+    if (problem.count) return problem;
+    if (vf_value_extend(&part) && text.text_limit) vf_value_take_as_bytes(&text, SIZE_MAX);
+    if (part.is_bytes && !vf_values_pair(&text, &part, &problem)) return problem;
+    if (text.origin == VF_TEXT_IN_LITERAL) vf_value_extend(&text);
+    if (!chars || !part_chars || !claim_holds(claim, &text, &part))
+        explain_claim(&problem, claim, &text, &part);
+    return problem;
+}
+
+bool vf_detail_assert_contains(const vf_detail_site *site, const char *text,
+                               vf_detail_extent text_extent, const char *part,
+                               vf_detail_extent part_extent) {
+    vf_text problem = check_claim(site, PART_IS_INSIDE, text, text_extent, part, part_extent);
+    return VF_VERDICT(site, &problem);
+}
+
+bool vf_detail_assert_lacks(const vf_detail_site *site, const char *text,
+                            vf_detail_extent text_extent, const char *part,
+                            vf_detail_extent part_extent) {
+    vf_text problem = check_claim(site, PART_IS_ABSENT, text, text_extent, part, part_extent);
+    return VF_VERDICT(site, &problem);
+}
+
+bool vf_detail_assert_starts_with(const vf_detail_site *site, const char *text,
+                                  vf_detail_extent text_extent, const char *part,
+                                  vf_detail_extent part_extent) {
+    vf_text problem = check_claim(site, PART_IS_FIRST, text, text_extent, part, part_extent);
+    return VF_VERDICT(site, &problem);
+}
+
+bool vf_detail_assert_same_text(const vf_detail_site *site, const char *actual,
+                                const char *expected) {
+    vf_note_check(site->place);
+    const vf_value a = {.kind = VF_DETAIL_KIND_TEXT, .text = actual},
+                   b = {.kind = VF_DETAIL_KIND_TEXT, .text = expected};
+    vf_text problem = {0};
+    if (vf_value_compare(&a, &b) != VF_ORDER_EQUAL)
+        vf_explain_values(&problem, &a, VF_DETAIL_IS_EQUAL, &b);
+    return VF_VERDICT(site, &problem);
+}
+
+bool vf_detail_assert_bytes(const vf_detail_site *site, const void *actual, size_t actual_size,
+                            const void *expected, size_t expected_size) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
+    vf_refuse_unkept_bytes(&problem, site->text, 0, actual, actual_size);
+    vf_refuse_unkept_bytes(&problem, site->text, 2, expected, expected_size);
+    if (!actual && actual_size)
+        vf_text_printf(&problem, "actual is NULL, with a size of %zu", actual_size);
+    else if (!expected && expected_size)
+        vf_text_printf(&problem, "expected is NULL, with a size of %zu", expected_size);
+    else if (actual_size > PTRDIFF_MAX || expected_size > PTRDIFF_MAX)
+        vf_text_add(&problem, "a size is negative, or larger than any object");
+    else if (!problem.count &&
+             vf_bytes_compare(actual, actual_size, expected, expected_size) != VF_ORDER_EQUAL)
+        vf_explain_bytes(&problem, actual, actual_size, expected, expected_size);
+    return VF_VERDICT(site, &problem);
+}

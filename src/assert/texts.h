@@ -1,0 +1,40 @@
+/* Text as a macro's argument: how long it is, and whether it can still be read. */
+#ifndef VFAKE_CHECK_TEXTS_H
+#define VFAKE_CHECK_TEXTS_H
+
+#include <vfake/check/text.h>
+
+#include "value/value.h"
+
+/* A copy with each NUL shown as \0, which lasts until the test ends. */
+const char *vf_keep_showing_nuls(const char *bytes, size_t size);
+
+/* For a negative check that is spelled so, gives the reason if its argument of that index is a
+ * pointer to a literal. */
+void vf_refuse_literal_address(vf_text *problem, const char *assertion, int index,
+                               const vf_value *value);
+
+/* ---- Pointers from a mock's history ---- */
+
+typedef struct vf_recorded {
+    const char *parameter; /* that the pointer came in by, or NULL if no history has it */
+    bool is_copy;          /* Otherwise what it pointed at was not kept. */
+    bool is_bytes;         /* It is a copy whose length the caller gave. */
+    size_t room;           /* from the pointer to the copy's end */
+    bool is_result;        /* It is in what a call returned, and `parameter` names the function. */
+} vf_recorded;
+
+/* A mock's history sets this. `argument` is how the pointer is spelled. */
+extern vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *argument);
+
+/* These give the reason if an assertion that is spelled so would read, through its argument of that
+ * index, what a mock did not keep. The second also gives text the length of its copy. */
+void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, const void *bytes,
+                            size_t size);
+void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, vf_value *text);
+
+/* The same if that argument, which is compared with an array by address, is a mock's copy. */
+void vf_refuse_copy_against_array(vf_text *problem, const char *assertion, int index,
+                                  const void *pointer);
+
+#endif

@@ -1,0 +1,156 @@
+/* Assertions on conditions, numbers, statuses and described types. */
+#include <string.h>
+
+#include <vfake/detail/assert.h>
+
+#include "assert/texts.h"
+#include "assert/verdict.h"
+#include "value/difference.h"
+#include "value/objects.h"
+#include "value/spelling.h"
+
+enum { LARGEST_ERRNO = 4095 };
+
+bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
+    vf_note_check(site->place);
+    return !condition && VF_FAIL_AT(site, &(vf_text){0});
+}
+
+static vf_value side_of(const vf_detail_comparison *comparison, size_t side, const void *at,
+                        vf_detail_extent extent, vf_text *problem) {
+    vf_refuse_wide_literal(problem, comparison->kinds[side], extent);
+    return vf_operand_read(
+        &(vf_detail_type){comparison->kinds[side], comparison->sizes[side], .array_size = extent},
+        at);
+}
+
+static void check_relation(vf_text *problem, const vf_detail_comparison *comparison,
+                           const vf_value *a, const vf_value *b) {
+    const vf_detail_relation relation = comparison->relation;
+    if (!vf_relation_holds(relation, vf_value_compare(a, b)))
+        vf_explain_values(problem, a, relation, b);
+    else if (relation == VF_DETAIL_IS_UNEQUAL)
+        vf_explain_false_difference(problem, a, comparison->sizes[0], b,
+                                    comparison->doubts & VF_DETAIL_HAS_BYTE_POINTER);
+}
+
+static void refuse_sure_difference(vf_text *problem, const vf_detail_comparison *comparison,
+                                   int side, const vf_value *value, const void *at) {
+    if (comparison->relation != VF_DETAIL_IS_UNEQUAL || value->kind != VF_DETAIL_KIND_POINTER)
+        return;
+    const char *text = comparison->place_and_text + strlen(comparison->place_and_text) + 1;
+    vf_refuse_literal_address(problem, text, side, value);
+    if (comparison->doubts & VF_DETAIL_HAS_ARRAY)
+        vf_refuse_copy_against_array(problem, text, side, VF_LOAD(const void *, at));
+}
+
+bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual,
+                               const void *expected, vf_detail_extent actual_extent,
+                               vf_detail_extent expected_extent) {
+    const char *place = comparison->place_and_text;
+    vf_note_check(place);
+    vf_text problem = {0};
+    vf_value a = side_of(comparison, 0, actual, actual_extent, &problem),
+             b = side_of(comparison, 1, expected, expected_extent, &problem);
+    if (a.kind == VF_DETAIL_KIND_TEXT && b.kind == VF_DETAIL_KIND_TEXT && a.text && b.text &&
+        a.text != b.text) {
+        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, 0, &a);
+        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, 1, &b);
+    }
+    if (!problem.count && vf_values_pair(&a, &b, &problem))
+        check_relation(&problem, comparison, &a, &b);
+    refuse_sure_difference(&problem, comparison, 0, &a, actual);
+    refuse_sure_difference(&problem, comparison, 1, &b, expected);
+    if (!problem.count) return false;
+    const vf_detail_site site = {place, place + strlen(place) + 1, comparison->has_note};
+    return VF_FAIL_AT(&site, &problem);
+}
+
+bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual,
+                           vf_detail_operand expected, vf_detail_operand tolerance) {
+    vf_note_check(site->place);
+    const vf_value a = vf_operand_read(&actual.type, actual.at),
+                   b = vf_operand_read(&expected.type, expected.at),
+                   margin = vf_operand_read(&tolerance.type, tolerance.at);
+    vf_text problem = {0};
+    if (!vf_value_is_near(&a, &b, &margin)) vf_explain_distance(&problem, &a, &b, &margin);
+    return VF_VERDICT(site, &problem);
+}
+
+static void add_status(vf_text *details, const char *label, long long status, const char *sentence,
+                       bool may_be_status) {
+    vf_text_add(details, label);
+    if (!may_be_status && status >= 0)
+        vf_text_printf(details, "%lld\n", status);
+    else if (status >= VF_OK && status <= VF_ERR_AMBIGUOUS)
+        vf_text_printf(details, "%s%s%s\n", vf_status_name((vf_status)status),
+                       status != VF_OK && *sentence ? ": " : "", status != VF_OK ? sentence : "");
+    else if (status < 0 && status >= -LARGEST_ERRNO)
+        vf_text_printf(details, "%lld, as an errno: %s\n", status, strerror((int)-status));
+    else
+        vf_text_printf(details, "%lld, which is no vf_status\n", status);
+}
+
+/* An enumerator has the type int, so only its spelling shows that it is another library's. */
+static bool names_foreign_constant(const char *assertion) {
+    const char *argument = assertion + strcspn(assertion, "(") + 1;
+    for (int i = 0; i < 2 && *argument != ')'; i++, argument = vf_next_argument(argument))
+        if (*argument > '9' && strncmp(argument, "VF_", 3) != 0 &&
+            strspn(argument, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") ==
+                vf_argument_length(argument))
+            return true;
+    return false;
+}
+
+bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected,
+                             bool may_be_statuses) {
+    vf_note_check(site->place);
+    if (actual == expected) return false;
+    vf_text details = {0};
+    may_be_statuses = may_be_statuses && !names_foreign_constant(site->text);
+    add_status(&details, "actual:   ", actual, vf_last_error(), may_be_statuses);
+    add_status(&details, "expected: ", expected, "", may_be_statuses);
+    return VF_FAIL_AT(site, &details);
+}
+
+/* Stores two wide values as the enum's, or gives the reason if that would cut one. */
+static void narrow_pair(vf_text *problem, size_t size, const long long *wide, char *pair) {
+    const long long count = 1LL << 8 * size;
+    for (size_t i = 0; i < 2; i++) {
+        if (wide[i] >= count || wide[i] < -count / 2)
+            vf_text_printf(problem, "the enum can't hold %lld\n", wide[i]);
+        const size_t skipped = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *wide - size : 0;
+        memcpy(pair + i * size, (const char *)&wide[i] + skipped, size);
+    }
+}
+
+typedef struct {
+    vf_text *problem;
+    const char *assertion;
+} text_check;
+
+static void refuse_unkept_member(void *pointer, void *context) {
+    const text_check *check = context;
+    const char *text = NULL;
+    memcpy((void *)&text, pointer, sizeof text);
+    if (!check->problem->count)
+        vf_refuse_unkept_bytes(check->problem, check->assertion, 1, text, 1);
+}
+
+bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
+                               const void *pair, bool is_widened, const char *spelling) {
+    vf_note_check(site->place);
+    vf_text problem = {0};
+    uint64_t narrowed = 0;
+    if (is_widened) {
+        narrow_pair(&problem, type->size, pair, (char *)&narrowed);
+        pair = &narrowed;
+    }
+    if (!problem.count && vf_type_is_complete(type, &problem))
+        vf_object_visit_texts(
+            type, (void *)(uintptr_t)pair, // NOLINT(performance-no-int-to-ptr): it drops const
+            refuse_unkept_member, &(text_check){&problem, site->text});
+    if (!problem.count) vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
+    if (!problem.count) vf_refuse_cut_members(&problem, spelling, type, pair);
+    return VF_VERDICT(site, &problem);
+}

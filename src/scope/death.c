@@ -1,0 +1,162 @@
+/* Running a statement in a child process, and judging how that process ended. */
+#include <errno.h>
+
+#include "port/process.h"
+#include "scope/death_log.h"
+#include "scope/scope.h"
+
+#if VF_DETAIL_HAS_FORK
+#include <vfake/check/assert.h>
+
+/* The child writes this in shared memory. */
+typedef struct {
+    bool survived;
+    int exit_status;
+    vf_outcome outcome;
+} death_record;
+
+typedef struct {
+    death_record *record;
+    vf_death_entries *log;
+    size_t log_start;
+} death_memory;
+
+/* The assertion that this thread has under way. */
+static VF_THREAD_LOCAL struct {
+    vf_child child;
+    int start_errno;
+    death_memory shared;
+} dying;
+
+/* The other runner's death test that is under way. */
+static death_memory foreign_death;
+
+/* A child's statement may make a death assertion too, so the child keeps its own record apart. */
+static death_record *own_death_record;
+
+static void leave_death_child(void) { _Exit(1); }
+
+static death_memory new_death_memory(void) {
+    vf_death_entries *log =
+        vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
+    return (death_memory){vf_shared_new(sizeof(death_record)), log, log->used};
+}
+
+static void replay_death(death_memory shared) {
+    vf_death_log_replay(shared.log, shared.log_start, shared.record->outcome.failed);
+    if (!vf_death_depth()) vf_shared_free(shared.log, VF_DEATH_LOG_SIZE);
+}
+
+static void become_death_child(death_memory shared) {
+    own_death_record = shared.record;
+    vf_death_entries_here = shared.log;
+    vf_detail_death_depth++;
+    vf_child_expect_death();
+    vf_child_spare_inputs();
+    vf_checkers_watch_exit(&own_death_record->exit_status);
+    setvbuf(stdout, NULL, _IONBF, 0);
+    vf_scope scope = vf_current;
+    scope.outcome = &own_death_record->outcome;
+    scope.echo = scope.debugging = false;
+    scope.panics_abort = true;
+    scope.on_leave = leave_death_child;
+    scope.cpp_runner = NULL;
+    vf_scope_detach(&scope);
+}
+
+bool vf_detail_death_fork(void) {
+    dying.shared = new_death_memory();
+    fflush(NULL);
+    const vf_shared_captures captures = vf_captures_share();
+    vf_twins twins = {0};
+    vf_twins_find(&twins, stdout);
+    vf_twins_find(&twins, stderr);
+    const int child = vf_child_start(&dying.child);
+    dying.start_errno = errno;
+    if (child == 0) vf_twins_redirect(&twins, stderr);
+    vf_heap_free(twins.items);
+    if (child == 0) {
+        become_death_child(dying.shared);
+        vf_captures_join(&captures);
+        vf_defer(vf_detail_death_survived,
+                 NULL); /* A longjmp may take the child to the test's end. */
+        return true;
+    }
+    if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);
+    vf_captures_copy(&captures, &dying.child);
+    replay_death(dying.shared);
+    return false;
+}
+
+void vf_foreign_death_prepare(void) { foreign_death = new_death_memory(); }
+
+void vf_foreign_death_enter(void) {
+    become_death_child(foreign_death);
+    foreign_death.record = NULL;
+}
+
+void vf_foreign_death_settle(void) {
+    death_record *record = foreign_death.record;
+    if (!record) return;
+    const death_memory shared = foreign_death;
+    foreign_death.record = NULL;
+    replay_death(shared);
+    if (record->outcome.failed)
+        vf_record_failure(NULL, "%s    this was inside a death test", record->outcome.report);
+    vf_shared_free(record, sizeof *record);
+}
+
+void vf_detail_death_survived(void *unused) {
+    (void)unused;
+    own_death_record->survived = true;
+    _Exit(0);
+}
+
+static void explain_death(vf_child_end expected, int code, const char *message, vf_text *problem) {
+    vf_child *child = &dying.child;
+    vf_outcome *outcome = &dying.shared.record->outcome;
+    vf_checkers_read(child->output.items, child->output.count, outcome->sanitizer);
+    child->code = vf_checkers_excuse_threads(outcome->sanitizer, child->code,
+                                             dying.shared.record->exit_status);
+    if (outcome->failed) {
+        vf_text_printf(problem, "the statement failed a check:\n%s", outcome->report);
+    } else if (outcome->sanitizer[0] && !(*message && strstr(outcome->sanitizer, message))) {
+        vf_text_printf(problem, "the statement drew a report: %s\n", outcome->sanitizer);
+    } else if (child->code < 0) {
+        vf_text_add(problem,
+                    "another thread's wait() took the status of the statement's process\n");
+    } else if (dying.shared.record->survived || child->end != expected || child->code != code) {
+        vf_text_add(problem, "actual:   ");
+        if (dying.shared.record->survived)
+            vf_text_add(problem, "it returned");
+        else
+            vf_describe_end(problem, child->end, child->code);
+        vf_text_add(problem, "\nexpected: ");
+        vf_describe_end(problem, expected, code);
+        vf_text_add(problem, "\n");
+    } else if (*message && !outcome->sanitizer[0] &&
+               !memmem(vf_text_chars(&child->output), child->output.count, message,
+                       strlen(message))) {
+        vf_text_add(problem, "it ended as expected, but never printed ");
+        vf_text_add_quoted(problem, message, strlen(message));
+        vf_text_add(problem, "\n");
+    }
+    if (problem->count == 0 || child->output.count == 0) return;
+    vf_text_add(problem, "it printed:\n");
+    vf_text_add_lines(problem, "  | ", child->output.items, child->output.count);
+}
+
+void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem) {
+    if (dying.child.pid < 0) {
+        vf_text_printf(problem, "cannot start a process: %s", strerror(dying.start_errno));
+    } else {
+        explain_death(by_signal ? VF_CHILD_SIGNALLED : VF_CHILD_EXITED, code,
+                      message ? message : "", problem);
+    }
+    const vf_outcome *outcome = &dying.shared.record->outcome;
+    if (outcome->used_seed) vf_test_seed();
+    if (outcome->length && !outcome->failed) vf_remark("%s", outcome->report);
+    vf_text_free(&dying.child.output);
+    vf_shared_free(dying.shared.record, sizeof *dying.shared.record);
+}
+#endif

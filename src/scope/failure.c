@@ -1,0 +1,83 @@
+/* Writing failures and remarks into the test's report. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scope/scope.h"
+
+static void append_to_report(vf_outcome *outcome, const char *text, size_t size) {
+    static const char full[] = "\n... the rest of the report is left out\n";
+    const size_t limit = VF_REPORT_SIZE - sizeof full;
+    if (outcome->length > limit) return;
+    const size_t room = limit - outcome->length;
+    char *end = outcome->report + outcome->length;
+    memcpy(end, text, size < room ? size : room);
+    end = size <= room ? stpcpy(end + size, "") : stpcpy(end + room, full);
+    outcome->length = (size_t)(end - outcome->report);
+}
+
+void vf_add_last_check(vf_text *lines, const char *place) {
+    if (place) vf_text_printf(lines, "    the last check before it was at %s\n", place);
+}
+
+static _Noreturn void end_failed_program(void) {
+#if VF_DETAIL_HAS_OS
+    if (vf_runner_has_ended) _Exit(1);
+#endif
+    vf_exit_if_signal_could_pass();
+    abort();
+}
+
+static void add_to_report(vf_text *lines, bool is_failure) {
+    const int saved_errno = errno;
+    if (lines->count == 0 || lines->items[lines->count - 1] != '\n') vf_text_add(lines, "\n");
+    vf_outcome *outcome = vf_current.outcome;
+    if (!outcome || vf_current.echo) {
+        fflush(stdout);
+        fputs(lines->items, stderr);
+    }
+    if (!outcome) {
+        if (!vf_report_in_suite) end_failed_program();
+        vf_report_in_suite("", 0, lines->items);
+        vf_text_free(lines);
+        return;
+    }
+
+    vf_lock_library();
+    vf_outcome_make_room(outcome);
+    /* Remarks give way, so that a failure always has room. */
+    if (is_failure && !outcome->has_failure_text && outcome->length > VF_REPORT_SIZE / 2) {
+        outcome->length = VF_REPORT_SIZE / 2;
+        append_to_report(outcome, "...\n", 4);
+    }
+    outcome->has_failure_text |= is_failure;
+    append_to_report(outcome, lines->items, strlen(lines->items));
+    if (is_failure) outcome->failed = true;
+    vf_unlock_library();
+    vf_text_free(lines);
+    if (is_failure && vf_current.on_failure) vf_current.on_failure();
+    errno = saved_errno;
+}
+
+void vf_report_failure(vf_text *lines) { add_to_report(lines, true); }
+
+void vf_record_failure(const char *site, const char *format, ...) {
+    vf_text lines = {0};
+    if (site) vf_text_printf(&lines, "%s: ", site);
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&lines, format, arguments);
+    va_end(arguments);
+    vf_report_failure(&lines);
+}
+
+void vf_remark(const char *format, ...) {
+    if (!vf_current.outcome) return;
+    vf_text lines = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&lines, format, arguments);
+    va_end(arguments);
+    add_to_report(&lines, false);
+}

@@ -1,0 +1,151 @@
+/* What GoogleTest has no hook for: telling its calls from those of the code under test, and
+ * following its death tests. */
+#include <errno.h>
+
+#include <vfake/check/stack.h>
+
+#include "port/code.h"
+#include "scope/scope.h"
+
+/* ---- Whose call it is. The innermost frame of C++ code on the stack tells. ---- */
+
+typedef enum { FRAME_SAYS_NOTHING, FRAME_OF_GTEST, FRAME_OF_USER, FRAME_KINDS } frame_kind;
+
+/* GoogleTest's functions that call the user's code, which may be inlined there or may have left no
+ * frame by a tail call. */
+static const char *const callers_of_users[] = {
+    "InMethod", "4Test3Run", "TestBody", "TestFactoryI",      "SetUp",     "TearDown", "Action",
+    "Mocker",   "nvoke",     "Apply",    "_Function_handler", "__function"};
+
+/* Skips the marks that a mangled name has before its outermost namespace. */
+static const char *mangled_namespace(const char *name) { return name + strspn(name, "_ZNK"); }
+
+static bool is_in_standard_library(const char *name) {
+    const char *space = mangled_namespace(name);
+    const bool is_new_or_delete = strchr("nd", space[0]);
+    return space[0] == 'S' || is_new_or_delete || strncmp(space, "9__gnu_cxx", 10) == 0;
+}
+
+static frame_kind kind_of_function(const vf_code_place *place) {
+    const char *name = place->function;
+    if (!*name && place->is_in_program) return FRAME_OF_USER;
+    if (strncmp(name, "_Z", 2) != 0 || strstr(name, "vf_detail_inner_")) return FRAME_SAYS_NOTHING;
+    for (size_t i = 0; i < sizeof callers_of_users / sizeof *callers_of_users; i++)
+        if (strstr(name, callers_of_users[i])) return FRAME_OF_USER;
+    if (strncmp(mangled_namespace(name), "7testing", 8) == 0) return FRAME_OF_GTEST;
+    return is_in_standard_library(name) ? FRAME_SAYS_NOTHING : FRAME_OF_USER;
+}
+
+static frame_kind look_up_frame(uintptr_t return_address) {
+    const int saved_errno = errno;
+    vf_code_place place = {0};
+    uintptr_t offset = 0;
+    const char *path = vf_code_locate(return_address - 1, &offset);
+    if (path) vf_code_name(path, offset, &place);
+    errno = saved_errno;
+    return kind_of_function(&place);
+}
+
+/* A slot packs an address with its kind, so that threads and signal handlers need no lock. */
+static frame_kind kind_of_frame(uintptr_t return_address) {
+    enum { FRAME_SLOTS = VF_READS_CODE ? 1 << 14 : 1, FRAME_PROBES = 16 };
+    static VF_SHARED_64 uint64_t slots[FRAME_SLOTS];
+    size_t at = (size_t)vf_hash_number(return_address) % FRAME_SLOTS;
+    for (unsigned probe = 0; probe < FRAME_PROBES; probe++, at = (at + 1) % FRAME_SLOTS) {
+        const uint64_t slot = slots[at];
+        if (slot / FRAME_KINDS == return_address) return (frame_kind)(slot % FRAME_KINDS);
+        if (!slot) break;
+    }
+    const frame_kind kind = look_up_frame(return_address);
+    slots[at] = (uint64_t)return_address * FRAME_KINDS + kind;
+    return kind;
+}
+
+static bool is_gtests_call(void) {
+    vf_own_enter();
+    vf_stack stack;
+    vf_stack_capture(&stack);
+    const uintptr_t *frame = stack.return_addresses, *end = frame + sizeof stack / sizeof *frame;
+    frame_kind kind = FRAME_SAYS_NOTHING;
+    for (; kind == FRAME_SAYS_NOTHING && frame < end && *frame; frame++)
+        kind = kind_of_frame(*frame);
+    vf_own_leave();
+    return kind == FRAME_OF_GTEST;
+}
+
+/* The test's constructor makes the object, and then that of testing::Test makes the part. */
+static void note_block_of_new_test(const void *block) {
+    vf_runners_blocks *blocks = &vf_blocks_of_runner;
+    const bool is_gtests = is_gtests_call();
+    if (blocks->object) {
+        blocks->note = NULL;
+        if (is_gtests) blocks->part = (uintptr_t)block;
+    } else if (!is_gtests) {
+        blocks->object = (uintptr_t)block;
+    }
+}
+
+void vf_detail_gtest_expect_test_object(void) {
+    vf_blocks_of_runner =
+        (vf_runners_blocks){.note = VF_READS_CODE ? note_block_of_new_test : NULL};
+}
+
+/* ---- Death tests ---- */
+
+static bool death_is_expected;
+static VF_THREAD_LOCAL bool is_forking_for_death;
+static void (*tell_parent_of_failure)(void);
+
+void vf_detail_gtest_expect_death(void) {
+    vf_detail_gtest_settle_death();
+    death_is_expected = true;
+}
+
+void vf_detail_gtest_settle_death(void) {
+    death_is_expected = false;
+    if (VF_DETAIL_HAS_FORK) vf_foreign_death_settle();
+}
+
+/* A file that does not include <vfake/gtest.h> announces no death test. */
+static void before_gtest_forks(void) {
+    is_forking_for_death = vf_is_test_thread && vf_current.cpp_runner &&
+                           (death_is_expected || (!vf_call_is_own() && is_gtests_call()));
+    if (!is_forking_for_death) return;
+    vf_detail_gtest_settle_death();
+    if (VF_DETAIL_HAS_FORK) vf_foreign_death_prepare();
+}
+
+static void after_gtest_forks(void) {
+    if (VF_DETAIL_HAS_FORK && is_forking_for_death) vf_foreign_death_enter();
+}
+
+static void fail_death_test(void) {
+    vf_own_enter();
+    tell_parent_of_failure();
+    _Exit(1);
+}
+
+void vf_detail_gtest_fail_death_by(void (*tell_parent)(void)) {
+    tell_parent_of_failure = tell_parent;
+    vf_current.on_failure = fail_death_test;
+    vf_current.panics_abort = true;
+}
+
+/* ---- The program and its suites ---- */
+
+void vf_detail_gtest_start(void) {
+    if (vf_recognise_runners_call) return;
+    vf_program_has_runner = vf_runner_has_begun = true;
+    vf_recognise_runners_call = is_gtests_call;
+    vf_around_fork(before_gtest_forks, NULL, after_gtest_forks);
+}
+
+void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, const char *text)) {
+    if (vf_watchers.on_suite_begin) vf_watchers.on_suite_begin();
+    vf_report_in_suite = report;
+}
+
+void vf_detail_gtest_end_suite(void) {
+    if (vf_watchers.on_suite_end) vf_watchers.on_suite_end();
+    vf_report_in_suite = NULL;
+}

@@ -1,0 +1,136 @@
+/* The jumps that leave a test early, and the places that they can land. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "scope/scope.h"
+
+VF_THREAD_LOCAL vf_jumps vf_thread_jumps;
+
+static unsigned traps_on_all_threads;
+static vf_panic_handler handler_before_traps;
+
+vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler) {
+    vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
+    trap->own_depth = vf_own_depth;
+    trap->landing = vf_thread_jumps.landing;
+    trap->outer = vf_thread_jumps.trap;
+    vf_lock_library();
+    if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(handler);
+    vf_unlock_library();
+    return vf_thread_jumps.trap = trap;
+}
+
+VF_THREAD_LOCAL void (*vf_on_unwind)(void);
+
+void vf_jumps_unwind_to(vf_jumps earlier) {
+    if (vf_on_unwind) vf_on_unwind();
+    vf_thread_jumps.guard = earlier.guard;
+    vf_thread_jumps.landing = earlier.landing;
+    for (vf_panic_trap *trap; (trap = vf_thread_jumps.trap) && trap != earlier.trap;) {
+        vf_thread_jumps.trap = trap->outer;
+        vf_heap_free(trap);
+        vf_lock_library();
+        if (--traps_on_all_threads == 0) vf_set_panic_handler(handler_before_traps);
+        vf_unlock_library();
+    }
+}
+
+static bool call_catching(void (*function)(void *context), void *context) {
+    const vf_jumps outer = vf_thread_jumps;
+    const unsigned own_depth = vf_own_depth;
+    vf_own_depth = 0;
+    const bool returned = vf_current.cpp_runner->guard(function, context);
+    vf_own_depth = own_depth;
+    vf_jumps_unwind_to(outer);
+    return returned;
+}
+
+bool vf_scope_guard(void (*function)(void *context), void *context) {
+    if (vf_current.cpp_runner && vf_current.cpp_runner->guard)
+        return call_catching(function, context);
+    jmp_buf guard;
+    const vf_jumps outer = vf_thread_jumps;
+    const unsigned own_depth = vf_own_depth;
+    volatile bool returned = false;
+    if (setjmp(guard) == 0) {
+        vf_thread_jumps.guard = &guard;
+        vf_thread_jumps.landing = NULL;
+        vf_own_depth = 0;
+        function(context);
+        returned = true;
+    }
+    vf_own_depth = own_depth;
+    vf_thread_jumps.guard = outer.guard;
+    vf_thread_jumps.landing = outer.landing;
+    return returned;
+}
+
+void (*vf_on_cutting_short)(void);
+
+void vf_cut_short(void) {
+    if (vf_current.outcome) vf_current.outcome->cut_short = true;
+    if (vf_on_cutting_short) vf_on_cutting_short();
+}
+
+void vf_detail_leave(void) {
+    vf_cut_short();
+    vf_jumps_unwind_to((vf_jumps){.guard = vf_thread_jumps.guard});
+    if (vf_thread_jumps.guard) longjmp(*vf_thread_jumps.guard, 1);
+    vf_own_depth = 0;
+    if (vf_current.on_leave) vf_current.on_leave();
+    abort();
+}
+
+bool vf_stop_test(void) {
+    if (vf_is_test_thread && !vf_current.debugging) vf_detail_leave();
+    return vf_is_test_thread;
+}
+
+void vf_end_test_now(void) {
+    if (vf_is_test_thread) vf_detail_leave();
+    if (vf_current.outcome) vf_current.outcome->abort_is_explained = true;
+    abort();
+}
+
+bool (*_Atomic vf_crash_explainer)(void);
+
+void vf_survive_explained_crash(int code, bool overflowed_stack) {
+    bool (*const explain)(void) = vf_crash_explainer;
+    if (code == SIGABRT || overflowed_stack || !explain || !explain()) return;
+#if VF_DETAIL_HAS_FORK
+    vf_crashes_catch_again();
+    vf_end_test_now();
+#endif
+}
+
+void vf_detail_fail(const char *site, const char *format, ...) {
+    vf_text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    vf_record_failure(site, "%s", message.items);
+    vf_text_free(&message);
+    if (!vf_stop_test()) return;
+    VF_TRAP();
+    vf_detail_leave();
+}
+
+void vf_detail_skip(const char *site, const char *format, ...) {
+    vf_text reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&reason, format, arguments);
+    va_end(arguments);
+
+    if (vf_is_test_thread && !vf_current.on_leave) {
+        vf_current.outcome->skipped = true;
+        if (!vf_test_failed()) vf_remark("%s", reason.items);
+    } else {
+        vf_record_failure(site,
+                          "vf_skip(\"%s\") works only on a test's own thread, under vfake's runner",
+                          reason.items);
+    }
+    vf_text_free(&reason);
+    if (vf_is_test_thread) vf_detail_leave();
+}

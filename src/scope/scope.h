@@ -1,0 +1,284 @@
+/* The running test, as the layers of the test library see it. The sections go from the bottom up,
+ * and each file calls only those before it. */
+#ifndef VFAKE_CHECK_SCOPE_INTERNAL_H
+#define VFAKE_CHECK_SCOPE_INTERNAL_H
+
+#include <vfake/check/scope.h>
+#include <vfake/check/text.h>
+#include <vfake/detail/cpp_runner.h>
+
+#include <limits.h>
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "port/checkers.h"
+#include "port/process.h"
+#include "scope/lock.h"
+
+/* ---- scope.c: the test's state ---- */
+
+enum {
+    VF_REPORT_SIZE = VF_SMALL_MEMORY ? 4096 : 32768,
+    VF_APPENDIX_SIZE = VF_REPORT_SIZE / 4,
+    VF_REPLAY_SIZE = 256
+};
+
+/* What a test leaves behind. Where there are processes it holds no heap memory, so a runner can
+ * place it in a shared mapping and read it after a crash. */
+typedef struct vf_outcome {
+    _Atomic(const char *) last_check; /* This "file:line" is an address in the test's process. */
+    atomic_uint checks;
+    atomic_bool failed, used_seed;
+    atomic_bool cut_short;
+    atomic_bool abort_is_explained; /* The report says why the process aborts. */
+    bool skipped, has_failure_text;
+    size_t length, appendix_length;
+    char replay[VF_REPLAY_SIZE];
+    char sanitizer[VF_DETAIL_HAS_OS ? VF_SUMMARY_SIZE
+                                    : 1]; /* This is the summary of a checker's first report. */
+#if VF_SMALL_MEMORY
+    char *report, *appendix; /* These are NULL until vf_outcome_make_room. */
+#else
+    char report[VF_REPORT_SIZE];
+    char appendix[VF_APPENDIX_SIZE]; /* These lines follow the report only if the test fails. */
+#endif
+} vf_outcome;
+
+typedef struct vf_scope {
+    vf_outcome *outcome;     /* NULL when no test is running */
+    const char *name, *site; /* may be NULL */
+    const char *replay;      /* "key=value,key=value", or NULL */
+    uint64_t seed;
+    int64_t cancel_at;              /* on vf_now's clock; 0 is never */
+    const atomic_bool *interrupted; /* may be NULL */
+    bool echo;                      /* Failures also go to stderr as they happen. */
+    bool panics_abort;
+    bool debugging;         /* A failure stops the debugger. */
+    void (*on_leave)(void); /* It leaves a test that has no vf_scope_guard, and does not return. */
+    void (*on_failure)(void);               /* may be NULL */
+    const vf_detail_cpp_runner *cpp_runner; /* NULL unless the test is ended by an exception */
+} vf_scope;
+
+extern vf_scope vf_current;
+extern VF_THREAD_LOCAL bool vf_is_test_thread;
+
+static inline bool vf_on_test_thread(void) { return vf_is_test_thread; }
+
+/* Any thread may read this. A test's process clears it before it exits. */
+extern atomic_bool vf_test_runs;
+
+static inline bool vf_test_is_running(void) {
+    return atomic_load_explicit(&vf_test_runs, memory_order_relaxed);
+}
+
+/* A program that has no runner is one test. In any other, this is set before the constructors. */
+extern bool vf_program_has_runner;
+
+/* A runner has started, though its filter or its processes may leave no test to run here. */
+extern bool vf_runner_has_begun;
+
+/* vfake's runner has run its tests, and has returned to `main`. */
+extern bool vf_runner_has_ended;
+
+/* A test that may have used mocks has ended, and no suite has begun since. */
+extern bool vf_calls_have_ended;
+
+/* The name of a mock that was called with no stub while no test was running, or NULL. */
+extern const char *vf_unjudged_call;
+
+/* While a GoogleTest suite runs, this takes the failures that come outside its tests. */
+extern void (*vf_report_in_suite)(const char *file, int line, const char *text);
+
+/* The mocks set these. Each may be NULL. */
+typedef struct vf_scope_watchers {
+    void (*check_wraps)(void), (*on_test_begin)(void);
+    void (*on_suite_begin)(void), (*on_suite_end)(void);
+} vf_scope_watchers;
+
+extern vf_scope_watchers vf_watchers;
+
+/* Changes whenever a test begins or ends, so that state can tell that it is stale. Never 0. */
+extern uint64_t vf_scope_serial;
+
+/* Defines `static type *name(void)`, which gives state that is zero at its first use in each test.
+ * Point it at vf_alloc's memory, or free what it holds by vf_at_teardown. If several threads use
+ * the state, call the function under the lock. */
+#define VF_TEST_STATE(type, name)                \
+    static inline __typeof__(type) *name(void) { \
+        static type state;                       \
+        static uint64_t serial;                  \
+        if (serial != vf_scope_serial) {         \
+            memset(&state, 0, sizeof state);     \
+            serial = vf_scope_serial;            \
+        }                                        \
+        return &state;                           \
+    }                                            \
+    static inline __typeof__(type) *name(void)
+
+/* As vf_table_add, for a table in such state. Its buckets are freed when the test ends. */
+static inline void vf_table_add_for_test(vf_table *table, vf_entry *entry, size_t hash) {
+    const size_t buckets = vf_table_buckets_wanted(table);
+    if (buckets) vf_table_rehash(table, vf_alloc(buckets * sizeof(vf_entry *)), buckets);
+    vf_table_insert(table, entry, hash);
+}
+
+/* Counts a check, and remembers its "file:line" for the report of a later crash. The text must last
+ * as long as the program. Threads may lose each other's counts, but never bring the count to 0. */
+static inline void vf_note_check(const char *place) {
+    vf_outcome *outcome = vf_current.outcome;
+    if (!outcome) return;
+    const unsigned checks = atomic_load_explicit(&outcome->checks, memory_order_relaxed);
+    atomic_store_explicit(&outcome->checks, checks + (checks < UINT_MAX), memory_order_relaxed);
+    if (place) atomic_store_explicit(&outcome->last_check, place, memory_order_relaxed);
+}
+
+/* Checks that are not the test's own, such as a fixture's, are undone by setting the count back. */
+unsigned vf_check_count(void);
+void vf_set_check_count(unsigned count);
+
+void vf_outcome_reset(vf_outcome *outcome);
+
+/* Call this before writing to the report or the appendix. Firmware has no room for them until then.
+ */
+void vf_outcome_make_room(vf_outcome *outcome);
+
+/* ---- failure.c: the report ---- */
+
+/* Fails the test with these lines, and frees them. */
+void vf_report_failure(vf_text *lines);
+
+/* Adds a line that says where the last check was, for a panic or a crash, which have no line of
+ * their own. `place` may be NULL. */
+void vf_add_last_check(vf_text *lines, const char *place);
+
+/* ---- leave.c: jumps ---- */
+
+/* Calls the function, and returns false if it was left by a failure or a skip. */
+bool vf_scope_guard(void (*function)(void *context), void *context);
+
+/* Follows a failure that ends the test, and must be called without the lock. On the test's thread
+ * it jumps. On another it returns false. Under a debugger it returns true, and the caller then does
+ * VF_TRAP() and vf_detail_leave(). */
+bool vf_stop_test(void);
+
+/* Jumps out of the test, on its own thread. */
+VF_DETAIL_NORETURN void vf_detail_leave(void);
+
+/* Ends a test that has failed and cannot go on. Any thread may call it, without the lock. On the
+ * test's thread it jumps as a failed assertion does. On another it ends the test's process. */
+VF_DETAIL_NORETURN void vf_end_test_now(void);
+
+/* Mocks set this, since they follow the user's pointers. If this thread has crashed at one, it
+ * fails the test with the cause, gives up the lock and returns true. */
+extern bool (*_Atomic vf_crash_explainer)(void);
+
+/* For a runner's handler of vf_crashes_catch. It ends only the test, if the crash is explained and
+ * the platform allows a jump. Otherwise it returns. */
+void vf_survive_explained_crash(int code, bool overflowed_stack);
+
+/* A VF_ASSERT_PANICS that is under way. */
+typedef struct vf_panic_trap {
+    jmp_buf jump;
+    vf_status status;
+    bool sprung;
+    unsigned own_depth;
+    struct vf_landing *landing;
+    struct vf_panic_trap *outer;
+} vf_panic_trap;
+
+/* What a longjmp on this thread can skip. Copy vf_thread_jumps before a setjmp, and give the copy
+ * to vf_jumps_unwind_to before the longjmp. */
+typedef struct vf_jumps {
+    jmp_buf *guard;
+    vf_panic_trap *trap;
+    struct vf_landing *landing; /* This is the innermost VF_ASSERT_LEAVES. */
+} vf_jumps;
+
+extern VF_THREAD_LOCAL vf_jumps vf_thread_jumps;
+
+void vf_jumps_unwind_to(vf_jumps earlier);
+
+/* If this is set, vf_jumps_unwind_to calls it, to give up what a skipped frame holds. */
+extern VF_THREAD_LOCAL void (*vf_on_unwind)(void);
+
+/* Notes that the test is being left early, and calls vf_on_cutting_short if that is set. */
+void vf_cut_short(void);
+extern void (*vf_on_cutting_short)(void);
+
+/* Sets a trap on this thread. `handler` is the panic handler for as long as any thread has one. */
+vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler);
+
+/* ---- panics.c ---- */
+
+/* Springs this thread's trap, or else fails the test. */
+void vf_on_panic(vf_status status, const char *message);
+
+/* Ends the innermost VF_ASSERT_PANICS. `problem` stays empty if the panic was the expected one. */
+void vf_panic_explain(vf_status expected, vf_text *problem);
+
+/* ---- cleanup.c ---- */
+
+/* Runs the clean-up, each call guarded, and frees the test's memory. */
+void vf_scope_clean_up(void);
+
+/* As vf_at_teardown, but with no call of malloc. A mock's first call may come from a signal
+ * handler. */
+void vf_at_teardown_in_reserve(void (*function)(void *context), void *context);
+
+/* With true, what has been deferred so far is left out of clean-up, until a call with false. */
+void vf_clean_up_only_newer(bool only_newer);
+
+/* Hands a heap block to the test, which frees it when it ends. */
+void *vf_keep(void *block);
+
+/* ---- test.c: a test's beginning and end ---- */
+
+/* Makes the calling thread the test's and takes over panics. The outcome must have been reset. */
+void vf_scope_begin(const vf_scope *scope);
+void vf_scope_end(void);
+
+/* For a forked child that goes on as a separate scope: forgets the guards. */
+void vf_scope_detach(const vf_scope *scope);
+
+/* ---- death.c and capture.c ---- */
+
+/* Judges the child of this thread's vf_detail_death_fork. `problem` stays
+ * empty if it ended with that signal or exit status and printed the message, which may be NULL. */
+void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem);
+
+/* For a death test whose process another runner forks. Call the first before the fork, the second
+ * in the child, and the third once the child has ended. The third makes what the child did count in
+ * the test, and does nothing if no such death test is under way. */
+void vf_foreign_death_prepare(void);
+void vf_foreign_death_enter(void);
+void vf_foreign_death_settle(void);
+
+typedef struct vf_capture {
+    FILE *stream, *file;
+    int saved;
+    vf_twins twins;
+    FILE *twins_file; /* It takes what the twins write, and is NULL if there are none. */
+    bool is_tests;    /* The test began it, and not the runner. */
+    struct vf_capture *outer;
+} vf_capture;
+
+/* Gives false and errno on failure. */
+bool vf_capture_start(vf_capture *capture, FILE *stream);
+
+/* Ends the captures that began after `kept`, or all of them, and prints what they had caught. */
+void vf_captures_give_back(const vf_capture *kept);
+
+/* The test's captures of stdout and stderr, which a death assertion's child prints into. */
+typedef struct vf_shared_captures {
+    const vf_capture *captures[2]; /* Each may be NULL. */
+    long starts[2];
+} vf_shared_captures;
+
+/* Call the first before the fork, the second in the child, and the third once it has ended. The
+ * third adds what the captures have caught to the child's output. */
+vf_shared_captures vf_captures_share(void);
+void vf_captures_join(const vf_shared_captures *shared);
+void vf_captures_copy(const vf_shared_captures *shared, vf_child *child);
+
+#endif
