@@ -97,7 +97,7 @@ static const char *bind_closure(vf_condition *condition, const vf_binding *bindi
     vf_detail_closure *closure = matcher->as.where.context,
                       **place = VF_ARENA_NEW(binding->memory, vf_detail_closure *);
     *place = closure;
-    matcher->sort = &vf_detail_accepted;
+    matcher->ops = &vf_detail_accepted;
     matcher->as.where.predicate = closure ? ask_closure : NULL;
     matcher->as.where.context = (void *)place;
     if (closure && closure->argument.size && !takes_subject(&closure->argument, condition))
@@ -106,9 +106,9 @@ static const char *bind_closure(vf_condition *condition, const vf_binding *bindi
 }
 
 vf_matcher vf_detail_match_closure(vf_detail_closure *closure) {
-    static const vf_detail_sort accepted_by_closure = {.bind = bind_closure};
+    static const vf_detail_matcher_ops accepted_by_closure = {.bind = bind_closure};
     return vf_matcher_with_memory(
-        (vf_matcher){.sort = &accepted_by_closure, .as.where.context = closure});
+        (vf_matcher){.ops = &accepted_by_closure, .as.where.context = closure});
 }
 
 /* ---- Stubs ---- */
@@ -117,8 +117,7 @@ typedef void closure_visitor(vf_detail_closure **place);
 
 static void visit_predicates(const vf_condition *conditions, closure_visitor *visit) {
     for (const vf_condition *it = conditions; it; it = it->next) {
-        if (it->matcher.sort == &vf_detail_accepted &&
-            it->matcher.as.where.predicate == ask_closure)
+        if (it->matcher.ops == &vf_detail_accepted && it->matcher.as.where.predicate == ask_closure)
             visit((vf_detail_closure **)it->matcher.as.where.context);
         visit_predicates(it->child, visit);
     }

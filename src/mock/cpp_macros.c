@@ -92,14 +92,14 @@ void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
     vf_detail_add_stub(&stub);
 }
 
-vf_matcher vf_detail_match_string(const vf_detail_sort *sort, vf_detail_relation relation,
+vf_matcher vf_detail_match_string(const vf_detail_matcher_ops *ops, vf_detail_relation relation,
                                   const char *data, size_t size) {
     char *text = vf_matcher_memory(size + 1);
     if (size) memcpy(text, data, size);
     const vf_detail_extent extent = ((uint32_t)size + 1) * VF_DETAIL_ONE_CHAR + VF_DETAIL_LITERAL;
     const vf_detail_type type = {VF_DETAIL_KIND_TEXT, sizeof text, .array_size = extent};
     return vf_matcher_with_memory(
-        sort == &vf_detail_related
+        ops == &vf_detail_related
             ? vf_detail_match_relation(relation, (vf_detail_operand){(const void *)&text, type})
-            : vf_detail_match_text(sort, text, extent));
+            : vf_detail_match_text(ops, text, extent));
 }

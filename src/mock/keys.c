@@ -7,12 +7,12 @@ size_t vf_key_of_conditions(const vf_method *method, const vf_condition *conditi
     for (const vf_condition *it = conditions; it; it = it->next) {
         const int i = (int)(it->subject - method->signature->parameters);
         const vf_matcher *matcher = &it->matcher;
-        if ((it->mask && it->span == 0) || matcher->sort == &vf_detail_same_resource) {
+        if ((it->mask && it->span == 0) || matcher->ops == &vf_detail_same_resource) {
             shape->words |= UINT32_C(1) << i;
             key += vf_key_part(i, it->mask ? it->low & it->mask : matcher->as.resource.handle);
-        } else if (it->subject->pointee && (matcher->sort == &vf_equal_bytes ||
-                                            (matcher->sort == &vf_related_text &&
-                                             matcher->relation == VF_DETAIL_IS_EQUAL))) {
+        } else if (it->subject->pointee &&
+                   (matcher->ops == &vf_equal_bytes || (matcher->ops == &vf_related_text &&
+                                                        matcher->relation == VF_DETAIL_IS_EQUAL))) {
             shape->copies |= UINT32_C(1) << i;
             key += vf_key_part(i, vf_hash_bytes(matcher->as.bytes.data, matcher->as.bytes.size));
         }

@@ -3,7 +3,7 @@
 #ifndef VFAKE_MOCK_KEYS_H
 #define VFAKE_MOCK_KEYS_H
 
-#include "mock/match_text.h"
+#include "mock/match/match.h"
 
 /* Which parameters make a key: a bit for each that counts by its first word, and for each that
  * counts by the bytes that were copied. */

@@ -2,7 +2,7 @@
 #ifndef VFAKE_MOCK_LISTING_H
 #define VFAKE_MOCK_LISTING_H
 
-#include "mock/condition.h"
+#include "mock/match/match.h"
 
 /* Whether the call meets the conditions and is still in its history once they have been asked. */
 static inline bool vf_call_matches(const vf_call *call, const vf_condition *conditions) {

@@ -41,7 +41,7 @@ void *vf_matcher_memory(size_t size) {
     return memory;
 }
 
-/* A matcher that has a sort has no other use for `plain`, so that holds its statement's number. */
+/* A matcher that has a ops has no other use for `plain`, so that holds its statement's number. */
 vf_matcher vf_matcher_with_memory(vf_matcher matcher) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only compared
     if (is_in_statement()) matcher.plain = (const void *)statement.number;
@@ -49,7 +49,7 @@ vf_matcher vf_matcher_with_memory(vf_matcher matcher) {
 }
 
 bool vf_matcher_has_gone(const vf_matcher *matcher) {
-    return matcher->plain && matcher->sort && (uintptr_t)matcher->plain != statement.number;
+    return matcher->plain && matcher->ops && (uintptr_t)matcher->plain != statement.number;
 }
 
 void vf_when_matchers_go(void (*release)(void *context), void *context) {

@@ -4,7 +4,7 @@
 
 #include <vfake/check/expectation.h>
 
-#include "mock/condition.h"
+#include "mock/match/match.h"
 
 typedef enum vf_stub_role {
     VF_STUB_STANDING,   /* It answers any number of calls. */

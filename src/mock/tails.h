@@ -3,7 +3,7 @@
 #ifndef VFAKE_MOCK_TAILS_H
 #define VFAKE_MOCK_TAILS_H
 
-#include "mock/condition.h"
+#include "mock/match/match.h"
 
 /* The place in an earlier copy that has these bytes, or NULL. */
 const char *vf_find_tail(vf_method *method, const vf_detail_parameter *parameter,

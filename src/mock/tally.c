@@ -52,16 +52,16 @@ static bool add_to_question(asked_question *question, const void *bytes, size_t 
 static bool spell_question(const vf_condition *conditions, asked_question *question) {
     for (const vf_condition *it = conditions; it; it = it->next) {
         const vf_matcher *matcher = &it->matcher;
-        const vf_detail_sort *sort = matcher->sort;
+        const vf_detail_matcher_ops *ops = matcher->ops;
         const uint32_t shape =
             (uint32_t)((unsigned)it->subject->type.kind << 24 | (unsigned)matcher->relation << 16 |
                        (unsigned)matcher->kind << 8 | (it->says_never ? 4U : 0U) |
                        (it->child ? 2U : 0U) | (it->next ? 1U : 0U));
-        const uint64_t head[] = {(uintptr_t)sort, (uint64_t)it->offset << 32 | shape,
+        const uint64_t head[] = {(uintptr_t)ops, (uint64_t)it->offset << 32 | shape,
                                  it->subject->type.size};
-        if (!sort->identify || !add_to_question(question, head, sizeof head)) return false;
+        if (!ops->identify || !add_to_question(question, head, sizeof head)) return false;
         size_t size = 0;
-        const void *identity = sort->identify(it, &size);
+        const void *identity = ops->identify(it, &size);
         if (!add_to_question(question, &size, sizeof size) ||
             !add_to_question(question, identity, size) || !spell_question(it->child, question))
             return false;

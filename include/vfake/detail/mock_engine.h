@@ -14,7 +14,7 @@ VF_DETAIL_BEGIN_C
 typedef struct vf_detail_calls {
     vf_detail_mocked *member;
     const vf_matcher
-        *matchers;       /* one for each parameter, with no sort for any; or NULL for all calls */
+        *matchers;       /* one for each parameter, with no ops for any; or NULL for all calls */
     int matcher_count;   /* how many were written */
     const char *refusal; /* why the statement can't stand as it was written, or NULL */
 } vf_detail_calls;

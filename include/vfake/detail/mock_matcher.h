@@ -12,16 +12,16 @@ typedef long double vf_detail_amount;
 
 /* ---- Matchers ---- */
 
-/* A sort of matcher. src/mock/condition.h says what it consists of. */
-typedef struct vf_detail_sort vf_detail_sort;
-extern const vf_detail_sort vf_detail_anything, vf_detail_related, vf_detail_containing,
+/* A ops of matcher. src/mock/match/match.h says what it consists of. */
+typedef struct vf_detail_matcher_ops vf_detail_matcher_ops;
+extern const vf_detail_matcher_ops vf_detail_anything, vf_detail_related, vf_detail_containing,
     vf_detail_starting, vf_detail_same_resource, vf_detail_accepted, vf_detail_pointing_to,
     vf_detail_all_of, vf_detail_either, vf_detail_not;
 
 typedef struct vf_matcher {
     /* A plain value written in a matcher's place lands here, and the compiler prints this type. */
     const struct vf_write_a_matcher_such_as_VF_EQ *plain;
-    const vf_detail_sort *sort; /* NULL if no matcher was written */
+    const vf_detail_matcher_ops *ops; /* NULL if no matcher was written */
     uint8_t relation;
     uint8_t kind, size;      /* of a relation's value */
     vf_detail_extent extent; /* as in a vf_detail_operand */
@@ -59,15 +59,15 @@ VF_DETAIL_INLINE vf_matcher vf_detail_match_relation(vf_detail_relation relation
 }
 
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance);
-vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text,
+vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *text,
                                 vf_detail_extent extent);
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size);
 vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size,
                                    const char *spelling);
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher);
 
-/* The matchers end with one that has a relation and no sort. */
-vf_matcher vf_detail_match_composite(const vf_detail_sort *sort, const vf_matcher *matchers);
+/* The matchers end with one that has a relation and no ops. */
+vf_matcher vf_detail_match_composite(const vf_detail_matcher_ops *ops, const vf_matcher *matchers);
 
 /* ---- A stub's options ---- */
 

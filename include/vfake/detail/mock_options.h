@@ -57,8 +57,8 @@ void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
 /* `room` is for VF_DETAIL_MOST_MATCHERS matchers, and must be zeroed. */
 vf_detail_calls vf_detail_calls_with(vf_detail_options options, vf_matcher *room);
 
-/* A text matcher of that sort, for a copy that lasts as long as the matcher. */
-vf_matcher vf_detail_match_string(const vf_detail_sort *sort, vf_detail_relation relation,
+/* A text matcher of that ops, for a copy that lasts as long as the matcher. */
+vf_matcher vf_detail_match_string(const vf_detail_matcher_ops *ops, vf_detail_relation relation,
                                   const char *data, size_t size);
 
 /* How a VF_ASSERT_LEAVES that was written in C++ is reached. If `unwind` returns, the call jumps.

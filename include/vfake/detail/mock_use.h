@@ -30,14 +30,14 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 /* ---- Matchers ---- */
 
-#define VF_DETAIL_MATCHER(sort_, ...) ((vf_matcher){.sort = sort_, __VA_ARGS__})
+#define VF_DETAIL_MATCHER(ops_, ...) ((vf_matcher){.ops = ops_, __VA_ARGS__})
 #define VF_DETAIL_RELATION(relation, ...) vf_detail_match_relation(relation, VF_DETAIL_OPERAND((__VA_ARGS__)))
 #define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
 #define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
-#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_match_text(sort, VF_DETAIL_CHARS((__VA_ARGS__)))
+#define VF_DETAIL_PART_OF_TEXT(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
 #define VF_DETAIL_SAME_RESOURCE(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
 #define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
-#define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_match_composite(sort, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
+#define VF_DETAIL_COMPOSITE(ops, ...) vf_detail_match_composite(ops, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
 
 #define VF_DETAIL_OBJECTS(type, ...) \
     vf_detail_match_objects(&VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}), #__VA_ARGS__)

@@ -49,16 +49,16 @@ vf_matcher related(vf_detail_relation relation, const T &value, vf_detail_extent
 }
 
 template <class T>
-vf_matcher text(const vf_detail_sort *sort, const T &value, vf_detail_extent its_extent) {
+vf_matcher text(const vf_detail_matcher_ops *ops, const T &value, vf_detail_extent its_extent) {
     if constexpr (is_string<T>)
-        return vf_detail_match_string(sort, VF_DETAIL_IS_EQUAL, value.data(), value.size());
+        return vf_detail_match_string(ops, VF_DETAIL_IS_EQUAL, value.data(), value.size());
     else
-        return vf_detail_match_text(sort, value, its_extent);
+        return vf_detail_match_text(ops, value, its_extent);
 }
 
-inline vf_matcher of_sort(const vf_detail_sort *sort, vf_resource resource = {}) {
+inline vf_matcher with_ops(const vf_detail_matcher_ops *ops, vf_resource resource = {}) {
     vf_matcher matcher{};
-    matcher.sort = sort;
+    matcher.ops = ops;
     matcher.as.resource = resource;
     return matcher;
 }
@@ -79,10 +79,10 @@ vf_matcher field(vf_detail_type owner, const char *name, int64_t offset, uint32_
 template <class M> inline constexpr bool is_matcher = std::is_convertible_v<const M &, vf_matcher>;
 #define VF_DETAIL_NO_MATCHER "this is a plain value: write VF_EQ(value), or VF_NULL"
 
-template <class... M> vf_matcher composite(const vf_detail_sort *sort, const M &...parts) {
+template <class... M> vf_matcher composite(const vf_detail_matcher_ops *ops, const M &...parts) {
     static_assert((is_matcher<M> && ...), VF_DETAIL_NO_MATCHER);
     const vf_matcher all[] = {parts..., {nullptr, nullptr, 1, 0, 0, 0, {}}};
-    return vf_detail_match_composite(sort, all);
+    return vf_detail_match_composite(ops, all);
 }
 
 /* ---- VF_WHERE ---- */
@@ -145,11 +145,11 @@ template <class F> auto where(F &&callable) {
 // clang-format off
 #define VF_DETAIL_RELATION(relation, ...) vf_detail_cpp::related(relation, VF_DETAIL_CHARS((__VA_ARGS__)))
 #define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(vf_detail_cpp::operand(value), vf_detail_cpp::operand(tolerance))
-#define VF_DETAIL_ANYTHING vf_detail_cpp::of_sort(&vf_detail_anything)
-#define VF_DETAIL_PART_OF_TEXT(sort, ...) vf_detail_cpp::text(sort, VF_DETAIL_CHARS((__VA_ARGS__)))
-#define VF_DETAIL_SAME_RESOURCE(...) vf_detail_cpp::of_sort(&vf_detail_same_resource, VF_AS_RESOURCE((__VA_ARGS__)))
+#define VF_DETAIL_ANYTHING vf_detail_cpp::with_ops(&vf_detail_anything)
+#define VF_DETAIL_PART_OF_TEXT(ops, ...) vf_detail_cpp::text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
+#define VF_DETAIL_SAME_RESOURCE(...) vf_detail_cpp::with_ops(&vf_detail_same_resource, VF_AS_RESOURCE((__VA_ARGS__)))
 #define VF_DETAIL_WHERE(...) vf_detail_cpp::where(__VA_ARGS__)
-#define VF_DETAIL_COMPOSITE(sort, ...) vf_detail_cpp::composite(sort, __VA_ARGS__)
+#define VF_DETAIL_COMPOSITE(ops, ...) vf_detail_cpp::composite(ops, __VA_ARGS__)
 #define VF_DETAIL_OBJECTS(type, ...) vf_detail_cpp::objects<type>(&VF_DETAIL_DESCRIPTOR(type), {__VA_ARGS__}, #__VA_ARGS__)
 #define VF_DETAIL_FIELD(owner, member, ...)                                                        \
     (vf_detail_cpp::field<__typeof__(static_cast<owner *>(nullptr)->member)>(                      \

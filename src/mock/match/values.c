@@ -1,7 +1,5 @@
 /* The matchers of numbers and addresses: VF_EQ and its kin, and VF_NEAR. */
-#include "mock/match_values.h"
-
-#include "mock/match_text.h"
+#include "mock/match/match.h"
 
 #define NAN_ADVICE "NaN compares with nothing; use VF_WHERE"
 #define CANNOT_HOLD "its type can't hold that value; write one that it can"
@@ -107,7 +105,7 @@ static const char *bind_as_text(vf_condition *condition, const vf_value *text,
     if (!is_equality(matcher) && !is_surely_text)
         return "two char pointers may be ordered as text or by address; mark it VF_STRING for the "
                "one, or cast the matcher's value to const void * for the other";
-    matcher->sort = &vf_related_text;
+    matcher->ops = &vf_related_text;
     matcher->as.bytes.data = text->text;
     return vf_related_text.bind(condition, binding);
 }
@@ -181,11 +179,11 @@ static void describe_relation(vf_text *out, const vf_condition *condition, const
         vf_value_print(out, &value);
 }
 
-const vf_detail_sort vf_detail_related = {.bind = bind_relation,
-                                          .holds = is_related,
-                                          .describe = describe_relation,
-                                          .identify = vf_identify_by_value,
-                                          .accepts = relation_accepts};
+const vf_detail_matcher_ops vf_detail_related = {.bind = bind_relation,
+                                                 .holds = is_related,
+                                                 .describe = describe_relation,
+                                                 .identify = vf_identify_by_value,
+                                                 .accepts = relation_accepts};
 
 /* ---- VF_NEAR ---- */
 
@@ -222,15 +220,15 @@ static void describe_near(vf_text *out, const vf_condition *condition, const cha
     vf_value_print(out, &condition->matcher.as.parts->as.within.tolerance);
 }
 
-static const vf_detail_sort near_value = {
+static const vf_detail_matcher_ops near_value = {
     .bind = bind_near, .holds = is_near_value, .describe = describe_near, .accepts = near_accepts};
 
 size_t vf_borders_of(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]) {
-    if (condition->matcher.sort == &vf_detail_related) {
+    if (condition->matcher.ops == &vf_detail_related) {
         borders[0] = matcher_value(&condition->matcher);
         return 1;
     }
-    if (condition->matcher.sort != &near_value) return 0;
+    if (condition->matcher.ops != &near_value) return 0;
     const vf_parts *parts = condition->matcher.as.parts;
     const long double middle = vf_value_as_real(&parts->as.within.value),
                       tolerance = vf_value_as_real(&parts->as.within.tolerance);

@@ -1,9 +1,9 @@
 /* A *condition* is a matcher that has been bound to its *subject*: a parameter, or a part of one.
  *
- * Each sort of matcher is a vf_detail_sort in one of the match_*.c files. Nothing else in the
- * engine needs to know of it. */
-#ifndef VFAKE_MOCK_CONDITION_H
-#define VFAKE_MOCK_CONDITION_H
+ * Each ops of matcher is a vf_detail_matcher_ops in one of the files of this folder. Nothing else
+ * in the engine needs to know of it. */
+#ifndef VFAKE_MOCK_MATCH_MATCH_H
+#define VFAKE_MOCK_MATCH_MATCH_H
 
 #include "mock/pointers.h"
 #include "mock/print.h"
@@ -47,8 +47,8 @@ typedef struct vf_question {
     signed char doubt;
 } vf_question;
 
-struct vf_detail_sort {
-    /* Copies what the matcher borrows, and may change its sort. Returns why it doesn't fit, or
+struct vf_detail_matcher_ops {
+    /* Copies what the matcher borrows, and may change its ops. Returns why it doesn't fit, or
      * NULL. */
     const char *(*bind)(vf_condition *condition, const vf_binding *binding);
     bool (*holds)(const vf_condition *condition, vf_question question);
@@ -57,14 +57,14 @@ struct vf_detail_sort {
     /* Optional, for one that doesn't hold: a narrower condition to blame, with its base; or NULL.
      */
     const vf_condition *(*blame)(const vf_condition *condition, vf_question *question);
-    /* Optional: the bytes that tell it from others of its sort, apart from its children. With them,
+    /* Optional: the bytes that tell it from others of its ops, apart from its children. With them,
      * a check's answer can be remembered. */
     const void *(*identify)(const vf_condition *condition, size_t *size);
     /* Optional: prints what follows the description in a mismatch. */
     void (*remark)(vf_text *out, const vf_condition *condition, vf_question question);
     /* Optional: whether it holds for a subject that is this number, this text or NULL. */
     bool (*accepts)(const vf_condition *condition, const vf_value *value);
-    /* Optional: whether no subject can meet both it and another of its sort. */
+    /* Optional: whether no subject can meet both it and another of its ops. */
     bool (*excludes)(const vf_condition *condition, const vf_condition *other);
     /* Optional: which calls it can't judge and what to write for them, or NULL if there are none.
      */
@@ -93,7 +93,7 @@ typedef struct vf_detail_parts {
 
 /* Zeroed, with room for that many matchers. Call these two outside the engine. */
 vf_parts *vf_parts_new(size_t count);
-vf_matcher vf_matcher_of_parts(const vf_detail_sort *sort, const vf_parts *parts);
+vf_matcher vf_matcher_of_parts(const vf_detail_matcher_ops *ops, const vf_parts *parts);
 
 /* Never NULL. If the matcher doesn't fit, the binding's problem says why. */
 vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_parameter *subject,
@@ -110,7 +110,7 @@ static inline bool vf_range_holds(const vf_condition *condition, const char *bas
 
 static inline bool vf_condition_holds(const vf_condition *condition, vf_question question) {
     return condition->size ? vf_range_holds(condition, question.base)
-                           : condition->matcher.sort->holds(condition, question);
+                           : condition->matcher.ops->holds(condition, question);
 }
 
 static inline vf_question vf_question_about(const vf_call *call, const vf_condition *condition) {
@@ -121,8 +121,7 @@ static inline vf_question vf_question_about(const vf_call *call, const vf_condit
 static inline bool vf_condition_holds_for(const vf_condition *condition, const vf_call *call) {
     if (condition->size) return vf_range_holds(condition, call->fields);
     vf_follow(VF_TO_MATCH, condition->subject);
-    const bool holds =
-        condition->matcher.sort->holds(condition, vf_question_about(call, condition));
+    const bool holds = condition->matcher.ops->holds(condition, vf_question_about(call, condition));
     vf_follow(VF_TO_MATCH, NULL);
     return holds;
 }
@@ -178,5 +177,27 @@ static inline const void *vf_subject_address(const vf_condition *condition, vf_q
     const char *target = vf_subject_target(condition, question);
     return target && condition->subject->pointee ? vf_head_of(target).address : target;
 }
+
+/* The ops that VF_EQ and its kin become when they are given text, and that of VF_BYTES_EQ. Their
+ * matchers hold `bytes`. */
+extern const vf_detail_matcher_ops vf_related_text, vf_equal_bytes;
+
+#define VF_WIDE_MATCHER VF_WIDE_LITERAL "; use VF_BYTES_EQ or VF_WHERE"
+
+/* The text or the bytes that a bound matcher holds. */
+static inline vf_value vf_text_of_matcher(const vf_matcher *matcher) {
+    return (vf_value){.kind = VF_DETAIL_KIND_TEXT,
+                      .is_bytes = true,
+                      .text = matcher->as.bytes.data,
+                      .text_limit = (uint32_t)matcher->as.bytes.size};
+}
+
+enum { VF_MOST_BORDERS = 3 };
+
+/* Stores the values at which the condition's own answer may change, and returns how many. */
+size_t vf_borders_of(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]);
+
+/* The value of the type that is nearest to the number. */
+vf_value vf_clamped_to(const vf_detail_type *type, const vf_value *number);
 
 #endif

@@ -1,12 +1,12 @@
 /* The matchers that need no value of their own type: combinations, predicates and VF_SAME. */
-#include "mock/condition.h"
+#include "mock/match/match.h"
 
-vf_matcher vf_detail_match_composite(const vf_detail_sort *sort, const vf_matcher *matchers) {
+vf_matcher vf_detail_match_composite(const vf_detail_matcher_ops *ops, const vf_matcher *matchers) {
     size_t count = 0;
-    while (matchers[count].sort || !matchers[count].relation) count++;
+    while (matchers[count].ops || !matchers[count].relation) count++;
     vf_parts *parts = vf_parts_new(count);
     memcpy(parts->matchers, matchers, count * sizeof *matchers);
-    return vf_matcher_of_parts(sort, parts);
+    return vf_matcher_of_parts(ops, parts);
 }
 
 static const char *bind_children(vf_condition *condition, const vf_binding *binding) {
@@ -18,7 +18,7 @@ static const char *bind_children(vf_condition *condition, const vf_binding *bind
         *end = child;
         end = &child->next;
     }
-    if (binding->problem->count || condition->matcher.sort == &vf_detail_either) return NULL;
+    if (binding->problem->count || condition->matcher.ops == &vf_detail_either) return NULL;
     return vf_conditions_can_hold(condition, condition) ? NULL : VF_MATCHES_NOTHING;
 }
 
@@ -27,7 +27,7 @@ static void describe_children(vf_text *out, const vf_condition *condition, const
     for (const vf_condition *child = condition->child; child; child = child->next) {
         const bool is_list = child->child && child->child->next;
         vf_text_add(out, is_list ? "(" : "");
-        child->matcher.sort->describe(out, child, source);
+        child->matcher.ops->describe(out, child, source);
         vf_text_printf(out, "%s%s", is_list ? ")" : "", child->next ? between : "");
     }
 }
@@ -48,11 +48,11 @@ static void describe_all(vf_text *out, const vf_condition *condition, const char
     describe_children(out, condition, source, " and ");
 }
 
-const vf_detail_sort vf_detail_all_of = {.bind = bind_children,
-                                         .holds = all_hold,
-                                         .describe = describe_all,
-                                         .blame = first_unmet_child,
-                                         .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_all_of = {.bind = bind_children,
+                                                .holds = all_hold,
+                                                .describe = describe_all,
+                                                .blame = first_unmet_child,
+                                                .identify = vf_identify_by_children};
 
 /* ---- VF_EITHER and VF_NOT ---- */
 
@@ -66,17 +66,16 @@ static void describe_either(vf_text *out, const vf_condition *condition, const c
     describe_children(out, condition, source, " or ");
 }
 
-const vf_detail_sort vf_detail_either = {.bind = bind_children,
-                                         .holds = either_holds,
-                                         .describe = describe_either,
-                                         .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_either = {.bind = bind_children,
+                                                .holds = either_holds,
+                                                .describe = describe_either,
+                                                .identify = vf_identify_by_children};
 
 static const char *bind_not(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     if (parts->count != 1)
         return "VF_NOT takes one matcher; join several with VF_EITHER or VF_ALL_OF";
-    if (parts->matchers[0].sort == &vf_detail_anything)
-        return "VF_NOT(VF_ANYTHING) matches nothing";
+    if (parts->matchers[0].ops == &vf_detail_anything) return "VF_NOT(VF_ANYTHING) matches nothing";
     return bind_children(condition, binding);
 }
 
@@ -90,10 +89,10 @@ static void describe_not(vf_text *out, const vf_condition *condition, const char
     describe_children(out, condition, source, "");
 }
 
-const vf_detail_sort vf_detail_not = {.bind = bind_not,
-                                      .holds = none_holds,
-                                      .describe = describe_not,
-                                      .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_not = {.bind = bind_not,
+                                             .holds = none_holds,
+                                             .describe = describe_not,
+                                             .identify = vf_identify_by_children};
 
 /* ---- VF_ANYTHING ---- */
 
@@ -112,10 +111,10 @@ static void describe_anything(vf_text *out, const vf_condition *condition, const
     vf_text_add(out, "anything");
 }
 
-const vf_detail_sort vf_detail_anything = {.bind = bind_anything,
-                                           .holds = always_holds,
-                                           .describe = describe_anything,
-                                           .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_anything = {.bind = bind_anything,
+                                                  .holds = always_holds,
+                                                  .describe = describe_anything,
+                                                  .identify = vf_identify_by_children};
 
 /* ---- VF_WHERE ---- */
 
@@ -154,10 +153,10 @@ static const char *blind_spot_of_predicate(const vf_condition *condition) {
                             : NULL;
 }
 
-const vf_detail_sort vf_detail_accepted = {.bind = bind_predicate,
-                                           .holds = predicate_accepts,
-                                           .describe = describe_predicate,
-                                           .blind_spot = blind_spot_of_predicate};
+const vf_detail_matcher_ops vf_detail_accepted = {.bind = bind_predicate,
+                                                  .holds = predicate_accepts,
+                                                  .describe = describe_predicate,
+                                                  .blind_spot = blind_spot_of_predicate};
 
 /* ---- VF_SAME ---- */
 
@@ -190,8 +189,8 @@ static void describe_same(vf_text *out, const vf_condition *condition, const cha
     vf_print_resource(out, condition->matcher.as.resource);
 }
 
-const vf_detail_sort vf_detail_same_resource = {.bind = bind_same,
-                                                .holds = is_same_resource,
-                                                .excludes = resources_differ,
-                                                .describe = describe_same,
-                                                .identify = vf_identify_by_value};
+const vf_detail_matcher_ops vf_detail_same_resource = {.bind = bind_same,
+                                                       .holds = is_same_resource,
+                                                       .excludes = resources_differ,
+                                                       .describe = describe_same,
+                                                       .identify = vf_identify_by_value};

@@ -1,6 +1,6 @@
 /* The matchers that look inside their subject: VF_POINTS_TO, VF_FIELD and VF_EQ_AS. Each binds one
  * child to a part of the subject, or to what the subject points at. */
-#include "mock/condition.h"
+#include "mock/match/match.h"
 #include "value/difference.h"
 
 static const vf_detail_pointee copied_text = {.mark = VF_DETAIL_AS_STRING, .size = 1};
@@ -51,7 +51,7 @@ static bool parts_exclude(const vf_condition *condition, const vf_condition *oth
 
 static void describe_pointer(vf_text *out, const vf_condition *condition, const char *source) {
     if (condition->reads) vf_text_add(out, "a pointer to ");
-    condition->child->matcher.sort->describe(out, condition->child, source);
+    condition->child->matcher.ops->describe(out, condition->child, source);
 }
 
 /* The type of the struct that the subject is or points at, as far as its declaration tells. Its
@@ -93,12 +93,12 @@ static const char *bind_pointing_to(vf_condition *condition, const vf_binding *b
     return NULL;
 }
 
-const vf_detail_sort vf_detail_pointing_to = {.bind = bind_pointing_to,
-                                              .holds = part_holds,
-                                              .describe = describe_pointer,
-                                              .blame = reach_part,
-                                              .excludes = parts_exclude,
-                                              .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_pointing_to = {.bind = bind_pointing_to,
+                                                     .holds = part_holds,
+                                                     .describe = describe_pointer,
+                                                     .blame = reach_part,
+                                                     .excludes = parts_exclude,
+                                                     .identify = vf_identify_by_children};
 
 /* ---- VF_FIELD ---- */
 
@@ -174,7 +174,7 @@ static const char *bind_field(vf_condition *condition, const vf_binding *binding
 
 static void describe_field(vf_text *out, const vf_condition *condition, const char *source) {
     vf_text_printf(out, "one where %s is ", condition->child->subject->name);
-    condition->child->matcher.sort->describe(out, condition->child, source);
+    condition->child->matcher.ops->describe(out, condition->child, source);
 }
 
 static const char *blind_spot_of_field(const vf_condition *condition) {
@@ -191,13 +191,13 @@ static bool field_holds(const vf_condition *condition, vf_question question) {
     return part_holds(condition, question);
 }
 
-static const vf_detail_sort having_field = {.bind = bind_field,
-                                            .holds = field_holds,
-                                            .blind_spot = blind_spot_of_field,
-                                            .describe = describe_field,
-                                            .blame = reach_part,
-                                            .excludes = parts_exclude,
-                                            .identify = vf_identify_by_children};
+static const vf_detail_matcher_ops having_field = {.bind = bind_field,
+                                                   .holds = field_holds,
+                                                   .blind_spot = blind_spot_of_field,
+                                                   .describe = describe_field,
+                                                   .blame = reach_part,
+                                                   .excludes = parts_exclude,
+                                                   .identify = vf_identify_by_children};
 
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher) {
     vf_parts *parts = vf_parts_new(1);
@@ -256,11 +256,11 @@ static bool objects_differ(const vf_condition *condition, const vf_condition *ot
            !vf_objects_equal(type, b, a, NULL);
 }
 
-static const vf_detail_sort equal_objects = {.bind = bind_equal_objects,
-                                             .holds = objects_are_equal,
-                                             .excludes = objects_differ,
-                                             .describe = describe_objects,
-                                             .remark = name_first_difference};
+static const vf_detail_matcher_ops equal_objects = {.bind = bind_equal_objects,
+                                                    .holds = objects_are_equal,
+                                                    .excludes = objects_differ,
+                                                    .describe = describe_objects,
+                                                    .remark = name_first_difference};
 
 static const char *bind_objects(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
@@ -283,16 +283,16 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
     part.type.array_size = (uint32_t)size;
     vf_refuse_cut_members(binding->problem, parts->as.objects.spelling, &part.type,
                           parts->as.objects.items);
-    const vf_matcher equal = {.sort = &equal_objects, .as.bytes = {parts->as.objects.items, size}};
+    const vf_matcher equal = {.ops = &equal_objects, .as.bytes = {parts->as.objects.items, size}};
     bind_part(condition, &equal, part, is_pointer_subject(condition) ? "*" : "", "", binding);
     return NULL;
 }
 
-static const vf_detail_sort holding_objects = {.bind = bind_objects,
-                                               .holds = part_holds,
-                                               .describe = describe_pointer,
-                                               .blame = reach_part,
-                                               .excludes = parts_exclude};
+static const vf_detail_matcher_ops holding_objects = {.bind = bind_objects,
+                                                      .holds = part_holds,
+                                                      .describe = describe_pointer,
+                                                      .blame = reach_part,
+                                                      .excludes = parts_exclude};
 
 vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size,
                                    const char *spelling) {

@@ -2,40 +2,39 @@
  *
  * A condition on a number changes its answer only at the numbers that it names, so trying those and
  * their neighbours is exact. For other subjects, a demand for one value is tried on the rest. */
-#include "mock/match_text.h"
-#include "mock/match_values.h"
+#include "mock/match/match.h"
 
 typedef enum { SURELY_NOT, PERHAPS, SURELY } certainty;
 
 static bool is_logical(const vf_condition *condition) {
-    const vf_detail_sort *sort = condition->matcher.sort;
-    return sort == &vf_detail_all_of || sort == &vf_detail_either || sort == &vf_detail_not;
+    const vf_detail_matcher_ops *ops = condition->matcher.ops;
+    return ops == &vf_detail_all_of || ops == &vf_detail_either || ops == &vf_detail_not;
 }
 
 /* Text says nothing of its address, nor an address of its text, unless either is NULL. */
 static bool can_be_asked(const vf_condition *condition, const vf_value *value) {
-    if (!condition->matcher.sort->accepts) return false;
+    if (!condition->matcher.ops->accepts) return false;
     if (!vf_kind_is_address(value->kind) || !value->pointer) return true;
-    return (condition->matcher.sort == &vf_detail_related) ==
+    return (condition->matcher.ops == &vf_detail_related) ==
            (value->kind == VF_DETAIL_KIND_POINTER);
 }
 
 static certainty holds_for(const vf_condition *condition, const vf_value *value) {
-    const vf_detail_sort *sort = condition->matcher.sort;
-    if (sort == &vf_detail_anything) return SURELY;
+    const vf_detail_matcher_ops *ops = condition->matcher.ops;
+    if (ops == &vf_detail_anything) return SURELY;
     if (!is_logical(condition)) {
         if (can_be_asked(condition, value))
-            return sort->accepts(condition, value) ? SURELY : SURELY_NOT;
+            return ops->accepts(condition, value) ? SURELY : SURELY_NOT;
         const bool is_null = vf_kind_is_address(value->kind) && !value->pointer;
         return condition->reads && is_null ? SURELY_NOT : PERHAPS;
     }
-    const bool needs_all = sort == &vf_detail_all_of;
+    const bool needs_all = ops == &vf_detail_all_of;
     certainty result = needs_all ? SURELY : SURELY_NOT;
     for (const vf_condition *child = condition->child; child; child = child->next) {
         const certainty own = holds_for(child, value);
         if (needs_all ? own < result : own > result) result = own;
     }
-    return sort == &vf_detail_not ? (certainty)(SURELY - result) : result;
+    return ops == &vf_detail_not ? (certainty)(SURELY - result) : result;
 }
 
 typedef struct {
@@ -89,7 +88,7 @@ static bool demands_one_value(const vf_condition *condition, vf_value *value) {
     const vf_matcher *matcher = &condition->matcher;
     vf_value borders[VF_MOST_BORDERS];
     if (matcher->relation != VF_DETAIL_IS_EQUAL) return false;
-    if (matcher->sort == &vf_related_text && vf_subject_kind(condition) != VF_DETAIL_KIND_CHARS)
+    if (matcher->ops == &vf_related_text && vf_subject_kind(condition) != VF_DETAIL_KIND_CHARS)
         *value = vf_text_of_matcher(matcher);
     else if (vf_kind_is_address(vf_subject_kind(condition)) && vf_borders_of(condition, borders))
         *value = (vf_value){.kind = VF_DETAIL_KIND_POINTER,
@@ -100,19 +99,19 @@ static bool demands_one_value(const vf_condition *condition, vf_value *value) {
 }
 
 static bool excludes(const vf_condition *a, const vf_condition *b) {
-    const vf_detail_sort *sort = a->matcher.sort;
-    if (sort == &vf_detail_all_of || sort == &vf_detail_either) {
-        const bool needs_all = sort == &vf_detail_all_of;
+    const vf_detail_matcher_ops *ops = a->matcher.ops;
+    if (ops == &vf_detail_all_of || ops == &vf_detail_either) {
+        const bool needs_all = ops == &vf_detail_all_of;
         for (const vf_condition *child = a->child; child; child = child->next)
             if (excludes(b, child) == needs_all) return needs_all;
         return !needs_all;
     }
-    if (b->matcher.sort == &vf_detail_all_of || b->matcher.sort == &vf_detail_either)
+    if (b->matcher.ops == &vf_detail_all_of || b->matcher.ops == &vf_detail_either)
         return excludes(b, a);
     vf_value value;
     if (demands_one_value(a, &value) || demands_one_value(b, &value))
         return !both_may_hold_for((condition_pair){a, b}, &value);
-    return a != b && sort == b->matcher.sort && sort->excludes && sort->excludes(a, b);
+    return a != b && ops == b->matcher.ops && ops->excludes && ops->excludes(a, b);
 }
 
 bool vf_conditions_can_hold(const vf_condition *a, const vf_condition *b) {

@@ -1,4 +1,4 @@
-#include "mock/condition.h"
+#include "mock/match/match.h"
 
 #define PLAIN_VALUE_ADVICE "write VF_EQ(value), or VF_NULL for a null pointer"
 
@@ -8,15 +8,15 @@ vf_parts *vf_parts_new(size_t count) {
     return parts;
 }
 
-vf_matcher vf_matcher_of_parts(const vf_detail_sort *sort, const vf_parts *parts) {
-    return vf_matcher_with_memory((vf_matcher){.sort = sort, .as.parts = parts});
+vf_matcher vf_matcher_of_parts(const vf_detail_matcher_ops *ops, const vf_parts *parts) {
+    return vf_matcher_with_memory((vf_matcher){.ops = ops, .as.parts = parts});
 }
 
 __attribute__((cold)) static void explain_misfit(const vf_condition *condition, const char *misfit,
                                                  vf_text *problem) {
     const vf_detail_parameter *subject = condition->subject;
     const vf_detail_kind kind = vf_kind_of(&subject->type);
-    if (!condition->matcher.sort)
+    if (!condition->matcher.ops)
         vf_text_printf(problem, "%s was given a plain value: " PLAIN_VALUE_ADVICE "\n",
                        subject->name);
     else if (misfit)
@@ -49,7 +49,7 @@ bind_condition(const vf_matcher *matcher, const vf_detail_parameter *subject, bo
     condition->subject = subject;
     condition->matcher = *matcher;
     if (vf_matcher_has_gone(matcher)) {
-        condition->matcher = (vf_matcher){.sort = &vf_detail_anything};
+        condition->matcher = (vf_matcher){.ops = &vf_detail_anything};
         vf_text_printf(
             binding->problem,
             "the matcher of %s was made inside an earlier stub or check, which has freed "
@@ -57,7 +57,7 @@ bind_condition(const vf_matcher *matcher, const vf_detail_parameter *subject, bo
             subject->name);
         return condition;
     }
-    const char *misfit = matcher->sort ? matcher->sort->bind(condition, binding) : "";
+    const char *misfit = matcher->ops ? matcher->ops->bind(condition, binding) : "";
     if (misfit || (binding->is_afterwards && condition->reads && !subject->pointee))
         explain_misfit(condition, misfit, binding->problem);
     return condition;
@@ -74,12 +74,12 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
     int missing = calls->matcher_count;
     for (size_t i = 0; calls->matchers && i < method->signature->parameter_count; i++) {
         const vf_matcher *matcher = &calls->matchers[i];
-        if (!matcher->sort && !matcher->plain) continue;
+        if (!matcher->ops && !matcher->plain) continue;
         missing--;
-        if (matcher->sort == &vf_detail_anything) continue;
+        if (matcher->ops == &vf_detail_anything) continue;
         vf_condition *condition =
             bind_condition(matcher, &method->signature->parameters[i], true, binding);
-        if (i == 0 && vf_has_self(method) && condition->matcher.sort == &vf_detail_same_resource &&
+        if (i == 0 && vf_has_self(method) && condition->matcher.ops == &vf_detail_same_resource &&
             !binding->problem->count &&
             condition->matcher.as.resource.impl != vf_impl_of(method->mock))
             vf_text_add(binding->problem, "self can only be one of this mock's own resources\n");
@@ -111,15 +111,15 @@ const void *vf_identify_by_children(const vf_condition *condition, size_t *size)
 }
 
 bool vf_condition_outlives_call(const vf_condition *condition) {
-    if (condition->matcher.sort == &vf_detail_accepted) return false;
+    if (condition->matcher.ops == &vf_detail_accepted) return false;
     for (const vf_condition *child = condition->child; child; child = child->next)
         if (!vf_condition_outlives_call(child)) return false;
     return !condition->reads || condition->subject->pointee;
 }
 
 static const char *blind_spot_in(const vf_condition *condition) {
-    const vf_detail_sort *sort = condition->matcher.sort;
-    const char *found = sort->blind_spot ? sort->blind_spot(condition) : NULL;
+    const vf_detail_matcher_ops *ops = condition->matcher.ops;
+    const char *found = ops->blind_spot ? ops->blind_spot(condition) : NULL;
     for (const vf_condition *child = condition->child; child && !found; child = child->next)
         found = blind_spot_in(child);
     return found;
@@ -149,14 +149,14 @@ void vf_explain_doubt(vf_text *out, const vf_condition *conditions, const vf_cal
 static void print_subject(vf_text *out, const vf_condition *condition, vf_question question,
                           const char *source) {
     const vf_detail_parameter *subject = condition->subject;
-    const vf_detail_sort *sort = condition->matcher.sort;
+    const vf_detail_matcher_ops *ops = condition->matcher.ops;
     const bool is_pointer = vf_kind_is_address(vf_subject_kind(condition));
     const bool reads_as_text = condition->reads && condition->matcher.kind == VF_DETAIL_KIND_TEXT;
-    if (sort == &vf_detail_same_resource)
+    if (ops == &vf_detail_same_resource)
         vf_print_resource(out, VF_LOAD(vf_resource, question.base + condition->offset));
     else if (is_pointer && !subject->pointee && reads_as_text)
         vf_object_print(out, &subject->type, question.base + condition->offset);
-    else if (is_pointer && sort == &vf_detail_related)
+    else if (is_pointer && ops == &vf_detail_related)
         vf_value_print(out, &(vf_value){.kind = VF_DETAIL_KIND_POINTER,
                                         .pointer = vf_subject_address(condition, question)});
     else
@@ -168,14 +168,14 @@ void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_cal
     vf_question question = vf_question_about(call, condition);
     for (const vf_condition *narrower = condition; narrower;) {
         condition = narrower;
-        const vf_detail_sort *sort = condition->matcher.sort;
-        narrower = sort->blame ? sort->blame(condition, &question) : NULL;
+        const vf_detail_matcher_ops *ops = condition->matcher.ops;
+        narrower = ops->blame ? ops->blame(condition, &question) : NULL;
     }
     vf_text_printf(out, "%s is ", condition->subject->name);
     print_subject(out, condition, question, vf_source_of(call->method));
     vf_text_add(out, ", wanted ");
-    condition->matcher.sort->describe(out, condition, vf_source_of(call->method));
-    if (condition->matcher.sort->remark) condition->matcher.sort->remark(out, condition, question);
+    condition->matcher.ops->describe(out, condition, vf_source_of(call->method));
+    if (condition->matcher.ops->remark) condition->matcher.ops->remark(out, condition, question);
     question.doubt = 1;
     if (blind_spot_in(condition) && vf_condition_holds(condition, question))
         vf_text_printf(out, "; %s", blind_spot_in(condition));

@@ -1,5 +1,5 @@
 /* The matchers of text and bytes. */
-#include "mock/match_text.h"
+#include "mock/match/match.h"
 
 #include <string.h>
 
@@ -34,10 +34,10 @@ void vf_detail_keep_text(vf_matcher *matcher) {
         own_bytes(matcher, text.text_limit ? text.text_limit : strlen(text.text));
 }
 
-vf_matcher vf_detail_match_text(const vf_detail_sort *sort, const char *text,
+vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *text,
                                 vf_detail_extent extent) {
     vf_matcher matcher = {
-        .sort = sort, .kind = VF_DETAIL_KIND_TEXT, .extent = extent, .as.bytes = {text, 0}};
+        .ops = ops, .kind = VF_DETAIL_KIND_TEXT, .extent = extent, .as.bytes = {text, 0}};
     vf_detail_keep_text(&matcher);
     return matcher;
 }
@@ -47,8 +47,8 @@ static span chars_of_subject(const vf_condition *condition, vf_question question
     const vf_matcher *matcher = &condition->matcher;
     vf_value chars = vf_value_read(&condition->subject->type, question.base + condition->offset);
     if (memchr(matcher->as.bytes.data, 0, matcher->as.bytes.size))
-        vf_value_take_as_bytes(&chars, matcher->sort == &vf_related_text ? matcher->as.bytes.size
-                                                                         : SIZE_MAX);
+        vf_value_take_as_bytes(&chars, matcher->ops == &vf_related_text ? matcher->as.bytes.size
+                                                                        : SIZE_MAX);
     return (span){chars.text, vf_value_text_length(&chars)};
 }
 
@@ -63,7 +63,7 @@ static const char *misfit_of_text(const vf_condition *condition, bool has_nul) {
     const vf_matcher *matcher = &condition->matcher;
     const vf_detail_parameter *subject = condition->subject;
     const bool is_order =
-        matcher->sort == &vf_related_text && matcher->relation != VF_DETAIL_IS_EQUAL;
+        matcher->ops == &vf_related_text && matcher->relation != VF_DETAIL_IS_EQUAL;
     if (is_order && matcher->relation == VF_DETAIL_IS_LESS && matcher->as.bytes.size == 0)
         return VF_MATCHES_NOTHING;
     if (subject->type.kind == VF_DETAIL_KIND_CHARS)
@@ -103,9 +103,9 @@ static inline bool span_matches(const vf_matcher *matcher, span text) {
     if (!text.bytes) return matcher->relation == VF_DETAIL_IS_UNEQUAL;
     if (matcher->relation == VF_DETAIL_IS_EQUAL)
         return text.size == size && memcmp(text.bytes, matcher->as.bytes.data, size) == 0;
-    if (matcher->sort == &vf_detail_starting)
+    if (matcher->ops == &vf_detail_starting)
         return text.size >= size && memcmp(text.bytes, matcher->as.bytes.data, size) == 0;
-    if (matcher->sort == &vf_detail_containing)
+    if (matcher->ops == &vf_detail_containing)
         return size == 0 || memmem(text.bytes, text.size, matcher->as.bytes.data, size);
     return vf_relation_holds(matcher->relation,
                              vf_bytes_compare(text.bytes, text.size, matcher->as.bytes.data, size));
@@ -136,35 +136,35 @@ static bool texts_differ(const vf_condition *condition, const vf_condition *othe
            strcmp(condition->matcher.as.bytes.data, other->matcher.as.bytes.data) != 0;
 }
 
-const vf_detail_sort vf_related_text = {.excludes = texts_differ,
-                                        .bind = bind_text,
-                                        .holds = text_matches,
-                                        .accepts = text_accepts,
-                                        .describe = describe_related_text,
-                                        .identify = vf_identify_by_bytes};
+const vf_detail_matcher_ops vf_related_text = {.excludes = texts_differ,
+                                               .bind = bind_text,
+                                               .holds = text_matches,
+                                               .accepts = text_accepts,
+                                               .describe = describe_related_text,
+                                               .identify = vf_identify_by_bytes};
 
 static void describe_containing(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
     describe_matcher_bytes(out, "text that contains ", condition);
 }
 
-const vf_detail_sort vf_detail_containing = {.bind = bind_text,
-                                             .holds = text_matches,
-                                             .accepts = text_accepts,
-                                             .describe = describe_containing,
-                                             .identify = vf_identify_by_bytes};
+const vf_detail_matcher_ops vf_detail_containing = {.bind = bind_text,
+                                                    .holds = text_matches,
+                                                    .accepts = text_accepts,
+                                                    .describe = describe_containing,
+                                                    .identify = vf_identify_by_bytes};
 
 static void describe_starting(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
     describe_matcher_bytes(out, "text that starts with ", condition);
 }
 
-const vf_detail_sort vf_detail_starting = {.bind = bind_text,
-                                           .holds = text_matches,
-                                           .accepts = text_accepts,
-                                           .excludes = starts_differ,
-                                           .describe = describe_starting,
-                                           .identify = vf_identify_by_bytes};
+const vf_detail_matcher_ops vf_detail_starting = {.bind = bind_text,
+                                                  .holds = text_matches,
+                                                  .accepts = text_accepts,
+                                                  .excludes = starts_differ,
+                                                  .describe = describe_starting,
+                                                  .identify = vf_identify_by_bytes};
 
 /* ---- Bytes ---- */
 
@@ -227,14 +227,14 @@ static void describe_bytes(vf_text *out, const vf_condition *condition, const ch
         describe_matcher_bytes(out, "", condition);
 }
 
-const vf_detail_sort vf_equal_bytes = {.bind = bind_bytes,
-                                       .holds = bytes_are_equal,
-                                       .excludes = bytes_differ,
-                                       .describe = describe_bytes,
-                                       .identify = vf_identify_by_bytes};
+const vf_detail_matcher_ops vf_equal_bytes = {.bind = bind_bytes,
+                                              .holds = bytes_are_equal,
+                                              .excludes = bytes_differ,
+                                              .describe = describe_bytes,
+                                              .identify = vf_identify_by_bytes};
 
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size) {
-    vf_matcher matcher = {.sort = &vf_equal_bytes, .as.bytes = {data, vf_size_of_amount(size)}};
+    vf_matcher matcher = {.ops = &vf_equal_bytes, .as.bytes = {data, vf_size_of_amount(size)}};
     if (data && matcher.as.bytes.size != SIZE_MAX) own_bytes(&matcher, matcher.as.bytes.size);
     return matcher;
 }
