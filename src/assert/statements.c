@@ -4,7 +4,7 @@
 #include <vfake/containers/list.h>
 
 #include "assert/verdict.h"
-#include "scope/death_log.h"
+#include "scope/scope.h"
 
 /* ---- Statements that never come back to their assertion ---- */
 

@@ -2,7 +2,7 @@
 
 #include <vfake/check/fault.h>
 
-#include "scope/fault.h"
+#include "scope/scope.h"
 
 enum { MOST_LISTS = 1 + VF_MOST_KEY_SHAPES };
 

@@ -1,6 +1,6 @@
 #include "mock/stub.h"
 
-#include "scope/death_log.h"
+#include "scope/scope.h"
 
 vf_expectations vf_expected;
 

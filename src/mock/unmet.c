@@ -1,7 +1,7 @@
 #include "mock/unmet.h"
 
 #include "mock/listing.h"
-#include "scope/fault.h"
+#include "scope/scope.h"
 
 enum { UNMET_STUBS_SHOWN = 5, IDLE_STUBS_SHOWN = 5 };
 

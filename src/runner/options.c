@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scope/replay.h"
+#include "scope/scope.h"
 #include "value/value.h"
 
 enum { MOST_JOBS = 1024, MOST_REPEATS = 1000000000 };

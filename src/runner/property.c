@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "data/shrink.h"
-#include "scope/replay.h"
+#include "scope/scope.h"
 
 enum { SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
 

@@ -2,7 +2,6 @@
 #include <errno.h>
 
 #include "port/process.h"
-#include "scope/death_log.h"
 #include "scope/scope.h"
 
 #if VF_DETAIL_HAS_FORK

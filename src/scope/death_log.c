@@ -1,5 +1,3 @@
-#include "scope/death_log.h"
-
 #include <vfake/check/fault.h>
 
 #include "scope/scope.h"

@@ -1,5 +1,3 @@
-#include "scope/fault.h"
-
 #include "scope/scope.h"
 
 typedef struct {

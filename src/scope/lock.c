@@ -1,4 +1,4 @@
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 #include <vfake/resource.h>
 

@@ -1,5 +1,4 @@
 /* The key=value pairs that let a rerun go straight to the case that failed. */
-#include "scope/replay.h"
 
 #include <string.h>
 

@@ -3,7 +3,12 @@
 #ifndef VFAKE_CHECK_SCOPE_INTERNAL_H
 #define VFAKE_CHECK_SCOPE_INTERNAL_H
 
+#include <vfake/check/death.h>
+#include <vfake/check/expectation.h>
+#include <vfake/check/fault.h>
+#include <vfake/check/lock.h>
 #include <vfake/check/scope.h>
+#include <vfake/check/stack.h>
 #include <vfake/check/text.h>
 #include <vfake/detail/cpp_runner.h>
 
@@ -14,7 +19,40 @@
 
 #include "port/checkers.h"
 #include "port/process.h"
-#include "scope/lock.h"
+
+/* ---- lock.c: the lock of <vfake/check/lock.h> ---- */
+
+/* How many times this thread holds the lock. A signal handler that finds it above 0 has interrupted
+ * the library, whose state may be half changed. */
+extern VF_THREAD_LOCAL unsigned vf_lock_depth;
+
+extern atomic_bool vf_lock_is_taken;
+
+/* How many threads wait for the lock. They may nap, but they are not blocked. */
+extern atomic_uint vf_lock_contenders;
+
+void vf_lock_contend(void);
+_Noreturn void vf_refuse_unlock(void);
+
+static inline void vf_lock_library(void) {
+    vf_scheduler_lock();
+    const bool is_outermost = vf_lock_depth++ == 0;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (VF_SINGLE_THREADED || !is_outermost) return;
+    if (atomic_exchange_explicit(&vf_lock_is_taken, true, memory_order_acquire)) vf_lock_contend();
+    if (vf_race_checker.acquire) vf_race_checker.acquire(&vf_lock_is_taken);
+}
+
+static inline void vf_unlock_library(void) {
+    if (vf_lock_depth == 0) vf_refuse_unlock();
+    const unsigned depth = vf_lock_depth - 1;
+    if (!VF_SINGLE_THREADED && depth == 0 && vf_race_checker.release)
+        vf_race_checker.release(&vf_lock_is_taken);
+    if (depth == 0) atomic_store_explicit(&vf_lock_is_taken, false, memory_order_release);
+    atomic_signal_fence(memory_order_seq_cst);
+    vf_lock_depth = depth;
+    vf_scheduler_unlock();
+}
 
 /* ---- scope.c: the test's state ---- */
 
@@ -241,7 +279,66 @@ void vf_scope_end(void);
 /* For a forked child that goes on as a separate scope: forgets the guards. */
 void vf_scope_detach(const vf_scope *scope);
 
+/* Returns the value of `key` in "key=value,key=value", and sets its length. It returns NULL if the
+ * key is missing, or `pairs` is NULL. */
+const char *vf_replay_find(const char *pairs, const char *key, size_t *length);
+
+/* ---- faults.c ---- */
+
+/* What answers vf_fault and vf_faulted during one run. The first two are called under the lock. */
+typedef struct vf_fault_source {
+    bool (*fires_at)(const char *label);
+    bool (*has_fired)(void);
+    bool (*surveys)(const char *label);
+} vf_fault_source;
+
+/* Points that are not paused go to the source, until this is called with NULL. */
+void vf_faults_follow(const vf_fault_source *source);
+
+/* Whether this is a sweep's clean run, and the sweep wants points with that label. It takes no
+ * notice of pauses, and holds until the clean-up has ended. */
+bool vf_sweep_surveys(const char *label);
+
+bool vf_faults_are_paused(void);
+
+/* Whether the test has called vf_faults_allow_fork, and its function agrees now. Hold the lock. */
+bool vf_faults_may_fork(void);
+
+/* ---- stack.c ---- */
+
+/* Adds the stack's frames. Each is an offset in hex, a space, a path and a NUL. An empty frame ends
+ * them, and the text's own NUL serves as that. */
+void vf_stack_locate(vf_text *frames, const vf_stack *stack);
+
+/* Adds the lines of vf_stack_text for such frames. */
+void vf_stack_describe(vf_text *out, const char *frames);
+
 /* ---- death.c and capture.c ---- */
+
+enum { VF_DEATH_LOG_SIZE = 256 << 20 };
+
+/* Nested assertions append to the outermost one's log, which is in shared memory. */
+typedef struct vf_death_entries {
+    atomic_size_t used;
+    _Alignas(max_align_t) unsigned char bytes[];
+} vf_death_entries;
+
+/* The log that this process appends to. It is NULL outside a death assertion's child. */
+extern vf_death_entries *vf_death_entries_here;
+
+/* Something that the child must do before it ends, which it may do without warning. */
+typedef struct vf_debt {
+    vf_unmet kind;
+    const char *place, *text, *complaint;
+    bool is_paid;
+} vf_debt;
+
+/* Unless the child marks the debt as paid, its parent reports the text and the complaint. The texts
+ * must be literals. It gives NULL outside a child, or if the log is full. */
+vf_debt *vf_death_owe(vf_unmet kind, const char *place, const char *text, const char *complaint);
+
+/* Replays the entries from that offset on. A child that has failed is excused its debts. */
+void vf_death_log_replay(const vf_death_entries *entries, size_t start, bool child_has_failed);
 
 /* Judges the child of this thread's vf_detail_death_fork. `problem` stays
  * empty if it ended with that signal or exit status and printed the message, which may be NULL. */

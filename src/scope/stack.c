@@ -1,5 +1,3 @@
-#include "scope/stack.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 #include "redirect/survivors.h"
 #include "redirect/threads.h"
 #include "redirect/time/time.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 VF_THREAD_LOCAL volatile sig_atomic_t vf_signals_handled, vf_last_signal;
 

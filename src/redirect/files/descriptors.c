@@ -5,7 +5,7 @@
 #include <vfake/check/containers.h>
 
 #include "redirect/files/streams.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 enum { SPARE_LIMIT = 64 };
 

@@ -5,7 +5,7 @@
 #include <vfake/check/scope.h>
 
 #include "redirect/files/paths.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 enum { MOST_MISSING_PATHS = 16 };
 

@@ -8,7 +8,7 @@
 
 #include "redirect/files/rare.h"
 #include "redirect/memory/memory.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 /* Providers are called while the list is held, so the library's lock cannot guard it. */
 static pthread_mutex_t mappings_mutex = PTHREAD_MUTEX_INITIALIZER;

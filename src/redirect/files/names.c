@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "redirect/files/rare.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 vf_reply vf_serve_unlinkat(int fd, const char *path, int flags) {
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,

@@ -11,7 +11,7 @@
 #include "redirect/entry/symbols.h"
 #include "redirect/files/descriptors.h"
 #include "redirect/time/time.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 static vf_link open_files = {&open_files, &open_files};
 

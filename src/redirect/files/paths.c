@@ -5,7 +5,7 @@
 
 #include "redirect/files/streams.h"
 #include "redirect/survivors.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 enum { USUAL_UMASK = 022 };
 

@@ -5,7 +5,7 @@
 
 #include <vfake/check/containers.h>
 
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 /* Rotating the address loses nothing, so equal hashes mean equal addresses. */
 static inline size_t vf_registry_hash(const void *address) {

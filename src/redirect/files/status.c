@@ -6,7 +6,6 @@
 #include "redirect/files/rare.h"
 #include "redirect/files/socket_files.h"
 #include "redirect/time/time.h"
-#include "scope/lock.h"
 #include "scope/scope.h"
 
 enum { DEVICE_NUMBER = 0x76, SECTOR_SIZE = 512 };

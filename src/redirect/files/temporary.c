@@ -5,7 +5,6 @@
 #include <vfake/containers/table.h>
 
 #include "redirect/files/rare.h"
-#include "scope/lock.h"
 #include "scope/scope.h"
 
 static const char placeholder[] = "XXXXXX";

@@ -17,7 +17,7 @@
 #include "redirect/entry/ledger.h"
 #include "redirect/entry/stop.h"
 #include "redirect/memory/memory.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 /* TSan does not know that the threads which write the ledger are stopped. */
 #define WHILE_STOPPED __attribute__((no_sanitize("thread"), noinline))

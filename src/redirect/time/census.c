@@ -14,7 +14,7 @@
 
 #include "redirect/entry/symbols.h"
 #include "redirect/threads.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 /* ---- Reading /proc ---- */
 

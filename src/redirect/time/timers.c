@@ -11,7 +11,7 @@
 
 #include "redirect/survivors.h"
 #include "redirect/time/census.h"
-#include "scope/lock.h"
+#include "scope/scope.h"
 
 typedef enum { ALARM, POSIX_TIMER, TIMERFD } timer_kind;
 

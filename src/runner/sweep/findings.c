@@ -4,7 +4,7 @@
 
 #include "runner/report.h"
 #include "runner/sweep/sweep.h"
-#include "scope/replay.h"
+#include "scope/scope.h"
 
 /* Later findings give only their first line, their call and their rerun command. */
 enum { FINDINGS_IN_FULL = 20 };

@@ -4,7 +4,7 @@
 #include "base/pattern.h"
 #include "port/branch.h"
 #include "runner/sweep/sweep.h"
-#include "scope/fault.h"
+#include "scope/scope.h"
 
 static vf_run *swept_run;
 static vf_text wanted_labels;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/pattern.h"
-#include "scope/replay.h"
+#include "scope/scope.h"
 
 static vf_sweep *current_sweep;
 

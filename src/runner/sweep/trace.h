@@ -3,7 +3,7 @@
 #define VFAKE_RUNNER_SWEEP_TRACE_H
 
 #include "port/platform.h"
-#include "scope/stack.h"
+#include "scope/scope.h"
 
 enum { VF_TRACE_SIZE = VF_SMALL_MEMORY ? 16 << 10 : 64 << 20 };
 

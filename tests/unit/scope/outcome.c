@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "scope/replay.h"
+#include "scope/scope.h"
 #include "support/watch.h"
 
 VF_SUITE("unit.scope.outcome");
