@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "data/draw.h"
+#include "data/data.h"
 #include "value/spelling.h"
 #include "value/value.h"
 
@@ -23,8 +23,8 @@ static void show_and_end(vf_value value) {
     vf_draw_end();
 }
 
-/* Chooses a place from 0 to `most`, and records it as its side of `simplest` and its distance from
- * it. So each place has one record, and a smaller choice is always nearer to the simplest. */
+/* A place is a value's offset in its range, from 0 to `most`. It is logged as two choices: its side
+ * of `simplest`, and its distance from there. So a smaller choice is always a simpler value. */
 static uint64_t choose_place(uint64_t proposal, uint64_t most, uint64_t simplest) {
     bool below = simplest == most && most > 0;
     if (simplest > 0 && simplest < most) below = vf_draw_choice(proposal < simplest, 1);
@@ -126,12 +126,12 @@ static double evenly_between(double low, double high) {
 static double propose_real(double low, double high) {
     static const double edges[] = {1,      0.5,    0.1,   2, DBL_MIN, DBL_EPSILON, 1 + DBL_EPSILON,
                                    0x1p31, 0x1p53, 0x1p63};
-    switch (vf_draw_lean()) {
-    case VF_LEAN_LOW: return low;
-    case VF_LEAN_HIGH: return high;
-    case VF_LEAN_SIMPLEST: return 0;
-    case VF_LEAN_NOWHERE: return evenly_between(low, high);
-    case VF_LEAN_EDGE: break;
+    switch (vf_draw_bias()) {
+    case VF_BIAS_LOW: return low;
+    case VF_BIAS_HIGH: return high;
+    case VF_BIAS_SIMPLEST: return 0;
+    case VF_BIAS_NONE: return evenly_between(low, high);
+    case VF_BIAS_EDGE: break;
     }
     const uint64_t ranks = (uint64_t)rank_of(high) - (uint64_t)rank_of(low);
     switch (vf_draw_random(2)) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "data/draw.h"
+#include "data/data.h"
 
 #define LONGEST ((size_t)1 << 30)
 
@@ -68,7 +68,8 @@ unsigned char *vf_detail_any_bytes(const char *site, size_t size) {
     return bytes;
 }
 
-/* Each byte has a choice, used or not, so that the shrinker can see a text as a list. */
+/* A character of several bytes makes a choice for each byte. A text's length then counts its
+ * choices, and the shrinker can treat the text as a list. */
 static void add_character(vf_text *text, size_t room) {
     const size_t plain = sizeof printable - 1;
     const size_t last = plain - 1 + (vf_draw_is_property() ? COUNT(unusual) : 0);

@@ -1,11 +1,58 @@
-/* Finding a value for a type, and keeping the test's single instances. */
-#include "inject/inject.h"
+/* Injection: finding a value for a type. A request gets the test's single instance of the type if
+ * there is one. Otherwise make_value asks the fixtures, the ready-made fakes, the mocks and the
+ * generators, in that order. */
+#include <vfake/check/fault.h>
+#include <vfake/data.h>
+#include <vfake/fakes/allocator.h>
+#include <vfake/fakes/clock.h>
+#include <vfake/fakes/fs.h>
+#include <vfake/fakes/random.h>
+#include <vfake/fakes/stream.h>
+#include <vfake/inject.h>
 
+#include <float.h>
 #include <string.h>
 
+#include "data/data.h"
+#include "mock/registry.h"
+#include "value/objects.h"
+
+/* One request for a value. It lasts until the test ends. */
+typedef struct injection {
+    vf_detail_wanted wanted;
+    const char *key;  /* This is the type's spelling, as type_key_add gives it. */
+    const char *name; /* This is the parameter's name, or "". */
+    void *value;
+    const struct injection *asker; /* This request is made to answer that one. It may be NULL. */
+    const struct injection *earlier_instance, *earlier_parameter;
+} injection;
+
+/* What a source of values did with a request. It has filled in the value if it knows the type. */
+typedef enum { UNKNOWN_TYPE, FRESH_VALUE, SINGLE_INSTANCE } provision_kind;
+
+static bool is_word_character(char c) {
+    return (unsigned)((c | 32) - 'a') < 26 || c == '_' || (unsigned)(c - '0') < 10;
+}
+
+static bool is_qualifier(const char *word, size_t length) {
+    return (length == 5 && memcmp(word, "const", 5) == 0) ||
+           (length == 8 && memcmp(word, "volatile", 8) == 0);
+}
+
+/* Adds the spelling without its qualifiers, and with spaces only between words. */
+static void type_key_add(vf_text *key, const char *spelling) {
+    for (size_t length = 0; *spelling; spelling += length ? length : 1) {
+        for (length = 0; is_word_character(spelling[length]);) length++;
+        if (*spelling == ' ' || is_qualifier(spelling, length)) continue;
+        if (length && key->count && is_word_character(key->items[key->count - 1]))
+            vf_text_add(key, " ");
+        vf_text_add_bytes(key, spelling, length ? length : 1);
+    }
+}
+
 typedef struct {
-    const vf_injection *instances, *parameters;
-    const vf_injection *innermost; /* This request is being answered now. */
+    const injection *instances, *parameters;
+    const injection *innermost; /* This request is being answered now. */
     bool saw_cut;
 } wiring_state;
 
@@ -13,39 +60,97 @@ VF_TEST_STATE(wiring_state, wiring);
 
 static const char *key_of_type(const char *spelling) {
     vf_text key = {0};
-    vf_type_key_add(&key, spelling);
+    type_key_add(&key, spelling);
     return vf_keep(key.items);
 }
 
-static vf_injection *new_injection(const vf_detail_wanted *wanted, const char *name) {
-    return VF_NEW(vf_injection, .wanted = *wanted, .key = key_of_type(wanted->type.name),
+static injection *new_injection(const vf_detail_wanted *wanted, const char *name) {
+    return VF_NEW(injection, .wanted = *wanted, .key = key_of_type(wanted->type.name),
                   .name = name ? name : "", .asker = wiring()->innermost);
 }
 
-const vf_injection *vf_instance_of(const char *key) {
-    const vf_injection *it = wiring()->instances;
+/* The test's single instance of the type with that key, or NULL if it has none yet. */
+static const injection *instance_of(const char *key) {
+    const injection *it = wiring()->instances;
     while (it && strcmp(it->key, key) != 0) it = it->earlier_instance;
     return it;
 }
 
-static void keep_instance(vf_injection *request) {
+static void keep_instance(injection *request) {
     request->earlier_instance = wiring()->instances;
     wiring()->instances = request;
 }
 
-static const char *chain_to(const vf_injection *last) {
+static const char *chain_to(const injection *last) {
     const char *type = last->wanted.type.name;
     return last->asker ? vf_format("%s -> %s", chain_to(last->asker), type) : type;
 }
 
-VF_DETAIL_NORETURN static void refuse_injection(const vf_injection *request, const char *problem) {
+VF_DETAIL_NORETURN static void refuse_injection(const injection *request, const char *problem) {
     wiring()->innermost = NULL;
     VF_REFUSE(request->wanted.site, "cannot provide %s: %s", chain_to(request), problem);
 }
 
-static vf_provision provide_from_fixture(const vf_injection *request) {
-    const vf_detail_fixture *rival = NULL, *fixture = vf_fixture_find(request, &rival);
-    if (!fixture) return VF_UNKNOWN_TYPE;
+/* Asks for another type on behalf of a request, so that a failure points at the user's line. */
+static void *get_for(const injection *request, const char *type, uint32_t size) {
+    return vf_detail_get(&(vf_detail_wanted){request->wanted.site,
+                                             request->wanted.source,
+                                             {.size = size, .name = type},
+                                             .alignment = 1},
+                         "", false);
+}
+
+/* ---- The program's fixtures and services ---- */
+
+typedef struct {
+    vf_entry entry;
+    const vf_detail_fixture *fixture;
+    vf_text key;
+} listed_fixture;
+
+static vf_table all_fixtures;
+
+static size_t hash_of_key(const char *key) { return (size_t)vf_hash_bytes(key, strlen(key)); }
+
+void vf_detail_register_fixture(const vf_detail_fixture *fixture) {
+    listed_fixture *listed = vf_heap_allocate(sizeof *listed);
+    *listed = (listed_fixture){.fixture = fixture};
+    type_key_add(&listed->key, fixture->made.type.name);
+    vf_table_add(&all_fixtures, &listed->entry, hash_of_key(vf_text_chars(&listed->key)));
+}
+
+/* A fixture in the test's source file ranks highest, even when a fixture in another file asks. */
+static int rank_of_fixture(const vf_detail_fixture *fixture, const injection *request) {
+    const injection *first = request;
+    while (first->asker) first = first->asker;
+    if (strcmp(fixture->made.source, first->wanted.source) == 0) return 2;
+    return strcmp(fixture->made.source, request->wanted.source) == 0;
+}
+
+/* Returns the fixture for the request, or NULL. It sets `rival` if another fits just as well. */
+static const vf_detail_fixture *fixture_find(const injection *request,
+                                             const vf_detail_fixture **rival) {
+    const vf_detail_fixture *found = NULL;
+    int best_rank = 0;
+    const size_t hash = hash_of_key(request->key);
+    for (const vf_entry *entry = NULL; (entry = vf_table_find(&all_fixtures, hash, entry));) {
+        const listed_fixture *it = (const listed_fixture *)entry;
+        if (strcmp(it->key.items, request->key) != 0) continue;
+        const int rank = rank_of_fixture(it->fixture, request);
+        if (!found || rank > best_rank) {
+            best_rank = rank;
+            found = it->fixture;
+            *rival = NULL;
+        } else if (rank == best_rank && strcmp(it->fixture->made.site, found->made.site) != 0) {
+            *rival = it->fixture; /* A fixture in a header is listed once for each includer. */
+        }
+    }
+    return found;
+}
+
+static provision_kind provide_from_fixture(const injection *request) {
+    const vf_detail_fixture *rival = NULL, *fixture = fixture_find(request, &rival);
+    if (!fixture) return UNKNOWN_TYPE;
     const char *site = fixture->made.site;
     if (rival)
         refuse_injection(request,
@@ -56,19 +161,238 @@ static vf_provision provide_from_fixture(const vf_injection *request) {
     const unsigned checks = vf_check_count();
     fixture->make(request->value);
     vf_set_check_count(checks); /* A fixture cannot assert for the test. */
-    return fixture->is_service ? VF_SINGLE_INSTANCE : VF_FRESH_VALUE;
+    return fixture->is_service ? SINGLE_INSTANCE : FRESH_VALUE;
 }
 
-static void make_value(vf_injection *request) {
-    for (const vf_injection *outer = request->asker; outer; outer = outer->asker)
+/* ---- Ready-made fakes, and paths in the fake file system ---- */
+
+#define GET_FOR(request, type) (*(type *)get_for(request, #type, sizeof(type)))
+
+/* If the test has supplied its own resource, a fake that is made now would never be called. */
+static void refuse_if_replaced(const injection *request, const char *resource) {
+    if (instance_of(resource))
+        VF_REFUSE(request->wanted.site,
+                  "cannot provide %s: this test has its own %s; supply the %s too",
+                  request->wanted.type.name, resource, request->wanted.type.name);
+}
+
+#define READY_MADE(name, options)                                                      \
+    static void provide_fake_##name(const injection *request) {                        \
+        refuse_if_replaced(request, "vf_" #name);                                      \
+        *(vf_fake_##name **)request->value = vf_fake_##name##_new(options);            \
+    }                                                                                  \
+    static void provide_##name(const injection *request) {                             \
+        vf_fake_##name **fake = get_for(request, "vf_fake_" #name " *", sizeof *fake); \
+        *(vf_##name *)request->value = vf_fake_##name##_resource(*fake);               \
+    }
+
+READY_MADE(fs, &(vf_fake_fs_options){.clock = GET_FOR(request, vf_clock)})
+READY_MADE(clock, NULL)
+READY_MADE(allocator, NULL)
+READY_MADE(stream, NULL)
+READY_MADE(random, NULL)
+
+static bool must_exist(const char *name) {
+    return strstr(name, "existing") && !strstr(name, "nonexisting") &&
+           !strstr(name, "non_existing") && !strstr(name, "not_existing");
+}
+
+/* Returns the fake's direct access, or the file system that the test supplied in its place. */
+static vf_fs files_for(const injection *request) {
+    const vf_fs fs = instance_of("vf_fake_fs*") ? (vf_fs){0} : GET_FOR(request, vf_fs);
+    const injection *fake = instance_of("vf_fake_fs*");
+    return fake ? vf_fake_fs_direct(*(vf_fake_fs **)fake->value) : fs;
+}
+
+static const char *provide_path(const injection *request, vf_detail_name_form form) {
+    const char *path = vf_detail_any_name(request->wanted.site, form);
+    const bool exists = must_exist(request->name);
+    const char *words =
+        exists && form == VF_DETAIL_FILE_PATH ? vf_detail_any_words(request->wanted.site, 3) : NULL;
+    const vf_fs fs = files_for(request);
+    vf_faults_pause();
+    int error = vf_fs_make_parents(fs, path);
+    if (!error && exists)
+        error = words ? vf_fs_write_file(fs, path, words, strlen(words)) : vf_fs_mkdir(fs, path);
+    vf_faults_resume();
+    if (error)
+        VF_REFUSE(request->wanted.site, "cannot make %s in the test's file system: %s", path,
+                  strerror(-error));
+    return path;
+}
+
+static void provide_file(const injection *request) {
+    *(const char **)request->value = provide_path(request, VF_DETAIL_FILE_PATH);
+}
+
+static void provide_dir(const injection *request) {
+    *(const char **)request->value = provide_path(request, VF_DETAIL_FOLDER_PATH);
+}
+
+static const struct {
+    const char *type;
+    void (*provide)(const injection *request);
+    provision_kind provision;
+} built_in[] = {
+#define ROWS(name)                                                 \
+    {"vf_" #name, provide_##name, SINGLE_INSTANCE}, {              \
+        "vf_fake_" #name "*", provide_fake_##name, SINGLE_INSTANCE \
+    }
+    ROWS(fs),
+    ROWS(clock),
+    {"vf_test_file", provide_file, FRESH_VALUE},
+    {"vf_test_dir", provide_dir, FRESH_VALUE},
+    ROWS(allocator),
+    ROWS(stream),
+    ROWS(random),
+#undef ROWS
+};
+
+static provision_kind provide_ready_made(const injection *request) {
+    for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++) {
+        if (strcmp(built_in[i].type, request->key) != 0) continue;
+        built_in[i].provide(request);
+        return built_in[i].provision;
+    }
+    return UNKNOWN_TYPE;
+}
+
+/* ---- Mocks and their resources ---- */
+
+static provision_kind provide_mock(const injection *request) {
+    const char *type = request->key;
+    static const char suffix[] = "_mock*";
+    const size_t length = strlen(type), stem = length - (sizeof suffix - 1);
+    const bool wants_mock = length >= sizeof suffix && strcmp(type + stem, suffix) == 0;
+    const char *name = wants_mock ? vf_format("%.*s", (int)stem, type) : type;
+    if (!vf_mock_type_exists(name) ||
+        request->wanted.type.size != (wants_mock ? sizeof(vf_impl *) : sizeof(vf_resource)))
+        return UNKNOWN_TYPE;
+
+    if (wants_mock) {
+        const vf_impl *made = vf_mock_new_named(name, request->wanted.source);
+        memcpy(request->value, &made, sizeof made);
+    } else {
+        vf_resource resource = {.handle = 1};
+        memcpy(&resource.impl, get_for(request, vf_format("%s_mock *", type), sizeof resource.impl),
+               sizeof resource.impl);
+        memcpy(request->value, &resource, sizeof resource);
+    }
+    return SINGLE_INSTANCE;
+}
+
+/* ---- Numbers, text and described enums ---- */
+
+enum { LOWEST = 2, HIGHEST = 1000, PATIENCE = 10000 };
+
+typedef struct {
+    vf_entry entry;
+    vf_value value;
+} given_number;
+
+typedef struct {
+    vf_table numbers;
+    bool has_bool, last_bool;
+} given_values;
+
+VF_TEST_STATE(given_values, given);
+
+static vf_value draw_number(const char *site, const vf_detail_type *type) {
+    const vf_detail_kind kind = vf_kind_of(type);
+    const bool whole_range = vf_draw_is_property();
+    if (kind == VF_DETAIL_KIND_BOOL)
+        return (vf_value){.kind = kind, .as_unsigned = vf_detail_any_bool(site)};
+    if (kind == VF_DETAIL_KIND_REAL) {
+        const double largest = type->size == sizeof(float) ? FLT_MAX : DBL_MAX;
+        return (vf_value){.kind = kind,
+                          .real = whole_range
+                                      ? vf_detail_any_real(site, (double[]){-largest, largest})
+                                      : vf_detail_any_real(site, (double[]){LOWEST, HIGHEST})};
+    }
+    const uint64_t largest = UINT64_MAX >> (64 - 8 * type->size + (kind == VF_DETAIL_KIND_SIGNED));
+    if (whole_range && kind == VF_DETAIL_KIND_SIGNED)
+        return (vf_value){.kind = kind,
+                          .as_signed = vf_detail_any_int(
+                              site, (int64_t[]){-(int64_t)largest - 1, (int64_t)largest})};
+    return (vf_value){
+        .kind = kind,
+        .as_unsigned =
+            whole_range ? vf_detail_any_uint(site, (uint64_t[]){0, largest})
+                        : vf_detail_any_uint(
+                              site, (uint64_t[]){LOWEST, largest < HIGHEST ? largest : HIGHEST})};
+}
+
+/* A bool has only two values, so it need only differ from the bool before it. A property's bools
+ * are independent, so that some runs get two equal ones. */
+static bool claim_bool(bool value) {
+    if (given()->has_bool && given()->last_bool == value && !vf_draw_is_property()) return false;
+    given()->has_bool = true;
+    given()->last_bool = value;
+    return true;
+}
+
+/* Returns false if the test has been given that value already, as any type. */
+static bool claim_value(vf_value value) {
+    if (value.kind == VF_DETAIL_KIND_BOOL) return claim_bool(value.as_unsigned);
+    const double rounded = (double)vf_value_as_real(&value);
+    const size_t hash = (size_t)vf_hash_number(vf_load_bits(&rounded, sizeof rounded));
+    for (const vf_entry *it = NULL; (it = vf_table_find(&given()->numbers, hash, it));)
+        if (vf_value_compare(&((const given_number *)it)->value, &value) == VF_ORDER_EQUAL)
+            return false;
+    vf_table_add_for_test(&given()->numbers, &VF_NEW(given_number, .value = value)->entry, hash);
+    return true;
+}
+
+static provision_kind provide_enumerator(const injection *request) {
+    const vf_detail_type type = vf_type_described(request->wanted.type, request->wanted.source);
+    size_t count = 0;
+    while (type.members && type.members[count].name) count++;
+    if (count == 0) return UNKNOWN_TYPE;
+    vf_draw_begin(request->wanted.site);
+    const vf_detail_member *picked = &type.members[vf_draw_even(count - 1)];
+    if (vf_draw_is_shown()) vf_draw_show(picked->name);
+    vf_draw_end();
+    vf_value_write(&(vf_value){.kind = vf_kind_of(&type), .as_signed = picked->position}, &type,
+                   request->value);
+    return FRESH_VALUE;
+}
+
+static provision_kind provide_plain(const injection *request) {
+    const char *site = request->wanted.site;
+    const vf_detail_type *type = &request->wanted.type;
+    void *value = request->value;
+    if (vf_kind_of(type) == VF_DETAIL_KIND_TEXT) {
+        *(char **)value = vf_detail_any_name(site, VF_DETAIL_SLUG);
+        return FRESH_VALUE;
+    }
+    if (request->wanted.is_enum) return provide_enumerator(request);
+    if (!vf_kind_is_number(vf_kind_of(type))) return UNKNOWN_TYPE;
+
+    vf_attempt attempt = vf_draw_attempt();
+    for (int tries = 0; tries < PATIENCE; tries++) {
+        const vf_value drawn = draw_number(site, type);
+        vf_value_write(&drawn, type, value);
+        if (claim_value(vf_distinct_read(type, value))) {
+            vf_draw_keep(&attempt);
+            return FRESH_VALUE;
+        }
+        vf_draw_reject(&attempt);
+    }
+    VF_REFUSE(site, "no %s is left that differs from all the others", type->name);
+}
+
+/* ---- Answering a request ---- */
+
+static void make_value(injection *request) {
+    for (const injection *outer = request->asker; outer; outer = outer->asker)
         if (strcmp(outer->key, request->key) == 0) refuse_injection(request, "that is a cycle");
     request->value = vf_detail_new(NULL, request->wanted.type.size, request->wanted.alignment);
-    vf_provision provision = provide_from_fixture(request);
-    if (provision == VF_UNKNOWN_TYPE) provision = vf_provide_ready_made(request);
-    if (provision == VF_UNKNOWN_TYPE) provision = vf_provide_mock(request);
-    if (provision == VF_UNKNOWN_TYPE) provision = vf_provide_plain(request);
-    if (provision == VF_SINGLE_INSTANCE) keep_instance(request);
-    if (provision != VF_UNKNOWN_TYPE) return;
+    provision_kind provision = provide_from_fixture(request);
+    if (provision == UNKNOWN_TYPE) provision = provide_ready_made(request);
+    if (provision == UNKNOWN_TYPE) provision = provide_mock(request);
+    if (provision == UNKNOWN_TYPE) provision = provide_plain(request);
+    if (provision == SINGLE_INSTANCE) keep_instance(request);
+    if (provision != UNKNOWN_TYPE) return;
     refuse_injection(request,
                      vf_format("nothing makes that type; write a VF_FIXTURE(%s), or a %s for it",
                                request->wanted.type.name,
@@ -81,8 +405,8 @@ void *vf_detail_get(const vf_detail_wanted *wanted, const char *name, bool is_pa
     if (vf_test_cut_short() && !state->saw_cut) state->innermost = NULL;
     state->saw_cut = vf_test_cut_short();
 
-    vf_injection *request = new_injection(wanted, name);
-    const vf_injection *instance = vf_instance_of(request->key);
+    injection *request = new_injection(wanted, name);
+    const injection *instance = instance_of(request->key);
     if (instance && instance->wanted.type.size != wanted->type.size)
         refuse_injection(request,
                          vf_format("%s gave another type of the same name", instance->wanted.site));
@@ -100,17 +424,9 @@ void *vf_detail_get(const vf_detail_wanted *wanted, const char *name, bool is_pa
     return request->value;
 }
 
-void *vf_get_for(const vf_injection *request, const char *type, uint32_t size) {
-    return vf_detail_get(&(vf_detail_wanted){request->wanted.site,
-                                             request->wanted.source,
-                                             {.size = size, .name = type},
-                                             .alignment = 1},
-                         "", false);
-}
-
 void vf_detail_supply(const vf_detail_wanted *wanted, const void *value) {
-    vf_injection *supplied = new_injection(wanted, "");
-    const vf_injection *made = vf_instance_of(supplied->key);
+    injection *supplied = new_injection(wanted, "");
+    const injection *made = instance_of(supplied->key);
     if (made)
         VF_REFUSE(wanted->site, "cannot supply %s: the test has had one since %s; supply it first",
                   wanted->type.name, made->wanted.site);
@@ -122,7 +438,7 @@ const char *vf_parameter_name(void) { return wiring()->innermost ? wiring()->inn
 
 void *vf_detail_latest(const char *type) {
     const char *key = key_of_type(type);
-    const vf_injection *parameter = wiring()->parameters;
+    const injection *parameter = wiring()->parameters;
     while (parameter && strcmp(parameter->key, key) != 0) parameter = parameter->earlier_parameter;
     return parameter ? parameter->value : NULL;
 }

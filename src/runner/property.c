@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "data/shrink.h"
+#include "data/data.h"
 #include "scope/scope.h"
 
 enum { SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
@@ -34,13 +34,13 @@ static vf_run *prepare_runs(const property *self, uint64_t first, uint64_t count
     tally->passed = tally->discarded = 0;
     tally->any_asserted = tally->failed_in_a_run = tally->sections_differ =
         tally->sections.met_any = false;
-    tally->tape.run = first;
-    tally->tape.playback = playback ? playback->items : NULL;
+    tally->choice_log.run = first;
+    tally->choice_log.playback = playback ? playback->items : NULL;
     if (playback && !VF_IN_PROCESS)
-        tally->tape.playback =
+        tally->choice_log.playback =
             memcpy(tally->playback, playback->items, playback->count * sizeof(vf_choice));
-    tally->tape.playback_count = playback ? playback->count : 0;
-    tally->tape.shows_values = false;
+    tally->choice_log.playback_count = playback ? playback->count : 0;
+    tally->choice_log.shows_values = false;
     return run;
 }
 
@@ -53,9 +53,9 @@ static int64_t when_to_give_up(const property *self) {
 static vf_run *show_case(const property *self, uint64_t number, const vf_choices *playback,
                          vf_result *result) {
     vf_run *run = prepare_runs(self, number, 0, playback);
-    tally->tape.shows_values = true;
+    tally->choice_log.shows_values = true;
     vf_run_execute(run, result);
-    if (tally->tape.discarded && result->verdict == VF_PASSED) {
+    if (tally->choice_log.discarded && result->verdict == VF_PASSED) {
         result->verdict = VF_SKIPPED;
         vf_text_add(&result->parts[VF_REPORT], "the test discards this case\n");
     }
@@ -70,7 +70,7 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
     vf_run *run = prepare_runs(self, 0, 0, candidate);
     vf_run_execute(run, &self->trial);
     const bool fails_alike =
-        !tally->tape.discarded && tally->failed_in_a_run == self->fails_in_the_run;
+        !tally->choice_log.discarded && tally->failed_in_a_run == self->fails_in_the_run;
     return self->trial.verdict == VF_FAILED && fails_alike ? VF_TRIAL_FAILED : VF_TRIAL_PASSED;
 }
 
@@ -97,17 +97,17 @@ static void swap_results(vf_result *a, vf_result *b) {
 /* `result` holds the failure that the run gave on its own, and gets the shrunk one. */
 static void shrink_failure(property *self, uint64_t number, vf_result *result) {
     const unsigned long long ordinal = number + 1;
-    if (tally->tape.count > VF_TAPE_LENGTH) {
+    if (tally->choice_log.count > VF_MOST_CHOICES) {
         vf_text_printf(&result->parts[VF_REPORT],
                        "property: run %llu failed, and drew too many values to shrink\n", ordinal);
         add_run_replay(number, &result->parts[VF_REPLAY]);
         return;
     }
     vf_choices best = {0};
-    vf_choices_set(&best, tally->tape.choices, tally->tape.count);
+    vf_choices_set(&best, tally->choice_log.choices, tally->choice_log.count);
     self->fails_in_the_run = tally->failed_in_a_run;
     self->give_up_at = when_to_give_up(self);
-    vf_shrink(&best, &tally->tape, try_case, self);
+    vf_shrink(&best, &tally->choice_log, try_case, self);
 
     show_case(self, 0, &best, &self->trial);
     if (self->trial.verdict == VF_FAILED) {
@@ -139,7 +139,7 @@ static bool find_leaky_run(property *self, uint64_t *number) {
 }
 
 static void investigate_failure(property *self, vf_result *result) {
-    uint64_t number = tally->tape.run;
+    uint64_t number = tally->choice_log.run;
     if (!tally->failed_in_a_run) {
         if (vf_settings.no_fork || !find_leaky_run(self, &number)) return;
     } else {
@@ -197,7 +197,8 @@ void vf_property_explain_fatal_run(const vf_run *run, vf_result *result) {
     if (!run->property) return;
     vf_text_printf(&result->parts[VF_REPORT],
                    "property: not shrunk; without --no-fork it would be\n");
-    if (!tally->tape.playback) add_run_replay(tally->tape.run, &result->parts[VF_REPLAY]);
+    if (!tally->choice_log.playback)
+        add_run_replay(tally->choice_log.run, &result->parts[VF_REPLAY]);
 }
 
 void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,

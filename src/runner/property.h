@@ -2,15 +2,15 @@
 #ifndef VFAKE_RUNNER_PROPERTY_H
 #define VFAKE_RUNNER_PROPERTY_H
 
-#include "data/draw.h"
+#include "data/data.h"
 #include "runner/run.h"
 
 typedef struct vf_property_record {
     uint64_t wanted, passed, discarded;
     bool any_asserted, failed_in_a_run, sections_differ;
     vf_sections sections; /* These are from the run that met the most. */
-    vf_tape tape;
-    vf_choice playback[VF_DETAIL_HAS_OS ? VF_TAPE_LENGTH : 1]; /* A child reads its case here. */
+    vf_choice_log choice_log;
+    vf_choice playback[VF_DETAIL_HAS_OS ? VF_MOST_CHOICES : 1]; /* A child reads its case here. */
 } vf_property_record;
 
 /* A property may discard 19 runs for each that it wants, which is 95%. */

@@ -12,22 +12,22 @@ static void learn_sections(vf_property_record *tally, const vf_sections *met) {
 
 void vf_property_drive(vf_run *run) {
     vf_property_record *tally = run->property;
-    vf_tape *tape = &tally->tape;
-    vf_draws_follow(tape);
-    for (;; tape->run++) {
-        tape->count = 0;
-        tape->discarded = false;
+    vf_choice_log *choice_log = &tally->choice_log;
+    vf_draws_follow(choice_log);
+    for (;; choice_log->run++) {
+        choice_log->count = 0;
+        choice_log->discarded = false;
         tally->failed_in_a_run = true; /* This stays set if the run crashes. */
         vf_run_body(run);
         if (run->outcome.failed || run->outcome.sanitizer[0] || vf_run_is_overdue(run)) break;
         tally->failed_in_a_run = false;
         learn_sections(tally, &run->sections);
         /* A skip that comes before any value is drawn is about the test, and not about one case. */
-        if (run->outcome.skipped && tape->run == 0 && tape->count == 0) break;
-        tape->discarded |= run->outcome.skipped;
-        tally->any_asserted |= run->asserted && !tape->discarded;
-        ++*(tape->discarded ? &tally->discarded : &tally->passed);
-        if (tally->passed == tally->wanted || tape->shows_values || tape->playback ||
+        if (run->outcome.skipped && choice_log->run == 0 && choice_log->count == 0) break;
+        choice_log->discarded |= run->outcome.skipped;
+        tally->any_asserted |= run->asserted && !choice_log->discarded;
+        ++*(choice_log->discarded ? &tally->discarded : &tally->passed);
+        if (tally->passed == tally->wanted || choice_log->shows_values || choice_log->playback ||
             vf_property_discards_too_many(tally))
             break;
         if (vf_interrupts->has_come) break;
