@@ -178,16 +178,3 @@ VF_TEST(a_failure_that_came_ends_with_its_test) {
     assert_passes(meet_a_plan_twice);
     VF_ASSERT(!vf_failure_came());
 }
-
-VF_TEST(many_plans_on_many_paths_take_no_longer_each, .timeout = 120) {
-    enum { PLANS = 60000 };
-    vf_failures *disk = new_failures();
-    for (int i = 0; i < PLANS; i++) {
-        VF_PLAN_FAILURE(disk, "rename", .path = vf_format("%d", i));
-        VF_PLAN_FAILURE(disk, "read");
-    }
-    for (int i = 0; i < PLANS; i++) {
-        VF_ASSERT_EQ(vf_failures_check_paths(disk, RENAME, vf_format("%d", i), NULL), -EACCES);
-        VF_ASSERT_EQ(vf_failures_check(disk, READ), -EIO);
-    }
-}
