@@ -1,11 +1,23 @@
-/* Assertions on arrays whose order counts, and on one item of an array. */
-#include "assert/items.h"
-#include "assert/texts.h"
-#include "assert/verdict.h"
-#include "value/difference.h"
+/* Assertions on arrays. */
+#include <stdlib.h>
 
-bool vf_items_are_sound(const vf_detail_site *site, int index, const vf_detail_items *items,
-                        vf_text *problem) {
+#include <vfake/detail/assert.h>
+
+#include "assert/assert.h"
+
+enum { ARRAY_ITEMS_SHOWN = 12 };
+
+static vf_value array_item_at(const vf_detail_items *items, size_t index) {
+    vf_value item =
+        vf_value_read(&items->type, (const char *)items->first + index * items->type.size);
+    if (items->has_const_chars) item.origin = VF_TEXT_IN_CONSTANT;
+    return item;
+}
+
+/* Returns false, with the reason, if the items can't be read. They are the site's argument of that
+ * index. */
+static bool items_are_sound(const vf_detail_site *site, int index, const vf_detail_items *items,
+                            vf_text *problem) {
     if (items->count > PTRDIFF_MAX)
         vf_text_add(problem, "a count is negative, or larger than any array");
     else if (items->count && !items->first)
@@ -14,30 +26,30 @@ bool vf_items_are_sound(const vf_detail_site *site, int index, const vf_detail_i
         vf_refuse_unkept_bytes(problem, site->text, index, items->first,
                                items->count * items->type.size);
     if (!problem->count && items->count && items->type.kind == VF_DETAIL_KIND_TEXT)
-        vf_refuse_unkept_bytes(problem, site->text, index, vf_item_at(items, 0).text, 1);
+        vf_refuse_unkept_bytes(problem, site->text, index, array_item_at(items, 0).text, 1);
     const bool may_be_cut = items->spelling && strchr(items->spelling, '\\');
     for (size_t i = 0; may_be_cut && !problem->count && i < items->count; i++)
-        vf_refuse_cut_literal(problem, items->spelling, vf_item_at(items, i).text);
+        vf_refuse_cut_literal(problem, items->spelling, array_item_at(items, i).text);
     return problem->count == 0;
 }
 
 static void add_array_window(vf_text *details, const char *label, const vf_detail_items *items,
                              size_t focus) {
-    const size_t from = focus >= VF_ITEMS_SHOWN ? focus - VF_ITEMS_SHOWN / 2 : 0;
+    const size_t from = focus >= ARRAY_ITEMS_SHOWN ? focus - ARRAY_ITEMS_SHOWN / 2 : 0;
     vf_text_printf(details, "%s{%s", label, from ? "..., " : "");
-    for (size_t i = from; i < items->count && i < from + VF_ITEMS_SHOWN; i++) {
-        vf_value value = vf_item_at(items, i);
+    for (size_t i = from; i < items->count && i < from + ARRAY_ITEMS_SHOWN; i++) {
+        vf_value value = array_item_at(items, i);
         vf_value_extend_if_binary(&value);
         if (i > from) vf_text_add(details, ", ");
         vf_value_print(details, &value);
     }
     vf_text_printf(details, "%s} (%zu item%s)\n",
-                   items->count > from + VF_ITEMS_SHOWN ? ", ..." : "", items->count,
+                   items->count > from + ARRAY_ITEMS_SHOWN ? ", ..." : "", items->count,
                    items->count == 1 ? "" : "s");
 }
 
-void vf_add_both_arrays(vf_text *details, const vf_detail_items *actual,
-                        const vf_detail_items *expected, size_t focus) {
+static void add_both_arrays(vf_text *details, const vf_detail_items *actual,
+                            const vf_detail_items *expected, size_t focus) {
     add_array_window(details, "actual items:   ", actual, focus);
     add_array_window(details, "expected items: ", expected, focus);
 }
@@ -46,15 +58,14 @@ void vf_add_both_arrays(vf_text *details, const vf_detail_items *actual,
 static void compare_in_order(const vf_detail_site *site, vf_text *problem,
                              const vf_detail_items *actual, const vf_detail_items *expected,
                              const vf_value *tolerance) {
-    if (!vf_items_are_sound(site, 0, actual, problem) ||
-        !vf_items_are_sound(site, 2, expected, problem))
+    if (!items_are_sound(site, 0, actual, problem) || !items_are_sound(site, 2, expected, problem))
         return;
     size_t at = 0;
     for (; at < actual->count && at < expected->count; at++) {
-        vf_value a = vf_item_at(actual, at), b = vf_item_at(expected, at);
+        vf_value a = array_item_at(actual, at), b = array_item_at(expected, at);
         if (a.kind == VF_DETAIL_KIND_OPAQUE || b.kind == VF_DETAIL_KIND_OPAQUE)
             vf_explain_incomparable(problem, a.kind, b.kind);
-        if (problem->count || !vf_values_pair(&a, &b, problem)) return;
+        if (problem->count || !vf_pair_or_refuse(problem, &a, &b)) return;
         if (tolerance ? vf_value_is_near(&a, &b, tolerance)
                       : vf_value_compare(&a, &b) == VF_ORDER_EQUAL)
             continue;
@@ -67,7 +78,7 @@ static void compare_in_order(const vf_detail_site *site, vf_text *problem,
     }
     if (!problem->count && actual->count != expected->count)
         vf_text_add(problem, "their counts differ\n");
-    if (problem->count) vf_add_both_arrays(problem, actual, expected, at);
+    if (problem->count) add_both_arrays(problem, actual, expected, at);
 }
 
 bool vf_detail_assert_array_eq(const vf_detail_site *site, const vf_detail_items *actual,
@@ -90,14 +101,14 @@ bool vf_detail_assert_array_near(const vf_detail_site *site, const vf_detail_ite
 bool vf_detail_assert_array_empty(const vf_detail_site *site, const vf_detail_items *actual) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    if (vf_items_are_sound(site, 0, actual, &problem) && actual->count)
+    if (items_are_sound(site, 0, actual, &problem) && actual->count)
         add_array_window(&problem, "actual items: ", actual, 0);
     return VF_VERDICT(site, &problem);
 }
 
 static void look_for_item(const vf_detail_site *site, vf_text *problem,
                           const vf_detail_items *actual, vf_detail_operand item, bool is_wanted) {
-    if (!vf_items_are_sound(site, 0, actual, problem) ||
+    if (!items_are_sound(site, 0, actual, problem) ||
         vf_refuse_wide_literal(problem, item.type.kind, item.type.array_size))
         return;
     vf_value sought = vf_operand_read(&item.type, item.at);
@@ -105,8 +116,8 @@ static void look_for_item(const vf_detail_site *site, vf_text *problem,
     if (problem->count || (!is_wanted && vf_refuse_nan(problem, &sought))) return;
     size_t at = 0;
     for (; at < actual->count; at++) {
-        vf_value value = vf_item_at(actual, at);
-        if (!vf_values_pair(&value, &sought, problem)) return;
+        vf_value value = array_item_at(actual, at);
+        if (!vf_pair_or_refuse(problem, &value, &sought)) return;
         const vf_order order = vf_value_compare(&value, &sought);
         if (order == VF_ORDER_EQUAL) break;
         if (order == VF_INCOMPARABLE)
@@ -138,5 +149,95 @@ bool vf_detail_assert_array_lacks(const vf_detail_site *site, const vf_detail_it
     vf_note_check(site->place);
     vf_text problem = {0};
     look_for_item(site, &problem, actual, item, false);
+    return VF_VERDICT(site, &problem);
+}
+
+/* ---- The same items in any order ---- */
+
+static bool is_nan_item(const vf_value *value) {
+    return value->kind == VF_DETAIL_KIND_REAL && vf_real_is_nan(value->real);
+}
+
+/* Extends vf_value_compare to a total order, for sorting. */
+static int total_order(const void *left, const void *right) {
+    const vf_value *a = left, *b = right;
+    const vf_order order = vf_value_compare(a, b);
+    if (order == VF_ORDER_EQUAL) return 0;
+    if (order != VF_UNORDERED) return order == VF_ORDER_LESS ? -1 : 1;
+    if (a->kind == VF_DETAIL_KIND_RESOURCE) {
+        if (a->resource.handle != b->resource.handle)
+            return a->resource.handle < b->resource.handle ? -1 : 1;
+        return (uintptr_t)a->resource.impl < (uintptr_t)b->resource.impl ? -1 : 1;
+    }
+    if (vf_kind_is_address(a->kind)) return a->pointer ? 1 : -1;
+    return is_nan_item(a) - is_nan_item(b);
+}
+
+/* Against pointers, text compares by address, so it must sort by address too. */
+static vf_value *sorted_items(const vf_detail_items *items, const vf_detail_type *other,
+                              bool are_bytes) {
+    vf_value *values = vf_heap_allocate(items->count * sizeof *values);
+    for (size_t i = 0; i < items->count; i++) {
+        values[i] = array_item_at(items, i);
+        if (values[i].kind == VF_DETAIL_KIND_TEXT && other->kind == VF_DETAIL_KIND_POINTER)
+            values[i].kind = VF_DETAIL_KIND_POINTER;
+        if (are_bytes && values[i].text_limit) vf_value_take_as_bytes(&values[i], 0);
+    }
+    qsort(values, items->count, sizeof *values, total_order);
+    return values;
+}
+
+static void add_odd_item(vf_text *details, const char *label, const vf_value *value,
+                         size_t *count) {
+    if (++*count > ARRAY_ITEMS_SHOWN) return;
+    vf_text_add(details, label);
+    vf_value_print(details, value);
+    vf_text_add(details, "\n");
+}
+
+/* Any item may meet any other, so they are all bytes if one is. */
+static bool items_are_bytes(vf_text *problem, const vf_detail_items *actual,
+                            const vf_detail_items *expected) {
+    for (size_t i = 0; actual->count && i < expected->count; i++) {
+        vf_value got = array_item_at(actual, 0), wanted = array_item_at(expected, i);
+        if (!vf_pair_or_refuse(problem, &got, &wanted) || wanted.is_bytes) return true;
+    }
+    return false;
+}
+
+static void compare_in_any_order(vf_text *problem, const vf_detail_items *actual,
+                                 const vf_detail_items *expected) {
+    const bool are_bytes = items_are_bytes(problem, actual, expected);
+    if (problem->count) return;
+    vf_value *got = sorted_items(actual, &expected->type, are_bytes),
+             *wanted = sorted_items(expected, &actual->type, are_bytes);
+    size_t i = 0, j = 0, odd = 0;
+    while (i < actual->count || j < expected->count) {
+        const bool both = i < actual->count && j < expected->count;
+        if (both && vf_value_compare(&got[i], &wanted[j]) == VF_ORDER_EQUAL) {
+            i++;
+            j++;
+        } else if (both ? total_order(&got[i], &wanted[j]) < 0 : i < actual->count) {
+            add_odd_item(problem, "unexpected: ", &got[i++], &odd);
+        } else {
+            add_odd_item(problem, "missing:    ", &wanted[j++], &odd);
+        }
+    }
+    vf_heap_free(got);
+    vf_heap_free(wanted);
+    if (odd > ARRAY_ITEMS_SHOWN) vf_text_printf(problem, "and %zu more\n", odd - ARRAY_ITEMS_SHOWN);
+    if (odd > 0) add_both_arrays(problem, actual, expected, 0);
+}
+
+bool vf_detail_assert_same_items(const vf_detail_site *site, const vf_detail_items *actual,
+                                 const vf_detail_items *expected) {
+    vf_note_check(site->place);
+    const vf_detail_kind got = vf_kind_of(&actual->type), wanted = vf_kind_of(&expected->type);
+    vf_text problem = {0};
+    if (got == VF_DETAIL_KIND_OPAQUE || wanted == VF_DETAIL_KIND_OPAQUE)
+        vf_explain_incomparable(&problem, got, wanted);
+    else if (items_are_sound(site, 0, actual, &problem) &&
+             items_are_sound(site, 2, expected, &problem))
+        compare_in_any_order(&problem, actual, expected);
     return VF_VERDICT(site, &problem);
 }

@@ -1,4 +1,4 @@
-#include "assert/verdict.h"
+#include "assert/assert.h"
 
 #include <string.h>
 

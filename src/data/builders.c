@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "data/data.h"
-#include "value/spelling.h"
 #include "value/value.h"
 
 /* ---- Drawing items until enough differ ---- */

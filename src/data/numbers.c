@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "data/data.h"
-#include "value/spelling.h"
 #include "value/value.h"
 
 #define BILLION INT64_C(1000000000)

@@ -15,12 +15,12 @@
 
 #include "data/data.h"
 #include "mock/registry.h"
-#include "value/objects.h"
+#include "value/value.h"
 
 /* One request for a value. It lasts until the test ends. */
 typedef struct injection {
     vf_detail_wanted wanted;
-    const char *key;  /* This is the type's spelling, as type_key_add gives it. */
+    const char *key;  /* This is the type's spelling, as vf_type_key_add gives it. */
     const char *name; /* This is the parameter's name, or "". */
     void *value;
     const struct injection *asker; /* This request is made to answer that one. It may be NULL. */
@@ -29,26 +29,6 @@ typedef struct injection {
 
 /* What a source of values did with a request. It has filled in the value if it knows the type. */
 typedef enum { UNKNOWN_TYPE, FRESH_VALUE, SINGLE_INSTANCE } provision_kind;
-
-static bool is_word_character(char c) {
-    return (unsigned)((c | 32) - 'a') < 26 || c == '_' || (unsigned)(c - '0') < 10;
-}
-
-static bool is_qualifier(const char *word, size_t length) {
-    return (length == 5 && memcmp(word, "const", 5) == 0) ||
-           (length == 8 && memcmp(word, "volatile", 8) == 0);
-}
-
-/* Adds the spelling without its qualifiers, and with spaces only between words. */
-static void type_key_add(vf_text *key, const char *spelling) {
-    for (size_t length = 0; *spelling; spelling += length ? length : 1) {
-        for (length = 0; is_word_character(spelling[length]);) length++;
-        if (*spelling == ' ' || is_qualifier(spelling, length)) continue;
-        if (length && key->count && is_word_character(key->items[key->count - 1]))
-            vf_text_add(key, " ");
-        vf_text_add_bytes(key, spelling, length ? length : 1);
-    }
-}
 
 typedef struct {
     const injection *instances, *parameters;
@@ -60,7 +40,7 @@ VF_TEST_STATE(wiring_state, wiring);
 
 static const char *key_of_type(const char *spelling) {
     vf_text key = {0};
-    type_key_add(&key, spelling);
+    vf_type_key_add(&key, spelling);
     return vf_keep(key.items);
 }
 
@@ -102,21 +82,12 @@ static void *get_for(const injection *request, const char *type, uint32_t size) 
 
 /* ---- The program's fixtures and services ---- */
 
-typedef struct {
-    vf_entry entry;
-    const vf_detail_fixture *fixture;
-    vf_text key;
-} listed_fixture;
-
-static vf_table all_fixtures;
-
-static size_t hash_of_key(const char *key) { return (size_t)vf_hash_bytes(key, strlen(key)); }
+static vf_catalog all_fixtures;
 
 void vf_detail_register_fixture(const vf_detail_fixture *fixture) {
-    listed_fixture *listed = vf_heap_allocate(sizeof *listed);
-    *listed = (listed_fixture){.fixture = fixture};
-    type_key_add(&listed->key, fixture->made.type.name);
-    vf_table_add(&all_fixtures, &listed->entry, hash_of_key(vf_text_chars(&listed->key)));
+    vf_text key = {0}; /* The catalog keeps it. */
+    vf_type_key_add(&key, fixture->made.type.name);
+    vf_catalog_add(&all_fixtures, key.items, fixture->made.source, fixture);
 }
 
 /* A fixture in the test's source file ranks highest, even when a fixture in another file asks. */
@@ -132,17 +103,17 @@ static const vf_detail_fixture *fixture_find(const injection *request,
                                              const vf_detail_fixture **rival) {
     const vf_detail_fixture *found = NULL;
     int best_rank = 0;
-    const size_t hash = hash_of_key(request->key);
-    for (const vf_entry *entry = NULL; (entry = vf_table_find(&all_fixtures, hash, entry));) {
-        const listed_fixture *it = (const listed_fixture *)entry;
-        if (strcmp(it->key.items, request->key) != 0) continue;
-        const int rank = rank_of_fixture(it->fixture, request);
+    for (const vf_catalog_entry *it = vf_catalog_newest(&all_fixtures, request->key); it;
+         it = it->older) {
+        if (strcmp(it->spelling, request->key) != 0) continue;
+        const vf_detail_fixture *fixture = it->declaration;
+        const int rank = rank_of_fixture(fixture, request);
         if (!found || rank > best_rank) {
             best_rank = rank;
-            found = it->fixture;
+            found = fixture;
             *rival = NULL;
-        } else if (rank == best_rank && strcmp(it->fixture->made.site, found->made.site) != 0) {
-            *rival = it->fixture; /* A fixture in a header is listed once for each includer. */
+        } else if (rank == best_rank && strcmp(fixture->made.site, found->made.site) != 0) {
+            *rival = fixture; /* A fixture in a header is listed once for each includer. */
         }
     }
     return found;

@@ -2,7 +2,6 @@
  * gives the engine explicit flags. */
 #include "mock/literals.h"
 #include "mock/members.h"
-#include "value/spelling.h"
 
 typedef struct {
     VF_DETAIL_OPTION_FIELDS(vf_detail_function)

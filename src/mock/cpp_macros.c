@@ -3,7 +3,6 @@
 
 #include "mock/literals.h"
 #include "mock/members.h"
-#include "value/spelling.h"
 
 static int parameter_at(const void *slot, const vf_detail_options *options) {
     return (int)((size_t)((const char *)slot - (const char *)options->when) / sizeof(vf_matcher));

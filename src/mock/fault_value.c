@@ -16,24 +16,8 @@ static bool is_one_name(const char *spelling) {
     return *spelling > '9' && !end[strspn(end, ") ")];
 }
 
-/* The word that names a type, or that begins its name: "status" in "const enum status". */
-static vf_text first_type_word(const char *spelling) {
-    vf_text word = {0};
-    do {
-        spelling += word.count;
-        spelling += strspn(spelling, "( ");
-        vf_text_truncate(&word, 0);
-        vf_text_add_bytes(&word, spelling, strspn(spelling, NAME_CHARACTERS));
-    } while (word.count && (strcmp(word.items, "const") == 0 || strcmp(word.items, "enum") == 0));
-    return word;
-}
-
 static bool types_begin_alike(const char *a, const char *b) {
-    vf_text first = first_type_word(a), second = first_type_word(b);
-    const bool are_alike = strcmp(vf_text_chars(&first), vf_text_chars(&second)) == 0;
-    vf_text_free(&first);
-    vf_text_free(&second);
-    return are_alike;
+    return vf_are_same_token(vf_type_word(a + strspn(a, "( ")), vf_type_word(b));
 }
 
 static bool is_standard_integer(const char *spelling) {

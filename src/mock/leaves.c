@@ -2,7 +2,7 @@
 
 #include <vfake/detail/mock_options.h>
 
-#include "assert/verdict.h"
+#include "assert/assert.h"
 #include "mock/state.h"
 
 /* A VF_ASSERT_LEAVES that is under way. */

@@ -1,7 +1,5 @@
 #include "mock/literals.h"
 
-#include "value/spelling.h"
-
 enum { LARGEST_FRAME = VF_SMALL_MEMORY ? 2 << 10 : 64 << 10 };
 
 /* ---- Reading the spelling ---- */

@@ -2,7 +2,7 @@
 #ifndef VFAKE_MOCK_MEMBERS_H
 #define VFAKE_MOCK_MEMBERS_H
 
-#include "assert/verdict.h"
+#include "assert/assert.h"
 #include "mock/methods.h"
 
 /* The member's method, or NULL with the reason. */

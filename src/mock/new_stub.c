@@ -4,7 +4,6 @@
 #include "mock/index.h"
 #include "mock/literals.h"
 #include "mock/members.h"
-#include "value/spelling.h"
 
 static size_t count_option(const vf_detail_amount *amount, const char *name, vf_text *problem) {
     const size_t count = vf_size_of_amount(*amount);

@@ -1,9 +1,8 @@
 #include "mock/pointers.h"
 
-#include "assert/texts.h"
+#include "assert/assert.h"
 #include "mock/keys.h"
 #include "mock/print.h"
-#include "value/spelling.h"
 
 const vf_detail_parameter *volatile vf_followed[VF_PURPOSES];
 

@@ -10,7 +10,7 @@
 
 #include "mock/memory.h"
 #include "scope/scope.h"
-#include "value/objects.h"
+#include "value/value.h"
 
 /* Every resource's mock begins with these members. */
 enum { VF_DISPOSE_MEMBER, VF_NAME_MEMBER, VF_BASE_MEMBERS };

@@ -1,7 +1,7 @@
 /* Capturing what is printed. It goes to a temporary file, which unlike a pipe never fills. */
 #include <errno.h>
 
-#include "assert/texts.h"
+#include "assert/assert.h"
 #include "port/process.h"
 #include "scope/scope.h"
 

@@ -3,7 +3,7 @@
 
 #include "port/checkers.h"
 #include "twin/twin.h"
-#include "value/difference.h"
+#include "value/value.h"
 
 static void name_part(vf_text *details, const vf_twin_call *call, size_t index) {
     const char *name = vf_twin_parameter(call, index)->name;

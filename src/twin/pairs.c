@@ -9,19 +9,14 @@ typedef struct {
 
 VF_TEST_STATE(test_pairs, pairs_now);
 
-static const vf_detail_twin_type *newest_twin_type;
+static vf_catalog twin_types;
 
-void vf_detail_twin_register(vf_detail_twin_type *type) {
-    type->next = newest_twin_type;
-    newest_twin_type = type;
+void vf_detail_twin_register(const vf_detail_twin_type *type) {
+    vf_catalog_add(&twin_types, type->name, type->source, type);
 }
 
 const vf_detail_twin_type *vf_twin_type_named(const char *spelling, const char *source) {
-    const vf_detail_twin_type *found = NULL;
-    for (const vf_detail_twin_type *it = newest_twin_type; it && spelling; it = it->next)
-        if (vf_type_names_agree(it->name, spelling) && (!found || strcmp(it->source, source) == 0))
-            found = it;
-    return found;
+    return vf_catalog_find(&twin_types, spelling, source);
 }
 
 static size_t hash_of_address(vf_handle address) { return (size_t)vf_hash_number(address); }

@@ -64,7 +64,7 @@ void vf_twin_explain_refusal(vf_text *out, const vf_detail_twin_type *type,
     const char *name = parameter->name ? parameter->name : "the result";
     if (!vf_type_is_complete(&part->type, out)) return;
     if (is_unknown(part)) {
-        const char *spelling = part->type.name + (strncmp(part->type.name, "const ", 6) ? 0 : 6);
+        const char *spelling = vf_skip_qualifiers(part->type.name);
         int length = (int)strcspn(spelling, "*[");
         while (spelling[length - 1] == ' ') length--;
         vf_text_printf(out,

@@ -14,7 +14,7 @@
 #include <vfake/twin.h>
 
 #include "scope/scope.h"
-#include "value/objects.h"
+#include "value/value.h"
 
 enum { VF_FIRST_SIDE, VF_SECOND_SIDE, VF_MOST_TWIN_PARAMETERS = 17 };
 

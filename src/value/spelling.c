@@ -1,4 +1,4 @@
-#include "value/spelling.h"
+#include "value/value.h"
 
 #include <string.h>
 
@@ -58,6 +58,8 @@ static const char *end_of_token(const char *token) {
     return token + (vf_punctuator_at(token) != *token ? 2 : *token != '\0');
 }
 
+size_t vf_token_length(const char *token) { return (size_t)(end_of_token(token) - token); }
+
 const char *vf_next_token(const char *token) { return skip_spaces(end_of_token(token)); }
 
 /* 1 for a token that opens a bracket, and -1 for one that closes it. */
@@ -108,6 +110,50 @@ bool vf_spells_past_nul(const char *spelling, const char *text) {
     return false;
 }
 
+bool vf_are_same_token(const char *a, const char *b) {
+    const size_t length = vf_token_length(a);
+    return vf_is_word_character(*a) ? strncmp(a, b, length) == 0 && end_of_token(b) == b + length
+                                    : vf_punctuator_at(a) == vf_punctuator_at(b);
+}
+
+/* ---- Types ---- */
+
+const char *vf_skip_qualifiers(const char *spelling) {
+    const char *at = skip_spaces(spelling);
+    while (vf_are_same_token("const", at) || vf_are_same_token("volatile", at))
+        at = vf_next_token(at);
+    return at;
+}
+
+const char *vf_type_word(const char *spelling) {
+    const char *at = vf_skip_qualifiers(spelling);
+    const bool is_tagged = vf_are_same_token("struct", at) || vf_are_same_token("union", at) ||
+                           vf_are_same_token("enum", at);
+    return is_tagged ? vf_next_token(at) : at;
+}
+
+static bool ends_base_type(const char *token) { return strchr("*[(", *token) != NULL; }
+
+bool vf_type_names_agree(const char *a, const char *b) {
+    for (;; a = vf_next_token(a), b = vf_next_token(b)) {
+        a = vf_skip_qualifiers(a);
+        b = vf_skip_qualifiers(b);
+        if (ends_base_type(a) || !vf_are_same_token(a, b))
+            return ends_base_type(a) && ends_base_type(b);
+    }
+}
+
+void vf_type_key_add(vf_text *key, const char *spelling) {
+    for (const char *at = spelling; *(at = vf_skip_qualifiers(at)); at = vf_next_token(at)) {
+        if (key->count && vf_is_word_character(key->items[key->count - 1]) &&
+            vf_is_word_character(*at))
+            vf_text_add(key, " ");
+        vf_text_add_bytes(key, at, vf_token_length(at));
+    }
+}
+
+/* ---- Arguments ---- */
+
 size_t vf_argument_length(const char *argument) {
     const char *at = argument;
     while (*at != ',' && !vf_ends_list(at)) at = vf_skip_group(at);
@@ -117,6 +163,13 @@ size_t vf_argument_length(const char *argument) {
 const char *vf_next_argument(const char *argument) {
     const char *end = argument + vf_argument_length(argument);
     return skip_spaces(end + (*end == ','));
+}
+
+const char *vf_argument_of_call(const char *call, int index) {
+    const char *argument = strchr(call, '(');
+    if (!argument) return NULL;
+    for (argument++; index > 0; index--) argument = vf_next_argument(argument);
+    return argument;
 }
 
 static bool ends_argument(const char *token) { return *token == ',' || vf_ends_list(token); }
@@ -129,11 +182,8 @@ static char last_inside(const char *opening) {
     return last;
 }
 
-static bool spells_plain_char(const char *type) {
-    type = vf_next_token(type);
-    if (strncmp(type, "const ", strlen("const ")) == 0) type = vf_next_token(type);
-    return strncmp(type, "char", strlen("char")) == 0 &&
-           end_of_token(type) == type + strlen("char");
+static bool spells_plain_char(const char *cast) {
+    return vf_are_same_token("char", vf_skip_qualifiers(vf_next_token(cast)));
 }
 
 bool vf_spells_literal_address(const char *argument) {
@@ -165,16 +215,10 @@ static bool starts_a_step(const char *token) {
     return *token == '.' || vf_punctuator_at(token) == '[';
 }
 
-static bool are_same_token(const char *a, const char *b) {
-    const size_t length = (size_t)(end_of_token(a) - a);
-    return vf_is_word_character(*a) ? strncmp(a, b, length) == 0 && end_of_token(b) == b + length
-                                    : vf_punctuator_at(a) == vf_punctuator_at(b);
-}
-
 vf_naming vf_argument_names(const char *argument, const char *member) {
     argument = skip_spaces(argument);
     if (*argument != '.' || starts_number(argument)) return VF_NAMES_NOTHING;
-    for (argument = vf_next_token(argument); *member && are_same_token(member, argument);
+    for (argument = vf_next_token(argument); *member && vf_are_same_token(member, argument);
          member = vf_next_token(member))
         argument = vf_next_token(argument);
     if (*argument == '=' && (!*member || starts_a_step(member))) return VF_NAMES_WHOLE;

@@ -1,8 +1,12 @@
-/* One value of a plain type: reading it from memory, comparing it and printing it. Assertions,
- * mocks and generated data all come here. */
-#ifndef VFAKE_CHECK_VALUE_H
-#define VFAKE_CHECK_VALUE_H
+/* Types and values, as assertions, mocks, twins and generated data all see them.
+ *
+ * A *value* is one number, text, pointer or resource. An *object* is memory that a vf_detail_type
+ * describes: a value, an array or a struct. The functions on objects read the text that a char
+ * pointer in them points at. Each source file below calls only those before it. */
+#ifndef VFAKE_VALUE_VALUE_H
+#define VFAKE_VALUE_VALUE_H
 
+#include <vfake/check/containers.h>
 #include <vfake/check/text.h>
 #include <vfake/detail/type.h>
 
@@ -51,7 +55,130 @@ static inline bool vf_value_is_negative(const vf_value *integer) {
     return integer->kind == VF_DETAIL_KIND_SIGNED && integer->as_signed < 0;
 }
 
-/* ---- value.c: to and from memory ---- */
+static inline size_t vf_type_item_count(const vf_detail_type *type) {
+    return type->array_size ? type->array_size / type->size : 1;
+}
+
+static inline bool vf_type_is_described_struct(const vf_detail_type *type) {
+    return type->members && vf_kind_of(type) == VF_DETAIL_KIND_OPAQUE;
+}
+
+/* ---- spelling.c ---- */
+
+/* Reading source text that a macro has made into a string, for what C itself can't tell: the name
+ * of a type, or which members a designated initialiser names. The preprocessor has made each
+ * comment and each run of white space into one space. No function here reads past the text's end.
+ */
+
+/* A token is a name, a number, a quoted literal, a digraph or any other character. */
+const char *vf_next_token(const char *token);
+
+/* The next token, or if this one opens a bracket, the token after the one that closes it. */
+const char *vf_skip_group(const char *token);
+
+/* The token's first character, or the bracket that it stands for if it is a digraph. */
+char vf_punctuator_at(const char *token);
+
+size_t vf_token_length(const char *token);
+
+bool vf_are_same_token(const char *a, const char *b);
+
+bool vf_is_word_character(char character);
+
+/* Whether the token closes a bracket, or is the end of the text. */
+bool vf_ends_list(const char *token);
+
+/* Whether one of the string literals in the spelling begins with the text, and then holds a NUL. */
+bool vf_spells_past_nul(const char *spelling, const char *text);
+
+/* ---- spelling.c: types. The *base type* of `const struct item *` is `struct item`. ---- */
+
+/* The first token of the text that is neither `const` nor `volatile`. */
+const char *vf_skip_qualifiers(const char *spelling);
+
+/* The same, but also past `struct`, `union` and `enum`: the word that names the base type. */
+const char *vf_type_word(const char *spelling);
+
+/* Whether two spellings have the same base type. */
+bool vf_type_names_agree(const char *a, const char *b);
+
+/* Adds the spelling without its qualifiers, and with a space only between two words. */
+void vf_type_key_add(vf_text *key, const char *spelling);
+
+/* ---- spelling.c: arguments ---- */
+
+/* Up to the comma that ends the argument, the brace that ends its list, or the end of the text. */
+size_t vf_argument_length(const char *argument);
+
+/* The start of the one after, or else the end of the list. */
+const char *vf_next_argument(const char *argument);
+
+/* The argument of that index in a call such as "VF_ASSERT_EQ(a, b)", or NULL if it is no call. */
+const char *vf_argument_of_call(const char *call, int index);
+
+/* Whether the whole argument is the address of a literal, as a pointer that is not spelled as text:
+ * (uint8_t *)"a", &(point){0} or (int[]){1}. */
+bool vf_spells_literal_address(const char *argument);
+
+typedef enum vf_naming {
+    VF_NAMES_OTHER,
+    VF_NAMES_WHOLE, /* the member, or one that holds it */
+    VF_NAMES_PART,
+    VF_NAMES_NOTHING /* it has no designator */
+} vf_naming;
+
+/* How an argument such as `.home.city = x` bears on a member such as "home". */
+vf_naming vf_argument_names(const char *argument, const char *member);
+
+/* The first item of the braced list that the argument assigns, or NULL if it assigns none. */
+const char *vf_argument_list(const char *argument);
+
+/* ---- describe.c ---- */
+
+/* A catalog finds what one macro, such as VF_STRUCT or VF_MOCK, has declared, by the spelling of a
+ * type. Only the base type counts. A zeroed catalog is empty. Constructors fill it, so reading it
+ * needs no lock. */
+typedef struct vf_catalog {
+    vf_table newest; /* has one entry for each base type */
+} vf_catalog;
+
+typedef struct vf_catalog_entry {
+    vf_entry in_table;
+    const struct vf_catalog_entry *older; /* for the same base type, or NULL */
+    const char *spelling;
+    const char *source; /* the __BASE_FILE__ of the declaration */
+    const void *declaration;
+} vf_catalog_entry;
+
+/* The last three arguments must last as long as the program. */
+void vf_catalog_add(vf_catalog *catalog, const char *spelling, const char *source,
+                    const void *declaration);
+
+/* NULL if nothing is declared for the type, or if the spelling is NULL. */
+const vf_catalog_entry *vf_catalog_newest(const vf_catalog *catalog, const char *spelling);
+
+/* Source files may mean different types by one name. This gives the declaration from `source` if
+ * there is one, or else the newest, or else NULL. `source` may be NULL. */
+const void *vf_catalog_find(const vf_catalog *catalog, const char *spelling, const char *source);
+
+/* The member's type, with the description that VF_STRUCT named for it. */
+vf_detail_type vf_type_of_member(const vf_detail_member *member);
+
+/* Whether it is, or holds, a char pointer that counts as text. */
+bool vf_type_has_text(const vf_detail_type *type);
+
+/* The type with the members that VF_STRUCT or VF_ENUM gave for its name, if either did. The name is
+ * a spelling such as "const struct item *", of which only the base type counts. Translation units
+ * may differ about a name, so the description from `source` is preferred. */
+vf_detail_type vf_type_described(vf_detail_type type, const char *source);
+
+/* The described struct that is spelled so, or that the spelling points straight at; or NULL. */
+const vf_detail_type *vf_struct_named(const char *spelling, const char *source);
+
+/* Returns false, with the reason, if the layout shows that a description leaves a member out. */
+bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem);
+
+/* ---- compare.c: to and from memory ---- */
 
 /* The bits of an integer of 1, 2, 4 or 8 bytes, with zeroes above them. */
 static inline uint64_t vf_load_bits(const void *at, size_t size) {
@@ -109,15 +236,14 @@ bool vf_value_extend_if_binary(vf_value *text);
 void vf_value_take_as_bytes(vf_value *text, size_t least);
 
 /* Readies two values to be compared: both become bytes if the expected text goes on past a NUL, or
- * a literal does. Returns false, with the reason, if the other's size is then unknown. `problem`
- * may be NULL for two char arrays. */
-bool vf_values_pair(vf_value *actual, vf_value *expected, vf_text *problem);
+ * a literal does. Returns false if the other is then a char pointer, whose size is unknown. */
+bool vf_values_pair(vf_value *actual, vf_value *expected);
 
 /* These hold under -ffast-math and valgrind, where isnan and isinf don't. */
 bool vf_real_is_nan(long double real);
 bool vf_real_is_infinite(long double real);
 
-/* ---- compare.c ---- */
+/* ---- compare.c: values ---- */
 
 /* A mock's history sets this, since a pointer to one of its copies stands for another address. */
 extern const void *(*_Atomic vf_address_finder)(const void *pointer);
@@ -153,6 +279,28 @@ vf_value vf_value_distance(const vf_value *a, const vf_value *b);
 /* It is false for whatever is no number, and for a negative tolerance. */
 bool vf_value_is_near(const vf_value *actual, const vf_value *expected, const vf_value *tolerance);
 
+/* ---- compare.c: objects ---- */
+
+typedef struct vf_difference {
+    vf_text path;        /* such as "at.z" or "ids[2]"; empty for the whole object */
+    vf_detail_type type; /* of the part that differs */
+    size_t offset;
+} vf_difference;
+
+/* Reads one item of each object. A char array is bytes if the expected one goes on past a NUL. */
+void vf_read_parts(const vf_detail_type *type, const void *actual_at, const void *expected_at,
+                   vf_value *actual, vf_value *expected);
+
+/* Whether all parts of `a` are equal to those of the expected `b`. If not, it fills `first`, unless
+ * that is NULL. The caller frees the path. An opaque part that has no description is never equal.
+ */
+bool vf_objects_equal(const vf_detail_type *type, const void *a, const void *b,
+                      vf_difference *first);
+
+/* Calls visit(address of the pointer, context) for each char pointer in the object. */
+void vf_object_visit_texts(const vf_detail_type *type, void *at,
+                           void (*visit)(void *pointer, void *context), void *context);
+
 /* ---- print.c ---- */
 
 /* It reads a text's contents, and asks a resource's provider for its name. */
@@ -166,5 +314,56 @@ const char *vf_kind_words(vf_detail_kind kind);
 
 /* "", "less than " and so on. */
 const char *vf_relation_words(vf_detail_relation relation);
+
+/* An opaque object prints as its bytes, unless it is a resource of a pool. */
+void vf_object_print(vf_text *out, const vf_detail_type *type, const void *at);
+
+/* The same, but a char pointer prints as its address, since its text may be gone. */
+void vf_object_print_shallow(vf_text *out, const vf_detail_type *type, const void *at);
+
+/* ---- differences.c. Each adds whole lines. ---- */
+
+/* Lines for "actual:" and "expected:". Two texts that should be equal are shown where they part. */
+void vf_explain_values(vf_text *details, const vf_value *actual, vf_detail_relation relation,
+                       const vf_value *expected);
+
+/* Lines for two numbers that are not near. */
+void vf_explain_distance(vf_text *details, const vf_value *actual, const vf_value *expected,
+                         const vf_value *tolerance);
+
+/* For a negative check, says why the two don't count as different, if they don't. `size` is that of
+ * the actual's type. */
+void vf_explain_false_difference(vf_text *problem, const vf_value *actual, size_t size,
+                                 const vf_value *other, bool pointer_may_hold_text);
+
+/* If the objects differ, names the first part that does, and shows both. */
+void vf_explain_objects(vf_text *details, const vf_detail_type *type, const void *actual,
+                        const void *expected);
+
+/* As vf_values_pair, and gives the reason when it returns false. */
+bool vf_pair_or_refuse(vf_text *problem, vf_value *actual, vf_value *expected);
+
+/* Returns true, with the reason, if the value is a wide literal. */
+bool vf_refuse_wide_literal(vf_text *problem, vf_detail_kind kind, vf_detail_extent extent);
+
+/* Returns true, with the reason, if what a negative check looks for is NaN. */
+bool vf_refuse_nan(vf_text *problem, const vf_value *unwanted);
+
+/* Gives a reason, unless there is one, if a literal in the spelling has more than the text shows.
+ */
+void vf_refuse_cut_literal(vf_text *problem, const char *spelling, const char *text);
+
+/* The same for each char pointer in the objects. */
+void vf_refuse_cut_members(vf_text *problem, const char *spelling, const vf_detail_type *type,
+                           const void *objects);
+
+void vf_explain_incomparable(vf_text *details, vf_detail_kind a, vf_detail_kind b);
+
+/* Both texts around their first difference, with its line and column. */
+void vf_explain_texts(vf_text *details, const char *actual, const char *expected);
+
+/* Both in hex around their first difference. */
+void vf_explain_bytes(vf_text *details, const void *actual, size_t actual_size,
+                      const void *expected, size_t expected_size);
 
 #endif

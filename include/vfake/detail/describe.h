@@ -11,10 +11,9 @@ typedef struct vf_detail_listed_type {
     const vf_detail_type *type;
     const char *source;                  /* the translation unit */
     void (*clear_padding)(void *object); /* NULL unless the compiler can show a hidden member */
-    const struct vf_detail_listed_type *next;
 } vf_detail_listed_type;
 
-void vf_detail_list_type(vf_detail_listed_type *entry);
+void vf_detail_list_type(const vf_detail_listed_type *listed);
 
 /* The types of members that are listed as (void *, name) and as (uint8_t, name). */
 extern const vf_detail_type vf_detail_address_type, vf_detail_byte_type;
@@ -36,7 +35,7 @@ VF_DETAIL_END_C
         VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, VF_DETAIL_ZEROES}};                \
     static const vf_detail_type descriptor = VF_DETAIL_DESCRIBED(T, #T, descriptor##_members);     \
     __attribute__((constructor)) static void descriptor##_is_listed(void) {                        \
-        static vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, clear_padding, 0};   \
+        static const vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, clear_padding}; \
         vf_detail_list_type(&vf_entry_);                                                           \
     }
 

@@ -24,10 +24,9 @@ typedef struct vf_detail_twin_method {
 typedef struct vf_detail_twin_type {
     const char *name, *place, *source;
     const vf_impl *thunks;
-    const struct vf_detail_twin_type *next;
 } vf_detail_twin_type;
 
-void vf_detail_twin_register(vf_detail_twin_type *type);
+void vf_detail_twin_register(const vf_detail_twin_type *type);
 vf_handle vf_detail_twin_new(const vf_detail_twin_type *type, vf_resource first,
                              vf_resource second);
 bool vf_detail_twin_is_disposed(vf_resource self);
@@ -115,8 +114,8 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     static const type##_impl vf_detail_twin_thunks_##type = {                                      \
         .base = {.dispose = vf_detail_dispose_twin_##type, vf_detail_twin_is_disposed, vf_detail_twin_name}, \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_TWIN_SLOT, __VA_ARGS__)};                                  \
-    static vf_detail_twin_type vf_detail_twin_declared_##type = {                                  \
-        #type, VF_HERE, __BASE_FILE__, &vf_detail_twin_thunks_##type.base, 0};                     \
+    static const vf_detail_twin_type vf_detail_twin_declared_##type = {                            \
+        #type, VF_HERE, __BASE_FILE__, &vf_detail_twin_thunks_##type.base};                        \
     __attribute__((constructor)) static void vf_detail_twin_announce_##type(void) {                \
         vf_detail_twin_register(&vf_detail_twin_declared_##type);                                  \
     }                                                                                              \

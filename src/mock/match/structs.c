@@ -1,7 +1,6 @@
 /* The matchers that look inside their subject: VF_POINTS_TO, VF_FIELD and VF_EQ_AS. Each binds one
  * child to a part of the subject, or to what the subject points at. */
 #include "mock/match/match.h"
-#include "value/difference.h"
 
 static const vf_detail_pointee copied_text = {.mark = VF_DETAIL_AS_STRING, .size = 1};
 
@@ -121,9 +120,7 @@ static bool is_other_number(const vf_detail_type *described, const vf_detail_typ
 
 /* The part of a struct's name that its tag and its typedef usually share. */
 static const char *stem_of_type(const char *name, size_t *length) {
-    static const char keywords[][10] = {"const ", "volatile ", "struct ", "union "};
-    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
-        if (strncmp(name, keywords[i], strlen(keywords[i])) == 0) name += strlen(keywords[i]);
+    name = vf_type_word(name);
     for (const char *colon; (colon = strchr(name, ':'));) name = colon + 1;
     name += strspn(name, "_ ");
     *length = strcspn(name, " *[");

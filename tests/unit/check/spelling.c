@@ -1,7 +1,7 @@
 /* Reading a macro's arguments from their spelling. */
 #include <vfake/test.h>
 
-#include "value/spelling.h"
+#include "value/value.h"
 
 VF_SUITE("unit.check.spelling");
 

@@ -1,10 +1,36 @@
-/* Text as a macro's argument: how long it is, and whether it can still be read. */
-#ifndef VFAKE_CHECK_TEXTS_H
-#define VFAKE_CHECK_TEXTS_H
+/* What the assertions share, with each other and with the checks on mocks. Every assertion calls
+ * vf_note_check first, and ends with VF_VERDICT or VF_FAIL_AT. */
+#ifndef VFAKE_ASSERT_ASSERT_H
+#define VFAKE_ASSERT_ASSERT_H
 
-#include <vfake/check/text.h>
+#include <vfake/detail/site.h>
 
+#include "scope/scope.h"
 #include "value/value.h"
+
+/* ---- verdict.c ---- */
+
+/* Fails the test, with the details indented under the site, and frees them. It may jump, so hold no
+ * lock. Its value is what the assertion must return.
+ *
+ * It is a macro so that a debugger stops in the assertion's own function, one frame below the
+ * user's line. */
+#define VF_FAIL_AT(site, details)        \
+    __extension__({                      \
+        if (vf_fail_at(site, details)) { \
+            VF_TRAP();                   \
+            vf_detail_leave();           \
+        }                                \
+        (site)->has_note;                \
+    })
+
+/* Passes if the text of the problem is empty, and otherwise fails with it. */
+#define VF_VERDICT(site, problem) ((problem)->count ? VF_FAIL_AT(site, problem) : false)
+
+/* Returns true if a debugger is to be stopped. */
+bool vf_fail_at(const vf_detail_site *site, vf_text *details);
+
+/* ---- text.c ---- */
 
 /* A copy with each NUL shown as \0, which lasts until the test ends. */
 const char *vf_keep_showing_nuls(const char *bytes, size_t size);
@@ -14,7 +40,7 @@ const char *vf_keep_showing_nuls(const char *bytes, size_t size);
 void vf_refuse_literal_address(vf_text *problem, const char *assertion, int index,
                                const vf_value *value);
 
-/* ---- Pointers from a mock's history ---- */
+/* ---- text.c: pointers from a mock's history ---- */
 
 typedef struct vf_recorded {
     const char *parameter; /* that the pointer came in by, or NULL if no history has it */

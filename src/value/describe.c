@@ -1,19 +1,60 @@
-/* The descriptions that VF_STRUCT and VF_ENUM make: finding them, and checking them. */
+/* Finding what a macro has declared for a type, and checking the descriptions that VF_STRUCT and
+ * VF_ENUM make. */
 #include <string.h>
 
 #include <vfake/detail/describe.h>
 
-#include "value/objects.h"
+#include "value/value.h"
 
 const vf_detail_type vf_detail_address_type = {.kind = VF_DETAIL_KIND_POINTER,
                                                .size = sizeof(void *)};
 const vf_detail_type vf_detail_byte_type = {.kind = VF_DETAIL_KIND_UNSIGNED, .size = 1};
 
-static const vf_detail_listed_type *newest_listed_type;
+/* ---- Catalogs ---- */
 
-void vf_detail_list_type(vf_detail_listed_type *entry) {
-    entry->next = newest_listed_type;
-    newest_listed_type = entry;
+/* Only the word that names the base type is hashed, since all spellings of a type share it. */
+static size_t hash_of_spelling(const char *spelling) {
+    const char *word = vf_type_word(spelling);
+    return (size_t)vf_hash_bytes(word, vf_token_length(word));
+}
+
+const vf_catalog_entry *vf_catalog_newest(const vf_catalog *catalog, const char *spelling) {
+    if (!spelling || !catalog->newest.count) return NULL;
+    const size_t hash = hash_of_spelling(spelling);
+    for (const vf_entry *it = NULL; (it = vf_table_find(&catalog->newest, hash, it));)
+        if (vf_type_names_agree(((const vf_catalog_entry *)it)->spelling, spelling))
+            return (const vf_catalog_entry *)it;
+    return NULL;
+}
+
+void vf_catalog_add(vf_catalog *catalog, const char *spelling, const char *source,
+                    const void *declaration) {
+    vf_catalog_entry *added = vf_heap_allocate(sizeof *added);
+    *added = (vf_catalog_entry){.older = vf_catalog_newest(catalog, spelling),
+                                .spelling = spelling,
+                                .source = source,
+                                .declaration = declaration};
+    if (added->older) vf_table_remove(&catalog->newest, &added->older->in_table);
+    vf_table_add(&catalog->newest, &added->in_table, hash_of_spelling(spelling));
+}
+
+const void *vf_catalog_find(const vf_catalog *catalog, const char *spelling, const char *source) {
+    const vf_catalog_entry *newest = vf_catalog_newest(catalog, spelling);
+    for (const vf_catalog_entry *it = newest; it && source; it = it->older)
+        if (strcmp(it->source, source) == 0) return it->declaration;
+    return newest ? newest->declaration : NULL;
+}
+
+/* ---- Descriptions ---- */
+
+static vf_catalog described_types;
+
+void vf_detail_list_type(const vf_detail_listed_type *listed) {
+    vf_catalog_add(&described_types, listed->type->name, listed->source, listed);
+}
+
+static const vf_detail_listed_type *listed_type_of(const vf_catalog_entry *entry) {
+    return entry->declaration;
 }
 
 vf_detail_type vf_type_of_member(const vf_detail_member *member) {
@@ -29,40 +70,17 @@ bool vf_type_has_text(const vf_detail_type *type) {
     return false;
 }
 
-static bool is_spelled(const char *word, size_t length, const char *keyword) {
-    return strlen(keyword) == length && memcmp(word, keyword, length) == 0;
-}
-
-/* Moves to the next word of the base type, and returns its length, or 0 if there is no more. */
-static size_t next_type_word(const char **at) {
-    for (;;) {
-        *at += strspn(*at, " ");
-        const size_t length = strcspn(*at, " *[(");
-        if (!is_spelled(*at, length, "const") && !is_spelled(*at, length, "volatile"))
-            return length;
-        *at += length;
-    }
-}
-
-bool vf_type_names_agree(const char *a, const char *b) {
-    for (size_t length = 1; length > 0; a += length, b += length) {
-        length = next_type_word(&a);
-        if (next_type_word(&b) != length || memcmp(a, b, length) != 0) return false;
-    }
-    return true;
-}
-
 /* A `size` of 0 is any. Another translation unit may mean another type by the name, so its
  * description is taken only if no pointer would be followed by it. */
 static const vf_detail_type *find_listed_type(const char *name, vf_detail_kind kind, size_t size,
                                               const char *source) {
     const vf_detail_type *found = NULL;
-    for (const vf_detail_listed_type *it = newest_listed_type; it; it = it->next) {
-        if (vf_kind_of(it->type) != kind || (size && it->type->size != size) ||
-            !vf_type_names_agree(it->type->name, name))
-            continue;
-        if (strcmp(it->source, source) == 0) return it->type;
-        if (!vf_type_has_text(it->type)) found = it->type;
+    for (const vf_catalog_entry *it = vf_catalog_newest(&described_types, name); it;
+         it = it->older) {
+        const vf_detail_type *type = listed_type_of(it)->type;
+        if (vf_kind_of(type) != kind || (size && type->size != size)) continue;
+        if (strcmp(it->source, source) == 0) return type;
+        if (!vf_type_has_text(type)) found = type;
     }
     return found;
 }
@@ -75,10 +93,18 @@ vf_detail_type vf_type_described(vf_detail_type type, const char *source) {
 }
 
 const vf_detail_type *vf_struct_named(const char *spelling, const char *source) {
-    if (!spelling || !newest_listed_type) return NULL;
+    if (!spelling) return NULL;
     const char *first_step = strpbrk(spelling, "*[(");
     if (first_step && strpbrk(first_step + 1, "*[(")) return NULL;
     return find_listed_type(spelling, VF_DETAIL_KIND_OPAQUE, 0, source);
+}
+
+/* ---- Members that a description leaves out ---- */
+
+static size_t alignment_of_struct(const vf_detail_type *type) {
+    const vf_detail_member *last = type->members;
+    while (last->name) last++;
+    return last->alignment;
 }
 
 /* Where the listed members that start before `offset` end. */
@@ -106,14 +132,13 @@ static void clear_listed_members(const vf_detail_type *type, char *bytes) {
 
 /* Finds the first run of bytes that are neither padding nor listed, if the compiler can tell. */
 static void find_hidden_member(const vf_detail_type *type, int64_t *start, int64_t *end) {
-    const vf_detail_listed_type *listed = newest_listed_type;
-    while (listed && listed->type->members != type->members) listed = listed->next;
-    if (!listed || !listed->clear_padding) return;
-    const vf_detail_member *last = type->members;
-    while (last->name) last++;
-    char *block = vf_heap_allocate(type->size + last->alignment);
-    char *bytes = memset(block + (-(uintptr_t)block & (last->alignment - 1)), 0xFF, type->size);
-    listed->clear_padding(bytes);
+    const vf_catalog_entry *entry = vf_catalog_newest(&described_types, type->name);
+    while (entry && listed_type_of(entry)->type->members != type->members) entry = entry->older;
+    if (!entry || !listed_type_of(entry)->clear_padding) return;
+    const size_t alignment = alignment_of_struct(type);
+    char *block = vf_heap_allocate(type->size + alignment);
+    char *bytes = memset(block + (-(uintptr_t)block & (alignment - 1)), 0xFF, type->size);
+    listed_type_of(entry)->clear_padding(bytes);
     clear_listed_members(type, bytes);
     size_t at = 0;
     while (at < type->size && !bytes[at]) at++;
@@ -135,9 +160,8 @@ bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
         gap_start = end;
         gap_end = member->position;
     }
-    const vf_detail_member *last = type->members;
-    while (last->name) last++;
-    if (type->size - end_of_members_before(type, type->size) >= last->alignment) {
+    if (type->size - end_of_members_before(type, type->size) >=
+        (int64_t)alignment_of_struct(type)) {
         gap_start = end_of_members_before(type, type->size);
         gap_end = type->size;
     }
