@@ -7,7 +7,8 @@
 
 static void remark_about_files(void *text) { vf_remark("%s", (const char *)text); }
 
-/* The failure itself ends the test, so what explains it has to wait for the clean-up. */
+/* A failed assertion ends the test, so the remark that explains it is left for teardown to print.
+ */
 static bool fail_about_file(const vf_detail_file_at *at, const char *finding) {
     vf_text report = {0};
     vf_text_printf(&report, "    \"%s\": %s\n", at->name ? at->name : "(NULL)", finding);

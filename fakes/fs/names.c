@@ -1,27 +1,6 @@
-/* Adding, removing and moving names. The order of the checks is Linux's, and decides the errno. */
-#include "walk.h"
-
-enum { SET_GROUP_ID = 02000 };
-
-static int permit_change(const fs_call *call, const fs_place *place) {
-    return permit_access(call, place->folder, FS_MAY_WRITE | FS_MAY_SEARCH);
-}
-
-int vf_place_create(fs_call *call, fs_place *place, vf_fs_change change, unsigned mode) {
-    const int error = permit_change(call, place);
-    if (error) return error;
-    const vf_file_type type = change.kind == VF_FS_CREATE  ? VF_REGULAR_FILE
-                              : change.kind == VF_FS_MKDIR ? VF_FOLDER
-                                                           : VF_SYMLINK;
-    if (type == VF_FOLDER) mode |= place->folder->mode & SET_GROUP_ID;
-    place->inode = vf_fscall_change(call, NULL,
-                                    &(fs_step){.change = change,
-                                               .inode = call->fake->tree->last_id + 1,
-                                               .type = type,
-                                               .mode = (uint16_t)mode,
-                                               .added = place_step_name(place)});
-    return 0;
-}
+/* The methods that add, remove and move names. The order of the checks is Linux's, and decides the
+ * errno. */
+#include "volume.h"
 
 static int find_empty_place(const fs_call *call, const char *path, bool for_folder,
                             fs_place *place) {

@@ -21,12 +21,12 @@ void vf_step_apply(const fs_step *step, fs_tree *tree, fs_inode *inode) {
     switch (change->kind) {
     case VF_FS_WRITE:
         vf_sparse_write(&inode->data, change->offset, step->bytes, (size_t)change->size);
-        inode_mark_written(inode, step->time);
+        inode_note_write(inode, step->time);
         break;
     case VF_FS_TRUNCATE:
         vf_sparse_resize(&inode->data, change->size);
         if (step->reserved) inode->data.reserved = step->reserved;
-        inode_mark_written(inode, step->time);
+        inode_note_write(inode, step->time);
         break;
     case VF_FS_CHMOD: inode->mode = step->mode; break;
     case VF_FS_SET_MODIFIED: inode->modified = step->time; break;

@@ -8,7 +8,40 @@
 #include <vfake/check/containers.h>
 #include <vfake/fs.h>
 
-#include "sparse.h"
+/* ---- sparse.c: a file's bytes ---- */
+
+enum { SPARSE_PAGE_BITS = 12, SPARSE_PAGE = 1 << SPARSE_PAGE_BITS };
+
+typedef struct fs_chunk fs_chunk;
+
+/* A zeroed fs_sparse is an empty file. Copies share the pages that neither has changed. */
+typedef struct fs_sparse {
+    fs_chunk *root;
+    int64_t size;
+    uint64_t reserved; /* At least this many bytes count as stored. */
+    unsigned height;
+} fs_sparse;
+
+/* Gives how many bytes count against the quota. */
+uint64_t vf_sparse_stored(const fs_sparse *data);
+
+fs_sparse vf_sparse_copy(const fs_sparse *data);
+void vf_sparse_resize(fs_sparse *data, int64_t size);
+
+/* Holes read as zeros. */
+void vf_sparse_read(const fs_sparse *data, int64_t offset, void *buffer, size_t size);
+void vf_sparse_write(fs_sparse *data, int64_t offset, const void *bytes, size_t size);
+
+/* Gives the first offset from this one on that is in no hole, or else one that is past the data. */
+int64_t vf_sparse_skip_hole(const fs_sparse *data, int64_t offset);
+
+/* Gives how much of such a write can be done by storing at most `room` more bytes. */
+size_t vf_sparse_fitting(const fs_sparse *data, int64_t offset, size_t size, uint64_t room);
+
+/* Equal contents give equal hashes, holes or not. Only what has changed is hashed again. */
+uint64_t vf_sparse_hash(const fs_sparse *data);
+
+/* ---- tree.c: inodes and names ---- */
 
 typedef struct fs_inode fs_inode;
 
@@ -23,7 +56,7 @@ struct fs_inode {
         fs_sparse data;
         char *target;
         struct {
-            vf_table names; /* It holds fs_folder_entry. Those below come on demand. */
+            vf_table names; /* Its items are fs_folder_entry, copied up as needed. */
             size_t name_count;
             uint64_t names_hash;
             fs_inode *parent;                       /* It is NULL once the folder is removed. */
@@ -41,7 +74,7 @@ typedef struct fs_filename {
 
 typedef struct fs_folder_entry {
     vf_entry entry;
-    fs_inode *inode; /* NULL hides a name below */
+    fs_inode *inode; /* NULL hides a name that the tree below has. */
     uint8_t length;
     char name[];
 } fs_folder_entry;
@@ -86,11 +119,11 @@ static inline fs_filename entry_filename(const fs_folder_entry *entry) {
 }
 
 static inline uint64_t inode_stored(const fs_inode *inode) {
-    return inode->type == VF_REGULAR_FILE ? sparse_stored(&inode->data) : 0;
+    return inode->type == VF_REGULAR_FILE ? vf_sparse_stored(&inode->data) : 0;
 }
 
 /* A write or a truncation also clears set-user-ID, and a set-group-ID that is in effect. */
-static inline void inode_mark_written(fs_inode *inode, int64_t time) {
+static inline void inode_note_write(fs_inode *inode, int64_t time) {
     inode->modified = time;
     inode->mode &= inode->mode & 010 ? ~06000U : ~04000U;
 }

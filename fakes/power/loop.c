@@ -1,9 +1,80 @@
-/* VF_POWER_CUTS: hands out the states one by one, and gives the verdict. */
+/* vf_power_watch starts a journal. VF_POWER_CUTS hands out its crash states one by one, and gives
+ * the verdict. */
 #include <stdlib.h>
 
 #include <vfake/check/fault.h>
 
-#include "report.h"
+#include "cuts.h"
+
+static void collect_unless_open(fs_tree *frozen, const fs_tree *live, uint64_t id) {
+    if (!vf_tree_find(live, id)) vf_tree_collect(frozen, vf_tree_find(frozen, id));
+}
+
+/* A second vf_power_watch applies the journal to the tree that the first one froze. Laying a new
+ * tree over the old one each time would make every call slower. */
+static fs_tree *catch_up(const fs_journal *journal, const fs_tree *live) {
+    fs_tree *frozen = journal->start;
+    for (size_t i = 0; i < journal->steps.count; i++) {
+        const fs_step *step = journal->steps.items[i];
+        fs_inode *inode = step_creates(step) ? vf_step_add_inode(step, frozen)
+                                             : vf_tree_inode(frozen, step->inode);
+        if (inode) vf_step_apply(step, frozen, inode);
+    }
+    for (size_t i = 0; i < journal->steps.count; i++) {
+        collect_unless_open(frozen, live, journal->steps.items[i]->inode);
+        collect_unless_open(frozen, live, journal->steps.items[i]->replaced);
+    }
+    frozen->used = live->used;
+    return frozen;
+}
+
+/* The tree as it stands becomes the start of the journal, and the fake carries on over it. */
+static void freeze_tree(vf_fake_fs *fake) {
+    fs_tree *old = fake->tree, *frozen = fake->journal.start ? catch_up(&fake->journal, old) : old;
+    vf_journal_clear(&fake->journal);
+    fake->journal.start = frozen;
+    fake->status.limit_was_hit = false;
+    vf_volume_mount(fake, vf_tree_new(frozen), fake);
+    VF_LIST_EACH(link, &fake->files.oldest_first) {
+        fs_open_file *file = VF_CONTAINER(fs_open_file, link, link);
+        file->inode->opens--;
+        file->inode = vf_tree_inode(fake->tree, file->inode->id);
+        /* A file with no name does not outlive a cut. */
+        if (file->inode->opens++ == 0 && file->inode->links == 0)
+            frozen->used -= inode_stored(file->inode);
+    }
+    if (old != frozen) vf_tree_free(old);
+}
+
+static void replay_watch(void *fake, const void *bytes, size_t size) {
+    (void)bytes, (void)size;
+    vf_power_watch(fake);
+}
+
+void vf_power_watch(vf_fake_fs *fake) {
+    vf_fakes_lock();
+    const bool is_gone = !fake->tree, in_loop = fake->journal.running_loop;
+    if (!is_gone && !in_loop) {
+        freeze_tree(fake);
+        vf_death_log(fake->born, replay_watch, fake, NULL, 0);
+    }
+    vf_fakes_unlock();
+    if (is_gone) vf_panic(VF_ERR_DISPOSED, "vf_power_watch on a crash state whose loop is over");
+    if (in_loop)
+        vf_panic(VF_ERR_IN_USE, "vf_power_watch on a fake whose VF_POWER_CUTS loop has not ended; "
+                                "to cut the recovery, watch cut->fake");
+}
+
+void vf_power_acknowledge(vf_fake_fs *fake) {
+    vf_fakes_lock();
+    const bool is_watched = fake->journal.start;
+    if (is_watched) vf_volume_take_step(fake, &(fs_step){0}, NULL);
+    vf_fakes_unlock();
+    if (!is_watched)
+        vf_panic(VF_ERR_INVALID, "vf_power_acknowledge needs vf_power_watch before the workload");
+}
+
+/* ---- The loop ---- */
 
 enum { DEFAULT_CUT_LIMIT = 10000, DEFAULT_SECTOR = 512 };
 
@@ -91,8 +162,9 @@ static bool has_changes(const fs_journal *journal) {
     return false;
 }
 
-/* A workload that never acknowledges promises by ending, unless the test has made it fail. */
-static bool ends_with_a_promise(const vf_fake_fs *fake) {
+/* If a workload never calls vf_power_acknowledge, its end counts as an acknowledgement, unless the
+ * test has made it fail. */
+static bool end_acknowledges(const vf_fake_fs *fake) {
     for (size_t i = 0; i < fake->journal.steps.count; i++)
         if (!fake->journal.steps.items[i]->change.kind) return false;
     return !vf_faulted() && !vf_failure_came() && !fake->status.limit_was_hit;
@@ -112,7 +184,7 @@ const vf_power_cut *vf_detail_first_cut(vf_power_options options) {
     vf_fakes_lock();
     source->journal.running_loop = loop;
     vf_cut_loop_name(loop);
-    vf_crash_states_begin(&loop->states, &source->journal, ends_with_a_promise(source),
+    vf_crash_states_begin(&loop->states, &source->journal, end_acknowledges(source),
                           options.limit ? options.limit : DEFAULT_CUT_LIMIT,
                           options.sector ? options.sector : DEFAULT_SECTOR);
     loop->cut.fake->borrowed = loop->states.disk.tree;

@@ -1,8 +1,119 @@
-#include "states.h"
-
+/* The distinct crash states of a journal: all of them in turn, or a sample. */
 #include <vfake/check/scope.h>
 
-/* Draws repeat, and a stretch may have fewer distinct states than its share. */
+#include "cuts.h"
+
+/* ---- Choosing pieces within one stretch ---- */
+
+/* A stretch's share is how many states it may have. The first two keep nothing and everything, so a
+ * share must be larger than that to try any torn or reordered write. */
+enum { SMALLEST_SHARE = 4 };
+
+/* Starting from no piece kept, goes through every choice once. Gives false after the last. It
+ * counts in binary, with the last piece as the lowest digit, and skips choices that lack a needed
+ * piece. */
+static bool make_next_choice(power_stretch *stretch) {
+    for (size_t i = stretch->pieces.count; i-- > 0;) {
+        power_piece *piece = &stretch->pieces.items[i];
+        piece->kept = !piece->kept && vf_piece_is_supported(stretch, piece);
+        if (piece->kept) return true;
+    }
+    return false;
+}
+
+static void keep_all_or_none(power_stretch *stretch, bool kept) {
+    for (size_t i = 0; i < stretch->pieces.count; i++) stretch->pieces.items[i].kept = kept;
+}
+
+/* Says whether the stretch has more than `most` choices, and counts them if not. It leaves no piece
+ * kept. */
+static bool stretch_exceeds(power_stretch *stretch, size_t most, size_t *count) {
+    /* There are more choices than pieces, since keeping the first n pieces is always possible. */
+    if (stretch->pieces.count >= most) return true; /* no-mutate: only saves time */
+    for (*count = 1; *count <= most && make_next_choice(stretch);) ++*count;
+    keep_all_or_none(stretch, false);
+    return *count > most;
+}
+
+/* Gives how many states each stretch may have, for the total to stay within `limit`. Small
+ * stretches are gone through in full, and the others split what is left. */
+static size_t share_of_each_stretch(const power_stretch *unstarted, size_t limit) {
+    for (size_t share = SMALLEST_SHARE;;) {
+        power_stretch stretch = *unstarted;
+        stretch.disk = NULL;
+        size_t large = 0, left = limit;
+        for (size_t count = 0; vf_stretch_next(&stretch);) {
+            if (stretch_exceeds(&stretch, share, &count))
+                large++;
+            else
+                left -= count < left ? count : left;
+        }
+        vf_stretch_free(&stretch);
+        if (large == 0 || left / large <= share) return share;
+        share = left / large;
+    }
+}
+
+static uint64_t next_draw(uint64_t *state) { return vf_hash_number(++*state); }
+
+/* The pieces of one group are kept or lost together. */
+static uint64_t piece_group(const power_piece *piece, size_t index, uint64_t grouping) {
+    switch (grouping % 4) {
+    case 0: return piece->step_index;
+    case 1: return piece->step->inode << 2 | piece->kind;
+    default: return index;
+    }
+}
+
+static void keep_steps_before(power_stretch *stretch, size_t cut) {
+    for (size_t i = 0; i < stretch->pieces.count; i++)
+        stretch->pieces.items[i].kept = stretch->pieces.items[i].step_index < cut;
+}
+
+/* The first draw keeps nothing and the second everything. Up to half of `share` go to the cuts
+ * after each step with nothing lost, and the others depend on the seed. Fair coins would hardly
+ * ever keep a long chain, or lose just one write. So a draw starts from all or nothing at some cut,
+ * and makes exceptions: from a single one up to half. */
+static void draw_choice(power_stretch *stretch, uint64_t seed, size_t draw, size_t share) {
+    keep_all_or_none(stretch, draw == 1);
+    size_t count = stretch->pieces.count;
+    if (draw < 2 || count == 0) return;
+    const uint64_t steps = stretch->last - stretch->first, room = share / 2 - 1;
+    const uint64_t plain_cuts = steps < room ? steps : room;
+    if (draw - 2 < plain_cuts) {
+        keep_steps_before(stretch, stretch->first + (size_t)((draw - 2) * steps / plain_cuts));
+        return;
+    }
+    uint64_t state = vf_hash_number(vf_hash_number(seed + stretch->number) + draw);
+    power_piece *pieces = stretch->pieces.items;
+    if (next_draw(&state) % 2) {
+        count = 1 + (size_t)(next_draw(&state) % count);
+        while (count < stretch->pieces.count && pieces[count].step == pieces[count - 1].step)
+            count++;
+    }
+    unsigned count_bits = 1;
+    for (size_t rest = count; rest > 1; rest /= 2) count_bits++;
+    const bool mostly_kept = next_draw(&state) % 3 > 0;
+    const uint64_t grouping = next_draw(&state), salt = next_draw(&state);
+    const uint64_t odds = (UINT64_C(2) << next_draw(&state) % (count_bits + 1)) - 1;
+    const size_t chosen = (size_t)(next_draw(&state) % count);
+    const uint64_t chosen_group = piece_group(&pieces[chosen], chosen, grouping);
+
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t group = piece_group(&pieces[i], i, grouping);
+        const bool is_exception = group == chosen_group || !(vf_hash_number(salt + group) & odds);
+        pieces[i].kept = mostly_kept != is_exception;
+    }
+    if (mostly_kept)
+        vf_stretch_lose_unsupported(stretch);
+    else
+        vf_stretch_keep_needed(stretch);
+}
+
+/* ---- Going from stretch to stretch ---- */
+
+/* Two draws may give the same state, and a stretch may have fewer distinct states than its share,
+ * so the number of draws is limited too. */
 enum { DRAWS_FOR_EACH_STATE = 8 };
 
 typedef struct {
@@ -35,7 +146,7 @@ void vf_crash_states_begin(crash_states *states, const fs_journal *journal, bool
                         .step_count = states->steps.count,
                         .sector = sector < PTRDIFF_MAX ? (int64_t)sector : PTRDIFF_MAX,
                         .disk = &states->disk};
-    states->share = vf_stretch_share(&states->stretch, limit);
+    states->share = share_of_each_stretch(&states->stretch, limit);
 }
 
 void vf_crash_states_end(crash_states *states) {
@@ -50,7 +161,7 @@ static bool enter_next_stretch(crash_states *states) {
     if (!vf_stretch_next(&states->stretch)) return false;
     if (states->stretch.acknowledged != acknowledged) forget_seen_states(&states->seen);
     size_t count = 0;
-    states->is_sampled = vf_stretch_exceeds(&states->stretch, states->share, &count);
+    states->is_sampled = stretch_exceeds(&states->stretch, states->share, &count);
     if (states->is_sampled && !states->took_sample) states->seed = vf_test_seed();
     states->took_sample |= states->is_sampled;
     states->attempt = states->found = 0;
@@ -59,10 +170,10 @@ static bool enter_next_stretch(crash_states *states) {
 
 static bool make_next_attempt(crash_states *states) {
     const size_t attempt = ++states->attempt;
-    if (!states->is_sampled) return vf_stretch_next_choice(&states->stretch);
+    if (!states->is_sampled) return make_next_choice(&states->stretch);
     if (states->found == states->share || attempt / DRAWS_FOR_EACH_STATE >= states->share)
         return false;
-    vf_stretch_draw(&states->stretch, states->seed, attempt, states->share);
+    draw_choice(&states->stretch, states->seed, attempt, states->share);
     return true;
 }
 

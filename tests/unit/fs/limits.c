@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
-VF_SUITE("unit.fs.edges");
+VF_SUITE("unit.fs.limits");
 
 static vf_fake_fs *fake;
 static vf_fs fs;
