@@ -1,11 +1,11 @@
 /* The steps of a call to a listed function, here `read`:
  *
  *     vf_entry_read   is what the program and its libraries know as read. It asks the spy, if any.
- *     vf_route_read   raises the mark of vfake's own calls, and asks the next one.
+ *     vf_route_read   counts the thread as inside vfake, and asks the next one.
  *     vf_serve_read   answers from a provider, or says VF_PASS. Only these are written by hand.
  *     vf_real_read    is libc's.
  *
- * Because of the mark, a vf_serve function and a provider reach the real libc by plain calls.
+ * Inside vfake, a plain call of libc reaches the real function. So do a provider's calls.
  * vf_route also decides where a thread can be cancelled, by the table in entry/cancellation.h. */
 #ifndef VFAKE_REDIRECT_CALLS_H
 #define VFAKE_REDIRECT_CALLS_H
@@ -68,7 +68,7 @@ static inline void vf_restore_cancellation(const int *state) {
     vf_reply vf_serve_##name parameters; \
     result vf_real_##name parameters;
 
-/* A followed function has a vf_pass in place of a vf_serve. It is called without the mark. */
+/* A followed function has a vf_pass in place of a vf_serve. It runs as the program's code does. */
 #define VF_DECLARE_PASS(...) VF_WITH_SIGNATURE(VF_DECLARE_PASS_, __VA_ARGS__)
 #define VF_DECLARE_PASS_(result, name, parameters, arguments) result vf_pass_##name parameters;
 

@@ -7,10 +7,9 @@
 #include <vfake/check/stack.h>
 #include <vfake/fakes/fs.h>
 
-#include "redirect/entry/symbols.h"
+#include "redirect/entry/entry.h"
 #include "redirect/files/files.h"
 #include "redirect/memory/memory.h"
-#include "redirect/survivors.h"
 #include "redirect/threads.h"
 #include "redirect/time/time.h"
 #include "scope/scope.h"
@@ -103,6 +102,7 @@ static void end_redirect(void *unused) {
     vf_mappings_end();
     vf_paths_end();
     vf_descriptors_end();
+    vf_host_fs_end();
     vf_memory_end();
     free_redirections();
     if (has_had_files) vf_guard_end(), vf_guard_exit();

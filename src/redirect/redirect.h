@@ -92,12 +92,38 @@ vf_reply vf_refuse_call(const char *why);
 /* The test now shares memory with something outside its process, so a sweep must not fork it. */
 void vf_forbid_forking(void);
 
-/* Lifts the mark, for the user's callbacks and for calls that may block. Put the result back in
- * vf_own_depth afterwards. */
-static inline unsigned vf_lift_mark(void) {
+/* Makes this thread's calls count as the program's again, for a callback or a call that may block.
+ * Put the result back in vf_own_depth afterwards. */
+static inline unsigned vf_own_suspend(void) {
     const unsigned depth = vf_own_depth;
     vf_own_depth = 0;
     return depth;
 }
+
+/* Allocates a block that the program will free, so the spy and the allocator see the call. */
+static inline void *vf_malloc_for_program(size_t size) {
+    const unsigned own_depth = vf_own_suspend();
+    void *block = vf_entry_malloc(size);
+    vf_own_depth = own_depth;
+    return block;
+}
+
+/* ---- Code that outlives a redirect of files (entry/survivors.c) ---- */
+
+/* Sets how many pauses this thread has made, and gives the old count. A confined handler is not the
+ * code that paused, so it runs with none. */
+unsigned vf_swap_own_pauses(unsigned count);
+
+/* The handler of that signal now counts as one that was registered under the redirect. */
+void vf_confine_handler(int number);
+
+/* Has the exit handlers and destructors that exist now run with VF_CLEANING_UP. */
+void vf_guard_exit(void);
+
+/* Tells the user, once, why code that has outlived its redirect finds no files. */
+void vf_explain_confinement(void);
+
+/* Says whether the process has begun to exit, and saves its coverage at that path. */
+bool vf_is_coverage_data(const char *path);
 
 #endif

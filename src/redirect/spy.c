@@ -6,7 +6,7 @@
 #include <sys/uio.h>
 
 #include "mock/relatives.h"
-#include "redirect/files/paths.h"
+#include "redirect/files/files.h"
 
 static vf_libc_spy *libc_spy;
 

@@ -1,13 +1,162 @@
-/* The wrappers, made from the list. calls.h describes their steps. */
-#include "redirect/entry/leak_checker.h"
+/* The wrappers of the listed functions. calls.h describes the steps of a call. */
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
-#include "redirect/entry/serving.h"
-#include "redirect/entry/symbols.h"
-#include "redirect/entry/time64.h"
 #include "redirect/redirect.h"
 
+/* ---- Finding libc's own functions ---- */
+
+typedef struct {
+    uintptr_t start, size;
+} code_range;
+
+static code_range libc_code, loader_code, program_code;
+static const char *bypassed_symbol;
+static vf_original original_free;
+
+static long lacking_function(void) {
+    errno = ENOSYS;
+    return -1;
+}
+
+extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
+
+static bool has_loader(void) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the segments lie past the end of the header.
+    const ElfW(Phdr) *segments = (const void *)((uintptr_t)&__ehdr_start + __ehdr_start.e_phoff);
+    for (size_t i = 0; i < __ehdr_start.e_phnum; i++)
+        if (segments[i].p_type == PT_INTERP) return true;
+    return false;
+}
+
+static _Noreturn void refuse_static_program(void) {
+    static const char why[] =
+        "vfake: the redirect is not in effect, because this program is linked "
+        "statically; link it without -static\n";
+    fputs(why, stderr);
+    _exit(2);
+}
+
+static vf_any_function look_up_original(vf_original *original) {
+    vf_any_function function = original->interceptor;
+    if (!function) {
+        const int saved_errno = errno;
+        const void *address = dlsym(RTLD_NEXT, original->symbol);
+        if (!address) dlerror();
+        memcpy(&function, &address, sizeof function);
+        errno = saved_errno;
+    }
+    if (!function) function = (vf_any_function)lacking_function;
+    atomic_store_explicit(&original->found, function, memory_order_relaxed);
+    return function;
+}
+
+/* dlsym frees the message of an earlier failure, so `free` must be known before there can be one.
+ */
+vf_any_function vf_original_find(vf_original *original) {
+    if (!has_loader()) refuse_static_program();
+    if (!original_free.found) look_up_original(&original_free);
+    return look_up_original(original);
+}
+
+static bool holds(code_range range, const void *address) {
+    return (uintptr_t)address - range.start < range.size;
+}
+
+static int survey_object(struct dl_phdr_info *object, size_t size, void *in_libc) {
+    (void)size;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X)) continue;
+        const code_range range = {object->dlpi_addr + segment->p_vaddr, segment->p_memsz};
+        if (holds(range, in_libc)) libc_code = range;
+        if (object->dlpi_addr && object->dlpi_addr == getauxval(AT_BASE)) loader_code = range;
+        if ((uintptr_t)survey_object - range.start < range.size) program_code = range;
+    }
+    return 0;
+}
+
+#define SYMBOL_OF(result, ...) VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__)),
+
+static void survey_symbols(void) {
+    static const char *const symbols[] = {VF_DETAIL_LIBC(SYMBOL_OF)};
+    dl_iterate_phdr(survey_object, dlsym(RTLD_NEXT, "__errno_location"));
+    for (size_t i = 0; i < sizeof symbols / sizeof *symbols && !bypassed_symbol; i++) {
+        const void *seen = dlsym(RTLD_DEFAULT, symbols[i]);
+        if (!seen) dlerror();
+        if (seen && !holds(program_code, seen)) bypassed_symbol = symbols[i];
+    }
+}
+
+const char *vf_symbol_bypassed(void) { return bypassed_symbol; }
+
+bool vf_is_libc_code(const void *address) {
+    return holds(libc_code, address) || holds(loader_code, address);
+}
+
+/* ---- The wrappers ---- */
+
+/* A 32-bit glibc has these names for code built with -D_TIME_BITS=64, as vfake is. Each macro is a
+ * placeholder and the name. */
+#if VF_HAS_NARROW_OFFSETS
+_Static_assert(sizeof(time_t) == 8, "build the redirect library with -D_TIME_BITS=64");
+#define VF_TIME64_stat ~, "__stat64_time64"
+#define VF_TIME64_lstat ~, "__lstat64_time64"
+#define VF_TIME64_fstat ~, "__fstat64_time64"
+#define VF_TIME64_fstatat ~, "__fstatat64_time64"
+#define VF_TIME64_utime ~, "__utime64"
+#define VF_TIME64_utimes ~, "__utimes64"
+#define VF_TIME64_futimes ~, "__futimes64"
+#define VF_TIME64_futimens ~, "__futimens64"
+#define VF_TIME64_utimensat ~, "__utimensat64"
+#define VF_TIME64_time ~, "__time64"
+#define VF_TIME64_gettimeofday ~, "__gettimeofday64"
+#define VF_TIME64_clock_gettime ~, "__clock_gettime64"
+#define VF_TIME64_timespec_get ~, "__timespec_get64"
+#define VF_TIME64_nanosleep ~, "__nanosleep64"
+#define VF_TIME64_ppoll ~, "__ppoll64"
+#define VF_TIME64_select ~, "__select64"
+#define VF_TIME64_pselect ~, "__pselect64"
+#define VF_TIME64_pthread_cond_timedwait ~, "__pthread_cond_timedwait64"
+#define VF_TIME64_pthread_cond_clockwait ~, "__pthread_cond_clockwait64"
+#define VF_TIME64_pthread_mutex_timedlock ~, "__pthread_mutex_timedlock64"
+#define VF_TIME64_pthread_mutex_clocklock ~, "__pthread_mutex_clocklock64"
+#define VF_TIME64_sem_timedwait ~, "__sem_timedwait64"
+#define VF_TIME64_sem_clockwait ~, "__sem_clockwait64"
+#define VF_TIME64_clock_settime ~, "__clock_settime64"
+#define VF_TIME64_settimeofday ~, "__settimeofday64"
+#define VF_TIME64_setitimer ~, "__setitimer64"
+#define VF_TIME64_getitimer ~, "__getitimer64"
+#define VF_TIME64_timer_settime ~, "__timer_settime64"
+#define VF_TIME64_timer_gettime ~, "__timer_gettime64"
+#define VF_TIME64_timerfd_settime ~, "__timerfd_settime64"
+#define VF_TIME64_timerfd_gettime ~, "__timerfd_gettime64"
+#define VF_TIME64_pthread_rwlock_timedrdlock ~, "__pthread_rwlock_timedrdlock64"
+#define VF_TIME64_pthread_rwlock_timedwrlock ~, "__pthread_rwlock_timedwrlock64"
+#define VF_TIME64_pthread_rwlock_clockrdlock ~, "__pthread_rwlock_clockrdlock64"
+#define VF_TIME64_pthread_rwlock_clockwrlock ~, "__pthread_rwlock_clockwrlock64"
+#define VF_TIME64_pthread_timedjoin_np ~, "__pthread_timedjoin_np64"
+#define VF_TIME64_pthread_clockjoin_np ~, "__pthread_clockjoin_np64"
+#define VF_TIME64_sigtimedwait ~, "__sigtimedwait64"
+#define VF_TIME64_mq_timedsend ~, "__mq_timedsend_time64"
+#define VF_TIME64_mq_timedreceive ~, "__mq_timedreceive_time64"
+#define VF_TIME64_epoll_pwait2 ~, "__epoll_pwait2_time64"
+#define VF_TIME64_sendmsg ~, "__sendmsg64"
+#define VF_TIME64_recvmsg ~, "__recvmsg64"
+#define VF_TIME64_getsockopt ~, "__getsockopt64"
+#define VF_TIME64_setsockopt ~, "__setsockopt64"
+#define VF_TIME64_fcntl ~, "__fcntl_time64"
+#define VF_TIME64_ioctl ~, "__ioctl_time64"
+#define VF_TIME64_clock_nanosleep ~, "__clock_nanosleep_time64"
+#endif
+
 /* A cancelled thread goes on to run its clean-up handlers and destructors, which are the user's. */
-static void restore_mark(void *depth) { vf_own_depth = *(const unsigned *)depth; }
+static void restore_own_depth(void *depth) { vf_own_depth = *(const unsigned *)depth; }
 
 // clang-format off
 
@@ -24,7 +173,7 @@ static void restore_mark(void *depth) { vf_own_depth = *(const unsigned *)depth;
     __attribute__((unused)) static inline vf_reply vf_cancellably_##name parameters { \
         unsigned depth = vf_own_depth - 1; \
         volatile vf_reply reply = 0; \
-        pthread_cleanup_push(restore_mark, &depth); \
+        pthread_cleanup_push(restore_own_depth, &depth); \
         reply = vf_serve_##name arguments; \
         pthread_cleanup_pop(false); \
         return reply; \
@@ -74,7 +223,7 @@ static void restore_mark(void *depth) { vf_own_depth = *(const unsigned *)depth;
     } \
     ENTRY(result, name, parameters, arguments, \
           atomic_load_explicit(&vf_test_redirects, memory_order_relaxed) && !vf_call_is_runners() && !vf_is_libc_code(CALLER), \
-          __lsan_disable && vf_is_loader_code(CALLER) ? vf_for_loader_##name arguments : vf_pass_) \
+          __lsan_disable && holds(loader_code, CALLER) ? vf_for_loader_##name arguments : vf_pass_) \
     VF_EXPORT_ALLOCATOR(#name, vf_entry_##name);
 
 /* aliases.c exports these. */
@@ -121,23 +270,17 @@ VF_DETAIL_LIBC_FOLLOWED(FOLLOWED)
 VF_DETAIL_LIBC_WATCHED(WATCHED)
 // NOLINTEND(performance-no-int-to-ptr)
 
-vf_original *const vf_original_free = &original_free;
-
 #define ORIGINAL_OF(result, ...) &VF_DETAIL_CAT(original_, VF_DETAIL_FIRST(__VA_ARGS__)),
 
 // clang-format on
 
 __attribute__((used)) static const char *const files_of_aliases[] = {
-    &vf_has_aliases,        &vf_has_memory_aliases,
-    &vf_has_narrow_aliases, &vf_has_narrow_time_aliases,
-    &vf_has_refusals,       &vf_has_text_aliases,
-    &vf_has_thread_aliases, &vf_has_process_calls,
-    &vf_has_numbered_calls, &vf_has_file_aliases};
+    &vf_has_aliases, &vf_has_file_aliases, &vf_has_narrow_aliases, &vf_has_refusals};
 
 /* What is found now need not be found again in each test's process, or in a signal handler. */
 __attribute__((constructor(101))) static void find_originals(void) {
     static vf_original *const originals[] = {VF_DETAIL_LIBC(ORIGINAL_OF)};
     for (size_t i = 0; i < sizeof originals / sizeof *originals; i++)
         vf_original_function(originals[i]);
-    vf_symbols_survey();
+    survey_symbols();
 }

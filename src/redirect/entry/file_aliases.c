@@ -5,9 +5,8 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-#include "redirect/entry/aliases.h"
-#include "redirect/entry/serving.h"
-#include "redirect/files/rare.h"
+#include "redirect/entry/entry.h"
+#include "redirect/files/files.h"
 
 const char vf_has_file_aliases;
 

@@ -1,10 +1,11 @@
-#include "redirect/entry/ledger.h"
-
+/* The ledger of blocks, and the calls of malloc's family that no provider answers. */
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
-#include "redirect/entry/symbols.h"
+#include "redirect/entry/entry.h"
+#include "redirect/entry/ledger.h"
 
 #ifdef SYS_mmap2
 #define MAPPING_CALL SYS_mmap2
@@ -80,3 +81,32 @@ size_t vf_usable_size(void *block) {
     if (block && *vf_ledger_state(block) >= VF_BLOCK_LOST) return *vf_ledger_size(block);
     return VF_CALL_ORIGINAL(usable_size, vf_usable_size)(block);
 }
+
+/* ---- The rest of malloc's family. Only assembly names these, so each needs `used`. ---- */
+
+__attribute__((used)) static size_t vf_alias_malloc_usable_size(void *block) {
+    return vf_usable_size(block);
+}
+VF_EXPORT_ALLOCATOR("malloc_usable_size", vf_alias_malloc_usable_size);
+
+__attribute__((used)) static void *vf_alias_memalign(size_t alignment, size_t size) {
+    void *block = NULL;
+    const int error =
+        vf_entry_posix_memalign(&block, alignment < sizeof block ? sizeof block : alignment, size);
+    if (error) errno = error;
+    return block;
+}
+VF_EXPORT_ALLOCATOR("memalign", vf_alias_memalign);
+
+__attribute__((used)) static void *vf_alias_valloc(size_t size) {
+    return vf_alias_memalign((size_t)getpagesize(), size);
+}
+VF_EXPORT_ALLOCATOR("valloc", vf_alias_valloc);
+
+__attribute__((used)) static void *vf_alias_reallocarray(void *block, size_t count, size_t size) {
+    size_t total = 0;
+    if (!__builtin_mul_overflow(count, size, &total)) return vf_entry_realloc(block, total);
+    errno = ENOMEM;
+    return NULL;
+}
+VF_EXPORT_ALLOCATOR("reallocarray", vf_alias_reallocarray);

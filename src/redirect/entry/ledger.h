@@ -1,6 +1,6 @@
-/* Who owns each block of the heap. The ledger has one byte for every 16 bytes of addresses, so it
- * needs no lock and costs an idle program little. It knows the real blocks too, because a global
- * may reach a provider's block through one of those. */
+/* The ledger says who owns each block of the heap. It has one byte for every 16 bytes of addresses,
+ * so it needs no lock and costs an idle program little. It knows the real blocks too, because a
+ * global may reach a provider's block through one of those. */
 #ifndef VFAKE_REDIRECT_LEDGER_H
 #define VFAKE_REDIRECT_LEDGER_H
 
@@ -93,5 +93,49 @@ int vf_pass_posix_memalign(void **out, size_t alignment, size_t size);
 
 /* malloc_usable_size, for a block of any owner. */
 size_t vf_usable_size(void *block);
+
+/* ---- Stopping the other threads, so that their registers and stacks can be read (stop.c) ---- */
+
+typedef struct vf_stopped_thread {
+    pid_t id;
+    atomic_int has_stopped;
+    struct {
+        long number;
+        uintptr_t first_argument, return_address;
+    } call; /* the system call that it was blocked in */
+
+    /* The rest is zero for a thread that has ended, or that takes no signals. */
+    uintptr_t descriptor; /* what pthread_self gives there */
+    uintptr_t stack;      /* the lowest address of its stack that is in use */
+    void *fake_stack;     /* where ASan keeps its local variables, or NULL */
+    unsigned ledger_changes;
+    uintptr_t registers[32];
+} vf_stopped_thread;
+
+typedef struct vf_stopped_threads {
+    const vf_stopped_thread *items;
+    size_t count;
+} vf_stopped_threads;
+
+/* Stops them at a moment when none is changing the ledger. A stopped thread may hold any lock, so
+ * don't call malloc until they resume. The result lasts until then. */
+vf_stopped_threads vf_stop_other_threads(void);
+void vf_resume_other_threads(void);
+
+/* ---- Keeping LeakSanitizer from reporting blocks that are no leaks ---- */
+
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+__attribute__((weak)) void __lsan_ignore_object(const void *block);
+
+static inline void vf_stop_excusing(const char *unused) {
+    (void)unused;
+    if (__lsan_enable) __lsan_enable();
+}
+
+/* What this thread allocates until the end of the enclosing block is never reported. */
+#define VF_EXCUSE_NEW_BLOCKS              \
+    if (__lsan_disable) __lsan_disable(); \
+    __attribute__((cleanup(vf_stop_excusing), unused)) const char vf_excuse = 0
 
 #endif

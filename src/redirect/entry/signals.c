@@ -3,8 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "redirect/entry/aliases.h"
-#include "redirect/survivors.h"
+#include "redirect/entry/entry.h"
 #include "redirect/threads.h"
 #include "redirect/time/time.h"
 #include "scope/scope.h"
@@ -52,16 +51,17 @@ void vf_deliver_put_off_signals(void) {
 
 /* ---- The wrappers ---- */
 
-/* A handler may leave by longjmp. So it runs with the mark lifted, and outside any wait. */
+/* A handler may leave by longjmp. So it runs as the program's code, outside any wait. */
 static void vf_run_handler(int number, siginfo_t *details, void *context, bool is_detailed) {
     if (is_put_off(number, details)) return;
     const unsigned origin = vf_origin_now();
     const bool interrupts = vf_call_is_own() && vf_redirect_is_on;
-    const unsigned mark = vf_lift_mark();
+    const unsigned own_depth = vf_own_suspend();
     vf_signals_handled++;
     vf_last_signal = number;
     vf_wait *wait = vf_wait_step_out();
-    if (is_detailed && details && details->si_code == SI_TIMER && !mark && vf_lock_depth == 0) {
+    if (is_detailed && details && details->si_code == SI_TIMER && !own_depth &&
+        vf_lock_depth == 0) {
         vf_own_enter();
         vf_correct_overrun(details);
         vf_own_leave();
@@ -77,7 +77,7 @@ static void vf_run_handler(int number, siginfo_t *details, void *context, bool i
     if (pauses) vf_swap_own_pauses(pauses);
     vf_origin_bits = origin | (vf_origin_now() & ~added);
     vf_wait_step_in(wait);
-    vf_own_depth = mark;
+    vf_own_depth = own_depth;
 }
 
 static void vf_on_plain_signal(int number) { vf_run_handler(number, NULL, NULL, false); }

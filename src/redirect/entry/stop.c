@@ -1,8 +1,6 @@
 /* A thread stops in a signal's handler. The signal is the one with which libc itself reaches every
  * thread, for setuid, since libc lets no thread block it. libc won't hand that signal out either,
  * so this file talks to the kernel. */
-#include "redirect/entry/stop.h"
-
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -11,8 +9,8 @@
 #include <ucontext.h>
 
 #include "port/port.h"
+#include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
-#include "redirect/entry/symbols.h"
 
 #ifdef __GLIBC__
 enum { STOP_SIGNAL = 33 };

@@ -1,10 +1,9 @@
 /* Handlers, destructors and streams that outlive a redirect. */
-#include "redirect/survivors.h"
-
 #include <string.h>
 
-#include "redirect/entry/aliases.h"
+#include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
+#include "redirect/files/files.h"
 
 static bool is_in_destructors;
 
@@ -34,12 +33,12 @@ void vf_explain_confinement(void) {
 /* ---- Handlers. Handlers run last first, so one that is registered between `leave` and `enter`
  * runs between `enter` and `leave`. No record of it is needed. ---- */
 
-static VF_THREAD_LOCAL struct { unsigned depth, origin, mark, pauses; } before_handlers;
+static VF_THREAD_LOCAL struct { unsigned depth, origin, own_depth, pauses; } before_handlers;
 
 static void enter_handler(unsigned origin) {
     if (before_handlers.depth++ == 0) {
         before_handlers.origin = vf_origin_now();
-        before_handlers.mark = vf_lift_mark();
+        before_handlers.own_depth = vf_own_suspend();
         before_handlers.pauses = origin & VF_CONFINED ? vf_swap_own_pauses(0) : 0;
     }
     vf_keep_watching();
@@ -51,7 +50,7 @@ static void leave_handler(void *unused) {
     if (before_handlers.depth == 0 || --before_handlers.depth > 0) return;
     if (before_handlers.pauses) vf_swap_own_pauses(before_handlers.pauses);
     vf_origin_bits = before_handlers.origin;
-    vf_own_depth = before_handlers.mark;
+    vf_own_depth = before_handlers.own_depth;
 }
 
 static void enter_confined_handler(void *unused) {
@@ -69,7 +68,7 @@ typedef int registrar(void (*handler)(void *context), void *context, void *libra
 /* The handlers that were there at the last vf_guard_exit are guarded already. */
 static atomic_bool has_unguarded_handlers = true;
 
-/* vfake's atexit marks its call as its own, so the mark says nothing about the handler. */
+/* Every atexit arrives as vfake's own call, so vf_call_is_own says nothing about the handler. */
 static int add_handler(registrar *add, registrar *add_beside, void (*handler)(void *context),
                        void *context, void *library) {
     has_unguarded_handlers = true;
@@ -122,7 +121,7 @@ VF_EXPORT(QUICK_EXIT_SYMBOL, vf_alias_at_quick_exit);
 static void enter_older_handlers(void *unused) {
     (void)unused;
     vf_keep_watching();
-    vf_lift_mark();
+    vf_own_suspend();
     vf_origin_bits |= VF_CLEANING_UP;
 }
 

@@ -7,7 +7,7 @@
 
 #include <vfake/check/containers.h>
 
-#include "redirect/entry/aliases.h"
+#include "redirect/entry/entry.h"
 #include "redirect/time/census.h"
 #include "redirect/time/time.h"
 #include "scope/scope.h"
@@ -163,15 +163,15 @@ void vf_confine_threads_of_test(void) {
     unlock_threads();
 }
 
-/* Gives the first thread after that one which is under vfake's mark, in the order of their ids. */
-static pid_t next_marked_thread(pid_t after) {
+/* Gives the thread with the lowest id above `after` that is running vfake's own code. */
+static pid_t next_thread_in_vfake(pid_t after) {
     pid_t next = 0;
     lock_threads();
     VF_LIST_EACH(link, &threads) {
         const vf_thread *thread = THREAD_AT(link);
-        const bool is_marked = thread->id > after && !thread->is_own && *thread->own_depth > 0 &&
-                               thread->own_depth != &vf_own_depth;
-        if (is_marked && (!next || thread->id < next)) next = thread->id;
+        const bool is_in_vfake = thread->id > after && !thread->is_own && *thread->own_depth > 0 &&
+                                 thread->own_depth != &vf_own_depth;
+        if (is_in_vfake && (!next || thread->id < next)) next = thread->id;
     }
     unlock_threads();
     return next;
@@ -184,7 +184,7 @@ void vf_await_threads_in_providers(void) {
     if (vf_program_thread_count == 0) return;
     const int64_t limit = vf_clock_monotonic(vf_system_clock()) + VF_SECOND;
     sched_yield();
-    for (pid_t done = 0, thread; (thread = next_marked_thread(done));) {
+    for (pid_t done = 0, thread; (thread = next_thread_in_vfake(done));) {
         if (vf_clock_monotonic(vf_system_clock()) > limit || vf_thread_is_blocked(thread))
             done = thread;
         else

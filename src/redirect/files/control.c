@@ -1,9 +1,8 @@
-/* The other calls on a descriptor: position, size, syncing, flags and record locks. */
+/* The calls on a descriptor that move no bytes: position, size, flags and syncing. */
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "redirect/files/mappings.h"
-#include "redirect/files/rare.h"
+#include "redirect/files/files.h"
 
 /* A file system may call all of a file data, with its one hole at the end. */
 static vf_reply seek_opened(vf_opened *opened, int64_t offset, int whence) {
@@ -139,8 +138,7 @@ vf_reply vf_serve_fcntl(int fd, int command, intptr_t argument) {
 }
 
 static vf_reply count_unread(const vf_opened *opened, int *out) {
-    const int64_t position = VF_QUIETLY(vf_file_seek(vf_file_bypass(opened->file), 0, VF_SEEK_CUR));
-    *out = (int)(vf_peek_at(opened).size - position);
+    *out = (int)(vf_peek_at(opened).size - vf_peek_position(opened, VF_SEEK_CUR));
     return 0;
 }
 
@@ -165,4 +163,53 @@ vf_reply vf_serve_isatty(int fd) {
     if (answer == VF_PASS) return VF_PASS;
     errno = (int)-answer;
     return VF_ZERO;
+}
+
+/* ---- sync and syncfs. A provider syncs one file at a time, so these visit them all. ---- */
+
+typedef struct {
+    vf_fs fs;
+    vf_text path;
+} sync_walk;
+
+/* A folder is synced after what it holds. */
+static int sync_tree(const char *name, void *context) {
+    sync_walk *walk = context;
+    const size_t length = walk->path.count;
+    vf_text_add(&walk->path, name);
+    vf_stat status = {0};
+    vf_fs_lstat(walk->fs, walk->path.items, &status);
+    if (status.type == VF_FOLDER) {
+        vf_text folder = {0};
+        vf_text_add(&folder, walk->path.items);
+        if (*name != '/') vf_text_add(&walk->path, "/");
+        vf_fs_list(walk->fs, folder.items, sync_tree, walk);
+        vf_text_free(&folder);
+    }
+    vf_file file;
+    if ((status.type == VF_FOLDER || status.type == VF_REGULAR_FILE) &&
+        vf_fs_open(walk->fs, walk->path.items, VF_OPEN_READ, &file) == 0) {
+        vf_file_sync(file);
+        vf_file_close(file);
+    }
+    vf_text_truncate(&walk->path, length);
+    return 0;
+}
+
+/* The root of a provider other than the fake may be the real one, with all that lies below it. */
+static vf_reply sync_provider(vf_fs fs) {
+    sync_walk walk = {.fs = vf_fs_bypass(fs)};
+    vf_mappings_store_all();
+    VF_QUIETLY(sync_tree(vf_fs_equal(walk.fs, fs) ? "." : "/", &walk));
+    vf_text_free(&walk.path);
+    return 0;
+}
+
+vf_reply vf_serve_sync(void) {
+    const vf_fs fs = vf_redirected()->to.fs;
+    return !fs.impl ? VF_PASS : vf_files_are_gone() ? 0 : sync_provider(fs);
+}
+
+vf_reply vf_serve_syncfs(int fd) {
+    return VF_WITH_FILE(opened, fd, vf_is_host_fs(opened->fs) ? 0 : sync_provider(opened->fs));
 }

@@ -1,11 +1,121 @@
-#include "redirect/files/descriptors.h"
-
+/* Open files, and the descriptors that stand for them. Each such number is also a real descriptor
+ * on which the kernel allows nothing, so it never clashes with a real file's. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include <vfake/check/containers.h>
+#include <vfake/check/expectation.h>
 
-#include "redirect/files/streams.h"
-#include "scope/scope.h"
+#include "redirect/entry/entry.h"
+#include "redirect/files/files.h"
+#include "redirect/time/time.h"
+
+/* ---- Open files ---- */
+
+static vf_link open_files = {&open_files, &open_files};
+
+/* A wait on this futex ends as flock does: a handler interrupts it unless it has SA_RESTART. */
+static uint32_t lock_changes;
+enum { FUTEX_PRIVATE_WAIT = 128, FUTEX_PRIVATE_WAKE = 129 };
+
+static void announce_unlocking(void) {
+    __atomic_fetch_add(&lock_changes, 1, __ATOMIC_SEQ_CST);
+    vf_futex_wake(&lock_changes, FUTEX_PRIVATE_WAKE, INT_MAX);
+    vf_real_syscall(SYS_futex, (long)&lock_changes, FUTEX_PRIVATE_WAKE, INT_MAX, 0, 0, 0);
+}
+
+static vf_reply await_unlocking(uint32_t seen) {
+    if (VF_SINGLE_THREADED && !vf_real_timer_is_armed())
+        return vf_refuse_call("it would wait for ever, because this thread holds the other lock");
+    vf_reply answer = vf_serve_futex(&lock_changes, FUTEX_PRIVATE_WAIT, seen, NULL);
+    if (answer == VF_PASS) {
+        const unsigned own_depth = vf_own_suspend();
+        answer = vf_reply_of(vf_real_syscall(SYS_futex, (long)&lock_changes, FUTEX_PRIVATE_WAIT,
+                                             (long)seen, 0, 0, 0));
+        vf_own_depth = own_depth;
+    }
+    return answer == -EINTR ? answer : 0;
+}
+
+vf_opened *vf_opened_new(vf_fs fs, vf_file file, int flags) {
+    vf_opened *opened = vf_heap_allocate(sizeof *opened);
+    *opened = (vf_opened){
+        .fs = fs, .file = file, .users = 1, .flags = flags, .provider_appends = flags & O_APPEND};
+    vf_lock_library();
+    vf_list_append(&open_files, &opened->link);
+    vf_unlock_library();
+    return opened;
+}
+
+static void free_opened(vf_opened *opened) {
+    if (opened->listed.names.items) vf_text_free(&opened->listed.names);
+    vf_heap_free(opened);
+}
+
+vf_reply vf_opened_release(vf_opened *opened, vf_reply answer) {
+    vf_lock_library();
+    const bool is_last = --opened->users == 0;
+    if (is_last) vf_list_remove(&opened->link);
+    vf_unlock_library();
+    if (!is_last) return answer;
+    if (opened->lock) announce_unlocking();
+    const vf_file file = opened->file;
+    free_opened(opened);
+    const int error = vf_file_close(file);
+    return answer ? answer : error;
+}
+
+/* A file is disposed already if it outlived its round of a loop over power cuts. */
+static void close_all_files(void) {
+    for (vf_link *link = open_files.next; link != &open_files;) {
+        vf_opened *opened = VF_CONTAINER(vf_opened, link, link);
+        link = link->next;
+        vf_file_dispose(opened->file);
+        free_opened(opened);
+    }
+    vf_list_init(&open_files);
+}
+
+static bool is_locked_elsewhere(const vf_opened *opened, int wanted) {
+    VF_LIST_EACH(link, &open_files) {
+        const vf_opened *other = VF_CONTAINER(vf_opened, link, link);
+        if (other->lock && other->locked_id == opened->locked_id &&
+            other->fs.impl == opened->fs.impl && (wanted == LOCK_EX || other->lock == LOCK_EX))
+            return true;
+    }
+    return false;
+}
+
+/* As on Linux, the old lock goes first, even if the new one is refused. */
+static vf_reply change_lock(vf_opened *opened, int wanted, bool may_wait) {
+    const uint64_t id = vf_peek_at(opened).id;
+    for (;;) {
+        vf_lock_library();
+        const uint32_t seen = __atomic_load_n(&lock_changes, __ATOMIC_SEQ_CST);
+        const bool had_lock = opened->lock;
+        opened->lock = 0;
+        opened->locked_id = id;
+        const bool must_wait = wanted != LOCK_UN && is_locked_elsewhere(opened, wanted);
+        if (!must_wait && wanted != LOCK_UN) opened->lock = wanted;
+        vf_unlock_library();
+        if (had_lock) announce_unlocking();
+        if (!must_wait) return 0;
+        const vf_reply error = may_wait ? await_unlocking(seen) : -EWOULDBLOCK;
+        if (error) return error;
+    }
+}
+
+vf_reply vf_serve_flock(int fd, int operation) {
+    const int wanted = operation & ~LOCK_NB;
+    const bool is_valid = wanted == LOCK_SH || wanted == LOCK_EX || wanted == LOCK_UN;
+    return VF_WITH_FILE(opened, fd,
+                        is_valid ? change_lock(opened, wanted, !(operation & LOCK_NB)) : -EINVAL);
+}
+
+/* ---- Descriptors ---- */
 
 enum { SPARE_LIMIT = 64 };
 
@@ -137,6 +247,19 @@ static vf_reply close_descriptor(int fd, bool keeps_real) {
     return vf_opened_release(found.opened, 0);
 }
 
+int vf_descriptor_named(const char *path) {
+    static const char *const folders[] = {"/proc/self/fd/", "/dev/fd/"};
+    for (size_t i = 0; path && *path == '/' && i < sizeof folders / sizeof *folders; i++) {
+        const size_t length = strlen(folders[i]);
+        if (strncmp(path, folders[i], length) != 0 || !path[length]) continue;
+        char *end = NULL;
+        const long number = strtol(path + length, &end, 10);
+        if (!*end && number == (int)number && vf_descriptor_is_provided((int)number))
+            return (int)number;
+    }
+    return -1;
+}
+
 vf_reply vf_serve_close(int fd) { return close_descriptor(fd, false); }
 
 vf_reply vf_descriptor_uncover(int fd) {
@@ -205,9 +328,39 @@ vf_reply vf_descriptor_control(int fd, int command, int argument) {
     return answer;
 }
 
+/* ---- The end of the test ---- */
+
+enum { MOST_DESCRIPTORS_NAMED = 10 };
+
+static void describe_open_descriptor(vf_text *report, int fd, const vf_opened *opened) {
+    const vf_impl *provider = &opened->file.impl->base;
+    const bool is_gone =
+        provider->is_disposed && provider->is_disposed(vf_file_as_resource(opened->file));
+    const char *name = is_gone ? "" : vf_file_name(opened->file);
+    vf_text_add(report, "the file ");
+    vf_text_add_quoted(report, name, strlen(name));
+    vf_text_printf(report, ", opened for %s, was left open as descriptor %d\n",
+                   vf_access_mode(opened->flags) == O_RDONLY ? "reading" : "writing", fd);
+}
+
+static void report_open_descriptors(int count) {
+    vf_text report = {0};
+    size_t leaks = 0;
+    for (int fd = 0; fd < count; fd++) {
+        vf_opened *opened = NULL;
+        if (vf_descriptor_hold(fd, true, &opened) != 0) continue;
+        if (leaks++ < MOST_DESCRIPTORS_NAMED) describe_open_descriptor(&report, fd, opened);
+        vf_opened_release(opened, 0);
+    }
+    if (leaks > MOST_DESCRIPTORS_NAMED)
+        vf_text_printf(&report, "and %zu more\n", leaks - MOST_DESCRIPTORS_NAMED);
+    if (leaks > 0) vf_report_unmet(VF_UNMET_RELEASE, NULL, "%s", report.items);
+    vf_text_free(&report);
+}
+
 /* Confined code may still write to a number that was left open, so no real file may get it. */
 void vf_descriptors_end(void) {
-    vf_report_open_descriptors((int)descriptors.count);
+    report_open_descriptors((int)descriptors.count);
     vf_lock_library();
     for (int fd = 0; (size_t)fd < descriptors.count; fd++)
         if (descriptors.items[fd].opened && (fd <= STDERR_FILENO || !vf_may_have_survivors()))
@@ -215,6 +368,5 @@ void vf_descriptors_end(void) {
     descriptors.count = 0;
     drop_spares();
     vf_unlock_library();
-    vf_opened_close_all();
-    vf_host_fs_end();
+    close_all_files();
 }

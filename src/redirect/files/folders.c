@@ -2,8 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "redirect/files/rare.h"
-#include "redirect/files/registry.h"
+#include "redirect/files/files.h"
 
 typedef struct {
     vf_entry entry;
@@ -32,12 +31,12 @@ vf_reply vf_serve_fdopendir(int fd) {
                         vf_peek_at(opened).type == VF_FOLDER ? start_listing(fd) : -ENOTDIR);
 }
 
-vf_reply vf_serve_opendirat(int fd, const char *path) {
+static vf_reply open_listing(int fd, const char *path) {
     const vf_reply opened = vf_serve_openat(fd, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
     return opened < 0 ? opened : start_listing((int)opened);
 }
 
-vf_reply vf_serve_opendir(const char *path) { return vf_serve_opendirat(AT_FDCWD, path); }
+vf_reply vf_serve_opendir(const char *path) { return open_listing(AT_FDCWD, path); }
 
 static int add_name(const char *name, void *names) {
     vf_text_add_bytes(names, name, strlen(name) + 1);
@@ -151,4 +150,64 @@ vf_reply vf_serve_closedir(DIR *folder) {
 
 void vf_folders_end(void) {
     while (listings.count > 0) free_listing((listing *)(void *)vf_table_next(&listings, NULL));
+}
+
+/* ---- scandir. It runs as the program's code does, since it calls the program's functions. ---- */
+
+typedef struct {
+    struct dirent **items;
+    size_t count;
+} entry_list;
+
+static bool add_entry(entry_list *list, const struct dirent *entry) {
+    const bool is_full = (list->count & (list->count - 1)) == 0;
+    if (is_full) {
+        const size_t capacity = list->count ? 2 * list->count : 1;
+        struct dirent **larger = vf_entry_realloc(list->items, capacity * sizeof *larger);
+        if (!larger) return false;
+        list->items = larger;
+    }
+    struct dirent *copy = vf_entry_malloc(sizeof *copy);
+    if (copy) list->items[list->count++] = memcpy(copy, entry, sizeof *copy);
+    return copy != NULL;
+}
+
+static vf_reply collect(DIR *folder, vf_detail_entry_filter filter, entry_list *list) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = vf_route_readdir(folder);
+        if (!entry) return -errno;
+        if ((!filter || filter(entry)) && !add_entry(list, entry)) return -ENOMEM;
+    }
+}
+
+static int compare_entries(const void *a, const void *b, void *order) {
+    const struct dirent *left = *(struct dirent *const *)a, *right = *(struct dirent *const *)b;
+    return (*(vf_detail_entry_order *)order)(&left, &right);
+}
+
+vf_reply vf_serve_scandirat(int fd, const char *path, struct dirent ***out,
+                            vf_detail_entry_filter filter, vf_detail_entry_order compare) {
+    const vf_reply opened = open_listing(fd, path);
+    if (opened < 0) return opened;
+    DIR *folder = vf_handle_to_pointer((vf_handle)opened);
+    const unsigned own_depth = vf_own_suspend();
+    entry_list list = {0};
+    const vf_reply error = collect(folder, filter, &list);
+    vf_route_closedir(folder);
+    if (error) {
+        while (list.count > 0) vf_entry_free(list.items[--list.count]);
+        vf_entry_free(list.items);
+    } else {
+        if (compare && list.count > 0)
+            qsort_r(list.items, list.count, sizeof *list.items, compare_entries, &compare);
+        *out = list.items;
+    }
+    vf_own_depth = own_depth;
+    return error ? error : (vf_reply)list.count;
+}
+
+vf_reply vf_serve_scandir(const char *path, struct dirent ***out, vf_detail_entry_filter filter,
+                          vf_detail_entry_order compare) {
+    return vf_serve_scandirat(AT_FDCWD, path, out, filter, compare);
 }

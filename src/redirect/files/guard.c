@@ -2,18 +2,13 @@
  * global's destructor, a suite's tear-down, or the next test. So a real file whose path redirected
  * code has used can't be changed any more. A path is compared with the real disk only
  * when older code first tries a change, and from then on only its hash is kept. */
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include <vfake/check/containers.h>
-
 #include "port/port.h"
-#include "redirect/files/paths.h"
-#include "redirect/survivors.h"
+#include "redirect/files/files.h"
 #include "redirect/time/time.h"
-#include "scope/scope.h"
 
 typedef enum {
     WAS_READ = 1,

@@ -4,8 +4,7 @@
 
 #include <vfake/check/scope.h>
 
-#include "redirect/files/paths.h"
-#include "scope/scope.h"
+#include "redirect/files/files.h"
 
 enum { MOST_MISSING_PATHS = 16 };
 

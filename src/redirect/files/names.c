@@ -2,8 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "redirect/files/rare.h"
-#include "scope/scope.h"
+#include "redirect/files/files.h"
 
 vf_reply vf_serve_unlinkat(int fd, const char *path, int flags) {
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,
@@ -39,7 +38,7 @@ static vf_reply find_pair(path_pair *out, int from_fd, const char *from, int to_
 static bool resolves_to_folder(const vf_path *path, char *out) {
     vf_stat status;
     return vf_peek_at_path(path->fs, path->text, false, &status) == 0 && status.type == VF_FOLDER &&
-           VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path->fs), path->text, out)) == 0;
+           vf_peek_real_path(path->fs, path->text, out) == 0;
 }
 
 static vf_reply rename_pair(const vf_path *from, const vf_path *to) {
@@ -144,19 +143,6 @@ static vf_reply link_opened(vf_opened *opened, const vf_path *to) {
     return error;
 }
 
-int vf_descriptor_named(const char *path) {
-    static const char *const folders[] = {"/proc/self/fd/", "/dev/fd/"};
-    for (size_t i = 0; path && *path == '/' && i < sizeof folders / sizeof *folders; i++) {
-        const size_t length = strlen(folders[i]);
-        if (strncmp(path, folders[i], length) != 0 || !path[length]) continue;
-        char *end = NULL;
-        const long number = strtol(path + length, &end, 10);
-        if (!*end && number == (int)number && vf_descriptor_is_provided((int)number))
-            return (int)number;
-    }
-    return -1;
-}
-
 vf_reply vf_serve_linkat(int from_fd, const char *from, int to_fd, const char *to, int flags) {
     const int source = from && !*from && (flags & AT_EMPTY_PATH) ? from_fd
                        : flags & AT_SYMLINK_FOLLOW               ? vf_descriptor_named(from)
@@ -205,7 +191,7 @@ static vf_reply read_name(const vf_opened *opened, char *buffer, size_t size) {
     char target[VF_PATH_SIZE];
     vf_path path;
     vf_reply error = size ? vf_path_of_opened(&path, opened) : -EINVAL;
-    if (!error) error = VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path.fs), path.text, target));
+    if (!error) error = vf_peek_real_path(path.fs, path.text, target);
     return error ? error : give_target(target, strlen(target), buffer, size);
 }
 

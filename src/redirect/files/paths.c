@@ -1,11 +1,8 @@
-/* Finding paths, and the working folder and umask that they depend on. */
-#include "redirect/files/paths.h"
-
+/* From the folder and path of a call to the path that a provider gets, with the working folder and
+ * the umask that this depends on. */
 #include <string.h>
 
-#include "redirect/files/streams.h"
-#include "redirect/survivors.h"
-#include "scope/scope.h"
+#include "redirect/files/files.h"
 
 enum { USUAL_UMASK = 022 };
 
@@ -57,8 +54,7 @@ static bool append_text(vf_path *out, const char *text, size_t size) {
 
 static vf_reply shorten(vf_path *path) {
     char resolved[VF_PATH_SIZE];
-    const vf_reply error =
-        VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path->fs), path->joined, resolved));
+    const vf_reply error = vf_peek_real_path(path->fs, path->joined, resolved);
     if (!error) strcpy(path->joined, resolved);
     return error;
 }
@@ -189,7 +185,7 @@ vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent inte
 static void note_first_folder(vf_fs fs) {
     char first[VF_PATH_SIZE] = "/";
     if (vf_has_changed_folder(fs)) return;
-    VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(fs), ".", first));
+    vf_peek_real_path(fs, ".", first);
     vf_lock_library();
     strcpy(first_folder, first);
     vf_unlock_library();
@@ -215,9 +211,7 @@ static vf_reply enter_folder(const vf_path *path) {
     if (!error && status.type != VF_FOLDER) error = -ENOTDIR;
     if (!error && !(status.mode & S_IXUSR)) error = -EACCES;
     vf_path folder = {.fs = path->fs};
-    if (!error)
-        error =
-            VF_QUIETLY(vf_path_resolve_fully(vf_fs_bypass(path->fs), path->text, folder.joined));
+    if (!error) error = vf_peek_real_path(path->fs, path->text, folder.joined);
     const bool is_host = error == -ENOENT && find_host_folder(path, folder.joined);
     if (error && !is_host) return error;
     vf_lock_library();
@@ -225,10 +219,6 @@ static vf_reply enter_folder(const vf_path *path) {
     is_in_host_folder = is_host;
     vf_unlock_library();
     return 0;
-}
-
-bool vf_copy_host_folder(vf_path *out) {
-    return is_in_host_folder && copy_working_folder(out, vf_redirected()->to.fs);
 }
 
 void vf_paths_note_rename(vf_fs fs, const char *from, const char *to) {
@@ -266,4 +256,86 @@ void vf_paths_end(void) {
     vf_unlock_library();
     is_in_host_folder = false;
     creation_mask = USUAL_UMASK;
+}
+
+/* ---- realpath and getcwd ---- */
+
+enum { MOST_SYMLINKS = 40 };
+
+/* Puts the target of the symlink at `link` in front of `rest`, which lies in `pending`. */
+static vf_reply splice_target(vf_fs fs, const char *link, const char *rest, char *pending) {
+    char target[VF_PATH_SIZE];
+    const int length = vf_fs_readlink(fs, link, target, sizeof target);
+    if (length < 0) return length;
+    if ((size_t)length + strlen(rest) >= VF_PATH_SIZE) return -ENAMETOOLONG;
+    memmove(pending + length, rest, strlen(rest) + 1);
+    memcpy(pending, target, (size_t)length);
+    return 0;
+}
+
+/* This serves a provider that has no real_path. Its relative paths are taken to start at "/". */
+static vf_reply walk_to_real_path(vf_fs fs, const char *path, char *out) {
+    char pending[VF_PATH_SIZE];
+    vf_stat status;
+    vf_reply error = vf_fs_stat(fs, path, &status);
+    snprintf(pending, sizeof pending, "%s", path);
+    size_t length = 0, symlinks = 0;
+    for (const char *name = pending; !error && *(name += strspn(name, "/"));) {
+        const size_t size = strcspn(name, "/");
+        const char *rest = name + size;
+        if (size <= 2 && strncmp(name, "..", size) == 0) {
+            while (size == 2 && length > 0 && out[--length] != '/') continue;
+        } else if (length + size + 2 > VF_PATH_SIZE || symlinks > MOST_SYMLINKS) {
+            error = symlinks > MOST_SYMLINKS ? -ELOOP : -ENAMETOOLONG;
+        } else {
+            snprintf(out + length, VF_PATH_SIZE - length, "/%.*s", (int)size, name);
+            error = vf_fs_lstat(fs, out, &status);
+            if (!error && status.type == VF_SYMLINK) {
+                symlinks++;
+                error = splice_target(fs, out, rest, pending);
+                rest = pending;
+                if (*rest == '/') length = 0;
+            } else {
+                length += size + 1;
+            }
+        }
+        name = rest;
+    }
+    if (length == 0) out[length++] = '/';
+    out[length] = '\0';
+    return error;
+}
+
+vf_reply vf_path_resolve_fully(vf_fs fs, const char *path, char *out) {
+    if (!fs.impl->real_path) return walk_to_real_path(fs, path, out);
+    const int length = vf_fs_real_path(fs, path, out, VF_PATH_SIZE);
+    return length == -ERANGE ? -ENAMETOOLONG : length < 0 ? length : 0;
+}
+
+/* With no buffer, the result is a new block of `size` bytes, or of its own size if that is 0. */
+static vf_reply give_text(const char *resolved, char *buffer, size_t size) {
+    const size_t needed = strlen(resolved) + 1;
+    if (size > 0 && size < needed) return -ERANGE;
+    if (!buffer) buffer = vf_malloc_for_program(size ? size : needed);
+    return buffer ? vf_reply_pointer(memcpy(buffer, resolved, needed)) : -ENOMEM;
+}
+
+static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
+    char resolved[VF_PATH_SIZE];
+    const vf_reply error = vf_path_resolve_fully(path->fs, path->text, resolved);
+    return error ? error : give_text(resolved, buffer, size);
+}
+
+vf_reply vf_serve_realpath(const char *path, char *buffer) {
+    if (!path) return VF_PASS;
+    return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_LOOK, give_real_path(&found, buffer, 0));
+}
+
+vf_reply vf_serve_getcwd(char *buffer, size_t size) {
+    if (!vf_files_are_redirected()) return VF_PASS;
+    if (buffer && size == 0) return -EINVAL;
+    vf_path host;
+    if (is_in_host_folder && copy_working_folder(&host, vf_redirected()->to.fs))
+        return give_text(host.joined, buffer, size);
+    return VF_WITH_PATH(found, AT_FDCWD, ".", VF_TO_CHANGE, give_real_path(&found, buffer, size));
 }

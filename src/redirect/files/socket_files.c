@@ -1,23 +1,26 @@
-#include "redirect/files/socket_files.h"
-
+/* A socket that is bound to a path really gets a name in Linux's abstract namespace, which is on no
+ * disk. The provider gets a small file that holds that name, so the path can be moved and removed.
+ */
 #include <string.h>
 #include <unistd.h>
+
+#include "redirect/files/files.h"
 
 enum { PATH_AT = offsetof(struct sockaddr_un, sun_path), LONGEST_SOCKET_PATH = 99 };
 
 typedef struct {
-    char mark[3]; /* Its first byte makes the name abstract. */
+    char prefix[3]; /* Its first byte makes the name abstract. */
     unsigned char process[3], serial[3];
     char path[LONGEST_SOCKET_PATH]; /* It has no NUL if it is full. */
 } socket_name;
 
 _Static_assert(PATH_AT + sizeof(socket_name) == sizeof(struct sockaddr_un), "it fills an address");
 
-static const socket_name marked_name = {.mark = {'\0', 'v', 'f'}};
+static const socket_name prefixed_name = {.prefix = {'\0', 'v', 'f'}};
 static atomic_uint sockets_named;
 
-static bool is_marked(const void *name) {
-    return memcmp(name, marked_name.mark, sizeof marked_name.mark) == 0;
+static bool has_prefix(const void *name) {
+    return memcmp(name, prefixed_name.prefix, sizeof prefixed_name.prefix) == 0;
 }
 
 /* Gives false unless the address is a path. `out` has room for a whole address. */
@@ -33,7 +36,7 @@ static bool copy_socket_path(const struct sockaddr *address, socklen_t size, cha
 /* ---- Binding ---- */
 
 static struct sockaddr_un new_abstract_address(const char *path) {
-    socket_name name = marked_name;
+    socket_name name = prefixed_name;
     const unsigned process = (unsigned)getpid(), serial = sockets_named++;
     for (size_t i = 0; i < sizeof name.serial; i++) {
         name.process[i] = (unsigned char)(process >> 8 * i);
@@ -80,7 +83,7 @@ static bool read_socket_file(const vf_path *path, const vf_stat *status, struct 
         return false;
     VF_QUIETLY(vf_file_read(file, out->sun_path, sizeof out->sun_path));
     VF_QUIETLY(vf_file_close(file));
-    return is_marked(out->sun_path);
+    return has_prefix(out->sun_path);
 }
 
 bool vf_is_socket_file(const vf_path *path, const vf_stat *status) {
@@ -124,7 +127,7 @@ static vf_reply show_socket_path(int (*ask)(int fd, struct sockaddr *address, so
     if (vf_descriptor_is_provided(fd)) return -ENOTSOCK;
     if (!sockets_named || !out || !size ||
         ask(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0 ||
-        address.sun_family != AF_UNIX || !is_marked(address.sun_path))
+        address.sun_family != AF_UNIX || !has_prefix(address.sun_path))
         return VF_PASS;
     memmove(address.sun_path, address.sun_path + offsetof(socket_name, path), LONGEST_SOCKET_PATH);
     address.sun_path[LONGEST_SOCKET_PATH] = '\0';

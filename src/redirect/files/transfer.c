@@ -4,28 +4,19 @@
 #include <sys/resource.h>
 #include <sys/uio.h>
 
-#include <vfake/check/containers.h>
-
-#include "redirect/files/mappings.h"
-#include "redirect/files/rare.h"
+#include "redirect/files/files.h"
 #include "redirect/time/time.h"
 
 /* In this file a NULL offset stands for the file's own position. */
 
-static int64_t peek_position(const vf_opened *opened, vf_seek_origin origin) {
-    return VF_QUIETLY(vf_file_seek(vf_file_bypass(opened->file), 0, origin));
-}
-
 /* O_DIRECT needs whole sectors, in the file and in memory. */
-enum { SECTOR_SIZE = 512 };
-
 static bool is_misaligned(const void *buffer, size_t size, int64_t start) {
-    return size > 0 && ((uintptr_t)buffer | size | (uint64_t)start) % SECTOR_SIZE != 0;
+    return size > 0 && ((uintptr_t)buffer | size | (uint64_t)start) % VF_SECTOR_SIZE != 0;
 }
 
 static vf_reply read_opened(vf_opened *opened, void *buffer, size_t size, const int64_t *offset) {
     if (opened->flags & O_DIRECT) {
-        const int64_t start = offset ? *offset : peek_position(opened, VF_SEEK_CUR);
+        const int64_t start = offset ? *offset : vf_peek_position(opened, VF_SEEK_CUR);
         if (is_misaligned(buffer, size, start) && start < vf_peek_at(opened).size) return -EINVAL;
     }
     vf_mappings_store(opened);
@@ -40,9 +31,9 @@ vf_reply vf_size_within_limit(int64_t start, size_t size) {
         return (vf_reply)size;
     const rlim_t room = (rlim_t)start < limit.rlim_cur ? limit.rlim_cur - (rlim_t)start : 0;
     if (room > 0) return (vf_reply)(room < size ? room : size);
-    const unsigned mark = vf_lift_mark();
+    const unsigned own_depth = vf_own_suspend();
     raise(SIGXFSZ);
-    vf_own_depth = mark;
+    vf_own_depth = own_depth;
     return -EFBIG;
 }
 
@@ -52,7 +43,7 @@ static vf_reply write_opened(vf_opened *opened, const void *bytes, size_t size,
     if (((flags & O_DIRECT) || vf_may_limit_file_size) && vf_access_mode(flags) != O_RDONLY) {
         const int64_t start = flags & O_APPEND ? vf_peek_at(opened).size
                               : offset         ? *offset
-                                               : peek_position(opened, VF_SEEK_CUR);
+                                               : vf_peek_position(opened, VF_SEEK_CUR);
         const vf_reply allowed = vf_size_within_limit(start, size);
         if (allowed < 0) return allowed;
         size = (size_t)allowed;
@@ -60,14 +51,14 @@ static vf_reply write_opened(vf_opened *opened, const void *bytes, size_t size,
     }
     const bool is_mapped = vf_mappings_store(opened);
     if ((flags & O_APPEND) && !opened->provider_appends && !offset)
-        peek_position(opened, VF_SEEK_END);
+        vf_peek_position(opened, VF_SEEK_END);
     const ptrdiff_t count = offset ? vf_file_pwrite(opened->file, bytes, size, *offset)
                                    : vf_file_write(opened->file, bytes, size);
     if (count <= 0) return count;
     if (is_mapped) {
         const int64_t end = flags & O_APPEND ? vf_peek_at(opened).size
                             : offset         ? *offset + count
-                                             : peek_position(opened, VF_SEEK_CUR);
+                                             : vf_peek_position(opened, VF_SEEK_CUR);
         vf_mappings_reload(opened, end - count, end);
     }
     const int error = flags & O_DSYNC ? vf_file_sync(opened->file) : 0;
@@ -120,8 +111,8 @@ static vf_reply transfer_parts(int fd, const struct iovec *parts, int count, con
     for (int i = 0; i < count; i++)
         has_odd_part |= is_misaligned(parts[i].iov_base, parts[i].iov_len, 0);
     /* The copy is aligned only if every part is, so that O_DIRECT can judge by it. */
-    char *block = vf_heap_allocate(total + SECTOR_SIZE);
-    char *whole = block + -(uintptr_t)block % SECTOR_SIZE + has_odd_part;
+    char *block = vf_heap_allocate(total + VF_SECTOR_SIZE);
+    char *whole = block + -(uintptr_t)block % VF_SECTOR_SIZE + has_odd_part;
     for (size_t i = 0, at = 0; writes && at < total; at += parts[i++].iov_len)
         if (parts[i].iov_len) memcpy(whole + at, parts[i].iov_base, parts[i].iov_len);
     const vf_reply answer =
@@ -170,7 +161,7 @@ vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, 
     if (flags) return -EINVAL;
     const int64_t start = from_offset ? *from_offset : vf_route_lseek(from_fd, 0, SEEK_CUR);
     if (start < 0) return from_offset ? -EINVAL : -errno;
-    _Alignas(SECTOR_SIZE) char chunk[16384];
+    _Alignas(VF_SECTOR_SIZE) char chunk[16384];
     size_t done = 0;
     ssize_t count = 1;
     for (; done < size; done += (size_t)count) {

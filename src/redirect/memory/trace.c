@@ -15,7 +15,6 @@
 
 #include "port/port.h"
 #include "redirect/entry/ledger.h"
-#include "redirect/entry/stop.h"
 #include "redirect/memory/memory.h"
 #include "scope/scope.h"
 

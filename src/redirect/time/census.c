@@ -12,7 +12,7 @@
 
 #include <vfake/containers/table.h>
 
-#include "redirect/entry/symbols.h"
+#include "redirect/entry/entry.h"
 #include "redirect/threads.h"
 #include "scope/scope.h"
 

@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "redirect/entry/symbols.h"
+#include "redirect/entry/entry.h"
 #include "redirect/threads.h"
 #include "redirect/time/census.h"
 #include "scope/scope.h"

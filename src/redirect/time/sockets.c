@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/uio.h>
 
-#include "redirect/files/socket_files.h"
+#include "redirect/files/files.h"
 #include "redirect/time/time.h"
 
 static bool is_ready(vf_wait *wait) { return poll(wait->subject, 1, 0) != 0; }
@@ -91,7 +91,7 @@ static void *without_const(const void *pointer) { return vf_handle_to_pointer((u
 /* A signal handler that interrupts the call is the user's code, so the mark is lifted. */
 #define WHILE_BLOCKING(call)                      \
     __extension__({                               \
-        const unsigned mark = vf_lift_mark();     \
+        const unsigned mark = vf_own_suspend();   \
         const vf_reply reply = vf_reply_of(call); \
         vf_own_depth = mark;                      \
         reply;                                    \

@@ -9,7 +9,6 @@
 
 #include <vfake/check/containers.h>
 
-#include "redirect/survivors.h"
 #include "redirect/time/census.h"
 #include "scope/scope.h"
 

@@ -92,7 +92,7 @@ void vf_wait_step_in(vf_wait *wait) {
 
 static void park(vf_wait *wait, vf_seat *granted, int64_t nap) {
     const sig_atomic_t handled = vf_signals_handled;
-    const unsigned mark = vf_lift_mark();
+    const unsigned mark = vf_own_suspend();
     parked_wait = wait;
     if (!wait->is_monitor) let_signals_in(wait);
     if (granted) vf_seat_call(granted);
@@ -365,7 +365,7 @@ void vf_await_due_timers(vf_clock clock) {
     const int64_t limit = vf_clock_monotonic(vf_system_clock()) + VF_SECOND;
     for (bool is_done = false; !is_done;) {
         is_done = monitor.has_expired_until >= now || vf_clock_monotonic(vf_system_clock()) > limit;
-        const unsigned mark = vf_lift_mark();
+        const unsigned mark = vf_own_suspend();
         sched_yield();
         vf_own_depth = mark;
     }
@@ -399,7 +399,7 @@ typedef struct {
 
 static bool ask_caller(vf_wait *wait) {
     const callers_question *question = wait->subject;
-    const unsigned mark = vf_lift_mark();
+    const unsigned mark = vf_own_suspend();
     const bool is_over = question->is_over(question->context);
     vf_own_depth = mark;
     return is_over;
