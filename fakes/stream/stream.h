@@ -1,6 +1,6 @@
 /* Every fake stream is one of the two ends of a connection. A script plays the other end. */
-#ifndef VFAKE_FAKES_STREAM_CONNECTION_H
-#define VFAKE_FAKES_STREAM_CONNECTION_H
+#ifndef VFAKE_FAKES_STREAM_STREAM_H
+#define VFAKE_FAKES_STREAM_STREAM_H
 
 #include <vfake/fakes/stream.h>
 
@@ -21,13 +21,13 @@ typedef struct {
     peer_script_step_kind kind;
     const char *site;
     vf_text bytes;
-    int error; /* A leave gives this errno, or hangs up if it is 0. */
+    int error; /* A peer that leaves gives this errno, or hangs up if it is 0. */
 } peer_script_step;
 
 typedef struct {
     VF_ARRAY(peer_script_step) steps;
     size_t next;
-    size_t matched;               /* bytes of the next step */
+    size_t matched;               /* This many bytes of the next step have come. */
     const char *last_expectation; /* This site is NULL while any bytes are accepted. */
     bool break_is_unmet;
     bool is_replaying; /* A death test's child has already reported these bytes. */
@@ -41,18 +41,17 @@ struct vf_fake_stream {
     stream_connection *connection;
     vf_fake_stream *peer;
     vf_text written;
-    const char *written_copy; /* what vf_fake_stream_written last gave, of `copied` bytes */
+    const char *written_copy; /* vf_fake_stream_written last gave this, with `copied` bytes. */
     size_t copied;
-    size_t read; /* how many bytes of the peer's `written` */
+    size_t read; /* This many bytes of the peer's `written` have been read. */
     uint64_t split_state;
-    int broken;    /* a negative errno for reads and writes, or 0 */
+    int broken;    /* Unless this is 0, reads and writes give it. */
     bool is_reset; /* A read has yet to give -ECONNRESET. */
     bool is_shut_down, is_closed;
 };
 
 struct stream_connection {
     vf_fake_stream_options options;
-    uint64_t split_seed;
     unsigned born;
     bool is_scripted; /* The script plays ends[1]. */
     vf_fake_stream ends[2];
@@ -66,11 +65,7 @@ static inline void vf_connection_unlock(stream_connection *connection) {
     vf_fakes_unlock();
 }
 
-/* ---- stream.c ---- */
-
-void vf_fake_stream_init(stream_connection *connection, size_t end);
-
-/* ---- script.c; the lock is held ---- */
+/* ---- script.c. Hold the lock for each call. ---- */
 
 /* Takes the steps that wait for nothing. */
 void vf_script_run(stream_connection *connection);
