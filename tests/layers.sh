@@ -19,7 +19,7 @@ fakes='fakes/|vfake/fakes/'
 check='scope/|value/|assert/|vfake/check/'
 
 forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/resource.h include/vfake/factory.h
-forbid "$runner|$mock|$data|$fakes" src/scope src/value src/assert include/vfake/check src/mutate src/tools src/mockgen
+forbid "$runner|$mock|$data|$fakes" src/scope src/value src/assert include/vfake/check src/tools
 forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h src/twin
 forbid "$runner" src/data include/vfake/data.h src/inject include/vfake/inject.h
 forbid "$runner|$mock|$data|$fakes|scope/|value/|assert/" src/port

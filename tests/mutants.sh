@@ -26,6 +26,8 @@ patterns_for() {
     src/runner/*) echo 'unit/runner unit/data unit/power ecosystem/runner_tools' ;;
     src/port/*) echo 'unit/port* unit/scope unit/runner*' ;;
     src/system/*) echo 'contract/*' ;;
+    src/tools/mock/*) echo unit/mockgen ;;
+    src/tools/mutate/*) echo unit/mutate ;;
     src/tools/*) echo 'unit/mockgen unit/mutate' ;;
     fakes/fs/*) echo 'unit/fs* contract/fs unit/fakes unit/redirect unit/power*' ;;
     fakes/power/*) echo 'unit/power* unit/fs' ;;

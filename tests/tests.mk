@@ -76,7 +76,7 @@ bench: all $(BENCHMARKS)
 
 # `make mutate MUTATE=src/core/slots.c:20-40` mutates less. It takes long, so CI leaves it out.
 MUTATE ?= $(filter-out src/system/% src/port/%,$(CORE_SOURCES) $(TEST_SOURCES)) \
-	$(wildcard src/redirect/*.c src/redirect/*/*.c src/mockgen/*.c)
+	$(wildcard src/redirect/*.c src/redirect/*/*.c src/tools/mock/*.c)
 mutate: $(BUILD)/vfake-mutate
 	MUTATE='$(MUTATE)' $< --exclude '$(BUILD)' --exclude docs --build 'sh tests/mutants.sh build' \
 		--test 'sh tests/mutants.sh test' $(MUTATE_ARGS) $(MUTATE)

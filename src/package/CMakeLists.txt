@@ -63,7 +63,7 @@ else()
   set(system_libraries -lm)
 endif()
 
-_vfake_read_lists(src/sources.mk src/package/rules.mk src/mockgen/rules.mk src/redirect/rules.mk)
+_vfake_read_lists(src/sources.mk src/package/rules.mk src/tools/rules.mk src/redirect/rules.mk)
 set(core_sources ${make_CORE_SOURCES_any} ${make_CORE_SOURCES_${platform}})
 
 _vfake_add_library(vfake vfake STATIC ${core_sources})

@@ -1,10 +1,9 @@
-#include "tools/files.h"
-
+/* Reading files, and taking paths apart. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/problem.h"
+#include "tools/tools.h"
 
 /* Tokens keep their offsets in 32 bits. */
 enum { LARGEST_FILE = 1 << 30 };
@@ -21,6 +20,12 @@ const char *path_within(const char *path, const char *folder) {
     if (strncmp(path, folder, length) != 0) return NULL;
     if (path[length] == '/') return path + length + 1;
     return path[length] ? NULL : "";
+}
+
+bool ends_with_path(const char *path, const char *tail) {
+    const size_t length = strlen(path), tail_length = strlen(tail);
+    return length >= tail_length && strcmp(path + length - tail_length, tail) == 0 &&
+           (length == tail_length || path[length - tail_length - 1] == '/');
 }
 
 static bool read_stream(FILE *stream, vf_text *out) {

@@ -1,5 +1,4 @@
-#include "tools/problem.h"
-
+/* Ending a tool's run with a message. */
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -7,6 +6,7 @@
 #include <string.h>
 
 #include "port/process.h"
+#include "tools/tools.h"
 
 static struct {
     atomic_bool is_taken;

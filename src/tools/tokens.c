@@ -1,6 +1,7 @@
-#include "tools/tokens.h"
-
+/* The tokens of C. */
 #include <string.h>
+
+#include "tools/tools.h"
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
