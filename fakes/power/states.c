@@ -21,8 +21,9 @@ static bool make_next_choice(power_stretch *stretch) {
     return false;
 }
 
-static void keep_all_or_none(power_stretch *stretch, bool kept) {
-    for (size_t i = 0; i < stretch->pieces.count; i++) stretch->pieces.items[i].kept = kept;
+static void keep_steps_before(power_stretch *stretch, size_t cut) {
+    for (size_t i = 0; i < stretch->pieces.count; i++)
+        stretch->pieces.items[i].kept = stretch->pieces.items[i].step_index < cut;
 }
 
 /* Says whether the stretch has more than `most` choices, and counts them if not. It leaves no piece
@@ -31,7 +32,7 @@ static bool stretch_exceeds(power_stretch *stretch, size_t most, size_t *count) 
     /* There are more choices than pieces, since keeping the first n pieces is always possible. */
     if (stretch->pieces.count >= most) return true; /* no-mutate: only saves time */
     for (*count = 1; *count <= most && make_next_choice(stretch);) ++*count;
-    keep_all_or_none(stretch, false);
+    keep_steps_before(stretch, 0);
     return *count > most;
 }
 
@@ -65,40 +66,26 @@ static uint64_t piece_group(const power_piece *piece, size_t index, uint64_t gro
     }
 }
 
-static void keep_steps_before(power_stretch *stretch, size_t cut) {
-    for (size_t i = 0; i < stretch->pieces.count; i++)
-        stretch->pieces.items[i].kept = stretch->pieces.items[i].step_index < cut;
-}
-
-/* The first draw keeps nothing and the second everything. Up to half of `share` go to the cuts
- * after each step with nothing lost, and the others depend on the seed. Fair coins would hardly
- * ever keep a long chain, or lose just one write. So a draw starts from all or nothing at some cut,
- * and makes exceptions: from a single one up to half. */
-static void draw_choice(power_stretch *stretch, uint64_t seed, size_t draw, size_t share) {
-    keep_all_or_none(stretch, draw == 1);
-    size_t count = stretch->pieces.count;
-    if (draw < 2 || count == 0) return;
-    const uint64_t steps = stretch->last - stretch->first, room = share / 2 - 1;
-    const uint64_t plain_cuts = steps < room ? steps : room;
-    if (draw - 2 < plain_cuts) {
-        keep_steps_before(stretch, stretch->first + (size_t)((draw - 2) * steps / plain_cuts));
-        return;
-    }
-    uint64_t state = vf_hash_number(vf_hash_number(seed + stretch->number) + draw);
+/* Tossing a coin for each piece would hardly ever keep a long chain, or lose just one write. So
+ * this keeps all or nothing up to some cut, and then makes exceptions: from a single one up to
+ * half. */
+static void keep_at_random(power_stretch *stretch, uint64_t state) {
     power_piece *pieces = stretch->pieces.items;
+    size_t count = stretch->pieces.count;
     if (next_draw(&state) % 2) {
         count = 1 + (size_t)(next_draw(&state) % count);
         while (count < stretch->pieces.count && pieces[count].step == pieces[count - 1].step)
             count++;
     }
     unsigned count_bits = 1;
-    for (size_t rest = count; rest > 1; rest /= 2) count_bits++;
+    while (count >> count_bits) count_bits++;
     const bool mostly_kept = next_draw(&state) % 3 > 0;
     const uint64_t grouping = next_draw(&state), salt = next_draw(&state);
     const uint64_t odds = (UINT64_C(2) << next_draw(&state) % (count_bits + 1)) - 1;
     const size_t chosen = (size_t)(next_draw(&state) % count);
     const uint64_t chosen_group = piece_group(&pieces[chosen], chosen, grouping);
 
+    keep_steps_before(stretch, 0);
     for (size_t i = 0; i < count; i++) {
         const uint64_t group = piece_group(&pieces[i], i, grouping);
         const bool is_exception = group == chosen_group || !(vf_hash_number(salt + group) & odds);
@@ -108,6 +95,19 @@ static void draw_choice(power_stretch *stretch, uint64_t seed, size_t draw, size
         vf_stretch_lose_unsupported(stretch);
     else
         vf_stretch_keep_needed(stretch);
+}
+
+/* The first draw keeps nothing and the second everything. Up to half of `share` go to the cuts
+ * after each step with nothing lost, and the others depend on the seed. */
+static void draw_choice(power_stretch *stretch, uint64_t seed, size_t draw, size_t share) {
+    const uint64_t steps = stretch->last - stretch->first, room = share / 2 - 1;
+    const uint64_t plain_cuts = steps < room ? steps : room;
+    if (draw < 2 || stretch->pieces.count == 0)
+        keep_steps_before(stretch, draw == 1 ? SIZE_MAX : 0);
+    else if (draw - 2 < plain_cuts)
+        keep_steps_before(stretch, stretch->first + (size_t)((draw - 2) * steps / plain_cuts));
+    else
+        keep_at_random(stretch, vf_hash_number(vf_hash_number(seed + stretch->number) + draw));
 }
 
 /* ---- Going from stretch to stretch ---- */
