@@ -14,7 +14,7 @@ patterns_for() {
     part=${part%%[/.]*}
     case $1 in
     src/scope/stack.c) echo 'unit/fakes unit/redirect unit/runner' ;;
-    src/scope/cpp_runner.c) echo "$from_cpp" ;;
+    src/scope/other_runners.c) echo "unit/scope ecosystem/other_runners $from_cpp" ;;
     src/base/* | src/scope/* | src/value/* | src/assert/*) echo "unit/check unit/scope unit/fakes unit/mock unit/core unit/twin unit/data unit/redirect $from_cpp" ;;
     src/mock/*) echo "unit/mock $from_cpp unit/wraps unit/redirect" ;;
     src/redirect/*) echo 'unit/redirect ecosystem/redirect_tools ecosystem/redirect_libraries' ;;

@@ -74,7 +74,7 @@ bench: all $(BENCHMARKS)
 	@echo '|---|--:|---|--:|--:|--:|---|'
 	@for program in $(BENCHMARKS); do $$program || exit 1; done
 
-# `make mutate MUTATE=src/core/slots.c:20-40` mutates less. It takes long, so CI leaves it out.
+# `make mutate MUTATE=src/core/pool.c:20-40` mutates less. It takes long, so CI leaves it out.
 MUTATE ?= $(filter-out src/system/% src/port/%,$(CORE_SOURCES) $(TEST_SOURCES)) \
 	$(wildcard src/redirect/*.c src/redirect/*/*.c src/tools/mock/*.c)
 mutate: $(BUILD)/vfake-mutate

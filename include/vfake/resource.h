@@ -156,11 +156,12 @@ VF_DETAIL_INLINE vf_provider_sort vf_provider_sort_of(const vf_impl *impl) {
 
 /* ---- Writing a provider by hand ---- */
 
-/* The struct of type `type` whose member `impl` is the vtable of `self`, typed or erased. Panics
- * with VF_ERR_INVALID if that vtable is a pool's or a mock's, or if VF_NEW made it as part of
- * another type of struct; docs/resources.md says how far that is known. */
-#define VF_PROVIDER(type, self)                                                           \
-    VF_DETAIL_CAST(type *, vf_detail_provider(VF_AS_RESOURCE(self), offsetof(type, impl), \
+/* The struct of type `type` whose member `impl` is the vtable of `self`, typed or erased. It does
+ * not compile if that member is a pointer, or the vtable of another type of resource. It panics with
+ * VF_ERR_INVALID if the vtable is a pool's or a mock's, or if VF_NEW made it as part of another type
+ * of struct; docs/resources.md says how far that is known. */
+#define VF_PROVIDER(type, self)                                                                  \
+    VF_DETAIL_CAST(type *, vf_detail_provider(VF_DETAIL_PROVIDED(type, self), offsetof(type, impl), \
                                               sizeof(type), #type))
 
 /* A method's guard: panics with VF_ERR_DISPOSED if the provider's is_disposed says so. */
@@ -203,5 +204,33 @@ void vf_detail_set_watcher(const vf_detail_watcher *watcher);
 bool vf_detail_is_pool_impl(const void *address);
 
 VF_DETAIL_END_C
+
+/* VF_DETAIL_PROVIDED(type, self) erases a resource, if `type` can be the struct of its provider. */
+#define VF_DETAIL_WRONG_IMPL \
+    "VF_PROVIDER: the member `impl` must be the vtable of this resource itself, as in `lamp_impl impl;`"
+#ifdef __cplusplus
+extern "C++" {
+template <class Impl, class Self> vf_resource vf_detail_provided(const Impl *, const Self &self) {
+    static_assert(__is_class(Impl) && (__is_same(decltype(self.impl), const Impl *) ||
+                                       __is_same(Self, vf_resource)),
+                  VF_DETAIL_WRONG_IMPL);
+    return {self.handle, reinterpret_cast<const vf_impl *>(self.impl)};
+}
+}
+#define VF_DETAIL_PROVIDED(type, self) \
+    vf_detail_provided(static_cast<decltype(static_cast<type *>(nullptr)->impl) *>(nullptr), self)
+#else
+// clang-format off
+#define VF_DETAIL_PROVIDED(type, self)                                                             \
+    ((void)sizeof(struct {                                                                         \
+         _Static_assert(__builtin_types_compatible_p(__typeof__(self), vf_resource)                \
+                            ? sizeof(((type *)0)->impl) >= sizeof(vf_impl)                         \
+                            : __builtin_types_compatible_p(__typeof__(*(self).impl),               \
+                                                           __typeof__(((type *)0)->impl)),         \
+                        VF_DETAIL_WRONG_IMPL);                                                     \
+         char unused;                                                                              \
+     }), VF_AS_RESOURCE(self))
+// clang-format on
+#endif
 
 #endif

@@ -1,11 +1,8 @@
 /* Statuses, the per-thread error sentence, and panics. */
-#include "core/error.h"
-
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
-#include "port/platform.h"
+#include "core/core.h"
 
 static VF_THREAD_LOCAL char last_error[SENTENCE_SIZE];
 static _Atomic(vf_panic_handler) panic_handler;

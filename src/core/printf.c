@@ -1,6 +1,6 @@
-/* The errors and panics that users raise, which take all of printf's formats. */
-#include "core/error.h"
-#include "port/platform.h"
+/* The errors and panics that users raise, which take all of printf's formats. They are apart from
+ * error.c so that a program that raises none does not link printf. */
+#include "core/core.h"
 
 VF_DETAIL_PRINTF(1, 0) static void set_formatted_error(const char *format, va_list arguments) {
     char sentence[SENTENCE_SIZE];

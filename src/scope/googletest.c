@@ -17,7 +17,7 @@ static const char *const callers_of_users[] = {
     "InMethod", "4Test3Run", "TestBody", "TestFactoryI",      "SetUp",     "TearDown", "Action",
     "Mocker",   "nvoke",     "Apply",    "_Function_handler", "__function"};
 
-/* Skips the marks that a mangled name has before its outermost namespace. */
+/* Skips the letters that a mangled name has before its outermost namespace. */
 static const char *mangled_namespace(const char *name) { return name + strspn(name, "_ZNK"); }
 
 static bool is_in_standard_library(const char *name) {

@@ -1,125 +1,164 @@
-/* What the test library knows of hand-written providers: which type of resource each one provides,
- * and which VF_NEW made its struct. create_custom looks that up and marks the vtable, so that
- * VF_PROVIDER has nothing to search for. */
-#include "scope/providers.h"
+/* What a test learns from create_custom: which type of resource a hand-written vtable provides, and
+ * which block of VF_NEW it lies in. The first names a fake in a message, and the second lets
+ * VF_PROVIDER refuse the wrong struct. The vtable itself is never written. */
+#include "scope/scope.h"
 
-#include <vfake/check/lock.h>
-#include <vfake/check/scope.h>
+/* ---- VF_NEW's blocks ---- */
 
-#include <string.h>
-
-#include "scope/holders.h"
-
-/* A vtable anywhere else may be read-only, so its type is kept here. */
 typedef struct {
-    vf_entry entry; /* The hash stands for the vtable's address. */
+    uintptr_t start;
+    size_t size; /* It is 0 for a vtable that lies in no block. */
     const char *type;
-} unmarked_provider;
 
-static vf_table unmarked_providers;
+    /* C cannot ask whether a type has a member, so a struct with a vtable of its own looks just
+     * like one that has a smaller fake nested in it. But if the initialiser began with `.impl`, the
+     * first byte that it set is in the struct's own vtable. This is that byte's address, or 0. */
+    uintptr_t in_own_vtable;
+} new_block;
 
-static size_t provider_hash(const vf_impl *impl) {
-    return (uintptr_t)impl ^ (uintptr_t)impl >> 7; /* No two addresses share a hash. */
+typedef struct {
+    vf_entry entry;
+    new_block block;
+} filed_block;
+
+/* A block's span is the least power of two that it fits in. It is filed under its start, rounded
+ * down to a multiple of its span, so an address inside it leads to that multiple or the next. */
+static vf_table new_blocks;
+static size_t spans_in_use;
+
+static size_t hash_in_span(uintptr_t address, size_t span) {
+    return (size_t)vf_hash_number((address & ~(span - 1)) + span / 2);
 }
 
-static unmarked_provider *find_unmarked(const vf_impl *impl) {
-    return (unmarked_provider *)vf_table_find(&unmarked_providers, provider_hash(impl), NULL);
-}
-
-static void mark_provider(provider_holder *holder, const vf_impl *impl, size_t impl_size,
-                          const char *type) {
-    const size_t type_size = strlen(type) + 1;
-    provider_mark *mark = vf_heap_allocate(sizeof *mark + type_size);
-    *mark = (provider_mark){.next = holder->marks,
-                            .holder = holder,
-                            .impl = vf_handle_to_pointer(vf_handle_from_pointer(impl)),
-                            .is_holders_own =
-                                (uintptr_t)holder->in_own_impl - (uintptr_t)impl < impl_size};
-    memcpy(mark->type, type, type_size);
-    holder->marks = mark;
-    mark->impl->owner = (vf_impl){.owner = {impl, mark->type, VF_PROVIDER_CUSTOM}}.owner;
-}
-
-static void forget_unmarked(void *unused) {
-    (void)unused;
-    vf_fakes_lock();
-    vf_table_free(&unmarked_providers);
-    unmarked_providers = (vf_table){0};
-    vf_fakes_unlock();
-}
-
-static void note_unmarked(const vf_impl *impl, const char *type) {
-    if (unmarked_providers.count == 0) vf_at_teardown(forget_unmarked, NULL);
-    unmarked_provider *known = find_unmarked(impl);
-    if (!known) {
-        known = vf_heap_allocate(sizeof *known);
-        vf_table_add(&unmarked_providers, &known->entry, provider_hash(impl));
+static new_block block_round(uintptr_t address) {
+    for (size_t spans = spans_in_use; spans; spans &= spans - 1) {
+        const size_t span = spans & -spans;
+        for (size_t back = 0; back < 2; back++) {
+            const size_t hash = hash_in_span(address - back * span, span);
+            for (vf_entry *entry = NULL; (entry = vf_table_find(&new_blocks, hash, entry));) {
+                const new_block *block = &VF_CONTAINER(filed_block, entry, entry)->block;
+                if (address - block->start < block->size) return *block;
+            }
+        }
     }
-    known->type = type;
+    return (new_block){0};
 }
 
+static void forget_block(void *filed) {
+    vf_lock_library();
+    vf_table_remove(&new_blocks, &((filed_block *)filed)->entry);
+    vf_unlock_library();
+    vf_heap_free(filed);
+}
+
+void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
+                           const char *first_initialiser) {
+    unsigned char *start = vf_detail_new(initial, size, alignment);
+    if (size < sizeof(vf_impl)) return start;
+    vf_watch_providers();
+    filed_block *filed = vf_heap_allocate(sizeof *filed);
+    filed->block = (new_block){.start = (uintptr_t)start, .size = size, .type = type};
+    if (strncmp(first_initialiser, ".impl", 5) == 0 && strchr(" .=", first_initialiser[5]))
+        for (size_t i = 0; i < size && !filed->block.in_own_vtable; i++)
+            if (start[i]) filed->block.in_own_vtable = (uintptr_t)&start[i];
+    size_t span = 2;
+    while (span < size) span *= 2;
+    vf_lock_library();
+    spans_in_use |= span;
+    vf_table_add(&new_blocks, &filed->entry, hash_in_span((uintptr_t)start, span));
+    vf_unlock_library();
+    vf_at_teardown(forget_block, filed);
+    return start;
+}
+
+/* ---- create_custom ---- */
+
+/* The providers form a tree, in which each pair of bits of a vtable's hash chooses a branch.
+ * VF_PROVIDER reads it without the lock, which would hide the races of a fake's callers from TSan.
+ * Teardown forgets the newest first, so it only ever removes a leaf. */
+typedef struct known_provider {
+    const vf_impl *impl;
+    _Atomic(struct known_provider *) branches[4];
+    const char *type;
+    new_block block;
+    atomic_bool is_blocks_own; /* The vtable is known not to be that of a nested fake. */
+} known_provider;
+
+static _Atomic(known_provider *) known_providers;
+
+static _Atomic(known_provider *) *place_of_provider(const vf_impl *impl, known_provider **found) {
+    _Atomic(known_provider *) *place = &known_providers;
+    for (uint64_t path = vf_hash_number((uintptr_t)impl);; path >>= 2) {
+        *found = atomic_load_explicit(place, memory_order_acquire);
+        if (!*found || (*found)->impl == impl) return place;
+        place = &(*found)->branches[path & 3];
+    }
+}
+
+static void forget_provider(void *leaf) {
+    known_provider *known = leaf;
+    vf_lock_library();
+    *place_of_provider(known->impl, &known) = NULL;
+    vf_unlock_library();
+}
+
+/* An address may have held another vtable earlier, as one on the stack often has. */
 static void note_provider(const vf_impl *impl, size_t impl_size, const char *type) {
-    vf_fakes_lock();
-    if (impl->owner.home != impl) {
-        provider_holder *holder = vf_holder_at((uintptr_t)impl);
-        if (holder)
-            mark_provider(holder, impl, impl_size, type);
-        else
-            note_unmarked(impl, type);
+    known_provider *known = NULL;
+    vf_lock_library();
+    _Atomic(known_provider *) *place = place_of_provider(impl, &known);
+    const bool is_new = !known;
+    if (is_new) known = vf_alloc(sizeof *known);
+    known->type = type;
+    const new_block block = block_round((uintptr_t)impl);
+    if (block.start != known->block.start || block.size != known->block.size ||
+        block.type != known->block.type) {
+        known->block = block;
+        known->is_blocks_own = block.in_own_vtable - (uintptr_t)impl < impl_size;
     }
-    vf_fakes_unlock();
+    if (is_new) {
+        known->impl = impl;
+        *place = known;
+        vf_at_teardown(forget_provider, known);
+    }
+    vf_unlock_library();
 }
 
 static const char *type_of_provider(const vf_impl *impl) {
-    if (impl->owner.home == impl) return impl->owner.type;
-    vf_fakes_lock();
-    const unmarked_provider *known = find_unmarked(impl);
+    known_provider *known = NULL;
+    vf_lock_library();
+    place_of_provider(impl, &known);
     const char *type = known ? known->type : NULL;
-    vf_fakes_unlock();
+    vf_unlock_library();
     return type;
 }
+
+/* ---- VF_PROVIDER ---- */
 
 /* Only two plain names are taken for two types: `struct lamp` may be `lamp_t`. */
 static bool may_be_one_type(const char *name, const char *other) {
     return strpbrk(name, " ([") || strpbrk(other, " ([");
 }
 
-/* A smaller struct may be a fake that is nested in the holder, unless the vtable is known to be the
- * holder's own. */
-__attribute__((noinline)) static void judge_claim(provider_mark *mark, size_t offset, size_t size,
-                                                  const char *type) {
-    const provider_holder *holder = mark->holder;
-    const size_t start = (uintptr_t)mark->impl - offset - (uintptr_t)holder->start;
-    if (start == 0 && size == holder->size) {
-        if (strcmp(type, holder->type) == 0) {
-            if (!mark->is_holders_own) mark->is_holders_own = true;
+/* The struct that is claimed must be the whole block, or else a fake that is nested in it. */
+static void check_provider(const vf_impl *impl, size_t offset, size_t size, const char *type) {
+    known_provider *known = NULL;
+    place_of_provider(impl, &known);
+    if (!known || known->block.size == 0) return;
+    const new_block *block = &known->block;
+    const size_t start = (uintptr_t)impl - offset - block->start;
+    const bool is_own = atomic_load_explicit(&known->is_blocks_own, memory_order_relaxed);
+    if (start == 0 && size == block->size) {
+        if (type == block->type || strcmp(type, block->type) == 0) {
+            if (!is_own) atomic_store_explicit(&known->is_blocks_own, true, memory_order_relaxed);
             return;
         }
-        if (may_be_one_type(type, holder->type)) return;
-    } else if (size < holder->size && start <= holder->size - size && !mark->is_holders_own) {
+        if (may_be_one_type(type, block->type)) return;
+    } else if (size < block->size && start <= block->size - size && !is_own) {
         return;
     }
     vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a %s whose provider was made by VF_NEW(%s)", type,
-             mark->type, holder->type);
-}
-
-static void check_provider(const vf_impl *impl, size_t offset, size_t size, const char *type) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the text is const only to the core
-    provider_mark *mark = (void *)((uintptr_t)impl->owner.type - offsetof(provider_mark, type));
-    const bool is_usual =
-        mark->is_holders_own && type == mark->holder->type && size == mark->holder->size;
-    if (!is_usual) judge_claim(mark, offset, size, type);
-}
-
-void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
-                           const char *first_initialiser) {
-    void *start = vf_detail_new(initial, size, alignment);
-    if (size < sizeof(vf_impl)) return start;
-    vf_watch_providers();
-    vf_holder_add(start, size, type,
-                  strncmp(first_initialiser, ".impl", 5) == 0 &&
-                      strchr(" .=", first_initialiser[5]));
-    return start;
+             type_of_provider(impl), block->type);
 }
 
 void vf_watch_providers(void) {

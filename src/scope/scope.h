@@ -22,6 +22,8 @@
 
 /* ---- lock.c: the lock of <vfake/check/lock.h> ---- */
 
+/* The lock costs a counter while the process has one thread, and one atomic exchange after that. */
+
 /* How many times this thread holds the lock. A signal handler that finds it above 0 has interrupted
  * the library, whose state may be half changed. */
 extern VF_THREAD_LOCAL unsigned vf_lock_depth;
@@ -54,7 +56,7 @@ static inline void vf_unlock_library(void) {
     vf_scheduler_unlock();
 }
 
-/* ---- scope.c: the test's state ---- */
+/* ---- state.c: the test's state and its report ---- */
 
 enum {
     VF_REPORT_SIZE = VF_SMALL_MEMORY ? 4096 : 32768,
@@ -73,8 +75,8 @@ typedef struct vf_outcome {
     bool skipped, has_failure_text;
     size_t length, appendix_length;
     char replay[VF_REPLAY_SIZE];
-    char sanitizer[VF_DETAIL_HAS_OS ? VF_SUMMARY_SIZE
-                                    : 1]; /* This is the summary of a checker's first report. */
+    /* This is the summary of a checker's first report. */
+    char sanitizer[VF_DETAIL_HAS_OS ? VF_SUMMARY_SIZE : 1];
 #if VF_SMALL_MEMORY
     char *report, *appendix; /* These are NULL until vf_outcome_make_room. */
 #else
@@ -181,8 +183,6 @@ void vf_outcome_reset(vf_outcome *outcome);
  */
 void vf_outcome_make_room(vf_outcome *outcome);
 
-/* ---- failure.c: the report ---- */
-
 /* Fails the test with these lines, and frees them. */
 void vf_report_failure(vf_text *lines);
 
@@ -190,7 +190,7 @@ void vf_report_failure(vf_text *lines);
  * their own. `place` may be NULL. */
 void vf_add_last_check(vf_text *lines, const char *place);
 
-/* ---- leave.c: jumps ---- */
+/* ---- jumps.c: leaving a test early ---- */
 
 /* Calls the function, and returns false if it was left by a failure or a skip. */
 bool vf_scope_guard(void (*function)(void *context), void *context);
@@ -215,21 +215,11 @@ extern bool (*_Atomic vf_crash_explainer)(void);
  * the platform allows a jump. Otherwise it returns. */
 void vf_survive_explained_crash(int code, bool overflowed_stack);
 
-/* A VF_ASSERT_PANICS that is under way. */
-typedef struct vf_panic_trap {
-    jmp_buf jump;
-    vf_status status;
-    bool sprung;
-    unsigned own_depth;
-    struct vf_landing *landing;
-    struct vf_panic_trap *outer;
-} vf_panic_trap;
-
 /* What a longjmp on this thread can skip. Copy vf_thread_jumps before a setjmp, and give the copy
  * to vf_jumps_unwind_to before the longjmp. */
 typedef struct vf_jumps {
     jmp_buf *guard;
-    vf_panic_trap *trap;
+    struct vf_panic_trap *trap; /* This is the innermost VF_ASSERT_PANICS. */
     struct vf_landing *landing; /* This is the innermost VF_ASSERT_LEAVES. */
 } vf_jumps;
 
@@ -243,11 +233,6 @@ extern VF_THREAD_LOCAL void (*vf_on_unwind)(void);
 /* Notes that the test is being left early, and calls vf_on_cutting_short if that is set. */
 void vf_cut_short(void);
 extern void (*vf_on_cutting_short)(void);
-
-/* Sets a trap on this thread. `handler` is the panic handler for as long as any thread has one. */
-vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler);
-
-/* ---- panics.c ---- */
 
 /* Springs this thread's trap, or else fails the test. */
 void vf_on_panic(vf_status status, const char *message);
@@ -269,6 +254,11 @@ void vf_clean_up_only_newer(bool only_newer);
 
 /* Hands a heap block to the test, which frees it when it ends. */
 void *vf_keep(void *block);
+
+/* ---- providers.c ---- */
+
+/* From now on, the core tells the test library of every create_custom. */
+void vf_watch_providers(void);
 
 /* ---- test.c: a test's beginning and end ---- */
 
@@ -306,50 +296,15 @@ bool vf_faults_may_fork(void);
 
 /* ---- stack.c ---- */
 
-/* Adds the stack's frames. Each is an offset in hex, a space, a path and a NUL. An empty frame ends
- * them, and the text's own NUL serves as that. */
+/* Adds the stack's frames, in a form that another process can describe after this one has ended.
+ * Each is an offset in hex, a space, a path and a NUL. An empty frame ends them, and the text's own
+ * NUL serves as that. */
 void vf_stack_locate(vf_text *frames, const vf_stack *stack);
 
 /* Adds the lines of vf_stack_text for such frames. */
 void vf_stack_describe(vf_text *out, const char *frames);
 
-/* ---- death.c and capture.c ---- */
-
-enum { VF_DEATH_LOG_SIZE = 256 << 20 };
-
-/* Nested assertions append to the outermost one's log, which is in shared memory. */
-typedef struct vf_death_entries {
-    atomic_size_t used;
-    _Alignas(max_align_t) unsigned char bytes[];
-} vf_death_entries;
-
-/* The log that this process appends to. It is NULL outside a death assertion's child. */
-extern vf_death_entries *vf_death_entries_here;
-
-/* Something that the child must do before it ends, which it may do without warning. */
-typedef struct vf_debt {
-    vf_unmet kind;
-    const char *place, *text, *complaint;
-    bool is_paid;
-} vf_debt;
-
-/* Unless the child marks the debt as paid, its parent reports the text and the complaint. The texts
- * must be literals. It gives NULL outside a child, or if the log is full. */
-vf_debt *vf_death_owe(vf_unmet kind, const char *place, const char *text, const char *complaint);
-
-/* Replays the entries from that offset on. A child that has failed is excused its debts. */
-void vf_death_log_replay(const vf_death_entries *entries, size_t start, bool child_has_failed);
-
-/* Judges the child of this thread's vf_detail_death_fork. `problem` stays
- * empty if it ended with that signal or exit status and printed the message, which may be NULL. */
-void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem);
-
-/* For a death test whose process another runner forks. Call the first before the fork, the second
- * in the child, and the third once the child has ended. The third makes what the child did count in
- * the test, and does nothing if no such death test is under way. */
-void vf_foreign_death_prepare(void);
-void vf_foreign_death_enter(void);
-void vf_foreign_death_settle(void);
+/* ---- capture.c: what is printed ---- */
 
 typedef struct vf_capture {
     FILE *stream, *file;
@@ -377,5 +332,29 @@ typedef struct vf_shared_captures {
 vf_shared_captures vf_captures_share(void);
 void vf_captures_join(const vf_shared_captures *shared);
 void vf_captures_copy(const vf_shared_captures *shared, vf_child *child);
+
+/* ---- deaths.c: death assertions ---- */
+
+/* Something that the child must do before it ends, which it may do without warning. */
+typedef struct vf_debt {
+    vf_unmet kind;
+    const char *place, *text, *complaint;
+    bool is_paid;
+} vf_debt;
+
+/* Unless the child sets `is_paid`, its parent reports the text and the complaint. The texts
+ * must be literals. It gives NULL outside a child, or if the log is full. */
+vf_debt *vf_death_owe(vf_unmet kind, const char *place, const char *text, const char *complaint);
+
+/* Judges the child of this thread's vf_detail_death_fork. `problem` stays
+ * empty if it ended with that signal or exit status and printed the message, which may be NULL. */
+void vf_death_explain(bool by_signal, int code, const char *message, vf_text *problem);
+
+/* For a death test whose process another runner forks. Call the first before the fork, the second
+ * in the child, and the third once the child has ended. The third makes what the child did count in
+ * the test, and does nothing if no such death test is under way. */
+void vf_foreign_death_prepare(void);
+void vf_foreign_death_enter(void);
+void vf_foreign_death_settle(void);
 
 #endif

@@ -1,6 +1,6 @@
 #include "world.h"
 
-#include "core/pool.h"
+#include "core/core.h"
 
 VF_SUITE("unit.factory.directory");
 

@@ -1,7 +1,7 @@
 /* A handle never comes back. The ends of the generations are reached by setting them. */
 #include "world.h"
 
-#include "core/pool.h"
+#include "core/core.h"
 
 VF_SUITE("unit.factory.generations");
 

@@ -80,6 +80,13 @@ VF_TEST(a_fake_inside_another_struct_is_found) {
     for (size_t i = 0; i < 300; i++) assert_provides(&(*row)[i]);
 }
 
+VF_TEST(create_custom_leaves_the_vtable_as_it_was) {
+    const fake_node *fake = VF_NEW(fake_node, .impl = {.id = seven});
+    node_create_custom(0, &fake->impl);
+    VF_ASSERT_EQ(fake->impl.base.owner.home, NULL);
+    VF_ASSERT_EQ(fake->impl.base.owner.type, NULL);
+}
+
 VF_TEST(a_copy_of_a_fake_is_a_provider_of_its_own) {
     const fake_node *fake = VF_NEW(fake_node, .impl = {.id = seven});
     node_create_custom(0, &fake->impl);

@@ -168,6 +168,9 @@ VF_TEST(the_sentence_says_where_the_resource_was_passed) {
 }
 
 VF_TEST(a_real_resource_is_not_a_hand_written_provider) {
-    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(world, add_node(new_world(), 1)));
+    typedef struct {
+        node_impl impl;
+    } fake_node;
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(fake_node, add_node(new_world(), 1)));
     VF_ASSERT_CONTAINS(vf_last_error(), "use VF_OBJECT");
 }

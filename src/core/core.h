@@ -1,17 +1,17 @@
-/* The factory's insides, shared by its source files. Each file calls only those listed above it. */
-#ifndef VFAKE_CORE_POOL_H
-#define VFAKE_CORE_POOL_H
+/* What the core's files share. The sections go from the bottom up, and each file calls only those
+ * before it. */
+#ifndef VFAKE_CORE_CORE_H
+#define VFAKE_CORE_CORE_H
 
 #include <vfake/factory.h>
 
 #include <stdatomic.h>
 
-#include "core/error.h"
 #include "port/platform.h"
 #include <vfake/containers/list.h>
 #include <vfake/containers/table.h>
 
-/* This mark keeps a refusal, with its buffers, out of the way of the calls that succeed. */
+/* This attribute keeps a refusal, with its buffers, out of the way of the calls that succeed. */
 #define COLD __attribute__((cold, noinline))
 
 typedef struct core_pool core_pool;
@@ -20,14 +20,15 @@ typedef struct core_edge core_edge;
 /* A pool has one of these for each distinct name, however many resources have it. */
 typedef struct core_name {
     vf_entry entry;
-    uint32_t holders;
-    uint32_t numbers; /* The holders' slot numbers are XORed, which leaves a sole holder's. */
+    uint32_t bearers;
+    uint32_t numbers; /* This is the XOR of the bearers' slot numbers, so it finds a sole bearer. */
     char text[];
 } core_name;
 
 typedef enum edge_end { EDGE_USER, EDGE_USED } edge_end;
 
-/* A handle is a slot's number, from 1, with the slot's generation in the upper half. */
+/* A slot is a pool's record of one resource. A handle is a slot's number, from 1, with the slot's
+ * generation in the upper half. */
 typedef struct core_slot {
     _Atomic uint32_t generation; /* No handle has a free slot's generation yet. */
     uint8_t place;               /* in its page */
@@ -46,6 +47,7 @@ typedef struct core_slot {
     };
 } core_slot;
 
+/* An edge says that one resource uses another. It is on a list at each of its ends. */
 struct core_edge {
     struct {
         core_slot *slot;
@@ -91,12 +93,16 @@ struct vf_factory {
     bool reporting; /* on_survivor is running */
 };
 
-/* ---- memory.c ---- */
+typedef struct {
+    unsigned segment;
+    uint32_t offset;
+} page_position;
 
-void *vf_factory_allocate(const vf_factory *factory, size_t size);
-void vf_factory_release(const vf_factory *factory, void *block);
-
-/* ---- slots.c ---- */
+static inline page_position vf_page_position(uint32_t slot_index) {
+    const uint32_t page_number = slot_index / PAGE_SLOTS + 1;
+    const unsigned segment = 31U - (unsigned)__builtin_clz(page_number);
+    return (page_position){segment, page_number - (UINT32_C(1) << segment)};
+}
 
 static inline core_page *vf_slot_page(core_slot *slot) {
     return VF_CONTAINER(core_page, slots, slot - slot->place);
@@ -115,60 +121,58 @@ static inline bool vf_slot_is_live(const core_slot *slot) {
     return atomic_load_explicit(&slot->live, memory_order_relaxed);
 }
 
+/* ---- error.c ---- */
+
+enum { SENTENCE_SIZE = 1024 };
+
+/* The core formats its own sentences, because printf would cost a small program more flash than the
+ * rest of the core. This works as snprintf, but a format may hold only %s, %.*s, %lu and %llx, and
+ * `size` is at least 1. */
+void vf_core_format(char *out, size_t size, const char *format, ...) VF_DETAIL_PRINTF(3, 4);
+
+/* As vf_error, with those formats. */
+vf_status vf_core_error(vf_status status, const char *format, ...) VF_DETAIL_PRINTF(2, 3);
+
+/* Panics with this thread's latest sentence. */
+VF_DETAIL_NORETURN void vf_core_panic(vf_status status);
+
+/* ---- resource.c ---- */
+
 core_slot *vf_slot_at(const core_pool *pool, uint32_t number);
 
 /* The one way from a resource to its slot. With a NULL factory, any factory's will do. It takes no
  * lock and calls no provider; under the factory's lock, its answer holds until the release. */
 vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, core_slot **slot);
 
-/* Adds a page of free slots, unless another thread does first. Hold no lock. */
-vf_status vf_slots_grow(core_pool *pool);
-
-/* Frees the pages of a pool with no live slot, and outdates all of its handles. */
-void vf_slots_free(core_pool *pool);
-
-/* ---- accept.c ---- */
-
 /* Sets the sentence for a status of vf_slot_find. It calls the provider: hold no lock. */
 COLD vf_status vf_refuse(vf_status status, const char *action, vf_resource resource);
 
-/* ---- directory.c ---- */
+/* Gives a description such as `texture "brick" #3`. It calls no provider, so a lock may be held.
+ * `type` and `name` may be NULL. */
+vf_description vf_describe_parts(vf_resource resource, const char *type, const char *name);
 
-/* These two allocate: hold no lock. */
-core_name *vf_name_new(const vf_factory *factory, const char *text);
-vf_status vf_names_grow(core_pool *pool);
+/* The same, for a resource that has no handle yet. */
+vf_description vf_describe_named(const char *type, const char *name);
 
-/* These two return the name if the pool doesn't keep it, for the caller to release. */
-core_name *vf_name_attach(core_pool *pool, core_slot *slot, core_name *name);
-core_name *vf_name_detach(core_pool *pool, core_slot *slot);
+/* ---- uses.c ---- */
 
-/* ---- edges.c ---- */
+/* A factory's memory comes from its allocator, or else from malloc. Hold no lock. */
+void *vf_factory_allocate(const vf_factory *factory, size_t size);
+void vf_factory_release(const vf_factory *factory, void *block);
 
-void vf_edge_attach(core_edge *edge, core_slot *user, core_slot *used);
-
-/* Unlinks an edge and pushes it on `spare`, for vf_edges_release once the lock is released. */
-void vf_edge_detach(core_edge *edge, core_edge **spare);
+/* Edges are allocated and released outside the lock, so they wait on a stack of spare ones. */
+bool vf_edges_allocate(const vf_factory *factory, size_t count, core_edge **spare);
 void vf_edges_release(const vf_factory *factory, core_edge *spare);
 
-/* Pushes `count` unattached edges on `spare`. */
-bool vf_edges_allocate(const vf_factory *factory, size_t count, core_edge **spare);
-core_edge *vf_edges_pop(core_edge **spare);
+/* The first takes its edge from `spare`, and the second puts its edge there. Hold the lock. */
+void vf_edge_attach(core_edge **spare, core_slot *user, core_slot *used);
+void vf_edge_detach(core_edge *edge, core_edge **spare);
 
-/* ---- dispose.c ---- */
+/* ---- pool.c ---- */
 
 vf_status vf_pool_dispose(vf_resource self);
 
-/* ---- idle.c ---- */
-
-/* An idle pool of that kind, or a new one, or NULL. Its methods are the caller's to fill. */
-core_pool *vf_pool_obtain(const vf_detail_pool_kind *kind);
-
-/* Keeps a pool that has no slots for a later vf_pool_obtain. */
-void vf_pool_set_aside(core_pool *pool);
-
-/* ---- pools.c ---- */
-
-/* Takes an empty pool from its factory. */
-void vf_pool_retire(core_pool *pool);
+/* Frees the memory of a pool that has no live resource, and outdates all of its handles. */
+void vf_pool_clear(core_pool *pool);
 
 #endif

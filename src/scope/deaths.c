@@ -1,11 +1,106 @@
-/* Running a statement in a child process, and judging how that process ended. */
+/* Death assertions. The statement runs in a child process, which logs what it does to mocks and
+ * fakes. The test's process replays that log, and judges how the child ended. */
 #include <errno.h>
 
-#include "port/process.h"
+#include <vfake/check/assert.h>
+
 #include "scope/scope.h"
 
+/* ---- The log ---- */
+
+enum { DEATH_LOG_SIZE = 256 << 20 };
+
+/* Nested assertions append to the outermost one's log, which is in shared memory. */
+typedef struct death_entries {
+    atomic_size_t used;
+    _Alignas(max_align_t) unsigned char bytes[];
+} death_entries;
+
+/* The log that this process appends to. It is NULL outside a death assertion's child. */
+static death_entries *death_log_here;
+
+typedef struct {
+    size_t size;
+    unsigned born;
+    void *context;
+    _Atomic(vf_death_replay) replay; /* It is written last, since the child may be killed midway. */
+    _Alignas(max_align_t) unsigned char bytes[];
+} death_entry;
+
+enum { DEATH_LOG_ROOM = DEATH_LOG_SIZE - sizeof(death_entries) - sizeof(death_entry) };
+
+unsigned vf_detail_death_depth;
+
+static VF_THREAD_LOCAL bool is_replaying;
+
+static size_t death_entry_size(size_t size) {
+    const size_t alignment = _Alignof(death_entry);
+    return sizeof(death_entry) + (size + alignment - 1) / alignment * alignment;
+}
+
+/* Returns the log's copy of the bytes, or NULL. */
+static void *add_death_entry(unsigned born, vf_death_replay replay, void *context,
+                             const void *bytes, size_t size) {
+    death_entries *entries = death_log_here;
+    if (!entries || vf_death_depth() <= born || is_replaying) return NULL;
+    void *copy = NULL;
+    vf_lock_library();
+    const size_t start = size < DEATH_LOG_ROOM && entries->used < DEATH_LOG_ROOM
+                             ? atomic_fetch_add(&entries->used, death_entry_size(size))
+                             : DEATH_LOG_ROOM;
+    if (start < DEATH_LOG_ROOM && size < DEATH_LOG_ROOM - start) {
+        death_entry *entry = (death_entry *)(void *)(entries->bytes + start);
+        entry->size = size;
+        entry->born = born;
+        entry->context = context;
+        if (size) memcpy(entry->bytes, bytes, size);
+        entry->replay = replay;
+        copy = entry->bytes;
+    } else if (!vf_test_failed()) {
+        vf_record_failure(NULL, "the statement changed fakes and mocks by more than %d MiB",
+                          DEATH_LOG_SIZE >> 20);
+    }
+    vf_unlock_library();
+    return copy;
+}
+
+void vf_death_log(unsigned born, vf_death_replay replay, void *context, const void *bytes,
+                  size_t size) {
+    add_death_entry(born, replay, context, bytes, size);
+}
+
+static void collect_debt(void *context, const void *bytes, size_t size) {
+    (void)context, (void)size;
+    const vf_debt *debt = bytes;
+    if (!debt->is_paid)
+        vf_report_unmet(debt->kind, debt->place, "%s %s", debt->text, debt->complaint);
+}
+
+vf_debt *vf_death_owe(vf_unmet kind, const char *place, const char *text, const char *complaint) {
+    const vf_debt debt = {kind, place, text, complaint, false};
+    return add_death_entry(vf_death_depth() - 1, collect_debt, NULL, &debt, sizeof debt);
+}
+
+/* ---- The child ---- */
+
 #if VF_DETAIL_HAS_FORK
-#include <vfake/check/assert.h>
+
+/* Replays the entries from that offset on. A child that has failed is excused its debts. */
+static void replay_death_log(const death_entries *entries, size_t start, bool child_has_failed) {
+    const size_t end = entries->used < DEATH_LOG_ROOM ? entries->used : DEATH_LOG_ROOM;
+    vf_faults_pause();
+    is_replaying = true;
+    while (start < end) {
+        const death_entry *entry = (const death_entry *)(const void *)(entries->bytes + start);
+        const vf_death_replay replay = entry->replay;
+        if (!replay) break;
+        if (entry->born <= vf_death_depth() && !(child_has_failed && replay == collect_debt))
+            replay(entry->context, entry->bytes, entry->size);
+        start += death_entry_size(entry->size);
+    }
+    is_replaying = false;
+    vf_faults_resume();
+}
 
 /* The child writes this in shared memory. */
 typedef struct {
@@ -16,7 +111,7 @@ typedef struct {
 
 typedef struct {
     death_record *record;
-    vf_death_entries *log;
+    death_entries *log;
     size_t log_start;
 } death_memory;
 
@@ -36,19 +131,18 @@ static death_record *own_death_record;
 static void leave_death_child(void) { _Exit(1); }
 
 static death_memory new_death_memory(void) {
-    vf_death_entries *log =
-        vf_death_depth() ? vf_death_entries_here : vf_shared_new(VF_DEATH_LOG_SIZE);
+    death_entries *log = vf_death_depth() ? death_log_here : vf_shared_new(DEATH_LOG_SIZE);
     return (death_memory){vf_shared_new(sizeof(death_record)), log, log->used};
 }
 
 static void replay_death(death_memory shared) {
-    vf_death_log_replay(shared.log, shared.log_start, shared.record->outcome.failed);
-    if (!vf_death_depth()) vf_shared_free(shared.log, VF_DEATH_LOG_SIZE);
+    replay_death_log(shared.log, shared.log_start, shared.record->outcome.failed);
+    if (!vf_death_depth()) vf_shared_free(shared.log, DEATH_LOG_SIZE);
 }
 
 static void become_death_child(death_memory shared) {
     own_death_record = shared.record;
-    vf_death_entries_here = shared.log;
+    death_log_here = shared.log;
     vf_detail_death_depth++;
     vf_child_expect_death();
     vf_child_spare_inputs();
@@ -77,8 +171,8 @@ bool vf_detail_death_fork(void) {
     if (child == 0) {
         become_death_child(dying.shared);
         vf_captures_join(&captures);
-        vf_defer(vf_detail_death_survived,
-                 NULL); /* A longjmp may take the child to the test's end. */
+        /* A longjmp may take the child to the test's end. */
+        vf_defer(vf_detail_death_survived, NULL);
         return true;
     }
     if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);

@@ -1,24 +1,25 @@
-/* The jumps that leave a test early, and the places that they can land. */
+/* The jumps that leave a test early: failures, skips, panics and explained crashes. */
 #include <signal.h>
 #include <stdlib.h>
 
+#include <vfake/check/assert.h>
+
 #include "scope/scope.h"
+
+/* A VF_ASSERT_PANICS that is under way. */
+typedef struct vf_panic_trap {
+    jmp_buf jump;
+    vf_status status;
+    bool sprung;
+    unsigned own_depth;
+    struct vf_landing *landing;
+    struct vf_panic_trap *outer;
+} vf_panic_trap;
 
 VF_THREAD_LOCAL vf_jumps vf_thread_jumps;
 
 static unsigned traps_on_all_threads;
 static vf_panic_handler handler_before_traps;
-
-vf_panic_trap *vf_panic_trap_set(vf_panic_handler handler) {
-    vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
-    trap->own_depth = vf_own_depth;
-    trap->landing = vf_thread_jumps.landing;
-    trap->outer = vf_thread_jumps.trap;
-    vf_lock_library();
-    if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(handler);
-    vf_unlock_library();
-    return vf_thread_jumps.trap = trap;
-}
 
 VF_THREAD_LOCAL void (*vf_on_unwind)(void);
 
@@ -71,6 +72,8 @@ void vf_cut_short(void) {
     if (vf_current.outcome) vf_current.outcome->cut_short = true;
     if (vf_on_cutting_short) vf_on_cutting_short();
 }
+
+void vf_detail_cut_test_short(void) { vf_cut_short(); }
 
 void vf_detail_leave(void) {
     vf_cut_short();
@@ -133,4 +136,53 @@ void vf_detail_skip(const char *site, const char *format, ...) {
     }
     vf_text_free(&reason);
     if (vf_is_test_thread) vf_detail_leave();
+}
+
+/* ---- Panics: an expected one is caught, and any other fails the test ---- */
+
+void vf_on_panic(vf_status status, const char *message) {
+    vf_panic_trap *trap = vf_thread_jumps.trap;
+    if (trap && !trap->sprung) {
+        trap->status = status;
+        trap->sprung = true;
+        vf_own_depth = trap->own_depth;
+        longjmp(trap->jump, 1);
+    }
+    vf_outcome *outcome = vf_current.outcome;
+    if (!outcome || vf_current.panics_abort) return;
+
+    vf_text lines = {0};
+    if (vf_current.site) vf_text_printf(&lines, "%s: ", vf_current.site);
+    vf_text_printf(&lines, "panic%s: %s: %s\n", vf_is_test_thread ? "" : " on another thread",
+                   vf_status_name(status), message);
+    vf_add_last_check(&lines, outcome->last_check);
+    vf_report_failure(&lines);
+    if (vf_stop_test()) {
+        VF_TRAP();
+        vf_detail_leave();
+    }
+    outcome->abort_is_explained = true;
+}
+
+/* vf_on_panic is the panic handler for as long as any thread has a trap. */
+jmp_buf *vf_detail_expect_panic(void) {
+    vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
+    trap->own_depth = vf_own_depth;
+    trap->landing = vf_thread_jumps.landing;
+    trap->outer = vf_thread_jumps.trap;
+    vf_lock_library();
+    if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(vf_on_panic);
+    vf_unlock_library();
+    vf_thread_jumps.trap = trap;
+    return &trap->jump;
+}
+
+void vf_panic_explain(vf_status expected, vf_text *problem) {
+    const vf_panic_trap *trap = vf_thread_jumps.trap;
+    if (!trap->sprung)
+        vf_text_add(problem, "actual:   no panic");
+    else if (trap->status != expected)
+        vf_text_printf(problem, "actual:   %s: %s", vf_status_name(trap->status), vf_last_error());
+    if (problem->count) vf_text_printf(problem, "\nexpected: %s", vf_status_name(expected));
+    vf_jumps_unwind_to((vf_jumps){vf_thread_jumps.guard, trap->outer, trap->landing});
 }

@@ -1,12 +1,28 @@
-/* Dependencies. Each use is an edge of its own, on a list at either end. */
-#include "core/pool.h"
+/* Which resource uses which, and the factory's memory. */
+#include <stdlib.h>
 
-static void push(core_edge *edge, core_edge **spare) {
+#include "core/core.h"
+
+void *vf_factory_allocate(const vf_factory *factory, size_t size) {
+    const vf_allocator allocator = factory->options.allocator;
+    return allocator.impl ? vf_allocator_allocate(allocator, size) : malloc(size);
+}
+
+void vf_factory_release(const vf_factory *factory, void *block) {
+    if (!block) return;
+    const vf_allocator allocator = factory->options.allocator;
+    if (allocator.impl)
+        vf_allocator_free(allocator, block);
+    else
+        free(block);
+}
+
+static void push_edge(core_edge *edge, core_edge **spare) {
     edge->ends[EDGE_USER].next = *spare;
     *spare = edge;
 }
 
-core_edge *vf_edges_pop(core_edge **spare) {
+static core_edge *pop_edge(core_edge **spare) {
     core_edge *edge = *spare;
     *spare = edge->ends[EDGE_USER].next;
     return edge;
@@ -16,13 +32,13 @@ bool vf_edges_allocate(const vf_factory *factory, size_t count, core_edge **spar
     for (size_t i = 0; i < count; i++) {
         core_edge *edge = vf_factory_allocate(factory, sizeof *edge);
         if (!edge) return false;
-        push(edge, spare);
+        push_edge(edge, spare);
     }
     return true;
 }
 
 void vf_edges_release(const vf_factory *factory, core_edge *spare) {
-    while (spare) vf_factory_release(factory, vf_edges_pop(&spare));
+    while (spare) vf_factory_release(factory, pop_edge(&spare));
 }
 
 static void attach_end(core_edge *edge, edge_end end, core_slot *slot) {
@@ -40,7 +56,8 @@ static void detach_end(const core_edge *edge, edge_end end) {
     if (next) next->ends[end].back = edge->ends[end].back;
 }
 
-void vf_edge_attach(core_edge *edge, core_slot *user, core_slot *used) {
+void vf_edge_attach(core_edge **spare, core_slot *user, core_slot *used) {
+    core_edge *edge = pop_edge(spare);
     attach_end(edge, EDGE_USER, user);
     attach_end(edge, EDGE_USED, used);
 }
@@ -48,7 +65,7 @@ void vf_edge_attach(core_edge *edge, core_slot *user, core_slot *used) {
 void vf_edge_detach(core_edge *edge, core_edge **spare) {
     detach_end(edge, EDGE_USER);
     detach_end(edge, EDGE_USED);
-    push(edge, spare);
+    push_edge(edge, spare);
 }
 
 /* Walks both lists in step, so it costs the shorter one: a fan in either direction stays cheap. */
@@ -87,8 +104,7 @@ vf_status vf_factory_use(vf_factory *factory, vf_resource user, vf_resource used
     vf_status status = lock_pair(factory, action, (const vf_resource[]){user, used}, slots);
     if (status == VF_OK) {
         const bool uses_itself = slots[EDGE_USER] == slots[EDGE_USED];
-        if (has_memory && !uses_itself)
-            vf_edge_attach(vf_edges_pop(&spare), slots[EDGE_USER], slots[EDGE_USED]);
+        if (has_memory && !uses_itself) vf_edge_attach(&spare, slots[EDGE_USER], slots[EDGE_USED]);
         vf_lock_release(factory->lock);
         if (uses_itself)
             status = vf_core_error(VF_ERR_INVALID, "%s: %s cannot use itself", action,

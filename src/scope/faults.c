@@ -1,3 +1,4 @@
+/* Fault points, and the expectations that an injected fault excuses. */
 #include "scope/scope.h"
 
 typedef struct {
@@ -64,3 +65,15 @@ void vf_faults_allow_fork(bool (*is_safe)(void)) {
 }
 
 bool vf_faults_may_fork(void) { return faults_now()->fork_is_safe && faults_now()->fork_is_safe(); }
+
+bool vf_report_unmet(vf_unmet kind, const char *site, const char *format, ...) {
+    if (vf_test_cut_short() || (kind == VF_UNMET_EXPECTATION && vf_faulted())) return false;
+    vf_text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    vf_text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    vf_record_failure(site, "%s", vf_text_chars(&message));
+    vf_text_free(&message);
+    return true;
+}
