@@ -7,7 +7,7 @@
  *     volume.c                          changes a volume, and keeps its open files
  *     step.c, tree.c, sparse.c          one change; inodes and names; a file's bytes
  *
- * Hold the fakes' lock for every function that does not say otherwise. */
+ * Hold the fakes' lock to use a volume's state. A method takes it by calling vf_fscall_begin. */
 #ifndef VFAKE_FAKES_FS_VOLUME_H
 #define VFAKE_FAKES_FS_VOLUME_H
 

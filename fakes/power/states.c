@@ -57,6 +57,11 @@ static size_t share_of_each_stretch(const power_stretch *unstarted, size_t limit
 
 static uint64_t next_draw(uint64_t *state) { return vf_hash_number(++*state); }
 
+static size_t draw_below(uint64_t *state, size_t bound) {
+    const uint64_t bits = next_draw(state);
+    return bound > 1 ? (size_t)(bits % bound) : 0; /* no-mutate: the test is for clang-tidy */
+}
+
 /* The pieces of one group are kept or lost together. */
 static uint64_t piece_group(const power_piece *piece, size_t index, uint64_t grouping) {
     switch (grouping % 4) {
@@ -73,7 +78,7 @@ static void keep_at_random(power_stretch *stretch, uint64_t state) {
     power_piece *pieces = stretch->pieces.items;
     size_t count = stretch->pieces.count;
     if (next_draw(&state) % 2) {
-        count = 1 + (size_t)(next_draw(&state) % count);
+        count = 1 + draw_below(&state, count);
         while (count < stretch->pieces.count && pieces[count].step == pieces[count - 1].step)
             count++;
     }
@@ -82,7 +87,7 @@ static void keep_at_random(power_stretch *stretch, uint64_t state) {
     const bool mostly_kept = next_draw(&state) % 3 > 0;
     const uint64_t grouping = next_draw(&state), salt = next_draw(&state);
     const uint64_t odds = (UINT64_C(2) << next_draw(&state) % (count_bits + 1)) - 1;
-    const size_t chosen = (size_t)(next_draw(&state) % count);
+    const size_t chosen = draw_below(&state, count);
     const uint64_t chosen_group = piece_group(&pieces[chosen], chosen, grouping);
 
     keep_steps_before(stretch, 0);
