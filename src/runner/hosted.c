@@ -1,7 +1,7 @@
 /* vfake's tests as the tests of another runner, which selects them and reports their results. */
 #include <vfake/detail/cpp_runner.h>
 
-#include "runner/watch.h"
+#include "runner/runner.h"
 
 static vf_cases hosted_cases;
 

@@ -1,11 +1,15 @@
 /* JUnit XML. It uses only what the strictest reader, the Jenkins xUnit plugin, has in its schema.
  */
+#include <errno.h>
 #include <string.h>
 
-#include "runner/report.h"
+#include "runner/runner.h"
 
 /* libxml2 refuses a text node of over 10,000,000 bytes, and one byte may be written as four. */
 enum { XML_KEPT_AT_EACH_END = 1 << 20 };
+
+static FILE *junit_file;
+static vf_text junit_cases; /* The totals come first in the file, so the cases wait here. */
 
 static const char *entity(unsigned char byte, bool in_attribute) {
     switch (byte) {
@@ -60,8 +64,16 @@ static void add_time(vf_text *out, int64_t nanoseconds) {
                    (long long)(nanoseconds / 1000000 % 1000));
 }
 
-void vf_junit_result(vf_text *out, const vf_case *test_case, const vf_result *result,
-                     const vf_text *account, size_t repetition) {
+static bool begin_junit(vf_text *unused) {
+    (void)unused;
+    junit_file = fopen(vf_settings.junit, "we");
+    return junit_file || vf_complain_of_write(vf_settings.junit, errno);
+}
+
+static void add_junit_result(vf_text *unused, const vf_case *test_case, const vf_result *result,
+                             const vf_text *account, const vf_totals *so_far) {
+    (void)unused, (void)so_far;
+    vf_text *out = &junit_cases;
     const char *name = test_case->name + test_case->suite_length + 1;
     const char *report = vf_text_chars(&result->parts[VF_REPORT]);
     vf_text_add(out, "<testcase");
@@ -69,7 +81,8 @@ void vf_junit_result(vf_text *out, const vf_case *test_case, const vf_result *re
     vf_text_add(out, " name=\"");
     add_xml(out, name, strlen(name), true);
     add_xml(out, result->parts[VF_LEAF].items, result->parts[VF_LEAF].count, true);
-    if (vf_settings.repeat > 1) vf_text_printf(out, " (repeat %zu)", repetition);
+    if (vf_settings.repeat > 1)
+        vf_text_printf(out, " (repeat %zu)", result->job / vf_selected_cases.count + 1);
     vf_text_add(out, "\"");
     add_time(out, result->duration);
     vf_text_add(out, ">");
@@ -98,19 +111,34 @@ static void add_totals(vf_text *out, const vf_totals *totals, size_t errors) {
     vf_text_add(out, ">\n");
 }
 
-void vf_junit_document(vf_text *out, const vf_text *results, const vf_totals *totals,
-                       const char *shortfall) {
+static void add_junit_document(vf_text *out, const vf_totals *totals, const char *shortfall) {
     vf_text_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
     add_totals(out, totals, shortfall != NULL);
     vf_text_add(out, "<testsuite");
     add_attribute(out, "name", vf_settings.program, strlen(vf_settings.program));
     vf_text_printf(out, " skipped=\"%zu\"", totals->skipped);
     add_totals(out, totals, shortfall != NULL);
-    vf_text_add_bytes(out, results->items, results->count);
+    vf_text_add_bytes(out, junit_cases.items, junit_cases.count);
     if (shortfall) {
         vf_text_add(out, "<testcase classname=\"vfake\" name=\"the run\"><error");
         add_attribute(out, "message", shortfall, strlen(shortfall));
         vf_text_add(out, "/></testcase>\n");
     }
     vf_text_add(out, "</testsuite>\n</testsuites>\n");
+}
+
+static bool end_junit(vf_text *unused, const vf_totals *totals, const char *shortfall) {
+    (void)unused;
+    vf_text document = {0};
+    add_junit_document(&document, totals, shortfall);
+    const bool written = fwrite(document.items, 1, document.count, junit_file) == document.count;
+    const bool closed = fclose(junit_file) == 0;
+    vf_text_free(&document);
+    vf_text_free(&junit_cases);
+    return (written && closed) || vf_complain_of_write(vf_settings.junit, errno);
+}
+
+__attribute__((constructor)) void vf_link_junit(void) {
+    static const vf_report_format format = {begin_junit, add_junit_result, end_junit};
+    vf_junit_format = &format;
 }

@@ -1,10 +1,10 @@
-#include "runner/options.h"
-
+/* The settings of a run, from the command line and from Bazel's variables. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/runner.h"
 #include "scope/scope.h"
 #include "value/value.h"
 
@@ -23,6 +23,14 @@ bool vf_complain(const char *format, ...) {
     return false;
 }
 
+/* Firmware gives the number, because strerror's texts would fill its flash. */
+bool vf_complain_of_write(const char *what, int error) {
+    return VF_DETAIL_HAS_OS ? vf_complain("cannot write %s: %s", what, strerror(error))
+                            : vf_complain("cannot write %s: errno %d", what, error);
+}
+
+/* ---- The command line ---- */
+
 /* Returns what follows the digits, or NULL if there are none or the number is too large. */
 static const char *read_number(const char *text, uint64_t *number) {
     if (*text < '0' || *text > '9') return NULL;
@@ -32,22 +40,21 @@ static const char *read_number(const char *text, uint64_t *number) {
     return errno ? NULL : end;
 }
 
-bool vf_read_within(const char *text, uint64_t low, uint64_t high, uint64_t *number) {
+static bool read_within(const char *text, uint64_t low, uint64_t high, uint64_t *number) {
     const char *end = read_number(text, number);
     return end && !*end && *number >= low && *number <= high;
 }
 
 static bool take_jobs(const char *value) {
-    return vf_read_within(value, 1, MOST_JOBS, &vf_settings.jobs);
+    return read_within(value, 1, MOST_JOBS, &vf_settings.jobs);
 }
 
 static bool take_repeat(const char *value) {
-    return vf_read_within(value, 1, MOST_REPEATS, &vf_settings.repeat);
+    return read_within(value, 1, MOST_REPEATS, &vf_settings.repeat);
 }
 
 static bool take_seed(const char *value) {
-    if (strcmp(value, "random") != 0)
-        return vf_read_within(value, 0, UINT64_MAX, &vf_settings.seed);
+    if (strcmp(value, "random") != 0) return read_within(value, 0, UINT64_MAX, &vf_settings.seed);
     vf_settings.seed = vf_hash_number((uint64_t)vf_now()) >> 32;
     return true;
 }
@@ -63,7 +70,7 @@ static bool take_shard(const char *value) {
     const char *slash = read_number(value, &number);
     vf_settings.shard = number - 1;
     return slash && *slash == '/' && number > 0 &&
-           vf_read_within(slash + 1, number, UINT32_MAX, &vf_settings.shard_count);
+           read_within(slash + 1, number, UINT32_MAX, &vf_settings.shard_count);
 }
 
 static bool take_exclude(const char *value) {
@@ -81,7 +88,7 @@ static bool take_only(const char *value) {
     return true;
 }
 
-/* This checks the runner's own keys. A test checks those that it sets. */
+/* Whether the replay's value for that key, if it has one, is made of the allowed characters. */
 static bool has_form(const char *key, const char *allowed) {
     size_t length = 0;
     const char *value = vf_replay_find(vf_settings.replay, key, &length);
@@ -177,9 +184,56 @@ void vf_options_fit_machine(void) {
     if (vf_settings.jobs == 0) vf_settings.jobs = vf_core_count();
 }
 
+/* ---- Bazel's test protocol, which passes options in environment variables ---- */
+
+#if VF_DETAIL_HAS_OS
+bool vf_touch(const char *variable, const char *path) {
+    if (!path) return true;
+    FILE *file = fopen(path, "w");
+    return (file && fclose(file) == 0) ||
+           vf_complain("cannot write %s %s: %s", variable, path, strerror(errno));
+}
+
+/* Removes the variable, so that a test program which a test starts doesn't obey it too. The copy of
+ * its value is never freed. */
+static char *take_variable(const char *name) {
+    static VF_ARRAY(vf_text) copies;
+    const char *value = getenv(name);
+    if (!value || !*value) return NULL;
+    vf_text copy = {0};
+    vf_text_add(&copy, value);
+    VF_PUSH(copies, copy);
+    unsetenv(name);
+    return copy.items;
+}
+
+static bool bazel_variables_read(void) {
+    vf_settings.junit = take_variable("XML_OUTPUT_FILE");
+    vf_settings.premature_exit_file = take_variable("TEST_PREMATURE_EXIT_FILE");
+
+    char *filters = take_variable("TESTBRIDGE_TEST_ONLY"), *rest = NULL;
+    for (const char *it = filters ? strtok_r(filters, ",:", &rest) : NULL; it;
+         it = strtok_r(NULL, ",:", &rest))
+        VF_PUSH(vf_settings.filters,
+                (vf_filter){.pattern = it + (*it == '-'), .excludes = *it == '-'});
+
+    const char *count = take_variable("TEST_TOTAL_SHARDS"),
+               *index = take_variable("TEST_SHARD_INDEX");
+    if ((count || index) &&
+        !(count && index && read_within(count, 1, UINT32_MAX, &vf_settings.shard_count) &&
+          read_within(index, 0, vf_settings.shard_count - 1, &vf_settings.shard)))
+        return vf_complain(
+            "TEST_SHARD_INDEX must be a number from 0 to one less than TEST_TOTAL_SHARDS");
+
+    return vf_touch("TEST_SHARD_STATUS_FILE", take_variable("TEST_SHARD_STATUS_FILE"));
+}
+#endif
+
 bool vf_options_parse(int argc, char **argv) {
     vf_options_reset(argc > 0 ? argv[0] : "tests");
-    if (VF_DETAIL_HAS_OS && !vf_bazel_variables_read()) return false;
+#if VF_DETAIL_HAS_OS
+    if (!bazel_variables_read()) return false;
+#endif
 
     bool options_ended = false;
     for (int at = 1; at < argc; at++) {

@@ -1,11 +1,66 @@
-/* Directs a test with `.runs`. All its runs share one process. A failure is then shrunk, with a
- * process for each try. */
-#include "runner/property.h"
-
+/* Tests with `.runs`. All the runs of one share a process. A failure is then shrunk, with a process
+ * for each try. */
 #include <stdlib.h>
 
 #include "data/data.h"
+#include "runner/runner.h"
 #include "scope/scope.h"
+
+/* What the runner shares with the process that carries out a property's runs. */
+typedef struct vf_property_record {
+    uint64_t wanted, passed, discarded;
+    bool any_asserted, failed_in_a_run, sections_differ;
+    vf_sections sections; /* These are from the run that met the most. */
+    vf_choice_log choice_log;
+    vf_choice playback[VF_DETAIL_HAS_OS ? VF_MOST_CHOICES : 1]; /* A child reads its case here. */
+} vf_property_record;
+
+/* A property may discard 19 runs for each that it wants, which is 95%. */
+static bool property_discards_too_many(const vf_property_record *shared) {
+    return shared->discarded > 19 * (shared->wanted + 1);
+}
+
+/* ---- In the test's process ---- */
+
+/* A run may rightly return, or be discarded, before it has met the sections. */
+static void learn_sections(vf_property_record *shared, const vf_sections *met) {
+    if (!met->met_any || (shared->sections.met_any && vf_sections_cover(&shared->sections, met)))
+        return;
+    if (shared->sections.met_any && !vf_sections_cover(met, &shared->sections))
+        shared->sections_differ = true;
+    shared->sections = *met;
+}
+
+static void property_drive(vf_run *run) {
+    vf_property_record *shared = run->property;
+    vf_choice_log *choice_log = &shared->choice_log;
+    vf_draws_follow(choice_log);
+    for (;; choice_log->run++) {
+        choice_log->count = 0;
+        choice_log->discarded = false;
+        shared->failed_in_a_run = true; /* This stays set if the run crashes. */
+        vf_run_body(run);
+        if (run->outcome.failed || run->outcome.sanitizer[0] || vf_run_is_overdue(run)) break;
+        shared->failed_in_a_run = false;
+        learn_sections(shared, &run->sections);
+        /* A skip that comes before any value is drawn is about the test, and not about one case. */
+        if (run->outcome.skipped && choice_log->run == 0 && choice_log->count == 0) break;
+        choice_log->discarded |= run->outcome.skipped;
+        shared->any_asserted |= run->asserted && !choice_log->discarded;
+        ++*(choice_log->discarded ? &shared->discarded : &shared->passed);
+        if (shared->passed == shared->wanted || choice_log->shows_values || choice_log->playback ||
+            property_discards_too_many(shared))
+            break;
+        if (vf_interrupts->has_come) break;
+        vf_run_start_again(run);
+    }
+    vf_draws_follow(NULL);
+    if (shared->sections.met_any && !shared->failed_in_a_run) run->sections = shared->sections;
+    /* One case may rightly assert nothing, as an empty list may. */
+    run->asserted = shared->any_asserted || shared->wanted == 0;
+}
+
+/* ---- In the runner ---- */
 
 enum { SHRINK_SECONDS = 10, LONGEST_SPELT_CASE = 160 };
 
@@ -19,7 +74,7 @@ typedef struct {
     bool fails_in_the_run; /* It is false for a failure at exit, such as a leak. */
 } property;
 
-static vf_property_record *tally;
+static vf_property_record *shared_record;
 
 static void add_run_replay(uint64_t number, vf_text *pairs) {
     vf_text_printf(pairs, "run=%llu,", (unsigned long long)number);
@@ -29,18 +84,18 @@ static void add_run_replay(uint64_t number, vf_text *pairs) {
 static vf_run *prepare_runs(const property *self, uint64_t first, uint64_t count,
                             const vf_choices *playback) {
     vf_run *run = vf_run_prepare(self->test_case, self->from);
-    run->property = tally;
-    tally->wanted = count;
-    tally->passed = tally->discarded = 0;
-    tally->any_asserted = tally->failed_in_a_run = tally->sections_differ =
-        tally->sections.met_any = false;
-    tally->choice_log.run = first;
-    tally->choice_log.playback = playback ? playback->items : NULL;
+    run->property = shared_record;
+    shared_record->wanted = count;
+    shared_record->passed = shared_record->discarded = 0;
+    shared_record->any_asserted = shared_record->failed_in_a_run = shared_record->sections_differ =
+        shared_record->sections.met_any = false;
+    shared_record->choice_log.run = first;
+    shared_record->choice_log.playback = playback ? playback->items : NULL;
     if (playback && !VF_IN_PROCESS)
-        tally->choice_log.playback =
-            memcpy(tally->playback, playback->items, playback->count * sizeof(vf_choice));
-    tally->choice_log.playback_count = playback ? playback->count : 0;
-    tally->choice_log.shows_values = false;
+        shared_record->choice_log.playback =
+            memcpy(shared_record->playback, playback->items, playback->count * sizeof(vf_choice));
+    shared_record->choice_log.playback_count = playback ? playback->count : 0;
+    shared_record->choice_log.shows_values = false;
     return run;
 }
 
@@ -53,9 +108,9 @@ static int64_t when_to_give_up(const property *self) {
 static vf_run *show_case(const property *self, uint64_t number, const vf_choices *playback,
                          vf_result *result) {
     vf_run *run = prepare_runs(self, number, 0, playback);
-    tally->choice_log.shows_values = true;
+    shared_record->choice_log.shows_values = true;
     vf_run_execute(run, result);
-    if (tally->choice_log.discarded && result->verdict == VF_PASSED) {
+    if (shared_record->choice_log.discarded && result->verdict == VF_PASSED) {
         result->verdict = VF_SKIPPED;
         vf_text_add(&result->parts[VF_REPORT], "the test discards this case\n");
     }
@@ -69,12 +124,13 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
     self->trials++;
     vf_run *run = prepare_runs(self, 0, 0, candidate);
     vf_run_execute(run, &self->trial);
-    const bool fails_alike =
-        !tally->choice_log.discarded && tally->failed_in_a_run == self->fails_in_the_run;
+    const bool fails_alike = !shared_record->choice_log.discarded &&
+                             shared_record->failed_in_a_run == self->fails_in_the_run;
     return self->trial.verdict == VF_FAILED && fails_alike ? VF_TRIAL_FAILED : VF_TRIAL_PASSED;
 }
 
-/* A short case is spelt out. A long one is found again from its run, and shrunk again. */
+/* A short case is replayed from its choices. A long one is replayed from the number of the run that
+ * found it, and is then shrunk again. */
 static void add_case_replay(const vf_choices *best, uint64_t number, vf_text *pairs) {
     const size_t start = pairs->count;
     size_t count = best->count;
@@ -97,17 +153,17 @@ static void swap_results(vf_result *a, vf_result *b) {
 /* `result` holds the failure that the run gave on its own, and gets the shrunk one. */
 static void shrink_failure(property *self, uint64_t number, vf_result *result) {
     const unsigned long long ordinal = number + 1;
-    if (tally->choice_log.count > VF_MOST_CHOICES) {
+    if (shared_record->choice_log.count > VF_MOST_CHOICES) {
         vf_text_printf(&result->parts[VF_REPORT],
                        "property: run %llu failed, and drew too many values to shrink\n", ordinal);
         add_run_replay(number, &result->parts[VF_REPLAY]);
         return;
     }
     vf_choices best = {0};
-    vf_choices_set(&best, tally->choice_log.choices, tally->choice_log.count);
-    self->fails_in_the_run = tally->failed_in_a_run;
+    vf_choices_set(&best, shared_record->choice_log.choices, shared_record->choice_log.count);
+    self->fails_in_the_run = shared_record->failed_in_a_run;
     self->give_up_at = when_to_give_up(self);
-    vf_shrink(&best, &tally->choice_log, try_case, self);
+    vf_shrink(&best, &shared_record->choice_log, try_case, self);
 
     show_case(self, 0, &best, &self->trial);
     if (self->trial.verdict == VF_FAILED) {
@@ -139,8 +195,8 @@ static bool find_leaky_run(property *self, uint64_t *number) {
 }
 
 static void investigate_failure(property *self, vf_result *result) {
-    uint64_t number = tally->choice_log.run;
-    if (!tally->failed_in_a_run) {
+    uint64_t number = shared_record->choice_log.run;
+    if (!shared_record->failed_in_a_run) {
         if (vf_settings.no_fork || !find_leaky_run(self, &number)) return;
     } else {
         show_case(self, number, NULL, &self->trial);
@@ -161,17 +217,17 @@ static void run_all_cases(property *self, vf_sections *learned, vf_result *resul
     vf_run *run = prepare_runs(self, 0, self->test_case->test->runs, NULL);
     vf_run_execute(run, result);
     *learned = run->sections;
-    const bool has_failed = tally->failed_in_a_run || run->outcome.sanitizer[0];
-    if (!has_failed && vf_property_discards_too_many(tally) && !vf_interrupted()) {
+    const bool has_failed = shared_record->failed_in_a_run || run->outcome.sanitizer[0];
+    if (!has_failed && property_discards_too_many(shared_record) && !vf_interrupted()) {
         vf_text_truncate(&result->parts[VF_REPORT], 0);
         vf_result_fail(result, self->test_case,
                        "%llu of %llu cases were discarded%s; generate valid ones instead%s\n",
-                       (unsigned long long)tally->discarded,
-                       (unsigned long long)tally->discarded + tally->passed,
+                       (unsigned long long)shared_record->discarded,
+                       (unsigned long long)shared_record->discarded + shared_record->passed,
                        run->outcome.skipped ? " by vf_skip" : "",
                        run->outcome.skipped ? ", or skip the whole test before it draws a value"
                                             : "");
-    } else if (!has_failed && tally->sections_differ) {
+    } else if (!has_failed && shared_record->sections_differ) {
         vf_result_fail(result, self->test_case, VF_SECTIONS_DIFFER);
     } else if (result->verdict == VF_FAILED && has_failed && !vf_settings.debugging &&
                !vf_interrupted()) {
@@ -193,39 +249,41 @@ static void replay_case(const property *self, const char *spelling, vf_sections 
     vf_heap_free(choices.items);
 }
 
-void vf_property_explain_fatal_run(const vf_run *run, vf_result *result) {
-    if (!run->property) return;
+static void property_explain_fatal_run(const vf_run *run, vf_result *result) {
+    (void)run;
     vf_text_printf(&result->parts[VF_REPORT],
                    "property: not shrunk; without --no-fork it would be\n");
-    if (!tally->choice_log.playback)
-        add_run_replay(tally->choice_log.run, &result->parts[VF_REPLAY]);
+    if (!shared_record->choice_log.playback)
+        add_run_replay(shared_record->choice_log.run, &result->parts[VF_REPLAY]);
 }
 
-void vf_property_run(const vf_case *test_case, const vf_section_path *from, vf_sections *learned,
-                     vf_result *result) {
+static const vf_sections *run_property_leaf(const vf_case *test_case, const vf_section_path *from,
+                                            vf_result *result) {
+    static vf_sections learned;
     property self = {.test_case = test_case, .from = from};
     const int64_t started = vf_now();
-    tally = vf_shared_new(sizeof *tally);
+    shared_record = vf_shared_new(sizeof *shared_record);
     size_t length = 0;
     const char *spelt_case = vf_replay_find(vf_settings.replay, "case", &length);
     const char *spelt_run = vf_replay_find(vf_settings.replay, "run", &length);
     if (spelt_case) {
-        replay_case(&self, spelt_case, learned, result);
+        replay_case(&self, spelt_case, &learned, result);
     } else if (spelt_run) {
         const uint64_t number = strtoull(spelt_run, NULL, 10);
-        *learned = show_case(&self, number, NULL, result)->sections;
+        learned = show_case(&self, number, NULL, result)->sections;
         if (result->verdict == VF_FAILED && !vf_settings.debugging)
             shrink_failure(&self, number, result);
     } else {
-        run_all_cases(&self, learned, result);
+        run_all_cases(&self, &learned, result);
     }
     result->duration = vf_now() - started;
     vf_result_free(&self.trial);
-    vf_shared_free(tally, sizeof *tally);
+    vf_shared_free(shared_record, sizeof *shared_record);
+    return &learned;
 }
 
-/* The reference brings in the other file that runner/optional.h names. */
 void vf_detail_link_properties(void) {
-    void (*volatile const needed)(vf_run * run) = vf_property_drive;
-    (void)needed;
+    vf_modes[VF_MODE_PROPERTY] = (vf_mode){.run_leaf = run_property_leaf,
+                                           .drive = property_drive,
+                                           .explain_fatal_run = property_explain_fatal_run};
 }

@@ -1,24 +1,110 @@
-#include "runner/report.h"
-
+/* Reporting a run: on the console or as TAP, and as JUnit XML beside either. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/jobs.h"
-#include "runner/optional.h"
+#include "runner/runner.h"
 
 enum { PLAIN_PROGRESS_SECONDS = 2 };
 
 static struct {
-    FILE *stream, *junit;
+    FILE *stream;
+    const vf_report_format *format; /* This is the format on stdout. JUnit goes to its own file. */
     int write_errno;
     unsigned width; /* It is 0 where there is no live line of progress. */
     bool colour, live_line_shown;
     size_t job_count;
     int64_t started, next_plain_progress;
     vf_totals totals;
-    vf_text pending, account, progress, junit_results;
+    vf_text pending, account, progress;
 } report;
+
+const vf_report_format *vf_tap_format, *vf_junit_format;
+
+/* ---- What every format says about a result ---- */
+
+static void add_rerun_command(vf_text *out, const vf_case *test_case, const vf_result *result) {
+    const vf_text *replay = &result->parts[VF_REPLAY];
+    const char *leaf = vf_text_chars(&result->parts[VF_LEAF]);
+    vf_text word = {0};
+    vf_text_add(out, "rerun:");
+    vf_add_shell_word(out, vf_settings.program);
+    if (test_case->needs_exact && !*leaf) vf_text_add(out, " --exact");
+    if (vf_settings.no_fork && !vf_settings.debugging) vf_text_add(out, " --no-fork");
+    if (vf_settings.timeout != VF_DEFAULT_TIMEOUT)
+        vf_text_printf(out, " --timeout %g", vf_settings.timeout);
+    if (result->used_seed)
+        vf_text_printf(out, " --seed %llu", (unsigned long long)vf_settings.seed);
+    if (replay->count) {
+        vf_text_add(out, " --replay");
+        /* The comma after the last pair is left out. */
+        vf_text_add_bytes(&word, replay->items, replay->count - 1);
+        vf_add_shell_word(out, word.items);
+        vf_text_truncate(&word, 0);
+    }
+    if (test_case->name[0] == '-') vf_text_add(out, " --");
+    vf_text_printf(&word, "%s%s", test_case->name, leaf);
+    vf_add_shell_word(out, word.items);
+    vf_text_add(out, "\n");
+    vf_text_free(&word);
+}
+
+void vf_account_add(vf_text *account, const vf_case *test_case, const vf_result *result) {
+    const vf_text *output = &result->parts[VF_OUTPUT];
+    if (result->verdict != VF_SKIPPED)
+        vf_text_add_bytes(account, result->parts[VF_REPORT].items, result->parts[VF_REPORT].count);
+    if (output->count) {
+        vf_text_add(account, "output:\n");
+        vf_text_add_lines(account, "  | ", output->items, output->count);
+    }
+    if (result->verdict == VF_FAILED) add_rerun_command(account, test_case, result);
+}
+
+/* ---- The console's format ---- */
+
+#define GREEN "\033[32m"
+#define YELLOW "\033[33m"
+#define RED "\033[1;31m"
+#define PLAIN "\033[0m"
+
+static void add_console_result(vf_text *out, const vf_case *test_case, const vf_result *result,
+                               const vf_text *account, const vf_totals *so_far) {
+    (void)so_far;
+    static const char *const labels[][2] = {[VF_PASSED] = {"ok    ", GREEN "ok" PLAIN "    "},
+                                            [VF_SKIPPED] = {"skip  ", YELLOW "skip" PLAIN "  "},
+                                            [VF_FAILED] = {"FAIL  ", RED "FAIL" PLAIN "  "}};
+    vf_text_add(out, labels[result->verdict][report.colour]);
+    vf_text_add(out, test_case->name);
+    vf_text_add_bytes(out, result->parts[VF_LEAF].items, result->parts[VF_LEAF].count);
+    if (result->verdict == VF_SKIPPED)
+        vf_text_printf(out, ": %s", vf_text_chars(&result->parts[VF_REPORT]));
+    else
+        vf_text_add_bytes(out, "\n", 1);
+    if (account->count == 0) return;
+    /* A failure's lines start at the margin, where editors look for file:line. */
+    vf_text_add_lines(out, result->verdict == VF_FAILED ? "" : "      ", account->items,
+                      account->count);
+    if (result->verdict == VF_FAILED) vf_text_add(out, "\n");
+}
+
+void vf_totals_add(vf_text *out, const vf_totals *totals, bool colour) {
+    if (colour) vf_text_add(out, totals->failed ? RED : GREEN);
+    vf_text_printf(out, "%zu passed, %zu failed, %zu skipped%s\n", totals->passed, totals->failed,
+                   totals->skipped, colour ? PLAIN : "");
+}
+
+static bool begin_console(vf_text *out) {
+    (void)out;
+    return true;
+}
+
+static bool end_console(vf_text *out, const vf_totals *totals, const char *shortfall) {
+    (void)shortfall;
+    vf_totals_add(out, totals, report.colour);
+    return true;
+}
+
+/* ---- Writing the report ---- */
 
 static void write_pending(bool flush) {
     if (report.live_line_shown) fputs("\r\033[K", report.stream);
@@ -30,8 +116,9 @@ static void write_pending(bool flush) {
     vf_text_truncate(&report.pending, 0);
 }
 
-/* A test's own "ok" must not be taken for TAP, even if it comes from an exit handler. So stdout
- * stays diverted, and a later run's report needs the real one too. */
+/* With --tap and --no-fork, what tests print goes to stderr, so that their own "ok" isn't taken for
+ * TAP. That lasts until exit, for the sake of exit handlers, so later reports use the saved stream
+ * too. */
 static FILE *stream_for_report(void) {
     static FILE *real_stdout;
     if (real_stdout) return real_stdout;
@@ -40,23 +127,30 @@ static FILE *stream_for_report(void) {
     return real_stdout;
 }
 
+static bool complain_of_missing_format(const char *name) {
+    return vf_complain("--%s is not in this firmware; link it with -u vf_link_%s", name, name);
+}
+
 bool vf_report_begin(size_t job_count) {
+    static const vf_report_format console = {begin_console, add_console_result, end_console};
+    report.format = vf_settings.tap ? vf_tap_format : &console;
+    if (!report.format) return complain_of_missing_format("tap");
+    if (vf_settings.junit && !vf_junit_format) return complain_of_missing_format("junit");
     report.job_count = job_count;
     report.started = vf_now();
     report.next_plain_progress = report.started + vf_nanoseconds(PLAIN_PROGRESS_SECONDS);
-    report.junit = vf_settings.junit ? fopen(vf_settings.junit, "we") : NULL;
-    if (vf_settings.junit && !report.junit)
-        return vf_complain("cannot write %s: %s", vf_settings.junit, strerror(errno));
-    if (!vf_touch("TEST_PREMATURE_EXIT_FILE", vf_settings.premature_exit_file)) return false;
+    if (vf_settings.junit && !vf_junit_format->begin(&report.pending)) return false;
+    if (VF_DETAIL_HAS_OS && !vf_touch("TEST_PREMATURE_EXIT_FILE", vf_settings.premature_exit_file))
+        return false;
     report.stream = stream_for_report();
-    if (!report.stream) return vf_complain("cannot write the report: %s", strerror(errno));
+    if (!report.stream) return vf_complain_of_write("the report", errno);
 
-    const unsigned width = vf_settings.tap ? 0 : vf_terminal_width(stdout);
-    const char *no_colour = getenv("NO_COLOR");
+    const unsigned width = VF_DETAIL_HAS_OS && !vf_settings.tap ? vf_terminal_width(stdout) : 0;
+    const char *no_colour = width ? getenv("NO_COLOR") : NULL;
     report.colour = width && !(no_colour && *no_colour);
     report.width = vf_settings.no_fork ? 0 : width; /* Tests' output would run into that line. */
 
-    if (vf_settings.tap) vf_tap_begin(&report.pending);
+    if (!report.format->begin(&report.pending)) return false;
     if (vf_settings.shuffle)
         vf_text_printf(&report.pending, "%sshuffled with --seed %llu\n",
                        vf_settings.tap ? "# " : "", (unsigned long long)vf_settings.seed);
@@ -85,14 +179,9 @@ void vf_report_result(const vf_case *test_case, const vf_result *result) {
     vf_text *account = &report.account;
     vf_text_truncate(account, 0);
     vf_account_add(account, test_case, result);
-    if (vf_settings.tap)
-        vf_tap_result(&report.pending, totals->passed + totals->failed + totals->skipped, test_case,
-                      result, account);
-    else
-        vf_console_result(&report.pending, test_case, result, account, report.colour);
-    if (report.junit)
-        vf_junit_result(&report.junit_results, test_case, result, account,
-                        result->job / (report.job_count / (size_t)vf_settings.repeat) + 1);
+    report.format->add_result(&report.pending, test_case, result, account, totals);
+    if (vf_settings.junit)
+        vf_junit_format->add_result(&report.pending, test_case, result, account, totals);
     /* A process that a test forks would inherit unflushed TAP, and repeat it at exit. */
     write_pending(vf_settings.no_fork && (vf_settings.tap || result->verdict == VF_FAILED));
 }
@@ -108,46 +197,23 @@ void vf_report_tick(size_t finished) {
     report.live_line_shown = report.width > 0;
 }
 
-static bool write_junit(const char *shortfall) {
-    vf_text document = {0};
-    vf_junit_document(&document, &report.junit_results, &report.totals, shortfall);
-    const bool written = fwrite(document.items, 1, document.count, report.junit) == document.count;
-    const bool closed = fclose(report.junit) == 0;
-    vf_text_free(&document);
-    return (written && closed) ||
-           vf_complain("cannot write %s: %s", vf_settings.junit, strerror(errno));
-}
-
 vf_exit_status vf_report_end(const char *shortfall) {
     report.totals.duration = vf_now() - report.started;
     write_pending(true);
     bool in_full = !shortfall || vf_complain("the run was not carried out in full: %s", shortfall);
-    if (report.junit) in_full &= write_junit(shortfall);
-    if (vf_settings.tap)
-        vf_tap_end(&report.pending, &report.totals, shortfall);
-    else
-        vf_console_totals(&report.pending, &report.totals, report.colour);
+    if (vf_settings.junit)
+        in_full &= vf_junit_format->end(&report.pending, &report.totals, shortfall);
+    in_full &= report.format->end(&report.pending, &report.totals, shortfall);
     write_pending(true);
-    if (report.write_errno)
-        in_full = vf_complain("cannot write the report: %s", strerror(report.write_errno));
+    if (report.write_errno) in_full = vf_complain_of_write("the report", report.write_errno);
 
-    if (in_full && vf_settings.premature_exit_file) remove(vf_settings.premature_exit_file);
+    if (VF_DETAIL_HAS_OS && in_full && vf_settings.premature_exit_file)
+        remove(vf_settings.premature_exit_file);
 
     const bool any_failed = report.totals.failed > 0;
     vf_text_free(&report.pending);
     vf_text_free(&report.account);
     vf_text_free(&report.progress);
-    vf_text_free(&report.junit_results);
     memset(&report, 0, sizeof report);
     return !in_full ? VF_EXIT_INCOMPLETE : any_failed ? VF_EXIT_FAILED : VF_EXIT_PASSED;
-}
-
-void vf_report_fatal_run(const vf_run *run, vf_text *cause) {
-    vf_result result = {0};
-    vf_run_judge(run, cause, &result);
-    result.verdict = VF_FAILED;
-    if (run->property) vf_property_explain_fatal_run(run, &result);
-    if (vf_case_of(run)->test->sweep) vf_sweep_explain(run, &result);
-    vf_emit_fatal_result(&result);
-    vf_report_end("with --no-fork, that test ended the run");
 }

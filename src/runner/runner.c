@@ -2,9 +2,96 @@
 #include <errno.h>
 #include <string.h>
 
-#include "runner/jobs.h"
-#include "runner/report.h"
-#include "runner/watch.h"
+#include "runner/runner.h"
+
+#if VF_DETAIL_HAS_OS
+/* A program for an operating system has room for every mode and format. */
+__attribute__((constructor(101))) static void link_optional_parts(void) {
+    vf_detail_link_sweeps();
+    vf_detail_link_properties();
+    vf_link_tap();
+    vf_link_junit();
+}
+#endif
+
+/* ---- One case, which runs once for each of its leaves ---- */
+
+typedef struct {
+    vf_entry entry;
+    char name[];
+} leaf;
+
+/* Returns false if the name was there already. */
+static bool remember_leaf(vf_table *leaves, const vf_text *name) {
+    const size_t hash = (size_t)vf_hash_bytes(name->items, name->count);
+    for (vf_entry *entry = NULL; (entry = vf_table_find(leaves, hash, entry));)
+        if (strcmp(((leaf *)entry)->name, name->items) == 0) return false;
+    leaf *added = vf_heap_allocate(sizeof *added + name->count + 1);
+    memcpy(added->name, name->items, name->count + 1);
+    vf_table_add(leaves, &added->entry, hash);
+    return true;
+}
+
+/* The sections that a run saw ahead of it, which the next run must find. */
+typedef struct {
+    uint64_t next_hash, all; /* These hashes are 0 if it saw none, or ended too soon. */
+} sections_ahead;
+
+static bool saw_the_end(const vf_sections *sections, bool ended_early) {
+    return !ended_early && sections->open.depth == 0;
+}
+
+static bool sections_differ_from(sections_ahead seen, const vf_sections *sections) {
+    if (seen.next_hash && sections->from_hash != seen.next_hash) return true;
+    return seen.all && saw_the_end(sections, false) && sections->retraced != seen.all;
+}
+
+void vf_case_run(const vf_case *test_case) {
+    static vf_result result;
+    if (test_case->test->skip) {
+        vf_result_clear(&result);
+        result.verdict = VF_SKIPPED;
+        result.ends_job = true;
+        vf_text_printf(&result.parts[VF_REPORT], "%s\n", test_case->test->skip);
+        vf_emit(&result);
+        return;
+    }
+
+    vf_table leaves = {0};
+    vf_section_path from = {0};
+    sections_ahead seen = {0};
+    for (bool more = true, probes_after_failure = false; more;) {
+        const vf_sections *sections = vf_mode_of(test_case)->run_leaf(test_case, &from, &result);
+        if (vf_interrupted()) {
+            vf_result_interrupt(&result, test_case);
+            result.ends_job = true;
+            vf_emit(&result);
+            break;
+        }
+        const bool ended_early = result.verdict == VF_FAILED || result.verdict == VF_SKIPPED;
+        const bool in_leaf = sections->found_leaf || vf_sections_left_open(sections);
+        more = vf_sections_next(sections, ended_early, &from);
+        /* After a failure, an extra run looks for later sections. If it enters none, its own
+         * failure doesn't count, since the test's code may rely on a section having run. */
+        if (probes_after_failure && !in_leaf) result.verdict = VF_NO_VERDICT;
+        probes_after_failure = sections->next.depth == 0 &&
+                               (result.verdict == VF_FAILED || (probes_after_failure && !in_leaf));
+
+        if (!ended_early && sections_differ_from(seen, sections))
+            vf_result_fail(&result, test_case, VF_SECTIONS_DIFFER);
+        seen = (sections_ahead){sections->next_hash,
+                                saw_the_end(sections, ended_early) ? sections->ahead : 0};
+        if (in_leaf && result.verdict != VF_NO_VERDICT &&
+            !remember_leaf(&leaves, &result.parts[VF_LEAF]))
+            vf_result_fail(&result, test_case, "two sections have this full name; rename one\n");
+        if (result.verdict == VF_FAILED && vf_settings.fail_fast) more = false;
+        result.ends_job = !more;
+        vf_emit(&result);
+    }
+    if (leaves.count) vf_table_free(&leaves);
+}
+
+/* ---- All the cases ---- */
 
 typedef struct {
     size_t reported;
@@ -61,7 +148,7 @@ static vf_exit_status run_cases(program *self) {
 
 static vf_exit_status flush_listing(void) {
     if (fflush(stdout) == 0 && !ferror(stdout)) return VF_EXIT_PASSED;
-    vf_complain("cannot write to stdout: %s", strerror(errno));
+    vf_complain_of_write("to stdout", errno);
     return VF_EXIT_INCOMPLETE;
 }
 
@@ -77,7 +164,8 @@ int vf_run_tests(int argc, char **argv) {
         vf_options_print_help();
         return (int)flush_listing();
     }
-    /* A spawned process would stop at main's first call of this function. */
+    /* Without fork, a test's process starts main afresh, and would never get past its first call of
+     * this function. So later calls run their tests here. */
     static bool is_later_call;
     if (!VF_DETAIL_HAS_FORK && is_later_call) vf_settings.no_fork = true;
     is_later_call = true;

@@ -1,8 +1,8 @@
-#include "runner/sections.h"
-
+/* VF_DESCRIBE and VF_IT. */
 #include <string.h>
 
 #include "base/pattern.h"
+#include "runner/runner.h"
 #include "scope/scope.h"
 
 typedef enum { LEAVE, ENTER, PASS_BY } step;
@@ -21,8 +21,7 @@ void vf_sections_follow(const vf_case *test_case, vf_sections *sections) {
     met[0] = 0;
 }
 
-/* Whether an earlier run has dealt with the section. The sections that lead to `from` still have
- * work. */
+/* Whether earlier runs have finished with the section. One that holds `from` is not finished. */
 static bool comes_before(const vf_section_path *path, const vf_section_path *from) {
     for (uint32_t level = 0; level < path->depth && level < from->depth; level++)
         if (path->at[level] != from->at[level]) return path->at[level] < from->at[level];

@@ -44,7 +44,7 @@ typedef struct vf_detail_test {
 /* Adds an array of tests to the program. An array that is offered again is ignored. */
 void vf_detail_register(const vf_detail_test *first, const vf_detail_test *end);
 size_t vf_detail_row(void);
-/* These do nothing. Firmware gets the code for sweeps or properties only if it calls them. */
+/* These give the runner its code for sweeps or properties, which firmware otherwise leaves out. */
 void vf_detail_link_sweeps(void);
 void vf_detail_link_properties(void);
 
@@ -76,9 +76,11 @@ bool vf_detail_section_step(void);
 extern const vf_detail_test __start_vfake_tests[] __attribute__((weak, visibility("hidden")));
 extern const vf_detail_test __stop_vfake_tests[] __attribute__((weak, visibility("hidden")));
 // NOLINTEND(bugprone-reserved-identifier)
+#ifndef VF_DETAIL_IS_RUNNER
 VF_DETAIL_AT_START(vf_detail_register_section) {
     vf_detail_register(__start_vfake_tests, __stop_vfake_tests);
 }
+#endif
 #else
 #define VF_DETAIL_LISTED
 #define VF_DETAIL_REGISTER(test)                                                                   \

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/report.h"
 #include "runner/sweep/sweep.h"
 #include "scope/scope.h"
 
@@ -11,7 +10,8 @@ enum { FINDINGS_IN_FULL = 20 };
 
 static bool is_decimal_digit(char character) { return character >= '0' && character <= '9'; }
 
-/* A number counts only after a colon, where it is a line's. A plural counts as its singular. */
+/* The hash leaves out numbers, apart from line numbers after a colon, and the s that ends a plural.
+ */
 static uint64_t gist_of_line(const char *line) {
     uint64_t hash = 0;
     for (const char *at = line; *at && *at != '\n'; at++) {
@@ -58,7 +58,7 @@ vf_finding *vf_findings_add(vf_findings *findings, const vf_result *failure, con
     const bool fired = point && traced < trace->count;
     const char *label = fired ? vf_trace_label(trace, traced) : "";
     vf_text callers = {0};
-    if (fired) vf_trace_describe_callers(&callers, trace, traced);
+    if (fired) vf_stack_describe(&callers, label + strlen(label) + 1);
     const uint64_t key = vf_gist_of_report(vf_text_chars(&failure->parts[VF_REPORT])) +
                          vf_hash_bytes(label, strlen(label)) +
                          vf_hash_number(vf_hash_bytes(vf_text_chars(&callers), callers.count));
@@ -78,7 +78,8 @@ vf_finding *vf_findings_add(vf_findings *findings, const vf_result *failure, con
     return found;
 }
 
-/* The last finding keeps its output and replay apart, for the report to add as for any failure. */
+/* Earlier findings go into the report's text in full. The last one's output and replay stay in the
+ * result's own parts, and are printed as any failure's are. */
 void vf_findings_report(vf_findings *findings, const vf_case *test_case, size_t attempts,
                         vf_result *result) {
     const size_t count = findings->in_order.count;

@@ -2,18 +2,31 @@
  * point: one fails only that call, and one fails all later points too. Attempts are numbered from
  * 0.
  *
- *     sweep.c      makes the clean run, and gives the verdict
- *     attempts.c   makes the attempts
- *     points.c     answers vf_fault inside a run
- *     branches.c   makes attempts in copies of a clean run, which spares the work before each point
  *     findings.c   groups the failed attempts, and writes the report
- *     trace.c      stores the clean run's points
- */
+ *     points.c     answers vf_fault in the test's process
+ *     sweep.c      makes the clean run and the attempts, and gives the verdict */
 #ifndef VFAKE_RUNNER_SWEEP_SWEEP_H
 #define VFAKE_RUNNER_SWEEP_SWEEP_H
 
-#include "runner/run.h"
-#include "runner/sweep/trace.h"
+#include "port/platform.h"
+#include "runner/runner.h"
+#include "scope/scope.h"
+
+enum { VF_TRACE_SIZE = VF_SMALL_MEMORY ? 16 << 10 : 64 << 20 };
+
+/* The clean run's fault points, in order. A trace holds no pointer, so processes can share it. A
+ * point is the offset of its call, and points fill the memory from its start. A call is a label and
+ * a located stack. Each is stored once, and calls fill the memory from its end. */
+typedef struct vf_trace {
+    size_t count, calls_size;
+    bool overflowed;
+    uint32_t memory[VF_TRACE_SIZE / sizeof(uint32_t)];
+} vf_trace;
+
+/* Points count from 0 here. Two points of one call give the same address. */
+static inline const char *vf_trace_label(const vf_trace *trace, size_t point) {
+    return (const char *)trace->memory + trace->memory[point];
+}
 
 #define VF_SWEEP_ADVICE                                                                          \
     "    a sweep needs the same calls in the same order: look for time, randomness, threads or " \
@@ -26,7 +39,7 @@ typedef struct vf_sweep_board {
     atomic_bool is_stopped, branches_are_void;
     atomic_size_t hangs, claimed_points;
     int64_t branch_limit; /* A copy may take this many nanoseconds. */
-    uint64_t *ends;       /* For each attempt: 0, VF_BRANCH_PASSED or a hash of how it failed. */
+    uint64_t *ends;       /* Each attempt has 0, VF_BRANCH_PASSED or a hash of how it failed. */
     vf_sections sections; /* These are the clean run's. */
     vf_trace trace;
 } vf_sweep_board;
@@ -35,14 +48,11 @@ enum { VF_BRANCH_PASSED = 1, VF_MOST_HANGS = 3 };
 
 /* ---- points.c ---- */
 
+/* vf_fault answers by that run's plan from now on. NULL ends this. */
+void vf_points_follow(vf_run *run);
+
 /* Adds the patterns of `.faults`, each with a NUL after it. `faults` may be NULL. */
 void vf_fault_patterns_add(vf_text *patterns, const char *faults);
-
-/* ---- branches.c ---- */
-
-/* At a point of a clean run: makes both attempts in copies, if that is safe and no other clean run
- * has. It returns in each copy with the plan changed to that attempt's. */
-void vf_branches_try_point(vf_run *run);
 
 /* Gives each attempt its leader, which is the first attempt whose copy failed in the same way at
  * the same call. One that no copy made leads itself. One whose copy passed gets SIZE_MAX. */
@@ -73,29 +83,5 @@ vf_finding *vf_findings_add(vf_findings *findings, const vf_result *failure, con
 /* Makes `result` a failure that reports all the findings, and frees them. There must be one. */
 void vf_findings_report(vf_findings *findings, const vf_case *test_case, size_t attempts,
                         vf_result *result);
-
-/* ---- attempts.c ---- */
-
-typedef struct vf_sweep {
-    const vf_case *test_case;
-    const vf_section_path *from;
-    vf_result *result; /* It holds the clean run's result until there is a worse one. */
-    vf_sweep_board *board;
-    size_t attempts, settled;
-    VF_ARRAY(size_t) reruns; /* These attempts are being run from the start. */
-    vf_finding **outcomes;   /* Each attempt that was rerun and failed has its finding here. */
-    vf_findings findings;
-    int64_t next_progress;
-} vf_sweep;
-
-/* Runs the test from its start. The record is valid until the next run. */
-const vf_run *vf_sweep_execute(const vf_sweep *self, vf_fault_mode mode, size_t target,
-                               vf_result *result);
-
-/* Says in a failed result which run it was. */
-void vf_sweep_name_fault(const vf_fault_plan *plan, vf_result *result);
-
-/* Afterwards, each attempt is counted in `settled`, unless the sweep was stopped. */
-void vf_sweep_settle_attempts(vf_sweep *self);
 
 #endif

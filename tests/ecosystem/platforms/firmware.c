@@ -96,8 +96,35 @@ VF_TEST(one_test_with_one_mock_is_small, .timeout = 300) {
     VF_ASSERT_LE(size_of(image, "$1 + $2"), 120 << 10);
     VF_ASSERT_LE(size_of(image, "$2 + $3"), 4 << 10);
     const char *names = shell("arm-none-eabi-nm --defined-only %s", image).output;
-    VF_ASSERT_LACKS(names, "vf_sweep_run");
-    VF_ASSERT_LACKS(names, "vf_property_run");
+    static const char *const unused[] = {"vf_detail_link_sweeps",
+                                         "vf_detail_link_properties",
+                                         "vf_link_tap",
+                                         "vf_link_junit",
+                                         "vf_touch",
+                                         "getenv",
+                                         "strerror"};
+    for (size_t i = 0; i < sizeof unused / sizeof *unused; i++) VF_ASSERT_LACKS(names, unused[i]);
+}
+
+VF_TEST(a_format_that_was_not_linked_is_refused, .timeout = 300) {
+    const char *image = link_for(&m0, with_vectors(HERE "one_mock.c"));
+    shell_result result = run_on(&m0, image, "--tap");
+    VF_ASSERT_CONTAINS(result.output,
+                       "--tap is not in this firmware; link it with -u vf_link_tap\n");
+    VF_ASSERT_EQ(result.status, 2);
+    result = run_on(&m0, image, vf_format("--junit %s/report.xml", scratch_folder()));
+    VF_ASSERT_CONTAINS(result.output, "link it with -u vf_link_junit\n");
+    VF_ASSERT_EQ(result.status, 2);
+}
+
+VF_TEST(the_linker_adds_the_formats_that_it_is_asked_for, .timeout = 300) {
+    const char *image =
+        link_for(&m0, with_vectors(HERE "one_mock.c -u vf_link_tap -u vf_link_junit"));
+    const char *path = scratch_file("report.xml", "");
+    const shell_result result = run_on(&m0, image, vf_format("--tap --junit %s", path));
+    VF_ASSERT_STARTS_WITH(result.output, "TAP version 13\nok 1 - one_mock.reads_a_pin\n1..1\n");
+    VF_ASSERT_CONTAINS(read_text(path), "<testcase classname=\"one_mock\" name=\"reads_a_pin\"");
+    VF_ASSERT_EQ(result.status, 0);
 }
 
 VF_TEST(one_resource_in_production_is_small, .timeout = 300) {

@@ -1,9 +1,9 @@
-/* Collecting and naming the tests that have registered. */
+/* From the tests that have registered to named cases. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/pattern.h"
-#include "runner/cases.h"
+#include "runner/runner.h"
 #include "scope/scope.h"
 
 static VF_ARRAY(const vf_detail_test *) tests;
@@ -44,6 +44,106 @@ void vf_detail_register(const vf_detail_test *first, const vf_detail_test *end) 
     while (first < end) tests.items[tests.count++] = first++;
 }
 
+/* ---- Source files ---- */
+
+/* A test has the suite and hooks of its translation unit, unless the unit is a unity build: one
+ * that includes several C files, each of which keeps its own. */
+
+static size_t path_length_in(const char *site) { return (size_t)(strrchr(site, ':') - site); }
+
+static vf_source *new_source(const char *path, size_t length, vf_source *next) {
+    vf_source *source = vf_heap_allocate(sizeof *source);
+    *source = (vf_source){.path = path, .path_length = length, .next = next};
+    return source;
+}
+
+/* Returns the file that holds the site. An included file moves to the front of the included ones,
+ * since the next search most likely wants it too. */
+static vf_source *file_holding(vf_detail_unit *unit, const char *site) {
+    const size_t length = path_length_in(site);
+    vf_source *own = unit->sources, **link = &unit->sources;
+    while (*link && ((*link)->path_length != length || memcmp((*link)->path, site, length) != 0))
+        link = &(*link)->next;
+    vf_source *found = *link;
+    if (found == own) return own;
+    if (!found) return own->next = new_source(site, length, own->next);
+    *link = found->next;
+    found->next = own->next;
+    return own->next = found;
+}
+
+static vf_source *source_at(vf_detail_unit *unit, const char *site) {
+    vf_source *file = file_holding(unit, site);
+    return file->stands_alone ? file : unit->sources;
+}
+
+static const vf_source *source_of_test(const vf_detail_test *test) {
+    return source_at(test->unit, test->site);
+}
+
+static bool is_c_file_of_tests(const vf_source *file) {
+    return file->has_tests && file->path_length > 2 &&
+           memcmp(file->path + file->path_length - 2, ".c", 2) == 0;
+}
+
+/* A unit that includes just one C file may be sharing that file's tests with other units. It counts
+ * as a unity build only if its name has "unity" in it, as CMake's and Meson's do. */
+static bool is_unity_build(const vf_source *own) {
+    size_t count = 0;
+    for (const vf_source *file = own->next; file; file = file->next)
+        count += is_c_file_of_tests(file);
+    const char *slash = strrchr(own->path, '/');
+    return !own->has_tests && !own->has_settings &&
+           count > (strstr(slash ? slash : own->path, "unity") ? 0U : 1U);
+}
+
+static bool apply_setting(vf_source *source, const vf_detail_setting *setting) {
+    const char *doubled = setting->suite && source->suite               ? "VF_SUITE"
+                          : setting->before_each && source->before_each ? "VF_BEFORE_EACH"
+                          : setting->after_each && source->after_each   ? "VF_AFTER_EACH"
+                                                                        : NULL;
+    if (setting->suite) source->suite = setting->suite;
+    if (setting->before_each) source->before_each = setting->before_each;
+    if (setting->after_each) source->after_each = setting->after_each;
+    return !doubled || vf_complain("%s: %.*s has more than one %s", setting->site,
+                                   (int)source->path_length, source->path, doubled);
+}
+
+static bool settle_unit(vf_detail_unit *unit) {
+    for (const vf_detail_setting *setting = unit->settings; setting; setting = setting->next)
+        file_holding(unit, setting->site)->has_settings = true;
+    vf_source *own = unit->sources;
+    const bool is_unity = is_unity_build(own);
+    for (vf_source *file = own->next; file; file = file->next) {
+        file->stands_alone = is_c_file_of_tests(file) && (is_unity || file->has_settings);
+        if (is_unity && !file->stands_alone)
+            return vf_complain("%.*s has tests, hooks or a suite for its includer, which the unity "
+                               "build %s hides; build the files that include it apart",
+                               (int)file->path_length, file->path, own->path);
+    }
+    for (const vf_detail_setting *setting = unit->settings; setting; setting = setting->next)
+        if (!apply_setting(source_at(unit, setting->site), setting)) return false;
+    unit->settings = NULL;
+    return own->stands_alone = true;
+}
+
+/* Finds each test's source file, and gives those files their suites and hooks. Returns false after
+ * a complaint. */
+static bool sources_find(void) {
+    for (size_t i = 0; i < tests.count; i++) {
+        const vf_detail_test *test = tests.items[i];
+        if (!test->unit->sources)
+            test->unit->sources = new_source(test->unit_path, strlen(test->unit_path), NULL);
+        file_holding(test->unit, test->site)->has_tests = true;
+    }
+    for (size_t i = 0; i < tests.count; i++)
+        if (!tests.items[i]->unit->sources->stands_alone && !settle_unit(tests.items[i]->unit))
+            return false;
+    return true;
+}
+
+/* ---- Naming the cases ---- */
+
 void vf_tidy_name(char *name) {
     for (; *name; name++)
         if ((unsigned char)*name < ' ' || *name == 0x7F) *name = ' ';
@@ -58,7 +158,7 @@ static int by_path(const vf_source *a, const vf_source *b) {
 static int by_file_and_line(const void *left, const void *right) {
     const vf_detail_test *a = *(const vf_detail_test *const *)left,
                          *b = *(const vf_detail_test *const *)right;
-    int order = by_path(vf_source_of_test(a), vf_source_of_test(b));
+    int order = by_path(source_of_test(a), source_of_test(b));
     if (order == 0) order = (a->line > b->line) - (a->line < b->line);
     return order ? order : strcmp(a->identifier, b->identifier);
 }
@@ -166,7 +266,7 @@ static bool name_cases_uniquely(const vf_cases *cases) {
 bool vf_cases_collect(vf_cases *cases) {
     if (tests.count == 0)
         return vf_complain("this program has no tests; link the files that hold its VF_TESTs");
-    if (!vf_sources_find(tests.items, tests.count)) return false;
+    if (!sources_find()) return false;
     sort_tests();
     vf_text_truncate(&names, 0);
     VF_RESERVE(*cases, tests.count);
@@ -177,7 +277,7 @@ bool vf_cases_collect(vf_cases *cases) {
     const vf_source *named = NULL;
     for (size_t i = 0; i < tests.count && !flaw; i++) {
         const vf_detail_test *test = tests.items[i];
-        const vf_source *source = vf_source_of_test(test);
+        const vf_source *source = source_of_test(test);
         if (source != named) {
             named = source;
             name_suite(&name, source);

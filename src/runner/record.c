@@ -1,19 +1,37 @@
-/* From the record of a run to its result. */
-#include "runner/watch.h"
+/* The record of one run of a test, and the result that is judged from it. */
+#include <string.h>
+
+#include "runner/runner.h"
+
+vf_cases vf_selected_cases;
+const char *vf_why_run_is_spoiled;
+
+static vf_run *record;
+
+void vf_run_forget_record(void) { record = NULL; }
+
+vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from) {
+    if (!record) record = vf_shared_new(sizeof *record);
+    const double timeout =
+        test_case->test->timeout > 0 ? test_case->test->timeout : vf_settings.timeout;
+    memset(record, 0, offsetof(vf_run, sections.name) + 1);
+    vf_outcome_reset(&record->outcome);
+    record->case_number = (size_t)(test_case - vf_selected_cases.items);
+    record->seed = vf_settings.seed;
+    record->limit = vf_settings.debugging ? 0 : vf_nanoseconds(timeout) + 1;
+    record->sections.from = *from;
+    return record;
+}
+
+bool vf_interrupted(void) {
+    return vf_interrupts->has_come || vf_why_run_is_spoiled ||
+           (VF_DETAIL_HAS_FORK && vf_supervisor_must_stop());
+}
 
 void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
     vf_text_printf(cause, "the test timed out after %g s; if it needs longer, set .timeout\n",
                    (double)run->limit / 1e9);
 }
-
-#if VF_DETAIL_HAS_OS
-void vf_run_explain_crash(const vf_run *run, int code, vf_text *cause) {
-    if (run->outcome.abort_is_explained) return;
-    vf_text_add(cause, "the test crashed with ");
-    vf_describe_end(cause, VF_CHILD_SIGNALLED, code);
-    vf_text_add(cause, run->overflowed_stack ? ": stack overflow\n" : "\n");
-}
-#endif
 
 static bool was_terminated(void) {
     return VF_DETAIL_HAS_OS && vf_interrupts->has_come && vf_interrupts->signal;
@@ -34,7 +52,7 @@ void vf_result_interrupt(vf_result *result, const vf_case *test_case) {
     }
 }
 
-/* A run that was sent to look for another section, and came back with none. */
+/* Whether the run looked for another section and found none. */
 static bool found_nothing(const vf_run *run) {
     const vf_sections *sections = &run->sections;
     if (sections->found_leaf || vf_sections_left_open(sections)) return false;
