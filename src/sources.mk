@@ -6,7 +6,7 @@ SOURCE_DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
 # This header goes ahead of each source of the test library.
 TEST_PRELUDE := src/port/libc.h
 
-CORE_SOURCES_any := src/core/*.c src/system/allocator.c src/system/random_range.c src/system/*_helpers.c
+CORE_SOURCES_any := src/core/*.c src/system/allocator.c src/system/helpers.c
 CORE_SOURCES_posix := src/port/posix/core/*.c src/system/*.c
 CORE_SOURCES_windows := src/port/windows/core/*.c src/system/clock.c src/system/random.c
 CORE_SOURCES_bare := src/port/bare/core/*.c

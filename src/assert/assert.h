@@ -32,9 +32,6 @@ bool vf_fail_at(const vf_detail_site *site, vf_text *details);
 
 /* ---- text.c ---- */
 
-/* A copy with each NUL shown as \0, which lasts until the test ends. */
-const char *vf_keep_showing_nuls(const char *bytes, size_t size);
-
 /* For a negative check that is spelled so, gives the reason if its argument of that index is a
  * pointer to a literal. */
 void vf_refuse_literal_address(vf_text *problem, const char *assertion, int index,

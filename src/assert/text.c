@@ -23,17 +23,6 @@ const char *vf_detail_ended_text(const char *place, const char *text, vf_detail_
     return memcpy(vf_alloc(size + 1), text, size);
 }
 
-const char *vf_keep_showing_nuls(const char *bytes, size_t size) {
-    vf_text shown = {0};
-    for (size_t at = 0; at < size; at++) {
-        const size_t length = strnlen(bytes + at, size - at);
-        vf_text_add_bytes(&shown, bytes + at, length);
-        at += length;
-        if (at < size) vf_text_add(&shown, "\\0");
-    }
-    return shown.items ? vf_keep(shown.items) : "";
-}
-
 const char *vf_detail_kept_text(const char *text, vf_detail_extent extent) {
     return text ? vf_keep_showing_nuls(text, vf_detail_text_size(text, extent)) : NULL;
 }

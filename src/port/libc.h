@@ -1,8 +1,8 @@
 /* The functions of libc that the test library calls. The build includes this file ahead of each of
- * that library's sources, so a plain call to one of them is marked as vfake's own. tests/libc.sh
+ * that library's sources, so a plain call to one of them counts as vfake's own. tests/libc.sh
  * checks that the library calls nothing else.
  *
- * Compilers emit calls to memcpy, memmove and memset by themselves, so those cannot be marked.
+ * Compilers emit calls to memcpy, memmove and memset by themselves, so those cannot count so.
  * Neither can setjmp, longjmp and the function behind errno. */
 #ifndef VFAKE_PORT_LIBC_H
 #define VFAKE_PORT_LIBC_H

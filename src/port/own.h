@@ -1,4 +1,5 @@
-/* The mark that tells the test library's calls to libc from those of the code under test. */
+/* Telling the test library's own calls to libc from those of the code under test. A call is
+ * vfake's own while its thread's vf_own_depth is above 0. */
 #ifndef VFAKE_PORT_OWN_H
 #define VFAKE_PORT_OWN_H
 
@@ -14,7 +15,7 @@ __attribute__((used)) static const char vf_own_source = 0;
 /* A mock or a redirect of libc asks this, and passes vfake's own calls to the real function. */
 static inline bool vf_call_is_own(void) { return vf_own_depth != 0; }
 
-/* A runner that is not vfake's can't mark its calls. If they can be told apart, this does so. */
+/* Another runner does not raise vf_own_depth. If its calls can be told apart, this does so. */
 extern bool (*vf_recognise_runners_call)(void);
 
 static inline bool vf_call_is_runners(void) {
@@ -35,16 +36,16 @@ static inline void vf_own_enter(void) { vf_own_depth++; }
 
 static inline void vf_own_leave(void) { vf_own_depth--; }
 
-static inline void vf_own_end_call(const char *mark) {
-    (void)mark;
+static inline void vf_own_end_call(const char *guard) {
+    (void)guard;
     vf_own_leave();
 }
 
-/* Calls function(arguments) with the mark set. The arguments are evaluated under the mark too, so
+/* Calls function(arguments) as vfake's own call. Calls in the arguments count as its own too, so
  * they must not run the user's code.
  *
  * The call goes through a volatile pointer. A compiler that saw strlen or malloc could move the
- * call out from under the mark, or replace it with a call to another function. */
+ * call to where vf_own_depth is 0, or replace it with a call to another function. */
 #ifdef __clang_analyzer__
 #define VF_OWN(function, ...) (function)(__VA_ARGS__)
 #else
@@ -54,7 +55,7 @@ static inline void vf_own_end_call(const char *mark) {
 #define VF_OWN_THROUGH(number, function, ...)                                              \
     __extension__({                                                                        \
         __typeof__(&(function)) volatile vf_callee_##number = (function);                  \
-        __attribute__((cleanup(vf_own_end_call), unused)) const char vf_mark_##number = 0; \
+        __attribute__((cleanup(vf_own_end_call), unused)) const char vf_guard_##number = 0; \
         vf_own_enter();                                                                    \
         vf_callee_##number(__VA_ARGS__);                                                   \
     })

@@ -1,6 +1,6 @@
 /* What the core needs from a platform. Each platform's core.h defines these:
  *
- *     VF_THREAD_LOCAL      marks a variable that each thread has for itself
+ *     VF_THREAD_LOCAL      declares a variable that each thread has for itself
  *     VF_SINGLE_THREADED   is true only while the process has one thread
  *     VF_SMALL_MEMORY      is a constant that says whether buffers should be small
  *     VF_READS_CODE        is a constant that says whether stacks can be taken and described

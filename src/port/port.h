@@ -42,6 +42,15 @@ void vf_sleep(int64_t nanoseconds);
 
 bool vf_glob_matches(const char *pattern, const char *text);
 
+/* Whether `name` is `prefix`, or starts with it and then a dot. */
+bool vf_is_dotted_prefix(const char *prefix, const char *name);
+
+bool vf_is_glob(const char *pattern);
+
+/* Whether the pattern is a dotted prefix of the name, or a glob that matches the name or one of its
+ * dotted prefixes. */
+bool vf_pattern_matches(const char *pattern, const char *name);
+
 /* The width of the terminal, or 0 if the stream is not one that can redraw a line. */
 unsigned vf_terminal_width(FILE *stream);
 
@@ -55,7 +64,7 @@ FILE *vf_divert_stdout(void);
 void *vf_shared_new(size_t size);
 void vf_shared_free(void *memory, size_t size);
 
-/* Marks a 64-bit value that another process reads as it changes. */
+/* This declares a 64-bit value that another process reads as it changes. */
 #if VF_DETAIL_HAS_OS
 #define VF_SHARED_64 _Alignas(8) _Atomic
 #else

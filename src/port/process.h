@@ -49,24 +49,24 @@ void vf_stream_restore(FILE *stream, int saved);
 void vf_stream_flush_with_kin(FILE *stream);
 
 /* Descriptors above stderr that write where a stream does, as an earlier dup of it would. */
-typedef struct vf_twins {
-    struct vf_twin_descriptor {
+typedef struct vf_duplicates {
+    struct vf_duplicate {
         int descriptor, saved;
     } * items;
     size_t count, capacity;
-} vf_twins;
+} vf_duplicates;
 
 #if VF_DETAIL_HAS_FORK
-/* Adds the stream's twins to the list. */
-void vf_twins_find(vf_twins *twins, FILE *stream);
-void vf_twins_redirect(vf_twins *twins, FILE *file);
+/* Adds the stream's duplicates to the list. */
+void vf_duplicates_find(vf_duplicates *duplicates, FILE *stream);
+void vf_duplicates_redirect(vf_duplicates *duplicates, FILE *file);
 
 /* Restores those that still write to the file, and frees the list. */
-void vf_twins_restore(vf_twins *twins, FILE *file);
+void vf_duplicates_restore(vf_duplicates *duplicates, FILE *file);
 #else
-#define vf_twins_find(twins, stream) ((void)0)
-#define vf_twins_redirect(twins, file) ((void)0)
-#define vf_twins_restore(twins, file) ((void)0)
+#define vf_duplicates_find(duplicates, stream) ((void)0)
+#define vf_duplicates_redirect(duplicates, file) ((void)0)
+#define vf_duplicates_restore(duplicates, file) ((void)0)
 #endif
 
 /* ---- Other runners ---- */

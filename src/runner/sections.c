@@ -1,7 +1,6 @@
 /* VF_DESCRIBE and VF_IT. */
 #include <string.h>
 
-#include "base/pattern.h"
 #include "runner/runner.h"
 #include "scope/scope.h"
 

@@ -1,7 +1,6 @@
 /* Which cases run, and in what order. */
 #include <string.h>
 
-#include "base/pattern.h"
 #include "runner/runner.h"
 
 /* ---- Finding the filters that concern a name ---- */

@@ -1,7 +1,6 @@
 /* Capturing what is printed. It goes to a temporary file, which unlike a pipe never fills. */
 #include <errno.h>
 
-#include "assert/assert.h"
 #include "port/process.h"
 #include "scope/scope.h"
 
@@ -48,22 +47,22 @@ bool vf_capture_start(vf_capture *capture, FILE *stream) {
     return false;
 }
 
-/* stdout and stderr often lead to one pipe, so nothing tells which of them a twin was copied from.
- * What the twins write is therefore kept apart. */
-static bool capture_twins(vf_capture *capture, vf_twins twins) {
-    capture->twins = twins;
-    if (twins.count) capture->twins_file = vf_temporary_file();
-    if (capture->twins_file) vf_twins_redirect(&capture->twins, capture->twins_file);
-    return !twins.count || capture->twins_file;
+/* stdout and stderr often lead to one pipe, so nothing tells which of them a duplicate was copied from.
+ * What the duplicates write is therefore kept apart. */
+static bool capture_duplicates(vf_capture *capture, vf_duplicates duplicates) {
+    capture->duplicates = duplicates;
+    if (duplicates.count) capture->duplicates_file = vf_temporary_file();
+    if (capture->duplicates_file) vf_duplicates_redirect(&capture->duplicates, capture->duplicates_file);
+    return !duplicates.count || capture->duplicates_file;
 }
 
-/* Passes on what the twins wrote, and returns whether there was any. */
-static bool give_twins_back(vf_capture *capture, vf_text *printed) {
-    FILE *file = capture->twins_file;
+/* Passes on what the duplicates wrote, and returns whether there was any. */
+static bool give_duplicates_back(vf_capture *capture, vf_text *printed) {
+    FILE *file = capture->duplicates_file;
     if (!file) return false;
-    capture->twins_file = NULL;
+    capture->duplicates_file = NULL;
     vf_stream_flush_with_kin(file);
-    vf_twins_restore(&capture->twins, file);
+    vf_duplicates_restore(&capture->duplicates, file);
     const size_t before = printed->count;
     read_capture(&(vf_capture){.file = file}, 0, printed);
     fclose(file);
@@ -87,7 +86,7 @@ void vf_captures_give_back(const vf_capture *kept) {
     while (innermost_capture && innermost_capture != kept && innermost_capture != parents_capture) {
         FILE *stream = innermost_capture->stream;
         vf_text printed = {0};
-        give_twins_back(innermost_capture, &printed);
+        give_duplicates_back(innermost_capture, &printed);
         stop_innermost_capture(&printed);
         fwrite(vf_text_chars(&printed), 1, printed.count, stream);
         vf_text_free(&printed);
@@ -101,9 +100,9 @@ static void give_back_if_left_early(void *ending) {
 
 const vf_capture *vf_detail_capture_begin(FILE *stream) {
     vf_capture *capture = VF_NEW(vf_capture);
-    vf_twins twins = {0};
-    vf_twins_find(&twins, stream);
-    if (!vf_capture_start(capture, stream) || !capture_twins(capture, twins))
+    vf_duplicates duplicates = {0};
+    vf_duplicates_find(&duplicates, stream);
+    if (!vf_capture_start(capture, stream) || !capture_duplicates(capture, duplicates))
         vf_panic(VF_ERR_INVALID, "cannot capture output in %s: %s", vf_temporary_folder(),
                  strerror(errno));
     capture->is_tests = true;
@@ -114,13 +113,13 @@ const vf_capture *vf_detail_capture_begin(FILE *stream) {
 const char *vf_detail_capture_end(const char *place, const vf_capture *capture) {
     if (capture) vf_captures_give_back(capture);
     vf_text printed = {0};
-    const bool twins_wrote = give_twins_back(innermost_capture, &printed);
+    const bool duplicates_wrote = give_duplicates_back(innermost_capture, &printed);
     if (!stop_innermost_capture(&printed))
         vf_record_failure(place,
                           "the captured stream was reopened, which erased what it held\n"
                           "    reopen it to append, as \"a\" and >> do, or look for the text with "
                           "VF_ASSERT_EXITS in place of the capture");
-    if (twins_wrote)
+    if (duplicates_wrote)
         vf_record_failure(place,
                           "text went to an earlier copy of a descriptor, which may be stdout's or "
                           "stderr's\n"

@@ -128,3 +128,14 @@ char *vf_format(const char *format, ...) {
     if (!is_formatted) vf_record_failure(NULL, "vf_format cannot format \"%s\"", format);
     return vf_keep(text.items);
 }
+
+const char *vf_keep_showing_nuls(const char *bytes, size_t size) {
+    vf_text shown = {0};
+    for (size_t at = 0; at < size; at++) {
+        const size_t length = strnlen(bytes + at, size - at);
+        vf_text_add_bytes(&shown, bytes + at, length);
+        at += length;
+        if (at < size) vf_text_add(&shown, "\\0");
+    }
+    return shown.items ? vf_keep(shown.items) : "";
+}

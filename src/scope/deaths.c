@@ -161,13 +161,13 @@ bool vf_detail_death_fork(void) {
     dying.shared = new_death_memory();
     fflush(NULL);
     const vf_shared_captures captures = vf_captures_share();
-    vf_twins twins = {0};
-    vf_twins_find(&twins, stdout);
-    vf_twins_find(&twins, stderr);
+    vf_duplicates duplicates = {0};
+    vf_duplicates_find(&duplicates, stdout);
+    vf_duplicates_find(&duplicates, stderr);
     const int child = vf_child_start(&dying.child);
     dying.start_errno = errno;
-    if (child == 0) vf_twins_redirect(&twins, stderr);
-    vf_heap_free(twins.items);
+    if (child == 0) vf_duplicates_redirect(&duplicates, stderr);
+    vf_heap_free(duplicates.items);
     if (child == 0) {
         become_death_child(dying.shared);
         vf_captures_join(&captures);

@@ -255,6 +255,9 @@ void vf_clean_up_only_newer(bool only_newer);
 /* Hands a heap block to the test, which frees it when it ends. */
 void *vf_keep(void *block);
 
+/* A copy with each NUL shown as \0, which lasts until the test ends. */
+const char *vf_keep_showing_nuls(const char *bytes, size_t size);
+
 /* ---- providers.c ---- */
 
 /* From now on, the core tells the test library of every create_custom. */
@@ -309,8 +312,8 @@ void vf_stack_describe(vf_text *out, const char *frames);
 typedef struct vf_capture {
     FILE *stream, *file;
     int saved;
-    vf_twins twins;
-    FILE *twins_file; /* It takes what the twins write, and is NULL if there are none. */
+    vf_duplicates duplicates;
+    FILE *duplicates_file; /* It takes what the duplicates write, and is NULL if there are none. */
     bool is_tests;    /* The test began it, and not the runner. */
     struct vf_capture *outer;
 } vf_capture;

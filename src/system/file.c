@@ -1,6 +1,8 @@
 /* A real file: a descriptor in a pool. */
 #include "system/file.h"
 
+#include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <vfake/clock.h>
@@ -81,6 +83,29 @@ static int system_fchmod(vf_file self, unsigned mode) {
 static int system_file_set_modified(vf_file self, int64_t time) {
     const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, vf_time_to_system(time)};
     return (int)vf_or_errno(futimens(file_descriptor(self), times));
+}
+
+int vf_read_link(int start, const char *path, char *buffer, size_t size) {
+    char target[VF_PATH_SIZE];
+    const ssize_t length = readlinkat(start, path, target, sizeof target - 1);
+    if (length < 0) return -errno;
+    if ((size_t)length >= size) return -ERANGE;
+    memcpy(buffer, target, (size_t)length);
+    buffer[length] = '\0';
+    return (int)length;
+}
+
+/* The kernel adds " (deleted)" to the path of what is removed, so that is checked afterwards. */
+int vf_descriptor_path(int descriptor, char *buffer, size_t size) {
+    char path[VF_PATH_SIZE];
+    const int length = vf_os_descriptor_path(descriptor, path, sizeof path);
+    struct stat status;
+    if (length < 0) return length;
+    if (fstat(descriptor, &status) != 0) return -errno;
+    if (status.st_nlink == 0) return -ENOENT;
+    if ((size_t)length >= size) return -ERANGE;
+    memcpy(buffer, path, (size_t)length + 1);
+    return length;
 }
 
 static int system_folder_path(vf_file self, char *buffer, size_t size) {

@@ -26,7 +26,4 @@ int vf_read_link(int start, const char *path, char *buffer, size_t size);
 /* Does what vf_fs_real_path does, for what a descriptor has open. */
 int vf_descriptor_path(int descriptor, char *buffer, size_t size);
 
-/* Does what vf_fs_list does, for a path relative to a descriptor. */
-int vf_system_list(int start, const char *path, vf_name_visitor visit, void *context);
-
 #endif

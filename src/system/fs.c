@@ -1,6 +1,9 @@
 /* The real file system: the *at calls on a folder's descriptor. */
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -103,8 +106,58 @@ static int system_set_modified(vf_fs self, const char *path, int64_t time) {
     return (int)vf_or_errno(utimensat(folder_descriptor(self), path, times, 0));
 }
 
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} folder_names;
+
+static bool keep_folder_name(folder_names *names, const char *name) {
+    if (names->count == names->capacity) {
+        names->capacity = 2 * names->capacity + 16;
+        char **grown = realloc(names->items, names->capacity * sizeof *grown);
+        if (!grown) return false;
+        names->items = grown;
+    }
+    char *copy = strdup(name);
+    if (copy) names->items[names->count++] = copy;
+    return copy != NULL;
+}
+
+static int read_folder_names(DIR *folder, folder_names *names) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry) return -errno;
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+        if (!keep_folder_name(names, entry->d_name)) return -ENOMEM;
+    }
+}
+
+static int compare_folder_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* This is not scandirat, because musl has none. */
 static int system_list(vf_fs self, const char *path, vf_name_visitor visit, void *context) {
-    return vf_system_list(folder_descriptor(self), path, visit, context);
+    const int descriptor = openat(folder_descriptor(self), path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return -errno;
+    DIR *folder = fdopendir(descriptor);
+    if (!folder) {
+        const int error = -errno;
+        close(descriptor);
+        return error;
+    }
+    folder_names names = {0};
+    int result = read_folder_names(folder, &names);
+    closedir(folder);
+
+    if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_folder_names);
+    for (size_t i = 0; i < names.count; i++) {
+        if (result == 0) result = visit(names.items[i], context);
+        free(names.items[i]);
+    }
+    free(names.items);
+    return result;
 }
 
 static int system_real_path(vf_fs self, const char *path, char *buffer, size_t size) {

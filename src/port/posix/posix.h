@@ -1,4 +1,4 @@
-/* What the files of the POSIX port share. Like libc.h, it marks the calls that it lists. Some of
+/* What the files of the POSIX port share. Like libc.h, it makes the calls that it lists count as vfake's own. Some of
  * these names are also members of vfake's interfaces, so no other folder includes it. */
 #ifndef VFAKE_PORT_POSIX_POSIX_H
 #define VFAKE_PORT_POSIX_POSIX_H
@@ -28,7 +28,7 @@
 #include <sys/syscall.h>
 #endif
 
-/* ---- system.c ---- */
+/* ---- descriptors.c ---- */
 
 /* Moves a new descriptor above stderr, which may have been closed, and keeps it from programs that
  * are executed later. It passes -1 on, and gives -1 and errno on failure. */
@@ -50,7 +50,7 @@ void vf_prepare_test_exit(void);
 /* This is atexit, under a name that a mock leaves alone. */
 int vf_at_exit(void (*function)(void));
 
-/* ---- The marked calls ---- */
+/* ---- The calls that count as vfake's own ---- */
 
 #undef fileno
 #undef sigaddset

@@ -1,7 +1,6 @@
 /* Answers vf_fault in the test's process, by the run's plan. */
 #include <string.h>
 
-#include "base/pattern.h"
 #include "port/branch.h"
 #include "runner/sweep/sweep.h"
 #include "scope/scope.h"

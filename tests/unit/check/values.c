@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/pattern.h"
+#include "port/port.h"
 #include "value/value.h"
 
 VF_SUITE("unit.check.values");

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "base/pattern.h"
+#include "port/port.h"
 #include "support/watch.h"
 
 VF_SUITE("unit.scope.own_calls");

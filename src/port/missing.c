@@ -1,9 +1,21 @@
-/* Stacks are empty where the port cannot read the program's code. */
-#include "port/code.h"
-
+/* What stands in where a platform cannot fork, or cannot read the program's code. */
 #include <vfake/check/stack.h>
 
+#include "port/branch.h"
+#include "port/code.h"
 #include "port/platform.h"
+
+#if !VF_DETAIL_HAS_FORK
+
+void vf_branch_prepare(void) {}
+
+bool vf_branch_is_faithful(void) { return false; }
+
+vf_branch_role vf_branch(int *status) {
+    *status = 0;
+    return VF_BRANCH_NOT_MADE;
+}
+#endif
 
 #if !VF_READS_CODE
 void vf_stack_capture(vf_stack *stack) { *stack = (vf_stack){{0}}; }

@@ -1,8 +1,14 @@
-/* Whole files and parent folders, on any provider. */
+/* Helpers that work on any provider. They are apart from the real providers, so that they link on a
+ * platform that has no files, sockets or entropy. */
 #include <vfake/fs.h>
+#include <vfake/random.h>
+#include <vfake/stream.h>
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* ---- Whole files and parent folders ---- */
 
 static int open_uninterrupted(vf_fs fs, const char *path, int flags, vf_file *out) {
     int result = 0;
@@ -91,4 +97,38 @@ int vf_fs_make_parents(vf_fs fs, const char *path) {
         parent[i] = path[i];
     }
     return 0;
+}
+
+/* ---- Streams ---- */
+
+int vf_stream_write_all(vf_stream stream, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ptrdiff_t count = vf_stream_write(stream, (const char *)bytes + done, size - done);
+        if (count == -EINTR) continue;
+        if (count <= 0) return count < 0 ? (int)count : -EIO;
+        done += (size_t)count;
+    }
+    return 0;
+}
+
+ptrdiff_t vf_stream_read_all(vf_stream stream, void *buffer, size_t size) {
+    size_t done = 0;
+    while (done < size) {
+        const ptrdiff_t count = vf_stream_read(stream, (char *)buffer + done, size - done);
+        if (count == -EINTR) continue;
+        if (count < 0) return count;
+        if (count == 0) break;
+        done += (size_t)count;
+    }
+    return (ptrdiff_t)done;
+}
+
+/* ---- Random numbers ---- */
+
+bool vf_bits_to_range(uint64_t bits, int64_t low, int64_t high, int64_t *result) {
+    const uint64_t span = (uint64_t)high - (uint64_t)low + 1; /* 0 stands for 2^64 */
+    const uint64_t offset = span ? bits % span : bits;
+    if (bits - offset > 0 - span) return false; /* the last run of `span` values is incomplete */
+    *result = (int64_t)((uint64_t)low + offset);
+    return true;
 }
