@@ -67,6 +67,8 @@ VF_TEST(a_link_that_an_earlier_include_has_read_needs_its_path) {
     scratch_file("text", "# 1 \"sys/a.h\" 1\nint f(void);\n");
     assert_refused(in_scratch("CC='cat text #' \"$mock\" --out out --include a.h alias.h"),
                    "cannot tell which included file is alias.h");
+    assert_refused(in_scratch("CC='cat text #' \"$mock\" --out out --include sys/a.h alias.h"),
+                   "cannot tell which included file is alias.h");
 }
 
 VF_TEST(a_users_header_may_declare_a_name_of_the_c_library) {
