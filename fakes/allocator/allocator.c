@@ -1,28 +1,95 @@
-/* The fake allocator's methods, and its beginning and end. */
-#include "allocator.h"
+/* The fake allocator. blocks.c makes and checks its blocks. */
+#include <string.h>
 
 #include <vfake/check/death.h>
 #include <vfake/check/lock.h>
 #include <vfake/check/scope.h>
+#include <vfake/fakes/allocator.h>
 
-#include <string.h>
+#include "blocks.h"
 
-#include "reports.h"
+struct vf_fake_allocator {
+    vf_allocator_impl impl;
+    vf_failures failures;
+    unsigned born;
+    uint64_t panic_at;
+    size_t budget;
+    vf_allocator_counts counts;
+    fake_blocks blocks;
+};
+
+/* ---- The counts and the budget, and what a death test's child does to them ---- */
+
+typedef struct {
+    vf_allocator_counts counts;
+    size_t budget;
+    void *given_up;
+    uint64_t given_up_number;
+} allocator_call;
+
+/* Takes a block out of the live counts, unless it has left them already. */
+static void count_block_out(vf_fake_allocator *fake, fake_block block) {
+    if (block.record->state != BLOCK_LIVE) return;
+    fake->counts.live_blocks--;
+    fake->counts.live_bytes -= block.record->size;
+}
+
+static void count_block_in(vf_fake_allocator *fake, fake_block block) {
+    vf_allocator_counts *counts = &fake->counts;
+    counts->live_blocks++;
+    counts->live_bytes += block.record->size;
+    if (counts->live_blocks > counts->peak_blocks) counts->peak_blocks = counts->live_blocks;
+    if (counts->live_bytes > counts->peak_bytes) counts->peak_bytes = counts->live_bytes;
+}
+
+/* The child's own blocks ended with it, so they are never live here. A block that it gave up is no
+ * leak. That block stays usable, because this process still has the pointers to it. */
+static void replay_allocator_call(void *context, const void *bytes, size_t size) {
+    (void)size;
+    vf_fake_allocator *fake = context;
+    const allocator_call *call = bytes;
+    vf_fakes_lock();
+    const vf_allocator_counts before = fake->counts;
+    fake->counts = call->counts;
+    fake->counts.live_blocks = before.live_blocks;
+    fake->counts.live_bytes = before.live_bytes;
+    fake->budget = call->budget;
+    const fake_block block = vf_blocks_find(&fake->blocks, call->given_up);
+    if (block.bytes && block.record->number == call->given_up_number &&
+        block.record->state == BLOCK_LIVE) {
+        count_block_out(fake, block);
+        block.record->state = BLOCK_FREED_IN_CHILD;
+    }
+    vf_fakes_unlock();
+}
+
+/* Tells a death test's parent of a call, and of the block that it gave up, if any. */
+static inline void log_allocator_call(vf_fake_allocator *fake, fake_block given_up) {
+    if (vf_death_depth() <= fake->born) return;
+    const allocator_call call = {fake->counts, fake->budget, given_up.bytes,
+                                 given_up.bytes ? given_up.record->number : 0};
+    vf_death_log(fake->born, replay_allocator_call, fake, &call, sizeof call);
+}
+
+void vf_fake_allocator_set_budget(vf_fake_allocator *fake, size_t budget) {
+    vf_fakes_lock();
+    fake->budget = budget;
+    log_allocator_call(fake, (fake_block){0});
+    vf_fakes_unlock();
+}
+
+vf_allocator_counts vf_fake_allocator_counts(vf_fake_allocator *fake) {
+    vf_fakes_lock();
+    const vf_allocator_counts counts = fake->counts;
+    vf_fakes_unlock();
+    return counts;
+}
+
+/* ---- The methods ---- */
 
 enum { ALLOCATOR_ALLOCATE, ALLOCATOR_RESIZE };
 static const vf_operation allocator_operations[] = {{"allocator.allocate", ENOMEM, false},
                                                     {"allocator.resize", ENOMEM, false}};
-
-/* The usable block at that address. If there is none, it fails the test and gives a zeroed one. */
-static fake_block claim_block(vf_fake_allocator *fake, void *address, const char *action) {
-    const fake_block block = vf_blocks_find(&fake->blocks, address);
-    if (block.bytes && block.record->state != BLOCK_FREED) return block;
-    if (block.bytes)
-        vf_report_freed(block, action);
-    else
-        vf_report_foreign(&fake->blocks.records, address, action);
-    return (fake_block){0};
-}
 
 static bool is_within_budget(const vf_fake_allocator *fake, fake_block old, size_t size) {
     const size_t live = fake->counts.live_bytes, old_size = old.bytes ? old.record->size : 0;
@@ -40,8 +107,8 @@ static _Noreturn void undo_block_and_panic(vf_fake_allocator *fake, fake_block b
 static bool stretch_block(vf_fake_allocator *fake, fake_block block, const block_request *request) {
     block_record before = *block.record;
     if (!vf_blocks_stretch(&fake->blocks, block, request)) return false;
-    vf_allocator_count_out(fake, (fake_block){block.bytes, &before});
-    vf_allocator_count_in(fake, block);
+    count_block_out(fake, (fake_block){block.bytes, &before});
+    count_block_in(fake, block);
     fake->counts.resizes++;
     return true;
 }
@@ -57,14 +124,14 @@ static void *replace_block(vf_fake_allocator *fake, fake_block old, block_reques
         const size_t old_size = old.record->size;
         memcpy(block.bytes, old.bytes, old_size < request->size ? old_size : request->size);
         vf_blocks_check(&fake->blocks, old, "when it was resized");
-        vf_allocator_count_out(fake, old);
+        count_block_out(fake, old);
         vf_blocks_release(&fake->blocks, old);
         fake->counts.resizes++;
     } else {
         if (request->number == fake->panic_at) undo_block_and_panic(fake, block);
         fake->counts.allocations++;
     }
-    vf_allocator_count_in(fake, block);
+    count_block_in(fake, block);
     return block.bytes;
 }
 
@@ -75,10 +142,11 @@ static void *provide_block(vf_allocator self, size_t operation, void *address, s
     block_request request = {.size = size, .alignment = alignment};
     vf_stack_capture(&request.stack);
     vf_fakes_lock();
-    const fake_block old = address ? claim_block(fake, address, "resize") : (fake_block){0};
+    const fake_block old =
+        address ? vf_blocks_claim(&fake->blocks, address, "resize") : (fake_block){0};
     void *bytes = error || old.bytes != address ? NULL : replace_block(fake, old, &request);
     if (!bytes) fake->counts.failures++;
-    vf_allocator_log_call(fake, bytes ? old : (fake_block){0});
+    log_allocator_call(fake, bytes ? old : (fake_block){0});
     vf_fakes_unlock();
     if (!bytes) errno = error ? -error : ENOMEM;
     return bytes;
@@ -103,13 +171,13 @@ static void fake_free(vf_allocator self, void *address) {
     vf_fake_allocator *fake = VF_PROVIDER(vf_fake_allocator, self);
     if (!address) return;
     vf_fakes_lock();
-    const fake_block block = claim_block(fake, address, "free");
+    const fake_block block = vf_blocks_claim(&fake->blocks, address, "free");
     if (block.bytes) {
         if (block.record->state != BLOCK_FREED_IN_CHILD) fake->counts.frees++;
         vf_blocks_check(&fake->blocks, block, "when it was freed");
-        vf_allocator_count_out(fake, block);
+        count_block_out(fake, block);
         vf_blocks_release(&fake->blocks, block);
-        vf_allocator_log_call(fake, block);
+        log_allocator_call(fake, block);
     }
     vf_fakes_unlock();
 }
@@ -119,9 +187,9 @@ static void fake_keep(vf_allocator self, void *address) {
     vf_fakes_lock();
     const fake_block block = vf_blocks_find(&fake->blocks, address);
     if (block.bytes && block.record->state != BLOCK_FREED) {
-        vf_allocator_count_out(fake, block);
+        count_block_out(fake, block);
         block.record->state = BLOCK_KEPT;
-        vf_allocator_log_call(fake, block);
+        log_allocator_call(fake, block);
     }
     vf_fakes_unlock();
 }

@@ -249,7 +249,8 @@ static vf_reply close_descriptor(int fd, bool keeps_real) {
 
 int vf_descriptor_named(const char *path) {
     static const char *const folders[] = {"/proc/self/fd/", "/dev/fd/"};
-    for (size_t i = 0; path && *path == '/' && i < sizeof folders / sizeof *folders; i++) {
+    if (!path || *path != '/' || !strstr(path, "/fd/")) return -1;
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         const size_t length = strlen(folders[i]);
         if (strncmp(path, folders[i], length) != 0 || !path[length]) continue;
         char *end = NULL;

@@ -39,14 +39,32 @@ static VF_ARRAY(untraced_path) untraced_paths;
 static char real_start[VF_PATH_SIZE];
 static unsigned start_number;
 
-/* A death test's child reports its paths here, each as a digit for the intent and a string. */
+/* A forked child reports its paths here, each as a digit for the intent and a string. */
 enum { REPORTS_SIZE = 16 << 20 };
-static struct {
+typedef struct {
+    pid_t reader;
+    size_t size_read;
     atomic_size_t size;
     char text[REPORTS_SIZE];
-} * reports;
-static size_t reports_read;
-static pid_t reports_reader;
+} path_reports;
+
+static _Atomic(path_reports *) reports;
+static atomic_bool wants_reports;
+
+/* Most tests never fork, so the shared memory is made only when one does. */
+static void prepare_reports(void) {
+    if (!wants_reports || reports) return;
+    vf_own_enter();
+    path_reports *made = vf_shared_new(sizeof *made), *absent = NULL;
+    made->reader = getpid();
+    if (!atomic_compare_exchange_strong(&reports, &absent, made))
+        vf_shared_free(made, sizeof *made);
+    vf_own_leave();
+}
+
+__attribute__((constructor)) static void prepare_reports_at_fork(void) {
+    pthread_atfork(prepare_reports, NULL, NULL);
+}
 
 static size_t hash_of_path(const char *path, size_t length) {
     while (length > 1 && path[length - 1] == '/') length--;
@@ -98,18 +116,18 @@ void vf_note_used_path(const char *path, vf_intent intent) {
     char *whole = vf_heap_allocate(size);
     snprintf(whole, size, "%s%s%s", start, *path == '/' ? "" : "/", path);
     VF_PUSH(untraced_paths, (untraced_path){whole, fact, real_time()});
-    const bool is_lost = reports && getpid() != reports_reader && !report_to_parent(path, intent);
+    const bool is_lost = reports && getpid() != reports->reader && !report_to_parent(path, intent);
     vf_unlock_library();
     if (is_lost) vf_refuse_call("the test's child processes have used over 16 MiB of paths");
 }
 
 static void read_reports(void) {
     vf_lock_library();
-    const size_t size = reports && getpid() == reports_reader ? reports->size : 0;
-    while (reports_read < size && reports_read < REPORTS_SIZE) {
-        const char *report = reports->text + reports_read;
+    const size_t size = reports && getpid() == reports->reader ? reports->size : 0;
+    while (size > 0 && reports->size_read < size && reports->size_read < REPORTS_SIZE) {
+        const char *report = reports->text + reports->size_read;
         if (*report) vf_note_used_path(report + 1, *report == '1' ? VF_TO_CHANGE : VF_TO_LOOK);
-        reports_read += strlen(report) + 1;
+        reports->size_read += strlen(report) + 1;
     }
     vf_unlock_library();
 }
@@ -120,11 +138,7 @@ void vf_guard_begin(void) {
     vf_lock_library();
     start_number += strcmp(working, real_start) != 0;
     strcpy(real_start, working);
-    if (!reports) {
-        reports = vf_shared_new(sizeof *reports);
-        reports_read = 0;
-        reports_reader = getpid();
-    }
+    wants_reports = true;
     vf_unlock_library();
 }
 
@@ -133,6 +147,7 @@ void vf_guard_end(void) {
     vf_lock_library();
     if (reports) vf_shared_free(reports, sizeof *reports);
     reports = NULL;
+    wants_reports = false;
     vf_unlock_library();
 }
 

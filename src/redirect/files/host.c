@@ -8,24 +8,28 @@
 
 enum { MOST_MISSING_PATHS = 16 };
 
-/* The rows have one size, so that they are quick to compare. */
-static const char usual_host_paths[][24] = {"/proc",
-                                            "/sys",
-                                            "/lib",
-                                            "/lib32",
-                                            "/lib64",
-                                            "/usr/lib",
-                                            "/usr/lib32",
-                                            "/usr/lib64",
-                                            "/usr/share/locale",
-                                            "/usr/share/zoneinfo",
-                                            "/etc/localtime",
-                                            "/dev/null",
-                                            "/dev/zero",
-                                            "/dev/full",
-                                            "/dev/tty",
-                                            "/dev/random",
-                                            "/dev/urandom"};
+#define HOST_PATH(path) \
+    { path, sizeof path - 1 }
+static const struct {
+    const char *path;
+    size_t length;
+} usual_host_paths[] = {HOST_PATH("/proc"),
+                        HOST_PATH("/sys"),
+                        HOST_PATH("/lib"),
+                        HOST_PATH("/lib32"),
+                        HOST_PATH("/lib64"),
+                        HOST_PATH("/usr/lib"),
+                        HOST_PATH("/usr/lib32"),
+                        HOST_PATH("/usr/lib64"),
+                        HOST_PATH("/usr/share/locale"),
+                        HOST_PATH("/usr/share/zoneinfo"),
+                        HOST_PATH("/etc/localtime"),
+                        HOST_PATH("/dev/null"),
+                        HOST_PATH("/dev/zero"),
+                        HOST_PATH("/dev/full"),
+                        HOST_PATH("/dev/tty"),
+                        HOST_PATH("/dev/random"),
+                        HOST_PATH("/dev/urandom")};
 
 /* These lead to the real working folder and to the real side of a redirected descriptor. */
 static const char misleading_host_paths[] = "/proc/self/fd:/proc/self/cwd";
@@ -55,12 +59,14 @@ static bool is_listed(const char *path, const char *list) {
 
 bool vf_is_host_path(const char *path) {
     if (is_listed(path, vf_redirected()->to.host_paths)) return true;
-    for (size_t i = 0; *path == '/' && i < sizeof usual_host_paths / sizeof *usual_host_paths;
-         i++) {
-        const char *usual = usual_host_paths[i];
-        size_t length = 1;
-        while (usual[length] && usual[length] == path[length]) length++;
-        if (!usual[length] && is_within(path, usual, length))
+    if (*path != '/') return false;
+    const size_t size = strlen(path);
+    for (size_t i = 0; i < sizeof usual_host_paths / sizeof *usual_host_paths; i++) {
+        const size_t length = usual_host_paths[i].length;
+        /* Every lookup comes here, so two of the path's bytes are tried first. */
+        if (path[1] == usual_host_paths[i].path[1] && length <= size &&
+            (path[length] == '/' || !path[length]) &&
+            is_within(path, usual_host_paths[i].path, length))
             return !is_listed(path, misleading_host_paths);
     }
     return false;

@@ -93,12 +93,12 @@ static vf_reply open_device(const char *name, int flags, bool *is_device) {
     static const char *const names[] = {"stdin", "stdout", "stderr", "urandom", "random",
                                         "null",  "zero",   "full",   "tty",     "ptmx"};
     enum { STREAMS = 3, RANDOM_DEVICES = 5, DEVICES = sizeof names / sizeof *names };
-    int index = 0;
-    while (index < DEVICES && strcmp(name + strlen("/dev/"), names[index]) != 0) index++;
-    static const char terminals[] = "/dev/pts/";
-    *is_device = index < DEVICES || (strncmp(name, terminals, strlen(terminals)) == 0 &&
-                                     !strchr(name + strlen(terminals), '/') && !strchr(name, '.') &&
-                                     name[strlen(terminals)]);
+    const char *last = name + strlen("/dev/"), *slash = strchr(last, '/');
+    int index = slash ? DEVICES : 0;
+    while (index < DEVICES && strcmp(last, names[index]) != 0) index++;
+    const bool is_terminal = slash && strncmp(last, "pts/", strlen("pts/")) == 0 && slash[1] &&
+                             !strpbrk(slash + 1, "/.");
+    *is_device = index < DEVICES || is_terminal;
     if (index < STREAMS && vf_files_are_redirected())
         return vf_descriptor_control(index, flags & O_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD, 0);
     if (index >= STREAMS && index < RANDOM_DEVICES && vf_redirected()->to.random.impl)
