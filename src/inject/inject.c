@@ -14,7 +14,7 @@
 #include <string.h>
 
 #include "data/data.h"
-#include "mock/registry.h"
+#include "mock/engine.h"
 #include "value/value.h"
 
 /* One request for a value. It lasts until the test ends. */
@@ -236,12 +236,12 @@ static provision_kind provide_mock(const injection *request) {
     const size_t length = strlen(type), stem = length - (sizeof suffix - 1);
     const bool wants_mock = length >= sizeof suffix && strcmp(type + stem, suffix) == 0;
     const char *name = wants_mock ? vf_format("%.*s", (int)stem, type) : type;
-    if (!vf_mock_type_exists(name) ||
+    if (!vf_mock_type_find(name, NULL) ||
         request->wanted.type.size != (wants_mock ? sizeof(vf_impl *) : sizeof(vf_resource)))
         return UNKNOWN_TYPE;
 
     if (wants_mock) {
-        const vf_impl *made = vf_mock_new_named(name, request->wanted.source);
+        const vf_impl *made = vf_detail_mock_new(vf_mock_type_find(name, request->wanted.source));
         memcpy(request->value, &made, sizeof made);
     } else {
         vf_resource resource = {.handle = 1};

@@ -1,13 +1,12 @@
 /* The front end for C's macros. It reads from an initialiser's text which fields were written, and
  * gives the engine explicit flags. */
-#include "mock/literals.h"
-#include "mock/members.h"
+#include "mock/engine.h"
 
 typedef struct {
     VF_DETAIL_OPTION_FIELDS(vf_detail_function)
 } __attribute__((may_alias)) common_options;
 
-/* How every member's `when` is laid out. */
+/* Every member's `when` has this layout. */
 typedef struct {
     const void *vf_first;
     vf_matcher matchers[];

@@ -1,22 +1,229 @@
-/* A call: it is recorded, and then answered by a stub, by what is spied on, or with zeroes. */
+/* A call on a mock: it is recorded, and then answered by a stub, by what is spied on, or with
+ * zeroes. record_and_answer is the place to start. */
+#include <vfake/check/fault.h>
+#include <vfake/detail/mock_closure.h>
+
 #include <errno.h>
 
-#include "mock/choose.h"
-#include "mock/closures.h"
-#include "mock/death.h"
-#include "mock/disposal.h"
-#include "mock/effects.h"
-#include "mock/interrupted.h"
-#include "mock/leaves.h"
-#include "mock/methods.h"
+#include "mock/match/match.h"
 #include "mock/relatives.h"
-#include "mock/stuck.h"
-#include "mock/unseen.h"
-#include "mock/wraps.h"
-#include "mock/wrong_call.h"
 
-/* What happens once the lock is given up. A function that never returns leaves in place of
- * CALL_RETURNS. */
+VF_THREAD_LOCAL void *vf_current_context;
+
+void *vf_stub_context(void) { return vf_current_context; }
+
+/* ---- Choosing the stub, in the order of the table in docs/mocks.md ----
+ *
+ * A predicate runs with the engine paused, so another call may use a stub up while it is asked. */
+
+__attribute__((always_inline)) static inline bool stub_can_answer(const vf_stub *stub,
+                                                                  const vf_call *call) {
+    return vf_countdown_is_due(&stub->countdown) && vf_conditions_hold(stub->conditions, call);
+}
+
+enum { MOST_LISTS = 1 + VF_MOST_KEY_SHAPES };
+
+/* Stores all the lists whose stubs could match the call, and says how many. */
+static size_t lists_for_call(const vf_call *call, vf_stub_lists **lists) {
+    struct vf_method_stubs *stubs = &call->method->stubs;
+    lists[0] = &stubs->lists;
+    return 1 + (stubs->index ? vf_index_find(call, lists + 1) : 0);
+}
+
+static vf_stub *choose_prohibition(const vf_call *call) {
+    vf_stub_lists *lists[MOST_LISTS];
+    for (size_t i = lists_for_call(call, lists); i-- > 0;)
+        for (vf_stub *stub = lists[i]->forbidding; stub; stub = stub->next)
+            if (stub_can_answer(stub, call)) return stub;
+    return NULL;
+}
+
+const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call *call) {
+    vf_stub_lists *lists[MOST_LISTS];
+    for (size_t i = lists_for_call(call, lists); i-- > 0;)
+        for (const vf_stub *it = lists[i]->overriding; it && it->rank < standing->rank;
+             it = it->next_overriding)
+            if (!it->is_settled && !it->countdown.to_skip &&
+                vf_conditions_hold(it->conditions, call))
+                return it;
+    return NULL;
+}
+
+static vf_stub *choose_fault(const vf_call *call) {
+    for (vf_stub *stub = call->method->stubs.faults; stub; stub = stub->next) {
+        if (!stub_can_answer(stub, call) || !stub->countdown.left) continue;
+        if (!stub->was_reached && !vf_faults_are_paused())
+            vf_stub_undergo(stub, VF_STUB_IS_REACHED);
+        if (vf_fault(stub->fault_label)) return stub;
+    }
+    return NULL;
+}
+
+/* After a fault, the error path may skip expected calls. This moves on to the one that it makes. */
+static vf_stub *choose_later_expectation(const vf_call *call) {
+    if (!vf_faulted()) return NULL;
+    vf_stub *stub = vf_next_expectation();
+    while (stub && !(stub->method == call->method && stub_can_answer(stub, call)))
+        stub = stub->next;
+    if (stub) vf_expected.first = stub;
+    return stub;
+}
+
+/* Counts the call for each stub in the lists whose .after has yet to go by. */
+static void let_call_pass(vf_stub_lists *lists, const vf_call *call) {
+    for (vf_stub *stub = lists->waiting; stub; stub = stub->next_waiting)
+        if (stub->countdown.to_skip && vf_conditions_hold(stub->conditions, call))
+            vf_stub_undergo(stub, VF_STUB_IS_PASSED);
+    while (lists->waiting && !lists->waiting->countdown.to_skip)
+        lists->waiting = lists->waiting->next_waiting;
+}
+
+/* This unlinks the used-up stubs that it passes. It leaves the last one, which `queue_end` points
+ * at, until the whole queue is used up. */
+__attribute__((always_inline)) static inline vf_stub *best_stub_in(vf_stub_lists *lists,
+                                                                   const vf_call *call) {
+    while (lists->queue && !lists->queue->countdown.left) lists->queue = lists->queue->next;
+    for (vf_stub *stub = lists->queue, *before = NULL; stub; stub = stub->next) {
+        if (stub_can_answer(stub, call)) return stub;
+        if (before && !stub->countdown.left && stub->next)
+            before->next = stub->next;
+        else
+            before = stub;
+    }
+    vf_stub *stub = lists->standing;
+    while (stub && !stub_can_answer(stub, call)) stub = stub->next;
+    return stub;
+}
+
+__attribute__((always_inline)) static inline vf_stub *choose_expectation(const vf_call *call) {
+    vf_stub *next = vf_next_expectation();
+    return next && next->method == call->method && stub_can_answer(next, call) ? next : NULL;
+}
+
+/* Returns the stub that answers, or NULL. It spends one use of the stub, and stores the result that
+ * the stub gives. */
+__attribute__((always_inline)) static inline vf_stub *choose_stub(const vf_call *call,
+                                                                  const char **result) {
+    struct vf_method_stubs *stubs = &call->method->stubs;
+    vf_stub_lists *filed[VF_MOST_KEY_SHAPES];
+    const size_t filed_count = stubs->index ? vf_index_find(call, filed) : 0;
+    vf_stub *stub = NULL;
+    do {
+        stub = stubs->has_prohibition ? choose_prohibition(call) : NULL;
+        if (!stub && stubs->faults) stub = choose_fault(call);
+        if (!stub && stubs->has_expectation) stub = choose_expectation(call);
+        if (stub) continue;
+        stub = best_stub_in(&stubs->lists, call);
+        for (size_t i = 0; i < filed_count; i++) {
+            vf_stub *rival = best_stub_in(filed[i], call);
+            if (rival && (!stub || rival->rank < stub->rank)) stub = rival;
+        }
+        if (!stubs->has_expectation) continue;
+        if (stub && stub->role == VF_STUB_STANDING && vf_overriding_expectation(stub, call))
+            stub = NULL;
+        if (!stub) stub = choose_later_expectation(call);
+    } while (stub && !stub->countdown.left);
+
+    if (stub) {
+        *result = stub->result;
+        vf_stub_undergo(stub, VF_STUB_IS_USED);
+    }
+    if (stubs->lists.waiting) let_call_pass(&stubs->lists, call);
+    for (size_t i = 0; i < filed_count; i++)
+        if (filed[i]->waiting) let_call_pass(filed[i], call);
+    return stub;
+}
+
+/* ---- What a call does to its arguments ---- */
+
+static const vf_detail_pointee *mark_of(const vf_detail_parameter *parameter) {
+    return parameter->pointee ? parameter->pointee : parameter->output;
+}
+
+/* How many bytes the caller has room for, as the parameter's mark tells. SIZE_MAX if it doesn't. */
+static size_t marked_room(const vf_detail_parameter *parameter, const vf_call *call) {
+    const vf_detail_pointee *pointee = mark_of(parameter);
+    if (!pointee || pointee->mark == VF_DETAIL_AS_STRING) return SIZE_MAX;
+
+    const size_t size = vf_marked_size(call->method->signature, call->fields, parameter);
+    return size == SIZE_MAX && parameter->pointee ? 0 : size;
+}
+
+static size_t stated_room(const vf_output *output, const vf_call *call) {
+    const vf_detail_pointee *pointee = mark_of(output->parameter);
+    if (pointee && pointee->mark == VF_DETAIL_AS_COUNTED)
+        return marked_room(output->parameter, call);
+    const vf_value room = vf_value_read(&output->room->type, call->fields + output->room->offset);
+    return vf_value_is_negative(&room)   ? 0
+           : room.as_unsigned < SIZE_MAX ? (size_t)room.as_unsigned
+                                         : SIZE_MAX;
+}
+
+static void write_through(const vf_detail_parameter *parameter, char *target, const char *data,
+                          size_t size) {
+    vf_follow(VF_TO_WRITE, parameter);
+    memcpy(target, data, size);
+    vf_follow(VF_TO_WRITE, NULL);
+}
+
+static void write_outputs(const vf_stub *stub, const vf_call *call) {
+    for (const vf_output *output = stub->outputs; output; output = output->next) {
+        const vf_detail_parameter *parameter = output->parameter;
+        char *target = VF_LOAD(char *, call->fields + parameter->offset);
+        if (!target) continue;
+        const size_t room = output->room ? stated_room(output, call) : SIZE_MAX;
+        const size_t size = output->size < room ? output->size : room;
+        if (output->room && size % output->item_size)
+            vf_record_failure(
+                stub->site->place,
+                "%s: %s is %zu, which ends inside an item of %s; if it counts items, mark that "
+                "parameter VF_COUNTED(%s)",
+                stub->site->text, output->room->name, room, parameter->name, output->room->name);
+        else if (output->offset + size > marked_room(parameter, call))
+            vf_record_failure(stub->site->place,
+                              "%s would write %zu bytes to %s, but the caller has room for %zu",
+                              stub->site->text, output->offset + size, parameter->name,
+                              marked_room(parameter, call));
+        else
+            write_through(parameter, target + output->offset, output->data, size);
+    }
+}
+
+static bool hand_inward(vf_mock *spy, char *resource) {
+    char *impl = resource + offsetof(vf_resource, impl);
+    if (VF_LOAD(const vf_impl *, impl) != vf_impl_of(spy)) return false;
+    memcpy(impl, (const void *)&spy->inner, sizeof(const vf_impl *));
+    return true;
+}
+
+/* The caller's items are const, so the provider gets a copy of them if any has to change. */
+static void hand_items_inward(const vf_call *call, const vf_detail_parameter *parameter,
+                              char *field) {
+    const char *recorded = vf_pointer_at(call->record + parameter->offset);
+    if (!recorded) return;
+    const vf_copy_head head = vf_head_of(recorded);
+    char *copy = vf_history_keep(call->method, head, parameter);
+    bool has_changed = false;
+    for (size_t at = 0; at < head.size; at += sizeof(vf_resource))
+        has_changed |= hand_inward(call->method->mock, copy + at);
+    if (has_changed) memcpy(field, (const void *)&copy, sizeof copy);
+}
+
+/* A spy's provider gets its own resources in place of the spy's. This leaves `self` alone. */
+static void hand_resources_inward(const vf_call *call, char *fields) {
+    VF_EACH_BIT(index, call->method->resource_parameters) {
+        const vf_detail_parameter *parameter = &call->method->signature->parameters[index];
+        if (parameter->pointee)
+            hand_items_inward(call, parameter, fields + parameter->offset);
+        else
+            hand_inward(call->method->mock, fields + parameter->offset);
+    }
+}
+
+/* ---- Answering ---- */
+
+/* This says what happens once the lock is given up. A function that never returns leaves in place
+ * of CALL_RETURNS. */
 typedef enum { CALL_RETURNS, CALL_FORWARDS, CALL_LEAVES, CALL_ENDS_TEST } call_ending;
 
 /* This stands for the stub in a vf_detail_forward when the function itself never returns. */
@@ -36,13 +243,22 @@ static inline call_ending forward_to(vf_detail_function function, void *context,
     return CALL_FORWARDS;
 }
 
+/* The call takes a reference to the closure. The closure's function finds the call as its context.
+ */
+static call_ending forward_to_closure(const vf_stub *stub, vf_detail_forward *to) {
+    stub->closure->references++;
+    to->closure = stub->closure;
+    to->context = stub->context;
+    return forward_to(stub->does, to, to);
+}
+
 static call_ending go_onward(const vf_call *call, char *fields, vf_detail_function function,
                              vf_detail_forward *to) {
     const vf_method *method = call->method;
     if (!method->real) {
         char *self_impl = fields + sizeof(vf_detail_call_head) + offsetof(vf_resource, impl);
         memcpy(self_impl, (const void *)&method->mock->inner, sizeof(const vf_impl *));
-        if (method->resource_parameters) vf_hand_resources_inward(call, fields);
+        if (method->resource_parameters) hand_resources_inward(call, fields);
     }
     return forward_to(function, NULL, to);
 }
@@ -59,7 +275,7 @@ __attribute__((constructor(101))) static void note_libraries_loaded(void) {
     is_loading_libraries = false;
 }
 
-/* docs/mocks.md has this as a table. */
+/* docs/mocks.md has these rules as a table. */
 static call_ending answer_without_stub(const vf_call *call, char *fields, vf_detail_forward *to) {
     const vf_method *method = call->method;
     const vf_detail_function onward = onward_function(method);
@@ -86,16 +302,26 @@ static call_ending answer_without_stub(const vf_call *call, char *fields, vf_det
 static call_ending apply_effects(const vf_stub *stub, const vf_call *call, char *fields,
                                  vf_detail_forward *to) {
     if (stub->role == VF_STUB_FORBIDDING) return refuse_call(call, VF_CALL_FORBIDDEN, stub);
-    if (stub->outputs) vf_write_outputs(stub, call);
+    if (stub->outputs) write_outputs(stub, call);
     if (stub->sets_errno) errno = stub->errno_value;
     const bool leaves = stub->leaves && vf_stub_can_leave(stub->site);
     if (leaves) to->leaving_stub = stub->site;
-    if (stub->closure) return forward_to(stub->does, vf_lend_closure(stub, to), to);
+    if (stub->closure) return forward_to_closure(stub, to);
     if (stub->does) return forward_to(stub->does, stub->context, to);
     if (!stub->forwards) return leaves ? CALL_LEAVES : CALL_RETURNS;
     const vf_detail_function onward = onward_function(call->method);
     return onward ? go_onward(call, fields, onward, to)
                   : refuse_call(call, VF_CALL_UNIMPLEMENTED, NULL);
+}
+
+/* ---- The call ---- */
+
+__attribute__((always_inline)) static inline vf_call record_call(vf_method *method,
+                                                                 const char *fields) {
+    const vf_call call = vf_history_add(method, fields);
+    if (method->layout.copied) vf_history_copy_contents(&call);
+    if (vf_death_depth()) vf_log_call(&call);
+    return call;
 }
 
 /* `result` is NULL unless the call has returned. */
@@ -110,9 +336,7 @@ static inline void complete_record(const vf_method *method, size_t index, uint64
 
 static inline call_ending record_and_answer(vf_method *method, char *fields,
                                             vf_detail_forward *to) {
-    const vf_call call = vf_history_add(method, fields);
-    if (method->copied_parameters) vf_history_copy_contents(&call);
-    if (vf_death_depth()) vf_log_call(&call);
+    const vf_call call = record_call(method, fields);
     if (vf_all_histories.bytes_written > vf_all_histories.checkpoint && vf_is_stuck(&call))
         return CALL_ENDS_TEST;
 
@@ -126,7 +350,7 @@ static inline call_ending record_and_answer(vf_method *method, char *fields,
         vf_is_disposed_handle(method->mock,
                               VF_LOAD(vf_handle, fields + sizeof(vf_detail_call_head)))) {
         refuse_call(&call, VF_CALL_ON_DISPOSED, NULL);
-    } else if ((stub = vf_choose_stub(&call, &stubbed))) {
+    } else if ((stub = choose_stub(&call, &stubbed))) {
         if (stubbed) vf_copy_result(result, stubbed, method->result_size);
         if (stub->has_effects) ending = apply_effects(stub, &call, fields, to);
         flags =
@@ -157,8 +381,7 @@ static const vf_detail_signature *function_signature(const vf_detail_mocked *mem
     return type->thunks ? NULL : &type->signatures[member - member->mock->members];
 }
 
-/* Sends a call that is not recorded to the real function, if there is one. */
-static bool bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to) {
+bool vf_bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to) {
     const vf_detail_signature *signature = function_signature(member);
     *to = (vf_detail_forward){.function = signature ? signature->real : NULL};
     return to->function != NULL;
@@ -166,38 +389,22 @@ static bool bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to) {
 
 __attribute__((cold)) static bool call_from_handler(vf_detail_mocked *member, const char *fields,
                                                     vf_detail_forward *to) {
-    const bool forwards = bypass_mock(member, to);
-#if VF_DETAIL_HAS_FORK
-    if (forwards) to->context = vf_postpone_call(member, function_signature(member), fields);
-#else
-    (void)fields;
-#endif
-    if (!to->context) vf_note_lost_call(member);
+    const bool forwards = vf_bypass_mock(member, to);
+    to->context = vf_postpone_call(member, forwards ? function_signature(member) : NULL, fields);
     return forwards;
 }
 
-#if VF_DETAIL_HAS_FORK
-/* It reports a call that a strict test does not allow, as it would have at the time. */
-static bool would_have_gone_to_real(const vf_call *call) {
+bool vf_would_have_gone_to_real(const vf_call *call) {
     const vf_method *method = call->method;
     const char *stubbed = NULL;
-    if (method->real != method->signature->real || vf_choose_stub(call, &stubbed)) return false;
+    if (method->real != method->signature->real || choose_stub(call, &stubbed)) return false;
     vf_detail_forward to = {.outer_context = vf_current_context};
     answer_without_stub(call, NULL, &to);
     vf_current_context = to.outer_context;
     return true;
 }
 
-void vf_catch_up(void) {
-    const int saved_errno = errno;
-    vf_engine_enter();
-    vf_record_postponed_calls(would_have_gone_to_real);
-    vf_engine_leave();
-    errno = saved_errno;
-}
-#endif
-
-/* Inlined into a thunk by link-time optimisation, this draws false warnings about the call's size.
+/* If link-time optimisation inlined this into a thunk, gcc would warn falsely of the call's size.
  */
 __attribute__((noinline)) bool vf_detail_call_function(vf_detail_mocked *member, void *call,
                                                        vf_detail_forward *to) {
@@ -210,39 +417,6 @@ __attribute__((noinline)) bool vf_detail_call_function(vf_detail_mocked *member,
     vf_end_test_now();
 }
 
-void vf_mock_keep_relatives(const vf_impl *mock, const vf_impl *relatives) {
-    vf_mock_of(mock)->relatives = vf_mock_of(relatives);
-    vf_mock_of(relatives)->is_of_relatives = true;
-}
-
-bool vf_note_call_of_relative(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
-    if (vf_is_in_engine) return call_from_handler(vf_relatives_of(member), call, to), false;
-    vf_engine_enter();
-    const vf_call restated = vf_history_add(vf_method_of(vf_relatives_of(member)), call);
-    if (restated.method->copied_parameters) vf_history_copy_contents(&restated);
-    if (vf_death_depth()) vf_log_call(&restated);
-    vf_call own = restated;
-    own.method = vf_method_of(member);
-    const vf_stub *stub = own.method->stubs.has_prohibition ? vf_choose_prohibition(&own) : NULL;
-    if (stub) refuse_call(&restated, VF_CALL_FORBIDDEN, stub);
-    vf_engine_leave();
-    return false;
-}
-
-bool vf_detail_call_public(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
-    if (!vf_call_is_own() && !vf_recognise_runners_call && vf_test_is_running())
-        return vf_detail_call_function(member, call, to);
-    const vf_detail_function libc = vf_detail_call_for_libc(member);
-    if (!libc) return !vf_is_looking_for_libc && vf_detail_call_function(member, call, to);
-    *to = (vf_detail_forward){.function = libc};
-    return true;
-}
-
-bool vf_detail_call_wrap(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
-    if (!vf_test_is_running() || vf_call_is_runners()) return bypass_mock(member, to);
-    return vf_detail_call_function(member, call, to);
-}
-
 bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *to) {
     const char *self = (const char *)call + sizeof(vf_detail_call_head);
     vf_mock *mock = vf_mock_of(VF_LOAD(const vf_impl *, self + offsetof(vf_resource, impl)));
@@ -251,9 +425,7 @@ bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *
 
 void vf_detail_forwarded(const vf_detail_forward *to, const void *result) {
     if (!to->member) {
-#if VF_DETAIL_HAS_FORK
         if (to->context) vf_postponed_call_returned(to->context, result);
-#endif
         return;
     }
     vf_current_context = to->outer_context;
@@ -263,4 +435,21 @@ void vf_detail_forwarded(const vf_detail_forward *to, const void *result) {
     if (to->member->method)
         complete_record(to->member->method, to->index, to->order, VF_CALL_RETURNED, result);
     vf_engine_leave();
+}
+
+void vf_mock_keep_relatives(const vf_impl *mock, const vf_impl *relatives) {
+    vf_mock_of(mock)->relatives = vf_mock_of(relatives);
+    vf_mock_of(relatives)->is_of_relatives = true;
+}
+
+bool vf_note_call_of_relative(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+    if (vf_is_in_engine) return call_from_handler(vf_relatives_of(member), call, to), false;
+    vf_engine_enter();
+    const vf_call restated = record_call(vf_method_of(vf_relatives_of(member)), call);
+    vf_call own = restated;
+    own.method = vf_method_of(member);
+    const vf_stub *stub = own.method->stubs.has_prohibition ? choose_prohibition(&own) : NULL;
+    if (stub) refuse_call(&restated, VF_CALL_FORBIDDEN, stub);
+    vf_engine_leave();
+    return false;
 }

@@ -1,8 +1,10 @@
-/* The front end for C++'s macros. It turns a list of options into what the engine takes. */
+/* The front end for C++'s macros. It turns a list of options into what the engine takes, and keeps
+ * the callables among them. */
 #include <vfake/detail/mock_options.h>
 
-#include "mock/literals.h"
-#include "mock/members.h"
+#include "mock/match/match.h"
+
+/* ---- Options ---- */
 
 static int parameter_at(const void *slot, const vf_detail_options *options) {
     return (int)((size_t)((const char *)slot - (const char *)options->when) / sizeof(vf_matcher));
@@ -101,4 +103,174 @@ vf_matcher vf_detail_match_string(const vf_detail_matcher_ops *ops, vf_detail_re
         ops == &vf_detail_related
             ? vf_detail_match_relation(relation, (vf_detail_operand){(const void *)&text, type})
             : vf_detail_match_text(ops, text, extent));
+}
+
+/* ---- Closures ---- */
+
+size_t vf_closure_count;
+
+static vf_detail_closure *released_closures;
+
+vf_detail_closure *vf_detail_closure_new(size_t size, size_t alignment) {
+    vf_detail_closure *closure = vf_heap_allocate(sizeof *closure);
+    *closure = (vf_detail_closure){.callable = vf_heap_zeroed(size, alignment),
+                                   .size = size,
+
+                                   .references = 1};
+    vf_lock_library();
+    vf_closure_count++;
+    vf_unlock_library();
+    return closure;
+}
+
+/* Returns true if that was the last reference. */
+static bool drop_reference(vf_detail_closure *closure) {
+    if (--closure->references) return false;
+    vf_closure_count--;
+    return true;
+}
+
+static void destroy_closure(vf_detail_closure *closure) {
+    if (closure->destroy) closure->destroy(closure->callable);
+    vf_heap_free(closure->first_bytes);
+    vf_heap_free(closure->callable);
+    vf_heap_free(closure);
+}
+
+void vf_detail_closure_release(vf_detail_closure *closure) {
+    vf_lock_library();
+    const bool was_last = drop_reference(closure);
+    vf_unlock_library();
+    if (was_last) destroy_closure(closure);
+}
+
+static void release_kept_closure(void *closure) { vf_detail_closure_release(closure); }
+
+void vf_detail_closure_keep(vf_detail_closure *closure) {
+    vf_lock_library();
+    closure->references++;
+    vf_unlock_library();
+    vf_when_matchers_go(release_kept_closure, closure);
+}
+
+/* ---- Answers ---- */
+
+const vf_detail_forward *vf_detail_closure_enter(void) {
+    const vf_detail_forward *call = vf_current_context;
+    vf_current_context = call->context;
+    return call;
+}
+
+/* The context is restored here too, because an exception skips the end of the thunk. */
+void vf_detail_closure_leave(const vf_detail_forward *call) {
+    vf_current_context = call->outer_context;
+    vf_detail_closure_release(call->closure);
+}
+
+/* ---- Predicates ---- */
+
+/* A condition's context points at a pointer to its closure, which is NULL once that has gone. */
+static bool ask_closure(const void *argument, void *context) {
+    const size_t size = vf_size_for_predicate;
+    vf_lock_library();
+    vf_detail_closure *closure = *(vf_detail_closure **)context;
+    if (closure) closure->references++;
+    vf_unlock_library();
+    if (!closure) return false;
+    const bool accepts = closure->accepts(argument, size, closure->callable);
+    vf_detail_closure_release(closure);
+    return accepts;
+}
+
+static bool takes_subject(const vf_detail_type *taken, const vf_condition *condition) {
+    const vf_detail_kind kind = vf_subject_kind(condition);
+    if (taken->kind == VF_DETAIL_KIND_POINTER)
+        return vf_kind_is_address(kind) || kind == VF_DETAIL_KIND_CHARS;
+    return taken->kind == kind && taken->size == condition->subject->type.size;
+}
+
+static const char *bind_closure(vf_condition *condition, const vf_binding *binding) {
+    vf_matcher *matcher = &condition->matcher;
+    vf_detail_closure *closure = matcher->as.where.context,
+                      **place = VF_ARENA_NEW(binding->memory, vf_detail_closure *);
+    *place = closure;
+    matcher->ops = &vf_detail_accepted;
+    matcher->as.where.predicate = closure ? ask_closure : NULL;
+    matcher->as.where.context = (void *)place;
+    if (closure && closure->argument.size && !takes_subject(&closure->argument, condition))
+        return "VF_WHERE's predicate takes another type; give it that of the parameter";
+    return vf_detail_accepted.bind(condition, binding);
+}
+
+vf_matcher vf_detail_match_closure(vf_detail_closure *closure) {
+    static const vf_detail_matcher_ops accepted_by_closure = {.bind = bind_closure};
+    return vf_matcher_with_memory(
+        (vf_matcher){.ops = &accepted_by_closure, .as.where.context = closure});
+}
+
+/* ---- Stubs ---- */
+
+typedef void closure_visitor(vf_detail_closure **place);
+
+static void visit_predicates(const vf_condition *conditions, closure_visitor *visit) {
+    for (const vf_condition *it = conditions; it; it = it->next) {
+        if (it->matcher.ops == &vf_detail_accepted && it->matcher.as.where.predicate == ask_closure)
+            visit((vf_detail_closure **)it->matcher.as.where.context);
+        visit_predicates(it->child, visit);
+    }
+}
+
+static void retain_closure(vf_detail_closure **place) { (*place)->references++; }
+
+void vf_retain_closures(vf_stub *stub) {
+    if (stub->closure) retain_closure(&stub->closure);
+    visit_predicates(stub->conditions, retain_closure);
+    stub->method->stubs.may_hold_closures = true;
+}
+
+static void release_stubs_closure(vf_detail_closure **place) {
+    vf_detail_closure *closure = *place;
+    *place = NULL;
+    if (!closure || !drop_reference(closure)) return;
+    closure->next = released_closures;
+    released_closures = closure;
+}
+
+void vf_release_closures(vf_method *method) {
+    if (!method->stubs.may_hold_closures) return;
+    method->stubs.may_hold_closures = false;
+    for (vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer) {
+        if (stub->is_copy) continue;
+        if (stub->closure) stub->does = NULL;
+        release_stubs_closure(&stub->closure);
+        visit_predicates(stub->conditions, release_stubs_closure);
+    }
+}
+
+bool vf_destroy_released_closures(void) {
+    const bool has_any = released_closures;
+    for (vf_detail_closure *closure; (closure = released_closures);) {
+        released_closures = closure->next;
+        vf_engine_leave();
+        destroy_closure(closure);
+        vf_engine_enter();
+    }
+    return has_any;
+}
+
+static void renew_closure(vf_detail_closure *closure) {
+    if (!closure->first_bytes) {
+        closure->first_bytes = vf_heap_allocate(closure->size);
+        memcpy(closure->first_bytes, closure->callable, closure->size);
+    } else if (closure->is_plain) {
+        memcpy(closure->callable, closure->first_bytes, closure->size);
+    } else if (memcmp(closure->callable, closure->first_bytes, closure->size) != 0) {
+        vf_record_failure(NULL, "an earlier test changed what a shared stub's .does has captured, "
+                                "and that can't be undone; make the stub in each test's set-up");
+    }
+}
+
+void vf_renew_closures(vf_method *method) {
+    for (const vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer)
+        if (stub->closure) renew_closure(stub->closure);
 }

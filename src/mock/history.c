@@ -1,19 +1,26 @@
-#include "mock/history.h"
-
-#include "mock/parameters.h"
-#include "mock/pointers.h"
-#include "mock/tails.h"
+/* The history of a method: the records of its calls, and copies of what their pointers pointed at.
+ */
+#include "mock/match/match.h"
 
 enum {
     FIRST_HISTORY_SIZE = 256,
-    DEFAULT_HISTORY_LIMIT = 256 << 20,
     LAST_LARGE_STEP = 8 << 20,
-    LARGE_COPY = 4096
+    DEFAULT_HISTORY_LIMIT = 256 << 20,
+    LARGE_COPY = 4096,
+    COMPARING_BUDGET = 1 << 30,
+    LEAST_COMPARED = 64 << 10,
+    BYTES_BETWEEN_CHECKS = 8192,
+    CALLS_AFTER_FAILURE = 10000
 };
 
 vf_histories vf_all_histories;
 
+/* ---- The limit, which ends a test that is stuck in a loop ---- */
+
 VF_TEST_STATE(size_t, chosen_history_limit);
+
+/* A copy was too large for the limit by itself. */
+static bool has_left_copy_out;
 
 void vf_limit_history(size_t bytes) {
     vf_engine_enter();
@@ -22,9 +29,54 @@ void vf_limit_history(size_t bytes) {
     vf_engine_leave();
 }
 
-size_t vf_history_limit(void) {
+static size_t history_limit(void) {
     return *chosen_history_limit() ? *chosen_history_limit() : DEFAULT_HISTORY_LIMIT;
 }
+
+/* This is the order of the first call that came after the test had failed. */
+VF_TEST_STATE(uint64_t, order_at_failure);
+
+static bool has_gone_on_after_failure(const vf_call *call) {
+    uint64_t *since = order_at_failure();
+    if (!vf_test_failed()) {
+        *since = 0;
+        return false;
+    }
+    if (!*since) *since = call->order;
+    if (call->order - *since < (uint64_t)CALLS_AFTER_FAILURE * VF_ORDER_STEP) return false;
+    *since = 0;
+    return true;
+}
+
+bool vf_is_stuck(const vf_call *call) {
+    vf_histories *all = &vf_all_histories;
+    all->checkpoint = all->bytes_written + BYTES_BETWEEN_CHECKS;
+    vf_blocks_settle();
+    vf_report_lost_call();
+    const bool is_full =
+        has_left_copy_out || all->bytes_written - all->bytes_freed > history_limit();
+    if (!is_full && !has_gone_on_after_failure(call)) return false;
+    has_left_copy_out = false;
+
+    vf_text lines = {0}, details = {0};
+    vf_text_printf(&lines, "%s: the test was ended at ", call->method->mock->type->place);
+    vf_print_call(&lines, call);
+    if (is_full)
+        vf_text_printf(&lines, ": the mocks' history has reached its limit of %zu bytes\n",
+                       history_limit());
+    else
+        vf_text_printf(&lines, ": it has made %d calls since it failed\n", CALLS_AFTER_FAILURE);
+    vf_list_latest_calls(&details, "the calls before it:", call->order);
+    if (is_full)
+        vf_text_add(
+            &details,
+            "if no loop is stuck, use VF_FORGET_CALLS, or raise the limit with vf_limit_history\n");
+    vf_add_details(&lines, &details);
+    vf_report_failure(&lines);
+    return true;
+}
+
+/* ---- Records ---- */
 
 /* Large steps save copying, and cost nothing where pages are only paid for once they are used. */
 static size_t next_size(const vf_method *method) {
@@ -51,81 +103,153 @@ void vf_history_grow(vf_method *method) {
     member->calls = calls;
 }
 
-/* The `text` of a printf-style mock is marked as bytes, since it may hold a NUL of its own. */
-static bool is_text(const vf_detail_parameter *parameter) {
-    return !parameter || parameter->pointee->mark == VF_DETAIL_AS_STRING ||
-           (parameter->type.kind == VF_DETAIL_KIND_TEXT && strcmp(parameter->name, "text") == 0);
-}
-
-/* A copy is no better aligned than its original, so that a check of alignment can fail. ASan can
- * forbid a part of 8 bytes only at their end, so it misses a read just before a misaligned copy. */
-static inline char *keep(vf_method *method, const void *address, const void *bytes, size_t size,
-                         const vf_detail_parameter *parameter) {
-    const size_t guard = VF_SMALL_MEMORY ? 0 : vf_guard_size;
-    const bool is_string = !parameter || parameter->pointee->mark == VF_DETAIL_AS_STRING;
-    size_t alignment = guard ? guard : vf_copy_alignment(address);
-    if (!is_string && alignment < 64)
-        alignment = alignment < sizeof(vf_copy_head) ? sizeof(vf_copy_head) : 2 * alignment;
-    const size_t skew = is_string ? 0 : (uintptr_t)address & (alignment - 1);
-    const size_t before = sizeof(vf_copy_head) + ((skew - sizeof(vf_copy_head)) & (alignment - 1));
-    char *start = vf_arena_take(&method->copies, before + size + 1 + 2 * guard, alignment);
-    char *copy = start + before + guard;
-    __builtin_memcpy(start + before - sizeof(vf_copy_head), &(vf_copy_head){address, size},
-                     sizeof(vf_copy_head));
-    memcpy(copy, bytes, size);
-    copy[size] = '\0';
-    if (guard) {
-        vf_checkers_forbid(copy - guard, guard);
-        vf_checkers_forbid(copy + size + is_text(parameter), guard);
-    }
-    method->copied_bytes += before + size;
-    vf_all_histories.bytes_written += before + size;
+char *vf_history_keep(vf_method *method, vf_copy_head head, const vf_detail_parameter *parameter) {
+    const size_t before = method->copies.size;
+    char *copy = vf_copy_new(&method->copies, head, head.address, parameter);
+    vf_all_histories.bytes_written += method->copies.size - before;
     return copy;
 }
 
-char *vf_history_keep(vf_method *method, const void *address, const void *bytes, size_t size,
-                      const vf_detail_parameter *parameter) {
-    return keep(method, address, bytes, size, parameter);
+vf_call vf_history_add_packed(vf_method *method, const char *packed) {
+    const vf_call call = vf_history_add(method, packed);
+    const size_t before = method->copies.size;
+    vf_unpack_copies(&method->layout, (char *)vf_record_at(method, call.index), packed,
+                     &method->copies);
+    vf_all_histories.bytes_written += method->copies.size - before;
+    return call;
 }
 
+/* ---- Large buffers ----
+ *
+ * A loop of short writes passes ever shorter tails of one buffer. Copying each would take quadratic
+ * memory, so the record of such a call points into the earlier copy.
+ *
+ * Comparing every tail with that copy would take quadratic time too. So once a buffer has had its
+ * budget of comparing, a call compares only the start of its tail, and the rest is *in doubt*. The
+ * doubt ends when the loop reaches the buffer's end and has found no change. */
+
+/* This is the newest copy of a large buffer, which later calls may point into. */
 typedef struct {
-    vf_copy_visitor *visit;
-    void *context;
-} text_visit;
+    vf_entry entry;
+    const char *copy;
+    vf_copy_head head;
+    size_t last_offset, compared_end, budget_spent;
+    bool is_in_doubt;
+} offered_copy;
 
-static void visit_member_text(void *pointer, void *context) {
-    const text_visit *visit = context;
-    visit->visit(pointer, NULL, visit->context);
+typedef struct vf_large_copies {
+    vf_table offers; /* under the address at which each buffer ends */
+    size_t doubts;
+    vf_tail *newest_tail;
+} vf_large_copies;
+
+/* The entries of vf_tails stand here until that table is empty. */
+static vf_arena tail_memory;
+
+static void add_tail(vf_large_copies *large, const char *place, vf_copy_head head) {
+    vf_tail *tail =
+        vf_entry_for_key(&vf_tails, vf_key_of_address(place), sizeof *tail, &tail_memory);
+    if (tail->head.size) return;
+    tail->head = head;
+    tail->older = large->newest_tail;
+    large->newest_tail = tail;
 }
 
-static void visit_struct_texts(const vf_detail_type *type, const vf_detail_parameter *parameter,
-                               char *field, text_visit visit) {
-    char *items = parameter->pointee ? VF_LOAD(char *, field) : field;
-    const size_t size = !parameter->pointee ? type->size : items ? vf_head_of(items).size : 0;
-    for (size_t offset = 0; offset < size; offset += type->size)
-        vf_object_visit_texts(type, items + offset, visit_member_text, &visit);
+static void forget_tails(void *newest, size_t unused) {
+    (void)unused;
+    for (const vf_tail *tail = newest; tail; tail = tail->older)
+        vf_table_remove(&vf_tails, &tail->entry);
+    if (vf_tails.count) return;
+    vf_tails = (vf_table){0};
+    vf_arena_clear(&tail_memory);
 }
 
-static inline vf_copy_visitor copy_from_caller;
+static bool reads_copy(const vf_condition *conditions, const vf_detail_parameter *parameter) {
+    for (const vf_condition *condition = conditions; condition; condition = condition->next)
+        if (condition->on_record && (!parameter || condition->subject == parameter)) return true;
+    return false;
+}
 
-__attribute__((always_inline)) static inline void
-visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit, void *context) {
-    char *record = (char *)vf_record_at(method, index);
-    for (uint32_t left = method->copied_parameters; left; left &= left - 1) {
-        const int i = __builtin_ctzl(left);
-        const vf_detail_parameter *parameter = &method->signature->parameters[i];
-        if (visit == copy_from_caller) vf_follow(VF_TO_COPY, parameter);
-        if (parameter->pointee) visit(record + parameter->offset, parameter, context);
-        if (method->structs && vf_keeps_texts(parameter) && vf_type_has_text(&method->structs[i]))
-            visit_struct_texts(&method->structs[i], parameter, record + parameter->offset,
-                               (text_visit){visit, context});
+static bool does_a_stub_read(const vf_method *method, const vf_detail_parameter *parameter) {
+    for (const vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer)
+        if (reads_copy(stub->conditions, parameter)) return true;
+    return false;
+}
+
+/* Only a loop that moves on through a buffer spends the budget of comparing. So a buffer that is
+ * passed whole again is always compared in full. */
+static bool is_unchanged(vf_method *method, const vf_detail_parameter *parameter,
+                         offered_copy *offer, size_t offset) {
+    if (offset < offer->last_offset) offer->budget_spent = 0;
+    const size_t step = offset > offer->last_offset ? offset - offer->last_offset : 0;
+    size_t end = offer->head.size;
+    if (offer->budget_spent < COMPARING_BUDGET) {
+        if (step) offer->budget_spent += end - offset;
+    } else if (!does_a_stub_read(method, parameter)) {
+        const size_t wanted = LEAST_COMPARED + 2 * step;
+        if (wanted < end - offset) end = offset + wanted;
     }
+    /* The bytes that a long step has skipped may be freed by now, so they stay in doubt for good.
+     */
+    if (offer->is_in_doubt && offer->compared_end < offset) method->large_copies->doubts++;
+    if (memcmp(offer->copy + offset, offer->head.address + offset, end - offset) != 0) return false;
+    method->large_copies->doubts -= offer->is_in_doubt;
+    offer->is_in_doubt = end < offer->head.size;
+    method->large_copies->doubts += offer->is_in_doubt;
+    offer->last_offset = offset;
+    offer->compared_end = end;
+    return true;
 }
 
-void vf_history_visit_copies(const vf_method *method, size_t index, vf_copy_visitor *visit,
-                             void *context) {
-    visit_copies(method, index, visit, context);
+static const char *keep_shared(vf_method *method, vf_copy_head head,
+                               const vf_detail_parameter *parameter) {
+    vf_arena *memory = &method->copies.memory;
+    if (!method->large_copies)
+        method->large_copies = vf_arena_take_zeroed(memory, sizeof(vf_large_copies));
+    const size_t key = vf_key_of_address((const char *)head.address + head.size);
+    offered_copy *offer =
+        vf_entry_for_key(&method->large_copies->offers, key, sizeof *offer, memory);
+    if (head.size <= offer->head.size) {
+        const size_t offset = offer->head.size - head.size;
+        const char *tail = offer->copy + offset;
+        if ((uintptr_t)tail % vf_copy_alignment(head.address) == 0 &&
+            is_unchanged(method, parameter, offer, offset)) {
+            if (offset) add_tail(method->large_copies, tail, head);
+            return tail;
+        }
+    }
+    *offer = (offered_copy){offer->entry, vf_history_keep(method, head, parameter), .head = head};
+    return offer->copy;
 }
+
+/* A described struct's copy may be altered, and text needs its NUL compared, so neither is shared.
+ */
+static const char *keep_large(vf_method *method, vf_copy_head head,
+                              const vf_detail_parameter *parameter) {
+    const vf_detail_type *structs = method->layout.structs;
+    if (head.size > history_limit()) {
+        has_left_copy_out = true;
+        vf_all_histories.checkpoint = 0;
+        head.size = 0;
+    } else if (!VF_SMALL_MEMORY && !vf_is_copied_as_text(parameter) &&
+               !(structs && structs[parameter - method->signature->parameters].members)) {
+        return keep_shared(method, head, parameter);
+    }
+    return vf_history_keep(method, head, parameter);
+}
+
+void vf_refuse_doubtful_copies(const vf_method *method, const vf_condition *conditions,
+                               vf_text *problem) {
+    if (!method->large_copies || !method->large_copies->doubts || !reads_copy(conditions, NULL))
+        return;
+    vf_text_printf(problem,
+                   "%s was given the rest of a large buffer many times, and not all of it was "
+                   "seen to stay the same, so the history may not have every call's bytes\n"
+                   "match the bytes in a stub, which sees each call as it comes",
+                   method->signature->name);
+}
+
+/* ---- Copying from the caller, and forgetting ---- */
 
 __attribute__((cold)) static void report_bad_length(const vf_call *call, size_t index, size_t size,
                                                     size_t item_size) {
@@ -144,65 +268,55 @@ __attribute__((cold)) static void report_bad_length(const vf_call *call, size_t 
             signature->name, size, name, item_size);
 }
 
-/* The size that a length gives, or 0 after failing the test if no object has that size. */
+/* Returns the size that a length gives. If no object has that size, it fails the test and gives 0.
+ */
 static inline size_t checked_size(const vf_call *call, const vf_detail_parameter *parameter) {
     const vf_method *method = call->method;
     const size_t i = (size_t)(parameter - method->signature->parameters);
-    const size_t size = vf_measured_size(call->fields, i, parameter->pointee);
-    const size_t item_size = method->structs && method->structs[i].members
-                                 ? method->structs[i].size
+    const size_t size = vf_marked_size(method->signature, call->fields, parameter);
+    const size_t item_size = method->layout.structs && method->layout.structs[i].members
+                                 ? method->layout.structs[i].size
                                  : parameter->pointee->item.size;
     if (size == SIZE_MAX || (item_size > 1 && size % item_size != 0))
         report_bad_length(call, i, size, item_size);
     return size == SIZE_MAX ? 0 : size;
 }
 
-/* A described struct's copy may be altered, and text needs its NUL compared, so neither is shared.
- */
-static const char *keep_large(vf_method *method, const vf_detail_parameter *parameter,
-                              const char *address, size_t size) {
-    if (size > vf_history_limit()) {
-        vf_all_histories.has_overflowed = true;
-        vf_all_histories.checkpoint = 0;
-        return keep(method, address, address, 0, parameter);
-    }
-    if (VF_SMALL_MEMORY || is_text(parameter) ||
-        (method->structs && method->structs[parameter - method->signature->parameters].members))
-        return keep(method, address, address, size, parameter);
-    const char *copy = vf_find_tail(method, parameter, address, size);
-    if (copy) return copy;
-    copy = keep(method, address, address, size, parameter);
-    vf_offer_tails(method, copy, address, size);
-    return copy;
-}
-
+/* A parameter is read from the thunk's record, since the history's has only just been stored. */
 __attribute__((always_inline)) static inline void
-copy_from_caller(void *pointer, const vf_detail_parameter *parameter, void *context) {
+copy_from_caller(char *pointer, const vf_detail_parameter *parameter, void *context) {
     const vf_call *call = *(const vf_call **)context;
     const char *address = vf_pointer_at(parameter ? call->fields + parameter->offset : pointer);
     if (!address) return;
     const vf_detail_mark mark = parameter ? parameter->pointee->mark : VF_DETAIL_AS_STRING;
-    const size_t size = mark == VF_DETAIL_AS_STRING    ? strlen(address)
-                        : mark == VF_DETAIL_AS_POINTEE ? parameter->pointee->size
-                                                       : checked_size(call, parameter);
-    const char *copy = size > LARGE_COPY ? keep_large(call->method, parameter, address, size)
-                                         : keep(call->method, address, address, size, parameter);
+    const vf_copy_head head = {address, mark == VF_DETAIL_AS_STRING ? strlen(address)
+                                        : mark == VF_DETAIL_AS_POINTEE
+                                            ? parameter->pointee->size
+                                            : checked_size(call, parameter)};
+    const char *copy = head.size > LARGE_COPY ? keep_large(call->method, head, parameter)
+                                              : vf_history_keep(call->method, head, parameter);
     memcpy(pointer, (const void *)&copy, sizeof copy);
 }
 
 void vf_history_copy_contents(const vf_call *call) {
-    visit_copies(call->method, call->index, copy_from_caller, (void *)&call);
+    const vf_call_layout *layout = &call->method->layout;
+    char *record = (char *)vf_record_at(call->method, call->index);
+    VF_EACH_BIT(index, layout->copied) {
+        vf_follow(VF_TO_COPY, &layout->signature->parameters[index]);
+        vf_walk_part(layout, record, index, copy_from_caller, (void *)&call);
+    }
     vf_follow(VF_TO_COPY, NULL);
 }
 
 void vf_history_clear(vf_method *method) {
     vf_detail_mocked *member = method->member;
-    vf_all_histories.bytes_freed += member->count * method->call_size + method->copied_bytes;
+    vf_all_histories.bytes_freed += member->count * method->call_size + method->copies.size;
     if (method->block) vf_block_give(method->block, method->block_size);
-    vf_arena_clear(&method->copies);
+    if (!VF_SMALL_MEMORY && method->large_copies && method->large_copies->newest_tail)
+        vf_when_unpinned(forget_tails, method->large_copies->newest_tail, 0);
+    vf_arena_clear(&method->copies.memory);
     member->calls = method->block = NULL;
-    method->tallies = NULL;
     method->copy_index = NULL;
-    method->tails = NULL;
-    member->count = method->capacity = method->copied_bytes = method->checked_count = 0;
+    method->large_copies = NULL;
+    member->count = method->capacity = method->copies.size = method->checked_count = 0;
 }

@@ -1,13 +1,61 @@
-#include "mock/index.h"
+/* Filing a method's stubs in its lists.
+ *
+ * Once a method has many stubs, each is filed under a *key*, which is a hash of the argument values
+ * that it demands exactly. A call then meets only the stubs that have one of its own keys. */
+#include "mock/match/match.h"
 
-#include "mock/keys.h"
+/* A shape says which parameters make a key. It has a bit for each that counts by its first word,
+ * and for each that counts by the bytes that were copied. */
+typedef struct key_shape {
+    uint32_t words, copies;
+} key_shape;
+
+static inline uint64_t key_part(uint32_t parameter, uint64_t value) {
+    const uint64_t product = (value + 1) * (UINT64_C(0x9E3779B97F4A7C15) + 2 * (uint64_t)parameter);
+    return product ^ product >> 32;
+}
+
+static inline size_t key_of_call(const vf_call *call, key_shape shape) {
+    const vf_detail_parameter *parameters = call->method->signature->parameters;
+    uint64_t key = 0;
+    VF_EACH_BIT(i, shape.words) {
+        const size_t size = parameters[i].type.size; /* A resource counts by its handle. */
+        key += key_part(i, vf_load_bits(call->fields + parameters[i].offset, size < 8 ? size : 8));
+    }
+    VF_EACH_BIT(i, shape.copies) {
+        const char *copy = vf_pointer_at(call->record + parameters[i].offset);
+        key += key_part(i, copy ? vf_hash_bytes(copy, vf_head_of(copy).size) : 0);
+    }
+    return (size_t)key;
+}
+
+/* The shape is zero if the conditions demand no exact value. */
+static size_t key_of_conditions(const vf_method *method, const vf_condition *conditions,
+                                key_shape *shape) {
+    uint64_t key = 0;
+    *shape = (key_shape){0};
+    for (const vf_condition *it = conditions; it; it = it->next) {
+        const uint32_t i = (uint32_t)(it->subject - method->signature->parameters);
+        const vf_matcher *matcher = &it->matcher;
+        if ((it->mask && it->span == 0) || matcher->ops == &vf_detail_same_resource) {
+            shape->words |= UINT32_C(1) << i;
+            key += key_part(i, it->mask ? it->low & it->mask : matcher->as.resource.handle);
+        } else if (it->subject->pointee &&
+                   (matcher->ops == &vf_equal_bytes || (matcher->ops == &vf_related_text &&
+                                                        matcher->relation == VF_DETAIL_IS_EQUAL))) {
+            shape->copies |= UINT32_C(1) << i;
+            key += key_part(i, vf_hash_bytes(matcher->as.bytes.data, matcher->as.bytes.size));
+        }
+    }
+    return (size_t)key;
+}
 
 enum { STUBS_BEFORE_INDEX = 6 };
 
 typedef struct vf_stub_index {
     vf_table lists;
     size_t shape_count;
-    vf_key_shape shapes[VF_MOST_KEY_SHAPES];
+    key_shape shapes[VF_MOST_KEY_SHAPES];
 } vf_stub_index;
 
 typedef struct {
@@ -15,9 +63,10 @@ typedef struct {
     vf_stub_lists lists;
 } keyed_lists;
 
-static bool admit_shape(vf_stub_index *index, vf_key_shape shape) {
+static bool admit_shape(vf_stub_index *index, key_shape shape) {
     for (size_t i = 0; i < index->shape_count; i++)
-        if (vf_key_shapes_equal(index->shapes[i], shape)) return true;
+        if (index->shapes[i].words == shape.words && index->shapes[i].copies == shape.copies)
+            return true;
     if (index->shape_count == VF_MOST_KEY_SHAPES) return false;
     index->shapes[index->shape_count++] = shape;
     return true;
@@ -27,8 +76,8 @@ static vf_stub_lists *lists_for(const vf_stub *stub) {
     struct vf_method_stubs *stubs = &stub->method->stubs;
     vf_stub_index *index = stubs->index;
     if (!index) return &stubs->lists;
-    vf_key_shape shape;
-    const size_t key = vf_key_of_conditions(stub->method, stub->conditions, &shape);
+    key_shape shape;
+    const size_t key = key_of_conditions(stub->method, stub->conditions, &shape);
     if (!(shape.words | shape.copies) || !admit_shape(index, shape)) return &stubs->lists;
 
     keyed_lists *filed = vf_entry_for_key(&index->lists, key, sizeof *filed, &stubs->memory);
@@ -43,7 +92,8 @@ static bool are_same_ranges(const vf_condition *a, const vf_condition *b) {
     return !a && !b;
 }
 
-/* A test that stubs the same calls again and again must not make every other call slower. */
+/* A stub that a newer one hides for good is dropped from its list. Otherwise a test that stubs the
+ * same calls again and again would make every other call slower. */
 static bool hides(const vf_stub *stub, const vf_stub *older) {
     return older && !stub->countdown.to_skip &&
            are_same_ranges(stub->conditions, older->conditions);
@@ -86,6 +136,8 @@ void vf_file_stub(vf_stub *stub) {
     stub->rank = stub->role == VF_STUB_COUNTED ? INT64_MIN + number : -number;
     stub->overrides = stub->role == VF_STUB_EXPECTED && stubs->has_standing;
     stubs->has_standing |= stub->role == VF_STUB_STANDING;
+    stubs->has_times |= stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING;
+
     stubs->has_prohibition |= stub->role == VF_STUB_FORBIDDING;
     *(stubs->oldest ? &stubs->newest->newer : &stubs->oldest) = stub;
     stubs->newest = stub;
@@ -108,8 +160,8 @@ size_t vf_index_find(const vf_call *call, vf_stub_lists **found) {
     const vf_stub_index *index = call->method->stubs.index;
     size_t count = 0;
     for (size_t i = 0; i < index->shape_count; i++) {
-        keyed_lists *filed = (keyed_lists *)vf_table_find(
-            &index->lists, vf_key_of_call(call, index->shapes[i]), NULL);
+        keyed_lists *filed =
+            (keyed_lists *)vf_table_find(&index->lists, key_of_call(call, index->shapes[i]), NULL);
         bool is_new = filed != NULL;
         for (size_t earlier = 0; is_new && earlier < count; earlier++)
             is_new = found[earlier] != &filed->lists;

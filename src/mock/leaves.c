@@ -1,11 +1,9 @@
-#include "mock/leaves.h"
-
+/* VF_ASSERT_LEAVES, and the calls that leave its statement. */
 #include <vfake/detail/mock_options.h>
 
-#include "assert/assert.h"
-#include "mock/state.h"
+#include "mock/engine.h"
 
-/* A VF_ASSERT_LEAVES that is under way. */
+/* This is a VF_ASSERT_LEAVES that is under way. */
 typedef struct vf_landing {
     jmp_buf jump;
     vf_jumps inside; /* as they were when the statement began */

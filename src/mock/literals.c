@@ -1,4 +1,7 @@
-#include "mock/literals.h"
+/* Finding a compound literal in a stub's options whose address the stub would keep. The spelling
+ * settles most cases, and the stub's values settle the rest. */
+#include "mock/engine.h"
+#include "port/checkers.h"
 
 enum { LARGEST_FRAME = VF_SMALL_MEMORY ? 2 << 10 : 64 << 10 };
 

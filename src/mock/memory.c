@@ -1,11 +1,11 @@
-#include "mock/memory.h"
-
+/* The engine's memory: blocks, the arenas that are made of them, and the matchers of a statement.
+ */
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "mock/tails.h"
+#include "mock/engine.h"
 #include "port/checkers.h"
 #include "port/port.h"
 
@@ -30,7 +30,8 @@ typedef struct spare_block {
 
 typedef struct pinned_block {
     struct pinned_block *next;
-    void *block;
+    void (*release)(void *what, size_t size);
+    void *what;
     size_t size;
 } pinned_block;
 
@@ -39,7 +40,7 @@ typedef struct vf_arena_chunk {
     size_t size;
 } vf_arena_chunk;
 
-/* It stands at the start of a block in quarantine, whose other bytes are forbidden. */
+/* This stands at the start of a block in quarantine, whose other bytes are forbidden. */
 typedef struct quarantined {
     struct quarantined *newer;
     size_t size;
@@ -56,6 +57,8 @@ static spare_block *spare_blocks[BLOCK_CLASSES];
 static char *slab;
 static size_t slab_room, pin_count;
 static pinned_block *pinned_blocks;
+
+/* ---- Blocks ---- */
 
 static int block_class(size_t size) {
     return (int)(sizeof(long long) * CHAR_BIT) - __builtin_clzll((size - 1) | (SMALLEST_BLOCK - 1));
@@ -117,24 +120,42 @@ static void hold_in_quarantine(quarantined *block, size_t size) {
     }
 }
 
-void vf_block_give(void *block, size_t size) {
-    if (pin_count) {
-        pinned_block *pinned = vf_block_take(sizeof *pinned);
-        *pinned = (pinned_block){pinned_blocks, block, size};
-        pinned_blocks = pinned;
-        return;
-    }
-    size = vf_block_size_for(size);
-    if (!VF_SMALL_MEMORY && vf_all_histories.shared_count) vf_forget_tails_in(block, size);
+static void release_block(void *block, size_t size) {
     if (!VF_SMALL_MEMORY && vf_guard_size)
         hold_in_quarantine(block, size);
     else
         make_spare(block, size);
 }
 
-void vf_blocks_pin(void) { pin_count++; }
+void vf_block_give(void *block, size_t size) {
+    vf_when_unpinned(release_block, block, vf_block_size_for(size));
+}
 
-void vf_blocks_unpin(void) { pin_count -= pin_count > 0; }
+/* ---- Running the user's code ---- */
+
+VF_THREAD_LOCAL bool vf_is_in_engine;
+
+int vf_engine_pause(void) {
+    pin_count++;
+    vf_engine_leave();
+    return errno;
+}
+
+void vf_engine_resume(int saved_errno) {
+    vf_engine_enter();
+    pin_count -= pin_count > 0;
+    errno = saved_errno;
+}
+
+void vf_when_unpinned(void (*release)(void *what, size_t size), void *what, size_t size) {
+    if (!pin_count) {
+        release(what, size);
+        return;
+    }
+    pinned_block *pinned = vf_block_take(sizeof *pinned);
+    *pinned = (pinned_block){pinned_blocks, release, what, size};
+    pinned_blocks = pinned;
+}
 
 void vf_blocks_unpin_all(void) { pin_count = 0; }
 
@@ -142,10 +163,12 @@ void vf_blocks_settle(void) {
     while (pinned_blocks && !pin_count) {
         pinned_block *pinned = pinned_blocks;
         pinned_blocks = pinned->next;
-        vf_block_give(pinned->block, pinned->size);
+        pinned->release(pinned->what, pinned->size);
         vf_block_give(pinned, sizeof *pinned);
     }
 }
+
+/* ---- Arenas ---- */
 
 void vf_arena_extend(vf_arena *arena, size_t size) {
     const size_t last = arena->newest ? arena->newest->size : FIRST_CHUNK / 2;
@@ -174,4 +197,94 @@ char *vf_arena_copy(vf_arena *arena, const void *bytes, size_t size) {
     if (size) memcpy(copy, bytes, size);
     copy[size] = '\0';
     return copy;
+}
+
+void *vf_entry_for_key(vf_table *table, size_t key, size_t size, vf_arena *memory) {
+    vf_entry *entry = vf_table_find(table, key, NULL);
+    if (entry) return entry;
+    const size_t buckets = vf_table_buckets_wanted(table);
+    if (buckets)
+        vf_table_rehash(table, vf_arena_take_zeroed(memory, buckets * sizeof(vf_entry *)), buckets);
+    entry = vf_arena_take_zeroed(memory, size);
+    vf_table_insert(table, entry, key);
+    return entry;
+}
+
+/* ---- Statements ---- */
+
+typedef struct pending_release {
+    struct pending_release *next;
+    void (*release)(void *context);
+    void *context;
+} pending_release;
+
+/* A statement that is left by a jump stays open until its test ends, which only keeps its matchers
+ * longer. */
+static VF_THREAD_LOCAL struct {
+    unsigned depth;
+    uint64_t scope_serial;
+    uintptr_t number;
+    vf_arena memory;
+    pending_release *releases;
+} statement;
+
+static uintptr_t statements_begun;
+
+static bool is_in_statement(void) {
+    return statement.depth && statement.scope_serial == vf_scope_serial;
+}
+
+void vf_detail_begin_statement(void) {
+    vf_lock_library();
+    if (!is_in_statement()) {
+        statement.depth = 0;
+        statement.scope_serial = vf_scope_serial;
+        statement.number = ++statements_begun;
+    }
+    statement.depth++;
+    vf_unlock_library();
+}
+
+void *vf_matcher_memory(size_t size) {
+    if (!is_in_statement()) return vf_alloc(size);
+    vf_engine_enter();
+    void *memory = vf_arena_take_zeroed(&statement.memory, size);
+    vf_engine_leave();
+    return memory;
+}
+
+/* A matcher that has `ops` has no other use for `plain`, so that holds its statement's number. */
+vf_matcher vf_matcher_with_memory(vf_matcher matcher) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only compared
+    if (is_in_statement()) matcher.plain = (const void *)statement.number;
+    return matcher;
+}
+
+bool vf_matcher_has_gone(const vf_matcher *matcher) {
+    return matcher->plain && matcher->ops && (uintptr_t)matcher->plain != statement.number;
+}
+
+void vf_when_matchers_go(void (*release)(void *context), void *context) {
+    if (!is_in_statement()) {
+        vf_at_teardown(release, context);
+        return;
+    }
+    pending_release *pending = vf_matcher_memory(sizeof *pending);
+    *pending = (pending_release){statement.releases, release, context};
+    statement.releases = pending;
+}
+
+/* A release may run a destructor that has statements of its own. */
+void vf_end_statement(void) {
+    if (!is_in_statement() || --statement.depth || !statement.memory.newest) return;
+    vf_arena memory = statement.memory;
+    const pending_release *pending = statement.releases;
+    statement.memory = (vf_arena){0};
+    statement.releases = NULL;
+    for (; pending; pending = pending->next) {
+        vf_engine_leave();
+        pending->release(pending->context);
+        vf_engine_enter();
+    }
+    vf_arena_clear(&memory);
 }

@@ -3,8 +3,7 @@
 #ifndef VFAKE_MOCK_MEMORY_H
 #define VFAKE_MOCK_MEMORY_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <vfake/containers/table.h>
 
 /* Under ASan or memcheck, how many forbidden bytes stand on each side of a copy in a history. A
  * block that is given back is then forbidden too, and is not used again for a long time. Otherwise
@@ -19,12 +18,13 @@ void *vf_block_take(size_t size);
 void *vf_block_take_zeroed(size_t size);
 void vf_block_give(void *block, size_t size);
 
-/* While the engine has let go of the lock to run the user's code, it still holds pointers to stubs
- * and recorded calls. Blocks that are given back meanwhile stay untouched until a later
- * vf_blocks_settle that finds no pin. */
-void vf_blocks_pin(void);
-void vf_blocks_unpin(void);
+/* While vf_engine_pause lets the user's code run, the engine still has pointers to stubs and
+ * recorded calls, so it *pins* all blocks. Those that are given back meanwhile stay untouched until
+ * this function finds no pin. */
 void vf_blocks_settle(void);
+
+/* Calls release(what, size) at once, or else from the vf_blocks_settle that finds no pin. */
+void vf_when_unpinned(void (*release)(void *what, size_t size), void *what, size_t size);
 
 /* Drops the pins of user code that was left by a jump. */
 void vf_blocks_unpin_all(void);
@@ -56,5 +56,14 @@ void *vf_arena_take_zeroed(vf_arena *arena, size_t size);
 
 /* A copy that is aligned for any type, with a NUL byte after it. */
 char *vf_arena_copy(vf_arena *arena, const void *bytes, size_t size);
+
+/* The table's entry for the key. A new one is the start of `size` zeroed bytes from the arena. */
+void *vf_entry_for_key(vf_table *table, size_t key, size_t size, vf_arena *memory);
+
+/* No two addresses have the same key, so an entry need not hold its address. */
+static inline size_t vf_key_of_address(const void *address) {
+    const uintptr_t bits = (uintptr_t)address;
+    return bits ^ bits >> 4 ^ bits >> 13;
+}
 
 #endif

@@ -1,27 +1,8 @@
-#include "mock/pointers.h"
-
-#include "assert/assert.h"
-#include "mock/keys.h"
-#include "mock/print.h"
+/* The pointers that callers pass: explaining a crash at one, finding one from its copy, and telling
+ * an assertion what it may read through one. */
+#include "mock/engine.h"
 
 const vf_detail_parameter *volatile vf_followed[VF_PURPOSES];
-
-typedef struct {
-    const vf_mock *mock;
-    size_t next_member;
-} method_walk;
-
-/* Each method of each mock in turn, from a zeroed walk, and then NULL. */
-static vf_method *next_method(method_walk *walk) {
-    for (;;) {
-        while (walk->mock && walk->next_member < walk->mock->member_count) {
-            vf_method *method = walk->mock->members[walk->next_member++].method;
-            if (method) return method;
-        }
-        *walk = (method_walk){vf_next_mock(walk->mock), 0};
-        if (!walk->mock) return NULL;
-    }
-}
 
 /* ---- A pointer that can't be followed ---- */
 
@@ -36,7 +17,7 @@ static void report_bad_pointer(const vf_method *method, const vf_detail_paramete
         "if it is an address that only the target can write, take the output from the stub; "
         "otherwise the pointer is wrong, or has too little room"};
     vf_text name = {0};
-    vf_print_method(&name, method);
+    vf_print_name(&name, &method->layout);
     vf_record_failure(method->mock->type->place,
                       "the mock of %s could not %s what %s points at\n    %s", name.items,
                       deeds[purpose], parameter->name, cures[purpose]);
@@ -57,9 +38,9 @@ static bool was_following(const vf_method *method, const vf_detail_parameter *pa
 static bool explain_crash(void) {
     for (vf_purpose purpose = 0; vf_is_in_engine && purpose < VF_PURPOSES; purpose++) {
         const vf_detail_parameter *parameter = vf_followed[purpose];
-        method_walk walk = {0};
-        const vf_method *method = parameter ? next_method(&walk) : NULL;
-        while (method && !was_following(method, parameter, purpose)) method = next_method(&walk);
+        const vf_method *method = parameter ? vf_next_method(NULL) : NULL;
+        while (method && !was_following(method, parameter, purpose))
+            method = vf_next_method(method);
         if (!method) continue;
         vf_followed[purpose] = NULL;
         if (purpose == VF_TO_COPY) { /* A record that lacks its copies can't be read. */
@@ -80,40 +61,36 @@ typedef struct {
     uint64_t order; /* of the first call that has this copy */
 } indexed_copy;
 
-/* It is filled only when a test compares two addresses, and lives among the history's copies. */
+/* The index is filled only when a test compares two addresses. It lives among the history's copies.
+ */
 typedef struct vf_copy_index {
     vf_table copies;
     size_t call_count; /* Calls before this index are in the table. */
 } vf_copy_index;
 
-/* No two addresses have the same key, so a key's entry need not hold its address. */
-static size_t key_of_copy(const void *copy) {
-    const uintptr_t bits = (uintptr_t)copy;
-    return bits ^ bits >> 4 ^ bits >> 13;
-}
-
-static void index_copy(void *pointer, const vf_detail_parameter *parameter, void *context) {
+static void index_copy(char *pointer, const vf_detail_parameter *parameter, void *context) {
     (void)parameter;
     const vf_call *call = context;
     const char *copy = vf_pointer_at(pointer);
     if (!copy) return;
-    indexed_copy *it = vf_entry_for_key(&call->method->copy_index->copies, key_of_copy(copy),
-                                        sizeof *it, &call->method->copies);
+    indexed_copy *it = vf_entry_for_key(&call->method->copy_index->copies, vf_key_of_address(copy),
+                                        sizeof *it, &call->method->copies.memory);
     if (!it->order) it->order = call->order;
 }
 
 static const indexed_copy *find_copy(const void *pointer) {
-    method_walk walk = {0};
-    for (vf_method *method; (method = next_method(&walk));) {
-        if (!method->copied_bytes) continue;
+    for (vf_method *method = NULL; (method = vf_next_method(method));) {
+        if (!method->copies.size) continue;
         if (!method->copy_index)
-            method->copy_index = vf_arena_take_zeroed(&method->copies, sizeof(vf_copy_index));
+            method->copy_index =
+                vf_arena_take_zeroed(&method->copies.memory, sizeof(vf_copy_index));
         vf_copy_index *index = method->copy_index;
         for (; index->call_count < method->member->count; index->call_count++) {
             vf_call call = vf_history_at(method, index->call_count);
-            vf_history_visit_copies(method, call.index, index_copy, &call);
+            vf_walk_pointers(&method->layout, (char *)vf_record_at(method, call.index), index_copy,
+                             &call);
         }
-        const vf_entry *found = vf_table_find(&index->copies, key_of_copy(pointer), NULL);
+        const vf_entry *found = vf_table_find(&index->copies, vf_key_of_address(pointer), NULL);
         if (found) return (const indexed_copy *)found;
     }
     return NULL;
@@ -163,7 +140,7 @@ static void search_words(record_search *search, const char *bytes, size_t size, 
         if (vf_pointer_at(bytes + at) == search->pointer) search->found.parameter = name;
 }
 
-static void search_copy(void *pointer, const vf_detail_parameter *parameter, void *context) {
+static void search_copy(char *pointer, const vf_detail_parameter *parameter, void *context) {
     record_search *search = context;
     const char *copy = vf_pointer_at(pointer);
     if (!copy || search->found.is_copy) return;
@@ -196,7 +173,8 @@ static bool adds_to(const char *argument, const char *name) {
     return false;
 }
 
-/* A pointer that is no text is mostly followed to see what it points at now. */
+/* A test that follows a returned pointer, other than to text, mostly wants what it points at now.
+ */
 static void search_result(record_search *search, const vf_method *method, size_t index) {
     const vf_detail_signature *signature = method->signature;
     if (search->found.parameter ||
@@ -213,7 +191,7 @@ static void search_call(record_search *search, const vf_method *method, size_t i
         search_result(search, method, index);
         return;
     }
-    vf_history_visit_copies(method, index, search_copy, search);
+    vf_walk_pointers(&method->layout, (char *)vf_record_at(method, index), search_copy, search);
     for (size_t i = 0; i < method->signature->parameter_count; i++) {
         const vf_detail_parameter *parameter = &method->signature->parameters[i];
         search_words(search, (const char *)vf_record_at(method, index) + parameter->offset,
@@ -248,8 +226,7 @@ static const void *address_for_assertion(const void *pointer) {
 static void search_histories(record_search *search, const char *argument) {
     static size_t last_found;
     for (size_t distance = 0, most = 0; distance <= most; distance++) {
-        method_walk walk = {0};
-        for (const vf_method *method; (method = next_method(&walk));) {
+        for (const vf_method *method = NULL; (method = vf_next_method(method));) {
             if (!strstr(argument, method->signature->name)) continue;
             const size_t count = method->member->count, from = last_found < count ? last_found : 0;
             if (count > most) most = count;

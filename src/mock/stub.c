@@ -1,43 +1,293 @@
-#include "mock/stub.h"
-
-#include "scope/scope.h"
+/* Making a stub or an expectation from the options that a front end has read. */
+#include "mock/match/match.h"
 
 vf_expectations vf_expected;
 
-void vf_drop_expectations(const vf_method *method) {
-    vf_expected.last = NULL;
-    for (vf_stub **at = &vf_expected.first; *at;) {
-        if ((*at)->method == method) {
-            *at = (*at)->next;
-        } else {
-            vf_expected.last = *at;
-            at = &(*at)->next;
-        }
-    }
-}
-
-static void replay_stub_event(void *stub, const void *event, size_t size) {
-    (void)size;
-    vf_engine_enter();
-    const vf_stub_event happened = *(const vf_stub_event *)event;
-    if (happened != VF_STUB_IS_USED || ((const vf_stub *)stub)->countdown.left)
-        vf_stub_undergo(stub, happened);
-    vf_engine_leave();
-}
-
-static bool wants_calls(const vf_stub *stub) {
+bool vf_stub_wants_calls(const vf_stub *stub) {
     if (stub->role == VF_STUB_STANDING) return (stub->after || stub->leaves) && !stub->uses;
     return (stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_EXPECTED) &&
            stub->countdown.left;
 }
 
-void vf_owe_stub(vf_stub *stub) {
-    if (wants_calls(stub))
-        stub->debt = vf_death_owe(VF_UNMET_EXPECTATION, stub->site->place, stub->site->text,
-                                  "was made inside a death test, which ended before it was met");
+size_t vf_size_of_amount(vf_detail_amount amount) {
+    const double number = (double)amount;
+    if (!(number >= 0 && number < (double)(PTRDIFF_MAX / 2))) return SIZE_MAX;
+    const ptrdiff_t size = (ptrdiff_t)number;
+    return (double)size == number ? (size_t)size : SIZE_MAX;
 }
 
-void vf_log_stub_event(vf_stub *stub, vf_stub_event event) {
-    if (stub->debt && !wants_calls(stub)) stub->debt->is_paid = true;
-    vf_death_log(stub->born, replay_stub_event, stub, &event, sizeof event);
+static size_t count_option(const vf_detail_amount *amount, const char *name, vf_text *problem) {
+    const size_t count = vf_size_of_amount(*amount);
+    if (count != SIZE_MAX) return count;
+    vf_text_printf(problem, ".%s must be a whole number, 0 or more, but is ", name);
+    vf_value_print(problem, &(vf_value){VF_DETAIL_KIND_REAL, sizeof *amount, .real = *amount});
+    vf_text_add(problem, "\n");
+    return 0;
+}
+
+static const vf_output *new_output(vf_method *method, const vf_detail_output *given,
+                                   const vf_output *next, vf_text *problem) {
+    const vf_detail_parameter *parameters = method->signature->parameters,
+                              *parameter = &parameters[given->parameter];
+    const size_t size = vf_size_of_amount(given->size);
+    const char *macro = given->room < 0 ? "VF_WRITES" : "VF_FILLS";
+    if (size == SIZE_MAX || (size && !given->data)) {
+        vf_text_printf(problem, "%s was given %s for %s\n", macro,
+                       given->data ? "a negative size" : "NULL", parameter->name);
+        return next;
+    }
+    if (size % given->item_size)
+        vf_text_printf(problem,
+                       "%s was given %zu bytes for %s, which end inside an item of %zu bytes; give "
+                       "the size with sizeof\n",
+                       macro, size, parameter->name, given->item_size);
+    vf_output *output = VF_ARENA_NEW(&method->stubs.memory, vf_output);
+    *output = (vf_output){next,
+                          parameter,
+                          given->room < 0 ? NULL : &parameters[given->room],
+                          given->offset,
+                          size,
+                          given->item_size,
+                          vf_arena_copy(&method->stubs.memory, given->data, size)};
+    return output;
+}
+
+/* Outputs are applied in the order of their numbers. The list is built from its end. */
+static const vf_output *new_outputs(vf_method *method, const vf_detail_stub *spec,
+                                    vf_text *problem) {
+    const vf_output *outputs = NULL;
+    int count = 0;
+    for (unsigned below = UINT_MAX;; count++) {
+        const vf_detail_output *last = NULL;
+        for (size_t i = 0; i < VF_DETAIL_MOST_OUTPUTS; i++) {
+            const vf_detail_output *it = spec->outputs[i];
+            if (it && it->number < below && (!last || it->number > last->number)) last = it;
+        }
+        if (!last) break;
+        outputs = new_output(method, last, outputs, problem);
+        below = last->number;
+    }
+    if (count < spec->output_count)
+        vf_text_printf(problem, "a stub writes at most %d outputs; use .does for more\n",
+                       VF_DETAIL_MOST_OUTPUTS);
+    return outputs;
+}
+
+static const char *new_fault_label(vf_method *method) {
+    vf_text name = {0};
+    vf_print_name(&name, &method->layout);
+    const char *label = vf_arena_copy(&method->stubs.memory, name.items, name.count);
+    vf_text_free(&name);
+    return label;
+}
+
+static const char *contradiction_in(const vf_detail_stub *spec, const vf_method *method) {
+    const bool has_result = spec->results.values != NULL;
+    if (spec->has_two_results)
+        return "VF_RETURNS_EACH gives the results, so .returns would be ignored; keep one";
+    if (spec->does && has_result)
+        return ".does gives the result, so .returns would be ignored; keep one";
+    if (spec->leaves && has_result)
+        return "a call that leaves returns nothing, so .returns would be ignored; keep one";
+    if (spec->is_expectation && spec->is_fault)
+        return "an expectation can't be a fault point; add a VF_STUB with .fault beside it";
+    if (!spec->forwards) return NULL;
+    if (has_result || spec->does)
+        return ".forwards gives the result, so .returns or .does would be ignored; keep one";
+    return method->real || method->mock->inner
+               ? NULL
+               : ".forwards needs a wrap or a spy: this member has nothing to go on to";
+}
+
+/* A stub that has an answer forbids calls only if its .times is spelled 0. A computed count may
+ * come to 0 harmlessly, as in a loop that lets ever more calls fail. */
+static bool spells_zero_times(const char *statement) {
+    for (const char *item = strchr(statement, '(') + 1; !vf_ends_list(item);
+         item = vf_next_argument(item)) {
+        if (vf_argument_names(item, "times") != VF_NAMES_WHOLE) continue;
+        const char *count = vf_next_token(strchr(item, '='));
+        return *count == '0' && vf_argument_length(count) == 1;
+    }
+    return false;
+}
+
+static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
+    const bool has_answer = stub->has_effects || spec->results.values;
+    if (spec->is_fault) return VF_STUB_FAULT;
+    if (spec->times && !stub->times && (!has_answer || spells_zero_times(spec->site->text)))
+        return VF_STUB_FORBIDDING;
+    if (spec->is_expectation) return VF_STUB_EXPECTED;
+    return spec->times ? VF_STUB_COUNTED : VF_STUB_STANDING;
+}
+
+static void set_effects(vf_stub *stub, const vf_detail_stub *spec) {
+    stub->sets_errno = spec->sets_errno != NULL;
+    stub->errno_value = spec->sets_errno ? *spec->sets_errno : 0;
+    stub->forwards = spec->forwards;
+    stub->leaves = spec->leaves;
+    stub->does = spec->does;
+    stub->context = spec->context;
+    stub->closure = spec->closure;
+    stub->has_effects =
+        spec->sets_errno || spec->does || spec->outputs || spec->forwards || spec->leaves;
+}
+
+static void set_counts(vf_stub *stub, const vf_detail_stub *spec, vf_text *problem) {
+    stub->after = spec->after ? count_option(spec->after, "after", problem) : 0;
+    if (spec->times)
+        stub->times = count_option(spec->times, "times", problem);
+    else
+        stub->times = !spec->is_expectation  ? VF_EVERY_TIME
+                      : spec->results.values ? spec->results.count
+                                             : 1;
+    stub->role = (uint8_t)role_of(spec, stub);
+    stub->has_effects |= stub->role == VF_STUB_FORBIDDING;
+    stub->countdown =
+        (vf_countdown){stub->after, stub->role == VF_STUB_FORBIDDING ? VF_EVERY_TIME : stub->times};
+}
+
+static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *problem) {
+    struct vf_method_stubs *stubs = &method->stubs;
+    vf_detail_site *site = VF_ARENA_NEW(&stubs->memory, vf_detail_site);
+    *site = *spec->site;
+    vf_stub *stub = vf_arena_take_zeroed(&stubs->memory, sizeof *stub);
+    stub->method = method;
+    stub->site = site;
+    stub->born = vf_death_depth();
+    set_effects(stub, spec);
+    stub->conditions = vf_conditions_bind(
+        method, &spec->calls, &(vf_binding){&stubs->memory, vf_source_of(method), problem, false});
+    if (spec->results.values) {
+        const size_t size = spec->results.count * method->result_size;
+        char *results = vf_arena_take(&stubs->memory, size, 1);
+        vf_copy_result(results, spec->results.values, size);
+        stub->result = results;
+        stub->last_result = results + size - method->result_size;
+    }
+    if (spec->outputs) stub->outputs = new_outputs(method, spec, problem);
+    if (spec->is_fault) stub->fault_label = new_fault_label(method);
+    set_counts(stub, spec, problem);
+    if (spec->literals.frame && !problem->count && vf_stub_holds_literal(stub, &spec->literals))
+        vf_text_add(problem, VF_LITERAL_ENDS "\n");
+    const char *contradiction = contradiction_in(spec, method);
+    if (contradiction) vf_text_printf(problem, "%s\n", contradiction);
+    if (problem->count) return;
+    if (stub->role == VF_STUB_FORBIDDING)
+        stub->conditions = vf_conditions_for_never(stub->conditions, &stubs->memory);
+
+    vf_file_stub(stub);
+    if (vf_death_depth() && vf_stub_wants_calls(stub))
+        stub->debt = vf_death_owe(VF_UNMET_EXPECTATION, stub->site->place, stub->site->text,
+                                  "was made inside a death test, which ended before it was met");
+    if (vf_closure_count) vf_retain_closures(stub);
+
+    stubs->has_expectation |= spec->is_expectation;
+    vf_expected.is_strict |= spec->is_expectation;
+    if (spec->is_expectation || stub->role == VF_STUB_FORBIDDING ||
+        (stub->role == VF_STUB_COUNTED && stub->times))
+        vf_count_check();
+}
+
+void vf_detail_add_stub(const vf_detail_stub *stub) {
+    vf_text problem = {0};
+    vf_engine_enter();
+    vf_method *method = vf_method_named(stub->calls.member, &problem);
+    if (method) add_stub(method, stub, &problem);
+    vf_end_statement();
+    VF_ENGINE_VERDICT(stub->site, &problem);
+}
+
+/* ---- VF_FAULT_ALL, which adds a fault point to each method that returns its value's type ---- */
+
+static bool is_result_type(const vf_detail_type *result, const vf_detail_operand *value) {
+    const vf_detail_kind kind = vf_kind_of(result);
+    if (vf_kind_is_address(kind))
+        return vf_kind_is_address(vf_kind_of(&value->type)) &&
+               (kind == value->type.kind || !vf_pointer_at(value->at));
+    return kind == value->type.kind && result->size == value->type.size;
+}
+
+#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
+
+static bool is_one_name(const char *spelling) {
+    spelling += strspn(spelling, "( ");
+    const char *end = spelling + strspn(spelling, NAME_CHARACTERS);
+    return *spelling > '9' && !end[strspn(end, ") ")];
+}
+
+static bool types_begin_alike(const char *a, const char *b) {
+    return vf_are_same_token(vf_type_word(a + strspn(a, "( ")), vf_type_word(b));
+}
+
+static bool is_standard_integer(const char *spelling) {
+    static const char *const names[] = {"int",     "unsigned", "signed",   "long",      "short",
+                                        "char",    "size_t",   "ssize_t",  "ptrdiff_t", "int8_t",
+                                        "uint8_t", "int16_t",  "uint16_t", "int32_t",   "uint32_t",
+                                        "int64_t", "uint64_t"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (types_begin_alike(spelling, names[i])) return true;
+    return false;
+}
+
+static const vf_detail_type *result_of(const vf_detail_signature *signature) {
+    return &signature->parameters[signature->parameter_count].type;
+}
+
+/* The type of the methods that an enum's value is meant for: the one that it is cast to, or else
+ * the only one that may be an enum. NULL if there is none, or there are several. */
+static const char *enum_meant(const vf_detail_mock_type *type, const vf_detail_operand *value,
+                              const char *spelling) {
+    const char *cast = strpbrk(spelling, "(<"), *found = NULL;
+    bool is_only = true;
+    for (size_t i = 0; i < type->signature_count; i++) {
+        const vf_detail_type *result = result_of(&type->signatures[i]);
+        if (!is_result_type(result, value) || is_standard_integer(result->name)) continue;
+        if (cast && types_begin_alike(cast + 1, result->name)) return result->name;
+        is_only &= !found || types_begin_alike(found, result->name);
+        found = result->name;
+    }
+    return is_only ? found : NULL;
+}
+
+static bool fault_fits(const vf_detail_type *result, const vf_detail_operand *value, bool is_enum,
+                       const char *enum_name) {
+    if (!is_result_type(result, value)) return false;
+    if (is_enum) return enum_name && types_begin_alike(enum_name, result->name);
+    return !vf_kind_is_integer(vf_kind_of(result)) || !types_begin_alike("vf_status", result->name);
+}
+
+void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_detail_operand result,
+                         const char *spelling, bool is_enum, bool is_constant_int) {
+    vf_text problem = {0};
+    vf_detail_mocked *members = NULL;
+    size_t added = 0;
+    const vf_detail_literals literals = {result.at,
+                                         (uint8_t)vf_literal_use_in(site->text, VF_IN_VALUE), 0, 0};
+    vf_engine_enter();
+    const size_t count = vf_members_named(vf_detail_all_members(mock), &members, &problem);
+    const vf_detail_mock_type *type = count ? members->mock->type : NULL;
+    const char *enum_name = type && is_enum ? enum_meant(type, &result, spelling) : NULL;
+    if (type && is_constant_int && is_one_name(spelling))
+        vf_text_printf(
+            &problem,
+            "C gives the enumerator %s the type int; cast it to the type that the methods return",
+            spelling);
+    for (size_t i = 0; type && !problem.count && i < type->signature_count; i++) {
+        if (!fault_fits(result_of(&type->signatures[i]), &result, is_enum, enum_name)) continue;
+        vf_method *method = vf_method_of(&members[count - type->signature_count + i]);
+        add_stub(
+            method,
+            &(vf_detail_stub){
+                .site = site, .results = {result.at, 1}, .literals = literals, .is_fault = true},
+            &problem);
+        if (problem.count) break;
+        method->stubs.newest->was_reached = true;
+        added++;
+    }
+    if (type && !added && !problem.count)
+        vf_text_printf(
+            &problem,
+            "no method of %s returns that type; cast the value to the type that they return",
+            type->name);
+    VF_ENGINE_VERDICT(site, &problem);
 }

@@ -18,8 +18,7 @@ typedef struct vf_detail_closure {
     size_t size;
     bool is_plain;     /* The callable can be copied as bytes. */
     void *first_bytes; /* the callable as its first test found it, or NULL */
-    void (*renew)(struct vf_detail_closure *closure); /* Readies a suite's closure for a test. */
-    size_t holders;
+    size_t references;
     struct vf_detail_closure *next;
 } vf_detail_closure;
 

@@ -19,7 +19,7 @@ typedef struct vf_detail_calls {
     const char *refusal; /* why the statement can't stand as it was written, or NULL */
 } vf_detail_calls;
 
-/* The compound literals in a stub's options, each as a vf_literal_use of src/mock/literals.h. */
+/* The compound literals in a stub's options, each as a vf_literal_use of src/mock/engine.h. */
 typedef struct vf_detail_literals {
     const void *frame; /* an address in the stack frame that they stand in */
     uint8_t in_results, in_outputs, in_context;

@@ -87,7 +87,7 @@ typedef struct vf_detail_mocked {
 /* The start of each call's record. */
 typedef union vf_detail_call_head {
     const uint64_t *lengths; /* From a thunk: each VF_BYTES and VF_COUNTED, by parameter. */
-    uint64_t order __attribute__((aligned(8))); /* In the history; see src/mock/history.h. */
+    uint64_t order __attribute__((aligned(8))); /* In the history; see src/mock/engine.h. */
 } vf_detail_call_head;
 
 /* A call that a function of the user's must answer. */

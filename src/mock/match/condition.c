@@ -83,7 +83,7 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
             !binding->problem->count &&
             condition->matcher.as.resource.impl != vf_impl_of(method->mock))
             vf_text_add(binding->problem, "self can only be one of this mock's own resources\n");
-        condition->on_record = method->copied_parameters >> i & 1;
+        condition->on_record = method->layout.copied >> i & 1;
         *end = condition;
         end = &condition->next;
     }

@@ -5,9 +5,7 @@
 #ifndef VFAKE_MOCK_MATCH_MATCH_H
 #define VFAKE_MOCK_MATCH_MATCH_H
 
-#include "mock/pointers.h"
-#include "mock/print.h"
-#include "mock/statement.h"
+#include "mock/engine.h"
 
 typedef struct vf_condition {
     /* Most conditions come to a range of an integer's bits, which may wrap round: `low`, and `span`
@@ -130,6 +128,12 @@ static inline bool vf_conditions_hold(const vf_condition *conditions, const vf_c
     for (const vf_condition *it = conditions; it; it = it->next)
         if (!vf_condition_holds_for(it, call)) return false;
     return true;
+}
+
+/* Whether the call meets the conditions and is still in its history once they have been asked. */
+static inline bool vf_call_matches(const vf_call *call, const vf_condition *conditions) {
+    return vf_conditions_hold(conditions, call) &&
+           vf_history_find(call->method, call->index, call->order);
 }
 
 /* False if it has a predicate, whose context may be gone, or reads what was not copied. */

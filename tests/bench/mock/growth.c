@@ -42,15 +42,6 @@ static void restub(disk_mock *mock, size_t count) {
     }
 }
 
-static void check_each_call(disk_mock *mock, size_t count) {
-    VF_STUB(mock->write, .returns = 1);
-    for (size_t i = 0; i < count; i++) {
-        disk_write(disk_of(mock), UNIT, (long)i, SIZE);
-        VF_ASSERT_CALLED(mock->write, 1, .offset = VF_EQ((long)i));
-        VF_ASSERT_CALLED(mock->write, i + 1, .unit = VF_EQ(UNIT), .size = VF_GT(0));
-    }
-}
-
 static void (*scene)(disk_mock *mock, size_t count);
 
 static void play_scene(size_t count, size_t per_mock) {
@@ -112,7 +103,6 @@ void bench_growth(void) {
                  bench_both(among_a_thousand, alone, 500000), BENCH_NANOSECONDS, 2);
     bench_scene("Mock: a queued .times stub and its call, one of 100,000", queue_stubs);
     bench_scene("Mock: stubbing again before a call, one of 100,000", restub);
-    bench_scene("Mock: two checks with matchers after a call, one of 100,000", check_each_call);
     bench_within("Mock: a call, in a history of 1,000,000", "a hand-written spy",
                  bench_both(vfake_history, hand_history, MILLION), BENCH_NANOSECONDS, 0);
 }

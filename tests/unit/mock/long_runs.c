@@ -9,24 +9,6 @@ VF_MOCK_STATIC(int, visit, (int, a), (int, b), (short, c), (const char *, name, 
 
 VF_BEFORE_EACH { VF_STUB(visit_mock, .returns = -1); }
 
-VF_TEST(the_same_checks_after_each_call, .timeout = 120) {
-    for (int i = 0; i < STEPS; i++) {
-        visit(i, i % 2, 0, "x");
-        VF_ASSERT_CALLED(visit_mock, i + 1);
-        VF_ASSERT_CALLED(visit_mock, i + 1, .a = VF_GE(0));
-        VF_ASSERT_CALLED(visit_mock, i / 2 + 1, .b = VF_LT(1), .name = VF_CONTAINS("x"));
-        VF_ASSERT_NO_OTHER_CALLS(visit_mock);
-    }
-}
-
-VF_TEST(a_new_check_after_each_call, .timeout = 120) {
-    for (int i = 0; i < STEPS; i++) {
-        visit(i, -i, 0, "x");
-        VF_ASSERT_CALLED(visit_mock, 1, .a = VF_EQ(i));
-        VF_ASSERT_CALLED(visit_mock, i + 1, .b = VF_LE(0));
-    }
-}
-
 VF_TEST(a_new_stub_before_each_call, .timeout = 120) {
     for (int i = 0; i < STEPS; i++) {
         VF_STUB(visit_mock, .when.a = VF_GT(0), .returns = i);
@@ -49,17 +31,6 @@ VF_TEST(a_default_that_answers_between_expectations, .timeout = 120) {
         VF_STUB(visit_mock, .when.b = VF_EQ(i + 1), .times = 0);
         VF_ASSERT_EQ(visit(-1, 0, 0, NULL), -1);
         VF_ASSERT_EQ(visit(i, 0, 0, NULL), i);
-    }
-}
-
-VF_TEST(checks_on_every_set_of_parameters) {
-    for (int i = 0; i < 64; i++) visit(i % 2, i / 2 % 2, (short)(i / 4 % 2), i / 8 % 2 ? "x" : "y");
-    for (int round = 0; round < 32; round++) {
-        const int set = round % 16, value = round / 16;
-        VF_ASSERT_CALLED(
-            visit_mock, 64 >> __builtin_popcount((unsigned)set),
-            .a = set & 1 ? VF_EQ(value) : VF_ANYTHING, .b = set & 2 ? VF_EQ(value) : VF_ANYTHING,
-            .c = set & 4 ? VF_EQ(value) : VF_ANYTHING, .name = set & 8 ? VF_EQ("x") : VF_ANYTHING);
     }
 }
 

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "camera.h"
-#include "mock/registry.h"
+#include "mock/engine.h"
 #include "support/failure.h"
 
 VF_SUITE("unit.mock.mocks");
@@ -70,7 +70,7 @@ VF_TEST(memory_stays_flat_over_a_million_mocks, .timeout = 120) {
 VF_TEST(a_mock_can_be_made_by_its_types_name) {
     VF_ASSERT_EQ(vf_mock_type_find("no_such_type", NULL), NULL);
     VF_ASSERT_EQ(vf_mock_type_find("camera", __BASE_FILE__)->source, __BASE_FILE__);
-    camera_mock *mock = (void *)vf_mock_new_named("camera", NULL);
+    camera_mock *mock = vf_detail_mock_new(vf_mock_type_find("camera", NULL));
     VF_STUB(mock->save, .returns = 6);
     VF_ASSERT_EQ(camera_save(camera_create_custom(1, &mock->impl), ""), 6);
 }
