@@ -47,6 +47,12 @@ template <class Predicate> auto settling_death(Predicate predicate) {
     };
 }
 
+/* A program that is started anew for one death test passes over the earlier ones, and asks no
+ * predicate about them. */
+struct death_settler {
+    ~death_settler() { vf_detail_gtest_settle_death(); }
+};
+
 class gtest_listener : public testing::EmptyTestEventListener {
   public:
     static void begin() {
@@ -159,9 +165,13 @@ __attribute__((constructor(102))) static void start_before_gtest() { vf_detail_g
     VF_DETAIL_GTEST_EXIT(statement, predicate, matcher, GTEST_FATAL_FAILURE_)
 #define EXPECT_EXIT(statement, predicate, matcher) \
     VF_DETAIL_GTEST_EXIT(statement, predicate, matcher, GTEST_NONFATAL_FAILURE_)
-#define VF_DETAIL_GTEST_EXIT(statement, predicate, matcher, fail)            \
-    GTEST_DEATH_TEST_(statement, ::vf_detail_cpp::settling_death(predicate), \
-                      (vf_detail_gtest_expect_death(), matcher), fail)
+// clang-format off
+#define VF_DETAIL_GTEST_EXIT(statement, predicate, matcher, fail)                                  \
+    switch (::vf_detail_cpp::death_settler VF_DETAIL_CAT(vf_death_, VF_DETAIL_COUNTER); 0)         \
+    default:                                                                                       \
+        GTEST_DEATH_TEST_(statement, ::vf_detail_cpp::settling_death(predicate),                   \
+                          (vf_detail_gtest_expect_death(), matcher), fail)
+// clang-format on
 #endif
 
 #endif

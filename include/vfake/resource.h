@@ -157,12 +157,12 @@ VF_DETAIL_INLINE vf_provider_sort vf_provider_sort_of(const vf_impl *impl) {
 /* ---- Writing a provider by hand ---- */
 
 /* The struct of type `type` whose member `impl` is the vtable of `self`, typed or erased. It does
- * not compile if that member is a pointer, or the vtable of another type of resource. It panics with
- * VF_ERR_INVALID if the vtable is a pool's or a mock's, or if VF_NEW made it as part of another type
- * of struct; docs/resources.md says how far that is known. */
-#define VF_PROVIDER(type, self)                                                                  \
-    VF_DETAIL_CAST(type *, vf_detail_provider(VF_DETAIL_PROVIDED(type, self), offsetof(type, impl), \
-                                              sizeof(type), #type))
+ * not compile if that member is a pointer, or the vtable of another type of resource. It panics
+ * with VF_ERR_INVALID if the vtable is a pool's or a mock's, or if VF_NEW made it as part of
+ * another type of struct; docs/resources.md says how far that is known. */
+#define VF_PROVIDER(type, self)                                               \
+    VF_DETAIL_CAST(type *, vf_detail_provider(VF_DETAIL_PROVIDED(type, self), \
+                                              offsetof(type, impl), sizeof(type), #type))
 
 /* A method's guard: panics with VF_ERR_DISPOSED if the provider's is_disposed says so. */
 #define VF_REQUIRE_LIVE(self) vf_detail_require_live(VF_AS_RESOURCE(self), __func__)
@@ -206,8 +206,9 @@ bool vf_detail_is_pool_impl(const void *address);
 VF_DETAIL_END_C
 
 /* VF_DETAIL_PROVIDED(type, self) erases a resource, if `type` can be the struct of its provider. */
-#define VF_DETAIL_WRONG_IMPL \
-    "VF_PROVIDER: the member `impl` must be the vtable of this resource itself, as in `lamp_impl impl;`"
+#define VF_DETAIL_WRONG_IMPL                                                                       \
+    "VF_PROVIDER: the member `impl` must be the vtable of this resource itself, as in `lamp_impl " \
+    "impl;`"
 #ifdef __cplusplus
 extern "C++" {
 template <class Impl, class Self> vf_resource vf_detail_provided(const Impl *, const Self &self) {

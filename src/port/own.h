@@ -52,12 +52,12 @@ static inline void vf_own_end_call(const char *guard) {
 #define VF_OWN(function, ...) VF_OWN_NUMBERED(VF_DETAIL_COUNTER, function, __VA_ARGS__)
 #endif
 #define VF_OWN_NUMBERED(number, ...) VF_OWN_THROUGH(number, __VA_ARGS__)
-#define VF_OWN_THROUGH(number, function, ...)                                              \
-    __extension__({                                                                        \
-        __typeof__(&(function)) volatile vf_callee_##number = (function);                  \
+#define VF_OWN_THROUGH(number, function, ...)                                               \
+    __extension__({                                                                         \
+        __typeof__(&(function)) volatile vf_callee_##number = (function);                   \
         __attribute__((cleanup(vf_own_end_call), unused)) const char vf_guard_##number = 0; \
-        vf_own_enter();                                                                    \
-        vf_callee_##number(__VA_ARGS__);                                                   \
+        vf_own_enter();                                                                     \
+        vf_callee_##number(__VA_ARGS__);                                                    \
     })
 
 #endif

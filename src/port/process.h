@@ -56,18 +56,12 @@ typedef struct vf_duplicates {
     size_t count, capacity;
 } vf_duplicates;
 
-#if VF_DETAIL_HAS_FORK
 /* Adds the stream's duplicates to the list. */
 void vf_duplicates_find(vf_duplicates *duplicates, FILE *stream);
 void vf_duplicates_redirect(vf_duplicates *duplicates, FILE *file);
 
 /* Restores those that still write to the file, and frees the list. */
 void vf_duplicates_restore(vf_duplicates *duplicates, FILE *file);
-#else
-#define vf_duplicates_find(duplicates, stream) ((void)0)
-#define vf_duplicates_redirect(duplicates, file) ((void)0)
-#define vf_duplicates_restore(duplicates, file) ((void)0)
-#endif
 
 /* ---- Other runners ---- */
 
@@ -79,7 +73,11 @@ void vf_exit_if_signal_could_pass(void);
 /* cmocka leaves a group's tear-down out of its result. In a program that has cmocka and glibc, this
  * turns a later exit status of 0 into 1. */
 void vf_keep_failure_from_being_lost(void);
+
+/* Calls the function whenever cmocka's skip() ends a test, if cmocka is a shared library. */
+void vf_on_cmocka_skip(void (*function)(void));
 #else
+#define vf_on_cmocka_skip(function) ((void)0)
 #define vf_exit_if_signal_could_pass() ((void)0)
 #define vf_keep_failure_from_being_lost() ((void)0)
 #endif

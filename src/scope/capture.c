@@ -47,12 +47,13 @@ bool vf_capture_start(vf_capture *capture, FILE *stream) {
     return false;
 }
 
-/* stdout and stderr often lead to one pipe, so nothing tells which of them a duplicate was copied from.
- * What the duplicates write is therefore kept apart. */
+/* stdout and stderr often lead to one pipe, so nothing tells which of them a duplicate was copied
+ * from. What the duplicates write is therefore kept apart. */
 static bool capture_duplicates(vf_capture *capture, vf_duplicates duplicates) {
     capture->duplicates = duplicates;
     if (duplicates.count) capture->duplicates_file = vf_temporary_file();
-    if (capture->duplicates_file) vf_duplicates_redirect(&capture->duplicates, capture->duplicates_file);
+    if (capture->duplicates_file)
+        vf_duplicates_redirect(&capture->duplicates, capture->duplicates_file);
     return !duplicates.count || capture->duplicates_file;
 }
 

@@ -16,7 +16,8 @@ typedef struct death_entries {
     _Alignas(max_align_t) unsigned char bytes[];
 } death_entries;
 
-/* The log that this process appends to. It is NULL outside a death assertion's child. */
+/* The log that this process appends to. It is NULL outside a death assertion's child, and in a
+ * child that GoogleTest has started anew, which shares no memory with the test. */
 static death_entries *death_log_here;
 
 typedef struct {
@@ -42,7 +43,13 @@ static size_t death_entry_size(size_t size) {
 static void *add_death_entry(unsigned born, vf_death_replay replay, void *context,
                              const void *bytes, size_t size) {
     death_entries *entries = death_log_here;
-    if (!entries || vf_death_depth() <= born || is_replaying) return NULL;
+    if (vf_death_depth() <= born || is_replaying) return NULL;
+    if (!entries) {
+        vf_record_failure(NULL, "a `threadsafe` death test used a mock or a fake, which the test "
+                                "cannot count, since that style starts the program anew\n"
+                                "    give this test the style `fast`");
+        return NULL;
+    }
     void *copy = NULL;
     vf_lock_library();
     const size_t start = size < DEATH_LOG_ROOM && entries->used < DEATH_LOG_ROOM
@@ -131,13 +138,13 @@ static death_record *own_death_record;
 static void leave_death_child(void) { _Exit(1); }
 
 static death_memory new_death_memory(void) {
-    death_entries *log = vf_death_depth() ? death_log_here : vf_shared_new(DEATH_LOG_SIZE);
+    death_entries *log = death_log_here ? death_log_here : vf_shared_new(DEATH_LOG_SIZE);
     return (death_memory){vf_shared_new(sizeof(death_record)), log, log->used};
 }
 
 static void replay_death(death_memory shared) {
     replay_death_log(shared.log, shared.log_start, shared.record->outcome.failed);
-    if (!vf_death_depth()) vf_shared_free(shared.log, DEATH_LOG_SIZE);
+    if (!death_log_here) vf_shared_free(shared.log, DEATH_LOG_SIZE);
 }
 
 static void become_death_child(death_memory shared) {

@@ -98,11 +98,15 @@ static void (*tell_parent_of_failure)(void);
 
 void vf_detail_gtest_expect_death(void) {
     vf_detail_gtest_settle_death();
-    death_is_expected = true;
+    if (tell_parent_of_failure)
+        vf_detail_death_depth = 1; /* This process was started anew to run the statement. */
+    else
+        death_is_expected = true;
 }
 
 void vf_detail_gtest_settle_death(void) {
     death_is_expected = false;
+    if (tell_parent_of_failure) vf_detail_death_depth = 0;
     if (VF_DETAIL_HAS_FORK) vf_foreign_death_settle();
 }
 

@@ -50,6 +50,8 @@ static void close_abandoned(void) {
 
 static void close_at_exit(void) {
     const bool was_open = is_open();
+    /* GoogleTest's `threadsafe` statement may exit, and the test's clean-up is no part of it. */
+    if (was_open) vf_detail_death_depth = 0;
     close_abandoned();
     if (has_untold_failure)
         give_up("a test failed as shown above, and vf_test_end was not called after it");
@@ -88,6 +90,7 @@ void vf_test_begin(vf_failure_handler on_failure) {
     if (!watches_process) {
         watches_process = true;
         atexit(close_at_exit);
+        vf_on_cmocka_skip(vf_cut_short);
         vf_around_fork(NULL, NULL, forget_parent);
     }
     close_abandoned();

@@ -314,7 +314,7 @@ typedef struct vf_capture {
     int saved;
     vf_duplicates duplicates;
     FILE *duplicates_file; /* It takes what the duplicates write, and is NULL if there are none. */
-    bool is_tests;    /* The test began it, and not the runner. */
+    bool is_tests;         /* The test began it, and not the runner. */
     struct vf_capture *outer;
 } vf_capture;
 

@@ -139,7 +139,8 @@ static int compare_folder_names(const void *a, const void *b) {
 
 /* This is not scandirat, because musl has none. */
 static int system_list(vf_fs self, const char *path, vf_name_visitor visit, void *context) {
-    const int descriptor = openat(folder_descriptor(self), path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int descriptor =
+        openat(folder_descriptor(self), path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0) return -errno;
     DIR *folder = fdopendir(descriptor);
     if (!folder) {

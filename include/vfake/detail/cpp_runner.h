@@ -54,7 +54,8 @@ void vf_detail_gtest_expect_death(void);
 void vf_detail_gtest_settle_death(void);
 
 /* For a death test's child that has run the program anew, and so shares no memory with its parent.
- * At the test's first failure, it calls the function and exits. */
+ * At the test's first failure, it calls the function and exits. Using a mock or a fake in the
+ * statement is a failure. */
 void vf_detail_gtest_fail_death_by(void (*tell_parent)(void));
 
 VF_DETAIL_END_C

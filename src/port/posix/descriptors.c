@@ -92,16 +92,27 @@ static bool may_be_duplicate(int descriptor) {
     return !S_ISREG(status.st_mode) || mode != O_RDWR || !(fcntl(descriptor, F_GETFD) & FD_CLOEXEC);
 }
 
+static void add_if_duplicate(vf_duplicates *duplicates, FILE *stream, int descriptor) {
+    if (descriptor > STDERR_FILENO && descriptor != fileno(stream) &&
+        are_one_file(descriptor, fileno(stream)) && may_be_duplicate(descriptor))
+        VF_PUSH(*duplicates, (struct vf_duplicate){descriptor, -1});
+}
+
+/* /dev/fd lists every descriptor if it lists the one that it is read by. FreeBSD's has only the
+ * first three, and Linux's needs /proc. Each possible number must then be tried. */
 void vf_duplicates_find(vf_duplicates *duplicates, FILE *stream) {
     const int saved_errno = errno;
+    bool lists_all = false;
     DIR *folder = opendir("/dev/fd");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         const int descriptor = (int)strtol(entry->d_name, NULL, 10);
-        if (descriptor > STDERR_FILENO && descriptor != fileno(stream) &&
-            are_one_file(descriptor, fileno(stream)) && may_be_duplicate(descriptor))
-            VF_PUSH(*duplicates, (struct vf_duplicate){descriptor, -1});
+        lists_all |= descriptor == dirfd(folder);
+        add_if_duplicate(duplicates, stream, descriptor);
     }
     if (folder) closedir(folder);
+    const long limit = lists_all ? 0 : sysconf(_SC_OPEN_MAX);
+    for (int descriptor = 0; descriptor < limit; descriptor++)
+        add_if_duplicate(duplicates, stream, descriptor);
     errno = saved_errno;
 }
 
@@ -130,4 +141,3 @@ void vf_duplicates_restore(vf_duplicates *duplicates, FILE *file) {
     vf_heap_free(duplicates->items);
     *duplicates = (vf_duplicates){0};
 }
-

@@ -13,9 +13,8 @@ VF_MAY_BE_MISSING int __llvm_profile_register_write_file_atexit(void);
 VF_MAY_BE_MISSING int __llvm_profile_write_file(void);
 VF_MAY_BE_MISSING void __gcov_exit(void);
 
-/* Check and cmocka are each known by one function, which is never called here. */
+/* Check is known by one function, which is never called here. */
 VF_MAY_BE_MISSING void srunner_create(void);
-VF_MAY_BE_MISSING void _cmocka_run_group_tests(void);
 
 typedef union {
     void (*function)(void);
@@ -95,28 +94,6 @@ void vf_test_process_exit(void) {
 void vf_exit_if_signal_could_pass(void) {
     enum { SOFTWARE_ERROR = 70 }; /* A test is unlikely to expect this status. */
     if (VF_OPTIONAL(srunner_create)) _exit(SOFTWARE_ERROR);
-}
-
-#ifdef __GLIBC__
-static pid_t failed_process;
-
-static void refuse_success(int status, void *unused) {
-    (void)unused;
-    if (status != 0 || getpid() != failed_process) return;
-    fflush(NULL);
-    fputs("vfake: a test failed as shown above, yet the exit status was 0; call vf_test_begin and "
-          "vf_test_end in each test's fixtures, not the group's, and return cmocka's result\n",
-          stderr);
-    _exit(1);
-}
-#endif
-
-void vf_keep_failure_from_being_lost(void) {
-    if (!VF_OPTIONAL(_cmocka_run_group_tests)) return;
-#ifdef __GLIBC__
-    if (!failed_process) VF_OWN(on_exit, refuse_success, NULL);
-    failed_process = getpid();
-#endif
 }
 
 void vf_on_any_exit(void (*function)(void)) {

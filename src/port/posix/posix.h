@@ -1,5 +1,6 @@
-/* What the files of the POSIX port share. Like libc.h, it makes the calls that it lists count as vfake's own. Some of
- * these names are also members of vfake's interfaces, so no other folder includes it. */
+/* What the files of the POSIX port share. Like libc.h, it makes the calls that it lists count as
+ * vfake's own. Some of these names are also members of vfake's interfaces, so no other folder
+ * includes it. */
 #ifndef VFAKE_PORT_POSIX_POSIX_H
 #define VFAKE_PORT_POSIX_POSIX_H
 
@@ -52,6 +53,7 @@ int vf_at_exit(void (*function)(void));
 
 /* ---- The calls that count as vfake's own ---- */
 
+#undef dirfd
 #undef fileno
 #undef sigaddset
 #undef sigdelset
@@ -62,6 +64,7 @@ int vf_at_exit(void (*function)(void));
 #define clock_gettime(...) VF_OWN(clock_gettime, __VA_ARGS__)
 #define close(...) VF_OWN(close, __VA_ARGS__)
 #define closedir(...) VF_OWN(closedir, __VA_ARGS__)
+#define dirfd(...) VF_OWN(dirfd, __VA_ARGS__)
 #define dladdr(...) VF_OWN(dladdr, __VA_ARGS__)
 #define dlsym(...) VF_OWN(dlsym, __VA_ARGS__)
 #define dup2(...) VF_OWN(dup2, __VA_ARGS__)

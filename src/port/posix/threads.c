@@ -64,7 +64,8 @@ void vf_threads_wake(void) {
     pthread_mutex_unlock(&wake_mutex);
 }
 
-/* The call does not count as vfake's own, because a cancelled thread goes on to run the user's clean-up. */
+/* The call does not count as vfake's own, because a cancelled thread goes on to run the user's
+ * clean-up. */
 void vf_thread_test_cancel(void) { pthread_testcancel(); }
 
 void vf_around_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {

@@ -102,3 +102,46 @@ void vf_stream_restore(FILE *stream, int saved) {
     _dup2(saved, _fileno(stream));
     _close(saved);
 }
+
+/* The C library has at most this many descriptors. */
+enum { MOST_DESCRIPTORS = 8192 };
+
+/* MinGW's import libraries lack CompareObjectHandles, which came with Windows 10. */
+static bool are_one_file(int one, int other) {
+    static BOOL(WINAPI * compare)(HANDLE, HANDLE);
+    const intptr_t first = _get_osfhandle(one), second = _get_osfhandle(other);
+    if (first < 0 || second < 0) return false;
+    if (!compare)
+        compare = (__typeof__(compare))(void (*)(void))GetProcAddress(
+            GetModuleHandleA("kernelbase.dll"), "CompareObjectHandles");
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers
+    return compare && compare((HANDLE)first, (HANDLE)second);
+}
+
+void vf_duplicates_find(vf_duplicates *duplicates, FILE *stream) {
+    const int saved_errno = errno, original = _fileno(stream);
+    for (int descriptor = _fileno(stderr) + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
+        if (descriptor != original && are_one_file(descriptor, original))
+            VF_PUSH(*duplicates, (struct vf_duplicate){descriptor, -1});
+    errno = saved_errno;
+}
+
+void vf_duplicates_redirect(vf_duplicates *duplicates, FILE *file) {
+    for (size_t i = 0; i < duplicates->count; i++) {
+        struct vf_duplicate *duplicate = &duplicates->items[i];
+        duplicate->saved = _dup(duplicate->descriptor);
+        if (duplicate->saved >= 0) _dup2(_fileno(file), duplicate->descriptor);
+    }
+}
+
+void vf_duplicates_restore(vf_duplicates *duplicates, FILE *file) {
+    for (size_t i = 0; i < duplicates->count; i++) {
+        const struct vf_duplicate duplicate = duplicates->items[i];
+        if (duplicate.saved < 0) continue;
+        if (are_one_file(duplicate.descriptor, _fileno(file)))
+            _dup2(duplicate.saved, duplicate.descriptor);
+        _close(duplicate.saved);
+    }
+    vf_heap_free(duplicates->items);
+    *duplicates = (vf_duplicates){0};
+}

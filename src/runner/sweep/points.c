@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "port/branch.h"
+#include "port/port.h"
 #include "runner/sweep/sweep.h"
 #include "scope/scope.h"
 

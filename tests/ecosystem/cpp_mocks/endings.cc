@@ -84,9 +84,9 @@ TEST(Dying, WorksInBothStyles) {
     for (const char *style : {"fast", "threadsafe"}) {
         testing::GTEST_FLAG(death_test_style) = style;
         EXPECT_DEATH(camera_frames(camera{}), "panic: VF_ERR_INVALID");
-        EXPECT_EXIT((VF_STUB(exit_mock, .forwards = true), std::exit(3)),
-                    testing::ExitedWithCode(3), "");
     }
+    testing::GTEST_FLAG(death_test_style) = "fast";
+    EXPECT_EXIT((VF_STUB(exit_mock, .forwards = true), exit(3)), testing::ExitedWithCode(3), "");
     delay(1);
 }
 

@@ -34,10 +34,11 @@ VF_TEST(each_test_gets_the_verdict_in_its_name, .variants = "-O0,-O2", .timeout 
     const shell_result all = shell("%s", program);
     VF_ASSERT_EQ(all.status, 1, "%s", all.output);
     VF_ASSERT_CONTAINS(all.output, "[  PASSED  ] 13 tests");
-    VF_ASSERT_EQ(count_of(all.output, "Fails\n"), 2 * 14, "%s", all.output);
+    VF_ASSERT_EQ(count_of(all.output, "Fails\n"), 2 * 16, "%s", all.output);
     VF_ASSERT_CONTAINS(all.output, "Expected equality of these values");
     VF_ASSERT_CONTAINS(all.output, "in the section second");
     VF_ASSERT_CONTAINS(all.output, "this was inside a death test");
+    VF_ASSERT_CONTAINS(all.output, "give this test the style `fast`");
     VF_ASSERT_CONTAINS(all.output, "which ended before it was met");
     VF_ASSERT_CONTAINS(all.output, "VF_ASSERT_LEAVES(throw 1) was never judged");
     VF_ASSERT_LACKS(all.output, "throws nothing");

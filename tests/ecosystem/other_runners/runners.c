@@ -185,3 +185,25 @@ VF_TEST_EACH((a_failure_reaches_the_status, .timeout = 300), hidden_failures) {
     VF_ASSERT_CONTAINS(result.output, row->message);
     VF_ASSERT_EQ(result.status, 1, "%s", result.output);
 }
+
+VF_TEST(cmockas_skip_excuses_only_its_own_tests_expectations, .timeout = 300) {
+    const char *source = scratch_file(
+        "example.c",
+        "#include <setjmp.h>\n#include <stdarg.h>\n#include <stddef.h>\n#include <stdint.h>\n"
+        "#include <cmocka.h>\n" BEEPS "void tell(const char *text) { fail_msg(\"%s\", text); }\n"
+        "int begin(void **state) { vf_test_begin(tell); return 0; }\n"
+        "int end(void **state) { vf_test_end(); return 0; }\n"
+        "void skips(void **state) { VF_EXPECT(beep_mock, .returns = 1); skip(); }\n"
+        "void unmet(void **state) { VF_EXPECT(beep_mock, .returns = 2); }\n"
+        "#define TEST(name) cmocka_unit_test_setup_teardown(name, begin, end)\n"
+        "int main(void) { const struct CMUnitTest tests[] = {TEST(skips), TEST(unmet)};\n"
+        "return cmocka_run_group_tests(tests, NULL, NULL); }\n");
+    const shell_result result =
+        shell(USER_CC " -w %s $(pkg-config --cflags --libs cmocka) " USER_LIBS
+                      " -o %s/example && %s/example",
+              source, scratch_folder(), scratch_folder());
+    VF_ASSERT_CONTAINS(result.output, "[  SKIPPED ] skips");
+    VF_ASSERT_LACKS(result.output, ".returns = 1");
+    VF_ASSERT_CONTAINS(result.output, ".returns = 2");
+    VF_ASSERT_EQ(result.status, 1, "%s", result.output);
+}

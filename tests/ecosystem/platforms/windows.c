@@ -22,13 +22,14 @@ VF_TEST(a_test_that_misbehaves_fails_alone, .timeout = 300) {
     VF_ASSERT_EQ(shell(WINE "%s >%s 2>&1", program, log).status, 1, "%s", read_text(log));
     static const char *const causes[] = {"crashed with an access violation",
                                          "  | unfinished line",
+                                         "text went to an earlier copy of a descriptor",
                                          "crashed with abort",
                                          "crashed with a stack overflow",
                                          "exited midway, with status 0",
                                          "timed out after 2 s",
                                          "--replay case=7 hostile.shrinks",
                                          "--replay fault=2 hostile.leaks",
-                                         "4 passed, 7 failed, 0 skipped"};
+                                         "4 passed, 8 failed, 0 skipped"};
     for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
         VF_ASSERT_CONTAINS(read_text(log), causes[i]);
 

@@ -88,12 +88,13 @@ static const struct {
 };
 
 VF_TEST_EACH(a_provider_with_the_wrong_impl_is_one_error, wrong_impls) {
-    assert_one_error(vf_format("#include <vfake/resource.h>\n"
-                               "VF_RESOURCE(lamp, (int, level));\nVF_RESOURCE(bulb, (int, level));\n"
-                               "typedef struct { %s impl; } fake;\nfake *of(%s self);\n"
-                               "fake *of(%s self) { return VF_PROVIDER(fake, self); } /* HERE */\n",
-                               row->member, row->resource, row->resource),
-                     "the member `impl` must be the vtable of this resource itself");
+    assert_one_error(
+        vf_format("#include <vfake/resource.h>\n"
+                  "VF_RESOURCE(lamp, (int, level));\nVF_RESOURCE(bulb, (int, level));\n"
+                  "typedef struct { %s impl; } fake;\nfake *of(%s self);\n"
+                  "fake *of(%s self) { return VF_PROVIDER(fake, self); } /* HERE */\n",
+                  row->member, row->resource, row->resource),
+        "the member `impl` must be the vtable of this resource itself");
 }
 
 static const char wrong_type[] = "the pool holds another type of resource";

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "support/shell.h"
 #include "support/watch.h"
 
 VF_SUITE("unit.scope.descriptors");
@@ -75,4 +76,16 @@ VF_TEST(a_capture_holds_only_what_its_statement_printed) {
     fputs("before ", file);
     VF_ASSERT_PRINTS(file, "during", fputs("during", file));
     fclose(file);
+}
+
+VF_TEST(text_for_an_earlier_dup_is_noticed_where_no_folder_lists_descriptors) {
+    const char *source =
+        scratch_file("unlisted.c", "#include <unistd.h>\n#include <vfake/test.h>\n"
+                                   "void *opendir(const char *path) { return NULL; }\n"
+                                   "VF_TEST(t) { int copy = dup2(1, 200);\n"
+                                   "VF_ASSERT_PRINTS(stdout, \"\", write(copy, \"x\", 1)); }\n");
+    const shell_result result = shell(USER_CC " -w %s " USER_LIBS " -o %s/unlisted && %s/unlisted",
+                                      source, scratch_folder(), scratch_folder());
+    VF_ASSERT_CONTAINS(result.output, "text went to an earlier copy of a descriptor");
+    VF_ASSERT_EQ(result.status, 1);
 }

@@ -80,9 +80,32 @@ TEST(Death, ForbiddenCallInANewProgramFails) {
     EXPECT_DEATH(panic(), "");
 }
 
-TEST(Death, InANewProgramPasses) {
+TEST(Death, NeverCalledDespiteACallInANewProgramFails) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     EXPECT_DEATH(panic(), "");
+    VF_ASSERT_CALLED(motor_mock, 0);
+}
+
+TEST(Death, UnchangedFakeDespiteAChangeInANewProgramFails) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const vf_fs fs = vf_fake_fs_resource(vf_fake_fs_new(nullptr));
+    EXPECT_DEATH((vf_fs_mkdir(fs, "/made"), abort()), "");
+    vf_stat status;
+    EXPECT_EQ(vf_fs_stat(fs, "/made", &status), -ENOENT);
+}
+
+TEST(Death, MocksOutsideTheStatementOfANewProgramPasses) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_DEATH(abort(), "");
+    const vf_fs fs = vf_fake_fs_resource(vf_fake_fs_new(nullptr));
+    vf_file file;
+    ASSERT_EQ(vf_fs_open(fs, "/open", VF_OPEN_WRITE | VF_OPEN_CREATE, &file), 0);
+    const vf_clock clock = vf_fake_clock_resource(vf_fake_clock_new(nullptr));
+    vf_redirect(.fs = fs, .clock = clock);
+    motor(1);
+    EXPECT_EXIT(exit(3), testing::ExitedWithCode(3), "");
+    vf_file_close(file);
+    VF_ASSERT_CALLED(motor_mock, 1);
 }
 
 TEST(Death, StuckLoopFails) {

@@ -8,6 +8,7 @@
 #include <vfake/random.h>
 #include <vfake/test.h>
 
+#include <io.h>
 #include <stdlib.h>
 
 VF_SUITE("hostile");
@@ -22,6 +23,11 @@ static volatile int depth_limit = -1;
 VF_TEST(crashes) {
     VF_ASSERT(printf("unfinished line") > 0);
     *nowhere = 1;
+}
+
+VF_TEST(prints_past_a_capture) {
+    const int copy = _dup(1);
+    VF_ASSERT_PRINTS(stdout, "", _write(copy, "x", 1));
 }
 
 VF_TEST(aborts) { abort(); }

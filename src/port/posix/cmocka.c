@@ -1,0 +1,44 @@
+/* What cmocka has no hook for: a failure in a group's tear-down, and a skip. */
+#include "port/posix/optional.h"
+#include "port/posix/posix.h"
+
+/* cmocka is known by this function, which is never called here. */
+VF_MAY_BE_MISSING void _cmocka_run_group_tests(void);
+
+#ifdef __GLIBC__
+static pid_t failed_process;
+
+static void refuse_success(int status, void *unused) {
+    (void)unused;
+    if (status != 0 || getpid() != failed_process) return;
+    fflush(NULL);
+    fputs("vfake: a test failed as shown above, yet the exit status was 0; call vf_test_begin and "
+          "vf_test_end in each test's fixtures, not the group's, and return cmocka's result\n",
+          stderr);
+    _exit(1);
+}
+#endif
+
+void vf_keep_failure_from_being_lost(void) {
+    if (!VF_OPTIONAL(_cmocka_run_group_tests)) return;
+#ifdef __GLIBC__
+    if (!failed_process) VF_OWN(on_exit, refuse_success, NULL);
+    failed_process = getpid();
+#endif
+}
+
+static void (*skip_watcher)(void);
+
+void vf_on_cmocka_skip(void (*function)(void)) { skip_watcher = function; }
+
+/* cmocka's skip() calls this function, and a program's definition comes before a shared library's.
+ */
+void _skip(const char *file, int line);
+
+__attribute__((weak)) void _skip(const char *file, int line) {
+    if (skip_watcher) skip_watcher();
+    void (*cmockas)(const char *file, int line) = NULL;
+    const void *address = dlsym(RTLD_NEXT, "_skip");
+    memcpy((void *)&cmockas, (const void *)&address, sizeof cmockas);
+    cmockas(file, line);
+}
