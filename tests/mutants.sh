@@ -76,9 +76,9 @@ slow_tests_of() {
     */runner_tools/*) echo '*.gcc?-O2 *.race.* *.tsan_* *memcheck* *llvm* *.overflow* *.shared.* *.own?hooks.*' ;;
     esac
     case $1 in
-    */asan/*/data/*) echo '*.flags.* *.replay.* *_smallest_cases.* *_limit_is* *.awkward_* *_hang_*' ;;
-    */asan/*/runner/*) echo '*.isolation.* *.stacks.* *.teamwork.* *.command_line.* *.interruptions.* *_hangs_*' \
-        '*_time_limit *_two_seconds.* *.forking_* *_twentieth_* *_flood_* *.loopholes.* *_terminal* *_rerun_*' ;;
+    */asan/*/data/*) echo '*.flags.* *.replay.* *_smallest_cases.* *_limit_is* *.hard_ones_* *_hang_*' ;;
+    */asan/*/runner/*) echo '*.isolation.* *.stacks.* *.workers.* *.command_line.* *.interruptions.* *_hangs_*' \
+        '*_time_limit *_two_seconds.* *.forking_* *_twentieth_* *_flood_* *.false_passes.* *_terminal* *_rerun_*' ;;
     */asan/*/power/*) echo '*.workloads_leave_*' ;;
     esac
 }

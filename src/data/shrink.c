@@ -81,120 +81,6 @@ static bool try_candidate(shrinker *self) {
     return true;
 }
 
-/* ---- Passes that delete choices, or set many to 0 ---- */
-
-/* How a run of choices stands for the items of a list. */
-typedef struct {
-    size_t size_at; /* This choice counts the items. It is NO_SIZE if none does. */
-    size_t stride;  /* An item has this many choices. With 0, it lasts until its origin recurs. */
-} choice_list;
-
-#define NO_SIZE SIZE_MAX
-
-/* Applies an edit to 1, 2, 4... items at once while that works, and to fewer when it doesn't. It
- * ends when the edit fails for one item. */
-static void gallop(shrinker *self, size_t at, const choice_list *of,
-                   bool (*try_some)(shrinker *, size_t, size_t, const choice_list *)) {
-    for (size_t some = 1; goes_on(self, at);) {
-        if (try_some(self, at, some, of))
-            some *= 2;
-        else if (some == 1)
-            return;
-        else
-            some /= some > 2 ? 4 : 2;
-    }
-}
-
-static size_t end_of_items(const shrinker *self, size_t at, size_t items, size_t stride) {
-    if (stride) return at + items * stride;
-    size_t end = at + 1;
-    for (; end < self->best->count; end++)
-        if (self->best->items[end].origin == self->best->items[at].origin && --items == 0)
-            return end;
-    return SIZE_MAX;
-}
-
-static bool try_deleting(shrinker *self, size_t at, size_t items, const choice_list *of) {
-    const size_t end = end_of_items(self, at, items, of->stride), count = self->best->count;
-    if (end > count || (of->size_at != NO_SIZE && best_at(self, of->size_at) < items)) return false;
-    vf_choice *choices = edit_best(self);
-    if (of->size_at != NO_SIZE) choices[of->size_at].value -= items;
-    memmove(choices + at, choices + end, (count - end) * sizeof *choices);
-    self->candidate.count -= end - at;
-    return try_candidate(self);
-}
-
-static void delete_items(shrinker *self, choice_list of) {
-    for (size_t at = of.size_at + 1; goes_on(self, at); at++) gallop(self, at, &of, try_deleting);
-}
-
-/* A choice is taken for a list's length if lowering it makes the test draw less. */
-static void shorten_lists(shrinker *self, size_t among_first, size_t most_strides) {
-    for (size_t at = 0; at < among_first && goes_on(self, at); at++) {
-        const size_t count = self->best->count;
-        if (best_at(self, at) == 0 || best_at(self, at) >= count - at) continue;
-        edit_best(self)[at].value--;
-        try_candidate(self);
-        if (self->drawn >= count) continue;
-        const size_t stride = count - self->drawn;
-        if (most_strides == 0) {
-            delete_items(self, (choice_list){at, stride});
-            delete_items(self, (choice_list){at, 0});
-        }
-        for (size_t other = 1; other <= most_strides; other++)
-            delete_items(self, (choice_list){at, other});
-    }
-}
-
-static bool recurs(const shrinker *self, size_t at) {
-    return end_of_items(self, at, 1, 0) != SIZE_MAX;
-}
-
-/* The first choice that recurs most likely begins a round of the test's main loop. */
-static void delete_rounds(shrinker *self) {
-    size_t at = 0, unshortened = 0;
-    while (at < NEARBY && goes_on(self, at) && !recurs(self, at)) at++;
-    while (goes_on(self, at)) {
-        const size_t count = self->best->count;
-        gallop(self, at, &(choice_list){NO_SIZE, 0}, try_deleting);
-        if (self->drawn == count && ++unshortened == NEARBY)
-            return; /* The loop has a fixed length. */
-        if (goes_on(self, at)) at = end_of_items(self, at, 1, 0);
-    }
-}
-
-static bool try_zeroing(shrinker *self, size_t at, size_t some, const choice_list *unused) {
-    (void)unused;
-    vf_choice *choices = edit_best(self);
-    bool changed = false;
-    for (; some > 0 && at < self->best->count; at++) {
-        if (choices[at].value == 0) continue;
-        choices[at].value = 0;
-        changed = true;
-        some--;
-    }
-    return changed && try_candidate(self);
-}
-
-static void shrink_main_loop(shrinker *self) {
-    shorten_lists(self, NEARBY, 0);
-    delete_rounds(self);
-}
-
-static void shrink_other_lists(shrinker *self) {
-    shorten_lists(self, SIZE_MAX, 0);
-    for (size_t at = 0; goes_on(self, at); at++)
-        if (best_at(self, at)) gallop(self, at, NULL, try_zeroing);
-    delete_items(self, (choice_list){NO_SIZE, 0});
-}
-
-static void shrink_lists_thoroughly(shrinker *self) {
-    if (self->best->count > SHORT_CASE) return;
-    shorten_lists(self, SIZE_MAX, NEARBY);
-    for (size_t stride = 1; stride <= NEARBY; stride++)
-        delete_items(self, (choice_list){NO_SIZE, stride});
-}
-
 /* ---- Passes that lower choices, alone or in pairs ---- */
 
 typedef enum { ALONE, WITH_EQUALS, WITH_OTHER, INTO_OTHER } lowering;
@@ -246,6 +132,15 @@ static void swap_if_lower(shrinker *self, size_t at, size_t other) {
     try_candidate(self);
 }
 
+/* Moves a choice's value into a later choice, and on from there in doubling strides while that
+ * works. Returns whether it moved at all. */
+static bool move_later(shrinker *self, size_t at, size_t stride) {
+    size_t from = at;
+    for (; try_lowering(self, from, best_at(self, from), INTO_OTHER, from + stride); stride *= 2)
+        from += stride;
+    return from > at;
+}
+
 static void lower_in_pairs(shrinker *self, size_t at) {
     if (best_at(self, at) && has_later_equal(self, at))
         lower_in_steps(self, at, 1, WITH_EQUALS, at);
@@ -253,8 +148,7 @@ static void lower_in_pairs(shrinker *self, size_t at) {
     for (size_t other = at + 1; other <= at + NEARBY && goes_on(self, other) && best_at(self, at);
          other++) {
         if (!is_short && self->best->items[other].origin != self->best->items[at].origin) continue;
-        if (!try_lowering(self, at, best_at(self, at), INTO_OTHER, other))
-            lower_in_steps(self, at, 1, INTO_OTHER, other);
+        if (!move_later(self, at, other - at)) lower_in_steps(self, at, 1, INTO_OTHER, other);
         if (!is_short) return;
         lower_in_steps(self, at, 1, WITH_OTHER, other);
         swap_if_lower(self, at, other);
@@ -272,6 +166,144 @@ static void shrink_values(shrinker *self) {
 static void shrink_by_leaps(shrinker *self) {
     if (self->best->count > SHORT_CASE) return;
     for (size_t at = 0; goes_on(self, at); at++) lower_by_leaps(self, at);
+}
+
+/* ---- Passes that delete choices, or set many to 0 ---- */
+
+/* How a run of choices stands for the items of a list. */
+typedef struct {
+    size_t size_at; /* This choice counts the items. It is NO_SIZE if none does. */
+    size_t stride;  /* An item has this many choices. With 0, it lasts until its origin recurs. */
+} choice_list;
+
+#define NO_SIZE SIZE_MAX
+
+/* Applies an edit to 1, 2, 4... items at once while that works, and to fewer when it doesn't. It
+ * ends when the edit fails for one item. */
+static void gallop(shrinker *self, size_t at, const choice_list *of,
+                   bool (*try_some)(shrinker *, size_t, size_t, const choice_list *)) {
+    for (size_t some = 1; goes_on(self, at);) {
+        if (try_some(self, at, some, of))
+            some *= 2;
+        else if (some == 1)
+            return;
+        else
+            some /= some > 2 ? 4 : 2;
+    }
+}
+
+static size_t end_of_items(const shrinker *self, size_t at, size_t items, size_t stride) {
+    if (stride) return at + items * stride;
+    size_t end = at + 1;
+    for (; end < self->best->count; end++)
+        if (self->best->items[end].origin == self->best->items[at].origin && --items == 0)
+            return end;
+    return SIZE_MAX;
+}
+
+static bool try_deleting(shrinker *self, size_t at, size_t items, const choice_list *of) {
+    const size_t end = end_of_items(self, at, items, of->stride), count = self->best->count;
+    if (end > count || (of->size_at != NO_SIZE && best_at(self, of->size_at) < items)) return false;
+    vf_choice *choices = edit_best(self);
+    if (of->size_at != NO_SIZE) choices[of->size_at].value -= items;
+    memmove(choices + at, choices + end, (count - end) * sizeof *choices);
+    self->candidate.count -= end - at;
+    return try_candidate(self);
+}
+
+/* In a row of equal items, deleting one gives the same candidate as deleting the one before it.
+ * Seeing that here saves copying and hashing the whole case for each item. */
+static bool repeats_earlier_item(const shrinker *self, size_t at, const choice_list *of) {
+    const size_t end = end_of_items(self, at, 1, of->stride), first = of->size_at + 1;
+    for (size_t back = 1; back <= NEARBY && back <= at - first && end <= self->best->count;
+         back++) {
+        if (best_at(self, at - back) != best_at(self, end - back)) return false;
+        if (end_of_items(self, at - back, 1, of->stride) == end - back) return true;
+    }
+    return false;
+}
+
+/* Gives up once `patience` choices in a row could not be deleted. */
+static void delete_items(shrinker *self, choice_list of, size_t patience) {
+    for (size_t at = of.size_at + 1, kept = 0; goes_on(self, at) && kept < patience; at++) {
+        const size_t count = self->best->count;
+        if (!repeats_earlier_item(self, at, &of)) gallop(self, at, &of, try_deleting);
+        kept = self->best->count < count ? 0 : kept + 1;
+    }
+}
+
+/* A choice is taken for a list's length if lowering it makes the test draw less. */
+static void shorten_lists(shrinker *self, size_t among_first, size_t most_strides,
+                          size_t patience) {
+    for (size_t at = 0; at < among_first && goes_on(self, at); at++) {
+        const size_t count = self->best->count;
+        if (best_at(self, at) == 0 || best_at(self, at) >= count - at) continue;
+        edit_best(self)[at].value--;
+        const bool is_lower = try_candidate(self);
+        if (self->drawn >= count) {
+            /* Without this, each restart of the passes would lower the choice by only 1. */
+            if (is_lower) lower_in_steps(self, at, 1, ALONE, at);
+            continue;
+        }
+        const size_t stride = count - self->drawn;
+        if (most_strides == 0) {
+            delete_items(self, (choice_list){at, stride}, patience);
+            delete_items(self, (choice_list){at, 0}, patience);
+        }
+        for (size_t other = 1; other <= most_strides; other++)
+            delete_items(self, (choice_list){at, other}, patience);
+    }
+}
+
+static bool recurs(const shrinker *self, size_t at) {
+    return end_of_items(self, at, 1, 0) != SIZE_MAX;
+}
+
+/* The first choice that recurs most likely begins a round of the test's main loop. */
+static void delete_rounds(shrinker *self) {
+    size_t at = 0, unshortened = 0;
+    while (at < NEARBY && goes_on(self, at) && !recurs(self, at)) at++;
+    while (goes_on(self, at)) {
+        const size_t count = self->best->count;
+        gallop(self, at, &(choice_list){NO_SIZE, 0}, try_deleting);
+        if (self->drawn == count && ++unshortened == NEARBY)
+            return; /* The loop has a fixed length. */
+        if (goes_on(self, at)) at = end_of_items(self, at, 1, 0);
+    }
+}
+
+static bool try_zeroing(shrinker *self, size_t at, size_t some, const choice_list *unused) {
+    (void)unused;
+    vf_choice *choices = edit_best(self);
+    bool changed = false;
+    for (; some > 0 && at < self->best->count; at++) {
+        if (choices[at].value == 0) continue;
+        choices[at].value = 0;
+        changed = true;
+        some--;
+    }
+    return changed && try_candidate(self);
+}
+
+/* A long list that can't be shortened would cost a run for each item. So this pass soon gives it
+ * up, and the next pass tries again once most of its items are 0. */
+static void shrink_main_loop(shrinker *self) {
+    shorten_lists(self, NEARBY, 0, self->best->count > SHORT_CASE ? 4 * NEARBY : SIZE_MAX);
+    delete_rounds(self);
+}
+
+static void shrink_other_lists(shrinker *self) {
+    for (size_t at = 0; goes_on(self, at); at++)
+        if (best_at(self, at)) gallop(self, at, NULL, try_zeroing);
+    shorten_lists(self, SIZE_MAX, 0, SIZE_MAX);
+    delete_items(self, (choice_list){NO_SIZE, 0}, SIZE_MAX);
+}
+
+static void shrink_lists_thoroughly(shrinker *self) {
+    if (self->best->count > SHORT_CASE) return;
+    shorten_lists(self, SIZE_MAX, NEARBY, SIZE_MAX);
+    for (size_t stride = 1; stride <= NEARBY; stride++)
+        delete_items(self, (choice_list){NO_SIZE, stride}, SIZE_MAX);
 }
 
 /* ---- The order of the passes ---- */

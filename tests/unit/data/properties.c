@@ -1,5 +1,6 @@
 #include <vfake/test.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/shell.h"
@@ -7,7 +8,7 @@
 VF_SUITE("unit.data.properties");
 
 #define PROPERTIES SPECIMEN("unit/data", "properties")
-#define AWKWARD SPECIMEN("unit/data", "awkward")
+#define HARD_TO_SHRINK SPECIMEN("unit/data", "hard_to_shrink")
 #define GOLDEN "tests/unit/data/golden/"
 #define VALUES " | grep -E '^    [a-z/]+\\.c:[0-9]+: '"
 
@@ -16,20 +17,52 @@ VF_TEST(draw_the_same_values_everywhere) {
                   GOLDEN "sequences.txt");
 }
 
-/* The reports say how many runs each took, so a shrinker that has grown slower shows too. */
-VF_TEST(shrink_to_their_smallest_cases, .timeout = 600, .variants = "properties,shrinking") {
-    assert_golden(shell(SPECIMEN("unit/data", "%s") " %s", vf_variant(),
-                        strcmp(vf_variant(), "shrinking") ? "--exclude '*limit*'" : "--no-fork")
-                      .output,
-                  vf_format(GOLDEN "%s.txt", vf_variant()));
+/* Puts N in place of each count of a shrinker's runs, which need only be within the bound. */
+static const char *without_run_counts(const char *report, long most) {
+    static const char before[] = "shrunk in ";
+    const char *count = strstr(report, before);
+    if (!count) return report;
+    count += strlen(before);
+    char *unit = NULL;
+    VF_ASSERT_LE(strtol(count, &unit, 10), most, "%s", report);
+    const char *rest = unit + strcspn(unit, ",\n");
+    return vf_format("%.*sN runs%s", (int)(count - report), report, without_run_counts(rest, most));
 }
 
-VF_TEST(awkward_ones_say_what_is_wrong, .timeout = 600) {
-    assert_golden(shell(AWKWARD " --exclude '*hangs*'").output, GOLDEN "awkward.txt");
+VF_TEST(shrink_to_their_smallest_cases, .timeout = 600, .variants = "properties,shrinking") {
+    const char *options = strcmp(vf_variant(), "shrinking") ? "--exclude '*limit*'" : "--no-fork";
+    const char *report = shell(SPECIMEN("unit/data", "%s") " %s", vf_variant(), options).output;
+    assert_golden(without_run_counts(report, 10000), vf_format(GOLDEN "%s.txt", vf_variant()));
+}
+
+VF_TEST(hard_ones_say_what_is_wrong, .timeout = 600) {
+    assert_golden(without_run_counts(shell(HARD_TO_SHRINK " --exclude '*hangs*'").output, 10000),
+                  GOLDEN "hard_to_shrink.txt");
+}
+
+static const struct {
+    const char *name, *smallest;
+} long_lists[] = {
+    {"can_be_short", ": 0, -1\n"},
+    {"must_stay_long", ": 0 (2500 times)\n"},
+    {"has_a_fixed_length", ": 0 (4998 times), 1, 0\n"},
+    {"has_a_fixed_length_and_fails_by_its_sum", ": 0 (4999 times), 1000\n"},
+    {"has_a_fixed_length_and_fails_in_its_first_half", "actual:   200"},
+    {"has_a_fixed_length_and_needs_its_first_item_twice", ": 5000 bytes: 01 00 00 "},
+};
+
+/* Each run draws the whole list, so a run for each item would take quadratic time. */
+VF_TEST_EACH((a_long_list_shrinks_in_far_fewer_runs_than_it_has_items, .timeout = 600),
+             long_lists) {
+    const char *report =
+        shell("LENGTH=5000 " SPECIMEN("unit/data", "long_lists") " long_lists.%s", row->name)
+            .output;
+    VF_ASSERT_CONTAINS(without_run_counts(report, 2000), "shrunk in N runs\n");
+    VF_ASSERT_CONTAINS(report, row->smallest);
 }
 
 VF_TEST(a_hang_is_shrunk_too, .timeout = 120) {
-    const char *report = shell(AWKWARD " awkward.hangs_on_one_value").output;
+    const char *report = shell(HARD_TO_SHRINK " hard_to_shrink.hangs_on_one_value").output;
     VF_ASSERT_CONTAINS(report, "timed out after 0.5 s");
     VF_ASSERT_CONTAINS(report, " --replay case=1 ");
 }

@@ -126,8 +126,8 @@ VF_TEST(a_terminal) {
         VF_ASSERT_LACKS(shown_by(PLAIN " app.net.a --tap"), "\033");
     }
     VF_IT("sees how far a sweep has come") {
-        const char *shown = shown_by(SPECIMEN("unit/runner", "teamwork") " --jobs 1 '*slowly'");
-        VF_ASSERT_CONTAINS(shown, "[0/1] 0 failed  teamwork.sweeps_slowly: sweep: ");
+        const char *shown = shown_by(SPECIMEN("unit/runner", "workers") " --jobs 1 '*slowly'");
+        VF_ASSERT_CONTAINS(shown, "[0/1] 0 failed  workers.sweeps_slowly: sweep: ");
         VF_ASSERT_CONTAINS(shown, " of 4 runs\r");
         VF_ASSERT_CONTAINS(shown, "[1/1] 0 failed  \r");
     }

@@ -1,4 +1,4 @@
-/* Failures that only some pass of the shrinker can make small, and rarer ends of a property.
+/* Failures that only some pass of the shrinker can make small, and other ends of a property.
  * golden/shrinking.txt pins the reports. */
 #include <vfake/data.h>
 #include <vfake/test.h>

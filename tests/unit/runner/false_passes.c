@@ -4,16 +4,16 @@
 
 #include "support/shell.h"
 
-VF_SUITE("unit.runner.loopholes");
+VF_SUITE("unit.runner.false_passes");
 
 static const struct {
     const char *name, *cause;
-} loopholes[] = {
+} false_passes[] = {
     {"section_behind_a_leaf", "the sections differ"},
     {"later_section_behind_a_leaf", "the sections differ"},
     {"section_behind_a_fault", "the sections differ"},
     {"section_behind_a_value", "the sections differ"},
-    {"sections_after_an_early_return", "FAIL  loopholes.sections_after_an_early_return.fails"},
+    {"sections_after_an_early_return", "FAIL  false_passes.sections_after_an_early_return.fails"},
     {"fails_in_a_fork", "VF_ASSERT(false) failed"},
     {"child_runs_on", "a forked child ran on"},
     {"only_its_fixture_asserts", "asserted nothing"},
@@ -27,9 +27,9 @@ static const struct {
     {"long_text", "text: \"<\""},
 };
 
-VF_TEST_EACH((is_closed, .variants = "--fork,--no-fork"), loopholes) {
-    const shell_result result =
-        shell(SPECIMEN("unit/runner", "loopholes") " %s loopholes.%s", vf_variant(), row->name);
+VF_TEST_EACH((is_caught, .variants = "--fork,--no-fork"), false_passes) {
+    const shell_result result = shell(SPECIMEN("unit/runner", "false_passes") " %s false_passes.%s",
+                                      vf_variant(), row->name);
     VF_ASSERT_CONTAINS(result.output, row->cause);
     VF_ASSERT_CONTAINS(result.output, " passed, 1 failed, 0 skipped\n");
     VF_ASSERT_NE(result.status, 0);

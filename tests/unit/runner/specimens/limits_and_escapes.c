@@ -1,4 +1,4 @@
-/* Rare shapes of tests, sections and sweeps. golden/oddities.txt pins the report. */
+/* Text to escape, and the limits of sections and sweeps. The golden files pin the report. */
 #include <vfake/test.h>
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* The report of rare tests, and the parts of reports that vary from run to run. */
+/* What reports say of escaped text, of sections' limits, of times and of reruns. */
 #include <vfake/test.h>
 
 #include <stdlib.h>
@@ -6,27 +6,30 @@
 
 #include "support/shell.h"
 
-VF_SUITE("unit.runner.oddities");
+VF_SUITE("unit.runner.report_contents");
 
-#define ODDITIES SPECIMEN("unit/runner", "oddities")
+#define LIMITS SPECIMEN("unit/runner", "limits_and_escapes")
 #define SHAPES SPECIMEN("unit/runner", "shapes")
 #define SWEEPS SPECIMEN("unit/runner", "sweeps")
 #define PLAIN SPECIMEN("unit/runner", "plain")
-#define TEAMWORK SPECIMEN("unit/runner", "teamwork")
+#define WORKERS SPECIMEN("unit/runner", "workers")
 #define GOLDEN "tests/unit/runner/golden/"
-#define ODD_TEXTS " '*controls*' '*tab' '*two_lines'"
+#define ESCAPED_TEXTS " '*controls*' '*tab' '*two_lines'"
 
 VF_TEST(console, .timeout = 120) {
-    assert_golden(shell(ODDITIES " --jobs 1 | grep -av '^    at '").output, GOLDEN "oddities.txt");
+    assert_golden(shell(LIMITS " --jobs 1 | grep -av '^    at '").output,
+                  GOLDEN "limits_and_escapes.txt");
 }
 
-VF_TEST(tap) { assert_golden(shell(ODDITIES " --tap" ODD_TEXTS).output, GOLDEN "oddities.tap"); }
+VF_TEST(tap) {
+    assert_golden(shell(LIMITS " --tap" ESCAPED_TEXTS).output, GOLDEN "limits_and_escapes.tap");
+}
 
 VF_TEST(junit) {
     const char *path = scratch_file("report.xml", "");
-    shell(ODDITIES " --junit %s" ODD_TEXTS " -- '-odd suite.nests_16_deep.b'", path);
+    shell(LIMITS " --junit %s" ESCAPED_TEXTS " -- '-odd suite.nests_16_deep.b'", path);
     assert_golden(shell("sed -E 's/ time=\"[0-9]+\\.[0-9]{3}\"/ time/' %s", path).output,
-                  GOLDEN "oddities.xml");
+                  GOLDEN "limits_and_escapes.xml");
 }
 
 static void assert_times_within(const char *arguments, double least) {
@@ -43,8 +46,8 @@ static void assert_times_within(const char *arguments, double least) {
 VF_TEST(junit_gives_each_kind_of_test_its_time) {
     assert_times_within("BUSY=1 " PLAIN " app.net.c", 0.029);
     assert_times_within("EXITS=1 " PLAIN " app.net.c", 0);
-    assert_times_within(TEAMWORK " --jobs 1 teamwork.naps_in_a_sweep", 0.089);
-    assert_times_within(TEAMWORK " teamwork.naps_in_a_property", 0.059);
+    assert_times_within(WORKERS " --jobs 1 workers.naps_in_a_sweep", 0.089);
+    assert_times_within(WORKERS " workers.naps_in_a_property", 0.059);
 }
 
 VF_TEST(a_rerun_command_keeps_the_options_that_matter) {

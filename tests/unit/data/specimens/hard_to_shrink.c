@@ -1,4 +1,4 @@
-/* Properties that are hard to shrink, or to judge. golden/awkward.txt pins the report. */
+/* Properties that are hard to shrink, or to judge. golden/hard_to_shrink.txt pins the report. */
 #include <vfake/data.h>
 #include <vfake/test.h>
 

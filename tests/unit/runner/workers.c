@@ -5,40 +5,40 @@
 
 #include "support/shell.h"
 
-VF_SUITE("unit.runner.teamwork");
+VF_SUITE("unit.runner.workers");
 
-#define TEAMWORK SPECIMEN("unit/runner", "teamwork")
+#define WORKERS SPECIMEN("unit/runner", "workers")
 #define SHAPES SPECIMEN("unit/runner", "shapes")
 
 VF_TEST(as_many_run_at_once_as_jobs_says, .variants = "meets,meets_in_a_sweep", .timeout = 120) {
     for (int jobs = 1; jobs <= 3; jobs++) {
         const shell_result result =
-            shell("WANTED=%d " TEAMWORK " --jobs %d teamwork.%s", jobs, jobs, vf_variant());
+            shell("WANTED=%d " WORKERS " --jobs %d workers.%s", jobs, jobs, vf_variant());
         VF_ASSERT_CONTAINS(result.output, vf_format(" 0 failed, 0 skipped\nat once: %d\n", jobs));
     }
 }
 
 VF_TEST(tests_come_in_the_order_of_their_lines_and_files) {
     VF_ASSERT_EQ(
-        shell(TEAMWORK " --list '*.order_*'").output,
-        "teamwork.order_c_first\nteamwork.order_b_second\nteamwork.order_a_last\nat once: 0\n");
+        shell(WORKERS " --list '*.order_*'").output,
+        "workers.order_c_first\nworkers.order_b_second\nworkers.order_a_last\nat once: 0\n");
     VF_ASSERT_EQ(
         shell(BUILD_DIR "/tests/unit/runner/run --list | cut -d. -f3 | uniq | sort -cu").status, 0);
 }
 
 VF_TEST(main_can_run_the_tests_twice, .variants = "--fork,--no-fork") {
     VF_ASSERT_STARTS_WITH(
-        shell("AGAIN=teamwork.order_a_last " TEAMWORK " %s teamwork.order_c_first", vf_variant())
+        shell("AGAIN=workers.order_a_last " WORKERS " %s workers.order_c_first", vf_variant())
             .output,
-        "ok    teamwork.order_c_first\n1 passed, 0 failed, 0 skipped\n"
-        "ok    teamwork.order_a_last\n1 passed, 0 failed, 0 skipped\n");
+        "ok    workers.order_c_first\n1 passed, 0 failed, 0 skipped\n"
+        "ok    workers.order_a_last\n1 passed, 0 failed, 0 skipped\n");
 }
 
 VF_TEST(a_report_after_tap_without_fork_still_goes_to_stdout) {
     VF_ASSERT_CONTAINS(
-        shell("AGAIN=teamwork.order_a_last " TEAMWORK " --tap --no-fork '*_first' 2>/dev/null")
+        shell("AGAIN=workers.order_a_last " WORKERS " --tap --no-fork '*_first' 2>/dev/null")
             .output,
-        "ok    teamwork.order_a_last\n");
+        "ok    workers.order_a_last\n");
 }
 
 static const struct {
@@ -50,19 +50,19 @@ static const struct {
 };
 
 VF_TEST_EACH((fails_if_it, .timeout = 120), failures) {
-    const shell_result result = shell(TEAMWORK " --jobs 2 teamwork.%s", row->name);
+    const shell_result result = shell(WORKERS " --jobs 2 workers.%s", row->name);
     VF_ASSERT_CONTAINS(result.output, row->report);
     VF_ASSERT_NE(result.status, 0);
 }
 
 VF_TEST(a_sections_name_may_have_1022_bytes) {
-    VF_ASSERT_EQ(shell("LENGTH=1022 " TEAMWORK " teamwork.has_a_long_section").status, 0);
-    VF_ASSERT_CONTAINS(shell("LENGTH=1023 " TEAMWORK " teamwork.has_a_long_section").output,
+    VF_ASSERT_EQ(shell("LENGTH=1022 " WORKERS " workers.has_a_long_section").status, 0);
+    VF_ASSERT_CONTAINS(shell("LENGTH=1023 " WORKERS " workers.has_a_long_section").output,
                        "makes a name of more than 1022 bytes");
 }
 
 VF_TEST(a_program_that_a_test_starts_does_not_obey_bazel_again) {
-    VF_ASSERT_EQ(shell("TESTBRIDGE_TEST_ONLY='*bazel*' " TEAMWORK).status, 0);
+    VF_ASSERT_EQ(shell("TESTBRIDGE_TEST_ONLY='*bazel*' " WORKERS).status, 0);
 }
 
 VF_TEST(a_filter_that_is_a_tests_name_is_no_section_of_another) {
@@ -76,10 +76,9 @@ VF_TEST(nothing_runs_after_a_filter_that_matches_nothing) {
 }
 
 VF_TEST(without_fork_a_failure_is_written_before_the_next_test_begins) {
-    const char *report = shell(TEAMWORK " --no-fork '*.flush_*'").output;
-    VF_ASSERT_CONTAINS(report, "teamwork.flush_fails\n\nunbuffered\n");
-    VF_ASSERT_LACKS(strstr(report, "ok    teamwork.flush_writes") + 1,
-                    "ok    teamwork.flush_writes");
+    const char *report = shell(WORKERS " --no-fork '*.flush_*'").output;
+    VF_ASSERT_CONTAINS(report, "workers.flush_fails\n\nunbuffered\n");
+    VF_ASSERT_LACKS(strstr(report, "ok    workers.flush_writes") + 1, "ok    workers.flush_writes");
 }
 
 VF_TEST(a_skipped_test_excuses_no_filter_but_those_for_its_sections) {
