@@ -10,7 +10,8 @@
 static vf_capture *innermost_capture;
 static const vf_capture *parents_capture; /* A death assertion's child must not end this one. */
 
-/* Each file begins with this. Opening /dev/stdout to write, and not to append, destroys it. */
+/* Each capture's file begins with these bytes. Code that reopens /dev/stdout with "w" empties the
+ * file, and their absence shows that text was lost. */
 static const char capture_seal[] = "\0\377vfake";
 
 static bool seal_capture(FILE *file) {

@@ -11,7 +11,8 @@ typedef struct {
     void *context;
 } call;
 
-/* The stack of teardowns always has room for the mocks of a test, and for those outside it. */
+/* The stack of teardowns always keeps two places free for vf_at_teardown_in_reserve: one for a
+ * test's mocks, and one for the mocks outside any test. */
 enum { RESERVED_TEARDOWNS = 2, FIRST_TEARDOWNS = 4 };
 
 static call first_teardowns[FIRST_TEARDOWNS];
@@ -19,10 +20,11 @@ static VF_ARRAY(call) stacks[STAGE_COUNT] = {
     [TEARDOWN] = {.items = first_teardowns, .capacity = FIRST_TEARDOWNS}};
 static bool runs_at_exit;
 
-/* Entries from before the test began, such as a fake made in `main`: they outlive it. */
+/* This many entries are from before the test began, such as a fake made in `main`, and outlive it.
+ */
 static size_t inherited[STAGE_COUNT];
 
-/* Entries from before this process was forked, which are its parent's to run. */
+/* This many entries are from before this process was forked, and are its parent's to run. */
 static size_t parents[STAGE_COUNT];
 
 static void leave_entries_to_parent(void) {

@@ -42,8 +42,9 @@ static void leave_test(void) {
             "throw or exit");
 }
 
-/* The runner has moved on, so the handler would fail the wrong test. Leaks still count: a jump past
- * vf_test_end looks just like a test that passed and never called it. */
+/* Closes a test that never reached vf_test_end. Its runner has moved on, so the handler would fail
+ * the wrong test, and the failure is kept for the exit. Leaks still count, because a test that was
+ * left by a jump looks just like one that passed. */
 static void close_abandoned(void) {
     if (is_open() && close_test()) has_untold_failure = true;
 }

@@ -1,7 +1,7 @@
 /* The running test, as the layers of the test library see it. The sections go from the bottom up,
  * and each file calls only those before it. */
-#ifndef VFAKE_CHECK_SCOPE_INTERNAL_H
-#define VFAKE_CHECK_SCOPE_INTERNAL_H
+#ifndef VFAKE_SCOPE_SCOPE_H
+#define VFAKE_SCOPE_SCOPE_H
 
 #include <vfake/check/death.h>
 #include <vfake/check/expectation.h>
@@ -138,7 +138,8 @@ typedef struct vf_scope_watchers {
 
 extern vf_scope_watchers vf_watchers;
 
-/* Changes whenever a test begins or ends, so that state can tell that it is stale. Never 0. */
+/* This number changes whenever a test begins or ends, so that VF_TEST_STATE can tell that its state
+ * is an earlier test's. It is never 0. */
 extern uint64_t vf_scope_serial;
 
 /* Defines `static type *name(void)`, which gives state that is zero at its first use in each test.
@@ -179,8 +180,7 @@ void vf_set_check_count(unsigned count);
 
 void vf_outcome_reset(vf_outcome *outcome);
 
-/* Call this before writing to the report or the appendix. Firmware has no room for them until then.
- */
+/* Firmware allocates the report and the appendix on demand, so call this before writing to them. */
 void vf_outcome_make_room(vf_outcome *outcome);
 
 /* Fails the test with these lines, and frees them. */
@@ -195,7 +195,7 @@ void vf_add_last_check(vf_text *lines, const char *place);
 /* Calls the function, and returns false if it was left by a failure or a skip. */
 bool vf_scope_guard(void (*function)(void *context), void *context);
 
-/* Follows a failure that ends the test, and must be called without the lock. On the test's thread
+/* Call this without the lock, after a failure that ends the test. On the test's thread
  * it jumps. On another it returns false. Under a debugger it returns true, and the caller then does
  * VF_TRAP() and vf_detail_leave(). */
 bool vf_stop_test(void);
@@ -234,7 +234,7 @@ extern VF_THREAD_LOCAL void (*vf_on_unwind)(void);
 void vf_cut_short(void);
 extern void (*vf_on_cutting_short)(void);
 
-/* Springs this thread's trap, or else fails the test. */
+/* This panic handler jumps to the thread's VF_ASSERT_PANICS, or else fails the test. */
 void vf_on_panic(vf_status status, const char *message);
 
 /* Ends the innermost VF_ASSERT_PANICS. `problem` stays empty if the panic was the expected one. */
@@ -249,13 +249,14 @@ void vf_scope_clean_up(void);
  * handler. */
 void vf_at_teardown_in_reserve(void (*function)(void *context), void *context);
 
-/* With true, what has been deferred so far is left out of clean-up, until a call with false. */
+/* After a call with true, clean-up leaves out what had been deferred by then, such as a fake that
+ * `main` made. A call with false takes those entries in again. */
 void vf_clean_up_only_newer(bool only_newer);
 
 /* Hands a heap block to the test, which frees it when it ends. */
 void *vf_keep(void *block);
 
-/* A copy with each NUL shown as \0, which lasts until the test ends. */
+/* Gives a copy with each NUL shown as \0, which lasts until the test ends. */
 const char *vf_keep_showing_nuls(const char *bytes, size_t size);
 
 /* ---- providers.c ---- */
@@ -269,7 +270,8 @@ void vf_watch_providers(void);
 void vf_scope_begin(const vf_scope *scope);
 void vf_scope_end(void);
 
-/* For a forked child that goes on as a separate scope: forgets the guards. */
+/* Makes the scope current, and forgets the places that this thread could jump to. A forked child
+ * calls it, so that a failure there does not jump into its copy of the parent's test. */
 void vf_scope_detach(const vf_scope *scope);
 
 /* Returns the value of `key` in "key=value,key=value", and sets its length. It returns NULL if the
@@ -278,14 +280,15 @@ const char *vf_replay_find(const char *pairs, const char *key, size_t *length);
 
 /* ---- faults.c ---- */
 
-/* What answers vf_fault and vf_faulted during one run. The first two are called under the lock. */
+/* A sweep answers vf_fault and vf_faulted through these functions. The first two are called under
+ * the lock. */
 typedef struct vf_fault_source {
     bool (*fires_at)(const char *label);
     bool (*has_fired)(void);
     bool (*surveys)(const char *label);
 } vf_fault_source;
 
-/* Points that are not paused go to the source, until this is called with NULL. */
+/* From now on, the source decides each fault point that is not paused. NULL ends that. */
 void vf_faults_follow(const vf_fault_source *source);
 
 /* Whether this is a sweep's clean run, and the sweep wants points with that label. It takes no
@@ -338,7 +341,8 @@ void vf_captures_copy(const vf_shared_captures *shared, vf_child *child);
 
 /* ---- deaths.c: death assertions ---- */
 
-/* Something that the child must do before it ends, which it may do without warning. */
+/* A debt is something that a death assertion's child must do before it ends, such as meeting an
+ * expectation. The child may die without warning, so it is the parent that checks. */
 typedef struct vf_debt {
     vf_unmet kind;
     const char *place, *text, *complaint;

@@ -71,20 +71,20 @@ static void step_unuse(model *m, int user, int used) {
 }
 
 static void check_directory(const model *m, const char *name) {
-    node listed[MOST], found = {0}, holder = {0};
+    node listed[MOST], found = {0}, bearer = {0};
     const size_t count = VF_LIST(m->world->nodes, listed, MOST);
-    size_t live = 0, holders = 0;
+    size_t live = 0, bearers = 0;
     for (int id = 0; id < m->count; id++) {
         if (!m->live[id]) continue;
         VF_ASSERT_LT(live, count);
         VF_ASSERT_EQ(node_id(listed[live++]), id);
-        if (strcmp(m->name[id], name) == 0) holders++, holder = m->made[id];
+        if (strcmp(m->name[id], name) == 0) bearers++, bearer = m->made[id];
     }
     VF_ASSERT_EQ(count, live);
-    VF_ASSERT_STATUS(VF_FIND(m->world->nodes, name, &found), holders == 0   ? VF_ERR_NOT_FOUND
-                                                             : holders == 1 ? VF_OK
+    VF_ASSERT_STATUS(VF_FIND(m->world->nodes, name, &found), bearers == 0   ? VF_ERR_NOT_FOUND
+                                                             : bearers == 1 ? VF_OK
                                                                             : VF_ERR_AMBIGUOUS);
-    if (holders == 1) VF_ASSERT_SAME(found, holder);
+    if (bearers == 1) VF_ASSERT_SAME(found, bearer);
 }
 
 static void check_teardown(model *m) {

@@ -1,4 +1,4 @@
-/* Every entry point, given every sort of resource that it must refuse. */
+/* Every entry point, given every kind of resource that it must refuse. */
 #include "world.h"
 
 VF_SUITE("unit.factory.refusal");
