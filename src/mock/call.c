@@ -18,7 +18,8 @@ void *vf_stub_context(void) { return vf_current_context; }
 
 __attribute__((always_inline)) static inline bool stub_can_answer(const vf_stub *stub,
                                                                   const vf_call *call) {
-    return vf_countdown_is_due(&stub->countdown) && vf_conditions_hold(stub->conditions, call);
+    return vf_countdown_is_due(&stub->schedule.countdown) &&
+           vf_conditions_hold(stub->conditions, call);
 }
 
 enum { MOST_LISTS = 1 + VF_MOST_KEY_SHAPES };
@@ -43,7 +44,7 @@ const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call 
     for (size_t i = lists_for_call(call, lists); i-- > 0;)
         for (const vf_stub *it = lists[i]->overriding; it && it->rank < standing->rank;
              it = it->next_overriding)
-            if (!it->is_settled && !it->countdown.to_skip &&
+            if (!it->is_settled && !it->schedule.countdown.to_skip &&
                 vf_conditions_hold(it->conditions, call))
                 return it;
     return NULL;
@@ -51,7 +52,7 @@ const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call 
 
 static vf_stub *choose_fault(const vf_call *call) {
     for (vf_stub *stub = call->method->stubs.faults; stub; stub = stub->next) {
-        if (!stub_can_answer(stub, call) || !stub->countdown.left) continue;
+        if (!stub_can_answer(stub, call) || !stub->schedule.countdown.left) continue;
         if (!stub->was_reached && !vf_faults_are_paused())
             vf_stub_undergo(stub, VF_STUB_IS_REACHED);
         if (vf_fault(stub->fault_label)) return stub;
@@ -72,9 +73,9 @@ static vf_stub *choose_later_expectation(const vf_call *call) {
 /* Counts the call for each stub in the lists whose .after has yet to go by. */
 static void let_call_pass(vf_stub_lists *lists, const vf_call *call) {
     for (vf_stub *stub = lists->waiting; stub; stub = stub->next_waiting)
-        if (stub->countdown.to_skip && vf_conditions_hold(stub->conditions, call))
+        if (stub->schedule.countdown.to_skip && vf_conditions_hold(stub->conditions, call))
             vf_stub_undergo(stub, VF_STUB_IS_PASSED);
-    while (lists->waiting && !lists->waiting->countdown.to_skip)
+    while (lists->waiting && !lists->waiting->schedule.countdown.to_skip)
         lists->waiting = lists->waiting->next_waiting;
 }
 
@@ -82,10 +83,11 @@ static void let_call_pass(vf_stub_lists *lists, const vf_call *call) {
  * at, until the whole queue is used up. */
 __attribute__((always_inline)) static inline vf_stub *best_stub_in(vf_stub_lists *lists,
                                                                    const vf_call *call) {
-    while (lists->queue && !lists->queue->countdown.left) lists->queue = lists->queue->next;
+    while (lists->queue && !lists->queue->schedule.countdown.left)
+        lists->queue = lists->queue->next;
     for (vf_stub *stub = lists->queue, *before = NULL; stub; stub = stub->next) {
         if (stub_can_answer(stub, call)) return stub;
-        if (before && !stub->countdown.left && stub->next)
+        if (before && !stub->schedule.countdown.left && stub->next)
             before->next = stub->next;
         else
             before = stub;
@@ -122,7 +124,7 @@ __attribute__((always_inline)) static inline vf_stub *choose_stub(const vf_call 
         if (stub && stub->role == VF_STUB_STANDING && vf_overriding_expectation(stub, call))
             stub = NULL;
         if (!stub) stub = choose_later_expectation(call);
-    } while (stub && !stub->countdown.left);
+    } while (stub && !stub->schedule.countdown.left);
 
     if (stub) {
         *result = stub->result;

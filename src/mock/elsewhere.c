@@ -61,7 +61,7 @@ static void replay_stub_event(void *stub, const void *event, size_t size) {
     (void)size;
     vf_engine_enter();
     const vf_stub_event happened = *(const vf_stub_event *)event;
-    if (happened != VF_STUB_IS_USED || ((const vf_stub *)stub)->countdown.left)
+    if (happened != VF_STUB_IS_USED || ((const vf_stub *)stub)->schedule.countdown.left)
         vf_stub_undergo(stub, happened);
     vf_engine_leave();
 }

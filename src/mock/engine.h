@@ -16,7 +16,7 @@
 #define VFAKE_MOCK_ENGINE_H
 
 #include <vfake/check/containers.h>
-#include <vfake/check/expectation.h>
+#include <vfake/detail/schedule.h>
 #include <vfake/mock.h>
 
 #include "assert/assert.h"
@@ -145,8 +145,7 @@ typedef struct vf_output {
 struct vf_stub {
     vf_stub *next; /* in its list, or in the queue of expectations */
     const struct vf_condition *conditions;
-    vf_countdown countdown;
-    size_t uses;
+    vf_detail_schedule schedule;
     const char *result, *last_result; /* `result` is the next one to give, or NULL for zeroes. */
     bool has_effects;                 /* It does more than give a result. */
     bool sets_errno, forwards, leaves;
@@ -168,7 +167,6 @@ struct vf_stub {
     vf_method *method;
     const vf_detail_site *site;
     vf_stub *newer, *next_waiting, *next_overriding;
-    size_t times, after;
 };
 
 /* ---- Entering and leaving the engine ---- */
@@ -363,7 +361,7 @@ typedef struct vf_expectations {
 extern vf_expectations vf_expected;
 
 static inline vf_stub *vf_next_expectation(void) {
-    while (vf_expected.first && !vf_expected.first->countdown.left)
+    while (vf_expected.first && !vf_expected.first->schedule.countdown.left)
         vf_expected.first = vf_expected.first->next;
     return vf_expected.first;
 }
@@ -461,11 +459,10 @@ void vf_log_stub_event(vf_stub *stub, vf_stub_event event);
 
 static inline void vf_stub_undergo(vf_stub *stub, vf_stub_event event) {
     if (event == VF_STUB_IS_USED) {
-        vf_countdown_use(&stub->countdown);
-        stub->uses++;
+        vf_detail_schedule_use(&stub->schedule);
         if (stub->result != stub->last_result) stub->result += stub->method->result_size;
     }
-    if (event == VF_STUB_IS_PASSED) vf_countdown_skip(&stub->countdown);
+    if (event == VF_STUB_IS_PASSED) vf_countdown_skip(&stub->schedule.countdown);
     if (event == VF_STUB_IS_REACHED) stub->was_reached = true;
     if (vf_death_depth()) vf_log_stub_event(stub, event);
 }

@@ -95,7 +95,7 @@ static bool are_same_ranges(const vf_condition *a, const vf_condition *b) {
 /* A stub that a newer one hides for good is dropped from its list. Otherwise a test that stubs the
  * same calls again and again would make every other call slower. */
 static bool hides(const vf_stub *stub, const vf_stub *older) {
-    return older && !stub->countdown.to_skip &&
+    return older && !stub->schedule.countdown.to_skip &&
            are_same_ranges(stub->conditions, older->conditions);
 }
 
@@ -106,7 +106,7 @@ static void push_newest(vf_stub **list, vf_stub *stub) {
 
 static void put_in_lists(vf_stub *stub) {
     vf_stub_lists *lists = lists_for(stub);
-    if (stub->countdown.to_skip) {
+    if (stub->schedule.countdown.to_skip) {
         stub->next_waiting = lists->waiting;
         lists->waiting = stub;
     }
@@ -117,7 +117,7 @@ static void put_in_lists(vf_stub *stub) {
         stub->next_overriding = hides(stub, older) ? older->next_overriding : older;
         lists->overriding = stub;
     }
-    if (stub->role == VF_STUB_COUNTED && stub->countdown.left) {
+    if (stub->role == VF_STUB_COUNTED && stub->schedule.countdown.left) {
         stub->next = NULL;
         *(lists->queue ? &lists->queue_end->next : &lists->queue) = stub;
         lists->queue_end = stub;

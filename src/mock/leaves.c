@@ -4,37 +4,38 @@
 #include "mock/engine.h"
 
 /* This is a VF_ASSERT_LEAVES that is under way. */
-typedef struct vf_landing {
+typedef struct vf_leave_target {
     jmp_buf jump;
     vf_jumps inside; /* as they were when the statement began */
-    struct vf_landing *outer;
+    struct vf_leave_target *outer;
     const vf_detail_unwinder *unwinder; /* NULL if it was written in C */
     void *context;
     unsigned death_depth;
     bool was_reached;
-} vf_landing;
+} vf_leave_target;
 
 jmp_buf *vf_detail_expect_unwinding(const vf_detail_unwinder *unwinder) {
-    vf_landing *landing = VF_NEW(vf_landing, .outer = vf_thread_jumps.landing, .unwinder = unwinder,
-                                 .context = vf_current_context, .death_depth = vf_death_depth());
-    vf_thread_jumps.landing = landing;
-    landing->inside = vf_thread_jumps;
-    return &landing->jump;
+    vf_leave_target *target =
+        VF_NEW(vf_leave_target, .outer = vf_thread_jumps.leave_target, .unwinder = unwinder,
+               .context = vf_current_context, .death_depth = vf_death_depth());
+    vf_thread_jumps.leave_target = target;
+    target->inside = vf_thread_jumps;
+    return &target->jump;
 }
 
 jmp_buf *vf_detail_expect_leaving(void) { return vf_detail_expect_unwinding(NULL); }
 
-void vf_detail_forget_landing(jmp_buf *landing) {
-    vf_landing *innermost = vf_thread_jumps.landing;
-    if (innermost && &innermost->jump == landing) vf_thread_jumps.landing = innermost->outer;
+void vf_detail_end_leaving(jmp_buf *jump) {
+    vf_leave_target *innermost = vf_thread_jumps.leave_target;
+    if (innermost && &innermost->jump == jump) vf_thread_jumps.leave_target = innermost->outer;
 }
 
 bool vf_detail_assert_unwound(const vf_detail_site *site, bool was_swallowed) {
     vf_note_check(site->place);
-    const vf_landing *landing = vf_thread_jumps.landing;
-    if (!landing) return false; /* The statement has caught the exception that ended its test. */
-    vf_thread_jumps.landing = landing->outer;
-    if (landing->was_reached && !was_swallowed) return false;
+    const vf_leave_target *target = vf_thread_jumps.leave_target;
+    if (!target) return false; /* The statement has caught the exception that ended its test. */
+    vf_thread_jumps.leave_target = target->outer;
+    if (target->was_reached && !was_swallowed) return false;
     vf_text details = {0};
     vf_text_add(&details,
                 was_swallowed
@@ -49,18 +50,19 @@ bool vf_detail_assert_left(const vf_detail_site *site) {
 }
 
 bool vf_can_leave(void) {
-    return vf_thread_jumps.landing && vf_thread_jumps.landing->death_depth == vf_death_depth();
+    return vf_thread_jumps.leave_target &&
+           vf_thread_jumps.leave_target->death_depth == vf_death_depth();
 }
 
-#define NO_LANDING "but no VF_ASSERT_LEAVES on this thread is round it"
+#define NOWHERE_TO_GO "but no VF_ASSERT_LEAVES on this thread is round it"
 
 static void report_stray_stub(const vf_detail_site *stub) {
-    vf_record_failure(stub->place, "a call met %s, " NO_LANDING, stub->text);
+    vf_record_failure(stub->place, "a call met %s, " NOWHERE_TO_GO, stub->text);
 }
 
 bool vf_stub_can_leave(const vf_detail_site *stub) {
     if (vf_can_leave()) {
-        const vf_detail_unwinder *unwinder = vf_thread_jumps.landing->unwinder;
+        const vf_detail_unwinder *unwinder = vf_thread_jumps.leave_target->unwinder;
         return !unwinder || !unwinder->is_unwinding();
     }
     if (!vf_current.cpp_runner) return true;
@@ -70,18 +72,18 @@ bool vf_stub_can_leave(const vf_detail_site *stub) {
 
 void vf_leave_call(const vf_detail_mocked *member, const vf_detail_site *stub) {
     if (vf_can_leave()) {
-        vf_landing *landing = vf_thread_jumps.landing;
-        landing->was_reached = true;
-        vf_current_context = landing->context;
-        vf_jumps_unwind_to(landing->inside);
-        if (landing->unwinder) landing->unwinder->unwind();
-        longjmp(landing->jump, 1);
+        vf_leave_target *target = vf_thread_jumps.leave_target;
+        target->was_reached = true;
+        vf_current_context = target->context;
+        vf_jumps_unwind_to(target->inside);
+        if (target->unwinder) target->unwinder->unwind();
+        longjmp(target->jump, 1);
     }
     if (stub)
         report_stray_stub(stub);
     else
         vf_record_failure(member->function->place,
-                          "%s was called, and it never returns, " NO_LANDING,
+                          "%s was called, and it never returns, " NOWHERE_TO_GO,
                           member->function->signatures->name);
     vf_end_test_now();
 }

@@ -94,7 +94,7 @@ static void copy_kept_stub(vf_method *method, const vf_stub *kept, bool is_for_t
 static void copy_kept_stubs(vf_method *method, const vf_set_up *kept, bool is_for_test) {
     if (kept->older) copy_kept_stubs(method, kept->older, is_for_test);
     for (const vf_stub *stub = kept->stubs.oldest; stub; stub = stub->newer) {
-        const bool is_used_up = stub->times && !stub->countdown.left;
+        const bool is_used_up = stub->schedule.times && !stub->schedule.countdown.left;
         if (!stub->is_copy && !is_used_up && stub->role != VF_STUB_EXPECTED)
             copy_kept_stub(method, stub, is_for_test);
     }

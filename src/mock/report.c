@@ -156,10 +156,10 @@ static void print_why_not(vf_text *out, const vf_stub *stub, const vf_call *call
         vf_text_printf(out,
                        "    the call is %s for %s: %s\n"
                        "    only a stub that is written after that expectation excuses it\n",
-                       overriding->countdown.left ? "too early" : "one too many",
+                       overriding->schedule.countdown.left ? "too early" : "one too many",
                        overriding->site->place, overriding->site->text);
-    else if (!stub->countdown.left)
-        vf_text_printf(out, "    it is used up: .times was %zu\n", stub->times);
+    else if (!stub->schedule.countdown.left)
+        vf_text_printf(out, "    it is used up: .times was %zu\n", stub->schedule.times);
     else if (stub->role == VF_STUB_FAULT)
         vf_text_add(out, "    it answers only when its fault is injected\n");
     else if (!misses)
@@ -247,24 +247,26 @@ void vf_report_wrong_call(const vf_call *call, vf_wrong wrong, const vf_stub *st
 void vf_explain_unmet(vf_text *lines, const vf_stub *stub) {
     print_stub(lines, stub);
     if (stub->role == VF_STUB_EXPECTED)
-        vf_text_printf(lines, " was not met: it got %zu of %zu calls\n", stub->uses, stub->times);
+        vf_text_printf(lines, " was not met: it got %zu of %zu calls\n", stub->schedule.uses,
+                       stub->schedule.times);
     else if (stub->role == VF_STUB_COUNTED)
-        vf_text_printf(lines, " was not used up: it answered %zu of %zu calls\n", stub->uses,
-                       stub->times);
+        vf_text_printf(lines, " was not used up: it answered %zu of %zu calls\n",
+                       stub->schedule.uses, stub->schedule.times);
     else if (stub->role == VF_STUB_FAULT)
         vf_text_add(lines, " is a fault point that the sweep never reached\n");
-    else if (!stub->after)
+    else if (!stub->schedule.after)
         vf_text_add(lines, " never answered, so no call left by it\n");
     else
         vf_text_printf(lines, " never answered: its .after let %zu of %zu matching calls go by\n",
-                       stub->after - stub->countdown.to_skip, stub->after);
+                       vf_detail_schedule_passed(&stub->schedule), stub->schedule.after);
 }
 
 VF_TEST_STATE(size_t, idle_stubs_shown);
 
 static bool is_idle(const vf_stub *stub) {
-    return !stub->uses && !stub->is_reported &&
-           (stub->role == VF_STUB_STANDING || (stub->role == VF_STUB_COUNTED && stub->times));
+    return !stub->schedule.uses && !stub->is_reported &&
+           (stub->role == VF_STUB_STANDING ||
+            (stub->role == VF_STUB_COUNTED && stub->schedule.times));
 }
 
 void vf_mention_idle_stubs(vf_method *method) {

@@ -4,9 +4,10 @@
 vf_expectations vf_expected;
 
 bool vf_stub_wants_calls(const vf_stub *stub) {
-    if (stub->role == VF_STUB_STANDING) return (stub->after || stub->leaves) && !stub->uses;
-    return (stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_EXPECTED) &&
-           stub->countdown.left;
+    const bool is_optional =
+        stub->role == VF_STUB_FAULT ||
+        (stub->role == VF_STUB_STANDING && !stub->schedule.after && !stub->leaves);
+    return !is_optional && vf_detail_schedule_falls_short(&stub->schedule);
 }
 
 size_t vf_size_of_amount(vf_detail_amount amount) {
@@ -114,7 +115,8 @@ static bool spells_zero_times(const char *statement) {
 static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
     const bool has_answer = stub->has_effects || spec->results.values;
     if (spec->is_fault) return VF_STUB_FAULT;
-    if (spec->times && !stub->times && (!has_answer || spells_zero_times(spec->site->text)))
+    if (spec->times && !stub->schedule.times &&
+        (!has_answer || spells_zero_times(spec->site->text)))
         return VF_STUB_FORBIDDING;
     if (spec->is_expectation) return VF_STUB_EXPECTED;
     return spec->times ? VF_STUB_COUNTED : VF_STUB_STANDING;
@@ -133,17 +135,16 @@ static void set_effects(vf_stub *stub, const vf_detail_stub *spec) {
 }
 
 static void set_counts(vf_stub *stub, const vf_detail_stub *spec, vf_text *problem) {
-    stub->after = spec->after ? count_option(spec->after, "after", problem) : 0;
-    if (spec->times)
-        stub->times = count_option(spec->times, "times", problem);
-    else
-        stub->times = !spec->is_expectation  ? VF_EVERY_TIME
-                      : spec->results.values ? spec->results.count
-                                             : 1;
+    const size_t after = spec->after ? count_option(spec->after, "after", problem) : 0;
+    const size_t times = spec->times             ? count_option(spec->times, "times", problem)
+                         : !spec->is_expectation ? VF_EVERY_TIME
+                         : spec->results.values  ? spec->results.count
+                                                 : 1;
+    stub->schedule = vf_detail_schedule_of(after, times);
     stub->role = (uint8_t)role_of(spec, stub);
-    stub->has_effects |= stub->role == VF_STUB_FORBIDDING;
-    stub->countdown =
-        (vf_countdown){stub->after, stub->role == VF_STUB_FORBIDDING ? VF_EVERY_TIME : stub->times};
+    if (stub->role != VF_STUB_FORBIDDING) return;
+    stub->has_effects = true;
+    stub->schedule.countdown.left = VF_EVERY_TIME;
 }
 
 static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *problem) {
@@ -184,7 +185,7 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
     stubs->has_expectation |= spec->is_expectation;
     vf_expected.is_strict |= spec->is_expectation;
     if (spec->is_expectation || stub->role == VF_STUB_FORBIDDING ||
-        (stub->role == VF_STUB_COUNTED && stub->times))
+        (stub->role == VF_STUB_COUNTED && stub->schedule.times))
         vf_count_check();
 }
 

@@ -404,7 +404,7 @@ void vf_settle_expectations(const vf_method *method) {
     const vf_stub *first = NULL;
     size_t count = 0;
     for (const vf_stub *stub = vf_expected.first; stub; stub = stub->next)
-        if (stub->countdown.left && (!method || stub->method == method) && count++ == 0)
+        if (stub->schedule.countdown.left && (!method || stub->method == method) && count++ == 0)
             first = stub;
     if (first && !(vf_expected.has_failed && vf_test_failed())) {
         vf_text lines = {0}, details = {0};
@@ -423,7 +423,8 @@ void vf_settle_expectations(const vf_method *method) {
 static bool is_unmet(const vf_stub *stub) {
     if (stub->is_settled || stub->role == VF_STUB_EXPECTED) return false;
     if (stub->role != VF_STUB_FAULT) return vf_stub_wants_calls(stub);
-    return !stub->was_reached && stub->countdown.left && vf_sweep_surveys(stub->fault_label);
+    return !stub->was_reached && stub->schedule.countdown.left &&
+           vf_sweep_surveys(stub->fault_label);
 }
 
 void vf_settle_stubs(vf_method *method) {
@@ -437,7 +438,7 @@ void vf_settle_stubs(vf_method *method) {
             stub->is_reported = !vf_test_cut_short();
         }
         if (stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING)
-            stub->countdown.left = 0;
+            stub->schedule.countdown.left = 0;
         stub->is_settled = true;
     }
     method->stubs.has_times = method->stubs.has_expectation = false;

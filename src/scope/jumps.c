@@ -12,7 +12,7 @@ typedef struct vf_panic_trap {
     vf_status status;
     bool sprung;
     unsigned own_depth;
-    struct vf_landing *landing;
+    struct vf_leave_target *leave_target;
     struct vf_panic_trap *outer;
 } vf_panic_trap;
 
@@ -26,7 +26,7 @@ VF_THREAD_LOCAL void (*vf_on_unwind)(void);
 void vf_jumps_unwind_to(vf_jumps earlier) {
     if (vf_on_unwind) vf_on_unwind();
     vf_thread_jumps.guard = earlier.guard;
-    vf_thread_jumps.landing = earlier.landing;
+    vf_thread_jumps.leave_target = earlier.leave_target;
     for (vf_panic_trap *trap; (trap = vf_thread_jumps.trap) && trap != earlier.trap;) {
         vf_thread_jumps.trap = trap->outer;
         vf_heap_free(trap);
@@ -55,14 +55,14 @@ bool vf_scope_guard(void (*function)(void *context), void *context) {
     volatile bool returned = false;
     if (setjmp(guard) == 0) {
         vf_thread_jumps.guard = &guard;
-        vf_thread_jumps.landing = NULL;
+        vf_thread_jumps.leave_target = NULL;
         vf_own_depth = 0;
         function(context);
         returned = true;
     }
     vf_own_depth = own_depth;
     vf_thread_jumps.guard = outer.guard;
-    vf_thread_jumps.landing = outer.landing;
+    vf_thread_jumps.leave_target = outer.leave_target;
     return returned;
 }
 
@@ -168,7 +168,7 @@ void vf_on_panic(vf_status status, const char *message) {
 jmp_buf *vf_detail_expect_panic(void) {
     vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
     trap->own_depth = vf_own_depth;
-    trap->landing = vf_thread_jumps.landing;
+    trap->leave_target = vf_thread_jumps.leave_target;
     trap->outer = vf_thread_jumps.trap;
     vf_lock_library();
     if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(vf_on_panic);
@@ -184,5 +184,5 @@ void vf_panic_explain(vf_status expected, vf_text *problem) {
     else if (trap->status != expected)
         vf_text_printf(problem, "actual:   %s: %s", vf_status_name(trap->status), vf_last_error());
     if (problem->count) vf_text_printf(problem, "\nexpected: %s", vf_status_name(expected));
-    vf_jumps_unwind_to((vf_jumps){vf_thread_jumps.guard, trap->outer, trap->landing});
+    vf_jumps_unwind_to((vf_jumps){vf_thread_jumps.guard, trap->outer, trap->leave_target});
 }

@@ -219,8 +219,8 @@ void vf_survive_explained_crash(int code, bool overflowed_stack);
  * to vf_jumps_unwind_to before the longjmp. */
 typedef struct vf_jumps {
     jmp_buf *guard;
-    struct vf_panic_trap *trap; /* This is the innermost VF_ASSERT_PANICS. */
-    struct vf_landing *landing; /* This is the innermost VF_ASSERT_LEAVES. */
+    struct vf_panic_trap *trap;           /* This is the innermost VF_ASSERT_PANICS. */
+    struct vf_leave_target *leave_target; /* This is the innermost VF_ASSERT_LEAVES. */
 } vf_jumps;
 
 extern VF_THREAD_LOCAL vf_jumps vf_thread_jumps;

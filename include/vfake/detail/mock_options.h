@@ -72,7 +72,7 @@ jmp_buf *vf_detail_expect_unwinding(const vf_detail_unwinder *unwinder);
 bool vf_detail_assert_unwound(const vf_detail_site *site, bool was_swallowed);
 
 /* Ends that VF_ASSERT_LEAVES, unless it has ended. */
-void vf_detail_forget_landing(jmp_buf *landing);
+void vf_detail_end_leaving(jmp_buf *jump);
 
 VF_DETAIL_END_C
 

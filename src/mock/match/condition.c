@@ -95,21 +95,6 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
     return first;
 }
 
-const void *vf_identify_by_value(const vf_condition *condition, size_t *size) {
-    *size = condition->matcher.size ? condition->matcher.size : sizeof(vf_resource);
-    return condition->matcher.as.value;
-}
-
-const void *vf_identify_by_bytes(const vf_condition *condition, size_t *size) {
-    *size = condition->matcher.as.bytes.size;
-    return condition->matcher.as.bytes.data;
-}
-
-const void *vf_identify_by_children(const vf_condition *condition, size_t *size) {
-    *size = 2 * sizeof(size_t);
-    return &condition->least_size;
-}
-
 bool vf_condition_outlives_call(const vf_condition *condition) {
     if (condition->matcher.ops == &vf_detail_accepted) return false;
     for (const vf_condition *child = condition->child; child; child = child->next)

@@ -48,11 +48,8 @@ static void describe_all(vf_text *out, const vf_condition *condition, const char
     describe_children(out, condition, source, " and ");
 }
 
-const vf_detail_matcher_ops vf_detail_all_of = {.bind = bind_children,
-                                                .holds = all_hold,
-                                                .describe = describe_all,
-                                                .blame = first_unmet_child,
-                                                .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_all_of = {
+    .bind = bind_children, .holds = all_hold, .describe = describe_all, .blame = first_unmet_child};
 
 /* ---- VF_EITHER and VF_NOT ---- */
 
@@ -66,10 +63,8 @@ static void describe_either(vf_text *out, const vf_condition *condition, const c
     describe_children(out, condition, source, " or ");
 }
 
-const vf_detail_matcher_ops vf_detail_either = {.bind = bind_children,
-                                                .holds = either_holds,
-                                                .describe = describe_either,
-                                                .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_either = {
+    .bind = bind_children, .holds = either_holds, .describe = describe_either};
 
 static const char *bind_not(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
@@ -89,10 +84,8 @@ static void describe_not(vf_text *out, const vf_condition *condition, const char
     describe_children(out, condition, source, "");
 }
 
-const vf_detail_matcher_ops vf_detail_not = {.bind = bind_not,
-                                             .holds = none_holds,
-                                             .describe = describe_not,
-                                             .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_not = {
+    .bind = bind_not, .holds = none_holds, .describe = describe_not};
 
 /* ---- VF_ANYTHING ---- */
 
@@ -111,10 +104,8 @@ static void describe_anything(vf_text *out, const vf_condition *condition, const
     vf_text_add(out, "anything");
 }
 
-const vf_detail_matcher_ops vf_detail_anything = {.bind = bind_anything,
-                                                  .holds = always_holds,
-                                                  .describe = describe_anything,
-                                                  .identify = vf_identify_by_children};
+const vf_detail_matcher_ops vf_detail_anything = {
+    .bind = bind_anything, .holds = always_holds, .describe = describe_anything};
 
 /* ---- VF_WHERE ---- */
 
@@ -192,5 +183,4 @@ static void describe_same(vf_text *out, const vf_condition *condition, const cha
 const vf_detail_matcher_ops vf_detail_same_resource = {.bind = bind_same,
                                                        .holds = is_same_resource,
                                                        .excludes = resources_differ,
-                                                       .describe = describe_same,
-                                                       .identify = vf_identify_by_value};
+                                                       .describe = describe_same};

@@ -55,9 +55,6 @@ struct vf_detail_matcher_ops {
     /* Optional, for one that doesn't hold: a narrower condition to blame, with its base; or NULL.
      */
     const vf_condition *(*blame)(const vf_condition *condition, vf_question *question);
-    /* Optional: the bytes that tell it from others of its ops, apart from its children. With them,
-     * a check's answer can be remembered. */
-    const void *(*identify)(const vf_condition *condition, size_t *size);
     /* Optional: prints what follows the description in a mismatch. */
     void (*remark)(vf_text *out, const vf_condition *condition, vf_question question);
     /* Optional: whether it holds for a subject that is this number, this text or NULL. */
@@ -158,14 +155,6 @@ extern VF_THREAD_LOCAL size_t vf_size_for_predicate;
 bool vf_conditions_can_hold(const vf_condition *a, const vf_condition *b);
 
 #define VF_MATCHES_NOTHING "no value of its type matches, so a check with it could never fail"
-
-/* An `identify` for a matcher that holds a value in place, and one for a matcher that holds
- * `bytes`. */
-const void *vf_identify_by_value(const vf_condition *condition, size_t *size);
-const void *vf_identify_by_bytes(const vf_condition *condition, size_t *size);
-
-/* An `identify` for one that has only its children, and the sizes that they need. */
-const void *vf_identify_by_children(const vf_condition *condition, size_t *size);
 
 static inline vf_detail_kind vf_subject_kind(const vf_condition *condition) {
     return vf_kind_of(&condition->subject->type);

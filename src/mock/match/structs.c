@@ -96,8 +96,7 @@ const vf_detail_matcher_ops vf_detail_pointing_to = {.bind = bind_pointing_to,
                                                      .holds = part_holds,
                                                      .describe = describe_pointer,
                                                      .blame = reach_part,
-                                                     .excludes = parts_exclude,
-                                                     .identify = vf_identify_by_children};
+                                                     .excludes = parts_exclude};
 
 /* ---- VF_FIELD ---- */
 
@@ -193,8 +192,7 @@ static const vf_detail_matcher_ops having_field = {.bind = bind_field,
                                                    .blind_spot = blind_spot_of_field,
                                                    .describe = describe_field,
                                                    .blame = reach_part,
-                                                   .excludes = parts_exclude,
-                                                   .identify = vf_identify_by_children};
+                                                   .excludes = parts_exclude};
 
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher) {
     vf_parts *parts = vf_parts_new(1);

@@ -140,8 +140,7 @@ const vf_detail_matcher_ops vf_related_text = {.excludes = texts_differ,
                                                .bind = bind_text,
                                                .holds = text_matches,
                                                .accepts = text_accepts,
-                                               .describe = describe_related_text,
-                                               .identify = vf_identify_by_bytes};
+                                               .describe = describe_related_text};
 
 static void describe_containing(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
@@ -151,8 +150,7 @@ static void describe_containing(vf_text *out, const vf_condition *condition, con
 const vf_detail_matcher_ops vf_detail_containing = {.bind = bind_text,
                                                     .holds = text_matches,
                                                     .accepts = text_accepts,
-                                                    .describe = describe_containing,
-                                                    .identify = vf_identify_by_bytes};
+                                                    .describe = describe_containing};
 
 static void describe_starting(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
@@ -163,8 +161,7 @@ const vf_detail_matcher_ops vf_detail_starting = {.bind = bind_text,
                                                   .holds = text_matches,
                                                   .accepts = text_accepts,
                                                   .excludes = starts_differ,
-                                                  .describe = describe_starting,
-                                                  .identify = vf_identify_by_bytes};
+                                                  .describe = describe_starting};
 
 /* ---- Bytes ---- */
 
@@ -230,8 +227,7 @@ static void describe_bytes(vf_text *out, const vf_condition *condition, const ch
 const vf_detail_matcher_ops vf_equal_bytes = {.bind = bind_bytes,
                                               .holds = bytes_are_equal,
                                               .excludes = bytes_differ,
-                                              .describe = describe_bytes,
-                                              .identify = vf_identify_by_bytes};
+                                              .describe = describe_bytes};
 
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size) {
     vf_matcher matcher = {.ops = &vf_equal_bytes, .as.bytes = {data, vf_size_of_amount(size)}};

@@ -182,7 +182,6 @@ static void describe_relation(vf_text *out, const vf_condition *condition, const
 const vf_detail_matcher_ops vf_detail_related = {.bind = bind_relation,
                                                  .holds = is_related,
                                                  .describe = describe_relation,
-                                                 .identify = vf_identify_by_value,
                                                  .accepts = relation_accepts};
 
 /* ---- VF_NEAR ---- */

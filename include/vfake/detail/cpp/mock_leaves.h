@@ -13,7 +13,7 @@ extern "C++" {
 namespace vf_detail_cpp {
 
 #ifdef __cpp_exceptions
-class landing {
+class leave_target {
   public:
     /* Returns whether the assertion has failed. */
     static bool run(const vf_detail_site &site, void (*statement)(void *), void *context) {
@@ -22,7 +22,7 @@ class landing {
             earlier();
         });
         vf_detail_pending *pending = vf_detail_open_assertion(site.place, site.text);
-        landing here;
+        leave_target here;
         if (setjmp(*here.jump) == 0) {
             try {
                 statement(context);
@@ -39,11 +39,11 @@ class landing {
         leaving() { innermost->thrown = this; }
     };
 
-    landing() { innermost = this; }
-    ~landing() {
+    leave_target() { innermost = this; }
+    ~leave_target() {
         innermost = outer;
         running_callables = callables_outside;
-        vf_detail_forget_landing(jump);
+        vf_detail_end_leaving(jump);
     }
 
     static bool is_unwinding() {
@@ -82,10 +82,10 @@ class landing {
         }
     }
 
-    static inline thread_local landing *innermost;
+    static inline thread_local leave_target *innermost;
     static constexpr vf_detail_unwinder unwinder{unwind, is_unwinding};
 
-    landing *const outer = innermost;
+    leave_target *const outer = innermost;
     jmp_buf *const jump = vf_detail_expect_unwinding(&unwinder);
     const unsigned callables_outside = running_callables;
     const int uncaught_outside = std::uncaught_exceptions();
@@ -97,7 +97,7 @@ class landing {
 template <class Use, class Statement, class Note>
 void assert_leaves(Use here, Statement statement, Note note) {
     const auto run = [](void *it) { (*static_cast<Statement *>(it))(); };
-    if (landing::run(here.site, run, &statement)) here.conclude(note());
+    if (leave_target::run(here.site, run, &statement)) here.conclude(note());
 }
 #else
 template <class Use, class Statement, class Note> void assert_leaves(Use, Statement, Note) {
