@@ -1,4 +1,4 @@
-/* From the tests that have registered to named cases. */
+/* Collecting the tests that have registered, and naming their cases. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,7 +128,7 @@ static bool settle_unit(vf_detail_unit *unit) {
 
 /* Finds each test's source file, and gives those files their suites and hooks. Returns false after
  * a complaint. */
-static bool sources_find(void) {
+static bool find_sources(void) {
     for (size_t i = 0; i < tests.count; i++) {
         const vf_detail_test *test = tests.items[i];
         if (!test->unit->sources)
@@ -265,7 +265,7 @@ static bool name_cases_uniquely(const vf_cases *cases) {
 bool vf_cases_collect(vf_cases *cases) {
     if (tests.count == 0)
         return vf_complain("this program has no tests; link the files that hold its VF_TESTs");
-    if (!sources_find()) return false;
+    if (!find_sources()) return false;
     sort_tests();
     vf_text_truncate(&names, 0);
     VF_RESERVE(*cases, tests.count);

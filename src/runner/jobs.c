@@ -41,7 +41,7 @@ static struct {
     vf_text outbox;
 } this_worker;
 
-static void worker_send(vf_result *result) {
+static void send_to_parent(vf_result *result) {
     vf_text *outbox = &this_worker.outbox;
     result->job = this_worker.job;
     if (result->verdict == VF_FAILED && this_worker.team->jobs->stop_at_failure)
@@ -158,7 +158,7 @@ static void gather_results(worker_team *team) {
     }
 }
 
-static size_t workers_run(const vf_jobs *jobs) {
+static size_t run_in_workers(const vf_jobs *jobs) {
     const size_t wanted = jobs->count < vf_settings.jobs ? jobs->count : (size_t)vf_settings.jobs;
     worker_team team = {.jobs = jobs,
                         .most_workers = wanted,
@@ -195,7 +195,7 @@ static serial_loop *innermost_loop, *outermost_loop;
 static void deliver(serial_loop *loop, vf_result *result) {
 #if VF_DETAIL_HAS_FORK
     if (!vf_settings.no_fork) {
-        worker_send(result);
+        send_to_parent(result);
         return;
     }
 #endif
@@ -220,7 +220,7 @@ void vf_emit_fatal_result(vf_result *result) { deliver(outermost_loop, result); 
 
 size_t vf_jobs_run(const vf_jobs *jobs) {
 #if VF_DETAIL_HAS_FORK
-    if (!vf_settings.no_fork) return workers_run(jobs);
+    if (!vf_settings.no_fork) return run_in_workers(jobs);
 #endif
 
     serial_loop loop = {.jobs = jobs}, *outer = innermost_loop, *outermost = outermost_loop;

@@ -207,7 +207,7 @@ static char *take_variable(const char *name) {
     return copy.items;
 }
 
-static bool bazel_variables_read(void) {
+static bool read_bazel_variables(void) {
     vf_settings.junit = take_variable("XML_OUTPUT_FILE");
     vf_settings.premature_exit_file = take_variable("TEST_PREMATURE_EXIT_FILE");
 
@@ -232,7 +232,7 @@ static bool bazel_variables_read(void) {
 bool vf_options_parse(int argc, char **argv) {
     vf_options_reset(argc > 0 ? argv[0] : "tests");
 #if VF_DETAIL_HAS_OS
-    if (!bazel_variables_read()) return false;
+    if (!read_bazel_variables()) return false;
 #endif
 
     bool options_ended = false;

@@ -1,5 +1,5 @@
-/* Tests with `.runs`. All the runs of one share a process. A failure is then shrunk, with a process
- * for each try. */
+/* Tests with `.runs`. All of a property's runs share one process. A failure is then shrunk, with a
+ * process for each try. */
 #include <stdlib.h>
 
 #include "data/data.h"
@@ -31,7 +31,7 @@ static void learn_sections(vf_property_record *shared, const vf_sections *met) {
     shared->sections = *met;
 }
 
-static void property_drive(vf_run *run) {
+static void drive_property(vf_run *run) {
     vf_property_record *shared = run->property;
     vf_choice_log *choice_log = &shared->choice_log;
     vf_draws_follow(choice_log);
@@ -249,7 +249,7 @@ static void replay_case(const property *self, const char *spelling, vf_sections 
     vf_heap_free(choices.items);
 }
 
-static void property_explain_fatal_run(const vf_run *run, vf_result *result) {
+static void explain_fatal_property_run(const vf_run *run, vf_result *result) {
     (void)run;
     vf_text_printf(&result->parts[VF_REPORT],
                    "property: not shrunk; without --no-fork it would be\n");
@@ -284,6 +284,6 @@ static const vf_sections *run_property_leaf(const vf_case *test_case, const vf_s
 
 void vf_detail_link_properties(void) {
     vf_modes[VF_MODE_PROPERTY] = (vf_mode){.run_leaf = run_property_leaf,
-                                           .drive = property_drive,
-                                           .explain_fatal_run = property_explain_fatal_run};
+                                           .drive = drive_property,
+                                           .explain_fatal_run = explain_fatal_property_run};
 }

@@ -61,7 +61,7 @@ static void on_exit_midway(void) { end_program_because("exited midway", ""); }
 
 #if VF_DETAIL_HAS_OS
 
-static void run_explain_crash(const vf_run *run, int code, vf_text *cause) {
+static void explain_crash(const vf_run *run, int code, vf_text *cause) {
     if (run->outcome.abort_is_explained) return;
     vf_text_add(cause, "the test crashed with ");
     vf_describe_end(cause, VF_CHILD_SIGNALLED, code);
@@ -82,7 +82,7 @@ static void on_crash(int code, bool overflowed_stack) {
     run->overflowed_stack = overflowed_stack;
     vf_text cause = {0};
     if (is_running_here()) {
-        run_explain_crash(run, code, &cause);
+        explain_crash(run, code, &cause);
         end_program(&cause);
     }
     vf_captures_give_back(NULL);
@@ -225,7 +225,7 @@ void vf_run_body(vf_run *run) {
     run->ended = vf_now();
 }
 
-static void run_drive(vf_run *run) {
+static void drive_run(vf_run *run) {
     driven_run = run;
     vf_mode_of(vf_case_of(run))->drive(run);
     run->completed = true;
@@ -253,7 +253,7 @@ static void run_in_this_process(vf_run *run, vf_result *result) {
     const bool reads_reports =
         vf_checkers_need_reading() && !vf_settings.debugging && vf_capture_start(&reports, stderr);
     vf_watch_run(run);
-    run_drive(run);
+    drive_run(run);
     const bool leaked = vf_checkers_finish(vf_settings.debugging);
     if (VF_DETAIL_HAS_OS && reads_reports) vf_captures_give_back(NULL);
     vf_scope_end();
@@ -272,7 +272,7 @@ static void run_in_this_process(vf_run *run, vf_result *result) {
 void vf_run_as_child(void *request) {
     vf_run *run = request;
     vf_watch_run(run);
-    run_drive(run);
+    drive_run(run);
     (void)vf_checkers_finish(true);
     vf_test_runs = false;
     vf_test_process_exit();
@@ -284,7 +284,7 @@ static void explain_childs_end(const vf_run *run, const vf_child *child, vf_text
     } else if (run->outcome.sanitizer[0] || child->end == VF_CHILD_STOPPED) {
         return;
     } else if (child->end == VF_CHILD_SIGNALLED) {
-        run_explain_crash(run, child->code, cause);
+        explain_crash(run, child->code, cause);
     } else if (!run->completed) {
         vf_text_printf(cause, "the test exited midway, with status %d\n", child->code);
     } else if (child->code != 0) {

@@ -28,7 +28,7 @@ static void add_key(vf_table *table, size_t filter, size_t length) {
     vf_table_add(table, &key->entry, (size_t)vf_hash_bytes(pattern_of(filter), length));
 }
 
-static void filters_prepare(void) {
+static void index_filters(void) {
     vf_table_free(&whole_filters);
     vf_table_free(&filter_prefixes);
     whole_filters = filter_prefixes = (vf_table){0};
@@ -60,7 +60,7 @@ static void visit_keys(const visitor *self, const vf_table *table, size_t length
 }
 
 /* Calls `visit` with the index of each filter that has a relation to the name. */
-static void filters_visit(const char *name,
+static void visit_filters(const char *name,
                           void (*visit)(size_t filter, filter_relation relation, void *context),
                           void *context) {
     if (vf_settings.filters.count == 0) return;
@@ -111,7 +111,7 @@ static void apply_filter(size_t index, filter_relation relation, void *context) 
 
 static bool apply_filters(vf_case *test_case, bool any_include) {
     selection chosen = {0};
-    filters_visit(test_case->name, apply_filter, &chosen);
+    visit_filters(test_case->name, apply_filter, &chosen);
     test_case->in_part = any_include && !chosen.included;
     return !chosen.excluded && (!test_case->in_part || chosen.included_in_part);
 }
@@ -147,12 +147,12 @@ bool vf_cases_select(vf_cases *cases) {
     states_size = vf_settings.filters.count * sizeof *states;
     if (states_size) states = vf_shared_new(states_size);
     any_awaits_section = false;
-    filters_prepare();
+    index_filters();
     bool any_include = false;
     for (size_t i = 0; i < vf_settings.filters.count; i++)
         any_include |= !vf_settings.filters.items[i].excludes;
     for (size_t at = 0; at < cases->count; at++)
-        filters_visit(cases->items[at].name, note_whole_name, NULL);
+        visit_filters(cases->items[at].name, note_whole_name, NULL);
 
     size_t selected = 0, kept = 0;
     for (size_t at = 0; at < cases->count; at++) {
@@ -161,7 +161,7 @@ bool vf_cases_select(vf_cases *cases) {
         const bool runs = selected++ % vf_settings.shard_count == vf_settings.shard &&
                           (!vf_settings.only || strcmp(test_case.name, vf_settings.only) == 0);
         if (runs) cases->items[kept++] = test_case;
-        if (!runs || test_case.test->skip) filters_visit(test_case.name, excuse, NULL);
+        if (!runs || test_case.test->skip) visit_filters(test_case.name, excuse, NULL);
     }
     cases->count = kept;
     if (!all_matched(false)) return false;
@@ -178,7 +178,7 @@ bool vf_section_is_selected(const vf_case *test_case, const char *path) {
     vf_text name = {0};
     vf_text_printf(&name, "%s%s", test_case->name, path);
     selection chosen = {.below = test_case->name};
-    filters_visit(name.items, apply_filter, &chosen);
+    visit_filters(name.items, apply_filter, &chosen);
     vf_text_free(&name);
     return !chosen.excluded && (!test_case->in_part || chosen.included || chosen.included_in_part);
 }

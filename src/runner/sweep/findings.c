@@ -10,7 +10,7 @@ enum { FINDINGS_IN_FULL = 20 };
 
 static bool is_decimal_digit(char character) { return character >= '0' && character <= '9'; }
 
-/* The hash leaves out numbers, apart from line numbers after a colon, and the s that ends a plural.
+/* The hash leaves out the s that ends a plural, and any number that doesn't follow a colon.
  */
 static uint64_t gist_of_line(const char *line) {
     uint64_t hash = 0;

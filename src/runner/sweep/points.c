@@ -115,7 +115,7 @@ static bool claim_point(vf_sweep_board *board, size_t point) {
 
 /* At a point of a clean run, makes both attempts in copies, if that is safe and no other clean run
  * has. It returns in each copy with the plan changed to that attempt's. */
-static void branches_try_point(vf_run *run) {
+static void try_point_in_branches(vf_run *run) {
     const size_t point = run->faults.reached;
     if (run->faults.board->branches_are_void || vf_interrupts->has_come ||
         !claim_point(run->faults.board, point) || !vf_branch_is_faithful())
@@ -190,7 +190,7 @@ static bool point_fires(const char *label) {
         return false;
     }
     if (!board->is_replay && !follows_trace(plan, label)) return false;
-    if (plan->mode == VF_FAULT_BRANCH && vf_faults_may_fork()) branches_try_point(swept_run);
+    if (plan->mode == VF_FAULT_BRANCH && vf_faults_may_fork()) try_point_in_branches(swept_run);
     plan->fired = plan->reached == plan->target;
     if (plan->fired && board->is_replay) trace_add(&board->trace, label);
     return plan->fired;

@@ -20,8 +20,8 @@ typedef struct {
 enum { PROGRESS_EVERY = 500000000 };
 
 /* Runs the test from its start. The record is valid until the next run. */
-static const vf_run *sweep_execute(const sweep_state *self, vf_fault_mode mode, size_t target,
-                                   vf_result *result) {
+static const vf_run *run_from_start(const sweep_state *self, vf_fault_mode mode, size_t target,
+                                    vf_result *result) {
     vf_run *run = vf_run_prepare(self->test_case, self->from);
     run->faults = (vf_fault_plan){.mode = mode, .target = target, .board = self->board};
     vf_run_execute(run, result);
@@ -29,7 +29,7 @@ static const vf_run *sweep_execute(const sweep_state *self, vf_fault_mode mode, 
 }
 
 /* Says in a failed result which run it was. */
-static void sweep_name_fault(const vf_fault_plan *plan, vf_result *result) {
+static void name_fault(const vf_fault_plan *plan, vf_result *result) {
     if (plan->mode == VF_FAULT_SURVEY)
         vf_text_add(&result->parts[VF_REPORT],
                     "sweep: this was the clean run, with no fault injected\n");
@@ -50,14 +50,15 @@ static void show_sweep_progress(size_t finished, void *context) {
 
 /* ---- Attempts in copies of a clean run ---- */
 
-/* The clean run must still pass. If it doesn't, its copies have disturbed it, and none counts. */
+/* Each job is a clean run that makes copies of itself. That run must still pass. If it doesn't, its
+ * copies have disturbed it, and none counts. */
 static void run_with_branches(size_t job, void *context) {
     (void)job;
     static vf_result result;
     const sweep_state *self = context;
     vf_sweep_board *board = self->board;
     if (board->claimed_points < board->trace.count && !board->branches_are_void) {
-        const vf_run *run = sweep_execute(self, VF_FAULT_BRANCH, 0, &result);
+        const vf_run *run = run_from_start(self, VF_FAULT_BRANCH, 0, &result);
         if (result.verdict != VF_PASSED || run->faults.reached != board->trace.count)
             board->branches_are_void = true;
     }
@@ -91,8 +92,8 @@ static void rerun_attempt(size_t job, void *context) {
         vf_emit(&(vf_result){.ends_job = true});
         return;
     }
-    const vf_run *run = sweep_execute(self, attempt % 2 ? VF_FAULT_ONWARDS : VF_FAULT_ONCE,
-                                      attempt / 2 + 1, &result);
+    const vf_run *run = run_from_start(self, attempt % 2 ? VF_FAULT_ONWARDS : VF_FAULT_ONCE,
+                                       attempt / 2 + 1, &result);
     const vf_fault_plan *plan = &run->faults;
     const bool hung = run->limit && !run->completed && vf_now() >= run->deadline;
     if (!plan->fired || (hung && ++board->hangs >= VF_MOST_HANGS)) board->is_stopped = true;
@@ -103,7 +104,7 @@ static void rerun_attempt(size_t job, void *context) {
                        plan->reached, board->trace.count);
     if (!vf_interrupted() && !vf_sections_cover(&board->sections, &run->sections))
         vf_result_fail(&result, self->test_case, VF_SECTIONS_DIFFER);
-    if (result.verdict == VF_FAILED) sweep_name_fault(plan, &result);
+    if (result.verdict == VF_FAILED) name_fault(plan, &result);
     if (result.verdict == VF_NO_VERDICT && !vf_interrupted()) result.verdict = VF_PASSED;
     result.ends_job = true;
     vf_emit(&result);
@@ -130,7 +131,7 @@ static void run_reruns(sweep_state *self) {
 
 /* An attempt shares its leader's finding. If the leader did not fail after all, the attempt is
  * rerun too. Afterwards `settled` counts every attempt, unless the sweep was stopped. */
-static void sweep_settle_attempts(sweep_state *self) {
+static void settle_attempts(sweep_state *self) {
     self->next_progress = vf_now() + PROGRESS_EVERY;
     size_t *leaders = vf_heap_allocate(self->attempts * sizeof *leaders);
     find_leaders(self, leaders);
@@ -164,7 +165,7 @@ static void sweep_points(sweep_state *self) {
     vf_result *result = self->result;
     const int64_t started = vf_now() - result->duration;
     self->attempts = 2 * self->board->trace.count;
-    sweep_settle_attempts(self);
+    settle_attempts(self);
     const size_t left = self->attempts - self->settled;
     if (self->findings.in_order.count) {
         vf_findings_report(&self->findings, self->test_case, self->attempts, result);
@@ -194,9 +195,9 @@ static const char *unmatched_pattern(const char *patterns, const vf_trace *trace
 static void survey_and_sweep(sweep_state *self) {
     vf_result *result = self->result;
     const vf_trace *trace = &self->board->trace;
-    const vf_run *run = sweep_execute(self, VF_FAULT_SURVEY, 0, result);
+    const vf_run *run = run_from_start(self, VF_FAULT_SURVEY, 0, result);
     self->board->sections = run->sections;
-    if (result->verdict == VF_FAILED) sweep_name_fault(&run->faults, result);
+    if (result->verdict == VF_FAILED) name_fault(&run->faults, result);
     if (result->verdict != VF_PASSED) return;
 
     vf_text patterns = {0};
@@ -217,10 +218,10 @@ static void survey_and_sweep(sweep_state *self) {
 }
 
 /* Reports a failed run that will not come back as an attempt, after any earlier findings. */
-static void sweep_explain(const vf_run *run, vf_result *result) {
+static void report_lone_failure(const vf_run *run, vf_result *result) {
     if (run->faults.mode == VF_FAULT_OFF) return;
     sweep_state *self = current_sweep;
-    sweep_name_fault(&run->faults, result);
+    name_fault(&run->faults, result);
     vf_findings_add(&self->findings, result, &self->board->trace,
                     self->board->is_replay ? 0 : run->faults.target - 1);
     vf_findings_report(&self->findings, self->test_case, self->attempts, result);
@@ -231,10 +232,10 @@ static void replay_point(const sweep_state *self, const char *point) {
     const size_t target = strtoul(point, &end, 10);
     self->board->is_replay = true;
     const vf_run *run =
-        sweep_execute(self, *end == '+' ? VF_FAULT_ONWARDS : VF_FAULT_ONCE, target, self->result);
+        run_from_start(self, *end == '+' ? VF_FAULT_ONWARDS : VF_FAULT_ONCE, target, self->result);
     self->board->sections = run->sections;
     if (self->result->verdict == VF_FAILED)
-        sweep_explain(run, self->result);
+        report_lone_failure(run, self->result);
     else if (self->result->verdict == VF_PASSED && !run->faults.fired)
         vf_result_fail(self->result, self->test_case,
                        "--replay names no point of this test, whose points are 1 to %zu\n",
@@ -262,5 +263,5 @@ void vf_detail_link_sweeps(void) {
     vf_modes[VF_MODE_SWEEP] = (vf_mode){.run_leaf = run_sweep_leaf,
                                         .drive = vf_run_body,
                                         .follow = vf_points_follow,
-                                        .explain_fatal_run = sweep_explain};
+                                        .explain_fatal_run = report_lone_failure};
 }

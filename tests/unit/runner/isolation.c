@@ -58,6 +58,12 @@ VF_TEST(output_is_shown_only_on_request) {
                  "3000\n");
 }
 
+/* If the output went to a file in place of a pipe, opening it would empty it. */
+VF_TEST(output_is_kept_when_a_test_opens_dev_stderr) {
+    VF_ASSERT_CONTAINS(shell("ALSO=reopen " HOSTILE " hostile.on_request --verbose").output,
+                       "| before\n        | after\n");
+}
+
 VF_TEST(endless_output_keeps_both_ends) {
     const shell_result result =
         shell("ALSO=flood " HOSTILE

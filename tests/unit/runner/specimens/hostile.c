@@ -112,6 +112,13 @@ VF_TEST(on_request) {
         for (int line = 0; line < 40000; line++) printf("%01023d\n", line);
         vf_fail("flooded");
     }
+    if (asked_for("reopen")) {
+        puts("before");
+        FILE *again = fopen("/dev/stderr", "w");
+        VF_ASSERT(again);
+        fputs("after\n", again);
+        fclose(again);
+    }
     if (asked_for("kill the worker")) kill(getppid(), SIGKILL);
     if (asked_for("block")) sleep_with_signals_blocked();
     if (asked_for("_Exit")) _Exit(0);
