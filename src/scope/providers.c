@@ -82,6 +82,8 @@ typedef struct known_provider {
     const char *type;
     new_block block;
     atomic_bool is_blocks_own; /* The vtable is known not to be that of a nested fake. */
+    _Atomic(const char *)
+        nested_type; /* VF_PROVIDER has taken it for a nested fake of this type. */
 } known_provider;
 
 static _Atomic(known_provider *) known_providers;
@@ -115,6 +117,7 @@ static void note_provider(const vf_impl *impl, size_t impl_size, const char *typ
         block.type != known->block.type) {
         known->block = block;
         known->is_blocks_own = block.in_own_vtable - (uintptr_t)impl < impl_size;
+        known->nested_type = NULL;
     }
     if (is_new) {
         known->impl = impl;
@@ -140,7 +143,8 @@ static bool may_be_one_type(const char *name, const char *other) {
     return strpbrk(name, " ([") || strpbrk(other, " ([");
 }
 
-/* The struct that is claimed must be the whole block, or else a fake that is nested in it. */
+/* The struct that is named must be the whole block, or else a fake that is nested in it. One vtable
+ * can't be both, in whichever order the two are named. */
 static void check_provider(const vf_impl *impl, size_t offset, size_t size, const char *type) {
     known_provider *known = NULL;
     place_of_provider(impl, &known);
@@ -148,13 +152,18 @@ static void check_provider(const vf_impl *impl, size_t offset, size_t size, cons
     const new_block *block = &known->block;
     const size_t start = (uintptr_t)impl - offset - block->start;
     const bool is_own = atomic_load_explicit(&known->is_blocks_own, memory_order_relaxed);
+    const char *nested_type = atomic_load_explicit(&known->nested_type, memory_order_relaxed);
     if (start == 0 && size == block->size) {
-        if (type == block->type || strcmp(type, block->type) == 0) {
+        if (type != block->type && strcmp(type, block->type) != 0) {
+            if (may_be_one_type(type, block->type)) return;
+        } else if (nested_type) {
+            type = nested_type;
+        } else {
             if (!is_own) atomic_store_explicit(&known->is_blocks_own, true, memory_order_relaxed);
             return;
         }
-        if (may_be_one_type(type, block->type)) return;
     } else if (size < block->size && start <= block->size - size && !is_own) {
+        if (!nested_type) atomic_store_explicit(&known->nested_type, type, memory_order_relaxed);
         return;
     }
     vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a %s whose provider was made by VF_NEW(%s)", type,

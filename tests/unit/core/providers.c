@@ -56,6 +56,15 @@ VF_TEST(the_wrong_struct_panics_when_the_vtable_was_filled_later) {
     VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(smaller, made));
 }
 
+VF_TEST(a_smaller_struct_that_was_named_first_is_found_out) {
+    fake_node *fake = VF_NEW(fake_node, .value = {1}, .impl = {.id = seven});
+    const node made = node_create_custom(0, &fake->impl);
+    VF_ASSERT_NE(VF_PROVIDER(smaller, made), NULL);
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(fake_node, made));
+    VF_ASSERT_EQ(vf_last_error(),
+                 "VF_PROVIDER(smaller) on a node whose provider was made by VF_NEW(fake_node)");
+}
+
 static void assert_provides(fake_node *fake) {
     VF_ASSERT_EQ(VF_PROVIDER(fake_node, node_create_custom(0, &fake->impl)), fake);
 }
