@@ -61,7 +61,7 @@ static void on_exit_midway(void) { end_program_because("exited midway", ""); }
 
 #if VF_DETAIL_HAS_OS
 
-static void explain_crash(const vf_run *run, int code, vf_text *cause) {
+static void name_crash(const vf_run *run, int code, vf_text *cause) {
     if (run->outcome.abort_is_explained) return;
     vf_text_add(cause, "the test crashed with ");
     vf_describe_end(cause, VF_CHILD_SIGNALLED, code);
@@ -82,7 +82,7 @@ static void on_crash(int code, bool overflowed_stack) {
     run->overflowed_stack = overflowed_stack;
     vf_text cause = {0};
     if (is_running_here()) {
-        explain_crash(run, code, &cause);
+        name_crash(run, code, &cause);
         end_program(&cause);
     }
     vf_captures_give_back(NULL);
@@ -284,7 +284,7 @@ static void explain_childs_end(const vf_run *run, const vf_child *child, vf_text
     } else if (run->outcome.sanitizer[0] || child->end == VF_CHILD_STOPPED) {
         return;
     } else if (child->end == VF_CHILD_SIGNALLED) {
-        explain_crash(run, child->code, cause);
+        name_crash(run, child->code, cause);
     } else if (!run->completed) {
         vf_text_printf(cause, "the test exited midway, with status %d\n", child->code);
     } else if (child->code != 0) {
