@@ -27,13 +27,13 @@ typedef struct {
 typedef VF_ARRAY(fake_block) fake_block_list;
 
 /* Gives the address's cell, which may have a neighbour's record, or NULL if it has no region. */
-static inline block_record *find_record(const fake_blocks *blocks, const void *address) {
+static inline block_record *find_block_record(const fake_blocks *blocks, const void *address) {
     vf_entry *entry = vf_table_find(&blocks->regions, (uintptr_t)address / REGION_SIZE, NULL);
     const size_t cell = (uintptr_t)address % REGION_SIZE / RECORD_CELL_SIZE;
     return entry ? &VF_CONTAINER(record_region, entry, entry)->cells[cell] : NULL;
 }
 
-static block_record *add_record(fake_blocks *blocks, const void *address) {
+static block_record *add_block_record(fake_blocks *blocks, const void *address) {
     record_region *region = vf_heap_zeroed(sizeof *region, _Alignof(record_region));
     vf_table_add(&blocks->regions, &region->entry, (uintptr_t)address / REGION_SIZE);
     return &region->cells[(uintptr_t)address % REGION_SIZE / RECORD_CELL_SIZE];
@@ -222,8 +222,8 @@ fake_block vf_blocks_make(fake_blocks *blocks, const block_request *request) {
     unsigned char *start =
         alignment > _Alignof(max_align_t) ? memalign(alignment, whole) : malloc(whole);
     if (!start) return (fake_block){0};
-    fake_block block = {start + lead, find_record(blocks, start + lead)};
-    if (!block.record) block.record = add_record(blocks, block.bytes);
+    fake_block block = {start + lead, find_block_record(blocks, start + lead)};
+    if (!block.record) block.record = add_block_record(blocks, block.bytes);
     if (guard) {
         memset(block.bytes - GUARD_SIZE, GUARD_BYTE, GUARD_SIZE);
         memset(block.bytes + size, GUARD_BYTE, GUARD_SIZE);
@@ -256,7 +256,7 @@ bool vf_blocks_stretch(fake_blocks *blocks, fake_block block, const block_reques
 }
 
 fake_block vf_blocks_find(const fake_blocks *blocks, void *address) {
-    block_record *record = find_record(blocks, address);
+    block_record *record = find_block_record(blocks, address);
     const bool is_known =
         record && record->number != 0 && record->place == (uintptr_t)address % RECORD_CELL_SIZE;
     return is_known ? (fake_block){address, record} : (fake_block){0};
@@ -310,7 +310,7 @@ static size_t held_size(fake_block block) {
 
 static fake_block block_held_at(const fake_blocks *blocks, size_t index) {
     unsigned char *bytes = blocks->held.items[index];
-    block_record *record = find_record(blocks, bytes);
+    block_record *record = find_block_record(blocks, bytes);
     if (!record) __builtin_unreachable(); /* A record outlasts its block. */
     return (fake_block){bytes, record};
 }
