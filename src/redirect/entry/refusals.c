@@ -6,7 +6,7 @@
 
 #include "redirect/entry/entry.h"
 #include "redirect/files/files.h"
-#include "redirect/time/room.h"
+#include "redirect/time/time.h"
 
 static const char *reason_to_refuse(vf_refusal refusal, long subject) {
     const void *pointer = (const void *)subject; // NOLINT(performance-no-int-to-ptr)
@@ -135,14 +135,18 @@ VF_ORIGINAL(openpty, "openpty");
 VF_ALIAS(int, openpty, (int *master, int *slave, char *name, const void *settings, const void *size),
          with_terminal(VF_CALL_ORIGINAL(openpty, vf_alias_openpty)(master, slave, name, settings, size)));
 VF_ORIGINAL(unlockpt, "unlockpt");
-VF_ALIAS(int, unlockpt, (int master), (vf_note_unopened_terminal(), VF_CALL_ORIGINAL(unlockpt, vf_alias_unlockpt)(master)));
+VF_ALIAS(int, unlockpt, (int master), (vf_note_channel(), VF_CALL_ORIGINAL(unlockpt, vf_alias_unlockpt)(master)));
 
 /* The child of vfork would return through this wrapper's frame before its parent does. */
 VF_ALIAS(pid_t, vfork, (void), vf_is_refused("vfork", VF_ON_PROCESS, 0) ? -1 : VF_CALL_ORIGINAL(fork, vf_alias_fork)());
 
 /* Slewing the clock, and the rarest timed waits */
 CLOCK(adjtime); CLOCK(adjtimex); CLOCK(clock_adjtime); CLOCK(semtimedop);
-REFUSE_IF(aio_suspend, -1, c && vf_is_refused("aio_suspend", VF_ON_CLOCK, 0));
+#ifdef __GLIBC__
+CLOCK(ntp_adjtime); CLOCK(ntp_gettime); CLOCK(ntp_gettimex);
+#define TIMED_LOOKUP(name) REFUSE_IF(name, -1, c && vf_is_refused("gai_suspend", VF_ON_CLOCK, 0))
+TIMED_LOOKUP(gai_suspend);
+#endif
 
 #ifdef __GLIBC__
 /* Large-file names, which are macros in musl */
@@ -152,7 +156,6 @@ DESCRIPTOR(getdirentries64); FILES(aio_read64); FILES(aio_write64); FILES(aio_fs
 REFUSE(herror, 0, VF_ON_DESCRIPTOR, 2); REFUSE(psiginfo, 0, VF_ON_DESCRIPTOR, 2);
 
 /* Names from the inside of glibc that it still exports */
-REFUSE_IF(aio_suspend64, -1, c && vf_is_refused("aio_suspend", VF_ON_CLOCK, 0));
 PROCESS(__fork); PROCESS(__clone); VF_EXPORT("__vfork", vf_alias_vfork); FILES(uselib); FILES(__statfs);
 FILES_OR_NULL(_IO_fopen); REFUSE(_IO_popen, 0, VF_ON_PROCESS, 0); REFUSE(_IO_proc_open, 0, VF_ON_PROCESS, 0);
 
@@ -176,6 +179,7 @@ OLD_TYPES(scandirat); OLD_TYPES(lutimes); OLD_TYPES(futimesat); REFUSE(readdir_r
 OLD_TYPES(ftw); OLD_TYPES(nftw); OLD_TYPES(ftw64); OLD_TYPES(nftw64);
 REFUSE(fts_open, 0, VF_ON_OLD_TYPES, 0); REFUSE(fts64_open, 0, VF_ON_OLD_TYPES, 0);
 CLOCK(__ppoll_chk); CLOCK(__adjtime64); CLOCK(___adjtimex64); CLOCK(__clock_adjtime64); CLOCK(__semtimedop64);
+CLOCK(__ntp_gettime64); CLOCK(__ntp_gettimex64); TIMED_LOOKUP(__gai_suspend_time64);
 #endif
 
 // clang-format on

@@ -41,7 +41,9 @@ enum {
     FACCESSAT2 = 439,
     EPOLL_PWAIT2 = 441,
     MOUNT_SETATTR = 442,
+    FUTEX_WAITV = 449,
     FCHMODAT2 = 452,
+    FUTEX_WAIT = 455,
     FIRST_UNKNOWN_CALL = 463
 };
 
@@ -70,7 +72,8 @@ enum {
     X(int, SYS_clock_settime, clock_settime) X(int, SYS_settimeofday, settimeofday) X(long, SYS_times, times) X(int, SYS_sysinfo, sysinfo) \
     X(int, SYS_setitimer, setitimer) X(int, SYS_getitimer, getitimer) X(int, SYS_kill, kill) \
     X(int, SYS_timerfd_settime, timerfd_settime) X(int, SYS_timerfd_gettime, timerfd_gettime) \
-    X(long, SYS_getrandom, getrandom) \
+    X(int, SYS_rt_sigtimedwait, sigtimedwait) X(int, SYS_mq_timedsend, mq_timedsend) X(long, SYS_mq_timedreceive, mq_timedreceive) \
+    X(int, SYS_recvmmsg, recvmmsg) X(int, SYS_sendmmsg, sendmmsg) X(long, SYS_getrandom, getrandom) \
     X(int, SYS_socket, socket) X(int, SYS_socketpair, socketpair) X(int, SYS_bind, bind) X(int, SYS_connect, connect) \
     X(int, SYS_listen, listen) X(int, SYS_accept4, accept4) X(int, SYS_shutdown, shutdown) \
     X(long, SYS_sendto, sendto) X(long, SYS_recvfrom, recvfrom) X(long, SYS_sendmsg, sendmsg) X(long, SYS_recvmsg, recvmsg) \
@@ -105,6 +108,7 @@ enum {
     X(SYS_mount, mount, FILES) X(SYS_umount2, umount2, FILES) X(OPEN_TREE, open_tree, FILES) X(MOVE_MOUNT, move_mount, FILES) \
     X(FSOPEN, fsopen, FILES) X(FSPICK, fspick, FILES) X(MOUNT_SETATTR, mount_setattr, FILES) \
     X(SYS_timer_settime, timer_settime, CLOCK) X(SYS_adjtimex, adjtimex, CLOCK) X(SYS_clock_adjtime, clock_adjtime, CLOCK) \
+    X(FUTEX_WAITV, futex_waitv, CLOCK) X(FUTEX_WAIT, futex_wait, CLOCK) IF_WIDE(X(SYS_semtimedop, semtimedop, CLOCK)) \
     IF_OLDER(X(SYS_fork, fork, PROCESS) X(SYS_vfork, vfork, PROCESS) X(SYS_mknod, mknod, FILES) X(SYS_uselib, uselib, FILES) \
              X(SYS_getdents, getdents, DESCRIPTOR)) \
     IF_I386(X(SYS_stat, stat, FILES) X(SYS_lstat, lstat, FILES) X(SYS_fstat, fstat, DESCRIPTOR) \
@@ -175,8 +179,9 @@ static int64_t call_i386(long number, long a, long b, long c, long d, long e, lo
 
 /* A library falls back on the covered calls when a kernel lacks one of these. */
 static bool is_withheld(long number) {
-    return number == IO_URING_SETUP || number == SYS_io_setup || number == OPENAT2 ||
-           number >= FIRST_UNKNOWN_CALL;
+    if (number == IO_URING_SETUP || number == SYS_io_setup)
+        return vf_files_are_redirected() || vf_time_source().impl;
+    return (number == OPENAT2 || number >= FIRST_UNKNOWN_CALL) && vf_files_are_redirected();
 }
 
 static int64_t call_function(long number, long a, long b, long c, long d, long e, long f) {
@@ -208,7 +213,7 @@ static int64_t call_function(long number, long a, long b, long c, long d, long e
 /* Gives what syscall gives, or VF_PASS if the call is not the redirect's business. */
 static int64_t vf_call_by_number(long number, long a, long b, long c, long d, long e, long f) {
     VF_HOLD_CANCELLATION;
-    if (vf_files_are_redirected() && is_withheld(number)) return failure_unless_zero(ENOSYS);
+    if (is_withheld(number)) return failure_unless_zero(ENOSYS);
     const int64_t result = call_function(number, a, b, c, d, e, f);
 #ifndef __GLIBC__
     /* musl has no function for several of these calls. */

@@ -8,7 +8,6 @@
 #include <vfake/check/containers.h>
 
 #include "redirect/entry/entry.h"
-#include "redirect/time/census.h"
 #include "redirect/time/time.h"
 #include "scope/scope.h"
 
@@ -59,6 +58,7 @@ vf_thread_facts vf_facts_of_thread(pid_t id) {
         const vf_thread *thread = THREAD_AT(link);
         if (thread->id != id) continue;
         facts.kind = thread->is_own ? VF_OWN_THREAD : VF_PROGRAMS_THREAD;
+        facts.is_from_this_test = thread->born_in_scope == vf_scope_serial;
         facts.address_of_own_depth = (uintptr_t)thread->own_depth;
         facts.real_wait.function = thread->real_wait->function;
         facts.real_wait.object = thread->real_wait->object;

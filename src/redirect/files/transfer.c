@@ -89,7 +89,8 @@ vf_reply vf_serve_pread(int fd, void *buffer, size_t size, int64_t offset) {
 
 vf_reply vf_serve_write(int fd, const void *buffer, size_t size) {
     const vf_reply answer = write_to(fd, buffer, size, NULL);
-    return answer == VF_PASS ? vf_serve_send(fd, buffer, size, 0) : answer;
+    const struct iovec whole = {vf_handle_to_pointer((uintptr_t)buffer), size};
+    return answer == VF_PASS ? vf_write_in_time(fd, &whole, 1) : answer;
 }
 
 vf_reply vf_serve_pwrite(int fd, const void *buffer, size_t size, int64_t offset) {

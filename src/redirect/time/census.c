@@ -1,177 +1,44 @@
-#include "redirect/time/census.h"
-
-#include <fcntl.h>
+/* Whether the threads and the descendants that have no seat are blocked, and for how long. */
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
 #include <sys/wait.h>
-#include <termios.h>
 #include <unistd.h>
 
-#include <vfake/containers/table.h>
+#include <vfake/check/containers.h>
 
 #include "redirect/entry/entry.h"
 #include "redirect/threads.h"
+#include "redirect/time/room.h"
 #include "scope/scope.h"
 
-/* ---- Reading /proc ---- */
-
-static bool read_about(pid_t process, pid_t thread, const char *name, char *text, size_t size) {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/task/%d/%s", (int)process, (int)thread, name);
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    const ssize_t count = fd < 0 ? -1 : read(fd, text, size - 1);
-    if (fd >= 0) close(fd);
-    text[count > 0 ? count : 0] = '\0';
-    return count >= 0;
-}
-
-static uint64_t number_in_status(pid_t process, pid_t thread, const char *key) {
-    char status[4096];
-    read_about(process, thread, "status", status, sizeof status);
-    const char *line = strstr(status, key);
-    return line ? strtoull(line + strlen(key), NULL, 10) : 0;
-}
-
-int vf_descriptor_bound(void) {
-    return (int)number_in_status(getpid(), vf_thread_id(), "\nFDSize:");
-}
-
-bool vf_each_number_in(const char *folder, bool (*visit)(int number, void *context),
-                       void *context) {
-    DIR *entries = opendir(folder);
-    bool goes_on = entries != NULL;
-    for (const struct dirent *entry; goes_on && (entry = readdir(entries));)
-        if (*entry->d_name != '.') goes_on = visit((int)strtol(entry->d_name, NULL, 10), context);
-    if (entries) closedir(entries);
-    return goes_on;
-}
-
-bool vf_read_memory(pid_t process, uintptr_t address, void *out, size_t size) {
-    const struct iovec here = {out, size}, there = {vf_handle_to_pointer(address), size};
-    return process_vm_readv(process, &here, 1, &there, 1, 0) == (ssize_t)size;
-}
-
-vf_system_call vf_system_call_of(pid_t process, pid_t thread) {
-    char text[256], *rest = text;
-    read_about(process, thread, "syscall", text, sizeof text);
-    vf_system_call call = {.number = strtol(text, &rest, 10)};
-    if (rest == text) call.number = -1;
-    for (size_t i = 0; i < 6; i++) call.arguments[i] = (uintptr_t)strtoull(rest, &rest, 16);
-    return call;
-}
+/* ---- One thread ---- */
 
 /* The state follows the thread's name, which is in parentheses and may hold any character. */
 static char state_of(pid_t process, pid_t thread) {
     char status[64];
-    read_about(process, thread, "stat", status, sizeof status);
+    vf_read_proc(process, "task/%d/stat", thread, status, sizeof status);
     const char *name_end = strrchr(status, ')');
     if (!name_end) return 'R';
     return name_end[2];
 }
 
-/* ---- System calls that block ---- */
-
-typedef enum { NO_TIMEOUT, MILLISECONDS, TIMEVAL, TIMESPEC, TIMESPEC_64 } timeout_form;
-
-typedef struct {
-    long number;
-    const char *name;
-    vf_blocking blocking;
-    timeout_form form;
-    unsigned char timeout_at;
-} blocking_call;
-
-#define CALL(name, ...) \
-    { SYS_##name, #name, __VA_ARGS__ }
-#define TRANSFER(name) CALL(name, VF_ON_DESCRIPTOR_ARGUMENT, NO_TIMEOUT, 0)
-
-static const blocking_call blocking_calls[] = {
-    CALL(futex, VF_ON_FUTEX, TIMESPEC, 3),
-    CALL(nanosleep, VF_ON_TIME, TIMESPEC, 0),
-    CALL(clock_nanosleep, VF_ON_TIME, TIMESPEC, 2),
-    CALL(restart_syscall, VF_ON_TIME, NO_TIMEOUT, 0),
-    CALL(ppoll, VF_ON_POLL, TIMESPEC, 2),
-    CALL(pselect6, VF_ON_SELECT, TIMESPEC, 4),
-    CALL(epoll_pwait, VF_ON_DESCRIPTOR_ARGUMENT, MILLISECONDS, 3),
-    CALL(rt_sigtimedwait, VF_ON_SIGNAL, TIMESPEC, 2),
-    CALL(rt_sigsuspend, VF_ON_SIGNAL, NO_TIMEOUT, 0),
-    TRANSFER(read),
-    TRANSFER(readv),
-    TRANSFER(recvfrom),
-    TRANSFER(recvmsg),
-    TRANSFER(write),
-    TRANSFER(writev),
-    TRANSFER(sendto),
-    TRANSFER(sendmsg),
-#ifdef SYS_poll
-    CALL(poll, VF_ON_POLL, MILLISECONDS, 2),
-    CALL(select, VF_ON_SELECT, TIMEVAL, 4),
-    CALL(epoll_wait, VF_ON_DESCRIPTOR_ARGUMENT, MILLISECONDS, 3),
-    CALL(pause, VF_ON_SIGNAL, NO_TIMEOUT, 0),
-#endif
-#ifdef SYS_futex_time64
-    CALL(futex_time64, VF_ON_FUTEX, TIMESPEC_64, 3),
-    CALL(clock_nanosleep_time64, VF_ON_TIME, TIMESPEC_64, 2),
-    CALL(ppoll_time64, VF_ON_POLL, TIMESPEC_64, 2),
-    CALL(pselect6_time64, VF_ON_SELECT, TIMESPEC_64, 4),
-#endif
-};
-
-static blocking_call find_blocking_call(const vf_system_call *call) {
-    for (size_t i = 0; i < sizeof blocking_calls / sizeof *blocking_calls; i++)
-        if (blocking_calls[i].number == call->number) return blocking_calls[i];
-    return (blocking_call){0};
+static bool is_output_of_test(pid_t process, int fd) {
+    struct stat theirs, ours;
+    if (stat(vf_path_in_proc(process, "fd/%d", fd).text, &theirs) != 0) return false;
+    for (int own = STDOUT_FILENO; own <= STDERR_FILENO; own++)
+        if (fstat(own, &ours) == 0 && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
+            return true;
+    return false;
 }
-
-vf_blocking vf_blocking_of(const vf_system_call *call, const char **name) {
-    const blocking_call found = find_blocking_call(call);
-    *name = found.name;
-    return found.blocking;
-}
-
-/* Gives -1 if the call's time is a duration. */
-static int clock_of_deadline(const vf_system_call *call, blocking_call kind) {
-    enum { FUTEX_COMMAND = 0x7F, FUTEX_ON_WALL_CLOCK = 256 };
-    const uintptr_t flags = call->arguments[1];
-    if (kind.blocking == VF_ON_FUTEX && (flags & FUTEX_COMMAND))
-        return flags & FUTEX_ON_WALL_CLOCK ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-    const bool is_clock_nanosleep = kind.blocking == VF_ON_TIME && kind.timeout_at > 0;
-    return is_clock_nanosleep && (flags & TIMER_ABSTIME) ? (int)call->arguments[0] : -1;
-}
-
-/* A timeout that can't be read counts as the shortest. */
-int64_t vf_real_timeout_of(pid_t process, const vf_system_call *call) {
-    const blocking_call kind = find_blocking_call(call);
-    const uintptr_t argument = call->arguments[kind.timeout_at];
-    if (kind.form == NO_TIMEOUT) return kind.blocking == VF_ON_TIME ? 0 : VF_NEVER;
-    if (kind.form == MILLISECONDS)
-        return (int)argument < 0 ? VF_NEVER : (int)argument * VF_MILLISECOND;
-    if (!argument) return VF_NEVER;
-    long narrow[2] = {0};
-    int64_t wide[2] = {0};
-    if (kind.form == TIMESPEC_64)
-        vf_read_memory(process, argument, wide, sizeof wide);
-    else if (vf_read_memory(process, argument, narrow, sizeof narrow))
-        wide[0] = narrow[0], wide[1] = narrow[1] * (kind.form == TIMEVAL ? VF_MICROSECOND : 1);
-    struct timespec start = {0};
-    const int clock = clock_of_deadline(call, kind);
-    if (clock >= 0) clock_gettime(clock, &start);
-    const int64_t end = vf_nanoseconds_of((struct timespec){(time_t)wide[0], (long)wide[1]});
-    return end == VF_NEVER ? end : vf_time_add(end, -vf_nanoseconds_of(start));
-}
-
-/* ---- The census ---- */
 
 /* The runner drains the test's output, so a thread that waits to write it is about to go on. */
 static bool is_blocked_in(pid_t process, pid_t thread, const vf_system_call *call) {
-    const bool writes = call->number == SYS_write || call->number == SYS_writev;
-    if (writes && (call->arguments[0] == STDOUT_FILENO || call->arguments[0] == STDERR_FILENO) &&
-        process == getpid())
+    if (call->blocking == VF_ON_OUTPUT && is_output_of_test(process, (int)call->arguments[0]))
         return false;
-    return call->number == SYS_futex || strchr("SZ", state_of(process, thread));
+    return call->blocking == VF_ON_FUTEX || strchr("SZ", state_of(process, thread));
 }
 
 /* A thread that waits for the library's lock naps, but is about to go on. */
@@ -179,10 +46,6 @@ bool vf_thread_is_blocked(pid_t thread) {
     if (vf_lock_contenders > 0) return false;
     const vf_system_call call = vf_system_call_of(getpid(), thread);
     return is_blocked_in(getpid(), thread, &call) && vf_lock_contenders == 0;
-}
-
-bool vf_has_child(void) {
-    return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
 }
 
 /* Linux has a clock of processor time for each thread, but only its own process may read it. */
@@ -194,8 +57,60 @@ static uint64_t processor_time(pid_t thread) {
 }
 
 static uint64_t times_blocked(pid_t process, pid_t thread) {
-    return number_in_status(process, thread, "\nvoluntary_ctxt_switches:");
+    static const char key[] = "\nvoluntary_ctxt_switches:";
+    char status[4096];
+    vf_read_proc(process, "task/%d/status", thread, status, sizeof status);
+    const char *line = strstr(status, key);
+    return line ? strtoull(line + strlen(key), NULL, 10) : 0;
 }
+
+static uint64_t signature_of(pid_t thread, uint64_t work) {
+    return vf_hash_number(work ^ vf_hash_number((uint64_t)thread));
+}
+
+/* ---- Quick questions about this process ---- */
+
+bool vf_has_child(void) {
+    return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
+}
+
+/* A folder has two links, and one more for each folder in it. */
+bool vf_has_only_threads(unsigned count) {
+    struct stat tasks;
+    return VF_SINGLE_THREADED || (stat("/proc/self/task", &tasks) == 0 &&
+                                  tasks.st_nlink == count + vf_own_thread_count + 2);
+}
+
+typedef struct {
+    bool (*is_parked)(pid_t thread);
+    uint64_t work;
+} thread_survey;
+
+static bool add_if_blocked(int thread, void *context) {
+    thread_survey *survey = context;
+    if (thread == vf_thread_id() || survey->is_parked(thread) ||
+        vf_facts_of_thread(thread).kind == VF_OWN_THREAD)
+        return true;
+    if (!vf_thread_is_blocked(thread)) return false;
+    survey->work += signature_of(thread, processor_time(thread));
+    return true;
+}
+
+bool vf_await_other_threads(bool (*is_parked)(pid_t thread)) {
+    static VF_THREAD_LOCAL uint64_t last_work;
+    const int64_t limit = vf_real_now() + VF_SECOND / 5;
+    for (; vf_real_now() < limit; sched_yield()) {
+        thread_survey survey = {is_parked, 1};
+        if (!vf_each_thread(getpid(), add_if_blocked, &survey)) continue;
+        if (survey.work == last_work) return true;
+        last_work = survey.work;
+    }
+    return false;
+}
+
+/* ---- The census ---- */
+
+static VF_ARRAY(pid_t) live_children;
 
 static struct {
     pid_t thread;
@@ -205,7 +120,7 @@ static struct {
 static void note_runner(pid_t thread, uint64_t work) {
     last_runner.thread = thread;
     last_runner.work = work;
-    last_runner.seen_at = (uint64_t)vf_clock_monotonic(vf_system_clock());
+    last_runner.seen_at = (uint64_t)vf_real_now();
 }
 
 /* Each file in /proc takes a descriptor for a moment, which a running thread could notice. So
@@ -222,79 +137,73 @@ static bool last_runner_goes_on(bool (*is_parked)(pid_t thread)) {
 
 typedef struct {
     vf_census *census;
-    bool (*is_parked)(pid_t thread);
+    const vf_census_scope *scope;
     pid_t process;
     bool is_this_process, may_have_children;
-    bool is_guest;
-    int64_t timeout;
+    bool is_alive, has_seat;
+    int64_t timeout; /* This is the shortest that one of its threads gave to a system call. */
 } process_count;
 
 static bool count_process(process_count count);
 
+static void shorten(int64_t *timeout, int64_t other) {
+    if (other < *timeout) *timeout = other;
+}
+
 static bool count_children(const process_count *parent, pid_t thread) {
-    char list[4096], *rest = list;
-    read_about(parent->process, thread, "children", list, sizeof list);
-    process_count count = {parent->census, parent->is_parked, .may_have_children = true};
-    while ((count.process = (pid_t)strtol(rest, &rest, 10)) > 0)
-        if (!count_process(count)) return false;
-    return true;
+    FILE *list = fopen(vf_path_in_proc(parent->process, "task/%d/children", thread).text, "re");
+    process_count count = {parent->census, parent->scope, .may_have_children = true};
+    bool are_blocked = true;
+    for (char id[16]; list && are_blocked && fscanf(list, "%15s", id) == 1;) {
+        count.process = (pid_t)strtol(id, NULL, 10);
+        are_blocked = count_process(count);
+    }
+    if (list) fclose(list);
+    return are_blocked;
 }
 
-static uint64_t signature_of(pid_t thread, uint64_t work) {
-    return vf_hash_number(work ^ vf_hash_number((uint64_t)thread));
-}
-
-static int64_t timeout_of_descriptor(const vf_system_call *call) {
-    const int fd = (int)call->arguments[0];
-    const bool sends = call->number == SYS_write || call->number == SYS_writev;
-    struct timeval timeout = {0};
-    struct termios terminal;
-    if (!sends && call->number != SYS_read && call->number != SYS_readv) return VF_NEVER;
-    getsockopt(fd, SOL_SOCKET, sends ? SO_SNDTIMEO : SO_RCVTIMEO, &timeout,
-               &(socklen_t){sizeof timeout});
-    if (timerisset(&timeout)) return vf_nanoseconds_of(vf_timespec_from_timeval(timeout));
-    const bool is_timed = !sends && tcgetattr(fd, &terminal) == 0 && !(terminal.c_lflag & ICANON) &&
-                          terminal.c_cc[VMIN] == 0;
-    return is_timed ? terminal.c_cc[VTIME] * (VF_SECOND / 10) : VF_NEVER;
-}
-
-/* A thread may be in a real wait from before the redirect. A long one is a pool's idling, which no
- * test should have to sit out. A wait of vfake's own is no part of the program. */
-static int64_t real_nap_of(const vf_thread_facts *facts, const vf_system_call *call) {
-    const int64_t timeout = vf_real_timeout_of(getpid(), call);
+/* A thread may be in a real wait from before the redirect. A wait of vfake's own is no part of the
+ * program. A long wait of a thread that is older than the test is a pool's idling, which no test
+ * should have to sit out. */
+static int64_t real_wait_of(const vf_thread_facts *facts, const vf_system_call *call) {
     unsigned depth = 1;
-    if (timeout > 5 * VF_SECOND) return VF_NEVER;
+    if (facts->kind != VF_PROGRAMS_THREAD || call->timeout == VF_NEVER ||
+        (call->timeout > 5 * VF_SECOND && !facts->is_from_this_test))
+        return VF_NEVER;
     vf_read_memory(getpid(), facts->address_of_own_depth, &depth, sizeof depth);
-    return depth == 0 ? timeout : VF_NEVER;
+    return depth == 0 ? call->timeout : VF_NEVER;
 }
 
 /* These two give whether the thread is blocked. Its work is read after its state. */
 static bool count_own_thread(process_count *count, pid_t thread) {
     const vf_thread_facts facts = vf_facts_of_thread(thread);
-    const vf_thread_kind kind = facts.kind;
-    if (kind == VF_OWN_THREAD || count->is_parked(thread)) return true;
+    if (facts.kind == VF_OWN_THREAD || count->scope->is_parked(thread)) return true;
     const vf_system_call call = vf_system_call_of(count->process, thread);
     const bool is_blocked = is_blocked_in(count->process, thread, &call);
     const uint64_t work = processor_time(thread);
     if (!is_blocked) return note_runner(thread, work), false;
-    const int64_t nap = kind == VF_PROGRAMS_THREAD ? real_nap_of(&facts, &call) : VF_NEVER;
-    const int64_t timeout = nap != VF_NEVER ? nap : timeout_of_descriptor(&call);
-    if (timeout < count->timeout) count->timeout = timeout;
+    int64_t timeout = real_wait_of(&facts, &call);
+    shorten(&timeout, vf_timeout_of_descriptor(count->process, &call));
+    shorten(&count->timeout, timeout);
     *(timeout == VF_NEVER ? &count->census->work : &count->census->childrens_work) +=
         signature_of(thread, work);
-    if (kind == VF_PROGRAMS_THREAD || thread == count->process)
-        count->census->has_real_timeout |= vf_real_timeout_of(count->process, &call) != VF_NEVER;
+    if (facts.kind == VF_PROGRAMS_THREAD || thread == count->process)
+        count->census->has_real_timeout |= call.timeout != VF_NEVER;
     return true;
 }
 
+/* A thread that a signal has stopped is blocked, whatever call it was in. */
 static bool count_childs_thread(process_count *count, pid_t thread) {
-    count->census->has_child |= state_of(count->process, thread) != 'Z';
-    if (count->is_parked(thread)) return count->is_guest = true;
-    const vf_system_call call = vf_system_call_of(count->process, thread);
-    if (!is_blocked_in(count->process, thread, &call)) return false;
+    const char state = state_of(count->process, thread);
+    count->is_alive |= state != 'Z';
+    if (count->scope->is_parked(thread)) return count->has_seat = true;
+    if (state != 'T') {
+        const vf_system_call call = vf_system_call_of(count->process, thread);
+        if (!is_blocked_in(count->process, thread, &call)) return false;
+        shorten(&count->timeout, call.timeout);
+        shorten(&count->census->childs_timeout, vf_timeout_of_descriptor(count->process, &call));
+    }
     count->census->childrens_work += signature_of(thread, times_blocked(count->process, thread));
-    const int64_t timeout = vf_real_timeout_of(count->process, &call);
-    if (timeout < count->timeout) count->timeout = timeout;
     return true;
 }
 
@@ -307,35 +216,31 @@ static bool count_thread(int thread, void *context) {
 
 /* A guest's own waits have seats, so a real timeout there is libc's or a sanitizer's. */
 static bool count_process(process_count count) {
-    char folder[32];
-    snprintf(folder, sizeof folder, "/proc/%d/task", (int)count.process);
+    for (size_t i = 0; i < live_children.count; i++)
+        if (live_children.items[i] == count.process) return true;
     count.timeout = VF_NEVER;
-    if (!vf_each_number_in(folder, count_thread, &count)) return false;
-    if (!count.is_guest && count.timeout < count.census->childs_timeout)
-        count.census->childs_timeout = count.timeout;
+    if (!vf_each_thread(count.process, count_thread, &count)) return false;
+    if (!count.has_seat) shorten(&count.census->childs_timeout, count.timeout);
+    if (!count.is_alive) return true;
+    VF_PUSH(live_children, count.process);
+    if (!count.has_seat && !count.scope->shares_clock(count.process))
+        shorten(&count.census->childs_timeout, vf_first_timer_of(count.process));
     return true;
 }
 
-/* A folder has two links, and one more for each folder in it. */
-static bool has_only(unsigned threads) {
-    struct stat tasks;
-    return VF_SINGLE_THREADED ||
-           (stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == threads + 2);
-}
-
-static bool count_strays(vf_census *census, vf_census_scope scope) {
-    for (size_t i = 0; i < scope.stray_count; i++) {
-        const pid_t stray = scope.strays[i];
+static bool count_strays(vf_census *census, const vf_census_scope *scope) {
+    for (size_t i = 0; i < scope->stray_count; i++) {
+        const pid_t stray = scope->strays[i];
         if (stray && vf_real_kill(stray, 0) != 0)
-            scope.strays[i] = 0;
-        else if (stray && !count_process((process_count){census, scope.is_parked, stray,
-                                                         .may_have_children = true}))
+            scope->strays[i] = 0;
+        else if (stray &&
+                 !count_process((process_count){census, scope, stray, .may_have_children = true}))
             return false;
     }
     return true;
 }
 
-/* The mark is the soft limit on file locks, which Linux hands down but does not enforce. */
+/* The tag is the soft limit on file locks, which Linux hands down but does not enforce. */
 typedef struct {
     uint64_t soft, hard;
 } lock_limit;
@@ -345,43 +250,31 @@ static bool exchange_limit(pid_t process, const lock_limit *wanted, lock_limit *
                            0) == 0;
 }
 
-void vf_mark_descendants(uint32_t mark) {
+void vf_tag_descendants(uint32_t tag) {
     lock_limit limit = {0};
-    if (exchange_limit(0, NULL, &limit)) exchange_limit(0, &(lock_limit){mark, limit.hard}, NULL);
+    if (exchange_limit(0, NULL, &limit)) exchange_limit(0, &(lock_limit){tag, limit.hard}, NULL);
 }
-
-typedef struct {
-    vf_census *census;
-    const vf_census_scope *scope;
-    pid_t self;
-} orphan_search;
 
 /* A process that has ended since it was listed may have left a child that was not. */
-static bool count_if_marked(int process, void *context) {
-    const orphan_search *search = context;
+static bool count_if_tagged(int process, void *context) {
+    const process_count *here = context;
     lock_limit limit = {0};
-    if (process <= 0 || process == search->self) return true;
+    if (process == here->process) return true;
     if (!exchange_limit(process, NULL, &limit)) return errno != ESRCH;
-    return limit.soft != search->scope->mark ||
-           count_process(
-               (process_count){search->census, search->scope->is_parked, .process = process});
-}
-
-static bool count_orphans(vf_census *census, const vf_census_scope *scope) {
-    return !scope->mark ||
-           vf_each_number_in("/proc", count_if_marked, &(orphan_search){census, scope, getpid()});
+    return limit.soft != here->scope->tag ||
+           count_process((process_count){here->census, here->scope, .process = process});
 }
 
 vf_census vf_take_census(vf_census_scope scope) {
     vf_census census = {.childs_timeout = VF_NEVER};
     const bool has_child = vf_has_child();
-    if (!has_child && !scope.stray_count && !scope.mark &&
-        has_only(scope.parked_here + vf_own_thread_count))
+    if (!has_child && !scope.stray_count && !scope.tag && vf_has_only_threads(scope.parked_here))
         return census;
-    const process_count here = {&census, scope.is_parked, getpid(), true,
-                                .may_have_children = has_child};
+    process_count here = {&census, &scope, getpid(), true, .may_have_children = has_child};
+    live_children.count = 0;
     census.is_busy = vf_lock_contenders > 0 || last_runner_goes_on(scope.is_parked) ||
-                     !count_process(here) || !count_strays(&census, scope) ||
-                     !count_orphans(&census, &scope);
+                     !count_process(here) || !count_strays(&census, &scope) ||
+                     (scope.tag && !vf_each_process(count_if_tagged, &here));
+    census.family = (vf_family){live_children.items, live_children.count};
     return census;
 }

@@ -3,7 +3,7 @@
 #include <mqueue.h>
 
 #include "redirect/threads.h"
-#include "redirect/time/census.h"
+#include "redirect/time/time.h"
 
 static const struct timespec long_ago;
 
@@ -163,7 +163,7 @@ typedef enum {
     LOCK_INHERITING_ON_CLOCK = 13
 } futex_command;
 
-/* The waker may make its system call in assembly, or in another process. */
+/* A futex's word is watched too, since its waker may call from assembly or from another process. */
 static bool word_has_changed(vf_wait *wait) {
     return __atomic_load_n((const uint32_t *)wait->object, __ATOMIC_RELAXED) !=
            *(const uint32_t *)wait->subject;
@@ -240,7 +240,7 @@ static bool has_returned_already(vf_wait *wait) {
     return wait->awaited_thread == 0;
 }
 
-/* libc waits for the rest, once the thread's function has returned. */
+/* A join waits here until the thread's function has returned, and libc then does the joining. */
 vf_reply vf_serve_pthread_join(pthread_t thread, void **result) {
     (void)result;
     const vf_wait wait = {.subject = &thread,
@@ -273,7 +273,12 @@ static bool took_signal(vf_wait *wait) {
 }
 
 vf_reply vf_serve_sigtimedwait(const void *wanted, void *details, const struct timespec *timeout) {
-    if (!timeout && !vf_waits_for_ever_here(NULL)) return VF_PASS;
+    if (!vf_time_source().impl) return VF_PASS;
+    if (!timeout && !vf_waits_for_ever_here(NULL)) {
+        const vf_reply number = VF_WHILE_BLOCKING(vf_real_sigtimedwait(wanted, details, NULL));
+        if (number > 0) vf_correct_overrun(details);
+        return number;
+    }
     sigset_t mask;
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
     sigorset(&mask, &mask, wanted);

@@ -6,7 +6,6 @@
 
 #include "redirect/entry/entry.h"
 #include "redirect/threads.h"
-#include "redirect/time/census.h"
 #include "scope/scope.h"
 
 enum { MOST_SEATS = 16384, MOST_STRAYS = 1024 };
@@ -14,7 +13,8 @@ enum { MOST_SEATS = 16384, MOST_STRAYS = 1024 };
 /* These are real times. */
 static const int64_t patience_with_busy_threads = VF_SECOND;
 static const int64_t patience_with_ticking_children = 5 * VF_SECOND;
-static const int64_t time_before_deadlock = 50 * VF_MILLISECOND;
+static const int64_t time_to_wake = 50 * VF_MILLISECOND;
+static const int64_t time_before_deadlock = 50 * VF_MILLISECOND, time_before_hint = VF_SECOND / 2;
 
 typedef struct {
     pid_t host;
@@ -38,8 +38,6 @@ static _Atomic pid_t test_thread;
 #define EACH_SEAT(seat, hall) \
     for (vf_seat *seat = (hall)->seats; seat < (hall)->seats + (hall)->seats_used; seat++)
 
-static int64_t real_time(void) { return vf_clock_monotonic(vf_system_clock()); }
-
 static void raise_to(atomic_uint *count, unsigned least) {
     for (unsigned seen = *count; seen < least;)
         if (atomic_compare_exchange_weak(count, &seen, least)) break;
@@ -47,17 +45,26 @@ static void raise_to(atomic_uint *count, unsigned least) {
 
 /* ---- Hosts and guests ---- */
 
-static struct {
+typedef struct {
     pid_t process;
     unsigned opening, death_depth;
-} guest;
+} guest_pass;
+
+static guest_pass guest;
+
+/* A forked child has its copy of the variable at the same address, until it executes a program. */
+static bool shares_clock(pid_t process) {
+    guest_pass theirs;
+    return vf_read_memory(process, (uintptr_t)&guest, &theirs, sizeof theirs) &&
+           theirs.process == process && theirs.opening == room->openings;
+}
 
 /* A death assertion's child moves its own copy of the clock, and the test replays that. */
 bool vf_is_guest(void) {
     return guest.process && guest.death_depth == vf_death_depth() && guest.process == getpid();
 }
 
-/* Any other child must not use its parent's room. */
+/* A child that is not a guest must not use its parent's room. */
 static waiting_room *room_in_use(void) {
     waiting_room *found = room;
     return found && (found->host == getpid() || vf_is_guest()) ? found : NULL;
@@ -105,14 +112,14 @@ static bool may_have_orphans(void) { return room->launches != room->ended_launch
 
 bool vf_room_has_strays(void) { return room && (room->stray_count > 0 || may_have_orphans()); }
 
-/* A process's id has 22 bits at most. */
-static uint32_t family_mark(const waiting_room *hall) {
+/* The tag joins the number of the opening to the host's id, which has 22 bits at most. */
+static uint32_t family_tag(const waiting_room *hall) {
     return 1U << 30 | (hall->openings & 0xFF) << 22 | (uint32_t)hall->host;
 }
 
 void vf_room_expect_orphans(void) {
     waiting_room *hall = room_to_use();
-    vf_mark_descendants(family_mark(hall));
+    vf_tag_descendants(family_tag(hall));
     hall->launches++;
 }
 
@@ -163,7 +170,7 @@ vf_seat *vf_seat_take(const vf_wait *wait) {
     seat->is_held = wait->is_held;
     seat->is_monitor = wait->is_monitor;
     seat->wait = wait;
-    seat->real_arrival = real_time();
+    seat->real_arrival = vf_real_now();
     seat->listens_at = wait->signalled_at;
     hall->round++;
     hall->latest = seat;
@@ -185,7 +192,7 @@ void vf_seat_look(vf_seat *seat) {
 }
 
 bool vf_seat_settle(vf_seat *seat, int64_t deadline) {
-    if (seat->is_monitor && seat->deadline != deadline) seat->real_arrival = real_time();
+    if (seat->is_monitor && seat->deadline != deadline) seat->real_arrival = vf_real_now();
     seat->deadline = deadline;
     return change_state(seat, VF_SEAT_LOOKING, VF_SEAT_PARKED);
 }
@@ -239,14 +246,14 @@ void vf_room_wake_monitor(void) {
 
 static _Atomic int64_t real_time_of_move;
 
-/* A thread that is looking may have read the time before the move. */
+/* A seat that is not parked is woken too, since its thread may have read the time before the move. */
 void vf_room_announce(vf_clock clock) {
     waiting_room *hall = room_in_use();
     if (!hall || vf_is_guest()) return;
     const int64_t now = vf_clock_monotonic(clock);
     if (hall->has_guests) hall->wall = vf_clock_wall(clock);
     for (int64_t before = hall->now; before < now;)
-        if (atomic_compare_exchange_weak(&hall->now, &before, now)) real_time_of_move = real_time();
+        if (atomic_compare_exchange_weak(&hall->now, &before, now)) real_time_of_move = vf_real_now();
     hall->round++;
     EACH_SEAT(seat, hall)
     if (seat->state != VF_SEAT_PARKED || seat->deadline <= now) wake_seat(seat);
@@ -259,8 +266,8 @@ static struct {
     unsigned quiet_round;
     uint64_t work, childrens_work;
     int64_t real_busy_since, real_quiet_since;
-    int64_t children_blocked_at, children_really_blocked_at;
-    bool children_tick, has_explained;
+    int64_t children_blocked_at, children_really_blocked_at, real_timeout_seen_at;
+    bool children_tick, has_explained, has_hinted;
 } past;
 
 static atomic_bool is_deciding;
@@ -305,8 +312,18 @@ static vf_seat *parked_seat_of(pid_t thread) {
 static bool is_parked(pid_t thread) { return parked_seat_of(thread) != NULL; }
 
 static vf_census take_census(unsigned parked_here) {
-    return vf_take_census((vf_census_scope){is_parked, parked_here, room->strays, room->stray_count,
-                                            may_have_orphans() ? family_mark(room) : 0});
+    return vf_take_census((vf_census_scope){is_parked, shares_clock, parked_here, room->strays,
+                                            room->stray_count,
+                                            may_have_orphans() ? family_tag(room) : 0});
+}
+
+bool vf_room_is_vacant(void) {
+    const waiting_room *hall = room_to_use();
+    if (!vf_await_other_threads(is_parked)) return false;
+    for (const vf_seat *seat = hall->seats; seat < hall->seats + hall->seats_used; seat++)
+        if (seat->state != VF_SEAT_FREE && !seat->is_monitor && seat->thread != vf_thread_id())
+            return false;
+    return true;
 }
 
 static const vf_wait *wait_of(pid_t thread) {
@@ -324,45 +341,57 @@ static vf_decision grant(vf_seat *seat, int64_t step, const char *deadlock) {
     return (vf_decision){.outlook = VF_OTHERS_ACT, .granted = seat};
 }
 
-/* Something that never blocks holds a deadline up for its real length, and not for ever. */
+static void explain_real_speed(int64_t real_since, const char *reason) {
+    if (vf_real_now() - real_since < 3 * VF_SECOND || past.has_explained) return;
+    past.has_explained = true;
+    fprintf(stderr, "vfake: the redirected clock is running at real speed, because %s\n", reason);
+}
+
+/* A thread that never blocks would stop the clock for good. So after a while, a deadline passes
+ * once its wait has lasted that long in real time. */
 static vf_decision decide_while_busy(seating seats, int64_t now, int64_t step) {
-    const int64_t real_now = real_time();
+    const int64_t real_now = vf_real_now();
     if (!past.real_busy_since) past.real_busy_since = real_now;
     if (step == VF_NEVER || real_now - past.real_busy_since < patience_with_busy_threads)
         return (vf_decision){.outlook = VF_SOMETHING_RUNS};
     const int64_t arrival = seats.first->real_arrival, move = real_time_of_move;
     const int64_t waited = real_now - (arrival > move ? arrival : move);
     if (waited >= step - now) return grant(seats.mover, step, NULL);
-    if (waited > 3 * patience_with_busy_threads && !past.has_explained) {
-        past.has_explained = true;
-        fputs("vfake: the redirected clock is running at real speed, because a thread or a child "
-              "process has not blocked\n",
-              stderr);
-    }
+    explain_real_speed(real_now - waited, "a thread or a child process has not blocked");
     return (vf_decision){.outlook = VF_SOMETHING_RUNS};
 }
 
 /* A child that is not a guest sleeps on the real clock. The redirected clock does not pass the
  * moment at which it would wake, unless it has been seen to wake again and again. */
 static bool must_wait_for_child(const vf_census *census, vf_clock clock, int64_t step) {
+    if (census->childrens_work != past.childrens_work) past.real_timeout_seen_at = 0;
     if (census->childs_timeout == VF_NEVER) return false;
+    past.real_timeout_seen_at = vf_real_now();
     if (census->childrens_work != past.childrens_work) {
         past.children_blocked_at = vf_clock_monotonic(clock);
-        past.children_really_blocked_at = real_time();
+        past.children_really_blocked_at = vf_real_now();
         past.children_tick |= past.real_busy_since &&
-                              real_time() - past.real_busy_since > patience_with_ticking_children;
+                              vf_real_now() - past.real_busy_since > patience_with_ticking_children;
     }
     return !past.children_tick &&
            vf_time_add(past.children_blocked_at, census->childs_timeout) <= step;
 }
 
-/* Meanwhile the clock keeps up with real time, so that the child's wait takes as long as it does.
- */
+/* A real timer shows as disarmed a moment before its child wakes. */
+static bool child_is_about_to_wake(const vf_census *census) {
+    return census->childs_timeout == VF_NEVER && past.real_timeout_seen_at &&
+           vf_real_now() - past.real_timeout_seen_at < time_to_wake;
+}
+
+/* While a child sleeps on the real clock, the redirected clock keeps pace with that. */
 static vf_decision follow_child(seating seats, vf_clock clock, int64_t step) {
-    const int64_t real_now = real_time();
+    const int64_t real_now = vf_real_now();
     const int64_t due =
         vf_time_add(past.children_blocked_at, real_now - past.children_really_blocked_at);
     if (!past.real_busy_since) past.real_busy_since = real_now;
+    explain_real_speed(past.children_really_blocked_at,
+                       "another program, or a thread that began to wait before the redirect, is "
+                       "waiting on the real clock");
     if (due - vf_clock_monotonic(clock) < VF_MILLISECOND)
         return (vf_decision){.outlook = VF_SOMETHING_RUNS};
     return grant(seats.mover, due < step ? due : step, NULL);
@@ -376,7 +405,7 @@ static bool ask_again(const vf_census *census) {
         room->round != past.quiet_round || census->work != past.work || children_ran;
     if (has_news) {
         past.quiet_round = ++room->round;
-        past.real_quiet_since = real_time();
+        past.real_quiet_since = vf_real_now();
     }
     bool has_asked = false;
     EACH_SEAT(seat, room) {
@@ -388,19 +417,33 @@ static bool ask_again(const vf_census *census) {
     return has_asked;
 }
 
-/* The test's own thread can leave a deadlock. Any other must end the process. */
+static bool all_share_clock(vf_family family) {
+    for (size_t i = 0; i < family.count; i++)
+        if (!shares_clock(family.children[i])) return false;
+    return true;
+}
+
+/* Linux does not tell whether another program has set an alarm, so with such a child the report is
+ * only a hint. The test's own thread can leave a deadlock. Any other must end the process. */
 static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any_seat) {
     static const vf_decision go_on_waiting = {.outlook = VF_NOTHING_IS_DUE};
-    if (census->has_child || real_time() - past.real_quiet_since < time_before_deadlock)
-        return go_on_waiting;
-    past.real_quiet_since = real_time();
+    const int64_t quiet_for = vf_real_now() - past.real_quiet_since;
+    if (census->childs_timeout != VF_NEVER || quiet_for < time_before_deadlock) return go_on_waiting;
+    const bool is_certain = all_share_clock(census->family);
+    if (!is_certain && (past.has_hinted || quiet_for < time_before_hint)) return go_on_waiting;
+    past.real_quiet_since = vf_real_now();
     const unsigned changes = room->changes;
-    const char *report = vf_describe_deadlock(test_thread, wait_of);
+    const char *report = vf_describe_deadlock(test_thread, wait_of, census->family);
     if (!report || changes != room->changes) return go_on_waiting;
     const vf_census again = take_census(0);
-    if (again.is_busy || again.work != census->work) return go_on_waiting;
-    vf_seat *tests_seat = parked_seat_of(test_thread), *seat = tests_seat ? tests_seat : any_seat;
-    return grant(seat, VF_NEVER, report);
+    if (again.is_busy || again.work != census->work ||
+        again.childrens_work != census->childrens_work)
+        return go_on_waiting;
+    vf_seat *tests_seat = parked_seat_of(test_thread);
+    if (is_certain) return grant(tests_seat ? tests_seat : any_seat, VF_NEVER, report);
+    past.has_hinted = true;
+    fprintf(stderr, "vfake: this is a deadlock, unless another program has set an alarm%s\n", report);
+    return go_on_waiting;
 }
 
 /* ZeroMQ reads the clock again only after half a million of the processor's cycles. It would miss a
@@ -408,7 +451,7 @@ static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any
 __attribute__((weak)) void zmq_version(int *major, int *minor, int *patch);
 
 static bool would_miss_a_move(void) {
-    return zmq_version && real_time() - past.real_quiet_since < VF_MILLISECOND;
+    return zmq_version && vf_real_now() - past.real_quiet_since < VF_MILLISECOND;
 }
 
 static vf_decision decide(vf_clock clock, waiting_room *hall) {
@@ -434,7 +477,7 @@ static vf_decision decide(vf_clock clock, waiting_room *hall) {
         const bool has_timer = can_move && view.next_timer != VF_NEVER;
         if (step == VF_NEVER && !has_timer) {
             past.real_busy_since = 0;
-            if (real_time() - seats.first->real_arrival < time_before_deadlock / 2)
+            if (vf_real_now() - seats.first->real_arrival < time_before_deadlock / 2)
                 return (vf_decision){.outlook = VF_NOTHING_IS_DUE};
         }
 
@@ -446,16 +489,16 @@ static vf_decision decide(vf_clock clock, waiting_room *hall) {
         const bool is_confirmed =
             census.work == past.work && census.childrens_work == past.childrens_work;
         const bool may_have_woken =
-            (!is_confirmed || hall->round != past.quiet_round) && vf_deliver_bytes_in_flight();
+            (!is_confirmed || hall->round != past.quiet_round) && vf_deliver_bytes_in_flight(census.family);
         const bool has_asked = ask_again(&census);
         past.work = census.work, past.childrens_work = census.childrens_work;
         if (waits_for_child && (has_asked || !can_move || census.has_real_timeout))
             return decide_while_busy(seats, now, step);
         if (has_asked) return ask_later;
         if (!is_confirmed || may_have_woken) continue;
-        if (!census.has_child) hall->ended_launches = launches;
+        if (census.family.count == 0) hall->ended_launches = launches;
         if (waits_for_child) return follow_child(seats, clock, step);
-        if (would_miss_a_move()) return ask_later;
+        if (child_is_about_to_wake(&census) || would_miss_a_move()) return ask_later;
 
         /* A test that waits in real time, as VF_ASSERT_EVENTUALLY does, advances its own timers. */
         past.real_busy_since = 0;
@@ -481,18 +524,18 @@ void vf_room_open(void) {
     guest.process = 0;
 }
 
-/* This thread has a seat only if it jumped out of a wait. */
+/* The thread that closes the room has a seat only if it jumped out of a wait. */
 void vf_room_close(void) {
     waiting_room *hall = room_in_use();
     if (!hall || vf_is_guest()) return;
     hall->openings++;
     vf_waits_nudge();
-    const int64_t limit = real_time() + patience_with_busy_threads;
+    const int64_t limit = vf_real_now() + patience_with_busy_threads;
     EACH_SEAT(seat, hall) {
         if (seat->thread == vf_thread_id()) vf_seat_leave(seat);
         for (pid_t thread; (thread = seat->thread) && seat->process == hall->host; sched_yield())
             if (seat->state == VF_SEAT_AWAY &&
-                (real_time() > limit || vf_thread_is_blocked(thread)))
+                (vf_real_now() > limit || vf_thread_is_blocked(thread)))
                 break;
     }
     hall->has_guests = is_deciding = false;

@@ -1,10 +1,14 @@
-/* The waiting room has a seat for each wait on the redirected clock. It is in shared memory and has
- * no lock, so that a forked child, which is a guest, can take a seat and be killed in it. The
- * process that redirected the clock is the host. */
+/* How the clock finds out that it may move: the waiting room, and what the kernel says. */
 #ifndef VFAKE_REDIRECT_ROOM_H
 #define VFAKE_REDIRECT_ROOM_H
 
 #include "redirect/time/time.h"
+
+static inline int64_t vf_real_now(void) { return vf_clock_monotonic(vf_system_clock()); }
+
+/* ---- room.c. The waiting room has a seat for each wait on the redirected clock. The process that
+ * redirected the clock is its host. The room is in shared memory and has no lock, so that a guest
+ * can be killed while it has a seat. ---- */
 
 typedef enum vf_seat_state {
     VF_SEAT_FREE,
@@ -24,14 +28,15 @@ typedef struct vf_seat {
     _Atomic(const vf_wait *) wait;
     _Atomic(const char *) deadlock; /* A grant with this report asks its thread to end the test. */
     _Atomic int64_t deadline, step;
-    _Atomic int64_t real_arrival;
+    _Atomic int64_t real_arrival; /* The wait began at this real time. */
 } vf_seat;
 
 /* Fails the test and ends it if there are too many waits. */
 vf_seat *vf_seat_take(const vf_wait *wait);
 void vf_seat_leave(vf_seat *seat);
 
-/* These begin and end a look. The second gives false if the thread must look again instead. */
+/* A thread looks whether its wait is over between these two. The second parks the seat, or gives
+ * false if the thread was woken meanwhile and must look again. */
 void vf_seat_look(vf_seat *seat);
 bool vf_seat_settle(vf_seat *seat, int64_t deadline);
 
@@ -66,8 +71,10 @@ void vf_room_announce(vf_clock clock);
 void vf_room_retry_attempts(void);
 void vf_room_wake_monitor(void);
 
-/* Returns when no other thread of this process is busy in a wait on the clock that has been left.
- */
+/* Whether every other thread is blocked, and none but the monitor is in a wait on the clock. */
+bool vf_room_is_vacant(void);
+
+/* Ends every wait, and returns when no other thread of this process still uses the old clock. */
 void vf_room_close(void);
 
 /* These surround a fork. */
@@ -78,15 +85,130 @@ void vf_room_enter_as_guest(void);
 void vf_room_note_stray(pid_t process);
 bool vf_room_has_strays(void);
 
-/* This process is about to start a program or a daemon, whose descendants are waited for too. */
-void vf_room_expect_orphans(void);
-
 /* A guest reads the host's time from this clock, which has no other methods. It is zeroed once the
  * host has left that clock. */
-bool vf_is_guest(void);
 vf_clock vf_hosts_clock(void);
 
 /* This thread is the one that redirected the clock. */
 void vf_room_open(void);
+
+/* ---- census.c ---- */
+
+typedef struct vf_family {
+    const pid_t *children; /* These are all the live descendants. */
+    size_t count;
+} vf_family;
+
+typedef struct vf_census {
+    bool is_busy; /* Something runs, or could. The other members are then not filled. */
+
+    /* These change whenever a counted thread runs. Two equal censuses that are not busy show that
+     * all were blocked at one moment, which one alone does not. */
+    uint64_t work, childrens_work;
+
+    vf_family family;      /* The next census overwrites its array. */
+    bool has_real_timeout; /* One of the program's threads here will wake by itself. */
+
+    /* This is the shortest real timeout among the children's waits. A real wait here that the
+     * clock must not overtake, as when stdio reads a socket, counts as a child's. */
+    int64_t childs_timeout;
+} vf_census;
+
+typedef struct vf_census_scope {
+    bool (*is_parked)(pid_t thread); /* These threads are not counted. */
+    bool (*shares_clock)(pid_t process);
+    unsigned parked_here;
+
+    /* These are the descendants that may have lost their parents. A 0 stands for none. */
+    _Atomic pid_t *strays;
+    size_t stray_count;
+    uint32_t tag; /* Unless this is 0, every process that bears it is counted. */
+} vf_census_scope;
+
+/* Only the thread that is deciding may call this. */
+vf_census vf_take_census(vf_census_scope scope);
+
+/* Whatever this process starts from now on bears the tag, through fork, exec and setsid. */
+void vf_tag_descendants(uint32_t tag);
+
+/* Whether the process has that many threads, apart from vfake's own. */
+bool vf_has_only_threads(unsigned count);
+
+/* Gives whether every other thread is blocked or parked, after a short wait for that. */
+bool vf_await_other_threads(bool (*is_parked)(pid_t thread));
+
+/* ---- in_flight.c ---- */
+
+/* Gives whether this process or the family has a TCP socket or a pseudo-terminal, and so whether
+ * something may have been woken. */
+bool vf_deliver_bytes_in_flight(vf_family family);
+
+/* ---- deadlock.c ---- */
+
+/* Gives who waits for what, or NULL if something outside the family could wake one of them. The
+ * caller has found every thread blocked. `wait_of` gives a parked thread's wait, or NULL. */
+const char *vf_describe_deadlock(pid_t test_thread, const vf_wait *(*wait_of)(pid_t thread),
+                                 vf_family family);
+
+/* ---- proc.c ---- */
+
+/* These call visit(number, context) for each one until it gives false. They give false if it did,
+ * or if /proc can't be read. */
+typedef bool vf_number_visitor(int number, void *context);
+bool vf_each_process(vf_number_visitor *visit, void *context);
+bool vf_each_thread(pid_t process, vf_number_visitor *visit, void *context);
+bool vf_each_descriptor(pid_t process, vf_number_visitor *visit, void *context);
+
+typedef struct vf_proc_path {
+    char text[64];
+} vf_proc_path;
+
+/* The path of that file in the process's folder. The name has a %d unless the number is unused. */
+vf_proc_path vf_path_in_proc(pid_t process, const char *name, int number);
+
+/* Reads the start of such a file as text, which is empty if the file can't be read. */
+void vf_read_proc(pid_t process, const char *name, int number, char *text, size_t size);
+
+/* Gives false if that process's memory can't be read there. */
+bool vf_read_memory(pid_t process, uintptr_t address, void *out, size_t size);
+
+/* This is "pipe", "socket", "eventfd" or the like, or the start of a path. */
+typedef struct vf_descriptor_kind {
+    char name[32];
+} vf_descriptor_kind;
+
+vf_descriptor_kind vf_kind_of_descriptor(pid_t process, int fd);
+
+/* Gives a descriptor here for one of that process's, or -1. It must be given back. */
+int vf_borrow_descriptor(pid_t process, int fd);
+void vf_give_back_descriptor(pid_t process, int borrowed);
+
+typedef enum vf_blocking {
+    VF_ON_SOMETHING_ELSE,
+    VF_ON_FUTEX,
+    VF_ON_INPUT,  /* The first argument is a descriptor. */
+    VF_ON_OUTPUT, /* The first argument is a descriptor. */
+    VF_ON_POLL,
+    VF_ON_SELECT,
+    VF_ON_SIGNAL,
+    VF_ON_CHILD,
+    VF_ON_TIME
+} vf_blocking;
+
+typedef struct vf_system_call {
+    vf_blocking blocking;
+    const char *name;
+    uintptr_t arguments[6];
+    int64_t timeout; /* The arguments let the call wait this long, which may be VF_NEVER. */
+} vf_system_call;
+
+/* The system call that a thread is blocked in. */
+vf_system_call vf_system_call_of(pid_t process, pid_t thread);
+
+/* How long the descriptor's own settings let such a call wait, or VF_NEVER. */
+int64_t vf_timeout_of_descriptor(pid_t process, const vf_system_call *call);
+
+/* How long it is until one of the process's real timers may expire, or VF_NEVER. */
+int64_t vf_first_timer_of(pid_t process);
 
 #endif

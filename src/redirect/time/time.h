@@ -1,28 +1,61 @@
 /* Time under the redirect. It has one rule: the clock moves only when every thread and child
  * process is blocked, and then to the earliest deadline or timer.
  *
- *     clock.c      reads and sets the time, and sleeps
- *     locks.c      waits on locks, semaphores, threads, signals and queues
- *     polls.c      waits on several descriptors
- *     sockets.c    waits on one descriptor
- *     in_flight.c  hurries the bytes that the kernel has yet to deliver
- *     file_times.c keeps files' times on the clock
- *     timers.c     stands in for the kernel's timers
- *     waits.c      carries out each of those waits, in a seat of the waiting room
- *     room.c       keeps the seats, and decides whose turn it is to move the clock
- *     census.c     asks the kernel about the threads and processes that have no seat
- *     deadlock.c   finds out whether anything could ever wake anyone */
+ *     clock.c       reads and sets the time, and sleeps
+ *     locks.c       waits on locks, semaphores, threads, signals and queues
+ *     readiness.c   waits on descriptors
+ *     timers.c      stands in for the kernel's timers
+ *     file_times.c  keeps files' times on the clock
+ *     waits.c       carries out each wait, in a seat of the waiting room
+ *     room.c        keeps the seats, and decides whose turn it is to move the clock
+ *     census.c      finds out whether the threads and processes that have no seat are blocked
+ *     in_flight.c   waits for the bytes that the kernel has yet to deliver
+ *     deadlock.c    finds out whether anything could ever wake anyone
+ *     proc.c        reads /proc for those three
+ *
+ * This header is what the calls that wait, and the rest of the redirect, use. room.h has the rest. */
 #ifndef VFAKE_REDIRECT_TIME_H
 #define VFAKE_REDIRECT_TIME_H
 
 #include <signal.h>
+#include <sys/time.h>
 
 #include <vfake/detail/clock_pacer.h>
 
 #include "redirect/redirect.h"
-#include "redirect/time/times.h"
 
 #define VF_NEVER INT64_MAX
+
+/* ---- Between libc's times and nanoseconds ---- */
+
+static inline bool vf_timespec_is_valid(struct timespec time) {
+    return time.tv_nsec >= 0 && time.tv_nsec < VF_SECOND;
+}
+
+/* A time that is out of range gives the nearest one that fits. */
+static inline int64_t vf_nanoseconds_of(struct timespec time) {
+    int64_t whole = 0;
+    if (__builtin_mul_overflow((int64_t)time.tv_sec, VF_SECOND, &whole))
+        return time.tv_sec > 0 ? INT64_MAX : INT64_MIN;
+    return vf_time_add(whole, time.tv_nsec);
+}
+
+static inline struct timespec vf_timespec_of(int64_t time) {
+    const int64_t rest = time % VF_SECOND;
+    return (struct timespec){(time_t)(time / VF_SECOND - (rest < 0)),
+                             (long)(rest < 0 ? rest + VF_SECOND : rest)};
+}
+
+/* A timeval that is not valid gives a timespec that is not. */
+static inline struct timespec vf_timespec_from_timeval(struct timeval time) {
+    const bool is_valid = time.tv_usec >= 0 && time.tv_usec < VF_SECOND / VF_MICROSECOND;
+    return (struct timespec){time.tv_sec, is_valid ? (long)(time.tv_usec * VF_MICROSECOND) : -1};
+}
+
+static inline struct timeval vf_timeval_of(int64_t time) {
+    const struct timespec exact = vf_timespec_of(time);
+    return (struct timeval){exact.tv_sec, (suseconds_t)(exact.tv_nsec / VF_MICROSECOND)};
+}
 
 /* ---- clock.c ---- */
 
@@ -54,6 +87,15 @@ vf_reply vf_deadline_after(const struct timespec *duration, vf_deadline *out);
 void vf_clock_reset(void);
 
 /* ---- waits.c ---- */
+
+/* Makes a call of libc that may block. A signal handler that interrupts it is the user's code. */
+#define VF_WHILE_BLOCKING(call)                   \
+    __extension__({                               \
+        const unsigned depth = vf_own_suspend();  \
+        const vf_reply reply = vf_reply_of(call); \
+        vf_own_depth = depth;                     \
+        reply;                                    \
+    })
 
 typedef enum vf_wait_end {
     VF_WAIT_SUCCEEDED,
@@ -100,8 +142,8 @@ struct vf_wait {
     sig_atomic_t signals_handled;
 };
 
-/* Only the test's thread waits here with no deadline, so that it fires the timers, and can leave a
- * deadlock. Any other wait of that kind is libc's. */
+/* Says whether a wait with no deadline should take a seat, or be left to libc. Only the test's
+ * thread takes one, so that it fires the timers and can leave a deadlock. */
 bool vf_waits_for_ever_here(const void *object);
 
 /* Waits on vf_time_source. It is a cancellation point. */
@@ -129,6 +171,10 @@ void vf_waits_note_exit(pthread_t thread);
 bool vf_monitor_start(void);
 void vf_monitor_wake(void);
 
+/* Whether this is the test's thread and there is no monitor, so that nobody would notice if it
+ * blocked for ever inside libc. */
+bool vf_thread_is_unwatched(void);
+
 /* Returns when the timers that are due have expired. Call it with the thread's own signal mask. */
 void vf_await_due_timers(vf_clock clock);
 
@@ -153,6 +199,17 @@ int vf_waits_signal(const void *address, int most);
 /* Has every wait look again, since a signal has been sent or the time has been set. */
 void vf_waits_nudge(void);
 
+/* A guest is a forked child that waits on its parent's clock. */
+bool vf_is_guest(void);
+
+/* This process is about to start a program or a daemon, whose descendants are waited for too. */
+void vf_room_expect_orphans(void);
+
+/* ---- census.c ---- */
+
+bool vf_has_child(void);
+bool vf_thread_is_blocked(pid_t thread);
+
 /* ---- timers.c ---- */
 
 bool vf_kernel_timers_are_set(void);
@@ -171,12 +228,12 @@ void vf_give_alarm_to_kernel(void);
 bool vf_real_timer_is_armed(void);
 bool vf_is_real_armed_timerfd(int fd);
 
-/* Gives VF_PASS unless the descriptor is a timerfd that runs on the redirected clock. */
-vf_reply vf_read_timerfd(int fd, void *buffer, size_t size);
+/* Reads a timerfd or a signalfd, and corrects its counts. Gives VF_PASS for anything else. */
+vf_reply vf_read_expirations(int fd, void *buffer, size_t size);
 
 void vf_kernel_timers_end(void);
 
-/* ---- sockets.c. These are for a descriptor that is no provider's, and may give VF_PASS. ---- */
+/* ---- readiness.c. These are for a descriptor that is no provider's, and may give VF_PASS. ---- */
 
 vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count);
 vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count);
@@ -185,12 +242,6 @@ vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count);
 
 /* The process may now have a TCP connection or a pseudo-terminal. */
 void vf_note_channel(void);
-
-/* The same, for a pseudo-terminal whose other end nobody has opened yet. */
-void vf_note_unopened_terminal(void);
-
-/* Gives whether there is any such channel, and so whether something may have been woken. */
-bool vf_deliver_bytes_in_flight(void);
 
 /* ---- file_times.c ---- */
 

@@ -1,15 +1,15 @@
 /* The kernel's timers, on the redirected clock: alarm, POSIX timers and timerfd. The kernel keeps
  * each real timer disarmed. When one is due, the monitor has it expire at once, so that the kernel
  * delivers whatever the program asked for. */
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 #include <vfake/check/containers.h>
 
-#include "redirect/time/census.h"
+#include "redirect/time/room.h"
 #include "scope/scope.h"
 
 typedef enum { ALARM, POSIX_TIMER, TIMERFD } timer_kind;
@@ -38,7 +38,7 @@ typedef struct {
 
 static vf_link timers = {&timers, &timers};
 static vf_link deleted_timers = {&deleted_timers, &deleted_timers};
-static atomic_uint armed_count, timerfd_count;
+static atomic_uint armed_count, count_of_kind[TIMERFD + 1];
 
 #define TIMER_AT(position) VF_CONTAINER(kernel_timer, link, position)
 
@@ -55,7 +55,7 @@ static kernel_timer *add_timer(kernel_timer wanted) {
     kernel_timer *timer = vf_heap_allocate(sizeof *timer);
     *timer = wanted;
     timer->due.time = VF_NEVER;
-    timerfd_count += timer->kind == TIMERFD;
+    count_of_kind[timer->kind]++;
     vf_list_append(&timers, &timer->link);
     return timer;
 }
@@ -68,7 +68,7 @@ static void set_due(kernel_timer *timer, vf_deadline due) {
 /* The thread of a timer that has just expired may still read its record. */
 static void drop_timer(kernel_timer *timer) {
     set_due(timer, (vf_deadline){VF_NEVER, false});
-    timerfd_count -= timer->kind == TIMERFD;
+    count_of_kind[timer->kind]--;
     vf_list_remove(&timer->link);
     if (timer->kind == POSIX_TIMER && timer->event.sigev_notify == SIGEV_THREAD && timer->origin)
         vf_list_append(&deleted_timers, &timer->link);
@@ -102,7 +102,7 @@ static struct itimerspec setting_of(const kernel_timer *timer, moment at) {
 
 static bool is_zero(struct timespec time) { return time.tv_sec == 0 && time.tv_nsec == 0; }
 
-/* This reads the clock, so it comes before the lock. */
+/* Finding the deadline reads the clock, so do it before taking the lock. */
 static vf_reply find_due(const struct itimerspec *setting, int absolute_clock, vf_deadline *out) {
     *out = (vf_deadline){VF_NEVER, false};
     if (!setting) return -EFAULT;
@@ -200,7 +200,7 @@ static kernel_timer *find_posix_timer(timer_t handle) {
     return NULL;
 }
 
-/* libc starts this thread by itself. */
+/* libc starts a timer's thread itself, so this gives it the origin of the timer's maker. */
 static void vf_run_timers_thread(union sigval value) {
     vf_lock_library();
     const kernel_timer timer = *(const kernel_timer *)value.sival_ptr;
@@ -298,11 +298,29 @@ vf_reply vf_serve_timer_getoverrun(void *timer) {
 }
 
 /* In glibc and musl, the handle of a timer that sends a signal is the kernel's id for it. */
+static vf_reply overrun_of(uintptr_t kernels_id) {
+    return vf_serve_timer_getoverrun(vf_handle_to_pointer(kernels_id));
+}
+
 void vf_correct_overrun(siginfo_t *details) {
     if (!details || details->si_code != SI_TIMER) return;
-    const vf_reply count =
-        vf_serve_timer_getoverrun(vf_handle_to_pointer((uintptr_t)details->si_timerid));
+    const vf_reply count = overrun_of((uintptr_t)details->si_timerid);
     if (count > 0) details->si_overrun = (int)count;
+}
+
+static vf_reply read_signalfd(int fd, char *buffer, size_t size) {
+    struct signalfd_siginfo details;
+    if (count_of_kind[POSIX_TIMER] == 0 || size < sizeof details ||
+        strcmp(vf_kind_of_descriptor(getpid(), fd).name, "signalfd") != 0)
+        return VF_PASS;
+    const vf_reply answer = VF_WHILE_BLOCKING(vf_real_read(fd, buffer, size));
+    for (vf_reply at = 0; at < answer; at += (vf_reply)sizeof details) {
+        memcpy(&details, buffer + at, sizeof details);
+        const vf_reply count = details.ssi_code == SI_TIMER ? overrun_of(details.ssi_tid) : 0;
+        if (count > 0) details.ssi_overrun = (uint32_t)count;
+        memcpy(buffer + at, &details, sizeof details);
+    }
+    return answer;
 }
 
 static void expire_posix_timer(kernel_timer *timer, uint64_t expirations) {
@@ -322,7 +340,7 @@ static void expire_posix_timer(kernel_timer *timer, uint64_t expirations) {
 
 enum { INTERVAL_OF_AN_ID = 1 << 30 };
 
-static struct itimerspec marked(struct itimerspec setting, long id) {
+static struct itimerspec with_id(struct itimerspec setting, long id) {
     setting.it_interval = (struct timespec){INTERVAL_OF_AN_ID, id};
     return setting;
 }
@@ -335,7 +353,7 @@ static long id_of_timerfd(int fd) {
 }
 
 static kernel_timer *find_timerfd(int fd) {
-    const long id = timerfd_count > 0 ? id_of_timerfd(fd) : 0;
+    const long id = count_of_kind[TIMERFD] > 0 ? id_of_timerfd(fd) : 0;
     VF_LIST_EACH(link, &timers)
         if (id && TIMER_AT(link)->id == id) return TIMER_AT(link);
     return NULL;
@@ -350,19 +368,16 @@ static bool is_another_file(int fd, void *record) {
 
 static bool is_still_open(kernel_timer *timer) {
     return !is_another_file(timer->fd, timer) ||
-           !vf_each_number_in("/proc/self/fd", is_another_file, timer);
+           !vf_each_descriptor(getpid(), is_another_file, timer);
 }
 
 /* Only /proc tells a timerfd's clock. */
 static int clock_of_timerfd(int fd) {
-    char text[128];
-    snprintf(text, sizeof text, "/proc/self/fdinfo/%d", fd);
-    FILE *facts = fopen(text, "re");
-    int id = CLOCK_MONOTONIC;
-    while (facts && fgets(text, sizeof text, facts))
-        if (strncmp(text, "clockid:", 8) == 0) id = (int)strtol(text + 8, NULL, 10);
-    if (facts) fclose(facts);
-    return id;
+    static const char key[] = "\nclockid:";
+    char facts[256];
+    vf_read_proc(getpid(), "fdinfo/%d", fd, facts, sizeof facts);
+    const char *line = strstr(facts, key);
+    return line ? (int)strtol(line + strlen(key), NULL, 10) : CLOCK_MONOTONIC;
 }
 
 static int known_clock_of_timerfd(int fd) {
@@ -387,7 +402,7 @@ vf_reply vf_serve_timerfd_settime(int fd, int flags, const struct itimerspec *se
     const moment at = moment_of(clock);
     vf_lock_library();
     kernel_timer *timer = find_timerfd(fd);
-    const struct itimerspec real = marked(disarmed, timer ? timer->id : ++last_id);
+    const struct itimerspec real = with_id(disarmed, timer ? timer->id : ++last_id);
     if ((answer = vf_reply_of(timerfd_settime(fd, 0, &real, before))) == 0) {
         give_setting(timer, at, before);
         if (!timer)
@@ -413,9 +428,9 @@ vf_reply vf_serve_timerfd_gettime(int fd, struct itimerspec *out) {
     return answer;
 }
 
-/* The real read waits, if it must, and takes the readiness away. */
-vf_reply vf_read_timerfd(int fd, void *buffer, size_t size) {
-    if (timerfd_count == 0 || !id_of_timerfd(fd)) return VF_PASS;
+/* The real read of a timerfd waits if it must, and leaves it not ready. Only its count is replaced. */
+vf_reply vf_read_expirations(int fd, void *buffer, size_t size) {
+    if (count_of_kind[TIMERFD] == 0 || !id_of_timerfd(fd)) return read_signalfd(fd, buffer, size);
     const vf_clock clock = vf_time_source();
     const vf_reply answer = vf_reply_of(read(fd, buffer, size));
     if (answer < 0 || !vf_clock_equal(clock, vf_time_source())) return answer;
@@ -451,7 +466,7 @@ static void expire_timerfd(kernel_timer *timer, uint64_t expirations, moment at)
     timer->count = expirations;
     timer->is_cancelled = has_seen_setting(timer, at);
     timer->wall_lead = at.wall - at.now;
-    const struct itimerspec real = marked(at_once, timer->id);
+    const struct itimerspec real = with_id(at_once, timer->id);
     if (timerfd_settime(timer->fd, 0, &real, NULL) != 0) return;
     for (struct itimerspec left;
          timerfd_gettime(timer->fd, &left) == 0 && left.it_value.tv_sec == 0;)

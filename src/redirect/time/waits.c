@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "redirect/threads.h"
-#include "redirect/time/census.h"
 #include "redirect/time/room.h"
 #include "scope/scope.h"
 
@@ -32,7 +31,7 @@ static vf_detail_clock_view view_fake(void) {
                 : (vf_detail_clock_view){.next_timer = VF_NEVER, .next_sleeper = VF_NEVER};
 }
 
-/* A spy passes the question on to its fake, which then makes itself known. */
+/* The clock may be a spy in front of a fake. Reading it shows which fake that is. */
 static int64_t read_clock(vf_clock clock) {
     fake_read_last = NULL;
     const int64_t now = vf_clock_monotonic(clock);
@@ -41,10 +40,12 @@ static int64_t read_clock(vf_clock clock) {
     return now;
 }
 
-/* With nobody to wait for, the rule of time is met already. */
+/* With nobody to wait for, the rule of time is met already. The count of the program's threads
+ * leaves out those that libc starts, as for a timer or for asynchronous input. */
 static bool is_alone(void) {
     return vf_is_test_thread && vf_program_thread_count == 0 && !vf_kernel_timers_are_set() &&
-           !vf_has_child() && !vf_is_guest() && !vf_room_has_strays();
+           !vf_has_child() && !vf_is_guest() && !vf_room_has_strays() &&
+           (vf_has_only_threads(1U + monitor.runs) || vf_room_is_vacant());
 }
 
 static bool is_on_current_clock(const vf_wait *wait) {
@@ -74,7 +75,7 @@ static bool was_interrupted(vf_wait *wait) {
     return !(action.sa_flags & SA_RESTART);
 }
 
-/* A seat that listens for a signal must be kept. No handler may jump out of such a wait. */
+/* The thread keeps its seat while a handler runs, so that it misses no vf_waits_signal. */
 vf_wait *vf_wait_step_out(void) {
     vf_wait *wait = parked_wait;
     parked_wait = NULL;
@@ -92,7 +93,7 @@ void vf_wait_step_in(vf_wait *wait) {
 
 static void park(vf_wait *wait, vf_seat *granted, int64_t nap) {
     const sig_atomic_t handled = vf_signals_handled;
-    const unsigned mark = vf_own_suspend();
+    const unsigned depth = vf_own_suspend();
     parked_wait = wait;
     if (!wait->is_monitor) let_signals_in(wait);
     if (granted) vf_seat_call(granted);
@@ -102,9 +103,9 @@ static void park(vf_wait *wait, vf_seat *granted, int64_t nap) {
         is_undisturbed = vf_seat_park(wait->seat, VF_NEVER);
     if (!wait->is_monitor) block_signals(NULL);
     parked_wait = NULL;
-    vf_own_depth = mark;
+    vf_own_depth = depth;
 
-    /* ThreadSanitizer puts a handler off until later. */
+    /* ThreadSanitizer runs a handler later, so the signal that ended the park is counted here. */
     if (!is_undisturbed && handled == vf_signals_handled && vf_race_checker.acquire)
         vf_signals_handled++;
 }
@@ -131,19 +132,19 @@ static bool must_stop_moving(void *context) {
         wait->is_sleep ? move->step == wait->seat->deadline : move->step == VF_NEVER;
     bool must_stop = is_for_timers && view_fake().next_timer >= move->step;
     if (move->has_begun) {
-        if (view_fake().now < move->step) vf_deliver_bytes_in_flight();
-        move->has_succeeded = has_succeeded(wait);
+        if (view_fake().now < move->step) vf_deliver_bytes_in_flight((vf_family){0});
         const bool has_moved = known_fake || vf_clock_monotonic(wait->clock) != move->start;
+        const bool must_ask_others = has_moved && !is_alone();
+        move->has_succeeded = has_succeeded(wait); /* is_alone has let libc's threads finish. */
         must_stop |= move->has_succeeded || wait->signals_handled != vf_signals_handled ||
-                     !is_on_current_clock(wait) || (has_moved && !is_alone());
+                     !is_on_current_clock(wait) || must_ask_others;
     }
     move->has_begun = true;
     vf_own_leave();
     return must_stop;
 }
 
-/* Moves the clock to the granted step, or to a timer before it. Gives whether the wait succeeded.
- */
+/* Moves the clock to the granted step or an earlier timer. Gives whether the wait succeeded. */
 static bool move_clock(vf_wait *wait) {
     const vf_clock clock = wait->clock;
     clock_move move = {wait, vf_clock_monotonic(clock), wait->seat->step, false, false};
@@ -251,7 +252,7 @@ static vf_wait_end run_wait(vf_wait *wait) {
     pthread_cleanup_push(end_wait, wait);
     if (!wait->answer && !(wait->begin && wait->begin(wait))) end = wait_in_seat(wait);
 
-    /* A signal that has chosen this wait would otherwise be lost. */
+    /* If vf_waits_signal has chosen this wait, it must succeed, or that wake-up would be lost. */
     if (wait->signalled_at && !atomic_exchange(&wait->seat->listens_at, NULL))
         end = VF_WAIT_SUCCEEDED;
     pthread_cleanup_pop(true);
@@ -295,7 +296,7 @@ static int let_provider_sleep(vf_clock clock, bool is_deadline, int64_t time) {
 
 int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
     const bool is_simple = is_alone() && view_fake().next_timer == VF_NEVER;
-    if (is_simple) vf_deliver_bytes_in_flight();
+    if (is_simple) vf_deliver_bytes_in_flight((vf_family){0});
     if (is_simple && !deadline) return let_provider_sleep(clock, false, duration);
     const int64_t start = read_clock(clock);
     vf_wait wait = {.deadline =
@@ -337,6 +338,8 @@ bool vf_monitor_start(void) {
     return monitor.runs;
 }
 
+bool vf_thread_is_unwatched(void) { return vf_is_test_thread && followed_clock.impl && !monitor.runs && !vf_is_guest(); }
+
 void vf_monitor_wake(void) {
     monitor.has_expired_until = -1;
     vf_room_wake_monitor();
@@ -362,12 +365,12 @@ void vf_await_due_timers(vf_clock clock) {
     const int64_t now = vf_clock_monotonic(clock);
     if (vf_kernel_timers_next_due(clock) > now) return;
     vf_monitor_wake();
-    const int64_t limit = vf_clock_monotonic(vf_system_clock()) + VF_SECOND;
+    const int64_t limit = vf_real_now() + VF_SECOND;
     for (bool is_done = false; !is_done;) {
-        is_done = monitor.has_expired_until >= now || vf_clock_monotonic(vf_system_clock()) > limit;
-        const unsigned mark = vf_own_suspend();
+        is_done = monitor.has_expired_until >= now || vf_real_now() > limit;
+        const unsigned depth = vf_own_suspend();
         sched_yield();
-        vf_own_depth = mark;
+        vf_own_depth = depth;
     }
 }
 
@@ -399,9 +402,9 @@ typedef struct {
 
 static bool ask_caller(vf_wait *wait) {
     const callers_question *question = wait->subject;
-    const unsigned mark = vf_own_suspend();
+    const unsigned depth = vf_own_suspend();
     const bool is_over = question->is_over(question->context);
-    vf_own_depth = mark;
+    vf_own_depth = depth;
     return is_over;
 }
 
@@ -421,7 +424,7 @@ static bool await_turn(vf_fake_clock *fake, int64_t deadline, bool (*is_over)(vo
     vf_function_served = is_over ? "vf_clock_wait_until" : "vf_clock_sleep";
     pthread_cleanup_push(restore_own_depth, &depth);
     if (is_alone())
-        vf_deliver_bytes_in_flight();
+        vf_deliver_bytes_in_flight((vf_family){0});
     else
         has_ended = run_wait(&wait) == VF_WAIT_SUCCEEDED;
     pthread_cleanup_pop(true);

@@ -1,66 +1,18 @@
-/* The clock moves only when every thread and child process is blocked. */
+/* The clock moves only when every thread is blocked. */
+#include <aio.h>
 #include <mqueue.h>
-#include <netinet/in.h>
-#include <poll.h>
-#include <pthread.h>
-#include <pty.h>
-#include <semaphore.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <sys/epoll.h>
-#include <sys/ioctl.h>
-#include <sys/socket.h>
-#include <sys/syscall.h>
-#include <sys/time.h>
-#include <sys/wait.h>
+#include <sys/timex.h>
 
 #include <vfake/containers/table.h>
-#include <vfake/fakes/clock.h>
 #include <vfake/mock.h>
 
-#include "places.h"
-#include "support/failure.h"
-#include "support/machine.h"
-#include "support/shell.h"
+#include "support/growth.h"
+#include "waiting.h"
 
 VF_SUITE("redirect.time_rule");
 
-static vf_fake_clock *fake;
-static vf_clock provider;
-static int ends[2];
-static sem_t semaphore;
-
-static void close_ends(void *unused) {
-    (void)unused;
-    close(ends[0]), close(ends[1]);
-}
-
-VF_BEFORE_EACH {
-    fake = vf_fake_clock_new(NULL);
-    provider = vf_fake_clock_resource(fake);
-    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) | sem_init(&semaphore, 0, 0), 0);
-    vf_defer(close_ends, NULL);
-    vf_redirect(.clock = provider);
-}
-
-static int64_t now(void) { return vf_clock_monotonic(provider); }
-
-static struct timespec in_seconds(time_t seconds) {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_sec += seconds;
-    return time;
-}
-
-static pthread_t start(void *(*function)(void *), void *argument) {
-    pthread_t thread;
-    VF_ASSERT_EQ(pthread_create(&thread, NULL, function, argument), 0);
-    return thread;
-}
-
-static void compute(void) {
-    for (const clock_t began = clock(); clock() - began < CLOCKS_PER_SEC / 50;) continue;
-}
+VF_BEFORE_EACH { redirect_to_a_new_clock(); }
 
 /* ---- Each way to let time pass. None is woken, and each gives whether it timed out. ---- */
 
@@ -124,6 +76,13 @@ static bool by_signal_wait(time_t seconds) {
     return sigtimedwait(&wanted, NULL, &(struct timespec){seconds, 0}) < 0 && errno == EAGAIN;
 }
 
+static bool by_numbered_signal_wait(time_t seconds) {
+    const long length[2] = {(long)seconds, 0};
+    sigset_t wanted;
+    sigemptyset(&wanted), sigaddset(&wanted, SIGUSR2);
+    return syscall(SYS_rt_sigtimedwait, &wanted, 0L, length, 8L) < 0 && errno == EAGAIN;
+}
+
 static bool by_socket(time_t seconds, int option) {
     static const char much[1 << 20];
     int pair[2];
@@ -144,7 +103,7 @@ static bool by_sending(time_t seconds) { return by_socket(seconds, SO_SNDTIMEO);
 #define WAY(name) {#name, by_##name}
 static const struct { const char *name; bool (*pass)(time_t seconds); } ways[] = {
     WAY(sleep), WAY(deadline), WAY(provider), WAY(providers_wait), WAY(poll), WAY(select), WAY(condition),
-    WAY(semaphore), WAY(write_lock), WAY(futex), WAY(signal_wait),
+    WAY(semaphore), WAY(write_lock), WAY(futex), WAY(signal_wait), WAY(numbered_signal_wait),
     WAY(receiving), WAY(sending),
 };
 // clang-format on
@@ -221,29 +180,13 @@ VF_TEST(random_waits_on_several_threads_each_end_on_time) {
 
 static pthread_barrier_t barrier;
 
-static void send_a_line(void *unused) {
-    (void)unused;
-    VF_ASSERT_EQ(write(ends[1], "x\n", 2), 2);
-    sem_post(&semaphore);
-}
-
 static bool in_read(void) { return read(ends[0], &(char){0}, 1) == 1; }
-
-static bool in_poll(void) { return poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, -1) == 1; }
-
-static bool in_sem_wait(void) { return sem_wait(&semaphore) == 0; }
 
 static bool in_epoll(void) {
     struct epoll_event event = {.events = EPOLLIN};
     const int fd = epoll_create1(0);
     epoll_ctl(fd, EPOLL_CTL_ADD, ends[0], &event);
     return epoll_wait(fd, &event, 1, -1) == 1 && close(fd) == 0;
-}
-
-static bool in_stdio(void) {
-    FILE *stream = fdopen(dup(ends[0]), "r");
-    const bool has_line = fgets((char[4]){0}, 4, stream) != NULL;
-    return fclose(stream) == 0 && has_line && in_sem_wait();
 }
 
 static const struct {
@@ -293,7 +236,7 @@ VF_TEST(a_sleep_stops_at_a_timer_until_the_thread_that_it_woke_has_blocked) {
 static void note_firing(void *has_fired) { *(atomic_bool *)has_fired = true; }
 
 VF_TEST(a_wait_in_real_time_fires_no_timer) {
-    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
+    need_system_call_numbers();
     atomic_bool *has_fired = VF_NEW(atomic_bool);
     vf_fake_clock_after(fake, VF_SECOND, note_firing, has_fired);
     VF_ASSERT_EVENTUALLY(true, .min_time = 0.1);
@@ -336,6 +279,80 @@ VF_TEST(a_queue_waits_on_the_clock) {
     VF_ASSERT_EQ(mq_timedreceive(queue, &(char){0}, 1, NULL, &first), 1);
     VF_ASSERT_EQ(now(), 20 * VF_SECOND);
     mq_close(queue);
+}
+
+/* ---- Threads that libc starts ---- */
+
+static void compute_for_the_timer(union sigval seen) { compute_and_note(seen.sival_ptr); }
+
+static void sleep_for_the_timer(union sigval seen) { sleep(2), compute_for_the_timer(seen); }
+
+VF_TEST(time_waits_for_the_thread_of_a_timer, .variants = "computes,sleeps") {
+    if (is_under_a_checker()) vf_skip("a sanitizer does not know of libc's own threads");
+    const bool sleeps = strcmp(vf_variant(), "sleeps") == 0;
+    _Atomic int64_t *seen = VF_NEW(_Atomic int64_t);
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_value.sival_ptr = seen};
+    event.sigev_notify_function = sleeps ? sleep_for_the_timer : compute_for_the_timer;
+    timer_t timer;
+    VF_ASSERT_EQ(timer_create(CLOCK_MONOTONIC, &event, &timer), 0);
+    VF_ASSERT_EQ(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = 1}, NULL), 0);
+    sleep(1), sleep(60);
+    VF_ASSERT_EQ((int64_t)*seen, (sleeps ? 3 : 1) * VF_SECOND);
+    VF_ASSERT_EQ(timer_delete(timer), 0);
+}
+
+VF_TEST(a_wait_for_asynchronous_input_is_on_the_clock) {
+    if (is_under_a_checker()) vf_skip("a sanitizer does not know of libc's own threads");
+    struct aiocb request = {.aio_fildes = ends[0], .aio_buf = &(char){0}, .aio_nbytes = 1};
+    request.aio_sigevent.sigev_notify = SIGEV_NONE;
+    const struct aiocb *const list[] = {NULL, &request};
+    vf_fake_clock_after(fake, VF_HOUR, send_a_line, NULL);
+    VF_ASSERT_EQ(aio_read(&request), 0);
+    ASSERT_FAILS(aio_suspend(list, 2, &(struct timespec){60, 0}), EAGAIN);
+    VF_ASSERT_EQ(now(), VF_MINUTE);
+    VF_ASSERT_EQ(aio_suspend(list, 2, &(struct timespec){7200, 0}), 0);
+    VF_ASSERT_EQ(now(), VF_HOUR);
+    VF_ASSERT_EQ(aio_return(&request), 1);
+}
+
+/* ---- Several messages in one call, and system calls by number ---- */
+
+VF_TEST(a_batch_of_messages_times_out_on_the_clock) {
+    static char much[1 << 20];
+    struct mmsghdr batch[2] = {0};
+    struct iovec part = {much, 1};
+    for (size_t i = 0; i < 2; i++) batch[i].msg_hdr.msg_iov = &part, batch[i].msg_hdr.msg_iovlen = 1;
+    const struct timeval minute = {60, 0};
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &minute, sizeof minute);
+    setsockopt(ends[1], SOL_SOCKET, SO_SNDTIMEO, &minute, sizeof minute);
+    ASSERT_FAILS(recvmmsg(ends[0], batch, 2, 0, NULL), EAGAIN);
+    VF_ASSERT_EQ(now(), VF_MINUTE);
+    VF_ASSERT_EQ(sendmmsg(ends[1], batch, 2, 0), 2);
+    VF_ASSERT_EQ(recvmmsg(ends[0], batch, 2, 0, &(struct timespec){0}), 1);
+    VF_ASSERT_EQ(recvmmsg(ends[0], batch, 2, MSG_WAITFORONE, NULL), 1);
+    VF_ASSERT_EQ(now(), VF_MINUTE);
+    part.iov_len = sizeof much;
+    VF_ASSERT_EQ(sendmmsg(ends[1], batch, 2, 0), 1);
+    VF_ASSERT_LT(batch[0].msg_len, sizeof much);
+    VF_ASSERT_EQ(now(), 2 * VF_MINUTE);
+}
+
+static void wait_on_several_futexes(void) { syscall(449, 0L, 0L, 0L, 0L, 0L); }
+
+static void ask_the_kernels_clock(void) { adjtimex(&(struct timex){0}); }
+
+#ifdef __GLIBC__
+static void ask_for_network_time(void) { ntp_gettime(&(struct ntptimeval){0}); }
+#endif
+
+VF_TEST(a_call_that_would_use_the_real_clock_is_refused_or_absent) {
+    assert_refused(wait_on_several_futexes, "would use the real clock");
+    assert_refused(ask_the_kernels_clock, "would use the real clock");
+#ifdef __GLIBC__
+    assert_refused(ask_for_network_time, "would use the real clock");
+#endif
+    enum { IO_URING_SETUP = 425 };
+    ASSERT_FAILS(syscall(IO_URING_SETUP, 0L, 0L), ENOSYS);
 }
 
 /* ---- Ending a wait early ---- */
@@ -425,156 +442,6 @@ VF_TEST(the_timers_behind_a_spy_fire_during_a_wait_with_no_timeout) {
     VF_ASSERT_EQ(now(), VF_HOUR);
 }
 
-/* ---- Child processes ---- */
-
-static void reap(pid_t child) {
-    kill(child, SIGKILL);
-    VF_ASSERT_EQ(waitpid(child, NULL, 0), child);
-}
-
-static int await_answer(int seconds) {
-    return poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, seconds * 1000);
-}
-
-static pid_t fork_to_answer(void (*work)(void)) {
-    const pid_t child = fork();
-    if (child != 0) return child;
-    work();
-    _exit(write(ends[1], "x", 1) != 1);
-}
-
-static pid_t fork_on_the_real_clock(void (*work)(void)) {
-    vf_redirect(.random = vf_system_random());
-    const pid_t child = fork_to_answer(work);
-    vf_redirect(.clock = provider);
-    return child;
-}
-
-static void nap(void) { usleep(50000); }
-
-static void sleep_a_minute(void) {
-    const time_t before = time(NULL);
-    if (sleep(60) != 0 || time(NULL) != before + 60) _exit(1);
-}
-
-VF_TEST(a_child_that_computes_or_naps_gets_time_to_answer, .variants = "computes,naps") {
-    const pid_t child = fork_on_the_real_clock(strcmp(vf_variant(), "naps") ? compute : nap);
-    if (TEST_UNDER_QEMU) reap(child), vf_skip("/proc names the host's system calls");
-    VF_ASSERT_EQ(await_answer(30), 1);
-    VF_ASSERT_LT(now(), 30 * VF_SECOND);
-    reap(child);
-}
-
-VF_TEST(a_child_that_sleeps_past_the_deadline_is_not_waited_for) {
-    const pid_t child = fork_on_the_real_clock(sleep_a_minute);
-    VF_ASSERT_EQ(await_answer(50), 0);
-    reap(child);
-}
-
-VF_TEST(a_forked_child_sleeps_on_its_parents_clock) {
-    const pid_t child = fork_to_answer(sleep_a_minute);
-    int status = -1;
-    VF_ASSERT_EQ(await_answer(1), 0);
-    VF_ASSERT_EQ(waitpid(child, &status, 0), child);
-    VF_ASSERT_EQ(status, 0);
-    VF_ASSERT_EQ(now(), VF_MINUTE);
-}
-
-static void sleep_on_a_thread_and_join(void) {
-    pthread_t thread;
-    size_t way = 0;
-    if (pthread_create(&thread, NULL, post_after_a_minute, &way) != 0) _exit(1);
-    pthread_join(thread, NULL);
-}
-
-VF_TEST(a_forked_childs_threads_do_so_too) {
-    const pid_t child = fork_to_answer(sleep_on_a_thread_and_join);
-    VF_ASSERT_EQ(await_answer(100), 1);
-    VF_ASSERT_EQ(now(), VF_MINUTE);
-    reap(child);
-}
-
-VF_TEST(a_child_that_is_killed_in_its_sleep_holds_nothing_up) {
-    const pid_t child = fork_to_answer(sleep_a_minute);
-    sleep(1);
-    reap(child);
-    sleep(100);
-    VF_ASSERT_EQ(now(), 101 * VF_SECOND);
-}
-
-static void pause_until_the_alarm(void) { alarm(2), pause(); }
-
-static void sleep_in_another_program(void) {
-    alarm(1), execlp("sleep", "sleep", "60", (char *)NULL);
-}
-
-VF_TEST(a_childs_alarm_ends_it, .variants = "pause,exec") {
-    const bool execs = strcmp(vf_variant(), "exec") == 0;
-    const pid_t child = fork_to_answer(execs ? sleep_in_another_program : pause_until_the_alarm);
-    int status = 0;
-    VF_ASSERT_EQ(waitpid(child, &status, 0), child);
-    VF_ASSERT(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM);
-    if (!execs) VF_ASSERT_EQ(now(), 2 * VF_SECOND);
-}
-
-static void leave_a_daemon(void) {
-    if (fork() != 0) _exit(0);
-    compute(), sleep(1);
-}
-
-VF_TEST(a_daemon_is_waited_for) {
-    VF_ASSERT_GT(waitpid(fork_to_answer(leave_a_daemon), NULL, 0), 0);
-    VF_ASSERT_EQ(await_answer(3), 1);
-    VF_ASSERT_EQ(now(), VF_SECOND);
-}
-
-static void call_daemon(void) {
-    if (daemon(1, 1) != 0) _exit(1);
-    compute(), sleep(1);
-}
-
-VF_TEST(the_child_of_daemon_shares_the_clock) {
-    VF_ASSERT_GT(waitpid(fork_to_answer(call_daemon), NULL, 0), 0);
-    VF_ASSERT_EQ(await_answer(3), 1);
-    VF_ASSERT_EQ(now(), VF_SECOND);
-}
-
-VF_TEST(the_child_of_forkpty_shares_the_clock) {
-    int master = -1;
-    const pid_t child = forkpty(&master, NULL, NULL, NULL);
-    if (child == 0) sleep(2), _exit(write(STDOUT_FILENO, "$", 1) != 1 || pause());
-    VF_ASSERT_GT(child, 0);
-    VF_ASSERT_EQ(poll(&(struct pollfd){master, POLLIN, 0}, 1, 1000), 0);
-    VF_ASSERT_EQ(poll(&(struct pollfd){master, POLLIN, 0}, 1, 9000), 1);
-    VF_ASSERT_EQ(now(), 2 * VF_SECOND);
-    reap(child), close(master);
-}
-
-VF_TEST(a_commands_background_job_is_waited_for) {
-    if (TEST_UNDER_QEMU || sizeof(long) < 8) vf_skip("the shell's system calls have other numbers");
-    FILE *job = popen("(sleep 0.1; echo) &", "r");
-    VF_ASSERT(job);
-    VF_ASSERT_EQ(poll(&(struct pollfd){fileno(job), POLLIN, 0}, 1, 30000), 1);
-    VF_ASSERT_EQ(pclose(job), 0);
-}
-
-VF_TEST(a_slow_command_takes_time) {
-    if (TEST_UNDER_QEMU || sizeof(long) < 8) vf_skip("the shell's system calls have other numbers");
-    VF_ASSERT_EQ(system("sleep 1"), 0);
-    VF_ASSERT_GT(now(), 0);
-}
-
-static void *answer_after_a_minute(void *unused) { return sleep(60), send_a_line(unused), unused; }
-
-VF_TEST(a_late_answer_does_not_beat_the_timeout_of_a_socket_beneath_stdio) {
-    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
-    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0, 50000},
-               sizeof(struct timeval));
-    const pthread_t worker = start(answer_after_a_minute, NULL);
-    VF_ASSERT(!in_stdio());
-    pthread_join(worker, NULL);
-}
-
 VF_TEST(a_message_is_stamped_with_the_clocks_time) {
     if (TEST_UNDER_QEMU || sizeof(long) < 8) vf_skip("the stamp has another form here");
     struct timeval control[4] = {0};
@@ -589,143 +456,4 @@ VF_TEST(a_message_is_stamped_with_the_clocks_time) {
     VF_ASSERT(write(pair[1], "x", 1) == 1 && recvmsg(pair[0], &message, 0) == 1);
     VF_ASSERT_EQ(control[1].tv_sec, time(NULL));
     VF_ASSERT_EQ(close(pair[0]) | close(pair[1]), 0);
-}
-
-static atomic_bool is_about_to_nap;
-
-static void *nap_on_the_real_clock(void *unused) {
-    is_about_to_nap = true;
-    usleep(200000), sem_post(&semaphore);
-    return unused;
-}
-
-VF_TEST(a_real_sleep_from_before_the_redirect_is_waited_for) {
-    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
-    vf_redirect(.random = vf_system_random());
-    const pthread_t worker = start(nap_on_the_real_clock, NULL);
-    do usleep(20000);
-    while (!is_about_to_nap);
-    vf_redirect(.clock = provider);
-    const struct timespec deadline = in_seconds(30);
-    VF_ASSERT_EQ(sem_timedwait(&semaphore, &deadline), 0);
-    pthread_join(worker, NULL);
-}
-
-/* ---- Bytes that the kernel has yet to deliver ---- */
-
-static void connect_ends_by_tcp(void) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    struct sockaddr *plain = (struct sockaddr *)&address;
-    const int listener = socket(AF_INET, SOCK_STREAM, 0);
-    VF_ASSERT(bind(listener, plain, sizeof address) == 0 && listen(listener, 1) == 0);
-    VF_ASSERT_EQ(getsockname(listener, plain, &(socklen_t){sizeof address}), 0);
-    close_ends(NULL);
-    ends[0] = socket(AF_INET, SOCK_STREAM, 0);
-    VF_ASSERT_EQ(connect(ends[0], plain, sizeof address), 0);
-    ends[1] = accept(listener, NULL, NULL);
-    close(listener);
-}
-
-VF_TEST(a_second_small_write_on_tcp_arrives_before_time_passes, .variants = "poll,sleep") {
-    char byte;
-    sleep(1);
-    connect_ends_by_tcp();
-    for (int i = 0; i < 5; i++) {
-        VF_ASSERT(write(ends[0], "q", 1) == 1 && read(ends[1], &byte, 1) == 1);
-        VF_ASSERT(write(ends[1], "h", 1) == 1 && write(ends[1], "b", 1) == 1);
-        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
-        if (strcmp(vf_variant(), "sleep") == 0) sleep(1);
-        VF_ASSERT_EQ(await_answer(strcmp(vf_variant(), "sleep") == 0 ? 0 : 30), 1);
-        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
-    }
-}
-
-VF_TEST(a_socket_far_above_the_other_descriptors_is_hurried_too) {
-    char byte;
-    sleep(1);
-    connect_ends_by_tcp();
-    for (int i = 0; i < 2; i++) {
-        VF_ASSERT(dup2(ends[i], 600 + i) == 600 + i && close(ends[i]) == 0);
-        ends[i] = 600 + i;
-    }
-    for (int i = 0; i < 5; i++) {
-        VF_ASSERT(write(ends[0], "q", 1) == 1 && read(ends[1], &byte, 1) == 1);
-        VF_ASSERT(write(ends[1], "h", 1) == 1 && write(ends[1], "b", 1) == 1);
-        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
-        VF_ASSERT_EQ(await_answer(30), 1);
-        VF_ASSERT_EQ(read(ends[0], &byte, 1), 1);
-    }
-}
-
-VF_TEST(a_terminals_byte_arrives_before_time_passes) {
-    sleep(1);
-    close_ends(NULL);
-    VF_ASSERT_EQ(openpty(&ends[0], &ends[1], NULL, NULL, NULL), 0);
-    for (int i = 0; i < 200; i++) {
-        int count = 0;
-        VF_ASSERT_EQ(write(ends[1], "x", 1), 1);
-        sleep(1);
-        VF_ASSERT(ioctl(ends[0], FIONREAD, &count) == 0 && count == 1);
-        VF_ASSERT_EQ(read(ends[0], &(char){0}, 1), 1);
-    }
-}
-
-/* ---- Deadlocks ---- */
-
-static void wait_on_the_semaphore(void) { in_sem_wait(); }
-
-static void wait_on_the_socket(void) { in_poll(); }
-
-static pthread_t stuck_worker;
-
-static void *wait_as_a_worker(void *unused) { return in_sem_wait() ? unused : &ends; }
-
-static void join_a_stuck_worker(void) { pthread_join(stuck_worker, NULL); }
-
-VF_TEST(a_deadlock_says_who_waits_for_what) {
-    VF_ASSERT_CONTAINS(failure_of(wait_on_the_semaphore),
-                       "the test's thread waits in sem_wait on 0x");
-    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
-    VF_ASSERT_CONTAINS(failure_of(wait_on_the_socket),
-                       vf_format("waits in poll [socket %d]", ends[0]));
-    stuck_worker = start(wait_as_a_worker, NULL);
-    const char *report = failure_of(join_a_stuck_worker);
-    VF_ASSERT_CONTAINS(report, "deadlock: every thread is blocked");
-    VF_ASSERT_CONTAINS(report, "waits in pthread_join for thread ");
-    VF_ASSERT_CONTAINS(report, vf_format("waits in sem_wait on %p", (void *)&semaphore));
-    sem_post(&semaphore), join_a_stuck_worker();
-    VF_ASSERT_EQ(now(), 0);
-}
-
-VF_TEST(a_deadlock_inside_libc_ends_the_test) {
-    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
-    const shell_result result =
-        shell(SPECIMEN("unit/redirect", "mistakes") " mistakes.crossed_locks");
-    VF_ASSERT_CONTAINS(result.output, "deadlock: every thread is blocked");
-#ifdef __GLIBC__
-    VF_ASSERT_CONTAINS(result.output, "held by the test's thread");
-#endif
-    VF_ASSERT_EQ(result.status, 1);
-}
-
-static void *nap_for_real_and_post(void *unused) {
-    const long length[2] = {0, 200000000};
-    vf_redirect_pause();
-    syscall(SYS_nanosleep, length, 0L);
-    vf_redirect_resume();
-    sem_post(&semaphore);
-    return unused;
-}
-
-VF_TEST(a_thread_that_will_wake_by_itself_is_no_deadlock) {
-    const pthread_t worker = start(nap_for_real_and_post, NULL);
-    VF_ASSERT(in_sem_wait());
-    pthread_join(worker, NULL);
-}
-
-VF_TEST(a_pipe_that_another_process_holds_is_no_deadlock) {
-    if (TEST_UNDER_QEMU) vf_skip("/proc names the host's system calls");
-    const shell_result result = shell("(sleep 0.3; echo x) | " SPECIMEN(
-        "unit/redirect", "mistakes") " --no-fork mistakes.none_in_waiting_for_input");
-    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }

@@ -1,9 +1,10 @@
-/* The kernel's timers on the redirected clock, and the rarer ways to read and set the time. */
+/* The kernel's timers on the redirected clock, and the other ways to read and set the time. */
 #include <poll.h>
 #include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/signalfd.h>
 #include <sys/sysinfo.h>
 #include <sys/time.h>
 #include <sys/timerfd.h>
@@ -182,6 +183,39 @@ VF_TEST(a_posix_timer_that_was_made_earlier_sends_its_signal) {
     VF_ASSERT(timer_gettime(timer, &setting) == 0 && setting.it_value.tv_sec == 6);
     VF_ASSERT_EQ(timer_delete(timer), 0);
     ASSERT_FAILS(sigtimedwait(&wanted, &details, &(struct timespec){60, 0}), EAGAIN);
+}
+
+static sigset_t timers_signal;
+
+static int overrun_by_signalfd(void) {
+    struct signalfd_siginfo details = {0};
+    const int fd = signalfd(-1, &timers_signal, 0);
+    VF_ASSERT_EQ(read(fd, &details, sizeof details), (ssize_t)sizeof details);
+    close(fd);
+    return (int)details.ssi_overrun;
+}
+
+static void *await_the_signal(void *details) { return sigwaitinfo(&timers_signal, details), NULL; }
+
+static int overrun_on_another_thread(void) {
+    siginfo_t details = {0};
+    pthread_t thread;
+    VF_ASSERT_EQ(pthread_create(&thread, NULL, await_the_signal, &details), 0);
+    pthread_join(thread, NULL);
+    return details.si_overrun;
+}
+
+VF_TEST(each_way_to_take_a_timers_signal_tells_its_overrun, .variants = "signalfd,thread") {
+    if (TEST_UNDER_QEMU) vf_skip("QEMU has its own ids for timers");
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR2};
+    const struct itimerspec setting = timing(10, 10);
+    timer_t timer;
+    sigemptyset(&timers_signal), sigaddset(&timers_signal, SIGUSR2);
+    sigprocmask(SIG_BLOCK, &timers_signal, NULL);
+    VF_ASSERT_EQ(timer_create(CLOCK_MONOTONIC, &event, &timer), 0);
+    VF_ASSERT_EQ(timer_settime(timer, 0, &setting, NULL) | (int)sleep(44), 0);
+    VF_ASSERT_EQ(strcmp(vf_variant(), "thread") ? overrun_by_signalfd() : overrun_on_another_thread(), 3);
+    VF_ASSERT_EQ(timer_delete(timer), 0);
 }
 
 static void post(union sigval value) { sem_post(value.sival_ptr); }

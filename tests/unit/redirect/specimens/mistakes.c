@@ -75,22 +75,6 @@ VF_TEST(open_folder) { VF_ASSERT(opendir(".")); }
 
 VF_TEST(slewing_the_clock) { VF_ASSERT_EQ(adjtime(NULL, &(struct timeval){0}), 0); }
 
-static pthread_mutex_t locks[] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
-
-static void *take_both_locks(void *first) {
-    pthread_mutex_lock(first);
-    sleep(1);
-    pthread_mutex_lock(&locks[first == locks]);
-    return NULL;
-}
-
-VF_TEST(crossed_locks) {
-    VF_ASSERT_EQ(pthread_create(&(pthread_t){0}, NULL, take_both_locks, &locks[1]), 0);
-    take_both_locks(&locks[0]);
-}
-
-VF_TEST(none_in_waiting_for_input) { VF_ASSERT_EQ(read(STDIN_FILENO, &(char){0}, 1), 1); }
-
 VF_TEST(real_fixture) { VF_ASSERT(fopen("Makefile", "r")); }
 
 static void give_up(void *detail) { vf_fail("the timer gave up%s", (const char *)detail); }
