@@ -24,7 +24,7 @@ typedef enum vf_thread_kind { VF_UNKNOWN_THREAD, VF_OWN_THREAD, VF_PROGRAMS_THRE
 typedef struct vf_thread_facts {
     vf_thread_kind kind;
     bool is_from_this_test; /* The running test started it, and not during a pause. */
-    vf_stack started_at; /* This is empty unless the clock was redirected then. */
+    vf_stack started_at;    /* This is empty unless the clock was redirected then. */
     vf_real_wait real_wait;
     uintptr_t address_of_own_depth;
 } vf_thread_facts;

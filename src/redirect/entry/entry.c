@@ -275,7 +275,8 @@ VF_DETAIL_LIBC_WATCHED(WATCHED)
 // clang-format on
 
 __attribute__((used)) static const char *const files_of_aliases[] = {
-    &vf_has_aliases, &vf_has_file_aliases, &vf_has_narrow_aliases, &vf_has_refusals, &vf_has_wait_aliases};
+    &vf_has_aliases, &vf_has_file_aliases, &vf_has_narrow_aliases, &vf_has_refusals,
+    &vf_has_wait_aliases};
 
 /* What is found now need not be found again in each test's process, or in a signal handler. */
 __attribute__((constructor(101))) static void find_originals(void) {

@@ -70,7 +70,8 @@ bool vf_is_libc_code(const void *address);
 
 /* The linker takes a file from an archive only if something names it, and a library that is loaded
  * later names nothing. So each file of aliases defines one of these, and entry.c names them all. */
-extern const char vf_has_aliases, vf_has_file_aliases, vf_has_narrow_aliases, vf_has_refusals, vf_has_wait_aliases;
+extern const char vf_has_aliases, vf_has_file_aliases, vf_has_narrow_aliases, vf_has_refusals,
+    vf_has_wait_aliases;
 
 /* ---- Aliases. Their names in C start with vf_, so that stacks in reports leave them out. ---- */
 

@@ -18,16 +18,16 @@ static bool needs_monitor_to_block(void) {
 }
 
 /* The name is weak, so that a function mock of it still links. */
-#define WATCHED_LOCK(name, type, attempt, is_taken)                \
-    VF_ORIGINAL(name, #name);                                      \
-    static int vf_alias_##name(__typeof__(type) *lock) {           \
-        if (needs_monitor_to_block()) {                            \
-            const int result = attempt;                            \
-            if (result != (is_taken)) return result;               \
-            vf_monitor_start();                                    \
-        }                                                          \
-        return VF_CALL_ORIGINAL(name, vf_alias_##name)(lock);      \
-    }                                                              \
+#define WATCHED_LOCK(name, type, attempt, is_taken)           \
+    VF_ORIGINAL(name, #name);                                 \
+    static int vf_alias_##name(__typeof__(type) *lock) {      \
+        if (needs_monitor_to_block()) {                       \
+            const int result = attempt;                       \
+            if (result != (is_taken)) return result;          \
+            vf_monitor_start();                               \
+        }                                                     \
+        return VF_CALL_ORIGINAL(name, vf_alias_##name)(lock); \
+    }                                                         \
     VF_EXPORT(#name, vf_alias_##name) __attribute__((weak))
 
 WATCHED_LOCK(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock(lock), EBUSY);
@@ -77,7 +77,8 @@ static int send_batch(int fd, struct mmsghdr *batch, unsigned count, int flags) 
         if (size < 0) return sent ? (int)sent : -1;
         batch[sent].msg_len = (unsigned)size;
         size_t whole = 0;
-        for (size_t i = 0; i < (size_t)message->msg_iovlen; i++) whole += message->msg_iov[i].iov_len;
+        for (size_t i = 0; i < (size_t)message->msg_iovlen; i++)
+            whole += message->msg_iov[i].iov_len;
         if ((size_t)size < whole) return (int)sent + 1;
     }
     return (int)count;

@@ -148,7 +148,8 @@ static void name_thread(deadlock_report *report, pid_t thread) {
     else if (thread == report->process)
         vf_text_printf(&report->lines, "process %d", (int)thread);
     else
-        vf_text_printf(&report->lines, "thread %d of process %d", (int)thread, (int)report->process);
+        vf_text_printf(&report->lines, "thread %d of process %d", (int)thread,
+                       (int)report->process);
 }
 
 /* In glibc a mutex starts with its futex, and its third word is its owner. */
@@ -228,7 +229,8 @@ static bool describe_childs_thread(int thread, void *context) {
     deadlock_report *report = context;
     const uintptr_t seated = (uintptr_t)report->wait_of(thread);
     vf_wait wait;
-    if (seated) return vf_read_memory(report->process, seated, &wait, sizeof wait) && wait.is_monitor;
+    if (seated)
+        return vf_read_memory(report->process, seated, &wait, sizeof wait) && wait.is_monitor;
     begin_line(report, thread);
     return describe_blocked(report, thread, (vf_real_wait){0});
 }

@@ -85,7 +85,8 @@ static uint64_t signature_of_queue(const channel_survey *survey, const char *lin
     const uint64_t queued = strtoull(queues, NULL, 16), inode = strtoull(inode_text, NULL, 10);
     if (!queued || (queued > LARGEST_SEGMENT && strtol(timer, NULL, 16) == PROBES_WINDOW)) return 0;
     for (size_t i = 0; i < survey->childrens_sockets.count; i++)
-        if (survey->childrens_sockets.items[i] == inode) return vf_hash_number(inode << 32 | queued);
+        if (survey->childrens_sockets.items[i] == inode)
+            return vf_hash_number(inode << 32 | queued);
     return 0;
 }
 

@@ -69,7 +69,14 @@ bool vf_read_memory(pid_t process, uintptr_t address, void *out, size_t size) {
 
 /* ---- System calls that block ---- */
 
-typedef enum { NO_TIMEOUT, MILLISECONDS, TIMEVAL, TIMESPEC, TIMESPEC_64, WALL_DEADLINE } timeout_form;
+typedef enum {
+    NO_TIMEOUT,
+    MILLISECONDS,
+    TIMEVAL,
+    TIMESPEC,
+    TIMESPEC_64,
+    WALL_DEADLINE
+} timeout_form;
 
 typedef struct {
     long number;

@@ -1,4 +1,5 @@
-/* Waiting for real descriptors to be ready: poll, select, epoll, and the calls that block on one. */
+/* Waiting for real descriptors to be ready: poll, select, epoll, and the calls that block on one.
+ */
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
@@ -422,5 +423,6 @@ vf_reply vf_serve_connect(int fd, const struct sockaddr *address, socklen_t size
     if (error) return error == VF_PASS ? connect_in_time(fd, address, size) : error;
     address = (const struct sockaddr *)&peer;
     const vf_reply answer = connect_in_time(fd, address, sizeof peer);
-    return answer == VF_PASS ? VF_WHILE_BLOCKING(vf_real_connect(fd, address, sizeof peer)) : answer;
+    return answer == VF_PASS ? VF_WHILE_BLOCKING(vf_real_connect(fd, address, sizeof peer))
+                             : answer;
 }

@@ -246,14 +246,16 @@ void vf_room_wake_monitor(void) {
 
 static _Atomic int64_t real_time_of_move;
 
-/* A seat that is not parked is woken too, since its thread may have read the time before the move. */
+/* A seat that is not parked is woken too, since its thread may have read the time before the move.
+ */
 void vf_room_announce(vf_clock clock) {
     waiting_room *hall = room_in_use();
     if (!hall || vf_is_guest()) return;
     const int64_t now = vf_clock_monotonic(clock);
     if (hall->has_guests) hall->wall = vf_clock_wall(clock);
     for (int64_t before = hall->now; before < now;)
-        if (atomic_compare_exchange_weak(&hall->now, &before, now)) real_time_of_move = vf_real_now();
+        if (atomic_compare_exchange_weak(&hall->now, &before, now))
+            real_time_of_move = vf_real_now();
     hall->round++;
     EACH_SEAT(seat, hall)
     if (seat->state != VF_SEAT_PARKED || seat->deadline <= now) wake_seat(seat);
@@ -428,7 +430,8 @@ static bool all_share_clock(vf_family family) {
 static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any_seat) {
     static const vf_decision go_on_waiting = {.outlook = VF_NOTHING_IS_DUE};
     const int64_t quiet_for = vf_real_now() - past.real_quiet_since;
-    if (census->childs_timeout != VF_NEVER || quiet_for < time_before_deadlock) return go_on_waiting;
+    if (census->childs_timeout != VF_NEVER || quiet_for < time_before_deadlock)
+        return go_on_waiting;
     const bool is_certain = all_share_clock(census->family);
     if (!is_certain && (past.has_hinted || quiet_for < time_before_hint)) return go_on_waiting;
     past.real_quiet_since = vf_real_now();
@@ -442,7 +445,8 @@ static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any
     vf_seat *tests_seat = parked_seat_of(test_thread);
     if (is_certain) return grant(tests_seat ? tests_seat : any_seat, VF_NEVER, report);
     past.has_hinted = true;
-    fprintf(stderr, "vfake: this is a deadlock, unless another program has set an alarm%s\n", report);
+    fprintf(stderr, "vfake: this is a deadlock, unless another program has set an alarm%s\n",
+            report);
     return go_on_waiting;
 }
 
@@ -488,8 +492,8 @@ static vf_decision decide(vf_clock clock, waiting_room *hall) {
             must_wait_for_child(&census, clock, step < view.next_timer ? step : view.next_timer);
         const bool is_confirmed =
             census.work == past.work && census.childrens_work == past.childrens_work;
-        const bool may_have_woken =
-            (!is_confirmed || hall->round != past.quiet_round) && vf_deliver_bytes_in_flight(census.family);
+        const bool may_have_woken = (!is_confirmed || hall->round != past.quiet_round) &&
+                                    vf_deliver_bytes_in_flight(census.family);
         const bool has_asked = ask_again(&census);
         past.work = census.work, past.childrens_work = census.childrens_work;
         if (waits_for_child && (has_asked || !can_move || census.has_real_timeout))

@@ -13,7 +13,8 @@
  *     deadlock.c    finds out whether anything could ever wake anyone
  *     proc.c        reads /proc for those three
  *
- * This header is what the calls that wait, and the rest of the redirect, use. room.h has the rest. */
+ * This header is what the calls that wait, and the rest of the redirect, use. room.h has the rest.
+ */
 #ifndef VFAKE_REDIRECT_TIME_H
 #define VFAKE_REDIRECT_TIME_H
 

@@ -428,7 +428,8 @@ vf_reply vf_serve_timerfd_gettime(int fd, struct itimerspec *out) {
     return answer;
 }
 
-/* The real read of a timerfd waits if it must, and leaves it not ready. Only its count is replaced. */
+/* The real read of a timerfd waits if it must, and leaves it not ready. Only its count is replaced.
+ */
 vf_reply vf_read_expirations(int fd, void *buffer, size_t size) {
     if (count_of_kind[TIMERFD] == 0 || !id_of_timerfd(fd)) return read_signalfd(fd, buffer, size);
     const vf_clock clock = vf_time_source();

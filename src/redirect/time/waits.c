@@ -338,7 +338,9 @@ bool vf_monitor_start(void) {
     return monitor.runs;
 }
 
-bool vf_thread_is_unwatched(void) { return vf_is_test_thread && followed_clock.impl && !monitor.runs && !vf_is_guest(); }
+bool vf_thread_is_unwatched(void) {
+    return vf_is_test_thread && followed_clock.impl && !monitor.runs && !vf_is_guest();
+}
 
 void vf_monitor_wake(void) {
     monitor.has_expired_until = -1;

@@ -65,12 +65,12 @@ VF_TEST(a_terminals_byte_arrives_before_time_passes) {
     }
 }
 
-
 static int between_children[2];
 
 static void answer_in_two_writes(void) {
     const int fd = between_children[1];
-    while (read(fd, &(char){0}, 1) == 1 && write(fd, "h", 1) == 1 && write(fd, "b", 1) == 1) continue;
+    while (read(fd, &(char){0}, 1) == 1 && write(fd, "h", 1) == 1 && write(fd, "b", 1) == 1)
+        continue;
 }
 
 static void ask_five_times(void) {

@@ -42,13 +42,14 @@ VF_TEST(a_deadlock_says_who_waits_for_what) {
 static const struct {
     const char *name, *report;
     bool is_lone;
-} stuck_in_libc[] = {{"crossed_locks", HELD_BY_THE_TEST, false},
-                     {"mutex_locked_twice", HELD_BY_THE_TEST, true},
-                     {"c11_mutex_locked_twice", HELD_BY_THE_TEST, true},
-                     {"read_lock_upgraded", "the test's thread waits for the", true},
-                     {"barrier_for_two", "the test's thread waits for the", true},
-                     {"own_pipe_overfilled", "the test's thread waits in write [pipe ", true},
-                     {"child_reaped_before_its_input_ends", "the test's thread waits in wait4", false}};
+} stuck_in_libc[] = {
+    {"crossed_locks", HELD_BY_THE_TEST, false},
+    {"mutex_locked_twice", HELD_BY_THE_TEST, true},
+    {"c11_mutex_locked_twice", HELD_BY_THE_TEST, true},
+    {"read_lock_upgraded", "the test's thread waits for the", true},
+    {"barrier_for_two", "the test's thread waits for the", true},
+    {"own_pipe_overfilled", "the test's thread waits in write [pipe ", true},
+    {"child_reaped_before_its_input_ends", "the test's thread waits in wait4", false}};
 
 VF_TEST_EACH(a_deadlock_inside_libc_ends_the_test, stuck_in_libc) {
     if (row->is_lone && is_under_a_checker()) vf_skip("a sanitizer may define the locks itself");
@@ -100,7 +101,8 @@ VF_TEST(a_deadlock_with_a_child_says_what_the_child_waits_for) {
     const char *report = failure_of(wait_on_the_socket);
     reap(child);
     VF_ASSERT_CONTAINS(report, vf_format("the test's thread waits in poll [socket %d]", ends[0]));
-    VF_ASSERT_CONTAINS(report, vf_format("process %d waits in read [socket %d]", (int)child, ends[1]));
+    VF_ASSERT_CONTAINS(report,
+                       vf_format("process %d waits in read [socket %d]", (int)child, ends[1]));
 }
 
 static void ignore_signal(int number) { (void)number; }
@@ -129,7 +131,9 @@ VF_TEST(a_program_that_seems_stuck_is_named_before_the_time_limit) {
 
 VF_TEST(a_child_that_waits_to_write_the_tests_output_is_not_blocked) {
     need_system_call_numbers();
-    const shell_result result = shell(SPECIMEN("unit/redirect", "deadlocks") " --no-fork "
-        "deadlocks.none_in_a_childs_long_output | (sleep 0.3; tail -n 3)");
+    const shell_result result = shell(
+        SPECIMEN("unit/redirect",
+                 "deadlocks") " --no-fork "
+                              "deadlocks.none_in_a_childs_long_output | (sleep 0.3; tail -n 3)");
     VF_ASSERT_CONTAINS(result.output, "1 passed, 0 failed");
 }

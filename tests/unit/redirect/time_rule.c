@@ -321,7 +321,8 @@ VF_TEST(a_batch_of_messages_times_out_on_the_clock) {
     static char much[1 << 20];
     struct mmsghdr batch[2] = {0};
     struct iovec part = {much, 1};
-    for (size_t i = 0; i < 2; i++) batch[i].msg_hdr.msg_iov = &part, batch[i].msg_hdr.msg_iovlen = 1;
+    for (size_t i = 0; i < 2; i++)
+        batch[i].msg_hdr.msg_iov = &part, batch[i].msg_hdr.msg_iovlen = 1;
     const struct timeval minute = {60, 0};
     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &minute, sizeof minute);
     setsockopt(ends[1], SOL_SOCKET, SO_SNDTIMEO, &minute, sizeof minute);

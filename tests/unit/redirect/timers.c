@@ -214,7 +214,8 @@ VF_TEST(each_way_to_take_a_timers_signal_tells_its_overrun, .variants = "signalf
     sigprocmask(SIG_BLOCK, &timers_signal, NULL);
     VF_ASSERT_EQ(timer_create(CLOCK_MONOTONIC, &event, &timer), 0);
     VF_ASSERT_EQ(timer_settime(timer, 0, &setting, NULL) | (int)sleep(44), 0);
-    VF_ASSERT_EQ(strcmp(vf_variant(), "thread") ? overrun_by_signalfd() : overrun_on_another_thread(), 3);
+    VF_ASSERT_EQ(
+        strcmp(vf_variant(), "thread") ? overrun_by_signalfd() : overrun_on_another_thread(), 3);
     VF_ASSERT_EQ(timer_delete(timer), 0);
 }
 

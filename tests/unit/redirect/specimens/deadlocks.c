@@ -28,7 +28,9 @@ VF_TEST(crossed_locks) {
 
 VF_TEST(none_in_waiting_for_input) { VF_ASSERT_EQ(read(STDIN_FILENO, &(char){0}, 1), 1); }
 
-VF_TEST(mutex_locked_twice, .timeout = 5) { take_both_locks(&locks[0]), take_both_locks(&locks[0]); }
+VF_TEST(mutex_locked_twice, .timeout = 5) {
+    take_both_locks(&locks[0]), take_both_locks(&locks[0]);
+}
 
 VF_TEST(c11_mutex_locked_twice, .timeout = 5) {
     mtx_t mutex;
