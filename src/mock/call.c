@@ -249,6 +249,7 @@ static inline call_ending forward_to(vf_detail_function function, void *context,
  */
 static call_ending forward_to_closure(const vf_stub *stub, vf_detail_forward *to) {
     stub->closure->references++;
+    stub->closure->was_called = true;
     to->closure = stub->closure;
     to->context = stub->context;
     return forward_to(stub->does, to, to);

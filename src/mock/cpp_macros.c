@@ -115,6 +115,7 @@ vf_detail_closure *vf_detail_closure_new(size_t size, size_t alignment) {
     vf_detail_closure *closure = vf_heap_allocate(sizeof *closure);
     *closure = (vf_detail_closure){.callable = vf_heap_zeroed(size, alignment),
                                    .size = size,
+                                   .alignment = alignment,
 
                                    .references = 1};
     vf_lock_library();
@@ -132,7 +133,8 @@ static bool drop_reference(vf_detail_closure *closure) {
 
 static void destroy_closure(vf_detail_closure *closure) {
     if (closure->destroy) closure->destroy(closure->callable);
-    vf_heap_free(closure->first_bytes);
+    if (closure->destroy && closure->first) closure->destroy(closure->first);
+    vf_heap_free(closure->first);
     vf_heap_free(closure->callable);
     vf_heap_free(closure);
 }
@@ -167,6 +169,21 @@ void vf_detail_closure_leave(const vf_detail_forward *call) {
     vf_detail_closure_release(call->closure);
 }
 
+size_t vf_detail_marked_size(const vf_detail_forward *call, size_t index) {
+    size_t size = SIZE_MAX;
+    vf_engine_enter();
+    const vf_method *method = call->member->method;
+    const char *record =
+        method ? (const char *)vf_history_find(method, call->index, call->order) : NULL;
+    const vf_detail_parameter *parameter = record ? &method->signature->parameters[index] : NULL;
+    if (parameter && parameter->pointee && parameter->pointee->mark != VF_DETAIL_AS_STRING) {
+        const char *copy = vf_pointer_at(record + parameter->offset);
+        size = copy ? vf_head_of(copy).size : 0;
+    }
+    vf_engine_leave();
+    return size;
+}
+
 /* ---- Predicates ---- */
 
 /* A condition's context points at a pointer to its closure, which is NULL once that has gone. */
@@ -174,7 +191,7 @@ static bool ask_closure(const void *argument, void *context) {
     const size_t size = vf_size_for_predicate;
     vf_lock_library();
     vf_detail_closure *closure = *(vf_detail_closure **)context;
-    if (closure) closure->references++;
+    if (closure) closure->references++, closure->was_called = true;
     vf_unlock_library();
     if (!closure) return false;
     const bool accepts = closure->accepts(argument, size, closure->callable);
@@ -199,7 +216,10 @@ static const char *bind_closure(vf_condition *condition, const vf_binding *bindi
     matcher->as.where.context = (void *)place;
     if (closure && closure->argument.size && !takes_subject(&closure->argument, condition))
         return "VF_WHERE's predicate takes another type; give it that of the parameter";
-    return vf_detail_accepted.bind(condition, binding);
+    const char *misfit = vf_detail_accepted.bind(condition, binding);
+    condition->state = closure ? closure->callable : NULL;
+    condition->state_size = closure ? closure->size : 0;
+    return misfit;
 }
 
 vf_matcher vf_detail_match_closure(vf_detail_closure *closure) {
@@ -258,19 +278,35 @@ bool vf_destroy_released_closures(void) {
     return has_any;
 }
 
-static void renew_closure(vf_detail_closure *closure) {
-    if (!closure->first_bytes) {
-        closure->first_bytes = vf_heap_allocate(closure->size);
-        memcpy(closure->first_bytes, closure->callable, closure->size);
-    } else if (closure->is_plain) {
-        memcpy(closure->callable, closure->first_bytes, closure->size);
-    } else if (memcmp(closure->callable, closure->first_bytes, closure->size) != 0) {
-        vf_record_failure(NULL, "an earlier test changed what a shared stub's .does has captured, "
-                                "and that can't be undone; make the stub in each test's set-up");
+/* Each test gets the callable as the first test found it, so that no state leaks between tests. */
+static void renew_closure(vf_detail_closure **place) {
+    vf_detail_closure *closure = *place;
+    if (!closure) return;
+    const bool is_first = !closure->has_had_test;
+    if (!is_first && !closure->was_called) return;
+    if (!is_first && !closure->copy) {
+        vf_record_failure(NULL,
+                          "an earlier test called a shared stub's callable, which can't be copied, "
+                          "so its state can't be restored; make the stub in each test's set-up");
+        return;
     }
+    closure->has_had_test = true;
+    closure->was_called = false;
+    if (!closure->copy) return;
+    const int saved_errno = vf_engine_pause();
+    if (is_first) {
+        closure->first = vf_heap_zeroed(closure->size, closure->alignment);
+        closure->copy(closure->first, closure->callable);
+    } else {
+        closure->destroy(closure->callable);
+        closure->copy(closure->callable, closure->first);
+    }
+    vf_engine_resume(saved_errno);
 }
 
 void vf_renew_closures(vf_method *method) {
-    for (const vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer)
-        if (stub->closure) renew_closure(stub->closure);
+    for (vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer) {
+        renew_closure(&stub->closure);
+        visit_predicates(stub->conditions, renew_closure);
+    }
 }

@@ -516,9 +516,9 @@ static inline void vf_follow(vf_purpose purpose, const vf_detail_parameter *para
 /* The address that the caller passed, if this is a copy in a history. Otherwise the pointer. */
 const void *vf_address_passed(const void *pointer);
 
-/* Notes that VF_CALL has given this thread that call, whose pointers an assertion may now follow.
- */
-void vf_note_call_read(const vf_method *method, size_t index);
+/* Notes that VF_CALL has given this thread that call as `record`. An assertion may now follow its
+ * pointers. */
+void vf_note_call_read(const vf_method *method, size_t index, const void *record);
 
 /* From now on, crashes are explained, and assertions take a copy for the address that was passed.
  */

@@ -1,6 +1,7 @@
 /* The pointers that callers pass: explaining a crash at one, finding one from its copy, and telling
  * an assertion what it may read through one. */
 #include "mock/engine.h"
+#include "port/checkers.h"
 
 const vf_detail_parameter *volatile vf_followed[VF_PURPOSES];
 
@@ -108,20 +109,22 @@ const void *vf_address_passed(const void *pointer) {
 
 /* ---- What an assertion may read ---- */
 
-enum { CALLS_REMEMBERED = VF_SMALL_MEMORY ? 4 : 8 };
+enum { CALLS_REMEMBERED = VF_SMALL_MEMORY ? 4 : 8, LARGEST_OFFSET = 1 << 28 };
 
 /* A call is known to be still there only while no history has been freed. */
 static VF_THREAD_LOCAL struct {
     const vf_method *method;
     size_t index;
+    uintptr_t place; /* of the record that VF_CALL gave */
     uint64_t bytes_freed;
 } calls_read[CALLS_REMEMBERED];
 static VF_THREAD_LOCAL size_t calls_read_count;
 
-void vf_note_call_read(const vf_method *method, size_t index) {
+void vf_note_call_read(const vf_method *method, size_t index, const void *record) {
     const size_t slot = calls_read_count++ % CALLS_REMEMBERED;
     calls_read[slot].method = method;
     calls_read[slot].index = index;
+    calls_read[slot].place = (uintptr_t)record;
     calls_read[slot].bytes_freed = vf_all_histories.bytes_freed;
 }
 
@@ -129,15 +132,33 @@ typedef struct {
     const char *pointer;
     bool is_from_history; /* The test may own the same buffer, and read it by another name. */
     bool is_from_result;
+    bool is_in_record; /* The pointer leads into a record itself, as to an array in a struct. */
     vf_recorded found;
     const char *argument; /* how the pointer is spelled, if it is from a history */
     const char *copy;     /* that the pointer leads into */
 } record_search;
 
+/* Whether the argument has `.name`. */
+static bool selects_member(const char *argument, const char *name) {
+    const char *end = argument + vf_argument_length(argument);
+    for (const char *token = argument; token < end; token = vf_next_token(token))
+        if (*token == '.' && vf_are_same_token(vf_next_token(token), name)) return true;
+    return false;
+}
+
+/* Looks among a parameter's words for the pointer. If the argument selects that parameter, a word
+ * near the pointer counts too, since the test has then added an offset to it. */
 static void search_words(record_search *search, const char *bytes, size_t size, const char *name) {
     if (!search->is_from_history || search->found.parameter) return;
-    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *))
-        if (vf_pointer_at(bytes + at) == search->pointer) search->found.parameter = name;
+    const uintptr_t pointer = (uintptr_t)search->pointer;
+    const uintptr_t reach =
+        !search->is_in_record && selects_member(search->argument, name) ? LARGEST_OFFSET : 0;
+    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
+        uintptr_t word = VF_LOAD(uintptr_t, bytes + at);
+        vf_checkers_take_as_set(&word, sizeof word);
+        if (word && (word < pointer ? pointer - word : word - pointer) <= reach)
+            search->found.parameter = name;
+    }
 }
 
 static void search_copy(char *pointer, const vf_detail_parameter *parameter, void *context) {
@@ -160,19 +181,6 @@ static void search_copy(char *pointer, const vf_detail_parameter *parameter, voi
     search->copy = copy;
 }
 
-/* Only the spelling tells what `call.name + 1` or `&call.name[1]` came from. */
-static bool adds_to(const char *argument, const char *name) {
-    const char *end = argument + vf_argument_length(argument);
-    for (const char *at = argument; (at = strstr(at, name)) && at < end; at++) {
-        const char *after = at + strlen(name);
-        after += *after == ' ';
-        if (at - argument > 2 && at[-1] == '.' && (at[-2] == ')' || at[-2] == ']') &&
-            (*after == '+' || (*after == '[' && argument[*argument == ' '] == '&')))
-            return true;
-    }
-    return false;
-}
-
 /* A test that follows a returned pointer, other than to text, mostly wants what it points at now.
  */
 static void search_result(record_search *search, const vf_method *method, size_t index) {
@@ -187,6 +195,8 @@ static void search_result(record_search *search, const vf_method *method, size_t
 
 static void search_call(record_search *search, const vf_method *method, size_t index) {
     if (index >= method->member->count) return;
+    search->is_in_record |=
+        (uintptr_t)search->pointer - (uintptr_t)method->block < method->block_size;
     if (search->is_from_result) {
         search_result(search, method, index);
         return;
@@ -194,19 +204,23 @@ static void search_call(record_search *search, const vf_method *method, size_t i
     vf_walk_pointers(&method->layout, (char *)vf_record_at(method, index), search_copy, search);
     for (size_t i = 0; i < method->signature->parameter_count; i++) {
         const vf_detail_parameter *parameter = &method->signature->parameters[i];
-        search_words(search, (const char *)vf_record_at(method, index) + parameter->offset,
-                     parameter->type.size, parameter->name);
-        if (search->is_from_history && !search->found.parameter && !parameter->pointee &&
-            vf_kind_is_address(vf_kind_of(&parameter->type)) &&
-            adds_to(search->argument, parameter->name))
-            search->found.parameter = parameter->name;
+        if (!parameter->pointee && !vf_kind_is_number(vf_kind_of(&parameter->type)))
+            search_words(search, (const char *)vf_record_at(method, index) + parameter->offset,
+                         parameter->type.size, parameter->name);
     }
+}
+
+static bool is_still_there(size_t slot) {
+    return calls_read[slot].method && calls_read[slot].bytes_freed == vf_all_histories.bytes_freed;
 }
 
 static void search_calls_read(record_search *search) {
     for (size_t i = 0; i < CALLS_REMEMBERED; i++)
-        if (calls_read[i].method && calls_read[i].bytes_freed == vf_all_histories.bytes_freed)
-            search_call(search, calls_read[i].method, calls_read[i].index);
+        search->is_in_record |=
+            is_still_there(i) &&
+            (uintptr_t)search->pointer - calls_read[i].place < calls_read[i].method->call_size;
+    for (size_t i = 0; i < CALLS_REMEMBERED; i++)
+        if (is_still_there(i)) search_call(search, calls_read[i].method, calls_read[i].index);
 }
 
 /* The engine's own comparisons already have the addresses that were passed. */
@@ -233,9 +247,8 @@ static void search_histories(record_search *search, const char *argument) {
             for (size_t side = 0; side < 2; side++) {
                 const size_t index = side ? from - distance : from + distance;
                 search_call(search, method, index);
-                const uintptr_t offset = (uintptr_t)search->pointer - (uintptr_t)method->block;
                 if (search->found.parameter) last_found = index;
-                if (search->found.parameter || (count && offset < method->block_size)) return;
+                if (search->found.parameter || search->is_in_record) return;
             }
         }
     }

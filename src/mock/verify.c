@@ -126,7 +126,7 @@ const void *vf_detail_call_at(const vf_detail_site *site, vf_detail_mocked *memb
                                           : NULL;
     if (head && (which != VF_DETAIL_RETURNED_CALL || head->order & VF_CALL_RETURNED)) {
         memcpy(copy, head, size);
-        vf_note_call_read(method, (size_t)index);
+        vf_note_call_read(method, (size_t)index, copy);
     } else {
         memset(copy, 0, size);
         if (method && which != VF_DETAIL_LAST_CALL)

@@ -67,7 +67,8 @@
  * It gets a pointer argument as it is, and the address of any other. It runs with no lock held, and
  * may be asked about one call more than once. In C++ it may also be any callable that takes the argument
  * by its own type. It is never asked about NULL. In a check, the call is over, so a marked pointer leads
- * to its copy: the same bytes at another address. */
+ * to its copy. A predicate whose context or captures point into the caller's object gets that object, which
+ * must be alive. It can't judge a call whose object has changed, nor a struct whose pointers were not kept. */
 #define VF_WHERE(...) VF_DETAIL_WHERE(__VA_ARGS__)
 
 // clang-format on

@@ -68,6 +68,13 @@ vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_param
     return bind_condition(matcher, subject, keeps_texts, binding);
 }
 
+static bool names_other_provider(const vf_condition *condition, const vf_impl *own) {
+    for (const vf_condition *child = condition->child; child; child = child->next)
+        if (names_other_provider(child, own)) return true;
+    return condition->matcher.ops == &vf_detail_same_resource &&
+           condition->matcher.as.resource.impl != own;
+}
+
 const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_calls *calls,
                                        const vf_binding *binding) {
     const vf_condition *first = NULL, **end = &first;
@@ -79,9 +86,8 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
         if (matcher->ops == &vf_detail_anything) continue;
         vf_condition *condition =
             bind_condition(matcher, &method->signature->parameters[i], true, binding);
-        if (i == 0 && vf_has_self(method) && condition->matcher.ops == &vf_detail_same_resource &&
-            !binding->problem->count &&
-            condition->matcher.as.resource.impl != vf_impl_of(method->mock))
+        if (i == 0 && vf_has_self(method) && !binding->problem->count &&
+            names_other_provider(condition, vf_impl_of(method->mock)))
             vf_text_add(binding->problem, "self can only be one of this mock's own resources\n");
         condition->on_record = method->layout.copied >> i & 1;
         *end = condition;

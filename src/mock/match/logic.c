@@ -1,4 +1,4 @@
-/* The matchers that need no value of their own type: combinations, predicates and VF_SAME. */
+/* The matchers that need no value of their own type: combinations and VF_SAME. */
 #include "mock/match/match.h"
 
 vf_matcher vf_detail_match_composite(const vf_detail_matcher_ops *ops, const vf_matcher *matchers) {
@@ -106,48 +106,6 @@ static void describe_anything(vf_text *out, const vf_condition *condition, const
 
 const vf_detail_matcher_ops vf_detail_anything = {
     .bind = bind_anything, .holds = always_holds, .describe = describe_anything};
-
-/* ---- VF_WHERE ---- */
-
-static const char *bind_predicate(vf_condition *condition, const vf_binding *binding) {
-    (void)binding;
-    condition->reads = vf_kind_is_address(vf_subject_kind(condition));
-    return condition->matcher.as.where.predicate ? NULL : "VF_WHERE was given NULL";
-}
-
-VF_THREAD_LOCAL size_t vf_size_for_predicate;
-
-static bool predicate_accepts(const vf_condition *condition, vf_question question) {
-    const void *argument = !condition->reads     ? question.base + condition->offset
-                           : question.is_running ? vf_subject_address(condition, question)
-                                                 : vf_subject_target(condition, question);
-    if (!argument) return question.doubt > 0;
-    const vf_detail_pointee *pointee = condition->subject->pointee;
-    const size_t size =
-        pointee ? vf_head_of(vf_subject_target(condition, question)).size : SIZE_MAX;
-    const int saved_errno = vf_engine_pause();
-    vf_size_for_predicate = size;
-    const bool accepts =
-        condition->matcher.as.where.predicate(argument, condition->matcher.as.where.context);
-    vf_engine_resume(saved_errno);
-    return accepts;
-}
-
-static void describe_predicate(vf_text *out, const vf_condition *condition, const char *source) {
-    (void)condition, (void)source;
-    vf_text_add(out, "what the predicate accepts");
-}
-
-static const char *blind_spot_of_predicate(const vf_condition *condition) {
-    return condition->reads ? "a predicate is never asked about NULL; write VF_EITHER(VF_NULL, "
-                              "...) or VF_ALL_OF(VF_NOT_NULL, ...)"
-                            : NULL;
-}
-
-const vf_detail_matcher_ops vf_detail_accepted = {.bind = bind_predicate,
-                                                  .holds = predicate_accepts,
-                                                  .describe = describe_predicate,
-                                                  .blind_spot = blind_spot_of_predicate};
 
 /* ---- VF_SAME ---- */
 

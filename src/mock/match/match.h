@@ -7,6 +7,9 @@
 
 #include "mock/engine.h"
 
+/* Whether the words of a predicate's argument are pointers whose targets no history keeps. */
+typedef enum { VF_NO_POINTERS, VF_MAYBE_POINTERS, VF_ALL_POINTERS } vf_hidden_pointers;
+
 typedef struct vf_condition {
     /* Most conditions come to a range of an integer's bits, which may wrap round: `low`, and `span`
      * more. `mask` then has a bit for each of the integer's, and is otherwise 0. */
@@ -18,13 +21,18 @@ typedef struct vf_condition {
         struct {
             size_t least_size, exact_size; /* of a copy that a child looks into; 0 is any */
         };
+        struct {
+            const char *state; /* a predicate's context, or its captures in C++ */
+            size_t state_size;
+        };
     };
-    uint32_t offset;  /* the subject's */
-    uint8_t size;     /* of that integer, or 0 */
-    bool on_record;   /* It needs the history's copies, not the caller's own arguments. */
-    bool reads;       /* It is about what its subject points at. */
-    bool keeps_texts; /* The text in its subject's members is copied. */
-    bool says_never;  /* A call that it can't judge counts as a match. */
+    uint32_t offset;         /* the subject's */
+    uint8_t size;            /* of that integer, or 0 */
+    bool on_record;          /* It needs the history's copies, not the caller's own arguments. */
+    bool reads;              /* It is about what its subject points at. */
+    bool keeps_texts;        /* The text in its subject's members is copied. */
+    bool says_never;         /* A call that it can't judge counts as a match. */
+    uint8_t hidden_pointers; /* a vf_hidden_pointers, for a predicate in a check */
     const struct vf_condition *next, *child;
     const vf_detail_parameter *subject;
     vf_matcher matcher;

@@ -260,6 +260,25 @@ TEST(Callables, TakeMarkedBytesAsAStringOfTheirLength) {
                      .text = VF_WHERE([](const std::string &text) { return text.size() == 3; }));
 }
 
+TEST(Callables, AnswerFromMarkedBytesAsAStringOfTheirLength) {
+    std::string seen;
+    VF_STUB(
+        log_line_mock, .does = [&](int, const char *, std::string_view text) { seen += text; },
+        .times = 1);
+    VF_STUB(
+        log_line_mock, .does = [&](int, const char *, const std::string &text) { seen += text; });
+    log_line(0, "a%cb", 0);
+    log_line(0, "%cc", 0);
+    EXPECT_EQ(seen, std::string("a\0b\0c", 5));
+}
+
+TEST(Callables, GetTheAddressThatTheyHaveCapturedInACheck) {
+    const int first[] = {1}, second[] = {1};
+    play(first, 1);
+    play(second, 1);
+    VF_ASSERT_CALLED(play_mock, 1, .samples = VF_WHERE([&](const int *it) { return it == first; }));
+}
+
 struct AfterItsTests : testing::Test {
     static void TearDownTestSuite() {
         EXPECT_FATAL_FAILURE(VF_ASSERT_CALLED(is_ready_mock, 0), "forgotten when it ends");

@@ -105,3 +105,24 @@ VF_TEST(an_error_path_may_skip_expected_calls, .sweep = true) {
     if (get() > 0) put('a');
     put('b');
 }
+
+static int doubled(camera self, int level, uint64_t ticks) {
+    (void)self, (void)ticks;
+    return 2 * level;
+}
+
+VF_TEST(an_expected_call_that_a_function_answers_is_accounted_for) {
+    MOCK_CAMERA;
+    VF_EXPECT(mock->zoom, .does = doubled);
+    VF_ASSERT_EQ(camera_zoom(cam, 4, 0), 8);
+    VF_ASSERT_NO_OTHER_CALLS();
+}
+
+// clang-format off
+FAILS(freeing_one_mock_keeps_the_expectations_of_another, "was not met", MOCK_CAMERA;
+      VF_EXPECT(mock->move_to); camera_mock *other = camera_mock_new(); VF_EXPECT(other->move_to);
+      camera_move_to(cam, (vec3){0}); camera_mock_free(mock))
+FAILS(forwarding_to_a_missing_method, "camera.zoom(self = #1, level = 0, ticks = 0)", static const camera_impl empty = {0};
+      camera_mock *spy = camera_spy_new(&empty);
+      VF_STUB(spy->zoom, .forwards = true); camera_zoom(camera_create_custom(1, &spy->impl), 0, 0))
+// clang-format on

@@ -113,3 +113,13 @@ VF_TEST(a_history_takes_little_more_than_its_calls_and_a_large_one_goes_back) {
     VF_FORGET_CALLS(mock);
     VF_ASSERT_LT(bytes_in_use(), with_data + size / 4);
 }
+
+VF_TEST(freeing_a_mock_gives_its_history_back) {
+    vf_limit_history(100000);
+    for (int i = 0; i < 100; i++) {
+        MOCK_CAMERA;
+        for (int call = 0; call < 100; call++) camera_move_to(cam, (vec3){0});
+        VF_ASSERT_CALLED(mock->move_to, 100);
+        camera_mock_free(mock);
+    }
+}

@@ -1,6 +1,7 @@
 /* Checks that could never fail, because no value meets them or they can't judge the call. */
 #include <math.h>
 
+#include "camera.h"
 #include "verdict.h"
 
 VF_SUITE("unit.mock.never");
@@ -47,6 +48,12 @@ NEVER(null_and_text, greet_mock, .name = VF_ALL_OF(VF_EQ("a"), VF_NULL))
 NEVER(before_any_text, greet_mock, .name = VF_LT(""))
 NEVER(one_field_twice, transfer_mock, .messages = VF_ALL_OF(VF_FIELD(message, length, VF_EQ(1)), VF_FIELD(message, length, VF_GT(1))))
 NEVER(two_structs, record_mock, .taken = VF_ALL_OF(VF_EQ_AS(sample, {1}), VF_EQ_AS(sample, {2})))
+#define FOREIGN(name, ...) FAILS(name, "one of this mock's own resources", MOCK_CAMERA; \
+    const camera other = camera_create_custom(7, &camera_mock_new()->impl); (void)cam; \
+    VF_ASSERT_CALLED(mock->zoom, 0, .self = __VA_ARGS__))
+FOREIGN(another_mocks_self, VF_SAME(other))
+FOREIGN(another_mocks_self_among_others, VF_EITHER(VF_SAME(other), VF_SAME(cam)))
+FOREIGN(another_mocks_self_deep_inside, VF_ALL_OF(VF_ANYTHING, VF_NOT(VF_NOT(VF_SAME(other)))))
 FAILS(text_that_overflows_its_field, "longer than the array", VF_STUB(transfer_mock, .when.messages = VF_FIELD(message, tag, VF_EQ("12345"))))
 FAILS(a_struct_with_a_nan, "holds a NaN", VF_STUB(record_mock, .when.taken = VF_EQ_AS(sample, {NAN})))
 

@@ -1,4 +1,4 @@
-/* What the rarer failures say. */
+/* How failures print calls, arguments and the stubs that did not answer. */
 #include <errno.h>
 #include <string.h>
 #include <wchar.h>
@@ -188,11 +188,11 @@ VF_TEST(a_text_starts_with_itself_and_null_starts_with_nothing) {
 
 static bool is_at(const void *argument, void *place) { return argument == place; }
 
-VF_TEST(a_stubs_predicate_gets_the_callers_object_and_a_checks_gets_the_copy) {
+VF_TEST(a_predicate_gets_the_callers_object_in_a_stub_and_in_a_check) {
     trip mine = {0};
     VF_STUB(travel_mock, .when.marked = VF_WHERE(is_at, &mine), .times = 1);
     travel(mine, &mine);
-    VF_ASSERT_CALLED(travel_mock, 0, .marked = VF_WHERE(is_at, &mine));
+    VF_ASSERT_CALLED(travel_mock, 1, .marked = VF_WHERE(is_at, &mine));
 }
 
 static void miss_a_field_among_many_calls(void) {

@@ -64,6 +64,14 @@ VF_TEST(what_was_kept_can_be_read) {
     VF_ASSERT_EQ(VF_CALL(marked_mock, 2).p, "");
 }
 
+VF_TEST(what_lies_near_an_unkept_pointer_can_be_read) {
+    char name[] = "ada";
+    meet((person){name, "tag"});
+    marked(name, 1);
+    VF_ASSERT_EQ(VF_CALL(meet_mock, 0).who.tag + 1, "ag");
+    VF_ASSERT_EQ(name + VF_CALL(marked_mock, 0).n, "da");
+}
+
 VF_TEST(a_copy_stands_for_its_original_in_addresses_and_alignment) {
     static char bytes[80];
     for (size_t i = 0; i < 64; i++) {
@@ -83,6 +91,11 @@ VF_TEST(a_copy_stands_for_its_original_in_addresses_and_alignment) {
 UNKEPT(bytes, unmarked(reused); VF_ASSERT_BYTES("a", 1, VF_LAST_CALL(unmarked_mock).p, 1))
 UNKEPT(an_offset, unmarked(reused); VF_ASSERT_BYTES(VF_CALL(unmarked_mock, 0).p + 1, 1, "", 1))
 UNKEPT(an_items_address, unmarked(reused); VF_ASSERT_BYTES(&unmarked_mock.calls[0].p[1], 1, "", 1))
+UNKEPT(an_offset_that_comes_first, unmarked(reused); VF_ASSERT_BYTES(1 + VF_CALL(unmarked_mock, 0).p, 1, "", 1))
+UNKEPT(an_offset_after_a_cast, unmarked(reused); VF_ASSERT_BYTES((const uint8_t *)(VF_CALL(unmarked_mock, 0).p) + 1, 1, "", 1))
+UNKEPT(an_offset_back, unmarked(reused + 1); VF_ASSERT_EQ(unmarked_mock.calls[0].p - 1, "a"))
+UNKEPT(an_offset_in_a_struct, meet((person){reused, ""}); VF_ASSERT_EQ(VF_CALL(meet_mock, 0).who.name + 1, ""))
+UNKEPT(an_offset_in_an_array, launch((const char *[]){reused}, 1); VF_ASSERT_EQ(VF_CALL(launch_mock, 0).words[0] + 1, ""))
 UNKEPT(returned_text, VF_STUB(title_mock, .returns = reused); title(); VF_ASSERT_EQ(VF_RETURNED(title_mock, 0), "a"))
 UNKEPT(text_in_a_returned_struct, VF_STUB(top_mock, .returns = {reused}); top(); VF_ASSERT_EQ_AS(heading, VF_RETURNED(top_mock, 0), {"a"}))
 FAILS(a_copied_mock, "a copy of a function's mock", __typeof__(top_mock) copy = top_mock; VF_ASSERT_CALLED(copy, 0))

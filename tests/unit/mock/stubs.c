@@ -186,3 +186,11 @@ VF_TEST(a_run_of_calls_sees_new_stubs_and_other_arguments) {
         VF_ASSERT_EQ(VF_CALL(mock->zoom, i).ticks, i);
     }
 }
+
+VF_TEST(a_stub_on_another_parameter_hides_no_older_one) {
+    MOCK_CAMERA;
+    VF_STUB(mock->zoom, .when.level = VF_EQ(1), .returns = 10);
+    VF_STUB(mock->zoom, .when.ticks = VF_EQ(1), .returns = 20);
+    VF_ASSERT_EQ(camera_zoom(cam, 1, 0), 10);
+    VF_ASSERT_EQ(camera_zoom(cam, 0, 1), 20);
+}

@@ -6,6 +6,8 @@
 #include <vfake/detail/mock_options.h>
 
 extern "C++" {
+#include <utility>
+
 namespace vf_detail_cpp {
 
 struct by_copy {};
@@ -20,7 +22,10 @@ class closure {
         held = vf_detail_closure_new(sizeof(kept), alignof(kept));
         construct<kept>(held->callable, static_cast<F &&>(callable));
         held->destroy = destroy<kept>;
-        held->is_plain = std::is_trivially_copyable_v<kept>;
+        if constexpr (std::is_copy_constructible_v<kept>)
+            held->copy = [](void *to, const void *from) noexcept {
+                construct<kept>(to, *static_cast<const kept *>(from));
+            };
     }
     closure(const closure &) = delete;
     closure &operator=(const closure &) = delete;
@@ -84,15 +89,38 @@ constexpr bool any_narrows(type_list<From...>, type_list<To...>) {
         return false;
 }
 
+/* A string that is made from marked bytes has their length, and does not stop at a NUL. */
+template <class To, class From>
+decltype(auto) as_taken(From &argument, [[maybe_unused]] const vf_detail_forward *call,
+                        [[maybe_unused]] size_t index) {
+    if constexpr (is_string<To> && std::is_convertible_v<From, const char *>) {
+        const size_t size = vf_detail_marked_size(call, index);
+        return size == SIZE_MAX ? To(argument) : size ? To(argument, size) : To();
+    } else {
+        return (argument);
+    }
+}
+
+template <class F, class... To, size_t... Index, class... From>
+decltype(auto) call_with(F &callable, [[maybe_unused]] const vf_detail_forward *call,
+                         type_list<To...>, std::index_sequence<Index...>, From &...arguments) {
+    if constexpr (sizeof...(To) == sizeof...(From))
+        return callable(as_taken<std::decay_t<To>>(arguments, call, Index)...);
+    else
+        return callable(arguments...);
+}
+
 template <class F, class Result, class... Parameters> Result answer(Parameters... arguments) {
-    static_assert(
-        !any_narrows(type_list<Parameters...>{}, decltype(parameters_of(std::declval<F &>(), 0)){}),
-        ".does would get only a part of an argument: give it the member's own types");
+    using taken = decltype(parameters_of(std::declval<F &>(), 0));
+    static_assert(!any_narrows(type_list<Parameters...>{}, taken{}),
+                  ".does would get only a part of an argument: give it the member's own types");
     const running_answer running;
     F &callable = *static_cast<F *>(running.call->closure->callable);
     VF_DETAIL_TRY {
         if constexpr (std::is_invocable_r_v<Result, F &, Parameters &...>)
-            return static_cast<Result>(callable(arguments...));
+            return static_cast<Result>(call_with(callable, running.call, taken{},
+                                                 std::index_sequence_for<Parameters...>{},
+                                                 arguments...));
         else if constexpr (std::is_invocable_r_v<Result, F &>)
             return static_cast<Result>(callable());
         else

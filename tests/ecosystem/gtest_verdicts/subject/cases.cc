@@ -6,8 +6,11 @@
 
 #include <cstdlib>
 #include <ctime>
+#include <memory>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <utility>
+#include <vector>
 
 VF_MOCK_FUNCTION(void, motor, (int, speed));
 VF_MOCK_FUNCTION(int, is_ready);
@@ -147,16 +150,41 @@ TEST_F(Counter, FirstPasses) { EXPECT_EQ(is_ready(), 1); }
 
 TEST_F(Counter, SecondPasses) { EXPECT_EQ(is_ready(), 1); }
 
-struct Grower : testing::Test {
+struct StateOnTheHeap : testing::Test {
     static void SetUpTestSuite() {
         VF_STUB(
-            motor_mock, .does = [log = std::string()](int) mutable { log += 'x'; });
+            is_ready_mock, .does = [calls = std::vector<int>(1)]() mutable { return ++calls[0]; });
     }
 };
 
-TEST_F(Grower, FirstPasses) { motor(1); }
+TEST_F(StateOnTheHeap, FirstPasses) { EXPECT_EQ(is_ready(), 1); }
 
-TEST_F(Grower, SecondFails) { motor(1); }
+TEST_F(StateOnTheHeap, SecondPasses) { EXPECT_EQ(is_ready(), 1); }
+
+struct MutablePredicate : testing::Test {
+    static void SetUpTestSuite() {
+        VF_STUB(motor_mock);
+        VF_STUB(motor_mock, .when.speed = VF_WHERE([seen = false](int) mutable {
+                                return !std::exchange(seen, true);
+                            }),
+                .times = 0);
+    }
+};
+
+TEST_F(MutablePredicate, FirstFails) { motor(1); }
+
+TEST_F(MutablePredicate, SecondFails) { motor(1); }
+
+struct MoveOnly : testing::Test {
+    static void SetUpTestSuite() {
+        VF_STUB(
+            motor_mock, .does = [calls = std::make_unique<int>()](int) { ++*calls; });
+    }
+};
+
+TEST_F(MoveOnly, FirstPasses) { motor(1); }
+
+TEST_F(MoveOnly, SecondFails) { motor(1); }
 
 TEST(NextSuite, NoProhibitionPasses) { motor(0); }
 

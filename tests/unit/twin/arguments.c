@@ -1,4 +1,4 @@
-/* Arrays of resources, bytes, and rules on methods with outputs. */
+/* How a twin passes, compares and prints arrays of resources, bytes and outputs. */
 #include <vfake/fakes/fs.h>
 #include <vfake/fakes/twins.h>
 #include <vfake/test.h>
@@ -9,7 +9,7 @@
 #include "support/failure.h"
 #include "support/watch.h"
 
-VF_SUITE("unit.twin.rarer");
+VF_SUITE("unit.twin.arguments");
 
 typedef struct {
     int value;

@@ -5,7 +5,7 @@
 #include "camera.h"
 #include "support/failure.h"
 
-VF_SUITE("unit.mock.runs");
+VF_SUITE("unit.mock.repeated_calls");
 
 enum { CALLS = 9 };
 

@@ -1,0 +1,135 @@
+/* VF_WHERE. While a call runs, its predicate gets the caller's own argument. In a check the call is
+ * over, so the predicate gets what the history has kept, unless that could mislead it. */
+#include "mock/match/match.h"
+#include "port/checkers.h"
+#include "port/code.h"
+
+#define NULL_DOUBT                                                             \
+    "a predicate is never asked about NULL; write VF_EITHER(VF_NULL, ...) or " \
+    "VF_ALL_OF(VF_NOT_NULL, ...)"
+#define CHANGED_DOUBT                                                                           \
+    "the predicate holds the address that was passed, but the bytes there have changed since; " \
+    "match the address with VF_EQ, or use the predicate in a stub or an expectation"
+#define STALE_DOUBT                                                                                \
+    "the argument holds a pointer whose target was not kept; describe its struct with VF_STRUCT, " \
+    "or use the predicate in a stub or an expectation"
+
+enum { STACK_REACH = 256 << 10, DATA_REACH = 16 << 20 };
+
+VF_THREAD_LOCAL size_t vf_size_for_predicate;
+
+/* This says why a predicate was last not asked. */
+static const char *last_doubt = NULL_DOUBT;
+
+static bool is_in_doubt(const char *reason, vf_question question) {
+    last_doubt = reason;
+    return question.doubt > 0;
+}
+
+/* ---- Pointers whose targets the history has not kept ---- */
+
+static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, const char *source) {
+    const vf_detail_parameter *subject = condition->subject;
+    const vf_detail_type held = vf_held_type(subject, source);
+    const bool keeps_texts = subject->pointee ? vf_keeps_texts(subject) : condition->keeps_texts;
+    if (subject->pointee && held.kind == VF_DETAIL_KIND_TEXT) return VF_ALL_POINTERS;
+    if (vf_kind_of(&held) != VF_DETAIL_KIND_OPAQUE || held.size % sizeof(void *) != 0)
+        return VF_NO_POINTERS;
+    if (held.members)
+        return keeps_texts || !vf_type_has_text(&held) ? VF_NO_POINTERS : VF_MAYBE_POINTERS;
+    const bool is_resource = held.name && vf_mock_type_find(held.name, source);
+    return is_resource || subject->alignment < _Alignof(void *) ? VF_NO_POINTERS
+                                                                : VF_MAYBE_POINTERS;
+}
+
+/* The reach shrinks for a low address, so that it takes in no small number. */
+static bool is_near(uintptr_t word, uintptr_t address, uintptr_t reach) {
+    if (reach > address / 16) reach = address / 16;
+    return (word < address ? address - word : word - address) < reach;
+}
+
+/* Nothing tells which bytes of a struct that is not described are a pointer. So a word counts as
+ * one if it leads near the stack, the program's variables or the heap. */
+static bool holds_unkept_pointer(vf_hidden_pointers hidden, const char *bytes, size_t size) {
+    void *block = vf_heap_allocate(1);
+    const uintptr_t heap = (uintptr_t)block, stack = (uintptr_t)__builtin_frame_address(0);
+    vf_heap_free(block);
+    for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
+        const void *pointer = vf_pointer_at(bytes + at);
+        vf_checkers_take_as_set((const void *)&pointer, sizeof pointer);
+        const uintptr_t word = (uintptr_t)pointer;
+        const bool is_pointer = hidden == VF_ALL_POINTERS || is_near(word, stack, STACK_REACH) ||
+                                is_near(word, (uintptr_t)&last_doubt, DATA_REACH) ||
+                                is_near(word, heap, DATA_REACH);
+        if (pointer && is_pointer) return true;
+    }
+    return false;
+}
+
+/* ---- The address that was passed ---- */
+
+/* Whether the predicate's context, or one of its captures, points into the caller's object. */
+static bool holds_address(const vf_condition *condition, vf_copy_head passed) {
+    for (size_t at = 0; at + sizeof(uintptr_t) <= condition->state_size; at += sizeof(uintptr_t)) {
+        uintptr_t offset = VF_LOAD(uintptr_t, condition->state + at) - (uintptr_t)passed.address;
+        vf_checkers_take_as_set(&offset, sizeof offset);
+        if (offset == 0 || offset < passed.size) return true;
+    }
+    return false;
+}
+
+static bool is_as_it_was(const char *copy, vf_copy_head passed) {
+    vf_checkers_take_as_set(copy, passed.size);
+    vf_checkers_take_as_set(passed.address, passed.size);
+    return memcmp(copy, passed.address, passed.size) == 0;
+}
+
+/* ---- The matcher ---- */
+
+static const char *bind_predicate(vf_condition *condition, const vf_binding *binding) {
+    condition->reads = vf_kind_is_address(vf_subject_kind(condition));
+    condition->state = (const char *)&condition->matcher.as.where.context;
+    condition->state_size = sizeof condition->matcher.as.where.context;
+    if (binding->is_afterwards)
+        condition->hidden_pointers = (uint8_t)hidden_pointers_in(condition, binding->source);
+    return condition->matcher.as.where.predicate ? NULL : "VF_WHERE was given NULL";
+}
+
+/* A predicate that holds the caller's address may compare with it, so it gets that address in a
+ * check too. The object is then taken to be alive. */
+static bool predicate_accepts(const vf_condition *condition, vf_question question) {
+    const vf_detail_parameter *subject = condition->subject;
+    const char *kept = condition->reads ? vf_subject_target(condition, question)
+                                        : question.base + condition->offset;
+    if (!kept) return is_in_doubt(NULL_DOUBT, question);
+    const vf_copy_head passed =
+        subject->pointee ? vf_head_of(kept) : (vf_copy_head){kept, subject->type.size};
+    if (condition->hidden_pointers &&
+        holds_unkept_pointer(condition->hidden_pointers, kept, passed.size))
+        return is_in_doubt(STALE_DOUBT, question);
+    const bool gets_address =
+        question.is_running || (subject->pointee && holds_address(condition, passed));
+    if (gets_address && !question.is_running && !is_as_it_was(kept, passed))
+        return is_in_doubt(CHANGED_DOUBT, question);
+
+    const int saved_errno = vf_engine_pause();
+    vf_size_for_predicate = subject->pointee ? passed.size : SIZE_MAX;
+    const bool accepts = condition->matcher.as.where.predicate(gets_address ? passed.address : kept,
+                                                               condition->matcher.as.where.context);
+    vf_engine_resume(saved_errno);
+    return accepts;
+}
+
+static void describe_predicate(vf_text *out, const vf_condition *condition, const char *source) {
+    (void)condition, (void)source;
+    vf_text_add(out, "what the predicate accepts");
+}
+
+static const char *blind_spot_of_predicate(const vf_condition *condition) {
+    return condition->reads || condition->hidden_pointers ? last_doubt : NULL;
+}
+
+const vf_detail_matcher_ops vf_detail_accepted = {.bind = bind_predicate,
+                                                  .holds = predicate_accepts,
+                                                  .describe = describe_predicate,
+                                                  .blind_spot = blind_spot_of_predicate};
