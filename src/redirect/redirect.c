@@ -101,6 +101,7 @@ static void end_redirect(void *unused) {
     vf_folders_end();
     vf_mappings_end();
     vf_paths_end();
+    vf_locks_end();
     vf_descriptors_end();
     vf_host_fs_end();
     vf_memory_end();

@@ -241,7 +241,12 @@ typedef void (*vf_detail_signal_handler)(int);
     /* A socket with a path is a file. */ \
     X(int, bind, (int, fd), (const struct sockaddr *, address, VF_BYTES(size)), (socklen_t, size)) \
     X(int, getsockname, (int, fd), (struct sockaddr *, address), (socklen_t *, size)) \
-    X(int, getpeername, (int, fd), (struct sockaddr *, address), (socklen_t *, size))
+    X(int, getpeername, (int, fd), (struct sockaddr *, address), (socklen_t *, size)) \
+    /* A redirected file is no socket. */ \
+    X(int, listen, (int, fd), (int, backlog)) \
+    X(int, shutdown, (int, fd), (int, how)) \
+    X(int, getsockopt, (int, fd), (int, level), (int, name), (void *, value), (socklen_t *, size)) \
+    X(int, setsockopt, (int, fd), (int, level), (int, name), (const void *, value, VF_BYTES(size)), (socklen_t, size))
 
 /* No provider answers these, but the redirect must hear of each call, even between tests. */
 #define VF_DETAIL_LIBC_FOLLOWED(X) \
@@ -260,11 +265,7 @@ typedef void (*vf_detail_signal_handler)(int);
 #define VF_DETAIL_LIBC_WATCHED(X) \
     X(char *, getenv, (const char *, name, VF_STRING)) \
     X(int, socket, (int, domain), (int, type), (int, protocol)) \
-    X(int, socketpair, (int, domain), (int, type), (int, protocol), (int *, fds)) \
-    X(int, listen, (int, fd), (int, backlog)) \
-    X(int, shutdown, (int, fd), (int, how)) \
-    X(int, getsockopt, (int, fd), (int, level), (int, name), (void *, value), (socklen_t *, size)) \
-    X(int, setsockopt, (int, fd), (int, level), (int, name), (const void *, value, VF_BYTES(size)), (socklen_t, size))
+    X(int, socketpair, (int, domain), (int, type), (int, protocol), (int *, fds))
 
 // clang-format on
 

@@ -190,11 +190,11 @@ VF_EXPORT("__backtrace_symbols_fd", vf_alias_backtrace_symbols_fd);
 /* ---- Wide characters, for which glibc's custom streams have no buffers ---- */
 
 #ifdef __GLIBC__
-#define WIDE(name)                                                                 \
-    VF_ORIGINAL(name, #name);                                                      \
-    VF_ALIAS(int, name, (FILE * stream, const wchar_t *format, va_list arguments), \
-             vf_is_refused(#name, VF_ON_STREAM, (long)stream)                      \
-                 ? -1                                                              \
+#define WIDE(name)                                                                                \
+    VF_ORIGINAL(name, #name);                                                                     \
+    VF_ALIAS(int, name, (FILE * stream, const wchar_t *format, va_list arguments),                \
+             vf_is_refused(#name, VF_ON_STREAM, (long)(stream = vf_stream_for_wide_call(stream))) \
+                 ? -1                                                                             \
                  : VF_CALL_ORIGINAL(name, vf_alias_##name)(stream, format, arguments))
 WIDE(vfwprintf);
 WIDE(vfwscanf);

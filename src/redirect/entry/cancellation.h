@@ -25,7 +25,8 @@ typedef enum vf_cancellation {
 #define VF_CANCEL_getdelim ~, VF_CANCELLED_WITHIN
 #endif
 
-#define VF_CANCEL_fcntl ~, (command_ == F_SETLKW ? VF_CANCELLED_AT_START : VF_NOT_CANCELLED)
+#define VF_CANCEL_fcntl \
+    ~, (command_ == F_SETLKW || command_ == F_OFD_SETLKW ? VF_CANCELLED_AT_START : VF_NOT_CANCELLED)
 #define VF_CANCEL_lockf ~, (command_ == F_LOCK ? VF_CANCELLED_AT_START : VF_NOT_CANCELLED)
 #define VF_CANCEL_open ~, VF_CANCELLED_AT_START
 #define VF_CANCEL_openat ~, VF_CANCELLED_AT_START

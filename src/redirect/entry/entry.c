@@ -7,7 +7,7 @@
 
 #include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
-#include "redirect/redirect.h"
+#include "scope/scope.h"
 
 /* ---- Finding libc's own functions ---- */
 
@@ -15,7 +15,7 @@ typedef struct {
     uintptr_t start, size;
 } code_range;
 
-static code_range libc_code, loader_code, program_code;
+static code_range libc_code, loader_code, program_code, malloc_code;
 static const char *bypassed_symbol;
 static vf_original original_free;
 
@@ -68,24 +68,44 @@ static bool holds(code_range range, const void *address) {
     return (uintptr_t)address - range.start < range.size;
 }
 
-static int survey_object(struct dl_phdr_info *object, size_t size, void *in_libc) {
+typedef struct {
+    const void *in_libc, *in_malloc;
+} known_addresses;
+
+static int survey_object(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
+    const known_addresses *known = context;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X)) continue;
         const code_range range = {object->dlpi_addr + segment->p_vaddr, segment->p_memsz};
-        if (holds(range, in_libc)) libc_code = range;
+        if (holds(range, known->in_libc)) libc_code = range;
+        if (holds(range, known->in_malloc)) malloc_code = range;
         if (object->dlpi_addr && object->dlpi_addr == getauxval(AT_BASE)) loader_code = range;
         if ((uintptr_t)survey_object - range.start < range.size) program_code = range;
     }
     return 0;
 }
 
+static void survey_code(void) {
+    if (malloc_code.size) return;
+    dl_iterate_phdr(survey_object, &(known_addresses){dlsym(RTLD_NEXT, "__errno_location"),
+                                                      dlsym(RTLD_NEXT, "malloc")});
+}
+
+/* A library's constructor may come before the survey. What a replacement for malloc maps is the
+ * heap, which holds the leaked blocks too. */
+bool vf_program_maps_from(const void *caller) {
+    if (vf_call_is_runners()) return false;
+    survey_code();
+    return !holds(malloc_code, caller);
+}
+
 #define SYMBOL_OF(result, ...) VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__)),
 
 static void survey_symbols(void) {
     static const char *const symbols[] = {VF_DETAIL_LIBC(SYMBOL_OF)};
-    dl_iterate_phdr(survey_object, dlsym(RTLD_NEXT, "__errno_location"));
+    survey_code();
     for (size_t i = 0; i < sizeof symbols / sizeof *symbols && !bypassed_symbol; i++) {
         const void *seen = dlsym(RTLD_DEFAULT, symbols[i]);
         if (!seen) dlerror();
@@ -158,6 +178,19 @@ _Static_assert(sizeof(time_t) == 8, "build the redirect library with -D_TIME_BIT
 /* A cancelled thread goes on to run its clean-up handlers and destructors, which are the user's. */
 static void restore_own_depth(void *depth) { vf_own_depth = *(const unsigned *)depth; }
 
+/* An allocator's frames keep a new block's address after they return. A later frame that leaves
+ * some words unwritten would show it to the search for leaks, which reads other threads' stacks. */
+__attribute__((noinline)) static void wipe_dead_frames(void) {
+    char frames[2048];
+    memset(frames, 0, sizeof frames);
+    __asm__ volatile("" : : "r"(frames) : "memory");
+}
+
+static inline void after_allocating(const char *unused) {
+    (void)unused;
+    if (!vf_is_test_thread) wipe_dead_frames();
+}
+
 // clang-format off
 
 #define RETURN(result) VF_DETAIL_IF_VOID(result, , return)
@@ -187,18 +220,21 @@ static void restore_own_depth(void *depth) { vf_own_depth = *(const unsigned *)d
             : (result)__builtin_choose_expr(IS_POINTER(result), (uintptr_t)answer, answer); \
     }
 
-#define ENTRY(result, name, parameters, arguments, is_watched, pass) \
+#define PLAINLY(call) call
+#define THEN_WIPE(call) __extension__({ __attribute__((cleanup(after_allocating), unused)) const char at_end = 0; call; })
+
+#define ENTRY(result, name, parameters, arguments, is_watched, around, pass) \
     result vf_entry_##name parameters { \
         const vf_spy_thunks *spy = NULL; \
         RETURN(result) !(is_watched) ? (pass##name arguments) \
-            : (spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (vf_cancel_if_asked(VF_CANCELLATION_OF(name)), (spy->name) arguments) \
-            : vf_route_##name arguments; \
+            : around((spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (vf_cancel_if_asked(VF_CANCELLATION_OF(name)), (spy->name) arguments) \
+            : vf_route_##name arguments); \
     }
 
 #define WRAPPER(result, name, parameters, arguments, symbol) \
     REAL(result, name, parameters, arguments, symbol) \
     ROUTE(result, name, parameters, arguments, vf_real_) \
-    ENTRY(result, name, parameters, arguments, vf_call_is_watched(), vf_real_)
+    ENTRY(result, name, parameters, arguments, VF_IS_WATCHED(name), PLAINLY, vf_real_)
 
 /* The name under which libc has the function with the types of the list. */
 #define SYMBOL(name, usual) VF_DETAIL_SECOND(VF_TIME64_##name, usual)
@@ -222,7 +258,7 @@ static void restore_own_depth(void *depth) { vf_own_depth = *(const unsigned *)d
         RETURN(result) vf_pass_##name arguments; \
     } \
     ENTRY(result, name, parameters, arguments, \
-          atomic_load_explicit(&vf_test_redirects, memory_order_relaxed) && !vf_call_is_runners() && !vf_is_libc_code(CALLER), \
+          atomic_load_explicit(&vf_test_redirects, memory_order_relaxed) && !vf_call_is_runners() && !vf_is_libc_code(CALLER), THEN_WIPE, \
           __lsan_disable && holds(loader_code, CALLER) ? vf_for_loader_##name arguments : vf_pass_) \
     VF_EXPORT_ALLOCATOR(#name, vf_entry_##name);
 
@@ -251,7 +287,7 @@ static void restore_own_depth(void *depth) { vf_own_depth = *(const unsigned *)d
 #define UNSERVED(result, name, parameters, arguments, pass) \
     REAL(result, name, parameters, arguments, SYMBOL(name, #name)) \
     result vf_route_##name parameters { return pass##name arguments; } \
-    ENTRY(result, name, parameters, arguments, vf_call_is_watched(), pass) \
+    ENTRY(result, name, parameters, arguments, vf_call_is_watched(), PLAINLY, pass) \
     VF_EXPORT(SYMBOL(name, #name), vf_entry_##name);
 
 #define FOLLOWED(...) VF_WITH_SIGNATURE(FOLLOWED_, __VA_ARGS__)

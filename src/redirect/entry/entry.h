@@ -68,6 +68,15 @@ const char *vf_symbol_bypassed(void);
 /* Says whether the address is in the code of libc or of the loader. */
 bool vf_is_libc_code(const void *address);
 
+/* Says whether the program's own code, at that address, maps or unmaps memory. The redirect follows
+ * such calls even between tests, because a later search for leaks may lead through that memory. */
+bool vf_program_maps_from(const void *caller);
+
+#define VF_IS_WATCHED(name) (VF_DETAIL_SECOND(VF_WATCH_##name, vf_call_is_watched()))
+#define VF_WATCH_mmap ~, vf_program_maps_from(__builtin_return_address(0))
+#define VF_WATCH_munmap VF_WATCH_mmap
+#define VF_WATCH_mremap VF_WATCH_mmap
+
 /* The linker takes a file from an archive only if something names it, and a library that is loaded
  * later names nothing. So each file of aliases defines one of these, and entry.c names them all. */
 extern const char vf_has_aliases, vf_has_file_aliases, vf_has_narrow_aliases, vf_has_refusals,
@@ -87,7 +96,7 @@ extern const char vf_has_aliases, vf_has_file_aliases, vf_has_narrow_aliases, vf
 #define VF_WATCHED_ALIAS(result, name, parameters, arguments, value) \
     VF_ORIGINAL(name, #name);                                        \
     VF_ALIAS(result, name, parameters,                               \
-             vf_call_is_watched() ? value : VF_CALL_ORIGINAL(name, vf_alias_##name) arguments)
+             VF_IS_WATCHED(name) ? value : VF_CALL_ORIGINAL(name, vf_alias_##name) arguments)
 
 #define VF_VERSION VF_DETAIL_UNUSED int version
 

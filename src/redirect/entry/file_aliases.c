@@ -1,4 +1,4 @@
-/* The rarer calls on files, which are covered but have no member in the spy. */
+/* The rarer calls on files and sockets, which are covered but have no member in the spy. */
 #include <glob.h>
 #include <limits.h>
 #include <sys/auxv.h>
@@ -19,7 +19,7 @@ static bool has_redirected_files(void) { return vf_call_is_watched() && vf_files
 #define SERVED_LIKE(like, result, name, parameters, arguments, answer) \
     VF_ORIGINAL(name, #name); \
     static result vf_alias_##name parameters { \
-        if (vf_call_is_watched()) { \
+        if (VF_IS_WATCHED(name)) { \
             const vf_served_call call = vf_begin_serving(#name, VF_CANCELLATION_OF(like) & VF_CANCELLED_AT_START); \
             const int64_t served = vf_end_serving(answer, call, _Generic((result)0, uintptr_t: 1, default: 0) ? 0 : -1); \
             if (served != VF_PASS) return (result)served; \
@@ -60,7 +60,7 @@ SERVED(int, syncfs, (int fd), (fd), vf_serve_syncfs(fd));
 SERVED(ssize_t, splice, (int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset, size_t size, unsigned flags),
        (from_fd, from_offset, to_fd, to_offset, size, flags), vf_serve_splice(from_fd, from_offset, to_fd, to_offset, size));
 SERVED(intptr_t, mremap, (void *address, size_t size, size_t new_size, int flags, void *target),
-       (address, size, new_size, flags, target), vf_serve_mremap(address, size, new_size, flags));
+       (address, size, new_size, flags, target), vf_serve_mremap(address, size, new_size, flags, target));
 SERVED(int, madvise, (void *address, size_t size, int advice), (address, size, advice), vf_serve_madvise(address, size, advice));
 
 /* The first two are hints, and make nothing durable. No file on a disk can be waited for. */
@@ -95,6 +95,13 @@ SERVED(uintptr_t, mktemp, (char *path), (path), vf_serve_mktemp(path));
 SERVED(uintptr_t, tmpnam, (char *buffer), (buffer), vf_serve_tmpnam(buffer));
 SERVED(uintptr_t, tmpnam_r, (char *buffer), (buffer), buffer ? vf_serve_tmpnam(buffer) : VF_PASS);
 SERVED(uintptr_t, tempnam, (const char *folder, const char *prefix), (folder, prefix), vf_serve_tempnam(folder, prefix));
+
+SERVED(int, shm_open, (const char *name, int flags, mode_t mode), (name, flags, mode), vf_serve_shm_open(name, flags, mode));
+SERVED(int, shm_unlink, (const char *name), (name), vf_serve_shm_unlink(name));
+
+/* ---- Sockets ---- */
+
+SERVED(int, sockatmark, (int fd), (fd), VF_WITH_FILE(opened, fd, -ENOTTY));
 
 /* ---- The environment ---- */
 

@@ -96,6 +96,17 @@ size_t vf_usable_size(void *block);
 
 /* ---- Stopping the other threads, so that their registers and stacks can be read (stop.c) ---- */
 
+typedef struct vf_range {
+    uintptr_t start, end;
+} vf_range;
+
+static inline vf_range vf_range_at(const void *start, size_t size) {
+    return (vf_range){(uintptr_t)start, (uintptr_t)start + size};
+}
+
+/* This is the stack that the program gave this thread. It is empty if libc made the stack. */
+extern VF_THREAD_LOCAL vf_range vf_given_stack;
+
 typedef struct vf_stopped_thread {
     pid_t id;
     atomic_int has_stopped;
@@ -108,6 +119,8 @@ typedef struct vf_stopped_thread {
     uintptr_t descriptor; /* what pthread_self gives there */
     uintptr_t stack;      /* the lowest address of its stack that is in use */
     void *fake_stack;     /* where ASan keeps its local variables, or NULL */
+    vf_range signal_stack, unused_signal_stack;
+    vf_range unused_stack; /* This is known only for a stack that the program gave. */
     unsigned ledger_changes;
     uintptr_t registers[32];
 } vf_stopped_thread;

@@ -95,7 +95,7 @@ FILES(inotify_add_watch); FILES(fanotify_mark); FILES(name_to_handle_at); FILES(
 DESCRIPTOR(getdirentries);
 
 /* Files that libc opens for itself */
-FILES(shm_open); FILES(shm_unlink); FILES_OR_NULL(sem_open); FILES(sem_unlink);
+FILES_OR_NULL(sem_open); FILES(sem_unlink);
 FILES(mq_open); FILES(__mq_open_2); FILES(mq_unlink); FILES(lckpwdf);
 FILES(updwtmp); FILES(updwtmpx); FILES(logwtmp); FILES(login); FILES_OR_NULL(logout);
 FILES_OR_NULL(pututline); FILES_OR_NULL(pututxline); FILES(sethostid);
@@ -160,13 +160,15 @@ PROCESS(__fork); PROCESS(__clone); VF_EXPORT("__vfork", vf_alias_vfork); FILES(u
 FILES_OR_NULL(_IO_fopen); REFUSE(_IO_popen, 0, VF_ON_PROCESS, 0); REFUSE(_IO_proc_open, 0, VF_ON_PROCESS, 0);
 
 /* Wide characters; aliases.c has the variadic ones. */
-#define WIDE(name, failure, stream) REFUSE(name, failure, VF_ON_STREAM, stream)
+#define WIDE(name, failure, stream) \
+    REFUSE_IF(name, failure, vf_is_refused(#name, VF_ON_STREAM, stream = (long)vf_stream_for_wide_call(vf_handle_to_pointer((uintptr_t)stream))))
+#define WIDE_ON_STANDARD(name, stream) REFUSE(name, -1, VF_ON_STREAM, (long)stream)
 WIDE(fgetwc, -1, a); WIDE(getwc, -1, a); WIDE(fgetwc_unlocked, -1, a); WIDE(getwc_unlocked, -1, a);
 WIDE(fputwc, -1, b); WIDE(putwc, -1, b); WIDE(fputwc_unlocked, -1, b); WIDE(putwc_unlocked, -1, b);
 WIDE(fgetws, 0, c); WIDE(fgetws_unlocked, 0, c); WIDE(__fgetws_chk, 0, d); WIDE(__fgetws_unlocked_chk, 0, d);
 WIDE(fputws, -1, b); WIDE(fputws_unlocked, -1, b); WIDE(ungetwc, -1, b); WIDE(__vfwprintf_chk, -1, a);
-WIDE(getwchar, -1, (long)stdin); WIDE(getwchar_unlocked, -1, (long)stdin);
-WIDE(putwchar, -1, (long)stdout); WIDE(putwchar_unlocked, -1, (long)stdout);
+WIDE_ON_STANDARD(getwchar, stdin); WIDE_ON_STANDARD(getwchar_unlocked, stdin);
+WIDE_ON_STANDARD(putwchar, stdout); WIDE_ON_STANDARD(putwchar_unlocked, stdout);
 #else
 /* musl's glob cannot be given other functions to look with. */
 REFUSE(glob, 2, VF_ON_FILES, 0);

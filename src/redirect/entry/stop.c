@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <ucontext.h>
 
 #include "port/port.h"
@@ -32,6 +33,8 @@ enum { CALL_LENGTH = 4, RED_ZONE = 0, RESULT_REPLACES_NUMBER = false };
 enum { FIRST_REGISTER, REGISTERS = 0, RESULT = 0, SP = 0, PC = 0 };
 enum { CALL_LENGTH, RED_ZONE = 0, RESULT_REPLACES_NUMBER = false };
 #endif
+
+enum { MOST_MACHINE_WORDS = 34 };
 
 /* The kernel's headers have these, and musl comes without them. */
 enum { FUTEX_SLEEP = 128, FUTEX_ROUSE = 129, HAS_RESTORER = 0x04000000 };
@@ -73,11 +76,51 @@ static void repeat_interrupted_call(const vf_stopped_thread *thread, uintptr_t *
     machine[PC] -= CALL_LENGTH;
 }
 
-static void describe_this_thread(vf_stopped_thread *thread, const uintptr_t *machine) {
+static bool range_has(vf_range range, uintptr_t address) {
+    return address >= range.start && address < range.end;
+}
+
+/* Beneath a function of libc, the red zone has only stale words, which would hide leaks. */
+static uintptr_t lowest_in_use(const uintptr_t *machine) {
+    return machine[SP] - (vf_is_libc_code(vf_handle_to_pointer(machine[PC])) ? 0 : RED_ZONE);
+}
+
+/* Gives the lowest address in use on the stack that the thread left for its signal stack, or 0. The
+ * kernel saved a ucontext_t near the top, which names the signal stack. The words are copied by the
+ * kernel, since valgrind would object to a look at the unwritten ones. */
+static uintptr_t find_interrupted_stack(vf_range stack, uintptr_t lowest) {
+    enum { WORD = sizeof(uintptr_t), MACHINE = offsetof(ucontext_t, uc_mcontext) / WORD };
+    enum {
+        START = offsetof(ucontext_t, uc_stack.ss_sp) / WORD,
+        SIZE = offsetof(ucontext_t, uc_stack.ss_size) / WORD
+    };
+    uintptr_t saved[MACHINE + MOST_MACHINE_WORDS];
+    const long process = call_kernel(SYS_getpid, 0, 0, 0, 0);
+    for (uintptr_t at = (stack.end - sizeof saved) / WORD * WORD; at >= lowest; at -= WORD) {
+        const struct iovec to = {saved, sizeof saved},
+                           from = {vf_handle_to_pointer(at), sizeof saved};
+        if (vf_real_syscall(SYS_process_vm_readv, process, (long)&to, 1, (long)&from, 1, 0) < 0)
+            for (size_t i = 0; i < sizeof saved / WORD; i++)
+                saved[i] = ((const uintptr_t *)from.iov_base)[i];
+        if (saved[START] == stack.start && saved[SIZE] == stack.end - stack.start &&
+            !range_has(stack, saved[MACHINE + SP]))
+            return lowest_in_use(saved + MACHINE);
+    }
+    return 0;
+}
+
+static void describe_this_thread(vf_stopped_thread *thread, const uintptr_t *machine,
+                                 const stack_t *for_signals) {
     for (int i = 0; i != REGISTERS; i++) thread->registers[i] = machine[FIRST_REGISTER + i];
-    /* Beneath a function of libc, the red zone has only stale words, which would hide leaks. */
-    const bool is_in_libc = vf_is_libc_code(vf_handle_to_pointer(machine[PC]));
-    thread->stack = machine[SP] - (is_in_libc ? 0 : RED_ZONE);
+    thread->stack = lowest_in_use(machine);
+    thread->signal_stack = thread->unused_signal_stack =
+        vf_range_at(for_signals->ss_sp, for_signals->ss_size);
+    if (range_has(thread->signal_stack, thread->stack)) {
+        thread->unused_signal_stack.end = thread->stack;
+        thread->stack = find_interrupted_stack(thread->signal_stack, thread->stack);
+    }
+    if (range_has(vf_given_stack, thread->stack))
+        thread->unused_stack = (vf_range){vf_given_stack.start, thread->stack};
     thread->descriptor = (uintptr_t)pthread_self();
     thread->fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
     thread->ledger_changes = vf_ledger_changes;
@@ -89,7 +132,7 @@ static void stop_this_thread(int number, siginfo_t *details, void *context) {
     vf_stopped_thread *thread = thread_with_id(call_kernel(SYS_gettid, 0, 0, 0, 0));
     if (thread) {
         uintptr_t *machine = (void *)&((ucontext_t *)context)->uc_mcontext;
-        describe_this_thread(thread, machine);
+        describe_this_thread(thread, machine, &((ucontext_t *)context)->uc_stack);
         repeat_interrupted_call(thread, machine);
         thread->has_stopped = true;
         call_kernel(SYS_futex, (long)&thread->has_stopped, FUTEX_ROUSE, 1, 0);

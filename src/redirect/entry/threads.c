@@ -8,10 +8,12 @@
 #include <vfake/check/containers.h>
 
 #include "redirect/entry/entry.h"
+#include "redirect/entry/ledger.h"
 #include "redirect/time/time.h"
 #include "scope/scope.h"
 
 VF_THREAD_LOCAL vf_real_wait vf_last_real_wait;
+VF_THREAD_LOCAL vf_range vf_given_stack;
 atomic_uint vf_own_thread_count, vf_program_thread_count;
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     bool is_own;
     uint64_t born_in_scope;
     vf_stack started_at;
+    vf_range given_stack;
 
     /* The function is one or the other. */
     void *(*function)(void *argument);
@@ -108,6 +111,7 @@ static void *vf_run_thread(void *record) {
     thread->own_depth = &vf_own_depth;
     thread->real_wait = &vf_last_real_wait;
     vf_origin_bits = thread->origin;
+    vf_given_stack = thread->given_stack;
     unlock_threads();
     void *volatile result = thread->argument; /* The search for leaks finds it on the stack. */
     pthread_cleanup_push(forget_thread, thread);
@@ -122,6 +126,11 @@ static void *vf_run_thread(void *record) {
 static int start_thread(pthread_t *out, const pthread_attr_t *attributes, vf_thread wanted) {
     vf_thread *thread = vf_heap_allocate(sizeof *thread);
     *thread = wanted;
+    void *stack = NULL;
+    size_t stack_size = 0;
+    /* With no stack given, glibc describes one that ends at address 0, which is an empty range. */
+    if (attributes && pthread_attr_getstack(attributes, &stack, &stack_size) == 0)
+        thread->given_stack = vf_range_at(stack, stack_size);
     thread->origin = vf_origin_to_pass_on();
     thread->is_own = vf_call_is_own() && !thread->origin;
     thread->born_in_scope = vf_is_paused() || !vf_current.outcome ? 0 : vf_scope_serial;

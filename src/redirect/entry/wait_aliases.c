@@ -68,12 +68,17 @@ static int await_requests(request_list list, const struct timespec *timeout) {
     return (int)vf_end_serving(answer == VF_PASS ? -EAGAIN : answer, call, -1);
 }
 
-/* ---- Several messages in one call. Each waits as one message does. ---- */
+/* ---- Several messages in one call. Each is served as one message is. ---- */
+
+static bool batches_are_served(void) {
+    return vf_call_is_watched() &&
+           (vf_time_source().impl || vf_files_are_redirected() || vf_spy_now);
+}
 
 static int send_batch(int fd, struct mmsghdr *batch, unsigned count, int flags) {
     for (unsigned sent = 0; sent < count; sent++) {
         const struct msghdr *message = &batch[sent].msg_hdr;
-        const ssize_t size = vf_route_sendmsg(fd, message, flags);
+        const ssize_t size = vf_entry_sendmsg(fd, message, flags);
         if (size < 0) return sent ? (int)sent : -1;
         batch[sent].msg_len = (unsigned)size;
         size_t whole = 0;
@@ -99,7 +104,7 @@ static int receive_batch(int fd, struct mmsghdr *batch, unsigned count, int flag
     for (unsigned received = 0; received < count; received++) {
         const int no_wait = received && (flags & MSG_WAITFORONE) ? MSG_DONTWAIT : 0;
         const ssize_t size =
-            vf_route_recvmsg(fd, &batch[received].msg_hdr, (flags & ~MSG_WAITFORONE) | no_wait);
+            vf_entry_recvmsg(fd, &batch[received].msg_hdr, (flags & ~MSG_WAITFORONE) | no_wait);
         if (size < 0) return received ? (int)received : -1;
         batch[received].msg_len = (unsigned)size;
         if (!timeout) continue;
@@ -112,20 +117,20 @@ static int receive_batch(int fd, struct mmsghdr *batch, unsigned count, int flag
 
 // clang-format off
 
-#define ON_THE_CLOCK(name, parameters, arguments, condition, value) \
+#define ALIAS_IF(name, parameters, arguments, condition, value) \
     VF_ORIGINAL(name, #name); \
     VF_ALIAS(int, name, parameters, \
-             (condition) && calls_are_on_the_clock() ? (value) : VF_CALL_ORIGINAL(name, vf_alias_##name) arguments)
+             (condition) ? (value) : VF_CALL_ORIGINAL(name, vf_alias_##name) arguments)
 
 #define SUSPEND(name, time_type, time) \
-    ON_THE_CLOCK(name, (const struct aiocb *const *requests, int count, const time_type *timeout), (requests, count, timeout), \
-                 timeout, await_requests((request_list){requests, count}, time))
+    ALIAS_IF(name, (const struct aiocb *const *requests, int count, const time_type *timeout), (requests, count, timeout), \
+                 timeout && calls_are_on_the_clock(), await_requests((request_list){requests, count}, time))
 #define RECEIVE(name, time_type, time) \
-    ON_THE_CLOCK(name, (int fd, struct mmsghdr *batch, unsigned count, int flags, time_type *timeout), (fd, batch, count, flags, timeout), \
-                 true, receive_batch(fd, batch, count, flags, time))
+    ALIAS_IF(name, (int fd, struct mmsghdr *batch, unsigned count, int flags, time_type *timeout), (fd, batch, count, flags, timeout), \
+                 batch && batches_are_served(), receive_batch(fd, batch, count, flags, time))
 #define SEND(name) \
-    ON_THE_CLOCK(name, (int fd, struct mmsghdr *batch, unsigned count, int flags), (fd, batch, count, flags), \
-                 true, send_batch(fd, batch, count, flags))
+    ALIAS_IF(name, (int fd, struct mmsghdr *batch, unsigned count, int flags), (fd, batch, count, flags), \
+                 batch && batches_are_served(), send_batch(fd, batch, count, flags))
 
 SEND(sendmmsg);
 #if VF_HAS_NARROW_OFFSETS

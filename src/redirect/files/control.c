@@ -92,22 +92,6 @@ vf_reply vf_serve_fsync(int fd) { return VF_WITH_FILE(opened, fd, vf_mappings_sy
 
 vf_reply vf_serve_fdatasync(int fd) { return vf_serve_fsync(fd); }
 
-/* A process's record locks never conflict with each other, and there is only one process. */
-static vf_reply lock_records(const vf_opened *opened, bool asks, short *type) {
-    const int access = vf_access_mode(opened->flags);
-    if (*type != F_RDLCK && *type != F_WRLCK && (asks || *type != F_UNLCK)) return -EINVAL;
-    if (asks) *type = F_UNLCK;
-    return (*type == F_RDLCK && access == O_WRONLY) || (*type == F_WRLCK && access == O_RDONLY)
-               ? -EBADF
-               : 0;
-}
-
-vf_reply vf_serve_lockf(int fd, int command, int64_t size) {
-    (void)size;
-    short type = command == F_ULOCK ? F_UNLCK : F_WRLCK;
-    return VF_WITH_FILE(opened, fd, lock_records(opened, command == F_TEST, &type));
-}
-
 static vf_reply set_flags(vf_opened *opened, int flags) {
     enum { SETTABLE = O_APPEND | O_NONBLOCK | O_DIRECT };
     if (opened->provider_appends && !(flags & O_APPEND))
@@ -116,18 +100,14 @@ static vf_reply set_flags(vf_opened *opened, int flags) {
     return 0;
 }
 
-/* The kernel's commands with offsets of a long. A 32-bit glibc has three more, for 64 bits. */
-enum { KERNEL_GET_LOCK = 5, KERNEL_SET_LOCK = 6, KERNEL_WAIT_FOR_LOCK = 7 };
-
 static vf_reply control_opened(vf_opened *opened, int command, intptr_t argument) {
-    const bool asks = command == F_GETLK || command == KERNEL_GET_LOCK;
     if (command == F_GETFL) return opened->flags;
     if (opened->flags & O_PATH) return -EBADF;
     if (command == F_SETFL) return set_flags(opened, (int)argument);
-    if (asks || command == F_SETLK || command == F_SETLKW || command == KERNEL_SET_LOCK ||
-        command == KERNEL_WAIT_FOR_LOCK)
-        return lock_records(opened, asks, vf_handle_to_pointer((uintptr_t)argument));
-    return vf_refuse_call("that command is not covered on a redirected file");
+    const vf_reply answer =
+        vf_control_locks(opened, command, vf_handle_to_pointer((uintptr_t)argument));
+    return answer == VF_PASS ? vf_refuse_call("that command is not covered on a redirected file")
+                             : answer;
 }
 
 vf_reply vf_serve_fcntl(int fd, int command, intptr_t argument) {

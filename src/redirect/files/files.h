@@ -35,6 +35,7 @@ void vf_streams_end(void);
 void vf_folders_end(void);
 void vf_mappings_end(void);
 void vf_paths_end(void);
+void vf_locks_end(void);
 void vf_descriptors_end(void);
 void vf_host_fs_end(void);
 
@@ -56,8 +57,6 @@ typedef struct vf_opened {
     bool provider_appends; /* It was opened with O_APPEND. */
     bool awaits_name;      /* It was opened with O_TMPFILE, and may be linked. */
     vf_names listed;       /* for getdents64 */
-    int lock;
-    uint64_t locked_id;
 } vf_opened;
 
 /* The result has one user. */
@@ -212,6 +211,17 @@ extern atomic_bool vf_may_limit_file_size;
  * SIGXFSZ and gives -EFBIG. */
 vf_reply vf_size_within_limit(int64_t start, size_t size);
 
+/* ---- Locks (locks.c) ---- */
+
+extern atomic_size_t vf_lock_count;
+
+/* Serves a command of fcntl, or gives VF_PASS if it has nothing to do with locks. */
+vf_reply vf_control_locks(const vf_opened *opened, int command, void *argument);
+
+/* Ends the open file's own locks if it is closing, and otherwise the process's locks on its file,
+ * as closing any descriptor does. */
+void vf_unlock_file(const vf_opened *opened, bool is_closing);
+
 /* ---- Mappings (mappings.c) ---- */
 
 /* Writes what has changed in the file's mappings to the file. Gives whether it has any mappings. */
@@ -236,6 +246,10 @@ enum { VF_HAS_STAND_INS = false };
 
 /* Call this, with no lock held, when what a standard descriptor stands for has changed. */
 void vf_standard_follow(int fd);
+
+/* Gives a stream of libc's in place of one of the redirect's that is open on /dev/null, and any
+ * other stream as it is. glibc's functions for wide characters take only glibc's own streams. */
+FILE *vf_stream_for_wide_call(FILE *stream);
 
 extern atomic_int vf_relay_count;
 void vf_relays_collect_now(void);
@@ -296,9 +310,11 @@ vf_reply vf_serve_tmpnam(char *buffer);
 vf_reply vf_serve_tempnam(const char *folder, const char *prefix);
 vf_reply vf_serve_splice(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
                          size_t size);
+vf_reply vf_serve_shm_open(const char *name, int flags, mode_t mode);
+vf_reply vf_serve_shm_unlink(const char *name);
 vf_reply vf_serve_sync(void);
 vf_reply vf_serve_syncfs(int fd);
-vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags);
+vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags, void *target);
 vf_reply vf_serve_madvise(void *address, size_t size, int advice);
 vf_reply vf_serve_getdents(int fd, void *buffer, size_t size);
 vf_reply vf_serve_scandirat(int fd, const char *path, struct dirent ***out,

@@ -350,21 +350,21 @@ static vf_reply grow_mapping(file_mapping *mapping, size_t size, int flags) {
     return vf_reply_pointer(mapping->start);
 }
 
-static vf_reply remap_memory(void *address, size_t size, size_t new_size, int flags) {
-    if ((flags & ~MREMAP_MAYMOVE) || !vf_forget_mapped_memory(address, size)) return VF_PASS;
-    void *moved = mremap(address, size, new_size, flags);
+static vf_reply remap_memory(void *address, size_t size, size_t new_size, int flags, void *target) {
+    if (vf_lock_depth > 0 || !vf_forget_mapped_memory(address, size)) return VF_PASS;
+    void *moved = mremap(address, size, new_size, flags, target);
     const vf_reply answer = moved == MAP_FAILED ? -errno : vf_reply_pointer(moved);
     vf_note_mapped_memory(answer < 0 ? address : moved, answer < 0 ? size : new_size);
     return answer;
 }
 
-vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags) {
+vf_reply vf_serve_mremap(void *address, size_t size, size_t new_size, int flags, void *target) {
     size = whole_pages(size), new_size = whole_pages(new_size);
     const bool is_private = meets_mapping(address, size, false);
     if (new_size > size && is_private)
         return vf_refuse_call("a private mapping of a redirected file cannot grow; map it again");
     if (!is_private && !vf_mapping_holds(address))
-        return remap_memory(address, size, new_size, flags);
+        return remap_memory(address, size, new_size, flags, target);
     if (new_size == 0 || (uintptr_t)address % (size_t)getpagesize()) return -EINVAL;
     if (flags & ~MREMAP_MAYMOVE) return vf_refuse_call("only the flag MREMAP_MAYMOVE is covered");
     if (new_size <= size) {
@@ -466,8 +466,8 @@ vf_reply vf_serve_mmap(void *address, size_t size, int protection, int flags, in
         .size = whole_pages(size), .offset = offset, .protection = protection};
     vf_reply answer = VF_WITH_FILE(opened, flags & MAP_ANONYMOUS ? -1 : fd,
                                    map_opened(opened, wanted, address, flags));
-    if (answer == VF_PASS && (flags & MAP_SHARED)) vf_forbid_forking();
-    if ((flags & MAP_ANONYMOUS) && offset == 0 && vf_redirection_chosen()->owner)
+    if (answer == VF_PASS && (flags & MAP_SHARED) && vf_redirect_is_on) vf_forbid_forking();
+    if ((flags & MAP_ANONYMOUS) && offset == 0 && vf_lock_depth == 0)
         answer = map_memory(address, size, protection, flags);
     if (answer == VF_PASS || answer >= 0) return answer;
     errno = (int)-answer;

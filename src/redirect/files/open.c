@@ -278,3 +278,31 @@ vf_reply vf_serve_tmpfile(void) {
                  VF_QUIETLY(vf_fs_unlink(vf_fs_bypass(fs), found.text)));
     return vf_serve_fdopen((int)fd, "w+");
 }
+
+/* ---- Shared memory. As on Linux, each object is a file in /dev/shm. ---- */
+
+static vf_reply find_shared_memory(const char *name, char out[static VF_PATH_SIZE]) {
+    if (!vf_files_are_redirected()) return VF_PASS;
+    name += strspn(name, "/");
+    if (!*name || strchr(name, '/')) return -EINVAL;
+    return snprintf(out, VF_PATH_SIZE, "/dev/shm/%s", name) < VF_PATH_SIZE ? 0 : -ENAMETOOLONG;
+}
+
+/* The code can't know of the folder, so the ready-made fake gets one when it is first needed. */
+vf_reply vf_serve_shm_open(const char *name, int flags, mode_t mode) {
+    char path[VF_PATH_SIZE];
+    const vf_reply error = find_shared_memory(name, path);
+    if (error) return error;
+    if ((flags & O_CREAT) && vf_redirected()->is_in_memory) {
+        const vf_fs fs = vf_fs_bypass(vf_redirected()->to.fs);
+        VF_QUIETLY(vf_fs_mkdir(fs, "/dev"));
+        VF_QUIETLY(vf_fs_mkdir(fs, "/dev/shm"));
+    }
+    return vf_serve_open(path, flags | O_NOFOLLOW | O_CLOEXEC, mode);
+}
+
+vf_reply vf_serve_shm_unlink(const char *name) {
+    char path[VF_PATH_SIZE];
+    const vf_reply error = find_shared_memory(name, path);
+    return error ? error : vf_serve_unlink(path);
+}

@@ -144,3 +144,25 @@ vf_reply vf_serve_getsockname(int fd, struct sockaddr *address, socklen_t *size)
 vf_reply vf_serve_getpeername(int fd, struct sockaddr *address, socklen_t *size) {
     return show_socket_path(vf_real_getpeername, fd, address, size);
 }
+
+/* ---- The calls that only have to tell a file from a socket ---- */
+
+vf_reply vf_serve_listen(int fd, int backlog) {
+    (void)backlog;
+    return VF_WITH_FILE(opened, fd, -ENOTSOCK);
+}
+
+vf_reply vf_serve_shutdown(int fd, int how) {
+    (void)how;
+    return VF_WITH_FILE(opened, fd, -ENOTSOCK);
+}
+
+vf_reply vf_serve_getsockopt(int fd, int level, int name, void *value, socklen_t *size) {
+    (void)level, (void)name, (void)value, (void)size;
+    return VF_WITH_FILE(opened, fd, -ENOTSOCK);
+}
+
+vf_reply vf_serve_setsockopt(int fd, int level, int name, const void *value, socklen_t size) {
+    (void)level, (void)name, (void)value, (void)size;
+    return VF_WITH_FILE(opened, fd, -ENOTSOCK);
+}

@@ -271,13 +271,34 @@ static vf_reply open_with_mode(const char *path, const char *mode) {
 }
 
 vf_reply vf_serve_fopen(const char *path, const char *mode) {
-    const vf_reply fd = open_with_mode(path, mode);
+    vf_reply fd = open_with_mode(path, mode);
+    /* Code keeps such a stream to freopen it later, which only the redirect's streams allow. */
+    if (fd == VF_PASS && path && strcmp(path, "/dev/null") == 0 && vf_files_are_redirected())
+        fd = vf_reply_of(open(path, flags_of_mode(mode), 0666));
     if (fd != VF_PASS || *mode != 'w' || !vf_real_files_have_other_times())
         return fd < 0 ? fd : new_stream((int)fd, mode);
     FILE *real = fopen(path, mode);
     if (!real) return -errno;
     vf_note_real_change(fileno(real), NULL);
     return vf_reply_pointer(real);
+}
+
+FILE *vf_stream_for_wide_call(FILE *stream) {
+    static FILE *libcs_null;
+    if (vf_call_is_own() || !vf_stream_is_provided(stream)) return stream;
+    VF_HOLD_CANCELLATION;
+    vf_own_enter();
+    const int fd = own_stream_of(stream)->fd;
+    struct stat status, null;
+    const bool is_null = !vf_descriptor_is_provided(fd) && fstat(fd, &status) == 0 &&
+                         stat("/dev/null", &null) == 0 && status.st_rdev == null.st_rdev;
+    vf_lock_library();
+    if (is_null && !libcs_null) libcs_null = fopen("/dev/null", "r+e");
+    FILE *chosen = is_null && libcs_null ? libcs_null : stream;
+    vf_unlock_library();
+    vf_own_leave();
+    if (is_null && !__fwritable(stream)) getc(stream); /* This sets the stream's end of file. */
+    return chosen;
 }
 
 static vf_reply adopt_file(vf_opened *opened, int fd, int flags) {

@@ -183,7 +183,6 @@ static void tell_owner(vf_settled_block block) {
 
 void vf_memory_end(void) {
     if (provided_count > 0) vf_settle_blocks(tell_owner);
-    vf_forget_mapped_memory(NULL, SIZE_MAX);
     next_owner = VF_FIRST_OWNER;
 }
 

@@ -22,7 +22,7 @@ typedef struct vf_settled_block {
     bool is_reached;
 } vf_settled_block;
 
-/* Marks each provider's block in the ledger as kept or lost, by whether a global or a live thread
+/* Enters each provider's block in the ledger as kept or lost, by whether a global or a live thread
  * reaches it. Then it tells the function of each. */
 void vf_settle_blocks(void (*tell)(vf_settled_block block));
 

@@ -38,7 +38,9 @@ typedef struct region {
 
 typedef struct {
     VF_ARRAY(segment) segments;
-    VF_ARRAY(region) regions; /* by address */
+    VF_ARRAY(region) regions; /* the highest first */
+    vf_stopped_threads threads;
+    vf_range own_stack, own_signal_stack;
     const region *unread_region;
     vf_settled_block *blocks; /* by address */
     size_t block_count;
@@ -50,33 +52,50 @@ typedef struct {
 
 /* ---- Listing the regions ---- */
 
+/* The highest comes first, so a new mapping, which is mostly the lowest, goes at the end. */
 static VF_ARRAY(region) mapped_regions;
 
+/* Gives the index of the first region that starts below the address, or else their count. */
+static size_t first_region_below(const region *regions, size_t count, uintptr_t address) {
+    size_t first = 0;
+    while (first < count) {
+        const size_t middle = first + (count - first) / 2;
+        if (regions[middle].start < address)
+            count = middle;
+        else
+            first = middle + 1;
+    }
+    return first;
+}
+
 void vf_note_mapped_memory(const void *start, size_t size) {
+    const region added = {(uintptr_t)start, .end = (uintptr_t)start + size};
     vf_lock_library();
-    VF_PUSH(mapped_regions, (region){(uintptr_t)start, .end = (uintptr_t)start + size});
+    vf_forget_mapped_memory(start, size);
+    const size_t at = first_region_below(mapped_regions.items, mapped_regions.count, added.start);
+    VF_PUSH(mapped_regions, added);
+    region *place = &mapped_regions.items[at];
+    memmove(place + 1, place, (mapped_regions.count - 1 - at) * sizeof *place);
+    *place = added;
     vf_unlock_library();
 }
 
 bool vf_forget_mapped_memory(const void *start, size_t size) {
     const uintptr_t first = (uintptr_t)start, end = first + size;
-    bool was_noted = false;
     vf_lock_library();
-    for (size_t i = mapped_regions.count; i-- > 0;) {
-        const region old = mapped_regions.items[i];
-        if (old.end <= first || end <= old.start) continue;
-        was_noted = true;
-        mapped_regions.items[i] = mapped_regions.items[--mapped_regions.count];
-        if (old.start < first) VF_PUSH(mapped_regions, (region){old.start, .end = first});
-        if (end < old.end) VF_PUSH(mapped_regions, (region){end, .end = old.end});
+    const size_t at = first_region_below(mapped_regions.items, mapped_regions.count, end);
+    size_t past = at;
+    while (past < mapped_regions.count && mapped_regions.items[past].end > first) past++;
+    if (past > at) {
+        region *place = &mapped_regions.items[at];
+        const uintptr_t highest = place->end, lowest = mapped_regions.items[past - 1].start;
+        memmove(place, place + (past - at), (mapped_regions.count - past) * sizeof *place);
+        mapped_regions.count -= past - at;
+        if (highest > end) vf_note_mapped_memory(vf_handle_to_pointer(end), highest - end);
+        if (lowest < first) vf_note_mapped_memory(vf_handle_to_pointer(lowest), first - lowest);
     }
     vf_unlock_library();
-    return was_noted;
-}
-
-static int compare_regions(const void *first, const void *second) {
-    const region *a = first, *b = second;
-    return a->end <= b->start ? -1 : b->end <= a->start;
+    return past > at;
 }
 
 static void list_regions(trace *self) {
@@ -84,8 +103,6 @@ static void list_regions(trace *self) {
     for (size_t i = 0; i < mapped_regions.count; i++)
         VF_PUSH(self->regions, mapped_regions.items[i]);
     vf_unlock_library();
-    if (self->regions.count)
-        qsort(self->regions.items, self->regions.count, sizeof(region), compare_regions);
 }
 
 /* ---- Listing the blocks ---- */
@@ -179,9 +196,9 @@ static bool block_holds(const vf_settled_block *block, uintptr_t address) {
 }
 
 static void follow_into_region(trace *self, uintptr_t address) {
-    region *found = bsearch(&(region){address, .end = address + 1}, self->regions.items,
-                            self->regions.count, sizeof *found, compare_regions);
-    if (!found || found->is_reached) return;
+    const size_t at = first_region_below(self->regions.items, self->regions.count, address + 1);
+    region *found = at < self->regions.count ? &self->regions.items[at] : NULL;
+    if (!found || address >= found->end || found->is_reached) return;
     found->is_reached = true;
     found->next_unread = self->unread_region;
     self->unread_region = found;
@@ -193,6 +210,22 @@ static void follow(trace *self, uintptr_t address) {
     if (!block || block->is_reached || !block_holds(block, address)) return;
     block->is_reached = true;
     self->unread[self->unread_count++] = block;
+}
+
+static void blank_range(uintptr_t *words, uintptr_t start, size_t size, vf_range dead) {
+    const uintptr_t first = dead.start > start ? dead.start : start;
+    const uintptr_t end = dead.end < start + size ? dead.end : start + size;
+    if (first < end) memset((char *)words + (first - start), 0, end - first);
+}
+
+/* A stack may lie in a global, a block or a mapping. Its unused part has only stale words. */
+static void blank_unused_stacks(const trace *self, uintptr_t *words, uintptr_t start, size_t size) {
+    blank_range(words, start, size, self->own_stack);
+    blank_range(words, start, size, self->own_signal_stack);
+    for (size_t i = 0; i < self->threads.count; i++) {
+        blank_range(words, start, size, self->threads.items[i].unused_stack);
+        blank_range(words, start, size, self->threads.items[i].unused_signal_stack);
+    }
 }
 
 /* The kernel makes the copy, so that no memory checker objects to red zones, to padding that was
@@ -213,6 +246,7 @@ static bool read_words(trace *self, uintptr_t start, size_t size,
             continue;
         }
         if (count < 0) memcpy(words, vf_handle_to_pointer(start), wanted);
+        blank_unused_stacks(self, words, start, wanted);
         for (size_t i = 0; i < (count < 0 ? wanted : (size_t)count) / sizeof *words; i++)
             if (words[i]) visit(self, words[i]);
     }
@@ -277,13 +311,16 @@ static void make_table_of_keys(void) {
 
 /* This thread's stack is left out, since the test's functions have returned. */
 static void read_globals_and_this_thread(trace *self) {
+    stack_t for_signals;
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if (here < vf_given_stack.end) self->own_stack = (vf_range){vf_given_stack.start, here};
+    if (sigaltstack(NULL, &for_signals) == 0 && !(for_signals.ss_flags & SS_DISABLE))
+        self->own_signal_stack = vf_range_at(for_signals.ss_sp, for_signals.ss_size);
+    follow(self, self->own_signal_stack.start);
     for (size_t i = 0; i < self->segments.count; i++)
         read_words(self, self->segments.items[i].start, self->segments.items[i].size, follow);
     for (pthread_key_t key = 0; key < PTHREAD_KEYS_MAX; key++)
         follow(self, (uintptr_t)pthread_getspecific(key));
-    stack_t for_signals;
-    if (sigaltstack(NULL, &for_signals) == 0 && !(for_signals.ss_flags & SS_DISABLE))
-        follow(self, (uintptr_t)for_signals.ss_sp);
 }
 
 static void follow_from_stack(trace *self, uintptr_t word) {
@@ -312,6 +349,10 @@ static void read_other_thread(trace *self, const vf_stopped_thread *thread) {
     self->fake_stack = thread->fake_stack;
     read_words(self, (uintptr_t)thread->registers, sizeof thread->registers, follow_from_stack);
     read_stack(self, thread->stack, is_first ? getauxval(AT_RANDOM) : thread->descriptor);
+    const vf_range for_signals = thread->signal_stack;
+    const uintptr_t in_handlers = thread->unused_signal_stack.end;
+    follow(self, for_signals.start);
+    read_words(self, in_handlers, for_signals.end - in_handlers, follow_from_stack);
     read_words(self, thread->descriptor, is_first ? PAGE : -thread->descriptor % PAGE, follow);
     const uintptr_t distance = thread->descriptor - (uintptr_t)pthread_self();
     for (size_t i = 0; i < self->segments.count; i++) {
@@ -321,7 +362,7 @@ static void read_other_thread(trace *self, const vf_stopped_thread *thread) {
     }
 }
 
-WHILE_STOPPED static void mark_ledger(const trace *self) {
+WHILE_STOPPED static void update_ledger(const trace *self) {
     for (size_t i = 0; i < self->block_count; i++) {
         const vf_settled_block *block = &self->blocks[i];
         if (block->state >= VF_FIRST_OWNER)
@@ -336,13 +377,13 @@ void vf_settle_blocks(void (*tell)(vf_settled_block block)) {
     dl_iterate_phdr(list_segments, &self);
     list_regions(&self);
 
-    const vf_stopped_threads threads = vf_stop_other_threads();
+    const vf_stopped_threads threads = self.threads = vf_stop_other_threads();
     const size_t size = list_blocks(&self);
     read_globals_and_this_thread(&self);
     for (size_t i = 0; i < threads.count; i++)
         if (threads.items[i].descriptor) read_other_thread(&self, &threads.items[i]);
     read_what_is_reached(&self);
-    mark_ledger(&self);
+    update_ledger(&self);
     vf_resume_other_threads();
 
     for (size_t i = 0; i < self.block_count; i++)

@@ -88,27 +88,6 @@ IN_EACH_PLACE(sizes_change) {
     VF_ASSERT_EQ(posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL) | fdatasync(fd) | close(fd), 0);
 }
 
-IN_EACH_PLACE(flock_conflicts_between_open_files) {
-    const int first = creat("f", 0666), second = open("f", O_RDONLY), copy = dup(first);
-    VF_ASSERT_EQ(flock(first, LOCK_SH) | flock(second, LOCK_SH), 0);
-    ASSERT_FAILS(flock(second, LOCK_EX | LOCK_NB), EWOULDBLOCK);
-    VF_ASSERT_EQ(flock(copy, LOCK_EX | LOCK_NB) | close(first), 0);
-    ASSERT_FAILS(flock(second, LOCK_SH | LOCK_NB), EWOULDBLOCK);
-    VF_ASSERT_EQ(close(copy), 0);
-    VF_ASSERT_EQ(flock(second, LOCK_EX | LOCK_NB), 0);
-    VF_ASSERT_EQ(close(second), 0);
-}
-
-IN_EACH_PLACE(record_locks_of_one_process_never_conflict) {
-    const int writer = creat("f", 0666), reader = open("f", O_RDONLY);
-    struct flock lock = {.l_type = F_WRLCK};
-    VF_ASSERT_EQ(fcntl(writer, F_SETLK, &lock) | lockf(writer, F_TLOCK, 0), 0);
-    ASSERT_FAILS(fcntl(reader, F_SETLKW, &lock), EBADF);
-    VF_ASSERT_EQ(fcntl(reader, F_GETLK, &lock), 0);
-    VF_ASSERT_EQ(lock.l_type, F_UNLCK);
-    VF_ASSERT_EQ(close(writer) | close(reader), 0);
-}
-
 IN_EACH_PLACE(a_file_is_ready_and_no_terminal) {
     put("f", "abc");
     const int fd = open("f", O_RDONLY);
@@ -145,3 +124,133 @@ IN_EACH_PLACE(success_leaves_errno_alone) {
     VF_ASSERT_EQ(close(open("f", O_WRONLY | O_CREAT | O_NOFOLLOW, 0640)), 0);
     VF_ASSERT_EQ(errno, EDOM);
 }
+
+static bool closes_on_exec(int fd) { return fcntl(fd, F_GETFD) == FD_CLOEXEC; }
+
+IN_EACH_PLACE(each_way_to_set_close_on_exec_works) {
+    FILE *plain = fopen("f", "w"), *closing = fopen("f", "re");
+    VF_ASSERT(!closes_on_exec(fileno(plain)) && closes_on_exec(fileno(closing)));
+    int ends[2];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    const int sources[] = {fileno(plain), ends[0]};
+    for (size_t i = 0; i < 2; i++) {
+        const int kept = fcntl(sources[i], F_DUPFD, 0),
+                  lost = fcntl(sources[i], F_DUPFD_CLOEXEC, 0);
+        VF_ASSERT(!closes_on_exec(kept) && closes_on_exec(lost));
+        VF_ASSERT_EQ(ioctl(kept, FIOCLEX) | ioctl(lost, FIONCLEX), 0);
+        VF_ASSERT(closes_on_exec(kept) && !closes_on_exec(lost));
+        VF_ASSERT_EQ(dup2(kept, kept), kept);
+        VF_ASSERT_EQ(close(kept) | close(lost), 0);
+    }
+    VF_ASSERT_EQ(fclose(plain) | fclose(closing) | close(ends[0]) | close(ends[1]), 0);
+}
+
+IN_EACH_PLACE(a_new_descriptor_is_the_lowest_free_one) {
+    enum { COUNT = 70 };
+    int ends[2], files[COUNT];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    for (int i = 0; i < COUNT; i++) files[i] = open("f", O_RDWR | O_CREAT, 0666);
+    for (int i = 0; i < COUNT; i++) VF_ASSERT_EQ(close(files[i]), 0);
+    for (int i = 0; i < COUNT; i++) VF_ASSERT_EQ(open("f", O_RDONLY), files[i]);
+    for (int i = 0; i < COUNT; i++) VF_ASSERT_EQ(close(files[i]), 0);
+    VF_ASSERT_EQ(close(ends[0]), 0);
+    const int lowest = open("f", O_RDONLY);
+    if (!strstr(vf_test_name(), "real_provider")) /* That one takes a descriptor for itself. */
+        VF_ASSERT_EQ(lowest, ends[0]);
+    VF_ASSERT_EQ(close(lowest) | close(ends[1]), 0);
+}
+
+IN_EACH_PLACE(a_pipe_is_polled_beside_a_file) {
+    int ends[2];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    const int fd = open("f", O_RDWR | O_CREAT, 0666);
+    struct pollfd wanted[] = {{ends[0], POLLIN, 0}, {fd, POLLOUT, 0}, {ends[1], POLLOUT, 0}};
+    VF_ASSERT_EQ(poll(wanted, 3, -1), 2);
+    VF_ASSERT(!wanted[0].revents && wanted[1].revents == POLLOUT && wanted[2].revents == POLLOUT);
+    fd_set readable, writable, exceptional;
+    FD_ZERO(&readable);
+    FD_SET((size_t)fd, &readable);
+    FD_SET((size_t)ends[0], &readable);
+    FD_SET((size_t)ends[1], &readable);
+    writable = exceptional = readable;
+    struct timeval timeout = {10, 0};
+    VF_ASSERT_EQ(select(fd + 1, &readable, &writable, &exceptional, &timeout), 3);
+    VF_ASSERT(FD_ISSET((size_t)fd, &readable) && !FD_ISSET((size_t)ends[0], &readable));
+    VF_ASSERT(FD_ISSET((size_t)fd, &writable) && FD_ISSET((size_t)ends[1], &writable));
+    VF_ASSERT(!FD_ISSET((size_t)fd, &exceptional));
+    VF_ASSERT_EQ(select(fd, &readable, NULL, NULL, &(struct timeval){0}), 0);
+    VF_ASSERT_EQ(close(fd) | close(ends[0]) | close(ends[1]), 0);
+}
+
+VF_TEST(a_standard_device_is_a_copy_of_its_descriptor) {
+    on_the_fake();
+    int ends[2];
+    const int input = dup(STDIN_FILENO);
+    VF_ASSERT_EQ(pipe(ends), 0);
+    VF_ASSERT_EQ(dup2(ends[1], STDIN_FILENO), STDIN_FILENO);
+    const int kept = open("/dev/stdin", O_WRONLY), lost = open("/dev/stdin", O_WRONLY | O_CLOEXEC);
+    VF_ASSERT_EQ(dup2(input, STDIN_FILENO), STDIN_FILENO);
+    VF_ASSERT(!closes_on_exec(kept) && closes_on_exec(lost));
+    char byte = 0;
+    VF_ASSERT_EQ(write(kept, "x", 1), 1);
+    VF_ASSERT(read(ends[0], &byte, 1) == 1 && byte == 'x');
+    VF_ASSERT_EQ(close(kept) | close(lost) | close(input) | close(ends[0]) | close(ends[1]), 0);
+}
+
+VF_TEST(a_standard_device_shares_its_descriptors_position) {
+    on_the_kernel();
+    put("f", "ab");
+    const int input = dup(STDIN_FILENO), file = open("f", O_RDONLY);
+    VF_ASSERT_EQ(lseek(file, 1, SEEK_SET) + dup2(file, STDIN_FILENO), 1);
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
+    const char *text = text_of("/dev/stdin");
+    VF_ASSERT_EQ(dup2(input, STDIN_FILENO) | close(input) | close(file), 0);
+    VF_ASSERT_EQ(text, "b");
+}
+
+VF_TEST_WITH(other_devices_belong_to_the_provider, (vf_fs, fs), (vf_fake_fs *, fake),
+             (vf_random, random)) {
+    vf_fake_fs_put(fake, "/dev/sensor", "21");
+    vf_redirect(.fs = fs, .random = random);
+    VF_ASSERT_EQ(text_of("/dev/sensor"), "21");
+    VF_ASSERT_EQ(text_of("/dev/null"), "");
+    VF_ASSERT_BYTES(text_of("/dev/zero"), 8, vf_alloc(8), 8);
+}
+
+VF_TEST_WITH(a_path_descriptor_is_no_fault_point, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_redirect(.fs = fs);
+    vf_fake_fs_fail(fake, "open", .error = EIO);
+    VF_ASSERT_EQ(close(open(".", O_PATH)), 0);
+    ASSERT_FAILS(open(".", O_RDONLY), EIO);
+}
+
+VF_TEST(a_pseudo_terminal_can_be_opened) {
+    const int master = posix_openpt(O_RDWR | O_NOCTTY);
+    if (master < 0) vf_skip("this machine has none");
+    VF_ASSERT_EQ(grantpt(master) | unlockpt(master), 0);
+    on_the_fake();
+    const int slave = open(ptsname(master), O_RDWR | O_NOCTTY);
+    VF_ASSERT(isatty(slave));
+    VF_ASSERT_EQ(close(slave) | close(master), 0);
+}
+
+#ifdef __GLIBC__
+VF_TEST(a_range_of_descriptors_can_be_closed) {
+    on_the_fake();
+    const int fd = creat("f", 0666);
+    for (int copy = 200; copy < 204; copy++) VF_ASSERT_EQ(dup2(fd, copy), copy);
+    close_range(201, 202, 0);
+    VF_ASSERT_EQ(close(200) | close(203) | close(fd), 0);
+    ASSERT_FAILS(close(201), EBADF);
+    ASSERT_FAILS(close(202), EBADF);
+}
+
+VF_TEST(all_descriptors_from_one_on_can_be_closed) {
+    on_the_fake();
+    const int fd = creat("f", 0666);
+    VF_ASSERT_EQ(dup2(fd, 900), 900);
+    closefrom(900);
+    ASSERT_FAILS(write(900, "x", 1), EBADF);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+#endif

@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 #include <vfake/fakes/allocator.h>
 
@@ -89,8 +90,83 @@ static void keep_allocating(void) {
     release(lasting);
 }
 
+enum { STACK_SIZE = 256 << 10 };
+
+static void *new_stack(void) {
+    return mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+static void (*work_in_handler)(void);
+
+static void handle_signal(int number) { (void)number, work_in_handler(); }
+
+/* Only the kernel knows where the stack is. */
+static void run_on_signal_stack(void *(*make_stack)(void), void (*function)(void)) {
+    sigaltstack(&(stack_t){.ss_sp = make_stack(), .ss_size = STACK_SIZE}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handle_signal, .sa_flags = SA_ONSTACK},
+              NULL);
+    work_in_handler = function;
+    raise(SIGUSR1);
+}
+
+static void *static_stack(void) {
+    static char stack[STACK_SIZE];
+    return stack;
+}
+
+static void hold_on_both_stacks(void) {
+    void *volatile block = allocate(24);
+    wipe_stack();
+    run_on_signal_stack(new_stack, hold_on_the_stack);
+    release(block);
+}
+
+__attribute__((noinline)) static void install_a_block_as_signal_stack(void) {
+    sigaltstack(&(stack_t){.ss_sp = allocate(STACK_SIZE), .ss_size = STACK_SIZE}, NULL);
+}
+
+static void hold_as_the_signal_stack(void) {
+    install_a_block_as_signal_stack();
+    wipe_stack();
+    wait_for_the_end();
+    stack_t before;
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &before);
+    release(before.ss_sp);
+}
+
+/* The unwritten part of this frame covers the frames in which the allocator worked. */
+__attribute__((noinline, no_sanitize("address"))) static void wait_in_a_large_frame(void) {
+    char unwritten[8192];
+    __asm__ volatile("" : : "r"(unwritten) : "memory");
+    wait_for_the_end();
+}
+
 static void leak_and_wait(void) {
     allocate(77);
+    wait_in_a_large_frame();
+}
+
+/* The pointer stays in a dead frame, far below those that come later. */
+__attribute__((noinline, no_sanitize("address"))) static void leak_in_a_deep_frame(void) {
+    void *volatile frame[8192];
+    frame[0] = allocate(77);
+    (void)frame[0];
+}
+
+static void leak_deeply_and_wait(void) {
+    leak_in_a_deep_frame();
+    wipe_stack();
+    wait_for_the_end();
+}
+
+static void leak_and_wait_in_a_handler(void) {
+    leak_in_a_deep_frame();
+    wipe_stack();
+    run_on_signal_stack(new_stack, wait_for_the_end);
+}
+
+static void leak_in_a_handler_and_wait(void) {
+    run_on_signal_stack(static_stack, leak_in_a_deep_frame);
     wipe_stack();
     wait_for_the_end();
 }
@@ -104,6 +180,8 @@ static const struct way {
             {"in thread-local data", hold_in_thread_local_data, false},
             {"in keys", hold_in_keys, false},
             {"with signals blocked", hold_with_signals_blocked, false},
+            {"on two stacks", hold_on_both_stacks, false},
+            {"as its signal stack", hold_as_the_signal_stack, false},
             {"while it allocates", keep_allocating, true}};
 
 static const struct way *way;
@@ -130,7 +208,12 @@ static const char *report_beside_thread(const struct way *chosen, size_t leak) {
     wait_result = 0;
     VF_ASSERT_EQ(sem_init(&may_begin, 0, 0) | sem_init(&has_begun, 0, 0) | pipe(gate), 0);
     pthread_t thread;
-    VF_ASSERT_EQ(pthread_create(&thread, NULL, work, NULL), 0);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (chosen->work == leak_deeply_and_wait)
+        pthread_attr_setstack(&attributes, new_stack(), STACK_SIZE);
+    VF_ASSERT_EQ(pthread_create(&thread, &attributes, work, NULL), 0);
+    pthread_attr_destroy(&attributes);
     const char *report = outcome_of(let_the_thread_work)->report;
     must_end = true;
     VF_ASSERT_EQ(close(gate[1]) | pthread_join(thread, NULL) | close(gate[0]), 0);
@@ -149,10 +232,14 @@ VF_TEST_EACH(a_leak_is_found_beside_a_thread_that_holds_a_block, ways) {
                        "leak: 1 block of a fake allocator never freed, 77 bytes");
 }
 
-VF_TEST(a_waiting_threads_own_leak_is_found) {
+static const struct way leaks[] = {{"by the allocator", leak_and_wait, false},
+                                   {"on a stack of the program's", leak_deeply_and_wait, false},
+                                   {"beneath a handler", leak_and_wait_in_a_handler, false},
+                                   {"on the signal stack", leak_in_a_handler_and_wait, false}};
+
+VF_TEST_EACH(a_leak_is_found_though_a_stale_word_was_left, leaks) {
     if (__lsan_disable) vf_skip("LeakSanitizer would report the leak too");
-    static const struct way leaking = {"", leak_and_wait, false};
-    VF_ASSERT_CONTAINS(report_beside_thread(&leaking, 0), "leak: 1 block");
+    VF_ASSERT_CONTAINS(report_beside_thread(row, 0), "leak: 1 block");
 }
 
 VF_TEST(the_search_does_not_interrupt_a_wait) {

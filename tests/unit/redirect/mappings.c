@@ -354,3 +354,59 @@ IN_EACH_PLACE(a_mapping_can_grow_before_its_file_does) {
     VF_ASSERT(pread(fd, &byte, 1, (off_t)pages(63)) == 1 && byte == 'z');
     VF_ASSERT_EQ(munmap(bytes, pages(64)) | close(fd), 0);
 }
+
+IN_EACH_PLACE(a_shared_mapping_can_grow_and_shrink) {
+    const size_t page = (size_t)getpagesize();
+    const int fd = open("f", O_RDWR | O_CREAT, 0600);
+    VF_ASSERT_EQ(pwrite(fd, "b", 1, (off_t)page), 1);
+    char *bytes = map(fd, 1, PROT_READ | PROT_WRITE, MAP_SHARED);
+    bytes[0] = 'a';
+    bytes = mremap(bytes, 1, page + 1, MREMAP_MAYMOVE);
+    VF_ASSERT(bytes != MAP_FAILED && bytes[0] == 'a' && bytes[page] == 'b');
+    bytes[page] = 'c';
+    VF_ASSERT(mremap(bytes, page + 1, 1, 0) == bytes);
+    char last = 0;
+    VF_ASSERT(pread(fd, &last, 1, (off_t)page) == 1 && last == 'c');
+    VF_ASSERT_EQ(text_of("f"), "a");
+    VF_ASSERT_EQ(munmap(bytes, 1) | close(fd), 0);
+}
+
+IN_EACH_PLACE(truncating_clears_a_large_mapping) {
+    enum { SIZE = 300000 };
+    const int fd = open("f", O_RDWR | O_CREAT, 0666);
+    VF_ASSERT_EQ(ftruncate(fd, SIZE), 0);
+    char *bytes = map(fd, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED);
+    memset(bytes, 'x', SIZE);
+    VF_ASSERT_EQ(ftruncate(fd, 3) | ftruncate(fd, SIZE), 0);
+    VF_ASSERT_BYTES(bytes + 3, SIZE - 3, vf_alloc(SIZE), SIZE - 3);
+    ASSERT_FAILS(munmap(bytes + 1, 1), EINVAL);
+    ASSERT_FAILS(munmap(bytes, 0), EINVAL);
+    VF_ASSERT_EQ(munmap(bytes, SIZE) | close(fd), 0);
+    VF_ASSERT_EQ(text_of("f"), "xxx");
+}
+
+IN_EACH_PLACE(a_mapped_byte_can_return_to_zero) {
+    put("f", "abc");
+    const int fd = open("f", O_RDWR);
+    char *bytes = map(fd, 3, PROT_READ | PROT_WRITE, MAP_SHARED);
+    memset(bytes, 0, 3);
+    VF_ASSERT_EQ(munmap(bytes, 3) | close(fd), 0);
+    VF_ASSERT_EQ(text_of("f"), "");
+}
+
+VF_TEST_WITH(shared_memory_is_a_file_of_the_providers, (vf_fs, fs)) {
+    const char *name = vf_format("/vfake-test-%d", (int)getpid());
+    vf_redirect(.fs = fs);
+    ASSERT_FAILS(shm_open(name, O_RDWR, 0), ENOENT);
+    ASSERT_FAILS(shm_open("/a/b", O_RDWR | O_CREAT, 0600), EINVAL);
+    const int fd = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
+    VF_ASSERT_EQ(fcntl(fd, F_GETFD), FD_CLOEXEC);
+    VF_ASSERT_EQ(ftruncate(fd, 3), 0);
+    VF_ASSERT_EQ(munmap(memcpy(map(fd, 3, PROT_WRITE, MAP_SHARED), "abc", 3), 3) | close(fd), 0);
+    VF_ASSERT_EQ(text_of(vf_format("/dev/shm%s", name)), "abc");
+    vf_redirect_pause();
+    ASSERT_FAILS(shm_open(name, O_RDONLY, 0), ENOENT);
+    vf_redirect_resume();
+    VF_ASSERT_EQ(shm_unlink(name), 0);
+    ASSERT_FAILS(shm_unlink(name), ENOENT);
+}

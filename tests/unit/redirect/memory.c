@@ -343,6 +343,14 @@ WITH_MEMORY(a_global_can_reach_a_block_through_mapped_memory) {
     VF_ASSERT_EQ(live_blocks(fake), 1);
 }
 
+WITH_MEMORY(a_mapping_that_is_older_than_the_redirect_leads_to_blocks) {
+    const size_t page = (size_t)getpagesize(), words = page / sizeof(void *);
+    mapped_table = mremap((void *)new_arena(page), page, 500 * page, MREMAP_MAYMOVE);
+    vf_redirect(.allocator = memory);
+    mapped_table[499 * words] = malloc(1);
+    VF_ASSERT_EQ(live_blocks(fake), 1);
+}
+
 static void lose_an_arena(void) {
     vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));
     *new_arena(1) = malloc(1);

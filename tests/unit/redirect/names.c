@@ -1,10 +1,14 @@
 #include <dirent.h>
+#include <mntent.h>
+#include <sys/ipc.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/vfs.h>
 #include <utime.h>
 
 #include "places.h"
+#include "support/machine.h"
 
 VF_SUITE("redirect.names");
 PLACES;
@@ -173,4 +177,76 @@ IN_EACH_PLACE(a_listing_whose_descriptor_was_closed_is_bad) {
     errno = 0;
     VF_ASSERT(!readdir(folder) && errno == EBADF);
     ASSERT_FAILS(closedir(folder), EBADF);
+}
+
+IN_EACH_PLACE(a_folder_can_be_left_by_dots_and_renamed_to_a_longer_name) {
+    VF_ASSERT_EQ(mkdir("a", 0777) | mkdir("a/b", 0777) | mkdir("ab", 0777) | chdir("a/b"), 0);
+    VF_ASSERT_EQ(rename("../../ab", "../../x") | rename("..//../a", "../../longer"), 0);
+    char path[VF_PATH_SIZE];
+    VF_ASSERT_EQ(getcwd(path, sizeof path), vf_format("%s/longer/b", home));
+    VF_ASSERT_EQ(rename("../../longer", "../../s"), 0);
+    VF_ASSERT_EQ(getcwd(path, sizeof path), vf_format("%s/s/b", home));
+    if (!TEST_UNDER_QEMU) VF_ASSERT_EQ(realpath("/..", path), "/");
+    struct stat status;
+    VF_ASSERT_EQ(fstatat(AT_FDCWD, "", &status, AT_EMPTY_PATH), 0);
+    VF_ASSERT_EQ(status.st_ino, status_of(".").st_ino);
+}
+
+VF_TEST_WITH(host_paths_are_copied_and_may_hold_dots, (vf_fs, fs)) {
+    on_the_kernel();
+    VF_ASSERT_EQ(mkdir("data", 0777), 0);
+    put("data/..f", "real");
+    char paths[] = "data//";
+    vf_redirect(.fs = fs, .host_paths = paths);
+    paths[0] = 'x';
+    VF_ASSERT_EQ(text_of("data/..f"), "real");
+    ASSERT_FAILS(open("data/..f", O_WRONLY), ENOENT);
+    ASSERT_FAILS(open("data/new", O_RDONLY | O_CREAT, 0666), ENOENT);
+}
+
+VF_TEST(a_long_real_path_is_too_long, .variants = "fake,first_methods") {
+    strcmp(vf_variant(), "fake") ? on_a_provider_with_the_first_methods() : on_the_fake();
+    const char *name = vf_format("%0250d", 0);
+    char *deep = vf_format("%s", name), path[VF_PATH_SIZE];
+    for (int i = 0; i < 15; i++, deep = vf_format("%s/%s", deep, name))
+        VF_ASSERT_EQ(mkdir(deep, 0777), 0);
+    VF_ASSERT_EQ(mkdir(deep, 0777) | symlink(deep, "s") | mkdir(vf_format("s/%s", name), 0777), 0);
+    VF_ASSERT(realpath("s", path));
+    VF_ASSERT(!realpath(vf_format("s/%s", name), path) && errno == ENAMETOOLONG);
+}
+
+VF_TEST(the_older_functions_on_paths_use_the_provider) {
+    const char *home = on_the_fake();
+    put("f", "disk /mnt ext4 rw 0 0\n");
+    VF_ASSERT_EQ(symlink("f", "s") | lutimes("s", (struct timeval[]){{1, 0}, {2, 3}}), 0);
+    VF_ASSERT_EQ(futimesat(AT_FDCWD, "s", (struct timeval[]){{1, 0}, {9, 0}}), 0);
+    VF_ASSERT(status_of("s").st_mtim.tv_nsec == 3000 && status_of("f").st_mtime == 9);
+    char *folder = get_current_dir_name();
+    VF_ASSERT_EQ(folder, home);
+    free(folder);
+    VF_ASSERT(ftok("f", 1) == ftok("s", 1) && ftok("f", 1) != ftok(".", 1));
+    FILE *table = setmntent("f", "r");
+    VF_ASSERT_EQ(getmntent(table)->mnt_dir, "/mnt");
+    endmntent(table);
+}
+
+static long exchange(const char *first, const char *second) {
+    return syscall(SYS_renameat2, (long)AT_FDCWD, first, (long)AT_FDCWD, second, 2L);
+}
+
+VF_TEST(two_names_can_be_exchanged) {
+    on_the_fake();
+    VF_ASSERT_EQ(mkdir("d", 0700), 0);
+    put("d/inner", "one"), put("f", "two");
+    ASSERT_FAILS(exchange("f", "none"), ENOENT);
+    ASSERT_FAILS(exchange("d", "d/inner"), EINVAL);
+    ASSERT_FAILS(exchange("d/inner", "d"), EINVAL);
+    VF_ASSERT_EQ(exchange("d", "f"), 0);
+    VF_ASSERT_EQ(text_of("f/inner"), "one");
+    VF_ASSERT_EQ(text_of("d"), "two");
+}
+
+IN_EACH_PLACE(a_loop_of_symlinks_has_no_real_path) {
+    VF_ASSERT_EQ(symlink("a", "b") | symlink("b", "a"), 0);
+    VF_ASSERT(!realpath("a", (char[VF_PATH_SIZE]){0}) && errno == ELOOP);
 }

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <wchar.h>
+#include <wordexp.h>
 
 #include <vfake/check/lock.h>
 
@@ -117,4 +118,18 @@ VF_TEST(a_lone_thread_cannot_wait_for_its_own_lock) {
     VF_ASSERT_EQ(flock(subject, LOCK_EX), 0);
     assert_refused(wait_for_its_own_lock, "it would wait for ever");
     VF_ASSERT_EQ(close(subject), 0);
+}
+
+static void expand_a_wildcard(void) { VF_ASSERT_NE(wordexp("*", &(wordexp_t){0}, WRDE_NOCMD), 0); }
+
+static void expand_a_command(void) { VF_ASSERT_NE(wordexp("$(true)", &(wordexp_t){0}, 0), 0); }
+
+VF_TEST(wordexp_is_refused_only_for_commands_and_wildcards) {
+    wordexp_t words = {0};
+    on_the_fake();
+    VF_ASSERT_EQ(wordexp("a 'b c'", &words, WRDE_NOCMD), 0);
+    VF_ASSERT_EQ(words.we_wordv[1], "b c");
+    wordfree(&words);
+    assert_refused(expand_a_wildcard, "expand it with glob");
+    assert_refused(expand_a_command, "another process");
 }

@@ -47,7 +47,7 @@ static char touch[] = "touch", made[] = "made";
     X(futimens, futimens(real_file, NULL) < 0) \
     X(fchdir, fchdir(real_folder) < 0) \
     X(freopen, !freopen("made", "w", real_stream)) \
-    X(fcntl, fcntl(fake_file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) < 0) \
+    X(fcntl, fcntl(fake_file, F_SETLEASE, F_WRLCK) < 0) \
     X(mmap, map_file() != MAP_FAILED && map_file() == MAP_FAILED) \
     X(mprotect, mprotect(map_file(), 1, PROT_READ) < 0)
 

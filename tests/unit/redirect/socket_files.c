@@ -90,3 +90,73 @@ VF_TEST_WITH(nothing_is_made_on_the_real_disk, (vf_fs, fs)) {
     vf_redirect_pause();
     ASSERT_FAILS(access("s", F_OK), ENOENT);
 }
+
+IN_EACH_PLACE(a_socket_can_be_bound_to_no_path) {
+    int ends[2];
+    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends), 0);
+    const struct sockaddr_un unused = {AF_UNIX, "unused"};
+    VF_ASSERT_EQ(bind(ends[0], (const struct sockaddr *)&unused, sizeof(sa_family_t)), 0);
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+}
+
+IN_EACH_PLACE(a_file_is_no_socket) {
+    const int fd = creat("f", 0600);
+    struct sockaddr address = {0};
+    ASSERT_FAILS(send(fd, "x", 1, MSG_NOSIGNAL), ENOTSOCK);
+    ASSERT_FAILS(recv(fd, &address, 1, 0), ENOTSOCK);
+    ASSERT_FAILS(getsockname(fd, &address, &(socklen_t){sizeof address}), ENOTSOCK);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+IN_EACH_PLACE(a_file_has_no_socket_options) {
+    const int fd = creat("f", 0666);
+    int value = 0;
+    struct mmsghdr message = {0};
+    ASSERT_FAILS(getsockopt(fd, SOL_SOCKET, SO_TYPE, &value, &(socklen_t){sizeof value}), ENOTSOCK);
+    ASSERT_FAILS(setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &value, sizeof value), ENOTSOCK);
+    ASSERT_FAILS(listen(fd, 1), ENOTSOCK);
+    ASSERT_FAILS(shutdown(fd, SHUT_WR), ENOTSOCK);
+    ASSERT_FAILS(sendmmsg(fd, &message, 1, 0), ENOTSOCK);
+    ASSERT_FAILS(recvmmsg(fd, &message, 1, 0, NULL), ENOTSOCK);
+    ASSERT_FAILS(sockatmark(fd), ENOTTY);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+IN_EACH_PLACE(sendmmsg_reaches_a_path_and_stops_at_an_error) {
+    struct sockaddr_un here = {AF_UNIX, "s"}, nowhere = {AF_UNIX, "none"};
+    const int fd = socket(AF_UNIX, SOCK_DGRAM, 0);
+    char text[] = "abc";
+    struct mmsghdr messages[3] = {0};
+    struct iovec part = {text, 3};
+    for (size_t i = 0; i < 3; i++)
+        messages[i].msg_hdr = (struct msghdr){.msg_name = i < 2 ? &here : &nowhere,
+                                              .msg_namelen = sizeof here,
+                                              .msg_iov = &part,
+                                              .msg_iovlen = 1};
+    VF_ASSERT_EQ(bind(fd, (struct sockaddr *)&here, sizeof here), 0);
+    VF_ASSERT_EQ(sendmmsg(fd, messages, 3, 0), 2);
+    VF_ASSERT_EQ(messages[1].msg_len, 3);
+    VF_ASSERT_EQ(recv(fd, text, 3, 0), 3);
+    ASSERT_FAILS(sendmmsg(fd, messages + 2, 1, 0), ENOENT);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+static void send_a_file_second(void) {
+    int ends[2];
+    const int fd = creat("f", 0666);
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof fd)] = {0};
+    const struct cmsghdr head = {
+        .cmsg_len = CMSG_LEN(sizeof fd), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(control, &head, sizeof head);
+    memcpy(control + CMSG_LEN(0), &fd, sizeof fd);
+    struct mmsghdr messages[2] = {
+        [1].msg_hdr = {.msg_control = control, .msg_controllen = sizeof control}};
+    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends), 0);
+    VF_ASSERT_EQ(sendmmsg(ends[0], messages, 2, 0), 2);
+    VF_ASSERT_EQ(close(fd) | close(ends[0]) | close(ends[1]), 0);
+}
+
+VF_TEST(sendmmsg_cannot_send_a_redirected_descriptor) {
+    on_the_fake();
+    assert_refused(send_a_file_second, "cannot be sent with SCM_RIGHTS");
+}

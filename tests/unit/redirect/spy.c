@@ -202,6 +202,7 @@ VF_TEST_EACH((malloc_sees_and_can_fail_the_block_of, .variants = "real memory,fa
     X(open, openat(AT_FDCWD, "f", O_RDONLY)) X(openat, open("f", O_RDONLY)) \
     X(mkdir, mkdirat(AT_FDCWD, "no/d", 0)) X(stat, fstatat(AT_FDCWD, "f", &(struct stat){0}, 0)) \
     X(write, writev(-1, &(struct iovec){short_text, 1}, 1)) X(fsync, fdatasync(-1)) \
+    X(send, sendmmsg(-1, &(struct mmsghdr){.msg_hdr = {.msg_iov = &(struct iovec){short_text, 1}, .msg_iovlen = 1}}, 1, 0)) \
     X(sleep, usleep(1)) X(getenv, secure_getenv("HOME") != NULL) \
     X(malloc, (free(new_block = calloc(1, 1)), 0))
 

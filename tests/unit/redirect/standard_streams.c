@@ -1,4 +1,6 @@
 /* A provider's file can become descriptor 0, 1 or 2, and stdio follows it there. */
+#include <netdb.h>
+#include <signal.h>
 #include <wchar.h>
 
 #include "places.h"
@@ -78,5 +80,29 @@ static void open_in_place_of_the_input(void) {
 VF_TEST(a_file_is_refused_where_stdio_cannot_follow) {
     on_the_fake();
     assert_refused(open_in_place_of_the_input, "cannot become descriptor 0, 1 or 2");
+}
+#endif
+
+#ifdef __GLIBC__
+VF_TEST_WITH(a_standard_stream_comes_back_when_it_is_closed, (vf_fs, fs)) {
+    FILE *const before = stderr;
+    vf_redirect(.fs = fs);
+    VF_ASSERT(!freopen("none/log", "w", stderr) && errno == ENOENT);
+    VF_ASSERT(freopen("log", "w", stderr));
+    fputs("oops", stderr);
+    VF_ASSERT_EQ(fclose(stderr), 0);
+    VF_ASSERT(stderr == before);
+    VF_ASSERT_FILE(fs, "log", "oops");
+}
+
+static void report_a_lookup(void) { herror("lookup"); }
+
+static void report_a_signal(void) { psiginfo(&(siginfo_t){.si_signo = SIGINT}, "signal"); }
+
+VF_TEST(a_report_that_would_miss_a_redirected_stderr_is_refused) {
+    on_the_fake();
+    VF_ASSERT(freopen("log", "w", stderr));
+    assert_refused(report_a_lookup, "herror: it is not covered on a redirected file");
+    assert_refused(report_a_signal, "psiginfo: it is not covered on a redirected file");
 }
 #endif

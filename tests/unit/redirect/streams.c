@@ -1,4 +1,5 @@
 #include <sys/mman.h>
+#include <wchar.h>
 
 #include <vfake/fakes/power.h>
 
@@ -158,4 +159,88 @@ VF_TEST(a_failed_seek_fails_fseek) {
     FILE *stream = fopen("f", "w");
     ASSERT_FAILS(fseek(stream, -1, SEEK_SET), EINVAL);
     VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+IN_EACH_PLACE(an_appending_stream_writes_at_the_end) {
+    put("f", "abc");
+    FILE *stream = fopen("f", "a"), *adopted = fdopen(open("f", O_WRONLY), "a");
+#ifdef __GLIBC__ /* musl moves there only when it writes. */
+    VF_ASSERT_EQ(lseek(fileno(stream), 0, SEEK_CUR), 3);
+    VF_ASSERT_EQ(lseek(fileno(adopted), 0, SEEK_CUR), 3);
+#endif
+    VF_ASSERT(fputc('d', stream) == 'd' && fputc('e', adopted) == 'e');
+    VF_ASSERT_EQ(fclose(stream), 0);
+    VF_ASSERT_EQ(fclose(adopted), 0);
+    VF_ASSERT_EQ(text_of("f"), "abcde");
+}
+
+IN_EACH_PLACE(a_reopened_stream_forgets_its_old_file) {
+    put("a", "aaaa"), put("b", "bc");
+    FILE *stream = fopen("a", "r");
+    VF_ASSERT_EQ(fgetc(stream), 'a');
+    VF_ASSERT(freopen("b", "r", stream) == stream);
+    VF_ASSERT_EQ(ftell(stream), 0);
+    VF_ASSERT_EQ(fgetc(stream), 'b');
+    VF_ASSERT(freopen(NULL, "r", stream) == stream);
+    VF_ASSERT(freopen("/dev/null", "r", stream) == stream);
+    VF_ASSERT_EQ(fgetc(stream), EOF);
+    VF_ASSERT(feof(stream));
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+VF_TEST(a_stream_that_cannot_be_reopened_has_no_file) {
+    on_the_fake();
+    FILE *stream = fopen("f", "w");
+    VF_ASSERT(!freopen("none", "r", stream) && errno == ENOENT);
+    ASSERT_FAILS(fileno(stream), EBADF);
+    VF_ASSERT(!freopen(NULL, "r", stream) && errno == EBADF);
+    VF_ASSERT(freopen("f", "r", stream) == stream);
+    VF_ASSERT_EQ(unlink("f"), 0);
+    VF_ASSERT(!freopen(NULL, "r", stream) && errno == ENOENT);
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+IN_EACH_PLACE(a_stream_that_is_reopened_to_write_cannot_read) {
+    FILE *stream = freopen("f", "w", fopen("f", "w+"));
+    VF_ASSERT(stream && fgetc(stream) == EOF && ferror(stream));
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+IN_EACH_PLACE(freopen_without_a_path_changes_the_mode) {
+    put("f", "old");
+    FILE *stream = freopen(NULL, "r", fopen("f", "r+"));
+    VF_ASSERT(stream);
+    VF_ASSERT_EQ(fgetc(stream), 'o');
+#ifdef __GLIBC__ /* musl's own freopen leaves the stream writable. */
+    VF_ASSERT_EQ(fputc('x', stream), EOF);
+#endif
+    VF_ASSERT_EQ(fclose(stream), 0);
+}
+
+IN_EACH_PLACE(each_mode_of_fopen_keeps_or_clears_the_file) {
+    static const struct {
+        const char *mode, *after;
+    } modes[] = {{"w", "n"}, {"w+", "n"}, {"a", "oldn"}, {"a+", "oldn"}, {"r+", "nld"}};
+    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
+        put("f", "old");
+        FILE *stream = fopen("f", modes[i].mode);
+        VF_ASSERT(stream && fputc('n', stream) == 'n' && fclose(stream) == 0);
+        VF_ASSERT_EQ(text_of("f"), modes[i].after, "mode %s", modes[i].mode);
+    }
+    VF_ASSERT_EQ(truncate("f", 0), 0);
+    VF_ASSERT_EQ(text_of("f"), "");
+}
+
+IN_EACH_PLACE(a_stream_on_dev_null_can_be_reopened) {
+    FILE *stream = fopen("/dev/null", "w");
+    VF_ASSERT(fputs("lost", stream) >= 0 && freopen("log", "w", stream) == stream);
+    VF_ASSERT(fputs("kept", stream) >= 0 && fclose(stream) == 0);
+    VF_ASSERT_EQ(text_of("log"), "kept");
+}
+
+IN_EACH_PLACE(a_stream_on_dev_null_takes_wide_characters) {
+    FILE *output = fopen("/dev/null", "w"), *input = fopen("/dev/null", "r");
+    VF_ASSERT_EQ(fwprintf(output, L"%d", 123), 3);
+    VF_ASSERT(fputwc(L'a', output) == L'a' && fgetwc(input) == WEOF && feof(input));
+    VF_ASSERT_EQ(fclose(output) | fclose(input), 0);
 }

@@ -3,6 +3,9 @@
 #include <ftw.h>
 #include <glob.h>
 #include <sys/syscall.h>
+
+#include <vfake/fakes/allocator.h>
+
 #ifdef __GLIBC__
 #include <fts.h>
 #endif
@@ -192,3 +195,42 @@ IN_EACH_PLACE(fts_lists_children_and_can_close_half_way) {
     VF_ASSERT_EQ(fts_close(walk), 0);
 }
 #endif
+
+static int backwards(const struct dirent **a, const struct dirent **b) { return alphasort(b, a); }
+
+IN_EACH_PLACE(scandir_takes_any_order_or_none) {
+    put("a", ""), put("c", ""), put("b", "");
+    struct dirent **entries = NULL;
+    VF_ASSERT_EQ(scandir(".", &entries, NULL, backwards), 5);
+    VF_ASSERT(*entries[0]->d_name == 'c' && *entries[1]->d_name == 'b');
+    for (int i = 0; i < 5; i++) free(entries[i]);
+    free((void *)entries);
+    VF_ASSERT_EQ(scandir(".", &entries, NULL, NULL), 5);
+    for (int i = 0; i < 5; i++) free(entries[i]);
+    free((void *)entries);
+}
+
+VF_TEST_WITH(a_failed_listing_can_be_tried_again, (vf_fs, fs), (vf_fake_fs *, fake)) {
+    vf_fake_fs_put(fake, "d/f", "");
+    vf_redirect(.fs = fs);
+    DIR *folder = opendir("d");
+    vf_fake_fs_fail(fake, "list", .error = EIO);
+    VF_ASSERT(!readdir(folder) && errno == EIO);
+    VF_ASSERT(readdir(folder) && readdir(folder));
+    VF_ASSERT_EQ(readdir(folder)->d_name, "f");
+    VF_ASSERT_EQ(close(dirfd(folder)), 0);
+    rewinddir(folder);
+    VF_ASSERT(!readdir(folder) && errno == EBADF);
+    ASSERT_FAILS(closedir(folder), EBADF);
+}
+
+VF_TEST_WITH((scandir_leaks_nothing_when_it_fails, .sweep = true), (vf_fs, fs),
+             (vf_fake_fs *, fake), (vf_allocator, memory)) {
+    for (int i = 0; i < 12; i++) vf_fake_fs_put(fake, vf_format("d/%d", i), "");
+    vf_redirect(.fs = fs, .allocator = memory);
+    struct dirent **entries = NULL;
+    const int count = scandir("d", &entries, NULL, alphasort);
+    VF_ASSERT(count == 14 || (count == -1 && vf_faulted()), "%d", count);
+    for (int i = 0; i < count; i++) free(entries[i]);
+    if (count > 0) free((void *)entries);
+}
