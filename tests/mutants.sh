@@ -38,7 +38,7 @@ patterns_for() {
 
 nearest_for() {
     case $1 in
-    src/mock/cpp_macros.c) echo ecosystem/cpp_mocks ;;
+    src/mock/closures.c | src/mock/cpp_macros.c) echo ecosystem/cpp_mocks ;;
     src/scope/stack.c) echo unit/fakes ;;
     src/base/* | src/scope/* | src/value/* | src/assert/*) echo 'unit/check unit/scope' ;;
     *) folders_for patterns_for "$1" | head -n 1 ;;

@@ -8,10 +8,6 @@
 #include "mock/match/match.h"
 #include "mock/relatives.h"
 
-VF_THREAD_LOCAL void *vf_current_context;
-
-void *vf_stub_context(void) { return vf_current_context; }
-
 /* ---- Choosing the stub, in the order of the table in docs/mocks.md ----
  *
  * A predicate runs with the engine paused, so another call may use a stub up while it is asked. */
@@ -22,31 +18,11 @@ __attribute__((always_inline)) static inline bool stub_can_answer(const vf_stub 
            vf_conditions_hold(stub->conditions, call);
 }
 
-enum { MOST_LISTS = 1 + VF_MOST_KEY_SHAPES };
-
-/* Stores all the lists whose stubs could match the call, and says how many. */
-static size_t lists_for_call(const vf_call *call, vf_stub_lists **lists) {
-    struct vf_method_stubs *stubs = &call->method->stubs;
-    lists[0] = &stubs->lists;
-    return 1 + (stubs->index ? vf_index_find(call, lists + 1) : 0);
-}
-
 static vf_stub *choose_prohibition(const vf_call *call) {
-    vf_stub_lists *lists[MOST_LISTS];
-    for (size_t i = lists_for_call(call, lists); i-- > 0;)
+    vf_stub_lists *lists[VF_MOST_LISTS];
+    for (size_t i = vf_lists_for_call(call, lists); i-- > 0;)
         for (vf_stub *stub = lists[i]->forbidding; stub; stub = stub->next)
             if (stub_can_answer(stub, call)) return stub;
-    return NULL;
-}
-
-const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call *call) {
-    vf_stub_lists *lists[MOST_LISTS];
-    for (size_t i = lists_for_call(call, lists); i-- > 0;)
-        for (const vf_stub *it = lists[i]->overriding; it && it->rank < standing->rank;
-             it = it->next_overriding)
-            if (!it->is_settled && !it->schedule.countdown.to_skip &&
-                vf_conditions_hold(it->conditions, call))
-                return it;
     return NULL;
 }
 
@@ -390,14 +366,9 @@ bool vf_bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to) {
     return to->function != NULL;
 }
 
-__attribute__((cold)) static bool call_from_handler(vf_detail_mocked *member, const char *fields,
-                                                    vf_detail_forward *to) {
-    const bool forwards = vf_bypass_mock(member, to);
-    to->context = vf_postpone_call(member, forwards ? function_signature(member) : NULL, fields);
-    return forwards;
-}
-
-bool vf_would_have_gone_to_real(const vf_call *call) {
+#if VF_DETAIL_HAS_FORK
+/* If a strict test does not allow the call, this reports it, as it would have at the time. */
+static bool would_have_gone_to_real(const vf_call *call) {
     const vf_method *method = call->method;
     const char *stubbed = NULL;
     if (method->real != method->signature->real || choose_stub(call, &stubbed)) return false;
@@ -405,6 +376,26 @@ bool vf_would_have_gone_to_real(const vf_call *call) {
     answer_without_stub(call, NULL, &to);
     vf_current_context = to.outer_context;
     return true;
+}
+
+static void catch_up(void) {
+    const int saved_errno = errno;
+    vf_engine_enter();
+    vf_after_leaving = NULL;
+    vf_record_postponed_calls(would_have_gone_to_real);
+    vf_engine_leave();
+    errno = saved_errno;
+}
+#endif
+
+__attribute__((cold)) static bool call_from_handler(vf_detail_mocked *member, const char *fields,
+                                                    vf_detail_forward *to) {
+    const bool forwards = vf_bypass_mock(member, to);
+    to->context = vf_postpone_call(member, forwards ? function_signature(member) : NULL, fields);
+#if VF_DETAIL_HAS_FORK
+    if (to->context) vf_after_leaving = catch_up;
+#endif
+    return forwards;
 }
 
 /* If link-time optimisation inlined this into a thunk, gcc would warn falsely of the call's size.

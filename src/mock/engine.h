@@ -8,7 +8,7 @@
  *     verify.c      judges the checks, such as VF_ASSERT_CALLED, from the history
  *
  * The sections below introduce the other files. c_macros.c and cpp_macros.c are the front ends for
- * the two languages, and match/ has the matchers.
+ * the two languages, function.c has what only mocks of functions need, and match/ has the matchers.
  *
  * The library's one lock guards all mocks, which also puts all their calls in one order. Each
  * function here needs vf_engine_enter first, unless it says otherwise. */
@@ -169,14 +169,29 @@ struct vf_stub {
     vf_stub *newer, *next_waiting, *next_overriding;
 };
 
+/* Whether the test would fail if no further call came to the stub. Fault points don't count. */
+static inline bool vf_stub_wants_calls(const vf_stub *stub) {
+    const bool is_optional =
+        stub->role == VF_STUB_FAULT ||
+        (stub->role == VF_STUB_STANDING && !stub->schedule.after && !stub->leaves);
+    return !is_optional && vf_detail_schedule_falls_short(&stub->schedule);
+}
+
+/* Returns SIZE_MAX if the amount is negative, has a fraction or is larger than any object. */
+static inline size_t vf_size_of_amount(vf_detail_amount amount) {
+    const double number = (double)amount;
+    if (!(number >= 0 && number < (double)(PTRDIFF_MAX / 2))) return SIZE_MAX;
+    const ptrdiff_t size = (ptrdiff_t)number;
+    return (double)size == number ? (size_t)size : SIZE_MAX;
+}
+
 /* ---- Entering and leaving the engine ---- */
 
 /* A call that finds this set comes from a signal handler that has interrupted the engine. */
 extern VF_THREAD_LOCAL bool vf_is_in_engine;
 
-/* These are the calls that such handlers have left for this thread, and what records them. */
-extern VF_THREAD_LOCAL struct vf_postponed_call *_Atomic vf_newest_postponed_call;
-__attribute__((cold)) void vf_catch_up(void);
+/* Such a handler may set this function, which the thread then calls as it leaves the engine. */
+extern VF_THREAD_LOCAL void (*_Atomic vf_after_leaving)(void);
 
 static inline void vf_engine_enter(void) {
     vf_is_in_engine = true;
@@ -190,7 +205,8 @@ static inline void vf_engine_leave(void) {
     vf_is_in_engine = false;
 #if VF_DETAIL_HAS_FORK
     atomic_signal_fence(memory_order_seq_cst);
-    if (atomic_load_explicit(&vf_newest_postponed_call, memory_order_relaxed)) vf_catch_up();
+    void (*const pending)(void) = atomic_load_explicit(&vf_after_leaving, memory_order_relaxed);
+    if (__builtin_expect(pending != NULL, 0)) pending();
 #endif
 }
 
@@ -205,18 +221,33 @@ void vf_engine_resume(int saved_errno);
 /* This is what vf_stub_context gives. */
 extern VF_THREAD_LOCAL void *vf_current_context;
 
-/* ---- mock.c: declared mocks, making one, its handles, and changing its members ---- */
-
-/* Returns the newest VF_MOCK or wrap in the program, and `next` leads to the rest. This and the
- * next function need no lock. */
-const vf_detail_mock_type *vf_declared_mocks(void);
+/* ---- registry.c: declared mocks, live mocks and disposed handles ---- */
 
 /* The mock of the resource type `name`, such as "camera", or NULL. Source files may declare
- * different types of one name, so that of `source`, a __BASE_FILE__ or NULL, is preferred. */
+ * different types of one name, so that of `source`, a __BASE_FILE__ or NULL, is preferred. This and
+ * the next two functions need no lock. */
 const vf_detail_mock_type *vf_mock_type_find(const char *name, const char *source);
+
+/* Not every compiler can tell this from a declaration. */
+bool vf_is_known_never_to_return(const char *function);
+
+/* Each name in the list has a space on both sides. */
+bool vf_is_name_listed(const char *list, const char *name);
+
+/* These are the mocks of the running test, and those that were made when none was running. */
+extern vf_link vf_test_mocks, vf_outside_mocks;
+
+/* Each walks through all live mocks, or all their methods, from NULL to NULL. */
+vf_mock *vf_next_mock(const vf_mock *after);
+vf_method *vf_next_method(const vf_method *after);
 
 /* Asks a spy's provider too, with the engine paused. */
 bool vf_is_disposed_handle(const vf_mock *mock, vf_handle handle);
+
+/* Returns false if the handle was listed already. */
+bool vf_list_as_disposed(vf_mock *mock, vf_handle handle);
+
+/* ---- mock.c: a mock as the user's struct ---- */
 
 /* The method of a member that a test has named, or NULL with the reason. */
 vf_method *vf_method_named(vf_detail_mocked *member, vf_text *problem);
@@ -227,10 +258,6 @@ size_t vf_members_named(vf_detail_members members, vf_detail_mocked **first, vf_
 /* ---- lifetime.c: mocks and methods are checked and freed when their test ends ---- */
 
 extern const vf_detail_signature vf_base_signatures[VF_BASE_MEMBERS];
-
-/* Each walks through all live mocks, or all their methods, from NULL to NULL. */
-vf_mock *vf_next_mock(const vf_mock *after);
-vf_method *vf_next_method(const vf_method *after);
 
 /* Starts the life of a mock whose `members` are set. */
 void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type);
@@ -255,14 +282,6 @@ static inline vf_method *vf_method_of(vf_detail_mocked *member) {
 
 /* ---- call.c ---- */
 
-/* The expectation that makes the call doubled or early, among those that were written after this
- * standing stub. It is NULL if there is none. */
-const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call *call);
-
-/* For a call that went to its real function unasked: whether no stub should have answered it. If a
- * strict test does not allow the call, this reports it. */
-bool vf_would_have_gone_to_real(const vf_call *call);
-
 /* The member that keeps the calls of this one's relatives, or NULL. */
 static inline vf_detail_mocked *vf_relatives_of(const vf_detail_mocked *member) {
     const vf_mock *mock = member->mock;
@@ -277,7 +296,8 @@ bool vf_bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to);
 typedef struct vf_histories {
     uint64_t order;
     uint64_t bytes_written, bytes_freed;
-    uint64_t checkpoint; /* Once bytes_written passes this, a call asks vf_is_stuck. */
+    uint64_t checkpoint;    /* Once bytes_written passes this, a call asks vf_is_stuck. */
+    bool has_left_copy_out; /* A copy was too large for the limit by itself. */
 } vf_histories;
 
 extern vf_histories vf_all_histories;
@@ -342,14 +362,14 @@ vf_call vf_history_add_packed(vf_method *method, const char *packed);
 
 void vf_history_clear(vf_method *method);
 
+/* How many bytes all histories may hold in this test. */
+size_t vf_history_limit(void);
+
 /* Gives the reason if the history may lack bytes that a check's conditions would read. */
 void vf_refuse_doubtful_copies(const vf_method *method, const struct vf_condition *conditions,
                                vf_text *problem);
 
-/* Whether the test seems stuck in a loop of calls. If so, this has failed it, and it must end. */
-bool vf_is_stuck(const vf_call *call);
-
-/* ---- stub.c ---- */
+/* ---- index.c: filing a method's stubs, so that a call meets only those that could match ---- */
 
 /* The expectations of all mocks, in the order in which their calls must come. */
 typedef struct vf_expectations {
@@ -366,15 +386,7 @@ static inline vf_stub *vf_next_expectation(void) {
     return vf_expected.first;
 }
 
-/* Whether the test would fail if no further call came to the stub. Fault points don't count. */
-bool vf_stub_wants_calls(const vf_stub *stub);
-
-/* Returns SIZE_MAX if the amount is negative, has a fraction or is larger than any object. */
-size_t vf_size_of_amount(vf_detail_amount amount);
-
-/* ---- index.c: filing a method's stubs, so that a call meets only those that could match ---- */
-
-enum { VF_MOST_KEY_SHAPES = 8 };
+enum { VF_MOST_KEY_SHAPES = 8, VF_MOST_LISTS = 1 + VF_MOST_KEY_SHAPES };
 
 void vf_file_stub(vf_stub *stub);
 
@@ -382,14 +394,12 @@ void vf_file_stub(vf_stub *stub);
  * VF_MOST_KEY_SHAPES, and says how many. */
 size_t vf_index_find(const vf_call *call, vf_stub_lists **found);
 
-/* ---- verify.c ---- */
+/* The same for any method, with its lists of the stubs that have no key. */
+size_t vf_lists_for_call(const vf_call *call, vf_stub_lists **lists);
 
-/* Fails the test if an expectation of that method, or for NULL of any, is unmet, and drops them. */
-void vf_settle_expectations(const vf_method *method);
-
-/* Fails the test for each stub that demanded more than it got, and retires those that have .times.
- */
-void vf_settle_stubs(vf_method *method);
+/* The expectation that makes the call doubled or early, among those that were written after this
+ * standing stub. It is NULL if there is none. */
+const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call *call);
 
 /* ---- report.c: calls and stubs in the words of a failure ---- */
 
@@ -424,13 +434,13 @@ void vf_report_wrong_call(const vf_call *call, vf_wrong wrong, const vf_stub *st
 /* If the test has failed, adds the stubs that never answered to its report. */
 void vf_mention_idle_stubs(vf_method *method);
 
-/* ---- function.c: what only mocks of functions need. These need no lock. ---- */
+/* A signal handler notes a call that no stub could be chosen for, with no lock. The second function
+ * then fails the test. */
+void vf_note_lost_call(const vf_detail_mocked *member);
+void vf_report_lost_call(void);
 
-/* Fails the test if the build lets calls get past any wrap in the program. */
-void vf_check_wraps(void);
-
-/* Not every compiler can tell this from a declaration. */
-bool vf_is_known_never_to_return(const char *function);
+/* Whether the test seems stuck in a loop of calls. If so, this has failed it, and it must end. */
+bool vf_is_stuck(const vf_call *call);
 
 /* ---- leaves.c: calls that leave the statement of a VF_ASSERT_LEAVES ---- */
 
@@ -446,7 +456,7 @@ bool vf_stub_can_leave(const vf_detail_site *stub);
  * that has .leaves, or NULL for a function that never returns. Call it outside the engine. */
 VF_DETAIL_NORETURN void vf_leave_call(const vf_detail_mocked *member, const vf_detail_site *stub);
 
-/* ---- elsewhere.c: calls from death tests, signal handlers and forked children ---- */
+/* ---- replay.c: calls from death tests and signal handlers, which are recorded later ---- */
 
 /* Inside a death test, these make the test's own process repeat a call that has just been
  * recorded, a change of its flags or result, and a change of a stub's counts. They keep errno. */
@@ -475,8 +485,11 @@ struct vf_postponed_call *vf_postpone_call(vf_detail_mocked *member,
                                            const char *fields);
 void vf_postponed_call_returned(struct vf_postponed_call *call, const void *result);
 
-/* Fails the test if a handler's call has been lost. */
-void vf_report_lost_call(void);
+/* Records this thread's postponed calls, oldest first. Each is lost unless the judge accepts it. */
+typedef bool vf_call_judge(const vf_call *call);
+void vf_record_postponed_calls(vf_call_judge *went_the_right_way);
+
+/* ---- forks.c: calls in a child that the code under test has forked ---- */
 
 #if VF_DETAIL_HAS_FORK
 /* The code under test has forked this process. */
@@ -552,7 +565,7 @@ vf_literal_use vf_literal_use_in(const char *option, vf_literal_place place);
  * stack frame that they stand in. */
 bool vf_stub_holds_literal(const vf_stub *stub, const vf_detail_literals *literals);
 
-/* ---- cpp_macros.c: the *closures* that keep C++'s callables for stubs ---- */
+/* ---- closures.c: the *closures* that keep C++'s callables for stubs ---- */
 
 /* While this is 0, none of the functions below has anything to do. */
 extern size_t vf_closure_count;

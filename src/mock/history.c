@@ -8,19 +8,15 @@ enum {
     DEFAULT_HISTORY_LIMIT = 256 << 20,
     LARGE_COPY = 4096,
     COMPARING_BUDGET = 1 << 30,
-    LEAST_COMPARED = 64 << 10,
-    BYTES_BETWEEN_CHECKS = 8192,
-    CALLS_AFTER_FAILURE = 10000
+    LEAST_COMPARED = 64 << 10
 };
 
 vf_histories vf_all_histories;
+const vf_detail_parameter *volatile vf_followed[VF_PURPOSES];
 
-/* ---- The limit, which ends a test that is stuck in a loop ---- */
+/* ---- The limit ---- */
 
 VF_TEST_STATE(size_t, chosen_history_limit);
-
-/* A copy was too large for the limit by itself. */
-static bool has_left_copy_out;
 
 void vf_limit_history(size_t bytes) {
     vf_engine_enter();
@@ -29,51 +25,8 @@ void vf_limit_history(size_t bytes) {
     vf_engine_leave();
 }
 
-static size_t history_limit(void) {
+size_t vf_history_limit(void) {
     return *chosen_history_limit() ? *chosen_history_limit() : DEFAULT_HISTORY_LIMIT;
-}
-
-/* This is the order of the first call that came after the test had failed. */
-VF_TEST_STATE(uint64_t, order_at_failure);
-
-static bool has_gone_on_after_failure(const vf_call *call) {
-    uint64_t *since = order_at_failure();
-    if (!vf_test_failed()) {
-        *since = 0;
-        return false;
-    }
-    if (!*since) *since = call->order;
-    if (call->order - *since < (uint64_t)CALLS_AFTER_FAILURE * VF_ORDER_STEP) return false;
-    *since = 0;
-    return true;
-}
-
-bool vf_is_stuck(const vf_call *call) {
-    vf_histories *all = &vf_all_histories;
-    all->checkpoint = all->bytes_written + BYTES_BETWEEN_CHECKS;
-    vf_blocks_settle();
-    vf_report_lost_call();
-    const bool is_full =
-        has_left_copy_out || all->bytes_written - all->bytes_freed > history_limit();
-    if (!is_full && !has_gone_on_after_failure(call)) return false;
-    has_left_copy_out = false;
-
-    vf_text lines = {0}, details = {0};
-    vf_text_printf(&lines, "%s: the test was ended at ", call->method->mock->type->place);
-    vf_print_call(&lines, call);
-    if (is_full)
-        vf_text_printf(&lines, ": the mocks' history has reached its limit of %zu bytes\n",
-                       history_limit());
-    else
-        vf_text_printf(&lines, ": it has made %d calls since it failed\n", CALLS_AFTER_FAILURE);
-    vf_list_latest_calls(&details, "the calls before it:", call->order);
-    if (is_full)
-        vf_text_add(
-            &details,
-            "if no loop is stuck, use VF_FORGET_CALLS, or raise the limit with vf_limit_history\n");
-    vf_add_details(&lines, &details);
-    vf_report_failure(&lines);
-    return true;
 }
 
 /* ---- Records ---- */
@@ -86,7 +39,7 @@ static size_t next_size(const vf_method *method) {
 
 void vf_history_grow(vf_method *method) {
     vf_detail_mocked *member = method->member;
-    if (!method->block) vf_watch_pointers();
+
     const size_t used = member->count * method->call_size,
                  alignment = method->signature->call_alignment;
     const size_t slack = alignment > _Alignof(max_align_t) ? alignment : 0;
@@ -227,8 +180,8 @@ static const char *keep_shared(vf_method *method, vf_copy_head head,
 static const char *keep_large(vf_method *method, vf_copy_head head,
                               const vf_detail_parameter *parameter) {
     const vf_detail_type *structs = method->layout.structs;
-    if (head.size > history_limit()) {
-        has_left_copy_out = true;
+    if (head.size > vf_history_limit()) {
+        vf_all_histories.has_left_copy_out = true;
         vf_all_histories.checkpoint = 0;
         head.size = 0;
     } else if (!VF_SMALL_MEMORY && !vf_is_copied_as_text(parameter) &&

@@ -50,6 +50,8 @@ static size_t key_of_conditions(const vf_method *method, const vf_condition *con
     return (size_t)key;
 }
 
+vf_expectations vf_expected;
+
 enum { STUBS_BEFORE_INDEX = 6 };
 
 typedef struct vf_stub_index {
@@ -168,4 +170,21 @@ size_t vf_index_find(const vf_call *call, vf_stub_lists **found) {
         if (is_new) found[count++] = &filed->lists;
     }
     return count;
+}
+
+size_t vf_lists_for_call(const vf_call *call, vf_stub_lists **lists) {
+    struct vf_method_stubs *stubs = &call->method->stubs;
+    lists[0] = &stubs->lists;
+    return 1 + (stubs->index ? vf_index_find(call, lists + 1) : 0);
+}
+
+const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call *call) {
+    vf_stub_lists *lists[VF_MOST_LISTS];
+    for (size_t i = vf_lists_for_call(call, lists); i-- > 0;)
+        for (const vf_stub *it = lists[i]->overriding; it && it->rank < standing->rank;
+             it = it->next_overriding)
+            if (!it->is_settled && !it->schedule.countdown.to_skip &&
+                vf_conditions_hold(it->conditions, call))
+                return it;
+    return NULL;
 }

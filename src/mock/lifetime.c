@@ -7,28 +7,6 @@ const vf_detail_signature vf_base_signatures[VF_BASE_MEMBERS] = {
     {VF_DETAIL_SIGNATURE(vf_resource_name, "name", const char *, VF_DETAIL_SELF_PARAMETER, ~),
      offsetof(vf_impl, name), 0}};
 
-/* ---- The live mocks ---- */
-
-/* These are the mocks of the running test, and those that were made when none was running. */
-static vf_link test_mocks = {&test_mocks, &test_mocks};
-static vf_link outside_mocks = {&outside_mocks, &outside_mocks};
-
-vf_mock *vf_next_mock(const vf_mock *after) {
-    vf_link *next = after ? after->link.next : outside_mocks.next;
-    if (next == &outside_mocks) next = test_mocks.next;
-    return next == &test_mocks ? NULL : VF_CONTAINER(vf_mock, link, next);
-}
-
-vf_method *vf_next_method(const vf_method *after) {
-    const vf_mock *mock = after ? after->mock : vf_next_mock(NULL);
-    for (size_t i = after ? (size_t)(after->member - mock->members) + 1 : 0; mock; i = 0) {
-        for (; i < mock->member_count; i++)
-            if (mock->members[i].method) return mock->members[i].method;
-        mock = vf_next_mock(mock);
-    }
-    return NULL;
-}
-
 static void for_each_method(const vf_mock *mock, void (*visit)(vf_method *method)) {
     for (size_t i = 0; i < mock->member_count; i++)
         if (mock->members[i].method) visit(mock->members[i].method);
@@ -38,10 +16,83 @@ static void for_each_method_in(vf_link *mocks, void (*visit)(vf_method *method))
     VF_LIST_EACH(link, mocks) for_each_method(VF_CONTAINER(vf_mock, link, link), visit);
 }
 
+/* ---- Stubs and expectations that are unmet at the end ---- */
+
+static void drop_expectations(const vf_method *method) {
+    vf_expected.last = NULL;
+    for (vf_stub **at = &vf_expected.first; *at;) {
+        if ((*at)->method == method) {
+            *at = (*at)->next;
+        } else {
+            vf_expected.last = *at;
+            at = &(*at)->next;
+        }
+    }
+}
+
+enum { UNMET_STUBS_SHOWN = 5 };
+
+static void report_unmet_lines(vf_text *lines, vf_text *details) {
+    vf_add_details(lines, details);
+    vf_report_unmet(VF_UNMET_EXPECTATION, NULL, "%s", lines->items);
+    vf_text_free(lines);
+}
+
+/* Fails the test if an expectation of that method, or for NULL of any, is unmet, and drops them. */
+static void settle_expectations(const vf_method *method) {
+    const vf_stub *first = NULL;
+    size_t count = 0;
+    for (const vf_stub *stub = vf_expected.first; stub; stub = stub->next)
+        if (stub->schedule.countdown.left && (!method || stub->method == method) && count++ == 0)
+            first = stub;
+    if (first && !(vf_expected.has_failed && vf_test_failed())) {
+        vf_text lines = {0}, details = {0};
+        vf_explain_unmet(&lines, first);
+        if (count > 1) vf_text_printf(&details, "nor were the %zu after it\n", count - 1);
+        if (first->method->member->count == 0) vf_list_history(&details, first->method, NULL, true);
+        vf_list_latest_calls(&details, "the last calls were:", UINT64_MAX);
+        report_unmet_lines(&lines, &details);
+    }
+    if (method)
+        drop_expectations(method);
+    else
+        vf_expected = (vf_expectations){0};
+}
+
+static bool is_unmet(const vf_stub *stub) {
+    if (stub->is_settled || stub->role == VF_STUB_EXPECTED) return false;
+    if (stub->role != VF_STUB_FAULT) return vf_stub_wants_calls(stub);
+    return !stub->was_reached && stub->schedule.countdown.left &&
+           vf_sweep_surveys(stub->fault_label);
+}
+
+/* Fails the test for each stub that demanded more than it got, and retires those with .times. */
+static void settle_stubs(vf_method *method) {
+    vf_text lines = {0}, details = {0};
+    const vf_stub *first = NULL;
+    size_t count = 0;
+    for (vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer) {
+        if (is_unmet(stub)) {
+            if (count++ < UNMET_STUBS_SHOWN) vf_explain_unmet(&lines, stub);
+            if (!first) first = stub;
+            stub->is_reported = !vf_test_cut_short();
+        }
+        if (stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING)
+            stub->schedule.countdown.left = 0;
+        stub->is_settled = true;
+    }
+    method->stubs.has_times = method->stubs.has_expectation = false;
+    if (!first) return;
+    if (count > UNMET_STUBS_SHOWN)
+        vf_text_printf(&details, "and %zu more like them\n", count - UNMET_STUBS_SHOWN);
+    vf_list_history(&details, method, first->conditions, true);
+    report_unmet_lines(&lines, &details);
+}
+
 static void settle_method(vf_method *method) {
     vf_settle_forked_calls(method);
-    if (method->stubs.has_expectation) vf_settle_expectations(method);
-    vf_settle_stubs(method);
+    if (method->stubs.has_expectation) settle_expectations(method);
+    settle_stubs(method);
 }
 
 static void drop_stubs(vf_method *method) {
@@ -202,18 +253,18 @@ static void end_closures_in(vf_link *mocks) {
 static void tear_mocks_down(void *list) {
     vf_link *mocks = list;
     vf_engine_enter();
-    if (mocks == &outside_mocks) for_each_method_in(&outside_mocks, drop_set_up);
-    end_closures_in(&outside_mocks);
-    end_closures_in(&test_mocks);
-    vf_calls_have_ended |= mocks == &test_mocks;
+    if (mocks == &vf_outside_mocks) for_each_method_in(&vf_outside_mocks, drop_set_up);
+    end_closures_in(&vf_outside_mocks);
+    end_closures_in(&vf_test_mocks);
+    vf_calls_have_ended |= mocks == &vf_test_mocks;
     vf_report_lost_call();
-    vf_settle_expectations(NULL);
+    settle_expectations(NULL);
     for (vf_method *method = NULL; (method = vf_next_method(method));) settle_for_teardown(method);
     for (vf_method *method = NULL; (method = vf_next_method(method));)
         vf_mention_idle_stubs(method);
-    for_each_method_in(&outside_mocks, go_back_to_set_up);
+    for_each_method_in(&vf_outside_mocks, go_back_to_set_up);
     while (!vf_list_is_empty(mocks)) free_mock(VF_CONTAINER(vf_mock, link, mocks->next));
-    *(mocks == &test_mocks ? &teardown_serial_of_test : &teardown_serial_outside) = 0;
+    *(mocks == &vf_test_mocks ? &teardown_serial_of_test : &teardown_serial_outside) = 0;
     /* A failed assertion may have jumped out of a predicate or a .does function. */
     vf_blocks_unpin_all();
     vf_blocks_settle();
@@ -227,7 +278,7 @@ static void watch_tests(void);
  * registered after an earlier test's clean-up does not count. */
 static vf_link *current_mocks(void) {
     const bool is_in_test = vf_current.outcome != NULL;
-    vf_link *mocks = is_in_test ? &test_mocks : &outside_mocks;
+    vf_link *mocks = is_in_test ? &vf_test_mocks : &vf_outside_mocks;
     uint64_t *registered = is_in_test ? &teardown_serial_of_test : &teardown_serial_outside;
     const uint64_t serial = is_in_test ? vf_scope_serial : UINT64_MAX;
     if (*registered == serial) return mocks;
@@ -266,18 +317,18 @@ static void refuse_waiting_expectations(void) {
 static void begin_test_for_mocks(void) {
     vf_engine_enter();
     refuse_waiting_expectations();
-    for_each_method_in(&outside_mocks, keep_set_up);
+    for_each_method_in(&vf_outside_mocks, keep_set_up);
     /* A stray thread may have called a mock after the last test's clean-up. */
-    for_each_method_in(&test_mocks, vf_history_clear);
+    for_each_method_in(&vf_test_mocks, vf_history_clear);
     if (vf_next_mock(NULL)) current_mocks();
-    if (vf_closure_count) for_each_method_in(&outside_mocks, vf_renew_closures);
+    if (vf_closure_count) for_each_method_in(&vf_outside_mocks, vf_renew_closures);
     vf_engine_leave();
 }
 
 static void begin_suite_for_mocks(void) {
     vf_engine_enter();
     vf_calls_have_ended = false;
-    for_each_method_in(&outside_mocks, keep_set_up);
+    for_each_method_in(&vf_outside_mocks, keep_set_up);
     vf_engine_leave();
 }
 
@@ -288,8 +339,8 @@ static void drop_suites_set_up(vf_method *method) {
 
 static void end_suite_for_mocks(void) {
     vf_engine_enter();
-    vf_settle_expectations(NULL);
-    for_each_method_in(&outside_mocks, drop_suites_set_up);
+    settle_expectations(NULL);
+    for_each_method_in(&vf_outside_mocks, drop_suites_set_up);
     vf_destroy_released_closures();
     vf_engine_leave();
 }
@@ -343,6 +394,7 @@ static vf_method *new_method(vf_detail_mocked *member) {
         index < first_own ? &vf_base_signatures[index] : &type->signatures[index - first_own];
     const vf_detail_parameter *result = &signature->parameters[signature->parameter_count];
     vf_method *method = vf_block_take_zeroed(sizeof *method);
+    vf_watch_pointers();
     method->member = member;
     method->mock = mock;
     method->signature = signature;

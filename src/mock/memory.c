@@ -134,6 +134,10 @@ void vf_block_give(void *block, size_t size) {
 /* ---- Running the user's code ---- */
 
 VF_THREAD_LOCAL bool vf_is_in_engine;
+VF_THREAD_LOCAL void (*_Atomic vf_after_leaving)(void);
+VF_THREAD_LOCAL void *vf_current_context;
+
+void *vf_stub_context(void) { return vf_current_context; }
 
 int vf_engine_pause(void) {
     pin_count++;

@@ -1,68 +1,8 @@
-/* A mock as the user's struct: its declaration, the methods that every resource has, and its
- * members. */
+/* A mock as the user's struct: the methods that every resource has, making and freeing one, and
+ * changing its members. */
 #include "mock/engine.h"
 
-/* ---- Declarations ---- */
-
-static const vf_detail_mock_type *newest_declared_mock;
-static vf_catalog mocked_resources;
-
-void vf_detail_mock_register(vf_detail_mock_type *type) {
-    type->next = newest_declared_mock;
-    newest_declared_mock = type;
-    if (type->thunks) vf_catalog_add(&mocked_resources, type->name, type->source, type);
-    if (type->wrap) vf_watchers.check_wraps = vf_check_wraps;
-}
-
-const vf_detail_mock_type *vf_declared_mocks(void) { return newest_declared_mock; }
-
-const vf_detail_mock_type *vf_mock_type_find(const char *name, const char *source) {
-    const vf_detail_mock_type *found = vf_catalog_find(&mocked_resources, name, source);
-    return found && strcmp(found->name, name) == 0 ? found : NULL;
-}
-
-/* ---- Disposed handles, and the methods of every resource ---- */
-
-typedef struct {
-    vf_entry entry;
-    vf_handle handle;
-} disposed_handle;
-
-static bool is_listed_as_disposed(const vf_mock *mock, vf_handle handle) {
-    const size_t hash = (size_t)vf_hash_number(handle);
-    for (const vf_entry *entry = NULL; (entry = vf_table_find(&mock->disposed, hash, entry));)
-        if (((const disposed_handle *)entry)->handle == handle) return true;
-    return false;
-}
-
-bool vf_is_disposed_handle(const vf_mock *mock, vf_handle handle) {
-    if (is_listed_as_disposed(mock, handle)) return true;
-    if (!mock->inner || !mock->inner->is_disposed) return false;
-    const int saved_errno = vf_engine_pause();
-    const bool is_disposed = mock->inner->is_disposed((vf_resource){handle, mock->inner});
-    vf_engine_resume(saved_errno);
-    return is_disposed;
-}
-
-static bool list_as_disposed(vf_mock *mock, vf_handle handle);
-
-static void replay_disposal(void *mock, const void *handle, size_t size) {
-    (void)size;
-    vf_engine_enter();
-    list_as_disposed(mock, *(const vf_handle *)handle);
-    vf_engine_leave();
-}
-
-/* Returns false if the handle was listed already. */
-static bool list_as_disposed(vf_mock *mock, vf_handle handle) {
-    if (is_listed_as_disposed(mock, handle)) return false;
-    disposed_handle *added = vf_heap_allocate(sizeof *added);
-    added->handle = handle;
-    vf_table_add(&mock->disposed, &added->entry, (size_t)vf_hash_number(handle));
-    mock->checks_handles = true;
-    vf_death_log(mock->born, replay_disposal, mock, &handle, sizeof handle);
-    return true;
-}
+/* ---- The methods of every resource ---- */
 
 static size_t base_member_offset(vf_resource self, size_t index) {
     return vf_mock_of(self.impl)->type->impl_size + index * sizeof(vf_detail_mocked);
@@ -81,7 +21,7 @@ static bool mock_is_disposed(vf_resource self) {
 static vf_status finish_disposal(vf_resource self) {
     vf_mock *mock = vf_mock_of(self.impl);
     vf_engine_enter();
-    const bool is_first = list_as_disposed(mock, self.handle);
+    const bool is_first = vf_list_as_disposed(mock, self.handle);
     if (!is_first) {
         const struct vf_detail_call_vf_resource_dispose record = {.self = self};
         const vf_call call = {vf_method_of(&mock->members[VF_DISPOSE_MEMBER]),

@@ -3,8 +3,6 @@
 #include "mock/engine.h"
 #include "port/checkers.h"
 
-const vf_detail_parameter *volatile vf_followed[VF_PURPOSES];
-
 /* ---- A pointer that can't be followed ---- */
 
 static void report_bad_pointer(const vf_method *method, const vf_detail_parameter *parameter,

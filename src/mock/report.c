@@ -242,6 +242,25 @@ void vf_report_wrong_call(const vf_call *call, vf_wrong wrong, const vf_stub *st
     vf_report_failure(&headline);
 }
 
+static const vf_detail_mock_type *volatile type_of_lost_call;
+
+void vf_note_lost_call(const vf_detail_mocked *member) {
+    type_of_lost_call = member->function ? member->function : member->mock->type;
+    if (vf_current.outcome) vf_current.outcome->failed = true;
+}
+
+void vf_report_lost_call(void) {
+    const vf_detail_mock_type *type = type_of_lost_call;
+    if (!type) return;
+    type_of_lost_call = NULL;
+    vf_record_failure(
+        type->place,
+        "a signal handler called the mock of %s while its thread was inside a mock, so "
+        "no stub could answer the call\n"
+        "    raise the signal between calls, or from a stub's .does",
+        type->name ? type->name : type->signatures->name);
+}
+
 /* ---- Stubs that got too few calls ---- */
 
 void vf_explain_unmet(vf_text *lines, const vf_stub *stub) {
@@ -287,4 +306,51 @@ void vf_mention_idle_stubs(vf_method *method) {
         vf_remark("%s", lines.items);
         vf_text_free(&lines);
     }
+}
+
+/* ---- A test that is stuck in a loop of calls ---- */
+
+enum { BYTES_BETWEEN_CHECKS = 8192, CALLS_AFTER_FAILURE = 10000 };
+
+/* This is the order of the first call that came after the test had failed. */
+VF_TEST_STATE(uint64_t, order_at_failure);
+
+static bool has_gone_on_after_failure(const vf_call *call) {
+    uint64_t *since = order_at_failure();
+    if (!vf_test_failed()) {
+        *since = 0;
+        return false;
+    }
+    if (!*since) *since = call->order;
+    if (call->order - *since < (uint64_t)CALLS_AFTER_FAILURE * VF_ORDER_STEP) return false;
+    *since = 0;
+    return true;
+}
+
+bool vf_is_stuck(const vf_call *call) {
+    vf_histories *all = &vf_all_histories;
+    all->checkpoint = all->bytes_written + BYTES_BETWEEN_CHECKS;
+    vf_blocks_settle();
+    vf_report_lost_call();
+    const bool is_full =
+        all->has_left_copy_out || all->bytes_written - all->bytes_freed > vf_history_limit();
+    if (!is_full && !has_gone_on_after_failure(call)) return false;
+    all->has_left_copy_out = false;
+
+    vf_text lines = {0}, details = {0};
+    vf_text_printf(&lines, "%s: the test was ended at ", call->method->mock->type->place);
+    vf_print_call(&lines, call);
+    if (is_full)
+        vf_text_printf(&lines, ": the mocks' history has reached its limit of %zu bytes\n",
+                       vf_history_limit());
+    else
+        vf_text_printf(&lines, ": it has made %d calls since it failed\n", CALLS_AFTER_FAILURE);
+    vf_list_latest_calls(&details, "the calls before it:", call->order);
+    if (is_full)
+        vf_text_add(
+            &details,
+            "if no loop is stuck, use VF_FORGET_CALLS, or raise the limit with vf_limit_history\n");
+    vf_add_details(&lines, &details);
+    vf_report_failure(&lines);
+    return true;
 }

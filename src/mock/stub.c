@@ -1,22 +1,6 @@
 /* Making a stub or an expectation from the options that a front end has read. */
 #include "mock/match/match.h"
 
-vf_expectations vf_expected;
-
-bool vf_stub_wants_calls(const vf_stub *stub) {
-    const bool is_optional =
-        stub->role == VF_STUB_FAULT ||
-        (stub->role == VF_STUB_STANDING && !stub->schedule.after && !stub->leaves);
-    return !is_optional && vf_detail_schedule_falls_short(&stub->schedule);
-}
-
-size_t vf_size_of_amount(vf_detail_amount amount) {
-    const double number = (double)amount;
-    if (!(number >= 0 && number < (double)(PTRDIFF_MAX / 2))) return SIZE_MAX;
-    const ptrdiff_t size = (ptrdiff_t)number;
-    return (double)size == number ? (size_t)size : SIZE_MAX;
-}
-
 static size_t count_option(const vf_detail_amount *amount, const char *name, vf_text *problem) {
     const size_t count = vf_size_of_amount(*amount);
     if (count != SIZE_MAX) return count;

@@ -1,5 +1,4 @@
-/* Judging the calls: the checks that read the history, such as VF_ASSERT_CALLED, and the stubs that
- * are unmet when their test ends. */
+/* The checks that read the history, such as VF_ASSERT_CALLED and VF_ASSERT_IN_ORDER. */
 #include <vfake/check/wait.h>
 
 #include <stdlib.h>
@@ -376,75 +375,4 @@ void vf_detail_assert_no_calls_left(const vf_detail_site *site) {
     vf_refuse_forked_calls(NULL, 0, &problem);
     refuse_ended_calls(&problem);
     VF_ENGINE_VERDICT(site, &problem);
-}
-
-/* ---- Stubs and expectations that are unmet at the end ---- */
-
-static void drop_expectations(const vf_method *method) {
-    vf_expected.last = NULL;
-    for (vf_stub **at = &vf_expected.first; *at;) {
-        if ((*at)->method == method) {
-            *at = (*at)->next;
-        } else {
-            vf_expected.last = *at;
-            at = &(*at)->next;
-        }
-    }
-}
-
-enum { UNMET_STUBS_SHOWN = 5 };
-
-static void report_unmet_lines(vf_text *lines, vf_text *details) {
-    vf_add_details(lines, details);
-    vf_report_unmet(VF_UNMET_EXPECTATION, NULL, "%s", lines->items);
-    vf_text_free(lines);
-}
-
-void vf_settle_expectations(const vf_method *method) {
-    const vf_stub *first = NULL;
-    size_t count = 0;
-    for (const vf_stub *stub = vf_expected.first; stub; stub = stub->next)
-        if (stub->schedule.countdown.left && (!method || stub->method == method) && count++ == 0)
-            first = stub;
-    if (first && !(vf_expected.has_failed && vf_test_failed())) {
-        vf_text lines = {0}, details = {0};
-        vf_explain_unmet(&lines, first);
-        if (count > 1) vf_text_printf(&details, "nor were the %zu after it\n", count - 1);
-        if (first->method->member->count == 0) vf_list_history(&details, first->method, NULL, true);
-        vf_list_latest_calls(&details, "the last calls were:", UINT64_MAX);
-        report_unmet_lines(&lines, &details);
-    }
-    if (method)
-        drop_expectations(method);
-    else
-        vf_expected = (vf_expectations){0};
-}
-
-static bool is_unmet(const vf_stub *stub) {
-    if (stub->is_settled || stub->role == VF_STUB_EXPECTED) return false;
-    if (stub->role != VF_STUB_FAULT) return vf_stub_wants_calls(stub);
-    return !stub->was_reached && stub->schedule.countdown.left &&
-           vf_sweep_surveys(stub->fault_label);
-}
-
-void vf_settle_stubs(vf_method *method) {
-    vf_text lines = {0}, details = {0};
-    const vf_stub *first = NULL;
-    size_t count = 0;
-    for (vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer) {
-        if (is_unmet(stub)) {
-            if (count++ < UNMET_STUBS_SHOWN) vf_explain_unmet(&lines, stub);
-            if (!first) first = stub;
-            stub->is_reported = !vf_test_cut_short();
-        }
-        if (stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_FORBIDDING)
-            stub->schedule.countdown.left = 0;
-        stub->is_settled = true;
-    }
-    method->stubs.has_times = method->stubs.has_expectation = false;
-    if (!first) return;
-    if (count > UNMET_STUBS_SHOWN)
-        vf_text_printf(&details, "and %zu more like them\n", count - UNMET_STUBS_SHOWN);
-    vf_list_history(&details, method, first->conditions, true);
-    report_unmet_lines(&lines, &details);
 }

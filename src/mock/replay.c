@@ -1,5 +1,5 @@
-/* Calls that are made where the test's own process can't record them at once: inside a death test,
- * in a signal handler that has interrupted the engine, and in a child that the code has forked. */
+/* Calls that are recorded later than they were made: those inside a death test, and those of a
+ * signal handler that has interrupted the engine. */
 #include <errno.h>
 
 #include "mock/engine.h"
@@ -87,27 +87,8 @@ typedef struct vf_postponed_call {
     bool has_returned;
 } vf_postponed_call;
 
-static const vf_detail_mock_type *volatile type_of_lost_call;
-
-static void note_lost_call(const vf_detail_mocked *member) {
-    type_of_lost_call = member->function ? member->function : member->mock->type;
-    if (vf_current.outcome) vf_current.outcome->failed = true;
-}
-
-void vf_report_lost_call(void) {
-    const vf_detail_mock_type *type = type_of_lost_call;
-    if (!type) return;
-    type_of_lost_call = NULL;
-    vf_record_failure(
-        type->place,
-        "a signal handler called the mock of %s while its thread was inside a mock, so "
-        "no stub could answer the call\n"
-        "    raise the signal between calls, or from a stub's .does",
-        type->name ? type->name : type->signatures->name);
-}
-
 #if VF_DETAIL_HAS_FORK
-VF_THREAD_LOCAL vf_postponed_call *_Atomic vf_newest_postponed_call;
+static VF_THREAD_LOCAL vf_postponed_call *_Atomic newest_postponed_call;
 
 static vf_postponed_call *new_postponed_call(vf_detail_mocked *member,
                                              const vf_detail_signature *signature,
@@ -123,7 +104,7 @@ static vf_postponed_call *new_postponed_call(vf_detail_mocked *member,
                                 .size = sizeof *call + size};
     vf_pack_call(&layout, fields, true, (char *)(call + 1));
     /* A handler may be interrupted in turn, but the list is only read once all have returned. */
-    call->next = atomic_exchange(&vf_newest_postponed_call, call);
+    call->next = atomic_exchange(&newest_postponed_call, call);
     return call;
 }
 
@@ -134,7 +115,8 @@ static bool has_struct_texts(const vf_method *method) {
 }
 
 /* Returns false if the call is lost. The handler could not copy the text in a described struct. */
-static bool record_postponed(const vf_postponed_call *postponed) {
+static bool record_postponed(const vf_postponed_call *postponed,
+                             vf_call_judge *went_the_right_way) {
     vf_method *method = vf_method_of(postponed->member);
     if (has_struct_texts(method)) return false;
     const char *entry = (const char *)(postponed + 1);
@@ -144,14 +126,12 @@ static bool record_postponed(const vf_postponed_call *postponed) {
                    method->result_size);
     if (postponed->has_returned) head->order |= VF_CALL_RETURNED;
     if (vf_death_depth()) vf_log_call(&call), vf_log_answer(method, call.index);
-    return vf_would_have_gone_to_real(&call);
+    return went_the_right_way(&call);
 }
 
-void vf_catch_up(void) {
-    const int saved_errno = errno;
-    vf_engine_enter();
+void vf_record_postponed_calls(vf_call_judge *went_the_right_way) {
     vf_postponed_call *oldest = NULL, *next = NULL;
-    for (vf_postponed_call *call = atomic_exchange(&vf_newest_postponed_call, NULL); call;
+    for (vf_postponed_call *call = atomic_exchange(&newest_postponed_call, NULL); call;
          call = next) {
         next = call->next;
         call->next = oldest;
@@ -159,11 +139,9 @@ void vf_catch_up(void) {
     }
     for (vf_postponed_call *call = oldest; call; call = next) {
         next = call->next;
-        if (!record_postponed(call)) note_lost_call(call->member);
+        if (!record_postponed(call, went_the_right_way)) vf_note_lost_call(call->member);
         vf_pages_free(call, call->size);
     }
-    vf_engine_leave();
-    errno = saved_errno;
 }
 #else /* On these platforms, nothing can give a handler memory. */
 #define new_postponed_call(member, signature, fields) ((void)(fields), NULL)
@@ -172,7 +150,7 @@ void vf_catch_up(void) {
 vf_postponed_call *vf_postpone_call(vf_detail_mocked *member, const vf_detail_signature *signature,
                                     const char *fields) {
     vf_postponed_call *call = signature ? new_postponed_call(member, signature, fields) : NULL;
-    if (!call) note_lost_call(member);
+    if (!call) vf_note_lost_call(member);
     return call;
 }
 
@@ -181,101 +159,3 @@ void vf_postponed_call_returned(vf_postponed_call *call, const void *result) {
     vf_copy_result((char *)(call + 1) + call->result->offset, result, call->result->type.size);
     call->has_returned = true;
 }
-
-/* ---- Forked children, whose calls make the test's checks of those members fail ---- */
-
-#if VF_DETAIL_HAS_FORK
-#define FORKED_CALL                                                                           \
-    "%s was called in a forked child, whose calls can't be counted here; mock fork and test " \
-    "each side alone, with VF_ASSERT_EXITS for the child's"
-
-enum { MOST_FORKED_MEMBERS = 1024 };
-
-typedef struct {
-    const vf_detail_mocked *_Atomic member;
-    const char *_Atomic name; /* NULL once its calls are forgotten */
-    atomic_bool was_counted;
-} forked_member;
-
-/* This memory is shared with the children, and is made at a test's first fork. */
-typedef struct {
-    long process;
-    uint64_t serial;
-    forked_member members[MOST_FORKED_MEMBERS];
-} forked_calls;
-
-static forked_calls *shared_with_children;
-
-bool vf_is_child_of_test;
-
-static bool is_tests_own_fork(void) {
-    return vf_test_is_running() && !vf_call_is_own() && !vf_death_depth();
-}
-
-static forked_calls *calls_of_children(void) {
-    forked_calls *calls = shared_with_children;
-    return calls && calls->serial == vf_scope_serial ? calls : NULL;
-}
-
-/* A sweep's copy of the test's process must not share the original's children. */
-static void prepare_for_child(void) {
-    if (!is_tests_own_fork() || vf_is_child_of_test) return;
-    vf_lock_library();
-    if (!calls_of_children() || shared_with_children->process != vf_process_id()) {
-        if (shared_with_children) vf_shared_free(shared_with_children, sizeof(forked_calls));
-        shared_with_children = vf_shared_new(sizeof(forked_calls));
-        shared_with_children->process = vf_process_id();
-        shared_with_children->serial = vf_scope_serial;
-    }
-    vf_unlock_library();
-}
-
-static void become_forked_child(void) { vf_is_child_of_test |= is_tests_own_fork(); }
-
-/* This must be in place before any mock is used, since a child may make the first call. */
-__attribute__((constructor)) static void watch_forks_for_mocks(void) {
-    vf_around_fork(prepare_for_child, NULL, become_forked_child);
-}
-
-void vf_note_forked_call(const vf_method *method, const vf_stub *stub) {
-    forked_calls *calls = vf_death_depth() ? NULL : calls_of_children();
-    for (size_t i = 0; calls && i < MOST_FORKED_MEMBERS; i++) {
-        forked_member *it = &calls->members[i];
-        const vf_detail_mocked *found = NULL;
-        if (!atomic_compare_exchange_strong(&it->member, &found, method->member) &&
-            found != method->member)
-            continue;
-        it->name = method->signature->name;
-        if (stub && stub->role != VF_STUB_STANDING && stub->role != VF_STUB_FAULT)
-            it->was_counted = true;
-        return;
-    }
-}
-
-static forked_member *find_forked(const vf_detail_mocked *first, size_t count) {
-    forked_calls *calls = vf_is_child_of_test ? NULL : calls_of_children();
-    for (size_t i = 0; calls && i < MOST_FORKED_MEMBERS && calls->members[i].member; i++) {
-        forked_member *it = &calls->members[i];
-        const uintptr_t offset = (uintptr_t)it->member - (uintptr_t)first;
-        if (it->name && (!first || offset < count * sizeof *first)) return it;
-    }
-    return NULL;
-}
-
-void vf_refuse_forked_calls(const vf_detail_mocked *first, size_t count, vf_text *problem) {
-    const forked_member *found = find_forked(first, count);
-    if (found) vf_text_printf(problem, FORKED_CALL "\n", found->name);
-}
-
-void vf_settle_forked_calls(const vf_method *method) {
-    forked_member *found = find_forked(method->member, 1);
-    if (found && atomic_exchange(&found->was_counted, false))
-        vf_record_failure(method->mock->type->place, FORKED_CALL, method->signature->name);
-}
-
-void vf_forget_forked_calls(const vf_detail_mocked *member) {
-    if (member->method) vf_settle_forked_calls(member->method);
-    forked_member *found = find_forked(member, 1);
-    if (found) found->name = NULL;
-}
-#endif
