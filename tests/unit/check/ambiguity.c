@@ -113,7 +113,7 @@ const char of_no_known_size[] = "all of it";
 
 static char order[16];
 
-static int mark(char letter, int value) {
+static int step(char letter, int value) {
     order[strlen(order)] = letter;
     return value;
 }
@@ -128,21 +128,21 @@ VF_TEST(arguments_run_from_left_to_right) {
     static const vf_impl impl;
     const vf_resource all[] = {{0, &impl}};
     const char *text = "x";
-    VF_ASSERT_EQ(mark('a', 1), mark('b', 1));
-    VF_ASSERT_GT(mark('c', 2), mark('d', 1));
-    VF_ASSERT_NEAR(mark('e', 1), mark('f', 1), mark('g', 0));
-    VF_ASSERT_STATUS(mark('h', 0), mark('i', 0));
-    VF_ASSERT_CONTAINS(text + mark('j', 0), text + mark('k', 0));
+    VF_ASSERT_EQ(step('a', 1), step('b', 1));
+    VF_ASSERT_GT(step('c', 2), step('d', 1));
+    VF_ASSERT_NEAR(step('e', 1), step('f', 1), step('g', 0));
+    VF_ASSERT_STATUS(step('h', 0), step('i', 0));
+    VF_ASSERT_CONTAINS(text + step('j', 0), text + step('k', 0));
     VF_ASSERT_EQ(taken_order(), "abcdefghijk");
-    VF_ASSERT_BYTES(text + mark('a', 0), mark('b', 1), text + mark('c', 0), mark('d', 1));
-    VF_ASSERT_ARRAY_EQ(text + mark('e', 0), mark('f', 1), text + mark('g', 0), mark('h', 1));
-    VF_ASSERT_ARRAY_LACKS(text + mark('i', 0), mark('j', 1), mark('k', 1));
+    VF_ASSERT_BYTES(text + step('a', 0), step('b', 1), text + step('c', 0), step('d', 1));
+    VF_ASSERT_ARRAY_EQ(text + step('e', 0), step('f', 1), text + step('g', 0), step('h', 1));
+    VF_ASSERT_ARRAY_LACKS(text + step('i', 0), step('j', 1), step('k', 1));
     VF_ASSERT_EQ(taken_order(), "abcdefghijk");
-    VF_ASSERT_SAME(all[mark('a', 0)], all[mark('b', 0)]);
-    VF_ASSERT_HANDLE(all[mark('c', 0)], mark('d', 0));
-    VF_ASSERT_PANICS(mark('e', VF_ERR_FAKE), vf_panic((vf_status)mark('f', VF_ERR_FAKE), "x"));
-    VF_ASSERT_PRINTS((mark('g', 0), stdout), text + mark('h', 1), mark('i', 0));
-    VF_ASSERT_EXITS(mark('j', 11), text + mark('k', 1), _Exit((int)strlen(order)));
+    VF_ASSERT_SAME(all[step('a', 0)], all[step('b', 0)]);
+    VF_ASSERT_HANDLE(all[step('c', 0)], step('d', 0));
+    VF_ASSERT_PANICS(step('e', VF_ERR_FAKE), vf_panic((vf_status)step('f', VF_ERR_FAKE), "x"));
+    VF_ASSERT_PRINTS((step('g', 0), stdout), text + step('h', 1), step('i', 0));
+    VF_ASSERT_EXITS(step('j', 11), text + step('k', 1), _Exit((int)strlen(order)));
     VF_ASSERT_EQ(taken_order(), "abcdefghijk");
 }
 

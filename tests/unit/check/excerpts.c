@@ -1,10 +1,10 @@
-/* What failures say at the edges of their windows, and about bad arguments. */
+/* Which part of an array or a text a failure shows, and what it says of bad arguments. */
 #include <math.h>
 
 #include "support/shell.h"
 #include "support/watch.h"
 
-VF_SUITE("unit.check.borders");
+VF_SUITE("unit.check.excerpts");
 
 #define GOLDEN(name) "tests/unit/check/golden/" name ".txt"
 

@@ -1,11 +1,11 @@
-/* What failures say about rare values. */
+/* How failures print numbers and statuses at the limits of their types. */
 #include <limits.h>
 #include <math.h>
 
 #include "support/shell.h"
 #include "support/watch.h"
 
-VF_SUITE("unit.check.rarities");
+VF_SUITE("unit.check.number_messages");
 
 typedef struct {
     int items[17];
@@ -19,7 +19,7 @@ VF_STRUCT(short_row, items);
 
 static const row last_is_one = {{[16] = 1}}, all_zero;
 
-static void rarities(void) {
+static void numbers(void) {
     VF_ASSERT_OK(VF_ERR_AMBIGUOUS);
     VF_ASSERT_OK(-4096);
     VF_ASSERT_OK(1000);
@@ -40,7 +40,7 @@ static void rarities(void) {
 }
 
 VF_TEST(explain_themselves) {
-    assert_golden(report_on_thread(rarities), "tests/unit/check/golden/rarities.txt");
+    assert_golden(report_on_thread(numbers), "tests/unit/check/golden/numbers.txt");
 }
 
 static void returns_the_largest_errno(void) { VF_ASSERT_OK(-4095); }
