@@ -106,13 +106,16 @@ bool vf_detail_assert_array_empty(const vf_detail_site *site, const vf_detail_it
     return VF_VERDICT(site, &problem);
 }
 
+/* The item must be absent if it comes with its spelling, and otherwise present. */
 static void look_for_item(const vf_detail_site *site, vf_text *problem,
-                          const vf_detail_items *actual, vf_detail_operand item, bool is_wanted) {
+                          const vf_detail_items *actual, vf_detail_operand item,
+                          const char *unwanted) {
+    const bool is_wanted = !unwanted;
     if (!items_are_sound(site, 0, actual, problem) ||
         vf_refuse_wide_literal(problem, item.type.kind, item.type.array_size))
         return;
     vf_value sought = vf_operand_read(&item.type, item.at);
-    if (!is_wanted) vf_refuse_literal_address(problem, site->text, 2, &sought);
+    if (!is_wanted) vf_refuse_literal_address(problem, unwanted, &sought);
     if (problem->count || (!is_wanted && vf_refuse_nan(problem, &sought))) return;
     size_t at = 0;
     for (; at < actual->count; at++) {
@@ -124,6 +127,8 @@ static void look_for_item(const vf_detail_site *site, vf_text *problem,
             vf_explain_incomparable(problem, value.kind, sought.kind);
         else if (!is_wanted)
             vf_explain_false_difference(problem, &value, actual->type.size, &sought, true);
+        if (!is_wanted && item.type.array_size == VF_DETAIL_MAY_HOLD_TEXT)
+            vf_refuse_constant_address(problem, &value, &sought);
         if (problem->count) return;
     }
     const bool is_found = at < actual->count;
@@ -140,15 +145,15 @@ bool vf_detail_assert_array_contains(const vf_detail_site *site, const vf_detail
                                      vf_detail_operand item) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    look_for_item(site, &problem, actual, item, true);
+    look_for_item(site, &problem, actual, item, NULL);
     return VF_VERDICT(site, &problem);
 }
 
 bool vf_detail_assert_array_lacks(const vf_detail_site *site, const vf_detail_items *actual,
-                                  vf_detail_operand item) {
+                                  vf_detail_operand item, const char *spelling) {
     vf_note_check(site->place);
     vf_text problem = {0};
-    look_for_item(site, &problem, actual, item, false);
+    look_for_item(site, &problem, actual, item, spelling);
     return VF_VERDICT(site, &problem);
 }
 

@@ -30,13 +30,6 @@
 /* Returns true if a debugger is to be stopped. */
 bool vf_fail_at(const vf_detail_site *site, vf_text *details);
 
-/* ---- text.c ---- */
-
-/* For a negative check that is spelled so, gives the reason if its argument of that index is a
- * pointer to a literal. */
-void vf_refuse_literal_address(vf_text *problem, const char *assertion, int index,
-                               const vf_value *value);
-
 /* ---- text.c: pointers from a mock's history ---- */
 
 typedef struct vf_recorded {

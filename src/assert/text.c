@@ -27,15 +27,6 @@ const char *vf_detail_kept_text(const char *text, vf_detail_extent extent) {
     return text ? vf_keep_showing_nuls(text, vf_detail_text_size(text, extent)) : NULL;
 }
 
-void vf_refuse_literal_address(vf_text *problem, const char *assertion, int index,
-                               const vf_value *value) {
-    if (problem->count || value->kind != VF_DETAIL_KIND_POINTER) return;
-    const char *argument = vf_argument_of_call(assertion, index);
-    if (argument && vf_spells_literal_address(argument))
-        vf_text_add(problem, "a literal would be compared by its address: use memcmp, or cast "
-                             "both to char * for text\n");
-}
-
 /* ---- Pointers from a mock's history ---- */
 
 vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *argument);

@@ -30,19 +30,26 @@ static void check_relation(vf_text *problem, const vf_detail_comparison *compari
                                     comparison->doubts & VF_DETAIL_HAS_BYTE_POINTER);
 }
 
+static const char *text_of_comparison(const vf_detail_comparison *comparison) {
+    return comparison->place_and_text + strlen(comparison->place_and_text) + 1;
+}
+
+/* Two addresses differ whatever stands there, so NE refuses those whose contents may be meant. */
 static void refuse_sure_difference(vf_text *problem, const vf_detail_comparison *comparison,
-                                   int side, const vf_value *value, const void *at) {
-    if (comparison->relation != VF_DETAIL_IS_UNEQUAL || value->kind != VF_DETAIL_KIND_POINTER)
-        return;
-    const char *text = comparison->place_and_text + strlen(comparison->place_and_text) + 1;
-    vf_refuse_literal_address(problem, text, side, value);
-    if (comparison->doubts & VF_DETAIL_HAS_ARRAY)
-        vf_refuse_copy_against_array(problem, text, side, VF_LOAD(const void *, at));
+                                   const char *spelling, const vf_value sides[2]) {
+    for (int i = 0; i < 2; i++, spelling = vf_next_argument(spelling)) {
+        vf_refuse_literal_address(problem, spelling, &sides[i]);
+        if (comparison->doubts & VF_DETAIL_HAS_ARRAY && sides[i].kind == VF_DETAIL_KIND_POINTER)
+            vf_refuse_copy_against_array(problem, text_of_comparison(comparison), i,
+                                         sides[i].pointer);
+    }
+    if (comparison->doubts & VF_DETAIL_HAS_BYTE_POINTER)
+        vf_refuse_constant_address(problem, &sides[0], &sides[1]);
 }
 
 bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual,
                                const void *expected, vf_detail_extent actual_extent,
-                               vf_detail_extent expected_extent) {
+                               vf_detail_extent expected_extent, const char *spelling) {
     const char *place = comparison->place_and_text;
     vf_note_check(place);
     vf_text problem = {0};
@@ -50,15 +57,14 @@ bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const voi
              b = side_of(comparison, 1, expected, expected_extent, &problem);
     if (a.kind == VF_DETAIL_KIND_TEXT && b.kind == VF_DETAIL_KIND_TEXT && a.text && b.text &&
         a.text != b.text) {
-        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, 0, &a);
-        vf_refuse_unkept_text(&problem, place + strlen(place) + 1, 1, &b);
+        vf_refuse_unkept_text(&problem, text_of_comparison(comparison), 0, &a);
+        vf_refuse_unkept_text(&problem, text_of_comparison(comparison), 1, &b);
     }
     if (!problem.count && vf_pair_or_refuse(&problem, &a, &b))
         check_relation(&problem, comparison, &a, &b);
-    refuse_sure_difference(&problem, comparison, 0, &a, actual);
-    refuse_sure_difference(&problem, comparison, 1, &b, expected);
+    if (spelling) refuse_sure_difference(&problem, comparison, spelling, (const vf_value[]){a, b});
     if (!problem.count) return false;
-    const vf_detail_site site = {place, place + strlen(place) + 1, comparison->has_note};
+    const vf_detail_site site = {place, text_of_comparison(comparison), comparison->has_note};
     return VF_FAIL_AT(&site, &problem);
 }
 
@@ -109,17 +115,6 @@ bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long 
     return VF_FAIL_AT(site, &details);
 }
 
-/* Stores two wide values as the enum's, or gives the reason if that would cut one. */
-static void narrow_pair(vf_text *problem, size_t size, const long long *wide, char *pair) {
-    const long long count = 1LL << 8 * size;
-    for (size_t i = 0; i < 2; i++) {
-        if (wide[i] >= count || wide[i] < -count / 2)
-            vf_text_printf(problem, "the enum can't hold %lld\n", wide[i]);
-        const size_t skipped = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *wide - size : 0;
-        memcpy(pair + i * size, (const char *)&wide[i] + skipped, size);
-    }
-}
-
 typedef struct {
     vf_text *problem;
     const char *assertion;
@@ -127,10 +122,9 @@ typedef struct {
 
 static void refuse_unkept_member(void *pointer, void *context) {
     const text_check *check = context;
-    const char *text = NULL;
-    memcpy((void *)&text, pointer, sizeof text);
     if (!check->problem->count)
-        vf_refuse_unkept_bytes(check->problem, check->assertion, 1, text, 1);
+        vf_refuse_unkept_bytes(check->problem, check->assertion, 1, VF_LOAD(const char *, pointer),
+                               1);
 }
 
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
@@ -139,7 +133,7 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
     vf_text problem = {0};
     uint64_t narrowed = 0;
     if (is_widened) {
-        narrow_pair(&problem, type->size, pair, (char *)&narrowed);
+        vf_narrow_enums(&problem, type, pair, 2, &narrowed);
         pair = &narrowed;
     }
     if (!problem.count && vf_type_is_complete(type, &problem))

@@ -9,6 +9,9 @@
  * address as that file numbers it, which is the same in every process. */
 const char *vf_code_locate(uintptr_t address, uintptr_t *offset);
 
+/* Whether the address lies where the program or a library keeps its literals and constants. */
+bool vf_is_constant_memory(const void *address);
+
 /* A text is empty, and the line is 0, where the file does not say. */
 typedef struct vf_code_place {
     char module[64], function[128], source[256];

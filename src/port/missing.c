@@ -25,6 +25,11 @@ const char *vf_code_locate(uintptr_t address, uintptr_t *offset) {
     return NULL;
 }
 
+bool vf_is_constant_memory(const void *address) {
+    (void)address;
+    return false;
+}
+
 void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
     (void)path, (void)offset, (void)place;
 }

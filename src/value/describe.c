@@ -134,11 +134,9 @@ static void clear_listed_members(const vf_detail_type *type, char *bytes) {
 static void find_hidden_member(const vf_detail_type *type, int64_t *start, int64_t *end) {
     const vf_catalog_entry *entry = vf_catalog_newest(&described_types, type->name);
     while (entry && listed_type_of(entry)->type->members != type->members) entry = entry->older;
-    if (!entry || !listed_type_of(entry)->clear_padding) return;
-    const size_t alignment = alignment_of_struct(type);
-    char *block = vf_heap_allocate(type->size + alignment);
-    char *bytes = memset(block + (-(uintptr_t)block & (alignment - 1)), 0xFF, type->size);
-    listed_type_of(entry)->clear_padding(bytes);
+    if (!entry || !listed_type_of(entry)->paint_members) return;
+    char *bytes = vf_heap_zeroed(type->size, alignment_of_struct(type));
+    listed_type_of(entry)->paint_members(bytes);
     clear_listed_members(type, bytes);
     size_t at = 0;
     while (at < type->size && !bytes[at]) at++;
@@ -146,7 +144,7 @@ static void find_hidden_member(const vf_detail_type *type, int64_t *start, int64
         *start = (int64_t)at;
         *end = (int64_t)(at + strnlen(bytes + at, type->size - at));
     }
-    vf_heap_free(block);
+    vf_heap_free(bytes);
 }
 
 /* Padding is always shorter than the alignment that it serves. */

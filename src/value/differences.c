@@ -1,6 +1,7 @@
 /* The lines of a failure that show how two things differ, or why they can't be compared. */
 #include <string.h>
 
+#include "port/code.h"
 #include "value/value.h"
 
 /* ---- Texts and bytes ---- */
@@ -214,6 +215,24 @@ bool vf_refuse_wide_literal(vf_text *problem, vf_detail_kind kind, vf_detail_ext
     return true;
 }
 
+void vf_refuse_literal_address(vf_text *problem, const char *spelling, const vf_value *value) {
+    if (!problem->count && value->kind == VF_DETAIL_KIND_POINTER &&
+        vf_spells_literal_address(spelling))
+        vf_text_add(problem, "a literal would be compared by its address: use memcmp, or cast "
+                             "both to char * for text\n");
+}
+
+void vf_narrow_enums(vf_text *problem, const vf_detail_type *type, const long long *wide,
+                     size_t count, void *objects) {
+    const long long range = 1LL << 8 * type->size;
+    const size_t skipped = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *wide - type->size : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (wide[i] >= range || wide[i] < -range / 2)
+            vf_text_printf(problem, "the enum can't hold %lld\n", wide[i]);
+        memcpy((char *)objects + i * type->size, (const char *)&wide[i] + skipped, type->size);
+    }
+}
+
 bool vf_refuse_nan(vf_text *problem, const vf_value *unwanted) {
     if (unwanted->kind != VF_DETAIL_KIND_REAL || !vf_real_is_nan(unwanted->real)) return false;
     vf_text_add(problem,
@@ -252,6 +271,16 @@ bool vf_pair_or_refuse(vf_text *problem, vf_value *actual, vf_value *expected) {
                 " goes on past a NUL, and a char pointer has no size: use "
                 "VF_ASSERT_BYTES, or cast it to const char * for the text before the NUL\n");
     return false;
+}
+
+void vf_refuse_constant_address(vf_text *problem, const vf_value *a, const vf_value *b) {
+    if (problem->count || a->kind != VF_DETAIL_KIND_POINTER || b->kind != VF_DETAIL_KIND_POINTER ||
+        !a->pointer || !b->pointer)
+        return;
+    if (vf_is_constant_memory(a->pointer) || vf_is_constant_memory(b->pointer))
+        vf_text_add(problem,
+                    "one points at constant data, which may be a literal: use memcmp or "
+                    "wcscmp for the contents, or cast both to const void * for their addresses\n");
 }
 
 void vf_explain_false_difference(vf_text *problem, const vf_value *actual, size_t size,

@@ -346,6 +346,18 @@ bool vf_pair_or_refuse(vf_text *problem, vf_value *actual, vf_value *expected);
 /* Returns true, with the reason, if the value is a wide literal. */
 bool vf_refuse_wide_literal(vf_text *problem, vf_detail_kind kind, vf_detail_extent extent);
 
+/* For a negative check, gives a reason, unless there is one, if the value is spelled as the address
+ * of a literal. The spelling ends at a comma. */
+void vf_refuse_literal_address(vf_text *problem, const char *spelling, const vf_value *value);
+
+/* The same if two pointers to bytes or wide characters differ, and either may be a literal's. */
+void vf_refuse_constant_address(vf_text *problem, const vf_value *a, const vf_value *b);
+
+/* Stores `count` long longs as objects of an enum's type, and gives a reason for each that is cut.
+ */
+void vf_narrow_enums(vf_text *problem, const vf_detail_type *type, const long long *wide,
+                     size_t count, void *objects);
+
 /* Returns true, with the reason, if what a negative check looks for is NaN. */
 bool vf_refuse_nan(vf_text *problem, const vf_value *unwanted);
 

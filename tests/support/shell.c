@@ -79,7 +79,7 @@ const char *read_text(const char *path) {
 
 const char *assert_does_not_compile(const char *source, const char *message) {
     const char *mark = strstr(source, "HERE");
-    VF_ASSERT(mark, "the source must mark a line");
+    VF_ASSERT(mark != NULL, "the source must mark a line");
     int line = 1;
     for (const char *at = source; at < mark; at++) line += *at == '\n';
 

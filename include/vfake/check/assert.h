@@ -30,14 +30,15 @@
 
 /* ---- Values ---- */
 
-/* (condition) */
-#define VF_ASSERT(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_CHECK_TRUE, "VF_ASSERT(" #__VA_ARGS__ ")", __VA_ARGS__)
+/* (condition). A char pointer with a note that has no arguments of its own doesn't compile, since
+ * VF_ASSERT(name, "ada") may be meant as a comparison. */
+#define VF_ASSERT(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_TRUTH_CHECK_FOR(__VA_ARGS__), "VF_ASSERT(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (actual, expected). Numbers compare exactly, by value, whatever their types: -1 is not UINT64_MAX.
  * NaN is unequal to everything. char pointers compare as text, NULL equalling only NULL; other
  * pointers by address. Values that can't be compared fail, for NE too. NE also fails if the expected
- * value, converted to the actual's type, equals the actual; if it is NaN; or if a literal meets a
- * pointer that is not text.
+ * value, converted to the actual's type, equals the actual; if it is NaN; if a literal meets a
+ * pointer that is not text; or if a pointer to bytes or wide characters may be a literal's.
  *
  * These don't compile: structs, complex numbers, integers of more than 64 bits, two arrays that are
  * not both text, and the order of two char pointers unless one is a literal or both are arrays. */
@@ -49,7 +50,8 @@
 #define VF_ASSERT_GE(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_GE, "VF_ASSERT_GE(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (type, actual, expected), for a type that VF_STRUCT or VF_ENUM has described. Either value may be a
- * compound literal or a braced list, with no parentheses round it. It takes no note. */
+ * compound literal or a braced list, with no parentheses round it. It takes no note. A constant that
+ * is too large for its member doesn't compile. */
 #define VF_ASSERT_EQ_AS(type, ...) VF_DETAIL_EQ_AS("VF_ASSERT_EQ_AS(" #type ", " #__VA_ARGS__ ")", type, __VA_ARGS__)
 
 /* (actual, expected, tolerance). Integers are not rounded. NaN is near nothing, and an infinity only

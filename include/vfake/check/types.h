@@ -12,7 +12,7 @@
  *
  * Lists every member, at most 100, in any order. A member whose type is described names that type,
  * as `at` does. A member may be an array of one or two dimensions, or a path such as `value.number`
- * into a union. A bit-field can't be listed.
+ * into a union. A bit-field can't be listed. A flexible array is left out, and not compared.
  *
  * Members compare as in VF_ASSERT_EQ, and padding is never read. A char array is text up to its
  * first NUL, unless the expected one goes on past it, or it is listed as (uint8_t, name). A char
@@ -20,7 +20,7 @@
  * copies at each call. List any other char pointer as (void *, name), and only its address counts.
  *
  * A list that leaves a member out is refused wherever the layout shows the gap: by the compiler if
- * it can tell, and otherwise by the first comparison. Under gcc 11 and later that finds a member in
+ * it can tell, and otherwise by the first comparison. Under gcc 12 and later that finds a member in
  * what would be padding too. */
 #define VF_STRUCT(type, ...) VF_DETAIL_STRUCT(type, VF_DETAIL_DESCRIPTOR(type), __VA_ARGS__)
 

@@ -20,7 +20,7 @@ typedef struct vf_detail_comparison {
     char place_and_text[]; /* Each ends with a NUL. */
 } vf_detail_comparison;
 
-/* A byte pointer may well hold text, and an array may be meant for its contents. */
+/* A pointer to bytes or wide characters may well hold text, and an array may be meant for its contents. */
 enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
 
 /* clang keeps `const` on a member of a returned struct, but drops it from a call's result. */
@@ -39,8 +39,9 @@ enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
 #endif
 
 /* vf_a and vf_b hold the values, vf_A and vf_B are their types as written, and vf_j and vf_k their
- * kinds. The macro `is_clear` says whether the comparison can mean only one thing. */
-#define VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, is_clear, advice)          \
+ * kinds. The macro `is_clear` says whether the comparison can mean only one thing.
+ * `spelling` is 0, or the two arguments with their macros expanded, in which to look for literals. */
+#define VF_DETAIL_COMPARISON(text, has_note, relation, doubts, spelling, a, b, is_clear, advice)   \
     VF_DETAIL_VARIABLE_FOR(a) vf_a;                                                                \
     VF_DETAIL_VARIABLE_FOR(b) vf_b;                                                                \
     typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_a) == 5, (a), vf_a)) vf_A; \
@@ -48,33 +49,32 @@ enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
     enum { vf_j = VF_DETAIL_KIND_OF(vf_a), vf_k = VF_DETAIL_KIND_OF(vf_b) };                       \
     _Static_assert((vf_j | vf_k) < 8, VF_DETAIL_NOT_COMPARABLE);                                   \
     _Static_assert(is_clear(a, b), advice);                                                        \
-    static const vf_detail_comparison vf_site_ = {relation, has_note, has_bytes, {vf_j, vf_k},     \
+    static const vf_detail_comparison vf_site_ = {relation, has_note, doubts, {vf_j, vf_k},        \
         {sizeof vf_a, sizeof vf_b}, {VF_HERE "\0" text}};                                          \
     vf_a = VF_DETAIL_FOR(vf_a, a), vf_b = VF_DETAIL_FOR(vf_b, b),                                  \
-    vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b, VF_DETAIL_EXTENT(vf_A, vf_a, a), VF_DETAIL_EXTENT(vf_B, vf_b, b))
+    vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b, VF_DETAIL_EXTENT(vf_A, vf_a, a), VF_DETAIL_EXTENT(vf_B, vf_b, b), spelling)
 
 #define VF_DETAIL_BOTH_TEXT (vf_j == 4 && vf_k == 4)
 #define VF_DETAIL_NOT_BOTH_ARRAYS \
     (__builtin_types_compatible_p(vf_A, __typeof__(vf_a)) | __builtin_types_compatible_p(vf_B, __typeof__(vf_b)))
-#define VF_DETAIL_IS_BYTE_POINTER(x)                                                               \
-    _Generic(x, unsigned char *: 1, signed char *: 1, const unsigned char *: 1, const signed char *: 1, default: 0)
 
 #define VF_DETAIL_EQUALITY_IS_CLEAR(a, b) VF_DETAIL_NOT_BOTH_ARRAYS || VF_DETAIL_BOTH_TEXT
-#define VF_DETAIL_EQUALITY(text, has_note, relation, has_bytes, a, b)                              \
-    VF_DETAIL_COMPARISON(text, has_note, relation, has_bytes, a, b, VF_DETAIL_EQUALITY_IS_CLEAR,   \
+#define VF_DETAIL_EQUALITY(text, has_note, relation, doubts, spelling, a, b)                       \
+    VF_DETAIL_COMPARISON(text, has_note, relation, doubts, spelling, a, b, VF_DETAIL_EQUALITY_IS_CLEAR,   \
         "two arrays would be compared by address: use VF_ASSERT_BYTES or VF_ASSERT_ARRAY_EQ, or cast one to const void *")
 
 /* Only text is ordered against a string literal, and two arrays have no order by address. */
 #define VF_DETAIL_ORDERING_IS_CLEAR(a, b) \
     !VF_DETAIL_BOTH_TEXT || !VF_DETAIL_NOT_BOTH_ARRAYS || VF_DETAIL_IS_LITERAL(vf_A, a) || VF_DETAIL_IS_LITERAL(vf_B, b)
 #define VF_DETAIL_ORDERING(text, has_note, relation, a, b)                                         \
-    VF_DETAIL_COMPARISON(text, has_note, relation, 0, a, b, VF_DETAIL_ORDERING_IS_CLEAR,           \
+    VF_DETAIL_COMPARISON(text, has_note, relation, 0, 0, a, b, VF_DETAIL_ORDERING_IS_CLEAR,           \
         "two char pointers may be ordered as text or by address: compare strcmp(a, b) with 0, or cast both to const void *")
 
-#define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_EQUAL, 0, a, b)
+#define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_EQUAL, 0, 0, a, b)
 #define VF_DETAIL_CHECK_NE(t, n, a, b) \
-    VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_UNEQUAL, (VF_DETAIL_IS_BYTE_POINTER(vf_a) | VF_DETAIL_IS_BYTE_POINTER(vf_b)) + \
-        VF_DETAIL_HAS_ARRAY * (__builtin_types_compatible_p(vf_A, __typeof__(vf_a)) ^ __builtin_types_compatible_p(vf_B, __typeof__(vf_b))), a, b)
+    VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_UNEQUAL, (VF_DETAIL_POINTS_AT_UNITS(vf_a) | VF_DETAIL_POINTS_AT_UNITS(vf_b)) + \
+        VF_DETAIL_HAS_ARRAY * (__builtin_types_compatible_p(vf_A, __typeof__(vf_a)) ^ __builtin_types_compatible_p(vf_B, __typeof__(vf_b))), \
+        vf_j == 5 || vf_k == 5 ? #a "," #b : 0, a, b)
 #define VF_DETAIL_CHECK_LT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_LESS, a, b)
 #define VF_DETAIL_CHECK_LE(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_AT_MOST, a, b)
 #define VF_DETAIL_CHECK_GT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_GREATER, a, b)
@@ -85,6 +85,14 @@ enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
 #else
 #define VF_DETAIL_CHECK_TRUE(t, n, condition) VF_DETAIL_SITE(t, n); vf_detail_assert_true(&vf_site_, (condition) ? true : false)
 #endif
+
+/* VF_ASSERT with two arguments, the second of which may be meant as a text to compare with. */
+#define VF_DETAIL_CHECK_TRUE_OF_TWO(t, n, condition)                                               \
+    _Static_assert(_Generic((condition), char *: 0, const char *: 0, default: 1),                  \
+                   "to compare two texts, use VF_ASSERT_EQ; to give a pointer a note, write pointer != NULL"); \
+    VF_DETAIL_CHECK_TRUE(t, n, condition)
+#define VF_DETAIL_TRUTH_CHECK_FOR(...) \
+    VF_DETAIL_IF_NO_MORE(VF_DETAIL_AFTER_2(__VA_ARGS__, VF_DETAIL_NO_MORE, ~, ~), VF_DETAIL_CHECK_TRUE_OF_TWO, VF_DETAIL_CHECK_TRUE)
 
 #define VF_DETAIL_CHECK_NEAR(t, n, a, b, tolerance)                                                \
     VF_DETAIL_SITE(t, n);                                                                          \
@@ -108,20 +116,20 @@ enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
     vf_a = VF_DETAIL_STATUS(a), vf_detail_assert_status(&vf_site_, vf_a, VF_DETAIL_STATUS(b),      \
                                                         VF_DETAIL_MAY_BE_STATUS(a) & VF_DETAIL_MAY_BE_STATUS(b))
 
-/* The two values stand in one initialiser, so that either may hold bare commas. An enum's are
- * widened, so that neither is cut. */
+/* The two values stand in one initialiser, so that either may hold bare commas. */
 #define VF_DETAIL_EQ_AS(text, type, ...)                                                           \
-    VF_DETAIL_BLOCK(                                                                               \
+    (void)__extension__({                                                                          \
         VF_DETAIL_SITE(text, 0);                                                                   \
         _Static_assert(sizeof((const type[]){__VA_ARGS__}) == 2 * sizeof(type),                    \
                        "VF_ASSERT_EQ_AS takes a type and two values of it, and no note");          \
-        enum { vf_w = (__builtin_classify_type(*(type *)0) < 4) & (sizeof(type) <= 4) };           \
-        typedef __typeof__(__builtin_choose_expr(vf_w, 0LL, *(type *)0)) vf_W;                     \
-        vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const vf_W[]){__VA_ARGS__}, vf_w, #__VA_ARGS__))
+        VF_DETAIL_BEGIN_UNCUT                                                                      \
+        vf_detail_assert_equal_as(&vf_site_, &VF_DETAIL_DESCRIPTOR(type), (const VF_DETAIL_WIDENED(type)[]){__VA_ARGS__}, \
+                                  VF_DETAIL_IS_WIDENED(type), #__VA_ARGS__);                       \
+        VF_DETAIL_END_UNCUT (void)0; })
 
 bool vf_detail_assert_true(const vf_detail_site *site, bool condition);
 bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual, const void *expected,
-                               vf_detail_extent actual_extent, vf_detail_extent expected_extent);
+                               vf_detail_extent actual_extent, vf_detail_extent expected_extent, const char *spelling);
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,
                            vf_detail_operand tolerance);
 bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected, bool may_be_statuses);
@@ -193,7 +201,7 @@ typedef struct vf_detail_items {
 #define VF_DETAIL_CHECK_ARRAY_CONTAINS(t, n, a, count, item) \
     VF_DETAIL_ONE_ARRAY(t, n, a, count), vf_detail_assert_array_contains(&vf_site_, &vf_a, VF_DETAIL_OPERAND(item))
 #define VF_DETAIL_CHECK_ARRAY_LACKS(t, n, a, count, item) \
-    VF_DETAIL_ONE_ARRAY(t, n, a, count), vf_detail_assert_array_lacks(&vf_site_, &vf_a, VF_DETAIL_OPERAND(item))
+    VF_DETAIL_ONE_ARRAY(t, n, a, count), vf_detail_assert_array_lacks(&vf_site_, &vf_a, VF_DETAIL_OPERAND(item), #item)
 
 bool vf_detail_assert_array_eq(const vf_detail_site *site, const vf_detail_items *actual, const vf_detail_items *expected);
 bool vf_detail_assert_array_near(const vf_detail_site *site, const vf_detail_items *actual,
@@ -201,7 +209,8 @@ bool vf_detail_assert_array_near(const vf_detail_site *site, const vf_detail_ite
 bool vf_detail_assert_same_items(const vf_detail_site *site, const vf_detail_items *actual, const vf_detail_items *expected);
 bool vf_detail_assert_array_empty(const vf_detail_site *site, const vf_detail_items *actual);
 bool vf_detail_assert_array_contains(const vf_detail_site *site, const vf_detail_items *actual, vf_detail_operand item);
-bool vf_detail_assert_array_lacks(const vf_detail_site *site, const vf_detail_items *actual, vf_detail_operand item);
+bool vf_detail_assert_array_lacks(const vf_detail_site *site, const vf_detail_items *actual, vf_detail_operand item,
+                                  const char *spelling);
 
 /* ---- Resources ---- */
 

@@ -9,8 +9,10 @@ VF_DETAIL_BEGIN_C
 /* The list lets a mock find the description of a parameter from the spelling of its type. */
 typedef struct vf_detail_listed_type {
     const vf_detail_type *type;
-    const char *source;                  /* the translation unit */
-    void (*clear_padding)(void *object); /* NULL unless the compiler can show a hidden member */
+    const char *source; /* the translation unit */
+    /* Fills an object with zeroes in its padding and other bytes in its members. It is NULL unless
+     * the compiler can do so and a member could hide there. */
+    void (*paint_members)(void *object);
 } vf_detail_listed_type;
 
 void vf_detail_list_type(const vf_detail_listed_type *listed);
@@ -30,12 +32,12 @@ VF_DETAIL_END_C
 #define VF_DETAIL_TAGGED_union ~, union_,
 #define VF_DETAIL_TAGGED_enum ~, enum_,
 
-#define VF_DETAIL_DESCRIPTION(T, descriptor, item, clear_padding, ...)                             \
+#define VF_DETAIL_DESCRIPTION(T, descriptor, item, paint_members, ...)                             \
     static const vf_detail_member descriptor##_members[] = {                                       \
         VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, VF_DETAIL_ZEROES}};                \
     static const vf_detail_type descriptor = VF_DETAIL_DESCRIBED(T, #T, descriptor##_members);     \
     __attribute__((constructor)) static void descriptor##_is_listed(void) {                        \
-        static const vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, clear_padding}; \
+        static const vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, paint_members}; \
         vf_detail_list_type(&vf_entry_);                                                           \
     }
 
@@ -79,30 +81,27 @@ VF_DETAIL_END_C
 #define VF_DETAIL_MOST_ROOM(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_MOST_ROOM_, T, listed)
 #define VF_DETAIL_MOST_ROOM_(T, member, ...) + (sizeof(((T *)0)->member) + __alignof__(T) - 1) / __alignof__(T)
 
-/* gcc refuses to clear the padding of a struct with a flexible array, so it is asked only about a
- * struct whose listed members leave a gap. */
-#if !defined __clang__ && __GNUC__ >= 11
+#if !defined __clang__ && __GNUC__ >= 12
 #define VF_DETAIL_OWN_SIZE(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_OWN_SIZE_, T, listed)
 #define VF_DETAIL_OWN_SIZE_(T, member, ...) + sizeof(((T *)0)->member)
 #define VF_DETAIL_PADDING(T, descriptor, ...)                                                      \
     enum { descriptor##_has_gap = __builtin_classify_type(*(T *)0) == 12 &&                        \
                                   VF_DETAIL_EACH_METHOD(VF_DETAIL_OWN_SIZE, T, __VA_ARGS__) + 0 != sizeof(T) }; \
-    VF_DETAIL_INLINE void descriptor##_clear(void *vf_object) { VF_DETAIL_CLEAR_PADDING(descriptor##_has_gap, T, vf_object); }
-#define VF_DETAIL_PADDING_CLEARER(descriptor) descriptor##_has_gap ? descriptor##_clear : 0
+    VF_DETAIL_PAINTS_LOCALS static inline void descriptor##_paint(void *vf_object) { VF_DETAIL_PAINT_MEMBERS(descriptor##_has_gap, T, vf_object); }
+#define VF_DETAIL_PAINTER(descriptor) descriptor##_has_gap ? descriptor##_paint : 0
 #ifdef __cplusplus
-#define VF_DETAIL_CLEAR_PADDING(has_gap, T, object) vf_detail_cpp::clear_padding<has_gap, T>(object)
+#define VF_DETAIL_PAINT_MEMBERS(has_gap, T, object) vf_detail_cpp::paint_members<has_gap, T>(object)
 #else
-#define VF_DETAIL_CLEAR_PADDING(has_gap, T, object) \
-    __builtin_clear_padding(__builtin_choose_expr(has_gap, (VF_DETAIL_VALUE_TYPE_OF(*(T *)0) *)object, (char *)object))
+#define VF_DETAIL_PAINT_MEMBERS(has_gap, T, object) VF_DETAIL_COPY_PAINTED(VF_DETAIL_VALUE_TYPE_OF(*(T *)0), object)
 #endif
 #else
 #define VF_DETAIL_PADDING(...)
-#define VF_DETAIL_PADDING_CLEARER(descriptor) 0
+#define VF_DETAIL_PAINTER(descriptor) 0
 #endif
 
 #define VF_DETAIL_STRUCT(T, descriptor, ...)                                                       \
     VF_DETAIL_PADDING(T, descriptor, __VA_ARGS__)                                                  \
-    VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_STRUCT_MEMBER, VF_DETAIL_PADDING_CLEARER(descriptor), __VA_ARGS__) \
+    VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_STRUCT_MEMBER, VF_DETAIL_PAINTER(descriptor), __VA_ARGS__) \
     VF_DETAIL_STATIC_ASSERT(VF_DETAIL_EACH_METHOD(VF_DETAIL_MOST_ROOM, T, __VA_ARGS__) + 0 >= sizeof(T) / __alignof__(T), \
                             "VF_STRUCT leaves out a member of " #T ": list them all, at most 100")
 // clang-format on

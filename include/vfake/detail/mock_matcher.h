@@ -12,7 +12,7 @@ typedef long double vf_detail_amount;
 
 /* ---- Matchers ---- */
 
-/* A ops of matcher. src/mock/match/match.h says what it consists of. */
+/* The functions of one kind of matcher, which src/mock/match/match.h lists. */
 typedef struct vf_detail_matcher_ops vf_detail_matcher_ops;
 extern const vf_detail_matcher_ops vf_detail_anything, vf_detail_related, vf_detail_containing,
     vf_detail_starting, vf_detail_same_resource, vf_detail_accepted, vf_detail_pointing_to,
@@ -62,8 +62,8 @@ vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand toler
 vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *text,
                                 vf_detail_extent extent);
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size);
-vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size,
-                                   const char *spelling);
+vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t count,
+                                   bool is_widened, const char *spelling);
 vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, vf_matcher matcher);
 
 /* The matchers end with one that has a relation and no ops. */

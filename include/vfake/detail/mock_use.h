@@ -39,8 +39,13 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
 #define VF_DETAIL_COMPOSITE(ops, ...) vf_detail_match_composite(ops, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
 
-#define VF_DETAIL_OBJECTS(type, ...) \
-    vf_detail_match_objects(&VF_DETAIL_DESCRIPTOR(type), (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}), #__VA_ARGS__)
+#define VF_DETAIL_OBJECTS(type, ...)                                                               \
+    __extension__({                                                                                \
+        VF_DETAIL_BEGIN_UNCUT                                                                      \
+        const vf_matcher vf_objects_ = vf_detail_match_objects(&VF_DETAIL_DESCRIPTOR(type),        \
+            (const VF_DETAIL_WIDENED(type)[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type), \
+            VF_DETAIL_IS_WIDENED(type), #__VA_ARGS__);                                             \
+        VF_DETAIL_END_UNCUT vf_objects_; })
 #define VF_DETAIL_FIELD(owner, member, ...)                                                        \
     vf_detail_match_field((vf_detail_type){.size = sizeof(owner), .name = #owner},                 \
                           (vf_detail_member){#member, offsetof(owner, member), __alignof__(((owner *)0)->member), \

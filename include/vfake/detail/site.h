@@ -89,7 +89,7 @@ VF_DETAIL_END_C
 #define VF_DETAIL_DROP_4(a, b, c, d, ...) __VA_ARGS__
 #define VF_DETAIL_DROP_5(a, b, c, d, e, ...) __VA_ARGS__
 
-/* ---- Arguments of a known sort ---- */
+/* ---- Arguments of a known kind ---- */
 
 /* The type of `x` before it decays. __typeof__ alone would refuse a bit-field. */
 #define VF_DETAIL_WRITTEN_TYPE_OF(x) \
@@ -106,7 +106,8 @@ VF_DETAIL_END_C
         enum { vf_u = VF_DETAIL_KIND_OF(vf_v) };                                                   \
         _Static_assert(vf_u < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
         (vf_detail_type){.kind = vf_u, sizeof vf_v,                                                \
-                         VF_DETAIL_EXTENT(vf_t, vf_v, x) | (vf_u == 5 && !VF_DETAIL_HAS_TYPE(vf_v, vf_t)) << 2}; })})
+                         VF_DETAIL_EXTENT(vf_t, vf_v, x) | (vf_u == 5 && !VF_DETAIL_HAS_TYPE(vf_v, vf_t)) << 2 | \
+                             (VF_DETAIL_POINTS_AT_UNITS(vf_v) && VF_DETAIL_HAS_TYPE(vf_v, vf_t)) << 1}; })})
 
 #ifndef __cplusplus
 /* The sizeof keeps x out of a constant context, in which clang takes no format for a literal. */
@@ -118,6 +119,17 @@ extern int vf_detail_varies;
 #define VF_DETAIL_EXTENT_OF(x) \
     __extension__({ typedef __typeof__(x) vf_t; VF_DETAIL_EXTENT(vf_t, ((void)0, *(vf_t *)0), x); })
 #endif
+
+/* The objects of VF_ASSERT_EQ_AS and VF_EQ_AS are not cut to fit. Those of an enum are written as
+ * long long, for the library to check. A constant that is too large for a member is an error. */
+#define VF_DETAIL_IS_WIDENED(type) ((__builtin_classify_type(*(type *)0) < 4) & (sizeof(type) <= 4))
+#define VF_DETAIL_WIDENED(type) __typeof__(__builtin_choose_expr(VF_DETAIL_IS_WIDENED(type), 0LL, *(type *)0))
+#ifdef __clang__
+#define VF_DETAIL_BEGIN_UNCUT _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wconstant-conversion\"")
+#else
+#define VF_DETAIL_BEGIN_UNCUT _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Woverflow\"")
+#endif
+#define VF_DETAIL_END_UNCUT _Pragma("GCC diagnostic pop")
 
 /* Two arguments: the text and its extent. */
 #define VF_DETAIL_CHARS(x) (x), VF_DETAIL_EXTENT_OF(x)

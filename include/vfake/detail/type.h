@@ -46,6 +46,9 @@ struct vf_detail_member {
 typedef uint32_t vf_detail_extent;
 enum { VF_DETAIL_LITERAL = 1, VF_DETAIL_CONST_CHARS = 2, VF_DETAIL_ONE_CHAR = 4 };
 
+/* The whole extent of a pointer to bytes or wide characters, which a literal may have given. */
+enum { VF_DETAIL_MAY_HOLD_TEXT = VF_DETAIL_CONST_CHARS };
+
 /* Each relation is the set of orders that it accepts. The bit 8 stands for "unordered". */
 typedef enum VF_DETAIL_ENUM32 vf_detail_relation {
     VF_DETAIL_IS_LESS = 1,
@@ -57,6 +60,14 @@ typedef enum VF_DETAIL_ENUM32 vf_detail_relation {
 } vf_detail_relation;
 
 VF_DETAIL_END_C
+
+// clang-format off
+/* Under this option, gcc fills a local's members with a pattern and its padding with zeroes. Unlike
+ * __builtin_clear_padding, the option takes a struct that has a flexible array. */
+#define VF_DETAIL_PAINTS_LOCALS __attribute__((optimize("trivial-auto-var-init=pattern")))
+#define VF_DETAIL_COPY_PAINTED(T, object) \
+    T vf_painted; __asm__("" : : "r"(&vf_painted) : "memory"); __builtin_memcpy(object, &vf_painted, sizeof vf_painted)
+// clang-format on
 
 /* ---- What the compiler says about an expression. None of these evaluates it. ---- */
 
@@ -126,6 +137,11 @@ enum vf_detail_unsigned_word { VF_DETAIL_UNSIGNED_WORD = INT32_MAX };
 enum vf_detail_signed_word { VF_DETAIL_SIGNED_WORD = -INT32_MAX };
 enum __attribute__((packed)) vf_detail_unsigned_byte { VF_DETAIL_UNSIGNED_BYTE };
 enum __attribute__((packed)) vf_detail_signed_byte { VF_DETAIL_SIGNED_BYTE = -1 };
+
+/* Whether `x` points at bytes or wide characters. C can't tell a wchar_t from its integer type. */
+#define VF_DETAIL_POINTS_AT_UNITS(x)                                                               \
+    _Generic(x, uint8_t *: 1, const uint8_t *: 1, int8_t *: 1, const int8_t *: 1,                  \
+             __WCHAR_TYPE__ *: 1, const __WCHAR_TYPE__ *: 1, default: 0)
 
 /* The first item of the lvalue `x` if it is an array, or else `x` itself. */
 #define VF_DETAIL_ITEM_OF(x) (*__builtin_choose_expr(VF_DETAIL_DECAYS(x), (x), (__typeof__(x) *)1))

@@ -33,6 +33,7 @@ typedef struct vf_condition {
     bool keeps_texts;        /* The text in its subject's members is copied. */
     bool says_never;         /* A call that it can't judge counts as a match. */
     uint8_t hidden_pointers; /* a vf_hidden_pointers, for a predicate in a check */
+    bool may_mean_contents;  /* It compares an address, though another may hold the same text. */
     const struct vf_condition *next, *child;
     const vf_detail_parameter *subject;
     vf_matcher matcher;
@@ -83,7 +84,8 @@ typedef struct vf_detail_parts {
         struct {
             const vf_detail_type *type;
             const char *items, *spelling;
-            size_t size;
+            size_t count;
+            bool is_widened; /* Each item is a long long, for an enum. */
         } objects;
         struct {
             vf_detail_type owner;

@@ -260,7 +260,7 @@ static const vf_detail_matcher_ops equal_objects = {.bind = bind_equal_objects,
 static const char *bind_objects(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_detail_parameter *subject = condition->subject;
-    const size_t size = parts->as.objects.size;
+    const size_t size = parts->as.objects.count * parts->as.objects.type->size;
     vf_detail_parameter part = {.type = *parts->as.objects.type};
     vf_detail_type declared = declared_struct(condition, binding->source);
     if (subject->type.array_size && subject->type.size == size) declared.size = 0;
@@ -276,9 +276,14 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
     condition->exact_size = size;
     condition->keeps_texts &= declared.members != NULL;
     part.type.array_size = (uint32_t)size;
-    vf_refuse_cut_members(binding->problem, parts->as.objects.spelling, &part.type,
-                          parts->as.objects.items);
-    const vf_matcher equal = {.ops = &equal_objects, .as.bytes = {parts->as.objects.items, size}};
+    const void *items = parts->as.objects.items;
+    if (parts->as.objects.is_widened) {
+        void *narrowed = vf_arena_take(binding->memory, size, 1);
+        vf_narrow_enums(binding->problem, &part.type, items, parts->as.objects.count, narrowed);
+        items = narrowed;
+    }
+    vf_refuse_cut_members(binding->problem, parts->as.objects.spelling, &part.type, items);
+    const vf_matcher equal = {.ops = &equal_objects, .as.bytes = {items, size}};
     bind_part(condition, &equal, part, is_pointer_subject(condition) ? "*" : "", "", binding);
     return NULL;
 }
@@ -289,15 +294,17 @@ static const vf_detail_matcher_ops holding_objects = {.bind = bind_objects,
                                                       .blame = reach_part,
                                                       .excludes = parts_exclude};
 
-vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t size,
-                                   const char *spelling) {
+vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objects, size_t count,
+                                   bool is_widened, const char *spelling) {
     vf_parts *parts = vf_parts_new(0);
     parts->as.objects.type = type;
+    const size_t size = count * (is_widened ? sizeof(long long) : type->size);
     char *items = memcpy(vf_matcher_memory(size), objects, size);
     for (size_t at = 0; at < size; at += type->size)
         vf_object_visit_texts(type, items + at, keep_member_text, NULL);
     parts->as.objects.items = items;
-    parts->as.objects.size = size;
+    parts->as.objects.count = count;
+    parts->as.objects.is_widened = is_widened;
     parts->as.objects.spelling = spelling;
     return vf_matcher_of_parts(&holding_objects, parts);
 }

@@ -1,5 +1,6 @@
 /* The matchers of numbers and addresses: VF_EQ and its kin, and VF_NEAR. */
 #include "mock/match/match.h"
+#include "port/code.h"
 
 #define NAN_ADVICE "NaN compares with nothing; use VF_WHERE"
 #define CANNOT_HOLD "its type can't hold that value; write one that it can"
@@ -110,6 +111,10 @@ static const char *bind_as_text(vf_condition *condition, const vf_value *text,
     return vf_related_text.bind(condition, binding);
 }
 
+static bool points_at_wide_text(const vf_detail_parameter *subject) {
+    return subject->type.name && vf_type_names_agree(subject->type.name, "wchar_t");
+}
+
 static const char *bind_address(vf_condition *condition, const vf_value *value) {
     const vf_detail_parameter *subject = condition->subject;
     const bool is_null = vf_kind_is_address(value->kind)
@@ -118,13 +123,18 @@ static const char *bind_address(vf_condition *condition, const vf_value *value) 
     if (is_null && !is_equality(&condition->matcher)) return "nothing is less or greater than NULL";
     if (!is_null && value->kind != VF_DETAIL_KIND_POINTER)
         return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
-    if (subject->pointee && condition->matcher.extent)
+    if (subject->pointee && condition->matcher.extent >= VF_DETAIL_ONE_CHAR)
         return "an array would be compared by its address; use VF_BYTES_EQ for its contents, or "
                "cast "
                "it to const void *";
     const void *address = is_null ? NULL : vf_address_passed(value->pointer);
     if (address) memcpy(condition->matcher.as.value, (const void *)&address, sizeof address);
-    if (subject->pointee || !is_equality(&condition->matcher)) return NULL;
+    if (address && condition->matcher.extent == VF_DETAIL_MAY_HOLD_TEXT &&
+        is_equality(&condition->matcher))
+        condition->may_mean_contents =
+            points_at_wide_text(subject) || vf_is_constant_memory(address);
+    if (subject->pointee || condition->may_mean_contents || !is_equality(&condition->matcher))
+        return NULL;
     return bind_integer(condition, (uintptr_t)address, false);
 }
 
@@ -162,7 +172,19 @@ static bool relation_accepts(const vf_condition *condition, const vf_value *actu
 
 static bool is_related(const vf_condition *condition, vf_question question) {
     const vf_value actual = subject_value(condition, question);
-    return relation_accepts(condition, &actual);
+    const bool holds = relation_accepts(condition, &actual);
+    if (!condition->may_mean_contents || !actual.pointer) return holds;
+    const bool is_same_address = holds == (condition->matcher.relation == VF_DETAIL_IS_EQUAL);
+    return is_same_address ? holds : question.doubt > 0;
+}
+
+static const char *blind_spot_of_address(const vf_condition *condition) {
+    if (!condition->may_mean_contents) return NULL;
+    return points_at_wide_text(condition->subject)
+               ? "wide text would be compared by its address; use VF_WHERE with wcscmp, or cast "
+                 "the matcher's value to const void *"
+               : "its value points at constant data, which may be a literal; use VF_BYTES_EQ for "
+                 "the contents, or cast the value to const void * for the address";
 }
 
 /* An integer prints as the subject would, and so perhaps by an enumerator's name. */
@@ -182,6 +204,7 @@ static void describe_relation(vf_text *out, const vf_condition *condition, const
 const vf_detail_matcher_ops vf_detail_related = {.bind = bind_relation,
                                                  .holds = is_related,
                                                  .describe = describe_relation,
+                                                 .blind_spot = blind_spot_of_address,
                                                  .accepts = relation_accepts};
 
 /* ---- VF_NEAR ---- */

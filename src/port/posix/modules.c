@@ -15,6 +15,7 @@ typedef struct {
     uintptr_t address;
     size_t visited;
     vf_module found;
+    bool is_constant;
 } module_search;
 
 static int visit_module(struct dl_phdr_info *info, size_t size, void *context) {
@@ -25,7 +26,10 @@ static int visit_module(struct dl_phdr_info *info, size_t size, void *context) {
     uintptr_t index = 0;
     for (const ElfW(Phdr) *it = segments; it < segments + info->dlpi_phnum; it++) {
         const uintptr_t start = info->dlpi_addr + it->p_vaddr;
-        if (it->p_type == PT_LOAD) holds_address |= search->address - start < it->p_memsz;
+        if (it->p_type == PT_LOAD && search->address - start < it->p_memsz) {
+            holds_address = true;
+            search->is_constant = !(it->p_flags & PF_W);
+        }
         if (it->p_type == PT_GNU_EH_FRAME) index = start;
     }
     const bool is_program = search->visited++ == 0;
@@ -40,6 +44,12 @@ vf_module vf_module_at(uintptr_t address) {
     module_search search = {.address = address};
     VF_OWN(dl_iterate_phdr, visit_module, &search);
     return search.found;
+}
+
+bool vf_is_constant_memory(const void *address) {
+    module_search search = {.address = (uintptr_t)address};
+    VF_OWN(dl_iterate_phdr, visit_module, &search);
+    return search.is_constant;
 }
 
 const char *vf_code_locate(uintptr_t address, uintptr_t *offset) {

@@ -308,3 +308,15 @@ int main(int argc, char **argv) {
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
 }
+
+#ifdef __linux__
+VF_MOCK_STATIC(void, put_frame, (const uint8_t *, frame));
+
+TEST(Matchers, ACastLiteralIsNotTakenForAnAddress) {
+    static uint8_t sent[] = "AT";
+    put_frame(sent);
+    EXPECT_FATAL_FAILURE(VF_ASSERT_CALLED(put_frame_mock, 0,
+                                          .frame = VF_EQ(reinterpret_cast<const uint8_t *>("AT"))),
+                         "may be a literal");
+}
+#endif

@@ -31,6 +31,8 @@ static const struct {
     {"array of structs", "div_t d[1] = {{0}}; VF_ASSERT_ARRAY_EQ(d, 1, d, 1);", "one by one"},
     {"zero as a note", "int rc = -1; VF_ASSERT(rc, 0);", "one argument too many"},
     {"pointer as a note", "const char *want = line; VF_ASSERT(line, want);", "argument too many"},
+    {"literal as a lone note", "const char *name = line; VF_ASSERT(name, \"ada\");", "!= NULL"},
+    {"literal after an array", "VF_ASSERT(line, \"ada\");", "VF_ASSERT_EQ"},
     {"array as a note", "VF_ASSERT_LACKS(line, \"a\", line);", "one argument too many"},
 #ifdef __SIZEOF_INT128__
     {"wide integer", "__extension__ __int128 wide = 1; VF_ASSERT_NEAR(wide, 1, 0);", "128-bit"},
@@ -234,6 +236,54 @@ VF_TEST(the_address_of_a_literal_is_no_difference) {
     VF_ASSERT_CONTAINS(failure_of(lacks_a_cast_literal), "by its address");
     VF_ASSERT_NE((const char *)first_letter, (const char *)"b");
     VF_ASSERT_NE(first_letter, (const uint8_t *[]){NULL}[0]);
+}
+
+#define GREETING ((const void *)"a")
+#define ORIGIN (&(uint8_t){'a'})
+
+static void is_not_a_macro(void) { VF_ASSERT_NE((const void *)first_letter, GREETING); }
+static void macro_is_not(void) { VF_ASSERT_NE(ORIGIN, first_letter); }
+static void lacks_a_macro(void) { VF_ASSERT_ARRAY_LACKS(&first_letter, 1, ORIGIN); }
+
+VF_TEST(a_macro_does_not_hide_a_literal) {
+    VF_ASSERT_CONTAINS(failure_of(is_not_a_macro), "by its address");
+    VF_ASSERT_CONTAINS(failure_of(macro_is_not), "by its address");
+    VF_ASSERT_CONTAINS(failure_of(lacks_a_macro), "by its address");
+}
+
+#ifdef __linux__
+static const uint8_t *held_literal = (const uint8_t *)"a";
+
+static void is_not_a_variable(void) { VF_ASSERT_NE(first_letter, held_literal); }
+static void variable_is_not(void) { VF_ASSERT_NE(held_literal, first_letter); }
+static void lacks_a_variable(void) { VF_ASSERT_ARRAY_LACKS(&first_letter, 1, held_literal); }
+
+static void is_not_a_wide_variable(void) {
+    wchar_t copy[] = L"ada";
+    const wchar_t *name = copy, *wanted = L"ada";
+    VF_ASSERT_NE(name, wanted);
+}
+
+VF_TEST(a_variable_does_not_hide_a_literal) {
+    VF_ASSERT_CONTAINS(failure_of(is_not_a_variable), "may be a literal");
+    VF_ASSERT_CONTAINS(failure_of(variable_is_not), "may be a literal");
+    VF_ASSERT_CONTAINS(failure_of(lacks_a_variable), "may be a literal");
+    VF_ASSERT_CONTAINS(failure_of(is_not_a_wide_variable), "wcscmp");
+    VF_ASSERT_NE((const void *)first_letter, (const void *)held_literal);
+    VF_ASSERT_ARRAY_LACKS(&first_letter, 1, (const void *)held_literal);
+    VF_ASSERT_NE(held_literal, NULL);
+    VF_ASSERT_NE(first_letter, first_letter + 1);
+}
+#endif
+
+VF_TEST(a_note_may_follow_a_pointer_that_is_not_meant_as_text) {
+    const char *name = "ada";
+    const struct { unsigned is_set : 1; } flags = {1};
+    VF_ASSERT(name);
+    VF_ASSERT(name != NULL, "no name");
+    VF_ASSERT(name, "no name for %d", 1);
+    VF_ASSERT(first_letter, "no letters");
+    VF_ASSERT(flags.is_set, "not set");
 }
 
 VF_TEST(a_value_is_not_cut_to_fit_an_enum) {

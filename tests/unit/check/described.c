@@ -150,6 +150,40 @@ VF_TEST(packing_and_alignment_are_no_gap) {
     VF_ASSERT_EQ_AS(spread, {1, 2}, {1, 2});
 }
 
+typedef struct {
+    char kind;
+    int length;
+    char payload[];
+} datagram;
+VF_STRUCT(datagram, kind, length);
+
+static void datagrams_differ(void) { VF_ASSERT_EQ_AS(datagram, {1, 2}, {1, 3}); }
+
+VF_TEST(a_flexible_array_is_left_out) {
+    VF_ASSERT_EQ_AS(datagram, {1, 2}, {1, 2});
+    VF_ASSERT_CONTAINS(failure_of(datagrams_differ), "they differ in length");
+}
+
+static const struct {
+    const char *name, *check;
+} cut_numbers[] = {
+    {"in an assertion", "VF_ASSERT_EQ_AS(pixel, {44}, {300})"},
+    {"in a compound literal", "VF_ASSERT_EQ_AS(pixel, (pixel){.level = 300}, {44})"},
+    {"in a matcher", "VF_ASSERT_CALLED(draw_mock, 1, .p = VF_EQ_AS(pixel, {300}))"},
+    {"in a stub", "VF_EXPECT(draw_mock, .when.p = VF_EQ_AS(pixel, {300}))"},
+};
+
+VF_TEST_EACH(a_number_is_not_cut_to_fit_a_member, cut_numbers) {
+    assert_does_not_compile(
+        vf_format("#pragma GCC diagnostic ignored \"-Wconversion\"\n"
+                  "#pragma GCC diagnostic ignored \"-Woverflow\"\n"
+                  "#include <vfake/mock.h>\n#include <vfake/test.h>\n"
+                  "typedef struct { uint8_t level; } pixel; VF_STRUCT(pixel, level);\n"
+                  "VF_MOCK_STATIC(void, draw, (pixel, p));\nVF_TEST(t) { %s; } /* HERE */\n",
+                  row->check),
+        "changes value from");
+}
+
 static const struct {
     const char *name, *source, *advice;
 } refused[] = {

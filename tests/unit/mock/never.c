@@ -94,7 +94,7 @@ VF_TEST(a_call_that_the_rest_rules_out_needs_no_judging) {
 
 /* ---- Members that hide in padding ---- */
 
-#if !defined __clang__ && __GNUC__ >= 11
+#if !defined __clang__ && __GNUC__ >= 12
 typedef struct {
     int id;
     bool done, failed;
@@ -103,6 +103,16 @@ VF_STRUCT(job, id, done);
 
 FAILS(a_member_in_the_padding, "leaves out a member, in bytes 5 to 5",
       VF_ASSERT_EQ_AS(job, {1, 1, 1}, {1, 1, 0}))
+
+typedef struct {
+    bool done, failed;
+    int id;
+    char log[];
+} logged_job;
+VF_STRUCT(logged_job, id, done);
+
+FAILS(a_member_in_the_padding_before_a_flexible_array, "leaves out a member, in bytes 1 to 1",
+      VF_ASSERT_EQ_AS(logged_job, {1, 1, 1}, {1, 0, 1}))
 #endif
 
 typedef struct {

@@ -18,6 +18,7 @@ template <class T> vf_detail_operand operand(const T &value, value_of<T> &&room 
                   "only numbers, pointers and text compare: match a struct with VF_EQ_AS or "
                   "VF_FIELD, and a resource with VF_SAME");
     room = value;
+    if constexpr (points_at_units<T>) return {&room, whole<value_of<T>>(VF_DETAIL_MAY_HOLD_TEXT)};
     return {&room, whole<value_of<T>>(std::is_array_v<T> && !is_chars<T> ? VF_DETAIL_ONE_CHAR : 0)};
 }
 
@@ -66,7 +67,7 @@ inline vf_matcher with_ops(const vf_detail_matcher_ops *ops, vf_resource resourc
 template <class T>
 vf_matcher objects(const vf_detail_type *type, std::initializer_list<T> items,
                    const char *spelling) {
-    return vf_detail_match_objects(type, items.begin(), items.size() * sizeof(T), spelling);
+    return vf_detail_match_objects(type, items.begin(), items.size(), false, spelling);
 }
 
 template <class Field>

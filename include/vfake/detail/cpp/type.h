@@ -47,13 +47,18 @@ constexpr vf_detail_type named(vf_detail_type type, const char *name,
     return {type.kind, type.size, type.array_size, name, members};
 }
 
-#if !defined __clang__ && __GNUC__ >= 11
-/* Any other class may have bytes that no member names, so all of its bytes count as padding. */
-template <bool has_gap, class T> void clear_padding(void *object) {
-    if constexpr (has_gap && std::is_trivially_copyable_v<T>)
-        __builtin_clear_padding(static_cast<std::remove_cv_t<T> *>(object));
-    else
+#if !defined __clang__ && __GNUC__ >= 12
+/* A local of a class that has a constructor would not keep its pattern. A class that can't be
+ * copied as bytes may have some that no member names, so all of its bytes count as padding. */
+template <bool has_gap, class T> VF_DETAIL_PAINTS_LOCALS void paint_members(void *object) {
+    using plain = std::remove_cv_t<T>;
+    if constexpr (!has_gap || !std::is_trivially_copyable_v<T>) {
         __builtin_memset(object, 0, sizeof(T));
+    } else if constexpr (std::is_trivially_default_constructible_v<plain>) {
+        VF_DETAIL_COPY_PAINTED(plain, object);
+    } else {
+        __builtin_clear_padding(static_cast<plain *>(__builtin_memset(object, 0xFF, sizeof(T))));
+    }
 }
 #endif
 
@@ -72,6 +77,12 @@ template <class T, size_t size> constexpr vf_detail_extent extent(T (*)[size], b
     return (is_chars<T[size]> ? size * VF_DETAIL_ONE_CHAR : 0) +
            (std::is_same_v<T, const char> ? VF_DETAIL_CONST_CHARS : 0) + is_constant;
 }
+
+/* Whether it is a pointer to bytes or wide characters. */
+template <class T, class U = std::remove_cv_t<std::remove_pointer_t<T>>>
+inline constexpr bool points_at_units = std::is_pointer_v<T> && (std::is_same_v<U, unsigned char> ||
+                                                                 std::is_same_v<U, signed char> ||
+                                                                 std::is_same_v<U, wchar_t>);
 
 /* std::string, std::string_view and their like. */
 template <class T, class = void> inline constexpr bool is_string = false;

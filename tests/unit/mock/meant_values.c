@@ -1,0 +1,60 @@
+/* Matchers whose value would be cut to fit, or compared by address when its contents are meant. */
+#include "verdict.h"
+
+VF_SUITE("unit.mock.meant_values");
+
+typedef enum { STOP, GO } light;
+VF_ENUM(light, STOP, GO);
+
+VF_MOCK_STATIC(void, show, (light, color));
+VF_MOCK_STATIC(void, cycle, (const light *, colors, VF_COUNTED(count)), (int, count));
+VF_MOCK_STATIC(void, put_frame, (const uint8_t *, frame));
+VF_MOCK_STATIC(void, put_marked, (const uint8_t *, frame, VF_BYTES(size)), (size_t, size));
+VF_MOCK_STATIC(void, set_title, (const wchar_t *, title));
+VF_MOCK_STATIC(void, add_to, (int *, total));
+
+static long long one_if_cut = (1LL << 32) + 1;
+static uint8_t buffer[] = "AT";
+static wchar_t first_title[] = L"ada", second_title[] = L"ada";
+static const wchar_t *wanted_title = second_title;
+static int totals[2];
+
+// clang-format off
+FAILS(an_enum_is_not_cut, "the enum can't hold 4294967297",
+      show(GO); VF_ASSERT_CALLED(show_mock, 1, .color = VF_EQ_AS(light, one_if_cut)))
+FAILS(nor_is_one_of_several, "the enum can't hold 4294967297",
+      VF_STUB(cycle_mock, .when.colors = VF_EQ_AS(light, STOP, one_if_cut)))
+PASSES(enums_that_fit_match,
+       show(GO); cycle((light[]){STOP, GO}, 2);
+       VF_ASSERT_CALLED(show_mock, 1, .color = VF_EQ_AS(light, 1LL));
+       VF_ASSERT_CALLED(cycle_mock, 1, .colors = VF_EQ_AS(light, STOP, GO));
+       VF_ASSERT_CALLED(cycle_mock, 0, .colors = VF_EQ_AS(light, STOP, STOP)))
+
+FAILS(wide_text_elsewhere_is_not_absent, "wide text",
+      set_title(first_title); VF_ASSERT_CALLED(set_title_mock, 0, .title = VF_EQ(wanted_title)))
+FAILS(wide_text_elsewhere_is_not_unequal, "wide text",
+      set_title(first_title); VF_ASSERT_CALLED(set_title_mock, 1, .title = VF_NE(wanted_title)))
+PASSES(wide_text_matches_by_address_when_cast,
+       set_title(first_title); set_title(wanted_title); set_title(NULL);
+       VF_ASSERT_CALLED(set_title_mock, 2, .title = VF_NE((const void *)wanted_title));
+       VF_ASSERT_CALLED(set_title_mock, 1, .title = VF_EQ((const void *)wanted_title)))
+PASSES(other_pointers_match_by_address,
+       add_to(totals); put_frame(buffer);
+       VF_ASSERT_CALLED(add_to_mock, 0, .total = VF_EQ(totals + 1));
+       VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(buffer + 1)))
+
+#ifdef __linux__
+static const uint8_t *command = (const uint8_t *)"AT";
+
+FAILS(a_literal_in_a_variable_is_not_absent, "may be a literal",
+      put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(command)))
+FAILS(a_literal_in_a_variable_is_not_unequal, "may be a literal",
+      put_marked(buffer, 2); VF_ASSERT_CALLED(put_marked_mock, 1, .frame = VF_NE(command)))
+FAILS(a_literal_in_a_variable_is_not_forbidden_in_vain, "may be a literal",
+      VF_EXPECT(put_frame_mock, .when.frame = VF_EQ(command), .times = 0); put_frame(buffer))
+PASSES(a_constant_matches_its_own_address,
+       put_frame(command); put_frame(NULL); put_marked(buffer, 2); put_marked(NULL, 0);
+       VF_ASSERT_CALLED(put_frame_mock, 1, .frame = VF_EQ(command));
+       VF_ASSERT_CALLED(put_marked_mock, 0, .frame = VF_EQ((const void *)command)))
+#endif
+// clang-format on
