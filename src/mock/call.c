@@ -378,10 +378,10 @@ static bool would_have_gone_to_real(const vf_call *call) {
     return true;
 }
 
-static void catch_up(void) {
+static void catch_up_with_handlers(void) {
     const int saved_errno = errno;
     vf_engine_enter();
-    vf_after_leaving = NULL;
+    vf_after_leaving = 0;
     vf_record_postponed_calls(would_have_gone_to_real);
     vf_engine_leave();
     errno = saved_errno;
@@ -393,7 +393,7 @@ __attribute__((cold)) static bool call_from_handler(vf_detail_mocked *member, co
     const bool forwards = vf_bypass_mock(member, to);
     to->context = vf_postpone_call(member, forwards ? function_signature(member) : NULL, fields);
 #if VF_DETAIL_HAS_FORK
-    if (to->context) vf_after_leaving = catch_up;
+    if (to->context) vf_after_leaving = catch_up_with_handlers;
 #endif
     return forwards;
 }
