@@ -295,12 +295,9 @@ static call_ending apply_effects(const vf_stub *stub, const vf_call *call, char 
 
 /* ---- The call ---- */
 
-__attribute__((always_inline)) static inline vf_call record_call(vf_method *method,
-                                                                 const char *fields) {
-    const vf_call call = vf_history_add(method, fields);
-    if (method->layout.copied) vf_history_copy_contents(&call);
-    if (vf_death_depth()) vf_log_call(&call);
-    return call;
+static inline void finish_recording(const vf_call *call) {
+    if (call->method->layout.copied) vf_history_copy_contents(call);
+    if (vf_death_depth()) vf_log_call(call);
 }
 
 /* `result` is NULL unless the call has returned. */
@@ -315,7 +312,8 @@ static inline void complete_record(const vf_method *method, size_t index, uint64
 
 static inline call_ending record_and_answer(vf_method *method, char *fields,
                                             vf_detail_forward *to) {
-    const vf_call call = record_call(method, fields);
+    const vf_call call = vf_history_add(method, fields);
+    finish_recording(&call);
     if (vf_all_histories.bytes_written > vf_all_histories.checkpoint && vf_is_stuck(&call))
         return CALL_ENDS_TEST;
 
@@ -381,7 +379,7 @@ static bool would_have_gone_to_real(const vf_call *call) {
 static void catch_up_with_handlers(void) {
     const int saved_errno = errno;
     vf_engine_enter();
-    vf_after_leaving = 0;
+    vf_after_leaving = (vf_detail_function)0;
     vf_record_postponed_calls(would_have_gone_to_real);
     vf_engine_leave();
     errno = saved_errno;
@@ -439,7 +437,8 @@ void vf_mock_keep_relatives(const vf_impl *mock, const vf_impl *relatives) {
 bool vf_note_call_of_relative(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
     if (vf_is_in_engine) return call_from_handler(vf_relatives_of(member), call, to), false;
     vf_engine_enter();
-    const vf_call restated = record_call(vf_method_of(vf_relatives_of(member)), call);
+    const vf_call restated = vf_history_add(vf_method_of(vf_relatives_of(member)), call);
+    finish_recording(&restated);
     vf_call own = restated;
     own.method = vf_method_of(member);
     const vf_stub *stub = own.method->stubs.has_prohibition ? choose_prohibition(&own) : NULL;
