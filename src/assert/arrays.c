@@ -178,7 +178,7 @@ static int total_order(const void *left, const void *right) {
     return is_nan_item(a) - is_nan_item(b);
 }
 
-/* Against pointers, text compares by address, so it must sort by address too. */
+/* Text that is compared with other pointers compares by address, so it is sorted by address too. */
 static vf_value *sorted_items(const vf_detail_items *items, const vf_detail_type *other,
                               bool are_bytes) {
     vf_value *values = vf_heap_allocate(items->count * sizeof *values);
@@ -200,7 +200,7 @@ static void add_odd_item(vf_text *details, const char *label, const vf_value *va
     vf_text_add(details, "\n");
 }
 
-/* Any item may meet any other, so they are all bytes if one is. */
+/* Sorting compares any item with any other, so all char arrays count as bytes if one does. */
 static bool items_are_bytes(vf_text *problem, const vf_detail_items *actual,
                             const vf_detail_items *expected) {
     for (size_t i = 0; actual->count && i < expected->count; i++) {

@@ -37,7 +37,8 @@ static void report_unjudged(const vf_detail_pending *pending) {
         vf_report_unmet(VF_UNMET_RELEASE, pending->place, "%s %s", pending->text, never_judged);
 }
 
-/* Another thread may yet close its assertion, so that one is not freed. */
+/* Fails the test for each assertion that is still open. One that another thread opened is not
+ * freed, since that thread may yet close it. */
 static void report_pending_assertions(void *unused) {
     (void)unused;
     vf_lock_library();
@@ -81,7 +82,8 @@ void vf_detail_close_assertion(vf_detail_pending **pending) {
     *pending = NULL;
 }
 
-/* An exception that ends the test comes here too, maybe after the clean-up has freed the entry. */
+/* This also runs when an exception ends the test. The test's clean-up may have freed the entry by
+ * then, so it is left alone. */
 void vf_detail_abandon_assertion(vf_detail_pending **pending) {
     if (!*pending || (vf_program_has_runner && !vf_current.outcome) || vf_test_cut_short()) return;
     report_unjudged(*pending);
@@ -143,7 +145,7 @@ static double seconds_waited(const vf_detail_wait *wait) {
     return (double)(vf_now() - wait->started) / 1e9;
 }
 
-/* Each nap is a hundredth of the time so far, so what comes soon is seen soon. */
+/* Each nap lasts a hundredth of the time waited so far, so that a short wait ends promptly. */
 static void nap_and_pump(vf_detail_wait *wait) {
     if (wait->ticks >= EAGER_TICKS && wait->ticks >= wait->options.min_ticks) {
         const int64_t nap = (vf_now() - wait->started) / 100;

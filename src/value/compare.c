@@ -55,7 +55,8 @@ void vf_value_take_as_bytes(vf_value *text, size_t least) {
         while (text->text_limit > least && !text->text[text->text_limit - 1]) text->text_limit--;
 }
 
-/* An array's last NUL is taken for the one that ends a literal. */
+/* Makes the array into bytes if anything but zeroes follows its first NUL. A NUL in the array's
+ * last place is dropped, as a literal's is. */
 static bool extend_past_nul(vf_value *text) {
     vf_value bytes = *text;
     vf_value_take_as_bytes(&bytes, 0);

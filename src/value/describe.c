@@ -70,8 +70,8 @@ bool vf_type_has_text(const vf_detail_type *type) {
     return false;
 }
 
-/* A `size` of 0 is any. Another translation unit may mean another type by the name, so its
- * description is taken only if no pointer would be followed by it. */
+/* A `size` of 0 matches any size. Another translation unit may mean another type by the name, so
+ * its description is used only if it has no text member, whose pointer vfake would follow. */
 static const vf_detail_type *find_listed_type(const char *name, vf_detail_kind kind, size_t size,
                                               const char *source) {
     const vf_detail_type *found = NULL;
@@ -117,7 +117,8 @@ static int64_t end_of_members_before(const vf_detail_type *type, int64_t offset)
     return end;
 }
 
-/* What follows a path such as value.number may belong to the union's other members. */
+/* Zeroes the bytes of each listed member. For a path such as value.number, it zeroes up to the next
+ * listed member, since the union's other members may be longer. */
 static void clear_listed_members(const vf_detail_type *type, char *bytes) {
     for (const vf_detail_member *member = type->members; member->name; member++) {
         int64_t end =
@@ -147,7 +148,8 @@ static void find_hidden_member(const vf_detail_type *type, int64_t *start, int64
     vf_heap_free(bytes);
 }
 
-/* Padding is always shorter than the alignment that it serves. */
+/* A gap that is as long as the alignment of what follows it can't be padding, so it holds a member.
+ */
 bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
     if (!vf_type_is_described_struct(type)) return true;
     int64_t gap_start = 0, gap_end = 0;

@@ -116,7 +116,8 @@ static void explain_text_values(vf_text *details, const vf_value *actual,
     vf_text_free(&ended[1]);
 }
 
-/* The value prints as precisely as the other, since 0.1f and 0.1 differ, and in the other's base.
+/* Prints the value so that it is easy to compare with the other: with as many digits, since 0.1f
+ * and 0.1 differ, and in hex too if the other is unsigned.
  */
 static void show_beside(vf_text *details, vf_value value, const vf_value *other) {
     if (value.kind == VF_DETAIL_KIND_REAL && other->kind == VF_DETAIL_KIND_REAL &&

@@ -10,7 +10,7 @@
 #include <vfake/check/text.h>
 #include <vfake/detail/type.h>
 
-/* How sure it is that a char array means what stands after its first NUL. */
+/* Where a char array comes from, which decides whether the bytes after its first NUL count. */
 typedef enum vf_text_origin {
     VF_TEXT_IN_BUFFER,   /* The rest may be stale, or never have been written. */
     VF_TEXT_IN_CONSTANT, /* The rest is meant, unless it is all zeroes. */
@@ -110,7 +110,7 @@ void vf_type_key_add(vf_text *key, const char *spelling);
 /* Up to the comma that ends the argument, the brace that ends its list, or the end of the text. */
 size_t vf_argument_length(const char *argument);
 
-/* The start of the one after, or else the end of the list. */
+/* The start of the next argument, or else the end of the list. */
 const char *vf_next_argument(const char *argument);
 
 /* The argument of that index in a call such as "VF_ASSERT_EQ(a, b)", or NULL if it is no call. */
@@ -188,7 +188,7 @@ static inline uint64_t vf_load_bits(const void *at, size_t size) {
     return size == 1 ? VF_LOAD(uint8_t, at) : VF_LOAD(uint16_t, at);
 }
 
-/* The same with its sign above them. */
+/* The same integer, with its sign extended to 64 bits. */
 static inline uint64_t vf_load_signed(const void *at, size_t size) {
     const uint64_t sign = UINT64_C(1) << (size * 8 - 1);
     return (vf_load_bits(at, size) ^ sign) - sign;
@@ -216,7 +216,7 @@ static inline bool vf_is_wide_literal(vf_detail_kind kind, vf_detail_extent exte
 /* Writes a number as that type. Returns false if it doesn't fit. A real may be rounded. */
 bool vf_value_write(const vf_value *number, const vf_detail_type *type, void *at);
 
-/* An integer may be rounded. */
+/* Converts any number. A large integer may be rounded. */
 long double vf_value_as_real(const vf_value *number);
 
 /* Gives the integer that is the real without its fraction, or false if 64 bits hold none. */
@@ -224,14 +224,16 @@ bool vf_value_whole_part(long double real, vf_value *whole);
 
 size_t vf_value_text_length(const vf_value *text);
 
-/* Makes a literal or a constant into bytes if it goes on past a NUL. Returns whether it is bytes.
+/* Makes a literal or a const array into bytes if it goes on past a NUL. Returns whether the value
+ * is now bytes.
  */
 bool vf_value_extend(vf_value *text);
 
 /* The same for any char array, but only if what stands before the NUL is no plain text. */
 bool vf_value_extend_if_binary(vf_value *text);
 
-/* Makes a char array into bytes, less the zeroes at its end, but with at least `least` if it has.
+/* Makes a char array into bytes. It drops the zeroes at the array's end, but never shortens the
+ * array below `least` bytes.
  */
 void vf_value_take_as_bytes(vf_value *text, size_t least);
 
@@ -239,13 +241,14 @@ void vf_value_take_as_bytes(vf_value *text, size_t least);
  * a literal does. Returns false if the other is then a char pointer, whose size is unknown. */
 bool vf_values_pair(vf_value *actual, vf_value *expected);
 
-/* These hold under -ffast-math and valgrind, where isnan and isinf don't. */
+/* These two give the right answer under -ffast-math and valgrind, where isnan and isinf don't. */
 bool vf_real_is_nan(long double real);
 bool vf_real_is_infinite(long double real);
 
 /* ---- compare.c: values ---- */
 
-/* A mock's history sets this, since a pointer to one of its copies stands for another address. */
+/* The mocks set this function. For a pointer into a history's copy of an argument, it gives the
+ * address that the caller passed. */
 extern const void *(*_Atomic vf_address_finder)(const void *pointer);
 
 /* The address that the pointer is compared and printed as. */
@@ -276,7 +279,8 @@ bool vf_value_converts_to(const vf_value *other, const vf_value *actual, size_t 
 /* How far apart two numbers are. It is exact between integers. */
 vf_value vf_value_distance(const vf_value *a, const vf_value *b);
 
-/* It is false for whatever is no number, and for a negative tolerance. */
+/* Whether the two differ by at most the tolerance. It is false unless all three are numbers and the
+ * tolerance is 0 or more. */
 bool vf_value_is_near(const vf_value *actual, const vf_value *expected, const vf_value *tolerance);
 
 /* ---- compare.c: objects ---- */
@@ -303,7 +307,7 @@ void vf_object_visit_texts(const vf_detail_type *type, void *at,
 
 /* ---- print.c ---- */
 
-/* It reads a text's contents, and asks a resource's provider for its name. */
+/* Printing reads a text's contents, and asks a resource's provider for its name. */
 void vf_value_print(vf_text *out, const vf_value *value);
 
 /* The same for a failure, where an unsigned number from 10 up is given in hex as well. */
@@ -361,7 +365,8 @@ void vf_narrow_enums(vf_text *problem, const vf_detail_type *type, const long lo
 /* Returns true, with the reason, if what a negative check looks for is NaN. */
 bool vf_refuse_nan(vf_text *problem, const vf_value *unwanted);
 
-/* Gives a reason, unless there is one, if a literal in the spelling has more than the text shows.
+/* Gives a reason, unless there is one, if a literal in the spelling goes on past the NUL that ends
+ * the text.
  */
 void vf_refuse_cut_literal(vf_text *problem, const char *spelling, const char *text);
 

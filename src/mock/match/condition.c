@@ -1,3 +1,4 @@
+/* What all matchers share: binding one to its subject, and explaining why it does not hold. */
 #include "mock/match/match.h"
 
 #define PLAIN_VALUE_ADVICE "write VF_EQ(value), or VF_NULL for a null pointer"
@@ -11,6 +12,28 @@ vf_parts *vf_parts_new(size_t count) {
 vf_matcher vf_matcher_of_parts(const vf_detail_matcher_ops *ops, const vf_parts *parts) {
     return vf_matcher_with_memory((vf_matcher){.ops = ops, .as.parts = parts});
 }
+
+/* ---- VF_ANYTHING ---- */
+
+static const char *bind_anything(vf_condition *condition, const vf_binding *binding) {
+    (void)condition, (void)binding;
+    return NULL;
+}
+
+static bool always_holds(const vf_condition *condition, vf_question question) {
+    (void)condition, (void)question;
+    return true;
+}
+
+static void describe_anything(vf_text *out, const vf_condition *condition, const char *source) {
+    (void)condition, (void)source;
+    vf_text_add(out, "anything");
+}
+
+const vf_detail_matcher_ops vf_detail_anything = {
+    .bind = bind_anything, .holds = always_holds, .describe = describe_anything};
+
+/* ---- Binding ---- */
 
 __attribute__((cold)) static void explain_misfit(const vf_condition *condition, const char *misfit,
                                                  vf_text *problem) {
@@ -60,6 +83,7 @@ bind_condition(const vf_matcher *matcher, const vf_detail_parameter *subject, bo
     const char *misfit = matcher->ops ? matcher->ops->bind(condition, binding) : "";
     if (misfit || (binding->is_afterwards && condition->reads && !subject->pointee))
         explain_misfit(condition, misfit, binding->problem);
+    if (!matcher->ops) condition->matcher.ops = &vf_detail_anything; /* Every condition has ops. */
     return condition;
 }
 
@@ -71,7 +95,7 @@ vf_condition *vf_condition_bind(const vf_matcher *matcher, const vf_detail_param
 static bool names_other_provider(const vf_condition *condition, const vf_impl *own) {
     for (const vf_condition *child = condition->child; child; child = child->next)
         if (names_other_provider(child, own)) return true;
-    return condition->matcher.ops == &vf_detail_same_resource &&
+    return condition->matcher.ops->role == VF_ROLE_SAME &&
            condition->matcher.as.resource.impl != own;
 }
 
@@ -102,7 +126,7 @@ const vf_condition *vf_conditions_bind(const vf_method *method, const vf_detail_
 }
 
 bool vf_condition_outlives_call(const vf_condition *condition) {
-    if (condition->matcher.ops == &vf_detail_accepted) return false;
+    if (condition->matcher.ops->role == VF_ROLE_PREDICATE) return false;
     for (const vf_condition *child = condition->child; child; child = child->next)
         if (!vf_condition_outlives_call(child)) return false;
     return !condition->reads || condition->subject->pointee;
@@ -143,11 +167,11 @@ static void print_subject(vf_text *out, const vf_condition *condition, vf_questi
     const vf_detail_matcher_ops *ops = condition->matcher.ops;
     const bool is_pointer = vf_kind_is_address(vf_subject_kind(condition));
     const bool reads_as_text = condition->reads && condition->matcher.kind == VF_DETAIL_KIND_TEXT;
-    if (ops == &vf_detail_same_resource)
+    if (ops->role == VF_ROLE_SAME)
         vf_print_resource(out, VF_LOAD(vf_resource, question.base + condition->offset));
     else if (is_pointer && !subject->pointee && reads_as_text)
         vf_object_print(out, &subject->type, question.base + condition->offset);
-    else if (is_pointer && ops == &vf_detail_related)
+    else if (is_pointer && ops->role == VF_ROLE_RELATION)
         vf_value_print(out, &(vf_value){.kind = VF_DETAIL_KIND_POINTER,
                                         .pointer = vf_subject_address(condition, question)});
     else

@@ -48,8 +48,11 @@ static void describe_all(vf_text *out, const vf_condition *condition, const char
     describe_children(out, condition, source, " and ");
 }
 
-const vf_detail_matcher_ops vf_detail_all_of = {
-    .bind = bind_children, .holds = all_hold, .describe = describe_all, .blame = first_unmet_child};
+const vf_detail_matcher_ops vf_detail_all_of = {.role = VF_ROLE_ALL_OF,
+                                                .bind = bind_children,
+                                                .holds = all_hold,
+                                                .describe = describe_all,
+                                                .blame = first_unmet_child};
 
 /* ---- VF_EITHER and VF_NOT ---- */
 
@@ -63,8 +66,10 @@ static void describe_either(vf_text *out, const vf_condition *condition, const c
     describe_children(out, condition, source, " or ");
 }
 
-const vf_detail_matcher_ops vf_detail_either = {
-    .bind = bind_children, .holds = either_holds, .describe = describe_either};
+const vf_detail_matcher_ops vf_detail_either = {.role = VF_ROLE_EITHER,
+                                                .bind = bind_children,
+                                                .holds = either_holds,
+                                                .describe = describe_either};
 
 static const char *bind_not(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
@@ -85,27 +90,7 @@ static void describe_not(vf_text *out, const vf_condition *condition, const char
 }
 
 const vf_detail_matcher_ops vf_detail_not = {
-    .bind = bind_not, .holds = none_holds, .describe = describe_not};
-
-/* ---- VF_ANYTHING ---- */
-
-static const char *bind_anything(vf_condition *condition, const vf_binding *binding) {
-    (void)condition, (void)binding;
-    return NULL;
-}
-
-static bool always_holds(const vf_condition *condition, vf_question question) {
-    (void)condition, (void)question;
-    return true;
-}
-
-static void describe_anything(vf_text *out, const vf_condition *condition, const char *source) {
-    (void)condition, (void)source;
-    vf_text_add(out, "anything");
-}
-
-const vf_detail_matcher_ops vf_detail_anything = {
-    .bind = bind_anything, .holds = always_holds, .describe = describe_anything};
+    .role = VF_ROLE_NOT, .bind = bind_not, .holds = none_holds, .describe = describe_not};
 
 /* ---- VF_SAME ---- */
 
@@ -138,7 +123,8 @@ static void describe_same(vf_text *out, const vf_condition *condition, const cha
     vf_print_resource(out, condition->matcher.as.resource);
 }
 
-const vf_detail_matcher_ops vf_detail_same_resource = {.bind = bind_same,
+const vf_detail_matcher_ops vf_detail_same_resource = {.role = VF_ROLE_SAME,
+                                                       .bind = bind_same,
                                                        .holds = is_same_resource,
                                                        .excludes = resources_differ,
                                                        .describe = describe_same};

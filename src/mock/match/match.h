@@ -1,7 +1,7 @@
 /* A *condition* is a matcher that has been bound to its *subject*: a parameter, or a part of one.
  *
- * Each ops of matcher is a vf_detail_matcher_ops in one of the files of this folder. Nothing else
- * in the engine needs to know of it. */
+ * Each kind of matcher is a table of functions, its *ops*, in one of this folder's files. The rest
+ * of the engine works with conditions, whatever their kind. */
 #ifndef VFAKE_MOCK_MATCH_MATCH_H
 #define VFAKE_MOCK_MATCH_MATCH_H
 
@@ -11,8 +11,9 @@
 typedef enum { VF_NO_POINTERS, VF_MAYBE_POINTERS, VF_ALL_POINTERS } vf_hidden_pointers;
 
 typedef struct vf_condition {
-    /* Most conditions come to a range of an integer's bits, which may wrap round: `low`, and `span`
-     * more. `mask` then has a bit for each of the integer's, and is otherwise 0. */
+    /* Most conditions ask whether an integer lies between `low` and `low + span`, a range that may
+     * wrap round. `mask` then has as many bits set as the integer has. It is 0 for any other
+     * condition. */
     uint64_t mask;
     union {
         struct {
@@ -54,8 +55,24 @@ typedef struct vf_question {
     signed char doubt;
 } vf_question;
 
+/* The kinds of matcher that condition.c and satisfiable.c treat specially. */
+typedef enum {
+    VF_ROLE_OTHER,
+    VF_ROLE_ALL_OF,
+    VF_ROLE_EITHER,
+    VF_ROLE_NOT,
+    VF_ROLE_RELATION,
+    VF_ROLE_TEXT_RELATION,
+    VF_ROLE_SAME,
+    VF_ROLE_PREDICATE
+} vf_matcher_role;
+
+enum { VF_MOST_BORDERS = 3 };
+
+/* The functions of one kind of matcher. */
 struct vf_detail_matcher_ops {
-    /* Copies what the matcher borrows, and may change its ops. Returns why it doesn't fit, or
+    vf_matcher_role role;
+    /* Copies what the matcher borrows, and may replace its ops. Returns why it doesn't fit, or
      * NULL. */
     const char *(*bind)(vf_condition *condition, const vf_binding *binding);
     bool (*holds)(const vf_condition *condition, vf_question question);
@@ -68,14 +85,16 @@ struct vf_detail_matcher_ops {
     void (*remark)(vf_text *out, const vf_condition *condition, vf_question question);
     /* Optional: whether it holds for a subject that is this number, this text or NULL. */
     bool (*accepts)(const vf_condition *condition, const vf_value *value);
-    /* Optional: whether no subject can meet both it and another of its ops. */
+    /* Optional: stores the numbers at which its answer may change, and returns how many. */
+    size_t (*borders)(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]);
+    /* Optional: whether no subject can meet both it and another condition with the same ops. */
     bool (*excludes)(const vf_condition *condition, const vf_condition *other);
     /* Optional: which calls it can't judge and what to write for them, or NULL if there are none.
      */
     const char *(*blind_spot)(const vf_condition *condition);
 };
 
-/* What is too large for a vf_matcher. */
+/* The operands of a matcher that are too large to stand in its vf_matcher. */
 typedef struct vf_detail_parts {
     union {
         struct {
@@ -153,10 +172,10 @@ const vf_condition *vf_conditions_for_never(const vf_condition *conditions, vf_a
 /* For such a list, adds a line if the call matches only because they can't judge it. */
 void vf_explain_doubt(vf_text *out, const vf_condition *conditions, const vf_call *call);
 
-/* path is "a.cam", wanted "b.cam" */
+/* Prints a line such as: path is "a.cam", wanted "b.cam" */
 void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_call *call);
 
-/* ---- For the sorts ---- */
+/* ---- For the kinds of matcher ---- */
 
 /* As a predicate begins, how many bytes its argument has, or SIZE_MAX if no mark tells. */
 extern VF_THREAD_LOCAL size_t vf_size_for_predicate;
@@ -181,8 +200,8 @@ static inline const void *vf_subject_address(const vf_condition *condition, vf_q
     return target && condition->subject->pointee ? vf_head_of(target).address : target;
 }
 
-/* The ops that VF_EQ and its kin become when they are given text, and that of VF_BYTES_EQ. Their
- * matchers hold `bytes`. */
+/* VF_EQ and its kin take the first ops when they are given text, and VF_BYTES_EQ has the second.
+ * The matchers of both keep their operand in `as.bytes`. */
 extern const vf_detail_matcher_ops vf_related_text, vf_equal_bytes;
 
 #define VF_WIDE_MATCHER VF_WIDE_LITERAL "; use VF_BYTES_EQ or VF_WHERE"
@@ -195,10 +214,16 @@ static inline vf_value vf_text_of_matcher(const vf_matcher *matcher) {
                       .text_limit = (uint32_t)matcher->as.bytes.size};
 }
 
-enum { VF_MOST_BORDERS = 3 };
+/* The bits of an integer type's least value, and how many more values it has. */
+typedef struct {
+    uint64_t least, span;
+} vf_integer_range;
 
-/* Stores the values at which the condition's own answer may change, and returns how many. */
-size_t vf_borders_of(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]);
+static inline vf_integer_range vf_range_of_type(const vf_detail_type *type) {
+    const uint64_t span =
+        type->kind == VF_DETAIL_KIND_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
+    return (vf_integer_range){type->kind == VF_DETAIL_KIND_SIGNED ? ~(span / 2) : 0, span};
+}
 
 /* The value of the type that is nearest to the number. */
 vf_value vf_clamped_to(const vf_detail_type *type, const vf_value *number);

@@ -129,7 +129,8 @@ static const char *blind_spot_of_predicate(const vf_condition *condition) {
     return condition->reads || condition->hidden_pointers ? last_doubt : NULL;
 }
 
-const vf_detail_matcher_ops vf_detail_accepted = {.bind = bind_predicate,
+const vf_detail_matcher_ops vf_detail_accepted = {.role = VF_ROLE_PREDICATE,
+                                                  .bind = bind_predicate,
                                                   .holds = predicate_accepts,
                                                   .describe = describe_predicate,
                                                   .blind_spot = blind_spot_of_predicate};

@@ -8,14 +8,14 @@ typedef enum { SURELY_NOT, PERHAPS, SURELY } certainty;
 
 static bool is_logical(const vf_condition *condition) {
     const vf_detail_matcher_ops *ops = condition->matcher.ops;
-    return ops == &vf_detail_all_of || ops == &vf_detail_either || ops == &vf_detail_not;
+    return ops->role == VF_ROLE_ALL_OF || ops->role == VF_ROLE_EITHER || ops->role == VF_ROLE_NOT;
 }
 
 /* Text says nothing of its address, nor an address of its text, unless either is NULL. */
 static bool can_be_asked(const vf_condition *condition, const vf_value *value) {
     if (!condition->matcher.ops->accepts) return false;
     if (!vf_kind_is_address(value->kind) || !value->pointer) return true;
-    return (condition->matcher.ops == &vf_detail_related) ==
+    return (condition->matcher.ops->role == VF_ROLE_RELATION) ==
            (value->kind == VF_DETAIL_KIND_POINTER);
 }
 
@@ -28,13 +28,13 @@ static certainty holds_for(const vf_condition *condition, const vf_value *value)
         const bool is_null = vf_kind_is_address(value->kind) && !value->pointer;
         return condition->reads && is_null ? SURELY_NOT : PERHAPS;
     }
-    const bool needs_all = ops == &vf_detail_all_of;
+    const bool needs_all = ops->role == VF_ROLE_ALL_OF;
     certainty result = needs_all ? SURELY : SURELY_NOT;
     for (const vf_condition *child = condition->child; child; child = child->next) {
         const certainty own = holds_for(child, value);
         if (needs_all ? own < result : own > result) result = own;
     }
-    return ops == &vf_detail_not ? (certainty)(SURELY - result) : result;
+    return ops->role == VF_ROLE_NOT ? (certainty)(SURELY - result) : result;
 }
 
 typedef struct {
@@ -48,8 +48,22 @@ static bool both_may_hold_for(condition_pair both, const vf_value *value) {
 
 /* ---- Numbers ---- */
 
-/* Neighbouring reals have neighbouring bits, as integers do. Those of zero lead on to NaN, and with
- * the other sign to the negative numbers. */
+vf_value vf_clamped_to(const vf_detail_type *type, const vf_value *number) {
+    if (type->kind == VF_DETAIL_KIND_REAL) return *number;
+    const vf_integer_range all = vf_range_of_type(type);
+    const vf_value least = {.kind = VF_DETAIL_KIND_SIGNED, .as_unsigned = all.least},
+                   most = {.kind = VF_DETAIL_KIND_UNSIGNED, .as_unsigned = all.least + all.span};
+    if (vf_value_compare(number, &least) == VF_ORDER_LESS) return least;
+    return vf_value_compare(number, &most) == VF_ORDER_GREATER ? most : *number;
+}
+
+static size_t borders_of(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]) {
+    const vf_detail_matcher_ops *ops = condition->matcher.ops;
+    return ops->borders ? ops->borders(condition, borders) : 0;
+}
+
+/* Tries the border and two values to each side of it, with either sign. It steps through the bits,
+ * which gives a real's neighbours as well as an integer's. One step below zero is a NaN. */
 static bool holds_near(condition_pair both, const vf_value *border) {
     const vf_detail_type *type = &both.a->subject->type;
     const vf_detail_type as_bits = {.kind = VF_DETAIL_KIND_UNSIGNED, .size = type->size};
@@ -73,7 +87,7 @@ static bool holds_near(condition_pair both, const vf_value *border) {
 
 static bool holds_near_borders_of(condition_pair both, const vf_condition *condition) {
     vf_value borders[VF_MOST_BORDERS];
-    const size_t count = vf_borders_of(condition, borders);
+    const size_t count = borders_of(condition, borders);
     for (size_t i = 0; i < count; i++)
         if (holds_near(both, &borders[i])) return true;
     for (const vf_condition *it = condition->child; it && is_logical(condition); it = it->next)
@@ -83,14 +97,16 @@ static bool holds_near_borders_of(condition_pair both, const vf_condition *condi
 
 /* ---- Other subjects ---- */
 
-/* A char array is left out, since its text and its bytes may differ. */
+/* Whether just one value meets the condition; if so, this stores it. A char array does not count,
+ * since one array can equal both a text and some longer bytes. */
 static bool demands_one_value(const vf_condition *condition, vf_value *value) {
     const vf_matcher *matcher = &condition->matcher;
     vf_value borders[VF_MOST_BORDERS];
     if (matcher->relation != VF_DETAIL_IS_EQUAL) return false;
-    if (matcher->ops == &vf_related_text && vf_subject_kind(condition) != VF_DETAIL_KIND_CHARS)
+    if (matcher->ops->role == VF_ROLE_TEXT_RELATION &&
+        vf_subject_kind(condition) != VF_DETAIL_KIND_CHARS)
         *value = vf_text_of_matcher(matcher);
-    else if (vf_kind_is_address(vf_subject_kind(condition)) && vf_borders_of(condition, borders))
+    else if (vf_kind_is_address(vf_subject_kind(condition)) && borders_of(condition, borders))
         *value = (vf_value){.kind = VF_DETAIL_KIND_POINTER,
                             .pointer = vf_kind_is_address(borders->kind) ? borders->pointer : NULL};
     else
@@ -100,13 +116,13 @@ static bool demands_one_value(const vf_condition *condition, vf_value *value) {
 
 static bool excludes(const vf_condition *a, const vf_condition *b) {
     const vf_detail_matcher_ops *ops = a->matcher.ops;
-    if (ops == &vf_detail_all_of || ops == &vf_detail_either) {
-        const bool needs_all = ops == &vf_detail_all_of;
+    if (ops->role == VF_ROLE_ALL_OF || ops->role == VF_ROLE_EITHER) {
+        const bool needs_all = ops->role == VF_ROLE_ALL_OF;
         for (const vf_condition *child = a->child; child; child = child->next)
             if (excludes(b, child) == needs_all) return needs_all;
         return !needs_all;
     }
-    if (b->matcher.ops == &vf_detail_all_of || b->matcher.ops == &vf_detail_either)
+    if (b->matcher.ops->role == VF_ROLE_ALL_OF || b->matcher.ops->role == VF_ROLE_EITHER)
         return excludes(b, a);
     vf_value value;
     if (demands_one_value(a, &value) || demands_one_value(b, &value))

@@ -8,7 +8,8 @@ static bool is_pointer_subject(const vf_condition *condition) {
     return vf_kind_is_address(vf_subject_kind(condition));
 }
 
-/* The part's name is `before`, the subject's and `after`, and then the member's, if there is one.
+/* Binds the matcher to a part of the subject. Messages name that part by joining `before`, the
+ * subject's name, `after` and the member's name, if it has one.
  */
 static void bind_part(vf_condition *condition, const vf_matcher *matcher, vf_detail_parameter part,
                       const char *before, const char *after, const vf_binding *binding) {
@@ -127,7 +128,8 @@ static const char *stem_of_type(const char *name, size_t *length) {
     return name;
 }
 
-/* Only its name tells a struct from another of its size. A typedef of a pointer hides that name. */
+/* Two structs of one size can be told apart only by their names. This is false if a typedef of a
+ * pointer hides the struct's name. */
 static bool is_named_otherwise(const vf_condition *condition, const vf_detail_type *declared,
                                const char *wanted) {
     const bool is_behind_pointer =

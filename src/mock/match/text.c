@@ -136,7 +136,8 @@ static bool texts_differ(const vf_condition *condition, const vf_condition *othe
            strcmp(condition->matcher.as.bytes.data, other->matcher.as.bytes.data) != 0;
 }
 
-const vf_detail_matcher_ops vf_related_text = {.excludes = texts_differ,
+const vf_detail_matcher_ops vf_related_text = {.role = VF_ROLE_TEXT_RELATION,
+                                               .excludes = texts_differ,
                                                .bind = bind_text,
                                                .holds = text_matches,
                                                .accepts = text_accepts,

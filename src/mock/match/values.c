@@ -21,21 +21,10 @@ static const char *misfit_of_struct(vf_detail_kind kind) {
                : NULL;
 }
 
-/* The bits of an integer type's least value, and how many more values it has. */
-typedef struct {
-    uint64_t least, span;
-} integer_range;
-
-static integer_range range_of_type(const vf_detail_type *type) {
-    const uint64_t span =
-        type->kind == VF_DETAIL_KIND_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
-    return (integer_range){type->kind == VF_DETAIL_KIND_SIGNED ? ~(span / 2) : 0, span};
-}
-
 __attribute__((always_inline)) static inline const char *
 bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
     const vf_detail_type *type = &condition->subject->type;
-    const integer_range all = range_of_type(type);
+    const vf_integer_range all = vf_range_of_type(type);
     const uint64_t rank = value - all.least;
     if (rank > all.span || (value > INT64_MAX && is_negative != (all.least != 0)))
         return CANNOT_HOLD;
@@ -56,15 +45,6 @@ bind_integer(vf_condition *condition, uint64_t value, bool is_negative) {
     condition->mask = mask;
     condition->size = (uint8_t)type->size;
     return NULL;
-}
-
-vf_value vf_clamped_to(const vf_detail_type *type, const vf_value *number) {
-    if (type->kind == VF_DETAIL_KIND_REAL) return *number;
-    const integer_range all = range_of_type(type);
-    const vf_value least = {.kind = VF_DETAIL_KIND_SIGNED, .as_unsigned = all.least},
-                   most = {.kind = VF_DETAIL_KIND_UNSIGNED, .as_unsigned = all.least + all.span};
-    if (vf_value_compare(number, &least) == VF_ORDER_LESS) return least;
-    return vf_value_compare(number, &most) == VF_ORDER_GREATER ? most : *number;
 }
 
 /* A bound such as 0.7 means the float that the same digits would give. */
@@ -201,11 +181,19 @@ static void describe_relation(vf_text *out, const vf_condition *condition, const
         vf_value_print(out, &value);
 }
 
-const vf_detail_matcher_ops vf_detail_related = {.bind = bind_relation,
+static size_t borders_of_relation(const vf_condition *condition,
+                                  vf_value borders[VF_MOST_BORDERS]) {
+    borders[0] = matcher_value(&condition->matcher);
+    return 1;
+}
+
+const vf_detail_matcher_ops vf_detail_related = {.role = VF_ROLE_RELATION,
+                                                 .bind = bind_relation,
                                                  .holds = is_related,
                                                  .describe = describe_relation,
                                                  .blind_spot = blind_spot_of_address,
-                                                 .accepts = relation_accepts};
+                                                 .accepts = relation_accepts,
+                                                 .borders = borders_of_relation};
 
 /* ---- VF_NEAR ---- */
 
@@ -242,15 +230,7 @@ static void describe_near(vf_text *out, const vf_condition *condition, const cha
     vf_value_print(out, &condition->matcher.as.parts->as.within.tolerance);
 }
 
-static const vf_detail_matcher_ops near_value = {
-    .bind = bind_near, .holds = is_near_value, .describe = describe_near, .accepts = near_accepts};
-
-size_t vf_borders_of(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]) {
-    if (condition->matcher.ops == &vf_detail_related) {
-        borders[0] = matcher_value(&condition->matcher);
-        return 1;
-    }
-    if (condition->matcher.ops != &near_value) return 0;
+static size_t borders_of_near(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]) {
     const vf_parts *parts = condition->matcher.as.parts;
     const long double middle = vf_value_as_real(&parts->as.within.value),
                       tolerance = vf_value_as_real(&parts->as.within.tolerance);
@@ -259,6 +239,12 @@ size_t vf_borders_of(const vf_condition *condition, vf_value borders[VF_MOST_BOR
     borders[2] = (vf_value){.kind = VF_DETAIL_KIND_REAL, .real = middle + tolerance};
     return 3;
 }
+
+static const vf_detail_matcher_ops near_value = {.bind = bind_near,
+                                                 .holds = is_near_value,
+                                                 .describe = describe_near,
+                                                 .accepts = near_accepts,
+                                                 .borders = borders_of_near};
 
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance) {
     vf_parts *parts = vf_parts_new(0);
