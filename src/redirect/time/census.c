@@ -26,11 +26,11 @@ static char state_of(pid_t process, pid_t thread) {
 }
 
 static bool is_output_of_test(pid_t process, int fd) {
-    struct stat theirs, ours;
-    if (stat(vf_path_in_proc(process, "fd/%d", fd).text, &theirs) != 0) return false;
-    for (int own = STDOUT_FILENO; own <= STDERR_FILENO; own++)
-        if (fstat(own, &ours) == 0 && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
-            return true;
+    const struct stat theirs = vf_status_of_descriptor(process, fd);
+    for (int own = STDOUT_FILENO; theirs.st_ino && own <= STDERR_FILENO; own++) {
+        const struct stat ours = vf_status_of_descriptor(getpid(), own);
+        if (ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino) return true;
+    }
     return false;
 }
 
@@ -200,7 +200,9 @@ static bool count_childs_thread(process_count *count, pid_t thread) {
     if (state != 'T') {
         const vf_system_call call = vf_system_call_of(count->process, thread);
         if (!is_blocked_in(count->process, thread, &call)) return false;
-        shorten(&count->timeout, call.timeout);
+        const bool is_sanitizers_sleep = call.blocking == VF_ON_TIME && thread != count->process &&
+                                         count->scope->shares_clock(count->process);
+        if (!is_sanitizers_sleep) shorten(&count->timeout, call.timeout);
         shorten(&count->census->childs_timeout, vf_timeout_of_descriptor(count->process, &call));
     }
     count->census->childrens_work += signature_of(thread, times_blocked(count->process, thread));

@@ -25,19 +25,11 @@ typedef struct {
     bool is_this_process;
     bool has_tcp, has_master, has_unflushed_terminal;
     VF_ARRAY(ino_t) childrens_sockets;
+    uint64_t owners_work; /* This changes whenever a child that has such a socket runs. */
 } channel_survey;
 
 static vf_proc_path path_of_channel(const channel_survey *survey, int fd) {
     return vf_path_in_proc(survey->process, "fd/%d", fd);
-}
-
-static struct stat status_of_channel(const channel_survey *survey, int fd) {
-    struct stat status = {0};
-    if (survey->is_this_process)
-        fstat(fd, &status);
-    else
-        stat(path_of_channel(survey, fd).text, &status);
-    return status;
 }
 
 static void survey_family(channel_survey *survey, vf_family family, vf_number_visitor *visit) {
@@ -72,6 +64,11 @@ static bool note_childs_tcp(channel_survey *survey, int fd, ino_t inode) {
     getxattr(path_of_channel(survey, fd).text, "system.sockprotoname", protocol, sizeof protocol);
     if (strncmp(protocol, "TCP", 3) != 0) return false;
     VF_PUSH(survey->childrens_sockets, inode);
+    clockid_t clock = CLOCK_MONOTONIC;
+    struct timespec used = {0};
+    clock_getcpuclockid(survey->process, &clock);
+    clock_gettime(clock, &used);
+    survey->owners_work += vf_hash_number((uint64_t)vf_nanoseconds_of(used));
     return true;
 }
 
@@ -105,7 +102,9 @@ static uint64_t signature_of_queues(const channel_survey *survey) {
 /* TCP holds bytes back for 200 ms at most. Those that stay longer are waiting for a reader, and are
  * not waited for again. */
 static void await_childrens_tcp(const channel_survey *survey) {
-    static uint64_t stuck;
+    static uint64_t stuck, last_work;
+    if (survey->owners_work == last_work) return; /* The tables take milliseconds to read. */
+    last_work = survey->owners_work;
     const int64_t limit = vf_real_now() + 300 * VF_MILLISECOND;
     for (uint64_t queues; (queues = signature_of_queues(survey)) && queues != stuck;) {
         if (vf_real_now() > limit) {
@@ -135,7 +134,7 @@ static bool flush_input_of(int terminal) {
 /* A child's master or /dev/tty can't be opened again, because that would give another terminal. */
 static bool flush_terminal(int fd, void *context) {
     channel_survey *survey = context;
-    const unsigned major = major_of(status_of_channel(survey, fd));
+    const unsigned major = major_of(vf_status_of_descriptor(survey->process, fd));
     if (major != MAJOR_OF_SLAVES && major != MAJOR_OF_SPECIAL_TERMINALS) return true;
     const bool reopens = !survey->is_this_process && major == MAJOR_OF_SLAVES;
     int terminal = survey->is_this_process ? fd : -1;
@@ -173,7 +172,7 @@ static void await_terminals(channel_survey *survey, vf_family family) {
 
 static bool find_channel(int fd, void *context) {
     channel_survey *survey = context;
-    const struct stat status = status_of_channel(survey, fd);
+    const struct stat status = vf_status_of_descriptor(survey->process, fd);
     survey->has_master |=
         major_of(status) == MAJOR_OF_SPECIAL_TERMINALS && minor(status.st_rdev) == MINOR_OF_MASTERS;
     if (S_ISSOCK(status.st_mode))

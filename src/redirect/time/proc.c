@@ -169,6 +169,22 @@ static int64_t timeout_of_call(pid_t process, const vf_system_call *call, blocki
     return end == VF_NEVER ? end : vf_time_add(end, -vf_nanoseconds_of(start));
 }
 
+/* On 32-bit x86 the socket calls share one number, and their arguments are in memory. */
+#ifdef SYS_socketcall
+static vf_system_call unpack_socket_call(pid_t process, const uintptr_t arguments[6]) {
+    enum { ACCEPT = 5, SEND = 9, SENDTO = 11, RECVFROM = 12, SENDMSG = 16, ACCEPT4 = 18 };
+    const uintptr_t which = arguments[0];
+    vf_system_call call = {.name = "a socket call", .timeout = VF_NEVER};
+    if (which == ACCEPT || (which >= SEND && which <= RECVFROM) ||
+        (which >= SENDMSG && which <= ACCEPT4))
+        call.blocking =
+            which == SEND || which == SENDTO || which == SENDMSG ? VF_ON_OUTPUT : VF_ON_INPUT;
+    if (!vf_read_memory(process, arguments[1], call.arguments, sizeof *call.arguments))
+        call.blocking = VF_ON_SOMETHING_ELSE;
+    return call;
+}
+#endif
+
 vf_system_call vf_system_call_of(pid_t process, pid_t thread) {
     char text[256], *rest = text;
     vf_read_proc(process, "task/%d/syscall", thread, text, sizeof text);
@@ -178,11 +194,21 @@ vf_system_call vf_system_call_of(pid_t process, pid_t thread) {
         if (blocking_calls[i].number == number) kind = blocking_calls[i];
     vf_system_call call = {.blocking = kind.blocking, .name = kind.name};
     for (size_t i = 0; i < 6; i++) call.arguments[i] = (uintptr_t)strtoull(rest, &rest, 16);
+#ifdef SYS_socketcall
+    if (number == SYS_socketcall) return unpack_socket_call(process, call.arguments);
+#endif
     call.timeout = timeout_of_call(process, &call, kind);
     return call;
 }
 
 /* ---- Descriptors ---- */
+
+/* ThreadSanitizer would take an fstat for a race with the thread that opened the descriptor. */
+struct stat vf_status_of_descriptor(pid_t process, int fd) {
+    struct stat status = {0};
+    stat(vf_path_in_proc(process, "fd/%d", fd).text, &status);
+    return status;
+}
 
 vf_descriptor_kind vf_kind_of_descriptor(pid_t process, int fd) {
     static const char anonymous[] = "anon_inode:[";
@@ -197,10 +223,8 @@ vf_descriptor_kind vf_kind_of_descriptor(pid_t process, int fd) {
 
 /* A regular file is never borrowed, because closing it would drop this process's locks on it. */
 int vf_borrow_descriptor(pid_t process, int fd) {
-    struct stat status;
     if (process == getpid()) return fd;
-    if (stat(vf_path_in_proc(process, "fd/%d", fd).text, &status) != 0 || S_ISREG(status.st_mode))
-        return -1;
+    if (S_ISREG(vf_status_of_descriptor(process, fd).st_mode)) return -1;
     const long handle = vf_real_syscall(PIDFD_OPEN, process, 0, 0, 0, 0, 0);
     if (handle < 0) return -1;
     const long borrowed = vf_real_syscall(PIDFD_GETFD, handle, fd, 0, 0, 0, 0);

@@ -172,6 +172,9 @@ void vf_read_proc(pid_t process, const char *name, int number, char *text, size_
 /* Gives false if that process's memory can't be read there. */
 bool vf_read_memory(pid_t process, uintptr_t address, void *out, size_t size);
 
+/* The result is zeroed if the descriptor is not open. */
+struct stat vf_status_of_descriptor(pid_t process, int fd);
+
 /* This is "pipe", "socket", "eventfd" or the like, or the start of a path. */
 typedef struct vf_descriptor_kind {
     char name[32];

@@ -1,8 +1,10 @@
 /* One wait on the redirected clock, from taking a seat to leaving it. Signals are blocked except
  * while the thread is parked, so that a handler never finds a wait half done. */
 #include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "redirect/entry/entry.h"
 #include "redirect/threads.h"
 #include "redirect/time/room.h"
 #include "scope/scope.h"
@@ -60,7 +62,12 @@ static void block_signals(sigset_t *before) {
     sigset_t all;
     sigfillset(&all);
     for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) sigdelset(&all, crashes[i]);
+#ifdef __GLIBC__
     pthread_sigmask(SIG_SETMASK, &all, before);
+#else
+    /* musl would leave out of `before` the signal that it blocks in a timer's thread. */
+    vf_real_syscall(SYS_rt_sigprocmask, SIG_BLOCK, (long)&all, (long)before, _NSIG / 8, 0, 0);
+#endif
 }
 
 static void let_signals_in(const vf_wait *wait) {

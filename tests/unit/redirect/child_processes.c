@@ -208,3 +208,23 @@ VF_TEST(a_real_sleep_from_before_the_redirect_is_waited_for, .variants = "short,
     VF_ASSERT_EQ(sem_timedwait(&semaphore, &deadline), 0);
     pthread_join(worker, NULL);
 }
+
+static void *idle_for_an_hour(void *unused) {
+    const struct timespec deadline = in_seconds(3600);
+    is_about_to_nap = true;
+    sem_timedwait(&semaphore, &deadline);
+    return unused;
+}
+
+VF_TEST(the_idling_of_a_pool_that_is_not_the_tests_is_not_waited_for, .timeout = 10) {
+    is_about_to_nap = false;
+    vf_redirect(.random = vf_system_random());
+    vf_redirect_pause();
+    const pthread_t worker = start(idle_for_an_hour, NULL);
+    do usleep(20000);
+    while (!is_about_to_nap);
+    vf_redirect_resume();
+    vf_redirect(.clock = provider);
+    VF_ASSERT_EQ(await_answer(7200), 0);
+    VF_ASSERT_EQ(sem_post(&semaphore) | pthread_join(worker, NULL), 0);
+}

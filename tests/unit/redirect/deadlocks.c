@@ -41,7 +41,7 @@ VF_TEST(a_deadlock_says_who_waits_for_what) {
 
 static const struct {
     const char *name, *report;
-    bool is_lone;
+    bool is_hidden_by_a_checker;
 } stuck_in_libc[] = {
     {"crossed_locks", HELD_BY_THE_TEST, false},
     {"mutex_locked_twice", HELD_BY_THE_TEST, true},
@@ -49,10 +49,11 @@ static const struct {
     {"read_lock_upgraded", "the test's thread waits for the", true},
     {"barrier_for_two", "the test's thread waits for the", true},
     {"own_pipe_overfilled", "the test's thread waits in write [pipe ", true},
-    {"child_reaped_before_its_input_ends", "the test's thread waits in wait4", false}};
+    {"child_reaped_before_its_input_ends", "the test's thread waits in wait4", true}};
 
 VF_TEST_EACH(a_deadlock_inside_libc_ends_the_test, stuck_in_libc) {
-    if (row->is_lone && is_under_a_checker()) vf_skip("a sanitizer may define the locks itself");
+    if (row->is_hidden_by_a_checker && is_under_a_checker())
+        vf_skip("a sanitizer has locks and threads of its own");
     need_system_call_numbers();
     const shell_result result =
         shell(SPECIMEN("unit/redirect", "deadlocks") " deadlocks.%s", row->name);

@@ -290,14 +290,15 @@ static void sleep_for_the_timer(union sigval seen) { sleep(2), compute_for_the_t
 VF_TEST(time_waits_for_the_thread_of_a_timer, .variants = "computes,sleeps") {
     if (is_under_a_checker()) vf_skip("a sanitizer does not know of libc's own threads");
     const bool sleeps = strcmp(vf_variant(), "sleeps") == 0;
-    _Atomic int64_t *seen = VF_NEW(_Atomic int64_t);
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_value.sival_ptr = seen};
+    static _Atomic int64_t seen;
+    seen = -1;
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_value.sival_ptr = &seen};
     event.sigev_notify_function = sleeps ? sleep_for_the_timer : compute_for_the_timer;
     timer_t timer;
     VF_ASSERT_EQ(timer_create(CLOCK_MONOTONIC, &event, &timer), 0);
     VF_ASSERT_EQ(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = 1}, NULL), 0);
     sleep(1), sleep(60);
-    VF_ASSERT_EQ((int64_t)*seen, (sleeps ? 3 : 1) * VF_SECOND);
+    VF_ASSERT_EQ((int64_t)seen, (sleeps ? 3 : 1) * VF_SECOND);
     VF_ASSERT_EQ(timer_delete(timer), 0);
 }
 
