@@ -186,11 +186,6 @@ __attribute__((noinline)) static void wipe_dead_frames(void) {
     __asm__ volatile("" : : "r"(frames) : "memory");
 }
 
-static inline void after_allocating(const char *unused) {
-    (void)unused;
-    if (!vf_is_test_thread) wipe_dead_frames();
-}
-
 // clang-format off
 
 #define RETURN(result) VF_DETAIL_IF_VOID(result, , return)
@@ -220,14 +215,20 @@ static inline void after_allocating(const char *unused) {
             : (result)__builtin_choose_expr(IS_POINTER(result), (uintptr_t)answer, answer); \
     }
 
-#define PLAINLY(call) call
-#define THEN_WIPE(call) __extension__({ __attribute__((cleanup(after_allocating), unused)) const char at_end = 0; call; })
+/* The result waits in memory, because wipe_dead_frames would save a register in its own frame. */
+#define PLAINLY(result, call) call
+#define THEN_WIPE(result, call) VF_DETAIL_IF_VOID(result, (call), __extension__({ \
+    __typeof__(NOT_VOID(result)) volatile kept = call; \
+    if (!vf_is_test_thread) wipe_dead_frames(); \
+    register __typeof__(NOT_VOID(result)) given = kept; \
+    kept = 0; \
+    given; }))
 
 #define ENTRY(result, name, parameters, arguments, is_watched, around, pass) \
     result vf_entry_##name parameters { \
         const vf_spy_thunks *spy = NULL; \
         RETURN(result) !(is_watched) ? (pass##name arguments) \
-            : around((spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (vf_cancel_if_asked(VF_CANCELLATION_OF(name)), (spy->name) arguments) \
+            : around(result, (spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (vf_cancel_if_asked(VF_CANCELLATION_OF(name)), (spy->name) arguments) \
             : vf_route_##name arguments); \
     }
 

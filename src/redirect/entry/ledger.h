@@ -120,7 +120,7 @@ typedef struct vf_stopped_thread {
     uintptr_t stack;      /* the lowest address of its stack that is in use */
     void *fake_stack;     /* where ASan keeps its local variables, or NULL */
     vf_range signal_stack, unused_signal_stack;
-    vf_range unused_stack; /* This is known only for a stack that the program gave. */
+    vf_range given_stack, unused_stack; /* These are empty unless it runs on a given stack. */
     unsigned ledger_changes;
     uintptr_t registers[32];
 } vf_stopped_thread;

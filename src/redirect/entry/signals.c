@@ -109,13 +109,18 @@ int vf_pass_sigaction(int number, const struct sigaction *action, struct sigacti
         } else {
             handlers[number].plain = action->sa_handler;
             wrapped.sa_handler = vf_on_plain_signal;
+            wrapped.sa_flags |=
+                SA_SIGINFO; /* i386 saves the ucontext_t that stop.c reads only then. */
         }
         action = &wrapped;
     }
     const int result = vf_real_sigaction(number, action, before);
     if (result != 0 || !before) return result;
     if (before->sa_sigaction == vf_on_detailed_signal) before->sa_sigaction = old_detailed;
-    if (before->sa_handler == vf_on_plain_signal) before->sa_handler = old_plain;
+    if (before->sa_handler == vf_on_plain_signal) {
+        before->sa_handler = old_plain;
+        before->sa_flags &= ~SA_SIGINFO;
+    }
     return 0;
 }
 

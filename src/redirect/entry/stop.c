@@ -119,8 +119,10 @@ static void describe_this_thread(vf_stopped_thread *thread, const uintptr_t *mac
         thread->unused_signal_stack.end = thread->stack;
         thread->stack = find_interrupted_stack(thread->signal_stack, thread->stack);
     }
-    if (range_has(vf_given_stack, thread->stack))
+    if (range_has(vf_given_stack, thread->stack)) {
+        thread->given_stack = vf_given_stack;
         thread->unused_stack = (vf_range){vf_given_stack.start, thread->stack};
+    }
     thread->descriptor = (uintptr_t)pthread_self();
     thread->fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
     thread->ledger_changes = vf_ledger_changes;

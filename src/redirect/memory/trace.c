@@ -343,12 +343,13 @@ static void read_stack(trace *self, uintptr_t lowest, uintptr_t top) {
 
 /* libc's descriptor of a thread has its keys' values, and leads to the thread-local data that libc
  * has allocated for it. The rest of that data is at the same distance from every descriptor. The
- * descriptor stands in the last page of the stack, except for the first thread. */
+ * descriptor stands in the last page of a stack that libc made. */
 static void read_other_thread(trace *self, const vf_stopped_thread *thread) {
     const bool is_first = thread->id == self->process;
     self->fake_stack = thread->fake_stack;
     read_words(self, (uintptr_t)thread->registers, sizeof thread->registers, follow_from_stack);
-    read_stack(self, thread->stack, is_first ? getauxval(AT_RANDOM) : thread->descriptor);
+    const uintptr_t top = is_first ? getauxval(AT_RANDOM) : thread->descriptor;
+    read_stack(self, thread->stack, thread->given_stack.end ? thread->given_stack.end : top);
     const vf_range for_signals = thread->signal_stack;
     const uintptr_t in_handlers = thread->unused_signal_stack.end;
     follow(self, for_signals.start);

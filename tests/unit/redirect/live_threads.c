@@ -239,6 +239,9 @@ static const struct way leaks[] = {{"by the allocator", leak_and_wait, false},
 
 VF_TEST_EACH(a_leak_is_found_though_a_stale_word_was_left, leaks) {
     if (__lsan_disable) vf_skip("LeakSanitizer would report the leak too");
+#if defined(__clang__) && !defined(__OPTIMIZE__)
+    if (row->work == leak_and_wait) vf_skip("unoptimised, clang keeps each result in its frame");
+#endif
     VF_ASSERT_CONTAINS(report_beside_thread(row, 0), "leak: 1 block");
 }
 
