@@ -295,8 +295,8 @@ static call_ending apply_effects(const vf_stub *stub, const vf_call *call, char 
 
 /* ---- The call ---- */
 
-static inline void finish_recording(const vf_call *call) {
-    if (call->method->layout.copied) vf_history_copy_contents(call);
+static inline void finish_recording(const vf_method *method, const vf_call *call) {
+    if (method->layout.copied) vf_history_copy_contents(call);
     if (vf_death_depth()) vf_log_call(call);
 }
 
@@ -313,7 +313,7 @@ static inline void complete_record(const vf_method *method, size_t index, uint64
 static inline call_ending record_and_answer(vf_method *method, char *fields,
                                             vf_detail_forward *to) {
     const vf_call call = vf_history_add(method, fields);
-    finish_recording(&call);
+    finish_recording(method, &call);
     if (vf_all_histories.bytes_written > vf_all_histories.checkpoint && vf_is_stuck(&call))
         return CALL_ENDS_TEST;
 
@@ -438,7 +438,7 @@ bool vf_note_call_of_relative(vf_detail_mocked *member, void *call, vf_detail_fo
     if (vf_is_in_engine) return call_from_handler(vf_relatives_of(member), call, to), false;
     vf_engine_enter();
     const vf_call restated = vf_history_add(vf_method_of(vf_relatives_of(member)), call);
-    finish_recording(&restated);
+    finish_recording(restated.method, &restated);
     vf_call own = restated;
     own.method = vf_method_of(member);
     const vf_stub *stub = own.method->stubs.has_prohibition ? choose_prohibition(&own) : NULL;

@@ -131,7 +131,7 @@ typedef void closure_visitor(vf_detail_closure **place);
 
 static void visit_predicates(const vf_condition *conditions, closure_visitor *visit) {
     for (const vf_condition *it = conditions; it; it = it->next) {
-        if (it->matcher.ops == &vf_detail_accepted && it->matcher.as.where.predicate == ask_closure)
+        if (it->is_predicate && it->matcher.as.where.predicate == ask_closure)
             visit((vf_detail_closure **)it->matcher.as.where.context);
         visit_predicates(it->child, visit);
     }

@@ -206,7 +206,7 @@ static inline void vf_engine_leave(void) {
 #if VF_DETAIL_HAS_FORK
     atomic_signal_fence(memory_order_seq_cst);
     void (*const pending)(void) = atomic_load_explicit(&vf_after_leaving, memory_order_relaxed);
-    if (__builtin_expect(pending != NULL, 0)) pending();
+    if (pending) pending();
 #endif
 }
 
@@ -322,12 +322,24 @@ static inline vf_detail_call_head *vf_history_find(const vf_method *method, size
 
 void vf_history_grow(vf_method *method);
 
-/* Adds a record with these arguments and no result, and copies nothing behind its pointers.
- *
- * The arguments go 4 bytes at a time. The thunk has only just stored them, and a load that is wider
- * than its store would have to wait for that store. */
-static inline vf_call vf_history_add(vf_method *method, const char *fields) {
+/* Copies the bytes from the head's end up to `end`, rounded up to a multiple of 8. The thunk has
+ * only just stored them, and a load that is wider than its store would have to wait for it. */
+static inline void vf_copy_arguments(vf_detail_call_head *record, const char *fields, size_t end) {
     typedef uint32_t __attribute__((may_alias)) word;
+    const volatile word *from = (const void *)fields;
+    word *to = (void *)record;
+#pragma GCC unroll 8
+    for (size_t i = 2; i < 18; i += 2) {
+        if (i * sizeof(word) >= end) return;
+        to[i] = from[i];
+        to[i + 1] = from[i + 1];
+    }
+    if (end > 18 * sizeof(word))
+        memcpy(to + 18, fields + 18 * sizeof(word), end - 18 * sizeof(word));
+}
+
+/* Adds a record with these arguments and no result, and copies nothing behind its pointers. */
+static inline vf_call vf_history_add(vf_method *method, const char *fields) {
     vf_detail_mocked *member = method->member;
     const size_t index = member->count;
     if (index == method->capacity) vf_history_grow(method);
@@ -335,20 +347,8 @@ static inline vf_call vf_history_add(vf_method *method, const char *fields) {
     const uint64_t order = head->order = vf_all_histories.order += VF_ORDER_STEP;
     member->count = index + 1;
     vf_all_histories.bytes_written += method->call_size;
-
-    const vf_call call = {method, (const char *)head, fields, index, order};
-    const size_t end = method->result_offset;
-    const volatile word *from = (const void *)fields;
-    word *to = (void *)head;
-#pragma GCC unroll 8
-    for (size_t i = 2; i < 18; i += 2) {
-        if (i * sizeof(word) >= end) return call;
-        to[i] = from[i];
-        to[i + 1] = from[i + 1];
-    }
-    if (end > 18 * sizeof(word))
-        memcpy(to + 18, fields + 18 * sizeof(word), end - 18 * sizeof(word));
-    return call;
+    vf_copy_arguments(head, fields, method->result_offset);
+    return (vf_call){method, (const char *)head, fields, index, order};
 }
 
 /* Replaces a running call's marked pointers, and the text in its described structs, with copies. */

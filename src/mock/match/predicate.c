@@ -61,7 +61,7 @@ static bool holds_unkept_pointer(vf_hidden_pointers hidden, const char *bytes, s
         const bool is_pointer = hidden == VF_ALL_POINTERS || is_near(word, stack, STACK_REACH) ||
                                 is_near(word, (uintptr_t)&last_doubt, DATA_REACH) ||
                                 is_near(word, heap, DATA_REACH);
-        if (pointer && is_pointer) return true;
+        if (pointer && is_pointer && !vf_is_constant_memory(pointer)) return true;
     }
     return false;
 }
@@ -87,6 +87,7 @@ static bool is_as_it_was(const char *copy, vf_copy_head passed) {
 /* ---- The matcher ---- */
 
 static const char *bind_predicate(vf_condition *condition, const vf_binding *binding) {
+    condition->is_predicate = true;
     condition->reads = vf_kind_is_address(vf_subject_kind(condition));
     condition->state = (const char *)&condition->matcher.as.where.context;
     condition->state_size = sizeof condition->matcher.as.where.context;

@@ -78,6 +78,13 @@ VF_TEST(what_was_kept_can_be_judged) {
     VF_ASSERT_CALLED(mock->zoom, 1, .self = VF_WHERE(is_anything));
 }
 
+#if VF_DETAIL_HAS_FORK /* Other platforms can't tell a literal by its address. */
+VF_TEST(a_literal_never_goes_stale) {
+    admit((guest){1, "ada"});
+    VF_ASSERT_CALLED(admit_mock, 1, .who = VF_WHERE(is_named_ada));
+}
+#endif
+
 VF_TEST(a_stubs_predicate_may_follow_any_pointer) {
     VF_EXPECT(admit_mock, .when.who = VF_WHERE(is_named_ada));
     admit((guest){1, strcpy(shared, "ada")});
