@@ -131,7 +131,8 @@ typedef void closure_visitor(vf_detail_closure **place);
 
 static void visit_predicates(const vf_condition *conditions, closure_visitor *visit) {
     for (const vf_condition *it = conditions; it; it = it->next) {
-        if (it->is_predicate && it->matcher.as.where.predicate == ask_closure)
+        if (it->matcher.ops->role == VF_ROLE_PREDICATE &&
+            it->matcher.as.where.predicate == ask_closure)
             visit((vf_detail_closure **)it->matcher.as.where.context);
         visit_predicates(it->child, visit);
     }

@@ -221,6 +221,7 @@ static void print_copy(vf_text *out, const vf_call_layout *layout, const vf_deta
                        const char *copy) {
     const size_t size = vf_head_of(copy).size, most = layout->most_shown;
     const size_t shown = most && size > most ? most : size;
+    vf_checkers_take_as_set(copy, shown); /* A struct that is not described prints its padding. */
     if (pointee)
         vf_print_items(out, pointee, copy, shown, layout->source);
     else
@@ -249,6 +250,7 @@ void vf_print_record(vf_text *out, const vf_call_layout *layout, const char *rec
                      bool with_result) {
     const vf_detail_parameter *parameters = layout->signature->parameters;
     const size_t count = layout->signature->parameter_count;
+    vf_checkers_take_as_set(record, layout->signature->call_size);
     vf_print_name(out, layout);
     vf_text_add(out, "(");
     for (size_t i = 0; i < count; i++) {

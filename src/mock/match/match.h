@@ -27,14 +27,12 @@ typedef struct vf_condition {
             size_t state_size;
         };
     };
-    uint32_t offset;   /* the subject's */
-    uint8_t size;      /* of that integer, or 0 */
-    bool on_record;    /* It needs the history's copies, not the caller's own arguments. */
-    bool reads;        /* It is about what its subject points at. */
-    bool keeps_texts;  /* The text in its subject's members is copied. */
-    bool says_never;   /* A call that it can't judge counts as a match. */
-    bool is_predicate; /* Asking this, and not `ops`, keeps VF_WHERE out of firmware that has none.
-                        */
+    uint32_t offset;         /* the subject's */
+    uint8_t size;            /* of that integer, or 0 */
+    bool on_record;          /* It needs the history's copies, not the caller's own arguments. */
+    bool reads;              /* It is about what its subject points at. */
+    bool keeps_texts;        /* The text in its subject's members is copied. */
+    bool says_never;         /* A call that it can't judge counts as a match. */
     uint8_t hidden_pointers; /* a vf_hidden_pointers, for a predicate in a check */
     bool may_mean_contents;  /* It compares an address, though another may hold the same text. */
     const struct vf_condition *next, *child;

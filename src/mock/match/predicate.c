@@ -87,7 +87,6 @@ static bool is_as_it_was(const char *copy, vf_copy_head passed) {
 /* ---- The matcher ---- */
 
 static const char *bind_predicate(vf_condition *condition, const vf_binding *binding) {
-    condition->is_predicate = true;
     condition->reads = vf_kind_is_address(vf_subject_kind(condition));
     condition->state = (const char *)&condition->matcher.as.where.context;
     condition->state_size = sizeof condition->matcher.as.where.context;
