@@ -13,12 +13,12 @@ VF_SUITE("ecosystem.redirect");
 /* These take a path, start a process, or change a file through its descriptor. */
 #define WATCHED "%%file,fchmod,fchown,fsetxattr,ftruncate,fallocate,fsync,fdatasync,pwrite64,umask"
 
-/* This keeps the calls that do more than look at a host path or at an open descriptor, or ask for
- * the real root's limits, as the redirect's pathconf does. The redirect also reads about threads
- * below /proc, notes the real working folder, and empties the files in memory behind the standard
- * streams. */
+/* This keeps the calls that do more than open /dev/null, look at a host path or an open descriptor,
+ * or ask for the real root's limits, as the redirect's pathconf does. The redirect also reads about
+ * threads below /proc, notes the real working folder, and empties the files in memory behind the
+ * standard streams. */
 #define ONLY_ESCAPES                                                                          \
-    "grep -v -e '^statfs(\"/\",' -e '^getcwd(' | "                                            \
+    "grep -v -e '^statfs(\"/\",' -e '^getcwd(' -e '^openat(AT_FDCWD, \"/dev/null\",' | "      \
     "grep -vE '^(ftruncate\\(20[0-2], 0\\)|openat\\([0-9]+, \"[0-9]+/[a-z]+\", O_RDONLY)' | " \
     "grep -vE '^(openat|newfstatat)\\([^,]*, "                                                \
     "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom|fd)|/etc/localtime|/etc/"             \

@@ -90,7 +90,7 @@ static void keep_allocating(void) {
     release(lasting);
 }
 
-enum { STACK_SIZE = 256 << 10 };
+enum { STACK_SIZE = 2 << 20 };
 
 static void *new_stack(void) {
     return mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -201,8 +201,15 @@ static void let_the_thread_work(void) {
     VF_ASSERT(!size_to_leak || allocate(size_to_leak));
 }
 
+__attribute__((weak)) void __tsan_acquire(void *address);
+
 /* The thread is older than the redirect, and outlives it. */
 static const char *report_beside_thread(const struct way *chosen, size_t leak) {
+    const bool uses_handler = chosen->work == hold_on_both_stacks ||
+                              chosen->work == leak_and_wait_in_a_handler ||
+                              chosen->work == leak_in_a_handler_and_wait;
+    if (uses_handler && __tsan_acquire)
+        vf_skip("ThreadSanitizer forbids malloc in a handler, and blocks every signal there");
     way = chosen, size_to_leak = leak;
     must_end = false;
     wait_result = 0;
