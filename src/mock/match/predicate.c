@@ -54,12 +54,15 @@ static bool holds_unkept_pointer(vf_hidden_pointers hidden, const char *bytes, s
     void *block = vf_heap_allocate(1);
     const uintptr_t heap = (uintptr_t)block, stack = (uintptr_t)__builtin_frame_address(0);
     vf_heap_free(block);
+    /* Variables that start as zero may lie far from the others. */
+    const uintptr_t variable = (uintptr_t)&last_doubt, zeroed = (uintptr_t)&vf_all_histories;
     for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
         const void *pointer = vf_pointer_at(bytes + at);
         vf_checkers_take_as_set((const void *)&pointer, sizeof pointer);
         const uintptr_t word = (uintptr_t)pointer;
         const bool is_pointer = hidden == VF_ALL_POINTERS || is_near(word, stack, STACK_REACH) ||
-                                is_near(word, (uintptr_t)&last_doubt, DATA_REACH) ||
+                                is_near(word, variable, DATA_REACH) ||
+                                is_near(word, zeroed, DATA_REACH) ||
                                 is_near(word, heap, DATA_REACH);
         if (pointer && is_pointer && !vf_is_constant_memory(pointer)) return true;
     }
