@@ -61,6 +61,7 @@ bool vf_is_host_path(const char *path) {
     if (is_listed(path, vf_redirected()->to.host_paths)) return true;
     if (*path != '/') return false;
     const size_t size = strlen(path);
+#pragma GCC unroll 32
     for (size_t i = 0; i < sizeof usual_host_paths / sizeof *usual_host_paths; i++) {
         const size_t length = usual_host_paths[i].length;
         /* Every lookup comes here, so two of the path's bytes are tried first. */

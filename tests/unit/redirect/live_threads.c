@@ -114,10 +114,25 @@ static void *static_stack(void) {
     return stack;
 }
 
+/* The search does not follow pointers into a mapping of a file. */
+static void *stack_in_a_file(void) {
+    const int zeroes = open("/dev/zero", O_RDONLY);
+    void *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE, zeroes, 0);
+    close(zeroes);
+    return stack;
+}
+
+static void hold_one_block(void) {
+    void *volatile block = allocate(24);
+    wipe_stack();
+    wait_for_the_end();
+    release(block);
+}
+
 static void hold_on_both_stacks(void) {
     void *volatile block = allocate(24);
     wipe_stack();
-    run_on_signal_stack(new_stack, hold_on_the_stack);
+    run_on_signal_stack(stack_in_a_file, hold_one_block);
     release(block);
 }
 
