@@ -6,8 +6,7 @@
 VF_SUITE("ecosystem.assertion_flags");
 
 /* The code that compares is built with the user's flags too, as in the amalgamation. */
-#define COMPARING \
-    "-D_GNU_SOURCE -Isrc src/value/compare.c src/assert/arrays.c"
+#define COMPARING "-D_GNU_SOURCE -Isrc src/value/compare.c src/assert/arrays.c"
 
 static const struct {
     const char *name, *compile, *launcher;
