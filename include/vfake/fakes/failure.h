@@ -67,7 +67,8 @@ typedef struct vf_failure {
 } vf_failure;
 
 /* Plans a failure until the test ends; the texts are copied. When several are due, the oldest goes
- * first. Panics with VF_ERR_INVALID on an unknown operation, or a path for one that has none.
+ * first. Panics with VF_ERR_INVALID on an unknown operation, or a path for one that has none. Each
+ * call of a fake reads the plans that are still open, so thousands of them at once are slow.
  *
  * It is an unmet expectation if the failure comes fewer than `times` times, or never for
  * VF_EVERY_TIME. Calls inside VF_ASSERT_DIES and VF_ASSERT_EXITS count, and a plan that is made
