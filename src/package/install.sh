@@ -1,7 +1,7 @@
 #!/bin/sh
 # install.sh install|uninstall BUILT_FILE...
-# For make, which sets the folders, DESTDIR and what the templates name in capitals. Both actions
-# walk the one list at the end.
+# For make, which sets the folders, DESTDIR, STRIP_COMMAND and what the templates name in capitals.
+# Both actions walk the one list at the end.
 set -eu
 umask 022
 action=$1
@@ -70,6 +70,7 @@ place() {
     *.in) fill "$1" for_sed ;;
     *) cat "$1" ;;
     esac >"$target"
+    case $1 in *.a) $STRIP_COMMAND "$target" ;; esac
     chmod "${3:-644}" "$target"
 }
 

@@ -35,11 +35,19 @@ INSTALLED_LIBS_bare := $(filter-out -pthread,$(LDLIBS))
 # header. CMakeLists.txt reads this line too.
 ELF_TEST_LINK_FLAGS := -Wl,-z,now -Wl,--eh-frame-hdr
 
+# Debug information in the archives would make each link of a test half as long again. strip does
+# not understand objects that were made for link-time optimisation.
+STRIP ?= $(if $(filter -flto%,$(CFLAGS)),true,$(shell $(CC) -print-prog-name=strip))
+
+# On Linux, a stack's frames are known as vfake's own by the symbols of their source files.
+STRIP_OPTIONS := -S $(if $(findstring -linux,$(TARGET)),--keep-file-symbols)
+
 install: all
 install uninstall:
 	@VERSION=$(VERSION) SONAME=$(SONAME) POINTER_SIZE=$(call predefined,__SIZEOF_POINTER__) \
 		LIBS='$(INSTALLED_LIBS_$(PLATFORM))' TEST_LIBS='$(if $(SHARED_LIBRARY),$(ELF_TEST_LINK_FLAGS))' \
-		REDIRECT_LIBS='$(REDIRECT_LIBS)' sh src/package/install.sh $@ \
+		REDIRECT_LIBS='$(REDIRECT_LIBS)' \
+		STRIP_COMMAND='$(STRIP) $(STRIP_OPTIONS)' sh src/package/install.sh $@ \
 		$(LIBRARIES) $(SHARED_LIBRARY) $(REDIRECT_LIBRARY) $(INSTALLED_PROGRAMS_$(PLATFORM))
 
 # ---- The source archive: the working tree as it is, so it needs no git ----

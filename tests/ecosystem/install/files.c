@@ -28,7 +28,7 @@ VF_TEST(an_odd_prefix_stays_text, .timeout = 300) {
 
 VF_TEST(destdir_stages_and_leaves_no_trace, .timeout = 300) {
     succeeds("mkdir tools; for tool in make " TEST_CC
-             " sh awk sed cat find ls mkdir rm ln chmod; do\n"
+             " sh awk sed cat find ls mkdir rm ln chmod strip; do\n"
              "  ln -s \"$(command -v $tool)\" tools; done; ln -s /bin/false tools/install\n"
              "umask 077; PATH=~/tools; " MAKE_HERE " install" STAGED);
     VF_ASSERT_EQ(succeeds("cd 'the stage'/opt/vf; diff -r include \"$REPOSITORY\"/include\n"
@@ -36,6 +36,14 @@ VF_TEST(destdir_stages_and_leaves_no_trace, .timeout = 300) {
                           "--exclude=vfake-mocks.cmake lib/*/ || true\n"
                           "find . -type f -perm -111 | sort; head -n 1 lib/pkgconfig/vfake.pc"),
                  "./bin/vfake-mock\n./bin/vfake-mutate\nprefix=/opt/vf\n");
+}
+
+VF_TEST(archives_lose_their_debug_information, .timeout = 300) {
+    succeeds(MAKE_HERE " install PREFIX=$HOME/lean; " MAKE_HERE
+                       " install PREFIX=$HOME/whole STRIP=true");
+    VF_ASSERT_LACKS(succeeds("readelf -SW lean/lib/*.a"), ".debug_info");
+    VF_ASSERT_CONTAINS(succeeds("readelf -sW lean/lib/libvfake-test.a | grep -m 1 FILE"), ".c");
+    succeeds("cmp whole/lib/libvfake-test.a \"$REPOSITORY\"/" BUILD_DIR "/libvfake-test.a");
 }
 
 VF_TEST(uninstall_leaves_what_is_not_its_own, .timeout = 300) {
