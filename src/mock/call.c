@@ -42,7 +42,7 @@ static vf_stub *choose_later_expectation(const vf_call *call) {
     vf_stub *stub = vf_next_expectation();
     while (stub && !(stub->method == call->method && stub_can_answer(stub, call)))
         stub = stub->next;
-    if (stub) vf_expected.first = stub;
+    while (stub && stub->expected_before) vf_dequeue_expectation(vf_expected.first);
     return stub;
 }
 

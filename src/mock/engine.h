@@ -167,6 +167,7 @@ struct vf_stub {
     vf_method *method;
     const vf_detail_site *site;
     vf_stub *newer, *next_waiting, *next_overriding;
+    vf_stub *expected_before; /* It is NULL unless the stub waits behind another expectation. */
 };
 
 /* Whether the test would fail if no further call came to the stub. Fault points don't count. */
@@ -380,9 +381,15 @@ typedef struct vf_expectations {
 
 extern vf_expectations vf_expected;
 
+static inline void vf_dequeue_expectation(vf_stub *stub) {
+    *(stub->expected_before ? &stub->expected_before->next : &vf_expected.first) = stub->next;
+    *(stub->next ? &stub->next->expected_before : &vf_expected.last) = stub->expected_before;
+    stub->expected_before = NULL;
+}
+
 static inline vf_stub *vf_next_expectation(void) {
     while (vf_expected.first && !vf_expected.first->schedule.countdown.left)
-        vf_expected.first = vf_expected.first->next;
+        vf_dequeue_expectation(vf_expected.first);
     return vf_expected.first;
 }
 

@@ -147,6 +147,7 @@ void vf_file_stub(vf_stub *stub) {
         stub->next = stubs->faults;
         stubs->faults = stub;
     } else if (stub->role == VF_STUB_EXPECTED) {
+        stub->expected_before = vf_expected.last;
         *(vf_expected.first ? &vf_expected.last->next : &vf_expected.first) = stub;
         vf_expected.last = stub;
     }

@@ -18,16 +18,9 @@ static void for_each_method_in(vf_link *mocks, void (*visit)(vf_method *method))
 
 /* ---- Stubs and expectations that are unmet at the end ---- */
 
-static void drop_expectations(const vf_method *method) {
-    vf_expected.last = NULL;
-    for (vf_stub **at = &vf_expected.first; *at;) {
-        if ((*at)->method == method) {
-            *at = (*at)->next;
-        } else {
-            vf_expected.last = *at;
-            at = &(*at)->next;
-        }
-    }
+static void forget_expectations(void) {
+    while (vf_expected.first) vf_dequeue_expectation(vf_expected.first);
+    vf_expected = (vf_expectations){0};
 }
 
 enum { UNMET_STUBS_SHOWN = 5 };
@@ -42,9 +35,13 @@ static void report_unmet_lines(vf_text *lines, vf_text *details) {
 static void settle_expectations(const vf_method *method) {
     const vf_stub *first = NULL;
     size_t count = 0;
-    for (const vf_stub *stub = vf_expected.first; stub; stub = stub->next)
-        if (stub->schedule.countdown.left && (!method || stub->method == method) && count++ == 0)
-            first = stub;
+    for (vf_stub *stub = method ? method->stubs.oldest : vf_expected.first, *next; stub;
+         stub = next) {
+        next = method ? stub->newer : stub->next;
+        if (stub != vf_expected.first && !stub->expected_before) continue;
+        vf_dequeue_expectation(stub);
+        if (stub->schedule.countdown.left && count++ == 0) first = stub;
+    }
     if (first && !(vf_expected.has_failed && vf_test_failed())) {
         vf_text lines = {0}, details = {0};
         vf_explain_unmet(&lines, first);
@@ -53,10 +50,7 @@ static void settle_expectations(const vf_method *method) {
         vf_list_latest_calls(&details, "the last calls were:", UINT64_MAX);
         report_unmet_lines(&lines, &details);
     }
-    if (method)
-        drop_expectations(method);
-    else
-        vf_expected = (vf_expectations){0};
+    if (!method) forget_expectations();
 }
 
 static bool is_unmet(const vf_stub *stub) {
@@ -311,7 +305,7 @@ static void refuse_waiting_expectations(void) {
                           "%s was made outside the test, where its calls must come too; make it in "
                           "the test, or in a set-up that runs for each test",
                           waiting->site->text);
-    vf_expected = (vf_expectations){0};
+    forget_expectations();
 }
 
 static void begin_test_for_mocks(void) {

@@ -14,6 +14,7 @@ static const struct {
     {"`.times` stubs by text, used in reverse", "text_stubs", .size = 10000},
     {"calls, checked as they come", "long_history", .size = 100000},
     {"handles on one mock, stubbed and disposed", "many_handles", .size = 20000},
+    {"mocks with an expectation, freed one by one", "freed_mocks", .size = 1000},
     {"KiB in copied buffers", "large_buffers", .size = 4000},
     {"folders in a path", "deep_paths", .size = 100},
     {"files in a printed tree", "listed_files", .size = 10000},

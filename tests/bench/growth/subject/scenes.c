@@ -57,6 +57,19 @@ VF_TEST_WITH(many_handles, (store_mock *, mock)) {
     }
 }
 
+/* Each mock is freed while the later expectations are still waiting. */
+VF_TEST(freed_mocks) {
+    store_mock **mocks = vf_alloc(size * sizeof(store_mock *));
+    for (size_t i = 0; i < size; i++) {
+        mocks[i] = store_mock_new();
+        VF_EXPECT(mocks[i]->get, .returns = i);
+    }
+    for (size_t i = 0; i < size; i++) {
+        VF_ASSERT_EQ(store_get(store_create_custom(1, &mocks[i]->impl), 0), i);
+        store_mock_free(mocks[i]);
+    }
+}
+
 VF_TEST_WITH(large_buffers, (store_mock *, mock), (store, it)) {
     const char *bytes = vf_alloc(size * 1024);
     for (int i = 0; i < 4; i++) store_put(it, bytes, size * 1024);
