@@ -30,7 +30,7 @@ VF_TEST(destdir_stages_and_leaves_no_trace, .timeout = 300) {
     succeeds("mkdir tools; for tool in make " TEST_CC
              " sh awk sed cat find ls mkdir rm ln chmod strip; do\n"
              "  ln -s \"$(command -v $tool)\" tools; done; ln -s /bin/false tools/install\n"
-             "umask 077; PATH=~/tools; " MAKE_HERE " install" STAGED);
+             "umask 077; PATH=~/tools; " MAKE_HERE " install STRIP=strip" STAGED);
     VF_ASSERT_EQ(succeeds("cd 'the stage'/opt/vf; diff -r include \"$REPOSITORY\"/include\n"
                           "find . ! -perm -044; grep -rlF -e \"$HOME\" -e @ "
                           "--exclude=vfake-mocks.cmake lib/*/ || true\n"
