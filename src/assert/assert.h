@@ -3,10 +3,20 @@
 #ifndef VFAKE_ASSERT_ASSERT_H
 #define VFAKE_ASSERT_ASSERT_H
 
+#include <string.h>
+
 #include <vfake/detail/site.h>
 
 #include "scope/scope.h"
 #include "value/value.h"
+
+static inline vf_detail_type vf_type_of_shape(vf_detail_shape shape) {
+    return (vf_detail_type){(uint8_t)shape, (uint8_t)(shape >> 8),
+                            .array_size = (uint32_t)(shape >> 16)};
+}
+
+/* Some macros hand over several texts in one string. This gives the one after the next NUL. */
+static inline const char *vf_after_text(const char *text) { return text + strlen(text) + 1; }
 
 /* ---- verdict.c ---- */
 

@@ -12,60 +12,69 @@ bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
     return !condition && VF_FAIL_AT(site, &(vf_text){0});
 }
 
-static vf_value side_of(const vf_detail_comparison *comparison, size_t side, const void *at,
-                        vf_detail_extent extent, vf_text *problem) {
-    vf_refuse_wide_literal(problem, comparison->kinds[side], extent);
-    return vf_operand_read(
-        &(vf_detail_type){comparison->kinds[side], comparison->sizes[side], .array_size = extent},
-        at);
+vf_detail_operand vf_detail_operand_of(const void *at, vf_detail_shape shape) {
+    return (vf_detail_operand){at, vf_type_of_shape(shape)};
 }
 
-static void check_relation(vf_text *problem, const vf_detail_comparison *comparison,
-                           const vf_value *a, const vf_value *b) {
-    const vf_detail_relation relation = comparison->relation;
+static uint8_t size_of_side(vf_detail_comparison comparison, unsigned side) {
+    return (uint8_t)(comparison >> (16 + 8 * side));
+}
+
+static vf_value side_of(vf_detail_comparison comparison, unsigned side, const void *at,
+                        vf_detail_extent extent, vf_text *problem) {
+    const uint8_t kind = comparison >> (8 + 4 * side) & 15;
+    vf_refuse_wide_literal(problem, kind, extent);
+    return vf_operand_read(
+        &(vf_detail_type){kind, size_of_side(comparison, side), .array_size = extent}, at);
+}
+
+static vf_detail_relation relation_of(vf_detail_comparison comparison) {
+    return (vf_detail_relation)(comparison % VF_DETAIL_HAS_NOTE);
+}
+
+static void check_relation(vf_text *problem, vf_detail_comparison comparison, const vf_value *a,
+                           const vf_value *b) {
+    const vf_detail_relation relation = relation_of(comparison);
     if (!vf_relation_holds(relation, vf_value_compare(a, b)))
         vf_explain_values(problem, a, relation, b);
     else if (relation == VF_DETAIL_IS_UNEQUAL)
-        vf_explain_false_difference(problem, a, comparison->sizes[0], b,
-                                    comparison->doubts & VF_DETAIL_HAS_BYTE_POINTER);
-}
-
-static const char *text_of_comparison(const vf_detail_comparison *comparison) {
-    return comparison->place_and_text + strlen(comparison->place_and_text) + 1;
+        vf_explain_false_difference(problem, a, size_of_side(comparison, 0), b,
+                                    comparison & VF_DETAIL_HAS_BYTE_POINTER);
 }
 
 /* Two addresses differ whatever stands there, so NE refuses those whose contents may be meant. */
-static void refuse_sure_difference(vf_text *problem, const vf_detail_comparison *comparison,
-                                   const char *spelling, const vf_value sides[2]) {
+static void refuse_sure_difference(vf_text *problem, vf_detail_comparison comparison,
+                                   const char *text, const vf_value sides[2]) {
+    const char *spelling = vf_after_text(text);
+    if (!*spelling) return;
     for (int i = 0; i < 2; i++, spelling = vf_next_argument(spelling)) {
         vf_refuse_literal_address(problem, spelling, &sides[i]);
-        if (comparison->doubts & VF_DETAIL_HAS_ARRAY && sides[i].kind == VF_DETAIL_KIND_POINTER)
-            vf_refuse_copy_against_array(problem, text_of_comparison(comparison), i,
-                                         sides[i].pointer);
+        if (comparison & VF_DETAIL_HAS_ARRAY && sides[i].kind == VF_DETAIL_KIND_POINTER)
+            vf_refuse_copy_against_array(problem, text, i, sides[i].pointer);
     }
-    if (comparison->doubts & VF_DETAIL_HAS_BYTE_POINTER)
+    if (comparison & VF_DETAIL_HAS_BYTE_POINTER)
         vf_refuse_constant_address(problem, &sides[0], &sides[1]);
 }
 
-bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual,
-                               const void *expected, vf_detail_extent actual_extent,
-                               vf_detail_extent expected_extent, const char *spelling) {
-    const char *place = comparison->place_and_text;
-    vf_note_check(place);
+bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison,
+                               const void *actual, const void *expected,
+                               vf_detail_extent actual_extent, vf_detail_extent expected_extent) {
+    vf_note_check(site);
     vf_text problem = {0};
     vf_value a = side_of(comparison, 0, actual, actual_extent, &problem),
              b = side_of(comparison, 1, expected, expected_extent, &problem);
     if (a.kind == VF_DETAIL_KIND_TEXT && b.kind == VF_DETAIL_KIND_TEXT && a.text && b.text &&
         a.text != b.text) {
-        vf_refuse_unkept_text(&problem, text_of_comparison(comparison), 0, &a);
-        vf_refuse_unkept_text(&problem, text_of_comparison(comparison), 1, &b);
+        vf_refuse_unkept_text(&problem, vf_after_text(site), 0, &a);
+        vf_refuse_unkept_text(&problem, vf_after_text(site), 1, &b);
     }
     if (!problem.count && vf_pair_or_refuse(&problem, &a, &b))
         check_relation(&problem, comparison, &a, &b);
-    if (spelling) refuse_sure_difference(&problem, comparison, spelling, (const vf_value[]){a, b});
+    if (relation_of(comparison) == VF_DETAIL_IS_UNEQUAL)
+        refuse_sure_difference(&problem, comparison, vf_after_text(site), (const vf_value[]){a, b});
     if (!problem.count) return false;
-    const vf_detail_site site = {place, text_of_comparison(comparison), comparison->has_note};
-    return VF_FAIL_AT(&site, &problem);
+    const vf_detail_site whole = {site, vf_after_text(site), comparison & VF_DETAIL_HAS_NOTE};
+    return VF_FAIL_AT(&whole, &problem);
 }
 
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual,

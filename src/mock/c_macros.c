@@ -1,10 +1,6 @@
-/* The front end for C's macros. It reads from an initialiser's text which fields were written, and
- * gives the engine explicit flags. */
+/* The front end for C's macros. It reads from an initialiser's outline which fields were written,
+ * and gives the engine explicit flags. */
 #include "mock/engine.h"
-
-typedef struct {
-    VF_DETAIL_OPTION_FIELDS(vf_detail_function)
-} __attribute__((may_alias)) common_options;
 
 /* Every member's `when` has this layout. */
 typedef struct {
@@ -12,9 +8,14 @@ typedef struct {
     vf_matcher matchers[];
 } when_layout;
 
+/* In every member's options, these stand between `returns` and `when`. */
 typedef struct {
-    const char *refusal;
-    short matchers; /* how many */
+    VF_DETAIL_OPTION_FIELDS(vf_detail_function)
+} __attribute__((may_alias)) common_options;
+
+typedef struct {
+    const char *refusal, *text; /* The second is a stub as it was written. */
+    short matchers;             /* how many */
     uint8_t outputs;
     bool times, after, returns, sets_errno;
     uint8_t result_literals, output_literals, context_literals; /* each a vf_literal_use */
@@ -33,9 +34,7 @@ static bool has_name(const char *item, written_fields *written) {
 
 static void read_matcher(const char *item, written_fields *written) {
     written->matchers++;
-    if (has_name(item, written) && vf_literal_use_in(item, VF_IN_COMPARED_VALUE) == VF_LITERAL_KEPT)
-        written->refusal = "no argument has the address of that compound literal; match what it "
-                           "holds with VF_EQ_AS or VF_POINTS_TO";
+    has_name(item, written);
 }
 
 static void read_matchers(const char *text, written_fields *written) {
@@ -85,21 +84,11 @@ static void read_option(const char *item, written_fields *written) {
     }
 }
 
-static void read_options(const char *text, written_fields *written) {
-    for (const char *item = text; !vf_ends_list(item); item = vf_next_argument(item))
+static void read_options(const char *site, written_fields *written) {
+    const char *outline = vf_after_text(vf_after_text(site));
+    written->text = vf_after_text(site);
+    for (const char *item = outline; !vf_ends_list(item); item = vf_next_argument(item))
         read_option(item, written);
-}
-
-/* Each VF_EQ and its kin has expanded to name(relation, ((operand){(type){value}, ...})). */
-static bool compares_literal_address(const char *text) {
-    static const char name[] = "vf_detail_match_relation(";
-    for (const char *at = text; (at = strstr(at, name));) {
-        at = vf_next_argument(at + strlen(name));
-        at = vf_skip_group(vf_next_token(at));
-        at = vf_skip_group(vf_next_token(at));
-        if (vf_spells_literal_address(vf_next_token(at))) return true;
-    }
-    return false;
 }
 
 /* The text is a string literal, so its address stands for it, and a loop reads it only once. */
@@ -116,9 +105,6 @@ fields_written_in(const char *text, void (*read)(const char *text, written_field
         known->text = text;
         known->written = (written_fields){0};
         read(text, &known->written);
-        if (!known->written.refusal && compares_literal_address(text))
-            known->written.refusal = "a literal would be compared by its address; use VF_BYTES_EQ, "
-                                     "or for text drop the cast";
     }
     const written_fields written = known->written;
     vf_engine_leave();
@@ -131,19 +117,18 @@ static vf_detail_calls calls_from(vf_detail_mocked *member, const when_layout *w
 }
 
 vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void *when,
-                                           const char *text) {
-    return when ? calls_from(member, when, fields_written_in(text, read_matchers))
+                                           const char *outline) {
+    return when ? calls_from(member, when, fields_written_in(outline, read_matchers))
                 : (vf_detail_calls){.member = member};
 }
 
-void vf_detail_stub_as_written(const vf_detail_written_stub *stub, vf_detail_mocked *member,
-                               const void *options) {
-    const written_fields written = fields_written_in(stub->text, read_options);
-    const common_options *common = (const void *)((const char *)options + stub->options_offset);
+static void add_written_stub(const char *site, vf_detail_mocked *member, const void *options,
+                             size_t common_offset, bool is_expectation) {
+    const written_fields written = fields_written_in(site, read_options);
+    const common_options *common = (const void *)((const char *)options + common_offset);
     vf_detail_add_stub(&(vf_detail_stub){
-        .site = &stub->site,
-        .calls =
-            calls_from(member, (const void *)((const char *)options + stub->when_offset), written),
+        .site = &(vf_detail_site){site, written.text, false},
+        .calls = calls_from(member, (const void *)(common + 1), written),
         .results = common->vf_each ? *common->vf_each
                                    : (vf_detail_results){written.returns ? options : NULL, 1},
         .outputs = written.outputs ? common->vf_outputs : NULL,
@@ -156,9 +141,19 @@ void vf_detail_stub_as_written(const vf_detail_written_stub *stub, vf_detail_moc
         .closure = NULL,
         .literals = {options, written.result_literals, written.output_literals,
                      written.context_literals},
-        .is_expectation = stub->is_expectation,
+        .is_expectation = is_expectation,
         .is_fault = common->fault,
         .forwards = common->forwards,
         .leaves = common->leaves,
         .has_two_results = written.returns && common->vf_each});
+}
+
+void vf_detail_stub_as_written(const char *site, vf_detail_mocked *member, const void *options,
+                               size_t common_offset) {
+    add_written_stub(site, member, options, common_offset, false);
+}
+
+void vf_detail_expect_as_written(const char *site, vf_detail_mocked *member, const void *options,
+                                 size_t common_offset) {
+    add_written_stub(site, member, options, common_offset, true);
 }

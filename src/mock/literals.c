@@ -64,8 +64,6 @@ static vf_literal_use use_of_literal(const char *type, const char *body, surroun
 static surroundings inside_parentheses(const char *before, const char *after, surroundings here) {
     if (is_name(before, "vf_detail_new_struct"))
         return (surroundings){here.wanted, here.limit, 1, false};
-    if (here.wanted == VF_IN_COMPARED_VALUE && is_name(before, "vf_detail_match_relation"))
-        return (surroundings){here.wanted, VF_LITERAL_KEPT, 2, false};
     if (vf_is_word_character(*before))
         return lent((surroundings){here.wanted, here.limit, 0, false});
     return *before == '(' || selects_a_part(after) ? lent(here) : here;
@@ -96,15 +94,8 @@ static vf_literal_use use_in_item(const char *item, surroundings here) {
     return use;
 }
 
-/* A matcher's text is long, so these two spare most stubs from reading it. */
-static bool may_have_literal(const char *option, vf_literal_place place) {
-    if (place == VF_IN_PREDICATE_CONTEXT) return strstr(option, "vf_detail_accepted");
-    return place != VF_IN_COMPARED_VALUE || strstr(option, "&(") || strstr(option, "& (");
-}
-
 vf_literal_use vf_literal_use_in(const char *option, vf_literal_place place) {
-    if (!may_have_literal(option, place)) return VF_NO_LITERAL;
-    const vf_literal_use limit = place <= VF_IN_LIST ? VF_LITERAL_KEPT : VF_NO_LITERAL;
+    const vf_literal_use limit = place == VF_IN_PREDICATE_CONTEXT ? VF_NO_LITERAL : VF_LITERAL_KEPT;
     return use_in_item(option, (surroundings){place, limit, place == VF_IN_LIST ? 2 : 0, false});
 }
 

@@ -10,18 +10,15 @@
 
 /* ---- Values ---- */
 
-/* The commonest assertions have a site with no pointer in it, which compiles fastest. The two sides
- * are the first fields of a vf_detail_type, for the actual value and then for the expected. */
-typedef struct vf_detail_comparison {
-    uint8_t relation;
-    bool has_note;
-    uint8_t doubts; /* the flags below, for VF_ASSERT_NE */
-    uint8_t kinds[2], sizes[2];
-    char place_and_text[]; /* Each ends with a NUL. */
-} vf_detail_comparison;
+/* The commonest assertions have one string for their site, which compiles fastest: the place, the text
+ * and, for VF_ASSERT_NE of a pointer, the two arguments with their macros expanded. Each ends with a NUL.
+ *
+ * A comparison is one constant. From its lowest byte up, it holds a vf_detail_relation with the flags
+ * below, the two kinds in four bits each, and the two sizes. The actual value comes first. */
+typedef uint32_t vf_detail_comparison;
 
 /* A pointer to bytes or wide characters may well hold text, and an array may be meant for its contents. */
-enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
+enum { VF_DETAIL_HAS_NOTE = 16, VF_DETAIL_HAS_BYTE_POINTER = 32, VF_DETAIL_HAS_ARRAY = 64 };
 
 /* clang keeps `const` on a member of a returned struct, but drops it from a call's result. */
 #ifdef __clang__
@@ -39,42 +36,37 @@ enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
 #endif
 
 /* vf_a and vf_b hold the values, vf_A and vf_B are their types as written, and vf_j and vf_k their
- * kinds. The macro `is_clear` says whether the comparison can mean only one thing.
- * `spelling` is 0, or the two arguments with their macros expanded, in which to look for literals. */
-#define VF_DETAIL_COMPARISON(text, has_note, relation, doubts, spelling, a, b, is_clear, advice)   \
+ * kinds. vf_p and vf_q say that they are no arrays. `is_clear` says that the comparison can mean only
+ * one thing. */
+#define VF_DETAIL_COMPARISON(site, has_note, relation, a, b, is_clear, advice)                     \
     VF_DETAIL_VARIABLE_FOR(a) vf_a;                                                                \
     VF_DETAIL_VARIABLE_FOR(b) vf_b;                                                                \
-    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_a) == 5, (a), vf_a)) vf_A; \
-    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_b) == 5, (b), vf_b)) vf_B; \
-    enum { vf_j = VF_DETAIL_KIND_OF(vf_a), vf_k = VF_DETAIL_KIND_OF(vf_b) };                       \
+    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_a) == 5, a, vf_a)) vf_A;   \
+    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_b) == 5, b, vf_b)) vf_B;   \
+    enum { vf_j = VF_DETAIL_KIND_OF(vf_a), vf_k = VF_DETAIL_KIND_OF(vf_b),                         \
+           vf_p = VF_DETAIL_HAS_TYPE(vf_a, vf_A), vf_q = VF_DETAIL_HAS_TYPE(vf_b, vf_B) };         \
     _Static_assert((vf_j | vf_k) < 8, VF_DETAIL_NOT_COMPARABLE);                                   \
-    _Static_assert(is_clear(a, b), advice);                                                        \
-    static const vf_detail_comparison vf_site_ = {relation, has_note, doubts, {vf_j, vf_k},        \
-        {sizeof vf_a, sizeof vf_b}, {VF_HERE "\0" text}};                                          \
+    _Static_assert(is_clear, advice);                                                              \
     vf_a = VF_DETAIL_FOR(vf_a, a), vf_b = VF_DETAIL_FOR(vf_b, b),                                  \
-    vf_detail_assert_relation(&vf_site_, &vf_a, &vf_b, VF_DETAIL_EXTENT(vf_A, vf_a, a), VF_DETAIL_EXTENT(vf_B, vf_b, b), spelling)
+    vf_detail_assert_relation(site, relation | has_note << 4 | vf_j << 8 | vf_k << 12 | sizeof vf_a << 16 | sizeof vf_b << 24, \
+                              &vf_a, &vf_b, VF_DETAIL_EXTENT(vf_A, vf_p, a), VF_DETAIL_EXTENT(vf_B, vf_q, b))
 
 #define VF_DETAIL_BOTH_TEXT (vf_j == 4 && vf_k == 4)
-#define VF_DETAIL_NOT_BOTH_ARRAYS \
-    (__builtin_types_compatible_p(vf_A, __typeof__(vf_a)) | __builtin_types_compatible_p(vf_B, __typeof__(vf_b)))
-
-#define VF_DETAIL_EQUALITY_IS_CLEAR(a, b) VF_DETAIL_NOT_BOTH_ARRAYS || VF_DETAIL_BOTH_TEXT
-#define VF_DETAIL_EQUALITY(text, has_note, relation, doubts, spelling, a, b)                       \
-    VF_DETAIL_COMPARISON(text, has_note, relation, doubts, spelling, a, b, VF_DETAIL_EQUALITY_IS_CLEAR,   \
+#define VF_DETAIL_EQUALITY(site, has_note, relation, a, b)                                         \
+    VF_DETAIL_COMPARISON(site, has_note, relation, a, b, vf_p | vf_q || VF_DETAIL_BOTH_TEXT,         \
         "two arrays would be compared by address: use VF_ASSERT_BYTES or VF_ASSERT_ARRAY_EQ, or cast one to const void *")
 
 /* Only text is ordered against a string literal, and two arrays have no order by address. */
-#define VF_DETAIL_ORDERING_IS_CLEAR(a, b) \
-    !VF_DETAIL_BOTH_TEXT || !VF_DETAIL_NOT_BOTH_ARRAYS || VF_DETAIL_IS_LITERAL(vf_A, a) || VF_DETAIL_IS_LITERAL(vf_B, b)
 #define VF_DETAIL_ORDERING(text, has_note, relation, a, b)                                         \
-    VF_DETAIL_COMPARISON(text, has_note, relation, 0, 0, a, b, VF_DETAIL_ORDERING_IS_CLEAR,           \
+    VF_DETAIL_COMPARISON(VF_HERE "\0" text, has_note, relation, a, b,                              \
+        !VF_DETAIL_BOTH_TEXT || !(vf_p | vf_q) || VF_DETAIL_IS_LITERAL(vf_A, a) || VF_DETAIL_IS_LITERAL(vf_B, b), \
         "two char pointers may be ordered as text or by address: compare strcmp(a, b) with 0, or cast both to const void *")
 
-#define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_EQUAL, 0, 0, a, b)
-#define VF_DETAIL_CHECK_NE(t, n, a, b) \
-    VF_DETAIL_EQUALITY(t, n, VF_DETAIL_IS_UNEQUAL, (VF_DETAIL_POINTS_AT_UNITS(vf_a) | VF_DETAIL_POINTS_AT_UNITS(vf_b)) + \
-        VF_DETAIL_HAS_ARRAY * (__builtin_types_compatible_p(vf_A, __typeof__(vf_a)) ^ __builtin_types_compatible_p(vf_B, __typeof__(vf_b))), \
-        vf_j == 5 || vf_k == 5 ? #a "," #b : 0, a, b)
+#define VF_DETAIL_CHECK_EQ(t, n, a, b) VF_DETAIL_EQUALITY(VF_HERE "\0" t, n, VF_DETAIL_IS_EQUAL, a, b)
+#define VF_DETAIL_CHECK_NE(t, n, a, b)                                                             \
+    VF_DETAIL_EQUALITY(vf_j == 5 || vf_k == 5 ? VF_HERE "\0" t "\0" #a "," #b : VF_HERE "\0" t "\0", n, \
+        VF_DETAIL_IS_UNEQUAL | VF_DETAIL_HAS_ARRAY * (vf_p ^ vf_q) |                               \
+        VF_DETAIL_HAS_BYTE_POINTER * (VF_DETAIL_POINTS_AT_UNITS(vf_a) | VF_DETAIL_POINTS_AT_UNITS(vf_b)), a, b)
 #define VF_DETAIL_CHECK_LT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_LESS, a, b)
 #define VF_DETAIL_CHECK_LE(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_AT_MOST, a, b)
 #define VF_DETAIL_CHECK_GT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_GREATER, a, b)
@@ -128,8 +120,8 @@ enum { VF_DETAIL_HAS_BYTE_POINTER = 1, VF_DETAIL_HAS_ARRAY = 2 };
         VF_DETAIL_END_UNCUT (void)0; })
 
 bool vf_detail_assert_true(const vf_detail_site *site, bool condition);
-bool vf_detail_assert_relation(const vf_detail_comparison *comparison, const void *actual, const void *expected,
-                               vf_detail_extent actual_extent, vf_detail_extent expected_extent, const char *spelling);
+bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison, const void *actual, const void *expected,
+                               vf_detail_extent actual_extent, vf_detail_extent expected_extent);
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,
                            vf_detail_operand tolerance);
 bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected, bool may_be_statuses);

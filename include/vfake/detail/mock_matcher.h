@@ -41,23 +41,9 @@ typedef struct vf_matcher {
     } as;
 } vf_matcher;
 
-/* Gives the matcher a copy of its text, unless that is a literal. */
-void vf_detail_keep_text(vf_matcher *matcher);
-
-VF_DETAIL_INLINE vf_matcher vf_detail_match_relation(vf_detail_relation relation,
-                                                     vf_detail_operand value) {
-    vf_matcher matcher = {0,
-                          &vf_detail_related,
-                          (uint8_t)relation,
-                          value.type.kind,
-                          (uint8_t)value.type.size,
-                          value.type.array_size,
-                          {{0}}};
-    __builtin_memcpy(matcher.as.value, value.at, value.type.size);
-    if (value.type.kind == VF_DETAIL_KIND_TEXT) vf_detail_keep_text(&matcher);
-    return matcher;
-}
-
+/* `spelling` is that of a pointer, in which to look for a literal; or NULL. */
+vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape,
+                                    vf_detail_relation relation, const char *spelling);
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance);
 vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *text,
                                 vf_detail_extent extent);

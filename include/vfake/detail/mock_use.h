@@ -1,8 +1,9 @@
 /* What matchers, stubs and checks expand to in C.
  *
  * An initialiser can't tell a field that was left out from one written as 0, yet `.times = 0` and
- * `.when.pin = 0` must not mean "any". So these macros also hand over the initialiser's text, which
- * only src/mock/c_macros.c reads. */
+ * `.when.pin = 0` must not mean "any". So these macros also hand over the initialiser's *outline*,
+ * which only src/mock/c_macros.c reads. That is its text with the user's macros expanded, and with
+ * a short stand-in for each matcher and output. */
 #ifndef VFAKE_DETAIL_MOCK_USE_H
 #define VFAKE_DETAIL_MOCK_USE_H
 
@@ -10,43 +11,69 @@
 #include <vfake/detail/mock_member.h>
 #include <vfake/detail/statements.h>
 
-/* A stub's options, as the C macro has them. */
-typedef struct vf_detail_written_stub {
-    vf_detail_site site;
-    const char *text;
-    uint32_t options_offset, when_offset; /* in the struct, which begins with `returns` */
-    bool is_expectation;
-} vf_detail_written_stub;
+/* The site is the place, the text and the outline, each ended by a NUL. The options begin with
+ * `returns`, and `common_offset` is where those that every member has begin. */
+void vf_detail_stub_as_written(const char *site, vf_detail_mocked *member, const void *options,
+                               size_t common_offset);
+void vf_detail_expect_as_written(const char *site, vf_detail_mocked *member, const void *options,
+                                 size_t common_offset);
 
-void vf_detail_stub_as_written(const vf_detail_written_stub *stub, vf_detail_mocked *member,
-                               const void *options);
-
-/* `when` is a member's struct of matchers, or NULL if the text is empty. */
+/* `when` is a member's struct of matchers, or NULL if the outline is empty. */
 vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void *when,
-                                           const char *text);
+                                           const char *outline);
 
 // clang-format off
-#define VF_DETAIL_WRITTEN(...) (__extension__ #__VA_ARGS__)
+
+/* ---- Outlines ---- */
+
+/* Gives f(arguments...), and expands the arguments only then. A macro is never expanded inside its own
+ * expansion, and that is how VF_DETAIL_OR_OUTLINED knows that it stands in an outline. */
+#define VF_DETAIL_OUTLINE(f, nothing, ...) f(nothing##__VA_ARGS__, ) ""
+#define VF_DETAIL_OR_OUTLINED(whole, outlined) VF_DETAIL_THIRD(VF_DETAIL_OUTLINE(VF_DETAIL_PAREN_PROBE, , ), whole, outlined)
+
+/* Each spells the arguments after the first few. */
+#define VF_DETAIL_SPELL_AFTER_1(...) VF_DETAIL_SPELL_AFTER_1_(__VA_ARGS__)
+#define VF_DETAIL_SPELL_AFTER_1_(a, ...) #__VA_ARGS__
+#define VF_DETAIL_SPELL_AFTER_2(a, ...) VF_DETAIL_SPELL_AFTER_1_(__VA_ARGS__)
+#define VF_DETAIL_SPELL_AFTER_3(a, ...) VF_DETAIL_SPELL_AFTER_2(__VA_ARGS__)
+
+/* The stand-ins keep what may hold a compound literal whose address the stub would keep. A list that
+ * the stub copies stands two literals deep, as it does in the whole expansion. */
+#define VF_DETAIL_BARE(...) 0
+#define VF_DETAIL_PARTS(unused, ...) (__VA_ARGS__)
+#define VF_DETAIL_FIELDS_PARTS(owner, member, ...) (__VA_ARGS__)
+#define VF_DETAIL_OUTLINED_EACH(...) .vf_each = (a){(b){__VA_ARGS__}}
+#define VF_DETAIL_OUTLINED_SETS(parameter, ...) .vf_outputs = (a){(b){__VA_ARGS__}}
+#define VF_DETAIL_OUTLINED_WRITES(parameter, ...) .vf_outputs = (a){__VA_ARGS__}
 
 /* ---- Matchers ---- */
 
-#define VF_DETAIL_MATCHER(ops_, ...) ((vf_matcher){.ops = ops_, __VA_ARGS__})
-#define VF_DETAIL_RELATION(relation, ...) vf_detail_match_relation(relation, VF_DETAIL_OPERAND((__VA_ARGS__)))
-#define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
-#define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
-#define VF_DETAIL_PART_OF_TEXT(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
-#define VF_DETAIL_SAME_RESOURCE(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
-#define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
-#define VF_DETAIL_COMPOSITE(ops, ...) vf_detail_match_composite(ops, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
+#define VF_DETAIL_RELATION VF_DETAIL_OR_OUTLINED(VF_DETAIL_RELATION_, VF_DETAIL_BARE)
+#define VF_DETAIL_NEAR VF_DETAIL_OR_OUTLINED(VF_DETAIL_NEAR_, VF_DETAIL_BARE)
+#define VF_DETAIL_PART_OF_TEXT VF_DETAIL_OR_OUTLINED(VF_DETAIL_PART_OF_TEXT_, VF_DETAIL_BARE)
+#define VF_DETAIL_SAME_RESOURCE VF_DETAIL_OR_OUTLINED(VF_DETAIL_SAME_RESOURCE_, VF_DETAIL_BARE)
+#define VF_DETAIL_OBJECTS VF_DETAIL_OR_OUTLINED(VF_DETAIL_OBJECTS_, VF_DETAIL_BARE)
+#define VF_DETAIL_COMPOSITE VF_DETAIL_OR_OUTLINED(VF_DETAIL_COMPOSITE_, VF_DETAIL_PARTS)
+#define VF_DETAIL_FIELD VF_DETAIL_OR_OUTLINED(VF_DETAIL_FIELD_, VF_DETAIL_FIELDS_PARTS)
 
-#define VF_DETAIL_OBJECTS(type, ...)                                                               \
+#define VF_DETAIL_MATCHER(ops_, ...) ((vf_matcher){.ops = ops_, __VA_ARGS__})
+#define VF_DETAIL_RELATION_(relation, ...) \
+    vf_detail_match_relation(VF_DETAIL_VALUE((__VA_ARGS__)), relation, __builtin_classify_type((__VA_ARGS__)) == 5 ? #__VA_ARGS__ : 0)
+#define VF_DETAIL_NEAR_(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
+#define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
+#define VF_DETAIL_PART_OF_TEXT_(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
+#define VF_DETAIL_SAME_RESOURCE_(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
+#define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
+#define VF_DETAIL_COMPOSITE_(ops, ...) vf_detail_match_composite(ops, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
+
+#define VF_DETAIL_OBJECTS_(type, ...)                                                              \
     __extension__({                                                                                \
         VF_DETAIL_BEGIN_UNCUT                                                                      \
         const vf_matcher vf_objects_ = vf_detail_match_objects(&VF_DETAIL_DESCRIPTOR(type),        \
             (const VF_DETAIL_WIDENED(type)[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type), \
             VF_DETAIL_IS_WIDENED(type), #__VA_ARGS__);                                             \
         VF_DETAIL_END_UNCUT vf_objects_; })
-#define VF_DETAIL_FIELD(owner, member, ...)                                                        \
+#define VF_DETAIL_FIELD_(owner, member, ...)                                                       \
     vf_detail_match_field((vf_detail_type){.size = sizeof(owner), .name = #owner},                 \
                           (vf_detail_member){#member, offsetof(owner, member), __alignof__(((owner *)0)->member), \
                                              .type = {VF_DETAIL_WHOLE_OF(((owner *)0)->member),     \
@@ -55,19 +82,24 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 /* ---- Stubs ---- */
 
-#define VF_DETAIL_STUB(text, is_expectation, member, ...)                                          \
-    VF_DETAIL_BLOCK(                                                                               \
-        typedef __typeof__(*(member).calls) vf_stubbed_call VF_DETAIL_UNUSED;                      \
-        typedef __typeof__(*(member).vf_stub) vf_stubbed_options;                                  \
-        typedef __typeof__((member).vf_stub->when) vf_stubbed_when VF_DETAIL_UNUSED;               \
-        static const vf_detail_written_stub vf_stub_ = {{VF_HERE, text, 0}, VF_DETAIL_WRITTEN(__VA_ARGS__), \
-            offsetof(vf_stubbed_options, times), offsetof(vf_stubbed_options, when), is_expectation}; \
+#define VF_DETAIL_STUB(kind, text, outline, member, ...)                                           \
+    (void)__extension__({                                                                          \
+        typedef __typeof__(member) vf_stubbed;                                                     \
+        typedef __typeof__(*((vf_stubbed *)0)->vf_stub) vf_stubbed_options;                        \
         vf_detail_mocked *const vf_member_ = &(member).vf_detail;                                  \
         vf_detail_begin_statement();                                                               \
-        vf_detail_stub_as_written(&vf_stub_, vf_member_, &(const vf_stubbed_options){.vf_first = 0, __VA_ARGS__}))
+        vf_detail_##kind##_as_written(VF_HERE "\0" text "\0" outline, vf_member_,                  \
+            &(const vf_stubbed_options){.vf_first = 0, __VA_ARGS__}, __builtin_offsetof(vf_stubbed_options, times)); })
 
-#define VF_DETAIL_STUBBED(parameter) ((vf_stubbed_call *)0)->parameter
-#define VF_DETAIL_STUBBED_INDEX(parameter) (int)VF_DETAIL_INDEX(vf_stubbed_when, parameter)
+#define VF_DETAIL_SETS_WHOLE VF_DETAIL_OR_OUTLINED(VF_DETAIL_SETS_WHOLE_, VF_DETAIL_OUTLINED_SETS)
+#define VF_DETAIL_SETS_FIELD VF_DETAIL_OR_OUTLINED(VF_DETAIL_SETS_FIELD_, VF_DETAIL_OUTLINED_SETS)
+#define VF_DETAIL_SETS_ITEMS VF_DETAIL_OR_OUTLINED(VF_DETAIL_SETS_ITEMS_, VF_DETAIL_OUTLINED_SETS)
+#define VF_DETAIL_WRITES VF_DETAIL_OR_OUTLINED(VF_DETAIL_WRITES_, VF_DETAIL_OUTLINED_WRITES)
+#define VF_DETAIL_FILLS VF_DETAIL_OR_OUTLINED(VF_DETAIL_FILLS_, VF_DETAIL_OUTLINED_WRITES)
+#define VF_DETAIL_RETURNS_EACH VF_DETAIL_OR_OUTLINED(VF_DETAIL_RETURNS_EACH_, VF_DETAIL_OUTLINED_EACH)
+
+#define VF_DETAIL_STUBBED(parameter) ((vf_stubbed *)0)->calls->parameter
+#define VF_DETAIL_STUBBED_INDEX(parameter) (int)VF_DETAIL_INDEX(__typeof__(((vf_stubbed_options *)0)->when), parameter)
 #define VF_DETAIL_TARGET(parameter) __typeof__(*VF_DETAIL_STUBBED(parameter))
 
 /* Each output takes the next slot, so that several can write through one parameter. */
@@ -85,20 +117,20 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 /* A string literal makes an array of several chars, and is one item of any other type. Inside the
  * struct of VF_DETAIL_INSIST, clang would want the value to be constant. */
-#define VF_DETAIL_SETS_WHOLE(parameter, ...)                                                       \
+#define VF_DETAIL_SETS_WHOLE_(parameter, ...)                                                      \
     VF_DETAIL_SETS(parameter, __extension__({                                                      \
         _Static_assert(sizeof((VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}) == sizeof(VF_DETAIL_TARGET(parameter)), \
                        "VF_SETS writes one item: use VF_WRITES or VF_FILLS for text");             \
         0U; }), VF_DETAIL_TARGET(parameter), __VA_ARGS__)
-#define VF_DETAIL_SETS_FIELD(parameter, member, ...) \
+#define VF_DETAIL_SETS_FIELD_(parameter, member, ...) \
     VF_DETAIL_SETS(parameter, offsetof(VF_DETAIL_TARGET(parameter), member), __typeof__(VF_DETAIL_STUBBED(parameter)->member), __VA_ARGS__)
-#define VF_DETAIL_SETS_ITEMS(parameter, ...) \
+#define VF_DETAIL_SETS_ITEMS_(parameter, ...) \
     VF_DETAIL_OUTPUT(parameter, -1, 0, 1, (VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}, sizeof((VF_DETAIL_TARGET(parameter)[]){__VA_ARGS__}))
-#define VF_DETAIL_WRITES(parameter, ...) VF_DETAIL_COPIES(parameter, -1, __VA_ARGS__)
-#define VF_DETAIL_FILLS(parameter, size_parameter, ...) VF_DETAIL_COPIES(parameter, VF_DETAIL_ROOM(size_parameter), __VA_ARGS__)
+#define VF_DETAIL_WRITES_(parameter, ...) VF_DETAIL_COPIES(parameter, -1, __VA_ARGS__)
+#define VF_DETAIL_FILLS_(parameter, size_parameter, ...) VF_DETAIL_COPIES(parameter, VF_DETAIL_ROOM(size_parameter), __VA_ARGS__)
 
 #define VF_DETAIL_RESULTS(...) (const __typeof__(((vf_stubbed_options *)0)->returns)[]){__VA_ARGS__}
-#define VF_DETAIL_RETURNS_EACH(...) \
+#define VF_DETAIL_RETURNS_EACH_(...) \
     .vf_each = (&(const vf_detail_results){VF_DETAIL_RESULTS(__VA_ARGS__), \
                                            sizeof(VF_DETAIL_RESULTS(__VA_ARGS__)) / sizeof(((vf_stubbed_options *)0)->returns)})
 
@@ -128,11 +160,10 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_ON_MEMBERS(text, function, mock) VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); function(&vf_site_, VF_DETAIL_MEMBERS(mock)))
 #define VF_DETAIL_ON_EVERY_MOCK(text, ...) VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_assert_no_calls_left(&vf_site_))
 
-#define VF_DETAIL_CALLS_OF(state, member, ...)                                                     \
-    vf_detail_calls_as_written(state, sizeof VF_DETAIL_WRITTEN(__VA_ARGS__) == 1 ? 0 :             \
-                               &(const __typeof__((member).vf_stub->when)){.vf_first = 0, __VA_ARGS__}, \
-                               VF_DETAIL_WRITTEN(__VA_ARGS__))
-#define VF_DETAIL_CALLS(member, ...) VF_DETAIL_CALLS_OF(&(member).vf_detail, member, __VA_ARGS__)
+#define VF_DETAIL_CALLS_OF(state, outline, member, ...)                                            \
+    vf_detail_calls_as_written(state, sizeof(__extension__ outline) == 1 ? 0 :                     \
+                               &(const __typeof__((member).vf_stub->when)){.vf_first = 0, __VA_ARGS__}, __extension__ outline)
+#define VF_DETAIL_CALLS(outline, member, ...) VF_DETAIL_CALLS_OF(&(member).vf_detail, outline, member, __VA_ARGS__)
 
 #define VF_DETAIL_HERE(text) (&(const vf_detail_site){VF_HERE, text, 0})
 #define VF_DETAIL_CALL(text, member, which, index)                                                 \
@@ -140,19 +171,19 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
         &(union { char first; __typeof__(*(member).calls) call; }){0}, sizeof *(member).calls))
 #define VF_DETAIL_CALL_COUNT(text, calls) (vf_detail_begin_statement(), vf_detail_count_calls(VF_DETAIL_HERE(text), calls))
 
-#define VF_DETAIL_CALLED(text, member, count, ...)                                                 \
+#define VF_DETAIL_CALLED(text, outline, member, count, ...)                                        \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
                     vf_detail_mocked *const vf_member_ = &(member).vf_detail;                      \
                     const long long vf_count_ = VF_DETAIL_INTEGER(count);                          \
                     vf_detail_begin_statement();                                                   \
-                    vf_detail_assert_called(&vf_site_, VF_DETAIL_CALLS_OF(vf_member_, member, __VA_ARGS__), vf_count_))
-#define VF_DETAIL_CALLED_WITHIN(text, member, count, seconds, ...)                                 \
+                    vf_detail_assert_called(&vf_site_, VF_DETAIL_CALLS_OF(vf_member_, outline, member, __VA_ARGS__), vf_count_))
+#define VF_DETAIL_CALLED_WITHIN(text, outline, member, count, seconds, ...)                        \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
                     vf_detail_mocked *const vf_member_ = &(member).vf_detail;                      \
                     const long long vf_count_ = VF_DETAIL_INTEGER(count);                          \
                     const double vf_seconds_ = (double)(seconds);                                  \
                     vf_detail_begin_statement();                                                   \
-                    vf_detail_assert_called_within(&vf_site_, VF_DETAIL_CALLS_OF(vf_member_, member, __VA_ARGS__), \
+                    vf_detail_assert_called_within(&vf_site_, VF_DETAIL_CALLS_OF(vf_member_, outline, member, __VA_ARGS__), \
                                                    vf_count_, vf_seconds_))
 #define VF_DETAIL_IN_ORDER(text, ...) \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0); vf_detail_begin_statement(); \

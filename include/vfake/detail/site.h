@@ -29,6 +29,11 @@ typedef struct vf_detail_operand {
     vf_detail_type type;
 } vf_detail_operand;
 
+/* The same type as one constant: its extent << 16 | its size << 8 | its kind. */
+typedef uint64_t vf_detail_shape;
+
+vf_detail_operand vf_detail_operand_of(const void *at, vf_detail_shape shape);
+
 /* Text for what ends at a NUL, such as a path. If it fills its char array, this gives a copy that
  * lasts until the test ends. It fails the test for text that goes on past a NUL. */
 const char *vf_detail_ended_text(const char *place, const char *text, vf_detail_extent extent);
@@ -93,21 +98,22 @@ VF_DETAIL_END_C
 
 /* The type of `x` before it decays. __typeof__ alone would refuse a bit-field. */
 #define VF_DETAIL_WRITTEN_TYPE_OF(x) \
-    __typeof__(__builtin_choose_expr(__builtin_classify_type(((void)0, (x))) == 5, (x), ((void)0, (x))))
+    __typeof__(__builtin_choose_expr(__builtin_classify_type(x) == 5, x, ((void)0, x)))
 
 #define VF_DETAIL_NOT_COMPARABLE \
     "use VF_ASSERT_EQ_AS for a struct and VF_ASSERT_SAME for a resource; compare a complex number or a 128-bit integer in parts"
 
-/* The vf_detail_operand of `x`, which lasts as long as the block that the macro stands in. */
-#define VF_DETAIL_OPERAND(x)                                                                       \
-    ((vf_detail_operand){(VF_DETAIL_VALUE_TYPE_OF(x)[1]){(x)}, __extension__({                     \
+/* Two arguments: the address of a copy of `x`, and its vf_detail_shape. The copy lasts as long as the
+ * block that the macro stands in. */
+#define VF_DETAIL_VALUE(x)                                                                         \
+    (VF_DETAIL_VALUE_TYPE_OF(x)[1]){(x)}, __extension__({                                          \
         typedef VF_DETAIL_WRITTEN_TYPE_OF(x) vf_t;                                                 \
         __typeof__((void)0, *(vf_t *)0) vf_v;                                                      \
-        enum { vf_u = VF_DETAIL_KIND_OF(vf_v) };                                                   \
+        enum { vf_u = VF_DETAIL_KIND_OF(vf_v), vf_w = VF_DETAIL_HAS_TYPE(vf_v, vf_t) };            \
         _Static_assert(vf_u < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
-        (vf_detail_type){.kind = vf_u, sizeof vf_v,                                                \
-                         VF_DETAIL_EXTENT(vf_t, vf_v, x) | (vf_u == 5 && !VF_DETAIL_HAS_TYPE(vf_v, vf_t)) << 2 | \
-                             (VF_DETAIL_POINTS_AT_UNITS(vf_v) && VF_DETAIL_HAS_TYPE(vf_v, vf_t)) << 1}; })})
+        (vf_detail_shape)(VF_DETAIL_EXTENT(vf_t, vf_w, x) | (vf_u == 5 && !vf_w) << 2 |              \
+                          (VF_DETAIL_POINTS_AT_UNITS(vf_v) & vf_w) << 1) << 16 | sizeof vf_v << 8 | vf_u; })
+#define VF_DETAIL_OPERAND(x) vf_detail_operand_of(VF_DETAIL_VALUE(x))
 
 #ifndef __cplusplus
 /* The sizeof keeps x out of a constant context, in which clang takes no format for a literal. */
@@ -117,7 +123,7 @@ VF_DETAIL_END_C
 extern int vf_detail_varies;
 
 #define VF_DETAIL_EXTENT_OF(x) \
-    __extension__({ typedef __typeof__(x) vf_t; VF_DETAIL_EXTENT(vf_t, ((void)0, *(vf_t *)0), x); })
+    __extension__({ typedef __typeof__(x) vf_t; VF_DETAIL_EXTENT(vf_t, VF_DETAIL_HAS_TYPE(((void)0, *(vf_t *)0), vf_t), x); })
 #endif
 
 /* The objects of VF_ASSERT_EQ_AS and VF_EQ_AS are not cut to fit. Those of an enum are written as

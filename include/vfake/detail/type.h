@@ -122,10 +122,10 @@ __extension__ typedef char vf_detail_no_chars[0];
         __builtin_types_compatible_p(type, char[]), (type *)0, (char (*)[])0)) vf_rest; }) - 1)
 #endif
 
-/* The extent of `x`, which has that type before it decays. `value` has the type that it has after. */
-#define VF_DETAIL_EXTENT(type, value, x)                                                           \
+/* The extent of `x`, which has that type before it decays. `is_plain` says that it does not decay. */
+#define VF_DETAIL_EXTENT(type, is_plain, x)                                                        \
     (vf_detail_extent)(VF_DETAIL_CHARS_IN(type, x) << 2 | __builtin_types_compatible_p(type *, const char (*)[]) << 1 | \
-                       (!VF_DETAIL_HAS_TYPE(value, type) && __builtin_constant_p(x)))
+                       (!is_plain && __builtin_constant_p(x)))
 
 /* Whether the type is an enum. Each enum is compatible with an integer type, and with no other enum. */
 #define VF_DETAIL_IS_ENUM(type)                                                                    \

@@ -8,6 +8,7 @@
 #include <vfake/detail/mock_front_end.h>
 
 // clang-format off
+VF_DETAIL_BEGIN_PASTED_COMMAS
 
 /* A copy of one call's fields, counted from 0. If there is no such call, it fails like an assertion. */
 #define VF_CALL(member, index) VF_DETAIL_CALL("VF_CALL(" #member ", " #index ")", member, VF_DETAIL_CALL_AT_INDEX, index)
@@ -19,19 +20,20 @@
     (VF_DETAIL_CALL("VF_RETURNED(" #member ", " #index ")", member, VF_DETAIL_RETURNED_CALL, index).vf_result)
 
 /* (member, n, matchers...): exactly n calls match. */
-#define VF_ASSERT_CALLED(...) VF_DETAIL_CALLED("VF_ASSERT_CALLED(" #__VA_ARGS__ ")", __VA_ARGS__, )
+#define VF_ASSERT_CALLED(...) VF_DETAIL_CALLED("VF_ASSERT_CALLED(" #__VA_ARGS__ ")", VF_DETAIL_OUTLINE(VF_DETAIL_SPELL_AFTER_2, , ##__VA_ARGS__), __VA_ARGS__, )
 
 /* size_t VF_CALL_COUNT(member, matchers...): how many match. It is a check, so it accounts for them. */
-#define VF_CALL_COUNT(...) VF_DETAIL_CALL_COUNT("VF_CALL_COUNT(" #__VA_ARGS__ ")", VF_CALLS(__VA_ARGS__))
+#define VF_CALL_COUNT(...) \
+    VF_DETAIL_CALL_COUNT("VF_CALL_COUNT(" #__VA_ARGS__ ")", VF_DETAIL_CALLS(VF_DETAIL_OUTLINE(VF_DETAIL_SPELL_AFTER_1, , ##__VA_ARGS__), __VA_ARGS__, ))
 
 /* (member, n, seconds, matchers...): waits until at least n match. A call counts as soon as it begins:
  * its .does may still be running. */
-#define VF_ASSERT_CALLED_WITHIN(...) VF_DETAIL_CALLED_WITHIN("VF_ASSERT_CALLED_WITHIN(" #__VA_ARGS__ ")", __VA_ARGS__, )
+#define VF_ASSERT_CALLED_WITHIN(...) VF_DETAIL_CALLED_WITHIN("VF_ASSERT_CALLED_WITHIN(" #__VA_ARGS__ ")", VF_DETAIL_OUTLINE(VF_DETAIL_SPELL_AFTER_3, , ##__VA_ARGS__), __VA_ARGS__, )
 
 /* VF_ASSERT_IN_ORDER(VF_CALLS(member, matchers...), VF_CALLS(...), ...), across any mocks. The calls
  * that the steps choose came in just that order, one or more for each step. Other calls don't matter. */
 #define VF_ASSERT_IN_ORDER(...) VF_DETAIL_IN_ORDER("VF_ASSERT_IN_ORDER(" #__VA_ARGS__ ")", __VA_ARGS__)
-#define VF_CALLS(...) VF_DETAIL_CALLS(__VA_ARGS__, )
+#define VF_CALLS(...) VF_DETAIL_CALLS(VF_DETAIL_OUTLINE(VF_DETAIL_SPELL_AFTER_1, , ##__VA_ARGS__), __VA_ARGS__, )
 
 /* (mock), (member), or () for every mock that is not freed: each call was answered by an expectation or
  * a .times stub, or was matched by one of the four checks above. */
@@ -44,6 +46,7 @@
  * C++ it is an exception. A note may follow. */
 #define VF_ASSERT_LEAVES(...) VF_DETAIL_LEAVES("VF_ASSERT_LEAVES(" #__VA_ARGS__ ")", __VA_ARGS__)
 
+VF_DETAIL_END_PASTED_COMMAS
 // clang-format on
 
 /* A loop that is stuck on a mock ends its test, which fails with the last calls. That happens

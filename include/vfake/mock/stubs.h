@@ -5,6 +5,7 @@
 #include <vfake/detail/mock_front_end.h>
 
 // clang-format off
+VF_DETAIL_BEGIN_PASTED_COMMAS
 
 /* VF_STUB(member, options...), a statement. The options:
  *
@@ -37,7 +38,7 @@
  * from both.
  *
  * Once a sweep has injected a fault, no stub or expectation need be used up. */
-#define VF_STUB(...) VF_DETAIL_STUB("VF_STUB(" #__VA_ARGS__ ")", 0, __VA_ARGS__, )
+#define VF_STUB(...) VF_DETAIL_STUB(stub, "VF_STUB(" #__VA_ARGS__ ")", VF_DETAIL_OUTLINE(VF_DETAIL_SPELL_AFTER_1, , ##__VA_ARGS__), __VA_ARGS__, )
 
 /* VF_EXPECT(member, options...), a statement with VF_STUB's options but for .fault.
  *
@@ -45,7 +46,7 @@
  * counts as an assertion. From the first one on, the test is strict: any call that nothing answers
  * fails it, even one of `dispose`, and never reaches a wrapped function. Only a spy's or a lenient member
  * is excused, and only if it has had no expectation. */
-#define VF_EXPECT(...) VF_DETAIL_STUB("VF_EXPECT(" #__VA_ARGS__ ")", 1, __VA_ARGS__, )
+#define VF_EXPECT(...) VF_DETAIL_STUB(expect, "VF_EXPECT(" #__VA_ARGS__ ")", VF_DETAIL_OUTLINE(VF_DETAIL_SPELL_AFTER_1, , ##__VA_ARGS__), __VA_ARGS__, )
 
 /* VF_RETURNS_EACH(values...): one for each call, and the last one repeats. An expectation with no
  * .times expects a call for each. */
@@ -91,6 +92,7 @@ VF_DETAIL_END_C
 /* Checks the stubs and expectations as the test's end would, and drops them. The history stays. */
 #define VF_FORGET_STUBS(mock) VF_DETAIL_ON_MEMBERS("VF_FORGET_STUBS(" #mock ")", vf_detail_forget_stubs, mock)
 
+VF_DETAIL_END_PASTED_COMMAS
 // clang-format on
 
 #endif

@@ -204,6 +204,9 @@ static inline const void *vf_subject_address(const vf_condition *condition, vf_q
  * The matchers of both keep their operand in `as.bytes`. */
 extern const vf_detail_matcher_ops vf_related_text, vf_equal_bytes;
 
+/* Gives a new matcher a copy of its text, unless that is a literal. */
+void vf_matcher_keep_text(vf_matcher *matcher);
+
 #define VF_WIDE_MATCHER VF_WIDE_LITERAL "; use VF_BYTES_EQ or VF_WHERE"
 
 /* The text or the bytes that a bound matcher holds. */

@@ -28,7 +28,7 @@ static void own_bytes(vf_matcher *matcher, size_t size) {
 
 /* ---- Text ---- */
 
-void vf_detail_keep_text(vf_matcher *matcher) {
+void vf_matcher_keep_text(vf_matcher *matcher) {
     const vf_value text = vf_text_value(matcher->as.bytes.data, matcher->extent);
     if (text.text && text.origin != VF_TEXT_IN_LITERAL)
         own_bytes(matcher, text.text_limit ? text.text_limit : strlen(text.text));
@@ -38,7 +38,7 @@ vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *te
                                 vf_detail_extent extent) {
     vf_matcher matcher = {
         .ops = ops, .kind = VF_DETAIL_KIND_TEXT, .extent = extent, .as.bytes = {text, 0}};
-    vf_detail_keep_text(&matcher);
+    vf_matcher_keep_text(&matcher);
     return matcher;
 }
 

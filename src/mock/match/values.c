@@ -195,6 +195,40 @@ const vf_detail_matcher_ops vf_detail_related = {.role = VF_ROLE_RELATION,
                                                  .accepts = relation_accepts,
                                                  .borders = borders_of_relation};
 
+/* Why the value that is spelled so can't be compared, or NULL. */
+static const char *refusal_of_address(const char *spelling) {
+    if (!strchr(spelling, '(')) return NULL;
+    if (vf_literal_use_in(spelling, VF_IN_COMPARED_VALUE) == VF_LITERAL_KEPT)
+        return "no argument has the address of that compound literal; match what it holds with "
+               "VF_EQ_AS or VF_POINTS_TO";
+    return vf_spells_literal_address(spelling)
+               ? "a literal would be compared by its address; use VF_BYTES_EQ, or for text drop "
+                 "the cast"
+               : NULL;
+}
+
+static const char *bind_refused(vf_condition *condition, const vf_binding *binding) {
+    vf_text_printf(binding->problem, "%s\n", (const char *)condition->matcher.as.bytes.data);
+    condition->matcher.ops = &vf_detail_anything;
+    return NULL;
+}
+
+vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape,
+                                    vf_detail_relation relation, const char *spelling) {
+    static const vf_detail_matcher_ops refused = {.bind = bind_refused};
+    const vf_detail_type type = vf_type_of_shape(shape);
+    vf_matcher matcher = {.ops = &vf_detail_related,
+                          .relation = (uint8_t)relation,
+                          .kind = type.kind,
+                          .size = (uint8_t)type.size,
+                          .extent = type.array_size};
+    const char *refusal = spelling && vf_pointer_at(value) ? refusal_of_address(spelling) : NULL;
+    if (refusal) return (vf_matcher){.ops = &refused, .as.bytes.data = refusal};
+    vf_copy_result(matcher.as.value, value, type.size);
+    if (type.kind == VF_DETAIL_KIND_TEXT) vf_matcher_keep_text(&matcher);
+    return matcher;
+}
+
 /* ---- VF_NEAR ---- */
 
 static const char *bind_near(vf_condition *condition, const vf_binding *binding) {

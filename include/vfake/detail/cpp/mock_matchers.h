@@ -35,9 +35,11 @@ vf_detail_operand operand_or_null(const char *spelling, const T &value, value_of
     return operand<T>(value, static_cast<value_of<T> &&>(room));
 }
 
-inline vf_detail_operand extended(vf_detail_operand value, vf_detail_extent its_extent) {
-    value.type.array_size |= its_extent;
-    return value;
+inline vf_matcher relation_to(vf_detail_operand value, vf_detail_extent its_extent,
+                              vf_detail_relation relation) {
+    const vf_detail_shape extent = value.type.array_size | its_extent;
+    return vf_detail_match_relation(value.at, extent << 16 | value.type.size << 8 | value.type.kind,
+                                    relation, nullptr);
 }
 
 template <class T>
@@ -45,7 +47,7 @@ vf_matcher related(vf_detail_relation relation, const T &value, vf_detail_extent
     if constexpr (is_string<T>) {
         return vf_detail_match_string(&vf_detail_related, relation, value.data(), value.size());
     } else {
-        return vf_detail_match_relation(relation, extended(operand(value), its_extent));
+        return relation_to(operand(value), its_extent, relation);
     }
 }
 

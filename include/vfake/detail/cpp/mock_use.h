@@ -105,8 +105,13 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
 // clang-format off
 #define VF_DETAIL_USED(text) vf_detail_cpp::used_at(VF_HERE, text)
 
-#define VF_DETAIL_STUB(text, is_expectation, member, ...) \
-    VF_DETAIL_USED(text).matching().call(vf_detail_stub_with, is_expectation, VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
+/* In C++ each option is a value that says what it is, so there is no outline. */
+#define VF_DETAIL_OUTLINE(...)
+
+#define VF_DETAIL_IS_EXPECTATION_stub false
+#define VF_DETAIL_IS_EXPECTATION_expect true
+#define VF_DETAIL_STUB(kind, text, outline, member, ...) \
+    VF_DETAIL_USED(text).matching().call(vf_detail_stub_with, VF_DETAIL_IS_EXPECTATION_##kind, VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
 #define VF_DETAIL_SPY(text, member, function) \
     VF_DETAIL_USED(text).call(vf_detail_spy, &(member).vf_detail, vf_detail_cpp::spied(decltype((member).vf_stub){}, function))
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \
@@ -115,15 +120,15 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
 #define VF_DETAIL_ON_MEMBERS(text, function, mock) VF_DETAIL_USED(text).call(function, vf_detail_cpp::members(mock))
 #define VF_DETAIL_ON_EVERY_MOCK(text, ...) VF_DETAIL_USED(text).call(vf_detail_assert_no_calls_left)
 
-#define VF_DETAIL_CALLS(member, ...) \
+#define VF_DETAIL_CALLS(outline, member, ...) \
     vf_detail_cpp::chosen_calls(VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member).when, __VA_ARGS__))
 #define VF_DETAIL_CALL(text, member, which, index) \
     vf_detail_cpp::call_at(VF_DETAIL_USED(text), member, which, vf_detail_cpp::integer(index))
 #define VF_DETAIL_CALL_COUNT(text, calls) VF_DETAIL_USED(text).matching().count(calls)
-#define VF_DETAIL_CALLED(text, member, count, ...) \
-    VF_DETAIL_USED(text).matching().call(vf_detail_assert_called, VF_DETAIL_CALLS(member, __VA_ARGS__), vf_detail_cpp::integer(count))
-#define VF_DETAIL_CALLED_WITHIN(text, member, count, seconds, ...)                                 \
-    VF_DETAIL_USED(text).matching().call(vf_detail_assert_called_within, VF_DETAIL_CALLS(member, __VA_ARGS__), \
+#define VF_DETAIL_CALLED(text, outline, member, count, ...) \
+    VF_DETAIL_USED(text).matching().call(vf_detail_assert_called, VF_DETAIL_CALLS(, member, __VA_ARGS__), vf_detail_cpp::integer(count))
+#define VF_DETAIL_CALLED_WITHIN(text, outline, member, count, seconds, ...)                        \
+    VF_DETAIL_USED(text).matching().call(vf_detail_assert_called_within, VF_DETAIL_CALLS(, member, __VA_ARGS__), \
                              vf_detail_cpp::integer(count), static_cast<double>(seconds))
 #define VF_DETAIL_IN_ORDER(text, ...) VF_DETAIL_USED(text).matching().in_order({__VA_ARGS__, {}})
 
