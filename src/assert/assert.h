@@ -11,7 +11,7 @@
 #include "value/value.h"
 
 static inline vf_detail_type vf_type_of_shape(vf_detail_shape shape) {
-    return (vf_detail_type){(uint8_t)shape, (uint8_t)(shape >> 8),
+    return (vf_detail_type){shape & 15, (uint8_t)(shape >> 8),
                             .array_size = (uint32_t)(shape >> 16)};
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     VF_DETAIL_OPTION_FIELDS(vf_detail_function)
 } __attribute__((may_alias)) common_options;
 
+_Static_assert(_Alignof(common_options) >= _Alignof(vf_matcher), "`when` follows with no gap");
+
 typedef struct {
     const char *refusal, *text; /* The second is a stub as it was written. */
     short matchers;             /* how many */
@@ -100,15 +102,12 @@ fields_written_in(const char *text, void (*read)(const char *text, written_field
         written_fields written;
     } remembered[2][SLOTS];
     __typeof__(**remembered) *known = &remembered[read == read_options][(uintptr_t)text % SLOTS];
-    vf_engine_enter();
     if (known->text != text) {
         known->text = text;
         known->written = (written_fields){0};
         read(text, &known->written);
     }
-    const written_fields written = known->written;
-    vf_engine_leave();
-    return written;
+    return known->written;
 }
 
 static vf_detail_calls calls_from(vf_detail_mocked *member, const when_layout *when,
@@ -118,42 +117,51 @@ static vf_detail_calls calls_from(vf_detail_mocked *member, const when_layout *w
 
 vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void *when,
                                            const char *outline) {
-    return when ? calls_from(member, when, fields_written_in(outline, read_matchers))
-                : (vf_detail_calls){.member = member};
+    if (!when) return (vf_detail_calls){.member = member};
+    vf_engine_enter();
+    const written_fields written = fields_written_in(outline, read_matchers);
+    vf_engine_leave();
+    return calls_from(member, when, written);
 }
 
 static void add_written_stub(const char *site, vf_detail_mocked *member, const void *options,
-                             size_t common_offset, bool is_expectation) {
+                             bool is_expectation) {
+    vf_text problem = {0};
+    vf_method *method = vf_begin_stub(member, &problem);
     const written_fields written = fields_written_in(site, read_options);
-    const common_options *common = (const void *)((const char *)options + common_offset);
-    vf_detail_add_stub(&(vf_detail_stub){
-        .site = &(vf_detail_site){site, written.text, false},
-        .calls = calls_from(member, (const void *)(common + 1), written),
-        .results = common->vf_each ? *common->vf_each
-                                   : (vf_detail_results){written.returns ? options : NULL, 1},
-        .outputs = written.outputs ? common->vf_outputs : NULL,
-        .output_count = written.outputs,
-        .times = written.times ? &common->times : NULL,
-        .after = written.after ? &common->after : NULL,
-        .sets_errno = written.sets_errno ? &common->sets_errno : NULL,
-        .does = common->does,
-        .context = common->context,
-        .closure = NULL,
-        .literals = {options, written.result_literals, written.output_literals,
-                     written.context_literals},
-        .is_expectation = is_expectation,
-        .is_fault = common->fault,
-        .forwards = common->forwards,
-        .leaves = common->leaves,
-        .has_two_results = written.returns && common->vf_each});
+    const size_t alignment = _Alignof(common_options),
+                 result_size = method ? method->result_size : 0;
+    const common_options *common =
+        (const void *)((const char *)options +
+                       (result_size + alignment - 1) / alignment * alignment);
+    vf_finish_stub(
+        method, &problem,
+        &(vf_stub_spec){.site = &(vf_detail_site){site, written.text, false},
+                        .calls = calls_from(member, (const void *)(common + 1), written),
+                        .results = common->vf_each
+                                       ? *common->vf_each
+                                       : (vf_detail_results){written.returns ? options : NULL, 1},
+                        .outputs = written.outputs ? common->vf_outputs : NULL,
+                        .output_count = written.outputs,
+                        .times = written.times ? &common->times : NULL,
+                        .after = written.after ? &common->after : NULL,
+                        .sets_errno = written.sets_errno ? &common->sets_errno : NULL,
+                        .does = common->does,
+                        .context = common->context,
+                        .closure = NULL,
+                        .literals = {options, written.result_literals, written.output_literals,
+                                     written.context_literals},
+                        .is_expectation = is_expectation,
+                        .is_fault = common->fault,
+                        .forwards = common->forwards,
+                        .leaves = common->leaves,
+                        .has_two_results = written.returns && common->vf_each});
 }
 
-void vf_detail_stub_as_written(const char *site, vf_detail_mocked *member, const void *options,
-                               size_t common_offset) {
-    add_written_stub(site, member, options, common_offset, false);
+void vf_detail_stub_as_written(const char *site, vf_detail_mocked *member, const void *options) {
+    add_written_stub(site, member, options, false);
 }
 
-void vf_detail_expect_as_written(const char *site, vf_detail_mocked *member, const void *options,
-                                 size_t common_offset) {
-    add_written_stub(site, member, options, common_offset, true);
+void vf_detail_expect_as_written(const char *site, vf_detail_mocked *member, const void *options) {
+    add_written_stub(site, member, options, true);
 }

@@ -23,7 +23,7 @@ typedef struct {
     const vf_detail_output *slots[VF_DETAIL_MOST_OUTPUTS];
 } output_room;
 
-static void take_output(vf_detail_stub *stub, const vf_detail_option *option,
+static void take_output(vf_stub_spec *stub, const vf_detail_option *option,
                         const vf_detail_options *options, output_room *room) {
     const int index = stub->output_count++;
     if (index == 0) memset((void *)room->slots, 0, sizeof room->slots);
@@ -39,8 +39,8 @@ static void take_output(vf_detail_stub *stub, const vf_detail_option *option,
 
 /* C++ takes the address of no literal but an array. g++ makes a constant one static, so the values
  * must decide. */
-static vf_detail_literals array_literals_in(const char *statement, const void *frame) {
-    vf_detail_literals literals = {frame, 0, 0, 0};
+static vf_literals array_literals_in(const char *statement, const void *frame) {
+    vf_literals literals = {frame, 0, 0, 0};
     if (!strstr(statement, "])")) return literals;
     for (const char *item = vf_next_token(vf_next_token(statement)); !vf_ends_list(item);
          item = vf_next_argument(item)) {
@@ -59,10 +59,10 @@ void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
                          vf_detail_options options) {
     vf_matcher matchers[VF_DETAIL_MOST_MATCHERS] = {{0}};
     output_room outputs;
-    vf_detail_stub stub = {.site = site,
-                           .calls = vf_detail_calls_with(options, matchers),
-                           .literals = array_literals_in(site->text, options.items),
-                           .is_expectation = is_expectation};
+    vf_stub_spec stub = {.site = site,
+                         .calls = vf_detail_calls_with(options, matchers),
+                         .literals = array_literals_in(site->text, options.items),
+                         .is_expectation = is_expectation};
     bool has_one_result = false, has_each_result = false;
     for (const vf_detail_option *it = options.items; it < options.items + options.count; it++) {
         has_one_result |= it->name == VF_DETAIL_OPTION_RETURNS;
@@ -87,7 +87,8 @@ void vf_detail_stub_with(const vf_detail_site *site, bool is_expectation,
         }
     }
     stub.has_two_results = has_one_result && has_each_result;
-    vf_detail_add_stub(&stub);
+    vf_text problem = {0};
+    vf_finish_stub(vf_begin_stub(options.member, &problem), &problem, &stub);
 }
 
 vf_matcher vf_detail_match_string(const vf_detail_matcher_ops *ops, vf_detail_relation relation,
@@ -96,9 +97,8 @@ vf_matcher vf_detail_match_string(const vf_detail_matcher_ops *ops, vf_detail_re
     if (size) memcpy(text, data, size);
     const vf_detail_extent extent = ((uint32_t)size + 1) * VF_DETAIL_ONE_CHAR + VF_DETAIL_LITERAL;
     const vf_detail_shape shape =
-        (vf_detail_shape)extent << 16 | sizeof text << 8 | VF_DETAIL_KIND_TEXT;
-    return vf_matcher_with_memory(
-        ops == &vf_detail_related
-            ? vf_detail_match_relation((const void *)&text, shape, relation, NULL)
-            : vf_detail_match_text(ops, text, extent));
+        (vf_detail_shape)extent << 16 | sizeof text << 8 | relation << 4 | VF_DETAIL_KIND_TEXT;
+    return vf_matcher_with_memory(ops == &vf_detail_related
+                                      ? vf_detail_match_relation((const void *)&text, shape, NULL)
+                                      : vf_detail_match_text(ops, text, extent));
 }

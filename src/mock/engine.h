@@ -292,6 +292,36 @@ static inline vf_detail_mocked *vf_relatives_of(const vf_detail_mocked *member) 
 /* Sends a call that is not recorded to the real function, if there is one. It needs no lock. */
 bool vf_bypass_mock(const vf_detail_mocked *member, vf_detail_forward *to);
 
+/* ---- stub.c ---- */
+
+/* The compound literals in a stub's options, each as a vf_literal_use. */
+typedef struct vf_literals {
+    const void *frame; /* an address in the stack frame that they stand in */
+    uint8_t in_results, in_outputs, in_context;
+} vf_literals;
+
+/* The engine copies all of it but the site's texts, which must last as long as the program. */
+typedef struct vf_stub_spec {
+    const vf_detail_site *site;
+    vf_detail_calls calls;
+    vf_detail_results results;              /* one or more of the result's type, or none */
+    const vf_detail_output *const *outputs; /* VF_DETAIL_MOST_OUTPUTS slots, or NULL */
+    int output_count;                       /* how many were written */
+    const vf_detail_amount *times, *after;  /* NULL if not given */
+    const int *sets_errno;                  /* NULL if not given */
+    vf_detail_function does;
+    void *context;
+    struct vf_detail_closure *closure; /* what `does` calls, if that was written in C++ */
+    vf_literals literals;
+    bool is_expectation, is_fault, forwards, leaves;
+    bool has_two_results; /* Both .returns and VF_RETURNS_EACH were written. */
+} vf_stub_spec;
+
+/* A front end calls these two in turn. The first enters the engine, and gives the member's method
+ * or NULL with the reason. The second makes the stub, leaves, and fails as an assertion does. */
+vf_method *vf_begin_stub(vf_detail_mocked *member, vf_text *problem);
+void vf_finish_stub(vf_method *method, vf_text *problem, const vf_stub_spec *spec);
+
 /* ---- history.c ---- */
 
 typedef struct vf_histories {
@@ -570,7 +600,7 @@ vf_literal_use vf_literal_use_in(const char *option, vf_literal_place place);
 
 /* For the literals that the spelling leaves in doubt: whether the stub holds an address in the
  * stack frame that they stand in. */
-bool vf_stub_holds_literal(const vf_stub *stub, const vf_detail_literals *literals);
+bool vf_stub_holds_literal(const vf_stub *stub, const vf_literals *literals);
 
 /* ---- closures.c: the *closures* that keep C++'s callables for stubs ---- */
 

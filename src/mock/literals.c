@@ -110,7 +110,7 @@ static bool points_into_frame(const void *bytes, size_t size, const void *frame)
     return false;
 }
 
-bool vf_stub_holds_literal(const vf_stub *stub, const vf_detail_literals *literals) {
+bool vf_stub_holds_literal(const vf_stub *stub, const vf_literals *literals) {
     const vf_detail_signature *signature = stub->method->signature;
     const vf_detail_type *result = &signature->parameters[signature->parameter_count].type;
     const vf_literal_use least =

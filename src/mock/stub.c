@@ -38,8 +38,7 @@ static const vf_output *new_output(vf_method *method, const vf_detail_output *gi
 }
 
 /* Outputs are applied in the order of their numbers. The list is built from its end. */
-static const vf_output *new_outputs(vf_method *method, const vf_detail_stub *spec,
-                                    vf_text *problem) {
+static const vf_output *new_outputs(vf_method *method, const vf_stub_spec *spec, vf_text *problem) {
     const vf_output *outputs = NULL;
     int count = 0;
     for (unsigned below = UINT_MAX;; count++) {
@@ -66,7 +65,7 @@ static const char *new_fault_label(vf_method *method) {
     return label;
 }
 
-static const char *contradiction_in(const vf_detail_stub *spec, const vf_method *method) {
+static const char *contradiction_in(const vf_stub_spec *spec, const vf_method *method) {
     const bool has_result = spec->results.values != NULL;
     if (spec->has_two_results)
         return "VF_RETURNS_EACH gives the results, so .returns would be ignored; keep one";
@@ -96,7 +95,7 @@ static bool spells_zero_times(const char *statement) {
     return false;
 }
 
-static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
+static vf_stub_role role_of(const vf_stub_spec *spec, const vf_stub *stub) {
     const bool has_answer = stub->has_effects || spec->results.values;
     if (spec->is_fault) return VF_STUB_FAULT;
     if (spec->times && !stub->schedule.times &&
@@ -106,7 +105,7 @@ static vf_stub_role role_of(const vf_detail_stub *spec, const vf_stub *stub) {
     return spec->times ? VF_STUB_COUNTED : VF_STUB_STANDING;
 }
 
-static void set_effects(vf_stub *stub, const vf_detail_stub *spec) {
+static void set_effects(vf_stub *stub, const vf_stub_spec *spec) {
     stub->sets_errno = spec->sets_errno != NULL;
     stub->errno_value = spec->sets_errno ? *spec->sets_errno : 0;
     stub->forwards = spec->forwards;
@@ -118,7 +117,7 @@ static void set_effects(vf_stub *stub, const vf_detail_stub *spec) {
         spec->sets_errno || spec->does || spec->outputs || spec->forwards || spec->leaves;
 }
 
-static void set_counts(vf_stub *stub, const vf_detail_stub *spec, vf_text *problem) {
+static void set_counts(vf_stub *stub, const vf_stub_spec *spec, vf_text *problem) {
     const size_t after = spec->after ? count_option(spec->after, "after", problem) : 0;
     const size_t times = spec->times             ? count_option(spec->times, "times", problem)
                          : !spec->is_expectation ? VF_EVERY_TIME
@@ -131,7 +130,7 @@ static void set_counts(vf_stub *stub, const vf_detail_stub *spec, vf_text *probl
     stub->schedule.countdown.left = VF_EVERY_TIME;
 }
 
-static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *problem) {
+static void add_stub(vf_method *method, const vf_stub_spec *spec, vf_text *problem) {
     struct vf_method_stubs *stubs = &method->stubs;
     vf_detail_site *site = VF_ARENA_NEW(&stubs->memory, vf_detail_site);
     *site = *spec->site;
@@ -173,13 +172,15 @@ static void add_stub(vf_method *method, const vf_detail_stub *spec, vf_text *pro
         vf_count_check();
 }
 
-void vf_detail_add_stub(const vf_detail_stub *stub) {
-    vf_text problem = {0};
+vf_method *vf_begin_stub(vf_detail_mocked *member, vf_text *problem) {
     vf_engine_enter();
-    vf_method *method = vf_method_named(stub->calls.member, &problem);
-    if (method) add_stub(method, stub, &problem);
+    return vf_method_named(member, problem);
+}
+
+void vf_finish_stub(vf_method *method, vf_text *problem, const vf_stub_spec *spec) {
+    if (method) add_stub(method, spec, problem);
     vf_end_statement();
-    VF_ENGINE_VERDICT(stub->site, &problem);
+    VF_ENGINE_VERDICT(spec->site, problem);
 }
 
 /* ---- VF_FAULT_ALL, which adds a fault point to each method that returns its value's type ---- */
@@ -246,8 +247,8 @@ void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_det
     vf_text problem = {0};
     vf_detail_mocked *members = NULL;
     size_t added = 0;
-    const vf_detail_literals literals = {result.at,
-                                         (uint8_t)vf_literal_use_in(site->text, VF_IN_VALUE), 0, 0};
+    const vf_literals literals = {result.at, (uint8_t)vf_literal_use_in(site->text, VF_IN_VALUE), 0,
+                                  0};
     vf_engine_enter();
     const size_t count = vf_members_named(vf_detail_all_members(mock), &members, &problem);
     const vf_detail_mock_type *type = count ? members->mock->type : NULL;
@@ -262,7 +263,7 @@ void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_det
         vf_method *method = vf_method_of(&members[count - type->signature_count + i]);
         add_stub(
             method,
-            &(vf_detail_stub){
+            &(vf_stub_spec){
                 .site = site, .results = {result.at, 1}, .literals = literals, .is_fault = true},
             &problem);
         if (problem.count) break;

@@ -19,29 +19,6 @@ typedef struct vf_detail_calls {
     const char *refusal; /* why the statement can't stand as it was written, or NULL */
 } vf_detail_calls;
 
-/* The compound literals in a stub's options, each as a vf_literal_use of src/mock/engine.h. */
-typedef struct vf_detail_literals {
-    const void *frame; /* an address in the stack frame that they stand in */
-    uint8_t in_results, in_outputs, in_context;
-} vf_detail_literals;
-
-/* The engine copies all of it but the site's texts, which must last as long as the program. */
-typedef struct vf_detail_stub {
-    const vf_detail_site *site;
-    vf_detail_calls calls;
-    vf_detail_results results;              /* one or more of the result's type, or none */
-    const vf_detail_output *const *outputs; /* VF_DETAIL_MOST_OUTPUTS slots, or NULL */
-    int output_count;                       /* how many were written */
-    const vf_detail_amount *times, *after;  /* NULL if not given */
-    const int *sets_errno;                  /* NULL if not given */
-    vf_detail_function does;
-    void *context;
-    struct vf_detail_closure *closure; /* what `does` calls, if that was written in C++ */
-    vf_detail_literals literals;
-    bool is_expectation, is_fault, forwards, leaves;
-    bool has_two_results; /* Both .returns and VF_RETURNS_EACH were written. */
-} vf_detail_stub;
-
 /* One of the two is set. */
 typedef struct vf_detail_members {
     const vf_impl *mock;
@@ -61,8 +38,6 @@ VF_DETAIL_INLINE vf_detail_members vf_detail_all_members(const vf_impl *mock) {
 /* This comes before the matchers of a stub or a check are made. That stub or check then frees them.
  */
 void vf_detail_begin_statement(void);
-
-void vf_detail_add_stub(const vf_detail_stub *stub);
 
 /* C gives an enumerator the type int, so it is known as a constant int that is spelled as a name.
  */

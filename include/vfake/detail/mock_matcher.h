@@ -42,8 +42,7 @@ typedef struct vf_matcher {
 } vf_matcher;
 
 /* `spelling` is that of a pointer, in which to look for a literal; or NULL. */
-vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape,
-                                    vf_detail_relation relation, const char *spelling);
+vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape, const char *spelling);
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance);
 vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *text,
                                 vf_detail_extent extent);

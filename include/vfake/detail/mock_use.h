@@ -11,12 +11,9 @@
 #include <vfake/detail/mock_member.h>
 #include <vfake/detail/statements.h>
 
-/* The site is the place, the text and the outline, each ended by a NUL. The options begin with
- * `returns`, and `common_offset` is where those that every member has begin. */
-void vf_detail_stub_as_written(const char *site, vf_detail_mocked *member, const void *options,
-                               size_t common_offset);
-void vf_detail_expect_as_written(const char *site, vf_detail_mocked *member, const void *options,
-                                 size_t common_offset);
+/* The site is the place, the text and the outline, each ended by a NUL. */
+void vf_detail_stub_as_written(const char *site, vf_detail_mocked *member, const void *options);
+void vf_detail_expect_as_written(const char *site, vf_detail_mocked *member, const void *options);
 
 /* `when` is a member's struct of matchers, or NULL if the outline is empty. */
 vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void *when,
@@ -58,7 +55,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_MATCHER(ops_, ...) ((vf_matcher){.ops = ops_, __VA_ARGS__})
 #define VF_DETAIL_RELATION_(relation, ...) \
-    vf_detail_match_relation(VF_DETAIL_VALUE((__VA_ARGS__)), relation, __builtin_classify_type((__VA_ARGS__)) == 5 ? #__VA_ARGS__ : 0)
+    vf_detail_match_relation(VF_DETAIL_VALUE((__VA_ARGS__), relation << 4), __builtin_classify_type((__VA_ARGS__)) == 5 ? #__VA_ARGS__ : 0)
 #define VF_DETAIL_NEAR_(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
 #define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
 #define VF_DETAIL_PART_OF_TEXT_(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
@@ -84,12 +81,10 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_STUB(kind, text, outline, member, ...)                                           \
     (void)__extension__({                                                                          \
-        typedef __typeof__(member) vf_stubbed;                                                     \
-        typedef __typeof__(*((vf_stubbed *)0)->vf_stub) vf_stubbed_options;                        \
-        vf_detail_mocked *const vf_member_ = &(member).vf_detail;                                  \
+        __auto_type vf_stubbed = &(member);                                                        \
         vf_detail_begin_statement();                                                               \
-        vf_detail_##kind##_as_written(VF_HERE "\0" text "\0" outline, vf_member_,                  \
-            &(const vf_stubbed_options){.vf_first = 0, __VA_ARGS__}, __builtin_offsetof(vf_stubbed_options, times)); })
+        vf_detail_##kind##_as_written(VF_HERE "\0" text "\0" outline, &vf_stubbed->vf_detail,      \
+                                      &(__typeof__(*vf_stubbed->vf_stub)){.vf_first = 0, __VA_ARGS__}); })
 
 #define VF_DETAIL_SETS_WHOLE VF_DETAIL_OR_OUTLINED(VF_DETAIL_SETS_WHOLE_, VF_DETAIL_OUTLINED_SETS)
 #define VF_DETAIL_SETS_FIELD VF_DETAIL_OR_OUTLINED(VF_DETAIL_SETS_FIELD_, VF_DETAIL_OUTLINED_SETS)
@@ -98,8 +93,8 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_FILLS VF_DETAIL_OR_OUTLINED(VF_DETAIL_FILLS_, VF_DETAIL_OUTLINED_WRITES)
 #define VF_DETAIL_RETURNS_EACH VF_DETAIL_OR_OUTLINED(VF_DETAIL_RETURNS_EACH_, VF_DETAIL_OUTLINED_EACH)
 
-#define VF_DETAIL_STUBBED(parameter) ((vf_stubbed *)0)->calls->parameter
-#define VF_DETAIL_STUBBED_INDEX(parameter) (int)VF_DETAIL_INDEX(__typeof__(((vf_stubbed_options *)0)->when), parameter)
+#define VF_DETAIL_STUBBED(parameter) vf_stubbed->calls->parameter
+#define VF_DETAIL_STUBBED_INDEX(parameter) (int)VF_DETAIL_INDEX(__typeof__(vf_stubbed->vf_stub->when), parameter)
 #define VF_DETAIL_TARGET(parameter) __typeof__(*VF_DETAIL_STUBBED(parameter))
 
 /* Each output takes the next slot, so that several can write through one parameter. */
@@ -129,10 +124,10 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_WRITES_(parameter, ...) VF_DETAIL_COPIES(parameter, -1, __VA_ARGS__)
 #define VF_DETAIL_FILLS_(parameter, size_parameter, ...) VF_DETAIL_COPIES(parameter, VF_DETAIL_ROOM(size_parameter), __VA_ARGS__)
 
-#define VF_DETAIL_RESULTS(...) (const __typeof__(((vf_stubbed_options *)0)->returns)[]){__VA_ARGS__}
+#define VF_DETAIL_RESULTS(...) (const __typeof__(vf_stubbed->vf_stub->returns)[]){__VA_ARGS__}
 #define VF_DETAIL_RETURNS_EACH_(...) \
     .vf_each = (&(const vf_detail_results){VF_DETAIL_RESULTS(__VA_ARGS__), \
-                                           sizeof(VF_DETAIL_RESULTS(__VA_ARGS__)) / sizeof(((vf_stubbed_options *)0)->returns)})
+                                           sizeof(VF_DETAIL_RESULTS(__VA_ARGS__)) / sizeof(vf_stubbed->vf_stub->returns)})
 
 #define VF_DETAIL_SPY(text, member, function)                                                      \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \

@@ -29,7 +29,8 @@ typedef struct vf_detail_operand {
     vf_detail_type type;
 } vf_detail_operand;
 
-/* The same type as one constant: its extent << 16 | its size << 8 | its kind. */
+/* The same type as one constant: its extent << 16 | its size << 8 | its kind. A matcher adds its
+ * vf_detail_relation << 4. */
 typedef uint64_t vf_detail_shape;
 
 vf_detail_operand vf_detail_operand_of(const void *at, vf_detail_shape shape);
@@ -62,8 +63,8 @@ VF_DETAIL_END_C
  * `check` gives declarations, and then one expression that evaluates the arguments from left to
  * right. One expression keeps each temporary alive until the library has read it. */
 #define VF_DETAIL_ASSERTION(arity, check, text, ...)                                               \
-    VF_DETAIL_IF_NO_MORE(VF_DETAIL_AFTER_##arity(__VA_ARGS__, VF_DETAIL_NO_MORE, ~),               \
-                         VF_DETAIL_WITHOUT_NOTE, VF_DETAIL_WITH_NOTE)(arity, check, text, __VA_ARGS__)
+    VF_DETAIL_THIRD(VF_DETAIL_AFTER_##arity(__VA_ARGS__, VF_DETAIL_NO_MORE, ~)(),                  \
+                    VF_DETAIL_WITHOUT_NOTE, VF_DETAIL_WITH_NOTE)(arity, check, text, __VA_ARGS__)
 /* This spells VF_DETAIL_BLOCK out, which spares the preprocessor a pass over the whole check. */
 #define VF_DETAIL_WITHOUT_NOTE(arity, check, text, ...) (void)__extension__({ check(text, 0, __VA_ARGS__); })
 #define VF_DETAIL_WITH_NOTE(arity, check, text, ...)                                               \
@@ -103,17 +104,17 @@ VF_DETAIL_END_C
 #define VF_DETAIL_NOT_COMPARABLE \
     "use VF_ASSERT_EQ_AS for a struct and VF_ASSERT_SAME for a resource; compare a complex number or a 128-bit integer in parts"
 
-/* Two arguments: the address of a copy of `x`, and its vf_detail_shape. The copy lasts as long as the
- * block that the macro stands in. */
-#define VF_DETAIL_VALUE(x)                                                                         \
+/* Two arguments: the address of a copy of `x`, and its vf_detail_shape with those bits added. The
+ * copy lasts as long as the block that the macro stands in. */
+#define VF_DETAIL_VALUE(x, bits)                                                                   \
     (VF_DETAIL_VALUE_TYPE_OF(x)[1]){(x)}, __extension__({                                          \
         typedef VF_DETAIL_WRITTEN_TYPE_OF(x) vf_t;                                                 \
         __typeof__((void)0, *(vf_t *)0) vf_v;                                                      \
         enum { vf_u = VF_DETAIL_KIND_OF(vf_v), vf_w = VF_DETAIL_HAS_TYPE(vf_v, vf_t) };            \
         _Static_assert(vf_u < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
         (vf_detail_shape)(VF_DETAIL_EXTENT(vf_t, vf_w, x) | (vf_u == 5 && !vf_w) << 2 |              \
-                          (VF_DETAIL_POINTS_AT_UNITS(vf_v) & vf_w) << 1) << 16 | sizeof vf_v << 8 | vf_u; })
-#define VF_DETAIL_OPERAND(x) vf_detail_operand_of(VF_DETAIL_VALUE(x))
+                          (VF_DETAIL_POINTS_AT_UNITS(vf_v) & vf_w) << 1) << 16 | sizeof vf_v << 8 | bits | vf_u; })
+#define VF_DETAIL_OPERAND(x) vf_detail_operand_of(VF_DETAIL_VALUE(x, 0))
 
 #ifndef __cplusplus
 /* The sizeof keeps x out of a constant context, in which clang takes no format for a literal. */

@@ -105,6 +105,9 @@ VF_DETAIL_END_C
 #define VF_DETAIL_HAS_TYPE(x, type) __builtin_types_compatible_p(__typeof__(x), type)
 #define VF_DETAIL_DECAYS(x) (!VF_DETAIL_HAS_TYPE(x, VF_DETAIL_VALUE_TYPE_OF(x)))
 
+typedef char vf_detail_chars[];
+typedef const char (*vf_detail_const_chars)[];
+
 /* The size of `x`, which has that type, if it is a char array whose size can be known, or else 0 or
  * SIZE_MAX. Only sizeof tells a variable length from an unknown one, and it refuses the latter. gcc
  * takes both as a struct's last member, and clang can be asked for the object's size. */
@@ -112,19 +115,19 @@ VF_DETAIL_END_C
 #define VF_DETAIL_CHARS_IN(type, x)                                                                \
     __builtin_choose_expr(__builtin_types_compatible_p(type, vf_detail_no_chars),                  \
         __builtin_dynamic_object_size(__builtin_choose_expr(                                       \
-            __builtin_types_compatible_p(type, char[]), (x), ""), 0),                              \
-        sizeof *__builtin_choose_expr(__builtin_types_compatible_p(type, char[]) >                 \
+            __builtin_types_compatible_p(type, vf_detail_chars), (x), ""), 0),                              \
+        sizeof *__builtin_choose_expr(__builtin_types_compatible_p(type, vf_detail_chars) >                 \
             __builtin_types_compatible_p(type, vf_detail_no_chars), (type *)0, (vf_detail_no_chars *)0))
 __extension__ typedef char vf_detail_no_chars[0];
 #else
 #define VF_DETAIL_CHARS_IN(type, x)                                                                \
     (sizeof(struct { char vf_first; __typeof__(*__builtin_choose_expr(                             \
-        __builtin_types_compatible_p(type, char[]), (type *)0, (char (*)[])0)) vf_rest; }) - 1)
+        __builtin_types_compatible_p(type, vf_detail_chars), (type *)0, (vf_detail_chars *)0)) vf_rest; }) - 1)
 #endif
 
 /* The extent of `x`, which has that type before it decays. `is_plain` says that it does not decay. */
 #define VF_DETAIL_EXTENT(type, is_plain, x)                                                        \
-    (vf_detail_extent)(VF_DETAIL_CHARS_IN(type, x) << 2 | __builtin_types_compatible_p(type *, const char (*)[]) << 1 | \
+    (vf_detail_extent)(VF_DETAIL_CHARS_IN(type, x) << 2 | __builtin_types_compatible_p(type *, vf_detail_const_chars) << 1 | \
                        (!is_plain && __builtin_constant_p(x)))
 
 /* Whether the type is an enum. Each enum is compatible with an integer type, and with no other enum. */

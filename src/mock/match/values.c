@@ -214,11 +214,11 @@ static const char *bind_refused(vf_condition *condition, const vf_binding *bindi
 }
 
 vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape,
-                                    vf_detail_relation relation, const char *spelling) {
+                                    const char *spelling) {
     static const vf_detail_matcher_ops refused = {.bind = bind_refused};
     const vf_detail_type type = vf_type_of_shape(shape);
     vf_matcher matcher = {.ops = &vf_detail_related,
-                          .relation = (uint8_t)relation,
+                          .relation = shape >> 4 & 15,
                           .kind = type.kind,
                           .size = (uint8_t)type.size,
                           .extent = type.array_size};

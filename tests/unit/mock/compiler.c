@@ -95,6 +95,15 @@ VF_TEST_EACH(no_spelling_hides_an_option, spellings) {
     VF_ASSERT_CONTAINS(shell("%s/options", scratch_folder()).output, row->words);
 }
 
+VF_TEST(no_expansion_of_a_matcher_or_an_output_is_kept_as_text) {
+    const char *object = vf_format("%s/shapes.o", scratch_folder());
+    const shell_result built =
+        shell(USER_CC " -Wno-psabi -c tests/unit/mock/shapes.c -o %s", object);
+    VF_ASSERT_EQ(built.status, 0, "%s", built.output);
+    VF_ASSERT_EQ(shell("grep -c VF_STUB %s", object).status, 0);
+    VF_ASSERT_EQ(shell("grep -c -e _Generic -e __typeof__ %s", object).output, "0\n");
+}
+
 VF_TEST(every_shape_is_silent, .variants = "c11,c2x") {
     const shell_result result =
         shell(USER_CC " -std=%s -Wno-psabi -c tests/unit/mock/shapes.c -o %s/shapes.o",
