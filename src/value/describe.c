@@ -107,14 +107,21 @@ static size_t alignment_of_struct(const vf_detail_type *type) {
     return last->alignment;
 }
 
-/* Where the listed members that start before `offset` end. */
-static int64_t end_of_members_before(const vf_detail_type *type, int64_t offset) {
-    int64_t end = 0;
-    for (const vf_detail_member *member = type->members; member->name; member++) {
-        const int64_t own_end = member->position + member->type.array_size;
-        if (member->position < offset && own_end > end) end = own_end;
-    }
-    return end;
+static int64_t end_of_member(const vf_detail_member *member) {
+    return member ? member->position + member->type.array_size : 0;
+}
+
+/* Of the listed members that start before `offset`, the one that ends last, or NULL. */
+static const vf_detail_member *member_before(const vf_detail_type *type, int64_t offset) {
+    const vf_detail_member *last = NULL;
+    for (const vf_detail_member *member = type->members; member->name; member++)
+        if (member->position < offset && end_of_member(member) > end_of_member(last)) last = member;
+    return last;
+}
+
+static int64_t first_painted(const char *bytes, int64_t start, int64_t end) {
+    while (start < end && !bytes[start]) start++;
+    return start;
 }
 
 /* Zeroes the bytes of each listed member. For a path such as value.number, it zeroes up to the next
@@ -131,41 +138,70 @@ static void clear_listed_members(const vf_detail_type *type, char *bytes) {
     }
 }
 
-/* Finds the first run of bytes that are neither padding nor listed, if the compiler can tell. */
-static void find_hidden_member(const vf_detail_type *type, int64_t *start, int64_t *end) {
+/* Returns an object whose padding alone is zero, or NULL if the compiler can't make one. */
+static char *painted_object(const vf_detail_type *type) {
     const vf_catalog_entry *entry = vf_catalog_newest(&described_types, type->name);
     while (entry && listed_type_of(entry)->type->members != type->members) entry = entry->older;
-    if (!entry || !listed_type_of(entry)->paint_members) return;
+    if (!entry || !listed_type_of(entry)->paint_members) return NULL;
     char *bytes = vf_heap_zeroed(type->size, alignment_of_struct(type));
     listed_type_of(entry)->paint_members(bytes);
-    clear_listed_members(type, bytes);
-    size_t at = 0;
-    while (at < type->size && !bytes[at]) at++;
-    if (at < type->size) {
-        *start = (int64_t)at;
-        *end = (int64_t)(at + strnlen(bytes + at, type->size - at));
-    }
+    if (first_painted(bytes, 0, type->size) < type->size) return bytes;
     vf_heap_free(bytes);
+    return NULL;
 }
 
-/* A gap that is as long as the alignment of what follows it can't be padding, so it holds a member.
- */
+/* The alignment of the largest struct or union that holds `member` but not `other`, as far as paths
+ * and shared offsets show it. */
+static int64_t alignment_apart_from(const vf_detail_type *type, const vf_detail_member *member,
+                                    const vf_detail_member *other) {
+    size_t path = 0;
+    while (member->name[path] && member->name[path] == other->name[path]) path++;
+    path += strcspn(member->name + path, ".") + 1;
+    int64_t alignment = 1;
+    for (const vf_detail_member *it = type->members; it->name; it++)
+        if (it->alignment > alignment &&
+            (it->position == member->position || strncmp(it->name, member->name, path) == 0))
+            alignment = it->alignment;
+    return alignment;
+}
+
+/* Whether the bytes between two members hold another. Padding is shorter than the alignment of what
+ * follows it, unless a nested struct or union begins or ends there. */
+static bool holds_member(const vf_detail_type *type, const char *painted,
+                         const vf_detail_member *before, const vf_detail_member *after) {
+    const int64_t start = end_of_member(before), end = after->position;
+    if (end - start < after->alignment) return false;
+    if (painted) return first_painted(painted, start, end) < end;
+    if (!before) return true;
+    const int64_t ending = alignment_apart_from(type, before, after),
+                  beginning = alignment_apart_from(type, after, before);
+    return end - (start + ending - 1) / ending * ending >= beginning;
+}
+
 bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
     if (!vf_type_is_described_struct(type)) return true;
+    for (const vf_detail_member *member = type->members; member->name; member++)
+        if (member->described && !vf_type_is_complete(member->described, problem)) return false;
+    char *painted = painted_object(type);
     int64_t gap_start = 0, gap_end = 0;
     for (const vf_detail_member *member = type->members; member->name; member++) {
-        if (member->described && !vf_type_is_complete(member->described, problem)) return false;
-        const int64_t end = end_of_members_before(type, member->position);
-        if (member->position - end < member->alignment) continue;
-        gap_start = end;
+        const vf_detail_member *before = member_before(type, member->position);
+        if (!holds_member(type, painted, before, member)) continue;
+        gap_start = end_of_member(before);
         gap_end = member->position;
     }
-    if (type->size - end_of_members_before(type, type->size) >=
-        (int64_t)alignment_of_struct(type)) {
-        gap_start = end_of_members_before(type, type->size);
+    const int64_t end = end_of_member(member_before(type, type->size));
+    if (type->size - end >= (int64_t)alignment_of_struct(type)) {
+        gap_start = end;
         gap_end = type->size;
     }
-    if (gap_end == 0) find_hidden_member(type, &gap_start, &gap_end);
+    if (gap_end == 0 && painted) {
+        clear_listed_members(type, painted);
+        gap_start = first_painted(painted, 0, type->size);
+        const size_t size = strnlen(painted + gap_start, (size_t)(type->size - gap_start));
+        if (size) gap_end = gap_start + (int64_t)size;
+    }
+    vf_heap_free(painted);
     if (gap_end == 0) return true;
     vf_text_printf(problem,
                    "VF_STRUCT(%s) leaves out a member, in bytes %lld to %lld: list them all\n",

@@ -151,6 +151,116 @@ VF_TEST(packing_and_alignment_are_no_gap) {
 }
 
 typedef struct {
+    int kind;
+    union {
+        int count;
+        double level;
+    } as;
+} tagged;
+VF_STRUCT(tagged, kind, as.count, as.level);
+
+typedef struct {
+    char kind;
+    union {
+        char code[9];
+        double level;
+    };
+    char last;
+} anonymous;
+VF_STRUCT(anonymous, kind, code, level, last);
+
+typedef struct {
+    int id;
+    struct {
+        char first;
+        struct {
+            char count;
+            double sum;
+            char last;
+        } inner;
+        char after;
+    } stats;
+    char flag;
+} layered;
+VF_STRUCT(layered, id, stats.first, stats.inner.count, stats.inner.sum, stats.inner.last,
+          stats.after, flag);
+
+VF_TEST(the_padding_round_a_nested_struct_or_union_is_no_gap) {
+    VF_ASSERT_EQ_AS(tagged, {1, {.level = 2}}, {1, {.level = 2}});
+    VF_ASSERT_EQ_AS(anonymous, {.kind = 1}, {.kind = 1});
+    VF_ASSERT_EQ_AS(layered, {.id = 1}, {.id = 1});
+}
+
+typedef struct {
+    int id;
+    struct {
+        int forgotten, count;
+        double sum;
+    } stats;
+} lacks_the_first;
+VF_STRUCT(lacks_the_first, id, stats.count, stats.sum);
+
+typedef struct {
+    struct {
+        char count, forgotten, last;
+        double sum;
+    } stats;
+} lacks_one_within;
+VF_STRUCT(lacks_one_within, stats.count, stats.last, stats.sum);
+
+typedef struct {
+    struct {
+        double sum;
+    } stats;
+    int forgotten, id;
+} lacks_the_next;
+VF_STRUCT(lacks_the_next, stats.sum, id);
+
+static void compares_first(void) { VF_ASSERT_EQ_AS(lacks_the_first, {0}, {0}); }
+static void compares_within(void) {
+    VF_ASSERT_EQ_AS(lacks_one_within, {.stats.sum = 0}, {.stats.sum = 0});
+}
+static void compares_next(void) { VF_ASSERT_EQ_AS(lacks_the_next, {.id = 0}, {.id = 0}); }
+
+VF_TEST(a_member_that_is_left_out_beside_a_path_is_noticed) {
+    VF_ASSERT_CONTAINS(failure_of(compares_first), "leaves out a member, in bytes 4 to ");
+    VF_ASSERT_CONTAINS(failure_of(compares_within), "leaves out a member, in bytes 1 to 1");
+    VF_ASSERT_CONTAINS(failure_of(compares_next), "leaves out a member, in bytes 8 to 11");
+}
+
+#if !defined __clang__ && __GNUC__ >= 12
+typedef struct {
+    int id;
+    struct {
+        int count;
+        double sum;
+    };
+} unnamed;
+VF_STRUCT(unnamed, id, count, sum);
+
+typedef struct {
+    struct {
+        int id;
+    } head;
+    int forgotten;
+    struct {
+        int count;
+        double sum;
+    } stats;
+} lacks_one_between;
+VF_STRUCT(lacks_one_between, head.id, stats.count, stats.sum);
+
+static void compares_between(void) {
+    VF_ASSERT_EQ_AS(lacks_one_between, {.head.id = 0}, {.head.id = 0});
+}
+
+VF_TEST(gcc_tells_padding_from_a_member_where_the_layout_cannot) {
+    VF_ASSERT_EQ_AS(unnamed, {.id = 1}, {.id = 1});
+    VF_ASSERT_CONTAINS(failure_of(compares_between), "leaves out a member, in bytes 4 to 7");
+}
+#endif
+
+typedef struct {
     char kind;
     int length;
     char payload[];
