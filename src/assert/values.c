@@ -89,9 +89,11 @@ bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual,
 }
 
 static void add_status(vf_text *details, const char *label, long long status, const char *sentence,
-                       bool may_be_status) {
+                       int status_type) {
     vf_text_add(details, label);
-    if (!may_be_status && status >= 0)
+    if (status_type == VF_DETAIL_PLAIN_INT && status > VF_OK && status <= VF_ERR_AMBIGUOUS)
+        vf_text_printf(details, "%lld, as a vf_status: ", status);
+    if (status_type == VF_DETAIL_NO_STATUS && status >= 0)
         vf_text_printf(details, "%lld\n", status);
     else if (status >= VF_OK && status <= VF_ERR_AMBIGUOUS)
         vf_text_printf(details, "%s%s%s\n", vf_status_name((vf_status)status),
@@ -114,13 +116,13 @@ static bool names_foreign_constant(const char *assertion) {
 }
 
 bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected,
-                             bool may_be_statuses) {
+                             int status_type) {
     vf_note_check(site->place);
     if (actual == expected) return false;
     vf_text details = {0};
-    may_be_statuses = may_be_statuses && !names_foreign_constant(site->text);
-    add_status(&details, "actual:   ", actual, vf_last_error(), may_be_statuses);
-    add_status(&details, "expected: ", expected, "", may_be_statuses);
+    if (names_foreign_constant(site->text)) status_type = VF_DETAIL_NO_STATUS;
+    add_status(&details, "actual:   ", actual, vf_last_error(), status_type);
+    add_status(&details, "expected: ", expected, "", status_type);
     return VF_FAIL_AT(site, &details);
 }
 

@@ -97,16 +97,16 @@ enum { VF_DETAIL_HAS_NOTE = 16, VF_DETAIL_HAS_BYTE_POINTER = 32, VF_DETAIL_HAS_A
                              "a bool is no status, and false would count as VF_OK: use VF_ASSERT"), \
      VF_DETAIL_INTEGER(x))
 /* An int or an unsigned may hold a vf_status. Another enum is compatible with none of these. */
-#define VF_DETAIL_MAY_BE_STATUS(x)                                                                 \
-    _Generic((x), enum vf_detail_signed_word: true, enum vf_detail_unsigned_word: true,            \
-             default: _Generic((x), vf_status: true, default: false))
+#define VF_DETAIL_STATUS_TYPE(x)                                                                   \
+    _Generic((x), enum vf_detail_signed_word: VF_DETAIL_PLAIN_INT, enum vf_detail_unsigned_word: VF_DETAIL_PLAIN_INT, \
+             default: _Generic((x), vf_status: VF_DETAIL_OWN_STATUS, default: VF_DETAIL_NO_STATUS))
 #define VF_DETAIL_CHECK_OK(t, n, status) \
-    VF_DETAIL_SITE(t, n); vf_detail_assert_status(&vf_site_, VF_DETAIL_STATUS(status), VF_OK, VF_DETAIL_MAY_BE_STATUS(status))
+    VF_DETAIL_SITE(t, n); vf_detail_assert_status(&vf_site_, VF_DETAIL_STATUS(status), VF_OK, VF_DETAIL_STATUS_TYPE(status))
 #define VF_DETAIL_CHECK_STATUS(t, n, a, b)                                                         \
     VF_DETAIL_SITE(t, n);                                                                          \
     long long vf_a;                                                                                \
     vf_a = VF_DETAIL_STATUS(a), vf_detail_assert_status(&vf_site_, vf_a, VF_DETAIL_STATUS(b),      \
-                                                        VF_DETAIL_MAY_BE_STATUS(a) & VF_DETAIL_MAY_BE_STATUS(b))
+                                                        VF_DETAIL_STATUS_TYPE(a) & VF_DETAIL_STATUS_TYPE(b))
 
 /* The two values stand in one initialiser, so that either may hold bare commas. */
 #define VF_DETAIL_EQ_AS(text, type, ...)                                                           \
@@ -124,7 +124,9 @@ bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison
                                vf_detail_extent actual_extent, vf_detail_extent expected_extent);
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,
                            vf_detail_operand tolerance);
-bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected, bool may_be_statuses);
+/* What a status's type says of it. For two statuses, & gives what holds of the pair. */
+enum { VF_DETAIL_NO_STATUS = 0, VF_DETAIL_OWN_STATUS = 1, VF_DETAIL_PLAIN_INT = 3 };
+bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected, int status_type);
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type, const void *pair, bool is_widened,
                                const char *spelling);
 

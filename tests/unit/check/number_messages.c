@@ -49,6 +49,15 @@ VF_TEST(errnos_go_up_to_4095) {
     VF_ASSERT_CONTAINS(outcome_of(returns_the_largest_errno)->report, "-4095, as an errno: ");
 }
 
+static void returns_a_plain_int(void) { VF_ASSERT_OK(5); }
+static void returns_a_status(void) { VF_ASSERT_STATUS((vf_status)5, VF_ERR_FAKE); }
+
+VF_TEST(a_plain_int_shows_its_number_beside_the_name_of_a_status) {
+    VF_ASSERT_CONTAINS(outcome_of(returns_a_plain_int)->report,
+                       "actual:   5, as a vf_status: VF_ERR_IN_USE");
+    VF_ASSERT_CONTAINS(outcome_of(returns_a_status)->report, "actual:   VF_ERR_IN_USE");
+}
+
 VF_TEST(a_nul_that_was_printed_shows_wherever_it_is) {
     VF_ASSERT_EQ(VF_PRINTED(stdout, fwrite("\0a\0", 1, 3, stdout)), "\\0a\\0");
 }
