@@ -102,7 +102,7 @@ void vf_draw_begin(const char *site) {
     vf_lock_library();
     if (!draws()->is_seeded)
         draws()->random = vf_hash_number(
-            vf_test_seed() + (choice_log && !choice_log->playback ? choice_log->run : 0));
+            vf_seed_of_all_runs() + (choice_log && !choice_log->playback ? choice_log->run : 0));
     draws()->is_seeded = true;
     draws()->site = site;
     draws()->origin = (uintptr_t)site;

@@ -254,15 +254,15 @@ static provision_kind provide_mock(const injection *request) {
 
 /* ---- Numbers, text and described enums ---- */
 
-enum { LOWEST = 2, HIGHEST = 1000, PATIENCE = 10000 };
+enum { LOWEST = 2, HIGHEST = 1000, PATIENCE = 10000, LONGEST_TEXT = 100 };
 
 typedef struct {
     vf_entry entry;
     vf_value value;
-} given_number;
+} given_value;
 
 typedef struct {
-    vf_table numbers;
+    vf_table values;
     bool has_bool, last_bool;
 } given_values;
 
@@ -302,15 +302,20 @@ static bool claim_bool(bool value) {
     return true;
 }
 
+static uint64_t hash_of_value(const vf_value *value) {
+    if (value->kind == VF_DETAIL_KIND_TEXT) return vf_hash_bytes(value->text, strlen(value->text));
+    const double rounded = (double)vf_value_as_real(value);
+    return vf_hash_number(vf_load_bits(&rounded, sizeof rounded));
+}
+
 /* Returns false if the test has been given that value already, as any type. */
 static bool claim_value(vf_value value) {
     if (value.kind == VF_DETAIL_KIND_BOOL) return claim_bool(value.as_unsigned);
-    const double rounded = (double)vf_value_as_real(&value);
-    const size_t hash = (size_t)vf_hash_number(vf_load_bits(&rounded, sizeof rounded));
-    for (const vf_entry *it = NULL; (it = vf_table_find(&given()->numbers, hash, it));)
-        if (vf_value_compare(&((const given_number *)it)->value, &value) == VF_ORDER_EQUAL)
+    const size_t hash = (size_t)hash_of_value(&value);
+    for (const vf_entry *it = NULL; (it = vf_table_find(&given()->values, hash, it));)
+        if (vf_value_compare(&((const given_value *)it)->value, &value) == VF_ORDER_EQUAL)
             return false;
-    vf_table_add_for_test(&given()->numbers, &VF_NEW(given_number, .value = value)->entry, hash);
+    vf_table_add_for_test(&given()->values, &VF_NEW(given_value, .value = value)->entry, hash);
     return true;
 }
 
@@ -332,17 +337,22 @@ static provision_kind provide_plain(const injection *request) {
     const char *site = request->wanted.site;
     const vf_detail_type *type = &request->wanted.type;
     void *value = request->value;
-    if (vf_kind_of(type) == VF_DETAIL_KIND_TEXT) {
+    const bool is_text = vf_kind_of(type) == VF_DETAIL_KIND_TEXT;
+    if (is_text && !vf_draw_is_property()) {
         *(char **)value = vf_detail_any_name(site, VF_DETAIL_SLUG);
         return FRESH_VALUE;
     }
     if (request->wanted.is_enum) return provide_enumerator(request);
-    if (!vf_kind_is_number(vf_kind_of(type))) return UNKNOWN_TYPE;
+    if (!is_text && !vf_kind_is_number(vf_kind_of(type))) return UNKNOWN_TYPE;
 
     vf_attempt attempt = vf_draw_attempt();
     for (int tries = 0; tries < PATIENCE; tries++) {
-        const vf_value drawn = draw_number(site, type);
-        vf_value_write(&drawn, type, value);
+        if (is_text) {
+            *(char **)value = vf_detail_any_text(site, (size_t[]){0, LONGEST_TEXT});
+        } else {
+            const vf_value drawn = draw_number(site, type);
+            vf_value_write(&drawn, type, value);
+        }
         if (claim_value(vf_distinct_read(type, value))) {
             vf_draw_keep(&attempt);
             return FRESH_VALUE;

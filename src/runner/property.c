@@ -31,6 +31,10 @@ static void learn_sections(vf_property_record *shared, const vf_sections *met) {
     shared->sections = *met;
 }
 
+static void follow_property(vf_run *run) {
+    if (run) vf_current.property_run = run->property->choice_log.run;
+}
+
 static void drive_property(vf_run *run) {
     vf_property_record *shared = run->property;
     vf_choice_log *choice_log = &shared->choice_log;
@@ -69,6 +73,7 @@ typedef struct {
     const vf_section_path *from;
     vf_result trial;
     int64_t give_up_at;
+    uint64_t failed_run; /* Each try has this run's seed, and so the same fakes. */
     size_t trials;
     bool gave_up;
     bool fails_in_the_run; /* It is false for a failure at exit, such as a leak. */
@@ -122,7 +127,7 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
     self->gave_up = vf_now() > self->give_up_at || vf_interrupted();
     if (self->gave_up) return VF_TRIAL_NOT_RUN;
     self->trials++;
-    vf_run *run = prepare_runs(self, 0, 0, candidate);
+    vf_run *run = prepare_runs(self, self->failed_run, 0, candidate);
     vf_run_execute(run, &self->trial);
     const bool fails_alike = !shared_record->choice_log.discarded &&
                              shared_record->failed_in_a_run == self->fails_in_the_run;
@@ -130,8 +135,9 @@ static vf_trial try_case(const vf_choices *candidate, void *context) {
 }
 
 /* A short case is replayed from its choices. A long one is replayed from the number of the run that
- * found it, and is then shrunk again. */
-static void add_case_replay(const vf_choices *best, uint64_t number, vf_text *pairs) {
+ * found it, and is then shrunk again. A case that used that run's seed needs its number too. */
+static void add_case_replay(const vf_run *shown, const vf_choices *best, uint64_t number,
+                            vf_text *pairs) {
     const size_t start = pairs->count;
     size_t count = best->count;
     while (count > 0 && best->items[count - 1].value == 0) count--;
@@ -139,9 +145,9 @@ static void add_case_replay(const vf_choices *best, uint64_t number, vf_text *pa
     for (size_t i = 0; i < count && pairs->count - start <= LONGEST_SPELT_CASE; i++)
         vf_text_printf(pairs, "%s%llu", i ? "." : "", (unsigned long long)best->items[i].value);
     vf_text_add(pairs, ",");
-    if (pairs->count - start <= LONGEST_SPELT_CASE) return;
-    vf_text_truncate(pairs, start);
-    add_run_replay(number, pairs);
+    const bool is_long = pairs->count - start > LONGEST_SPELT_CASE;
+    if (is_long) vf_text_truncate(pairs, start);
+    if (is_long || (number && shown->outcome.used_seed_of_run)) add_run_replay(number, pairs);
 }
 
 static void swap_results(vf_result *a, vf_result *b) {
@@ -161,18 +167,19 @@ static void shrink_failure(property *self, uint64_t number, vf_result *result) {
     }
     vf_choices best = {0};
     vf_choices_set(&best, shared_record->choice_log.choices, shared_record->choice_log.count);
+    self->failed_run = number;
     self->fails_in_the_run = shared_record->failed_in_a_run;
     self->give_up_at = when_to_give_up(self);
     vf_shrink(&best, &shared_record->choice_log, try_case, self);
 
-    show_case(self, 0, &best, &self->trial);
+    const vf_run *shown = show_case(self, number, &best, &self->trial);
     if (self->trial.verdict == VF_FAILED) {
         swap_results(result, &self->trial);
         vf_text_printf(&result->parts[VF_REPORT],
                        "property: run %llu failed; this is its case, shrunk in %zu run%s%s\n",
                        ordinal, self->trials, self->trials == 1 ? "" : "s",
                        self->gave_up ? ", which used up the time for that" : "");
-        add_case_replay(&best, number, &result->parts[VF_REPLAY]);
+        add_case_replay(shown, &best, number, &result->parts[VF_REPLAY]);
     } else {
         vf_text_printf(&result->parts[VF_REPORT],
                        "property: run %llu failed; it is not shrunk, since a smaller case fails "
@@ -235,8 +242,8 @@ static void run_all_cases(property *self, vf_sections *learned, vf_result *resul
     }
 }
 
-static void replay_case(const property *self, const char *spelling, vf_sections *learned,
-                        vf_result *result) {
+static void replay_case(const property *self, const char *spelling, uint64_t number,
+                        vf_sections *learned, vf_result *result) {
     vf_choices choices = {0};
     char *end = NULL;
     const char *at = spelling;
@@ -244,8 +251,10 @@ static void replay_case(const property *self, const char *spelling, vf_sections 
         VF_PUSH(choices, (vf_choice){.value = strtoull(at, &end, 10)});
         at = end + 1;
     } while (*end == '.');
-    *learned = show_case(self, 0, &choices, result)->sections;
-    if (result->verdict == VF_FAILED) add_case_replay(&choices, 0, &result->parts[VF_REPLAY]);
+    const vf_run *shown = show_case(self, number, &choices, result);
+    *learned = shown->sections;
+    if (result->verdict == VF_FAILED)
+        add_case_replay(shown, &choices, number, &result->parts[VF_REPLAY]);
     vf_heap_free(choices.items);
 }
 
@@ -266,10 +275,10 @@ static const vf_sections *run_property_leaf(const vf_case *test_case, const vf_s
     size_t length = 0;
     const char *spelt_case = vf_replay_find(vf_settings.replay, "case", &length);
     const char *spelt_run = vf_replay_find(vf_settings.replay, "run", &length);
+    const uint64_t number = spelt_run ? strtoull(spelt_run, NULL, 10) : 0;
     if (spelt_case) {
-        replay_case(&self, spelt_case, &learned, result);
+        replay_case(&self, spelt_case, number, &learned, result);
     } else if (spelt_run) {
-        const uint64_t number = strtoull(spelt_run, NULL, 10);
         learned = show_case(&self, number, NULL, result)->sections;
         if (result->verdict == VF_FAILED && !vf_settings.debugging)
             shrink_failure(&self, number, result);
@@ -285,5 +294,6 @@ static const vf_sections *run_property_leaf(const vf_case *test_case, const vf_s
 void vf_detail_link_properties(void) {
     vf_modes[VF_MODE_PROPERTY] = (vf_mode){.run_leaf = run_property_leaf,
                                            .drive = drive_property,
+                                           .follow = follow_property,
                                            .explain_fatal_run = explain_fatal_property_run};
 }

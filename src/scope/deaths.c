@@ -254,7 +254,8 @@ void vf_death_explain(bool by_signal, int code, const char *message, vf_text *pr
                       message ? message : "", problem);
     }
     const vf_outcome *outcome = &dying.shared.record->outcome;
-    if (outcome->used_seed) vf_test_seed();
+    if (outcome->used_seed) vf_seed_of_all_runs();
+    if (outcome->used_seed_of_run) vf_test_seed();
     if (outcome->length && !outcome->failed) vf_remark("%s", outcome->report);
     vf_text_free(&dying.child.output);
     vf_shared_free(dying.shared.record, sizeof *dying.shared.record);

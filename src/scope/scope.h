@@ -70,6 +70,7 @@ typedef struct vf_outcome {
     _Atomic(const char *) last_check; /* This "file:line" is an address in the test's process. */
     atomic_uint checks;
     atomic_bool failed, used_seed;
+    atomic_bool used_seed_of_run; /* vf_test_seed was called, so a replay needs the run. */
     atomic_bool cut_short;
     atomic_bool abort_is_explained; /* The report says why the process aborts. */
     bool skipped, has_failure_text;
@@ -90,6 +91,7 @@ typedef struct vf_scope {
     const char *name, *site; /* may be NULL */
     const char *replay;      /* "key=value,key=value", or NULL */
     uint64_t seed;
+    uint64_t property_run;          /* It counts from 0, and is 0 in any other test. */
     int64_t cancel_at;              /* on vf_now's clock; 0 is never */
     const atomic_bool *interrupted; /* may be NULL */
     bool echo;                      /* Failures also go to stderr as they happen. */
@@ -104,6 +106,9 @@ extern vf_scope vf_current;
 extern VF_THREAD_LOCAL bool vf_is_test_thread;
 
 static inline bool vf_on_test_thread(void) { return vf_is_test_thread; }
+
+/* As vf_test_seed, but the same in all the runs of a property. */
+uint64_t vf_seed_of_all_runs(void);
 
 /* Any thread may read this. A test's process clears it before it exits. */
 extern atomic_bool vf_test_runs;

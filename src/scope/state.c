@@ -48,10 +48,16 @@ bool vf_test_cut_short(void) { return vf_current.outcome && vf_current.outcome->
 
 const char *vf_test_name(void) { return vf_current.name ? vf_current.name : ""; }
 
-uint64_t vf_test_seed(void) {
+uint64_t vf_seed_of_all_runs(void) {
     if (vf_current.outcome) vf_current.outcome->used_seed = true;
     const char *name = vf_test_name();
     return vf_hash_number(vf_hash_number(vf_current.seed) ^ vf_hash_bytes(name, strlen(name)));
+}
+
+uint64_t vf_test_seed(void) {
+    if (vf_current.outcome) vf_current.outcome->used_seed_of_run = true;
+    const uint64_t seed = vf_seed_of_all_runs(), run = vf_current.property_run;
+    return run ? vf_hash_number(seed ^ vf_hash_number(run)) : seed;
 }
 
 bool vf_cancelled(void) {

@@ -107,6 +107,33 @@ VF_TEST_EACH((replay, .timeout = 120), replays) {
     VF_ASSERT_CONTAINS(again, "0 passed, 1 failed");
 }
 
+#define SEEDED_FAKES SPECIMEN("unit/data", "seeded_fakes")
+
+VF_TEST(each_run_seeds_its_fakes_anew_and_replays_so, .timeout = 120,
+        .variants = "random,random_and_drawn,crash,split,own_use_of_the_seed") {
+    const char *report = shell(SEEDED_FAKES " seeded_fakes.%s", vf_variant()).output;
+    VF_ASSERT_CONTAINS(report, "this is its case");
+    VF_ASSERT_LACKS(report, "property: run 1 failed");
+    const char *again = shell("%s", rerun_command(report)).output;
+    VF_ASSERT_CONTAINS(again, "0 passed, 1 failed");
+    VF_ASSERT_EQ(rerun_command(again), rerun_command(report));
+}
+
+VF_TEST(shrinking_keeps_the_fakes_of_the_run_that_failed, .timeout = 120,
+        .variants = "--seed=0,--no-fork") {
+    VF_ASSERT_CONTAINS(shell(SEEDED_FAKES " %s seeded_fakes.random_and_drawn", vf_variant()).output,
+                       ": 4321\n");
+}
+
+VF_TEST(an_injected_text_ranges_widely_and_shrinks, .timeout = 120) {
+    const char *report = shell(SPECIMEN("unit/data", "injected_texts")).output;
+    VF_ASSERT_CONTAINS(report, "1 passed, 4 failed");
+    VF_ASSERT_CONTAINS(report, "ok    injected_texts.differ");
+    VF_ASSERT_CONTAINS(report, ": \"\"\n");
+    VF_ASSERT_CONTAINS(report, ": \" \"\n");
+    VF_ASSERT_CONTAINS(report, ": \"\\\"\"\n");
+}
+
 VF_TEST(a_long_list_of_values_is_cut) {
     const char *report = shell(SPECIMEN("unit/data", "many_values")).output;
     VF_ASSERT_CONTAINS(report, "\n    and more\nrerun: ");

@@ -3,6 +3,7 @@
 #include <vfake/test.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum { RED = 1, GREEN = 200 } colour;
 typedef enum { DARK } shade;
@@ -18,7 +19,7 @@ VF_BUILDER(paint, (second, GREEN), (first, VF_ANY_OF(colour, RED)), (name, "abc"
 VF_TEST_WITH((enums, .runs = 20), (colour, any), (unsigned char, byte), (const char *, text)) {
     VF_ASSERT(any == RED || any == GREEN);
     const paint it = VF_BUILD(paint);
-    VF_ASSERT(it.first == RED && it.second == GREEN && it.name[2] == 'c' && *text);
+    VF_ASSERT(it.first == RED && it.second == GREEN && it.name[2] == 'c' && strlen(text) <= 100);
     VF_ANY_ARRAY(both, VF_ANY_OF(colour, RED, GREEN), .count = 2, .distinct = true);
     VF_ASSERT_EQ(both.items[0] + both.items[1], RED + GREEN);
 }
