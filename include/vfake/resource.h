@@ -160,9 +160,10 @@ VF_DETAIL_INLINE vf_provider_sort vf_provider_sort_of(const vf_impl *impl) {
  * not compile if that member is a pointer, or the vtable of another type of resource. It panics
  * with VF_ERR_INVALID if the vtable is a pool's or a mock's, or if VF_NEW made it as part of
  * another type of struct; docs/resources.md says how far that is known. */
-#define VF_PROVIDER(type, self)                                               \
-    VF_DETAIL_CAST(type *, vf_detail_provider(VF_DETAIL_PROVIDED(type, self), \
-                                              offsetof(type, impl), sizeof(type), #type))
+#define VF_PROVIDER(type, self)                                                             \
+    VF_DETAIL_CAST(type *,                                                                  \
+                   vf_detail_provider(VF_DETAIL_PROVIDED(type, self), offsetof(type, impl), \
+                                      sizeof(type), #type, VF_DETAIL_CLASS_OF(type)))
 
 /* A method's guard: panics with VF_ERR_DISPOSED if the provider's is_disposed says so. */
 #define VF_REQUIRE_LIVE(self) vf_detail_require_live(VF_AS_RESOURCE(self), __func__)
@@ -182,20 +183,32 @@ VF_DETAIL_INLINE vf_resource vf_detail_erase(const void *typed, VF_DETAIL_UNUSED
     return erased;
 }
 
+/* What C++ knows of a type, whose identity is the address of this. C gives NULL for it. */
+typedef struct vf_detail_class {
+    /* The class that declares its vtable `impl`. With no public one, all members are NULL. */
+    const struct vf_detail_class *holder;
+    const vf_impl *(*impl_of)(const void *object);
+    /* These are NULL unless `impl` is inherited, and exceptions are on. */
+    void (*throw_pointer)(void);
+    bool (*catches_pointer)(void (*throw_pointer)(void));
+} vf_detail_class;
+
 void vf_detail_create_custom(const vf_impl *impl, size_t impl_size, const char *type);
 VF_DETAIL_NORETURN void vf_detail_missing(vf_resource self, const char *type, const char *method);
 vf_handle vf_detail_extract_handle(vf_resource self, const char *type);
 vf_status vf_detail_dispose(vf_resource self, const char *type);
 const char *vf_detail_name(vf_resource self, const char *type);
 vf_description vf_detail_describe(vf_resource self, const char *type);
-void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type);
+void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type,
+                         const vf_detail_class *cpp_class);
 void vf_detail_require_live(vf_resource self, const char *function);
 
 /* The test library watches hand-written providers through these. A program without it has none. */
 typedef struct vf_detail_watcher {
     void (*note)(const vf_impl *impl, size_t impl_size, const char *type);
     const char *(*type_of)(const vf_impl *impl);
-    void (*check)(const vf_impl *impl, size_t offset, size_t size, const char *provider_type);
+    void (*check)(const vf_impl *impl, size_t offset, size_t size, const char *provider_type,
+                  const vf_detail_class *cpp_class);
 } vf_detail_watcher;
 
 void vf_detail_set_watcher(const vf_detail_watcher *watcher);
@@ -210,6 +223,7 @@ VF_DETAIL_END_C
     "VF_PROVIDER: the member `impl` must be the vtable of this resource itself, as in `lamp_impl " \
     "impl;`"
 #ifdef __cplusplus
+#include <vfake/detail/cpp/class.h>
 extern "C++" {
 template <class Impl, class Self> vf_resource vf_detail_provided(const Impl *, const Self &self) {
     static_assert(__is_class(Impl) && (__is_same(decltype(self.impl), const Impl *) ||
@@ -220,7 +234,9 @@ template <class Impl, class Self> vf_resource vf_detail_provided(const Impl *, c
 }
 #define VF_DETAIL_PROVIDED(type, self) \
     vf_detail_provided(static_cast<decltype(static_cast<type *>(nullptr)->impl) *>(nullptr), self)
+#define VF_DETAIL_CLASS_OF(type) vf_detail_cpp::class_of<type>()
 #else
+#define VF_DETAIL_CLASS_OF(type) NULL
 // clang-format off
 #define VF_DETAIL_PROVIDED(type, self)                                                             \
     ((void)sizeof(struct {                                                                         \

@@ -206,11 +206,12 @@ VF_DETAIL_NORETURN __attribute__((noinline)) static void refuse_provider(vf_reso
                                     : "a mock; use the stub's .context"));
 }
 
-void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type) {
+void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const char *provider_type,
+                         const vf_detail_class *cpp_class) {
     if (!self.impl || vf_provider_sort_of(self.impl) != VF_PROVIDER_CUSTOM)
         refuse_provider(self, provider_type);
     const vf_detail_watcher *watcher = watcher_if_any();
-    if (watcher) watcher->check(self.impl, offset, size, provider_type);
+    if (watcher) watcher->check(self.impl, offset, size, provider_type, cpp_class);
     return vf_handle_to_pointer(vf_handle_from_pointer(self.impl) - offset);
 }
 

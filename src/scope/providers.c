@@ -9,11 +9,13 @@ typedef struct {
     uintptr_t start;
     size_t size; /* It is 0 for a vtable that lies in no block. */
     const char *type;
+    const vf_detail_class *cpp_class;
 
     /* C cannot ask whether a type has a member, so a struct with a vtable of its own looks just
      * like one that has a smaller fake nested in it. But if the initialiser began with `.impl`, the
      * first byte that it set is in the struct's own vtable. This is that byte's address, or 0. */
     uintptr_t in_own_vtable;
+    bool has_nested_vtable; /* The initialiser began with a member's `.impl`. */
 } new_block;
 
 typedef struct {
@@ -51,14 +53,28 @@ static void forget_block(void *filed) {
     vf_heap_free(filed);
 }
 
+/* Returns the designator in `.impl = x`, `.door.impl = x` or `.door = {.impl = x`, or else NULL. */
+static const char *impl_designator(const char *initialiser) {
+    const char *found = strstr(initialiser, ".impl");
+    if (*initialiser != '.' || !found || !strchr(" .=", found[5])) return NULL;
+    const char *before = found;
+    while (before > initialiser && *--before == ' ') continue;
+    return *before == '{' || found < initialiser + strcspn(initialiser, "=") ? found : NULL;
+}
+
 void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
-                           const char *first_initialiser) {
+                           const char *first_initialiser, const vf_detail_class *cpp_class) {
     unsigned char *start = vf_detail_new(initial, size, alignment);
     if (size < sizeof(vf_impl)) return start;
     vf_watch_providers();
     filed_block *filed = vf_heap_allocate(sizeof *filed);
-    filed->block = (new_block){.start = (uintptr_t)start, .size = size, .type = type};
-    if (strncmp(first_initialiser, ".impl", 5) == 0 && strchr(" .=", first_initialiser[5]))
+    const char *designator = impl_designator(first_initialiser);
+    filed->block = (new_block){.start = (uintptr_t)start,
+                               .size = size,
+                               .type = type,
+                               .cpp_class = cpp_class,
+                               .has_nested_vtable = designator && designator != first_initialiser};
+    if (designator == first_initialiser)
         for (size_t i = 0; i < size && !filed->block.in_own_vtable; i++)
             if (start[i]) filed->block.in_own_vtable = (uintptr_t)&start[i];
     size_t span = 2;
@@ -143,29 +159,56 @@ static bool may_be_one_type(const char *name, const char *other) {
     return strpbrk(name, " ([") || strpbrk(other, " ([");
 }
 
+static bool is_base_or_same(const vf_detail_class *base, const vf_detail_class *made) {
+    if (base == made || base == made->holder) return true;
+    return base->catches_pointer && made->throw_pointer &&
+           VF_OWN(*base->catches_pointer, made->throw_pointer);
+}
+
+/* A class's own vtable leads to that class or a base, and any other is a nested fake's. One header
+ * can give two source files or libraries a class each, so the same name will do as well. */
+static bool suits_in_cpp(const known_provider *known, size_t size, const char *type,
+                         const vf_detail_class *named) {
+    const new_block *block = &known->block;
+    const vf_detail_class *made = block->cpp_class;
+    return !made->impl_of || made->impl_of(vf_handle_to_pointer(block->start)) != known->impl ||
+           is_base_or_same(named, made) || (size == block->size && strcmp(type, block->type) == 0);
+}
+
 /* The struct that is named must be the whole block, or else a fake that is nested in it. One vtable
- * can't be both, in whichever order the two are named. */
-static void check_provider(const vf_impl *impl, size_t offset, size_t size, const char *type) {
+ * can't be both, in whichever order the two are named. Returns the name that is wrong, or NULL. */
+static const char *wrong_name_in_c(known_provider *known, size_t size, const char *type) {
+    const new_block *block = &known->block;
+    const bool is_own = atomic_load_explicit(&known->is_blocks_own, memory_order_relaxed);
+    const char *nested_type = atomic_load_explicit(&known->nested_type, memory_order_relaxed);
+    const bool is_whole = size == block->size;
+    if (is_whole && (type == block->type || strcmp(type, block->type) == 0)) {
+        if (!is_own && !nested_type)
+            atomic_store_explicit(&known->is_blocks_own, true, memory_order_relaxed);
+        return nested_type;
+    }
+    if (is_whole && may_be_one_type(type, block->type)) return NULL;
+    if (is_own || (is_whole && !block->has_nested_vtable)) return type;
+    if (!nested_type) atomic_store_explicit(&known->nested_type, type, memory_order_relaxed);
+    return NULL;
+}
+
+static void check_provider(const vf_impl *impl, size_t offset, size_t size, const char *type,
+                           const vf_detail_class *cpp_class) {
     known_provider *known = NULL;
     place_of_provider(impl, &known);
     if (!known || known->block.size == 0) return;
     const new_block *block = &known->block;
     const size_t start = (uintptr_t)impl - offset - block->start;
-    const bool is_own = atomic_load_explicit(&known->is_blocks_own, memory_order_relaxed);
-    const char *nested_type = atomic_load_explicit(&known->nested_type, memory_order_relaxed);
-    if (start == 0 && size == block->size) {
-        if (type != block->type && strcmp(type, block->type) != 0) {
-            if (may_be_one_type(type, block->type)) return;
-        } else if (nested_type) {
-            type = nested_type;
-        } else {
-            if (!is_own) atomic_store_explicit(&known->is_blocks_own, true, memory_order_relaxed);
+    if (size <= block->size && start <= block->size - size) {
+        /* A private `impl` hides a class's bases. */
+        if (!cpp_class || !block->cpp_class ||
+            (!cpp_class->holder && cpp_class != block->cpp_class))
+            type = wrong_name_in_c(known, size, type);
+        else if (suits_in_cpp(known, size, type, cpp_class))
             return;
-        }
-    } else if (size < block->size && start <= block->size - size && !is_own) {
-        if (!nested_type) atomic_store_explicit(&known->nested_type, type, memory_order_relaxed);
-        return;
     }
+    if (!type) return;
     vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a %s whose provider was made by VF_NEW(%s)", type,
              type_of_provider(impl), block->type);
 }

@@ -27,7 +27,8 @@ void vf_at_teardown(void (*function)(void *context), void *context);
 void *vf_alloc(size_t size);
 
 /* type *VF_NEW(type, initialisers...): a struct in such memory. In C++ each initialiser is
- * `.member = value`, and a destructor runs at teardown. */
+ * `.member = value`, and a destructor runs at teardown. C builds the value on the stack first, so a
+ * type of more than 4 MiB takes no initialisers there. */
 #define VF_NEW(...)                                                                              \
     VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_NEW_ZEROED, \
                          VF_DETAIL_NEW)                                                          \
@@ -73,8 +74,8 @@ bool vf_test_cut_short(void);
 /* Its full name, valid until it ends; "" outside vfake's runner. */
 const char *vf_test_name(void);
 
-/* A number that depends only on --seed and the test's full name. Once it has been asked for, a
- * failure's rerun command carries the seed. */
+/* A number that depends only on --seed, the test's full name and, in a property, which run this is.
+ * Once it has been asked for, a failure's rerun command carries the seed and the run. */
 uint64_t vf_test_seed(void);
 
 /* Whether the test's time is nearly up (the last tenth, at most a second) or Ctrl-C was pressed. */
@@ -120,16 +121,23 @@ typedef void (*vf_failure_reporter)(const char *file, int line, const char *text
 #endif
 
 #ifndef __cplusplus
+// clang-format off
 #define VF_DETAIL_NEW_ZEROED(type) \
-    ((__typeof__(type) *)vf_detail_new_struct(NULL, sizeof(type), _Alignof(type), #type, ""))
-#define VF_DETAIL_NEW(type, ...)                                                                  \
-    ((__typeof__(type) *)vf_detail_new_struct(&(type){__VA_ARGS__}, sizeof(type), _Alignof(type), \
-                                              #type,                                              \
-                                              VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__))))
+    ((__typeof__(type) *)vf_detail_new_struct(NULL, sizeof(type), _Alignof(type), #type, "", NULL))
+#define VF_DETAIL_NEW(type, ...)                                                                   \
+    ((__typeof__(type) *)vf_detail_new_struct(&(type){__VA_ARGS__}, VF_DETAIL_SIZE_ON_STACK(type), \
+        _Alignof(type), #type, VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__)), NULL))
+#define VF_DETAIL_SIZE_ON_STACK(type)                                                              \
+    (sizeof(type) + 0 * sizeof(struct {                                                            \
+         _Static_assert(sizeof(type) <= 4UL << 20, "VF_NEW with initialisers would put more than " \
+                        "4 MiB on the stack; write VF_NEW(" #type "), and then set its members");  \
+         char vf_unused;                                                                           \
+     }))
+// clang-format on
 #endif
 
 void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
-                           const char *first_initialiser);
+                           const char *first_initialiser, const vf_detail_class *cpp_class);
 void *vf_detail_new(const void *initial, size_t size, size_t alignment);
 VF_DETAIL_ENDS_TEST void vf_detail_fail(const char *site, const char *format, ...)
     VF_DETAIL_PRINTF(2, 3);

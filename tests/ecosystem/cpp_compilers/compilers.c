@@ -100,3 +100,19 @@ VF_TEST(what_is_c_only_gives_one_error, COMPILERS) {
     VF_ASSERT_CONTAINS(error, "are C only");
     VF_ASSERT_LACKS(error + 1, "error: ");
 }
+
+static const struct {
+    const char *name, *flags;
+} dialects[] = {{"standard", ""}, {"no exceptions", "-fno-exceptions -fno-rtti"}};
+
+VF_TEST_EACH((a_provider_is_checked_by_its_type, COMPILERS), dialects) {
+    const char *program = vf_format("%s/providers", scratch_folder());
+    assert_silent(shell("%s -std=c++17 " USER_WARNINGS " " TEST_CFLAGS " %s -Iinclude -o %s "
+                        "tests/ecosystem/cpp_compilers/subjects/providers.cc " USER_LIBS,
+                        vf_variant(), row->flags, program));
+    assert_silent(shell("%s right", program));
+    static const char *const wrong[] = {"same_size", "smaller", "derived", "sibling", "closed"};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+        VF_ASSERT_CONTAINS(shell("%s %s", program, wrong[i]).output,
+                           vf_format("VF_PROVIDER(%s) on a door whose provider", wrong[i]));
+}

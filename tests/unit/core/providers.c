@@ -1,4 +1,5 @@
 /* What is known of a hand-written provider: its struct, and its type of resource. */
+#include "support/shell.h"
 #include "world.h"
 
 VF_SUITE("unit.resource.providers");
@@ -87,6 +88,35 @@ VF_TEST(a_fake_inside_another_struct_is_found) {
     assert_provides(*VF_NEW(fake_node[1]));
     fake_node(*row)[300] = VF_NEW(fake_node[300]);
     for (size_t i = 0; i < 300; i++) assert_provides(&(*row)[i]);
+}
+
+typedef struct {
+    fake_node only;
+} wrapper;
+
+VF_TEST(a_fake_that_is_alone_inside_another_struct_is_found) {
+    assert_provides(&VF_NEW(wrapper, .only = {.impl = {.id = seven}, .value = {1}})->only);
+    assert_provides(&VF_NEW(wrapper, .only.impl.id = seven)->only);
+}
+
+VF_TEST(a_struct_of_the_same_size_panics_if_the_vtable_is_not_seen_to_be_nested) {
+    const fake_node *fake = VF_NEW(fake_node, .value = {1}, .impl = {.id = seven});
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(same_size, node_create_custom(0, &fake->impl)));
+    fake = VF_NEW(fake_node, .value[0] = fake->impl.id != fake[0].impl.id, .impl.id = seven);
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(same_size, node_create_custom(0, &fake->impl)));
+}
+
+typedef struct {
+    node_impl impl;
+    unsigned char bytes[16 << 20];
+} huge;
+
+VF_TEST(a_struct_that_could_overflow_the_stack_takes_no_initialisers) {
+    VF_ASSERT_EQ(VF_NEW(huge)->bytes[5], 0);
+    assert_does_not_compile("#include <vfake/check/scope.h>\n"
+                            "typedef struct { int id; char bytes[4 << 20]; } flash;\n"
+                            "flash *make(void) { return VF_NEW(flash, .id = 1); } /* HERE */\n",
+                            "write VF_NEW(flash), and then set its members");
 }
 
 VF_TEST(create_custom_leaves_the_vtable_as_it_was) {

@@ -24,9 +24,9 @@ template <class T> void destroy(void *object) {
     static_cast<whole *>(object)->~whole();
 }
 
-template <class T> T *new_object(const char *type, const char *first_option) {
+template <class T> T *new_object(const char *type) {
     T *object =
-        construct<T>(vf_detail_new_struct(nullptr, sizeof(T), alignof(T), type, first_option));
+        construct<T>(vf_detail_new_struct(nullptr, sizeof(T), alignof(T), type, "", class_of<T>()));
     if (!std::is_trivially_destructible_v<T>) vf_at_teardown(destroy<T>, object);
     return object;
 }
@@ -37,11 +37,11 @@ template <class T> T *new_object(const char *type, const char *first_option) {
 #pragma pop_macro("new")
 
 // clang-format off
-#define VF_DETAIL_NEW_ZEROED(type) vf_detail_cpp::new_object<type>(#type, "")
+#define VF_DETAIL_NEW_ZEROED(type) vf_detail_cpp::new_object<type>(#type)
 #define VF_DETAIL_NEW(...) VF_DETAIL_NEW_AS(VF_DETAIL_CAT(vf_new_, VF_DETAIL_COUNTER), __VA_ARGS__)
 #define VF_DETAIL_NEW_AS(object, type, ...)                                                        \
     ([&](type &object) { VF_DETAIL_EACH_METHOD(VF_DETAIL_ASSIGN, object, __VA_ARGS__) return &object; } \
-     (*vf_detail_cpp::new_object<type>(#type, VF_DETAIL_STRING(VF_DETAIL_FIRST(__VA_ARGS__)))))
+     (*vf_detail_cpp::new_object<type>(#type)))
 #define VF_DETAIL_ASSIGN(object, option) (void)(object option);
 // clang-format on
 
