@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "port/own.h"
+
+/* port/own.h describes this. It is defined here because the heap's calls of libc raise it too. */
+VF_THREAD_LOCAL unsigned vf_own_depth;
+
 static void *or_abort(void *block) {
     if (block) return block;
     fputs("vfake: out of memory\n", stderr);

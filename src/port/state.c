@@ -2,7 +2,6 @@
 #include "port/checkers.h"
 #include "port/process.h"
 
-VF_THREAD_LOCAL unsigned vf_own_depth;
 VF_THREAD_LOCAL vf_runners_blocks vf_blocks_of_runner;
 bool (*vf_recognise_runners_call)(void);
 struct vf_race_checker vf_race_checker;

@@ -8,6 +8,8 @@
 #include "port/process.h"
 #include "tools/tools.h"
 
+const char *tool_name;
+
 static struct {
     atomic_bool is_taken;
     char message[1 << 16];

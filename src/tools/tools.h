@@ -8,8 +8,8 @@
 
 /* ---- problem.c: ending the run with a message and exit status 2 ---- */
 
-/* Each tool defines its name, which begins its messages. */
-extern const char tool_name[];
+/* Each tool sets its name first, since that begins its messages. */
+extern const char *tool_name;
 
 _Noreturn void give_up(const char *format, ...) VF_DETAIL_PRINTF(1, 2);
 

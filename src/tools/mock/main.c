@@ -1,8 +1,6 @@
 /* vfake-mock preprocesses each header, parses it, and writes its mocks. */
 #include "tools/mock/mock.h"
 
-const char tool_name[] = "vfake-mock";
-
 /* These are static so that a leak checker still finds them when the tool gives up. */
 static request asked = {.out = "."};
 static unit source;
@@ -37,6 +35,7 @@ static void mock_header(const char *header) {
 }
 
 int main(int argc, char **argv) {
+    tool_name = "vfake-mock";
     read_request(&asked, argc, argv);
     for (size_t i = 0; i < asked.headers.count; i++) mock_header(asked.headers.items[i]);
     refuse_unmatched_options(&asked);

@@ -61,8 +61,6 @@ static void limit_usage(job_state *job) {
 
 /* ---- The jobs ---- */
 
-const char tool_name[] = "vfake-mutate";
-
 static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
 static run_plan plan;
@@ -174,6 +172,7 @@ static int list_mutants(void) {
 }
 
 int main(int argc, char **argv) {
+    tool_name = "vfake-mutate";
     read_plan(&plan, argc, argv);
     const int status = plan.only_lists ? list_mutants() : try_mutants();
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
