@@ -6,7 +6,8 @@
  *     vf_real_read    is libc's.
  *
  * Inside vfake, a plain call of libc reaches the real function. So do a provider's calls.
- * vf_route also decides where a thread can be cancelled, by the table in entry/cancellation.h. */
+ * A file beneath the wrappers that needs a whole route has its own copy, such as vf_reroute_read.
+ * vf_route also decides where a thread can be cancelled, by the table in entry/entry.h. */
 #ifndef VFAKE_REDIRECT_CALLS_H
 #define VFAKE_REDIRECT_CALLS_H
 

@@ -9,7 +9,6 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
 #include "redirect/files/files.h"
 
@@ -190,12 +189,11 @@ VF_EXPORT("__backtrace_symbols_fd", vf_alias_backtrace_symbols_fd);
 /* ---- Wide characters, for which glibc's custom streams have no buffers ---- */
 
 #ifdef __GLIBC__
-#define WIDE(name)                                                                                \
-    VF_ORIGINAL(name, #name);                                                                     \
-    VF_ALIAS(int, name, (FILE * stream, const wchar_t *format, va_list arguments),                \
-             vf_is_refused(#name, VF_ON_STREAM, (long)(stream = vf_stream_for_wide_call(stream))) \
-                 ? -1                                                                             \
-                 : VF_CALL_ORIGINAL(name, vf_alias_##name)(stream, format, arguments))
+#define WIDE(name)                                                            \
+    VF_ALIAS_IF(                                                              \
+        int, name, (FILE * stream, const wchar_t *format, va_list arguments), \
+        (stream, format, arguments),                                          \
+        vf_is_refused(#name, VF_ON_STREAM, (long)(stream = vf_stream_for_wide_call(stream))), -1)
 WIDE(vfwprintf);
 WIDE(vfwscanf);
 WIDE(__isoc99_vfwscanf);
@@ -205,7 +203,9 @@ WIDE(__isoc23_vfwscanf);
 // clang-format off
 
 #define VARIADIC(name, listed, target_type, format_type, ...) \
-    static int vf_alias_##name(target_type target, __VA_ARGS__ format_type format, ...) { \
+    FORWARD(name, listed, target, target_type target, __VA_ARGS__ format_type format)
+#define FORWARD(name, listed, target, ...) \
+    static int vf_alias_##name(__VA_ARGS__, ...) { \
         va_list arguments; \
         va_start(arguments, format); \
         const int result = vf_alias_##listed(target, format, arguments); \
@@ -231,14 +231,7 @@ VARIADIC(__isoc23_fwscanf, __isoc23_vfwscanf, FILE *, const wchar_t *, );
 /* The same, on a standard stream. */
 #define STANDARD(name, listed_name, on_stream, stream, ...) \
     VF_ALIAS(int, listed_name, (__VA_ARGS__ const wchar_t *format, va_list arguments), vf_alias_##on_stream(stream, format, arguments)); \
-    static int vf_alias_##name(__VA_ARGS__ const wchar_t *format, ...) { \
-        va_list arguments; \
-        va_start(arguments, format); \
-        const int result = vf_alias_##on_stream(stream, format, arguments); \
-        va_end(arguments); \
-        return result; \
-    } \
-    VF_EXPORT(#name, vf_alias_##name)
+    FORWARD(name, on_stream, stream, __VA_ARGS__ const wchar_t *format)
 STANDARD(wprintf, vwprintf, vfwprintf, stdout, );
 STANDARD(__wprintf_chk, __vwprintf_chk, vfwprintf, stdout, LEVEL,);
 STANDARD(wscanf, vwscanf, vfwscanf, stdin, );

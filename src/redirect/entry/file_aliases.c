@@ -5,8 +5,8 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-#include "redirect/entry/entry.h"
 #include "redirect/files/files.h"
+#include "redirect/time/time.h"
 
 const char vf_has_file_aliases;
 
@@ -14,7 +14,7 @@ static bool has_redirected_files(void) { return vf_call_is_watched() && vf_files
 
 // clang-format off
 
-/* `answer` is a vf_reply, and `like` is the function's name in cancellation.h. A result of
+/* `answer` is a vf_reply, and `like` is the function's name for VF_CANCELLATION_OF. A result of
  * uintptr_t stands for a pointer that is NULL on failure. */
 #define SERVED_LIKE(like, result, name, parameters, arguments, answer) \
     VF_ORIGINAL(name, #name); \
@@ -31,8 +31,7 @@ static bool has_redirected_files(void) { return vf_call_is_watched() && vf_files
 
 /* `value` is the function's result while files are redirected, and runs as the user's code does. */
 #define COMPOSED(result, name, parameters, arguments, value) \
-    VF_ORIGINAL(name, #name); \
-    VF_ALIAS(result, name, parameters, has_redirected_files() ? value : VF_CALL_ORIGINAL(name, vf_alias_##name) arguments)
+    VF_ALIAS_IF(result, name, parameters, arguments, has_redirected_files(), value)
 
 /* ---- Extended attributes ---- */
 
@@ -69,8 +68,6 @@ SERVED(ssize_t, readahead, (int fd, int64_t offset, size_t size), (fd, offset, s
 SERVED(int, epoll_ctl, (int set, int operation, int fd, void *event), (set, operation, fd, event), VF_WITH_FILE(opened, fd, -EPERM));
 
 /* Asking the kernel for the limit would slow every write of every program. */
-atomic_bool vf_may_limit_file_size;
-
 static void note_limit(int resource, const void *limit) {
     if (resource == RLIMIT_FSIZE && limit) vf_may_limit_file_size = true;
 }
@@ -105,19 +102,13 @@ SERVED(int, sockatmark, (int fd), (fd), VF_WITH_FILE(opened, fd, -ENOTTY));
 
 /* ---- The environment ---- */
 
-VF_ORIGINAL(secure_getenv, "secure_getenv");
-VF_ALIAS(char *, secure_getenv, (const char *name),
-         vf_call_is_watched() && !getauxval(AT_SECURE) ? vf_entry_getenv(name) : VF_CALL_ORIGINAL(secure_getenv, vf_alias_secure_getenv)(name));
+VF_ALIAS_IF(char *, secure_getenv, (const char *name), (name), vf_call_is_watched() && !getauxval(AT_SECURE), vf_entry_getenv(name));
 
 // clang-format on
 
 static int set_coarse_times(int fd, const char *path, const struct timeval *times, int flags) {
     struct timespec exact[2];
-    for (size_t i = 0; times && i < 2; i++) {
-        const bool is_valid = times[i].tv_usec >= 0 && times[i].tv_usec < 1000000;
-        exact[i] = (struct timespec){.tv_sec = times[i].tv_sec,
-                                     .tv_nsec = is_valid ? (long)times[i].tv_usec * 1000 : -1};
-    }
+    for (size_t i = 0; times && i < 2; i++) exact[i] = vf_timespec_from_timeval(times[i]);
     return path ? vf_entry_utimensat(fd, path, times ? exact : NULL, flags)
                 : vf_entry_futimens(fd, times ? exact : NULL);
 }
@@ -164,8 +155,7 @@ COMPOSED(FILE *, setmntent, (const char *path, const char *mode), (path, mode), 
     COMPOSED(int, nftw, (const char *path, vf_tree_visitor visit, int most_open, int flags), (path, visit, most_open, flags), vf_walk_tree(path, NULL, visit, flags))
 
 #define ON_FTS(result, name, parameters, arguments, function) \
-    VF_ORIGINAL(name, #name); \
-    VF_ALIAS(result, name, parameters, (vf_fts_is_provided(walk) ? function : VF_CALL_ORIGINAL(name, vf_alias_##name)) arguments)
+    VF_ALIAS_IF(result, name, parameters, arguments, vf_fts_is_provided(walk), function arguments)
 #define FTS_CALLS(open, read, children, close) \
     COMPOSED(FTS *, open, (char *const *roots, int options, vf_fts_order compare), (roots, options, compare), vf_fts_open(roots, options, compare)); \
     ON_FTS(FTSENT *, read, (FTS *walk), (walk), vf_fts_read); \

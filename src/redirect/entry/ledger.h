@@ -4,7 +4,7 @@
 #ifndef VFAKE_REDIRECT_LEDGER_H
 #define VFAKE_REDIRECT_LEDGER_H
 
-#include "redirect/redirect.h"
+#include "redirect/entry/entry.h"
 
 typedef enum vf_block_state {
     VF_BLOCK_NONE,  /* no block starts here, or one of vfake's own does */
@@ -72,7 +72,7 @@ void vf_provided_free(void *block);
 void *vf_provided_resize(void *block, size_t size);
 
 static inline void *vf_pass_malloc(size_t size) {
-    return vf_ledger_note_real(vf_real_malloc(size));
+    return vf_ledger_note_real(VF_REAL(malloc)(size));
 }
 
 static inline void vf_pass_free(void *block) {
@@ -83,16 +83,35 @@ static inline void vf_pass_free(void *block) {
         return;
     }
     *state = VF_BLOCK_NONE;
-    vf_real_free(block);
+    VF_REAL(free)(block);
 }
-
-void *vf_pass_calloc(size_t count, size_t size);
-void *vf_pass_realloc(void *block, size_t size);
-void *vf_pass_aligned_alloc(size_t alignment, size_t size);
-int vf_pass_posix_memalign(void **out, size_t alignment, size_t size);
 
 /* malloc_usable_size, for a block of any owner. */
 size_t vf_usable_size(void *block);
+
+/* ---- Blocks from providers (memory/) ---- */
+
+/* The ledger's value for that provider's blocks in this test, or 0 for a zeroed resource. */
+unsigned char vf_memory_owner(vf_allocator allocator);
+
+/* Lets the providers keep the blocks that a global or a live thread still reaches, and forgets the
+ * providers. */
+void vf_memory_end(void);
+
+/* A pointer may lead through memory that the program has mapped for itself. The second gives
+ * whether any of the range was noted. */
+void vf_note_mapped_memory(const void *start, size_t size);
+bool vf_forget_mapped_memory(const void *start, size_t size);
+
+typedef struct vf_settled_block {
+    char *start;
+    unsigned char state; /* what the ledger had for it until now */
+    bool is_reached;
+} vf_settled_block;
+
+/* Enters each provider's block in the ledger as kept or lost, by whether a global or a live thread
+ * reaches it. Then it tells the function of each. */
+void vf_settle_blocks(void (*tell)(vf_settled_block block));
 
 /* ---- Stopping the other threads, so that their registers and stacks can be read (stop.c) ---- */
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 #include <wordexp.h>
 
-#include "redirect/entry/entry.h"
 #include "redirect/files/files.h"
 #include "redirect/time/time.h"
 
@@ -76,9 +75,7 @@ static int with_terminal(int result) { return vf_note_channel(), result; }
 /* None of these functions takes a floating-point argument or more than eight words, so one type
  * passes any of them on. `failure` is what the function returns when it fails. */
 #define REFUSE_IF(name, failure, is_refused) \
-    VF_ORIGINAL(name, #name); \
-    VF_ALIAS(long, name, (long a, long b, long c, long d, long e, long f, long g, long h), \
-             is_refused ? (failure) : VF_CALL_ORIGINAL(name, vf_alias_##name)(a, b, c, d, e, f, g, h))
+    VF_ALIAS_IF(long, name, (long a, long b, long c, long d, long e, long f, long g, long h), (a, b, c, d, e, f, g, h), is_refused, failure)
 #define REFUSE(name, failure, refusal, subject) REFUSE_IF(name, failure, vf_is_refused(#name, refusal, subject))
 
 #define FILES(name) REFUSE(name, -1, VF_ON_FILES, 0)

@@ -1,52 +1,30 @@
 /* Signal handlers run inside a wrapper of the redirect's. It makes a handler the user's code even
  * when it interrupts vfake, and lets a wait on the clock know that one has run. */
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include "redirect/entry/entry.h"
-#include "redirect/threads.h"
 #include "redirect/time/time.h"
 #include "scope/scope.h"
-
-VF_THREAD_LOCAL volatile sig_atomic_t vf_signals_handled, vf_last_signal;
 
 typedef void (*detailed_handler)(int number, siginfo_t *details, void *context);
 
 static struct {
     _Atomic(vf_detail_signal_handler) plain;
     _Atomic(detailed_handler) detailed;
-    atomic_uint origin;
     atomic_bool runs_once;
 } handlers[NSIG];
 
-void vf_confine_handler(int number) { handlers[number].origin |= vf_origin_to_pass_on(); }
-
 /* ---- The kernel delivers a signal between two system calls, and never inside one. ---- */
-
-enum { MOST_PUT_OFF = 4 };
-
-VF_THREAD_LOCAL volatile unsigned vf_put_off_signals;
-static VF_THREAD_LOCAL siginfo_t put_off[MOST_PUT_OFF];
 
 /* Another provider may be waiting for the handler, and a crash can't wait at all. */
 static bool is_put_off(int number, const siginfo_t *details) {
     const bool is_crash = number == SIGSEGV || number == SIGBUS || number == SIGILL ||
                           number == SIGFPE || number == SIGABRT || number == SIGTRAP;
     if (!vf_call_is_own() || !vf_is_serving || !vf_redirected()->is_in_memory || is_crash ||
-        handlers[number].runs_once || vf_put_off_signals == MOST_PUT_OFF)
+        handlers[number].runs_once || vf_put_off_signals == VF_MOST_PUT_OFF)
         return false;
-    put_off[vf_put_off_signals++] = details ? *details : (siginfo_t){.si_signo = number};
+    vf_put_off_details[vf_put_off_signals++] = details ? *details : (siginfo_t){.si_signo = number};
     vf_signals_handled++;
     vf_last_signal = number;
     return true;
-}
-
-void vf_deliver_put_off_signals(void) {
-    while (vf_put_off_signals > 0) {
-        const siginfo_t details = put_off[--vf_put_off_signals];
-        vf_real_syscall(SYS_rt_tgsigqueueinfo, getpid(), vf_thread_id(), details.si_signo,
-                        (long)&details, 0, 0);
-    }
 }
 
 /* ---- The wrappers ---- */
@@ -67,7 +45,7 @@ static void vf_run_handler(int number, siginfo_t *details, void *context, bool i
         vf_own_leave();
     }
     const unsigned added =
-        handlers[number].origin | (interrupts ? vf_origin_to_pass_on() | VF_INTERRUPTING : 0);
+        vf_origin_of_handler[number] | (interrupts ? vf_origin_to_pass_on() | VF_INTERRUPTING : 0);
     vf_origin_bits |= added;
     const unsigned pauses = added & VF_CONFINED ? vf_swap_own_pauses(0) : 0;
     if (is_detailed)
@@ -101,7 +79,7 @@ int vf_pass_sigaction(int number, const struct sigaction *action, struct sigacti
     struct sigaction wrapped;
     if (action && needs_wrapping(action->sa_handler)) {
         wrapped = *action;
-        handlers[number].origin = vf_origin_to_pass_on();
+        vf_origin_of_handler[number] = vf_origin_to_pass_on();
         handlers[number].runs_once = (unsigned)action->sa_flags & SA_RESETHAND;
         if (action->sa_flags & SA_SIGINFO) {
             handlers[number].detailed = action->sa_sigaction;
@@ -158,8 +136,6 @@ int vf_pass_kill(pid_t process, int number) { return after_sending(vf_real_kill(
 int vf_pass_pthread_kill(pthread_t thread, int number) {
     return after_sending(vf_real_pthread_kill(thread, number));
 }
-
-atomic_bool vf_a_thread_was_cancelled;
 
 int vf_pass_pthread_cancel(pthread_t thread) {
     vf_a_thread_was_cancelled = true;

@@ -10,7 +10,6 @@
 #include <ucontext.h>
 
 #include "port/port.h"
-#include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
 
 #ifdef __GLIBC__

@@ -1,7 +1,6 @@
 /* Handlers, destructors and streams that outlive a redirect. */
 #include <string.h>
 
-#include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
 #include "redirect/files/files.h"
 
@@ -14,20 +13,6 @@ bool vf_is_coverage_data(const char *path) {
     const bool is_exiting = is_in_destructors || (vf_origin_now() & VF_CLEANING_UP);
     const char *extension = is_exiting && path ? strrchr(path, '.') : NULL;
     return extension && (strcmp(extension, ".gcda") == 0 || strcmp(extension, ".profraw") == 0);
-}
-
-void vf_explain_confinement(void) {
-    static atomic_flag has_explained = ATOMIC_FLAG_INIT;
-    if (vf_origin_now() & VF_INTERRUPTING) return;
-    if (atomic_flag_test_and_set(&has_explained)) return;
-    fprintf(stderr,
-            "vfake: code that outlived a redirect of files called %s, and was kept off the real "
-            "disk\n%s",
-            vf_function_served,
-            vf_origin_now() & VF_CLEANING_UP ? ""
-                                             : "    stop each thread before its test ends; if "
-                                               "later tests need one on the real disk, "
-                                               "start it during a pause\n");
 }
 
 /* ---- Handlers. Handlers run last first, so one that is registered between `leave` and `enter`

@@ -6,6 +6,8 @@
 #include "redirect/entry/entry.h"
 #include "redirect/time/time.h"
 
+const char vf_has_syscall;
+
 #if UINTPTR_MAX > UINT32_MAX
 #define IF_WIDE(...) __VA_ARGS__
 #else
@@ -223,12 +225,6 @@ static int64_t vf_call_by_number(long number, long a, long b, long c, long d, lo
 }
 
 /* ---- Futexes, and syscall itself ---- */
-
-VF_ORIGINAL(syscall, "syscall");
-
-long vf_real_syscall(long number, long a, long b, long c, long d, long e, long f) {
-    return VF_CALL_ORIGINAL(syscall, vf_real_syscall)(number, a, b, c, d, e, f);
-}
 
 static bool is_futex(long number) {
 #ifdef SYS_futex_time64

@@ -1,5 +1,4 @@
 /* Following each thread from its start to its end. */
-#include "redirect/threads.h"
 
 #include <sched.h>
 #include <sys/syscall.h>
@@ -7,14 +6,16 @@
 
 #include <vfake/check/containers.h>
 
-#include "redirect/entry/entry.h"
 #include "redirect/entry/ledger.h"
-#include "redirect/time/time.h"
 #include "scope/scope.h"
 
 VF_THREAD_LOCAL vf_real_wait vf_last_real_wait;
 VF_THREAD_LOCAL vf_range vf_given_stack;
-atomic_uint vf_own_thread_count, vf_program_thread_count;
+atomic_uint vf_own_thread_count, vf_program_thread_count, vf_origin_of_handler[NSIG];
+atomic_bool vf_a_thread_was_cancelled;
+VF_THREAD_LOCAL volatile sig_atomic_t vf_signals_handled, vf_last_signal;
+VF_THREAD_LOCAL volatile unsigned vf_put_off_signals;
+VF_THREAD_LOCAL siginfo_t vf_put_off_details[VF_MOST_PUT_OFF];
 
 typedef struct {
     vf_link link;
@@ -52,6 +53,16 @@ static void lock_threads(void) {
 static void unlock_threads(void) { atomic_flag_clear(&threads_are_locked); }
 
 pid_t vf_thread_id(void) { return (pid_t)vf_real_syscall(SYS_gettid, 0, 0, 0, 0, 0, 0); }
+
+void vf_deliver_put_off_signals(void) {
+    while (vf_put_off_signals > 0) {
+        const siginfo_t details = vf_put_off_details[--vf_put_off_signals];
+        vf_real_syscall(SYS_rt_tgsigqueueinfo, getpid(), vf_thread_id(), details.si_signo,
+                        (long)&details, 0, 0);
+    }
+}
+
+void vf_confine_handler(int number) { vf_origin_of_handler[number] |= vf_origin_to_pass_on(); }
 
 /* Copying a struct would call memcpy, which ThreadSanitizer does see. */
 vf_thread_facts vf_facts_of_thread(pid_t id) {
@@ -98,7 +109,7 @@ static void forget_thread(void *record) {
     vf_list_remove(&thread->link);
     --*count_of_kind(thread);
     unlock_threads();
-    if (thread->id) vf_waits_note_exit(thread->handle);
+    if (thread->id && vf_upward) vf_upward->note_thread_exit(thread->handle);
     vf_heap_free(thread);
 }
 
@@ -142,7 +153,7 @@ static int start_thread(pthread_t *out, const pthread_attr_t *attributes, vf_thr
     unlock_threads();
     const int error = vf_real_pthread_create(out, attributes, vf_run_thread, thread);
     if (error) forget_thread(thread);
-    if (!error && is_timed) vf_monitor_start();
+    if (!error && is_timed) vf_upward->start_monitor();
     return error;
 }
 
@@ -189,12 +200,12 @@ static pid_t next_thread_in_vfake(pid_t after) {
 /* A thread that was once seen outside vfake can no longer find the providers. One that is blocked
  * inside a fake is that fake's to report. One that makes call after call may never be seen outside,
  * but has long finished the call that mattered when the time is up. */
-void vf_await_threads_in_providers(void) {
+void vf_await_threads_in_providers(bool (*is_blocked)(pid_t thread)) {
     if (vf_program_thread_count == 0) return;
     const int64_t limit = vf_clock_monotonic(vf_system_clock()) + VF_SECOND;
     sched_yield();
     for (pid_t done = 0, thread; (thread = next_thread_in_vfake(done));) {
-        if (vf_clock_monotonic(vf_system_clock()) > limit || vf_thread_is_blocked(thread))
+        if (vf_clock_monotonic(vf_system_clock()) > limit || is_blocked(thread))
             done = thread;
         else
             done = thread - 1, sched_yield();

@@ -55,14 +55,12 @@ static bool a_request_has_ended(vf_wait *wait) {
     return !has_request;
 }
 
-static void restore_depth_after_suspend(void *depth) { vf_own_depth = *(const unsigned *)depth; }
-
 static int await_requests(request_list list, const struct timespec *timeout) {
     unsigned depth = vf_own_depth;
     vf_wait wait = {.attempt = a_request_has_ended, .subject = &list, .is_interruptible = true};
     const vf_served_call call = vf_begin_serving("aio_suspend", VF_CANCELLED_THROUGHOUT);
     volatile vf_reply answer = vf_deadline_after(timeout, &wait.deadline);
-    pthread_cleanup_push(restore_depth_after_suspend, &depth);
+    pthread_cleanup_push(vf_restore_own_depth, &depth);
     if (answer == 0) answer = vf_wait_for_answer(&wait, -EAGAIN);
     pthread_cleanup_pop(false);
     return (int)vf_end_serving(answer == VF_PASS ? -EAGAIN : answer, call, -1);
@@ -117,19 +115,14 @@ static int receive_batch(int fd, struct mmsghdr *batch, unsigned count, int flag
 
 // clang-format off
 
-#define ALIAS_IF(name, parameters, arguments, condition, value) \
-    VF_ORIGINAL(name, #name); \
-    VF_ALIAS(int, name, parameters, \
-             (condition) ? (value) : VF_CALL_ORIGINAL(name, vf_alias_##name) arguments)
-
 #define SUSPEND(name, time_type, time) \
-    ALIAS_IF(name, (const struct aiocb *const *requests, int count, const time_type *timeout), (requests, count, timeout), \
+    VF_ALIAS_IF(int, name, (const struct aiocb *const *requests, int count, const time_type *timeout), (requests, count, timeout), \
                  timeout && calls_are_on_the_clock(), await_requests((request_list){requests, count}, time))
 #define RECEIVE(name, time_type, time) \
-    ALIAS_IF(name, (int fd, struct mmsghdr *batch, unsigned count, int flags, time_type *timeout), (fd, batch, count, flags, timeout), \
+    VF_ALIAS_IF(int, name, (int fd, struct mmsghdr *batch, unsigned count, int flags, time_type *timeout), (fd, batch, count, flags, timeout), \
                  batch && batches_are_served(), receive_batch(fd, batch, count, flags, time))
 #define SEND(name) \
-    ALIAS_IF(name, (int fd, struct mmsghdr *batch, unsigned count, int flags), (fd, batch, count, flags), \
+    VF_ALIAS_IF(int, name, (int fd, struct mmsghdr *batch, unsigned count, int flags), (fd, batch, count, flags), \
                  batch && batches_are_served(), send_batch(fd, batch, count, flags))
 
 SEND(sendmmsg);

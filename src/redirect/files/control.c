@@ -1,29 +1,8 @@
-/* The calls on a descriptor that move no bytes: position, size, flags and syncing. */
+/* The calls on a descriptor that move no bytes: size, flags and locks. */
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "redirect/files/files.h"
-
-/* A file system may call all of a file data, with its one hole at the end. */
-static vf_reply seek_opened(vf_opened *opened, int64_t offset, int whence) {
-    if (opened->listed.names.count && whence != SEEK_END)
-        return vf_names_seek(&opened->listed,
-                             offset + (whence == SEEK_CUR ? (int64_t)opened->listed.next : 0));
-    if (whence == SEEK_DATA || whence == SEEK_HOLE) {
-        const int64_t size = vf_peek_at(opened).size;
-        if (offset < 0 || offset >= size) return -ENXIO;
-        return vf_file_seek(opened->file, whence == SEEK_DATA ? offset : size, VF_SEEK_SET);
-    }
-    if (whence != SEEK_SET && whence != SEEK_CUR && whence != SEEK_END) return -EINVAL;
-    return vf_file_seek(opened->file, offset,
-                        whence == SEEK_SET   ? VF_SEEK_SET
-                        : whence == SEEK_CUR ? VF_SEEK_CUR
-                                             : VF_SEEK_END);
-}
-
-vf_reply vf_serve_lseek(int fd, int64_t offset, int whence) {
-    return VF_WITH_FILE(opened, fd, seek_opened(opened, offset, whence));
-}
 
 static bool grows_past_limit(const vf_opened *opened, int64_t size) {
     return vf_may_limit_file_size && size > vf_peek_at(opened).size &&
@@ -88,10 +67,6 @@ vf_reply vf_serve_posix_fadvise(int fd, int64_t offset, int64_t size, int advice
     return vf_reply_as_number(VF_WITH_FILE(opened, fd, 0));
 }
 
-vf_reply vf_serve_fsync(int fd) { return VF_WITH_FILE(opened, fd, vf_mappings_sync(opened)); }
-
-vf_reply vf_serve_fdatasync(int fd) { return vf_serve_fsync(fd); }
-
 static vf_reply set_flags(vf_opened *opened, int flags) {
     enum { SETTABLE = O_APPEND | O_NONBLOCK | O_DIRECT };
     if (opened->provider_appends && !(flags & O_APPEND))
@@ -115,6 +90,18 @@ vf_reply vf_serve_fcntl(int fd, int command, intptr_t argument) {
         command == F_SETFD)
         return vf_descriptor_control(fd, command, (int)argument);
     return VF_WITH_FILE_OR_PATH(opened, fd, control_opened(opened, command, argument));
+}
+
+vf_reply vf_serve_flock(int fd, int operation) {
+    return VF_WITH_FILE(opened, fd, vf_lock_whole_file(opened, operation));
+}
+
+vf_reply vf_serve_lockf(int fd, int command, int64_t size) {
+    struct flock request = {
+        .l_type = command == F_ULOCK ? F_UNLCK : F_WRLCK, .l_whence = SEEK_CUR, .l_len = size};
+    const int action = command == F_TEST ? F_GETLK : command == F_LOCK ? F_SETLKW : F_SETLK;
+    const vf_reply error = VF_WITH_FILE(opened, fd, vf_control_locks(opened, action, &request));
+    return !error && command == F_TEST && request.l_type != F_UNLCK ? -EACCES : error;
 }
 
 static vf_reply count_unread(const vf_opened *opened, int *out) {

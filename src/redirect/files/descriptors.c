@@ -22,6 +22,13 @@ vf_opened *vf_opened_new(vf_fs fs, vf_file file, int flags) {
     return opened;
 }
 
+vf_reply vf_names_seek(vf_names *names, int64_t position) {
+    if (position < 0) return -EINVAL;
+    if (position == 0) names->names.count = 0;
+    names->next = (size_t)position;
+    return position;
+}
+
 static void free_opened(vf_opened *opened) {
     if (opened->listed.names.items) vf_text_free(&opened->listed.names);
     vf_heap_free(opened);
@@ -63,6 +70,7 @@ typedef struct {
 } descriptor;
 
 static VF_ARRAY(descriptor) descriptors;
+atomic_int vf_relay_count;
 
 /* These numbers were closed but are still reserved, which saves two system calls for each file. */
 static uint64_t spare_numbers;
@@ -85,7 +93,7 @@ static bool is_standard(vf_reply fd) { return fd >= 0 && fd < VF_STANDARD_COUNT;
 
 /* Gives the answer of a call that has made a descriptor. Hold no lock. */
 static vf_reply with_its_stream(vf_reply fd) {
-    if (is_standard(fd)) vf_standard_follow((int)fd);
+    if (is_standard(fd)) vf_upward->follow_standard((int)fd);
     return fd;
 }
 
@@ -305,7 +313,7 @@ void vf_descriptors_end(void) {
     report_open_descriptors((int)descriptors.count);
     vf_lock_library();
     for (int fd = 0; (size_t)fd < descriptors.count; fd++)
-        if (descriptors.items[fd].opened && (fd <= STDERR_FILENO || !vf_may_have_survivors()))
+        if (descriptors.items[fd].opened && (fd <= STDERR_FILENO || !vf_may_have_survivors))
             close(fd);
     descriptors.count = 0;
     drop_spares();

@@ -18,7 +18,7 @@
 #include <vfake/containers/list.h>
 #include <vfake/fakes/fs.h>
 
-#include "redirect/redirect.h"
+#include "redirect/entry/entry.h"
 #include "scope/scope.h"
 
 enum { VF_BLOCK_SIZE = 4096, VF_SECTOR_SIZE = 512, VF_STANDARD_COUNT = 3 };
@@ -39,6 +39,20 @@ void vf_locks_end(void);
 void vf_descriptors_end(void);
 void vf_host_fs_end(void);
 
+/* Streams, folders and copies are made of these calls. */
+// clang-format off
+// NOLINTBEGIN(performance-no-int-to-ptr): an answer may be a pointer.
+VF_REROUTE(ssize_t, read, (int fd, void *buffer, size_t size), (fd, buffer, size), VF_REAL)
+VF_REROUTE(ssize_t, write, (int fd, const void *bytes, size_t size), (fd, bytes, size), VF_REAL)
+VF_REROUTE(ssize_t, pread, (int fd, void *buffer, size_t size, int64_t at), (fd, buffer, size, at), VF_REAL)
+VF_REROUTE(ssize_t, pwrite, (int fd, const void *bytes, size_t size, int64_t at), (fd, bytes, size, at), VF_REAL)
+VF_REROUTE(int64_t, lseek, (int fd, int64_t offset, int whence), (fd, offset, whence), VF_REAL)
+VF_REROUTE(int, close, (int fd), (fd), VF_REAL)
+VF_REROUTE(struct dirent *, readdir, (DIR *folder), (folder), VF_REAL)
+VF_REROUTE(int, closedir, (DIR *folder), (folder), VF_REAL)
+// NOLINTEND(performance-no-int-to-ptr)
+// clang-format on
+
 /* ---- Open files and descriptors (descriptors.c) ---- */
 
 /* A folder's names, as they were when its reading began. */
@@ -46,6 +60,9 @@ typedef struct vf_names {
     vf_text names; /* Each name has its NUL. The text is empty until the folder is read. */
     size_t next;
 } vf_names;
+
+/* Gives the position, or -EINVAL. Going to 0 has the names read again. */
+vf_reply vf_names_seek(vf_names *names, int64_t position);
 
 /* An open file, which several descriptors, mappings and running calls may share. */
 typedef struct vf_opened {
@@ -215,6 +232,9 @@ vf_reply vf_size_within_limit(int64_t start, size_t size);
 
 extern atomic_size_t vf_lock_count;
 
+/* Serves an operation of flock. */
+vf_reply vf_lock_whole_file(const vf_opened *opened, int operation);
+
 /* Serves a command of fcntl, or gives VF_PASS if it has nothing to do with locks. */
 vf_reply vf_control_locks(const vf_opened *opened, int command, void *argument);
 
@@ -256,13 +276,10 @@ void vf_relays_collect_now(void);
 
 /* Hands the providers what was written through an old pointer to stdout or stderr. */
 static inline void vf_relays_collect(void) {
-    if (atomic_load_explicit(&vf_relay_count, memory_order_relaxed)) vf_relays_collect_now();
+    if (atomic_load_explicit(&vf_relay_count, memory_order_relaxed)) vf_upward->collect_relays();
 }
 
-/* ---- Folders and trees (folders.c, trees.c) ---- */
-
-/* Gives the position, or -EINVAL. Going to 0 has the names read again. */
-vf_reply vf_names_seek(vf_names *names, int64_t position);
+/* ---- Trees (trees.c) ---- */
 
 typedef int (*vf_plain_visitor)(const char *path, const struct stat *status, int type);
 typedef int (*vf_tree_visitor)(const char *path, const struct stat *status, int type,

@@ -106,13 +106,6 @@ vf_reply vf_serve_getdents(int fd, void *buffer, size_t size) {
     return VF_WITH_FILE(opened, fd, pack_entries(opened, fd, buffer, size));
 }
 
-vf_reply vf_names_seek(vf_names *names, int64_t position) {
-    if (position < 0) return -EINVAL;
-    if (position == 0) names->names.count = 0;
-    names->next = (size_t)position;
-    return position;
-}
-
 vf_reply vf_serve_dirfd(DIR *folder) {
     const listing *self = listing_of(folder);
     return self ? self->fd : VF_PASS;
@@ -145,7 +138,7 @@ vf_reply vf_serve_closedir(DIR *folder) {
     if (!self) return VF_PASS;
     const int fd = self->fd;
     free_listing(self);
-    return vf_reply_of(vf_route_close(fd));
+    return vf_reply_of(vf_reroute_close(fd));
 }
 
 void vf_folders_end(void) {
@@ -175,7 +168,7 @@ static bool add_entry(entry_list *list, const struct dirent *entry) {
 static vf_reply collect(DIR *folder, vf_detail_entry_filter filter, entry_list *list) {
     for (;;) {
         errno = 0;
-        const struct dirent *entry = vf_route_readdir(folder);
+        const struct dirent *entry = vf_reroute_readdir(folder);
         if (!entry) return -errno;
         if ((!filter || filter(entry)) && !add_entry(list, entry)) return -ENOMEM;
     }
@@ -194,7 +187,7 @@ vf_reply vf_serve_scandirat(int fd, const char *path, struct dirent ***out,
     const unsigned own_depth = vf_own_suspend();
     entry_list list = {0};
     const vf_reply error = collect(folder, filter, &list);
-    vf_route_closedir(folder);
+    vf_reroute_closedir(folder);
     if (error) {
         while (list.count > 0) vf_entry_free(list.items[--list.count]);
         vf_entry_free(list.items);

@@ -5,7 +5,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "redirect/entry/entry.h"
 #include "redirect/files/files.h"
 #include "redirect/time/time.h"
 
@@ -36,12 +35,9 @@ static vf_reply await_unlocking(uint32_t seen) {
     if (VF_SINGLE_THREADED && !vf_real_timer_is_armed())
         return vf_refuse_call("it would wait for ever, because this thread holds the other lock");
     vf_reply answer = vf_serve_futex(&lock_changes, FUTEX_PRIVATE_WAIT, seen, NULL);
-    if (answer == VF_PASS) {
-        const unsigned own_depth = vf_own_suspend();
-        answer = vf_reply_of(vf_real_syscall(SYS_futex, (long)&lock_changes, FUTEX_PRIVATE_WAIT,
-                                             (long)seen, 0, 0, 0));
-        vf_own_depth = own_depth;
-    }
+    if (answer == VF_PASS)
+        answer = VF_WHILE_BLOCKING(vf_real_syscall(SYS_futex, (long)&lock_changes,
+                                                   FUTEX_PRIVATE_WAIT, (long)seen, 0, 0, 0));
     return answer == -EINTR ? answer : 0;
 }
 
@@ -128,7 +124,9 @@ void vf_locks_end(void) {
 /* ---- flock ---- */
 
 /* As on Linux, the old lock goes first, even if the new one is refused. */
-static vf_reply lock_whole_file(const vf_opened *opened, int operation, bool may_wait) {
+vf_reply vf_lock_whole_file(const vf_opened *opened, int operation) {
+    const bool may_wait = !(operation & LOCK_NB);
+    operation &= ~LOCK_NB;
     if (operation != LOCK_SH && operation != LOCK_EX && operation != LOCK_UN) return -EINVAL;
     file_lock wanted = whole_file_lock(opened, operation == LOCK_SH ? F_RDLCK : F_WRLCK);
     wanted.is_flock = true;
@@ -137,11 +135,6 @@ static vf_reply lock_whole_file(const vf_opened *opened, int operation, bool may
     none.type = F_UNLCK;
     set_lock(none, false);
     return operation == LOCK_UN ? 0 : set_lock(wanted, may_wait);
-}
-
-vf_reply vf_serve_flock(int fd, int operation) {
-    return VF_WITH_FILE(opened, fd,
-                        lock_whole_file(opened, operation & ~LOCK_NB, !(operation & LOCK_NB)));
 }
 
 /* ---- Record locks ---- */
@@ -213,12 +206,4 @@ vf_reply vf_control_locks(const vf_opened *opened, int command, void *argument) 
         *narrow = (narrow_request){wide.l_type, wide.l_whence, (long)wide.l_start, (long)wide.l_len,
                                    wide.l_pid};
     return error;
-}
-
-vf_reply vf_serve_lockf(int fd, int command, int64_t size) {
-    struct flock request = {
-        .l_type = command == F_ULOCK ? F_UNLCK : F_WRLCK, .l_whence = SEEK_CUR, .l_len = size};
-    const int action = command == F_TEST ? F_GETLK : command == F_LOCK ? F_SETLKW : F_SETLK;
-    const vf_reply error = VF_WITH_FILE(opened, fd, lock_records(opened, action, &request));
-    return !error && command == F_TEST && request.l_type != F_UNLCK ? -EACCES : error;
 }

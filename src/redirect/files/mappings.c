@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "redirect/entry/ledger.h"
 #include "redirect/files/files.h"
-#include "redirect/memory/memory.h"
 
 typedef struct {
     vf_opened *opened;
@@ -466,7 +466,7 @@ vf_reply vf_serve_mmap(void *address, size_t size, int protection, int flags, in
         .size = whole_pages(size), .offset = offset, .protection = protection};
     vf_reply answer = VF_WITH_FILE(opened, flags & MAP_ANONYMOUS ? -1 : fd,
                                    map_opened(opened, wanted, address, flags));
-    if (answer == VF_PASS && (flags & MAP_SHARED) && vf_redirect_is_on) vf_forbid_forking();
+    if (answer == VF_PASS && (flags & MAP_SHARED) && vf_redirect_is_on) vf_shares_memory = true;
     if ((flags & MAP_ANONYMOUS) && offset == 0 && vf_lock_depth == 0)
         answer = map_memory(address, size, protection, flags);
     if (answer == VF_PASS || answer >= 0) return answer;

@@ -264,21 +264,6 @@ vf_reply vf_serve_tempnam(const char *folder, const char *prefix) {
     return copy ? vf_reply_pointer(strcpy(copy, path)) : -ENOMEM;
 }
 
-/* The file has no name that anyone could see, so the provider need not have a /tmp. */
-vf_reply vf_serve_tmpfile(void) {
-    const vf_fs fs = vf_redirected()->to.fs;
-    if (!fs.impl) return VF_PASS;
-    if (vf_files_are_gone()) return -ENOENT;
-    char in_tmp[] = "/tmp/tmpfXXXXXX";
-    const bool has_tmp = vf_peek_at_path(fs, "/tmp", true, &(vf_stat){0}) == 0;
-    char *path = has_tmp ? in_tmp : in_tmp + strlen("/tmp/");
-    const vf_reply fd = vf_serve_mkstemp(path);
-    if (fd < 0) return fd;
-    VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_CHANGE,
-                 VF_QUIETLY(vf_fs_unlink(vf_fs_bypass(fs), found.text)));
-    return vf_serve_fdopen((int)fd, "w+");
-}
-
 /* ---- Shared memory. As on Linux, each object is a file in /dev/shm. ---- */
 
 static vf_reply find_shared_memory(const char *name, char out[static VF_PATH_SIZE]) {

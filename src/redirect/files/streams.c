@@ -40,18 +40,18 @@ static int descriptor_of(vf_file self) {
 
 static ptrdiff_t stdio_read(vf_file self, void *buffer, size_t size) {
     HOLD_CANCELLATION_AS_STDIO_DOES;
-    return (ptrdiff_t)vf_reply_of(vf_route_read(descriptor_of(self), buffer, size));
+    return (ptrdiff_t)vf_reply_of(vf_reroute_read(descriptor_of(self), buffer, size));
 }
 
 static ptrdiff_t stdio_write(vf_file self, const void *bytes, size_t size) {
     HOLD_CANCELLATION_AS_STDIO_DOES;
-    return (ptrdiff_t)vf_reply_of(vf_route_write(descriptor_of(self), bytes, size));
+    return (ptrdiff_t)vf_reply_of(vf_reroute_write(descriptor_of(self), bytes, size));
 }
 
 static int64_t stdio_seek(vf_file self, int64_t offset, vf_seek_origin origin) {
     static const int whence[] = {
         [VF_SEEK_SET] = SEEK_SET, [VF_SEEK_CUR] = SEEK_CUR, [VF_SEEK_END] = SEEK_END};
-    return vf_reply_of(vf_route_lseek(descriptor_of(self), offset, whence[origin]));
+    return vf_reply_of(vf_reroute_lseek(descriptor_of(self), offset, whence[origin]));
 }
 
 static int stdio_close(vf_file file) {
@@ -61,7 +61,7 @@ static int stdio_close(vf_file file) {
     const bool is_stand_in = put_back_standard(self->stream);
     if (self->stream) vf_registry_remove(&streams, &self->entry);
     vf_heap_free(self);
-    return (int)(is_stand_in ? vf_descriptor_uncover(fd) : vf_reply_of(vf_route_close(fd)));
+    return (int)(is_stand_in ? vf_descriptor_uncover(fd) : vf_reply_of(vf_reroute_close(fd)));
 }
 
 /* ASan hides a stream's cookie from its own search, and would call it a leak at exit. */
@@ -103,8 +103,6 @@ typedef struct {
 
 static standard_stream standard_streams[VF_STANDARD_COUNT];
 static VF_THREAD_LOCAL bool is_relaying;
-
-atomic_int vf_relay_count;
 
 static FILE **variable_of(int fd) { return fd == 0 ? &stdin : fd == 1 ? &stdout : &stderr; }
 
@@ -229,8 +227,6 @@ static bool put_back_standard(const FILE *stream) {
 
 #else
 
-atomic_int vf_relay_count;
-
 static int standard_descriptor_of(const FILE *stream) { return (void)stream, -1; }
 
 static FILE *stand_in_for(const FILE *stream) { return (void)stream, NULL; }
@@ -281,6 +277,21 @@ vf_reply vf_serve_fopen(const char *path, const char *mode) {
     if (!real) return -errno;
     vf_note_real_change(fileno(real), NULL);
     return vf_reply_pointer(real);
+}
+
+/* The file has no name that anyone could see, so the provider need not have a /tmp. */
+vf_reply vf_serve_tmpfile(void) {
+    const vf_fs fs = vf_redirected()->to.fs;
+    if (!fs.impl) return VF_PASS;
+    if (vf_files_are_gone()) return -ENOENT;
+    char in_tmp[] = "/tmp/tmpfXXXXXX";
+    const bool has_tmp = vf_peek_at_path(fs, "/tmp", true, &(vf_stat){0}) == 0;
+    char *path = has_tmp ? in_tmp : in_tmp + strlen("/tmp/");
+    const vf_reply fd = vf_serve_mkstemp(path);
+    if (fd < 0) return fd;
+    VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_CHANGE,
+                 VF_QUIETLY(vf_fs_unlink(vf_fs_bypass(fs), found.text)));
+    return vf_serve_fdopen((int)fd, "w+");
 }
 
 FILE *vf_stream_for_wide_call(FILE *stream) {
@@ -384,7 +395,7 @@ static vf_reply open_as(int fd, const char *path, const char *mode) {
     if (made == VF_PASS) made = vf_reply_of(open(path, flags, 0666));
     if (made < 0 || fd < 0 || made == fd) return made;
     const vf_reply answer = VF_QUIETLY(vf_serve_dup3((int)made, fd, flags & O_CLOEXEC));
-    VF_QUIETLY(vf_route_close((int)made));
+    VF_QUIETLY(vf_reroute_close((int)made));
     return answer;
 }
 
@@ -406,7 +417,7 @@ static vf_reply reopen_own(own_stream *self, const char *path, const char *mode)
     empty_stream(self->stream);
     const vf_reply fd = open_as(self->fd, path, mode);
     if (fd < 0 && !path) return fd;
-    if (fd < 0) VF_QUIETLY(vf_route_close(self->fd));
+    if (fd < 0) VF_QUIETLY(vf_reroute_close(self->fd));
     self->fd = fd < 0 ? -1 : (int)fd;
     return fd < 0 ? fd : start_afresh(self->stream, mode);
 }

@@ -1,4 +1,4 @@
-/* Reading and writing. */
+/* Reading, writing, seeking and syncing. */
 #include <limits.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -6,6 +6,8 @@
 
 #include "redirect/files/files.h"
 #include "redirect/time/time.h"
+
+atomic_bool vf_may_limit_file_size;
 
 /* In this file a NULL offset stands for the file's own position. */
 
@@ -31,9 +33,7 @@ vf_reply vf_size_within_limit(int64_t start, size_t size) {
         return (vf_reply)size;
     const rlim_t room = (rlim_t)start < limit.rlim_cur ? limit.rlim_cur - (rlim_t)start : 0;
     if (room > 0) return (vf_reply)(room < size ? room : size);
-    const unsigned own_depth = vf_own_suspend();
-    raise(SIGXFSZ);
-    vf_own_depth = own_depth;
+    VF_AS_PROGRAM(raise(SIGXFSZ));
     return -EFBIG;
 }
 
@@ -95,6 +95,31 @@ vf_reply vf_serve_write(int fd, const void *buffer, size_t size) {
 
 vf_reply vf_serve_pwrite(int fd, const void *buffer, size_t size, int64_t offset) {
     return write_to(fd, buffer, size, &offset);
+}
+
+vf_reply vf_serve_fsync(int fd) { return VF_WITH_FILE(opened, fd, vf_mappings_sync(opened)); }
+
+vf_reply vf_serve_fdatasync(int fd) { return vf_serve_fsync(fd); }
+
+/* A file system may call all of a file data, with its one hole at the end. */
+static vf_reply seek_opened(vf_opened *opened, int64_t offset, int whence) {
+    if (opened->listed.names.count && whence != SEEK_END)
+        return vf_names_seek(&opened->listed,
+                             offset + (whence == SEEK_CUR ? (int64_t)opened->listed.next : 0));
+    if (whence == SEEK_DATA || whence == SEEK_HOLE) {
+        const int64_t size = vf_peek_at(opened).size;
+        if (offset < 0 || offset >= size) return -ENXIO;
+        return vf_file_seek(opened->file, whence == SEEK_DATA ? offset : size, VF_SEEK_SET);
+    }
+    if (whence != SEEK_SET && whence != SEEK_CUR && whence != SEEK_END) return -EINVAL;
+    return vf_file_seek(opened->file, offset,
+                        whence == SEEK_SET   ? VF_SEEK_SET
+                        : whence == SEEK_CUR ? VF_SEEK_CUR
+                                             : VF_SEEK_END);
+}
+
+vf_reply vf_serve_lseek(int fd, int64_t offset, int whence) {
+    return VF_WITH_FILE(opened, fd, seek_opened(opened, offset, whence));
 }
 
 /* ---- Several buffers. The provider gets one call, so that they stay together. ---- */
@@ -160,25 +185,25 @@ vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, 
                                   size_t size, unsigned flags) {
     if (!vf_descriptor_is_provided(from_fd) && !vf_descriptor_is_provided(to_fd)) return VF_PASS;
     if (flags) return -EINVAL;
-    const int64_t start = from_offset ? *from_offset : vf_route_lseek(from_fd, 0, SEEK_CUR);
+    const int64_t start = from_offset ? *from_offset : vf_reroute_lseek(from_fd, 0, SEEK_CUR);
     if (start < 0) return from_offset ? -EINVAL : -errno;
     _Alignas(VF_SECTOR_SIZE) char chunk[16384];
     size_t done = 0;
     ssize_t count = 1;
     for (; done < size; done += (size_t)count) {
-        count =
-            vf_route_pread(from_fd, chunk, size - done < sizeof chunk ? size - done : sizeof chunk,
-                           start + (int64_t)done);
+        count = vf_reroute_pread(from_fd, chunk,
+                                 size - done < sizeof chunk ? size - done : sizeof chunk,
+                                 start + (int64_t)done);
         if (count > 0 && to_offset)
-            count = vf_route_pwrite(to_fd, chunk, (size_t)count, *to_offset + (int64_t)done);
+            count = vf_reroute_pwrite(to_fd, chunk, (size_t)count, *to_offset + (int64_t)done);
         else if (count > 0)
-            count = vf_route_write(to_fd, chunk, (size_t)count);
+            count = vf_reroute_write(to_fd, chunk, (size_t)count);
         if (count <= 0) break;
     }
     if (count < 0 && done == 0) return -errno;
     if (to_offset) *to_offset += (int64_t)done;
     if (from_offset) *from_offset += (int64_t)done;
-    if (!from_offset) VF_QUIETLY(vf_route_lseek(from_fd, start + (int64_t)done, SEEK_SET));
+    if (!from_offset) VF_QUIETLY(vf_reroute_lseek(from_fd, start + (int64_t)done, SEEK_SET));
     return (vf_reply)done;
 }
 
@@ -198,7 +223,7 @@ vf_reply vf_serve_splice(int from_fd, int64_t *from_offset, int to_fd, int64_t *
     char chunk[PIPE_BUF];
     if (size > sizeof chunk) size = sizeof chunk;
     if (reads_file) return vf_serve_sendfile(to_fd, from_fd, from_offset, size);
-    const ssize_t count = vf_route_read(from_fd, chunk, size);
+    const ssize_t count = vf_reroute_read(from_fd, chunk, size);
     if (count < 0) return -errno;
     for (vf_reply done = 0, written = 0; done < count; done += written) {
         written = write_to(to_fd, chunk + done, (size_t)(count - done), to_offset);

@@ -15,7 +15,6 @@
 
 #include "port/port.h"
 #include "redirect/entry/ledger.h"
-#include "redirect/memory/memory.h"
 #include "scope/scope.h"
 
 /* TSan does not know that the threads which write the ledger are stopped. */

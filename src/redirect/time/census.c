@@ -10,7 +10,6 @@
 #include <vfake/check/containers.h>
 
 #include "redirect/entry/entry.h"
-#include "redirect/threads.h"
 #include "redirect/time/room.h"
 #include "scope/scope.h"
 

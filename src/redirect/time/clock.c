@@ -1,4 +1,4 @@
-/* Reading and setting the time, and sleeping. The clocks of processor time stay real. */
+/* Reading the time, and finding deadlines. The clocks of processor time stay real. */
 #include <sys/sysinfo.h>
 #include <sys/times.h>
 #include <unistd.h>
@@ -20,14 +20,13 @@ static bool is_wall_clock(int id) {
            id == CLOCK_TAI;
 }
 
-bool vf_is_covered_clock(int id) {
+static bool is_covered_clock(int id) {
     return is_wall_clock(id) || id == CLOCK_MONOTONIC || id == CLOCK_MONOTONIC_RAW ||
            id == CLOCK_MONOTONIC_COARSE || id == CLOCK_BOOTTIME || id == CLOCK_BOOTTIME_ALARM;
 }
 
-/* Gives a zeroed clock for one that stays real. */
-static vf_clock provider_of(int id) {
-    return vf_is_covered_clock(id) ? vf_time_source() : (vf_clock){0};
+vf_clock vf_provider_of_clock(int id) {
+    return is_covered_clock(id) ? vf_time_source() : (vf_clock){0};
 }
 
 /* ---- Reading ---- */
@@ -35,6 +34,10 @@ static vf_clock provider_of(int id) {
 int64_t vf_wall_time(vf_clock clock) {
     if (!clock.impl) return vf_clock_wall(vf_system_clock());
     return vf_time_add(vf_clock_wall(clock), wall_setting);
+}
+
+void vf_set_wall_time(vf_clock clock, int64_t time) {
+    wall_setting = vf_time_add(time, -vf_clock_wall(clock));
 }
 
 /* No machine has been up for no time, and libraries take a time of 0 for one that is not set. */
@@ -60,7 +63,7 @@ static int64_t watch_for_spinning(int64_t now) {
 }
 
 vf_reply vf_serve_clock_gettime(int clock, struct timespec *out) {
-    const vf_clock provider = provider_of(clock);
+    const vf_clock provider = vf_provider_of_clock(clock);
     if (!provider.impl) return VF_PASS;
     *out = vf_timespec_of(
         watch_for_spinning((is_wall_clock(clock) ? vf_wall_time : vf_shown_monotonic)(provider)));
@@ -75,7 +78,7 @@ vf_reply vf_serve_time(int64_t *out) {
 }
 
 vf_reply vf_serve_gettimeofday(struct timeval *out, void *zone) {
-    const vf_clock provider = provider_of(CLOCK_REALTIME);
+    const vf_clock provider = vf_provider_of_clock(CLOCK_REALTIME);
     if (!provider.impl) return VF_PASS;
     if (zone) *(struct timezone *)zone = (struct timezone){0};
     if (out) *out = vf_timeval_of(vf_wall_time(provider));
@@ -101,31 +104,6 @@ vf_reply vf_serve_sysinfo(struct sysinfo *out) {
     return 0;
 }
 
-/* ---- Setting. Code that has outlived its redirect must not set the machine's clock. ---- */
-
-vf_reply vf_serve_clock_settime(int clock, const struct timespec *time) {
-    const vf_clock provider = vf_time_source();
-    if (!provider.impl) return vf_origin_now() & VF_BEGAN_REDIRECTED ? -EPERM : VF_PASS;
-    if (!time) return -EFAULT;
-    if (clock != CLOCK_REALTIME || !vf_timespec_is_valid(*time) || time->tv_sec < 0) return -EINVAL;
-    vf_fake_clock *fake = vf_detail_fake_clock_of(provider);
-    if (fake) {
-        vf_fake_clock_set_wall(fake, vf_nanoseconds_of(*time));
-    } else {
-        wall_setting = vf_time_add(vf_nanoseconds_of(*time), -vf_clock_wall(provider));
-        vf_await_due_timers(provider);
-        vf_waits_nudge();
-    }
-    return 0;
-}
-
-vf_reply vf_serve_settimeofday(const struct timeval *time, const void *zone) {
-    (void)zone;
-    if (!time) return vf_time_source().impl ? 0 : VF_PASS;
-    const struct timespec exact = vf_timespec_from_timeval(*time);
-    return vf_serve_clock_settime(CLOCK_REALTIME, &exact);
-}
-
 /* ---- Deadlines ---- */
 
 int64_t vf_monotonic_deadline(vf_clock clock, vf_deadline deadline) {
@@ -133,13 +111,13 @@ int64_t vf_monotonic_deadline(vf_clock clock, vf_deadline deadline) {
     int64_t now = vf_clock_monotonic(clock), wall = vf_wall_time(clock);
 
     /* Another thread may have moved the fake clock between the two readings. */
-    for (int64_t later; vf_known_fake_clock() && (later = vf_clock_monotonic(clock)) != now;)
+    for (int64_t later; vf_known_fake_clock && (later = vf_clock_monotonic(clock)) != now;)
         now = later, wall = vf_wall_time(clock);
     return vf_time_add(vf_time_add(deadline.time, -wall), now);
 }
 
 vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_deadline *out) {
-    const vf_clock clock = provider_of(clock_id);
+    const vf_clock clock = vf_provider_of_clock(clock_id);
     *out = (vf_deadline){VF_NEVER, is_wall_clock(clock_id)};
     if (!clock.impl) return VF_PASS;
     if (!time) return 0;
@@ -157,42 +135,4 @@ vf_reply vf_deadline_after(const struct timespec *duration, vf_deadline *out) {
     if (!vf_timespec_is_valid(*duration) || duration->tv_sec < 0) return -EINVAL;
     out->time = vf_time_add(vf_clock_monotonic(clock), vf_nanoseconds_of(*duration));
     return 0;
-}
-
-/* ---- Sleeping ---- */
-
-static vf_reply sleep_for(int clock_id, const struct timespec *time, struct timespec *left) {
-    const vf_clock clock = provider_of(clock_id);
-    if (!clock.impl || !time) return VF_PASS;
-    if (!vf_timespec_is_valid(*time) || time->tv_sec < 0) return -EINVAL;
-    const int64_t duration = vf_nanoseconds_of(*time), start = left ? vf_clock_monotonic(clock) : 0;
-    const int error = vf_sleep_on(clock, NULL, duration);
-    if (error && left) {
-        const int64_t slept = vf_clock_monotonic(clock) - start;
-        *left = vf_timespec_of(slept < duration ? duration - slept : 0);
-    }
-    return error;
-}
-
-vf_reply vf_serve_clock_nanosleep(int clock, int flags, const struct timespec *time,
-                                  struct timespec *left) {
-    if (!(flags & TIMER_ABSTIME)) return vf_reply_as_number(sleep_for(clock, time, left));
-    vf_deadline deadline;
-    const vf_reply error = time ? vf_deadline_at(clock, time, &deadline) : VF_PASS;
-    return vf_reply_as_number(error ? error : vf_sleep_on(vf_time_source(), &deadline, 0));
-}
-
-vf_reply vf_serve_nanosleep(const struct timespec *time, struct timespec *left) {
-    return sleep_for(CLOCK_MONOTONIC, time, left);
-}
-
-vf_reply vf_serve_usleep(unsigned microseconds) {
-    const struct timespec time = vf_timespec_of(microseconds * VF_MICROSECOND);
-    return vf_serve_nanosleep(&time, NULL);
-}
-
-vf_reply vf_serve_sleep(unsigned seconds) {
-    struct timespec left = {0};
-    const struct timespec time = vf_timespec_of(seconds * VF_SECOND);
-    return vf_serve_nanosleep(&time, &left) == VF_PASS ? VF_PASS : left.tv_sec;
 }

@@ -8,7 +8,6 @@
 #include <vfake/check/scope.h>
 #include <vfake/check/text.h>
 
-#include "redirect/threads.h"
 #include "redirect/time/room.h"
 
 enum { MOST_POLLED = 1024, LARGEST_WAITABLE = 64 };

@@ -59,7 +59,7 @@ void vf_file_times_follow_choice(void) {
     const vf_redirect_options *to = &vf_redirection_chosen()->to;
     vf_detail_file_clock_now = &clock;
     if (to->fs.impl) vf_detail_fs_take_clock(to->fs);
-    vf_fake_clock *fake = vf_known_fake_clock();
+    vf_fake_clock *fake = vf_known_fake_clock;
     if (to->fs.impl || !fake) return;
     const int64_t now = vf_clock_wall(vf_fake_clock_resource(fake));
     vf_lock_library();

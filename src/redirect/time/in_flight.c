@@ -16,10 +16,6 @@
 
 #include "redirect/time/room.h"
 
-static atomic_bool may_have_channels;
-
-void vf_note_channel(void) { may_have_channels = true; }
-
 typedef struct {
     pid_t process;
     bool is_this_process;
@@ -182,7 +178,8 @@ static bool find_channel(int fd, void *context) {
 }
 
 bool vf_deliver_bytes_in_flight(vf_family family) {
-    if (!(may_have_channels && atomic_exchange(&may_have_channels, false)) && family.count == 0)
+    if (!(vf_may_have_channels && atomic_exchange(&vf_may_have_channels, false)) &&
+        family.count == 0)
         return false;
     VF_HOLD_CANCELLATION;
     const int saved_errno = errno;

@@ -2,7 +2,6 @@
 #include <limits.h>
 #include <mqueue.h>
 
-#include "redirect/threads.h"
 #include "redirect/time/time.h"
 
 static const struct timespec long_ago;

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "redirect/entry/entry.h"
-#include "redirect/threads.h"
 #include "scope/scope.h"
 
 enum { MOST_SEATS = 16384, MOST_STRAYS = 1024 };
@@ -34,6 +33,7 @@ typedef struct {
 
 static _Atomic(waiting_room *) room;
 static _Atomic pid_t test_thread;
+_Atomic(vf_fake_clock *) vf_known_fake_clock;
 
 #define EACH_SEAT(seat, hall) \
     for (vf_seat *seat = (hall)->seats; seat < (hall)->seats + (hall)->seats_used; seat++)
@@ -90,6 +90,12 @@ static int64_t hosts_wall(vf_clock self) { return (void)self, room->wall; }
 vf_clock vf_hosts_clock(void) {
     static const vf_clock_impl impl = {.monotonic = hosts_monotonic, .wall = hosts_wall};
     return guest.opening == room->openings ? vf_clock_create_custom(0, &impl) : (vf_clock){0};
+}
+
+vf_detail_clock_view vf_view_fake_clock(void) {
+    vf_fake_clock *fake = vf_is_guest() ? NULL : vf_known_fake_clock;
+    return fake ? vf_detail_view_clock(fake)
+                : (vf_detail_clock_view){.next_timer = VF_NEVER, .next_sleeper = VF_NEVER};
 }
 
 void vf_room_expect_guest(vf_clock clock) {
@@ -427,7 +433,8 @@ static bool all_share_clock(vf_family family) {
 
 /* Linux does not tell whether another program has set an alarm, so with such a child the report is
  * only a hint. The test's own thread can leave a deadlock. Any other must end the process. */
-static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any_seat) {
+static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any_seat,
+                                           vf_deadlock_finder *describe_deadlock) {
     static const vf_decision go_on_waiting = {.outlook = VF_NOTHING_IS_DUE};
     const int64_t quiet_for = vf_real_now() - past.real_quiet_since;
     if (census->childs_timeout != VF_NEVER || quiet_for < time_before_deadlock)
@@ -436,7 +443,7 @@ static vf_decision decide_with_nothing_due(const vf_census *census, vf_seat *any
     if (!is_certain && (past.has_hinted || quiet_for < time_before_hint)) return go_on_waiting;
     past.real_quiet_since = vf_real_now();
     const unsigned changes = room->changes;
-    const char *report = vf_describe_deadlock(test_thread, wait_of, census->family);
+    const char *report = describe_deadlock(test_thread, wait_of, census->family);
     if (!report || changes != room->changes) return go_on_waiting;
     const vf_census again = take_census(0);
     if (again.is_busy || again.work != census->work ||
@@ -458,18 +465,17 @@ static bool would_miss_a_move(void) {
     return zmq_version && vf_real_now() - past.real_quiet_since < VF_MILLISECOND;
 }
 
-static vf_decision decide(vf_clock clock, waiting_room *hall) {
+static vf_decision decide(vf_clock clock, waiting_room *hall,
+                          vf_deadlock_finder *describe_deadlock) {
     static const vf_decision ask_later = {.outlook = VF_SOMETHING_RUNS};
     for (;;) {
         const unsigned changes = hall->changes, launches = hall->launches;
         const seating seats = survey_seats(hall);
         if (!seats.first) return ask_later;
-        vf_fake_clock *fake = vf_known_fake_clock();
-        const vf_detail_clock_view view =
-            fake ? vf_detail_view_clock(fake)
-                 : (vf_detail_clock_view){.next_timer = VF_NEVER, .next_sleeper = VF_NEVER};
+        const bool is_fake = vf_known_fake_clock != NULL;
+        const vf_detail_clock_view view = vf_view_fake_clock();
         const int64_t deadline = seats.first->deadline;
-        const int64_t now = fake || deadline == VF_NEVER ? view.now : vf_clock_monotonic(clock);
+        const int64_t now = is_fake || deadline == VF_NEVER ? view.now : vf_clock_monotonic(clock);
         if (deadline <= now || (hall->has_guests && now > hall->now))
             return vf_room_announce(clock), ask_later;
 
@@ -508,15 +514,16 @@ static vf_decision decide(vf_clock clock, waiting_room *hall) {
         past.real_busy_since = 0;
         if (step != VF_NEVER || (has_timer && !census.has_real_timeout))
             return grant(seats.mover, step, NULL);
-        return has_timer ? ask_later : decide_with_nothing_due(&census, seats.first);
+        return has_timer ? ask_later
+                         : decide_with_nothing_due(&census, seats.first, describe_deadlock);
     }
 }
 
-vf_decision vf_room_decide(vf_clock clock) {
+vf_decision vf_room_decide(vf_clock clock, vf_deadlock_finder *describe_deadlock) {
     if (vf_is_guest() || atomic_exchange(&is_deciding, true))
         return (vf_decision){.outlook = VF_SOMETHING_RUNS};
     VF_HOLD_CANCELLATION;
-    const vf_decision decision = decide(clock, room);
+    const vf_decision decision = decide(clock, room, describe_deadlock);
     is_deciding = false;
     return decision;
 }

@@ -62,8 +62,18 @@ typedef struct vf_decision {
     vf_seat *granted; /* The caller must give this to vf_seat_call. */
 } vf_decision;
 
+typedef struct vf_family {
+    const pid_t *children; /* These are all the live descendants. */
+    size_t count;
+} vf_family;
+
+/* Gives who waits for what, or NULL if something outside the family could wake one of them. The
+ * caller has found every thread blocked. `wait_of` gives a parked thread's wait, or NULL. */
+typedef const char *vf_deadlock_finder(pid_t test_thread, const vf_wait *(*wait_of)(pid_t thread),
+                                       vf_family family);
+
 /* Applies the rule of time once. The caller is parked. */
-vf_decision vf_room_decide(vf_clock clock);
+vf_decision vf_room_decide(vf_clock clock, vf_deadlock_finder *describe_deadlock);
 
 /* Tells the guests the time, and wakes the waits that are due. */
 void vf_room_announce(vf_clock clock);
@@ -89,15 +99,13 @@ bool vf_room_has_strays(void);
  * host has left that clock. */
 vf_clock vf_hosts_clock(void);
 
+/* The view of vf_known_fake_clock. Without one, and in a guest, it has no timers or sleepers. */
+vf_detail_clock_view vf_view_fake_clock(void);
+
 /* This thread is the one that redirected the clock. */
 void vf_room_open(void);
 
 /* ---- census.c ---- */
-
-typedef struct vf_family {
-    const pid_t *children; /* These are all the live descendants. */
-    size_t count;
-} vf_family;
 
 typedef struct vf_census {
     bool is_busy; /* Something runs, or could. The other members are then not filled. */
@@ -145,10 +153,7 @@ bool vf_deliver_bytes_in_flight(vf_family family);
 
 /* ---- deadlock.c ---- */
 
-/* Gives who waits for what, or NULL if something outside the family could wake one of them. The
- * caller has found every thread blocked. `wait_of` gives a parked thread's wait, or NULL. */
-const char *vf_describe_deadlock(pid_t test_thread, const vf_wait *(*wait_of)(pid_t thread),
-                                 vf_family family);
+vf_deadlock_finder vf_describe_deadlock;
 
 /* ---- proc.c ---- */
 

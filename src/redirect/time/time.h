@@ -1,17 +1,17 @@
 /* Time under the redirect. It has one rule: the clock moves only when every thread and child
- * process is blocked, and then to the earliest deadline or timer.
+ * process is blocked, and then to the earliest deadline or timer. Each file calls only later ones.
  *
- *     clock.c       reads and sets the time, and sleeps
  *     locks.c       waits on locks, semaphores, threads, signals and queues
  *     readiness.c   waits on descriptors
- *     timers.c      stands in for the kernel's timers
  *     file_times.c  keeps files' times on the clock
- *     waits.c       carries out each wait, in a seat of the waiting room
+ *     waits.c       sleeps, and carries out each wait in a seat of the waiting room
+ *     deadlock.c    finds out whether anything could ever wake anyone
+ *     timers.c      stands in for the kernel's timers, and sets the time
+ *     clock.c       reads the time
  *     room.c        keeps the seats, and decides whose turn it is to move the clock
  *     census.c      finds out whether the threads and processes that have no seat are blocked
  *     in_flight.c   waits for the bytes that the kernel has yet to deliver
- *     deadlock.c    finds out whether anything could ever wake anyone
- *     proc.c        reads /proc for those three
+ *     proc.c        reads /proc
  *
  * This header is what the calls that wait, and the rest of the redirect, use. room.h has the rest.
  */
@@ -65,6 +65,7 @@ vf_clock vf_time_source(void);
 
 /* The time that `time` would give, in nanoseconds. A zeroed clock stands for the real one. */
 int64_t vf_wall_time(vf_clock clock);
+void vf_set_wall_time(vf_clock clock, int64_t time);
 
 /* The time that CLOCK_MONOTONIC shows, which is never under a second. */
 int64_t vf_shown_monotonic(vf_clock clock);
@@ -77,8 +78,8 @@ typedef struct vf_deadline {
 
 int64_t vf_monotonic_deadline(vf_clock clock, vf_deadline deadline);
 
-/* Whether that one of libc's clocks follows the redirected clock. */
-bool vf_is_covered_clock(int id);
+/* This is vf_time_source, or a zeroed clock if that one of libc's clocks stays real. */
+vf_clock vf_provider_of_clock(int id);
 
 /* These give 0, -EINVAL, or VF_PASS if that clock is real. A NULL time gives VF_NEVER. */
 vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_deadline *out);
@@ -90,20 +91,7 @@ void vf_clock_reset(void);
 /* ---- waits.c ---- */
 
 /* Makes a call of libc that may block. A signal handler that interrupts it is the user's code. */
-#define VF_WHILE_BLOCKING(call)                   \
-    __extension__({                               \
-        const unsigned depth = vf_own_suspend();  \
-        const vf_reply reply = vf_reply_of(call); \
-        vf_own_depth = depth;                     \
-        reply;                                    \
-    })
-
-typedef enum vf_wait_end {
-    VF_WAIT_SUCCEEDED,
-    VF_WAIT_TIMED_OUT,
-    VF_WAIT_INTERRUPTED,
-    VF_WAIT_HAS_TURN /* Only a sleep ends so. Its thread must now move the clock. */
-} vf_wait_end;
+#define VF_WHILE_BLOCKING(call) VF_AS_PROGRAM(vf_reply_of(call))
 
 typedef struct vf_wait vf_wait;
 
@@ -147,14 +135,8 @@ struct vf_wait {
  * thread takes one, so that it fires the timers and can leave a deadlock. */
 bool vf_waits_for_ever_here(const void *object);
 
-/* Waits on vf_time_source. It is a cancellation point. */
-vf_wait_end vf_wait_run(vf_wait *wait);
-
-/* The same. Gives the wait's answer, -EINTR, or `on_timeout`. */
+/* Waits on vf_time_source, as a cancellation point. Gives the answer, -EINTR, or `on_timeout`. */
 vf_reply vf_wait_for_answer(vf_wait *wait, vf_reply on_timeout);
-
-/* Sleeps until the deadline, or else for the duration. Gives 0 or a negative errno. */
-int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration);
 
 /* A signal handler's wrapper takes its thread out of the wait that it is parked in, if any. */
 vf_wait *vf_wait_step_out(void);
@@ -170,17 +152,10 @@ void vf_waits_note_exit(pthread_t thread);
 /* The monitor is a thread that waits like any other, with the first timer for its deadline. It
  * keeps time going when every other thread is blocked inside libc. Gives whether it runs. */
 bool vf_monitor_start(void);
-void vf_monitor_wake(void);
 
 /* Whether this is the test's thread and there is no monitor, so that nobody would notice if it
  * blocked for ever inside libc. */
 bool vf_thread_is_unwatched(void);
-
-/* Returns when the timers that are due have expired. Call it with the thread's own signal mask. */
-void vf_await_due_timers(vf_clock clock);
-
-/* The ready-made fake that the redirected clock is, or stands in front of; or else NULL. */
-vf_fake_clock *vf_known_fake_clock(void);
 
 /* Follows each change of vf_redirection_chosen. The waits on an earlier clock time out. */
 void vf_time_follow_choice(void);
@@ -193,6 +168,9 @@ pid_t vf_clock_after_fork(pid_t child);
 #define VF_FORK_WITH_CLOCK(call) (vf_clock_before_fork() ? vf_clock_after_fork(call) : (call))
 
 /* ---- room.c ---- */
+
+/* The ready-made fake that the redirected clock is, or stands in front of; or else NULL. */
+extern _Atomic(vf_fake_clock *) vf_known_fake_clock;
 
 /* Ends up to `most` of the waits that are signalled at that address, and gives their number. */
 int vf_waits_signal(const void *address, int most);
@@ -213,11 +191,18 @@ bool vf_thread_is_blocked(pid_t thread);
 
 /* ---- timers.c ---- */
 
+/* waits.c runs the monitor, and the timers wake it and wait for it. */
+extern atomic_bool vf_monitor_runs;
+extern pthread_t vf_monitor_thread;
+extern _Atomic int64_t vf_monitor_has_expired_until;
+
 bool vf_kernel_timers_are_set(void);
-int64_t vf_kernel_timers_next_due(vf_clock clock);
 
 /* Makes each timer that is due expire, and gives when the next one is. The monitor calls it. */
 int64_t vf_kernel_timers_expire(vf_clock clock);
+
+/* Returns when the timers that are due have expired. Call it with the thread's own signal mask. */
+void vf_await_due_timers(vf_clock clock);
 
 /* The kernel does not know how often a timer on the redirected clock has overrun. */
 void vf_correct_overrun(siginfo_t *details);
@@ -238,11 +223,6 @@ void vf_kernel_timers_end(void);
 
 vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count);
 vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count);
-
-/* ---- in_flight.c ---- */
-
-/* The process may now have a TCP connection or a pseudo-terminal. */
-void vf_note_channel(void);
 
 /* ---- file_times.c ---- */
 

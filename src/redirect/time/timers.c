@@ -1,6 +1,7 @@
 /* The kernel's timers, on the redirected clock: alarm, POSIX timers and timerfd. The kernel keeps
  * each real timer disarmed. When one is due, the monitor has it expire at once, so that the kernel
  * delivers whatever the program asked for. */
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
@@ -35,6 +36,10 @@ typedef struct {
 typedef struct {
     int64_t now, wall;
 } moment;
+
+atomic_bool vf_monitor_runs;
+pthread_t vf_monitor_thread;
+_Atomic int64_t vf_monitor_has_expired_until;
 
 static vf_link timers = {&timers, &timers};
 static vf_link deleted_timers = {&deleted_timers, &deleted_timers};
@@ -109,7 +114,7 @@ static vf_reply find_due(const struct itimerspec *setting, int absolute_clock, v
     const struct timespec value = setting->it_value, interval = setting->it_interval;
     if (!vf_timespec_is_valid(interval) || interval.tv_sec < 0 || value.tv_sec < 0) return -EINVAL;
     if (is_zero(value)) return 0;
-    if (!vf_monitor_start()) return -ENOMEM;
+    if (!vf_upward->start_monitor()) return -ENOMEM;
     return absolute_clock < 0 ? vf_deadline_after(&value, out)
                               : vf_deadline_at(absolute_clock, &value, out);
 }
@@ -120,8 +125,13 @@ static void arm_timer(kernel_timer *timer, vf_deadline due, const struct itimers
     timer->count = 0;
 }
 
+static void wake_monitor(void) {
+    vf_monitor_has_expired_until = -1;
+    vf_room_wake_monitor();
+}
+
 static vf_reply after_setting(vf_clock clock, vf_reply answer) {
-    vf_monitor_wake();
+    wake_monitor();
     vf_await_due_timers(clock);
     return answer;
 }
@@ -239,7 +249,7 @@ int vf_pass_timer_delete(void *timer) {
     kernel_timer *found = find_posix_timer(timer);
     if (found) drop_timer(found);
     vf_unlock_library();
-    if (found) vf_monitor_wake();
+    if (found) wake_monitor();
     return vf_real_timer_delete(timer);
 }
 
@@ -249,7 +259,7 @@ static int clock_of_timer(timer_t handle) {
     const kernel_timer *timer = find_posix_timer(handle);
     const int id = timer ? timer->clock_id : -1;
     vf_unlock_library();
-    return vf_time_source().impl && vf_is_covered_clock(id) ? id : -1;
+    return vf_provider_of_clock(id).impl ? id : -1;
 }
 
 /* Replaces the real timer's setting, unless the program set that before the redirect. */
@@ -446,7 +456,7 @@ vf_reply vf_read_expirations(int fd, void *buffer, size_t size) {
         if (timer->due.time == VF_NEVER) timerfd_settime(fd, 0, &disarmed, NULL), drop_timer(timer);
     }
     vf_unlock_library();
-    vf_monitor_wake();
+    wake_monitor();
     return is_cancelled ? -ECANCELED : answer;
 }
 
@@ -474,6 +484,32 @@ static void expire_timerfd(kernel_timer *timer, uint64_t expirations, moment at)
         continue;
 }
 
+/* ---- Setting the time, which can make timers due ---- */
+
+/* Code that has outlived its redirect must not set the machine's clock. */
+vf_reply vf_serve_clock_settime(int clock, const struct timespec *time) {
+    const vf_clock provider = vf_time_source();
+    if (!provider.impl) return vf_origin_now() & VF_BEGAN_REDIRECTED ? -EPERM : VF_PASS;
+    if (!time) return -EFAULT;
+    if (clock != CLOCK_REALTIME || !vf_timespec_is_valid(*time) || time->tv_sec < 0) return -EINVAL;
+    vf_fake_clock *fake = vf_detail_fake_clock_of(provider);
+    if (fake) {
+        vf_fake_clock_set_wall(fake, vf_nanoseconds_of(*time));
+    } else {
+        vf_set_wall_time(provider, vf_nanoseconds_of(*time));
+        vf_await_due_timers(provider);
+        vf_waits_nudge();
+    }
+    return 0;
+}
+
+vf_reply vf_serve_settimeofday(const struct timeval *time, const void *zone) {
+    (void)zone;
+    if (!time) return vf_time_source().impl ? 0 : VF_PASS;
+    const struct timespec exact = vf_timespec_from_timeval(*time);
+    return vf_serve_clock_settime(CLOCK_REALTIME, &exact);
+}
+
 /* ---- For the monitor ---- */
 
 /* As in the kernel, a timerfd does not run again until it has been read. */
@@ -482,7 +518,7 @@ static int64_t next_time_of(const kernel_timer *timer, moment at) {
     return left == VF_NEVER || is_unread(timer) ? VF_NEVER : vf_time_add(at.now, left);
 }
 
-int64_t vf_kernel_timers_next_due(vf_clock clock) {
+static int64_t next_due(vf_clock clock) {
     if (!vf_kernel_timers_are_set()) return VF_NEVER;
     const moment at = moment_of(clock);
     int64_t next = VF_NEVER;
@@ -512,7 +548,22 @@ int64_t vf_kernel_timers_expire(vf_clock clock) {
     }
     vf_unlock_library();
     if (any) vf_waits_nudge();
-    return vf_kernel_timers_next_due(clock);
+    return next_due(clock);
+}
+
+/* The monitor sends the timers' signals, since it can handle none of them itself. */
+void vf_await_due_timers(vf_clock clock) {
+    if (!vf_kernel_timers_are_set() || !vf_monitor_runs ||
+        pthread_equal(vf_monitor_thread, pthread_self()))
+        return;
+    const int64_t now = vf_clock_monotonic(clock);
+    if (next_due(clock) > now) return;
+    wake_monitor();
+    const int64_t limit = vf_real_now() + VF_SECOND;
+    for (bool is_done = false; !is_done;) {
+        is_done = vf_monitor_has_expired_until >= now || vf_real_now() > limit;
+        VF_AS_PROGRAM(sched_yield());
+    }
 }
 
 bool vf_real_timer_is_armed(void) {

@@ -1,44 +1,35 @@
 /* One wait on the redirected clock, from taking a seat to leaving it. Signals are blocked except
  * while the thread is parked, so that a handler never finds a wait half done. */
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "redirect/entry/entry.h"
-#include "redirect/threads.h"
 #include "redirect/time/room.h"
 #include "scope/scope.h"
+
+typedef enum vf_wait_end {
+    VF_WAIT_SUCCEEDED,
+    VF_WAIT_TIMED_OUT,
+    VF_WAIT_INTERRUPTED,
+    VF_WAIT_HAS_TURN /* Only a sleep ends so. Its thread must now move the clock. */
+} vf_wait_end;
 
 /* These are the real times between two looks of a thread that keeps watch. */
 static const int64_t first_nap = 20 * VF_MICROSECOND, longest_nap = VF_MILLISECOND,
                      idle_nap = 10 * VF_MILLISECOND;
 
 static vf_clock followed_clock;
-static _Atomic(vf_fake_clock *) known_fake;
 static VF_THREAD_LOCAL vf_fake_clock *fake_read_last;
 static VF_THREAD_LOCAL vf_wait *parked_wait;
 static VF_THREAD_LOCAL bool is_moving_clock;
-
-static struct {
-    atomic_bool runs;
-    pthread_t thread;
-    _Atomic int64_t has_expired_until;
-} monitor;
-
-vf_fake_clock *vf_known_fake_clock(void) { return known_fake; }
-
-static vf_detail_clock_view view_fake(void) {
-    vf_fake_clock *fake = vf_is_guest() ? NULL : known_fake;
-    return fake ? vf_detail_view_clock(fake)
-                : (vf_detail_clock_view){.next_timer = VF_NEVER, .next_sleeper = VF_NEVER};
-}
 
 /* The clock may be a spy in front of a fake. Reading it shows which fake that is. */
 static int64_t read_clock(vf_clock clock) {
     fake_read_last = NULL;
     const int64_t now = vf_clock_monotonic(clock);
     vf_fake_clock *fake = fake_read_last;
-    if (fake && !known_fake && vf_detail_view_clock(fake).now == now) known_fake = fake;
+    if (fake && !vf_known_fake_clock && vf_detail_view_clock(fake).now == now)
+        vf_known_fake_clock = fake;
     return now;
 }
 
@@ -47,7 +38,7 @@ static int64_t read_clock(vf_clock clock) {
 static bool is_alone(void) {
     return vf_is_test_thread && vf_program_thread_count == 0 && !vf_kernel_timers_are_set() &&
            !vf_has_child() && !vf_is_guest() && !vf_room_has_strays() &&
-           (vf_has_only_threads(1U + monitor.runs) || vf_room_is_vacant());
+           (vf_has_only_threads(1U + vf_monitor_runs) || vf_room_is_vacant());
 }
 
 static bool is_on_current_clock(const vf_wait *wait) {
@@ -105,7 +96,7 @@ static void park(vf_wait *wait, vf_seat *granted, int64_t nap) {
     if (!wait->is_monitor) let_signals_in(wait);
     if (granted) vf_seat_call(granted);
     bool is_undisturbed = vf_seat_park(wait->seat, nap);
-    if (is_undisturbed && nap != VF_NEVER && monitor.runs && !wait->is_monitor &&
+    if (is_undisturbed && nap != VF_NEVER && vf_monitor_runs && !wait->is_monitor &&
         !vf_seat_is_latest(wait->seat))
         is_undisturbed = vf_seat_park(wait->seat, VF_NEVER);
     if (!wait->is_monitor) block_signals(NULL);
@@ -137,10 +128,11 @@ static bool must_stop_moving(void *context) {
     vf_own_enter();
     const bool is_for_timers =
         wait->is_sleep ? move->step == wait->seat->deadline : move->step == VF_NEVER;
-    bool must_stop = is_for_timers && view_fake().next_timer >= move->step;
+    bool must_stop = is_for_timers && vf_view_fake_clock().next_timer >= move->step;
     if (move->has_begun) {
-        if (view_fake().now < move->step) vf_deliver_bytes_in_flight((vf_family){0});
-        const bool has_moved = known_fake || vf_clock_monotonic(wait->clock) != move->start;
+        if (vf_view_fake_clock().now < move->step) vf_deliver_bytes_in_flight((vf_family){0});
+        const bool has_moved =
+            vf_known_fake_clock || vf_clock_monotonic(wait->clock) != move->start;
         const bool must_ask_others = has_moved && !is_alone();
         move->has_succeeded = has_succeeded(wait); /* is_alone has let libc's threads finish. */
         must_stop |= move->has_succeeded || wait->signals_handled != vf_signals_handled ||
@@ -172,7 +164,7 @@ static bool move_clock(vf_wait *wait) {
 /* ---- The wait ---- */
 
 static void leave_wait(vf_wait *wait) {
-    if (wait->is_held && !wait->is_monitor) vf_detail_count_held_wait(known_fake, false);
+    if (wait->is_held && !wait->is_monitor) vf_detail_count_held_wait(vf_known_fake_clock, false);
     if (wait->seat) vf_seat_leave(wait->seat);
     wait->seat = NULL;
     pthread_sigmask(SIG_SETMASK, &wait->mask_before, NULL);
@@ -193,12 +185,12 @@ static _Noreturn void fail_in_deadlock(vf_wait *wait, const char *report) {
 /* Stays parked until there is a reason to look again. `nap` grows from one call to the next. */
 static void keep_watch(vf_wait *wait, int64_t *nap) {
     do {
-        const vf_decision decision = vf_room_decide(wait->clock);
+        const vf_decision decision = vf_room_decide(wait->clock, vf_describe_deadlock);
         if (decision.granted == wait->seat) return;
         if (wait->is_monitor && decision.outlook != VF_OTHERS_ACT && !vf_is_guest())
             vf_room_retry_attempts();
         int64_t length = *nap;
-        if (decision.outlook == VF_OTHERS_ACT && monitor.runs) length = VF_NEVER;
+        if (decision.outlook == VF_OTHERS_ACT && vf_monitor_runs) length = VF_NEVER;
         if (decision.outlook == VF_NOTHING_IS_DUE && !wait->attempt) length = idle_nap;
         if (wait->is_monitor && length == VF_NEVER) length = longest_nap;
         if (wait->seat->state == VF_SEAT_PARKED || decision.granted)
@@ -209,7 +201,8 @@ static void keep_watch(vf_wait *wait, int64_t *nap) {
 
 static bool is_turn_of_sleep(const vf_wait *wait) {
     const int64_t deadline = wait->seat->deadline;
-    return wait->is_sleep && wait->seat->step == deadline && view_fake().next_timer >= deadline;
+    return wait->is_sleep && wait->seat->step == deadline &&
+           vf_view_fake_clock().next_timer >= deadline;
 }
 
 static vf_wait_end wait_in_seat(vf_wait *wait) {
@@ -221,7 +214,7 @@ static vf_wait_end wait_in_seat(vf_wait *wait) {
             const int64_t now =
                 vf_kernel_timers_are_set() ? vf_clock_monotonic(wait->clock) : VF_NEVER;
             wait->deadline.time = vf_kernel_timers_expire(wait->clock);
-            monitor.has_expired_until = now;
+            vf_monitor_has_expired_until = now;
         }
         const int64_t deadline = vf_monotonic_deadline(wait->clock, wait->deadline);
         const bool is_late = !wait->is_monitor && deadline != VF_NEVER &&
@@ -248,12 +241,12 @@ static void end_wait(void *context) {
 static vf_wait_end run_wait(vf_wait *wait) {
     wait->function = vf_function_served;
     wait->signals_handled = vf_signals_handled;
-    if (!known_fake && (wait->deadline.time != VF_NEVER || wait->clock.impl->wait_until))
+    if (!vf_known_fake_clock && (wait->deadline.time != VF_NEVER || wait->clock.impl->wait_until))
         read_clock(wait->clock);
-    wait->is_held = view_fake().holds_this_thread;
+    wait->is_held = vf_view_fake_clock().holds_this_thread;
     block_signals(&wait->mask_before);
     wait->seat = vf_seat_take(wait);
-    if (wait->is_held && !wait->is_monitor) vf_detail_count_held_wait(known_fake, true);
+    if (wait->is_held && !wait->is_monitor) vf_detail_count_held_wait(vf_known_fake_clock, true);
     if (wait->mutex && (wait->answer = -pthread_mutex_unlock(wait->mutex))) wait->mutex = NULL;
     volatile vf_wait_end end = VF_WAIT_SUCCEEDED;
     pthread_cleanup_push(end_wait, wait);
@@ -266,7 +259,7 @@ static vf_wait_end run_wait(vf_wait *wait) {
     return end;
 }
 
-vf_wait_end vf_wait_run(vf_wait *wait) {
+static vf_wait_end vf_wait_run(vf_wait *wait) {
     wait->clock = vf_time_source();
     if (!wait->clock.impl) return VF_WAIT_TIMED_OUT;
     vf_await_due_timers(wait->clock);
@@ -288,7 +281,8 @@ bool vf_waits_for_ever_here(const void *object) {
 
 void vf_waits_note_exit(pthread_t thread) {
     vf_own_enter();
-    if (!vf_waits_signal(vf_address_of_thread(thread), 1) && monitor.runs) vf_room_wake_monitor();
+    if (!vf_waits_signal(vf_address_of_thread(thread), 1) && vf_monitor_runs)
+        vf_room_wake_monitor();
     vf_own_leave();
 }
 
@@ -301,8 +295,9 @@ static int let_provider_sleep(vf_clock clock, bool is_deadline, int64_t time) {
     return error;
 }
 
-int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
-    const bool is_simple = is_alone() && view_fake().next_timer == VF_NEVER;
+/* Sleeps until the deadline, or else for the duration. Gives 0 or a negative errno. */
+static int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
+    const bool is_simple = is_alone() && vf_view_fake_clock().next_timer == VF_NEVER;
     if (is_simple) vf_deliver_bytes_in_flight((vf_family){0});
     if (is_simple && !deadline) return let_provider_sleep(clock, false, duration);
     const int64_t start = read_clock(clock);
@@ -311,7 +306,7 @@ int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
                     .is_interruptible = true,
                     .clock = clock,
                     .is_sleep = true};
-    const bool must_wait = !is_simple && !view_fake().holds_this_thread &&
+    const bool must_wait = !is_simple && !vf_view_fake_clock().holds_this_thread &&
                            (vf_is_guest() || vf_monotonic_deadline(clock, wait.deadline) > start);
     const vf_wait_end end = must_wait ? run_wait(&wait) : VF_WAIT_HAS_TURN;
     if (end != VF_WAIT_HAS_TURN) return end == VF_WAIT_INTERRUPTED ? -EINTR : 0;
@@ -320,6 +315,42 @@ int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
                  : let_provider_sleep(clock, false, duration - (vf_clock_monotonic(clock) - start));
     if (must_wait) vf_room_announce(clock);
     return error;
+}
+
+static vf_reply sleep_for(int clock_id, const struct timespec *time, struct timespec *left) {
+    const vf_clock clock = vf_provider_of_clock(clock_id);
+    if (!clock.impl || !time) return VF_PASS;
+    if (!vf_timespec_is_valid(*time) || time->tv_sec < 0) return -EINVAL;
+    const int64_t duration = vf_nanoseconds_of(*time), start = left ? vf_clock_monotonic(clock) : 0;
+    const int error = vf_sleep_on(clock, NULL, duration);
+    if (error && left) {
+        const int64_t slept = vf_clock_monotonic(clock) - start;
+        *left = vf_timespec_of(slept < duration ? duration - slept : 0);
+    }
+    return error;
+}
+
+vf_reply vf_serve_clock_nanosleep(int clock, int flags, const struct timespec *time,
+                                  struct timespec *left) {
+    if (!(flags & TIMER_ABSTIME)) return vf_reply_as_number(sleep_for(clock, time, left));
+    vf_deadline deadline;
+    const vf_reply error = time ? vf_deadline_at(clock, time, &deadline) : VF_PASS;
+    return vf_reply_as_number(error ? error : vf_sleep_on(vf_time_source(), &deadline, 0));
+}
+
+vf_reply vf_serve_nanosleep(const struct timespec *time, struct timespec *left) {
+    return sleep_for(CLOCK_MONOTONIC, time, left);
+}
+
+vf_reply vf_serve_usleep(unsigned microseconds) {
+    const struct timespec time = vf_timespec_of(microseconds * VF_MICROSECOND);
+    return vf_serve_nanosleep(&time, NULL);
+}
+
+vf_reply vf_serve_sleep(unsigned seconds) {
+    struct timespec left = {0};
+    const struct timespec time = vf_timespec_of(seconds * VF_SECOND);
+    return vf_serve_nanosleep(&time, &left) == VF_PASS ? VF_PASS : left.tv_sec;
 }
 
 /* ---- The monitor ---- */
@@ -332,61 +363,35 @@ static void *vf_run_monitor(void *unused) {
 }
 
 bool vf_monitor_start(void) {
-    if (!followed_clock.impl || monitor.runs) return monitor.runs;
-    if (atomic_exchange(&monitor.runs, true)) return true;
+    if (!followed_clock.impl || vf_monitor_runs) return vf_monitor_runs;
+    if (atomic_exchange(&vf_monitor_runs, true)) return true;
     vf_own_enter();
     sigset_t before;
     block_signals(&before);
     if (vf_is_guest()) followed_clock = vf_hosts_clock();
     if (vf_lock_depth > 0) vf_lock_is_taken = true; /* A lone thread only counts its locks. */
-    monitor.runs = vf_real_pthread_create(&monitor.thread, NULL, vf_run_monitor, NULL) == 0;
+    vf_monitor_runs = vf_real_pthread_create(&vf_monitor_thread, NULL, vf_run_monitor, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     vf_own_leave();
-    return monitor.runs;
+    return vf_monitor_runs;
 }
 
 bool vf_thread_is_unwatched(void) {
-    return vf_is_test_thread && followed_clock.impl && !monitor.runs && !vf_is_guest();
-}
-
-void vf_monitor_wake(void) {
-    monitor.has_expired_until = -1;
-    vf_room_wake_monitor();
-}
-
-static struct timespec in_a_real_second(void) {
-    return vf_timespec_of(vf_clock_wall(vf_system_clock()) + VF_SECOND);
+    return vf_is_test_thread && followed_clock.impl && !vf_monitor_runs && !vf_is_guest();
 }
 
 /* The monitor may be stuck in the callback of a timer. */
 static void stop_monitor(void) {
-    const struct timespec limit = in_a_real_second();
-    if (monitor.runs && pthread_timedjoin_np(monitor.thread, NULL, &limit) != 0)
-        pthread_detach(monitor.thread);
-    monitor.runs = false;
-}
-
-/* The monitor sends the timers' signals, since it can handle none of them itself. */
-void vf_await_due_timers(vf_clock clock) {
-    if (!vf_kernel_timers_are_set() || !monitor.runs ||
-        pthread_equal(monitor.thread, pthread_self()))
-        return;
-    const int64_t now = vf_clock_monotonic(clock);
-    if (vf_kernel_timers_next_due(clock) > now) return;
-    vf_monitor_wake();
-    const int64_t limit = vf_real_now() + VF_SECOND;
-    for (bool is_done = false; !is_done;) {
-        is_done = monitor.has_expired_until >= now || vf_real_now() > limit;
-        const unsigned depth = vf_own_suspend();
-        sched_yield();
-        vf_own_depth = depth;
-    }
+    const struct timespec limit = vf_timespec_of(vf_clock_wall(vf_system_clock()) + VF_SECOND);
+    if (vf_monitor_runs && pthread_timedjoin_np(vf_monitor_thread, NULL, &limit) != 0)
+        pthread_detach(vf_monitor_thread);
+    vf_monitor_runs = false;
 }
 
 /* ---- The fake clock's own callers follow the same rule. ---- */
 
 static bool is_paced(const vf_fake_clock *fake) {
-    return fake == known_fake && !(is_moving_clock && vf_call_is_own()) && !vf_is_guest();
+    return fake == vf_known_fake_clock && !(is_moving_clock && vf_call_is_own()) && !vf_is_guest();
 }
 
 static void note_reading(vf_fake_clock *fake) { fake_read_last = fake; }
@@ -394,7 +399,7 @@ static void note_reading(vf_fake_clock *fake) { fake_read_last = fake; }
 static void note_change(vf_fake_clock *fake) {
     if (!is_paced(fake)) return;
     vf_own_enter();
-    const vf_detail_clock_view view = view_fake();
+    const vf_detail_clock_view view = vf_view_fake_clock();
     if (view.next_timer != VF_NEVER && !view.holds_sleepers && !vf_death_depth())
         vf_monitor_start();
     const vf_clock clock = vf_fake_clock_resource(fake);
@@ -411,13 +416,8 @@ typedef struct {
 
 static bool ask_caller(vf_wait *wait) {
     const callers_question *question = wait->subject;
-    const unsigned depth = vf_own_suspend();
-    const bool is_over = question->is_over(question->context);
-    vf_own_depth = depth;
-    return is_over;
+    return VF_AS_PROGRAM(question->is_over(question->context));
 }
-
-static void restore_own_depth(void *depth) { vf_own_depth = *(const unsigned *)depth; }
 
 static bool await_turn(vf_fake_clock *fake, int64_t deadline, bool (*is_over)(void *context),
                        void *context) {
@@ -431,7 +431,7 @@ static bool await_turn(vf_fake_clock *fake, int64_t deadline, bool (*is_over)(vo
                     .is_sleep = !is_over};
     volatile bool has_ended = false;
     vf_function_served = is_over ? "vf_clock_wait_until" : "vf_clock_sleep";
-    pthread_cleanup_push(restore_own_depth, &depth);
+    pthread_cleanup_push(vf_restore_own_depth, &depth);
     if (is_alone())
         vf_deliver_bytes_in_flight((vf_family){0});
     else
@@ -456,11 +456,11 @@ void vf_time_follow_choice(void) {
         vf_clock_reset();
     }
     followed_clock = clock;
-    known_fake = clock.impl ? vf_detail_fake_clock_of(clock) : NULL;
+    vf_known_fake_clock = clock.impl ? vf_detail_fake_clock_of(clock) : NULL;
     vf_detail_clock_pacer_now = clock.impl ? &pacer : NULL;
     if (!clock.impl) return;
     vf_room_open();
-    const vf_detail_clock_view view = view_fake();
+    const vf_detail_clock_view view = vf_view_fake_clock();
     if (vf_program_thread_count > 0 || (view.next_timer != VF_NEVER && !view.holds_sleepers))
         vf_monitor_start();
 }
@@ -482,7 +482,7 @@ pid_t vf_clock_after_fork(pid_t child) {
     return child;
 }
 
-static void forget_monitor(void) { monitor.runs = false; }
+static void forget_monitor(void) { vf_monitor_runs = false; }
 
 __attribute__((constructor)) static void prepare_waits_for_fork(void) {
     pthread_atfork(NULL, NULL, forget_monitor);
