@@ -1,5 +1,5 @@
 #!/bin/sh
-# Dependencies point one way: runner -> mock, data, fakes -> check -> core, with the port beneath all.
+# Checks the includes, where tests/calls.sh has no symbols to judge by.
 status=0
 
 # forbid PATTERN PATH...: no file there includes a header whose name matches.
@@ -18,10 +18,13 @@ data='data/|vfake/data\.h'
 fakes='fakes/|vfake/fakes/'
 check='scope/|value/|assert/|vfake/check/'
 
-forbid "$runner|$mock|$data|$fakes|$check" src/core src/system include/vfake/resource.h include/vfake/factory.h
-forbid "$runner|$mock|$data|$fakes" src/scope src/value src/assert include/vfake/check src/tools
-forbid "$runner|$data|$fakes" src/mock include/vfake/mock.h src/twin
-forbid "$runner" src/data include/vfake/data.h src/inject include/vfake/inject.h
+# A public header pulls in no layer above its own.
+forbid "$runner|$mock|$data|$fakes|$check" include/vfake/resource.h include/vfake/factory.h
+forbid "$runner|$mock|$data|$fakes" include/vfake/check
+forbid "$runner|$data|$fakes" include/vfake/mock.h
+forbid "$runner" include/vfake/data.h include/vfake/inject.h
+
+# The ports to other platforms have no objects in this build.
 forbid "$runner|$mock|$data|$fakes|scope/|value/|assert/" src/port
 
 # Only the port knows the platform. The tools, the redirect library and the real providers are POSIX's.

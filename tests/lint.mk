@@ -7,9 +7,9 @@ LINT_GCC := gcc
 LINT_FLAGS = $(SOURCE_FLAGS) $(TEST_FLAGS) $(LINT_INCLUDES)
 LINT_CXX_FLAGS = $(patsubst -std=c11,-std=c++17,$(LINT_FLAGS))
 
-.PHONY: lint lint-format lint-layers lint-libc format
+.PHONY: lint lint-format lint-layers lint-calls lint-libc format
 
-lint: lint-format lint-layers lint-libc $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cc,$(LINTED)))
+lint: lint-format lint-layers lint-calls lint-libc $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cc,$(LINTED)))
 
 format:
 	clang-format -i $(LINTED)
@@ -19,6 +19,10 @@ lint-format:
 
 lint-layers:
 	@sh tests/layers.sh
+
+lint-calls: $(CORE_OBJECTS) $(TEST_OBJECTS) \
+		$(call objects,$(REDIRECT_SOURCES) $(MOCK_TOOL_SOURCES) $(MUTATE_TOOL_SOURCES))
+	@sh tests/calls.sh $(BUILD)/obj $^
 
 lint-libc: $(TEST_OBJECTS)
 	@sh tests/libc.sh $^
