@@ -1,11 +1,12 @@
 /* The lives of mocks and methods: each is checked and freed when its test ends. */
 #include "mock/engine.h"
 
+VF_DETAIL_PARAMETERS(vf_resource_dispose, vf_status, VF_DETAIL_SELF_PARAMETER, 0, )
+VF_DETAIL_PARAMETERS(vf_resource_name, const char *, VF_DETAIL_SELF_PARAMETER, 0, )
+
 const vf_detail_signature vf_base_signatures[VF_BASE_MEMBERS] = {
-    {VF_DETAIL_SIGNATURE(vf_resource_dispose, "dispose", vf_status, VF_DETAIL_SELF_PARAMETER, ~),
-     offsetof(vf_impl, dispose), 0},
-    {VF_DETAIL_SIGNATURE(vf_resource_name, "name", const char *, VF_DETAIL_SELF_PARAMETER, ~),
-     offsetof(vf_impl, name), 0}};
+    {"dispose", VF_DETAIL_SIGNATURE(vf_resource_dispose), offsetof(vf_impl, dispose), 0},
+    {"name", VF_DETAIL_SIGNATURE(vf_resource_name), offsetof(vf_impl, name), 0}};
 
 static void for_each_method(const vf_mock *mock, void (*visit)(vf_method *method)) {
     for (size_t i = 0; i < mock->member_count; i++)

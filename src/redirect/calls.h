@@ -58,8 +58,8 @@ static inline void vf_restore_cancellation(const int *state) {
 /* f(result, name, (parameters), (arguments)), from an entry of the list. */
 #define VF_WITH_SIGNATURE(f, result, ...) \
     VF_WITH_SIGNATURE_(f, result, VF_DETAIL_FIRST(__VA_ARGS__), \
-                       (VF_DETAIL_PARAMS(__VA_ARGS__)), \
-                       (VF_DETAIL_ARGUMENTS(__VA_ARGS__)))
+                       (VF_DETAIL_PARAMS(VF_DETAIL_OPEN(~, __VA_ARGS__))), \
+                       (VF_DETAIL_ARGUMENTS(VF_DETAIL_OPEN(~, __VA_ARGS__))))
 #define VF_WITH_SIGNATURE_(f, ...) f(__VA_ARGS__)
 
 #define VF_DECLARE_STEPS(...) VF_WITH_SIGNATURE(VF_DECLARE_STEPS_, __VA_ARGS__)

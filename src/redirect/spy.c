@@ -14,6 +14,7 @@ static vf_libc_spy *libc_spy;
 
 #define THUNK(...) VF_DETAIL_WITH_LIBC_ID(THUNK_, __VA_ARGS__)
 #define THUNK_(result, id, name, ...) \
+    VF_DETAIL_PARAMETERS(id, result, VF_DETAIL_NOTHING, __VA_ARGS__) \
     static result vf_spied_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
         VF_DETAIL_FUNCTION_BODY(vf_detail_call_function, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
     }
@@ -21,7 +22,7 @@ VF_DETAIL_LIBC(THUNK)
 
 #define SIGNATURE(...) VF_DETAIL_WITH_LIBC_ID(SIGNATURE_, __VA_ARGS__)
 #define SIGNATURE_(result, id, name, ...) \
-    {VF_DETAIL_SIGNATURE(id, #name, result, VF_DETAIL_NOTHING, __VA_ARGS__), 0, (vf_detail_function)vf_route_##name},
+    {#name, VF_DETAIL_SIGNATURE(id), 0, (vf_detail_function)vf_route_##name},
 static const vf_detail_signature signatures[] = {VF_DETAIL_LIBC(SIGNATURE)};
 
 #define THUNK_ADDRESS(result, ...) VF_DETAIL_CAT(vf_spied_, VF_DETAIL_FIRST(__VA_ARGS__)),

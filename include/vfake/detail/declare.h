@@ -7,32 +7,36 @@
 
 #define VF_DETAIL_PARAM_TYPE(param) __typeof__(VF_DETAIL_FIRST param)
 #define VF_DETAIL_PARAM_LOCAL(param) VF_DETAIL_CAT(VF_DETAIL_SECOND param, _)
-#define VF_DETAIL_PARAM(unused, param) , VF_DETAIL_PARAM_TYPE(param) VF_DETAIL_PARAM_LOCAL(param)
 #define VF_DETAIL_ARGUMENT(unused, param) , VF_DETAIL_PARAM_LOCAL(param)
 
-/* f(type, return type, method name, method name, parameter...) */
-#define VF_DETAIL_OPEN_METHOD(f, type, method) \
-    VF_DETAIL_OPEN_METHOD_(f, type, VF_DETAIL_UNWRAP method)
+/* For the parameters of an open list. */
+#define VF_DETAIL_AS_TYPE(id, type, ...) , __typeof__(type)
+#define VF_DETAIL_AS_PARAM(id, type, name, ...) , __typeof__(type) name##_
+#define VF_DETAIL_AS_ARGUMENT(id, type, name, ...) , name##_
+
+// clang-format off
+
+/* f(type, return type, method name, open list) */
+#define VF_DETAIL_OPEN_METHOD(f, type, method) VF_DETAIL_OPEN_METHOD_(f, type, VF_DETAIL_COUNT_PARAMS method)
+#define VF_DETAIL_COUNT_PARAMS(result, ...) result, VF_DETAIL_PARAM_COUNT(__VA_ARGS__), __VA_ARGS__,
 #define VF_DETAIL_OPEN_METHOD_(...) VF_DETAIL_OPEN_METHOD__(__VA_ARGS__)
-#define VF_DETAIL_OPEN_METHOD__(f, type, result, ...) \
-    VF_DETAIL_OPEN_METHOD___(f, type, result, VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
+#define VF_DETAIL_OPEN_METHOD__(f, type, result, n, method, ...) \
+    VF_DETAIL_OPEN_METHOD___(f, type, result, method, n, VF_DETAIL_OPEN_##n(type##_##method, __VA_ARGS__))
 #define VF_DETAIL_OPEN_METHOD___(f, ...) f(__VA_ARGS__)
 
 #define VF_DETAIL_SLOT(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_SLOT_, type, method)
-#define VF_DETAIL_SLOT_(type, result, method, ...) \
-    __typeof__(result) (*method)(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__));
+#define VF_DETAIL_SLOT_(type, result, method, n, ...) \
+    __typeof__(result) (*method)(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__));
 
-// clang-format off
 #define VF_DETAIL_FORWARDER(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_FORWARDER_, type, method)
-#define VF_DETAIL_FORWARDER_(type, result, method, ...)                                            \
-    VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(__VA_ARGS__),                                            \
-                    #type "_" #method " has more than 16 parameters: pass a struct")               \
+#define VF_DETAIL_FORWARDER_(type, result, method, n, ...)                                         \
+    VF_DETAIL_LIMIT(n, #type "_" #method " has more than 16 parameters: pass a struct")            \
     VF_DETAIL_INLINE __typeof__(result)                                                            \
-    type##_##method(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)) {             \
+    type##_##method(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) {               \
         if (!self.impl || !self.impl->method)                                                      \
             vf_detail_missing(type##_as_resource(self), #type, #method);                           \
         VF_DETAIL_IF_VOID(result, , return)                                                        \
-        (self.impl->method)(self VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__));        \
+        (self.impl->method)(self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__));          \
     }
 
 #define VF_DETAIL_LIMIT(count, message)                                                            \

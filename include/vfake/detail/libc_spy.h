@@ -7,10 +7,11 @@
 
 // clang-format off
 
-/* f(result, a unique name, name, name, parameter...), from an entry of the list. */
+/* f(result, a unique name, name, open list), from an entry of the list. */
 #define VF_DETAIL_WITH_LIBC_ID(f, result, ...) \
-    VF_DETAIL_WITH_LIBC_ID_(f, result, VF_DETAIL_CAT(libc_, VF_DETAIL_FIRST(__VA_ARGS__)), VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
-#define VF_DETAIL_WITH_LIBC_ID_(f, ...) f(__VA_ARGS__)
+    VF_DETAIL_WITH_LIBC_ID_(f, result, VF_DETAIL_CAT(libc_, VF_DETAIL_FIRST(__VA_ARGS__)), __VA_ARGS__)
+#define VF_DETAIL_WITH_LIBC_ID_(f, result, id, ...) \
+    VF_DETAIL_FUNCTION_PART(f, result, id, VF_DETAIL_FIRST(__VA_ARGS__), VF_DETAIL_OPEN(id, __VA_ARGS__))
 
 #define VF_DETAIL_LIBC_TYPES(...) VF_DETAIL_WITH_LIBC_ID(VF_DETAIL_LIBC_TYPES_, __VA_ARGS__)
 #define VF_DETAIL_LIBC_TYPES_(result, id, name, ...) VF_DETAIL_FUNCTION_TYPES(result, id, __VA_ARGS__)

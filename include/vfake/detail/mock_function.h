@@ -11,29 +11,40 @@
 
 // clang-format off
 
-/* part(linkage, tail, ending, return type, name, name, parameter...) */
+/* part(linkage, tail, ending, return type, name, the open list of the inner thunk) */
 #define VF_DETAIL_FUNCTION(part, linkage, tail, ending, result, ...)                               \
-    VF_DETAIL_FUNCTION_(VF_DETAIL_IF_PARAMS_OK(VF_DETAIL_FUNCTION_##part, VF_DETAIL_BAD_FUNCTION, __VA_ARGS__), \
-                        linkage, tail, ending, result, VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
-#define VF_DETAIL_FUNCTION_(part, ...) part(__VA_ARGS__)
+    VF_DETAIL_FUNCTION_(VF_DETAIL_FUNCTION_##part, linkage, tail, ending, result,                  \
+                        VF_DETAIL_PARAM_COUNT(__VA_ARGS__ VF_DETAIL_INNER_##tail), __VA_ARGS__ VF_DETAIL_INNER_##tail, )
+#define VF_DETAIL_FUNCTION_(...) VF_DETAIL_CHECK_FUNCTION(__VA_ARGS__)
+#define VF_DETAIL_CHECK_FUNCTION(part, linkage, tail, ending, result, n, name, ...)                \
+    VF_DETAIL_LIMIT(n, #name " has too many parameters")                                           \
+    VF_DETAIL_FUNCTION_PART(VF_DETAIL_IF_NO_FLAW(part, VF_DETAIL_BAD_FUNCTION, VF_DETAIL_EACH_##n(VF_DETAIL_PARAM_FLAW, __VA_ARGS__)), \
+                            linkage, tail, ending, result, name, n, VF_DETAIL_OPEN_##n(name, __VA_ARGS__))
+#define VF_DETAIL_FUNCTION_PART(part, ...) part(__VA_ARGS__)
 #define VF_DETAIL_BAD_FUNCTION(...)                                                                \
     VF_DETAIL_STATIC_ASSERT(0, "each parameter is (type, name): leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
 #define VF_DETAIL_FUNCTION_BOTH(...) VF_DETAIL_FUNCTION_DECLARE(__VA_ARGS__); VF_DETAIL_FUNCTION_DEFINE(__VA_ARGS__)
 
-/* ---- Lists of `name, parameter...` ---- */
+/* ---- Open lists ---- */
 
 /* f of each parameter, less the comma that the first begins with; `none` if there are none. */
-#define VF_DETAIL_LIST(f, none, ...)                                                               \
-    VF_DETAIL_REST(~ VF_DETAIL_EACH_PARAM(f, ~, __VA_ARGS__)                                       \
-        VF_DETAIL_IF_NO_MORE(VF_DETAIL_SECOND(__VA_ARGS__, VF_DETAIL_NO_MORE), VF_DETAIL_AND, VF_DETAIL_NOTHING)(none))
+#define VF_DETAIL_LIST(f, none, n, ...)                                                            \
+    VF_DETAIL_REST(VF_DETAIL_EACH_##n(f, __VA_ARGS__) VF_DETAIL_THIRD(VF_DETAIL_IS_EMPTY_##n, VF_DETAIL_AND, VF_DETAIL_NOTHING)(none))
+#define VF_DETAIL_IS_EMPTY_0 ~, ~
+#define VF_DETAIL_IS_EMPTY_OVER ~, ~
 #define VF_DETAIL_AND(item) , item
 #define VF_DETAIL_REST(...) VF_DETAIL_DROP_1(__VA_ARGS__)
-#define VF_DETAIL_PARAMS(...) VF_DETAIL_LIST(VF_DETAIL_PARAM, void, __VA_ARGS__)
-#define VF_DETAIL_ARGUMENTS(...) VF_DETAIL_LIST(VF_DETAIL_ARGUMENT, , __VA_ARGS__)
+#define VF_DETAIL_PARAMS(...) VF_DETAIL_LIST(VF_DETAIL_AS_PARAM, void, __VA_ARGS__)
+#define VF_DETAIL_ARGUMENTS(...) VF_DETAIL_LIST(VF_DETAIL_AS_ARGUMENT, , __VA_ARGS__)
+
+/* The same list, with a count that leaves the last parameter out. */
+#define VF_DETAIL_BUT_LAST(n, ...) \
+    VF_DETAIL_PICK_16(__VA_ARGS__ 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, ~), __VA_ARGS__
 
 /* The local name of the last parameter. */
-#define VF_DETAIL_LAST_LOCAL(...) VF_DETAIL_CAT(VF_DETAIL_LAST_OF_, VF_DETAIL_PARAM_COUNT(__VA_ARGS__))(__VA_ARGS__)
-#define VF_DETAIL_LAST_OF_1(name, last) VF_DETAIL_PARAM_LOCAL(last)
+#define VF_DETAIL_LAST_LOCAL(n, ...) VF_DETAIL_LAST_LOCAL_(n, VF_DETAIL_ARGUMENTS(n, __VA_ARGS__))
+#define VF_DETAIL_LAST_LOCAL_(n, ...) VF_DETAIL_LAST_OF_##n(__VA_ARGS__)
+#define VF_DETAIL_LAST_OF_1(last) last
 #define VF_DETAIL_LAST_OF_2(first, ...) VF_DETAIL_LAST_OF_1(__VA_ARGS__)
 #define VF_DETAIL_LAST_OF_3(first, ...) VF_DETAIL_LAST_OF_2(__VA_ARGS__)
 #define VF_DETAIL_LAST_OF_4(first, ...) VF_DETAIL_LAST_OF_3(__VA_ARGS__)
@@ -51,44 +62,44 @@
 
 /* ---- Tails ---- */
 
-/* The parameters of the function as its callers see it. */
-#define VF_DETAIL_OUTER_FIXED(...) (VF_DETAIL_PARAMS(__VA_ARGS__))
-#define VF_DETAIL_OUTER_PRINTF(...) (VF_DETAIL_PARAMS(__VA_ARGS__, (const char *, format)), ...)
-#define VF_DETAIL_OUTER_VARIADIC(...) (VF_DETAIL_PARAMS(__VA_ARGS__), ...)
+/* What follows the listed parameters in the inner thunk, and so in the record and in .does. */
+#define VF_DETAIL_INNER_FIXED
+#define VF_DETAIL_INNER_PRINTF \
+    , (const char *, format, VF_STRING), (const char *, text, VF_BYTES(vf_detail_head_of_text(text)->length))
+#define VF_DETAIL_INNER_VARIADIC , (va_list, vf_rest)
 
-/* The list of the inner thunk, which is also that of the record and of .does. */
-#define VF_DETAIL_INNER_FIXED(...) __VA_ARGS__
-#define VF_DETAIL_INNER_PRINTF(...) __VA_ARGS__, (const char *, format, VF_STRING), \
-    (const char *, text, VF_BYTES(vf_detail_head_of_text(text)->length))
-#define VF_DETAIL_INNER_VARIADIC(...) __VA_ARGS__, (va_list, vf_rest)
+/* The parameters of the function as its callers see it. `...` stands for the inner thunk's last. */
+#define VF_DETAIL_OUTER_FIXED(f, ...) (VF_DETAIL_LIST(f, void, __VA_ARGS__))
+#define VF_DETAIL_OUTER_PRINTF VF_DETAIL_OUTER_VARIADIC
+#define VF_DETAIL_OUTER_VARIADIC(f, ...) VF_DETAIL_OUTER_VARIADIC_(f, VF_DETAIL_BUT_LAST(__VA_ARGS__))
+#define VF_DETAIL_OUTER_VARIADIC_(f, ...) (VF_DETAIL_LIST(f, void, __VA_ARGS__), ...)
 
 /* The front function's statements before and after it calls the thunk. */
 #define VF_DETAIL_BEFORE_FIXED(...)
 #define VF_DETAIL_AFTER_FIXED
-#define VF_DETAIL_BEFORE_PRINTF(...)                                                               \
+#define VF_DETAIL_BEFORE_PRINTF(name, ...)                                                         \
     va_list vf_rest_;                                                                              \
     vf_detail_formatted vf_formatted;                                                              \
     va_start(vf_rest_, format_);                                                                   \
-    vf_detail_format_begin(&vf_formatted, &VF_DETAIL_CAT(VF_DETAIL_FIRST(__VA_ARGS__), _mock).vf_detail, format_, vf_rest_); \
+    vf_detail_format_begin(&vf_formatted, &name##_mock.vf_detail, format_, vf_rest_);              \
     va_end(vf_rest_);                                                                              \
     const char *const text_ = vf_formatted.text;
 #define VF_DETAIL_AFTER_PRINTF vf_detail_format_end(&vf_formatted);
-#define VF_DETAIL_BEFORE_VARIADIC(...)                                                             \
-    va_list vf_rest_;                                                                              \
-    va_start(vf_rest_, VF_DETAIL_LAST_LOCAL(__VA_ARGS__));
+#define VF_DETAIL_BEFORE_VARIADIC(name, ...) VF_DETAIL_START_REST(VF_DETAIL_BUT_LAST(__VA_ARGS__))
+#define VF_DETAIL_START_REST(...) va_list vf_rest_; va_start(vf_rest_, VF_DETAIL_LAST_LOCAL(__VA_ARGS__));
 #define VF_DETAIL_AFTER_VARIADIC va_end(vf_rest_);
 
 /* The arguments with which a front function passes its whole call on, after the first macro. */
 #define VF_DETAIL_READ_FIXED(...)
-#define VF_DETAIL_READ_PRINTF(...) VF_DETAIL_READ_VARIADIC(__VA_ARGS__, (const char *, format))
+#define VF_DETAIL_READ_PRINTF VF_DETAIL_READ_VARIADIC
 #define VF_DETAIL_READ_VARIADIC(...)                                                               \
-    VF_DETAIL_BEFORE_VARIADIC(__VA_ARGS__)                                                         \
+    VF_DETAIL_BEFORE_VARIADIC(~, __VA_ARGS__)                                                      \
     const vf_detail_tail vf_tail = vf_detail_read_tail(vf_rest_);                                  \
     va_end(vf_rest_);
 #define VF_DETAIL_WHOLE_FIXED(...) (VF_DETAIL_ARGUMENTS(__VA_ARGS__))
-#define VF_DETAIL_WHOLE_PRINTF(...) VF_DETAIL_WHOLE_VARIADIC(__VA_ARGS__, (const char *, format))
+#define VF_DETAIL_WHOLE_PRINTF VF_DETAIL_WHOLE_VARIADIC
 #define VF_DETAIL_WHOLE_VARIADIC(...)                                                              \
-    (VF_DETAIL_ARGUMENTS(__VA_ARGS__), VF_DETAIL_EIGHT(words, 0), VF_DETAIL_EIGHT(words, 8),       \
+    (VF_DETAIL_ARGUMENTS(VF_DETAIL_BUT_LAST(__VA_ARGS__)), VF_DETAIL_EIGHT(words, 0), VF_DETAIL_EIGHT(words, 8), \
      VF_DETAIL_EIGHT(words, 16), VF_DETAIL_EIGHT(words, 24), VF_DETAIL_EIGHT(reals, 0))
 #define VF_DETAIL_EIGHT(a, i)                                                                      \
     vf_tail.a[i], vf_tail.a[i + 1], vf_tail.a[i + 2], vf_tail.a[i + 3], vf_tail.a[i + 4],          \
@@ -96,16 +107,24 @@
 
 /* ---- Functions whose calls the compiler changes ---- */
 
-#define VF_DETAIL_INSIST_ON_CALLS(name)                                                            \
-    VF_DETAIL_STATIC_ASSERT(VF_DETAIL_THIRD(VF_DETAIL_EMITTED_##name, 0, 1),                       \
-        #name " cannot be wrapped or mocked: compilers call it by themselves, in vfake too");      \
-    VF_DETAIL_THIRD(VF_DETAIL_REWRITTEN_##name, VF_DETAIL_INSIST_ON_FLAG, VF_DETAIL_NOTHING)(name) \
-    VF_DETAIL_THIRD(VF_DETAIL_INLINED_##name, VF_DETAIL_REFUSE_INLINED, VF_DETAIL_NOTHING)(name)   \
-    VF_DETAIL_THIRD(VF_DETAIL_LOOKED_UP_##name, VF_DETAIL_REFUSE_LOOKED_UP, VF_DETAIL_NOTHING)(name)
+/* The tables below give each such function the macro that checks it. */
+#define VF_DETAIL_INSIST_ON_CALLS(name) VF_DETAIL_SECOND(VF_DETAIL_CHANGED_##name, VF_DETAIL_NOTHING)(name)
+#define VF_DETAIL_REFUSE_EMITTED(name) \
+    VF_DETAIL_STATIC_ASSERT(0, #name " cannot be wrapped or mocked: compilers call it by themselves, in vfake too");
+#if defined(__GLIBC__) && defined(__USE_EXTERN_INLINES)
 #define VF_DETAIL_REFUSE_INLINED(name) \
     VF_DETAIL_STATIC_ASSERT(0, "glibc inlines " #name ", so a mock would miss its calls: build the test and the code under test with -fno-inline");
+#else
+#define VF_DETAIL_REFUSE_INLINED(name)
+#endif
+#if defined(__GLIBC__) && !defined(__NO_CTYPE) && !defined(__cplusplus)
 #define VF_DETAIL_REFUSE_LOOKED_UP(name) \
     VF_DETAIL_STATIC_ASSERT(0, "glibc makes " #name " a macro, so a mock would miss its calls: build the test and the code under test with -D__NO_CTYPE");
+#else
+#define VF_DETAIL_REFUSE_LOOKED_UP(name)
+#endif
+#define VF_DETAIL_CHECK_VPRINTF(name) VF_DETAIL_INSIST_ON_FLAG(name) VF_DETAIL_REFUSE_INLINED(name)
+#define VF_DETAIL_CHECK_ISDIGIT(name) VF_DETAIL_INSIST_ON_FLAG(name) VF_DETAIL_REFUSE_LOOKED_UP(name)
 #define VF_DETAIL_INSIST_ON_FLAG(name)                                                             \
     VF_DETAIL_STATIC_ASSERT(!VF_DETAIL_IS_BUILTIN(name),                                           \
         "the compiler replaces calls of " #name ", so a mock would miss them: build the test and the code under test with -fno-builtin");
@@ -119,92 +138,86 @@
 #define VF_DETAIL_IS_BUILTIN(name) 0
 #endif
 
-#define VF_DETAIL_EMITTED_memcpy ~, ~
-#define VF_DETAIL_EMITTED_memmove ~, ~
-#define VF_DETAIL_EMITTED_memset ~, ~
-#define VF_DETAIL_EMITTED_setjmp ~, ~
-#define VF_DETAIL_EMITTED__setjmp ~, ~
-#define VF_DETAIL_EMITTED_sigsetjmp ~, ~
-#define VF_DETAIL_EMITTED_longjmp ~, ~
-#define VF_DETAIL_EMITTED___errno_location ~, ~
+#define VF_DETAIL_CHANGED_memcpy ~, VF_DETAIL_REFUSE_EMITTED
+#define VF_DETAIL_CHANGED_memmove ~, VF_DETAIL_REFUSE_EMITTED
+#define VF_DETAIL_CHANGED_memset ~, VF_DETAIL_REFUSE_EMITTED
+#define VF_DETAIL_CHANGED_setjmp ~, VF_DETAIL_REFUSE_EMITTED
+#define VF_DETAIL_CHANGED__setjmp ~, VF_DETAIL_REFUSE_EMITTED
+#define VF_DETAIL_CHANGED_sigsetjmp ~, VF_DETAIL_REFUSE_EMITTED
+#define VF_DETAIL_CHANGED_longjmp ~, VF_DETAIL_REFUSE_EMITTED
+#define VF_DETAIL_CHANGED___errno_location ~, VF_DETAIL_REFUSE_EMITTED
 
-#define VF_DETAIL_REWRITTEN_printf ~, ~
-#define VF_DETAIL_REWRITTEN_fprintf ~, ~
-#define VF_DETAIL_REWRITTEN_sprintf ~, ~
-#define VF_DETAIL_REWRITTEN_snprintf ~, ~
-#define VF_DETAIL_REWRITTEN_vprintf ~, ~
-#define VF_DETAIL_REWRITTEN_vfprintf ~, ~
-#define VF_DETAIL_REWRITTEN_vsprintf ~, ~
-#define VF_DETAIL_REWRITTEN_vsnprintf ~, ~
-#define VF_DETAIL_REWRITTEN_fputs ~, ~
-#define VF_DETAIL_REWRITTEN_fwrite ~, ~
-#define VF_DETAIL_REWRITTEN_bcopy ~, ~
-#define VF_DETAIL_REWRITTEN_bzero ~, ~
-#define VF_DETAIL_REWRITTEN_memchr ~, ~
-#define VF_DETAIL_REWRITTEN_memcmp ~, ~
-#define VF_DETAIL_REWRITTEN_stpcpy ~, ~
-#define VF_DETAIL_REWRITTEN_strcat ~, ~
-#define VF_DETAIL_REWRITTEN_strchr ~, ~
-#define VF_DETAIL_REWRITTEN_strcmp ~, ~
-#define VF_DETAIL_REWRITTEN_strcpy ~, ~
-#define VF_DETAIL_REWRITTEN_strcspn ~, ~
-#define VF_DETAIL_REWRITTEN_strlen ~, ~
-#define VF_DETAIL_REWRITTEN_strncat ~, ~
-#define VF_DETAIL_REWRITTEN_strncmp ~, ~
-#define VF_DETAIL_REWRITTEN_strncpy ~, ~
-#define VF_DETAIL_REWRITTEN_strpbrk ~, ~
-#define VF_DETAIL_REWRITTEN_strrchr ~, ~
-#define VF_DETAIL_REWRITTEN_strspn ~, ~
-#define VF_DETAIL_REWRITTEN_strstr ~, ~
-#define VF_DETAIL_REWRITTEN_abs ~, ~
-#define VF_DETAIL_REWRITTEN_labs ~, ~
-#define VF_DETAIL_REWRITTEN_ceil ~, ~
-#define VF_DETAIL_REWRITTEN_fabs ~, ~
-#define VF_DETAIL_REWRITTEN_floor ~, ~
-#define VF_DETAIL_REWRITTEN_pow ~, ~
-#define VF_DETAIL_REWRITTEN_sqrt ~, ~
-#define VF_DETAIL_REWRITTEN_isdigit ~, ~
+#define VF_DETAIL_CHANGED_printf ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_fprintf ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_sprintf ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_snprintf ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_vprintf ~, VF_DETAIL_CHECK_VPRINTF
+#define VF_DETAIL_CHANGED_vfprintf ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_vsprintf ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_vsnprintf ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_fputs ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_fwrite ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_bcopy ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_bzero ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_memchr ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_memcmp ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_stpcpy ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strcat ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strchr ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strcmp ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strcpy ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strcspn ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strlen ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strncat ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strncmp ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strncpy ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strpbrk ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strrchr ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strspn ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_strstr ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_abs ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_labs ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_ceil ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_fabs ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_floor ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_pow ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_sqrt ~, VF_DETAIL_INSIST_ON_FLAG
+#define VF_DETAIL_CHANGED_isdigit ~, VF_DETAIL_CHECK_ISDIGIT
 
-#if defined(__GLIBC__) && defined(__USE_EXTERN_INLINES)
-#define VF_DETAIL_INLINED_atof ~, ~
-#define VF_DETAIL_INLINED_atoi ~, ~
-#define VF_DETAIL_INLINED_atol ~, ~
-#define VF_DETAIL_INLINED_atoll ~, ~
-#define VF_DETAIL_INLINED_bsearch ~, ~
-#define VF_DETAIL_INLINED_btowc ~, ~
-#define VF_DETAIL_INLINED_feof_unlocked ~, ~
-#define VF_DETAIL_INLINED_ferror_unlocked ~, ~
-#define VF_DETAIL_INLINED_fgetc_unlocked ~, ~
-#define VF_DETAIL_INLINED_fputc_unlocked ~, ~
-#define VF_DETAIL_INLINED_getc_unlocked ~, ~
-#define VF_DETAIL_INLINED_getchar ~, ~
-#define VF_DETAIL_INLINED_getchar_unlocked ~, ~
-#define VF_DETAIL_INLINED_getline ~, ~
-#define VF_DETAIL_INLINED_mbrlen ~, ~
-#define VF_DETAIL_INLINED_pthread_equal ~, ~
-#define VF_DETAIL_INLINED_putc_unlocked ~, ~
-#define VF_DETAIL_INLINED_putchar ~, ~
-#define VF_DETAIL_INLINED_putchar_unlocked ~, ~
-#define VF_DETAIL_INLINED_tolower ~, ~
-#define VF_DETAIL_INLINED_toupper ~, ~
-#define VF_DETAIL_INLINED_vprintf ~, ~
-#define VF_DETAIL_INLINED_wctob ~, ~
-#endif
+#define VF_DETAIL_CHANGED_atof ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_atoi ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_atol ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_atoll ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_bsearch ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_btowc ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_feof_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_ferror_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_fgetc_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_fputc_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_getc_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_getchar ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_getchar_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_getline ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_mbrlen ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_pthread_equal ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_putc_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_putchar ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_putchar_unlocked ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_tolower ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_toupper ~, VF_DETAIL_REFUSE_INLINED
+#define VF_DETAIL_CHANGED_wctob ~, VF_DETAIL_REFUSE_INLINED
 
-#if defined(__GLIBC__) && !defined(__NO_CTYPE) && !defined(__cplusplus)
-#define VF_DETAIL_LOOKED_UP_isalnum ~, ~
-#define VF_DETAIL_LOOKED_UP_isalpha ~, ~
-#define VF_DETAIL_LOOKED_UP_isblank ~, ~
-#define VF_DETAIL_LOOKED_UP_iscntrl ~, ~
-#define VF_DETAIL_LOOKED_UP_isdigit ~, ~
-#define VF_DETAIL_LOOKED_UP_isgraph ~, ~
-#define VF_DETAIL_LOOKED_UP_islower ~, ~
-#define VF_DETAIL_LOOKED_UP_isprint ~, ~
-#define VF_DETAIL_LOOKED_UP_ispunct ~, ~
-#define VF_DETAIL_LOOKED_UP_isspace ~, ~
-#define VF_DETAIL_LOOKED_UP_isupper ~, ~
-#define VF_DETAIL_LOOKED_UP_isxdigit ~, ~
-#endif
+#define VF_DETAIL_CHANGED_isalnum ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isalpha ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isblank ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_iscntrl ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isgraph ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_islower ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isprint ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_ispunct ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isspace ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isupper ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isxdigit ~, VF_DETAIL_REFUSE_LOOKED_UP
 
 /* ---- Endings ---- */
 
@@ -240,7 +253,7 @@
     if (vf_libc) {                                                                                 \
         VF_DETAIL_READ_##tail(__VA_ARGS__)                                                         \
         VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                                \
-        ((__typeof__(result) (*) VF_DETAIL_OUTER_##tail(__VA_ARGS__))vf_libc) VF_DETAIL_WHOLE_##tail(__VA_ARGS__); \
+        ((__typeof__(result) (*) VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_TYPE, __VA_ARGS__))vf_libc) VF_DETAIL_WHOLE_##tail(__VA_ARGS__); \
         VF_DETAIL_END_##ending(result, name)                                                       \
     } else // NOLINT(readability-else-after-return): a void function has no return above
 
@@ -253,13 +266,13 @@
 /* Each defines the member's vf_detail_mock_type. */
 #define VF_DETAIL_DECLARED_PUBLIC(tail, ending, result, name, ...)                                 \
     static vf_detail_cover vf_detail_cover_of_##name = {(vf_detail_function)(name), 0};            \
-    VF_DETAIL_DECLARED(const, 0, 0, &vf_detail_cover_of_##name, ending, result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))
+    VF_DETAIL_DECLARED(const, 0, 0, &vf_detail_cover_of_##name, ending, result, name, __VA_ARGS__)
 #define VF_DETAIL_DECLARED_STATIC(tail, ending, result, name, ...) \
-    VF_DETAIL_DECLARED(const, 0, 0, 0, ending, result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))
+    VF_DETAIL_DECLARED(const, 0, 0, 0, ending, result, name, __VA_ARGS__)
 
 #define VF_DETAIL_DECLARED(qualifier, real, wrap_, cover_, ending, result, name, ...)              \
-    static const vf_detail_signature vf_detail_signature_of_##name = {                             \
-        VF_DETAIL_SIGNATURE(name, #name, result, VF_DETAIL_NOTHING, __VA_ARGS__), 0, real};        \
+    VF_DETAIL_PARAMETERS(name, result, VF_DETAIL_NOTHING, __VA_ARGS__)                             \
+    static const vf_detail_signature vf_detail_signature_of_##name = {#name, VF_DETAIL_SIGNATURE(name), 0, real}; \
     static qualifier vf_detail_mock_type vf_detail_function_of_##name = {                          \
         0, VF_HERE, __BASE_FILE__, &vf_detail_signature_of_##name, 1, 0, 0, wrap_, cover_,         \
         VF_DETAIL_NEVER_##ending(name), 0, &name##_mock};
@@ -267,24 +280,22 @@
 /* ---- The two parts ---- */
 
 #define VF_DETAIL_FUNCTION_DECLARE(linkage, tail, ending, result, name, ...)                       \
-    VF_DETAIL_LIMIT(VF_DETAIL_PARAM_COUNT(VF_DETAIL_INNER_##tail(__VA_ARGS__)), #name " has too many parameters") \
-    VF_DETAIL_ASK_NOEXCEPT(result, name, VF_DETAIL_OUTER_##tail(__VA_ARGS__))                      \
-    VF_DETAIL_PROTOTYPES_##linkage(result, name, VF_DETAIL_OUTER_##tail(__VA_ARGS__))              \
-    VF_DETAIL_FUNCTION_TYPES(result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))                    \
+    VF_DETAIL_ASK_NOEXCEPT(result, name, VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_TYPE, __VA_ARGS__))   \
+    VF_DETAIL_PROTOTYPES_##linkage(result, name, VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_TYPE, __VA_ARGS__)) \
+    VF_DETAIL_FUNCTION_TYPES(result, name, __VA_ARGS__)                                            \
     VF_DETAIL_DECLARE_##linkage vf_detail_member_of_##name name##_mock VF_DETAIL_END_##linkage
 
 /* The types vf_detail_does_NAME and vf_detail_member_of_NAME. */
 #define VF_DETAIL_FUNCTION_TYPES(result, name, ...)                                                \
-    typedef __typeof__(result) vf_detail_does_##name(VF_DETAIL_PARAMS(__VA_ARGS__));               \
+    typedef __typeof__(result) vf_detail_does_##name(VF_DETAIL_LIST(VF_DETAIL_AS_TYPE, void, __VA_ARGS__)); \
     VF_DETAIL_RECORD(name, result, , __VA_ARGS__)                                                  \
     typedef VF_DETAIL_MEMBER_TYPE(name, vf_detail_does_##name, result, , __VA_ARGS__) vf_detail_member_of_##name;
 
-/* The body of a function that has the parameters of `name, parameter...` and answers by `member`. */
-#define VF_DETAIL_FUNCTION_BODY(enter, member, result, name, ...)                                  \
-    struct vf_detail_call_##name vf_call = {VF_DETAIL_FROM_HEAD VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)}; \
-    VF_DETAIL_LENGTHS(name, __VA_ARGS__)                                                           \
-    VF_DETAIL_ANSWER(result)(enter, member, vf_detail_does_##name,                                 \
-                             (VF_DETAIL_LIST(VF_DETAIL_RECORDED_ARGUMENT, , __VA_ARGS__)))
+/* The body of a function that has the list's parameters and answers by `member`. */
+#define VF_DETAIL_FUNCTION_BODY(enter, member, result, name, n, ...)                               \
+    struct vf_detail_call_##name vf_call = {VF_DETAIL_FROM_HEAD VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
+    VF_DETAIL_LENGTHS(n, __VA_ARGS__)                                                              \
+    VF_DETAIL_ANSWER(result)(enter, member, vf_detail_does_##name, (VF_DETAIL_LIST(VF_DETAIL_AS_RECORDED, , n, __VA_ARGS__)))
 
 #define VF_DETAIL_FUNCTION_DEFINE(linkage, tail, ending, result, name, ...)                        \
     VF_DETAIL_THIRD(VF_DETAIL_IS_PLAIN_##tail##_##ending, VF_DETAIL_THUNK_ALONE, VF_DETAIL_THUNK_AND_FRONT) \
@@ -301,16 +312,15 @@
     }
 
 #define VF_DETAIL_THUNK_AND_FRONT(linkage, tail, ending, result, name, ...)                        \
-    static __typeof__(result) vf_detail_inner_##name(VF_DETAIL_PARAMS(VF_DETAIL_INNER_##tail(__VA_ARGS__))) { \
-        VF_DETAIL_FUNCTION_BODY(VF_DETAIL_INNER_ENTER_##linkage, &name##_mock.vf_detail, result, name, \
-                                VF_DETAIL_INNER_##tail(__VA_ARGS__))                               \
+    static __typeof__(result) vf_detail_inner_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) {              \
+        VF_DETAIL_FUNCTION_BODY(VF_DETAIL_INNER_ENTER_##linkage, &name##_mock.vf_detail, result, name, __VA_ARGS__) \
     }                                                                                              \
-    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name)) VF_DETAIL_OUTER_##tail(__VA_ARGS__) \
-        VF_DETAIL_SPECIFIER_##linkage(name) {                                                      \
+    VF_DETAIL_STORAGE_##linkage __typeof__(result) (VF_DETAIL_SYMBOL_##linkage(name))              \
+        VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_PARAM, __VA_ARGS__) VF_DETAIL_SPECIFIER_##linkage(name) { \
         VF_DETAIL_DIVERT_##linkage(tail, ending, result, name, __VA_ARGS__) {                      \
-            VF_DETAIL_BEFORE_##tail(__VA_ARGS__)                                                   \
+            VF_DETAIL_BEFORE_##tail(name, __VA_ARGS__)                                             \
             VF_DETAIL_IF_VOID(result, , __typeof__(result) vf_answer =)                            \
-            vf_detail_inner_##name(VF_DETAIL_ARGUMENTS(VF_DETAIL_INNER_##tail(__VA_ARGS__)));      \
+            vf_detail_inner_##name(VF_DETAIL_ARGUMENTS(__VA_ARGS__));                              \
             VF_DETAIL_AFTER_##tail                                                                 \
             VF_DETAIL_END_##ending(result, name)                                                   \
         }                                                                                          \

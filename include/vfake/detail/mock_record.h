@@ -10,23 +10,20 @@
 
 /* ---- The record and the member's type ---- */
 
-/* The type with an array decayed and qualifiers dropped. */
-#define VF_DETAIL_PASSED_TYPE(type) __typeof__((void)0, *(__typeof__(type) *)0)
-
-#define VF_DETAIL_CALL_FIELD(unused, param) VF_DETAIL_PASSED_TYPE(VF_DETAIL_FIRST param) VF_DETAIL_SECOND param;
-#define VF_DETAIL_WHEN_FIELD(unused, param) vf_matcher VF_DETAIL_SECOND param;
-#define VF_DETAIL_RESULT_FIELD(result, name) VF_DETAIL_PASSED_TYPE(result) name;
+/* A field has its parameter's type, with an array decayed and qualifiers dropped. */
+#define VF_DETAIL_CALL_FIELD(id, type, name, ...) __typeof__((void)0, *(__typeof__(type) *)0) name;
+#define VF_DETAIL_WHEN_FIELD(id, type, name, ...) vf_matcher name;
 
 /* The sample is never defined. It is a short way to name the type of each field. */
-#define VF_DETAIL_RECORD(id, result, self_field, ...)                                              \
+#define VF_DETAIL_RECORD(id, result, self_field, n, ...)                                           \
     extern struct vf_detail_call_##id {                                                            \
         vf_detail_call_head vf_head;                                                               \
-        self_field VF_DETAIL_EACH_PARAM(VF_DETAIL_CALL_FIELD, ~, __VA_ARGS__)                      \
-        VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_FIELD)(result, vf_result)                   \
+        self_field VF_DETAIL_EACH_##n(VF_DETAIL_CALL_FIELD, __VA_ARGS__)                           \
+        VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_CALL_FIELD)(id, result, vf_result, )               \
     } vf_detail_sample_##id;
 
 /* `vf_stub` is never set. VF_STUB takes its options in a struct of that type. */
-#define VF_DETAIL_MEMBER_TYPE(id, function, result, self_matcher, ...)                             \
+#define VF_DETAIL_MEMBER_TYPE(id, function, result, self_matcher, n, ...)                          \
     union {                                                                                        \
         vf_detail_mocked vf_detail;                                                                \
         struct {                                                                                   \
@@ -34,11 +31,11 @@
             const struct vf_detail_call_##id *VF_DETAIL_COUNT_QUALIFIER(id) calls;                 \
         };                                                                                         \
         struct {                                                                                   \
-            VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_FIELD)(result, returns)                 \
+            VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_CALL_FIELD)(id, result, returns, )             \
             struct { VF_DETAIL_OPTION_FIELDS(__typeof__(function) *) };                            \
             struct vf_detail_when_##id {                                                           \
                 const void *vf_first;                                                              \
-                self_matcher VF_DETAIL_EACH_PARAM(VF_DETAIL_WHEN_FIELD, ~, __VA_ARGS__)            \
+                self_matcher VF_DETAIL_EACH_##n(VF_DETAIL_WHEN_FIELD, __VA_ARGS__)                 \
             } when;                                                                                \
         } *vf_stub;                                                                                \
     }
@@ -78,23 +75,15 @@
 
 /* ---- The signature ---- */
 
-#define VF_DETAIL_FIELD_ENTRY(label, id, field, pointee, spelling)                                 \
-    {label, __builtin_offsetof(struct vf_detail_call_##id, field), __alignof__ vf_detail_sample_##id.field, \
-     pointee, {VF_DETAIL_KIND_OF(vf_detail_sample_##id.field), sizeof vf_detail_sample_##id.field, .name = spelling}}
+#define VF_DETAIL_PARAMETER_(id, type, name_, pointee, measure, length, role, ...)                 \
+    {#name_, __builtin_offsetof(struct vf_detail_call_##id, name_), __alignof__ vf_detail_sample_##id.name_, \
+     role(pointee, type, vf_detail_sample_##id.name_),                                             \
+     {VF_DETAIL_KIND_OF(vf_detail_sample_##id.name_), sizeof vf_detail_sample_##id.name_, .name = #type}},
 
-#define VF_DETAIL_PARAMETER_(id, type, name, pointee, length, role, ...) \
-    VF_DETAIL_FIELD_ENTRY(#name, id, name, role(pointee(type, vf_detail_sample_##id.name)), #type),
-
+#define VF_DETAIL_RESULT_ENTRY(id, result)                                                         \
+    {0, __builtin_offsetof(struct vf_detail_call_##id, vf_result), __alignof__ vf_detail_sample_##id.vf_result, 0, 0, \
+     {VF_DETAIL_KIND_OF(vf_detail_sample_##id.vf_result), sizeof vf_detail_sample_##id.vf_result, .name = #result}}
 #define VF_DETAIL_VOID_ENTRY(id, result) {.offset = sizeof vf_detail_sample_##id}
-
-/* The fields of a vf_detail_signature before `slot`. `self_entry` is VF_DETAIL_SELF_PARAMETER or
- * VF_DETAIL_NOTHING. */
-#define VF_DETAIL_SIGNATURE(id, label, result, self_entry, ...)                                    \
-    label,                                                                                         \
-    (const vf_detail_parameter[]){self_entry() VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, id, __VA_ARGS__) \
-        VF_DETAIL_IF_VOID(result, VF_DETAIL_VOID_ENTRY, VF_DETAIL_RESULT_ENTRY)(id, result)},      \
-    sizeof(struct vf_detail_when_##id) / sizeof(vf_matcher), sizeof vf_detail_sample_##id,         \
-    __alignof__ vf_detail_sample_##id
 
 /* ---- Initialisers and declarations ---- */
 

@@ -6,32 +6,38 @@
 
 // clang-format off
 
-#define VF_DETAIL_METHOD_RECORD(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_RECORD_, type, method)
-#define VF_DETAIL_METHOD_RECORD_(type, result, method, ...) VF_DETAIL_RECORD(type##_##method, result, struct type self;, __VA_ARGS__)
+#define VF_DETAIL_METHOD_TYPES(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_TYPES_, type, method)
+#define VF_DETAIL_METHOD_TYPES_(type, result, method, ...)                                         \
+    VF_DETAIL_RECORD(type##_##method, result, struct type self;, __VA_ARGS__)                      \
+    typedef VF_DETAIL_MEMBER_TYPE(type##_##method, type##_##method, result, vf_matcher self;, __VA_ARGS__) \
+        vf_detail_member_of_##type##_##method;
 
-#define VF_DETAIL_METHOD_MEMBER(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_MEMBER_, type, method)
-#define VF_DETAIL_METHOD_MEMBER_(type, result, method, ...) \
-    VF_DETAIL_MEMBER_TYPE(type##_##method, type##_##method, result, vf_matcher self;, __VA_ARGS__) method;
+/* f(type, method name), for the passes that need no more. */
+#define VF_DETAIL_BY_NAME(f, type, method) VF_DETAIL_BY_NAME_(f, type, VF_DETAIL_SECOND method)
+#define VF_DETAIL_BY_NAME_(f, ...) f(__VA_ARGS__)
+
+#define VF_DETAIL_METHOD_MEMBER(type, method) VF_DETAIL_BY_NAME(VF_DETAIL_METHOD_MEMBER_, type, method)
+#define VF_DETAIL_METHOD_MEMBER_(type, method) vf_detail_member_of_##type##_##method method;
 
 #define VF_DETAIL_THUNK(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_THUNK_, type, method)
-#define VF_DETAIL_THUNK_(type, result, method, ...)                                                \
+#define VF_DETAIL_THUNK_(type, result, method, n, ...)                                             \
+    VF_DETAIL_PARAMETERS(type##_##method, result, VF_DETAIL_SELF_PARAMETER, n, __VA_ARGS__)        \
     static __typeof__(result)                                                                      \
-    vf_detail_thunk_##type##_##method(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)) { \
+    vf_detail_thunk_##type##_##method(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) { \
         struct vf_detail_call_##type##_##method vf_call =                                          \
-            {VF_DETAIL_FROM_SELF self VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)};   \
-        VF_DETAIL_LENGTHS(type##_##method, __VA_ARGS__)                                            \
-        VF_DETAIL_ANSWER(result)(vf_detail_call_method, offsetof(type##_mock, method), type##_##method, \
-            (vf_call.self VF_DETAIL_EACH_PARAM(VF_DETAIL_RECORDED_ARGUMENT, ~, __VA_ARGS__)))      \
+            {VF_DETAIL_FROM_SELF self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)};     \
+        VF_DETAIL_LENGTHS(n, __VA_ARGS__)                                                          \
+        VF_DETAIL_ANSWER(result)(vf_detail_call_method, __builtin_offsetof(type##_mock, method), type##_##method, \
+            (vf_call.self VF_DETAIL_EACH_##n(VF_DETAIL_AS_RECORDED, __VA_ARGS__)))                 \
     }
 
 /* Slots are filled by name, so the list may be in another order than VF_RESOURCE's. */
-#define VF_DETAIL_THUNK_SLOT(type, method) \
-    VF_DETAIL_THUNKS_OBJECT.VF_DETAIL_SECOND method = VF_DETAIL_CAT(vf_detail_thunk_##type##_, VF_DETAIL_SECOND method),
+#define VF_DETAIL_THUNK_SLOT(type, method) VF_DETAIL_BY_NAME(VF_DETAIL_THUNK_SLOT_, type, method)
+#define VF_DETAIL_THUNK_SLOT_(type, method) VF_DETAIL_THUNKS_OBJECT.method = vf_detail_thunk_##type##_##method,
 
-#define VF_DETAIL_METHOD_SIGNATURE(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_SIGNATURE_, type, method)
-#define VF_DETAIL_METHOD_SIGNATURE_(type, result, method, ...)                                     \
-    {VF_DETAIL_SIGNATURE(type##_##method, #method, result, VF_DETAIL_SELF_PARAMETER, __VA_ARGS__), \
-     offsetof(type##_impl, method), 0},
+#define VF_DETAIL_METHOD_SIGNATURE(type, method) VF_DETAIL_BY_NAME(VF_DETAIL_METHOD_SIGNATURE_, type, method)
+#define VF_DETAIL_METHOD_SIGNATURE_(type, method) \
+    {#method, VF_DETAIL_SIGNATURE(type##_##method), __builtin_offsetof(type##_impl, method), 0},
 
 /* How many members there are, leaving out dispose and name. */
 #define VF_DETAIL_METHOD_TOTAL(type) ((sizeof(type##_mock) - sizeof(type##_impl)) / sizeof(vf_detail_mocked) - 2)
@@ -39,11 +45,11 @@
 #define VF_DETAIL_MOCK(name, ...) VF_DETAIL_IF_METHODS_OK(VF_DETAIL_MOCK_, VF_DETAIL_BAD_MOCK, __VA_ARGS__)(name, __VA_ARGS__)
 #define VF_DETAIL_BAD_MOCK(type, ...) struct type##_mock /* VF_RESOURCE has given the error. */
 #define VF_DETAIL_MOCK_(type, ...)                                                                 \
-    VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_RECORD, __VA_ARGS__)                                    \
+    VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_TYPES, __VA_ARGS__)                                     \
     typedef struct type##_mock {                                                                   \
         union { type##_impl impl; vf_impl vf_detail; };                                            \
-        vf_detail_dispose_member dispose;                                                          \
-        vf_detail_name_member name;                                                                \
+        vf_detail_member_of_vf_resource_dispose dispose;                                           \
+        vf_detail_member_of_vf_resource_name name;                                                 \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_MEMBER, __VA_ARGS__)                                \
     } type##_mock;                                                                                 \
     VF_DETAIL_STATIC_ASSERT((sizeof(type##_impl) - sizeof(vf_impl)) / sizeof(vf_detail_function) == \
@@ -72,10 +78,8 @@
     struct type##_mock
 
 /* The two members that every resource's mock begins with. */
-VF_DETAIL_METHOD_RECORD_(vf_resource, vf_status, dispose, ~)
-VF_DETAIL_METHOD_RECORD_(vf_resource, const char *, name, ~)
-typedef VF_DETAIL_MEMBER_TYPE(vf_resource_dispose, vf_resource_dispose, vf_status, vf_matcher self;, ~) vf_detail_dispose_member;
-typedef VF_DETAIL_MEMBER_TYPE(vf_resource_name, vf_resource_name, const char *, vf_matcher self;, ~) vf_detail_name_member;
+VF_DETAIL_METHOD_TYPES_(vf_resource, vf_status, dispose, 0, )
+VF_DETAIL_METHOD_TYPES_(vf_resource, const char *, name, 0, )
 
 // clang-format on
 

@@ -49,21 +49,21 @@
 
 /* The real function's arguments, from the inner thunk's parameters. */
 #define VF_DETAIL_ONWARD_FIXED VF_DETAIL_WHOLE_FIXED
-#define VF_DETAIL_ONWARD_PRINTF(...) (VF_DETAIL_REST(~ VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__), vf_detail_onward_format(text_), text_, 0))
+#define VF_DETAIL_ONWARD_PRINTF(...) (VF_DETAIL_ARGUMENTS(VF_DETAIL_BUT_LAST(__VA_ARGS__)), text_, 0)
 #define VF_DETAIL_ONWARD_VARIADIC VF_DETAIL_WHOLE_VARIADIC
 #define VF_DETAIL_PREPARE_FIXED
-#define VF_DETAIL_PREPARE_PRINTF (void)format_;
+#define VF_DETAIL_PREPARE_PRINTF format_ = vf_detail_onward_format(text_);
 #define VF_DETAIL_PREPARE_VARIADIC const vf_detail_tail vf_tail = vf_detail_read_tail(vf_rest_);
 
 #define VF_DETAIL_DECLARED_WRAP(tail, ending, result, name, ...)                                   \
-    static __typeof__(result) vf_detail_real_##name(VF_DETAIL_PARAMS(VF_DETAIL_INNER_##tail(__VA_ARGS__))) { \
+    static __typeof__(result) vf_detail_real_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) {               \
         VF_DETAIL_PREPARE_##tail                                                                   \
         VF_DETAIL_IF_VOID(result, , return) __real_##name VF_DETAIL_ONWARD_##tail(__VA_ARGS__);    \
     }                                                                                              \
     static const vf_detail_wrap vf_detail_wrap_of_##name = {(vf_detail_function)__wrap_##name,     \
         (vf_detail_function)(__typeof__(__wrap_##name) *)(name), VF_DETAIL_IS_FORTIFIED, VF_DETAIL_HAS_LARGE_FILES}; \
     VF_DETAIL_DECLARED(, (vf_detail_function)vf_detail_real_##name, &vf_detail_wrap_of_##name, 0, ending, \
-                       result, name, VF_DETAIL_INNER_##tail(__VA_ARGS__))                          \
+                       result, name, __VA_ARGS__)                                                  \
     __attribute__((constructor)) static void vf_detail_announce_function_##name(void) {            \
         vf_detail_mock_register(&vf_detail_function_of_##name);                                    \
     }

@@ -38,9 +38,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
 // clang-format off
 
 /* To a twin, VF_OUT(mark) is the mark itself. */
-#define VF_DETAIL_WITHOUT_OUT(unused, param) , VF_DETAIL_WITHOUT_OUT_(VF_DETAIL_UNWRAP param, VF_DETAIL_UNMARKED, ~)
-#define VF_DETAIL_WITHOUT_OUT_(...) VF_DETAIL_WITHOUT_OUT__(__VA_ARGS__)
-#define VF_DETAIL_WITHOUT_OUT__(type, name, mark, ...) (type, name, VF_DETAIL_SECOND(VF_DETAIL_OUT_PROBE_##mark, mark))
+#define VF_DETAIL_WITHOUT_OUT(id, type, name, mark, ...) (twin_##id, type, name, VF_DETAIL_SECOND(VF_DETAIL_OUT_PROBE_##mark, mark), ),
 #define VF_DETAIL_OUT_PROBE_VF_OUT(mark) ~, mark
 
 /* A pointer to a function counts as writable. clang warns of the test that finds that out. */
@@ -51,46 +49,46 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
 #else
 #define VF_DETAIL_ALLOW_MISMATCH(...) __VA_ARGS__
 #endif
-#define VF_DETAIL_WRITABLE_BIT(id, param) VF_DETAIL_WRITABLE_BIT_(id, VF_DETAIL_SECOND param)
-#define VF_DETAIL_WRITABLE_BIT_(id, name) VF_DETAIL_WRITABLE_BIT__(id, name, vf_detail_sample_##id.name)
-#define VF_DETAIL_WRITABLE_BIT__(id, name, field)                                                  \
+#define VF_DETAIL_WRITABLE_BIT(id, type, name, ...) VF_DETAIL_WRITABLE_BIT_(id, name, vf_detail_sample_##id.name)
+#define VF_DETAIL_WRITABLE_BIT_(id, name, field)                                                   \
     | (uint32_t)__extension__ VF_DETAIL_IS_WRITABLE(                                               \
           __builtin_choose_expr(__builtin_classify_type(field) == 5, field, (const char *)""))     \
           << VF_DETAIL_INDEX(struct vf_detail_when_##id, name)
 
-#define VF_DETAIL_TWIN_ARGUMENT(unused, param) , vf_call->VF_DETAIL_SECOND param
+#define VF_DETAIL_TWIN_ARGUMENT(id, type, name, ...) , vf_call->name
 #define VF_DETAIL_TWIN_STORE_NOTHING(call) call
 #define VF_DETAIL_TWIN_STORE_RESULT(call) \
     __builtin_memcpy(&vf_call->vf_result, (__typeof__(vf_call->vf_result)[1]){call}, sizeof(__typeof__(vf_call->vf_result)))
 
 #define VF_DETAIL_TWIN_METHOD(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_TWIN_METHOD_, type, method)
-#define VF_DETAIL_TWIN_METHOD_(type, result, method, ...) \
-    VF_DETAIL_TWIN_METHOD__(twin_##type##_##method, type, result, method, ~ VF_DETAIL_EACH_PARAM(VF_DETAIL_WITHOUT_OUT, ~, __VA_ARGS__))
+#define VF_DETAIL_TWIN_METHOD_(type, result, method, n, ...) \
+    VF_DETAIL_TWIN_METHOD__(twin_##type##_##method, type, result, method, n, VF_DETAIL_EACH_##n(VF_DETAIL_WITHOUT_OUT, __VA_ARGS__))
 #define VF_DETAIL_TWIN_METHOD__(...) VF_DETAIL_TWIN_METHOD___(__VA_ARGS__)
-#define VF_DETAIL_TWIN_METHOD___(id, type, result, method, ...)                                    \
-    VF_DETAIL_RECORD(id, result, type self;, __VA_ARGS__)                                          \
+#define VF_DETAIL_TWIN_METHOD___(id, type, result, method, n, ...)                                 \
+    VF_DETAIL_RECORD(id, result, type self;, n, __VA_ARGS__)                                       \
     struct vf_detail_when_##id {                                                                   \
         const void *vf_first;                                                                      \
-        vf_matcher self; VF_DETAIL_EACH_PARAM(VF_DETAIL_WHEN_FIELD, ~, __VA_ARGS__)                \
+        vf_matcher self; VF_DETAIL_EACH_##n(VF_DETAIL_WHEN_FIELD, __VA_ARGS__)                     \
     };                                                                                             \
-    typedef __typeof__(result) vf_detail_both_##id(type, type VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)); \
+    typedef __typeof__(result) vf_detail_both_##id(type, type VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)); \
     static void vf_detail_invoke_##id(void *vf_record, vf_detail_function vf_instead, vf_resource vf_second) { \
         struct vf_detail_call_##id *vf_call = vf_record;                                           \
         VF_DETAIL_IF_VOID(result, VF_DETAIL_TWIN_STORE_NOTHING, VF_DETAIL_TWIN_STORE_RESULT)((     \
             vf_instead ? ((vf_detail_both_##id *)vf_instead)(vf_call->self,                        \
                              (__typeof__(vf_call->self)){vf_second.handle, (const void *)vf_second.impl} \
-                             VF_DETAIL_EACH_PARAM(VF_DETAIL_TWIN_ARGUMENT, ~, __VA_ARGS__))        \
-                       : type##_##method(vf_call->self VF_DETAIL_EACH_PARAM(VF_DETAIL_TWIN_ARGUMENT, ~, __VA_ARGS__)))); \
+                             VF_DETAIL_EACH_##n(VF_DETAIL_TWIN_ARGUMENT, __VA_ARGS__))             \
+                       : type##_##method(vf_call->self VF_DETAIL_EACH_##n(VF_DETAIL_TWIN_ARGUMENT, __VA_ARGS__)))); \
     }                                                                                              \
     VF_DETAIL_ALLOW_MISMATCH(                                                                      \
-        enum { vf_detail_writable_##id = 0 VF_DETAIL_EACH_PARAM(VF_DETAIL_WRITABLE_BIT, id, __VA_ARGS__) };) \
+        enum { vf_detail_writable_##id = 0 VF_DETAIL_EACH_##n(VF_DETAIL_WRITABLE_BIT, __VA_ARGS__) };) \
+    VF_DETAIL_PARAMETERS(id, result, VF_DETAIL_SELF_PARAMETER, n, __VA_ARGS__)                     \
     static vf_detail_twin_method vf_detail_method_##id = {                                         \
-        {VF_DETAIL_SIGNATURE(id, #method, result, VF_DETAIL_SELF_PARAMETER, __VA_ARGS__), 0, 0},   \
+        {#method, VF_DETAIL_SIGNATURE(id), 0, 0},                                                  \
         vf_detail_writable_##id, .invoke = vf_detail_invoke_##id};                                 \
     static __typeof__(result)                                                                      \
-    vf_detail_thunk_##id(type self VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAM, ~, __VA_ARGS__)) {        \
-        struct vf_detail_call_##id vf_call = {.self = self VF_DETAIL_EACH_PARAM(VF_DETAIL_ARGUMENT, ~, __VA_ARGS__)}; \
-        VF_DETAIL_LENGTHS(id, __VA_ARGS__)                                                         \
+    vf_detail_thunk_##id(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) {          \
+        struct vf_detail_call_##id vf_call = {.self = self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
+        VF_DETAIL_LENGTHS(n, __VA_ARGS__)                                                          \
         struct vf_detail_call_##id vf_records[3] = {vf_call, vf_call, vf_call};                    \
         vf_detail_twin_call(&vf_detail_method_##id, vf_records);                                   \
         VF_DETAIL_IF_VOID(result, , return vf_records[0].vf_result;)                               \

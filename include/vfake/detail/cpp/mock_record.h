@@ -68,24 +68,23 @@ template <class Function> std::false_type has_overload(stand_in);
 #define VF_DETAIL_OBJECT_POINTEE (object_pointee)
 
 /* A field's type is named outside its struct, where a field of the same name can't hide it. */
-#define VF_DETAIL_FIELD_TYPE(id, param) VF_DETAIL_OPEN_PARAM(VF_DETAIL_FIELD_TYPE_, id, param)
+#define VF_DETAIL_FIELD_TYPE(id, type, name, mark, ...) \
+    VF_DETAIL_WITH_MARK(VF_DETAIL_FIELD_TYPE_, id, type, name, VF_DETAIL_MARK_##mark)
 #define VF_DETAIL_FIELD_TYPE_(id, declared, name, pointee, ...)                                    \
     typedef vf_detail_cpp::recorded<declared>::type vf_detail_##name##_in_##id;                    \
     VF_DETAIL_IF_PAREN(pointee, VF_DETAIL_POINTEE, VF_DETAIL_NOTHING)(id, declared, name, pointee)
 #define VF_DETAIL_POINTEE(id, type, name, pointee) \
     static constexpr vf_detail_pointee vf_detail_behind_##name##_in_##id = vf_detail_cpp::VF_DETAIL_UNWRAP pointee<type>(#type);
 
-#define VF_DETAIL_FIELD_OF(id, param) VF_DETAIL_FIELD_OF_(id, VF_DETAIL_SECOND param)
-#define VF_DETAIL_FIELD_OF_(id, name) VF_DETAIL_PASTE_FIELD(id, name)
-#define VF_DETAIL_PASTE_FIELD(id, name) vf_detail_##name##_in_##id
-#define VF_DETAIL_CALL_FIELD(id, param) VF_DETAIL_FIELD_OF(id, param) VF_DETAIL_SECOND param;
-#define VF_DETAIL_WHEN_FIELD(id, param) vf_detail_cpp::slot<VF_DETAIL_FIELD_OF(id, param)> VF_DETAIL_SECOND param;
+#define VF_DETAIL_CALL_FIELD(id, type, name, ...) vf_detail_##name##_in_##id name;
+#define VF_DETAIL_WHEN_FIELD(id, type, name, ...) vf_detail_cpp::slot<vf_detail_##name##_in_##id> name;
 
-#define VF_DETAIL_FIELD_ENTRY(label, id, field, pointee, spelling)                                 \
-    {label, __builtin_offsetof(vf_detail_call_##id, field), __alignof__(vf_detail_call_##id::field), pointee, \
+#define VF_DETAIL_FIELD_ENTRY(label, id, field, spelling, ...)                                     \
+    {label, __builtin_offsetof(vf_detail_call_##id, field), __alignof__(vf_detail_call_##id::field), __VA_ARGS__, \
      {vf_detail_cpp::kind<vf_detail_##field##_in_##id>, sizeof(vf_detail_##field##_in_##id), 0, spelling, nullptr}}
-#define VF_DETAIL_PARAMETER_(id, type, name, pointee, length, role, ...) \
-    VF_DETAIL_FIELD_ENTRY(#name, id, name, role(VF_DETAIL_IF_PAREN(pointee, &vf_detail_behind_##name##_in_##id, nullptr)), #type),
+#define VF_DETAIL_PARAMETER_(id, type, name, pointee, measure, length, role, ...) \
+    VF_DETAIL_FIELD_ENTRY(#name, id, name, #type, role(VF_DETAIL_IF_PAREN, pointee, &vf_detail_behind_##name##_in_##id, nullptr)),
+#define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(nullptr, id, vf_result, #result, nullptr, nullptr)
 #define VF_DETAIL_VOID_ENTRY(id, result) {nullptr, sizeof(vf_detail_call_##id), 0, nullptr, nullptr, {}}
 
 #define VF_DETAIL_RESULT_TYPE(id, result) VF_DETAIL_FIELD_TYPE_(id, result, vf_result, ~, ~)
@@ -93,28 +92,19 @@ template <class Function> std::false_type has_overload(stand_in);
 #define VF_DETAIL_SELF_SLOT() vf_detail_cpp::slot<vf_resource> self;
 #define VF_DETAIL_IF_SELF(self_field, f) VF_DETAIL_IF_PAREN(self_field(), VF_DETAIL_NOTHING, f)()
 
-/* C++ has no compound literals, so the record also brings the table of its parameters. */
-#define VF_DETAIL_RECORD(id, result, self_field, ...)                                              \
-    VF_DETAIL_EACH_PARAM(VF_DETAIL_FIELD_TYPE, id, __VA_ARGS__)                                    \
+#define VF_DETAIL_RECORD(id, result, self_field, n, ...)                                           \
+    VF_DETAIL_EACH_##n(VF_DETAIL_FIELD_TYPE, __VA_ARGS__)                                          \
     VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_TYPE)(id, result)                               \
     struct vf_detail_call_##id {                                                                   \
         vf_detail_call_head vf_head;                                                               \
-        self_field VF_DETAIL_EACH_PARAM(VF_DETAIL_CALL_FIELD, id, __VA_ARGS__)                     \
+        self_field VF_DETAIL_EACH_##n(VF_DETAIL_CALL_FIELD, __VA_ARGS__)                           \
         VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_FIELD)(id)                                  \
     };                                                                                             \
     struct vf_detail_when_##id {                                                                   \
         const void *vf_first;                                                                      \
         VF_DETAIL_IF_SELF(self_field, VF_DETAIL_SELF_SLOT)                                         \
-        VF_DETAIL_EACH_PARAM(VF_DETAIL_WHEN_FIELD, id, __VA_ARGS__)                                \
-    };                                                                                             \
-    VF_DETAIL_UNUSED static constexpr vf_detail_parameter vf_detail_parameters_of_##id[] = {       \
-        VF_DETAIL_IF_SELF(self_field, VF_DETAIL_SELF_PARAMETER)                                    \
-        VF_DETAIL_EACH_PARAM(VF_DETAIL_PARAMETER, id, __VA_ARGS__)                                 \
-        VF_DETAIL_IF_VOID(result, VF_DETAIL_VOID_ENTRY, VF_DETAIL_RESULT_ENTRY)(id, result)};
-
-#define VF_DETAIL_SIGNATURE(id, label, ...)                                                        \
-    label, vf_detail_parameters_of_##id, sizeof(vf_detail_when_##id) / sizeof(vf_matcher),         \
-    sizeof(vf_detail_call_##id), alignof(vf_detail_call_##id)
+        VF_DETAIL_EACH_##n(VF_DETAIL_WHEN_FIELD, __VA_ARGS__)                                      \
+    };
 
 #define VF_DETAIL_MEMBER_TYPE(id, function, ...)                                                   \
     union {                                                                                        \
