@@ -34,7 +34,7 @@ VF_DETAIL_END_C
 
 #define VF_DETAIL_DESCRIPTION(T, descriptor, item, paint_members, ...)                             \
     static const vf_detail_member descriptor##_members[] = {                                       \
-        VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, VF_DETAIL_ZEROES}};                \
+        VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, VF_DETAIL_ZEROES}};  \
     static const vf_detail_type descriptor = VF_DETAIL_DESCRIBED(T, #T, descriptor##_members);     \
     __attribute__((constructor)) static void descriptor##_is_listed(void) {                        \
         static const vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, paint_members}; \
@@ -50,40 +50,56 @@ VF_DETAIL_END_C
 
 /* ---- Structs ---- */
 
-/* f(T, member, its descriptor or 0, whether that fits), for `member` or `(type, member)`. */
-#define VF_DETAIL_OPEN_MEMBER(f, T, listed) \
-    VF_DETAIL_IF_PAREN(listed, VF_DETAIL_TYPED_MEMBER, VF_DETAIL_PLAIN_MEMBER)(f, T, listed)
-#define VF_DETAIL_PLAIN_MEMBER(f, T, member) f(T, member, 0, VF_DETAIL_IS_PLAIN(VF_DETAIL_LEAF(T, member)))
-#define VF_DETAIL_TYPED_MEMBER(f, T, listed) VF_DETAIL_TYPED_MEMBER_(f, T, VF_DETAIL_UNWRAP listed)
+/* A member's *alias* is a short name for its type, which keeps the expansion small. C also names the
+ * types of an array's rows and items. Those variables are never defined. */
+#ifdef __cplusplus
+#define VF_DETAIL_DECLARE_ALIAS(alias, x) typedef __typeof__(x) alias;
+#define VF_DETAIL_LEAF(alias) VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(*(alias *)0))
+#define VF_DETAIL_FITS_PLAIN(alias) (VF_DETAIL_KIND_OF(VF_DETAIL_LEAF(alias)) < 8 && !VF_DETAIL_DECAYS(VF_DETAIL_LEAF(alias)))
+#define VF_DETAIL_ALIAS_LAYOUT(alias) vf_detail_cpp::layout<alias>()
+#else
+#define VF_DETAIL_DECLARE_ALIAS(alias, x) VF_DETAIL_DECLARE_ALIASES(alias, alias##_row, alias##_item, x)
+#define VF_DETAIL_DECLARE_ALIASES(alias, row, item, x)                                             \
+    extern __typeof__(x) alias;                                                                    \
+    extern __typeof__(VF_DETAIL_ITEM_OF(alias)) row;                                               \
+    extern __typeof__(VF_DETAIL_ITEM_OF(row)) item;                                                \
+    enum { alias##_kind = VF_DETAIL_ITEM_KIND(alias, row, item) };
+#define VF_DETAIL_LEAF(alias) alias##_item
+#define VF_DETAIL_FITS_PLAIN(alias) alias##_kind != 0 && alias##_kind % 32 < 8
+#define VF_DETAIL_ALIAS_LAYOUT(alias) {alias##_kind, VF_DETAIL_ITEM_SIZE(alias, alias##_row, alias##_item), sizeof alias, 0, 0}
+#endif
+
+/* `member` or `(type, member)` as `, (alias, T, member, its descriptor or 0, whether that fits)`. */
+#define VF_DETAIL_OPEN_MEMBER(T, listed)                                                           \
+    , VF_DETAIL_THIRD(VF_DETAIL_PAREN_PROBE listed, VF_DETAIL_TYPED_MEMBER, VF_DETAIL_PLAIN_MEMBER) \
+          (VF_DETAIL_CAT(vf_detail_m, VF_DETAIL_COUNTER), T, listed)
+#define VF_DETAIL_PLAIN_MEMBER(alias, T, member) (alias, T, member, 0, VF_DETAIL_FITS_PLAIN(alias))
+#define VF_DETAIL_TYPED_MEMBER(alias, T, listed) VF_DETAIL_TYPED_MEMBER_(alias, T, VF_DETAIL_UNWRAP listed)
 #define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_PICK_TYPED_MEMBER(__VA_ARGS__)
-#define VF_DETAIL_PICK_TYPED_MEMBER(f, T, type, member) \
-    VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, VF_DETAIL_ADDRESS_MEMBER, VF_DETAIL_DESCRIBED_MEMBER)(f, T, type, member)
+#define VF_DETAIL_PICK_TYPED_MEMBER(alias, T, type, member)                                        \
+    (alias, T, member, VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, VF_DETAIL_ADDRESS_MEMBER, VF_DETAIL_DESCRIBED_MEMBER) \
+                           (type, VF_DETAIL_LEAF(alias)))
 #define VF_DETAIL_MEMBER_PROBE_void ~, ~
 #define VF_DETAIL_MEMBER_PROBE_uint8_t ~, ~, VF_DETAIL_BYTE_MEMBER
-#define VF_DETAIL_BYTE_MEMBER(f, T, type, member) \
-    f(T, member, &vf_detail_byte_type, sizeof VF_DETAIL_LEAF(T, member) == 1)
-#define VF_DETAIL_ADDRESS_MEMBER(f, T, type, member) \
-    f(T, member, &vf_detail_address_type, __builtin_classify_type(VF_DETAIL_LEAF(T, member)) == 5)
-#define VF_DETAIL_DESCRIBED_MEMBER(f, T, type, member) \
-    f(T, member, &VF_DETAIL_DESCRIPTOR(type), VF_DETAIL_HAS_TYPE(VF_DETAIL_LEAF(T, member), type))
+#define VF_DETAIL_BYTE_MEMBER(type, leaf) &vf_detail_byte_type, sizeof leaf == 1
+#define VF_DETAIL_ADDRESS_MEMBER(type, leaf) &vf_detail_address_type, __builtin_classify_type(leaf) == 5
+#define VF_DETAIL_DESCRIBED_MEMBER(type, leaf) &VF_DETAIL_DESCRIPTOR(type), VF_DETAIL_HAS_TYPE(leaf, type)
 
-#define VF_DETAIL_LEAF(T, member) VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(((T *)0)->member))
-#define VF_DETAIL_IS_PLAIN(x) (VF_DETAIL_KIND_OF(x) < 8 && !VF_DETAIL_DECAYS(x))
+#define VF_DETAIL_CHECK_MEMBER(T, opened) VF_DETAIL_CHECK_MEMBER_ opened
+#define VF_DETAIL_CHECK_MEMBER_(alias, T, member, descriptor, ...)                                 \
+    VF_DETAIL_DECLARE_ALIAS(alias, ((T *)0)->member)                                               \
+    VF_DETAIL_STATIC_ASSERT(__VA_ARGS__,                                                           \
+        "VF_STRUCT cannot compare " #member ": describe its own type, and list it as (type, " #member ")");
 
-#define VF_DETAIL_STRUCT_MEMBER(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_STRUCT_MEMBER_, T, listed)
-#define VF_DETAIL_STRUCT_MEMBER_(T, member, descriptor, fits)                                      \
-    {#member,                                                                                      \
-     offsetof(T, member) + VF_DETAIL_INSIST(fits,                                                  \
-         "VF_STRUCT cannot compare " #member ": describe its own type, and list it as (type, " #member ")"), \
-     __alignof__(((T *)0)->member), descriptor, {VF_DETAIL_LAYOUT_OF(((T *)0)->member)}},
+#define VF_DETAIL_STRUCT_MEMBER(T, opened) VF_DETAIL_STRUCT_MEMBER_ opened
+#define VF_DETAIL_STRUCT_MEMBER_(alias, T, member, descriptor, ...) \
+    {#member, __builtin_offsetof(T, member), __alignof__(((T *)0)->member), descriptor, VF_DETAIL_ALIAS_LAYOUT(alias)},
 
 /* No member takes more room than its size, rounded up to the struct's alignment. */
-#define VF_DETAIL_MOST_ROOM(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_MOST_ROOM_, T, listed)
-#define VF_DETAIL_MOST_ROOM_(T, member, ...) + (sizeof(((T *)0)->member) + __alignof__(T) - 1) / __alignof__(T)
+#define VF_DETAIL_MOST_ROOM(T, opened) + (sizeof(VF_DETAIL_FIRST_ opened) + __alignof__(T) - 1) / __alignof__(T)
 
 #if !defined __clang__ && __GNUC__ >= 12
-#define VF_DETAIL_OWN_SIZE(T, listed) VF_DETAIL_OPEN_MEMBER(VF_DETAIL_OWN_SIZE_, T, listed)
-#define VF_DETAIL_OWN_SIZE_(T, member, ...) + sizeof(((T *)0)->member)
+#define VF_DETAIL_OWN_SIZE(T, opened) + sizeof(VF_DETAIL_FIRST_ opened)
 #define VF_DETAIL_PADDING(T, descriptor, ...)                                                      \
     enum { descriptor##_has_gap = __builtin_classify_type(*(T *)0) == 12 &&                        \
                                   VF_DETAIL_EACH_METHOD(VF_DETAIL_OWN_SIZE, T, __VA_ARGS__) + 0 != sizeof(T) }; \
@@ -99,7 +115,11 @@ VF_DETAIL_END_C
 #define VF_DETAIL_PAINTER(descriptor) 0
 #endif
 
-#define VF_DETAIL_STRUCT(T, descriptor, ...)                                                       \
+#define VF_DETAIL_STRUCT(T, descriptor, ...) \
+    VF_DETAIL_STRUCT_(T, descriptor VF_DETAIL_EACH_METHOD(VF_DETAIL_OPEN_MEMBER, T, __VA_ARGS__))
+#define VF_DETAIL_STRUCT_(...) VF_DETAIL_OPENED_STRUCT(__VA_ARGS__)
+#define VF_DETAIL_OPENED_STRUCT(T, descriptor, ...)                                                \
+    VF_DETAIL_EACH_METHOD(VF_DETAIL_CHECK_MEMBER, T, __VA_ARGS__)                                  \
     VF_DETAIL_PADDING(T, descriptor, __VA_ARGS__)                                                  \
     VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_STRUCT_MEMBER, VF_DETAIL_PAINTER(descriptor), __VA_ARGS__) \
     VF_DETAIL_STATIC_ASSERT(VF_DETAIL_EACH_METHOD(VF_DETAIL_MOST_ROOM, T, __VA_ARGS__) + 0 >= sizeof(T) / __alignof__(T), \

@@ -103,7 +103,7 @@ VF_DETAIL_END_C
 #define VF_DETAIL_SAMPLE_OF(x) (*(VF_DETAIL_VALUE_TYPE_OF(x) *)1)
 
 #define VF_DETAIL_HAS_TYPE(x, type) __builtin_types_compatible_p(__typeof__(x), type)
-#define VF_DETAIL_DECAYS(x) (!VF_DETAIL_HAS_TYPE(x, VF_DETAIL_VALUE_TYPE_OF(x)))
+#define VF_DETAIL_DECAYS(x) (!__builtin_types_compatible_p(__typeof__(x), __typeof__((void)0, (x))))
 
 typedef char vf_detail_chars[];
 typedef const char (*vf_detail_const_chars)[];
@@ -152,14 +152,13 @@ enum __attribute__((packed)) vf_detail_signed_byte { VF_DETAIL_SIGNED_BYTE = -1 
 /* The first fields of the descriptor of the lvalue `x`, an array of up to two dimensions or none. */
 #define VF_DETAIL_LAYOUT_OF(x) \
     VF_DETAIL_LAYOUT_OF_(x, VF_DETAIL_ITEM_OF(x), VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(x)))
-#define VF_DETAIL_LAYOUT_OF_(x, row, item)                                                         \
-    .kind = VF_DETAIL_HAS_TYPE(x, char[]) | VF_DETAIL_HAS_TYPE(row, char[]) ? VF_DETAIL_KIND_CHARS \
-            : VF_DETAIL_DECAYS(item)       ? VF_DETAIL_KIND_OPAQUE                                 \
-                                           : VF_DETAIL_KIND_OF(item),                              \
-    .size = VF_DETAIL_HAS_TYPE(x, char[])     ? sizeof(__typeof__(x))                              \
-            : VF_DETAIL_HAS_TYPE(row, char[]) ? sizeof(__typeof__(row))                            \
-                                              : sizeof(__typeof__(item)),                          \
-    .array_size = sizeof(__typeof__(x))
+#define VF_DETAIL_LAYOUT_OF_(x, row, item) \
+    .kind = VF_DETAIL_ITEM_KIND(x, row, item), .size = VF_DETAIL_ITEM_SIZE(x, row, item), .array_size = sizeof(__typeof__(x))
+#define VF_DETAIL_ITEM_KIND(x, row, item)                                                          \
+    VF_DETAIL_HAS_TYPE(x, vf_detail_chars) | VF_DETAIL_HAS_TYPE(row, vf_detail_chars) ? VF_DETAIL_KIND_CHARS \
+    : VF_DETAIL_DECAYS(item) ? VF_DETAIL_KIND_OPAQUE : VF_DETAIL_KIND_OF(item)
+#define VF_DETAIL_ITEM_SIZE(x, row, item) \
+    sizeof(__typeof__(_Generic(row, char: x, default: _Generic(item, char: row, default: item))))
 
 /* The same for any expression that is to be taken as one value. An array is OPAQUE, or CHARS. */
 #define VF_DETAIL_WHOLE_OF(x)                                                                      \
