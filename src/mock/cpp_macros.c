@@ -96,8 +96,8 @@ vf_matcher vf_detail_match_string(const vf_detail_matcher_ops *ops, vf_detail_re
     char *text = vf_matcher_memory(size + 1);
     if (size) memcpy(text, data, size);
     const vf_detail_extent extent = ((uint32_t)size + 1) * VF_DETAIL_ONE_CHAR + VF_DETAIL_LITERAL;
-    const vf_detail_shape shape =
-        (vf_detail_shape)extent << 16 | sizeof text << 8 | relation << 4 | VF_DETAIL_KIND_TEXT;
+    const vf_detail_shape shape = (vf_detail_shape)extent << 16 | sizeof text << 8 |
+                                  (unsigned)relation << 4 | VF_DETAIL_KIND_TEXT;
     return vf_matcher_with_memory(ops == &vf_detail_related
                                       ? vf_detail_match_relation((const void *)&text, shape, NULL)
                                       : vf_detail_match_text(ops, text, extent));

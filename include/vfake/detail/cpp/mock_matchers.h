@@ -38,8 +38,10 @@ vf_detail_operand operand_or_null(const char *spelling, const T &value, value_of
 inline vf_matcher relation_to(vf_detail_operand value, vf_detail_extent its_extent,
                               vf_detail_relation relation) {
     const vf_detail_shape extent = value.type.array_size | its_extent;
-    return vf_detail_match_relation(
-        value.at, extent << 16 | value.type.size << 8 | relation << 4 | value.type.kind, nullptr);
+    return vf_detail_match_relation(value.at,
+                                    extent << 16 | value.type.size << 8 |
+                                        static_cast<unsigned>(relation) << 4 | value.type.kind,
+                                    nullptr);
 }
 
 template <class T>
