@@ -127,7 +127,7 @@ static void look_for_item(const vf_detail_site *site, vf_text *problem,
             vf_explain_incomparable(problem, value.kind, sought.kind);
         else if (!is_wanted)
             vf_explain_false_difference(problem, &value, actual->type.size, &sought, true);
-        if (!is_wanted && item.type.array_size == VF_DETAIL_MAY_HOLD_TEXT)
+        if (!is_wanted && item.type.array_size & VF_DETAIL_MAY_HOLD_TEXT)
             vf_refuse_constant_address(problem, &value, &sought);
         if (problem->count) return;
     }

@@ -46,6 +46,7 @@ typedef struct vf_recorded {
     const char *parameter; /* that the pointer came in by, or NULL if no history has it */
     bool is_copy;          /* Otherwise what it pointed at was not kept. */
     bool is_bytes;         /* It is a copy whose length the caller gave. */
+    bool is_string;        /* It is a copy that ends at a NUL. */
     size_t room;           /* from the pointer to the copy's end */
     bool is_result;        /* It is in what a call returned, and `parameter` names the function. */
 } vf_recorded;
@@ -59,8 +60,9 @@ void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, 
                             size_t size);
 void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, vf_value *text);
 
-/* The same if that argument, which is compared with an array by address, is a mock's copy. */
-void vf_refuse_copy_against_array(vf_text *problem, const char *assertion, int index,
-                                  const void *pointer);
+/* The same if that argument, which is compared by address, is a mock's copy of a string, or is any
+ * copy and meets an array. */
+void vf_refuse_address_of_copy(vf_text *problem, const char *assertion, int index,
+                               const void *pointer, bool meets_array);
 
 #endif

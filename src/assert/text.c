@@ -78,11 +78,14 @@ void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, v
     }
 }
 
-void vf_refuse_copy_against_array(vf_text *problem, const char *assertion, int index,
-                                  const void *pointer) {
-    if (!problem->count && find_record(assertion, index, pointer).is_copy)
-        vf_text_add(problem, "an array would be compared by its address: use memcmp, or cast it "
-                             "to const void *\n");
+void vf_refuse_address_of_copy(vf_text *problem, const char *assertion, int index,
+                               const void *pointer, bool meets_array) {
+    const vf_recorded found = find_record(assertion, index, pointer);
+    if (!problem->count && (meets_array ? found.is_copy : found.is_string))
+        vf_text_printf(
+            problem,
+            "%s would be compared by its address: use memcmp, or cast it to const void *\n",
+            meets_array ? "an array" : "a string");
 }
 
 /* ---- The assertions ---- */

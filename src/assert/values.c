@@ -7,6 +7,8 @@
 
 enum { LARGEST_ERRNO = 4095 };
 
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+
 bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
     vf_note_check(site->place);
     return !condition && VF_FAIL_AT(site, &(vf_text){0});
@@ -32,28 +34,52 @@ static vf_detail_relation relation_of(vf_detail_comparison comparison) {
     return (vf_detail_relation)(comparison % VF_DETAIL_HAS_NOTE);
 }
 
-static void check_relation(vf_text *problem, vf_detail_comparison comparison, const vf_value *a,
-                           const vf_value *b) {
-    const vf_detail_relation relation = relation_of(comparison);
-    if (!vf_relation_holds(relation, vf_value_compare(a, b)))
-        vf_explain_values(problem, a, relation, b);
-    else if (relation == VF_DETAIL_IS_UNEQUAL)
-        vf_explain_false_difference(problem, a, size_of_side(comparison, 0), b,
-                                    comparison & VF_DETAIL_HAS_BYTE_POINTER);
+/* Whether the argument has only numbers, characters, operators and names in capitals. */
+static bool spells_constant(const char *argument) {
+    const char *end = argument + vf_argument_length(argument);
+    for (const char *at = argument; at < end; at = vf_next_token(at)) {
+        if (*at <= '9' || !vf_is_word_character(*at)) continue;
+        const char *next = vf_next_token(at);
+        if (strspn(at, CAPITALS) < vf_token_length(at) || strspn(next, "([.") ||
+            strncmp(next, "->", 2) == 0)
+            return false;
+    }
+    return true;
 }
 
-/* Two addresses differ whatever stands there, so NE refuses those whose contents may be meant. */
+/* Whether the second's type is one that no constant has, and the first has no more bits. */
+static bool second_is_narrower(const vf_value sides[2], size_t size) {
+    if (sides[0].kind == VF_DETAIL_KIND_REAL)
+        return sides[1].kind == VF_DETAIL_KIND_REAL && !vf_real_is_nan(sides[0].real);
+    return size <= 2 && sides[0].as_unsigned + (1U << 8 * size) < 2U << 8 * size;
+}
+
+/* Refuses a difference that was sure whatever the code did. */
 static void refuse_sure_difference(vf_text *problem, vf_detail_comparison comparison,
                                    const char *text, const vf_value sides[2]) {
+    const char *written[2] = {vf_argument_of_call(text, 0), vf_argument_of_call(text, 1)};
+    const bool has_array = comparison & VF_DETAIL_HAS_ARRAY,
+               has_bytes = comparison & VF_DETAIL_HAS_BYTE_POINTER;
+    const unsigned actual = spells_constant(written[0]) && !spells_constant(written[1]);
+    for (unsigned i = actual; i < 2 && !problem->count; i++)
+        if (i == actual || second_is_narrower(sides, size_of_side(comparison, 1)))
+            vf_explain_false_difference(problem, &sides[i], size_of_side(comparison, i), &sides[!i],
+                                        has_bytes);
     const char *spelling = vf_after_text(text);
-    if (!*spelling) return;
-    for (int i = 0; i < 2; i++, spelling = vf_next_argument(spelling)) {
+    for (int i = 0; i < 2 && !problem->count; i++) {
+        const bool is_pointer = sides[i].kind == VF_DETAIL_KIND_POINTER;
+        const bool is_zero = is_pointer ? !sides[i].pointer && spells_constant(written[i])
+                                        : vf_kind_is_integer(sides[i].kind);
+        if (is_zero && vf_kind_is_address(sides[!i].kind) && (has_array || *written[i] == '\''))
+            vf_text_add(problem, "this compares an address with NULL: for text or an array, "
+                                 "compare its first item\n");
+        if (!*spelling) continue;
         vf_refuse_literal_address(problem, spelling, &sides[i]);
-        if (comparison & VF_DETAIL_HAS_ARRAY && sides[i].kind == VF_DETAIL_KIND_POINTER)
-            vf_refuse_copy_against_array(problem, text, i, sides[i].pointer);
+        if (is_pointer && (has_array || (has_bytes && sides[!i].pointer)))
+            vf_refuse_address_of_copy(problem, text, i, sides[i].pointer, has_array);
+        spelling = vf_next_argument(spelling);
     }
-    if (comparison & VF_DETAIL_HAS_BYTE_POINTER)
-        vf_refuse_constant_address(problem, &sides[0], &sides[1]);
+    if (has_bytes) vf_refuse_constant_address(problem, &sides[0], &sides[1]);
 }
 
 bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison,
@@ -68,9 +94,11 @@ bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison
         vf_refuse_unkept_text(&problem, vf_after_text(site), 0, &a);
         vf_refuse_unkept_text(&problem, vf_after_text(site), 1, &b);
     }
-    if (!problem.count && vf_pair_or_refuse(&problem, &a, &b))
-        check_relation(&problem, comparison, &a, &b);
-    if (relation_of(comparison) == VF_DETAIL_IS_UNEQUAL)
+    const vf_detail_relation relation = relation_of(comparison);
+    if (!problem.count && vf_pair_or_refuse(&problem, &a, &b) &&
+        !vf_relation_holds(relation, vf_value_compare(&a, &b)))
+        vf_explain_values(&problem, &a, relation, &b);
+    if (relation == VF_DETAIL_IS_UNEQUAL && !problem.count)
         refuse_sure_difference(&problem, comparison, vf_after_text(site), (const vf_value[]){a, b});
     if (!problem.count) return false;
     const vf_detail_site whole = {site, vf_after_text(site), comparison & VF_DETAIL_HAS_NOTE};
@@ -109,17 +137,37 @@ static bool names_foreign_constant(const char *assertion) {
     const char *argument = assertion + strcspn(assertion, "(") + 1;
     for (int i = 0; i < 2 && *argument != ')'; i++, argument = vf_next_argument(argument))
         if (*argument > '9' && strncmp(argument, "VF_", 3) != 0 &&
-            strspn(argument, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") ==
-                vf_argument_length(argument))
+            strspn(argument, CAPITALS) == vf_argument_length(argument))
             return true;
     return false;
+}
+
+/* In C a condition has the type int, so only its spelling shows it. `a || b` may join statuses. */
+static bool spells_condition(const char *at) {
+    while (*at == '(' && strchr(",)", *vf_skip_group(at))) at = vf_next_token(at);
+    bool is_condition = *at == '!';
+    for (; *at != ',' && !vf_ends_list(at); at = vf_skip_group(at)) {
+        if (*at == '?') return false;
+        const bool is_angle = *at == '<' || *at == '>';
+        is_condition |=
+            is_angle ? at[1] != *at && at[-1] != *at && at[-1] != '-'
+                     : (at[1] == '=' && (*at == '=' || *at == '!')) || (*at == '&' && at[1] == '&');
+    }
+    return is_condition;
 }
 
 bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long long expected,
                              int status_type) {
     vf_note_check(site->place);
-    if (actual == expected) return false;
     vf_text details = {0};
+    const bool has_two = site->text[strlen("VF_ASSERT_")] == 'S';
+    for (int i = 0; i <= has_two && strpbrk(site->text, "=!<>&"); i++) {
+        if (!spells_condition(vf_argument_of_call(site->text, i))) continue;
+        vf_text_add(&details,
+                    "a condition is no status, and false would count as VF_OK: use VF_ASSERT");
+        return VF_FAIL_AT(site, &details);
+    }
+    if (actual == expected) return false;
     if (names_foreign_constant(site->text)) status_type = VF_DETAIL_NO_STATUS;
     add_status(&details, "actual:   ", actual, vf_last_error(), status_type);
     add_status(&details, "expected: ", expected, "", status_type);

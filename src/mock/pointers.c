@@ -175,7 +175,7 @@ static void search_copy(char *pointer, const vf_detail_parameter *parameter, voi
     }
     const bool is_bytes = !has_nul && mark != VF_DETAIL_AS_POINTEE &&
                           (offset == 0 || parameter->type.kind == VF_DETAIL_KIND_TEXT);
-    search->found = (vf_recorded){name, true, is_bytes, size - offset + has_nul, false};
+    search->found = (vf_recorded){name, true, is_bytes, has_nul, size - offset + has_nul, false};
     search->copy = copy;
 }
 

@@ -8,6 +8,8 @@
 
 const vf_detail_type vf_detail_address_type = {.kind = VF_DETAIL_KIND_POINTER,
                                                .size = sizeof(void *)};
+const vf_detail_type vf_detail_bytes_pointer_type = {VF_DETAIL_KIND_POINTER, sizeof(void *),
+                                                     .name = "const uint8_t *"};
 const vf_detail_type vf_detail_byte_type = {.kind = VF_DETAIL_KIND_UNSIGNED, .size = 1};
 
 /* ---- Catalogs ---- */

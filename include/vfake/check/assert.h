@@ -37,7 +37,8 @@
 /* (actual, expected). Numbers compare exactly, by value, whatever their types: -1 is not UINT64_MAX.
  * NaN is unequal to everything. char pointers compare as text, NULL equalling only NULL; other
  * pointers by address. Values that can't be compared fail, for NE too. NE also fails if the expected
- * value, converted to the actual's type, equals the actual; if it is NaN; if a literal meets a
+ * value, converted to the actual's type, equals the actual (a constant counts as the expected one in
+ * either place); if it is NaN; if an array meets NULL, a pointer meets '\0', or a literal meets a
  * pointer that is not text; or if a pointer to bytes or wide characters may be a literal's.
  *
  * These don't compile: structs, complex numbers, integers of more than 64 bits, two arrays that are
@@ -59,13 +60,13 @@
 #define VF_ASSERT_NEAR(...) VF_DETAIL_ASSERTION(3, VF_DETAIL_CHECK_NEAR, "VF_ASSERT_NEAR(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (status) and (status, expected). A failure names a vf_status, with vf_last_error(), or a negative
- * errno. A bool doesn't compile. */
+ * errno. A bool doesn't compile, and a comparison fails. */
 #define VF_ASSERT_OK(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_CHECK_OK, "VF_ASSERT_OK(" #__VA_ARGS__ ")", __VA_ARGS__)
 #define VF_ASSERT_STATUS(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_STATUS, "VF_ASSERT_STATUS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* ---- Text and bytes ---- */
 
-/* (text, part). NULL on either side fails. */
+/* (text, part). NULL on either side fails. Bytes of uint8_t don't compile. */
 #define VF_ASSERT_CONTAINS(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_CONTAINS, "VF_ASSERT_CONTAINS(" #__VA_ARGS__ ")", __VA_ARGS__)
 #define VF_ASSERT_LACKS(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_LACKS, "VF_ASSERT_LACKS(" #__VA_ARGS__ ")", __VA_ARGS__)
 #define VF_ASSERT_STARTS_WITH(...) VF_DETAIL_ASSERTION(2, VF_DETAIL_CHECK_STARTS_WITH, "VF_ASSERT_STARTS_WITH(" #__VA_ARGS__ ")", __VA_ARGS__)
@@ -112,7 +113,8 @@
  * return, a jump or the end of the process. ---- */
 
 /* (status, expression): it panics on this thread with that status; vf_last_error() then has the
- * message. A local that the expression changes before it panics must be volatile to be read after. */
+ * message. A local that the expression changes before it panics must be volatile to be read after.
+ * Signals that it left blocked are unblocked. */
 #define VF_ASSERT_PANICS(...) VF_DETAIL_PANICS(VF_DETAIL_COUNTER, "VF_ASSERT_PANICS(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (signal, message, statement) and (exit status, message, statement). The statement runs in a forked

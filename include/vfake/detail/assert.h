@@ -66,7 +66,7 @@ enum { VF_DETAIL_HAS_NOTE = 16, VF_DETAIL_HAS_BYTE_POINTER = 32, VF_DETAIL_HAS_A
 #define VF_DETAIL_CHECK_NE(t, n, a, b)                                                             \
     VF_DETAIL_EQUALITY(vf_j == 5 || vf_k == 5 ? VF_HERE "\0" t "\0" #a "," #b : VF_HERE "\0" t "\0", n, \
         VF_DETAIL_IS_UNEQUAL | VF_DETAIL_HAS_ARRAY * (vf_p ^ vf_q) |                               \
-        VF_DETAIL_HAS_BYTE_POINTER * (VF_DETAIL_POINTS_AT_UNITS(vf_a) | VF_DETAIL_POINTS_AT_UNITS(vf_b)), a, b)
+        VF_DETAIL_HAS_BYTE_POINTER * (VF_DETAIL_POINTS_AT_UNITS(vf_a, 1) | VF_DETAIL_POINTS_AT_UNITS(vf_b, 1)), a, b)
 #define VF_DETAIL_CHECK_LT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_LESS, a, b)
 #define VF_DETAIL_CHECK_LE(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_AT_MOST, a, b)
 #define VF_DETAIL_CHECK_GT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_GREATER, a, b)

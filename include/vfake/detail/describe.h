@@ -20,6 +20,9 @@ void vf_detail_list_type(const vf_detail_listed_type *listed);
 /* The types of members that are listed as (void *, name) and as (uint8_t, name). */
 extern const vf_detail_type vf_detail_address_type, vf_detail_byte_type;
 
+/* The type of a member that points at bytes, which a literal may have given. */
+extern const vf_detail_type vf_detail_bytes_pointer_type;
+
 VF_DETAIL_END_C
 
 // clang-format off
@@ -57,6 +60,8 @@ VF_DETAIL_END_C
 #define VF_DETAIL_LEAF(alias) VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(*(alias *)0))
 #define VF_DETAIL_FITS_PLAIN(alias) (VF_DETAIL_KIND_OF(VF_DETAIL_LEAF(alias)) < 8 && !VF_DETAIL_DECAYS(VF_DETAIL_LEAF(alias)))
 #define VF_DETAIL_ALIAS_LAYOUT(alias) vf_detail_cpp::layout<alias>()
+#define VF_DETAIL_IF_BYTES_POINTER(alias) \
+    (vf_detail_cpp::points_at_units<alias> || std::is_same_v<const alias, const void *const> ? &vf_detail_bytes_pointer_type : nullptr)
 #else
 #define VF_DETAIL_DECLARE_ALIAS(alias, x) VF_DETAIL_DECLARE_ALIASES(alias, alias##_row, alias##_item, x)
 #define VF_DETAIL_DECLARE_ALIASES(alias, row, item, x)                                             \
@@ -67,13 +72,15 @@ VF_DETAIL_END_C
 #define VF_DETAIL_LEAF(alias) alias##_item
 #define VF_DETAIL_FITS_PLAIN(alias) alias##_kind != 0 && alias##_kind % 32 < 8
 #define VF_DETAIL_ALIAS_LAYOUT(alias) {alias##_kind, VF_DETAIL_ITEM_SIZE(alias, alias##_row, alias##_item), sizeof alias, 0, 0}
+#define VF_DETAIL_IF_BYTES_POINTER(alias) \
+    _Generic(alias, const uint8_t *: 1, uint8_t *: 1, const void *: 1, default: 0) && alias##_kind == 5 ? &vf_detail_bytes_pointer_type : 0
 #endif
 
 /* `member` or `(type, member)` as `, (alias, T, member, its descriptor or 0, whether that fits)`. */
 #define VF_DETAIL_OPEN_MEMBER(T, listed)                                                           \
     , VF_DETAIL_THIRD(VF_DETAIL_PAREN_PROBE listed, VF_DETAIL_TYPED_MEMBER, VF_DETAIL_PLAIN_MEMBER) \
           (VF_DETAIL_CAT(vf_detail_m, VF_DETAIL_COUNTER), T, listed)
-#define VF_DETAIL_PLAIN_MEMBER(alias, T, member) (alias, T, member, 0, VF_DETAIL_FITS_PLAIN(alias))
+#define VF_DETAIL_PLAIN_MEMBER(alias, T, member) (alias, T, member, VF_DETAIL_IF_BYTES_POINTER(alias), VF_DETAIL_FITS_PLAIN(alias))
 #define VF_DETAIL_TYPED_MEMBER(alias, T, listed) VF_DETAIL_TYPED_MEMBER_(alias, T, VF_DETAIL_UNWRAP listed)
 #define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_PICK_TYPED_MEMBER(__VA_ARGS__)
 #define VF_DETAIL_PICK_TYPED_MEMBER(alias, T, type, member)                                        \

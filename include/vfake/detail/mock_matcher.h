@@ -34,6 +34,11 @@ typedef struct vf_matcher {
             size_t size;
         } bytes;
         struct {
+            const void *address;
+            /* In C++, how far from there a pointer to a base or a derived class may lead, or 0. */
+            ptrdiff_t reach;
+        } object;
+        struct {
             bool (*predicate)(const void *argument, void *context);
             void *context;
         } where;

@@ -113,7 +113,7 @@ VF_DETAIL_END_C
         enum { vf_u = VF_DETAIL_KIND_OF(vf_v), vf_w = VF_DETAIL_HAS_TYPE(vf_v, vf_t) };            \
         _Static_assert(vf_u < 8, VF_DETAIL_NOT_COMPARABLE);                                        \
         (vf_detail_shape)(VF_DETAIL_EXTENT(vf_t, vf_w, x) | (vf_u == 5 && !vf_w) << 2 |              \
-                          (VF_DETAIL_POINTS_AT_UNITS(vf_v) & vf_w) << 1) << 16 | sizeof vf_v << 8 | bits | vf_u; })
+                          VF_DETAIL_POINTS_AT_UNITS(vf_v, vf_w) << 1) << 16 | sizeof vf_v << 8 | bits | vf_u; })
 #define VF_DETAIL_OPERAND(x) vf_detail_operand_of(VF_DETAIL_VALUE(x, 0))
 
 #ifndef __cplusplus
@@ -124,7 +124,10 @@ VF_DETAIL_END_C
 extern int vf_detail_varies;
 
 #define VF_DETAIL_EXTENT_OF(x) \
-    __extension__({ typedef __typeof__(x) vf_t; VF_DETAIL_EXTENT(vf_t, VF_DETAIL_HAS_TYPE(((void)0, *(vf_t *)0), vf_t), x); })
+    __extension__({ typedef __typeof__(x) vf_t;                                                    \
+        _Static_assert(_Generic(*(vf_t *)0, uint8_t *: 0, const uint8_t *: 0, int8_t *: 0, const int8_t *: 0, default: 1), \
+                       "bytes are no text: give their size, or use a const char array; for a string, cast it to const char *"); \
+        VF_DETAIL_EXTENT(vf_t, VF_DETAIL_HAS_TYPE(((void)0, *(vf_t *)0), vf_t), x); })
 #endif
 
 /* The objects of VF_ASSERT_EQ_AS and VF_EQ_AS are not cut to fit. Those of an enum are written as

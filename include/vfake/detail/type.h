@@ -46,7 +46,7 @@ struct vf_detail_member {
 typedef uint32_t vf_detail_extent;
 enum { VF_DETAIL_LITERAL = 1, VF_DETAIL_CONST_CHARS = 2, VF_DETAIL_ONE_CHAR = 4 };
 
-/* The whole extent of a pointer to bytes or wide characters, which a literal may have given. */
+/* The flag of a pointer to bytes or wide characters, or of a const array of them. */
 enum { VF_DETAIL_MAY_HOLD_TEXT = VF_DETAIL_CONST_CHARS };
 
 /* Each relation is the set of orders that it accepts. The bit 8 stands for "unordered". */
@@ -141,10 +141,11 @@ enum vf_detail_signed_word { VF_DETAIL_SIGNED_WORD = -INT32_MAX };
 enum __attribute__((packed)) vf_detail_unsigned_byte { VF_DETAIL_UNSIGNED_BYTE };
 enum __attribute__((packed)) vf_detail_signed_byte { VF_DETAIL_SIGNED_BYTE = -1 };
 
-/* Whether `x` points at bytes or wide characters. C can't tell a wchar_t from its integer type. */
-#define VF_DETAIL_POINTS_AT_UNITS(x)                                                               \
-    _Generic(x, uint8_t *: 1, const uint8_t *: 1, int8_t *: 1, const int8_t *: 1,                  \
-             __WCHAR_TYPE__ *: 1, const __WCHAR_TYPE__ *: 1, default: 0)
+/* Whether `x` points at bytes or wide characters. C can't tell a wchar_t from its integer type.
+ * It gives `if_writable` for those that are not const. */
+#define VF_DETAIL_POINTS_AT_UNITS(x, if_writable)                                                  \
+    _Generic(x, uint8_t *: if_writable, const uint8_t *: 1, int8_t *: if_writable, const int8_t *: 1, \
+             __WCHAR_TYPE__ *: if_writable, const __WCHAR_TYPE__ *: 1, default: 0)
 
 /* The first item of the lvalue `x` if it is an array, or else `x` itself. */
 #define VF_DETAIL_ITEM_OF(x) (*__builtin_choose_expr(VF_DETAIL_DECAYS(x), (x), (__typeof__(x) *)1))

@@ -6,8 +6,9 @@
  * One that can't fit its parameter fails the test, and so does one that no value of the parameter's
  * type meets. A literal or a const array that goes on past a NUL is bytes, and fits no string.
  *
- * VF_WHERE can't judge NULL, nor VF_FIELD several items. Such a call doesn't match, but it fails a
- * prohibition, and a check that would otherwise count 0.
+ * VF_WHERE can't judge NULL, nor VF_FIELD several items, or bytes that end inside a member that is
+ * no text. Such a call doesn't match, but it fails a prohibition, and a check that would otherwise
+ * count 0.
  *
  * A matcher that reads through a pointer never matches NULL, but for VF_NE(text). Once the call is
  * over, it needs that parameter to be marked. */
@@ -18,8 +19,8 @@
 
 // clang-format off
 
-/* As VF_ASSERT_EQ and its kin: numbers by value, char pointers as text, other pointers by address. A
- * marked parameter is not compared with an array's address unless that is cast to void *. A real
+/* As VF_ASSERT_EQ and its kin: numbers by value, char pointers and VF_STRING parameters as text,
+ * other pointers by address. A marked parameter is not compared with an array's address unless that is cast to void *. A real
  * bound is rounded to the parameter's type, so 0.7f meets VF_GE(0.7). */
 #define VF_EQ(...) VF_DETAIL_RELATION(VF_DETAIL_IS_EQUAL, __VA_ARGS__)
 #define VF_NE(...) VF_DETAIL_RELATION(VF_DETAIL_IS_UNEQUAL, __VA_ARGS__)
@@ -32,7 +33,7 @@
 #define VF_NOT_NULL VF_NE((void *)0)
 #define VF_ANYTHING VF_DETAIL_ANYTHING
 
-/* For text, or for bytes that are marked. */
+/* For text, or for bytes that are marked. Give bytes as a literal or a const char array. */
 #define VF_CONTAINS(...) VF_DETAIL_PART_OF_TEXT(&vf_detail_containing, __VA_ARGS__)
 #define VF_STARTS_WITH(...) VF_DETAIL_PART_OF_TEXT(&vf_detail_starting, __VA_ARGS__)
 

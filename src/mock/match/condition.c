@@ -132,22 +132,27 @@ bool vf_condition_outlives_call(const vf_condition *condition) {
     return !condition->reads || condition->subject->pointee;
 }
 
-static const char *blind_spot_in(const vf_condition *condition) {
-    const vf_detail_matcher_ops *ops = condition->matcher.ops;
-    const char *found = ops->blind_spot ? ops->blind_spot(condition) : NULL;
-    for (const vf_condition *child = condition->child; child && !found; child = child->next)
-        found = blind_spot_in(child);
-    return found;
+static const char *last_doubt;
+
+bool vf_in_doubt(const char *reason, vf_question question) {
+    last_doubt = reason;
+    return question.doubt > 0;
+}
+
+static bool has_blind_spot(const vf_condition *condition) {
+    for (const vf_condition *child = condition->child; child; child = child->next)
+        if (has_blind_spot(child)) return true;
+    return condition->may_doubt;
 }
 
 const vf_condition *vf_conditions_for_never(const vf_condition *conditions, vf_arena *memory) {
     if (!conditions) return NULL;
     const vf_condition *next = vf_conditions_for_never(conditions->next, memory);
-    if (next == conditions->next && !blind_spot_in(conditions)) return conditions;
+    if (next == conditions->next && !has_blind_spot(conditions)) return conditions;
     vf_condition *copy = VF_ARENA_NEW(memory, vf_condition);
     *copy = *conditions;
     copy->next = next;
-    copy->says_never = blind_spot_in(conditions) != NULL;
+    copy->says_never = has_blind_spot(conditions);
     return copy;
 }
 
@@ -157,7 +162,7 @@ void vf_explain_doubt(vf_text *out, const vf_condition *conditions, const vf_cal
         question.doubt = -1;
         if (it->says_never && !vf_condition_holds(it, question))
             vf_text_printf(out, "the matcher of %s can't judge this call: %s\n", it->subject->name,
-                           blind_spot_in(it));
+                           last_doubt);
     }
 }
 
@@ -192,6 +197,6 @@ void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_cal
     condition->matcher.ops->describe(out, condition, vf_source_of(call->method));
     if (condition->matcher.ops->remark) condition->matcher.ops->remark(out, condition, question);
     question.doubt = 1;
-    if (blind_spot_in(condition) && vf_condition_holds(condition, question))
-        vf_text_printf(out, "; %s", blind_spot_in(condition));
+    if (has_blind_spot(condition) && vf_condition_holds(condition, question))
+        vf_text_printf(out, "; %s", last_doubt);
 }

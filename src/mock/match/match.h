@@ -34,7 +34,7 @@ typedef struct vf_condition {
     bool keeps_texts;        /* The text in its subject's members is copied. */
     bool says_never;         /* A call that it can't judge counts as a match. */
     uint8_t hidden_pointers; /* a vf_hidden_pointers, for a predicate in a check */
-    bool may_mean_contents;  /* It compares an address, though another may hold the same text. */
+    bool may_doubt;          /* There are calls that it can't judge. */
     const struct vf_condition *next, *child;
     const vf_detail_parameter *subject;
     vf_matcher matcher;
@@ -89,9 +89,6 @@ struct vf_detail_matcher_ops {
     size_t (*borders)(const vf_condition *condition, vf_value borders[VF_MOST_BORDERS]);
     /* Optional: whether no subject can meet both it and another condition with the same ops. */
     bool (*excludes)(const vf_condition *condition, const vf_condition *other);
-    /* Optional: which calls it can't judge and what to write for them, or NULL if there are none.
-     */
-    const char *(*blind_spot)(const vf_condition *condition);
 };
 
 /* The operands of a matcher that are too large to stand in its vf_matcher. */
@@ -176,6 +173,12 @@ void vf_explain_doubt(vf_text *out, const vf_condition *conditions, const vf_cal
 void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_call *call);
 
 /* ---- For the kinds of matcher ---- */
+
+/* The answer of a condition that can't judge the call. The reason says what to write instead. */
+bool vf_in_doubt(const char *reason, vf_question question);
+
+/* Whether bytes at another address may be what a pointer to constant bytes was meant to match. */
+bool vf_may_hold_same_bytes(const char *actual, const char *constant);
 
 /* As a predicate begins, how many bytes its argument has, or SIZE_MAX if no mark tells. */
 extern VF_THREAD_LOCAL size_t vf_size_for_predicate;

@@ -18,14 +18,6 @@ enum { STACK_REACH = 256 << 10, DATA_REACH = 16 << 20 };
 
 VF_THREAD_LOCAL size_t vf_size_for_predicate;
 
-/* This says why a predicate was last not asked. */
-static const char *last_doubt = NULL_DOUBT;
-
-static bool is_in_doubt(const char *reason, vf_question question) {
-    last_doubt = reason;
-    return question.doubt > 0;
-}
-
 /* ---- Pointers whose targets the history has not kept ---- */
 
 static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, const char *source) {
@@ -55,7 +47,8 @@ static bool holds_unkept_pointer(vf_hidden_pointers hidden, const char *bytes, s
     const uintptr_t heap = (uintptr_t)block, stack = (uintptr_t)__builtin_frame_address(0);
     vf_heap_free(block);
     /* Variables that start as zero may lie far from the others. */
-    const uintptr_t variable = (uintptr_t)&last_doubt, zeroed = (uintptr_t)&vf_all_histories;
+    static char initialised = 1;
+    const uintptr_t variable = (uintptr_t)&initialised, zeroed = (uintptr_t)&vf_all_histories;
     for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
         const void *pointer = vf_pointer_at(bytes + at);
         vf_checkers_take_as_set((const void *)&pointer, sizeof pointer);
@@ -81,10 +74,44 @@ static bool holds_address(const vf_condition *condition, vf_copy_head passed) {
     return false;
 }
 
+/* A pointer to text in a struct's copy leads to a copy of that text. */
 static bool is_as_it_was(const char *copy, vf_copy_head passed) {
+    const char *now = passed.address;
     vf_checkers_take_as_set(copy, passed.size);
-    vf_checkers_take_as_set(passed.address, passed.size);
-    return memcmp(copy, passed.address, passed.size) == 0;
+    vf_checkers_take_as_set(now, passed.size);
+    for (size_t at = 0; at < passed.size; at++) {
+        if (copy[at] == now[at]) continue;
+        at -= at % sizeof(void *);
+        if (at + sizeof(void *) > passed.size) return false;
+        const char *kept = vf_pointer_at(copy + at), *text = vf_pointer_at(now + at);
+        if (vf_address_passed(kept) != text || strcmp(kept, text) != 0) return false;
+        at += sizeof(void *) - 1;
+    }
+    return true;
+}
+
+static bool ask_predicate(const vf_condition *condition, const void *argument, size_t size) {
+    const int saved_errno = vf_engine_pause();
+    vf_size_for_predicate = condition->subject->pointee ? size : SIZE_MAX;
+    const bool accepts =
+        condition->matcher.as.where.predicate(argument, condition->matcher.as.where.context);
+    vf_engine_resume(saved_errno);
+    return accepts;
+}
+
+/* A context may be new text that was allocated where the argument had been. The address doesn't
+ * matter to a predicate that accepts what is there now both in its place and elsewhere. */
+static bool ignores_address(const vf_condition *condition, vf_copy_head passed) {
+    const vf_detail_pointee *pointee = condition->subject->pointee;
+    if (pointee->size != 1 ||
+        (pointee->mark != VF_DETAIL_AS_STRING && vf_subject_kind(condition) != VF_DETAIL_KIND_TEXT))
+        return false;
+    const size_t size = pointee->mark == VF_DETAIL_AS_STRING ? strlen(passed.address) : passed.size;
+    char *elsewhere = memcpy(vf_heap_zeroed(size + 1, 1), passed.address, size);
+    const bool ignores =
+        ask_predicate(condition, elsewhere, size) && ask_predicate(condition, passed.address, size);
+    vf_heap_free(elsewhere);
+    return ignores;
 }
 
 /* ---- The matcher ---- */
@@ -95,6 +122,7 @@ static const char *bind_predicate(vf_condition *condition, const vf_binding *bin
     condition->state_size = sizeof condition->matcher.as.where.context;
     if (binding->is_afterwards)
         condition->hidden_pointers = (uint8_t)hidden_pointers_in(condition, binding->source);
+    condition->may_doubt = condition->reads || condition->hidden_pointers;
     return condition->matcher.as.where.predicate ? NULL : "VF_WHERE was given NULL";
 }
 
@@ -104,23 +132,18 @@ static bool predicate_accepts(const vf_condition *condition, vf_question questio
     const vf_detail_parameter *subject = condition->subject;
     const char *kept = condition->reads ? vf_subject_target(condition, question)
                                         : question.base + condition->offset;
-    if (!kept) return is_in_doubt(NULL_DOUBT, question);
+    if (!kept) return vf_in_doubt(NULL_DOUBT, question);
     const vf_copy_head passed =
         subject->pointee ? vf_head_of(kept) : (vf_copy_head){kept, subject->type.size};
     if (condition->hidden_pointers &&
         holds_unkept_pointer(condition->hidden_pointers, kept, passed.size))
-        return is_in_doubt(STALE_DOUBT, question);
+        return vf_in_doubt(STALE_DOUBT, question);
     const bool gets_address =
         question.is_running || (subject->pointee && holds_address(condition, passed));
-    if (gets_address && !question.is_running && !is_as_it_was(kept, passed))
-        return is_in_doubt(CHANGED_DOUBT, question);
-
-    const int saved_errno = vf_engine_pause();
-    vf_size_for_predicate = subject->pointee ? passed.size : SIZE_MAX;
-    const bool accepts = condition->matcher.as.where.predicate(gets_address ? passed.address : kept,
-                                                               condition->matcher.as.where.context);
-    vf_engine_resume(saved_errno);
-    return accepts;
+    if (!gets_address || question.is_running || is_as_it_was(kept, passed))
+        return ask_predicate(condition, gets_address ? passed.address : kept, passed.size);
+    return ignores_address(condition, passed) ? ask_predicate(condition, kept, passed.size)
+                                              : vf_in_doubt(CHANGED_DOUBT, question);
 }
 
 static void describe_predicate(vf_text *out, const vf_condition *condition, const char *source) {
@@ -128,12 +151,7 @@ static void describe_predicate(vf_text *out, const vf_condition *condition, cons
     vf_text_add(out, "what the predicate accepts");
 }
 
-static const char *blind_spot_of_predicate(const vf_condition *condition) {
-    return condition->reads || condition->hidden_pointers ? last_doubt : NULL;
-}
-
 const vf_detail_matcher_ops vf_detail_accepted = {.role = VF_ROLE_PREDICATE,
                                                   .bind = bind_predicate,
                                                   .holds = predicate_accepts,
-                                                  .describe = describe_predicate,
-                                                  .blind_spot = blind_spot_of_predicate};
+                                                  .describe = describe_predicate};

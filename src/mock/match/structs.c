@@ -1,6 +1,7 @@
 /* The matchers that look inside their subject: VF_POINTS_TO, VF_FIELD and VF_EQ_AS. Each binds one
  * child to a part of the subject, or to what the subject points at. */
 #include "mock/match/match.h"
+#include "port/code.h"
 
 static const vf_detail_pointee copied_text = {.mark = VF_DETAIL_AS_STRING, .size = 1};
 
@@ -156,6 +157,13 @@ static const char *bind_field(vf_condition *condition, const vf_binding *binding
     if (is_named_otherwise(condition, &declared, parts->as.field.owner.name))
         return OTHER_TYPE "; if they are one type, give VF_FIELD the name that the parameter has";
     condition->least_size = (size_t)field->position + field->type.size;
+    const bool is_in_bytes = pointee && pointee->mark <= VF_DETAIL_AS_BYTES;
+    if (condition->least_size > parts->as.field.owner.size && !is_in_bytes &&
+        (pointee || !is_pointer_subject(condition)))
+        return "the member lies past the struct's size, so it is not copied; pass a pointer that "
+               "is "
+               "marked VF_BYTES(length)";
+    condition->may_doubt = pointee && pointee->mark != VF_DETAIL_AS_POINTEE;
     condition->exact_size = pointee && vf_keeps_texts(condition->subject) ? declared.size : 0;
     vf_detail_parameter part = {field->name, (uint32_t)field->position, field->alignment,
                                 .type = field->type};
@@ -175,23 +183,29 @@ static void describe_field(vf_text *out, const vf_condition *condition, const ch
     condition->child->matcher.ops->describe(out, condition->child, source);
 }
 
-static const char *blind_spot_of_field(const vf_condition *condition) {
-    const vf_detail_pointee *pointee = condition->subject->pointee;
-    return pointee && pointee->mark == VF_DETAIL_AS_COUNTED
-               ? "VF_FIELD is for one item, and there are several; use VF_WHERE or VF_EQ_AS"
-               : NULL;
-}
-
+/* Bytes that end before a member don't have it. Text ends where its bytes do. */
 static bool field_holds(const vf_condition *condition, vf_question question) {
-    const char *items =
-        blind_spot_of_field(condition) ? vf_subject_target(condition, question) : NULL;
-    if (items && vf_head_of(items).size > condition->exact_size) return question.doubt > 0;
-    return part_holds(condition, question);
+    const char *copy = condition->may_doubt ? vf_subject_target(condition, question) : NULL;
+    const size_t size = copy ? vf_head_of(copy).size : 0;
+    const vf_condition *part = condition->child;
+    if (size > condition->exact_size && condition->subject->pointee->mark == VF_DETAIL_AS_COUNTED)
+        return vf_in_doubt(
+            "VF_FIELD is for one item, and there are several; use VF_WHERE or VF_EQ_AS", question);
+    if (size <= part->offset || size >= condition->least_size)
+        return part_holds(condition, question);
+    if (vf_subject_kind(part) != VF_DETAIL_KIND_CHARS || part->matcher.ops == &vf_equal_bytes)
+        return vf_in_doubt("the marked bytes end inside the member; name a smaller part of it, or "
+                           "use VF_BYTES_EQ on them all",
+                           question);
+    char *padded = memcpy(vf_heap_zeroed(condition->least_size, 1), copy, size);
+    question.base = padded;
+    const bool holds = vf_condition_holds(part, question);
+    vf_heap_free(padded);
+    return holds;
 }
 
 static const vf_detail_matcher_ops having_field = {.bind = bind_field,
                                                    .holds = field_holds,
-                                                   .blind_spot = blind_spot_of_field,
                                                    .describe = describe_field,
                                                    .blame = reach_part,
                                                    .excludes = parts_exclude};
@@ -206,10 +220,38 @@ vf_matcher vf_detail_match_field(vf_detail_type owner, vf_detail_member field, v
 
 /* ---- VF_EQ_AS ---- */
 
+static bool is_constant_bytes(const vf_detail_type *type, const char *at) {
+    return type->name == vf_detail_bytes_pointer_type.name &&
+           vf_is_constant_memory(vf_pointer_at(at));
+}
+
+static bool has_constant_bytes(const vf_detail_type *type, const char *at) {
+    for (size_t left = vf_type_item_count(type); left > 0; left--, at += type->size) {
+        if (is_constant_bytes(type, at)) return true;
+        for (const vf_detail_member *it = type->members;
+             vf_type_is_described_struct(type) && it->name; it++) {
+            const vf_detail_type own = vf_type_of_member(it);
+            if (has_constant_bytes(&own, at + it->position)) return true;
+        }
+    }
+    return false;
+}
+
 /* The child's subject has the matcher's own type, and its matcher holds the expected `bytes`. */
 static bool objects_are_equal(const vf_condition *condition, vf_question question) {
-    return vf_objects_equal(&condition->subject->type, question.base + condition->offset,
-                            condition->matcher.as.bytes.data, NULL);
+    const char *actual = question.base + condition->offset,
+               *expected = condition->matcher.as.bytes.data;
+    vf_difference first = {0};
+    const bool are_equal = vf_objects_equal(&condition->subject->type, actual, expected,
+                                            condition->may_doubt ? &first : NULL);
+    if (are_equal || !condition->may_doubt) return are_equal;
+    vf_text_free(&first.path);
+    return is_constant_bytes(&first.type, expected + first.offset) &&
+           vf_may_hold_same_bytes(vf_pointer_at(actual + first.offset),
+                                  vf_pointer_at(expected + first.offset)) &&
+           vf_in_doubt("a member points at constant data, which may be a literal; use VF_FIELD "
+                       "with VF_BYTES_EQ, or for its address list it as (void *, name)",
+                       question);
 }
 
 static void describe_objects(vf_text *out, const vf_condition *condition, const char *source) {
@@ -240,6 +282,7 @@ static const char *bind_equal_objects(vf_condition *condition, const vf_binding 
     char *copy = vf_arena_copy(binding->memory, matcher->as.bytes.data, matcher->as.bytes.size);
     vf_object_visit_texts(&condition->subject->type, copy, keep_member_text, binding->memory);
     matcher->as.bytes.data = copy;
+    condition->may_doubt = VF_READS_CODE && has_constant_bytes(&condition->subject->type, copy);
     condition->reads = vf_type_has_text(&condition->subject->type) && !condition->keeps_texts;
     return vf_objects_equal(&condition->subject->type, copy, copy, NULL)
                ? NULL
@@ -259,6 +302,13 @@ static const vf_detail_matcher_ops equal_objects = {.bind = bind_equal_objects,
                                                     .describe = describe_objects,
                                                     .remark = name_first_difference};
 
+/* Whether one of the initialiser's values, at any depth of braces, is a literal's address. */
+static bool lists_literal_address(const char *at) {
+    for (; *at; at = *at == '(' ? vf_skip_group(at) : vf_next_token(at))
+        if (strchr("{,=", *at) && vf_spells_literal_address(at + 1)) return true;
+    return false;
+}
+
 static const char *bind_objects(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_detail_parameter *subject = condition->subject;
@@ -273,6 +323,8 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
         (subject->pointee && subject->pointee->mark == VF_DETAIL_AS_POINTEE);
     if (has_fixed_size && size != (subject->pointee ? subject->pointee->size : subject->type.size))
         return "it has another number of items";
+    if (lists_literal_address(parts->as.objects.spelling))
+        return "a literal in it would be compared by its address; use VF_FIELD with VF_BYTES_EQ";
 
     condition->least_size = size;
     condition->exact_size = size;

@@ -95,26 +95,38 @@ static bool points_at_wide_text(const vf_detail_parameter *subject) {
     return subject->type.name && vf_type_names_agree(subject->type.name, "wchar_t");
 }
 
-static const char *bind_address(vf_condition *condition, const vf_value *value) {
+static bool points_at_units(const vf_matcher *matcher) {
+    return matcher->kind == VF_DETAIL_KIND_POINTER && matcher->extent & VF_DETAIL_MAY_HOLD_TEXT;
+}
+
+static const char *bind_address(vf_condition *condition, const vf_value *value,
+                                const vf_binding *binding) {
     const vf_detail_parameter *subject = condition->subject;
+    vf_matcher *matcher = &condition->matcher;
     const bool is_null = vf_kind_is_address(value->kind)
                              ? !value->pointer
                              : vf_kind_is_integer(value->kind) && !value->as_unsigned;
-    if (is_null && !is_equality(&condition->matcher)) return "nothing is less or greater than NULL";
+    if (is_null && !is_equality(matcher)) return "nothing is less or greater than NULL";
     if (!is_null && value->kind != VF_DETAIL_KIND_POINTER)
         return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
-    if (subject->pointee && condition->matcher.extent >= VF_DETAIL_ONE_CHAR)
+    const bool is_array = matcher->extent >= VF_DETAIL_ONE_CHAR;
+    if (subject->pointee && is_array)
         return "an array would be compared by its address; use VF_BYTES_EQ for its contents, or "
-               "cast "
-               "it to const void *";
+               "cast it to const void *";
+    const bool may_be_text = !is_null && points_at_units(matcher);
+    if (may_be_text && subject->pointee && subject->pointee->mark == VF_DETAIL_AS_STRING) {
+        matcher->kind = VF_DETAIL_KIND_TEXT;
+        matcher->extent = 0;
+        return bind_as_text(condition, value, binding);
+    }
     const void *address = is_null ? NULL : vf_address_passed(value->pointer);
-    if (address) memcpy(condition->matcher.as.value, (const void *)&address, sizeof address);
-    if (address && condition->matcher.extent == VF_DETAIL_MAY_HOLD_TEXT &&
-        is_equality(&condition->matcher))
-        condition->may_mean_contents =
-            points_at_wide_text(subject) || vf_is_constant_memory(address);
-    if (subject->pointee || condition->may_mean_contents || !is_equality(&condition->matcher))
-        return NULL;
+    if (address) memcpy(matcher->as.value, (const void *)&address, sizeof address);
+    if (!is_equality(matcher)) return NULL;
+    condition->may_doubt = may_be_text
+                               ? is_array || subject->type.kind == VF_DETAIL_KIND_TEXT ||
+                                     points_at_wide_text(subject) || vf_is_constant_memory(address)
+                               : address && matcher->as.object.reach;
+    if (subject->pointee || condition->may_doubt) return NULL;
     return bind_integer(condition, (uintptr_t)address, false);
 }
 
@@ -135,7 +147,8 @@ static const char *bind_relation(vf_condition *condition, const vf_binding *bind
                                              : "compare it with a number";
     if (value.kind == VF_DETAIL_KIND_TEXT && value.text)
         return bind_as_text(condition, &value, binding);
-    return kind == VF_DETAIL_KIND_CHARS ? "compare it with text" : bind_address(condition, &value);
+    return kind == VF_DETAIL_KIND_CHARS ? "compare it with text"
+                                        : bind_address(condition, &value, binding);
 }
 
 static vf_value subject_value(const vf_condition *condition, vf_question question) {
@@ -150,21 +163,45 @@ static bool relation_accepts(const vf_condition *condition, const vf_value *actu
     return vf_relation_holds(condition->matcher.relation, vf_value_compare(actual, &expected));
 }
 
-static bool is_related(const vf_condition *condition, vf_question question) {
-    const vf_value actual = subject_value(condition, question);
-    const bool holds = relation_accepts(condition, &actual);
-    if (!condition->may_mean_contents || !actual.pointer) return holds;
-    const bool is_same_address = holds == (condition->matcher.relation == VF_DETAIL_IS_EQUAL);
-    return is_same_address ? holds : question.doubt > 0;
+bool vf_may_hold_same_bytes(const char *actual, const char *constant) {
+    return actual && (!vf_is_constant_memory(actual) || !vf_is_constant_memory(constant) ||
+                      *actual == *constant);
 }
 
-static const char *blind_spot_of_address(const vf_condition *condition) {
-    if (!condition->may_mean_contents) return NULL;
-    return points_at_wide_text(condition->subject)
-               ? "wide text would be compared by its address; use VF_WHERE with wcscmp, or cast "
-                 "the matcher's value to const void *"
+/* Why an address that is not the matcher's may still be the one that is meant, or NULL. */
+static const char *doubt_of_address(const vf_condition *condition, const char *actual) {
+    const char *expected = condition->matcher.as.object.address;
+    const ptrdiff_t reach = condition->matcher.as.object.reach;
+    const uintptr_t distance = (uintptr_t)actual - (uintptr_t)expected;
+    if (!actual || !distance) return NULL;
+    if (!points_at_units(&condition->matcher))
+        return (reach > 0 ? distance < (uintptr_t)reach : distance > (uintptr_t)reach)
+                   ? "one may point at a base class of the other; cast the matcher's value to the "
+                     "parameter's type"
+                   : NULL;
+    if (!vf_may_hold_same_bytes(actual, expected)) return NULL;
+    if (points_at_wide_text(condition->subject))
+        return "wide text would be compared by its address; use VF_WHERE with wcscmp, or cast "
+               "the matcher's value to const void *";
+    return condition->subject->type.kind == VF_DETAIL_KIND_TEXT
+               ? "text would be compared by its address; cast the matcher's value to const char * "
+                 "or const void *"
                : "its value points at constant data, which may be a literal; use VF_BYTES_EQ for "
                  "the contents, or cast the value to const void * for the address";
+}
+
+static bool is_related(const vf_condition *condition, vf_question question) {
+    const vf_value actual = subject_value(condition, question);
+    const char *doubt = condition->may_doubt ? doubt_of_address(condition, actual.pointer) : NULL;
+    return doubt ? vf_in_doubt(doubt, question) : relation_accepts(condition, &actual);
+}
+
+/* A real has as many digits as tell it from the subject's neighbours. */
+static void print_for_subject(vf_text *out, const vf_condition *condition, vf_value value) {
+    const vf_detail_type *type = &condition->subject->type;
+    if (type->kind == VF_DETAIL_KIND_REAL && value.real_size < type->size)
+        value.real_size = (unsigned char)type->size;
+    vf_value_print(out, &value);
 }
 
 /* An integer prints as the subject would, and so perhaps by an enumerator's name. */
@@ -178,7 +215,7 @@ static void describe_relation(vf_text *out, const vf_condition *condition, const
         vf_value_write(&value, &as_subject.type, &converted))
         vf_print_argument(out, &as_subject, (const char *)&converted, source, false);
     else
-        vf_value_print(out, &value);
+        print_for_subject(out, condition, value);
 }
 
 static size_t borders_of_relation(const vf_condition *condition,
@@ -191,7 +228,6 @@ const vf_detail_matcher_ops vf_detail_related = {.role = VF_ROLE_RELATION,
                                                  .bind = bind_relation,
                                                  .holds = is_related,
                                                  .describe = describe_relation,
-                                                 .blind_spot = blind_spot_of_address,
                                                  .accepts = relation_accepts,
                                                  .borders = borders_of_relation};
 
@@ -259,7 +295,7 @@ static bool is_near_value(const vf_condition *condition, vf_question question) {
 
 static void describe_near(vf_text *out, const vf_condition *condition, const char *source) {
     (void)source;
-    vf_value_print(out, &condition->matcher.as.parts->as.within.value);
+    print_for_subject(out, condition, condition->matcher.as.parts->as.within.value);
     vf_text_add(out, " +/- ");
     vf_value_print(out, &condition->matcher.as.parts->as.within.tolerance);
 }

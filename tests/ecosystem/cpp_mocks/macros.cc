@@ -320,3 +320,42 @@ TEST(Matchers, ACastLiteralIsNotTakenForAnAddress) {
                          "may be a literal");
 }
 #endif
+
+struct node {
+    node *next;
+};
+
+struct job : node {
+    virtual ~job() = default;
+};
+
+VF_MOCK_STATIC(void, unlink_node, (node *, it));
+VF_MOCK_STATIC(void, run_job, (job *, it));
+VF_MOCK_STATIC(void, put_bytes, (const uint8_t *, bytes));
+
+TEST(Matchers, ADerivedPointerIsConvertedOrCannotJudge) {
+    static job first, second;
+    unlink_node(&first);
+    run_job(&first);
+    VF_ASSERT_CALLED(unlink_node_mock, 1, .it = VF_EQ(&first));
+    VF_ASSERT_CALLED(unlink_node_mock, 0, .it = VF_NE(&first));
+    VF_ASSERT_CALLED(unlink_node_mock, 0, .it = VF_EQ(&second));
+    VF_ASSERT_CALLED(run_job_mock, 1, .it = VF_NOT(VF_EQ(&second)));
+    EXPECT_FATAL_FAILURE(VF_ASSERT_CALLED(unlink_node_mock, 1, .it = VF_NOT(VF_EQ(&first))),
+                         "base class");
+}
+
+TEST(Matchers, ABasePointerCannotJudgeItsOwnObject) {
+    static job only;
+    run_job(&only);
+    EXPECT_FATAL_FAILURE(VF_ASSERT_CALLED(run_job_mock, 0, .it = VF_EQ(static_cast<node *>(&only))),
+                         "base class");
+}
+
+TEST(Matchers, AConstArrayIsNotTakenForAnAddress) {
+    static uint8_t sent[] = "AT";
+    static const uint8_t wanted[] = "AT";
+    put_bytes(sent);
+    EXPECT_FATAL_FAILURE(VF_ASSERT_CALLED(put_bytes_mock, 0, .bytes = VF_EQ(wanted)),
+                         "constant data");
+}

@@ -23,6 +23,8 @@ static const struct {
      "VF_ASSERT_BYTES"},
     {"bool as a status", "bool saved = false; VF_ASSERT_OK(saved);", "no status"},
     {"bool as an expected status", "bool b = 0; VF_ASSERT_STATUS(VF_OK, b);", "no status"},
+    {"bytes as a part", "const uint8_t b[] = {1, 0, 2}; VF_ASSERT_CONTAINS(line, b);", "no text"},
+    {"bytes as a text", "uint8_t *b = 0; VF_ASSERT_LACKS(b, \"a\");", "no text"},
     {"real as a status", "VF_ASSERT_OK(0.5);", "must be an integer"},
     {"real as a size", "VF_ASSERT_BYTES(line, 0.5, line, 0);", "must be an integer"},
     {"complex number", "double _Complex z = 1; VF_ASSERT_NEAR(z, 1, 0);", "complex"},
@@ -63,6 +65,10 @@ static void float_is_a_double(void) { VF_ASSERT_NE(0.1F, 0.1); }
 static void float_is_an_integer(void) { VF_ASSERT_NE(16777216.0F, 16777217); }
 static void integer_is_a_real(void) { VF_ASSERT_NE(3, 3.5); }
 static void true_is_two(void) { VF_ASSERT_NE((bool)true, 2); }
+static void byte_is_a_char(void) { const signed char got = -1; VF_ASSERT_NE(0xff, got); }
+static void double_is_a_float(void) { const double wanted = 0.1; const float got = 0.1F; VF_ASSERT_NE(wanted, got); }
+static void most_is_minus_one(void) { const int got = -1; VF_ASSERT_NE(UINT64_MAX, got); }
+static void int_is_a_char(void) { const int wanted = 0xff; const signed char got = -1; VF_ASSERT_NE(wanted, got); }
 static void array_has_minus_one(void) { VF_ASSERT_ARRAY_LACKS(VF_ITEMS(uint16_t, 1, 65535), -1); }
 static void array_has_a_tenth(void) { VF_ASSERT_ARRAY_LACKS(VF_ITEMS(float, 0.1F), 0.1); }
 // clang-format on
@@ -71,9 +77,19 @@ static const struct {
     const char *name;
     void (*body)(void);
 } converted[] = {
-    {"size", size_is_minus_one},  {"byte", byte_is_minus_one},    {"char", char_is_a_byte},
-    {"float", float_is_a_double}, {"large", float_is_an_integer}, {"fraction", integer_is_a_real},
-    {"bool", true_is_two},        {"array", array_has_minus_one}, {"reals", array_has_a_tenth},
+    {"size", size_is_minus_one},
+    {"byte", byte_is_minus_one},
+    {"char", char_is_a_byte},
+    {"float", float_is_a_double},
+    {"large", float_is_an_integer},
+    {"fraction", integer_is_a_real},
+    {"bool", true_is_two},
+    {"array", array_has_minus_one},
+    {"reals", array_has_a_tenth},
+    {"byte first", byte_is_a_char},
+    {"double first", double_is_a_float},
+    {"macro first", most_is_minus_one},
+    {"variable first", int_is_a_char},
 };
 
 VF_TEST_EACH(a_negative_check_fails_if_only_the_types_differ, converted) {
@@ -87,6 +103,54 @@ VF_TEST(a_negative_check_passes_if_the_values_differ) {
     VF_ASSERT_NE((bool)false, 256);
     VF_ASSERT_NE(4, 3.5);
     VF_ASSERT_NE(0, 1e30);
+    const double half = 0.5;
+    const int large = 256;
+    const uint8_t zero = 0;
+    VF_ASSERT_NE(0, half);
+    VF_ASSERT_NE(half, 0);
+    VF_ASSERT_NE(large, zero);
+}
+
+static struct {
+    char name[4];
+    int ids[2], status;
+    const char *title;
+} user = {.status = -1, .title = ""};
+
+// clang-format off
+static void array_is_not_null(void) { VF_ASSERT_NE(user.name, NULL); }
+static void zero_is_not_an_array(void) { VF_ASSERT_NE(0, user.ids); }
+static void text_is_not_nul(void) { VF_ASSERT_NE(user.title, '\0'); }
+static void nan_is_first(void) { VF_ASSERT_NE(NAN, user.status); }
+static void comparison_is_ok(void) { VF_ASSERT_OK(user.status == 0); }
+static void negation_is_ok(void) { VF_ASSERT_OK((!user.status)); }
+static void conjunction_is_ok(void) { VF_ASSERT_OK(user.status && user.ids[0]); }
+static void order_is_a_status(void) { VF_ASSERT_STATUS(0, user.status > 0); }
+// clang-format on
+
+static const struct {
+    const char *name;
+    void (*body)(void);
+    const char *advice;
+} slips[] = {
+    {"null", array_is_not_null, "first item"},       {"zero", zero_is_not_an_array, "first item"},
+    {"nul", text_is_not_nul, "first item"},          {"nan", nan_is_first, "isnan"},
+    {"comparison", comparison_is_ok, "no status"},   {"negation", negation_is_ok, "no status"},
+    {"conjunction", conjunction_is_ok, "no status"}, {"order", order_is_a_status, "no status"},
+};
+
+VF_TEST_EACH(a_slip_that_would_pass_is_refused, slips) {
+    VF_ASSERT_CONTAINS(failure_of(row->body), row->advice);
+}
+
+VF_TEST(what_resembles_a_slip_passes) {
+    const char *none = NULL;
+    VF_ASSERT_NE(none, user.name);
+    VF_ASSERT_NE(user.title, NULL);
+    VF_ASSERT_OK(user.status < 0 ? 0 : 1);
+    VF_ASSERT_OK((&user)->ids[user.status < 0] >> 1 || user.ids[0]);
+    VF_ASSERT_OK(user.ids[0] << 1);
+    VF_ASSERT_OK(user.ids[0] & 1);
 }
 
 static const struct { char tag[4], rest[4]; } chunk = {{'R', 'I', 'F', 'F'}, "abc"};

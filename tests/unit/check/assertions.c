@@ -48,7 +48,7 @@ VF_TEST(char_pointers_are_text_and_others_are_addresses) {
     VF_ASSERT_LT((void *)&buffer[0], (void *)&buffer[1]);
     VF_ASSERT_EQ(nothing, NULL);
     VF_ASSERT_EQ(nothing, 0);
-    VF_ASSERT_NE(0, buffer);
+    VF_ASSERT_NE(0, (const void *)buffer);
     VF_ASSERT_NE(nothing, "");
     VF_ASSERT_EQ(abort, &abort);
     VF_ASSERT_CONTAINS(buffer, "bc");

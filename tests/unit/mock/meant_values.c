@@ -58,3 +58,41 @@ PASSES(a_constant_matches_its_own_address,
        VF_ASSERT_CALLED(put_marked_mock, 0, .frame = VF_EQ((const void *)command)))
 #endif
 // clang-format on
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} span;
+VF_STRUCT(span, data, size);
+
+VF_MOCK_STATIC(void, put_span, (span, it));
+VF_MOCK_STATIC(void, put_name, (const unsigned char *, name, VF_STRING));
+VF_MOCK_STATIC(void, put_chars, (const char *, name));
+VF_MOCK_STATIC(void, set_rate, (long double, exact), (double, rough));
+
+static const uint8_t attention[] = "AT", other_attention[] = {'A', 'T'};
+static uint8_t second_buffer[] = "AT", *const same_text = second_buffer;
+
+// clang-format off
+PASSES(an_unsigned_string_is_text, put_name(buffer);
+       VF_ASSERT_CALLED(put_name_mock, 1, .name = VF_EQ(same_text));
+       VF_ASSERT_CALLED(put_name_mock, 0, .name = VF_NE(same_text));
+       VF_ASSERT_CALLED(put_name_mock, 0, .name = VF_EQ((const void *)same_text)))
+FAILS(its_copy_is_not_unequal_by_address, "by its address", put_name(buffer); VF_ASSERT_NE(VF_CALL(put_name_mock, 0).name, same_text))
+FAILS(unsigned_text_is_not_absent_from_chars, "by its address", put_chars("AT"); VF_ASSERT_CALLED(put_chars_mock, 0, .name = VF_EQ(same_text)))
+FAILS(a_const_array_is_not_absent, "constant data", put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(attention)))
+FAILS(nor_is_a_local_one, "constant data", const uint8_t wanted[] = "AT"; put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(wanted)))
+FAILS(nor_one_in_a_field, "constant data", put_span((span){other_attention, 2}); VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_FIELD(span, data, VF_EQ(attention))))
+PASSES(a_buffer_matches_by_address, put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(second_buffer)))
+FAILS(a_compound_literal_in_a_struct, "by its address", VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, {(const uint8_t[]){1}, 1})))
+FAILS(a_cast_literal_in_a_struct, "by its address", VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, (span){.size = 2, .data = (const uint8_t *)"AT"})))
+#ifdef __linux__
+static const uint8_t hang_up[] = "H0";
+FAILS(constant_bytes_in_a_struct, "constant data", put_span((span){buffer, 2}); VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, {command, 2})))
+PASSES(constants_that_begin_differently_differ, put_span((span){attention, 2}); put_span((span){hang_up, 2});
+       VF_ASSERT_CALLED(put_span_mock, 1, .it = VF_EQ_AS(span, {hang_up, 2}));
+       VF_ASSERT_CALLED(put_span_mock, 1, .it = VF_FIELD(span, data, VF_EQ(hang_up))))
+#endif
+FAILS(a_real_shows_the_parameters_digits, "rough is 0.1, wanted 0.10000000149", set_rate(0, 0.1); VF_ASSERT_CALLED(set_rate_mock, 1, .rough = VF_EQ(0.1F)))
+FAILS(so_does_a_near_one, "wanted 0.10000000149", set_rate(0.1L, 0); VF_ASSERT_CALLED(set_rate_mock, 1, .exact = VF_NEAR(0.1F, 0)))
+// clang-format on

@@ -78,6 +78,24 @@ VF_TEST(what_was_kept_can_be_judged) {
     VF_ASSERT_CALLED(mock->zoom, 1, .self = VF_WHERE(is_anything));
 }
 
+VF_MOCK_STATIC(void, invite, (const host *, it, VF_POINTEE));
+
+VF_TEST(a_struct_with_text_is_as_it_was) {
+    host ada = {strcpy(shared, "ada")};
+    invite(&ada);
+    VF_ASSERT_CALLED(invite_mock, 1, .it = VF_WHERE(is_the_context, &ada));
+}
+
+static bool begins_alike(const void *argument, void *context) {
+    return (*(const char *)argument | 32) == (*(const char *)context | 32);
+}
+
+VF_TEST(a_context_may_stand_where_the_argument_did) {
+    send_bytes(strcpy(shared, "A"), 1);
+    VF_ASSERT_CALLED(send_bytes_mock, 1, .data = VF_WHERE(begins_alike, strcpy(shared, "a")));
+    VF_ASSERT_CALLED(send_bytes_mock, 0, .data = VF_WHERE(begins_alike, strcpy(shared, "b")));
+}
+
 #if VF_DETAIL_HAS_FORK /* Other platforms can't tell a literal by its address. */
 VF_TEST(a_literal_never_goes_stale) {
     admit((guest){1, "ada"});
@@ -98,6 +116,10 @@ VF_TEST(a_stubs_predicate_may_follow_any_pointer) {
 // clang-format off
 FAILS(a_held_address_whose_bytes_have_changed, "have changed since", send_bytes(strcpy(shared, "a"), 1);
       shared[0] = 'b'; VF_ASSERT_CALLED(send_bytes_mock, 0, .data = VF_WHERE(is_the_context, shared)))
+FAILS(a_held_address_that_is_unwanted, "have changed since", send_bytes(strcpy(shared, "a"), 1);
+      shared[0] = 'b'; VF_ASSERT_CALLED(send_bytes_mock, 1, .data = VF_WHERE(is_anything, shared)))
+FAILS(a_held_struct_whose_text_has_changed, "have changed since", host ada = {strcpy(shared, "ada")}; invite(&ada);
+      shared[0] = 'b'; VF_ASSERT_CALLED(invite_mock, 1, .it = VF_WHERE(is_the_context, &ada)))
 STALE(static_text_in_a_struct, shared, admit((guest){1, text}), NO_ADA)
 STALE(text_on_the_stack, (char[8]){0}, admit((guest){1, text}), NO_ADA)
 STALE(text_on_the_heap, vf_keep(vf_heap_allocate(8)), admit((guest){1, text}), NO_ADA)

@@ -44,10 +44,23 @@ inline vf_matcher relation_to(vf_detail_operand value, vf_detail_extent its_exte
                                     nullptr);
 }
 
+/* The size of what a T points at, if that is a class whose bases may have other addresses. */
+template <class T, class = void> inline constexpr ptrdiff_t reach_of = 0;
 template <class T>
-vf_matcher related(vf_detail_relation relation, const T &value, vf_detail_extent its_extent) {
+inline constexpr ptrdiff_t reach_of<T *, std::enable_if_t<std::is_class_v<T> && sizeof(T) != 0>> =
+    std::is_standard_layout_v<T> ? 0 : sizeof(T);
+
+/* A relation to such a pointer, which a parameter can still convert to its own type. */
+template <class Pointer> struct related_pointer : vf_matcher {};
+
+template <class T>
+auto related(vf_detail_relation relation, const T &value, vf_detail_extent its_extent) {
     if constexpr (is_string<T>) {
         return vf_detail_match_string(&vf_detail_related, relation, value.data(), value.size());
+    } else if constexpr (reach_of<T> != 0) {
+        related_pointer<T> matcher{relation_to(operand(value), its_extent, relation)};
+        matcher.as.object.reach = reach_of<T>;
+        return matcher;
     } else {
         return relation_to(operand(value), its_extent, relation);
     }

@@ -58,12 +58,23 @@ template <class T> output<T> part_of(const void *slot, size_t offset) {
     return {slot, nullptr, offset};
 }
 
-template <class M> vf_matcher borrowed(const M &matcher) {
+template <class T, class M> vf_matcher borrowed(const M &matcher) {
     static_assert(is_matcher<M>, VF_DETAIL_NO_MATCHER);
     if constexpr (is_matcher<M>) return matcher;
 }
 
-template <class Argument> vf_matcher borrowed(const predicate<Argument> &where) {
+template <class T, class P> vf_matcher borrowed(const related_pointer<P> &related) {
+    vf_matcher matcher = related;
+    if constexpr (std::is_pointer_v<T> &&
+                  std::is_convertible_v<P, const std::remove_pointer_t<T> *>) {
+        const std::remove_pointer_t<T> *base =
+            static_cast<P>(const_cast<void *>(matcher.as.object.address));
+        matcher.as.object = {const_cast<const void *>(static_cast<const volatile void *>(base)), 0};
+    }
+    return matcher;
+}
+
+template <class T, class Argument> vf_matcher borrowed(const predicate<Argument> &where) {
     return vf_detail_match_closure(where.held);
 }
 
@@ -71,7 +82,8 @@ template <class Argument> vf_matcher borrowed(const predicate<Argument> &where) 
 template <class T, class M> inline constexpr bool takes = true;
 template <class T, class A>
 inline constexpr bool takes<T *, predicate<A *>> =
-    std::is_void_v<T> || std::is_void_v<A> || std::is_convertible_v<T *, A *>;
+    std::is_void_v<T> || std::is_void_v<A> ||
+    (std::is_convertible_v<T *, A *> && (!reach_of<T *> || std::is_same_v<const T, const A>));
 
 /* A parameter of type T, in a member's `when`. */
 template <class T> struct slot {
@@ -81,7 +93,9 @@ template <class T> struct slot {
     template <class M> vf_detail_option operator=(const M &matcher) const {
         static_assert(takes<T, M>, "VF_WHERE's predicate takes another type of pointer");
         vf_detail_option made = option(VF_DETAIL_OPTION_WHEN, this);
-        made.as.matcher = borrowed(matcher);
+        made.as.matcher = borrowed<T>(matcher);
+        if (reach_of<T> && made.as.matcher.kind == VF_DETAIL_KIND_POINTER)
+            made.as.matcher.as.object.reach = -reach_of<T>;
         return made;
     }
 

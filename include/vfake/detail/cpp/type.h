@@ -62,6 +62,12 @@ template <bool has_gap, class T> VF_DETAIL_PAINTS_LOCALS void paint_members(void
 }
 #endif
 
+/* Whether it is a pointer to bytes or wide characters. */
+template <class T, class U = std::remove_cv_t<std::remove_pointer_t<T>>>
+inline constexpr bool points_at_units = std::is_pointer_v<T> && (std::is_same_v<U, unsigned char> ||
+                                                                 std::is_same_v<U, signed char> ||
+                                                                 std::is_same_v<U, wchar_t>);
+
 /* ---- The extent of an expression, which these see only by its type ---- */
 
 struct no_array {
@@ -74,15 +80,10 @@ template <class T, size_t size> auto as_array(T (&array)[size]) { return &array;
 
 constexpr vf_detail_extent extent(void *, bool) { return 0; }
 template <class T, size_t size> constexpr vf_detail_extent extent(T (*)[size], bool is_constant) {
+    constexpr bool is_text = std::is_const_v<T> && (is_chars<T[size]> || points_at_units<T *>);
     return (is_chars<T[size]> ? size * VF_DETAIL_ONE_CHAR : 0) +
-           (std::is_same_v<T, const char> ? VF_DETAIL_CONST_CHARS : 0) + is_constant;
+           (is_text ? VF_DETAIL_CONST_CHARS : 0) + is_constant;
 }
-
-/* Whether it is a pointer to bytes or wide characters. */
-template <class T, class U = std::remove_cv_t<std::remove_pointer_t<T>>>
-inline constexpr bool points_at_units = std::is_pointer_v<T> && (std::is_same_v<U, unsigned char> ||
-                                                                 std::is_same_v<U, signed char> ||
-                                                                 std::is_same_v<U, wchar_t>);
 
 /* std::string, std::string_view and their like. */
 template <class T, class = void> inline constexpr bool is_string = false;
