@@ -41,6 +41,7 @@ typedef struct vf_detail_mock {
     struct vf_detail_mock *relatives; /* See relatives.h. */
     vf_table disposed;                /* the handles that `dispose` has given VF_OK for */
     unsigned born;                    /* the vf_death_depth at which the mock was made */
+    unsigned tests_begun;             /* since it was made outside any test */
     bool is_of_relatives;
     bool checks_handles; /* Some of its handles may be disposed. */
 } vf_mock;

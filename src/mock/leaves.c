@@ -10,6 +10,7 @@ typedef struct vf_leave_target {
     struct vf_leave_target *outer;
     const vf_detail_unwinder *unwinder; /* NULL if it was written in C */
     void *context;
+    uint64_t blocked_signals;
     unsigned death_depth;
     bool was_reached;
 } vf_leave_target;
@@ -18,6 +19,7 @@ jmp_buf *vf_detail_expect_unwinding(const vf_detail_unwinder *unwinder) {
     vf_leave_target *target =
         VF_NEW(vf_leave_target, .outer = vf_thread_jumps.leave_target, .unwinder = unwinder,
                .context = vf_current_context, .death_depth = vf_death_depth());
+    target->blocked_signals = vf_signals_blocked();
     vf_thread_jumps.leave_target = target;
     target->inside = vf_thread_jumps;
     return &target->jump;
@@ -35,6 +37,7 @@ bool vf_detail_assert_unwound(const vf_detail_site *site, bool was_swallowed) {
     const vf_leave_target *target = vf_thread_jumps.leave_target;
     if (!target) return false; /* The statement has caught the exception that ended its test. */
     vf_thread_jumps.leave_target = target->outer;
+    vf_signals_unblock_all_but(target->blocked_signals);
     if (target->was_reached && !was_swallowed) return false;
     vf_text details = {0};
     vf_text_add(&details,

@@ -312,6 +312,7 @@ static void refuse_waiting_expectations(void) {
 static void begin_test_for_mocks(void) {
     vf_engine_enter();
     refuse_waiting_expectations();
+    VF_LIST_EACH(link, &vf_outside_mocks) VF_CONTAINER(vf_mock, link, link)->tests_begun++;
     for_each_method_in(&vf_outside_mocks, keep_set_up);
     /* A stray thread may have called a mock after the last test's clean-up. */
     for_each_method_in(&vf_test_mocks, vf_history_clear);
@@ -323,6 +324,7 @@ static void begin_test_for_mocks(void) {
 static void begin_suite_for_mocks(void) {
     vf_engine_enter();
     vf_calls_have_ended = false;
+    VF_LIST_EACH(link, &vf_outside_mocks) VF_CONTAINER(vf_mock, link, link)->tests_begun++;
     for_each_method_in(&vf_outside_mocks, keep_set_up);
     vf_engine_leave();
 }
@@ -356,6 +358,7 @@ void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {
     mock->is_of_relatives = false;
     mock->disposed = (vf_table){0};
     mock->born = type->name ? vf_death_depth() : 0;
+    mock->tests_begun = 0;
     mock->checks_handles = false;
     vf_list_append(current_mocks(), &mock->link);
 }

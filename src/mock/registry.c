@@ -115,12 +115,15 @@ vf_method *vf_next_method(const vf_method *after) {
 typedef struct {
     vf_entry entry;
     vf_handle handle;
+    unsigned test; /* the mock's `tests_begun`, or 0 if it stays disposed for later tests */
 } disposed_handle;
 
 static bool is_listed_as_disposed(const vf_mock *mock, vf_handle handle) {
     const size_t hash = (size_t)vf_hash_number(handle);
-    for (const vf_entry *entry = NULL; (entry = vf_table_find(&mock->disposed, hash, entry));)
-        if (((const disposed_handle *)entry)->handle == handle) return true;
+    for (const vf_entry *entry = NULL; (entry = vf_table_find(&mock->disposed, hash, entry));) {
+        const disposed_handle *it = (const disposed_handle *)entry;
+        if (it->handle == handle && (!it->test || it->test == mock->tests_begun)) return true;
+    }
     return false;
 }
 
@@ -144,6 +147,7 @@ bool vf_list_as_disposed(vf_mock *mock, vf_handle handle) {
     if (is_listed_as_disposed(mock, handle)) return false;
     disposed_handle *added = vf_heap_allocate(sizeof *added);
     added->handle = handle;
+    added->test = vf_current.outcome ? mock->tests_begun : 0;
     vf_table_add(&mock->disposed, &added->entry, (size_t)vf_hash_number(handle));
     mock->checks_handles = true;
     vf_death_log(mock->born, replay_disposal, mock, &handle, sizeof handle);

@@ -144,7 +144,24 @@ void vf_crashes_catch(void (*on_crash)(int code, bool overflowed_stack));
 void vf_watchdog_start(void (*tick)(void));
 void vf_watchdog_stop(void);
 
+#if VF_DETAIL_HAS_FORK
+/* The signals that this thread blocks, as bits. A jump out of a handler leaves its signal blocked,
+ * so whatever catches the jump unblocks all but those that were blocked before. */
+uint64_t vf_signals_blocked(void);
+void vf_signals_unblock_all_but(uint64_t blocked);
+#else
+#define vf_signals_blocked() 0
+#define vf_signals_unblock_all_but(blocked) ((void)0)
+#endif
+
 /* ---- Only where there is fork ---- */
+
+/* On Linux, this is called before an exec of a file that may be run. */
+extern void (*vf_exec_watcher)(void);
+
+/* A stream that has become wide takes no bytes, so this writes them to its descriptor. It gives
+ * false for any other stream, or on failure. */
+bool vf_stream_write_if_wide(FILE *stream, const char *text);
 
 /* The function of vf_crashes_catch must call this if it is going to jump instead of returning. */
 void vf_crashes_catch_again(void);

@@ -109,8 +109,10 @@ static bool end_console(vf_text *out, const vf_totals *totals, const char *short
 static void write_pending(bool flush) {
     if (report.live_line_shown) fputs("\r\033[K", report.stream);
     report.live_line_shown = false;
-    const bool written = fwrite(vf_text_chars(&report.pending), 1, report.pending.count,
-                                report.stream) == report.pending.count;
+    const char *text = vf_text_chars(&report.pending);
+    const bool written =
+        fwrite(text, 1, report.pending.count, report.stream) == report.pending.count ||
+        (VF_DETAIL_HAS_FORK && vf_stream_write_if_wide(report.stream, text));
     if (!(written && (!flush || fflush(report.stream) == 0)) && !report.write_errno)
         report.write_errno = errno;
     vf_text_truncate(&report.pending, 0);

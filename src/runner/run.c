@@ -15,6 +15,9 @@ static VF_SHARED_64 int64_t watched_deadline;
 static atomic_bool program_is_ending;
 static long runner_process;
 static bool forked_during_run;
+#if VF_DETAIL_HAS_OS
+static uint64_t blocked_before_tests;
+#endif
 
 static bool is_running_here(void) {
     return VF_IN_PROCESS && watched_run && (!VF_DETAIL_HAS_OS || vf_process_id() == runner_process);
@@ -104,6 +107,8 @@ static void flush_before_fork(void) {
     if (watched_run && vf_settings.no_fork) fflush(stdout);
 }
 
+static void on_exec(void) { end_program_because("called exec", ""); }
+
 static void note_fork(void) { forked_during_run = true; }
 
 void vf_watch_begin(void) {
@@ -116,6 +121,8 @@ void vf_watch_begin(void) {
     }
     runner_process = vf_process_id();
     vf_why_run_is_spoiled = NULL;
+    if (VF_DETAIL_HAS_FORK && vf_settings.no_fork) vf_exec_watcher = on_exec;
+    blocked_before_tests = vf_signals_blocked();
     vf_interrupts_catch(vf_settings.no_fork);
     if (vf_settings.no_fork && !vf_settings.debugging) vf_watchdog_start(on_watchdog_tick);
 }
@@ -254,6 +261,7 @@ static void run_in_this_process(vf_run *run, vf_result *result) {
         vf_checkers_need_reading() && !vf_settings.debugging && vf_capture_start(&reports, stderr);
     vf_watch_run(run);
     drive_run(run);
+    if (run->outcome.cut_short) vf_signals_unblock_all_but(blocked_before_tests);
     const bool leaked = vf_checkers_finish(vf_settings.debugging);
     if (VF_DETAIL_HAS_OS && reads_reports) vf_captures_give_back(NULL);
     vf_scope_end();

@@ -165,6 +165,7 @@ static void become_death_child(death_memory shared) {
 }
 
 bool vf_detail_death_fork(void) {
+    const int saved_errno = errno;
     dying.shared = new_death_memory();
     fflush(NULL);
     const vf_shared_captures captures = vf_captures_share();
@@ -180,18 +181,21 @@ bool vf_detail_death_fork(void) {
         vf_captures_join(&captures);
         /* A longjmp may take the child to the test's end. */
         vf_defer(vf_detail_death_survived, NULL);
-        return true;
+    } else {
+        if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);
+        vf_captures_copy(&captures, &dying.child);
+        replay_death(dying.shared);
     }
-    if (dying.child.pid > 0) vf_child_wait(&dying.child, NULL);
-    vf_captures_copy(&captures, &dying.child);
-    replay_death(dying.shared);
-    return false;
+    errno = saved_errno;
+    return child == 0;
 }
 
 void vf_foreign_death_prepare(void) { foreign_death = new_death_memory(); }
 
 void vf_foreign_death_enter(void) {
+    const int saved_errno = errno;
     become_death_child(foreign_death);
+    errno = saved_errno;
     foreign_death.record = NULL;
 }
 

@@ -123,6 +123,14 @@ static void after_gtest_forks(void) {
     if (VF_DETAIL_HAS_FORK && is_forking_for_death) vf_foreign_death_enter();
 }
 
+/* When a death test's statement exits, the handlers that its suite has registered are part of it.
+ * Older ones, such as the destructors of globals, run after this and belong to no test. */
+static void end_death_at_exit(void) {
+    if (!vf_death_depth()) return;
+    vf_detail_death_depth = 0;
+    vf_test_runs = false;
+}
+
 static void fail_death_test(void) {
     vf_own_enter();
     tell_parent_of_failure();
@@ -130,6 +138,7 @@ static void fail_death_test(void) {
 }
 
 void vf_detail_gtest_fail_death_by(void (*tell_parent)(void)) {
+    atexit(end_death_at_exit);
     tell_parent_of_failure = tell_parent;
     vf_current.on_failure = fail_death_test;
     vf_current.panics_abort = true;
@@ -146,6 +155,7 @@ void vf_detail_gtest_start(void) {
 
 void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, const char *text)) {
     if (vf_watchers.on_suite_begin) vf_watchers.on_suite_begin();
+    atexit(end_death_at_exit);
     vf_report_in_suite = report;
 }
 

@@ -9,6 +9,7 @@
 /* A VF_ASSERT_PANICS that is under way. */
 typedef struct vf_panic_trap {
     jmp_buf jump;
+    uint64_t blocked_signals;
     vf_status status;
     bool sprung;
     unsigned own_depth;
@@ -167,6 +168,7 @@ void vf_on_panic(vf_status status, const char *message) {
 /* vf_on_panic is the panic handler for as long as any thread has a trap. */
 jmp_buf *vf_detail_expect_panic(void) {
     vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
+    trap->blocked_signals = vf_signals_blocked();
     trap->own_depth = vf_own_depth;
     trap->leave_target = vf_thread_jumps.leave_target;
     trap->outer = vf_thread_jumps.trap;
@@ -179,6 +181,7 @@ jmp_buf *vf_detail_expect_panic(void) {
 
 void vf_panic_explain(vf_status expected, vf_text *problem) {
     const vf_panic_trap *trap = vf_thread_jumps.trap;
+    vf_signals_unblock_all_but(trap->blocked_signals);
     if (!trap->sprung)
         vf_text_add(problem, "actual:   no panic");
     else if (trap->status != expected)

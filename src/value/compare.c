@@ -132,8 +132,10 @@ bool vf_value_whole_part(long double real, vf_value *whole) {
 #define STORE(type, at, number) memcpy(at, &(type){(type)(number)}, sizeof(type))
 
 static bool write_real(long double real, const vf_detail_type *type, void *at) {
+    /* The code under test may have made an overflow trap. */
+    const bool overflows = !vf_real_is_nan(real) && (real < 0 ? -real : real) >= 0x1.ffffffp127L;
     if (type->size == sizeof(float))
-        STORE(float, at, real);
+        STORE(float, at, !overflows ? real : real < 0 ? -__builtin_infl() : __builtin_infl());
     else if (type->size == sizeof(double))
         STORE(double, at, real);
     else

@@ -43,7 +43,7 @@ VF_DETAIL_BEGIN_PASTED_COMMAS
 
 /* (statement): a call on this thread leaves it, by a stub's .leaves or a function that never returns.
  * In C the jump is a longjmp, so a local that the statement changes must be volatile to be read after. In
- * C++ it is an exception. A note may follow. */
+ * C++ it is an exception. Signals that it left blocked are unblocked. A note may follow. */
 #define VF_ASSERT_LEAVES(...) VF_DETAIL_LEAVES("VF_ASSERT_LEAVES(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 VF_DETAIL_END_PASTED_COMMAS

@@ -62,6 +62,12 @@ static size_t borders_of(const vf_condition *condition, vf_value borders[VF_MOST
     return ops->borders ? ops->borders(condition, borders) : 0;
 }
 
+/* Just past an infinity lies a signalling NaN, whose use the code under test may have made trap. */
+static void quieten_nan(uint64_t *bits, size_t size) {
+    const uint64_t infinity = size == sizeof(float) ? 0x7F800000 : UINT64_C(0x7FF) << 52;
+    if ((*bits & UINT64_MAX >> (65 - 8 * size)) > infinity) *bits |= infinity >> 1;
+}
+
 /* Tries the border and two values to each side of it, with either sign. It steps through the bits,
  * which gives a real's neighbours as well as an integer's. One step below zero is a NaN. */
 static bool holds_near(condition_pair both, const vf_value *border) {
@@ -78,6 +84,7 @@ static bool holds_near(condition_pair both, const vf_value *border) {
                           .as_unsigned = (i < sizeof steps ? bits : bits ^ sign) +
                                          (uint64_t)steps[i % sizeof steps]};
         if (type->kind == VF_DETAIL_KIND_BOOL) value.as_unsigned &= 1;
+        if (type->kind == VF_DETAIL_KIND_REAL) quieten_nan(&value.as_unsigned, type->size);
         vf_value_write(&value, &as_bits, &room);
         value = vf_value_read(type, &room);
         if (both_may_hold_for(both, &value)) return true;

@@ -19,6 +19,8 @@ static struct sigaction programs_sigchld;
 static unsigned sigchld_users;
 static atomic_flag sigchld_is_changing = ATOMIC_FLAG_INIT;
 
+pid_t vf_leader_of_test;
+
 static void note_signal(int number) {
     if (number == SIGTERM) supervisor.got_sigterm = 1;
 }
@@ -46,6 +48,7 @@ static void give_signals_back_in_child(void) {
     atomic_flag_clear(&sigchld_is_changing);
     if (!supervisor.is_on) return;
     supervisor.is_on = false;
+    vf_leader_of_test = getpid();
     setpgid(0, 0);
     sigaction(SIGTERM, &supervisor.sigterm_before, NULL);
     pthread_sigmask(SIG_SETMASK, &supervisor.mask_before, NULL);

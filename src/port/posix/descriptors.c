@@ -1,4 +1,6 @@
 /* Descriptors and streams: vfake's own, and those whose output it captures. */
+#include <wchar.h>
+
 #include "port/posix/posix.h"
 
 static int copy_descriptor(int descriptor) {
@@ -19,6 +21,11 @@ bool vf_private_pipe(int ends[2]) {
     if (ends[0] >= 0 && ends[1] >= 0) return true;
     if (ends[0] >= 0) close(ends[0]);
     return false;
+}
+
+bool vf_stream_write_if_wide(FILE *stream, const char *text) {
+    return VF_OWN(fwide, stream, 0) > 0 && fflush(stream) == 0 &&
+           VF_OWN(dprintf, fileno(stream), "%s", text) >= 0;
 }
 
 FILE *vf_divert_stdout(void) {

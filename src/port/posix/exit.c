@@ -25,6 +25,7 @@ static bool defines_atexit, program_has_begun, test_has_ended;
 static pid_t owner_of_handlers;
 static FILE *profile_lock;
 static void (*exit_watcher)(void);
+void (*vf_exec_watcher)(void);
 
 static void run_anywhere(void *context) { (exit_handler){.context = context}.function(); }
 

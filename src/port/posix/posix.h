@@ -44,6 +44,11 @@ void vf_adopt_orphans(void);
 void vf_kill_orphans(void);
 void vf_die_with_parent(void);
 
+/* ---- children.c ---- */
+
+/* The process that a supervisor has made the leader of a group, or 0. */
+extern pid_t vf_leader_of_test;
+
 /* ---- exit.c ---- */
 
 void vf_prepare_test_exit(void);
@@ -59,6 +64,7 @@ int vf_at_exit(void (*function)(void));
 #undef sigdelset
 #undef sigemptyset
 #undef sigfillset
+#undef sigismember
 
 #define alarm(...) VF_OWN(alarm, __VA_ARGS__)
 #define clock_gettime(...) VF_OWN(clock_gettime, __VA_ARGS__)
@@ -115,6 +121,7 @@ int vf_at_exit(void (*function)(void));
 #define sigdelset(...) VF_OWN(sigdelset, __VA_ARGS__)
 #define sigemptyset(...) VF_OWN(sigemptyset, __VA_ARGS__)
 #define sigfillset(...) VF_OWN(sigfillset, __VA_ARGS__)
+#define sigismember(...) VF_OWN(sigismember, __VA_ARGS__)
 #define signal(...) VF_OWN(signal, __VA_ARGS__)
 #define syscall(...) VF_OWN(syscall, __VA_ARGS__)
 #define sysconf(...) VF_OWN(sysconf, __VA_ARGS__)

@@ -82,6 +82,26 @@ void vf_crashes_catch_again(void) {
     }
 }
 
+uint64_t vf_signals_blocked(void) {
+    const int saved_errno = errno;
+    sigset_t mask;
+    uint64_t blocked = 0;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    for (int bit = 0; bit < 64; bit++)
+        blocked |= (uint64_t)(sigismember(&mask, bit + 1) == 1) << bit;
+    errno = saved_errno;
+    return blocked;
+}
+
+void vf_signals_unblock_all_but(uint64_t blocked) {
+    const uint64_t added = vf_signals_blocked() & ~blocked;
+    sigset_t mask;
+    sigemptyset(&mask);
+    for (int bit = 0; bit < 64; bit++)
+        if (added >> bit & 1) sigaddset(&mask, bit + 1);
+    pthread_sigmask(SIG_UNBLOCK, &mask, NULL);
+}
+
 void vf_limit_remaining_life(void) {
     sigset_t only_alarm;
     sigemptyset(&only_alarm);

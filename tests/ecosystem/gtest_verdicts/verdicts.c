@@ -26,15 +26,15 @@ VF_TEST(each_test_gets_the_verdict_in_its_name, .variants = "-O0,-O2", .timeout 
     const char *program = built_subject();
     const shell_result passing = shell("%s --gtest_filter='*Passes:*Skipped'", program);
     VF_ASSERT_EQ(passing.status, 0, "%s", passing.output);
-    VF_ASSERT_CONTAINS(passing.output, "[  PASSED  ] 15 tests");
+    VF_ASSERT_CONTAINS(passing.output, "[  PASSED  ] 16 tests");
     VF_ASSERT_CONTAINS(passing.output, "[  SKIPPED ] Hosted.IsSkipped");
     const char *slept = strstr(passing.output, "DeathUnderARedirectPasses (");
     VF_ASSERT_LT(strtol(strchr(slept, '(') + 1, NULL, 10), 86400000);
 
     const shell_result all = shell("%s", program);
     VF_ASSERT_EQ(all.status, 1, "%s", all.output);
-    VF_ASSERT_CONTAINS(all.output, "[  PASSED  ] 15 tests");
-    VF_ASSERT_EQ(count_of(all.output, "Fails\n"), 2 * 18, "%s", all.output);
+    VF_ASSERT_CONTAINS(all.output, "[  PASSED  ] 16 tests");
+    VF_ASSERT_EQ(count_of(all.output, "Fails\n"), 2 * 19, "%s", all.output);
     VF_ASSERT_CONTAINS(all.output, "Expected equality of these values");
     VF_ASSERT_CONTAINS(all.output, "in the section second");
     VF_ASSERT_CONTAINS(all.output, "this was inside a death test");

@@ -22,9 +22,9 @@ VF_SUITE("unit.runner.isolation");
 static const struct {
     const char *name, *cause;
 } causes[] = {
-    {"asserts_nothing", "hostile.c:16: the test asserted nothing"},
+    {"asserts_nothing", "hostile.c:17: the test asserted nothing"},
     {"aborts", "crashed with signal SIGABRT\n    the last check before it was at "
-               "tests/unit/runner/specimens/hostile.c:19\n"
+               "tests/unit/runner/specimens/hostile.c:20\n"
                "output:\n  | unfinished line" AFTER_A_CRASH},
     {"overflows", "stack"},
     {"exits", "exited midway, with status 0"},
@@ -181,6 +181,8 @@ static const struct {
      "timed out after 0.1 s", 2},
 #if VF_LINUX_EXTRAS
     {"_Exit", "ALSO=_Exit " HOSTILE " hostile.on_request", "exited midway", 2},
+    {"execlp", "ALSO=execlp " HOSTILE " hostile.on_request", "called exec", 2},
+    {"execv", "ALSO=execv " HOSTILE " hostile.on_request", "called exec", 2},
 #endif
     {"no assertion", HOSTILE " hostile.asserts_nothing", "asserted nothing", 1},
 };
@@ -191,6 +193,26 @@ VF_TEST_EACH(without_fork_nothing_passes_falsely, in_process) {
     VF_ASSERT_CONTAINS(result.output, "0 passed, 1 failed, 0 skipped\n");
     VF_ASSERT_ARRAY_CONTAINS(VF_ITEMS(int, row->status, 66), result.status, "66 is TSan's");
 }
+
+VF_TEST(without_fork_the_report_follows_wide_output) {
+    const shell_result result = shell("ALSO=wide " HOSTILE " hostile.on_request --no-fork");
+    VF_ASSERT_EQ(result.output, "wide\nok    hostile.on_request\n1 passed, 0 failed, 0 skipped\n");
+}
+
+#if VF_LINUX_EXTRAS
+VF_TEST(a_test_can_start_a_session_once) {
+    VF_ASSERT_EQ(setsid(), getpid());
+    VF_ASSERT_EQ(setsid(), -1);
+}
+
+VF_TEST(a_child_can_exec) {
+    VF_ASSERT_EQ(execlp("no such program", "", (char *)NULL), -1);
+    VF_ASSERT_EXITS(3, "", execl("/bin/sh", "sh", "-c", "exit 3", (char *)NULL));
+    VF_ASSERT_EXITS(
+        4, "", execle("/bin/sh", "sh", "-c", "exit $N", (char *)NULL, (char *[]){"N=4", NULL}));
+    VF_ASSERT_EXITS(5, "", execvp("sh", (char *[]){"sh", "-c", "exit 5", NULL}));
+}
+#endif
 
 VF_TEST(a_test_that_ends_just_past_its_limit_fails) {
     VF_ASSERT_CONTAINS(shell("BUSY=1 " PLAIN " app.net.c --timeout 0.01 --no-fork").output,

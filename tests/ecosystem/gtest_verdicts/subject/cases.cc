@@ -68,6 +68,27 @@ TEST(Death, CallsCountPasses) {
     EXPECT_EQ(motor_mock.count, 1U);
 }
 
+static bool calls_at_exit;
+
+static struct Global {
+    ~Global() {
+        if (calls_at_exit) is_ready();
+    }
+} global;
+
+TEST(Death, ErrnoAndAGlobalsDestructorPasses) {
+    errno = EDOM;
+    EXPECT_EXIT((calls_at_exit = true, exit(errno)), testing::ExitedWithCode(EDOM), "");
+}
+
+TEST(Death, TheTestsOwnExitHandlerFails) {
+    static const pid_t test = getpid();
+    atexit([] {
+        if (calls_at_exit && getpid() != test) is_ready();
+    });
+    EXPECT_EXIT((calls_at_exit = true, exit(0)), testing::ExitedWithCode(0), "");
+}
+
 TEST(Death, ForbiddenCallFails) {
     VF_EXPECT(motor_mock, .times = 0);
     EXPECT_DEATH(panic(), "");

@@ -26,6 +26,9 @@ VF_TEST(starts_from_what_main_set_up, .variants = "first,second") {
     VF_STUB(shared->level, .returns = 6);
     VF_STUB(voltage_mock, .returns = 7);
     VF_ASSERT_EQ(voltage(), 7);
+    VF_ASSERT_OK(lamp_dispose(lamp_create_custom(1, &shared->impl)));
+    VF_ASSERT_DISPOSED(lamp_create_custom(1, &shared->impl));
+    VF_ASSERT_DISPOSED(lamp_create_custom(2, &shared->impl));
     atexit(probe_late);
 }
 
@@ -34,5 +37,6 @@ int main(int argc, char **argv) {
     VF_STUB(shared->level, .returns = 5);
     VF_STUB(voltage_mock, .times = 2, VF_RETURNS_EACH(1, 2));
     lamp_level(lamp_create_custom(1, &shared->impl));
+    lamp_dispose(lamp_create_custom(2, &shared->impl));
     return vf_run_tests(argc, argv);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "support/machine.h"
 
@@ -122,6 +123,9 @@ VF_TEST(on_request) {
     if (asked_for("kill the worker")) kill(getppid(), SIGKILL);
     if (asked_for("block")) sleep_with_signals_blocked();
     if (asked_for("_Exit")) _Exit(0);
+    if (asked_for("execlp")) execlp("true", "true", (char *)NULL);
+    if (asked_for("execv")) execv("/bin/sh", (char *[]){"sh", "-c", ":", NULL});
+    if (asked_for("wide")) wprintf(L"wide\n");
     if (asked_for("wait")) {
         puts("waiting");
         fflush(stdout);
