@@ -116,6 +116,8 @@ static void look_for_item(const vf_detail_site *site, vf_text *problem,
         return;
     vf_value sought = vf_operand_read(&item.type, item.at);
     if (!is_wanted) vf_refuse_literal_address(problem, unwanted, &sought);
+    if (!is_wanted && *unwanted == '\'' && vf_kind_is_address(vf_kind_of(&actual->type)))
+        vf_text_add(problem, VF_MEANT_FIRST_ITEM);
     if (problem->count || (!is_wanted && vf_refuse_nan(problem, &sought))) return;
     size_t at = 0;
     for (; at < actual->count; at++) {

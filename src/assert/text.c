@@ -197,6 +197,10 @@ static vf_text check_claim(const vf_detail_site *site, part_claim claim, const c
     vf_refuse_unkept_text(&problem, site->text, 0, &text);
     vf_refuse_unkept_text(&problem, site->text, 1, &part);
     if (problem.count) return problem;
+    if (!part.is_bytes && part.origin == VF_TEXT_IN_BUFFER && vf_value_extend_if_binary(&part)) {
+        vf_text_add(&problem, VF_BINARY_BUFFER);
+        return problem;
+    }
     if (vf_value_extend(&part) && text.text_limit) vf_value_take_as_bytes(&text, SIZE_MAX);
     if (part.is_bytes && !vf_pair_or_refuse(&problem, &text, &part)) return problem;
     if (text.origin == VF_TEXT_IN_LITERAL) vf_value_extend(&text);

@@ -34,10 +34,11 @@ static vf_detail_relation relation_of(vf_detail_comparison comparison) {
     return (vf_detail_relation)(comparison % VF_DETAIL_HAS_NOTE);
 }
 
-/* Whether the argument has only numbers, characters, operators and names in capitals. */
+/* Whether the argument has only numbers, characters, operators, casts and names in capitals. */
 static bool spells_constant(const char *argument) {
     const char *end = argument + vf_argument_length(argument);
     for (const char *at = argument; at < end; at = vf_next_token(at)) {
+        if (*at == '(' && vf_is_word_character(*vf_skip_group(at))) at = vf_skip_group(at);
         if (*at <= '9' || !vf_is_word_character(*at)) continue;
         const char *next = vf_next_token(at);
         if (strspn(at, CAPITALS) < vf_token_length(at) || strspn(next, "([.") ||
@@ -70,9 +71,7 @@ static void refuse_sure_difference(vf_text *problem, vf_detail_comparison compar
         const bool is_pointer = sides[i].kind == VF_DETAIL_KIND_POINTER;
         const bool is_zero = is_pointer ? !sides[i].pointer && spells_constant(written[i])
                                         : vf_kind_is_integer(sides[i].kind);
-        if (is_zero && vf_kind_is_address(sides[!i].kind) && (has_array || *written[i] == '\''))
-            vf_text_add(problem, "this compares an address with NULL: for text or an array, "
-                                 "compare its first item\n");
+        if (is_zero && has_array) vf_text_add(problem, VF_MEANT_FIRST_ITEM);
         if (!*spelling) continue;
         vf_refuse_literal_address(problem, spelling, &sides[i]);
         if (is_pointer && (has_array || (has_bytes && sides[!i].pointer)))
@@ -94,6 +93,10 @@ bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison
         vf_refuse_unkept_text(&problem, vf_after_text(site), 0, &a);
         vf_refuse_unkept_text(&problem, vf_after_text(site), 1, &b);
     }
+    if (vf_kind_is_address(a.kind) != vf_kind_is_address(b.kind) &&
+        strncmp(vf_argument_of_call(vf_after_text(site), vf_kind_is_address(a.kind)), "'\\0'", 4) ==
+            0)
+        vf_text_add(&problem, VF_MEANT_FIRST_ITEM);
     const vf_detail_relation relation = relation_of(comparison);
     if (!problem.count && vf_pair_or_refuse(&problem, &a, &b) &&
         !vf_relation_holds(relation, vf_value_compare(&a, &b)))

@@ -213,6 +213,14 @@ static inline bool vf_is_wide_literal(vf_detail_kind kind, vf_detail_extent exte
 
 #define VF_WIDE_LITERAL "a wide literal is no text here, and its address equals nothing"
 
+#define VF_BINARY_BUFFER                                                                          \
+    "the part's array holds no text and goes on past a NUL; make it const for all of its bytes, " \
+    "or "                                                                                         \
+    "cast it to const char * for those before the NUL"
+
+#define VF_MEANT_FIRST_ITEM \
+    "this compares an address with NULL: for text or an array, compare its first item\n"
+
 /* Writes a number as that type. Returns false if it doesn't fit. A real may be rounded. */
 bool vf_value_write(const vf_value *number, const vf_detail_type *type, void *at);
 

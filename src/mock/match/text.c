@@ -93,6 +93,8 @@ static const char *bind_text(vf_condition *condition, const vf_binding *binding)
         vf_value_extend(&text) ||
         (kind == VF_DETAIL_KIND_CHARS && text.text_limit == condition->subject->type.size &&
          vf_value_extend_if_binary(&text));
+    if (!has_nul && matcher->ops != &vf_related_text && vf_value_extend_if_binary(&text))
+        return VF_BINARY_BUFFER;
     matcher->as.bytes.size = vf_value_text_length(&text);
     keep_matcher_bytes(condition, binding);
     return misfit_of_text(condition, has_nul);

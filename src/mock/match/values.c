@@ -103,9 +103,10 @@ static const char *bind_address(vf_condition *condition, const vf_value *value,
                                 const vf_binding *binding) {
     const vf_detail_parameter *subject = condition->subject;
     vf_matcher *matcher = &condition->matcher;
-    const bool is_null = vf_kind_is_address(value->kind)
-                             ? !value->pointer
-                             : vf_kind_is_integer(value->kind) && !value->as_unsigned;
+    const bool is_null =
+        vf_kind_is_address(value->kind)
+            ? !value->pointer
+            : vf_kind_is_integer(value->kind) && !value->as_unsigned && matcher->size > 1;
     if (is_null && !is_equality(matcher)) return "nothing is less or greater than NULL";
     if (!is_null && value->kind != VF_DETAIL_KIND_POINTER)
         return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";

@@ -121,6 +121,10 @@ static struct {
 static void array_is_not_null(void) { VF_ASSERT_NE(user.name, NULL); }
 static void zero_is_not_an_array(void) { VF_ASSERT_NE(0, user.ids); }
 static void text_is_not_nul(void) { VF_ASSERT_NE(user.title, '\0'); }
+static void text_is_nul(void) { user.title = NULL; VF_ASSERT_EQ(user.title, '\0'); }
+static void texts_lack_nul(void) { VF_ASSERT_ARRAY_LACKS(&user.title, 1, '\0'); }
+static void array_is_not_a_cast_null(void) { VF_ASSERT_NE(user.name, (void *)0); }
+static void part_is_a_binary_buffer(void) { char part[] = {1, 0, 4}; VF_ASSERT_CONTAINS("\1\7", part); }
 static void nan_is_first(void) { VF_ASSERT_NE(NAN, user.status); }
 static void comparison_is_ok(void) { VF_ASSERT_OK(user.status == 0); }
 static void negation_is_ok(void) { VF_ASSERT_OK((!user.status)); }
@@ -133,10 +137,18 @@ static const struct {
     void (*body)(void);
     const char *advice;
 } slips[] = {
-    {"null", array_is_not_null, "first item"},       {"zero", zero_is_not_an_array, "first item"},
-    {"nul", text_is_not_nul, "first item"},          {"nan", nan_is_first, "isnan"},
-    {"comparison", comparison_is_ok, "no status"},   {"negation", negation_is_ok, "no status"},
-    {"conjunction", conjunction_is_ok, "no status"}, {"order", order_is_a_status, "no status"},
+    {"null", array_is_not_null, "first item"},
+    {"zero", zero_is_not_an_array, "first item"},
+    {"nul", text_is_not_nul, "first item"},
+    {"nan", nan_is_first, "isnan"},
+    {"equal nul", text_is_nul, "first item"},
+    {"lacking nul", texts_lack_nul, "first item"},
+    {"cast null", array_is_not_a_cast_null, "first item"},
+    {"buffer", part_is_a_binary_buffer, "make it const"},
+    {"comparison", comparison_is_ok, "no status"},
+    {"negation", negation_is_ok, "no status"},
+    {"conjunction", conjunction_is_ok, "no status"},
+    {"order", order_is_a_status, "no status"},
 };
 
 VF_TEST_EACH(a_slip_that_would_pass_is_refused, slips) {

@@ -83,6 +83,8 @@ FAILS(unsigned_text_is_not_absent_from_chars, "by its address", put_chars("AT");
 FAILS(a_const_array_is_not_absent, "constant data", put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(attention)))
 FAILS(nor_is_a_local_one, "constant data", const uint8_t wanted[] = "AT"; put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(wanted)))
 FAILS(nor_one_in_a_field, "constant data", put_span((span){other_attention, 2}); VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_FIELD(span, data, VF_EQ(attention))))
+FAILS(a_binary_buffer_is_not_cut, "make it const", char header[] = {1, 0, 4}; VF_STUB(put_marked_mock, .when.frame = VF_STARTS_WITH(header)))
+FAILS(a_char_is_no_null_pointer, "compare it with a pointer", VF_STUB(put_chars_mock, .when.name = VF_NE((char)0)))
 PASSES(a_buffer_matches_by_address, put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(second_buffer)))
 FAILS(a_compound_literal_in_a_struct, "by its address", VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, {(const uint8_t[]){1}, 1})))
 FAILS(a_cast_literal_in_a_struct, "by its address", VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, (span){.size = 2, .data = (const uint8_t *)"AT"})))
