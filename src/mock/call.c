@@ -84,7 +84,7 @@ __attribute__((always_inline)) static inline vf_stub *choose_stub(const vf_call 
                                                                   const char **result) {
     struct vf_method_stubs *stubs = &call->method->stubs;
     vf_stub_lists *filed[VF_MOST_KEY_SHAPES];
-    const size_t filed_count = stubs->index ? vf_index_find(call, filed) : 0;
+    const size_t filed_count = vf_has_index(stubs) ? vf_index_find(call, filed) : 0;
     vf_stub *stub = NULL;
     do {
         stub = stubs->has_prohibition ? choose_prohibition(call) : NULL;
@@ -112,60 +112,7 @@ __attribute__((always_inline)) static inline vf_stub *choose_stub(const vf_call 
     return stub;
 }
 
-/* ---- What a call does to its arguments ---- */
-
-static const vf_detail_pointee *mark_of(const vf_detail_parameter *parameter) {
-    return parameter->pointee ? parameter->pointee : parameter->output;
-}
-
-/* How many bytes the caller has room for, as the parameter's mark tells. SIZE_MAX if it doesn't. */
-static size_t marked_room(const vf_detail_parameter *parameter, const vf_call *call) {
-    const vf_detail_pointee *pointee = mark_of(parameter);
-    if (!pointee || pointee->mark == VF_DETAIL_AS_STRING) return SIZE_MAX;
-
-    const size_t size = vf_marked_size(call->method->signature, call->fields, parameter);
-    return size == SIZE_MAX && parameter->pointee ? 0 : size;
-}
-
-static size_t stated_room(const vf_output *output, const vf_call *call) {
-    const vf_detail_pointee *pointee = mark_of(output->parameter);
-    if (pointee && pointee->mark == VF_DETAIL_AS_COUNTED)
-        return marked_room(output->parameter, call);
-    const vf_value room = vf_value_read(&output->room->type, call->fields + output->room->offset);
-    return vf_value_is_negative(&room)   ? 0
-           : room.as_unsigned < SIZE_MAX ? (size_t)room.as_unsigned
-                                         : SIZE_MAX;
-}
-
-static void write_through(const vf_detail_parameter *parameter, char *target, const char *data,
-                          size_t size) {
-    vf_follow(VF_TO_WRITE, parameter);
-    memcpy(target, data, size);
-    vf_follow(VF_TO_WRITE, NULL);
-}
-
-static void write_outputs(const vf_stub *stub, const vf_call *call) {
-    for (const vf_output *output = stub->outputs; output; output = output->next) {
-        const vf_detail_parameter *parameter = output->parameter;
-        char *target = VF_LOAD(char *, call->fields + parameter->offset);
-        if (!target) continue;
-        const size_t room = output->room ? stated_room(output, call) : SIZE_MAX;
-        const size_t size = output->size < room ? output->size : room;
-        if (output->room && size % output->item_size)
-            vf_record_failure(
-                stub->site->place,
-                "%s: %s is %zu, which ends inside an item of %s; if it counts items, mark that "
-                "parameter VF_COUNTED(%s)",
-                stub->site->text, output->room->name, room, parameter->name, output->room->name);
-        else if (output->offset + size > marked_room(parameter, call))
-            vf_record_failure(stub->site->place,
-                              "%s would write %zu bytes to %s, but the caller has room for %zu",
-                              stub->site->text, output->offset + size, parameter->name,
-                              marked_room(parameter, call));
-        else
-            write_through(parameter, target + output->offset, output->data, size);
-    }
-}
+/* ---- The resources that a spy hands on ---- */
 
 static bool hand_inward(vf_mock *spy, char *resource) {
     char *impl = resource + offsetof(vf_resource, impl);
@@ -281,7 +228,7 @@ static call_ending answer_without_stub(const vf_call *call, char *fields, vf_det
 static call_ending apply_effects(const vf_stub *stub, const vf_call *call, char *fields,
                                  vf_detail_forward *to) {
     if (stub->role == VF_STUB_FORBIDDING) return refuse_call(call, VF_CALL_FORBIDDEN, stub);
-    if (stub->outputs) write_outputs(stub, call);
+    if (stub->outputs) stub->outputs->ops->write(stub, call);
     if (stub->sets_errno) errno = stub->errno_value;
     const bool leaves = stub->leaves && vf_stub_can_leave(stub->site);
     if (leaves) to->leaving_stub = stub->site;

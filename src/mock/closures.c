@@ -4,27 +4,12 @@
 
 #include "mock/match/match.h"
 
-size_t vf_closure_count;
-
 static vf_detail_closure *released_closures;
-
-vf_detail_closure *vf_detail_closure_new(size_t size, size_t alignment) {
-    vf_detail_closure *closure = vf_heap_allocate(sizeof *closure);
-    *closure = (vf_detail_closure){.callable = vf_heap_zeroed(size, alignment),
-                                   .size = size,
-                                   .alignment = alignment,
-
-                                   .references = 1};
-    vf_lock_library();
-    vf_closure_count++;
-    vf_unlock_library();
-    return closure;
-}
 
 /* Returns true if that was the last reference. */
 static bool drop_reference(vf_detail_closure *closure) {
     if (--closure->references) return false;
-    vf_closure_count--;
+    vf_closures.count--;
     return true;
 }
 
@@ -140,7 +125,7 @@ static void visit_predicates(const vf_condition *conditions, closure_visitor *vi
 
 static void retain_closure(vf_detail_closure **place) { (*place)->references++; }
 
-void vf_retain_closures(vf_stub *stub) {
+static void retain_closures(vf_stub *stub) {
     if (stub->closure) retain_closure(&stub->closure);
     visit_predicates(stub->conditions, retain_closure);
     stub->method->stubs.may_hold_closures = true;
@@ -154,7 +139,7 @@ static void release_stubs_closure(vf_detail_closure **place) {
     released_closures = closure;
 }
 
-void vf_release_closures(vf_method *method) {
+static void release_closures(vf_method *method) {
     if (!method->stubs.may_hold_closures) return;
     method->stubs.may_hold_closures = false;
     for (vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer) {
@@ -165,7 +150,7 @@ void vf_release_closures(vf_method *method) {
     }
 }
 
-bool vf_destroy_released_closures(void) {
+static bool destroy_released_closures(void) {
     const bool has_any = released_closures;
     for (vf_detail_closure *closure; (closure = released_closures);) {
         released_closures = closure->next;
@@ -202,9 +187,22 @@ static void renew_closure(vf_detail_closure **place) {
     vf_engine_resume(saved_errno);
 }
 
-void vf_renew_closures(vf_method *method) {
+static void renew_closures(vf_method *method) {
     for (vf_stub *stub = method->stubs.oldest; stub; stub = stub->newer) {
         renew_closure(&stub->closure);
         visit_predicates(stub->conditions, renew_closure);
     }
+}
+
+vf_detail_closure *vf_detail_closure_new(size_t size, size_t alignment) {
+    vf_detail_closure *closure = vf_heap_allocate(sizeof *closure);
+    *closure = (vf_detail_closure){.callable = vf_heap_zeroed(size, alignment),
+                                   .size = size,
+                                   .alignment = alignment,
+                                   .references = 1};
+    vf_lock_library();
+    vf_closures = (vf_closure_hooks){vf_closures.count + 1, retain_closures, renew_closures,
+                                     release_closures, destroy_released_closures};
+    vf_unlock_library();
+    return closure;
 }

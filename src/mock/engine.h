@@ -138,6 +138,7 @@ typedef enum vf_stub_role {
 
 typedef struct vf_output {
     const struct vf_output *next;
+    const struct vf_detail_output_ops *ops;
     const vf_detail_parameter *parameter, *room; /* `room` may be NULL. */
     size_t offset, size, item_size;
     const char *data;
@@ -195,13 +196,13 @@ extern VF_THREAD_LOCAL bool vf_is_in_engine;
 /* Such a handler may set this function, which the thread then calls as it leaves the engine. */
 extern VF_THREAD_LOCAL void (*_Atomic vf_after_leaving)(void);
 
-static inline void vf_engine_enter(void) {
+inline void vf_engine_enter(void) {
     vf_is_in_engine = true;
     atomic_signal_fence(memory_order_seq_cst);
     vf_lock_library();
 }
 
-static inline void vf_engine_leave(void) {
+inline void vf_engine_leave(void) {
     vf_unlock_library();
     atomic_signal_fence(memory_order_seq_cst);
     vf_is_in_engine = false;
@@ -318,6 +319,12 @@ typedef struct vf_stub_spec {
     bool has_two_results; /* Both .returns and VF_RETURNS_EACH were written. */
 } vf_stub_spec;
 
+/* outputs.c has these functions. The first copies all the outputs that a stub was given. */
+struct vf_detail_output_ops {
+    const vf_output *(*keep)(vf_method *method, const vf_stub_spec *spec, vf_text *problem);
+    void (*write)(const vf_stub *stub, const vf_call *call);
+};
+
 /* A front end calls these two in turn. The first enters the engine, and gives the member's method
  * or NULL with the reason. The second makes the stub, leaves, and fails as an assertion does. */
 vf_method *vf_begin_stub(vf_detail_mocked *member, vf_text *problem);
@@ -358,16 +365,17 @@ void vf_history_grow(vf_method *method);
  * only just stored them, and a load that is wider than its store would have to wait for it. */
 static inline void vf_copy_arguments(vf_detail_call_head *record, const char *fields, size_t end) {
     typedef uint32_t __attribute__((may_alias)) word;
+    enum { UNROLLED = VF_SMALL_MEMORY ? 2 : 18 };
     const volatile word *from = (const void *)fields;
     word *to = (void *)record;
 #pragma GCC unroll 8
-    for (size_t i = 2; i < 18; i += 2) {
+    for (size_t i = 2; i < UNROLLED; i += 2) {
         if (i * sizeof(word) >= end) return;
         to[i] = from[i];
         to[i + 1] = from[i + 1];
     }
-    if (end > 18 * sizeof(word))
-        memcpy(to + 18, fields + 18 * sizeof(word), end - 18 * sizeof(word));
+    if (end > UNROLLED * sizeof(word))
+        memcpy(to + UNROLLED, fields + UNROLLED * sizeof(word), end - UNROLLED * sizeof(word));
 }
 
 /* Adds a record with these arguments and no result, and copies nothing behind its pointers. */
@@ -427,6 +435,10 @@ static inline vf_stub *vf_next_expectation(void) {
 enum { VF_MOST_KEY_SHAPES = 8, VF_MOST_LISTS = 1 + VF_MOST_KEY_SHAPES };
 
 void vf_file_stub(vf_stub *stub);
+
+static inline bool vf_has_index(const struct vf_method_stubs *stubs) {
+    return !VF_SMALL_MEMORY && stubs->index;
+}
 
 /* For a method that has an index: stores the lists in it whose stubs could match the call, at most
  * VF_MOST_KEY_SHAPES, and says how many. */
@@ -605,21 +617,25 @@ bool vf_stub_holds_literal(const vf_stub *stub, const vf_literals *literals);
 
 /* ---- closures.c: the *closures* that keep C++'s callables for stubs ---- */
 
-/* While this is 0, none of the functions below has anything to do. */
-extern size_t vf_closure_count;
+/* The first closure fills this table in, so a program in C links none of the functions. */
+typedef struct vf_closure_hooks {
+    size_t count; /* While this is 0, the first three functions have nothing to do. */
+    /* Gives a new stub a reference to its .does and to each of its predicates. */
+    void (*retain)(vf_stub *stub);
+    /* Readies the closures of the stubs from outside the tests for another test. It may pause. */
+    void (*renew)(vf_method *method);
+    /* Drops the references of the method's stubs. Follow it with vf_destroy_released_closures. */
+    void (*release)(vf_method *method);
+    bool (*destroy_released)(void);
+} vf_closure_hooks;
 
-/* Gives a new stub a reference to its .does and to each of its predicates. */
-void vf_retain_closures(vf_stub *stub);
-
-/* Readies the closures of the stubs from outside the tests for another test. It may pause. */
-void vf_renew_closures(vf_method *method);
-
-/* Drops the references of the method's stubs. Follow it with the next function. */
-void vf_release_closures(vf_method *method);
+extern vf_closure_hooks vf_closures;
 
 /* Destroys the closures that have lost their last reference, and returns whether there were any.
  * Their destructors are the user's code, so it leaves the engine meanwhile. */
-bool vf_destroy_released_closures(void);
+static inline bool vf_destroy_released_closures(void) {
+    return vf_closures.destroy_released && vf_closures.destroy_released();
+}
 
 /* ---- memory.c: the memory of matchers ----
  *

@@ -24,6 +24,7 @@ static const char functions_out_of_reach[] = " at_quick_exit dladdr dlsym pthrea
 static VF_THREAD_LOCAL bool is_looking_for_libc;
 
 static vf_detail_function look_for_libc(vf_detail_function mock, const char *name) {
+    if (!VF_DETAIL_HAS_FORK) return NULL;
     is_looking_for_libc = true;
     const vf_detail_function found = vf_libc_function_behind(mock, name);
     is_looking_for_libc = false;
@@ -32,6 +33,7 @@ static vf_detail_function look_for_libc(vf_detail_function mock, const char *nam
 
 /* The search's result is kept in the cover. If it found nothing, the mock's own address is kept. */
 static vf_detail_function hidden_function(const vf_detail_mock_type *type) {
+    if (!VF_DETAIL_HAS_FORK) return NULL;
     vf_detail_cover *cover = type->cover;
     vf_detail_function hidden = __atomic_load_n(&cover->hidden, __ATOMIC_RELAXED);
     if (!hidden && !is_looking_for_libc) {
@@ -49,10 +51,11 @@ static void refuse_if_out_of_reach(const vf_detail_mock_type *type) {
     is_refusing = true;
     const char *name = type->signatures->name;
     if (!look_for_libc(NULL, "exit") || vf_is_name_listed(functions_out_of_reach, name)) {
-        fprintf(stderr,
-                "%s: vfake needs libc's own %s, and in this build it can't get past the mock; use "
-                "VF_MOCK_WRAP and link with -Wl,--wrap=%s\n",
-                type->place, name, name);
+        static const char advice[] = ", and in this build it can't get past the mock; use "
+                                     "VF_MOCK_WRAP and link with -Wl,--wrap=";
+        const char *const parts[] = {type->place, ": vfake needs libc's own ", name, advice, name,
+                                     "\n"};
+        for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) fputs(parts[i], stderr);
         _Exit(2);
     }
     is_refusing = false;

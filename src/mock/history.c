@@ -145,7 +145,8 @@ static bool is_unchanged(vf_method *method, const vf_detail_parameter *parameter
     /* The bytes that a long step has skipped may be freed by now, so they stay in doubt for good.
      */
     if (offer->is_in_doubt && offer->compared_end < offset) method->large_copies->doubts++;
-    if (memcmp(offer->copy + offset, offer->head.address + offset, end - offset) != 0) return false;
+    if (memcmp(offer->copy + offset, (const char *)offer->head.address + offset, end - offset) != 0)
+        return false;
     method->large_copies->doubts -= offer->is_in_doubt;
     offer->is_in_doubt = end < offer->head.size;
     method->large_copies->doubts += offer->is_in_doubt;

@@ -1,7 +1,8 @@
 /* Filing a method's stubs in its lists.
  *
  * Once a method has many stubs, each is filed under a *key*, which is a hash of the argument values
- * that it demands exactly. A call then meets only the stubs that have one of its own keys. */
+ * that it demands exactly. A call then meets only the stubs that have one of its own keys.
+ * Firmware has room for too few stubs to gain by that. */
 #include "mock/match/match.h"
 
 /* A shape says which parameters make a key. It has a bit for each that counts by its first word,
@@ -77,7 +78,7 @@ static bool admit_shape(vf_stub_index *index, key_shape shape) {
 static vf_stub_lists *lists_for(const vf_stub *stub) {
     struct vf_method_stubs *stubs = &stub->method->stubs;
     vf_stub_index *index = stubs->index;
-    if (!index) return &stubs->lists;
+    if (!vf_has_index(stubs)) return &stubs->lists;
     key_shape shape;
     const size_t key = key_of_conditions(stub->method, stub->conditions, &shape);
     if (!(shape.words | shape.copies) || !admit_shape(index, shape)) return &stubs->lists;
@@ -153,7 +154,8 @@ void vf_file_stub(vf_stub *stub) {
     }
     const bool is_listed =
         stub->role == VF_STUB_EXPECTED ? stub->overrides : stub->role != VF_STUB_FAULT;
-    if (!is_listed || stubs->index || ++stubs->listed_count <= STUBS_BEFORE_INDEX)
+    if (VF_SMALL_MEMORY || !is_listed || stubs->index ||
+        ++stubs->listed_count <= STUBS_BEFORE_INDEX)
         put_in_lists(stub);
     else
         build_index(stubs);
@@ -176,7 +178,7 @@ size_t vf_index_find(const vf_call *call, vf_stub_lists **found) {
 size_t vf_lists_for_call(const vf_call *call, vf_stub_lists **lists) {
     struct vf_method_stubs *stubs = &call->method->stubs;
     lists[0] = &stubs->lists;
-    return 1 + (stubs->index ? vf_index_find(call, lists + 1) : 0);
+    return 1 + (vf_has_index(stubs) ? vf_index_find(call, lists + 1) : 0);
 }
 
 const vf_stub *vf_overriding_expectation(const vf_stub *standing, const vf_call *call) {

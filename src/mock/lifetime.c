@@ -92,7 +92,7 @@ static void settle_method(vf_method *method) {
 
 static void drop_stubs(vf_method *method) {
     settle_method(method);
-    vf_release_closures(method);
+    if (vf_closures.count) vf_closures.release(method);
     vf_arena_clear(&method->stubs.memory);
     method->stubs = (struct vf_method_stubs){0};
 }
@@ -228,8 +228,8 @@ static void go_back_to_set_up(vf_method *method) {
 
 void vf_mock_destroy(vf_mock *mock) {
     for_each_method(mock, drop_set_up);
-    while (vf_closure_count &&
-           (for_each_method(mock, vf_release_closures), vf_destroy_released_closures()))
+    while (vf_closures.count &&
+           (for_each_method(mock, vf_closures.release), vf_destroy_released_closures()))
         continue;
     for_each_method(mock, settle_method);
     if (vf_test_failed()) for_each_method(mock, vf_mention_idle_stubs);
@@ -239,8 +239,8 @@ void vf_mock_destroy(vf_mock *mock) {
 
 /* Closures go first, because their destructors may call the mocks, and may make further stubs. */
 static void end_closures_in(vf_link *mocks) {
-    while (vf_closure_count &&
-           (for_each_method_in(mocks, vf_release_closures), vf_destroy_released_closures()))
+    while (vf_closures.count &&
+           (for_each_method_in(mocks, vf_closures.release), vf_destroy_released_closures()))
         continue;
 }
 
@@ -317,7 +317,7 @@ static void begin_test_for_mocks(void) {
     /* A stray thread may have called a mock after the last test's clean-up. */
     for_each_method_in(&vf_test_mocks, vf_history_clear);
     if (vf_next_mock(NULL)) current_mocks();
-    if (vf_closure_count) for_each_method_in(&vf_outside_mocks, vf_renew_closures);
+    if (vf_closures.count) for_each_method_in(&vf_outside_mocks, vf_closures.renew);
     vf_engine_leave();
 }
 
@@ -401,8 +401,7 @@ static vf_method *new_method(vf_detail_mocked *member) {
     method->result_offset = result->offset;
     method->result_size = result->type.size;
     method->is_lenient = index < first_own && (index != VF_DISPOSE_MEMBER || mock->inner);
-    method->never_returns =
-        type->never_returns || (type->wrap && vf_is_known_never_to_return(signature->name));
+    method->never_returns = type->never_returns;
     method->layout.signature = signature;
     method->layout.owner = type->name;
     method->layout.source = type->source;

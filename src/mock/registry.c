@@ -81,7 +81,9 @@ void vf_detail_mock_register(vf_detail_mock_type *type) {
     type->next = newest_declared_mock;
     newest_declared_mock = type;
     if (type->thunks) vf_catalog_add(&mocked_resources, type->name, type->source, type);
-    if (type->wrap) vf_watchers.check_wraps = check_wraps;
+    if (!type->wrap) return;
+    type->never_returns |= vf_is_known_never_to_return(type->signatures->name);
+    vf_watchers.check_wraps = check_wraps;
 }
 
 const vf_detail_mock_type *vf_mock_type_find(const char *name, const char *source) {

@@ -10,53 +10,6 @@ static size_t count_option(const vf_detail_amount *amount, const char *name, vf_
     return 0;
 }
 
-static const vf_output *new_output(vf_method *method, const vf_detail_output *given,
-                                   const vf_output *next, vf_text *problem) {
-    const vf_detail_parameter *parameters = method->signature->parameters,
-                              *parameter = &parameters[given->parameter];
-    const size_t size = vf_size_of_amount(given->size);
-    const char *macro = given->room < 0 ? "VF_WRITES" : "VF_FILLS";
-    if (size == SIZE_MAX || (size && !given->data)) {
-        vf_text_printf(problem, "%s was given %s for %s\n", macro,
-                       given->data ? "a negative size" : "NULL", parameter->name);
-        return next;
-    }
-    if (size % given->item_size)
-        vf_text_printf(problem,
-                       "%s was given %zu bytes for %s, which end inside an item of %zu bytes; give "
-                       "the size with sizeof\n",
-                       macro, size, parameter->name, given->item_size);
-    vf_output *output = VF_ARENA_NEW(&method->stubs.memory, vf_output);
-    *output = (vf_output){next,
-                          parameter,
-                          given->room < 0 ? NULL : &parameters[given->room],
-                          given->offset,
-                          size,
-                          given->item_size,
-                          vf_arena_copy(&method->stubs.memory, given->data, size)};
-    return output;
-}
-
-/* Outputs are applied in the order of their numbers. The list is built from its end. */
-static const vf_output *new_outputs(vf_method *method, const vf_stub_spec *spec, vf_text *problem) {
-    const vf_output *outputs = NULL;
-    int count = 0;
-    for (unsigned below = UINT_MAX;; count++) {
-        const vf_detail_output *last = NULL;
-        for (size_t i = 0; i < VF_DETAIL_MOST_OUTPUTS; i++) {
-            const vf_detail_output *it = spec->outputs[i];
-            if (it && it->number < below && (!last || it->number > last->number)) last = it;
-        }
-        if (!last) break;
-        outputs = new_output(method, last, outputs, problem);
-        below = last->number;
-    }
-    if (count < spec->output_count)
-        vf_text_printf(problem, "a stub writes at most %d outputs; use .does for more\n",
-                       VF_DETAIL_MOST_OUTPUTS);
-    return outputs;
-}
-
 static const char *new_fault_label(vf_method *method) {
     vf_text name = {0};
     vf_print_name(&name, &method->layout);
@@ -148,7 +101,11 @@ static void add_stub(vf_method *method, const vf_stub_spec *spec, vf_text *probl
         stub->result = results;
         stub->last_result = results + size - method->result_size;
     }
-    if (spec->outputs) stub->outputs = new_outputs(method, spec, problem);
+    for (size_t i = 0; spec->outputs && i < VF_DETAIL_MOST_OUTPUTS; i++) {
+        if (!spec->outputs[i]) continue;
+        stub->outputs = spec->outputs[i]->ops->keep(method, spec, problem);
+        break;
+    }
     if (spec->is_fault) stub->fault_label = new_fault_label(method);
     set_counts(stub, spec, problem);
     if (spec->literals.frame && !problem->count && vf_stub_holds_literal(stub, &spec->literals))
@@ -163,7 +120,7 @@ static void add_stub(vf_method *method, const vf_stub_spec *spec, vf_text *probl
     if (vf_death_depth() && vf_stub_wants_calls(stub))
         stub->debt = vf_death_owe(VF_UNMET_EXPECTATION, stub->site->place, stub->site->text,
                                   "was made inside a death test, which ended before it was met");
-    if (vf_closure_count) vf_retain_closures(stub);
+    if (vf_closures.count) vf_closures.retain(stub);
 
     stubs->has_expectation |= spec->is_expectation;
     vf_expected.is_strict |= spec->is_expectation;

@@ -3,6 +3,7 @@
 #ifndef VFAKE_PORT_PORT_H
 #define VFAKE_PORT_PORT_H
 
+#include <float.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -23,6 +24,24 @@ void vf_trap(void);
 #define VF_TRAP() vf_trap()
 #endif
 
+/* ---- Reals ---- */
+
+/* In firmware, these would otherwise link 7 KB of floating-point arithmetic. */
+#define VF_CONVERTS_REALS_BY_BITS (VF_PLATFORM_BARE && LDBL_MANT_DIG == DBL_MANT_DIG)
+
+/* The first gives the nearest real. The second drops the fraction of a product, which must be from
+ * 0 up to 2^64. The third says whether two finite reals differ by at most one of so many parts of
+ * the second. */
+#if VF_CONVERTS_REALS_BY_BITS
+long double vf_real_of_whole(uint64_t whole);
+uint64_t vf_whole_of_product(long double real, uint32_t factor);
+bool vf_real_is_close(long double a, long double b, uint32_t parts);
+#else
+#define vf_real_of_whole(whole) ((long double)(whole))
+#define vf_whole_of_product(real, factor) ((uint64_t)((real) * (factor)))
+#define vf_real_is_close(a, b, parts) (__builtin_fabsl((a) - (b)) <= __builtin_fabsl(b) / (parts))
+#endif
+
 /* ---- Time ---- */
 
 enum { VF_BILLION = 1000000000 };
@@ -30,9 +49,10 @@ enum { VF_BILLION = 1000000000 };
 /* Monotonic nanoseconds. It is never 0. */
 int64_t vf_now(void);
 
-/* Seconds as nanoseconds, capped at a century, so that the sum with vf_now can't overflow. */
+/* Seconds from 0 up, as nanoseconds. A cap of a century lets no sum with vf_now overflow. */
 static inline int64_t vf_nanoseconds(double seconds) {
-    return seconds < 3e9 ? (int64_t)(seconds * 1e9) : INT64_C(3000000000000000000);
+    return seconds < 3e9 ? (int64_t)vf_whole_of_product(seconds, VF_BILLION)
+                         : INT64_C(3000000000000000000);
 }
 
 /* A signal may end it early. */

@@ -13,13 +13,16 @@ enum { MOST_JOBS = 1024, MOST_REPEATS = 1000000000 };
 vf_options vf_settings;
 
 bool vf_complain(const char *format, ...) {
-    fflush(stdout);
-    fputs("vfake: ", stderr);
+    vf_text line = {0};
+    vf_text_add(&line, "vfake: ");
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vf_text_vprintf(&line, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    vf_text_add(&line, "\n");
+    fflush(stdout);
+    fputs(line.items, stderr);
+    vf_text_free(&line);
     return false;
 }
 
@@ -139,16 +142,19 @@ static const option options[] = {
 
 enum { OPTION_COUNT = sizeof options / sizeof *options };
 
-void vf_options_print_help(void) {
-    printf("usage: %s [OPTION]... [FILTER]...\n\n"
-           "A filter is a dotted prefix of tests' full names, or a glob. With none, all tests "
-           "run.\n\n",
-           vf_settings.program);
+void vf_options_add_help(vf_text *out) {
+    vf_text_printf(
+        out,
+        "usage: %s [OPTION]... [FILTER]...\n\n"
+        "A filter is a dotted prefix of tests' full names, or a glob. With none, all tests "
+        "run.\n\n",
+        vf_settings.program);
     for (const option *it = options; it < options + OPTION_COUNT; it++)
-        printf("  %s %-*s %s\n", it->name, 18 - (int)strlen(it->name),
-               it->value_name ? it->value_name : "", it->help);
-    puts("\nExit status: 0 if all passed, 1 if any failed, 2 if the run was not carried out in "
-         "full.");
+        vf_text_printf(out, "  %s %-*s %s\n", it->name, 18 - (int)strlen(it->name),
+                       it->value_name ? it->value_name : "", it->help);
+    vf_text_add(
+        out, "\nExit status: 0 if all passed, 1 if any failed, 2 if the run was not carried out in "
+             "full.\n");
 }
 
 /* Moves `at` past the option's value, if that is a separate argument. */

@@ -10,15 +10,17 @@ static vf_run *record;
 
 void vf_run_forget_record(void) { record = NULL; }
 
+double vf_timeout_of(const vf_case *test_case) {
+    return test_case->test->timeout > 0 ? test_case->test->timeout : vf_settings.timeout;
+}
+
 vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from) {
     if (!record) record = vf_shared_new(sizeof *record);
-    const double timeout =
-        test_case->test->timeout > 0 ? test_case->test->timeout : vf_settings.timeout;
     memset(record, 0, offsetof(vf_run, sections.name) + 1);
     vf_outcome_reset(&record->outcome);
     record->case_number = (size_t)(test_case - vf_selected_cases.items);
     record->seed = vf_settings.seed;
-    record->limit = vf_settings.debugging ? 0 : vf_nanoseconds(timeout) + 1;
+    record->limit = vf_settings.debugging ? 0 : vf_nanoseconds(vf_timeout_of(test_case)) + 1;
     record->sections.from = *from;
     return record;
 }
@@ -30,7 +32,7 @@ bool vf_interrupted(void) {
 
 void vf_run_explain_timeout(const vf_run *run, vf_text *cause) {
     vf_text_printf(cause, "the test timed out after %g s; if it needs longer, set .timeout\n",
-                   (double)run->limit / 1e9);
+                   vf_timeout_of(vf_case_of(run)));
 }
 
 static bool was_terminated(void) {

@@ -5,7 +5,7 @@
 
 #include "runner/runner.h"
 
-enum { PLAIN_PROGRESS_SECONDS = 2 };
+enum { PLAIN_PROGRESS_INTERVAL = 2 * VF_BILLION };
 
 static struct {
     FILE *stream;
@@ -140,7 +140,7 @@ bool vf_report_begin(size_t job_count) {
     if (vf_settings.junit && !vf_junit_format) return complain_of_missing_format("junit");
     report.job_count = job_count;
     report.started = vf_now();
-    report.next_plain_progress = report.started + vf_nanoseconds(PLAIN_PROGRESS_SECONDS);
+    report.next_plain_progress = report.started + PLAIN_PROGRESS_INTERVAL;
     if (vf_settings.junit && !vf_junit_format->begin(&report.pending)) return false;
     if (VF_DETAIL_HAS_OS && !vf_touch("TEST_PREMATURE_EXIT_FILE", vf_settings.premature_exit_file))
         return false;
@@ -164,8 +164,11 @@ static void show_progress(const vf_case *test_case, const vf_result *result) {
     vf_text_truncate(&report.progress, 0);
     vf_text_printf(&report.progress, "%s: %s", test_case->name, result->parts[VF_REPORT].items);
     if (report.width || vf_now() < report.next_plain_progress) return;
-    report.next_plain_progress = vf_now() + vf_nanoseconds(PLAIN_PROGRESS_SECONDS);
-    fprintf(stderr, "# %s\n", report.progress.items);
+    report.next_plain_progress = vf_now() + PLAIN_PROGRESS_INTERVAL;
+    vf_text line = {0};
+    vf_text_printf(&line, "# %s\n", report.progress.items);
+    fputs(line.items, stderr);
+    vf_text_free(&line);
 }
 
 void vf_report_result(const vf_case *test_case, const vf_result *result) {
@@ -189,7 +192,7 @@ void vf_report_result(const vf_case *test_case, const vf_result *result) {
 }
 
 void vf_report_tick(size_t finished) {
-    if (vf_settings.no_fork) return;
+    if (VF_IN_PROCESS) return;
     if (report.width) {
         vf_text_printf(&report.pending, "[%zu/%zu] %zu failed  %s", finished, report.job_count,
                        report.totals.failed, vf_text_chars(&report.progress));

@@ -202,7 +202,8 @@ static void after(void *context) {
 }
 
 void vf_run_body(vf_run *run) {
-    const int64_t warning = run->limit / 10 < LONGEST_WARNING ? run->limit / 10 : LONGEST_WARNING;
+    const uint64_t tenth = (uint64_t)run->limit / 10;
+    const int64_t warning = tenth < LONGEST_WARNING ? (int64_t)tenth : LONGEST_WARNING;
     running = vf_case_of(run);
     vf_scope_begin(&(vf_scope){.outcome = &run->outcome,
                                .name = running->name,

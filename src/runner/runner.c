@@ -146,23 +146,26 @@ static vf_exit_status run_cases(program *self) {
     return status;
 }
 
-static vf_exit_status flush_listing(void) {
-    if (fflush(stdout) == 0 && !ferror(stdout)) return VF_EXIT_PASSED;
-    vf_complain_of_write("to stdout", errno);
-    return VF_EXIT_INCOMPLETE;
+static vf_exit_status print_listing(vf_text *listing) {
+    const bool is_written = fputs(vf_text_chars(listing), stdout) >= 0 && fflush(stdout) == 0;
+    if (!is_written) vf_complain_of_write("to stdout", errno);
+    vf_text_free(listing);
+    return is_written ? VF_EXIT_PASSED : VF_EXIT_INCOMPLETE;
 }
 
 static vf_exit_status list_cases(const vf_cases *cases) {
-    for (size_t i = 0; i < cases->count; i++) puts(cases->items[i].name);
-    return flush_listing();
+    vf_text names = {0};
+    for (size_t i = 0; i < cases->count; i++) vf_text_printf(&names, "%s\n", cases->items[i].name);
+    return print_listing(&names);
 }
 
 int vf_run_tests(int argc, char **argv) {
     vf_tests_take();
     if (!vf_options_parse(argc, argv)) return VF_EXIT_INCOMPLETE;
     if (vf_settings.help) {
-        vf_options_print_help();
-        return (int)flush_listing();
+        vf_text help = {0};
+        vf_options_add_help(&help);
+        return (int)print_listing(&help);
     }
     /* Without fork, a test's process starts main afresh, and would never get past its first call of
      * this function. So later calls run their tests here. */

@@ -56,7 +56,7 @@ extern vf_options vf_settings;
 
 /* Returns false after saying what is wrong. */
 bool vf_options_parse(int argc, char **argv);
-void vf_options_print_help(void);
+void vf_options_add_help(vf_text *out);
 
 /* A run that has no command line calls these two in place of vf_options_parse. */
 void vf_options_reset(const char *program);
@@ -237,6 +237,9 @@ static inline const vf_case *vf_case_of(const vf_run *run) {
 static inline bool vf_run_is_overdue(const vf_run *run) {
     return run->limit && run->ended > run->deadline;
 }
+
+/* The case's time limit, in seconds. */
+double vf_timeout_of(const vf_case *test_case);
 
 /* Clears this process's record for a run of the case that starts from that section. */
 vf_run *vf_run_prepare(const vf_case *test_case, const vf_section_path *from);

@@ -53,7 +53,7 @@ static void push(stage when, call next, size_t spare) {
     const bool is_first_outside = !vf_current.outcome && !runs_at_exit;
     if (is_first_outside) runs_at_exit = atexit(clean_up_at_exit) == 0;
     vf_unlock_library();
-    if (is_first_outside) vf_around_fork(NULL, NULL, leave_entries_to_parent);
+    if (VF_DETAIL_HAS_FORK && is_first_outside) vf_around_fork(NULL, NULL, leave_entries_to_parent);
 }
 
 static stage pop(call *next) {

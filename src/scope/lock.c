@@ -13,6 +13,8 @@ atomic_uint vf_lock_contenders;
 
 static unsigned waiter_count;
 
+extern inline void vf_lock_library(void), vf_unlock_library(void);
+
 void vf_lock_contend(void) {
     unsigned attempt = 0;
     atomic_fetch_add_explicit(&vf_lock_contenders, 1, memory_order_relaxed);
@@ -81,6 +83,7 @@ void vf_fakes_wake(void) {
 
 void vf_fakes_test_cancel(void) { vf_thread_test_cancel(); }
 
+#if VF_DETAIL_HAS_FORK
 static void unlock_in_child(void) {
     vf_lock_contenders = 0;
     vf_unlock_library();
@@ -89,3 +92,4 @@ static void unlock_in_child(void) {
 __attribute__((constructor)) static void hold_lock_across_fork(void) {
     vf_around_fork(vf_fakes_lock, vf_fakes_unlock, unlock_in_child);
 }
+#endif

@@ -36,7 +36,8 @@ extern atomic_uint vf_lock_contenders;
 void vf_lock_contend(void);
 _Noreturn void vf_refuse_unlock(void);
 
-static inline void vf_lock_library(void) {
+/* These two are not static, so a build for size has one copy of each. */
+inline void vf_lock_library(void) {
     vf_scheduler_lock();
     const bool is_outermost = vf_lock_depth++ == 0;
     atomic_signal_fence(memory_order_seq_cst);
@@ -45,7 +46,7 @@ static inline void vf_lock_library(void) {
     if (vf_race_checker.acquire) vf_race_checker.acquire(&vf_lock_is_taken);
 }
 
-static inline void vf_unlock_library(void) {
+inline void vf_unlock_library(void) {
     if (vf_lock_depth == 0) vf_refuse_unlock();
     const unsigned depth = vf_lock_depth - 1;
     if (!VF_SINGLE_THREADED && depth == 0 && vf_race_checker.release)

@@ -1,6 +1,7 @@
 /* Reading values from memory and comparing them, one by one or as the parts of an object. */
 #include <string.h>
 
+#include "port/port.h"
 #include "value/value.h"
 
 vf_value vf_value_read(const vf_detail_type *type, const void *at) {
@@ -112,20 +113,23 @@ bool vf_real_is_nan(long double real) { return magnitude_bits(real) > INFINITY_B
 
 bool vf_real_is_infinite(long double real) {
     if (magnitude_bits(real) != INFINITY_BITS) return false;
+    if (LDBL_MAX_EXP == DBL_MAX_EXP) return true;
     const volatile long double whole = real, half = real / 2; /* A finite one may only be large. */
     return whole == half;
 }
 
 long double vf_value_as_real(const vf_value *number) {
     if (number->kind == VF_DETAIL_KIND_REAL) return number->real;
-    return vf_value_is_negative(number) ? (long double)number->as_signed
-                                        : (long double)number->as_unsigned;
+    return vf_value_is_negative(number) ? -vf_real_of_whole(0 - number->as_unsigned)
+                                        : vf_real_of_whole(number->as_unsigned);
 }
 
 bool vf_value_whole_part(long double real, vf_value *whole) {
     if (vf_real_is_nan(real) || real >= 0x1p64L || real < -0x1p63L) return false;
-    *whole = real < 0 ? (vf_value){.kind = VF_DETAIL_KIND_SIGNED, .as_signed = (int64_t)real}
-                      : (vf_value){.kind = VF_DETAIL_KIND_UNSIGNED, .as_unsigned = (uint64_t)real};
+    *whole = real < 0 ? (vf_value){.kind = VF_DETAIL_KIND_SIGNED,
+                                   .as_unsigned = 0 - vf_whole_of_product(-real, 1)}
+                      : (vf_value){.kind = VF_DETAIL_KIND_UNSIGNED,
+                                   .as_unsigned = vf_whole_of_product(real, 1)};
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "port/code.h"
+#include "port/port.h"
 #include "value/value.h"
 
 /* ---- Texts and bytes ---- */
@@ -129,11 +130,13 @@ static void show_beside(vf_text *details, vf_value value, const vf_value *other)
     vf_value_show(details, &value);
 }
 
+static bool is_finite_real(const vf_value *value) {
+    return value->kind == VF_DETAIL_KIND_REAL && !vf_real_is_nan(value->real) &&
+           !vf_real_is_infinite(value->real);
+}
+
 static bool are_close_reals(const vf_value *a, const vf_value *b) {
-    if (a->kind != VF_DETAIL_KIND_REAL || b->kind != VF_DETAIL_KIND_REAL) return false;
-    const vf_value tolerance = {.kind = VF_DETAIL_KIND_REAL,
-                                .real = (b->real < 0 ? -b->real : b->real) * 1e-5L};
-    return vf_value_is_near(a, b, &tolerance);
+    return is_finite_real(a) && is_finite_real(b) && vf_real_is_close(a->real, b->real, 100000);
 }
 
 void vf_explain_values(vf_text *details, const vf_value *actual, vf_detail_relation relation,

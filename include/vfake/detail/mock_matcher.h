@@ -46,7 +46,9 @@ typedef struct vf_matcher {
     } as;
 } vf_matcher;
 
-/* `spelling` is that of a pointer, in which to look for a literal; or NULL. */
+/* `spelling` is that of a pointer, in which to look for a literal; or NULL. The first function
+ * takes only an integer, and the second takes any value. */
+vf_matcher vf_detail_match_integer(const void *value, vf_detail_shape shape, const char *spelling);
 vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape, const char *spelling);
 vf_matcher vf_detail_match_near(vf_detail_operand value, vf_detail_operand tolerance);
 vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *text,
@@ -61,6 +63,9 @@ vf_matcher vf_detail_match_composite(const vf_detail_matcher_ops *ops, const vf_
 
 /* ---- A stub's options ---- */
 
+/* The code for outputs. Only an output points at it, so firmware without one leaves it out. */
+extern const struct vf_detail_output_ops vf_detail_writing;
+
 /* Something that a stub writes through a pointer parameter. */
 typedef struct vf_detail_output {
     unsigned number;  /* Outputs are written in the order of their numbers. */
@@ -70,6 +75,7 @@ typedef struct vf_detail_output {
     size_t item_size; /* The size must be a multiple of it. */
     const void *data;
     vf_detail_amount size;
+    const struct vf_detail_output_ops *ops;
 } vf_detail_output;
 
 typedef struct vf_detail_results {

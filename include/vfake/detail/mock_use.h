@@ -55,7 +55,8 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_MATCHER(ops_, ...) ((vf_matcher){.ops = ops_, __VA_ARGS__})
 #define VF_DETAIL_RELATION_(relation, ...) \
-    vf_detail_match_relation(VF_DETAIL_VALUE((__VA_ARGS__), relation << 4), __builtin_classify_type((__VA_ARGS__)) == 5 ? #__VA_ARGS__ : 0)
+    __builtin_choose_expr(__builtin_classify_type((__VA_ARGS__)) == 1, vf_detail_match_integer, vf_detail_match_relation) \
+        (VF_DETAIL_VALUE((__VA_ARGS__), relation << 4), __builtin_classify_type((__VA_ARGS__)) == 5 ? #__VA_ARGS__ : 0)
 #define VF_DETAIL_NEAR_(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
 #define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
 #define VF_DETAIL_PART_OF_TEXT_(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
@@ -103,7 +104,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
     .vf_outputs[number % VF_DETAIL_MOST_OUTPUTS +                                                  \
                 VF_DETAIL_INSIST(VF_DETAIL_IS_WRITABLE(VF_DETAIL_STUBBED(parameter)),              \
                                  #parameter " must be a pointer to something that is not const")]  \
-        = (&(const vf_detail_output){number, VF_DETAIL_STUBBED_INDEX(parameter), __VA_ARGS__})
+        = (&(const vf_detail_output){number, VF_DETAIL_STUBBED_INDEX(parameter), __VA_ARGS__, &vf_detail_writing})
 #define VF_DETAIL_SETS(parameter, offset, type, ...) \
     VF_DETAIL_OUTPUT(parameter, -1, offset, 1, &(struct { type value; }){__VA_ARGS__}, sizeof(type))
 #define VF_DETAIL_COPIES(parameter, room, ...) \

@@ -58,15 +58,7 @@ static void round_bound(vf_condition *condition, const vf_value *bound) {
     condition->matcher.size = (uint8_t)type->size;
 }
 
-static const char *bind_real(vf_condition *condition, const vf_value *value) {
-    const vf_detail_type *type = &condition->subject->type;
-    if (vf_value_compare(value, value) != VF_ORDER_EQUAL) return NAN_ADVICE;
-    const vf_value nearest = vf_clamped_to(type, value);
-    if (vf_value_compare(&nearest, value) != VF_ORDER_EQUAL) return CANNOT_HOLD;
-    if (!is_equality(&condition->matcher)) {
-        round_bound(condition, value);
-        return vf_conditions_can_hold(condition, condition) ? NULL : VF_MATCHES_NOTHING;
-    }
+static const char *misfit_of_exact_real(const vf_detail_type *type, const vf_value *value) {
     long double room = 0;
     vf_value_write(value, type, &room);
     const vf_value stored = vf_value_read(type, &room);
@@ -75,6 +67,16 @@ static const char *bind_real(vf_condition *condition, const vf_value *value) {
     return type->size == sizeof(float)
                ? "no float has exactly that value; write it with an f, or use VF_NEAR"
                : "no double has exactly that value; use VF_NEAR";
+}
+
+static const char *bind_real(vf_condition *condition, const vf_value *value) {
+    const vf_detail_type *type = &condition->subject->type;
+    if (vf_value_compare(value, value) != VF_ORDER_EQUAL) return NAN_ADVICE;
+    const vf_value nearest = vf_clamped_to(type, value);
+    if (vf_value_compare(&nearest, value) != VF_ORDER_EQUAL) return CANNOT_HOLD;
+    if (is_equality(&condition->matcher)) return misfit_of_exact_real(type, value);
+    round_bound(condition, value);
+    return vf_conditions_can_hold(condition, condition) ? NULL : VF_MATCHES_NOTHING;
 }
 
 static const char *bind_as_text(vf_condition *condition, const vf_value *text,
@@ -103,53 +105,65 @@ static const char *bind_address(vf_condition *condition, const vf_value *value,
                                 const vf_binding *binding) {
     const vf_detail_parameter *subject = condition->subject;
     vf_matcher *matcher = &condition->matcher;
-    const bool is_null =
-        vf_kind_is_address(value->kind)
-            ? !value->pointer
-            : vf_kind_is_integer(value->kind) && !value->as_unsigned && matcher->size > 1;
-    if (is_null && !is_equality(matcher)) return "nothing is less or greater than NULL";
-    if (!is_null && value->kind != VF_DETAIL_KIND_POINTER)
-        return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
     const bool is_array = matcher->extent >= VF_DETAIL_ONE_CHAR;
     if (subject->pointee && is_array)
         return "an array would be compared by its address; use VF_BYTES_EQ for its contents, or "
                "cast it to const void *";
-    const bool may_be_text = !is_null && points_at_units(matcher);
+    const bool may_be_text = points_at_units(matcher);
     if (may_be_text && subject->pointee && subject->pointee->mark == VF_DETAIL_AS_STRING) {
         matcher->kind = VF_DETAIL_KIND_TEXT;
         matcher->extent = 0;
         return bind_as_text(condition, value, binding);
     }
-    const void *address = is_null ? NULL : vf_address_passed(value->pointer);
-    if (address) memcpy(matcher->as.value, (const void *)&address, sizeof address);
+    const void *address = vf_address_passed(value->pointer);
+    memcpy(matcher->as.value, (const void *)&address, sizeof address);
     if (!is_equality(matcher)) return NULL;
     condition->may_doubt = may_be_text
                                ? is_array || subject->type.kind == VF_DETAIL_KIND_TEXT ||
                                      points_at_wide_text(subject) || vf_is_constant_memory(address)
-                               : address && matcher->as.object.reach;
+                               : matcher->as.object.reach != 0;
     if (subject->pointee || condition->may_doubt) return NULL;
     return bind_integer(condition, (uintptr_t)address, false);
 }
 
-static const char *bind_relation(vf_condition *condition, const vf_binding *binding) {
+/* Binds an integer or NULL. Any other value that comes here doesn't fit its subject. */
+static const char *bind_plain_value(vf_condition *condition, const vf_binding *binding) {
+    (void)binding;
     const vf_detail_kind kind = vf_subject_kind(condition);
     const vf_matcher *matcher = &condition->matcher;
-    if (vf_kind_is_integer(kind) && vf_kind_is_integer((vf_detail_kind)matcher->kind)) {
-        const bool is_signed = matcher->kind == VF_DETAIL_KIND_SIGNED;
-        const uint64_t bits = is_signed ? vf_load_signed(matcher->as.value, matcher->size)
-                                        : vf_load_bits(matcher->as.value, matcher->size);
+    const bool is_integer = vf_kind_is_integer((vf_detail_kind)matcher->kind);
+    const bool is_signed = matcher->kind == VF_DETAIL_KIND_SIGNED;
+    const uint64_t bits = is_signed ? vf_load_signed(matcher->as.value, matcher->size)
+                                    : vf_load_bits(matcher->as.value, matcher->size);
+    if (vf_kind_is_integer(kind) && is_integer)
         return bind_integer(condition, bits, is_signed && bits > INT64_MAX);
-    }
-    const vf_value value = matcher_value(matcher);
-    if (vf_is_wide_literal(value.kind, matcher->extent)) return VF_WIDE_MATCHER;
     if (misfit_of_struct(kind)) return misfit_of_struct(kind);
-    if (vf_kind_is_number(kind))
-        return vf_kind_is_number(value.kind) ? bind_real(condition, &value)
-                                             : "compare it with a number";
-    if (value.kind == VF_DETAIL_KIND_TEXT && value.text)
+    if (vf_kind_is_number(kind)) {
+        if (!is_integer) return "compare it with a number";
+        const vf_value value = matcher_value(matcher);
+        return is_equality(matcher) ? misfit_of_exact_real(&condition->subject->type, &value)
+                                    : NULL;
+    }
+    if (kind == VF_DETAIL_KIND_CHARS) return "compare it with text";
+    if (bits ||
+        !(is_integer ? matcher->size > 1 : vf_kind_is_address((vf_detail_kind)matcher->kind)))
+        return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
+    if (!is_equality(matcher)) return "nothing is less or greater than NULL";
+    return condition->subject->pointee ? NULL : bind_integer(condition, 0, false);
+}
+
+static const char *bind_relation(vf_condition *condition, const vf_binding *binding) {
+    const vf_detail_kind kind = vf_subject_kind(condition);
+    const vf_value value = matcher_value(&condition->matcher);
+    if (vf_is_wide_literal(value.kind, condition->matcher.extent)) return VF_WIDE_MATCHER;
+    if (value.kind == VF_DETAIL_KIND_REAL && vf_kind_is_number(kind))
+        return bind_real(condition, &value);
+    if (value.kind == VF_DETAIL_KIND_TEXT && value.text &&
+        (vf_kind_is_address(kind) || kind == VF_DETAIL_KIND_CHARS))
         return bind_as_text(condition, &value, binding);
-    return kind == VF_DETAIL_KIND_CHARS ? "compare it with text"
-                                        : bind_address(condition, &value, binding);
+    if (value.kind == VF_DETAIL_KIND_POINTER && value.pointer && vf_kind_is_address(kind))
+        return bind_address(condition, &value, binding);
+    return bind_plain_value(condition, binding);
 }
 
 static vf_value subject_value(const vf_condition *condition, vf_question question) {
@@ -189,6 +203,11 @@ static const char *doubt_of_address(const vf_condition *condition, const char *a
                  "or const void *"
                : "its value points at constant data, which may be a literal; use VF_BYTES_EQ for "
                  "the contents, or cast the value to const void * for the address";
+}
+
+static bool is_related_to_integer(const vf_condition *condition, vf_question question) {
+    const vf_value actual = subject_value(condition, question);
+    return relation_accepts(condition, &actual);
 }
 
 static bool is_related(const vf_condition *condition, vf_question question) {
@@ -232,6 +251,26 @@ const vf_detail_matcher_ops vf_detail_related = {.role = VF_ROLE_RELATION,
                                                  .accepts = relation_accepts,
                                                  .borders = borders_of_relation};
 
+/* These ops leave out what only reals, text and addresses need, so firmware need not link that. */
+static const vf_detail_matcher_ops related_to_integer = {.role = VF_ROLE_RELATION,
+                                                         .bind = bind_plain_value,
+                                                         .holds = is_related_to_integer,
+                                                         .describe = describe_relation,
+                                                         .accepts = relation_accepts,
+                                                         .borders = borders_of_relation};
+
+vf_matcher vf_detail_match_integer(const void *value, vf_detail_shape shape, const char *spelling) {
+    (void)spelling;
+    const vf_detail_type type = vf_type_of_shape(shape);
+    vf_matcher matcher = {.ops = &related_to_integer,
+                          .relation = shape >> 4 & 15,
+                          .kind = type.kind,
+                          .size = (uint8_t)type.size,
+                          .extent = type.array_size};
+    vf_copy_result(matcher.as.value, value, type.size);
+    return matcher;
+}
+
 /* Why the value that is spelled so can't be compared, or NULL. */
 static const char *refusal_of_address(const char *spelling) {
     if (!strchr(spelling, '(')) return NULL;
@@ -253,16 +292,11 @@ static const char *bind_refused(vf_condition *condition, const vf_binding *bindi
 vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape,
                                     const char *spelling) {
     static const vf_detail_matcher_ops refused = {.bind = bind_refused};
-    const vf_detail_type type = vf_type_of_shape(shape);
-    vf_matcher matcher = {.ops = &vf_detail_related,
-                          .relation = shape >> 4 & 15,
-                          .kind = type.kind,
-                          .size = (uint8_t)type.size,
-                          .extent = type.array_size};
     const char *refusal = spelling && vf_pointer_at(value) ? refusal_of_address(spelling) : NULL;
     if (refusal) return (vf_matcher){.ops = &refused, .as.bytes.data = refusal};
-    vf_copy_result(matcher.as.value, value, type.size);
-    if (type.kind == VF_DETAIL_KIND_TEXT) vf_matcher_keep_text(&matcher);
+    vf_matcher matcher = vf_detail_match_integer(value, shape, NULL);
+    matcher.ops = &vf_detail_related;
+    if (matcher.kind == VF_DETAIL_KIND_TEXT) vf_matcher_keep_text(&matcher);
     return matcher;
 }
 

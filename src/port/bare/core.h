@@ -16,13 +16,8 @@
 
 __attribute__((weak)) __typeof__(vf_rtos_lock) vf_rtos_lock, vf_rtos_unlock;
 
-static inline void vf_scheduler_lock(void) {
-    if (vf_rtos_lock) vf_rtos_lock();
-}
-
-static inline void vf_scheduler_unlock(void) {
-    if (vf_rtos_unlock) vf_rtos_unlock();
-}
+#define vf_scheduler_lock() (vf_rtos_lock ? vf_rtos_lock() : (void)0)
+#define vf_scheduler_unlock() (vf_rtos_unlock ? vf_rtos_unlock() : (void)0)
 
 /* Every lock is the RTOS's one lock. */
 typedef struct vf_lock {

@@ -62,9 +62,8 @@ static inline void vf_lock_release(vf_lock *lock) {
     pthread_mutex_unlock(&lock->mutex);
 }
 
-static inline void vf_scheduler_lock(void) {}
-
-static inline void vf_scheduler_unlock(void) {}
+#define vf_scheduler_lock() ((void)0)
+#define vf_scheduler_unlock() ((void)0)
 
 static inline void vf_core_around_fork(void (*enter)(void), void (*leave)(void)) {
     pthread_atfork(enter, leave, leave);

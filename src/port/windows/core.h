@@ -21,9 +21,8 @@ typedef struct vf_lock {
 void vf_lock_acquire(vf_lock *lock);
 void vf_lock_release(vf_lock *lock);
 
-static inline void vf_scheduler_lock(void) {}
-
-static inline void vf_scheduler_unlock(void) {}
+#define vf_scheduler_lock() ((void)0)
+#define vf_scheduler_unlock() ((void)0)
 
 static inline void vf_core_around_fork(void (*enter)(void), void (*leave)(void)) {
     (void)enter;

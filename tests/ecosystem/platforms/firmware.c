@@ -83,6 +83,19 @@ VF_TEST(numbers_print_as_libc_prints_them, .timeout = 300) {
                        "3 passed, 0 failed");
 }
 
+VF_TEST(stand_ins_work_as_libc_does, .timeout = 300) {
+    const char *image = link_for(&m3, with_vectors(HERE "stand_ins.c"));
+    VF_ASSERT_CONTAINS(run_on(&m3, image, "stand_ins").output, "7 passed, 0 failed");
+}
+
+VF_TEST(the_report_keeps_its_place_among_what_tests_print, .variants = "m3,m0", .timeout = 300) {
+    const board *target = board_of_variant();
+    const char *image = link_for(target, with_vectors(HERE "stand_ins.c"));
+    VF_ASSERT_EQ(run_on(target, image, "stand_ins.searching stand_ins.printing").output,
+                 "ok    stand_ins.searching\nprinted, ok    stand_ins.printing\n"
+                 "2 passed, 0 failed, 0 skipped\n");
+}
+
 /* `sum` adds columns of the `size` program: $1 is code, $2 is data and $3 is zeroed data. */
 static long size_of(const char *image, const char *sum) {
     return strtol(shell("arm-none-eabi-size %s | awk 'NR == 2 { print %s }'", image, sum).output,
@@ -93,7 +106,7 @@ VF_TEST(one_test_with_one_mock_is_small, .timeout = 300) {
     const char *image = link_for(&microbit, with_vectors(HERE "one_mock.c"));
     VF_ASSERT_CONTAINS(run_on(&microbit, image, "one_mock").output,
                        "1 passed, 0 failed, 0 skipped\nthe heap fits\n");
-    VF_ASSERT_LE(size_of(image, "$1 + $2"), 120 << 10);
+    VF_ASSERT_LE(size_of(image, "$1 + $2"), 84 << 10);
     VF_ASSERT_LE(size_of(image, "$2 + $3"), 4 << 10);
     const char *names = shell("arm-none-eabi-nm --defined-only %s", image).output;
     static const char *const unused[] = {"vf_detail_link_sweeps",
@@ -102,7 +115,16 @@ VF_TEST(one_test_with_one_mock_is_small, .timeout = 300) {
                                          "vf_link_junit",
                                          "vf_touch",
                                          "getenv",
-                                         "strerror"};
+                                         "strerror",
+                                         "qsort",
+                                         "strstr",
+                                         "__aeabi_dadd",
+                                         "__aeabi_dsub",
+                                         "__aeabi_dmul",
+                                         "__aeabi_ddiv",
+                                         "release_closures",
+                                         "vf_detail_writing",
+                                         "vf_related_text"};
     for (size_t i = 0; i < sizeof unused / sizeof *unused; i++) VF_ASSERT_LACKS(names, unused[i]);
 }
 

@@ -33,7 +33,7 @@ template <class T> struct output {
                             size_t item_size = sizeof(number_or_char<T>)) const {
         vf_detail_option made = option(VF_DETAIL_OPTION_OUTPUT, slot);
         made.room_slot = room_slot;
-        made.as.output = {0, 0, -1, offset, item_size, data, size};
+        made.as.output = {0, 0, -1, offset, item_size, data, size, &vf_detail_writing};
         return made;
     }
 

@@ -33,7 +33,8 @@ static void multiply_and_add(exact_decimal *number, int from, uint32_t factor, u
 /* The digit that stands for that power of ten. */
 static int digit_at(const exact_decimal *number, int power) {
     const int at = power - number->scale;
-    return at < 0 || at >= 4 * number->count ? 0 : number->limbs[at / 4] / limb_places[at % 4] % 10;
+    if (at < 0 || at >= 4 * number->count) return 0;
+    return (int)((unsigned)number->limbs[at / 4] / limb_places[at % 4] % 10);
 }
 
 /* The first power in the direction of `step`, from `power` to `last`, whose digit is not 0. */
@@ -58,10 +59,10 @@ static void round_at(exact_decimal *number, int power) {
 static void put_exponent(format_output *out, char letter, int power) {
     vf_format_put(out, letter);
     vf_format_put(out, power < 0 ? '-' : '+');
-    if (power < 0) power = -power;
-    if (power >= 100) vf_format_put(out, (char)('0' + power / 100));
-    vf_format_put(out, (char)('0' + power / 10 % 10));
-    vf_format_put(out, (char)('0' + power % 10));
+    const unsigned size = (unsigned)(power < 0 ? -power : power);
+    if (size >= 100) vf_format_put(out, (char)('0' + size / 100));
+    vf_format_put(out, (char)('0' + size / 10 % 10));
+    vf_format_put(out, (char)('0' + size % 10));
 }
 
 static void put_decimal(format_output *out, const format_spec *spec, exact_decimal *number) {
