@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "support/failure.h"
+#include "support/machine.h"
 #include "support/shell.h"
 
 VF_SUITE("unit.check.ambiguity");
@@ -327,7 +328,7 @@ VF_TEST(a_macro_does_not_hide_a_literal) {
     VF_ASSERT_CONTAINS(failure_of(lacks_a_macro), "by its address");
 }
 
-#ifdef __linux__
+#if VF_LINUX_EXTRAS
 static const uint8_t *held_literal = (const uint8_t *)"a";
 
 static void is_not_a_variable(void) { VF_ASSERT_NE(first_letter, held_literal); }

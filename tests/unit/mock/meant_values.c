@@ -1,4 +1,5 @@
 /* Matchers whose value would be cut to fit, or compared by address when its contents are meant. */
+#include "support/machine.h"
 #include "verdict.h"
 
 VF_SUITE("unit.mock.meant_values");
@@ -43,7 +44,7 @@ PASSES(other_pointers_match_by_address,
        VF_ASSERT_CALLED(add_to_mock, 0, .total = VF_EQ(totals + 1));
        VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(buffer + 1)))
 
-#ifdef __linux__
+#if VF_LINUX_EXTRAS
 static const uint8_t *command = (const uint8_t *)"AT";
 
 FAILS(a_literal_in_a_variable_is_not_absent, "may be a literal",

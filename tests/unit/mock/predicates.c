@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "camera.h"
+#include "support/machine.h"
 #include "verdict.h"
 
 VF_SUITE("unit.mock.predicates");
@@ -96,7 +97,7 @@ VF_TEST(a_context_may_stand_where_the_argument_did) {
     VF_ASSERT_CALLED(send_bytes_mock, 0, .data = VF_WHERE(begins_alike, strcpy(shared, "b")));
 }
 
-#if VF_DETAIL_HAS_FORK /* Other platforms can't tell a literal by its address. */
+#if VF_LINUX_EXTRAS /* Other platforms can't tell a literal by its address. */
 VF_TEST(a_literal_never_goes_stale) {
     admit((guest){1, "ada"});
     VF_ASSERT_CALLED(admit_mock, 1, .who = VF_WHERE(is_named_ada));

@@ -402,7 +402,8 @@ VF_TEST_WITH(shared_memory_is_a_file_of_the_providers, (vf_fs, fs)) {
     const int fd = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
     VF_ASSERT_EQ(fcntl(fd, F_GETFD), FD_CLOEXEC);
     VF_ASSERT_EQ(ftruncate(fd, 3), 0);
-    VF_ASSERT_EQ(munmap(memcpy(map(fd, 3, PROT_WRITE, MAP_SHARED), "abc", 3), 3) | close(fd), 0);
+    char *bytes = map(fd, 3, PROT_READ | PROT_WRITE, MAP_SHARED);
+    VF_ASSERT_EQ(munmap(memcpy(bytes, "abc", 3), 3) | close(fd), 0);
     VF_ASSERT_EQ(text_of(vf_format("/dev/shm%s", name)), "abc");
     vf_redirect_pause();
     ASSERT_FAILS(shm_open(name, O_RDONLY, 0), ENOENT);

@@ -116,8 +116,10 @@ IN_EACH_PLACE(a_file_has_no_socket_options) {
     ASSERT_FAILS(setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &value, sizeof value), ENOTSOCK);
     ASSERT_FAILS(listen(fd, 1), ENOTSOCK);
     ASSERT_FAILS(shutdown(fd, SHUT_WR), ENOTSOCK);
-    ASSERT_FAILS(sendmmsg(fd, &message, 1, 0), ENOTSOCK);
-    ASSERT_FAILS(recvmmsg(fd, &message, 1, 0, NULL), ENOTSOCK);
+    if (!TEST_UNDER_QEMU) { /* QEMU passes no empty message to the kernel. */
+        ASSERT_FAILS(sendmmsg(fd, &message, 1, 0), ENOTSOCK);
+        ASSERT_FAILS(recvmmsg(fd, &message, 1, 0, NULL), ENOTSOCK);
+    }
     ASSERT_FAILS(sockatmark(fd), ENOTTY);
     VF_ASSERT_EQ(close(fd), 0);
 }
