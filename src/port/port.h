@@ -38,7 +38,7 @@ uint64_t vf_whole_of_product(long double real, uint32_t factor);
 bool vf_real_is_close(long double a, long double b, uint32_t parts);
 #else
 #define vf_real_of_whole(whole) ((long double)(whole))
-#define vf_whole_of_product(real, factor) ((uint64_t)((real) * (factor)))
+#define vf_whole_of_product(real, factor) ((uint64_t)((real) * (double)(factor)))
 #define vf_real_is_close(a, b, parts) (__builtin_fabsl((a) - (b)) <= __builtin_fabsl(b) / (parts))
 #endif
 
