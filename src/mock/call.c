@@ -391,5 +391,5 @@ bool vf_note_call_of_relative(vf_detail_mocked *member, void *call, vf_detail_fo
     const vf_stub *stub = own.method->stubs.has_prohibition ? choose_prohibition(&own) : NULL;
     if (stub) refuse_call(&restated, VF_CALL_FORBIDDEN, stub);
     vf_engine_leave();
-    return false;
+    return stub != NULL;
 }

@@ -8,7 +8,7 @@
 
 void vf_mock_keep_relatives(const vf_impl *mock, const vf_impl *relatives);
 
-/* `call` is a record of that member. It answers nothing, so it gives false. */
+/* `call` is a record of that member. Gives whether a prohibition forbids it. */
 bool vf_note_call_of_relative(vf_detail_mocked *member, void *call, vf_detail_forward *to);
 
 #endif

@@ -24,6 +24,28 @@ static const vf_spy_thunks *chosen_spy;
 static atomic_uint pause_count;
 static VF_THREAD_LOCAL unsigned pauses_of_this_thread;
 
+/* The C++ ABI keeps this for each thread. A program in C alone has none. */
+typedef struct {
+    void *caught;
+    unsigned uncaught;
+} exception_state;
+__attribute__((weak)) exception_state *__cxa_get_globals(void);
+
+static VF_THREAD_LOCAL struct {
+    const exception_state *now;
+    unsigned at_first_pause, at_last_pause;
+} exceptions;
+
+/* The destructors that an exception runs may be older than the pause, whose resume it skips. */
+static bool exception_leaves_pause(void) {
+    return pauses_of_this_thread && exceptions.now &&
+           exceptions.now->uncaught > exceptions.at_last_pause;
+}
+
+static void follow_libraries(void) {
+    if (vf_test_redirects) vf_upward->follow_libraries();
+}
+
 static void publish(void) {
     vf_redirection_now = pause_count ? &nothing_redirected : chosen;
     vf_spy_now = pause_count ? NULL : chosen_spy;
@@ -53,10 +75,12 @@ const vf_redirection *vf_redirection_chosen(void) { return chosen; }
 
 const vf_redirection *vf_redirection_by_origin(void) {
     const unsigned origin = vf_origin_now();
-    if (pauses_of_this_thread && pause_count) return &nothing_redirected;
+    const bool is_in_own_pause = pauses_of_this_thread && pause_count;
+    if (is_in_own_pause && !exception_leaves_pause()) return &nothing_redirected;
     if (origin & VF_INTERRUPTING)
         return origin & VF_CONFINED ? &nothing_but_no_files : &nothing_redirected;
-    const vf_redirection *current = origin & VF_BEGAN_REDIRECTED ? chosen : vf_redirection_now;
+    const vf_redirection *current =
+        is_in_own_pause || (origin & VF_BEGAN_REDIRECTED) ? chosen : vf_redirection_now;
     return origin & VF_CONFINED ? current->confined : current;
 }
 
@@ -68,7 +92,7 @@ unsigned vf_origin_to_pass_on(void) {
     return VF_BEGAN_REDIRECTED | VF_CONFINED;
 }
 
-bool vf_is_paused(void) { return pause_count > 0; }
+bool vf_is_paused(void) { return pause_count > 0 && !exception_leaves_pause(); }
 
 unsigned vf_swap_own_pauses(unsigned count) {
     const unsigned before = pauses_of_this_thread;
@@ -79,6 +103,7 @@ unsigned vf_swap_own_pauses(unsigned count) {
 /* The test's clean-up was written for the redirect, and the resume has been skipped. */
 static void end_pauses(void) {
     if (!vf_test_redirects) return;
+    if (pause_count) follow_libraries();
     vf_lock_library();
     pause_count = pauses_of_this_thread = 0;
     publish();
@@ -87,6 +112,13 @@ static void end_pauses(void) {
 
 void vf_redirect_pause(void) {
     vf_on_cutting_short = end_pauses;
+    follow_libraries();
+    if (__cxa_get_globals) {
+        exceptions.now = __cxa_get_globals();
+        exceptions.at_last_pause = exceptions.now->uncaught;
+        if (!pauses_of_this_thread) exceptions.at_first_pause = exceptions.at_last_pause;
+        vf_origin_bits |= VF_MAY_THROW;
+    }
     vf_lock_library();
     pause_count++;
     pauses_of_this_thread++;
@@ -95,11 +127,14 @@ void vf_redirect_pause(void) {
 }
 
 void vf_redirect_resume(void) {
+    follow_libraries();
     vf_lock_library();
     const bool was_paused = pause_count > 0;
     vf_note_channel();
     if (was_paused) pause_count--;
     if (pauses_of_this_thread > 0) pauses_of_this_thread--;
+    if (!pauses_of_this_thread) vf_origin_bits &= ~(unsigned)VF_MAY_THROW;
+    exceptions.at_last_pause = exceptions.at_first_pause;
     publish();
     vf_unlock_library();
     if (!was_paused)
@@ -115,9 +150,11 @@ void vf_explain_confinement(void) {
             "disk\n%s",
             vf_function_served,
             vf_origin_now() & VF_CLEANING_UP ? ""
-                                             : "    stop each thread before its test ends; if "
-                                               "later tests need one on the real disk, "
-                                               "start it during a pause\n");
+            : !(vf_origin_now() & VF_CONFINED)
+                ? "    if it needs the real file, put it between vf_redirect_pause() and "
+                  "vf_redirect_resume()\n"
+                : "    stop each thread before its test ends; if later tests need one on the real "
+                  "disk, start it during a pause\n");
 }
 
 vf_reply vf_refuse_call(const char *why) {

@@ -25,7 +25,8 @@ typedef enum vf_origin {
     VF_BEGAN_REDIRECTED = 1, /* It began under a redirect, so others' pauses do not reach it. */
     VF_CONFINED = 2,         /* It must never reach the real disk. */
     VF_INTERRUPTING = 4,     /* It is a signal handler that interrupted vfake or a provider. */
-    VF_CLEANING_UP = 8       /* It runs at exit, and may hold paths that redirected code made. */
+    VF_CLEANING_UP = 8,      /* It runs at exit, and may hold paths that redirected code made. */
+    VF_MAY_THROW = 16        /* It is in a pause of its own, which an exception may leave. */
 } vf_origin;
 
 extern VF_THREAD_LOCAL atomic_uint vf_origin_bits;
@@ -61,6 +62,7 @@ typedef struct vf_hooks {
     void (*note_thread_exit)(pthread_t thread); /* for the waits on that thread */
     void (*follow_standard)(int fd);            /* for stdio, when 0, 1 or 2 is another file */
     void (*collect_relays)(void);               /* for stdio, before any call on a file */
+    void (*follow_libraries)(void);             /* before a pause begins or ends */
 } vf_hooks;
 
 /* This is NULL until the first vf_redirect or vf_spy_on_libc. */
@@ -145,6 +147,10 @@ unsigned vf_swap_own_pauses(unsigned count);
 
 /* Has the exit handlers and destructors that exist now run with VF_CLEANING_UP. */
 void vf_guard_exit(void);
+
+/* Call this before what is redirected changes. If files are redirected, it confines the destructors
+ * of the libraries that have been loaded since the last call. */
+void vf_follow_libraries(void);
 
 /* Tells the user, once, why code that has outlived its redirect finds no files. */
 void vf_explain_confinement(void);

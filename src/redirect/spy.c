@@ -10,13 +10,60 @@
 
 static vf_libc_spy *libc_spy;
 
+typedef struct {
+    int folder; /* for the next path */
+    size_t count;
+    struct {
+        int folder;
+        const char *text;
+    } items[2];
+} path_arguments;
+
+static inline void add_path(path_arguments *paths, const char *text) {
+    paths->items[paths->count].folder = paths->folder;
+    paths->items[paths->count++].text = text;
+}
+
+__attribute__((noinline)) static void note_used_paths(const path_arguments *paths) {
+    if (!vf_files_are_redirected() || vf_files_are_gone()) return;
+    const int saved_errno = errno;
+    vf_path found;
+    vf_own_enter();
+    for (size_t i = 0; i < paths->count; i++)
+        vf_path_find(&found, paths->items[i].folder, paths->items[i].text, VF_TO_LOOK);
+    vf_own_leave();
+    errno = saved_errno;
+}
+
+/* A path counts as used even if a stub answers the call. */
+static inline bool enter_spy(const path_arguments *paths, vf_detail_function route,
+                             vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+    const bool forwards = vf_detail_call_function(member, call, to);
+    if (paths->count && !(forwards && to->function == route)) note_used_paths(paths);
+    return forwards;
+}
+
 // clang-format off
+
+/* The list's names tell which parameters are paths. A folder's descriptor comes before its path. */
+#define NOTE_PATH(id, type, name, ...) VF_DETAIL_SECOND(NOTE_##name, (void)0);
+#define NOTE_fd ~, paths.folder = fd_
+#define NOTE_from_fd ~, paths.folder = from_fd_
+#define NOTE_to_fd ~, paths.folder = to_fd_
+#define NOTE_path ~, add_path(&paths, path_)
+#define NOTE_from ~, add_path(&paths, from_)
+#define NOTE_to ~, add_path(&paths, to_)
+#define NOTE_PATHS(n, ...) VF_DETAIL_EACH_##n(NOTE_PATH, __VA_ARGS__)
+#define ENTER_SPY(...) enter_spy(&paths, route, __VA_ARGS__)
 
 #define THUNK(...) VF_DETAIL_WITH_LIBC_ID(THUNK_, __VA_ARGS__)
 #define THUNK_(result, id, name, ...) \
     VF_DETAIL_PARAMETERS(id, result, VF_DETAIL_NOTHING, __VA_ARGS__) \
     static result vf_spied_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
-        VF_DETAIL_FUNCTION_BODY(vf_detail_call_function, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
+        const vf_detail_function route = (vf_detail_function)vf_route_##name; \
+        path_arguments paths = {.folder = AT_FDCWD}; \
+        NOTE_PATHS(__VA_ARGS__) \
+        VF_DETAIL_FUNCTION_BODY(ENTER_SPY, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
     }
 VF_DETAIL_LIBC(THUNK)
 
@@ -63,12 +110,19 @@ static void spy_on_free(void *block) {
 
 /* ---- Relatives. Each job restates its call for every member but the one that was called. ---- */
 
+static VF_THREAD_LOCAL unsigned prohibitions_broken;
+
+static bool restate(vf_detail_mocked *member, void *call, vf_detail_forward *to) {
+    prohibitions_broken += vf_note_call_of_relative(member, call, to);
+    return false;
+}
+
 // clang-format off
 
 #define RESTATING(...) VF_DETAIL_WITH_LIBC_ID(RESTATING_, __VA_ARGS__)
 #define RESTATING_(result, id, name, ...) \
     __attribute__((unused)) static inline result vf_restate_as_##name(VF_DETAIL_PARAMS(__VA_ARGS__)) { \
-        VF_DETAIL_FUNCTION_BODY(vf_note_call_of_relative, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
+        VF_DETAIL_FUNCTION_BODY(restate, &libc_spy->name.vf_detail, result, id, __VA_ARGS__) \
     }
 VF_DETAIL_LIBC(RESTATING)
 
@@ -176,6 +230,7 @@ static int flags_for_removing(const char *path) {
     X(chmod, (PATH, mode_t mode), (path, mode), AS(fchmodat, AT_FDCWD, path, mode, 0)) \
     X(fchmodat, (int fd, PATH, mode_t mode, int flags), (fd, path, mode, flags), AS(chmod, path, mode)) \
     X(chown, (PATH, unsigned user, unsigned group), (path, user, group), AS(fchownat, AT_FDCWD, path, user, group, 0)) \
+    X(lchown, (PATH, unsigned user, unsigned group), (path, user, group), AS(fchownat, AT_FDCWD, path, user, group, AT_SYMLINK_NOFOLLOW)) \
     X(fchownat, (int fd, PATH, unsigned user, unsigned group, int flags), (fd, path, user, group, flags), \
       flags & AT_SYMLINK_NOFOLLOW ? AS(lchown, path, user, group) : AS(chown, path, user, group)) \
     X(utime, (PATH, const struct utimbuf *times), (path, times), dating(called, AT_FDCWD, path)) \
@@ -203,7 +258,10 @@ static int flags_for_removing(const char *path) {
     X(recvfrom, (int fd, void *out, size_t size, int flags, struct sockaddr *from, socklen_t *length), \
       (fd, out, size, flags, from, length), AS(recv, fd, out, size, flags)) \
     X(recvmsg, (int fd, struct msghdr *message, int flags), (fd, message, flags), receiving(called, fd, message, flags)) \
-    X(accept4, (int fd, struct sockaddr *from, socklen_t *length, int flags), (fd, from, length, flags), AS(accept, fd, from, length)) \
+    X(accept4, (int fd, struct sockaddr *from, socklen_t *length, int flags), (fd, from, length, flags), AS(accept, fd, from, length))
+
+/* These change nothing, and their callers can't all take a failure. */
+#define HARMLESS_RELATIVES(X) \
     X(sleep, (unsigned seconds), (seconds), sleeping(called, &(struct timespec){.tv_sec = seconds})) \
     X(usleep, (unsigned micro), (micro), sleeping(called, &(struct timespec){.tv_sec = micro / 1000000, .tv_nsec = (long)(micro % 1000000) * 1000})) \
     X(nanosleep, (const struct timespec *time, struct timespec *left), (time, left), sleeping(called, time)) \
@@ -213,13 +271,18 @@ static int flags_for_removing(const char *path) {
     X(aligned_alloc, (size_t alignment, size_t size), (alignment, size), AS(malloc, size)) \
     X(posix_memalign, (void **out, size_t alignment, size_t size), (out, alignment, size), AS(malloc, size))
 
-#define WITH_RELATIVES(name, parameters, arguments, restate) \
+#define WITH_RELATIVES(name, parameters, arguments, restating, refuse) \
     static __typeof__(((void)0, libc_spy->name.calls->vf_result)) vf_spied_##name##_and_relatives parameters { \
         const vf_detail_mocked *called = &libc_spy->name.vf_detail; \
-        restate; \
+        VF_DETAIL_UNUSED const unsigned broken_before = prohibitions_broken; \
+        restating; \
+        refuse; \
         return vf_spied_##name arguments; \
     }
-RELATIVES(WITH_RELATIVES)
+#define REFUSING(...) WITH_RELATIVES(__VA_ARGS__, if (prohibitions_broken != broken_before) return (errno = EPERM, -1))
+#define GOING_ON(...) WITH_RELATIVES(__VA_ARGS__, (void)0)
+RELATIVES(REFUSING)
+HARMLESS_RELATIVES(GOING_ON)
 
 #define USE_RELATIVES(name, ...) thunks.name = vf_spied_##name##_and_relatives;
 
@@ -229,6 +292,7 @@ __attribute__((constructor(101))) static void complete_thunks(void) {
     thunks.ioctl = vf_spied_ioctl_as_read;
     thunks.free = spy_on_free;
     RELATIVES(USE_RELATIVES)
+    HARMLESS_RELATIVES(USE_RELATIVES)
 }
 
 static void forget_spy(void *unused) {

@@ -32,6 +32,7 @@ static void end_redirect(void *unused) {
     (void)unused;
     if (!vf_test_redirects) return;
     vf_own_enter();
+    vf_follow_libraries();
     vf_choose_nothing();
     vf_time_follow_choice();
     vf_await_threads_in_providers(vf_thread_is_blocked);
@@ -57,7 +58,7 @@ static void end_redirect(void *unused) {
  * every provider that it was given. */
 static void switch_on(void) {
     static const vf_hooks hooks = {vf_monitor_start, vf_waits_note_exit, vf_standard_follow,
-                                   vf_relays_collect_now};
+                                   vf_relays_collect_now, vf_follow_libraries};
     if (vf_bypassed_symbol)
         vf_panic(
             VF_ERR_INVALID,
@@ -87,6 +88,7 @@ void vf_detail_redirect(vf_redirect_options options) {
     }
     has_had_files |= options.fs.impl != NULL;
     vf_own_enter();
+    vf_follow_libraries();
     if (options.fs.impl) vf_guard_begin();
     vf_own_leave();
     vf_choose_redirection(redirection);

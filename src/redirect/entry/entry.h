@@ -358,11 +358,13 @@ vf_end_serving(vf_reply answer, vf_served_call call, int64_t failure) {
 /* ---- Refusing the calls that are not covered ---- */
 
 typedef enum vf_refusal {
-    VF_ON_FILES,      /* whenever files are redirected */
-    VF_ON_PROCESS,    /* likewise */
-    VF_ON_EXEC,       /* likewise; this process becomes another program */
-    VF_ON_COMMAND,    /* likewise; the subject is a shell command, or 0 for another way to spawn */
-    VF_ON_PATTERN,    /* likewise */
+    VF_ON_FILES,   /* whenever files are redirected */
+    VF_ON_PATH,    /* likewise; the subject is the path of a file that the call changes */
+    VF_ON_PROCESS, /* likewise */
+    VF_ON_EXEC,    /* likewise; the subject is the arguments of the program that takes over, or 0 */
+    VF_ON_COMMAND, /* likewise; the subject is a shell command */
+    VF_ON_SPAWN,   /* likewise; the subject is the arguments of the new program */
+    VF_ON_PATTERN, /* likewise */
     VF_ON_OLD_TYPES,  /* likewise */
     VF_ON_CLOCK,      /* whenever the clock is redirected */
     VF_ON_DESCRIPTOR, /* when the subject is a descriptor of a provider's file */

@@ -137,11 +137,12 @@ COMPOSED(char *, get_current_dir_name, (void), (), vf_entry_getcwd(NULL, 0));
 COMPOSED(char *, getwd, (char *buffer), (buffer), vf_entry_getcwd(buffer, PATH_MAX));
 COMPOSED(char *, __getwd_chk, (char *buffer, size_t room), (buffer, room), vf_entry_getcwd(buffer, room));
 COMPOSED(int, ftok, (const char *path, int project), (path, project), key_of_file(path, project));
-COMPOSED(FILE *, setmntent, (const char *path, const char *mode), (path, mode), vf_entry_fopen(path, mode));
+VF_WATCHED_ALIAS(FILE *, setmntent, (const char *path, const char *mode), (path, mode), vf_entry_fopen(path, mode));
+VF_EXPORT("__setmntent", vf_alias_setmntent);
 
 #define TIMES(lutimes, futimesat) \
-    COMPOSED(int, lutimes, (const char *path, const struct timeval *times), (path, times), set_coarse_times(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW)); \
-    COMPOSED(int, futimesat, (int fd, const char *path, const struct timeval *times), (fd, path, times), set_coarse_times(fd, path, times, 0))
+    VF_WATCHED_ALIAS(int, lutimes, (const char *path, const struct timeval *times), (path, times), set_coarse_times(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW)); \
+    VF_WATCHED_ALIAS(int, futimesat, (int fd, const char *path, const struct timeval *times), (fd, path, times), set_coarse_times(fd, path, times, 0))
 
 /* ---- Folders and trees ---- */
 

@@ -11,9 +11,11 @@ static const char *reason_to_refuse(vf_refusal refusal, long subject) {
     const void *pointer = (const void *)subject; // NOLINT(performance-no-int-to-ptr)
     const bool has_files = vf_files_are_redirected();
     switch (refusal) {
+    case VF_ON_PATH:
     case VF_ON_FILES: return has_files ? "it is not covered, and would use the real disk" : NULL;
     case VF_ON_PROCESS:
     case VF_ON_EXEC:
+    case VF_ON_SPAWN:
     case VF_ON_COMMAND: return has_files ? "another process would use the real disk" : NULL;
     case VF_ON_PATTERN:
         return has_files ? "a wildcard would search the real disk; expand it with glob" : NULL;
@@ -39,10 +41,24 @@ static const char *reason_to_refuse(vf_refusal refusal, long subject) {
     }
 }
 
+static bool starts_program(vf_refusal refusal) {
+    return refusal == VF_ON_COMMAND || refusal == VF_ON_SPAWN;
+}
+
 /* The children of a plain fork tell the clock of their own children. */
 static bool may_leave_orphans(const char *function, vf_refusal refusal) {
     if (refusal == VF_ON_EXEC) return vf_is_guest();
-    return refusal == VF_ON_COMMAND || (refusal == VF_ON_PROCESS && strcmp(function, "fork") != 0);
+    return starts_program(refusal) || (refusal == VF_ON_PROCESS && strcmp(function, "fork") != 0);
+}
+
+static bool names_guarded_path(vf_refusal refusal, const void *subject) {
+    if (!subject) return false;
+    if (refusal == VF_ON_PATH) return vf_guard_real_change(AT_FDCWD, subject) != VF_PASS;
+    if (refusal == VF_ON_COMMAND) return vf_command_is_guarded(subject);
+    if (refusal != VF_ON_EXEC && refusal != VF_ON_SPAWN) return false;
+    for (const char *const *words = subject; *words && words[1]; words++)
+        if (vf_command_is_guarded(words[1])) return true;
+    return false;
 }
 
 bool vf_is_refused(const char *function, vf_refusal refusal, long subject) {
@@ -52,11 +68,11 @@ bool vf_is_refused(const char *function, vf_refusal refusal, long subject) {
     vf_function_served = function;
     const char *reason = reason_to_refuse(refusal, subject);
     if (reason) errno = (int)-vf_refuse_call(reason);
-    const bool is_guarded = !reason && refusal == VF_ON_COMMAND &&
-                            vf_command_is_guarded(vf_handle_to_pointer((uintptr_t)subject));
+    const bool is_guarded =
+        !reason && names_guarded_path(refusal, vf_handle_to_pointer((uintptr_t)subject));
     if (is_guarded) errno = EROFS;
     if (!reason && refusal == VF_ON_EXEC) vf_give_alarm_to_kernel();
-    if (!reason && refusal == VF_ON_COMMAND && vf_time_source().impl && !vf_is_guest())
+    if (!reason && starts_program(refusal) && vf_time_source().impl && !vf_is_guest())
         vf_monitor_start();
     if (!reason && may_leave_orphans(function, refusal) && vf_time_source().impl)
         vf_room_expect_orphans();
@@ -81,8 +97,9 @@ static int with_terminal(int result) { return vf_note_channel(), result; }
 #define FILES(name) REFUSE(name, -1, VF_ON_FILES, 0)
 #define FILES_OR_NULL(name) REFUSE(name, 0, VF_ON_FILES, 0)
 #define PROCESS(name) REFUSE(name, -1, VF_ON_PROCESS, 0)
-#define EXEC(name) REFUSE(name, -1, VF_ON_EXEC, 0)
-#define SPAWN(name) REFUSE(name, ENOSYS, VF_ON_COMMAND, 0)
+#define PATH(name) REFUSE(name, -1, VF_ON_PATH, a)
+#define EXEC(name, words) REFUSE(name, -1, VF_ON_EXEC, words)
+#define SPAWN(name) REFUSE(name, errno, VF_ON_SPAWN, e)
 #define CLOCK(name) REFUSE(name, -1, VF_ON_CLOCK, 0)
 #define DESCRIPTOR(name) REFUSE(name, -1, VF_ON_DESCRIPTOR, a)
 
@@ -94,11 +111,11 @@ DESCRIPTOR(getdirentries);
 /* Files that libc opens for itself */
 FILES_OR_NULL(sem_open); FILES(sem_unlink);
 FILES(mq_open); FILES(__mq_open_2); FILES(mq_unlink); FILES(lckpwdf);
-FILES(updwtmp); FILES(updwtmpx); FILES(logwtmp); FILES(login); FILES_OR_NULL(logout);
+PATH(updwtmp); PATH(updwtmpx); FILES(logwtmp); FILES(login); FILES_OR_NULL(logout);
 FILES_OR_NULL(pututline); FILES_OR_NULL(pututxline); FILES(sethostid);
 
 /* Whole file systems */
-FILES(chroot); FILES(pivot_root); FILES(acct); FILES(quotactl); FILES(swapon); FILES(swapoff);
+FILES(chroot); FILES(pivot_root); PATH(acct); FILES(quotactl); FILES(swapon); FILES(swapoff);
 FILES(mount); FILES(umount); FILES(umount2); FILES(mount_setattr); FILES(move_mount); FILES(open_tree); FILES(fsopen); FILES(fspick);
 
 /* Other ways to move bytes */
@@ -108,7 +125,7 @@ REFUSE(mprotect, -1, VF_ON_MAPPING, a);
 
 /* Processes */
 PROCESS(_Fork); PROCESS(clone); REFUSE(system, -1, VF_ON_COMMAND, a);
-EXEC(execv); EXEC(execve); EXEC(execvp); EXEC(execvpe); EXEC(execveat); EXEC(fexecve);
+EXEC(execv, b); EXEC(execve, b); EXEC(execvp, b); EXEC(execvpe, b); EXEC(execveat, c); EXEC(fexecve, b);
 REFUSE(popen, 0, VF_ON_COMMAND, a);
 SPAWN(posix_spawn); SPAWN(posix_spawnp);
 SPAWN(pidfd_spawn); SPAWN(pidfd_spawnp);

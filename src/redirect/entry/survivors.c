@@ -1,5 +1,8 @@
 /* Handlers, destructors and streams that outlive a redirect. */
+#include <dlfcn.h>
+#include <link.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "redirect/entry/ledger.h"
 #include "redirect/files/files.h"
@@ -115,23 +118,117 @@ void vf_guard_exit(void) {
         REGISTRAR(__cxa_atexit)(enter_older_handlers, NULL, NULL);
 }
 
+static void enter_confinement(void) { enter_confined_handler(NULL); }
+
+static void leave_confinement(void) { leave_handler(NULL); }
+
+/* ---- Libraries. Nothing registers their destructors: the loader finds a list of them through the
+ * dynamic section, and runs it last first. A wrapper of dlopen would change where that searches, so
+ * new libraries are looked for whenever the redirect changes. ---- */
+
+typedef struct {
+    uintptr_t base, dynamic;
+    vf_range sealed; /* The loader has made the pages that end in this range read-only. */
+} loaded_library;
+
+typedef VF_ARRAY(loaded_library) library_list;
+
+static int list_library(struct dl_phdr_info *object, size_t size, void *list) {
+    (void)size;
+    loaded_library library = {.base = object->dlpi_addr};
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        const uintptr_t start = library.base + segment->p_vaddr;
+        if (segment->p_type == PT_DYNAMIC && (segment->p_flags & PF_W)) library.dynamic = start;
+        if (segment->p_type == PT_GNU_RELRO)
+            library.sealed = vf_range_at(vf_handle_to_pointer(start), segment->p_memsz);
+    }
+    if (library.dynamic) VF_PUSH(*(library_list *)list, library);
+    return 0;
+}
+
+static int count_loads(struct dl_phdr_info *object, size_t size, void *count) {
+    return (void)size, *(size_t *)count = (size_t)(object->dlpi_adds + object->dlpi_subs), 1;
+}
+
+static ElfW(Dyn) * find_entry(const loaded_library *library, int tag) {
+    ElfW(Dyn) *entry = vf_handle_to_pointer(library->dynamic);
+    while (entry->d_tag != DT_NULL && entry->d_tag != tag) entry++;
+    return entry->d_tag == tag ? entry : NULL;
+}
+
+static void set_entry(const loaded_library *library, ElfW(Dyn) * entry, uintptr_t value) {
+    const size_t size = (size_t)sysconf(_SC_PAGESIZE);
+    const uintptr_t start = (uintptr_t)&entry->d_un / size * size;
+    const bool is_sealed =
+        start + size > library->sealed.start && start + size <= library->sealed.end;
+    if (is_sealed && mprotect(vf_handle_to_pointer(start), size, PROT_READ | PROT_WRITE) != 0)
+        return;
+    entry->d_un.d_ptr = value;
+    if (is_sealed) mprotect(vf_handle_to_pointer(start), size, PROT_READ);
+}
+
+static void do_nothing(void) {}
+
+/* dladdr waits for another thread that is still loading the library. */
+static void confine_destructors(const loaded_library *library) {
+    static VF_ARRAY(uintptr_t *) lists;
+    if (!dladdr(vf_handle_to_pointer(library->dynamic), &(Dl_info){0})) return;
+    ElfW(Dyn) *array = find_entry(library, DT_FINI_ARRAY), *last = find_entry(library, DT_FINI);
+    ElfW(Dyn) *size = find_entry(library, DT_FINI_ARRAYSZ);
+    if (!array || !size) return;
+    const size_t count = size->d_un.d_val / sizeof(uintptr_t) + 3;
+    uintptr_t *list = vf_heap_allocate(count * sizeof *list);
+    list[0] = (uintptr_t)leave_confinement;
+    list[1] = last ? library->base + last->d_un.d_ptr : (uintptr_t)do_nothing;
+    memcpy(list + 2, vf_handle_to_pointer(library->base + array->d_un.d_ptr), size->d_un.d_val);
+    list[count - 1] = (uintptr_t)enter_confinement;
+    set_entry(library, array, (uintptr_t)list - library->base);
+    set_entry(library, size, count * sizeof *list);
+    if (last) set_entry(library, last, (uintptr_t)do_nothing - library->base);
+    vf_lock_library();
+    VF_PUSH(lists, list); /* A leak checker can't follow the entry, which is an offset. */
+    vf_unlock_library();
+}
+
+void vf_follow_libraries(void) {
+    static library_list known;
+    static atomic_size_t known_loads; /* It is one more than the count, which may be 0. */
+    size_t loads = 0;
+    dl_iterate_phdr(count_loads, &loads);
+    if (atomic_exchange(&known_loads, loads + 1) == loads + 1) return;
+    vf_own_enter();
+    library_list now = {0}, added = {0};
+    dl_iterate_phdr(list_library, &now);
+    vf_lock_library();
+    for (size_t i = 0; vf_redirection_now->to.fs.impl && i < now.count; i++) {
+        size_t at = 0;
+        while (at < known.count && known.items[at].dynamic != now.items[i].dynamic) at++;
+        if (at == known.count) VF_PUSH(added, now.items[i]);
+    }
+    vf_heap_free(known.items);
+    known = now;
+    vf_unlock_library();
+    for (size_t i = 0; i < added.count; i++) confine_destructors(&added.items[i]);
+    vf_heap_free(added.items);
+    vf_own_leave();
+}
+
 VF_ORIGINAL(dlclose, "dlclose");
 
 /* Unloading a library runs its destructors, as an exit does. */
 static int vf_alias_dlclose(void *library) {
     const bool guards = vf_paths_are_guarded() && vf_redirection_chosen()->to.fs.impl == NULL;
+    if (vf_test_redirects) vf_follow_libraries();
     if (guards) enter_handler(VF_CLEANING_UP);
     const int result = VF_CALL_ORIGINAL(dlclose, vf_alias_dlclose)(library);
     if (guards) leave_handler(NULL);
+    if (vf_test_redirects) vf_follow_libraries();
     return result;
 }
 VF_EXPORT("dlclose", vf_alias_dlclose);
 
 /* ---- Handlers of fork. Those for the parent and the child run first to last. ---- */
-
-static void enter_fork_handler(void) { enter_confined_handler(NULL); }
-
-static void leave_fork_handler(void) { leave_handler(NULL); }
 
 #ifdef __GLIBC__
 #define FORK_SYMBOL "__register_atfork"
@@ -145,10 +242,10 @@ static int vf_alias_atfork(vf_any_function before, vf_any_function in_parent,
                            vf_any_function in_child, void *library) {
     __typeof__(vf_alias_atfork) *add = VF_CALL_ORIGINAL(atfork, vf_alias_atfork);
     const bool confines = !vf_call_is_own() && must_confine();
-    if (confines && add(leave_fork_handler, enter_fork_handler, enter_fork_handler, library) != 0)
+    if (confines && add(leave_confinement, enter_confinement, enter_confinement, library) != 0)
         return ENOMEM;
     const int error = add(before, in_parent, in_child, library);
-    return confines && add(enter_fork_handler, leave_fork_handler, leave_fork_handler, library)
+    return confines && add(enter_confinement, leave_confinement, leave_confinement, library)
                ? ENOMEM
                : error;
 }

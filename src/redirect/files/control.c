@@ -22,7 +22,6 @@ vf_reply vf_serve_ftruncate(int fd, int64_t size) {
 }
 
 vf_reply vf_serve_truncate(const char *path, int64_t size) {
-    if (!vf_files_are_redirected()) return VF_PASS;
     vf_file file;
     vf_path found;
     vf_reply error = size < 0 ? -EINVAL : vf_path_find(&found, AT_FDCWD, path, VF_TO_CHANGE);
@@ -113,8 +112,8 @@ static vf_reply count_unread(const vf_opened *opened, int *out) {
 static bool may_change_file(int fd, unsigned long request) {
     enum { WRITES_TO_KERNEL = 1 << 30 };
     struct stat status;
-    return (request & WRITES_TO_KERNEL) && vf_files_are_redirected() && fstat(fd, &status) == 0 &&
-           (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+    return (request & WRITES_TO_KERNEL) && (vf_files_are_redirected() || vf_paths_are_guarded()) &&
+           fstat(fd, &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
 }
 
 vf_reply vf_serve_ioctl(int fd, unsigned long request, void *argument) {

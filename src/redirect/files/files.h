@@ -185,7 +185,8 @@ void vf_paths_note_rename(vf_fs fs, const char *from, const char *to);
 /* Gives the mode less the umask. */
 mode_t vf_creation_mode(mode_t mode);
 
-/* Refuses a change to a real file through its descriptor, or gives VF_PASS if files are real. */
+/* Refuses a change to a real file through its descriptor. Gives VF_PASS if the descriptor is of no
+ * disk, or if files are real and this one is not guarded. */
 vf_reply vf_refuse_real_change(int fd);
 
 static inline vf_reply vf_refuse_host_change(void) {
@@ -207,16 +208,23 @@ void vf_host_note_missing(const char *path);
 /* ---- The real files that must not be changed (guard.c) ---- */
 
 void vf_note_used_path(const char *path, vf_intent intent);
+void vf_note_host_path(const char *path);
+void vf_note_path_in_real_folder(int folder, const char *path);
 bool vf_paths_are_guarded(void);
+
+/* The provider's relative paths start there, so what lies below it stands for the real files below
+ * the real working folder. */
+void vf_guard_first_folder(const char *folder);
 
 /* Between these two, the paths that forked children use are guarded in this process too. */
 void vf_guard_begin(void);
 void vf_guard_end(void);
 
-/* Gives VF_PASS, or -EROFS if the real file must be spared. */
+/* These give VF_PASS, or -EROFS if the real file must be spared. */
 vf_reply vf_guard_real_change(int folder, const char *path);
+vf_reply vf_guard_real_descriptor(int fd);
 
-/* Says whether a shell command that runs at exit names a guarded path. */
+/* Says whether a command, or a program's argument, names a guarded path outside any test. */
 bool vf_command_is_guarded(const char *command);
 
 /* ---- Reading and writing (transfer.c) ---- */

@@ -267,7 +267,6 @@ vf_reply vf_serve_tempnam(const char *folder, const char *prefix) {
 /* ---- Shared memory. As on Linux, each object is a file in /dev/shm. ---- */
 
 static vf_reply find_shared_memory(const char *name, char out[static VF_PATH_SIZE]) {
-    if (!vf_files_are_redirected()) return VF_PASS;
     name += strspn(name, "/");
     if (!*name || strchr(name, '/')) return -EINVAL;
     return snprintf(out, VF_PATH_SIZE, "/dev/shm/%s", name) < VF_PATH_SIZE ? 0 : -ENAMETOOLONG;
@@ -278,6 +277,8 @@ vf_reply vf_serve_shm_open(const char *name, int flags, mode_t mode) {
     char path[VF_PATH_SIZE];
     const vf_reply error = find_shared_memory(name, path);
     if (error) return error;
+    if (!vf_files_are_redirected())
+        return changes_file(flags) ? vf_guard_real_change(AT_FDCWD, path) : VF_PASS;
     if ((flags & O_CREAT) && vf_redirected()->is_in_memory) {
         const vf_fs fs = vf_fs_bypass(vf_redirected()->to.fs);
         VF_QUIETLY(vf_fs_mkdir(fs, "/dev"));

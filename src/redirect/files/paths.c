@@ -1,6 +1,7 @@
 /* From the folder and path of a call to the path that a provider gets, with the working folder and
  * the umask that this depends on. */
 #include <string.h>
+#include <sys/statfs.h>
 
 #include "redirect/files/files.h"
 
@@ -13,6 +14,7 @@ static atomic_bool is_in_host_folder;
 
 /* The relative host paths start here, where the provider's own relative paths do. */
 static char first_folder[VF_PATH_SIZE];
+static atomic_bool knows_first_folder;
 
 static _Atomic mode_t creation_mask = USUAL_UMASK;
 
@@ -139,9 +141,18 @@ static vf_reply join(vf_path *out, const vf_opened *folder, const char *path, vf
     return error ? error : append_path(out, path);
 }
 
+/* A socket's or a pipe's name on a disk does not count. */
+static bool is_of_no_disk(int fd) {
+    enum { SOCKETS = 0x534F434B, PIPES = 0x50495045 };
+    struct statfs system;
+    struct stat status;
+    return (fstatfs(fd, &system) == 0 && (system.f_type == SOCKETS || system.f_type == PIPES)) ||
+           (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0);
+}
+
 vf_reply vf_refuse_real_change(int fd) {
-    if (!vf_files_are_redirected()) return VF_PASS;
-    return fcntl(fd, F_GETFD) < 0 ? -EBADF : vf_refuse_host_change();
+    if (!vf_files_are_redirected()) return vf_guard_real_descriptor(fd);
+    return fcntl(fd, F_GETFD) < 0 ? -EBADF : is_of_no_disk(fd) ? VF_PASS : vf_refuse_host_change();
 }
 
 static vf_reply find_for_survivor(int folder, const char *path, vf_intent intent) {
@@ -160,7 +171,9 @@ static vf_reply find_path(vf_path *out, vf_fs fs, int folder, const char *path, 
     if (*path != '/' && folder != AT_FDCWD) {
         const vf_reply answer =
             VF_WITH_FILE_OR_PATH(opened, folder, join(out, opened, path, intent));
-        return answer == VF_PASS && intent == VF_TO_CHANGE ? vf_refuse_real_change(folder) : answer;
+        if (answer != VF_PASS || intent == VF_TO_LOOK || !fs.impl) return answer;
+        const vf_reply refusal = vf_refuse_real_change(folder);
+        return refusal == VF_PASS ? -ENOTDIR : refusal;
     }
     if (!fs.impl) return VF_PASS;
     if (*path != '/' && copy_working_folder(out, fs)) {
@@ -176,7 +189,14 @@ vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent inte
     const vf_reply answer = find_path(out, fs, folder, path, intent);
     if (answer == VF_PASS && path && intent == VF_TO_CHANGE)
         return vf_guard_real_change(folder, path);
-    if (answer != 0 || !vf_fs_equal(out->fs, fs)) return answer;
+    if (answer == VF_PASS && fs.impl && *path)
+        *path == '/' || folder == AT_FDCWD ? vf_note_host_path(path)
+                                           : vf_note_path_in_real_folder(folder, path);
+    if (answer != 0) return answer;
+    if (!vf_fs_equal(out->fs, fs)) {
+        if (vf_is_host_fs(out->fs)) vf_note_host_path(out->text);
+        return 0;
+    }
     vf_note_used_path(out->text, intent);
     if (out->text != path && folder == AT_FDCWD) vf_note_used_path(path, intent);
     return 0;
@@ -189,6 +209,7 @@ static void note_first_folder(vf_fs fs) {
     vf_lock_library();
     strcpy(first_folder, first);
     vf_unlock_library();
+    vf_guard_first_folder(first);
 }
 
 /* Stores the path as the provider would have it, and says whether it stands for a real folder. */
@@ -254,7 +275,7 @@ void vf_paths_end(void) {
     vf_lock_library();
     working_folder.fs = (vf_fs){0};
     vf_unlock_library();
-    is_in_host_folder = false;
+    is_in_host_folder = knows_first_folder = false;
     creation_mask = USUAL_UMASK;
 }
 
@@ -320,9 +341,19 @@ static vf_reply give_text(const char *resolved, char *buffer, size_t size) {
     return buffer ? vf_reply_pointer(memcpy(buffer, resolved, needed)) : -ENOMEM;
 }
 
+/* The code may make other paths of the answer. Only the fake is asked a question more for that. */
+static void note_name_of_first_folder(const vf_path *path, const char *resolved) {
+    if (*path->text == '/' || vf_is_host_fs(path->fs)) return;
+    if (strcmp(path->text, ".") == 0)
+        vf_guard_first_folder(resolved);
+    else if (vf_redirected()->is_in_memory && !atomic_exchange(&knows_first_folder, true))
+        note_first_folder(path->fs);
+}
+
 static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
     char resolved[VF_PATH_SIZE];
     const vf_reply error = vf_path_resolve_fully(path->fs, path->text, resolved);
+    if (!error) note_name_of_first_folder(path, resolved);
     return error ? error : give_text(resolved, buffer, size);
 }
 

@@ -435,10 +435,10 @@ vf_reply vf_serve_freopen(const char *path, const char *mode, FILE *stream) {
     if (stand_in_for(stream)) return reopen_standard(stream, path, mode);
     own_stream *own = own_stream_of(stream);
     if (own) return reopen_own(own, path, mode);
-    if (!vf_files_are_redirected()) return VF_PASS;
-    if (!path)
-        return *mode == 'r' && !strchr(mode, '+') ? VF_PASS
-                                                  : vf_refuse_call("its stream is of a real file");
+    const bool only_reads = *mode == 'r' && !strchr(mode, '+');
+    if (!path) return only_reads ? VF_PASS : vf_refuse_real_change(fileno(stream));
+    if (!vf_files_are_redirected())
+        return only_reads ? VF_PASS : vf_guard_real_change(AT_FDCWD, path);
     if (strcmp(path, "/dev/null") == 0) return VF_PASS;
     return standard_descriptor_of(stream) >= 0
                ? reopen_standard(stream, path, mode)

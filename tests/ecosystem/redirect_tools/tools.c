@@ -122,6 +122,20 @@ VF_TEST(a_cpp_destructor_spares_the_real_folder, .timeout = 120) {
                  "older/f static/f thread_local/f older/ static/ thread_local/\n");
 }
 
+VF_TEST(a_plugins_destructors_and_an_exception_in_a_pause_spare_the_real_disk, .timeout = 120) {
+    const char *folder = scratch_folder();
+    build("g++ -std=c++17 " USER_WARNINGS " -Werror",
+          "tests/ecosystem/redirect_tools/subjects/unwinding.cc -lgtest_main -lgtest");
+    shell("for name in before kept paused closed; do gcc -O2 -shared -fPIC -Wl,-fini=save_at_last "
+          "-DNAME=\\\"$name\\\" tests/ecosystem/redirect_tools/subjects/plugin.c -o %s/$name.so; "
+          "done",
+          folder);
+    scratch_file("precious", ""), scratch_file("spare", "");
+    VF_ASSERT_CONTAINS(shell("cd %s && ./program", folder).output, "[  PASSED  ] 3 tests.");
+    VF_ASSERT_EQ(shell("cd %s && echo *.saved prec* spa*", folder).output,
+                 "before.saved paused.saved precious spa*\n");
+}
+
 VF_TEST(cpp_streams_and_waits_are_redirected, .timeout = 120) {
     const char *program = build("g++ -std=c++17 " USER_WARNINGS " -Werror",
                                 "tests/ecosystem/redirect_tools/subjects/standard.cc");

@@ -53,7 +53,7 @@ static const struct {
     {"appending", stop_appending, "opened with O_APPEND always appends"},
     {"appending_mapping", map_what_appends, "a file that appends cannot have a shared, writable"},
     {"private_mapping", grow_a_private_mapping, "a private mapping of a redirected file cannot"},
-    {"real_stream", reopen_a_real_stream_to_write, "freopen: its stream is of a real file"},
+    {"real_stream", reopen_a_real_stream_to_write, "freopen: its descriptor is of a real file"},
     {"real_flags", set_a_real_files_flags, "ioctl: its descriptor is of a real file or folder"},
     {"process", start_a_shell, "execl: another process would use the real disk"},
 };

@@ -2,6 +2,7 @@
 #include <sys/un.h>
 
 #include "places.h"
+#include "support/machine.h"
 
 VF_SUITE("redirect.socket_files");
 PLACES;

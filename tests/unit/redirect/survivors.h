@@ -27,6 +27,7 @@ static const struct {
                  {"thread_after_another_redirect"},
                  {"older_thread"},
                  {"signal_handler"},
+                 {"sigset_handler"},
                  {"signal_handler_in_a_pause"},
                  {"fork_handler_in_a_pause"},
                  {"older_destructor_after_a_death"},

@@ -145,6 +145,13 @@ static void raise_signal(void) { raise(SIGUSR1); }
 
 static void signal_handler(void) { atexit(raise_signal), redirect(), signal(SIGUSR1, on_signal); }
 
+/* The headers warn of its age. */
+extern void (*old_sigset(int number, void (*handler)(int)))(int) __asm__("sigset");
+
+static void sigset_handler(void) {
+    atexit(raise_signal), redirect(), old_sigset(SIGUSR1, on_signal);
+}
+
 static void signal_handler_in_a_pause(void) {
     redirect(), signal(SIGUSR1, on_signal), vf_redirect_pause(), raise_signal();
 }
@@ -192,7 +199,7 @@ static const struct { const char *name; void (*leave_behind)(void); } routes[] =
     ROUTE(older_destructors_shell), ROUTE(older_destructors_spelling), ROUTE(older_teardown),
     ROUTE(failure_in_a_pause), ROUTE(unflushed_stream), ROUTE(fork_handler),
     ROUTE(thread), ROUTE(threads_thread), ROUTE(c11_thread), ROUTE(thread_in_a_pause),
-    ROUTE(thread_after_another_redirect), ROUTE(older_thread), ROUTE(signal_handler),
+    ROUTE(thread_after_another_redirect), ROUTE(older_thread), ROUTE(signal_handler), ROUTE(sigset_handler),
     ROUTE(signal_handler_in_a_pause), ROUTE(fork_handler_in_a_pause), ROUTE(older_destructor_after_a_death),
     ROUTE(signal_handler_inside_a_provider), ROUTE(descriptor_that_was_left_open)};
 // clang-format on
