@@ -132,7 +132,7 @@ extern int vf_detail_varies;
 
 /* The objects of VF_ASSERT_EQ_AS and VF_EQ_AS are not cut to fit. Those of an enum are written as
  * long long, for the library to check. A constant that is too large for a member is an error. */
-#define VF_DETAIL_IS_WIDENED(type) ((__builtin_classify_type(*(type *)0) < 4) & (sizeof(type) <= 4))
+#define VF_DETAIL_IS_WIDENED(type) ((__builtin_classify_type(*(type *)1) < 4) & (sizeof(type) <= 4))
 #define VF_DETAIL_WIDENED(type) __typeof__(__builtin_choose_expr(VF_DETAIL_IS_WIDENED(type), 0LL, *(type *)0))
 #ifdef __clang__
 #define VF_DETAIL_BEGIN_UNCUT _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wconstant-conversion\"")
