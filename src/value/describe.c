@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <vfake/detail/describe.h>
+#include <vfake/detail/mock_types.h>
 
 #include "value/value.h"
 
@@ -11,6 +12,8 @@ const vf_detail_type vf_detail_address_type = {.kind = VF_DETAIL_KIND_POINTER,
 const vf_detail_type vf_detail_bytes_pointer_type = {VF_DETAIL_KIND_POINTER, sizeof(void *),
                                                      .name = "const uint8_t *"};
 const vf_detail_type vf_detail_byte_type = {.kind = VF_DETAIL_KIND_UNSIGNED, .size = 1};
+const vf_detail_pointee vf_detail_strings[2] = {{VF_DETAIL_AS_STRING, true, 1, {.size = 1}},
+                                                {VF_DETAIL_AS_STRING, false, 1, {.size = 1}}};
 
 /* ---- Catalogs ---- */
 

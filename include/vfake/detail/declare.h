@@ -40,7 +40,7 @@
     }
 
 #define VF_DETAIL_LIMIT(count, message)                                                            \
-    VF_DETAIL_THIRD(VF_DETAIL_CAT(VF_DETAIL_LIMIT_, count), VF_DETAIL_REFUSE, VF_DETAIL_ALLOW)(message)
+    VF_DETAIL_THIRD(VF_DETAIL_CAT_(VF_DETAIL_LIMIT_, count), VF_DETAIL_REFUSE, VF_DETAIL_ALLOW)(message)
 #define VF_DETAIL_LIMIT_OVER ~, ~
 #define VF_DETAIL_REFUSE(message) VF_DETAIL_STATIC_ASSERT(0, message);
 #define VF_DETAIL_ALLOW(message)

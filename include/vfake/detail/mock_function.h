@@ -288,8 +288,8 @@
 /* The types vf_detail_does_NAME and vf_detail_member_of_NAME. */
 #define VF_DETAIL_FUNCTION_TYPES(result, name, ...)                                                \
     typedef __typeof__(result) vf_detail_does_##name(VF_DETAIL_LIST(VF_DETAIL_AS_TYPE, void, __VA_ARGS__)); \
-    VF_DETAIL_RECORD(name, result, , __VA_ARGS__)                                                  \
-    typedef VF_DETAIL_MEMBER_TYPE(name, vf_detail_does_##name, result, , __VA_ARGS__) vf_detail_member_of_##name;
+    VF_DETAIL_RECORD(name, vf_detail_does_##name, result, , , __VA_ARGS__)                         \
+    typedef VF_DETAIL_MEMBER_TYPE(name, vf_detail_does_##name, VF_DETAIL_COUNT_QUALIFIER(name)) vf_detail_member_of_##name;
 
 /* The body of a function that has the list's parameters and answers by `member`. */
 #define VF_DETAIL_FUNCTION_BODY(enter, member, result, name, n, ...)                               \

@@ -13,7 +13,6 @@
 // clang-format off
 
 #define VF_DETAIL_NOTHING(...)
-#define VF_DETAIL_UNLESS_VOID(result, f) VF_DETAIL_IF_VOID(result, VF_DETAIL_NOTHING, f)
 
 /* A compiler knows that the allocator changes no variable, so it would keep a stale `count`. */
 #define VF_DETAIL_COUNT_QUALIFIER(id) VF_DETAIL_THIRD(VF_DETAIL_ALLOCATES_##id, const volatile, const)

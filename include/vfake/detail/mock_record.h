@@ -15,29 +15,28 @@
 #define VF_DETAIL_WHEN_FIELD(id, type, name, ...) vf_matcher name;
 
 /* The sample is never defined. It is a short way to name the type of each field. */
-#define VF_DETAIL_RECORD(id, result, self_field, n, ...)                                           \
+#define VF_DETAIL_RECORD(id, function, result, self_field, self_matcher, n, ...)                   \
     extern struct vf_detail_call_##id {                                                            \
         vf_detail_call_head vf_head;                                                               \
         self_field VF_DETAIL_EACH_##n(VF_DETAIL_CALL_FIELD, __VA_ARGS__)                           \
-        VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_CALL_FIELD)(id, result, vf_result, )               \
-    } vf_detail_sample_##id;
+        VF_DETAIL_IF_VOID(result, VF_DETAIL_NOTHING, VF_DETAIL_CALL_FIELD)(, result, vf_result, )  \
+    } vf_detail_sample_##id;                                                                       \
+    struct vf_detail_options_##id {                                                                \
+        VF_DETAIL_IF_VOID(result, , __typeof__(vf_detail_sample_##id.vf_result) returns;)          \
+        struct { VF_DETAIL_OPTION_FIELDS(__typeof__(function) *) };                                \
+        struct vf_detail_when_##id {                                                               \
+            const void *vf_first;                                                                  \
+            self_matcher VF_DETAIL_EACH_##n(VF_DETAIL_WHEN_FIELD, __VA_ARGS__)                     \
+        } when;                                                                                    \
+    };
 
-/* `vf_stub` is never set. VF_STUB takes its options in a struct of that type. */
-#define VF_DETAIL_MEMBER_TYPE(id, function, result, self_matcher, n, ...)                          \
+/* This may come before the record. `vf_stub` is never set: VF_STUB takes its options in a struct of
+ * that type. */
+#define VF_DETAIL_MEMBER_TYPE(id, function, qualifier)                                             \
     union {                                                                                        \
         vf_detail_mocked vf_detail;                                                                \
-        struct {                                                                                   \
-            VF_DETAIL_COUNT_QUALIFIER(id) size_t count;                                            \
-            const struct vf_detail_call_##id *VF_DETAIL_COUNT_QUALIFIER(id) calls;                 \
-        };                                                                                         \
-        struct {                                                                                   \
-            VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_CALL_FIELD)(id, result, returns, )             \
-            struct { VF_DETAIL_OPTION_FIELDS(__typeof__(function) *) };                            \
-            struct vf_detail_when_##id {                                                           \
-                const void *vf_first;                                                              \
-                self_matcher VF_DETAIL_EACH_##n(VF_DETAIL_WHEN_FIELD, __VA_ARGS__)                 \
-            } when;                                                                                \
-        } *vf_stub;                                                                                \
+        struct { qualifier size_t count; const struct vf_detail_call_##id *qualifier calls; };     \
+        struct vf_detail_options_##id *vf_stub;                                                    \
     }
 
 /* ---- What a marked pointer points at ---- */
@@ -61,8 +60,7 @@
     &(const vf_detail_pointee){mark, !VF_DETAIL_IS_WRITABLE(field), size, {__VA_ARGS__}}
 #define VF_DETAIL_NO_POINTEE(type, field) 0
 #define VF_DETAIL_STRING_POINTEE(type, field)                                                      \
-    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_STRING,                                                  \
-                      1 + VF_DETAIL_INSIST(sizeof(*field) == 1, "VF_STRING is for pointers to characters"), .size = 1)
+    &vf_detail_strings[VF_DETAIL_IS_WRITABLE(field) + VF_DETAIL_INSIST(sizeof(*field) == 1, "VF_STRING is for pointers to characters")]
 #define VF_DETAIL_BYTES_POINTEE(type, field)                                                       \
     VF_DETAIL_POINTEE(field, VF_DETAIL_AS_BYTES, 1, .kind = VF_DETAIL_KIND_OF(VF_DETAIL_NUMBER_BEHIND(field)), \
                       .size = sizeof VF_DETAIL_NUMBER_BEHIND(field), .name = #type)
@@ -75,14 +73,12 @@
 
 /* ---- The signature ---- */
 
-#define VF_DETAIL_PARAMETER_(id, type, name_, pointee, measure, length, role, ...)                 \
-    {#name_, __builtin_offsetof(struct vf_detail_call_##id, name_), __alignof__ vf_detail_sample_##id.name_, \
-     role(pointee, type, vf_detail_sample_##id.name_),                                             \
-     {VF_DETAIL_KIND_OF(vf_detail_sample_##id.name_), sizeof vf_detail_sample_##id.name_, .name = #type}},
-
-#define VF_DETAIL_RESULT_ENTRY(id, result)                                                         \
-    {0, __builtin_offsetof(struct vf_detail_call_##id, vf_result), __alignof__ vf_detail_sample_##id.vf_result, 0, 0, \
-     {VF_DETAIL_KIND_OF(vf_detail_sample_##id.vf_result), sizeof vf_detail_sample_##id.vf_result, .name = #result}}
+#define VF_DETAIL_FIELD_ENTRY(label, spelling, id, name, field, ...)                               \
+    {label, __builtin_offsetof(struct vf_detail_call_##id, name), __alignof__ field, __VA_ARGS__,  \
+     {VF_DETAIL_KIND_OF(field), sizeof field, 0, spelling, 0}}
+#define VF_DETAIL_PARAMETER_(id, type, name, pointee, measure, length, role, ...) \
+    VF_DETAIL_FIELD_ENTRY(#name, #type, id, name, vf_detail_sample_##id.name, role(pointee, type, vf_detail_sample_##id.name)),
+#define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(0, #result, id, vf_result, vf_detail_sample_##id.vf_result, 0, 0)
 #define VF_DETAIL_VOID_ENTRY(id, result) {.offset = sizeof vf_detail_sample_##id}
 
 /* ---- Initialisers and declarations ---- */

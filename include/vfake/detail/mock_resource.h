@@ -6,21 +6,15 @@
 
 // clang-format off
 
-#define VF_DETAIL_METHOD_TYPES(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_METHOD_TYPES_, type, method)
-#define VF_DETAIL_METHOD_TYPES_(type, result, method, ...)                                         \
-    VF_DETAIL_RECORD(type##_##method, result, struct type self;, __VA_ARGS__)                      \
-    typedef VF_DETAIL_MEMBER_TYPE(type##_##method, type##_##method, result, vf_matcher self;, __VA_ARGS__) \
-        vf_detail_member_of_##type##_##method;
+#define VF_DETAIL_METHOD_NAME(type, method) , VF_DETAIL_SECOND method
 
-/* f(type, method name), for the passes that need no more. */
-#define VF_DETAIL_BY_NAME(f, type, method) VF_DETAIL_BY_NAME_(f, type, VF_DETAIL_SECOND method)
-#define VF_DETAIL_BY_NAME_(f, ...) f(__VA_ARGS__)
-
-#define VF_DETAIL_METHOD_MEMBER(type, method) VF_DETAIL_BY_NAME(VF_DETAIL_METHOD_MEMBER_, type, method)
-#define VF_DETAIL_METHOD_MEMBER_(type, method) vf_detail_member_of_##type##_##method method;
+#define VF_DETAIL_METHOD_MEMBER(type, method) VF_DETAIL_MEMBER_TYPE(type##_##method, type##_##method, const) method;
+#define VF_DETAIL_METHOD_RECORD(type, result, method, ...) \
+    VF_DETAIL_RECORD(type##_##method, type##_##method, result, struct type self;, vf_matcher self;, __VA_ARGS__)
 
 #define VF_DETAIL_THUNK(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_THUNK_, type, method)
 #define VF_DETAIL_THUNK_(type, result, method, n, ...)                                             \
+    VF_DETAIL_METHOD_RECORD(type, result, method, n, __VA_ARGS__)                                  \
     VF_DETAIL_PARAMETERS(type##_##method, result, VF_DETAIL_SELF_PARAMETER, n, __VA_ARGS__)        \
     static __typeof__(result)                                                                      \
     vf_detail_thunk_##type##_##method(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) { \
@@ -32,11 +26,9 @@
     }
 
 /* Slots are filled by name, so the list may be in another order than VF_RESOURCE's. */
-#define VF_DETAIL_THUNK_SLOT(type, method) VF_DETAIL_BY_NAME(VF_DETAIL_THUNK_SLOT_, type, method)
-#define VF_DETAIL_THUNK_SLOT_(type, method) VF_DETAIL_THUNKS_OBJECT.method = vf_detail_thunk_##type##_##method,
+#define VF_DETAIL_THUNK_SLOT(type, method) VF_DETAIL_THUNKS_OBJECT.method = vf_detail_thunk_##type##_##method,
 
-#define VF_DETAIL_METHOD_SIGNATURE(type, method) VF_DETAIL_BY_NAME(VF_DETAIL_METHOD_SIGNATURE_, type, method)
-#define VF_DETAIL_METHOD_SIGNATURE_(type, method) \
+#define VF_DETAIL_METHOD_SIGNATURE(type, method) \
     {#method, VF_DETAIL_SIGNATURE(type##_##method), __builtin_offsetof(type##_impl, method), 0},
 
 /* How many members there are, leaving out dispose and name. */
@@ -44,22 +36,24 @@
 
 #define VF_DETAIL_MOCK(name, ...) VF_DETAIL_IF_METHODS_OK(VF_DETAIL_MOCK_, VF_DETAIL_BAD_MOCK, __VA_ARGS__)(name, __VA_ARGS__)
 #define VF_DETAIL_BAD_MOCK(type, ...) struct type##_mock /* VF_RESOURCE has given the error. */
-#define VF_DETAIL_MOCK_(type, ...)                                                                 \
-    VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_TYPES, __VA_ARGS__)                                     \
+#define VF_DETAIL_MOCK_(type, ...) \
+    VF_DETAIL_MOCK_WITH_NAMES(type, (type VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_NAME, __VA_ARGS__)), __VA_ARGS__)
+#define VF_DETAIL_EACH_NAME(f, names) VF_DETAIL_EACH_METHOD(f, VF_DETAIL_UNWRAP names)
+#define VF_DETAIL_MOCK_WITH_NAMES(type, names, ...)                                                \
     typedef struct type##_mock {                                                                   \
         union { type##_impl impl; vf_impl vf_detail; };                                            \
-        vf_detail_member_of_vf_resource_dispose dispose;                                           \
-        vf_detail_member_of_vf_resource_name name;                                                 \
-        VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_MEMBER, __VA_ARGS__)                                \
+        vf_detail_dispose_member dispose;                                                          \
+        vf_detail_name_member name;                                                                \
+        VF_DETAIL_EACH_NAME(VF_DETAIL_METHOD_MEMBER, names)                                        \
     } type##_mock;                                                                                 \
     VF_DETAIL_STATIC_ASSERT((sizeof(type##_impl) - sizeof(vf_impl)) / sizeof(vf_detail_function) == \
                        VF_DETAIL_METHOD_TOTAL(type),                                               \
                    "VF_MOCK needs the method list that VF_RESOURCE was given");                    \
     VF_DETAIL_EACH_METHOD(VF_DETAIL_THUNK, __VA_ARGS__)                                            \
     static const type##_impl vf_detail_thunks_##type =                                             \
-        VF_DETAIL_THUNKS(type##_impl, VF_DETAIL_EACH_METHOD(VF_DETAIL_THUNK_SLOT, __VA_ARGS__));   \
+        VF_DETAIL_THUNKS(type##_impl, VF_DETAIL_EACH_NAME(VF_DETAIL_THUNK_SLOT, names));           \
     static const vf_detail_signature vf_detail_signatures_##type[] = {                             \
-        VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_SIGNATURE, __VA_ARGS__) VF_DETAIL_ZEROES};          \
+        VF_DETAIL_EACH_NAME(VF_DETAIL_METHOD_SIGNATURE, names) VF_DETAIL_ZEROES};                  \
     static vf_detail_mock_type vf_detail_declared_##type = {                                       \
         #type, VF_HERE, __BASE_FILE__, vf_detail_signatures_##type,                                \
         VF_DETAIL_METHOD_TOTAL(type), &vf_detail_thunks_##type.base, sizeof(type##_impl), 0, 0, 0, 0, 0}; \
@@ -78,8 +72,10 @@
     struct type##_mock
 
 /* The two members that every resource's mock begins with. */
-VF_DETAIL_METHOD_TYPES_(vf_resource, vf_status, dispose, 0, )
-VF_DETAIL_METHOD_TYPES_(vf_resource, const char *, name, 0, )
+VF_DETAIL_METHOD_RECORD(vf_resource, vf_status, dispose, 0, )
+VF_DETAIL_METHOD_RECORD(vf_resource, const char *, name, 0, )
+typedef VF_DETAIL_MEMBER_TYPE(vf_resource_dispose, vf_resource_dispose, const) vf_detail_dispose_member;
+typedef VF_DETAIL_MEMBER_TYPE(vf_resource_name, vf_resource_name, const) vf_detail_name_member;
 
 // clang-format on
 

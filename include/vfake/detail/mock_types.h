@@ -28,6 +28,9 @@ typedef struct vf_detail_pointee {
     vf_detail_type item;
 } vf_detail_pointee;
 
+/* What VF_STRING marks: const text, and writable text. */
+extern const vf_detail_pointee vf_detail_strings[2];
+
 typedef struct vf_detail_parameter {
     const char *name; /* NULL for the result */
     uint32_t offset;  /* in the call's record */

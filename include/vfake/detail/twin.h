@@ -65,11 +65,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     VF_DETAIL_TWIN_METHOD__(twin_##type##_##method, type, result, method, n, VF_DETAIL_EACH_##n(VF_DETAIL_WITHOUT_OUT, __VA_ARGS__))
 #define VF_DETAIL_TWIN_METHOD__(...) VF_DETAIL_TWIN_METHOD___(__VA_ARGS__)
 #define VF_DETAIL_TWIN_METHOD___(id, type, result, method, n, ...)                                 \
-    VF_DETAIL_RECORD(id, result, type self;, n, __VA_ARGS__)                                       \
-    struct vf_detail_when_##id {                                                                   \
-        const void *vf_first;                                                                      \
-        vf_matcher self; VF_DETAIL_EACH_##n(VF_DETAIL_WHEN_FIELD, __VA_ARGS__)                     \
-    };                                                                                             \
+    VF_DETAIL_RECORD(id, type##_##method, result, type self;, vf_matcher self;, n, __VA_ARGS__)    \
     typedef __typeof__(result) vf_detail_both_##id(type, type VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)); \
     static void vf_detail_invoke_##id(void *vf_record, vf_detail_function vf_instead, vf_resource vf_second) { \
         struct vf_detail_call_##id *vf_call = vf_record;                                           \

@@ -89,10 +89,11 @@ template <class Function> std::false_type has_overload(stand_in);
 
 #define VF_DETAIL_RESULT_TYPE(id, result) VF_DETAIL_FIELD_TYPE_(id, result, vf_result, ~, ~)
 #define VF_DETAIL_RESULT_FIELD(id) vf_detail_vf_result_in_##id vf_result{};
+#define VF_DETAIL_UNLESS_VOID(result, f) VF_DETAIL_IF_VOID(result, VF_DETAIL_NOTHING, f)
 #define VF_DETAIL_SELF_SLOT() vf_detail_cpp::slot<vf_resource> self;
 #define VF_DETAIL_IF_SELF(self_field, f) VF_DETAIL_IF_PAREN(self_field(), VF_DETAIL_NOTHING, f)()
 
-#define VF_DETAIL_RECORD(id, result, self_field, n, ...)                                           \
+#define VF_DETAIL_RECORD(id, function, result, self_field, self_matcher, n, ...)                   \
     VF_DETAIL_EACH_##n(VF_DETAIL_FIELD_TYPE, __VA_ARGS__)                                          \
     VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_TYPE)(id, result)                               \
     struct vf_detail_call_##id {                                                                   \
@@ -106,14 +107,11 @@ template <class Function> std::false_type has_overload(stand_in);
         VF_DETAIL_EACH_##n(VF_DETAIL_WHEN_FIELD, __VA_ARGS__)                                      \
     };
 
-#define VF_DETAIL_MEMBER_TYPE(id, function, ...)                                                   \
+#define VF_DETAIL_MEMBER_TYPE(id, function, qualifier)                                             \
     union {                                                                                        \
         vf_detail_mocked vf_detail;                                                                \
-        __extension__ struct {                                                                     \
-            VF_DETAIL_COUNT_QUALIFIER(id) size_t count;                                            \
-            const vf_detail_call_##id *VF_DETAIL_COUNT_QUALIFIER(id) calls;                        \
-        };                                                                                         \
-        vf_detail_cpp::options<vf_detail_when_##id, __typeof__(function)> *vf_stub;                \
+        __extension__ struct { qualifier size_t count; const struct vf_detail_call_##id *qualifier calls; }; \
+        vf_detail_cpp::options<struct vf_detail_when_##id, __typeof__(function)> *vf_stub;         \
     }
 
 #define VF_DETAIL_FROM_HEAD {nullptr}
