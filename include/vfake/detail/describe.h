@@ -124,7 +124,9 @@ VF_DETAIL_END_C
 
 #define VF_DETAIL_STRUCT(T, descriptor, ...) \
     VF_DETAIL_STRUCT_(T, descriptor VF_DETAIL_EACH_METHOD(VF_DETAIL_OPEN_MEMBER, T, __VA_ARGS__))
-#define VF_DETAIL_STRUCT_(...) VF_DETAIL_OPENED_STRUCT(__VA_ARGS__)
+#define VF_DETAIL_STRUCT_(...) \
+    VF_DETAIL_IF_PAREN(VF_DETAIL_THIRD(__VA_ARGS__, ~), VF_DETAIL_OPENED_STRUCT, VF_DETAIL_LONG_STRUCT)(__VA_ARGS__)
+#define VF_DETAIL_LONG_STRUCT(T, ...) VF_DETAIL_STATIC_ASSERT(0, "VF_STRUCT lists more than 100 members of " #T)
 #define VF_DETAIL_OPENED_STRUCT(T, descriptor, ...)                                                \
     VF_DETAIL_EACH_METHOD(VF_DETAIL_CHECK_MEMBER, T, __VA_ARGS__)                                  \
     VF_DETAIL_PADDING(T, descriptor, __VA_ARGS__)                                                  \

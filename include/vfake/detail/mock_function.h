@@ -17,10 +17,12 @@
                         VF_DETAIL_PARAM_COUNT(__VA_ARGS__ VF_DETAIL_INNER_##tail), __VA_ARGS__ VF_DETAIL_INNER_##tail, )
 #define VF_DETAIL_FUNCTION_(...) VF_DETAIL_CHECK_FUNCTION(__VA_ARGS__)
 #define VF_DETAIL_CHECK_FUNCTION(part, linkage, tail, ending, result, n, name, ...)                \
-    VF_DETAIL_LIMIT(n, #name " has too many parameters")                                           \
-    VF_DETAIL_FUNCTION_PART(VF_DETAIL_IF_NO_FLAW(part, VF_DETAIL_BAD_FUNCTION, VF_DETAIL_EACH_##n(VF_DETAIL_PARAM_FLAW, __VA_ARGS__)), \
+    VF_DETAIL_FUNCTION_PART(VF_DETAIL_THIRD(VF_DETAIL_LIMIT_##n, VF_DETAIL_LONG_FUNCTION,          \
+                                VF_DETAIL_IF_NO_FLAW(part, VF_DETAIL_BAD_FUNCTION, VF_DETAIL_EACH_##n(VF_DETAIL_PARAM_FLAW, __VA_ARGS__))), \
                             linkage, tail, ending, result, name, n, VF_DETAIL_OPEN_##n(name, __VA_ARGS__))
 #define VF_DETAIL_FUNCTION_PART(part, ...) part(__VA_ARGS__)
+#define VF_DETAIL_LONG_FUNCTION(linkage, tail, ending, result, name, ...) \
+    VF_DETAIL_STATIC_ASSERT(0, #name " has too many parameters")
 #define VF_DETAIL_BAD_FUNCTION(...)                                                                \
     VF_DETAIL_STATIC_ASSERT(0, "each parameter is (type, name): leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
 #define VF_DETAIL_FUNCTION_BOTH(...) VF_DETAIL_FUNCTION_DECLARE(__VA_ARGS__); VF_DETAIL_FUNCTION_DEFINE(__VA_ARGS__)
@@ -31,7 +33,6 @@
 #define VF_DETAIL_LIST(f, none, n, ...)                                                            \
     VF_DETAIL_REST(VF_DETAIL_EACH_##n(f, __VA_ARGS__) VF_DETAIL_THIRD(VF_DETAIL_IS_EMPTY_##n, VF_DETAIL_AND, VF_DETAIL_NOTHING)(none))
 #define VF_DETAIL_IS_EMPTY_0 ~, ~
-#define VF_DETAIL_IS_EMPTY_OVER ~, ~
 #define VF_DETAIL_AND(item) , item
 #define VF_DETAIL_REST(...) VF_DETAIL_DROP_1(__VA_ARGS__)
 #define VF_DETAIL_PARAMS(...) VF_DETAIL_LIST(VF_DETAIL_AS_PARAM, void, __VA_ARGS__)

@@ -313,3 +313,12 @@ VF_TEST_EACH(the_compiler_refuses, refused) {
                   row->source),
         row->advice);
 }
+
+VF_TEST(the_compiler_refuses_a_member_past_the_hundredth) {
+    const char *members = "m0";
+    for (int i = 1; i <= 100; i++) members = vf_format("%s, m%d", members, i);
+    assert_does_not_compile(vf_format("#include <vfake/test.h>\ntypedef struct { int %s; } big;\n"
+                                      "VF_STRUCT(big, %s); /* HERE */\n",
+                                      members, members),
+                            "lists more than 100 members of big");
+}
