@@ -94,18 +94,15 @@
 #define VF_DETAIL_ANSWER(result) VF_DETAIL_IF_VOID(result, VF_DETAIL_ANSWER_VOID, VF_DETAIL_ANSWER_VALUE)
 #define VF_DETAIL_ANSWER_VOID(enter, member, thunk, arguments)                                     \
     vf_detail_forward vf_to;                                                                       \
-    if (enter(member, &vf_call, &vf_to)) {                                                         \
-        ((__typeof__(thunk) *)vf_to.function) arguments;                                           \
-        vf_detail_forwarded(&vf_to, 0);                                                            \
-    }
+    if (!enter(member, &vf_call, &vf_to)) return;                                                  \
+    ((__typeof__(thunk) *)vf_to.function) arguments;                                               \
+    vf_detail_forwarded(&vf_to, 0);
 #define VF_DETAIL_ANSWER_VALUE(enter, member, thunk, arguments)                                    \
     vf_detail_forward vf_to;                                                                       \
-    if (enter(member, &vf_call, &vf_to)) {                                                         \
-        __typeof__(vf_call.vf_result) vf_answer = ((__typeof__(thunk) *)vf_to.function) arguments; \
-        vf_detail_forwarded(&vf_to, &vf_answer);                                                   \
-        return vf_answer;                                                                          \
-    }                                                                                              \
-    return vf_call.vf_result;
+    if (!enter(member, &vf_call, &vf_to)) return vf_call.vf_result;                                \
+    __typeof__(vf_call.vf_result) vf_answer = ((__typeof__(thunk) *)vf_to.function) arguments;     \
+    vf_detail_forwarded(&vf_to, &vf_answer);                                                       \
+    return vf_answer;
 
 // clang-format on
 

@@ -124,11 +124,11 @@ static const struct {
 VF_TEST_EACH(only_a_parameter_past_the_limit_is_refused, limits) {
     const char *parameters = "";
     for (int i = 0; i < row->most; i++) parameters = vf_format("%s, (int, p%d)", parameters, i);
-    const char *output = assert_does_not_compile(
-        vf_format("#include <vfake/mock.h>\n%s(int, fits%s);\n"
-                  "%s(int, big%s, (int, last)); /* HERE */\n",
-                  row->macro, parameters, row->macro, parameters),
-        "big has too many parameters");
+    const char *output =
+        assert_does_not_compile(vf_format("#include <vfake/mock.h>\n%s(int, fits%s);\n"
+                                          "%s(int, big%s, (int, last)); /* HERE */\n",
+                                          row->macro, parameters, row->macro, parameters),
+                                "big has too many parameters");
     VF_ASSERT_LACKS(output, "fits");
     VF_ASSERT_LACKS(strstr(output, "error: ") + 1, "error: ", "%s", output);
 }
