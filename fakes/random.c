@@ -30,6 +30,20 @@ struct vf_fake_random {
 
 static unsigned live_fake_randoms;
 
+/* Each is 0 until the redirect reports a fork. */
+static uint64_t forks_made, salt_of_process;
+
+int vf_detail_random_follow_fork(int child) {
+    if (child != 0) return vf_fakes_lock(), forks_made++, vf_fakes_unlock(), child;
+    salt_of_process = vf_hash_number(salt_of_process + forks_made + 1);
+    return 0;
+}
+
+static uint64_t draw_bits(vf_fake_random *fake) {
+    const uint64_t bits = vf_next_bits(&fake->drawn.state);
+    return salt_of_process ? vf_hash_number(bits ^ salt_of_process) : bits;
+}
+
 static void replay_draws(void *context, const void *drawn, size_t size) {
     (void)size;
     vf_fakes_lock();
@@ -52,7 +66,7 @@ static int fake_random_bytes(vf_random self, void *buffer, size_t size) {
     while (done < size && fake->drawn.bytes < fake->bytes.count)
         bytes[done++] = (unsigned char)fake->bytes.items[fake->drawn.bytes++];
     while (done < size) {
-        const uint64_t bits = vf_next_bits(&fake->drawn.state);
+        const uint64_t bits = draw_bits(fake);
         for (unsigned shift = 0; shift < 64 && done < size; shift += 8)
             bytes[done++] = (unsigned char)(bits >> shift);
     }
@@ -80,7 +94,7 @@ static int fake_random_between(vf_random self, int64_t low, int64_t high, int64_
     if (fake->drawn.values < fake->values.count)
         error = draw_scripted(fake, low, high, result);
     else
-        while (!vf_bits_to_range(vf_next_bits(&fake->drawn.state), low, high, result)) continue;
+        while (!vf_bits_to_range(draw_bits(fake), low, high, result)) continue;
     log_draws_and_unlock(fake);
     return error;
 }
@@ -99,7 +113,7 @@ static void tear_down_random(void *context) {
     vf_heap_free(fake->values.items);
     fake->values = (__typeof__(fake->values)){0};
     vf_text_free(&fake->bytes);
-    live_fake_randoms--;
+    if (--live_fake_randoms == 0) forks_made = 0;
     vf_fakes_unlock();
 }
 

@@ -76,8 +76,12 @@ static inline void vf_restore_cancellation(const int *state) {
 #define VF_THUNK_POINTER(...) VF_WITH_SIGNATURE(VF_THUNK_POINTER_, __VA_ARGS__)
 #define VF_THUNK_POINTER_(result, name, parameters, arguments) result (*name) parameters;
 
-/* Each records a call, and answers it by a stub or by the function's vf_route. */
-typedef struct vf_spy_thunks { VF_DETAIL_LIBC(VF_THUNK_POINTER) } vf_spy_thunks;
+/* Each records a call, and answers it by a stub or by the function's vf_route. The last is
+ * for preadv2 and pwritev2, which are only relatives. */
+typedef struct vf_spy_thunks {
+    VF_DETAIL_LIBC(VF_THUNK_POINTER)
+    bool (*forbids_transfer)(int fd, const struct iovec *parts, int count, int64_t offset, bool writes);
+} vf_spy_thunks;
 
 // clang-format on
 

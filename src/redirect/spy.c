@@ -73,7 +73,7 @@ VF_DETAIL_LIBC(THUNK)
 static const vf_detail_signature signatures[] = {VF_DETAIL_LIBC(SIGNATURE)};
 
 #define THUNK_ADDRESS(result, ...) VF_DETAIL_CAT(vf_spied_, VF_DETAIL_FIRST(__VA_ARGS__)),
-static vf_spy_thunks thunks = {VF_DETAIL_LIBC(THUNK_ADDRESS)};
+static vf_spy_thunks thunks = {VF_DETAIL_LIBC(THUNK_ADDRESS) NULL};
 
 // clang-format on
 
@@ -157,6 +157,18 @@ JOB(writing, int fd, const struct iovec *parts, int count) {
 JOB(reading, int fd, const struct iovec *parts, int count) {
     for (int i = 0; parts && i < count && count <= IOV_MAX; i++)
         AS(read, fd, parts[i].iov_base, parts[i].iov_len);
+}
+
+static bool forbids_transfer(int fd, const struct iovec *parts, int count, int64_t at,
+                             bool writes) {
+    const vf_detail_mocked *called = NULL;
+    const unsigned broken_before = prohibitions_broken;
+    (writes ? writing : reading)(called, fd, parts, count);
+    if (at == -1)
+        writes ? AS(writev, fd, parts, count) : AS(readv, fd, parts, count);
+    else
+        writes ? AS(pwritev, fd, parts, count, at) : AS(preadv, fd, parts, count, at);
+    return prohibitions_broken != broken_before;
 }
 
 JOB(sending, int fd, const struct msghdr *message, int flags) {
@@ -291,6 +303,7 @@ HARMLESS_RELATIVES(GOING_ON)
 __attribute__((constructor(101))) static void complete_thunks(void) {
     thunks.ioctl = vf_spied_ioctl_as_read;
     thunks.free = spy_on_free;
+    thunks.forbids_transfer = forbids_transfer;
     RELATIVES(USE_RELATIVES)
     HARMLESS_RELATIVES(USE_RELATIVES)
 }

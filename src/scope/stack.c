@@ -56,7 +56,9 @@ void vf_stack_describe(vf_text *out, const char *frames) {
         const vf_code_place *place = place_of_frame(frame);
         const bool is_test = strncmp(place->function, test_prefix, sizeof test_prefix - 1) == 0;
         const char *caller = frame + strlen(frame) + 1;
-        const bool is_within_libc = place->is_libcs && *caller && place_of_frame(caller)->is_libcs;
+        const bool is_within_libc =
+            place->is_libcs && *caller &&
+            (place_of_frame(caller)->is_libcs || place_of_frame(caller)->is_vfakes);
         if (is_test || !(place->is_vfakes || is_within_libc)) {
             add_frame(out, is_test ? "the test" : place->function, place, frame);
             shown++;

@@ -42,6 +42,9 @@ void vf_detail_random_script(const char *site, vf_fake_random *fake, int64_t val
 void vf_detail_random_script_bytes(const char *site, vf_fake_random *fake, const void *bytes,
                                    size_t size);
 
+/* The redirect passes what fork gave through this, so that each child draws other numbers. */
+int vf_detail_random_follow_fork(int child);
+
 VF_DETAIL_END_C
 
 #endif

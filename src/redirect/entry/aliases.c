@@ -74,6 +74,7 @@ VF_EXPORT("__fcntl_time64", vf_alias_fcntl);
 
 VF_ALIAS_64(int, creat, (const char *path, mode_t mode), vf_entry_open(path, O_WRONLY | O_CREAT | O_TRUNC, mode));
 VF_ALIAS(int, fileno_unlocked, (FILE *stream), vf_entry_fileno(stream));
+VF_WATCHED_ALIAS(int, fflush_unlocked, (FILE *stream), (stream), vf_entry_fflush(stream));
 VF_ALIAS(int, lchmod, (const char *path, mode_t mode), vf_entry_fchmodat(AT_FDCWD, path, mode, AT_SYMLINK_NOFOLLOW));
 VF_ALIAS(int, eaccess, (const char *path, int mode), vf_entry_faccessat(AT_FDCWD, path, mode, AT_EACCESS));
 VF_EXPORT("euidaccess", vf_alias_eaccess);

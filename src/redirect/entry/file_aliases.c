@@ -12,6 +12,11 @@ const char vf_has_file_aliases;
 
 static bool has_redirected_files(void) { return vf_call_is_watched() && vf_files_are_redirected(); }
 
+static bool spy_forbids(int fd, const struct iovec *parts, int count, int64_t offset, bool writes) {
+    const vf_spy_thunks *spy = vf_spy_now;
+    return spy && VF_AS_PROGRAM(spy->forbids_transfer(fd, parts, count, offset, writes));
+}
+
 // clang-format off
 
 /* `answer` is a vf_reply, and `like` is the function's name for VF_CANCELLATION_OF. A result of
@@ -50,7 +55,8 @@ XATTR(int, removexattr, (const char *key), (key), VF_TO_CHANGE, -ENOTSUP);
 
 #define WITH_FLAGS(like, name, offset_type, writes) \
     SERVED_LIKE(like, ssize_t, name, (int fd, const struct iovec *parts, int count, offset_type offset, int flags), \
-                (fd, parts, count, offset, flags), vf_serve_transfer_with_flags(fd, parts, count, offset, flags, writes))
+                (fd, parts, count, offset, flags), \
+                spy_forbids(fd, parts, count, offset, writes) ? -EPERM : vf_serve_transfer_with_flags(fd, parts, count, offset, flags, writes))
 WITH_FLAGS(preadv2, preadv2, long, false); WITH_FLAGS(preadv2, preadv64v2, int64_t, false);
 WITH_FLAGS(pwritev2, pwritev2, long, true); WITH_FLAGS(pwritev2, pwritev64v2, int64_t, true);
 

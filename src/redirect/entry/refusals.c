@@ -4,6 +4,8 @@
 #include <unistd.h>
 #include <wordexp.h>
 
+#include <vfake/fakes/random.h>
+
 #include "redirect/files/files.h"
 #include "redirect/time/time.h"
 
@@ -86,6 +88,13 @@ const char vf_has_refusals;
 
 static int with_terminal(int result) { return vf_note_channel(), result; }
 
+static pid_t with_own_randomness(pid_t child) {
+    const bool is_redirected = vf_call_is_watched() && vf_redirected()->to.random.impl;
+    return is_redirected ? vf_detail_random_follow_fork(child) : child;
+}
+
+#define FORK(call) with_own_randomness(VF_FORK_WITH_CLOCK(call))
+
 // clang-format off
 
 /* None of these functions takes a floating-point argument or more than eight words, so one type
@@ -131,17 +140,17 @@ SPAWN(posix_spawn); SPAWN(posix_spawnp);
 SPAWN(pidfd_spawn); SPAWN(pidfd_spawnp);
 
 VF_ORIGINAL(fork, "fork");
-VF_ALIAS(pid_t, fork, (void), vf_is_refused("fork", VF_ON_PROCESS, 0) ? -1 : VF_FORK_WITH_CLOCK(VF_CALL_ORIGINAL(fork, vf_alias_fork)()));
+VF_ALIAS(pid_t, fork, (void), vf_is_refused("fork", VF_ON_PROCESS, 0) ? -1 : FORK(VF_CALL_ORIGINAL(fork, vf_alias_fork)()));
 
 /* These two fork inside libc. The process that keeps the clock would not outlive its own daemon. */
 VF_ORIGINAL(forkpty, "forkpty");
 VF_ALIAS(pid_t, forkpty, (int *master, char *name, const void *settings, const void *size),
          vf_is_refused("forkpty", VF_ON_PROCESS, 0) ? -1 :
-         with_terminal(VF_FORK_WITH_CLOCK(VF_CALL_ORIGINAL(forkpty, vf_alias_forkpty)(master, name, settings, size))));
+         with_terminal(FORK(VF_CALL_ORIGINAL(forkpty, vf_alias_forkpty)(master, name, settings, size))));
 VF_ORIGINAL(daemon, "daemon");
 VF_ALIAS(int, daemon, (int keeps_folder, int keeps_streams),
          vf_is_refused("daemon", VF_ON_PROCESS, 0) ? -1 :
-         vf_is_guest() ? VF_FORK_WITH_CLOCK(VF_CALL_ORIGINAL(daemon, vf_alias_daemon)(keeps_folder, keeps_streams))
+         vf_is_guest() ? FORK(VF_CALL_ORIGINAL(daemon, vf_alias_daemon)(keeps_folder, keeps_streams))
                        : VF_CALL_ORIGINAL(daemon, vf_alias_daemon)(keeps_folder, keeps_streams));
 
 /* The clock must know that there are pseudo-terminals. */

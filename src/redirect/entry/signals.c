@@ -160,6 +160,9 @@ static int after_sending(int result) {
 
 int vf_pass_kill(pid_t process, int number) { return after_sending(vf_real_kill(process, number)); }
 
+VF_ALIAS(int, killpg, (pid_t group, int number),
+         group < 0 ? (errno = EINVAL, -1) : vf_entry_kill(-group, number));
+
 int vf_pass_pthread_kill(pthread_t thread, int number) {
     return after_sending(vf_real_pthread_kill(thread, number));
 }

@@ -99,6 +99,48 @@ pid_t vf_id_of_thread(pthread_t handle) {
     }
 }
 
+/* ---- Stacks. A call on a file needs room for several whole paths, which libc's own does not. ----
+ */
+
+enum { SMALL_STACK = 32 << 10, ROOMY_STACK = 128 << 10 };
+
+/* Neither libc's pthread_create keeps or changes the attributes, so a plain copy will do. */
+static const pthread_attr_t *with_room(const pthread_attr_t *attributes, pthread_attr_t *copy) {
+    size_t size = 0;
+    if (!attributes || pthread_attr_getstacksize(attributes, &size) != 0 || size >= ROOMY_STACK)
+        return attributes;
+    *copy = *attributes;
+    return pthread_attr_setstacksize(copy, ROOMY_STACK) == 0 ? copy : attributes;
+}
+
+static VF_THREAD_LOCAL stack_t small_signal_stack;
+static VF_THREAD_LOCAL void *roomy_signal_stack;
+
+VF_ORIGINAL(sigaltstack, "sigaltstack");
+
+static int vf_alias_sigaltstack(const stack_t *stack, stack_t *before) {
+    const stack_t replaced = small_signal_stack, wanted = stack ? *stack : replaced;
+    const bool is_small = stack && !(wanted.ss_flags & SS_DISABLE) && wanted.ss_size >= 2048 &&
+                          wanted.ss_size < SMALL_STACK && vf_call_is_watched();
+    if (is_small && !roomy_signal_stack) roomy_signal_stack = vf_heap_allocate(ROOMY_STACK);
+    const stack_t roomy = {
+        .ss_sp = roomy_signal_stack, .ss_flags = wanted.ss_flags, .ss_size = ROOMY_STACK};
+    if (VF_CALL_ORIGINAL(sigaltstack, vf_alias_sigaltstack)(is_small ? &roomy : stack, before) != 0)
+        return -1;
+    if (is_small) small_signal_stack = wanted;
+    if (before && before->ss_sp && before->ss_sp == roomy_signal_stack && !vf_call_is_own())
+        before->ss_sp = replaced.ss_sp, before->ss_size = replaced.ss_size;
+    return 0;
+}
+VF_EXPORT("sigaltstack", vf_alias_sigaltstack) __attribute__((weak));
+
+static void free_signal_stack(void) {
+    if (roomy_signal_stack && vf_alias_sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
+        vf_heap_free(roomy_signal_stack), roomy_signal_stack = NULL;
+}
+
+/* ---- Starting and ending ---- */
+
 static atomic_uint *count_of_kind(const vf_thread *thread) {
     return thread->is_own ? &vf_own_thread_count : &vf_program_thread_count;
 }
@@ -110,6 +152,7 @@ static void forget_thread(void *record) {
     --*count_of_kind(thread);
     unlock_threads();
     if (thread->id && vf_upward) vf_upward->note_thread_exit(thread->handle);
+    if (thread->id) free_signal_stack();
     vf_heap_free(thread);
 }
 
@@ -151,24 +194,43 @@ static int start_thread(pthread_t *out, const pthread_attr_t *attributes, vf_thr
     vf_list_append(&threads, &thread->link);
     ++*count_of_kind(thread);
     unlock_threads();
+    pthread_attr_t roomy;
+    if (thread->given_stack.end <= thread->given_stack.start)
+        attributes = with_room(attributes, &roomy);
     const int error = vf_real_pthread_create(out, attributes, vf_run_thread, thread);
     if (error) forget_thread(thread);
     if (!error && is_timed) vf_upward->start_monitor();
     return error;
 }
 
+/* The spy sees thrd_create as pthread_create, with this function. */
+static VF_THREAD_LOCAL vf_any_function c11_function_to_start;
+
 int vf_pass_pthread_create(pthread_t *out, const pthread_attr_t *attributes,
                            vf_detail_thread_function function, void *argument) {
-    return start_thread(out, attributes, (vf_thread){.function = function, .argument = argument});
+    vf_thread wanted = {.function = function, .argument = argument};
+    if ((vf_any_function)function == c11_function_to_start)
+        wanted.function = NULL, wanted.c11_function = (int (*)(void *))c11_function_to_start;
+    return start_thread(out, attributes, wanted);
 }
 
 /* glibc and musl both keep a C11 thread's result as a pointer, and its handle as a pthread_t. */
 static int vf_alias_thrd_create(pthread_t *out, int (*function)(void *), void *argument) {
-    const int error =
-        start_thread(out, NULL, (vf_thread){.c11_function = function, .argument = argument});
+    c11_function_to_start = (vf_any_function)function;
+    const int error = vf_entry_pthread_create(
+        out, NULL, (vf_detail_thread_function)c11_function_to_start, argument);
+    c11_function_to_start = NULL;
     return error == 0 ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
 }
 VF_EXPORT("thrd_create", vf_alias_thrd_create);
+
+static int vf_alias_thrd_join(pthread_t thread, int *out) {
+    void *result = NULL;
+    if (vf_entry_pthread_join(thread, &result) != 0) return thrd_error;
+    if (out) *out = (int)(intptr_t)result;
+    return thrd_success;
+}
+VF_EXPORT("thrd_join", vf_alias_thrd_join);
 
 void vf_confine_threads_of_test(void) {
     if (vf_program_thread_count == 0) return;

@@ -272,6 +272,8 @@ static vf_reply change_descriptor(int fd, attribute_change change) {
 
 static vf_reply change_at(int fd, const char *path, int flags, attribute_change change) {
     if ((flags & AT_EMPTY_PATH) && path && !*path) return change_descriptor(fd, change);
+    const int named = flags & AT_SYMLINK_NOFOLLOW ? -1 : vf_descriptor_named(path);
+    if (named >= 0) return VF_WITH_FILE_OR_PATH(opened, named, change_opened(opened, change));
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,
                         change_by_path(&found, !(flags & AT_SYMLINK_NOFOLLOW), change));
 }

@@ -24,7 +24,7 @@ vf_reply vf_serve_ftruncate(int fd, int64_t size) {
 vf_reply vf_serve_truncate(const char *path, int64_t size) {
     vf_file file;
     vf_path found;
-    vf_reply error = size < 0 ? -EINVAL : vf_path_find(&found, AT_FDCWD, path, VF_TO_CHANGE);
+    vf_reply error = size < 0 ? -EINVAL : vf_path_find_target(&found, path, VF_TO_CHANGE);
     if (!error) error = vf_fs_open(found.fs, found.text, VF_OPEN_WRITE, &file);
     if (error) return error;
     vf_opened *opened = vf_opened_new(found.fs, file, O_WRONLY);

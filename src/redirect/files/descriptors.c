@@ -196,7 +196,7 @@ static vf_reply close_descriptor(int fd, bool keeps_real) {
     return release_descriptors_file(found.opened);
 }
 
-int vf_descriptor_named(const char *path) {
+int vf_number_in_descriptor_path(const char *path) {
     static const char *const folders[] = {"/proc/self/fd/", "/dev/fd/"};
     if (!path || *path != '/' || !strstr(path, "/fd/")) return -1;
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
@@ -204,10 +204,14 @@ int vf_descriptor_named(const char *path) {
         if (strncmp(path, folders[i], length) != 0 || !path[length]) continue;
         char *end = NULL;
         const long number = strtol(path + length, &end, 10);
-        if (!*end && number == (int)number && vf_descriptor_is_provided((int)number))
-            return (int)number;
+        if (!*end && number >= 0 && number == (int)number) return (int)number;
     }
     return -1;
+}
+
+int vf_descriptor_named(const char *path) {
+    const int fd = vf_number_in_descriptor_path(path);
+    return fd >= 0 && vf_descriptor_is_provided(fd) ? fd : -1;
 }
 
 vf_reply vf_serve_close(int fd) { return close_descriptor(fd, false); }

@@ -117,7 +117,9 @@ vf_reply vf_descriptor_uncover(int fd);
 /* Serves F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD and F_SETFD. */
 vf_reply vf_descriptor_control(int fd, int command, int argument);
 
-/* Gives the redirected descriptor that a path such as /proc/self/fd/3 names, or -1. */
+/* These give the descriptor that a path such as /proc/self/fd/3 names, or -1. The second gives only
+ * a redirected one. */
+int vf_number_in_descriptor_path(const char *path);
 int vf_descriptor_named(const char *path);
 
 /* musl's O_ACCMODE includes O_PATH. */
@@ -167,6 +169,9 @@ vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent inte
         const vf_reply name##_error = vf_path_find(&name, folder, path, intent); \
         name##_error ? name##_error : (answer);                                  \
     })
+
+/* The same for a call that follows a link at the end of the path, which may name a descriptor. */
+vf_reply vf_path_find_target(vf_path *out, const char *path, vf_intent intent);
 
 /* Finds a path that leads to the open file now. Gives 0 or a negative errno. */
 vf_reply vf_path_of_opened(vf_path *out, const vf_opened *opened);
@@ -309,6 +314,9 @@ int vf_fts_close(FTS *walk);
 #endif
 
 /* ---- Sockets with paths (socket_files.c) ---- */
+
+/* This is set once the program has set SO_RCVLOWAT. */
+extern atomic_bool vf_may_have_low_water;
 
 /* Gives 0 and the abstract address, a negative errno, or VF_PASS if `address` serves as it is. */
 vf_reply vf_find_socket(const void *address, socklen_t size, struct sockaddr_un *out);

@@ -24,15 +24,13 @@ static const struct {
                         HOST_PATH("/usr/share/locale"),
                         HOST_PATH("/usr/share/zoneinfo"),
                         HOST_PATH("/etc/localtime"),
+                        HOST_PATH("/dev/fd"),
                         HOST_PATH("/dev/null"),
                         HOST_PATH("/dev/zero"),
                         HOST_PATH("/dev/full"),
                         HOST_PATH("/dev/tty"),
                         HOST_PATH("/dev/random"),
                         HOST_PATH("/dev/urandom")};
-
-/* These lead to the real working folder and to the real side of a redirected descriptor. */
-static const char misleading_host_paths[] = "/proc/self/fd:/proc/self/cwd";
 
 static struct {
     const char *path;
@@ -57,6 +55,16 @@ static bool is_listed(const char *path, const char *list) {
     return false;
 }
 
+/* These lead to the real working folder, or through a real folder, or to the real side of a
+ * redirected descriptor. */
+static bool is_misleading(const char *path) {
+    if (!is_listed(path, "/proc/self/fd:/dev/fd")) return is_listed(path, "/proc/self/cwd");
+    const char *rest = strstr(path, "/fd") + strlen("/fd");
+    vf_descriptors_drop_spares();
+    return rest[strspn(rest, "/.")] &&
+           (vf_number_in_descriptor_path(path) < 0 || vf_descriptor_named(path) >= 0);
+}
+
 bool vf_is_host_path(const char *path) {
     if (is_listed(path, vf_redirected()->to.host_paths)) return true;
     if (*path != '/') return false;
@@ -68,7 +76,7 @@ bool vf_is_host_path(const char *path) {
         if (path[1] == usual_host_paths[i].path[1] && length <= size &&
             (path[length] == '/' || !path[length]) &&
             is_within(path, usual_host_paths[i].path, length))
-            return !is_listed(path, misleading_host_paths);
+            return !is_misleading(path);
     }
     return false;
 }

@@ -5,6 +5,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <vfake/check/death.h>
+
 #include "redirect/files/files.h"
 #include "redirect/time/time.h"
 
@@ -15,6 +17,7 @@ typedef struct {
     bool is_flock;
     short type;          /* F_RDLCK or F_WRLCK; a request may also be F_UNLCK */
     int64_t first, last; /* the bytes that it covers */
+    unsigned process;    /* for a lock of the process, its depth of death tests */
 } file_lock;
 
 static VF_ARRAY(file_lock) locks;
@@ -42,7 +45,12 @@ static vf_reply await_unlocking(uint32_t seen) {
 }
 
 static file_lock whole_file_lock(const vf_opened *opened, short type) {
-    return (file_lock){opened->fs.impl, vf_peek_at(opened).id, opened, false, type, 0, INT64_MAX};
+    return (file_lock){opened->fs.impl, vf_peek_at(opened).id, opened, false, type, 0,
+                       INT64_MAX,       vf_death_depth()};
+}
+
+static bool have_same_owner(const file_lock *a, const file_lock *b) {
+    return a->owner == b->owner && (a->owner || a->process == b->process);
 }
 
 /* Says whether the two overlap, once `b` is widened by `margin` bytes on each side. */
@@ -57,7 +65,7 @@ static file_lock find_conflict(const file_lock *wanted) {
     vf_lock_library();
     for (size_t i = 0; i < locks.count && found.type == F_UNLCK && wanted->type != F_UNLCK; i++) {
         const file_lock *held = &locks.items[i];
-        if (held->owner != wanted->owner && locks_meet(held, wanted, 0) &&
+        if (!have_same_owner(held, wanted) && locks_meet(held, wanted, 0) &&
             (held->type == F_WRLCK || wanted->type == F_WRLCK))
             found = *held;
     }
@@ -72,7 +80,7 @@ static bool replace_range(file_lock wanted) {
     for (size_t i = locks.count; i-- > 0;) {
         const file_lock held = locks.items[i];
         const bool joins = held.type == wanted.type;
-        if (held.owner != wanted.owner || !locks_meet(&held, &wanted, joins)) continue;
+        if (!have_same_owner(&held, &wanted) || !locks_meet(&held, &wanted, joins)) continue;
         locks.items[i] = locks.items[--locks.count];
         has_cut |= !joins;
         if (joins && held.first < wanted.first) wanted.first = held.first;
@@ -178,7 +186,7 @@ static vf_reply lock_records(const vf_opened *opened, int command, struct flock 
     request->l_whence = SEEK_SET;
     request->l_start = found.first;
     request->l_len = found.last == INT64_MAX ? 0 : found.last - found.first + 1;
-    request->l_pid = found.owner ? -1 : getpid();
+    request->l_pid = found.owner ? -1 : found.process == vf_death_depth() ? getpid() : getppid();
     return 0;
 }
 

@@ -87,8 +87,12 @@ static vf_reply open_descriptor(const vf_path *path, int flags, mode_t mode) {
     return vf_descriptor_new(opened, flags & O_CLOEXEC);
 }
 
-/* Writing to one of these changes no disk. Reopening a standard stream could truncate a real file.
- */
+/* Reopening a standard stream could truncate a real file. */
+static vf_reply open_standard(int fd, int flags) {
+    return vf_descriptor_control(fd, flags & O_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD, 0);
+}
+
+/* Writing to one of these changes no disk. */
 static vf_reply open_device(const char *name, int flags, bool *is_device) {
     static const char *const names[] = {"stdin", "stdout", "stderr", "urandom", "random",
                                         "null",  "zero",   "full",   "tty",     "ptmx"};
@@ -99,8 +103,7 @@ static vf_reply open_device(const char *name, int flags, bool *is_device) {
     const bool is_terminal = slash && strncmp(last, "pts/", strlen("pts/")) == 0 && slash[1] &&
                              !strpbrk(slash + 1, "/.");
     *is_device = index < DEVICES || is_terminal;
-    if (index < STREAMS && vf_files_are_redirected())
-        return vf_descriptor_control(index, flags & O_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD, 0);
+    if (index < STREAMS && vf_files_are_redirected()) return open_standard(index, flags);
     if (index >= STREAMS && index < RANDOM_DEVICES && vf_redirected()->to.random.impl)
         return vf_descriptor_new_random(name, flags);
     return VF_PASS;
@@ -126,8 +129,12 @@ static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
         if (is_device) return device;
     }
     if (vf_is_coverage_data(path)) return VF_PASS;
-    const int named = vf_descriptor_named(path);
-    if (named >= 0) return VF_WITH_FILE_OR_PATH(opened, named, open_again(opened, flags, mode));
+    const int named = vf_number_in_descriptor_path(path);
+    if (named >= 0 && vf_descriptor_is_provided(named))
+        return VF_WITH_FILE_OR_PATH(opened, named, open_again(opened, flags, mode));
+    if (named >= 0 && changes_file(flags) && vf_files_are_redirected())
+        return named < VF_STANDARD_COUNT ? open_standard(named, flags)
+                                         : vf_refuse_real_change(named);
     return VF_WITH_PATH(found, fd, path, changes_file(flags) ? VF_TO_CHANGE : VF_TO_LOOK,
                         open_descriptor(&found, flags, mode));
 }

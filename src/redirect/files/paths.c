@@ -31,7 +31,7 @@ vf_reply vf_path_of_opened(vf_path *out, const vf_opened *opened) {
     const vf_stat own = vf_peek_at(opened);
     vf_stat named = {0};
     out->fs = opened->fs;
-    out->text = out->joined;
+    out->text = strcpy(out->joined, "");
     if (vf_peek_at_path(opened->fs, name, true, &named) == 0 && named.id == own.id) {
         snprintf(out->joined, sizeof out->joined, "%s", name);
         return 0;
@@ -202,6 +202,15 @@ vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent inte
     return 0;
 }
 
+vf_reply vf_path_find_target(vf_path *out, const char *path, vf_intent intent) {
+    const int named = vf_descriptor_named(path);
+    if (named < 0) return vf_path_find(out, AT_FDCWD, path, intent);
+    return VF_WITH_FILE_OR_PATH(opened, named,
+                                intent == VF_TO_CHANGE && vf_is_host_fs(opened->fs)
+                                    ? vf_refuse_host_change()
+                                    : vf_path_of_opened(out, opened));
+}
+
 static void note_first_folder(vf_fs fs) {
     char first[VF_PATH_SIZE] = "/";
     if (vf_has_changed_folder(fs)) return;
@@ -359,7 +368,9 @@ static vf_reply give_real_path(const vf_path *path, char *buffer, size_t size) {
 
 vf_reply vf_serve_realpath(const char *path, char *buffer) {
     if (!path) return VF_PASS;
-    return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_LOOK, give_real_path(&found, buffer, 0));
+    vf_path found;
+    const vf_reply error = vf_path_find_target(&found, path, VF_TO_LOOK);
+    return error ? error : give_real_path(&found, buffer, 0);
 }
 
 vf_reply vf_serve_getcwd(char *buffer, size_t size) {

@@ -18,6 +18,7 @@ _Static_assert(PATH_AT + sizeof(socket_name) == sizeof(struct sockaddr_un), "it 
 
 static const socket_name prefixed_name = {.prefix = {'\0', 'v', 'f'}};
 static atomic_uint sockets_named;
+atomic_bool vf_may_have_low_water;
 
 static bool has_prefix(const void *name) {
     return memcmp(name, prefixed_name.prefix, sizeof prefixed_name.prefix) == 0;
@@ -163,6 +164,7 @@ vf_reply vf_serve_getsockopt(int fd, int level, int name, void *value, socklen_t
 }
 
 vf_reply vf_serve_setsockopt(int fd, int level, int name, const void *value, socklen_t size) {
-    (void)level, (void)name, (void)value, (void)size;
+    (void)value, (void)size;
+    if (level == SOL_SOCKET && name == SO_RCVLOWAT) vf_may_have_low_water = true;
     return VF_WITH_FILE(opened, fd, -ENOTSOCK);
 }

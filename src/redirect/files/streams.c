@@ -155,6 +155,14 @@ static void flush_relays(const FILE *stream) {
     vf_relays_collect();
 }
 
+/* The program takes a stand-in and the old pointer for one stream. */
+static void flush_other_pointer(const FILE *stream) {
+    const int fd = standard_descriptor_of(stream);
+    const standard_stream *self = &standard_streams[fd > STDIN_FILENO ? fd : STDOUT_FILENO];
+    if (fd > STDIN_FILENO && self->stand_in)
+        fflush(stream == self->stand_in ? self->displaced : self->stand_in);
+}
+
 static vf_reply copy_input(const vf_opened *opened, int relay) {
     const vf_file file = vf_file_bypass(opened->file);
     char bytes[RELAYED_AT_ONCE];
@@ -234,6 +242,8 @@ static FILE *stand_in_for(const FILE *stream) { return (void)stream, NULL; }
 void vf_relays_collect_now(void) {}
 
 static void flush_relays(const FILE *stream) { (void)stream; }
+
+static void flush_other_pointer(const FILE *stream) { (void)stream; }
 
 void vf_standard_follow(int fd) { (void)fd; }
 
@@ -329,6 +339,7 @@ vf_reply vf_serve_fdopen(int fd, const char *mode) {
 }
 
 vf_reply vf_serve_fflush(FILE *stream) {
+    flush_other_pointer(stream);
     flush_relays(stream);
     vf_note_real_flush(stream);
     return VF_PASS;

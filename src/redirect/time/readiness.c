@@ -223,6 +223,17 @@ static bool find_rest(const struct msghdr *whole, size_t done, struct iovec *res
     return false;
 }
 
+static vf_reply transfer_at_once(int fd, struct msghdr *message, int flags, bool sends) {
+    return vf_reply_of(sends ? sendmsg(fd, message, flags | MSG_DONTWAIT)
+                             : recvmsg(fd, message, flags | MSG_DONTWAIT));
+}
+
+/* Asking the kernel for the mark would slow every call that finds its bytes waiting. */
+static bool is_below_low_water(int fd, int flags, size_t done, bool has_waited) {
+    return (has_waited || vf_may_have_low_water) && !(flags & MSG_PEEK) &&
+           done < (size_t)option_of(fd, SO_RCVLOWAT) && option_of(fd, SO_TYPE) == SOCK_STREAM;
+}
+
 static vf_reply transfer(int fd, struct msghdr *whole, int flags, bool sends) {
     vf_deadline deadline;
     if (flags & (MSG_DONTWAIT | MSG_OOB | MSG_ERRQUEUE)) return VF_PASS;
@@ -233,15 +244,19 @@ static vf_reply transfer(int fd, struct msghdr *whole, int flags, bool sends) {
     struct iovec part;
     struct msghdr rest = {.msg_iov = &part, .msg_iovlen = 1};
     size_t done = 0;
-    while (!error) {
-        struct msghdr *next = done ? &rest : whole;
-        const vf_reply count = vf_reply_of(sends ? sendmsg(fd, next, flags | MSG_DONTWAIT)
-                                                 : recvmsg(fd, next, flags | MSG_DONTWAIT));
-        if (count > 0) done += (size_t)count;
-        if (count >= 0 && (count == 0 || !needs_all || !find_rest(whole, done, &part))) break;
-        if (count < 0)
-            error =
-                count == -EAGAIN ? await_descriptor(fd, sends ? POLLOUT : POLLIN, deadline) : count;
+    for (bool has_waited = false, is_last = false;; has_waited = true) {
+        vf_reply count;
+        while ((count = transfer_at_once(fd, done ? &rest : whole, flags, sends)) > 0) {
+            done += (size_t)count;
+            if (!find_rest(whole, done, &part) ||
+                !(needs_all || is_below_low_water(fd, flags, done, has_waited)))
+                return (vf_reply)done;
+        }
+        error = count;
+        if (error != -EAGAIN || is_last) break;
+        error = await_descriptor(fd, sends ? POLLOUT : POLLIN, deadline);
+        is_last = error == -EAGAIN && !sends; /* poll does not show bytes below the mark. */
+        if (error && !is_last) break;
     }
     return done ? (vf_reply)done : error;
 }

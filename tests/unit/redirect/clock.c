@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/epoll.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 
 #include <vfake/fakes/clock.h>
@@ -393,4 +394,27 @@ VF_TEST(a_select_with_no_timeout_waits_for_real) {
     FD_SET((size_t)ends[0], &readable);
     VF_ASSERT_EQ(select(ends[0] + 1, &readable, NULL, NULL, NULL), 1);
     VF_ASSERT_EQ(pthread_join(thread, NULL) | close(ends[0]) | close(ends[1]), 0);
+}
+
+static void *send_slowly(void *fd) {
+    for (int i = 0; i < 5; i++) sleep(1), send(*(int *)fd, "x", 1, 0);
+    return NULL;
+}
+
+WITH_CLOCK(a_receive_waits_for_the_low_water_mark) {
+    int ends[2];
+    char bytes[8];
+    pthread_t sender;
+    vf_redirect(.clock = clock);
+    VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    VF_ASSERT_EQ(setsockopt(ends[0], SOL_SOCKET, SO_RCVLOWAT, &(int){4}, sizeof(int)) |
+                     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){9, 0},
+                                sizeof(struct timeval)),
+                 0);
+    VF_ASSERT_EQ(pthread_create(&sender, NULL, send_slowly, &ends[1]), 0);
+    VF_ASSERT_EQ(recv(ends[0], bytes, sizeof bytes, 0), 4);
+    VF_ASSERT_EQ(pthread_join(sender, NULL), 0);
+    VF_ASSERT_EQ(read(ends[0], bytes, sizeof bytes), 1);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 14 * VF_SECOND);
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
 }

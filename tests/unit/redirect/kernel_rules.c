@@ -1,6 +1,10 @@
 /* What the kernel demands of a file's users, and the other names that it gives a file. */
+#include <dirent.h>
+#include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -85,7 +89,48 @@ IN_EACH_PLACE(a_descriptor_has_a_name_under_proc) {
     VF_ASSERT_EQ(text_of(name), "abc");
     VF_ASSERT_GT(readlink(name, target, sizeof target - 1), 0);
     VF_ASSERT_EQ(target, vf_format("%s/f", home));
-    VF_ASSERT_EQ(close(fd), 0);
+    VF_ASSERT_EQ(realpath(name, target), vf_format("%s/f", home));
+    VF_ASSERT_EQ(chmod(name, 0640) | truncate(name, 1) | close(fd), 0);
+    VF_ASSERT(status_of("f").st_size == 1 && (status_of("f").st_mode & 0777) == 0640);
+}
+
+static int count_descriptors(const char *path) {
+    DIR *folder = opendir(path);
+    VF_ASSERT(folder);
+    int count = 0;
+    while (readdir(folder)) count++;
+    return closedir(folder), count;
+}
+
+IN_EACH_PLACE(real_descriptors_have_names_under_proc_too) {
+    int ends[2];
+    char text[64] = "";
+    const int before = count_descriptors("/proc/self/fd");
+    put("f", "");
+    VF_ASSERT_EQ(count_descriptors("/dev/fd/"), before);
+    VF_ASSERT_EQ(pipe(ends), 0);
+    VF_ASSERT_GT(readlink(vf_format("/proc/self/fd/%d", ends[0]), text, sizeof text - 1), 0);
+    VF_ASSERT_CONTAINS(text, "pipe:");
+    put(vf_format("/dev/fd/%d", ends[1]), "sent");
+    VF_ASSERT_EQ(text_of(vf_format("/proc/self/fd/%d", ends[0])), "sent");
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+}
+
+static void *use_files(void *has_worked) {
+    *(bool *)has_worked =
+        close(creat("a", 0600)) == 0 && link("a", "b") == 0 && rename("b", "c") == 0;
+    return NULL;
+}
+
+IN_EACH_PLACE(the_smallest_stack_is_enough_for_a_thread) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    bool has_worked = false;
+    pthread_attr_init(&attributes);
+    VF_ASSERT_EQ(pthread_attr_setstacksize(&attributes, (size_t)PTHREAD_STACK_MIN), 0);
+    VF_ASSERT_EQ(pthread_create(&thread, &attributes, use_files, &has_worked), 0);
+    VF_ASSERT_EQ(pthread_join(thread, NULL) | pthread_attr_destroy(&attributes), 0);
+    VF_ASSERT(has_worked);
 }
 
 VF_TEST_WITH(a_temporary_name_is_in_a_folder_of_the_provider, (vf_fs, fs), (vf_fake_fs *, fake)) {
@@ -140,4 +185,21 @@ VF_TEST(only_a_real_descriptor_can_be_sent) {
     on_the_fake();
     VF_ASSERT_EQ(send_descriptor(STDERR_FILENO), 0);
     assert_refused(send_a_redirected_descriptor, "SCM_RIGHTS");
+}
+
+static bool handler_has_worked;
+
+static void use_files_in_handler(int number) { (void)number, use_files(&handler_has_worked); }
+
+VF_TEST(a_small_signal_stack_is_enough) {
+    enum { GUARD = 1 << 16, SIZE = 8192 };
+    on_the_fake();
+    char *guard = map(-1, GUARD + SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
+    stack_t before, small = {.ss_sp = guard + GUARD, .ss_size = SIZE}, shown;
+    const struct sigaction action = {.sa_handler = use_files_in_handler, .sa_flags = SA_ONSTACK};
+    VF_ASSERT_EQ(mprotect(guard, GUARD, PROT_NONE) | sigaltstack(&small, &before), 0);
+    VF_ASSERT_EQ(sigaction(SIGUSR1, &action, NULL), 0);
+    VF_ASSERT_EQ(raise(SIGUSR1), 0);
+    VF_ASSERT_EQ(sigaltstack(&before, &shown) | munmap(guard, GUARD + SIZE), 0);
+    VF_ASSERT(handler_has_worked && shown.ss_sp == small.ss_sp && shown.ss_size == SIZE);
 }

@@ -104,3 +104,17 @@ IN_EACH_PLACE(a_record_lock_can_be_waited_for) {
     VF_ASSERT_EQ(pthread_join(closer, NULL) | close(second) | result, 0);
     VF_ASSERT(has_waited);
 }
+
+static void lock_as_second_instance(void) {
+    struct flock holder = {.l_type = F_WRLCK};
+    const int fd = open("f", O_RDWR);
+    const bool is_held = fcntl(fd, F_GETLK, &holder) == 0 && holder.l_pid == getppid();
+    _exit(is_held && close(dup(fd)) == 0 && lockf(fd, F_TLOCK, 0) != 0 ? 1 : 0);
+}
+
+IN_EACH_PLACE(a_record_lock_excludes_a_death_test) {
+    const int fd = open("f", O_RDWR | O_CREAT, 0600);
+    VF_ASSERT_EQ(lockf(fd, F_TLOCK, 0), 0);
+    VF_ASSERT_EXITS(1, "", lock_as_second_instance());
+    VF_ASSERT_EQ(lockf(fd, F_TLOCK, 0) | close(fd), 0);
+}

@@ -101,4 +101,5 @@ void assert_refused(void (*body)(void), const char *reason) {
     VF_ASSERT_CONTAINS(report, "the redirect refused a call of ");
     VF_ASSERT_CONTAINS(report, reason);
     VF_ASSERT_LACKS(report, "VF_ASSERT");
+    VF_ASSERT_LACKS(report, "(src/redirect/");
 }

@@ -1,5 +1,6 @@
 #include <sys/random.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include <vfake/fakes/random.h>
 
@@ -107,3 +108,26 @@ VF_TEST(arc4random_uniform_follows_the_provider) {
     VF_ASSERT_EQ(arc4random_uniform(1) | arc4random_uniform(0), 0);
 }
 #endif
+
+static uint64_t draw(void) {
+    uint64_t bits = 0;
+    return getrandom(&bits, sizeof bits, 0) == sizeof bits ? bits : 0;
+}
+
+static uint64_t draw_in_child(void) {
+    int ends[2];
+    uint64_t bits = 0;
+    VF_ASSERT_EQ(pipe(ends), 0);
+    const pid_t child = fork();
+    if (child == 0) _exit(write(ends[1], &(uint64_t){draw()}, sizeof bits) < 0);
+    VF_ASSERT_EQ(read(ends[0], &bits, sizeof bits), sizeof bits);
+    VF_ASSERT_EQ(waitpid(child, NULL, 0), child);
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+    return bits;
+}
+
+VF_TEST_WITH(each_forked_child_draws_other_bytes, (vf_random, source)) {
+    vf_redirect(.random = source);
+    const uint64_t first = draw_in_child(), second = draw_in_child(), own = draw();
+    VF_ASSERT(first != second && first != own && second != own);
+}

@@ -1,8 +1,10 @@
+#include <signal.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <termios.h>
+#include <threads.h>
 
 #include <vfake/fakes/allocator.h>
 
@@ -243,4 +245,52 @@ VF_TEST(a_relative_counts_only_against_a_never_that_it_matches) {
     VF_ASSERT_CALLED(libc->rmdir, 0);
     VF_FORGET_CALLS(libc->unlink);
     VF_ASSERT_CALLED(libc->unlink, 0);
+}
+
+#ifdef __GLIBC__
+/* The headers give `signal` this name under -std=c11. */
+extern vf_detail_signal_handler strict_signal(int,
+                                              vf_detail_signal_handler) __asm__("__sysv_signal");
+
+static void on_signal(int number) { (void)number; }
+
+VF_TEST(signal_is_seen_under_its_other_names) {
+    struct sigaction action;
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_ASSERT(ssignal(SIGUSR2, SIG_IGN) == SIG_DFL && strict_signal(SIGUSR2, on_signal) == SIG_IGN);
+    VF_ASSERT_EQ(sigaction(SIGUSR2, NULL, &action), 0);
+    VF_ASSERT((unsigned)action.sa_flags & SA_RESETHAND);
+    VF_ASSERT(signal(SIGUSR2, SIG_DFL) == on_signal);
+    VF_ASSERT_CALLED(libc->signal, 3);
+}
+
+static void write_with_flags(void) {
+    VF_STUB(vf_spy_on_libc()->write, .when.fd = VF_EQ(-1), .times = 0);
+    ASSERT_FAILS(pwritev2(-1, &(struct iovec){short_text, 1}, 1, -1, RWF_SYNC), EPERM);
+}
+
+static void read_with_flags(void) {
+    VF_STUB(vf_spy_on_libc()->readv, .when.fd = VF_EQ(-1), .times = 0);
+    ASSERT_FAILS(preadv2(-1, &(struct iovec){short_text, 1}, 1, -1, 0), EPERM);
+}
+
+VF_TEST(a_transfer_with_flags_is_a_relative) {
+    VF_ASSERT_LACKS(failure_of(write_with_flags), "VF_ASSERT");
+    VF_ASSERT_LACKS(failure_of(read_with_flags), "VF_ASSERT");
+}
+#endif
+
+static int give_seven(void *unused) { return (void)unused, 7; }
+
+VF_TEST(c11_threads_and_killpg_are_seen) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    thrd_t thread;
+    int result = 0;
+    VF_ASSERT_EQ(thrd_create(&thread, give_seven, NULL), thrd_success);
+    VF_ASSERT_EQ(thrd_join(thread, &result), thrd_success);
+    VF_ASSERT_EQ(result, 7);
+    VF_ASSERT_CALLED(libc->pthread_create, 1);
+    VF_ASSERT_CALLED(libc->pthread_join, 1);
+    VF_EXPECT(libc->kill, .when.process = VF_EQ(-getpgrp()), .returns = 0);
+    VF_ASSERT_EQ(killpg(getpgrp(), 0), 0);
 }

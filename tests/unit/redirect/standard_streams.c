@@ -10,6 +10,21 @@ VF_SUITE("redirect.standard_streams");
 #ifdef __GLIBC__
 VF_PROVIDERS(places, const char *, MAIN_PLACES);
 
+IN_EACH_PLACE(flushing_either_pointer_to_stdout_flushes_both) {
+    FILE *older = stdout;
+    fflush(stdout);
+    const int saved = dup(STDOUT_FILENO), fd = creat("out", 0600);
+    VF_ASSERT_EQ(dup2(fd, STDOUT_FILENO), STDOUT_FILENO);
+    fputs("a", older), fflush(stdout);
+    const char *first = text_of("out");
+    fputs("b", stdout), fflush(older);
+    const char *second = text_of("out");
+    fputs("c", older), fflush_unlocked(stdout);
+    VF_ASSERT_EQ(dup2(saved, STDOUT_FILENO), STDOUT_FILENO);
+    VF_ASSERT_EQ(close(fd) | close(saved), 0);
+    VF_ASSERT_EQ(vf_format("%s %s %s", first, second, text_of("out")), "a ab abc");
+}
+
 IN_EACH_PLACE(open_takes_the_lowest_descriptor) {
     const int input = dup(STDIN_FILENO);
     put("f", "ab");

@@ -66,6 +66,19 @@ VF_TEST_EACH(the_file_is_spared_by, changes) {
     VF_ASSERT_EQ(shell("%s", listing).output, before);
 }
 
+static void reopen_to_write(void) {
+    ASSERT_FAILS(open(vf_format("/dev/fd/%d", reader), O_WRONLY | O_TRUNC), ENOSYS);
+}
+
+VF_TEST(redirected_code_cannot_reopen_a_real_file_to_write) {
+    make_real_files();
+    reader = open("data/f", O_RDONLY);
+    redirect_with(NULL);
+    assert_refused(reopen_to_write, "its descriptor is of a real file");
+    VF_ASSERT_EQ(text_of(vf_format("/dev/fd/%d", reader)), "kept");
+    VF_ASSERT_EQ(close(reader), 0);
+}
+
 static void by_a_stubbed_call(void) {
     redirect_with(NULL);
     VF_STUB(vf_spy_on_libc()->rename, .returns = 0);
