@@ -58,7 +58,7 @@ VF_DETAIL_END_C
 #ifdef __cplusplus
 #define VF_DETAIL_DECLARE_ALIAS(alias, x) typedef __typeof__(x) alias;
 #define VF_DETAIL_LEAF(alias) VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(*(alias *)0))
-#define VF_DETAIL_FITS_PLAIN(alias) (VF_DETAIL_KIND_OF(VF_DETAIL_LEAF(alias)) < 8 && !VF_DETAIL_DECAYS(VF_DETAIL_LEAF(alias)))
+#define VF_DETAIL_IS_PLAIN(alias) (VF_DETAIL_KIND_OF(VF_DETAIL_LEAF(alias)) < 8 && !VF_DETAIL_DECAYS(VF_DETAIL_LEAF(alias)))
 #define VF_DETAIL_ALIAS_LAYOUT(alias) vf_detail_cpp::layout<alias>()
 #define VF_DETAIL_IF_BYTES_POINTER(alias) \
     (vf_detail_cpp::points_at_units<alias> || std::is_same_v<const alias, const void *const> ? &vf_detail_bytes_pointer_type : nullptr)
@@ -70,37 +70,43 @@ VF_DETAIL_END_C
     extern __typeof__(VF_DETAIL_ITEM_OF(row)) item;                                                \
     enum { alias##_kind = VF_DETAIL_ITEM_KIND(alias, row, item) };
 #define VF_DETAIL_LEAF(alias) alias##_item
-#define VF_DETAIL_FITS_PLAIN(alias) alias##_kind != 0 && alias##_kind % 32 < 8
+#define VF_DETAIL_IS_PLAIN(alias) alias##_kind != 0 && alias##_kind % 32 < 8
 #define VF_DETAIL_ALIAS_LAYOUT(alias) {alias##_kind, VF_DETAIL_ITEM_SIZE(alias, alias##_row, alias##_item), sizeof alias, 0, 0}
 #define VF_DETAIL_IF_BYTES_POINTER(alias) \
     _Generic(alias, const uint8_t *: 1, uint8_t *: 1, const void *: 1, default: 0) && alias##_kind == 5 ? &vf_detail_bytes_pointer_type : 0
 #endif
 
-/* `member` or `(type, member)` as `, (alias, T, member, its descriptor or 0, whether that fits)`. */
+/* `member` or `(type, member)` as `, (alias, T, member, sort, type)`. It stays that short because
+ * each pass over the list copies it many times. */
 #define VF_DETAIL_OPEN_MEMBER(T, listed)                                                           \
-    , VF_DETAIL_THIRD(VF_DETAIL_PAREN_PROBE listed, VF_DETAIL_TYPED_MEMBER, VF_DETAIL_PLAIN_MEMBER) \
-          (VF_DETAIL_CAT(vf_detail_m, VF_DETAIL_COUNTER), T, listed)
-#define VF_DETAIL_PLAIN_MEMBER(alias, T, member) (alias, T, member, VF_DETAIL_IF_BYTES_POINTER(alias), VF_DETAIL_FITS_PLAIN(alias))
-#define VF_DETAIL_TYPED_MEMBER(alias, T, listed) VF_DETAIL_TYPED_MEMBER_(alias, T, VF_DETAIL_UNWRAP listed)
-#define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_PICK_TYPED_MEMBER(__VA_ARGS__)
-#define VF_DETAIL_PICK_TYPED_MEMBER(alias, T, type, member)                                        \
-    (alias, T, member, VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, VF_DETAIL_ADDRESS_MEMBER, VF_DETAIL_DESCRIBED_MEMBER) \
-                           (type, VF_DETAIL_LEAF(alias)))
+    , (VF_DETAIL_CAT(vf_detail_m, VF_DETAIL_COUNTER), T,                                           \
+       VF_DETAIL_THIRD(VF_DETAIL_PAREN_PROBE listed, VF_DETAIL_TYPED_MEMBER, VF_DETAIL_PLAIN_MEMBER)(listed))
+#define VF_DETAIL_PLAIN_MEMBER(member) member, vf_plain,
+#define VF_DETAIL_TYPED_MEMBER(listed) VF_DETAIL_TYPED_MEMBER_ listed
+#define VF_DETAIL_TYPED_MEMBER_(type, member) member, VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, vf_address, vf_described), type
 #define VF_DETAIL_MEMBER_PROBE_void ~, ~
-#define VF_DETAIL_MEMBER_PROBE_uint8_t ~, ~, VF_DETAIL_BYTE_MEMBER
-#define VF_DETAIL_BYTE_MEMBER(type, leaf) &vf_detail_byte_type, sizeof leaf == 1
-#define VF_DETAIL_ADDRESS_MEMBER(type, leaf) &vf_detail_address_type, __builtin_classify_type(leaf) == 5
-#define VF_DETAIL_DESCRIBED_MEMBER(type, leaf) &VF_DETAIL_DESCRIPTOR(type), VF_DETAIL_HAS_TYPE(leaf, type)
+#define VF_DETAIL_MEMBER_PROBE_uint8_t ~, ~, vf_byte
+
+/* For each sort, the member's descriptor or 0, and whether that fits the member. */
+#define VF_DETAIL_TYPE_OF_vf_plain(alias, type) VF_DETAIL_IF_BYTES_POINTER(alias)
+#define VF_DETAIL_TYPE_OF_vf_byte(alias, type) &vf_detail_byte_type
+#define VF_DETAIL_TYPE_OF_vf_address(alias, type) &vf_detail_address_type
+#define VF_DETAIL_TYPE_OF_vf_described(alias, type) &VF_DETAIL_DESCRIPTOR(type)
+#define VF_DETAIL_FITS_vf_plain(alias, type) VF_DETAIL_IS_PLAIN(alias)
+#define VF_DETAIL_FITS_vf_byte(alias, type) sizeof VF_DETAIL_LEAF(alias) == 1
+#define VF_DETAIL_FITS_vf_address(alias, type) __builtin_classify_type(VF_DETAIL_LEAF(alias)) == 5
+#define VF_DETAIL_FITS_vf_described(alias, type) VF_DETAIL_HAS_TYPE(VF_DETAIL_LEAF(alias), type)
 
 #define VF_DETAIL_CHECK_MEMBER(T, opened) VF_DETAIL_CHECK_MEMBER_ opened
-#define VF_DETAIL_CHECK_MEMBER_(alias, T, member, descriptor, ...)                                 \
+#define VF_DETAIL_CHECK_MEMBER_(alias, T, member, sort, type)                                      \
     VF_DETAIL_DECLARE_ALIAS(alias, ((T *)0)->member)                                               \
-    VF_DETAIL_STATIC_ASSERT(__VA_ARGS__,                                                           \
+    VF_DETAIL_STATIC_ASSERT(VF_DETAIL_FITS_##sort(alias, type),                                    \
         "VF_STRUCT cannot compare " #member ": describe its own type, and list it as (type, " #member ")");
 
 #define VF_DETAIL_STRUCT_MEMBER(T, opened) VF_DETAIL_STRUCT_MEMBER_ opened
-#define VF_DETAIL_STRUCT_MEMBER_(alias, T, member, descriptor, ...) \
-    {#member, __builtin_offsetof(T, member), __alignof__(((T *)0)->member), descriptor, VF_DETAIL_ALIAS_LAYOUT(alias)},
+#define VF_DETAIL_STRUCT_MEMBER_(alias, T, member, sort, type)                                     \
+    {#member, __builtin_offsetof(T, member), __alignof__(((T *)0)->member), VF_DETAIL_TYPE_OF_##sort(alias, type), \
+     VF_DETAIL_ALIAS_LAYOUT(alias)},
 
 /* No member takes more room than its size, rounded up to the struct's alignment. */
 #define VF_DETAIL_MOST_ROOM(T, opened) + (sizeof(VF_DETAIL_FIRST_ opened) + __alignof__(T) - 1) / __alignof__(T)
