@@ -194,8 +194,9 @@ static call_ending refuse_call(const vf_call *call, vf_wrong wrong, const vf_stu
     return CALL_RETURNS;
 }
 
-/* Shared libraries and sanitizers start before the program can say that it has a runner. */
-static bool is_loading_libraries = VF_DETAIL_HAS_FORK;
+/* Shared libraries and sanitizers start before the program can say that it has a runner. The
+ * flag is volatile, or clang would run its constructor at compile time. */
+static volatile bool is_loading_libraries = VF_DETAIL_HAS_FORK;
 
 __attribute__((constructor(101))) static void note_libraries_loaded(void) {
     is_loading_libraries = false;
