@@ -117,13 +117,11 @@ static void name_function(vf_reader symbols, vf_reader texts, uintptr_t offset,
             continue;
         /* A compiler names its variants of a function with a suffix, such as .cold. */
         const char *name = elf_text_at(texts, symbol.st_name);
-        if (*place->function && !starts_with_text(name, "vf_")) continue;
         snprintf(place->function, sizeof place->function, "%.*s", (int)strcspn(name, "."), name);
         place->is_vfakes =
             starts_with_text(name, "vf_") ||
             (ELF32_ST_BIND(symbol.st_info) == STB_LOCAL && file.at && is_vfakes_file(file, texts));
-        /* The redirect exports its functions under libc's names too. */
-        if (ELF32_ST_BIND(symbol.st_info) == STB_LOCAL || place->is_vfakes) return;
+        return;
     }
 }
 

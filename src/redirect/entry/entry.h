@@ -19,8 +19,9 @@
 #endif
 
 /* Gives a function of this file one of libc's names. The name is text, so no macro or prototype in
- * libc's headers affects it. */
+ * libc's headers affects it. A report leaves the function out by the second, local name. */
 #define VF_EXPORT(symbol, function)                                                          \
+    __asm__(".set vf_exported_" symbol ", " symbol);                                         \
     extern __typeof__(function) VF_DETAIL_CAT(vf_export_, VF_DETAIL_COUNTER) __asm__(symbol) \
         __attribute__((alias(#function), visibility("default")))
 

@@ -132,7 +132,7 @@ static int vf_alias_sigaltstack(const stack_t *stack, stack_t *before) {
         before->ss_sp = replaced.ss_sp, before->ss_size = replaced.ss_size;
     return 0;
 }
-VF_EXPORT("sigaltstack", vf_alias_sigaltstack) __attribute__((weak));
+VF_EXPORT("sigaltstack", vf_alias_sigaltstack);
 
 static void free_signal_stack(void) {
     if (roomy_signal_stack && vf_alias_sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
