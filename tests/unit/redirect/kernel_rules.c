@@ -191,7 +191,10 @@ static bool handler_has_worked;
 
 static void use_files_in_handler(int number) { (void)number, use_files(&handler_has_worked); }
 
+__attribute__((weak)) void __tsan_init(void);
+
 VF_TEST(a_small_signal_stack_is_enough) {
+    if (__tsan_init) vf_skip("ThreadSanitizer forbids the fake's malloc in a handler");
     enum { GUARD = 1 << 16, SIZE = 8192 };
     on_the_fake();
     char *guard = map(-1, GUARD + SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
