@@ -16,9 +16,10 @@ VF_SUITE("ecosystem.redirect");
 /* This keeps the calls that do more than open /dev/null, look at a host path or an open descriptor,
  * or ask for the real root's limits, as the redirect's pathconf does. The redirect also reads about
  * threads below /proc, notes the real working folder, and empties the files in memory behind the
- * standard streams. */
+ * standard streams. One test reaches a pipe by its name below /proc. */
 #define ONLY_ESCAPES                                                                          \
     "grep -v -e '^statfs(\"/\",' -e '^getcwd(' -e '^openat(AT_FDCWD, \"/dev/null\",' | "      \
+    "grep -vE '^(readlink..|openat.AT_FDCWD, .)(/proc/self|/dev)/fd/[0-9]+\"' | "             \
     "grep -vE '^(ftruncate\\(20[0-2], 0\\)|openat\\([0-9]+, \"[0-9]+/[a-z]+\", O_RDONLY)' | " \
     "grep -vE '^(openat|newfstatat)\\([^,]*, "                                                \
     "\"(/proc/|/sys/|/usr/lib/|/lib/|/dev/(null|urandom|fd)|/etc/localtime|/etc/"             \
