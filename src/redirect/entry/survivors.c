@@ -214,6 +214,9 @@ void vf_follow_libraries(void) {
     vf_own_leave();
 }
 
+/* What is listed now need not be listed again in each test's process. */
+__attribute__((constructor)) static void list_first_libraries(void) { vf_follow_libraries(); }
+
 VF_ORIGINAL(dlclose, "dlclose");
 
 /* Unloading a library runs its destructors, as an exit does. */
