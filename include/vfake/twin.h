@@ -19,9 +19,19 @@
  *       The twin lasts until the test ends. It borrows both resources, and disposing it disposes
  *       them. It panics with VF_ERR_INVALID if either is zeroed, or both are the same.
  *
- * Each call goes to `second` and then to `first`. The caller gets first's result, outputs and
- * errno. `second` gets a copy of each output buffer, which it must not keep. The twin's name, and
- * whether it is disposed, are first's. */
+ *   eeprom eeprom_twin_first(eeprom both), eeprom_twin_second(eeprom both)
+ *       Its two sides.
+ *   void eeprom_twin_explore(eeprom both)
+ *       Makes a generated sequence of calls on the twin and on the twins that come back, and then
+ *       disposes those. In a test with `.runs`, a difference is shrunk. It fails the test and ends
+ *       it if a method needs a VF_TWIN_DRAW. It also fails it if, over all the runs, a method was
+ *       never called or always gave one error. Call it on the test's own thread.
+ *
+ * The last three panic with VF_ERR_INVALID if `both` is no twin.
+ *
+ * Each call goes to `second` and then to `first`. The caller gets first's result, outputs, errno
+ * and panic. Each side gets a copy of each marked output, which it must not keep. The twin's name
+ * is first's. */
 #define VF_TWIN(...) VF_DETAIL_TWIN(VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /* ---- Rules for one method, or for `dispose`. Each stands at file scope, after VF_TWIN. ---- */
@@ -39,6 +49,14 @@
  * first resource, the second, and then the method's parameters. What it returns goes to the caller.
  */
 #define VF_TWIN_INSTEAD(type, method, function) VF_DETAIL_TWIN_INSTEAD(type, method, function)
+
+/* VF_TWIN_DRAW(eeprom, set) { call->address = (int)vf_any_int(-1, 256); }
+ *
+ * The block changes the arguments that `explore` has drawn. `call` points at a struct with `self`
+ * and a member for each parameter. What could not be drawn is zero there. A buffer grows to fit a
+ * new length, and what the block points at must outlast it. With a zeroed `self`, no call is made.
+ */
+#define VF_TWIN_DRAW(type, method) VF_DETAIL_TWIN_DRAW(type, method)
 
 /* Calls on twins take turns, so that both providers see one order. This method may wait for another
  * thread's call, so it takes no turn. */

@@ -182,11 +182,11 @@ typedef struct {
     const char *assertion;
 } text_check;
 
-static void refuse_unkept_member(void *pointer, void *context) {
+static void refuse_unkept_member(void *pointer, size_t size, void *context) {
     const text_check *check = context;
     if (!check->problem->count)
         vf_refuse_unkept_bytes(check->problem, check->assertion, 1, VF_LOAD(const char *, pointer),
-                               1);
+                               size == VF_SIZE_OF_TEXT ? 1 : size);
 }
 
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
@@ -199,7 +199,7 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
         pair = &narrowed;
     }
     if (!problem.count && vf_type_is_complete(type, &problem))
-        vf_object_visit_texts(
+        vf_object_visit_targets(
             type, (void *)(uintptr_t)pair, // NOLINT(performance-no-int-to-ptr): it drops const
             refuse_unkept_member, &(text_check){&problem, site->text});
     if (!problem.count) vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);

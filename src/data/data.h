@@ -36,6 +36,10 @@ typedef struct vf_choice_log {
 /* Tests that begin from now on are runs of a property, and write to that log. NULL ends this. */
 void vf_draws_follow(vf_choice_log *followed);
 
+/* The runner clears this as a property begins, and calls it once all the runs have passed. It may
+ * fail the test, but must not jump. */
+extern void (*vf_after_last_run)(void);
+
 /* ---- For generators. Each draws one value between these two calls, which hold the lock. ---- */
 
 void vf_draw_begin(const char *site);

@@ -96,6 +96,8 @@ typedef struct {
 
 VF_TEST_STATE(draw_state, draws);
 
+void (*vf_after_last_run)(void);
+
 void vf_draws_follow(vf_choice_log *followed) { choice_log = followed; }
 
 void vf_draw_begin(const char *site) {

@@ -238,17 +238,20 @@ static inline size_t checked_size(const vf_call *call, const vf_detail_parameter
 
 /* A parameter is read from the thunk's record, since the history's has only just been stored. */
 __attribute__((always_inline)) static inline void
-copy_from_caller(char *pointer, const vf_detail_parameter *parameter, void *context) {
+copy_from_caller(char *pointer, const vf_detail_parameter *parameter, size_t size, void *context) {
     const vf_call *call = *(const vf_call **)context;
     const char *address = vf_pointer_at(parameter ? call->fields + parameter->offset : pointer);
     if (!address) return;
     const vf_detail_mark mark = parameter ? parameter->pointee->mark : VF_DETAIL_AS_STRING;
-    const vf_copy_head head = {address, mark == VF_DETAIL_AS_STRING ? strlen(address)
+    const vf_copy_head head = {address, size != VF_SIZE_OF_TEXT       ? size
+                                        : mark == VF_DETAIL_AS_STRING ? strlen(address)
                                         : mark == VF_DETAIL_AS_POINTEE
                                             ? parameter->pointee->size
                                             : checked_size(call, parameter)};
     const char *copy = head.size > LARGE_COPY ? keep_large(call->method, head, parameter)
                                               : vf_history_keep(call->method, head, parameter);
+    /* A member's length stands in its struct, so a copy that was left out must not seem whole. */
+    if (size != VF_SIZE_OF_TEXT && vf_head_of(copy).size < size) copy = NULL;
     memcpy(pointer, (const void *)&copy, sizeof copy);
 }
 

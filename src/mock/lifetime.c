@@ -364,6 +364,10 @@ void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {
 }
 
 /* Notes what a marked pointer, a resource or a struct needs of each call. */
+static bool is_struct_type(const vf_detail_type *type) {
+    return vf_kind_of(type) == VF_DETAIL_KIND_OPAQUE || type->kind == VF_DETAIL_KIND_RESOURCE;
+}
+
 static void study_parameter(vf_method *method, size_t index) {
     vf_call_layout *layout = &method->layout;
     const vf_detail_parameter *parameter = &method->signature->parameters[index];
@@ -371,7 +375,7 @@ static void study_parameter(vf_method *method, size_t index) {
     const vf_detail_type *declared = pointee ? &pointee->item : &parameter->type;
     const uint32_t bit = UINT32_C(1) << index;
     if (pointee) layout->copied |= bit;
-    if (declared->size == sizeof(vf_resource) && declared->kind >= VF_DETAIL_KIND_RESOURCE &&
+    if (declared->size == sizeof(vf_resource) && is_struct_type(declared) &&
         (!pointee || pointee->is_const))
         method->resource_parameters |= bit;
 
@@ -380,7 +384,7 @@ static void study_parameter(vf_method *method, size_t index) {
     if (!layout->structs)
         layout->structs = vf_block_take_zeroed(method->signature->parameter_count * sizeof held);
     layout->structs[index] = held;
-    if (vf_type_has_text(&held)) layout->copied |= bit;
+    if (vf_type_has_targets(&held)) layout->copied |= bit;
 }
 
 static vf_method *new_method(vf_detail_mocked *member) {
@@ -407,8 +411,7 @@ static vf_method *new_method(vf_detail_mocked *member) {
     method->layout.source = type->source;
     method->layout.has_self = type->thunks;
     for (size_t i = vf_has_self(method); i < signature->parameter_count; i++)
-        if (signature->parameters[i].pointee ||
-            signature->parameters[i].type.kind >= VF_DETAIL_KIND_RESOURCE)
+        if (signature->parameters[i].pointee || is_struct_type(&signature->parameters[i].type))
             study_parameter(method, i);
     return method;
 }

@@ -67,8 +67,9 @@ typedef struct vf_copy_index {
     size_t call_count; /* Calls before this index are in the table. */
 } vf_copy_index;
 
-static void index_copy(char *pointer, const vf_detail_parameter *parameter, void *context) {
-    (void)parameter;
+static void index_copy(char *pointer, const vf_detail_parameter *parameter, size_t size,
+                       void *context) {
+    (void)parameter, (void)size;
     const vf_call *call = context;
     const char *copy = vf_pointer_at(pointer);
     if (!copy) return;
@@ -159,7 +160,9 @@ static void search_words(record_search *search, const char *bytes, size_t size, 
     }
 }
 
-static void search_copy(char *pointer, const vf_detail_parameter *parameter, void *context) {
+static void search_copy(char *pointer, const vf_detail_parameter *parameter, size_t unused,
+                        void *context) {
+    (void)unused;
     record_search *search = context;
     const char *copy = vf_pointer_at(pointer);
     if (!copy || search->found.is_copy) return;

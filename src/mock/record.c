@@ -4,11 +4,8 @@
 #include "port/checkers.h"
 
 vf_detail_type vf_held_type(const vf_detail_parameter *parameter, const char *source) {
-    vf_detail_type type = parameter->pointee ? parameter->pointee->item : parameter->type;
-    if (!vf_keeps_texts(parameter)) {
-        const vf_detail_type *named = vf_struct_named(type.name, source);
-        type = named ? *named : (vf_detail_type){.kind = VF_DETAIL_KIND_UNSIGNED, .size = 1};
-    }
+    if (parameter->pointee) return vf_item_type(parameter->pointee, source);
+    vf_detail_type type = parameter->type;
     type.array_size = 0;
     return vf_type_described(type, source);
 }
@@ -53,29 +50,49 @@ char *vf_copy_new(vf_copies *copies, vf_copy_head head, const void *bytes,
 typedef struct {
     vf_pointer_visitor *visit;
     void *context;
-} text_visit;
+} member_visit;
 
-static void visit_member_text(void *pointer, void *context) {
-    const text_visit *visit = context;
-    visit->visit(pointer, NULL, visit->context);
+static void visit_member(void *pointer, size_t size, void *context) {
+    const member_visit *visit = context;
+    visit->visit(pointer, NULL, size, visit->context);
 }
 
 void vf_walk_structs(const vf_call_layout *layout, char *record, size_t index,
                      vf_pointer_visitor *visit, void *context) {
     const vf_detail_parameter *parameter = &layout->signature->parameters[index];
     const vf_detail_type *type = &layout->structs[index];
-    if (!vf_keeps_texts(parameter) || !vf_type_has_text(type)) return;
+    if (!vf_keeps_texts(parameter) || !vf_type_has_targets(type)) return;
     char *field = record + parameter->offset;
     char *items = parameter->pointee ? VF_LOAD(char *, field) : field;
     const size_t size = !parameter->pointee ? type->size : items ? vf_head_of(items).size : 0;
     for (size_t offset = 0; offset < size; offset += type->size)
-        vf_object_visit_texts(type, items + offset, visit_member_text,
-                              &(text_visit){visit, context});
+        vf_object_visit_targets(type, items + offset, visit_member,
+                                &(member_visit){visit, context});
 }
 
 void vf_walk_pointers(const vf_call_layout *layout, char *record, vf_pointer_visitor *visit,
                       void *context) {
     VF_EACH_BIT(index, layout->copied) vf_walk_part(layout, record, index, visit, context);
+}
+
+enum { STACK_REACH = 256 << 10, DATA_REACH = 16 << 20 };
+
+/* The reach shrinks for a low address, so that it takes in no small number. */
+static bool is_near(uintptr_t word, uintptr_t address, uintptr_t reach) {
+    if (reach > address / 16) reach = address / 16;
+    return (word < address ? address - word : word - address) < reach;
+}
+
+bool vf_may_be_address(const char *at) {
+    static char initialised = 1, zeroed; /* These two sorts of variable may lie far apart. */
+    uintptr_t word = VF_LOAD(uintptr_t, at);
+    vf_checkers_take_as_set(&word, sizeof word);
+    void *block = vf_heap_allocate(1);
+    const uintptr_t heap = (uintptr_t)block;
+    vf_heap_free(block);
+    return is_near(word, (uintptr_t)__builtin_frame_address(0), STACK_REACH) ||
+           is_near(word, (uintptr_t)&initialised, DATA_REACH) ||
+           is_near(word, (uintptr_t)&zeroed, DATA_REACH) || is_near(word, heap, DATA_REACH);
 }
 
 /* ---- Packed calls ---- */
@@ -99,7 +116,9 @@ static size_t size_to_pack(const call_packer *packer, const char *address,
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): other visitors write there
-static void pack_pointer(char *pointer, const vf_detail_parameter *parameter, void *context) {
+static void pack_pointer(char *pointer, const vf_detail_parameter *parameter, size_t size,
+                         void *context) {
+    (void)size;
     call_packer *packer = context;
     const char *bytes = vf_pointer_at(pointer);
     if (!bytes || packer->size == SIZE_MAX) return;
@@ -130,7 +149,9 @@ typedef struct {
     const char *next;
 } call_unpacker;
 
-static void unpack_pointer(char *pointer, const vf_detail_parameter *parameter, void *context) {
+static void unpack_pointer(char *pointer, const vf_detail_parameter *parameter, size_t size,
+                           void *context) {
+    (void)size;
     call_unpacker *unpacker = context;
     if (!vf_pointer_at(pointer)) return;
     const vf_copy_head head = VF_LOAD(vf_copy_head, unpacker->next);

@@ -53,17 +53,15 @@ static inline bool vf_keeps_texts(const vf_detail_parameter *parameter) {
 }
 
 /* How many bytes a running call's marked pointer points at, or SIZE_MAX if no object has that many.
- * A product of mixed signs would need a function that libgcc lacks. */
+ */
 static inline size_t vf_marked_size(const vf_detail_signature *signature, const char *fields,
                                     const vf_detail_parameter *parameter) {
     const vf_detail_pointee *pointee = parameter->pointee ? parameter->pointee : parameter->output;
     if (pointee->mark == VF_DETAIL_AS_STRING)
         return strlen(vf_pointer_at(fields + parameter->offset));
     if (pointee->mark == VF_DETAIL_AS_POINTEE) return pointee->size;
-    const uint64_t length = VF_LOAD(const uint64_t *, fields)[parameter - signature->parameters];
-    uint64_t size = 0;
-    const bool wraps = __builtin_mul_overflow(length, (uint64_t)pointee->size, &size);
-    return wraps || size > PTRDIFF_MAX ? SIZE_MAX : (size_t)size;
+    return vf_size_of_items(pointee,
+                            VF_LOAD(const uint64_t *, fields)[parameter - signature->parameters]);
 }
 
 /* ---- Copies ---- */
@@ -101,7 +99,7 @@ static inline size_t vf_copy_alignment(const void *address) {
     return bits & -bits;
 }
 
-/* In the functions below, `parameter` is NULL for text that is a struct's member or a result. */
+/* In the functions below, `parameter` is NULL for a struct's member or a result. */
 
 /* Whether the NUL that follows a copy may be read. Otherwise that byte is part of the guard. */
 bool vf_is_copied_as_text(const vf_detail_parameter *parameter);
@@ -112,10 +110,13 @@ char *vf_copy_new(vf_copies *copies, vf_copy_head head, const void *bytes,
 
 /* ---- The walk over a record's pointers ---- */
 
-/* `pointer` is the place of a pointer, which may be NULL. The visitor may store a copy there. */
-typedef void vf_pointer_visitor(char *pointer, const vf_detail_parameter *parameter, void *context);
+/* `pointer` is the place of a pointer, which may be NULL. The visitor may store a copy there.
+ * With no `parameter`, `size` is as for a vf_target_visitor. */
+typedef void vf_pointer_visitor(char *pointer, const vf_detail_parameter *parameter, size_t size,
+                                void *context);
 
-/* Visits the text in a parameter's structs. Structs behind a pointer must be copied already. */
+/* Visits the text and the marked members in a parameter's structs. Structs behind a pointer must be
+ * copied already. */
 void vf_walk_structs(const vf_call_layout *layout, char *record, size_t index,
                      vf_pointer_visitor *visit, void *context);
 
@@ -127,13 +128,17 @@ __attribute__((always_inline)) static inline void vf_walk_part(const vf_call_lay
     const vf_detail_parameter *parameter = &layout->signature->parameters[index];
     char *field = record + parameter->offset;
     if (parameter->pointee || parameter->type.kind == VF_DETAIL_KIND_TEXT)
-        visit(field, parameter->pointee ? parameter : NULL, context);
+        visit(field, parameter->pointee ? parameter : NULL, VF_SIZE_OF_TEXT, context);
     if (layout->structs) vf_walk_structs(layout, record, index, visit, context);
 }
 
 /* Visits each pointer that the layout copies, an outer one before those that it leads to. */
 void vf_walk_pointers(const vf_call_layout *layout, char *record, vf_pointer_visitor *visit,
                       void *context);
+
+/* Nothing tells which bytes of a struct that is not described are a pointer. So the word at that
+ * place counts as one if it leads near the stack, the program or the heap. */
+bool vf_may_be_address(const char *at);
 
 /* ---- Packed calls: a record, and then the head and the bytes for each of its pointers ---- */
 

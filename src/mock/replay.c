@@ -110,7 +110,7 @@ static vf_postponed_call *new_postponed_call(vf_detail_mocked *member,
 
 static bool has_struct_texts(const vf_method *method) {
     for (size_t i = 0; method->layout.structs && i < method->signature->parameter_count; i++)
-        if (vf_type_has_text(&method->layout.structs[i])) return true;
+        if (vf_type_has_targets(&method->layout.structs[i])) return true;
     return false;
 }
 

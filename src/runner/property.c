@@ -39,6 +39,7 @@ static void drive_property(vf_run *run) {
     vf_property_record *shared = run->property;
     vf_choice_log *choice_log = &shared->choice_log;
     vf_draws_follow(choice_log);
+    vf_after_last_run = NULL;
     for (;; choice_log->run++) {
         choice_log->count = 0;
         choice_log->discarded = false;
@@ -59,6 +60,8 @@ static void drive_property(vf_run *run) {
         vf_run_start_again(run);
     }
     vf_draws_follow(NULL);
+    if (vf_after_last_run && shared->wanted && shared->passed == shared->wanted)
+        vf_after_last_run();
     if (shared->sections.met_any && !shared->failed_in_a_run) run->sections = shared->sections;
     /* One case may rightly assert nothing, as an empty list may. */
     run->asserted = shared->any_asserted || shared->wanted == 0;

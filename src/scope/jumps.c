@@ -6,12 +6,12 @@
 
 #include "scope/scope.h"
 
-/* A VF_ASSERT_PANICS that is under way. */
+/* A VF_ASSERT_PANICS, or a twin's call, that is under way. */
 typedef struct vf_panic_trap {
     jmp_buf jump;
     uint64_t blocked_signals;
     vf_status status;
-    bool sprung;
+    bool is_set, sprung;
     unsigned own_depth;
     struct vf_leave_target *leave_target;
     struct vf_panic_trap *outer;
@@ -22,19 +22,30 @@ VF_THREAD_LOCAL vf_jumps vf_thread_jumps;
 static unsigned traps_on_all_threads;
 static vf_panic_handler handler_before_traps;
 
+/* Most traps are the only one, and take this one in place of a heap block. */
+static vf_panic_trap first_trap;
+static bool first_trap_is_open;
+
 VF_THREAD_LOCAL void (*vf_on_unwind)(void);
+
+void vf_trap_close(void) {
+    vf_panic_trap *trap = vf_thread_jumps.trap;
+    vf_thread_jumps.trap = trap->outer;
+    vf_lock_library();
+    if (trap == &first_trap)
+        first_trap_is_open = false;
+    else
+        vf_heap_free(trap);
+    if (--traps_on_all_threads == 0 && handler_before_traps != vf_on_panic)
+        vf_set_panic_handler(handler_before_traps);
+    vf_unlock_library();
+}
 
 void vf_jumps_unwind_to(vf_jumps earlier) {
     if (vf_on_unwind) vf_on_unwind();
     vf_thread_jumps.guard = earlier.guard;
     vf_thread_jumps.leave_target = earlier.leave_target;
-    for (vf_panic_trap *trap; (trap = vf_thread_jumps.trap) && trap != earlier.trap;) {
-        vf_thread_jumps.trap = trap->outer;
-        vf_heap_free(trap);
-        vf_lock_library();
-        if (--traps_on_all_threads == 0) vf_set_panic_handler(handler_before_traps);
-        vf_unlock_library();
-    }
+    while (vf_thread_jumps.trap && vf_thread_jumps.trap != earlier.trap) vf_trap_close();
 }
 
 static bool call_catching(void (*function)(void *context), void *context) {
@@ -143,7 +154,7 @@ void vf_detail_skip(const char *site, const char *format, ...) {
 
 void vf_on_panic(vf_status status, const char *message) {
     vf_panic_trap *trap = vf_thread_jumps.trap;
-    if (trap && !trap->sprung) {
+    if (trap && trap->is_set && !trap->sprung) {
         trap->status = status;
         trap->sprung = true;
         vf_own_depth = trap->own_depth;
@@ -166,17 +177,37 @@ void vf_on_panic(vf_status status, const char *message) {
 }
 
 /* vf_on_panic is the panic handler for as long as any thread has a trap. */
-jmp_buf *vf_detail_expect_panic(void) {
-    vf_panic_trap *trap = vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap));
-    trap->blocked_signals = vf_signals_blocked();
+vf_panic_trap *vf_trap_open(void) {
+    vf_lock_library();
+    vf_panic_trap *trap =
+        first_trap_is_open ? vf_heap_zeroed(sizeof *trap, _Alignof(vf_panic_trap)) : &first_trap;
+    first_trap_is_open = true;
+    if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(vf_on_panic);
+    vf_unlock_library();
+    trap->is_set = false;
     trap->own_depth = vf_own_depth;
     trap->leave_target = vf_thread_jumps.leave_target;
     trap->outer = vf_thread_jumps.trap;
-    vf_lock_library();
-    if (traps_on_all_threads++ == 0) handler_before_traps = vf_set_panic_handler(vf_on_panic);
-    vf_unlock_library();
-    vf_thread_jumps.trap = trap;
+    return vf_thread_jumps.trap = trap;
+}
+
+jmp_buf *vf_trap_set(vf_panic_trap *trap) {
+    trap->is_set = true;
+    trap->sprung = false;
     return &trap->jump;
+}
+
+vf_status vf_trap_status(vf_panic_trap *trap) {
+    trap->is_set = false;
+    vf_thread_jumps.leave_target = trap->leave_target;
+    if (!trap->sprung) return VF_OK;
+    return trap->status == VF_OK ? VF_ERR_INVALID : trap->status;
+}
+
+jmp_buf *vf_detail_expect_panic(void) {
+    vf_panic_trap *trap = vf_trap_open();
+    trap->blocked_signals = vf_signals_blocked();
+    return vf_trap_set(trap);
 }
 
 void vf_panic_explain(vf_status expected, vf_text *problem) {

@@ -243,6 +243,14 @@ extern void (*vf_on_cutting_short)(void);
 /* This panic handler jumps to the thread's VF_ASSERT_PANICS, or else fails the test. */
 void vf_on_panic(vf_status status, const char *message);
 
+/* A *trap* catches this thread's panics, each time that it is set, until its status is read. Call
+ * setjmp on what the second function gives. The status is VF_OK if there was no panic. The last
+ * function ends the innermost trap. */
+struct vf_panic_trap *vf_trap_open(void);
+jmp_buf *vf_trap_set(struct vf_panic_trap *trap);
+vf_status vf_trap_status(struct vf_panic_trap *trap);
+void vf_trap_close(void);
+
 /* Ends the innermost VF_ASSERT_PANICS. `problem` stays empty if the panic was the expected one. */
 void vf_panic_explain(vf_status expected, vf_text *problem);
 

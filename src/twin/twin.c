@@ -1,92 +1,121 @@
-/* The twins of a test, the journal of their latest calls, and the plan for each method. */
+/* The twins of a test, and the journal of their latest calls. */
 #include "twin/twin.h"
 
-/* ---- Twin types, and the twins of the running test ---- */
+/* ---- The twins of the running test ---- */
 
 typedef struct {
     vf_table by_sides, by_address;
+    vf_table by_side[VF_SIDES]; /* These hold only the twins that have not ended. */
+    vf_twin_pair *newest;
 } test_pairs;
 
 VF_TEST_STATE(test_pairs, pairs_now);
 
-static vf_catalog twin_types;
-
-void vf_detail_twin_register(const vf_detail_twin_type *type) {
-    vf_catalog_add(&twin_types, type->name, type->source, type);
-}
+#define PAIR_OF(entry, member) \
+    ((vf_twin_pair *)(void *)((char *)(entry)-offsetof(vf_twin_pair, member)))
 
 static size_t hash_of_address(vf_handle address) { return (size_t)vf_hash_number(address); }
 
-static bool are_one_resource(vf_resource a, vf_resource b) {
-    return a.handle == b.handle && a.impl == b.impl;
+static size_t hash_of_side(uint64_t start, vf_resource side) {
+    return (size_t)vf_hash_number(vf_hash_number(start + (uintptr_t)side.impl) + side.handle);
 }
 
-vf_resource vf_twin_of(const vf_detail_twin_type *type, vf_resource first, vf_resource second) {
+static void list_sides(vf_twin_pair *pair) {
+    pair->has_ended = false;
+    for (int side = 0; side < VF_SIDES; side++)
+        vf_table_add_for_test(&pairs_now()->by_side[side], &pair->by_side[side],
+                              hash_of_side(pair->root->number, pair->sides[side]));
+}
+
+vf_twin_pair *vf_twin_pair_for(const vf_detail_twin_type *type, vf_resource first,
+                               vf_resource second, const vf_twin_pair *parent) {
     test_pairs *pairs = pairs_now();
-    const size_t hash = (size_t)vf_hash_number(
-        vf_hash_number(first.handle + (uintptr_t)first.impl) + second.handle);
-    const vf_twin_pair *pair = NULL;
-    while ((
-        pair = (const vf_twin_pair *)vf_table_find(&pairs->by_sides, hash, (const vf_entry *)pair)))
-        if (pair->type == type && are_one_resource(pair->sides[0], first) &&
-            are_one_resource(pair->sides[1], second))
-            return (vf_resource){vf_handle_from_pointer(pair), type->thunks};
-
-    vf_twin_pair *added = VF_NEW(vf_twin_pair, .type = type, .sides = {first, second},
-                                 .number = pairs->by_sides.count + 1);
-    const vf_handle handle = vf_handle_from_pointer(added);
+    const size_t hash = hash_of_side(second.handle, first);
+    for (vf_entry *it = NULL; (it = vf_table_find(&pairs->by_sides, hash, it));) {
+        vf_twin_pair *pair = PAIR_OF(it, by_sides);
+        if (pair->type != type || !vf_are_one_resource(pair->sides[0], first) ||
+            !vf_are_one_resource(pair->sides[1], second))
+            continue;
+        if (pair->has_ended) list_sides(pair);
+        return pair;
+    }
+    vf_twin_pair *added =
+        VF_NEW(vf_twin_pair, .type = type, .sides = {first, second},
+               .number = pairs->by_sides.count + 1, .older = pairs->newest, .parent = parent);
+    added->root = parent ? parent->root : added;
     vf_table_add_for_test(&pairs->by_sides, &added->by_sides, hash);
-    vf_table_add_for_test(&pairs->by_address, &added->by_address, hash_of_address(handle));
-    return (vf_resource){handle, type->thunks};
+    vf_table_add_for_test(&pairs->by_address, &added->by_address,
+                          hash_of_address(vf_handle_from_pointer(added)));
+    list_sides(added);
+    return pairs->newest = added;
 }
 
-const vf_twin_pair *vf_twin_pair_of(vf_resource resource, bool may_be_stale) {
+vf_twin_pair *vf_twin_pair_of(vf_resource resource, bool may_be_stale) {
     if (!may_be_stale)
         return resource.impl && resource.impl->name == vf_detail_twin_name
                    ? vf_handle_to_pointer(resource.handle)
                    : NULL;
     const size_t hash = hash_of_address(resource.handle);
-    for (vf_entry *it = NULL; (it = vf_table_find(&pairs_now()->by_address, hash, it));) {
-        const vf_twin_pair *pair = (void *)((char *)it - offsetof(vf_twin_pair, by_address));
-        if (vf_handle_from_pointer(pair) == resource.handle && pair->type->thunks == resource.impl)
+    for (vf_entry *it = NULL; (it = vf_table_find(&pairs_now()->by_address, hash, it));)
+        if (vf_are_one_resource(vf_twin_resource(PAIR_OF(it, by_address)), resource))
+            return PAIR_OF(it, by_address);
+    return NULL;
+}
+
+vf_twin_pair *vf_twin_with_side(const vf_twin_pair *parent, int side, vf_resource resource) {
+    const size_t hash = hash_of_side(parent->root->number, resource);
+    for (vf_entry *it = NULL; (it = vf_table_find(&pairs_now()->by_side[side], hash, it));) {
+        vf_twin_pair *pair = PAIR_OF(it - side, by_side);
+        if (pair->root == parent->root && vf_are_one_resource(pair->sides[side], resource))
             return pair;
     }
     return NULL;
 }
 
+/* A twin from outside the running test is in none of its tables. */
+void vf_twin_end(vf_twin_pair *pair) {
+    if (pair->has_ended || !vf_twin_pair_of(vf_twin_resource(pair), true)) return;
+    pair->has_ended = true;
+    for (int side = 0; side < VF_SIDES; side++)
+        vf_table_remove(&pairs_now()->by_side[side], &pair->by_side[side]);
+}
+
+vf_twin_pair *vf_newest_twin(void) { return pairs_now()->newest; }
+
 vf_handle vf_detail_twin_new(const vf_detail_twin_type *type, vf_resource first,
                              vf_resource second) {
     if (!first.impl || !second.impl)
         vf_panic(VF_ERR_INVALID, "%s_twin_new was given a zeroed %s", type->name, type->name);
-    if (are_one_resource(first, second))
+    if (vf_are_one_resource(first, second))
         vf_panic(VF_ERR_INVALID,
                  "%s_twin_new was given one %s twice, which would get each call twice", type->name,
                  type->name);
     vf_lock_library();
-    const vf_handle handle = vf_twin_of(type, first, second).handle;
+    const vf_twin_pair *pair = vf_twin_pair_for(type, first, second, NULL);
     vf_unlock_library();
-    return handle;
+    return vf_handle_from_pointer(pair);
 }
 
-static vf_resource first_side_of(vf_resource twin) {
-    return ((const vf_twin_pair *)vf_handle_to_pointer(twin.handle))->sides[VF_FIRST_SIDE];
+const vf_resource *vf_detail_twin_sides(vf_resource twin, const char *function) {
+    const vf_twin_pair *pair = vf_twin_pair_of(twin, false);
+    if (!pair) vf_panic(VF_ERR_INVALID, "%s was given a resource that is no twin", function);
+    return pair->sides;
 }
 
-bool vf_detail_twin_is_disposed(vf_resource self) {
-    const vf_resource first = first_side_of(self);
-    return first.impl->is_disposed && first.impl->is_disposed(first);
+const char *vf_detail_twin_name(vf_resource self) {
+    return vf_resource_name(vf_twin_pair_of(self, false)->sides[VF_FIRST_SIDE]);
 }
-
-const char *vf_detail_twin_name(vf_resource self) { return vf_resource_name(first_side_of(self)); }
 
 /* ---- The journal, which is put into words only for a failure ---- */
 
-enum { NOTED_BYTES = 64 };
+enum { ITEMS_SHOWN = 8, DEEPEST_SHOWN = 6 };
 
 typedef struct {
-    const vf_call_layout *layout;
+    const vf_twin_plan *plan;
     char *packed;
     size_t room;
+    bool arguments_last;
+    vf_status panic;
 } noted_call;
 
 typedef struct {
@@ -99,13 +128,17 @@ VF_TEST_STATE(twin_journal, journal);
 
 bool vf_twins_have_parted(void) { return journal()->have_parted; }
 
-void vf_twin_note_call(const vf_call_layout *layout, const char *record) {
+void vf_twin_note_call(const vf_twin_plan *plan, const char *record, bool arguments_last,
+                       vf_status panic) {
     noted_call *noted = &journal()->calls[journal()->count++ % VF_CALLS_SHOWN];
-    const size_t most = layout->signature->call_size + (layout->signature->parameter_count + 1) *
-                                                           (sizeof(vf_copy_head) + NOTED_BYTES + 1);
+    const size_t count = plan->signature.parameter_count;
+    const size_t most = plan->signature.call_size +
+                        (count + 1) * (sizeof(vf_copy_head) + plan->layout.most_shown + 1);
     if (most > noted->room) noted->packed = vf_alloc(noted->room = most);
-    noted->layout = layout;
-    vf_pack_call(layout, record, true, noted->packed);
+    noted->plan = plan;
+    noted->arguments_last = arguments_last;
+    noted->panic = panic;
+    vf_pack_call(&plan->layout, record, true, noted->packed);
 }
 
 /* An output that was left alone may hold anything, so a resource is not asked for its name. */
@@ -118,147 +151,153 @@ static void print_noted_resource(vf_text *out, const char *at, bool may_be_stale
         vf_text_add(out, may_be_stale || !resource.impl ? "none" : "a resource that is no twin");
 }
 
-/* This is the layout's print_part. It prints the resources that have twins, `self` among them. */
-static bool print_twins(vf_text *out, const vf_call_layout *layout, size_t index,
-                        const char *record) {
-    const vf_detail_parameter *parameter = &layout->signature->parameters[index];
-    const char *field = record + parameter->offset;
-    if (index > 0 && !((const vf_twin_plan *)layout)->parts[index].twin) return false;
-    if (!parameter->pointee) {
+static void print_lasting(vf_text *out, const vf_twin_part *part, const char *owner, int depth);
+
+static void print_lasting_items(vf_text *out, const vf_twin_part *buffer, const char *owner,
+                                int depth) {
+    const char *items = vf_pointer_at(owner + buffer->offset);
+    const size_t size = vf_twin_buffer_size(buffer, owner), step = buffer->item->type.size;
+    if (buffer->pointee->mark <= VF_DETAIL_AS_BYTES && !buffer->item->members) {
+        vf_text_add_quoted(out, items, size - (buffer->pointee->mark == VF_DETAIL_AS_STRING));
+        return;
+    }
+    const bool is_one = size == step && buffer->pointee->mark == VF_DETAIL_AS_POINTEE;
+    vf_text_add(out, is_one ? "&" : "{");
+    for (size_t i = 0; i < size / step && i < ITEMS_SHOWN; i++) {
+        vf_text_add(out, i ? ", " : "");
+        print_lasting(out, buffer->item, items + i * step, depth);
+    }
+    vf_text_add(out, is_one ? "" : size / step > ITEMS_SHOWN ? ", ...}" : "}");
+}
+
+/* Prints an argument that can still be read. What a provider may have changed is left out. */
+static void print_lasting(vf_text *out, const vf_twin_part *part, const char *owner, int depth) {
+    const char *at = owner + part->offset;
+    const bool is_single = vf_type_item_count(&part->type) == 1;
+    if (part->role == VF_TWIN_RESOURCE && is_single) {
+        print_noted_resource(out, at, false);
+    } else if (part->members && is_single) {
+        for (size_t i = 0; i < part->members->count; i++) {
+            vf_text_printf(out, "%s.%s = ", i ? ", " : "{", part->members->parts[i].name);
+            print_lasting(out, &part->members->parts[i], at, depth);
+        }
+        vf_text_add(out, "}");
+    } else if (!part->item || !vf_pointer_at(at)) {
+        vf_object_print(out, &part->type, at);
+    } else if (part->is_writable || depth == DEEPEST_SHOWN) {
+        vf_text_add(out, "...");
+    } else {
+        print_lasting_items(out, part, owner, depth + 1);
+    }
+}
+
+/* This is the layout of a call that is being printed. */
+typedef struct {
+    vf_call_layout layout;
+    const noted_call *noted;
+} printed_call;
+
+static bool print_twins(vf_text *out, const vf_twin_part *part, const char *field, size_t most) {
+    if (part->role == VF_TWIN_RESOURCE) {
         print_noted_resource(out, field, false);
         return true;
     }
+    if (!part->item || part->item->role != VF_TWIN_RESOURCE || !vf_pointer_at(field)) return false;
     const char *items = vf_pointer_at(field);
-    if (!items) return false;
     const size_t size = vf_head_of(items).size;
     vf_text_add(out, "{");
     for (size_t at = 0; at + sizeof(vf_resource) <= size; at += sizeof(vf_resource)) {
         vf_text_add(out, at ? ", " : "");
-        print_noted_resource(out, items + at, !parameter->pointee->is_const);
+        print_noted_resource(out, items + at, part->is_writable);
     }
-    vf_text_add(out, size > NOTED_BYTES ? "}..." : "}");
+    vf_text_add(out, size > most ? "}..." : "}");
+    return true;
+}
+
+static bool print_noted_part(vf_text *out, const vf_call_layout *layout, size_t index,
+                             const char *record) {
+    const noted_call *noted = ((const printed_call *)layout)->noted;
+    const vf_twin_part *part = &noted->plan->parts[index];
+    if (print_twins(out, part, record + part->offset, layout->most_shown)) return true;
+    const bool is_struct = part->members || (part->item && part->item->members);
+    if (!noted->arguments_last || !part->name || !(is_struct || part->role == VF_TWIN_POINTER))
+        return false;
+    print_lasting(out, part, noted->packed, 0);
     return true;
 }
 
 static void print_noted_call(vf_text *out, const noted_call *noted, bool with_result) {
+    printed_call printed = {noted->plan->layout, noted};
+    printed.layout.print_part = print_noted_part;
     vf_copies copies = {0};
-    char *record =
-        vf_arena_copy(&copies.memory, noted->packed, noted->layout->signature->call_size);
-    vf_unpack_copies(noted->layout, record, noted->packed, &copies);
-    vf_print_record(out, noted->layout, record, with_result);
+    char *record = vf_arena_copy(&copies.memory, noted->packed, noted->plan->signature.call_size);
+    vf_unpack_copies(&printed.layout, record, noted->packed, &copies);
+    vf_print_record(out, &printed.layout, record, with_result && !noted->panic);
+    if (with_result && noted->panic)
+        vf_text_printf(out, " panics: %s", vf_status_name(noted->panic));
     vf_arena_clear(&copies.memory);
 }
 
-void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const vf_text *details) {
+/* Adds the details, and the calls before the one at `end`. */
+static void report_after_calls(const vf_detail_twin_type *type, vf_text *lines,
+                               const vf_text *details, size_t end) {
     twin_journal *all = journal();
-    if (all->count == 0) __builtin_unreachable(); /* The failing call has been noted. */
-    const size_t last = all->count - 1,
-                 first = all->count > VF_CALLS_SHOWN ? all->count - VF_CALLS_SHOWN : 0;
-    vf_text lines = {0};
-    print_noted_call(&lines, &all->calls[last % VF_CALLS_SHOWN], false);
-    vf_text_add(&lines, "\n");
-    vf_text_add_lines(&lines, "    ", details->items, details->count);
+    const size_t first = all->count > VF_CALLS_SHOWN ? all->count - VF_CALLS_SHOWN : 0;
+    vf_text_add(lines, "\n");
+    vf_text_add_lines(lines, "    ", details->items, details->count);
     if (first > 0)
-        vf_text_printf(&lines, "    the last %zu of the %zu calls before it:\n", last - first,
-                       last);
-    else if (last > 0)
-        vf_text_add(&lines, "    the calls before it:\n");
-    for (size_t i = first; i < last; i++) {
-        vf_text_add(&lines, "      ");
-        print_noted_call(&lines, &all->calls[i % VF_CALLS_SHOWN], true);
-        vf_text_add(&lines, "\n");
+        vf_text_printf(lines, "    the last %zu of the %zu calls before it:\n", end - first, end);
+    else if (end > 0)
+        vf_text_add(lines, "    the calls before it:\n");
+    for (size_t i = first; i < end; i++) {
+        vf_text_add(lines, "      ");
+        print_noted_call(lines, &all->calls[i % VF_CALLS_SHOWN], true);
+        vf_text_add(lines, "\n");
     }
-    vf_record_failure(type->place, "%s %s", headline, lines.items);
-    vf_text_free(&lines);
+    vf_record_failure(type->place, "%s", lines->items);
+    vf_text_free(lines);
 
     /* The second side is now abandoned, so what it leaves open is not reported as a leak. */
     all->have_parted = true;
     if (vf_current.outcome) vf_current.outcome->cut_short = true;
 }
 
-/* ---- Plans: what each parameter of a method needs, and what a twin must refuse ---- */
-
-static vf_twin_part part_for(const vf_detail_parameter *parameter, const char *source) {
-    const vf_detail_type type = vf_held_type(parameter, source);
-    const bool may_be_resource =
-        vf_kind_of(&type) == VF_DETAIL_KIND_OPAQUE && type.size == sizeof(vf_resource);
-    return (vf_twin_part){type,
-                          may_be_resource ? vf_catalog_find(&twin_types, type.name, source) : NULL};
+void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const vf_text *details) {
+    const size_t last = journal()->count - 1;
+    if (!journal()->count) __builtin_unreachable(); /* The failing call has been noted. */
+    vf_text lines = {0};
+    vf_text_printf(&lines, "%s ", headline);
+    print_noted_call(&lines, &journal()->calls[last % VF_CALLS_SHOWN], false);
+    report_after_calls(type, &lines, details, last);
 }
 
-static bool is_unknown(const vf_twin_part *part) {
-    if (part->twin || part->type.size == 0) return false;
-    vf_text problem = {0};
-    const bool is_complete = vf_type_is_complete(&part->type, &problem);
-    vf_text_free(&problem);
-    return !is_complete ||
-           (vf_kind_of(&part->type) == VF_DETAIL_KIND_OPAQUE && !part->type.members);
+/* ---- Being disposed ---- */
+
+void vf_twin_compare_disposal(vf_text *details, const vf_twin_pair *pair) {
+    const vf_resource first = pair->sides[VF_FIRST_SIDE], second = pair->sides[VF_SECOND_SIDE];
+    if (!first.impl->is_disposed) return;
+    const bool is_disposed = vf_side_is_disposed(first);
+    if (is_disposed == vf_side_is_disposed(second)) return;
+    vf_text_printf(details, "%s #%zu is disposed on the %s side, but not on the %s\n",
+                   pair->type->name, pair->number, is_disposed ? "first" : "second",
+                   is_disposed ? "second" : "first");
+    if (!second.impl->is_disposed)
+        vf_text_add(details, "the second provider can't say so until it has .base.is_disposed\n");
 }
 
-static void plan_parameter(vf_twin_plan *plan, const vf_detail_twin_method *method, size_t index) {
-    const vf_detail_pointee *pointee = method->signature.parameters[index].pointee;
-    const vf_twin_part *part = &plan->parts[index];
-    const uint32_t bit = 1U << index;
-    const bool is_compared = !method->may_differ && !method->agree;
-    if (!pointee) {
-        if (part->twin || vf_kind_of(&part->type) == VF_DETAIL_KIND_RESOURCE)
-            plan->resources |= bit;
-        if (method->writable & bit || is_unknown(part)) plan->unsafe |= bit;
-        return;
+bool vf_detail_twin_is_disposed(vf_resource self) {
+    const vf_twin_pair *pair = vf_twin_pair_of(self, false);
+    vf_text details = {0}, lines = {0};
+    vf_lock_library();
+    const bool have_parted = vf_twins_have_parted();
+    vf_unlock_library();
+    if (!have_parted) vf_twin_compare_disposal(&details, pair);
+    if (details.count) {
+        vf_text_printf(&lines, "a twin's sides differ at %s.is_disposed", pair->type->name);
+        vf_lock_library();
+        report_after_calls(pair->type, &lines, &details, journal()->count);
+        vf_unlock_library();
+        vf_text_free(&details);
     }
-    if (part->twin || !pointee->is_const) plan->buffers |= bit;
-    if (part->twin || (pointee->is_const && !vf_type_has_text(&part->type)))
-        plan->layout.copied |= bit;
-    if (!pointee->is_const &&
-        (pointee->mark == VF_DETAIL_AS_STRING || (is_compared && is_unknown(part))))
-        plan->unsafe |= bit;
-}
-
-const vf_twin_plan *vf_twin_plan_of(const vf_detail_twin_type *type,
-                                    vf_detail_twin_method *method) {
-    if (method->plan) return method->plan;
-    const size_t count = method->signature.parameter_count;
-    const bool is_compared = !method->may_differ && !method->agree;
-    vf_twin_plan *plan = vf_heap_zeroed(sizeof *plan + (count + 1) * sizeof(vf_twin_part), 1);
-    plan->layout = (vf_call_layout){
-        &method->signature,       type->name, type->source, true, .most_shown = NOTED_BYTES,
-        .print_part = print_twins};
-    for (size_t i = 0; i <= count; i++)
-        plan->parts[i] = part_for(&method->signature.parameters[i], type->source);
-    for (size_t i = 0; i < count; i++) plan_parameter(plan, method, i);
-    plan->result_is_unknown = is_compared && is_unknown(&plan->parts[count]);
-    if (is_compared && plan->parts[count].type.kind == VF_DETAIL_KIND_TEXT)
-        plan->layout.copied |= UINT32_C(1) << count;
-    return method->plan = plan;
-}
-
-void vf_twin_explain_refusal(vf_text *out, const vf_twin_plan *plan, size_t index) {
-    const vf_detail_parameter *parameter = &plan->layout.signature->parameters[index];
-    const vf_twin_part *part = &plan->parts[index];
-    const char *name = parameter->name ? parameter->name : "the result";
-    if (!vf_type_is_complete(&part->type, out)) return;
-    if (is_unknown(part)) {
-        const char *spelling = vf_skip_qualifiers(part->type.name);
-        int length = (int)strcspn(spelling, "*[");
-        while (spelling[length - 1] == ' ') length--;
-        vf_text_printf(out,
-                       "%s has a type that is not described: add VF_STRUCT(%.*s, ...), or for a "
-                       "resource VF_TWIN(%.*s, ...)\n",
-                       name, length, spelling, length, spelling);
-    } else if (parameter->pointee) {
-        vf_text_printf(
-            out,
-            "%s is writable text of no known size: make it const, or mark it VF_BYTES(its size)\n",
-            name);
-    } else if (strchr(parameter->type.name, '(') || !strchr(parameter->type.name, '*')) {
-        vf_text_printf(out,
-                       "%s may be a callback, which both sides would call: make the call yourself "
-                       "with VF_TWIN_INSTEAD(%s, %s, function)\n",
-                       name, plan->layout.owner, plan->layout.signature->name);
-    } else {
-        vf_text_printf(out,
-                       "both sides would write through %s: mark it VF_POINTEE, VF_BYTES(size) or "
-                       "VF_COUNTED(count) in the method list, or make it const\n",
-                       name);
-    }
+    return vf_side_is_disposed(pair->sides[VF_FIRST_SIDE]);
 }

@@ -1,7 +1,14 @@
-/* Twins. call.c makes one call on both sides, and twin.c keeps what lasts between calls. A twin's
- * calls have the same records as a mock's, and mock/record.h copies and prints them.
+/* Twins. A twin's calls have the same records as a mock's, and mock/record.h copies and prints
+ * them. Each file calls only those above it in this list.
  *
- * Each function here needs the library's lock. */
+ *     plan.c      works out what each part of a method's call is to a twin
+ *     twin.c      keeps the test's twins, and the journal of their latest calls
+ *     sides.c     gives each side its own arguments, and the caller the first side's answer
+ *     compare.c   finds where the two answers differ
+ *     call.c      makes one call on both sides
+ *     explore.c   makes a generated sequence of calls
+ *
+ * Each function here needs the library's lock, unless it says otherwise. */
 #ifndef VFAKE_TWIN_TWIN_H
 #define VFAKE_TWIN_TWIN_H
 
@@ -10,56 +17,221 @@
 #include "mock/record.h"
 #include "scope/scope.h"
 
-enum { VF_FIRST_SIDE, VF_SECOND_SIDE };
+enum { VF_FIRST_SIDE, VF_SECOND_SIDE, VF_SIDES };
 
-/* A twin's handle points at its pair. */
-typedef struct vf_twin_pair {
-    vf_entry by_sides, by_address;
-    const vf_detail_twin_type *type;
-    vf_resource sides[2];
-    size_t number; /* Reports count the test's twins from 1. */
-} vf_twin_pair;
+enum { VF_MOST_TWIN_PARAMETERS = 17 };
 
-/* The same two resources always give the same twin. */
-vf_resource vf_twin_of(const vf_detail_twin_type *type, vf_resource first, vf_resource second);
+/* ---- plan.c ---- */
 
-/* Returns NULL if the resource is no twin. With `may_be_stale`, it may be any bytes at all. */
-const vf_twin_pair *vf_twin_pair_of(vf_resource resource, bool may_be_stale);
+typedef enum vf_twin_role {
+    VF_TWIN_VALUE,    /* a number, or an array of char */
+    VF_TWIN_POINTER,  /* text or an address, with no mark */
+    VF_TWIN_BUFFER,   /* a marked pointer */
+    VF_TWIN_RESOURCE, /* a vf_resource, or one whose type has a VF_TWIN */
+    VF_TWIN_STRUCT,   /* one that VF_STRUCT describes in full */
+    VF_TWIN_UNKNOWN   /* any other struct */
+} vf_twin_role;
 
-/* ---- The plan for a method, which is worked out at its first call ---- */
-
-/* A parameter or the result. `type` is that of its value, or of each item behind a marked pointer.
- */
+/* A *part* is a parameter, the result, a struct's member, or each item behind a marked pointer. */
 typedef struct vf_twin_part {
+    vf_twin_role role;
+    const char *name; /* It is NULL for the result, and an item has its pointer's. */
     vf_detail_type type;
-    const vf_detail_twin_type *twin; /* It is NULL unless that is a resource with a VF_TWIN. */
+    uint32_t offset;  /* in the record or the struct */
+    bool is_writable; /* It points at a function, or at something that is not const. */
+    bool is_output;   /* It is marked VF_OUT. */
+    bool hides_parts; /* It has no mark, and points at a struct that the sides can't share. */
+
+    const vf_detail_twin_type *twin;       /* a resource's, or NULL for a vf_resource */
+    const struct vf_twin_members *members; /* a struct's */
+
+    /* These are for a buffer. A parameter has an index, and a member has a marking. */
+    const vf_detail_pointee *pointee;
+    const struct vf_twin_part *item;
+    const vf_detail_marking *marking;
+    size_t index;
 } vf_twin_part;
 
-/* Each mask has a bit for each parameter. */
-typedef struct vf_twin_plan {
-    vf_call_layout layout; /* The journal keeps its copies. It must be the first member. */
-    uint32_t resources;    /* These are resources that are passed by value. */
-    uint32_t buffers;      /* These point at outputs or at resources. */
-    uint32_t unsafe;       /* The twin must refuse these, unless they are NULL pointers. */
+typedef struct vf_twin_members {
+    const struct vf_twin_members *older;
+    const vf_detail_member *described;
+    const char *source;
+    bool are_values; /* None of them holds a pointer or a resource. */
+    bool are_shared; /* None of them holds a resource or a writable pointer. */
+    size_t count;
+    vf_twin_part parts[];
+} vf_twin_members;
 
-    bool result_is_unknown;
+/* What explore.c has seen of one method. */
+typedef struct vf_twin_tally {
+    struct vf_twin_plan *next;
+    size_t calls;
+    bool is_listed, has_varied, was_skipped;
+    vf_status panic;
+    int64_t error;
+} vf_twin_tally;
+
+typedef struct vf_twin_plan {
+    vf_call_layout layout;         /* The journal keeps its copies. It must be the first member. */
+    vf_detail_signature signature; /* Here a VF_OUT parameter has a pointee like any other. */
+    const vf_detail_twin_type *type;
+    vf_detail_twin_method *method;
+    uint32_t to_split; /* This has a bit for each parameter, but `self`, that is no plain value. */
+    bool compares_values, compares_errno;
+    vf_twin_tally tally;
     vf_twin_part parts[]; /* The result's comes last. */
 } vf_twin_plan;
 
-const vf_twin_plan *vf_twin_plan_of(const vf_detail_twin_type *type, vf_detail_twin_method *method);
+vf_twin_plan *vf_twin_plan_new(const vf_detail_twin_type *type, vf_detail_twin_method *method);
 
-/* Says why that parameter is refused. The index after the last parameter's stands for the result.
- */
-void vf_twin_explain_refusal(vf_text *out, const vf_twin_plan *plan, size_t index);
+static inline vf_twin_plan *vf_twin_plan_of(const vf_detail_twin_type *type,
+                                            vf_detail_twin_method *method) {
+    return method->plan ? method->plan : vf_twin_plan_new(type, method);
+}
 
-/* ---- The journal of the latest calls ---- */
+static inline const vf_twin_part *vf_twin_result(const vf_twin_plan *plan) {
+    return &plan->parts[plan->signature.parameter_count];
+}
 
-void vf_twin_note_call(const vf_call_layout *layout, const char *record);
+static inline bool vf_twin_is_dispose(const vf_twin_plan *plan) {
+    return plan->method == plan->type->methods[plan->type->method_count - 1];
+}
+
+static inline bool vf_twin_holds_only_values(const vf_twin_part *part) {
+    return part->role == VF_TWIN_VALUE || (part->members && part->members->are_values);
+}
+
+/* The bytes behind a buffer's pointer, or SIZE_MAX if no object has so many. Text counts its NUL.
+ * `owner` is the record or the struct that holds the pointer. */
+size_t vf_twin_buffer_size(const vf_twin_part *buffer, const char *owner);
+
+/* Says why a twin can't take that part, and what to add. */
+void vf_twin_explain_refusal(vf_text *out, const vf_twin_plan *plan, const vf_twin_part *part,
+                             const vf_twin_part *owner);
+
+/* ---- twin.c ---- */
+
+/* A twin's handle points at its pair. */
+typedef struct vf_twin_pair {
+    vf_entry by_sides, by_address, by_side[VF_SIDES];
+    const vf_detail_twin_type *type;
+    vf_resource sides[VF_SIDES];
+    size_t number; /* Reports count the test's twins from 1. */
+    struct vf_twin_pair *older;
+    /* The parent's method gave this twin. Following parents leads to the root, which has none. */
+    const struct vf_twin_pair *parent, *root;
+    bool has_ended;      /* It is disposed, so a provider may use its handle anew. */
+    bool has_come_again; /* A call has given it more than once. */
+} vf_twin_pair;
+
+static inline bool vf_are_one_resource(vf_resource a, vf_resource b) {
+    return a.handle == b.handle && a.impl == b.impl;
+}
+
+static inline vf_resource vf_twin_resource(const vf_twin_pair *pair) {
+    return (vf_resource){vf_handle_from_pointer(pair), pair->type->thunks};
+}
+
+/* The same two resources always give the same pair. `parent` may be NULL. */
+vf_twin_pair *vf_twin_pair_for(const vf_detail_twin_type *type, vf_resource first,
+                               vf_resource second, const vf_twin_pair *parent);
+
+/* Returns NULL if the resource is no twin. With `may_be_stale`, it may be any bytes at all. */
+vf_twin_pair *vf_twin_pair_of(vf_resource resource, bool may_be_stale);
+
+/* The twin under the parent's root, not ended, that has this resource on that side; or NULL. */
+vf_twin_pair *vf_twin_with_side(const vf_twin_pair *parent, int side, vf_resource resource);
+
+void vf_twin_end(vf_twin_pair *pair);
+
+/* The test's twins, from the newest by `older`. */
+vf_twin_pair *vf_newest_twin(void);
+
+static inline bool vf_side_is_disposed(vf_resource side) {
+    return side.impl->is_disposed && side.impl->is_disposed(side);
+}
+
+/* Adds lines if only one side is disposed, as far as the first can tell. Call it with no lock. */
+void vf_twin_compare_disposal(vf_text *details, const vf_twin_pair *pair);
+
+/* If the call's arguments last until the test ends, the journal can show more of them. */
+void vf_twin_note_call(const vf_twin_plan *plan, const char *record, bool arguments_last,
+                       vf_status panic);
 
 /* Fails the test over the call that was noted last. */
 void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const vf_text *details);
 
 /* After a report, calls go only to the first side, since the second no longer matches it. */
 bool vf_twins_have_parted(void);
+
+/* ---- sides.c ---- */
+
+/* A *region* is the caller's memory behind one marked pointer. */
+typedef struct vf_twin_region {
+    const vf_twin_part *buffer;
+    char *start;
+    size_t size;
+    unsigned holds;
+} vf_twin_region;
+
+/* An array that grows in the call's arena. */
+#define VF_TWIN_LIST(type)      \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+typedef struct vf_twin_call {
+    const vf_twin_plan *plan;
+    vf_twin_pair *self;
+    char *caller, *sides[VF_SIDES]; /* These are records. */
+    vf_arena memory;
+    VF_TWIN_LIST(vf_twin_region) regions;
+    VF_TWIN_LIST(struct vf_twin_block) blocks;
+    VF_TWIN_LIST(struct vf_twin_patch) patches;
+    vf_text problem;
+    bool is_refused;
+} vf_twin_call;
+
+/* Fills in the sides' records. It sets `is_refused` if the call can't be made twice. */
+void vf_twin_split(vf_twin_call *call);
+
+/* Where that side has its copy of the caller's memory. It is the same place if there is no copy. */
+char *vf_twin_to_side(const vf_twin_call *call, int side, const char *address);
+char *vf_twin_to_caller(const vf_twin_call *call, int side, const char *address);
+
+/* Whether the side's pointer is still what the caller had at `before`, which may be NULL. */
+bool vf_twin_pointer_is_unchanged(const vf_twin_call *call, int side, const char *pointer,
+                                  const char *before);
+
+/* Whether the place holds a resource after the call. A place that a side has left alone may hold
+ * rubbish. */
+bool vf_twin_holds_resource(const char *place, const char *before);
+
+/* Call this as each side returns or panics. It notes an overrun. For the second side it copies what
+ * the answer points at, which the first side's call may change. */
+void vf_twin_side_returned(vf_twin_call *call, int side, bool has_answered);
+
+/* Gives the caller the first side's answer, with each resource in it as a twin. */
+void vf_twin_join(vf_twin_call *call);
+
+void vf_twin_free_sides(vf_twin_call *call);
+
+/* ---- compare.c ---- */
+
+/* Adds lines about the first difference to the call's problem. Even without `compares_values`, both
+ * sides must give a resource or neither, since a twin needs two. */
+void vf_twin_compare(vf_twin_call *call, bool compares_values);
+
+/* Gives true, and the number that stands for it, if the record's result says that a call failed. */
+bool vf_twin_result_is_error(const vf_twin_plan *plan, const char *record, int64_t *error);
+
+void vf_twin_compare_errno(vf_twin_call *call, int before, const int after[VF_SIDES]);
+
+/* ---- call.c ---- */
+
+/* As vf_detail_twin_call, but it returns the status of the first side's panic, or VF_OK. Call it
+ * with no lock. */
+vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool arguments_last);
 
 #endif

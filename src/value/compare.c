@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "port/port.h"
+#include <vfake/detail/describe.h>
+
 #include "value/value.h"
 
 vf_value vf_value_read(const vf_detail_type *type, const void *at) {
@@ -307,13 +309,12 @@ bool vf_value_is_near(const vf_value *actual, const vf_value *expected, const vf
 /* ---- Objects ---- */
 
 /* The path is built from the inside out, so that equal objects cost no text. */
-static void prefix_path(vf_difference *difference, size_t offset, const char *step) {
+static void prefix_path(vf_difference *difference, const char *step) {
     vf_text path = {0};
     const char *rest = vf_text_chars(&difference->path);
     vf_text_printf(&path, "%s%s%s", step, *rest && *rest != '[' ? "." : "", rest);
     vf_text_free(&difference->path);
     difference->path = path;
-    difference->offset += offset;
 }
 
 void vf_read_parts(const vf_detail_type *type, const void *actual_at, const void *expected_at,
@@ -325,21 +326,61 @@ void vf_read_parts(const vf_detail_type *type, const void *actual_at, const void
     vf_values_pair(actual, expected);
 }
 
+static bool objects_equal(const vf_detail_type *type, const char *a, const char *b,
+                          vf_difference *first, unsigned depth);
+
+static bool differ_at(const vf_detail_type *type, const char *a, const char *b,
+                      vf_difference *first) {
+    if (!first) return false;
+    *first = (vf_difference){.type = *type, .actual = a, .expected = b};
+    first->type.array_size = 0;
+    return false;
+}
+
+static bool buffers_equal(const vf_detail_member *member, const char *a, const char *b,
+                          vf_difference *first, unsigned depth) {
+    const char *left = VF_LOAD(const char *, a + member->position),
+               *right = VF_LOAD(const char *, b + member->position);
+    const vf_detail_type items = vf_items_of_member(member, a, depth),
+                         expected = items.size ? vf_items_of_member(member, b, depth) : items;
+    const bool are_alike = expected.size && items.array_size == expected.array_size;
+    if (are_alike && items.array_size && left && right)
+        return objects_equal(&items, left, right, first, depth + 1);
+    return (are_alike && (!items.array_size || left == right)) ||
+           differ_at(&vf_detail_address_type, a + member->position, b + member->position, first);
+}
+
+/* A buffer's length comes from the other members, so those are compared first. */
 static bool items_equal(const vf_detail_type *type, const char *a, const char *b,
-                        vf_difference *first) {
+                        vf_difference *first, unsigned depth) {
     if (!vf_type_is_described_struct(type)) {
         vf_value left, right;
         vf_read_parts(type, a, b, &left, &right);
-        if (vf_value_compare(&left, &right) == VF_ORDER_EQUAL) return true;
-        if (!first) return false;
-        *first = (vf_difference){.type = *type};
-        first->type.array_size = 0;
-        return false;
+        return vf_value_compare(&left, &right) == VF_ORDER_EQUAL || differ_at(type, a, b, first);
     }
-    for (const vf_detail_member *member = type->members; member->name; member++) {
-        const vf_detail_type own = vf_type_of_member(member);
-        if (vf_objects_equal(&own, a + member->position, b + member->position, first)) continue;
-        if (first) prefix_path(first, (size_t)member->position, member->name);
+    for (int buffers = 0; buffers < 2; buffers++)
+        for (const vf_detail_member *it = type->members; it->name; it++) {
+            if (vf_member_is_buffer(it) != buffers) continue;
+            const vf_detail_type own = vf_type_of_member(it);
+            if (buffers ? buffers_equal(it, a, b, first, depth)
+                        : objects_equal(&own, a + it->position, b + it->position, first, depth))
+                continue;
+            if (first) prefix_path(first, it->name);
+            return false;
+        }
+    return true;
+}
+
+static bool objects_equal(const vf_detail_type *type, const char *a, const char *b,
+                          vf_difference *first, unsigned depth) {
+    const size_t count = vf_type_item_count(type);
+    for (size_t i = 0, offset = 0; i < count; i++, offset += type->size) {
+        if (items_equal(type, a + offset, b + offset, first, depth)) continue;
+        if (!first || count == 1) return false;
+        vf_text step = {0};
+        vf_text_printf(&step, "[%zu]", i);
+        prefix_path(first, step.items);
+        vf_text_free(&step);
         return false;
     }
     return true;
@@ -347,28 +388,46 @@ static bool items_equal(const vf_detail_type *type, const char *a, const char *b
 
 bool vf_objects_equal(const vf_detail_type *type, const void *a, const void *b,
                       vf_difference *first) {
-    const size_t count = vf_type_item_count(type);
-    for (size_t i = 0, offset = 0; i < count; i++, offset += type->size) {
-        if (items_equal(type, (const char *)a + offset, (const char *)b + offset, first)) continue;
-        if (!first || count == 1) return false;
-        vf_text step = {0};
-        vf_text_printf(&step, "[%zu]", i);
-        prefix_path(first, offset, step.items);
-        vf_text_free(&step);
-        return false;
-    }
-    return true;
+    return objects_equal(type, a, b, first, 0);
 }
 
-void vf_object_visit_texts(const vf_detail_type *type, void *at,
-                           void (*visit)(void *pointer, void *context), void *context) {
-    if (!vf_type_has_text(type)) return;
-    char *item = at;
+typedef struct {
+    vf_target_visitor *visit;
+    void *context;
+    bool has_failed; /* Nothing more is followed, since a ring may branch. */
+} target_visit;
+
+static void visit_targets(target_visit *self, const vf_detail_type *type, char *item,
+                          unsigned depth);
+
+static void visit_buffer(target_visit *self, const vf_detail_member *member, char *owner,
+                         unsigned depth) {
+    char *pointer = owner + member->position;
+    if (!VF_LOAD(char *, pointer)) return;
+    const vf_detail_type items =
+        self->has_failed ? (vf_detail_type){0} : vf_items_of_member(member, owner, depth);
+    self->has_failed = !items.size;
+    self->visit(pointer, items.array_size, self->context);
+    if (items.array_size && VF_LOAD(char *, pointer))
+        visit_targets(self, &items, VF_LOAD(char *, pointer), depth + 1);
+}
+
+static void visit_targets(target_visit *self, const vf_detail_type *type, char *item,
+                          unsigned depth) {
+    if (!vf_type_has_targets(type)) return;
     for (size_t left = vf_type_item_count(type); left > 0; left--, item += type->size) {
-        if (!type->members) visit(item, context);
-        for (const vf_detail_member *member = type->members; member && member->name; member++) {
-            const vf_detail_type own = vf_type_of_member(member);
-            vf_object_visit_texts(&own, item + member->position, visit, context);
+        if (!type->members) self->visit(item, VF_SIZE_OF_TEXT, self->context);
+        for (const vf_detail_member *it = type->members; it && it->name; it++) {
+            const vf_detail_type own = vf_type_of_member(it);
+            if (vf_member_is_buffer(it))
+                visit_buffer(self, it, item, depth);
+            else
+                visit_targets(self, &own, item + it->position, depth);
         }
     }
+}
+
+void vf_object_visit_targets(const vf_detail_type *type, void *at, vf_target_visitor *visit,
+                             void *context) {
+    visit_targets(&(target_visit){visit, context, false}, type, at, 0);
 }

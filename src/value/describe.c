@@ -2,6 +2,7 @@
  * VF_ENUM make. */
 #include <string.h>
 
+#include <vfake/check/scope.h>
 #include <vfake/detail/describe.h>
 #include <vfake/detail/mock_types.h>
 
@@ -12,6 +13,8 @@ const vf_detail_type vf_detail_address_type = {.kind = VF_DETAIL_KIND_POINTER,
 const vf_detail_type vf_detail_bytes_pointer_type = {VF_DETAIL_KIND_POINTER, sizeof(void *),
                                                      .name = "const uint8_t *"};
 const vf_detail_type vf_detail_byte_type = {.kind = VF_DETAIL_KIND_UNSIGNED, .size = 1};
+const vf_detail_type vf_detail_resource_type = {.kind = VF_DETAIL_KIND_RESOURCE,
+                                                .size = sizeof(vf_resource)};
 const vf_detail_pointee vf_detail_strings[2] = {{VF_DETAIL_AS_STRING, true, 1, {.size = 1}},
                                                 {VF_DETAIL_AS_STRING, false, 1, {.size = 1}}};
 
@@ -65,13 +68,21 @@ static const vf_detail_listed_type *listed_type_of(const vf_catalog_entry *entry
 vf_detail_type vf_type_of_member(const vf_detail_member *member) {
     vf_detail_type type = member->described ? *member->described : member->type;
     type.array_size = member->type.array_size;
+    if (member->described == &vf_detail_resource_type) type.name = member->type.name;
+    if (member->marking)
+        type.kind =
+            member->marking->pointee && member->marking->pointee->mark == VF_DETAIL_AS_STRING
+                ? VF_DETAIL_KIND_TEXT
+                : VF_DETAIL_KIND_POINTER;
     return type;
 }
 
-bool vf_type_has_text(const vf_detail_type *type) {
+bool vf_type_has_targets(const vf_detail_type *type) {
     if (!vf_type_is_described_struct(type)) return type->kind == VF_DETAIL_KIND_TEXT;
-    for (const vf_detail_member *member = type->members; member->name; member++)
-        if (vf_type_has_text(member->described ? member->described : &member->type)) return true;
+    for (const vf_detail_member *member = type->members; member->name; member++) {
+        const vf_detail_type own = vf_type_of_member(member);
+        if (vf_member_is_buffer(member) || vf_type_has_targets(&own)) return true;
+    }
     return false;
 }
 
@@ -85,7 +96,7 @@ static const vf_detail_type *find_listed_type(const char *name, vf_detail_kind k
         const vf_detail_type *type = listed_type_of(it)->type;
         if (vf_kind_of(type) != kind || (size && type->size != size)) continue;
         if (strcmp(it->source, source) == 0) return type;
-        if (!vf_type_has_text(type)) found = type;
+        if (!vf_type_has_targets(type)) found = type;
     }
     return found;
 }
@@ -102,6 +113,37 @@ const vf_detail_type *vf_struct_named(const char *spelling, const char *source) 
     const char *first_step = strpbrk(spelling, "*[(");
     if (first_step && strpbrk(first_step + 1, "*[(")) return NULL;
     return find_listed_type(spelling, VF_DETAIL_KIND_OPAQUE, 0, source);
+}
+
+/* ---- What marked pointers point at ---- */
+
+vf_detail_type vf_item_type(const vf_detail_pointee *pointee, const char *source) {
+    vf_detail_type type = pointee->item;
+    if (pointee->mark < VF_DETAIL_AS_COUNTED) {
+        const vf_detail_type *named = vf_struct_named(type.name, source);
+        type = named ? *named : vf_detail_byte_type;
+    }
+    type.array_size = 0;
+    return vf_type_described(type, source);
+}
+
+vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *owner,
+                                  unsigned depth) {
+    const vf_detail_marking *marking = member->marking;
+    const size_t size = marking->length ? vf_size_of_items(marking->pointee, marking->length(owner))
+                                        : marking->pointee->size;
+    vf_detail_type items = vf_item_type(marking->pointee, marking->source);
+    const char *problem = size > INT32_MAX ? "is longer than 2 GiB; did a subtraction wrap round?"
+                          : depth >= VF_DEEPEST_MARK ? VF_TOO_DEEP
+                                                     : NULL;
+    if (problem) {
+        vf_record_failure(NULL, "the member %s %s", member->name, problem);
+        return (vf_detail_type){0};
+    }
+    if (size % items.size || (vf_kind_of(&items) == VF_DETAIL_KIND_OPAQUE && !items.members))
+        items = vf_detail_byte_type;
+    items.array_size = (uint32_t)size;
+    return items;
 }
 
 /* ---- Members that a description leaves out ---- */

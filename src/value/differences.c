@@ -196,8 +196,7 @@ void vf_explain_objects(vf_text *details, const vf_detail_type *type, const void
                         const void *expected) {
     vf_difference first = {0};
     if (vf_objects_equal(type, actual, expected, &first)) return;
-    const char *got = (const char *)actual + first.offset,
-               *wanted = (const char *)expected + first.offset;
+    const char *got = first.actual, *wanted = first.expected;
     vf_value a, b;
     vf_read_parts(&first.type, got, wanted, &a, &b);
     if (first.path.count) vf_text_printf(details, "they differ in %s\n", first.path.items);
@@ -257,15 +256,16 @@ typedef struct {
     const char *spelling;
 } spelled_objects;
 
-static void check_text_is_whole(void *pointer, void *context) {
+static void check_text_is_whole(void *pointer, size_t size, void *context) {
     const spelled_objects *objects = context;
-    vf_refuse_cut_literal(objects->problem, objects->spelling, VF_LOAD(const char *, pointer));
+    if (size == VF_SIZE_OF_TEXT)
+        vf_refuse_cut_literal(objects->problem, objects->spelling, VF_LOAD(const char *, pointer));
 }
 
 void vf_refuse_cut_members(vf_text *problem, const char *spelling, const vf_detail_type *type,
                            const void *objects) {
     void *at = (void *)(uintptr_t)objects; // NOLINT(performance-no-int-to-ptr): it drops const
-    vf_object_visit_texts(type, at, check_text_is_whole, &(spelled_objects){problem, spelling});
+    vf_object_visit_targets(type, at, check_text_is_whole, &(spelled_objects){problem, spelling});
 }
 
 bool vf_pair_or_refuse(vf_text *problem, vf_value *actual, vf_value *expected) {

@@ -90,14 +90,34 @@ static void print_opaque_bytes(vf_text *out, const unsigned char *bytes, size_t 
     vf_text_add(out, size > OPAQUE_BYTES_SHOWN ? " ...}" : "}");
 }
 
-static void print_object(vf_text *out, const vf_detail_type *type, const char *at, bool reads_text);
+/* `reach` is how many more pointers in a row may be followed. */
+enum { POINTERS_FOLLOWED = 4 };
+
+static void print_object(vf_text *out, const vf_detail_type *type, const char *at, unsigned reach);
+
+static void print_buffer(vf_text *out, const vf_detail_member *member, const char *owner,
+                         unsigned reach) {
+    const char *target = VF_LOAD(const char *, owner + member->position);
+    const vf_detail_type items = vf_items_of_member(member, owner, 0);
+    const bool is_list = member->marking->length != NULL, is_one = vf_type_item_count(&items) == 1;
+    if (items.size == 1 && member->marking->pointee->mark == VF_DETAIL_AS_BYTES) {
+        vf_text_add_quoted(out, target, items.array_size);
+        return;
+    }
+    vf_text_add(out, !is_one ? "" : is_list ? "{" : "&");
+    if (items.array_size) print_object(out, &items, target, reach - 1);
+    vf_text_add(out, is_one && is_list ? "}" : "");
+}
 
 static void print_members(vf_text *out, const vf_detail_type *type, const char *at,
-                          bool reads_text) {
+                          unsigned reach) {
     for (const vf_detail_member *member = type->members; member->name; member++) {
         const vf_detail_type own = vf_type_of_member(member);
         vf_text_printf(out, "%s.%s = ", member == type->members ? "{" : ", ", member->name);
-        print_object(out, &own, at + member->position, reads_text);
+        if (reach && vf_member_is_buffer(member) && VF_LOAD(const char *, at + member->position))
+            print_buffer(out, member, at, reach);
+        else
+            print_object(out, &own, at + member->position, reach);
     }
     vf_text_add(out, "}");
 }
@@ -127,13 +147,13 @@ static bool print_if_resource(vf_text *out, const vf_detail_type *type, const vo
     return true;
 }
 
-static void print_item(vf_text *out, const vf_detail_type *type, const char *at, bool reads_text) {
+static void print_item(vf_text *out, const vf_detail_type *type, const char *at, unsigned reach) {
     if (print_if_resource(out, type, at)) return;
     vf_value value = vf_value_read(type, at);
     vf_value_extend_if_binary(&value);
-    if (type->kind == VF_DETAIL_KIND_TEXT && !reads_text) value.kind = VF_DETAIL_KIND_POINTER;
+    if (type->kind == VF_DETAIL_KIND_TEXT && !reach) value.kind = VF_DETAIL_KIND_POINTER;
     if (vf_type_is_described_struct(type))
-        print_members(out, type, at, reads_text);
+        print_members(out, type, at, reach);
     else if (value.kind == VF_DETAIL_KIND_OPAQUE)
         print_opaque_bytes(out, (const unsigned char *)at, type->size);
     else if (enumerator_of(type, &value))
@@ -142,21 +162,20 @@ static void print_item(vf_text *out, const vf_detail_type *type, const char *at,
         vf_value_show(out, &value);
 }
 
-static void print_object(vf_text *out, const vf_detail_type *type, const char *at,
-                         bool reads_text) {
+static void print_object(vf_text *out, const vf_detail_type *type, const char *at, unsigned reach) {
     const size_t count = vf_type_item_count(type);
     if (count != 1) vf_text_add(out, "{");
     for (size_t i = 0; i < count && i < OBJECT_ITEMS_SHOWN; i++) {
         if (i > 0) vf_text_add(out, ", ");
-        print_item(out, type, at + i * type->size, reads_text);
+        print_item(out, type, at + i * type->size, reach);
     }
     if (count != 1) vf_text_add(out, count > OBJECT_ITEMS_SHOWN ? ", ...}" : "}");
 }
 
 void vf_object_print(vf_text *out, const vf_detail_type *type, const void *at) {
-    print_object(out, type, at, true);
+    print_object(out, type, at, POINTERS_FOLLOWED);
 }
 
 void vf_object_print_shallow(vf_text *out, const vf_detail_type *type, const void *at) {
-    print_object(out, type, at, false);
+    print_object(out, type, at, 0);
 }

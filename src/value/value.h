@@ -6,9 +6,11 @@
 #ifndef VFAKE_VALUE_VALUE_H
 #define VFAKE_VALUE_VALUE_H
 
+#include <string.h>
+
 #include <vfake/check/containers.h>
 #include <vfake/check/text.h>
-#include <vfake/detail/type.h>
+#include <vfake/detail/marks.h>
 
 /* Where a char array comes from, which decides whether the bytes after its first NUL count. */
 typedef enum vf_text_origin {
@@ -164,8 +166,37 @@ const void *vf_catalog_find(const vf_catalog *catalog, const char *spelling, con
 /* The member's type, with the description that VF_STRUCT named for it. */
 vf_detail_type vf_type_of_member(const vf_detail_member *member);
 
-/* Whether it is, or holds, a char pointer that counts as text. */
-bool vf_type_has_text(const vf_detail_type *type);
+/* Whether it is, or holds, a pointer that is followed: text, or a member that has a mark. */
+bool vf_type_has_targets(const vf_detail_type *type);
+
+/* The described type of each item behind a marked pointer. */
+vf_detail_type vf_item_type(const vf_detail_pointee *pointee, const char *source);
+
+/* The bytes that a length stands for, or SIZE_MAX if no object has that many. A product of mixed
+ * signs would need a function that libgcc lacks. */
+static inline size_t vf_size_of_items(const vf_detail_pointee *pointee, uint64_t length) {
+    uint64_t size = 0;
+    const bool wraps = __builtin_mul_overflow(length, (uint64_t)pointee->size, &size);
+    return wraps || size > PTRDIFF_MAX ? SIZE_MAX : (size_t)size;
+}
+
+/* Marked members may lead through a list, but only this far. */
+enum { VF_DEEPEST_MARK = 1000 };
+#define VF_TOO_DEEP "leads through more than 1,000 marked pointers; is it a ring?"
+
+/* Whether the member has a mark that assertions and mocks follow. VF_STRING makes it text instead,
+ * and VF_BYTES(0) leaves it an address. */
+static inline bool vf_member_is_buffer(const vf_detail_member *member) {
+    const vf_detail_pointee *pointee = member->marking ? member->marking->pointee : NULL;
+    return pointee && pointee->mark != VF_DETAIL_AS_STRING &&
+           strcmp(member->marking->spelling, "(0)") != 0;
+}
+
+/* The items behind such a member of the struct at `owner`, as an array. Bytes that make up no whole
+ * items are described as bytes. If it can't be followed at that depth, this fails the test and
+ * gives a type whose size is 0. */
+vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *owner,
+                                  unsigned depth);
 
 /* The type with the members that VF_STRUCT or VF_ENUM gave for its name, if either did. The name is
  * a spelling such as "const struct item *", of which only the base type counts. Translation units
@@ -294,9 +325,9 @@ bool vf_value_is_near(const vf_value *actual, const vf_value *expected, const vf
 /* ---- compare.c: objects ---- */
 
 typedef struct vf_difference {
-    vf_text path;        /* such as "at.z" or "ids[2]"; empty for the whole object */
-    vf_detail_type type; /* of the part that differs */
-    size_t offset;
+    vf_text path;                  /* such as "at.z" or "ids[2]"; empty for the whole object */
+    vf_detail_type type;           /* of the part that differs */
+    const char *actual, *expected; /* where that part stands in each object */
 } vf_difference;
 
 /* Reads one item of each object. A char array is bytes if the expected one goes on past a NUL. */
@@ -309,9 +340,16 @@ void vf_read_parts(const vf_detail_type *type, const void *actual_at, const void
 bool vf_objects_equal(const vf_detail_type *type, const void *a, const void *b,
                       vf_difference *first);
 
-/* Calls visit(address of the pointer, context) for each char pointer in the object. */
-void vf_object_visit_texts(const vf_detail_type *type, void *at,
-                           void (*visit)(void *pointer, void *context), void *context);
+#define VF_SIZE_OF_TEXT SIZE_MAX
+
+/* `pointer` is the place of a pointer to `size` bytes, or to text. It may hold NULL. The visitor
+ * may store a copy's address there, and the visit then goes on in that copy. */
+typedef void vf_target_visitor(void *pointer, size_t size, void *context);
+
+/* Visits each pointer in the object that is followed, an outer one before those that it leads to.
+ */
+void vf_object_visit_targets(const vf_detail_type *type, void *at, vf_target_visitor *visit,
+                             void *context);
 
 /* ---- print.c ---- */
 

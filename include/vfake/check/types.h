@@ -14,6 +14,11 @@
  * as `at` does. A member may be an array of one or two dimensions, or a path such as `value.number`
  * into a union. A bit-field can't be listed. A flexible array is left out, and not compared.
  *
+ * A resource is listed with its type too. A pointer may take a parameter's mark, in which `self`
+ * points at the struct: (const uint8_t *, data, VF_BYTES(self->size)). What it points at is then
+ * compared, printed and copied with the struct, through at most 1,000 such pointers in a row. With
+ * VF_OUT round the mark, only a twin follows it. With VF_BYTES(0), only its address counts.
+ *
  * Members compare as in VF_ASSERT_EQ, and padding is never read. A char array is text up to its
  * first NUL, unless the expected one goes on past it, or it is listed as (uint8_t, name). A char
  * pointer must be NULL or point at text, which a mock that is defined in the same translation unit

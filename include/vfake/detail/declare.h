@@ -48,6 +48,8 @@
 #define VF_DETAIL_TYPE(type)                                                                       \
     typedef struct type##_impl type##_impl;                                                        \
     typedef struct type { vf_handle handle; const type##_impl *impl; } type;                       \
+    /* Never defined: its name and type let VF_STRUCT list a member as (type, member). */          \
+    extern const struct vf_detail_resource_tag vf_detail_described_##type;                         \
     /* Never instantiated: the member lets the factory's macros check a pool's type. */            \
     typedef struct type##_pool { type *resource; } type##_pool
 

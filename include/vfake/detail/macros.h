@@ -15,6 +15,7 @@
 #define VF_DETAIL_CAT_(a, b) a##b
 #define VF_DETAIL_STRING(...) VF_DETAIL_STRING_(__VA_ARGS__)
 #define VF_DETAIL_STRING_(...) #__VA_ARGS__
+#define VF_DETAIL_NOTHING(...)
 #define VF_DETAIL_UNWRAP(...) __VA_ARGS__
 #define VF_DETAIL_FIRST(...) VF_DETAIL_FIRST_(__VA_ARGS__, ~)
 #define VF_DETAIL_FIRST_(first, ...) first

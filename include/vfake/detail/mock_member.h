@@ -12,7 +12,6 @@
 
 // clang-format off
 
-#define VF_DETAIL_NOTHING(...)
 
 /* A compiler knows that the allocator changes no variable, so it would keep a stale `count`. */
 #define VF_DETAIL_COUNT_QUALIFIER(id) VF_DETAIL_THIRD(VF_DETAIL_ALLOCATES_##id, const volatile, const)
@@ -33,21 +32,6 @@
 
 /* A parameter's place among all of them. */
 #define VF_DETAIL_INDEX(when, name) (offsetof(when, name) / sizeof(vf_matcher))
-
-/* ---- Marks. Each becomes `pointee, measure, length, role`. The role puts what the first macro gives
- * in its field of the vf_detail_parameter. The second macro uses the length, if there is one. ---- */
-
-#define VF_DETAIL_TO_COPY(pointee, ...) pointee(__VA_ARGS__), 0
-#define VF_DETAIL_TO_FILL(pointee, ...) 0, pointee(__VA_ARGS__)
-
-#define VF_DETAIL_MARK_ VF_DETAIL_NO_POINTEE, VF_DETAIL_NOTHING, ~
-#define VF_DETAIL_MARK_VF_OUT(mark) VF_DETAIL_MARK_##mark, VF_DETAIL_TO_FILL
-#define VF_DETAIL_MARK_VF_STRING VF_DETAIL_STRING_POINTEE, VF_DETAIL_NOTHING, ~
-#define VF_DETAIL_MARK_VF_POINTEE VF_DETAIL_OBJECT_POINTEE, VF_DETAIL_NOTHING, ~
-#define VF_DETAIL_MARK_VF_BYTES(...) VF_DETAIL_BYTES_POINTEE, VF_DETAIL_MEASURE, (__VA_ARGS__)
-#define VF_DETAIL_MARK_VF_COUNTED(...) VF_DETAIL_COUNTED_POINTEE, VF_DETAIL_MEASURE, (__VA_ARGS__)
-
-#define VF_DETAIL_WITH_MARK(f, ...) f(__VA_ARGS__, VF_DETAIL_TO_COPY, ~)
 
 /* ---- The signature ---- */
 
@@ -71,9 +55,8 @@
 
 #define VF_DETAIL_LENGTH(id, type, name, mark, ...) VF_DETAIL_WITH_MARK(VF_DETAIL_LENGTH_, id, name, VF_DETAIL_MARK_##mark)
 #define VF_DETAIL_LENGTH_(id, name, pointee, measure, length, ...) measure(id, name, length)
-#define VF_DETAIL_MEASURE(id, name, length)                                                        \
-    (void)(vf_lengths[VF_DETAIL_INDEX(struct vf_detail_when_##id, name)] =                         \
-               name && length % 1 + length > 0 ? (uint64_t)length : 0);
+#define VF_DETAIL_MEASURE(id, name, length) \
+    (void)(vf_lengths[VF_DETAIL_INDEX(struct vf_detail_when_##id, name)] = VF_DETAIL_COUNT_OF(name, length));
 #define VF_DETAIL_ALIAS(id, type, name, ...) VF_DETAIL_UNUSED __typeof__(vf_call.name) name = vf_call.name;
 
 #define VF_DETAIL_LENGTHS(n, ...) VF_DETAIL_LENGTHS_(VF_DETAIL_EACH_##n(VF_DETAIL_LENGTH, __VA_ARGS__), n, __VA_ARGS__)

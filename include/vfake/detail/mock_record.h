@@ -39,38 +39,6 @@
         struct vf_detail_options_##id *vf_stub;                                                    \
     }
 
-/* ---- What a marked pointer points at ---- */
-
-/* Before C23, gcc's conditional operator drops the const of an array. clang warns of a const function. */
-#ifdef __clang__
-#define VF_DETAIL_IS_WRITABLE(pointer) _Generic(1 ? pointer : (void *)(char *)1, void *: 1, volatile void *: 1, default: 0)
-#else
-#define VF_DETAIL_IS_WRITABLE(pointer) (!__builtin_types_compatible_p(__typeof__(pointer), const __typeof__(*(pointer)) *))
-#endif
-
-/* A number of the type that the pointer points at, or else a char. It takes void and incomplete types. */
-#define VF_DETAIL_NUMBER_BEHIND(pointer)                                                           \
-    _Generic((const volatile __typeof__(*(pointer)) *)0, VF_DETAIL_BEHIND(short), VF_DETAIL_BEHIND(int), \
-             VF_DETAIL_BEHIND(long), VF_DETAIL_BEHIND(long long), VF_DETAIL_BEHIND(unsigned short), \
-             VF_DETAIL_BEHIND(unsigned), VF_DETAIL_BEHIND(unsigned long), VF_DETAIL_BEHIND(unsigned long long), \
-             VF_DETAIL_BEHIND(float), VF_DETAIL_BEHIND(double), VF_DETAIL_BEHIND(long double), default: (char)0)
-#define VF_DETAIL_BEHIND(type) const volatile type *: (type)0
-
-#define VF_DETAIL_POINTEE(field, mark, size, ...) \
-    &(const vf_detail_pointee){mark, !VF_DETAIL_IS_WRITABLE(field), size, {__VA_ARGS__}}
-#define VF_DETAIL_NO_POINTEE(type, field) 0
-#define VF_DETAIL_STRING_POINTEE(type, field)                                                      \
-    &vf_detail_strings[VF_DETAIL_IS_WRITABLE(field) + VF_DETAIL_INSIST(sizeof(*field) == 1, "VF_STRING is for pointers to characters")]
-#define VF_DETAIL_BYTES_POINTEE(type, field)                                                       \
-    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_BYTES, 1, .kind = VF_DETAIL_KIND_OF(VF_DETAIL_NUMBER_BEHIND(field)), \
-                      .size = sizeof VF_DETAIL_NUMBER_BEHIND(field), .name = #type)
-#define VF_DETAIL_COUNTED_POINTEE(type, field) \
-    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_COUNTED, sizeof(__typeof__(*field)[1]), VF_DETAIL_LAYOUT_OF(*field), .name = #type)
-#define VF_DETAIL_OBJECT_POINTEE(type, field)                                                      \
-    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_POINTEE,                                                 \
-                      VF_DETAIL_DECAYS(*(__typeof__(type) *)0) ? sizeof(type) : sizeof(__typeof__(*field)[1]), \
-                      VF_DETAIL_LAYOUT_OF(*field), .name = #type)
-
 /* ---- The signature ---- */
 
 #define VF_DETAIL_FIELD_ENTRY(label, spelling, id, name, field, ...)                               \

@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 
+#include <vfake/detail/marks.h>
 #include <vfake/detail/site.h>
 
 VF_DETAIL_BEGIN_C
@@ -12,24 +13,6 @@ VF_DETAIL_BEGIN_C
 typedef void (*vf_detail_function)(void);
 
 /* ---- Signatures ---- */
-
-typedef enum VF_DETAIL_ENUM32 vf_detail_mark {
-    VF_DETAIL_AS_STRING,
-    VF_DETAIL_AS_BYTES,
-    VF_DETAIL_AS_COUNTED,
-    VF_DETAIL_AS_POINTEE
-} vf_detail_mark;
-
-/* What a marked pointer points at. */
-typedef struct vf_detail_pointee {
-    uint8_t mark;
-    bool is_const;
-    uint32_t size; /* of a VF_POINTEE, or of one item that VF_COUNTED counts; otherwise 1 */
-    vf_detail_type item;
-} vf_detail_pointee;
-
-/* What VF_STRING marks: const text, and writable text. */
-extern const vf_detail_pointee vf_detail_strings[2];
 
 typedef struct vf_detail_parameter {
     const char *name; /* NULL for the result */

@@ -13,10 +13,14 @@ typedef struct vf_detail_twin_method {
      * that function on the record's resource and `second`. */
     void (*invoke)(void *record, vf_detail_function instead, vf_resource second);
 
+    /* Stores the length of each VF_BYTES and VF_COUNTED of that call, by parameter. */
+    void (*measure)(const void *record, uint64_t *lengths);
+
     /* The user's rules set these. */
     bool may_differ, blocks;
     bool (*agree)(const void *first, const void *second);
     vf_detail_function instead;
+    void (*draw)(void *record);
 
     struct vf_twin_plan *plan; /* It is NULL until the first call. */
 } vf_detail_twin_method;
@@ -24,11 +28,15 @@ typedef struct vf_detail_twin_method {
 typedef struct vf_detail_twin_type {
     const char *name, *place, *source;
     const vf_impl *thunks;
+    vf_detail_twin_method *const *methods; /* The last is `dispose`. */
+    size_t method_count;
 } vf_detail_twin_type;
 
 void vf_detail_twin_register(const vf_detail_twin_type *type);
 vf_handle vf_detail_twin_new(const vf_detail_twin_type *type, vf_resource first,
                              vf_resource second);
+const vf_resource *vf_detail_twin_sides(vf_resource twin, const char *function);
+void vf_detail_twin_explore(const vf_detail_twin_type *type, const vf_resource *sides);
 bool vf_detail_twin_is_disposed(vf_resource self);
 const char *vf_detail_twin_name(vf_resource self);
 
@@ -37,23 +45,10 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
 
 // clang-format off
 
-/* To a twin, VF_OUT(mark) is the mark itself. */
-#define VF_DETAIL_WITHOUT_OUT(id, type, name, mark, ...) (twin_##id, type, name, VF_DETAIL_SECOND(VF_DETAIL_OUT_PROBE_##mark, mark), ),
-#define VF_DETAIL_OUT_PROBE_VF_OUT(mark) ~, mark
+#define VF_DETAIL_FOR_TWIN(id, type, name, mark, ...) (twin_##id, type, name, mark, ),
 
-/* A pointer to a function counts as writable. clang warns of the test that finds that out. */
-#ifdef __clang__
-#define VF_DETAIL_ALLOW_MISMATCH(...)                                                              \
-    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wpointer-type-mismatch\"") \
-    __VA_ARGS__ _Pragma("clang diagnostic pop")
-#else
-#define VF_DETAIL_ALLOW_MISMATCH(...) __VA_ARGS__
-#endif
-#define VF_DETAIL_WRITABLE_BIT(id, type, name, ...) VF_DETAIL_WRITABLE_BIT_(id, name, vf_detail_sample_##id.name)
-#define VF_DETAIL_WRITABLE_BIT_(id, name, field)                                                   \
-    | (uint32_t)__extension__ VF_DETAIL_IS_WRITABLE(                                               \
-          __builtin_choose_expr(__builtin_classify_type(field) == 5, field, (const char *)""))     \
-          << VF_DETAIL_INDEX(struct vf_detail_when_##id, name)
+#define VF_DETAIL_WRITABLE_BIT(id, type, name, ...) \
+    | (uint32_t)VF_DETAIL_MAY_WRITE(vf_detail_sample_##id.name) << VF_DETAIL_INDEX(struct vf_detail_when_##id, name)
 
 #define VF_DETAIL_TWIN_ARGUMENT(id, type, name, ...) , vf_call->name
 #define VF_DETAIL_TWIN_STORE_NOTHING(call) call
@@ -62,7 +57,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
 
 #define VF_DETAIL_TWIN_METHOD(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_TWIN_METHOD_, type, method)
 #define VF_DETAIL_TWIN_METHOD_(type, result, method, n, ...) \
-    VF_DETAIL_TWIN_METHOD__(twin_##type##_##method, type, result, method, n, VF_DETAIL_EACH_##n(VF_DETAIL_WITHOUT_OUT, __VA_ARGS__))
+    VF_DETAIL_TWIN_METHOD__(twin_##type##_##method, type, result, method, n, VF_DETAIL_EACH_##n(VF_DETAIL_FOR_TWIN, __VA_ARGS__))
 #define VF_DETAIL_TWIN_METHOD__(...) VF_DETAIL_TWIN_METHOD___(__VA_ARGS__)
 #define VF_DETAIL_TWIN_METHOD___(id, type, result, method, n, ...)                                 \
     VF_DETAIL_RECORD(id, type##_##method, result, type self;, vf_matcher self;, n, __VA_ARGS__)    \
@@ -75,16 +70,24 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
                              VF_DETAIL_EACH_##n(VF_DETAIL_TWIN_ARGUMENT, __VA_ARGS__))             \
                        : type##_##method(vf_call->self VF_DETAIL_EACH_##n(VF_DETAIL_TWIN_ARGUMENT, __VA_ARGS__)))); \
     }                                                                                              \
-    VF_DETAIL_ALLOW_MISMATCH(                                                                      \
-        enum { vf_detail_writable_##id = 0 VF_DETAIL_EACH_##n(VF_DETAIL_WRITABLE_BIT, __VA_ARGS__) };) \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                  \
+    static void vf_detail_measure_##id(const void *vf_record, uint64_t *vf_lengths) {              \
+        VF_DETAIL_UNUSED const struct vf_detail_call_##id vf_call = *(const struct vf_detail_call_##id *)vf_record; \
+        VF_DETAIL_EACH_##n(VF_DETAIL_ALIAS, __VA_ARGS__)                                           \
+        vf_lengths[0] = 0;                                                                         \
+        VF_DETAIL_EACH_##n(VF_DETAIL_LENGTH, __VA_ARGS__)                                          \
+    }                                                                                              \
+    _Pragma("GCC diagnostic pop")                                                                  \
+    VF_DETAIL_BEGIN_MISMATCH                                                                       \
+    enum { vf_detail_writable_##id = 0 VF_DETAIL_EACH_##n(VF_DETAIL_WRITABLE_BIT, __VA_ARGS__) };  \
+    VF_DETAIL_END_MISMATCH                                                                         \
     VF_DETAIL_PARAMETERS(id, result, VF_DETAIL_SELF_PARAMETER, n, __VA_ARGS__)                     \
     static vf_detail_twin_method vf_detail_method_##id = {                                         \
         {#method, VF_DETAIL_SIGNATURE(id), 0, 0},                                                  \
-        vf_detail_writable_##id, .invoke = vf_detail_invoke_##id};                                 \
+        vf_detail_writable_##id, .invoke = vf_detail_invoke_##id, vf_detail_measure_##id};         \
     static __typeof__(result)                                                                      \
     vf_detail_thunk_##id(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) {          \
         struct vf_detail_call_##id vf_call = {.self = self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
-        VF_DETAIL_LENGTHS(n, __VA_ARGS__)                                                          \
         struct vf_detail_call_##id vf_records[3] = {vf_call, vf_call, vf_call};                    \
         vf_detail_twin_call(&vf_detail_method_##id, vf_records);                                   \
         VF_DETAIL_IF_VOID(result, , return vf_records[0].vf_result;)                               \
@@ -92,6 +95,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
 
 #define VF_DETAIL_TWIN_SLOT(type, method) \
     .VF_DETAIL_SECOND method = VF_DETAIL_CAT(vf_detail_thunk_twin_##type##_, VF_DETAIL_SECOND method),
+#define VF_DETAIL_TWIN_ENTRY(type, method) &VF_DETAIL_CAT(vf_detail_method_twin_##type##_, VF_DETAIL_SECOND method),
 #define VF_DETAIL_TWIN_COUNT(type, method) + 1
 
 #define VF_DETAIL_TWIN(name, ...) VF_DETAIL_IF_METHODS_OK(VF_DETAIL_TWIN_, VF_DETAIL_BAD_TWIN, __VA_ARGS__)(name, __VA_ARGS__)
@@ -108,8 +112,11 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     static const type##_impl vf_detail_twin_thunks_##type = {                                      \
         .base = {.dispose = vf_detail_dispose_twin_##type, vf_detail_twin_is_disposed, vf_detail_twin_name}, \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_TWIN_SLOT, __VA_ARGS__)};                                  \
+    static vf_detail_twin_method *const vf_detail_twin_methods_##type[] = {                        \
+        VF_DETAIL_EACH_METHOD(VF_DETAIL_TWIN_ENTRY, __VA_ARGS__) &vf_detail_method_twin_##type##_dispose}; \
     static const vf_detail_twin_type vf_detail_twin_declared_##type = {                            \
-        #type, VF_HERE, __BASE_FILE__, &vf_detail_twin_thunks_##type.base};                        \
+        #type, VF_HERE, __BASE_FILE__, &vf_detail_twin_thunks_##type.base, vf_detail_twin_methods_##type, \
+        sizeof vf_detail_twin_methods_##type / sizeof(vf_detail_twin_method *)};                   \
     __attribute__((constructor)) static void vf_detail_twin_announce_##type(void) {                \
         vf_detail_twin_register(&vf_detail_twin_declared_##type);                                  \
     }                                                                                              \
@@ -118,7 +125,19 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
                                         type##_as_resource(first_), type##_as_resource(second_)),  \
                                     &vf_detail_twin_thunks_##type);                                \
     }                                                                                              \
+    VF_DETAIL_TWIN_SIDE(type, type##_twin_first, 0)                                                \
+    VF_DETAIL_TWIN_SIDE(type, type##_twin_second, 1)                                               \
+    VF_DETAIL_INLINE void type##_twin_explore(type both_) {                                        \
+        vf_detail_twin_explore(&vf_detail_twin_declared_##type,                                    \
+                               vf_detail_twin_sides(type##_as_resource(both_), #type "_twin_explore")); \
+    }                                                                                              \
     struct vf_detail_twin_type
+
+#define VF_DETAIL_TWIN_SIDE(type, function, index)                                                 \
+    VF_DETAIL_INLINE type function(type both_) {                                                   \
+        const vf_resource vf_side = vf_detail_twin_sides(type##_as_resource(both_), #function)[index]; \
+        return (type){vf_side.handle, (const void *)vf_side.impl};                                 \
+    }
 
 /* ---- Rules ---- */
 
@@ -142,6 +161,13 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     VF_DETAIL_TWIN_RULE(type, method, agree, vf_detail_agree_##id);                                \
     static bool vf_detail_compare_##id(VF_DETAIL_UNUSED const struct vf_detail_call_##id *first,   \
                                        VF_DETAIL_UNUSED const struct vf_detail_call_##id *second)
+
+#define VF_DETAIL_TWIN_DRAW(type, method) VF_DETAIL_TWIN_DRAW_(type, method, twin_##type##_##method)
+#define VF_DETAIL_TWIN_DRAW_(type, method, id)                                                     \
+    static void vf_detail_narrow_##id(struct vf_detail_call_##id *);                               \
+    static void vf_detail_draw_##id(void *vf_record) { vf_detail_narrow_##id(vf_record); }         \
+    VF_DETAIL_TWIN_RULE(type, method, draw, vf_detail_draw_##id);                                  \
+    static void vf_detail_narrow_##id(VF_DETAIL_UNUSED struct vf_detail_call_##id *call)
 // clang-format on
 
 #endif

@@ -39,6 +39,8 @@ struct vf_detail_member {
     uint32_t alignment;
     const vf_detail_type *described; /* the type that VF_STRUCT named for it, or NULL */
     vf_detail_type type;
+    bool is_writable; /* It points at a function, or at something that is not const. */
+    const struct vf_detail_marking *marking; /* or NULL */
 };
 
 /* An extent says what the compiler knows of the array that a pointer decayed from. It is the size

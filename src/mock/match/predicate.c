@@ -14,8 +14,6 @@
     "the argument holds a pointer whose target was not kept; describe its struct with VF_STRUCT, " \
     "or use the predicate in a stub or an expectation"
 
-enum { STACK_REACH = 256 << 10, DATA_REACH = 16 << 20 };
-
 VF_THREAD_LOCAL size_t vf_size_for_predicate;
 
 /* ---- Pointers whose targets the history has not kept ---- */
@@ -28,36 +26,19 @@ static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, cons
     if (vf_kind_of(&held) != VF_DETAIL_KIND_OPAQUE || held.size % sizeof(void *) != 0)
         return VF_NO_POINTERS;
     if (held.members)
-        return keeps_texts || !vf_type_has_text(&held) ? VF_NO_POINTERS : VF_MAYBE_POINTERS;
+        return keeps_texts || !vf_type_has_targets(&held) ? VF_NO_POINTERS : VF_MAYBE_POINTERS;
     const bool is_resource = held.name && vf_mock_type_find(held.name, source);
     return is_resource || subject->alignment < _Alignof(void *) ? VF_NO_POINTERS
                                                                 : VF_MAYBE_POINTERS;
 }
 
-/* The reach shrinks for a low address, so that it takes in no small number. */
-static bool is_near(uintptr_t word, uintptr_t address, uintptr_t reach) {
-    if (reach > address / 16) reach = address / 16;
-    return (word < address ? address - word : word - address) < reach;
-}
-
-/* Nothing tells which bytes of a struct that is not described are a pointer. So a word counts as
- * one if it leads near the stack, the program's variables or the heap. */
 static bool holds_unkept_pointer(vf_hidden_pointers hidden, const char *bytes, size_t size) {
-    void *block = vf_heap_allocate(1);
-    const uintptr_t heap = (uintptr_t)block, stack = (uintptr_t)__builtin_frame_address(0);
-    vf_heap_free(block);
-    /* Variables that start as zero may lie far from the others. */
-    static char initialised = 1;
-    const uintptr_t variable = (uintptr_t)&initialised, zeroed = (uintptr_t)&vf_all_histories;
     for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
         const void *pointer = vf_pointer_at(bytes + at);
         vf_checkers_take_as_set((const void *)&pointer, sizeof pointer);
-        const uintptr_t word = (uintptr_t)pointer;
-        const bool is_pointer = hidden == VF_ALL_POINTERS || is_near(word, stack, STACK_REACH) ||
-                                is_near(word, variable, DATA_REACH) ||
-                                is_near(word, zeroed, DATA_REACH) ||
-                                is_near(word, heap, DATA_REACH);
-        if (pointer && is_pointer && !vf_is_constant_memory(pointer)) return true;
+        if (pointer && (hidden == VF_ALL_POINTERS || vf_may_be_address(bytes + at)) &&
+            !vf_is_constant_memory(pointer))
+            return true;
     }
     return false;
 }

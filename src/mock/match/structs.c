@@ -3,8 +3,6 @@
 #include "mock/match/match.h"
 #include "port/code.h"
 
-static const vf_detail_pointee copied_text = {.mark = VF_DETAIL_AS_STRING, .size = 1};
-
 static bool is_pointer_subject(const vf_condition *condition) {
     return vf_kind_is_address(vf_subject_kind(condition));
 }
@@ -102,14 +100,17 @@ const vf_detail_matcher_ops vf_detail_pointing_to = {.bind = bind_pointing_to,
 
 /* ---- VF_FIELD ---- */
 
-/* The description of the part of `type` that has that offset and size, or a zeroed one. */
-static vf_detail_type described_part(const vf_detail_type *type, int64_t offset, size_t size) {
+/* The description of the part of `type` that has that offset and size, or a zeroed one. It stores
+ * the part's mark, if that is a buffer. */
+static vf_detail_type described_part(const vf_detail_type *type, int64_t offset, size_t size,
+                                     const vf_detail_pointee **mark) {
     for (const vf_detail_member *it = type->members; it && it->name; it++) {
         if (offset < it->position || offset >= it->position + it->type.array_size) continue;
         const vf_detail_type own = vf_type_of_member(it);
         const int64_t inside = (offset - it->position) % own.size;
+        if (vf_member_is_buffer(it)) *mark = it->marking->pointee;
         if (inside == 0 && own.size == size) return own;
-        if (vf_type_is_described_struct(&own)) return described_part(&own, inside, size);
+        if (vf_type_is_described_struct(&own)) return described_part(&own, inside, size, mark);
     }
     return (vf_detail_type){0};
 }
@@ -167,12 +168,14 @@ static const char *bind_field(vf_condition *condition, const vf_binding *binding
     condition->exact_size = pointee && vf_keeps_texts(condition->subject) ? declared.size : 0;
     vf_detail_parameter part = {field->name, (uint32_t)field->position, field->alignment,
                                 .type = field->type};
-    const vf_detail_type own = described_part(&declared, field->position, field->type.size);
+    const vf_detail_pointee *mark = NULL;
+    const vf_detail_type own = described_part(&declared, field->position, field->type.size, &mark);
     if (is_other_number(&own, &field->type) &&
         !(declared.name && vf_type_names_agree(declared.name, parts->as.field.owner.name)))
         return OTHER_TYPE;
     if (own.kind == field->type.kind) part.type.members = own.members;
-    if (own.kind == VF_DETAIL_KIND_TEXT && condition->keeps_texts) part.pointee = &copied_text;
+    if (condition->keeps_texts)
+        part.pointee = own.kind == VF_DETAIL_KIND_TEXT ? &vf_detail_strings[0] : mark;
     bind_part(condition, parts->matchers, part, "", is_pointer_subject(condition) ? "->" : ".",
               binding);
     return NULL;
@@ -246,9 +249,8 @@ static bool objects_are_equal(const vf_condition *condition, vf_question questio
                                             condition->may_doubt ? &first : NULL);
     if (are_equal || !condition->may_doubt) return are_equal;
     vf_text_free(&first.path);
-    return is_constant_bytes(&first.type, expected + first.offset) &&
-           vf_may_hold_same_bytes(vf_pointer_at(actual + first.offset),
-                                  vf_pointer_at(expected + first.offset)) &&
+    return is_constant_bytes(&first.type, first.expected) &&
+           vf_may_hold_same_bytes(vf_pointer_at(first.actual), vf_pointer_at(first.expected)) &&
            vf_in_doubt("a member points at constant data, which may be a literal; use VF_FIELD "
                        "with VF_BYTES_EQ, or for its address list it as (void *, name)",
                        question);
@@ -269,21 +271,22 @@ static void name_first_difference(vf_text *out, const vf_condition *condition,
 }
 
 /* With no arena, the copy lasts as long as the matcher that is being made. */
-static void keep_member_text(void *pointer, void *arena) {
-    const char *text = vf_pointer_at(pointer);
-    if (!text) return;
-    const size_t size = strlen(text) + 1;
-    text = memcpy(arena ? vf_arena_take(arena, size, 1) : vf_matcher_memory(size), text, size);
-    memcpy(pointer, (const void *)&text, sizeof text);
+static void keep_member_target(void *pointer, size_t size, void *arena) {
+    const char *target = vf_pointer_at(pointer);
+    if (!target || !size) return;
+    if (size == VF_SIZE_OF_TEXT) size = strlen(target) + 1;
+    target =
+        arena ? vf_arena_copy(arena, target, size) : memcpy(vf_matcher_memory(size), target, size);
+    memcpy(pointer, (const void *)&target, sizeof target);
 }
 
 static const char *bind_equal_objects(vf_condition *condition, const vf_binding *binding) {
     vf_matcher *matcher = &condition->matcher;
     char *copy = vf_arena_copy(binding->memory, matcher->as.bytes.data, matcher->as.bytes.size);
-    vf_object_visit_texts(&condition->subject->type, copy, keep_member_text, binding->memory);
+    vf_object_visit_targets(&condition->subject->type, copy, keep_member_target, binding->memory);
     matcher->as.bytes.data = copy;
     condition->may_doubt = VF_READS_CODE && has_constant_bytes(&condition->subject->type, copy);
-    condition->reads = vf_type_has_text(&condition->subject->type) && !condition->keeps_texts;
+    condition->reads = vf_type_has_targets(&condition->subject->type) && !condition->keeps_texts;
     return vf_objects_equal(&condition->subject->type, copy, copy, NULL)
                ? NULL
                : "it holds a NaN, which equals nothing; use VF_FIELD or VF_WHERE";
@@ -309,6 +312,20 @@ static bool lists_literal_address(const char *at) {
     return false;
 }
 
+/* Whether the objects hold a pointer, other than NULL, that has no mark. */
+static bool has_bare_address(const vf_detail_type *type, const char *at, size_t size) {
+    for (const char *end = at + size; at < end; at += type->size) {
+        if (type->kind == VF_DETAIL_KIND_POINTER && vf_pointer_at(at)) return true;
+        for (const vf_detail_member *it = type->members;
+             vf_type_is_described_struct(type) && it->name; it++) {
+            const vf_detail_type own = vf_type_of_member(it);
+            if (!it->marking && has_bare_address(&own, at + it->position, own.array_size))
+                return true;
+        }
+    }
+    return false;
+}
+
 static const char *bind_objects(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_detail_parameter *subject = condition->subject;
@@ -323,8 +340,10 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
         (subject->pointee && subject->pointee->mark == VF_DETAIL_AS_POINTEE);
     if (has_fixed_size && size != (subject->pointee ? subject->pointee->size : subject->type.size))
         return "it has another number of items";
-    if (lists_literal_address(parts->as.objects.spelling))
-        return "a literal in it would be compared by its address; use VF_FIELD with VF_BYTES_EQ";
+    if (has_bare_address(&part.type, parts->as.objects.items, size) &&
+        lists_literal_address(parts->as.objects.spelling))
+        return "a literal in it would be compared by its address; mark that member in VF_STRUCT, "
+               "or use VF_FIELD with VF_BYTES_EQ";
 
     condition->least_size = size;
     condition->exact_size = size;
@@ -355,7 +374,7 @@ vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objec
     const size_t size = count * (is_widened ? sizeof(long long) : type->size);
     char *items = memcpy(vf_matcher_memory(size), objects, size);
     for (size_t at = 0; at < size; at += type->size)
-        vf_object_visit_texts(type, items + at, keep_member_text, NULL);
+        vf_object_visit_targets(type, items + at, keep_member_target, NULL);
     parts->as.objects.items = items;
     parts->as.objects.count = count;
     parts->as.objects.is_widened = is_widened;

@@ -359,3 +359,24 @@ TEST(Matchers, AConstArrayIsNotTakenForAnAddress) {
     EXPECT_FATAL_FAILURE(VF_ASSERT_CALLED(put_bytes_mock, 0, .bytes = VF_EQ(wanted)),
                          "constant data");
 }
+
+namespace {
+VF_RESOURCE(antenna, (int, gain));
+struct frame_of_bytes {
+    const uint8_t *bytes;
+    size_t size;
+    antenna through;
+    void (*done)(void);
+};
+VF_STRUCT(frame_of_bytes, (const uint8_t *, bytes, VF_BYTES(self->size)), size, (antenna, through),
+          done);
+} // namespace
+VF_MOCK_STATIC(void, radiate, (frame_of_bytes, frame));
+
+TEST(Structs, HaveMarkedMembersAndResources) {
+    uint8_t sent[] = {1, 2}, same[] = {1, 2};
+    radiate({sent, 2, {}, nullptr});
+    sent[1] = 3;
+    VF_ASSERT_CALLED(radiate_mock, 1, .frame = VF_EQ_AS(frame_of_bytes, {same, 2, {}, nullptr}));
+    VF_ASSERT_CALLED(radiate_mock, 0, .frame = VF_EQ_AS(frame_of_bytes, {sent, 2, {}, nullptr}));
+}

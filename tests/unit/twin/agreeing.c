@@ -134,7 +134,7 @@ VF_TEST(a_method_that_blocks_lets_others_in) {
 
 VF_TEST(a_panic_in_a_provider_holds_no_thread_up) {
     const store both = drifting_in("");
-    fake->impl.stamp = NULL;
+    real->impl.stamp = fake->impl.stamp = NULL;
     VF_ASSERT_PANICS(VF_ERR_UNIMPLEMENTED, store_stamp(both));
     count_on_threads(both, 1);
     VF_ASSERT_EQ(store_count_up(both), 101);

@@ -18,36 +18,6 @@ template <class T> struct recorded {
                   "bytes: take a pointer");
 };
 
-/* ---- What a marked parameter, declared as a T, points at ---- */
-
-template <class T> using target = std::remove_pointer_t<std::decay_t<T>>;
-
-template <class T>
-constexpr vf_detail_pointee pointee(vf_detail_mark mark, size_t size, vf_detail_type item) {
-    static_assert(std::is_pointer_v<std::decay_t<T>>, "only a pointer can be marked");
-    return {static_cast<uint8_t>(mark), std::is_const_v<target<T>>, static_cast<uint32_t>(size),
-            item};
-}
-
-template <class T> constexpr vf_detail_pointee string_pointee(const char *) {
-    static_assert(sizeof(target<T>) == 1, "VF_STRING is for pointers to characters");
-    return pointee<T>(VF_DETAIL_AS_STRING, 1, {0, 1, 0, nullptr, nullptr});
-}
-
-template <class T> constexpr vf_detail_pointee bytes_pointee(const char *name) {
-    return pointee<T>(VF_DETAIL_AS_BYTES, 1, named(whole<number_or_char<target<T>>>(), name));
-}
-
-template <class T> constexpr vf_detail_pointee counted_pointee(const char *name) {
-    return pointee<T>(VF_DETAIL_AS_COUNTED, sizeof(target<T>), named(layout<target<T>>(), name));
-}
-
-template <class T> constexpr vf_detail_pointee object_pointee(const char *name) {
-    return pointee<T>(VF_DETAIL_AS_POINTEE,
-                      sizeof(std::conditional_t<std::is_array_v<T>, T, target<T>>),
-                      named(layout<target<T>>(), name));
-}
-
 /* ---- Whether a function has been declared noexcept ---- */
 
 struct stand_in {
@@ -60,12 +30,6 @@ template <class Function> std::false_type has_overload(stand_in);
 }
 
 // clang-format off
-
-#define VF_DETAIL_NO_POINTEE ~
-#define VF_DETAIL_STRING_POINTEE (string_pointee)
-#define VF_DETAIL_BYTES_POINTEE (bytes_pointee)
-#define VF_DETAIL_COUNTED_POINTEE (counted_pointee)
-#define VF_DETAIL_OBJECT_POINTEE (object_pointee)
 
 /* A field's type is named outside its struct, where a field of the same name can't hide it. */
 #define VF_DETAIL_FIELD_TYPE(id, type, name, mark, ...) \

@@ -17,8 +17,6 @@ inline vf_detail_option option(vf_detail_option_name name, const void *slot = nu
 /* It keeps T from being deduced. */
 template <class T> using exactly = std::enable_if_t<true, T>;
 
-template <class T> using number_or_char = std::conditional_t<std::is_arithmetic_v<T>, T, char>;
-
 /* A T that lies `offset` bytes behind a pointer parameter. What an option borrows lasts until the
  * end of the statement. */
 template <class T> struct output {
