@@ -106,8 +106,7 @@ static bool pointers_agree(comparison *self, const vf_twin_part *part, places ow
     for (int side = 0; side < VF_SIDES; side++) {
         const bool is_unchanged =
             vf_twin_pointer_is_unchanged(call, side, pointers[side], at.before);
-        meant[side] =
-            is_unchanged ? vf_pointer_at(at.before) : vf_twin_to_caller(call, side, pointers[side]);
+        meant[side] = vf_twin_pointer_meant(call, side, pointers[side], at.before);
         can_follow &= !is_unchanged || !pointers[side];
         is_copy |= meant[side] != pointers[side];
     }

@@ -241,7 +241,7 @@ char *vf_twin_to_side(const vf_twin_call *call, int side, const char *address) {
     return unconst(address);
 }
 
-char *vf_twin_to_caller(const vf_twin_call *call, int side, const char *address) {
+static char *to_caller(const vf_twin_call *call, int side, const char *address) {
     for (size_t i = 0; address && i < call->blocks.count; i++) {
         const twin_block *block = &call->blocks.items[i];
         const size_t offset = (uintptr_t)address - (uintptr_t)block->copies[side];
@@ -289,6 +289,13 @@ bool vf_twin_pointer_is_unchanged(const vf_twin_call *call, int side, const char
            pointer == vf_twin_to_side(call, side, vf_pointer_at(before));
 }
 
+const char *vf_twin_pointer_meant(const vf_twin_call *call, int side, const char *pointer,
+                                  const char *before) {
+    return before && vf_twin_pointer_is_unchanged(call, side, pointer, before)
+               ? vf_pointer_at(before)
+               : to_caller(call, side, pointer);
+}
+
 bool vf_twin_holds_resource(const char *place, const char *before) {
     const vf_resource now = VF_LOAD(vf_resource, place);
     return now.impl && !(before && vf_are_one_resource(now, VF_LOAD(vf_resource, before)));
@@ -315,7 +322,7 @@ static void visit_part(vf_twin_call *call, const vf_twin_part *part, char *owner
 
 static void visit_items(vf_twin_call *call, const vf_twin_part *item, char *items, char *before,
                         size_t size, answer_visitor *visit, unsigned depth) {
-    if (vf_twin_holds_only_values(item)) return;
+    if (!items || vf_twin_holds_only_values(item)) return;
     for (size_t at = 0; at + item->type.size <= size; at += item->type.size)
         visit_part(call, item, items + at, before ? before + at : NULL, visit, depth);
 }
@@ -335,7 +342,7 @@ static void keep_target(vf_twin_call *call, const vf_twin_part *part, char *owne
     if (!part->item && part->type.kind != VF_DETAIL_KIND_TEXT) return;
     const char *target = vf_pointer_at(at);
     if (!target || vf_twin_pointer_is_unchanged(call, VF_SECOND_SIDE, target, before) ||
-        vf_twin_to_caller(call, VF_SECOND_SIDE, target) != target)
+        to_caller(call, VF_SECOND_SIDE, target) != target)
         return;
     const size_t size = part->item ? vf_twin_buffer_size(part, owner) : strlen(target);
     if (part->item && !can_copy(call, part, size, depth)) return;
@@ -372,9 +379,7 @@ static void note_answer(vf_twin_call *call, const vf_twin_part *part, char *owne
     char *place = before ? before : call->caller + (at - call->sides[VF_FIRST_SIDE]);
     if (part->role != VF_TWIN_RESOURCE) {
         const char *pointer = vf_pointer_at(at);
-        const char *meant = vf_twin_pointer_is_unchanged(call, VF_FIRST_SIDE, pointer, before)
-                                ? vf_pointer_at(before)
-                                : vf_twin_to_caller(call, VF_FIRST_SIDE, pointer);
+        const char *meant = vf_twin_pointer_meant(call, VF_FIRST_SIDE, pointer, before);
         if (meant != pointer) APPEND(call, patches, (twin_patch){place, NULL, meant});
         return;
     }
@@ -439,9 +444,9 @@ typedef struct {
 
 VF_TEST_STATE(watched_blocks, watched);
 
-static void release_oldest(void) {
-    const watched_block *it = &watched()->blocks[watched()->oldest++ % MOST_WATCHED];
-    watched()->size -= it->block.size;
+static void release_oldest(watched_blocks *all) {
+    const watched_block *it = &all->blocks[all->oldest++ % MOST_WATCHED];
+    all->size -= it->block.size;
     for (int side = 0; side < VF_SIDES; side++) {
         if (vf_guard_size) vf_checkers_allow(it->block.memory[side], it->block.memory_size);
         if (!is_filled(it->block.copies[side], it->block.size))
@@ -454,19 +459,19 @@ static void release_oldest(void) {
     }
 }
 
-static void release_all(void *unused) {
-    (void)unused;
+static void release_all(void *blocks) {
+    watched_blocks *all = blocks;
     vf_lock_library();
-    while (watched()->oldest < watched()->end) release_oldest();
-    watched()->oldest = watched()->end = 0;
+    while (all->oldest < all->end) release_oldest(all);
+    all->oldest = all->end = 0;
     vf_unlock_library();
 }
 
 static void watch_block(const vf_twin_plan *plan, const twin_block *block) {
     watched_blocks *all = watched();
-    if (!all->end) vf_at_teardown(release_all, NULL);
+    if (!all->end) vf_at_teardown(release_all, all);
     while (all->end - all->oldest == MOST_WATCHED || all->size > MOST_WATCHED_BYTES)
-        release_oldest();
+        release_oldest(all);
     for (int side = 0; side < VF_SIDES; side++) {
         memset(block->copies[side], FILLER, block->size);
         if (vf_guard_size) vf_checkers_forbid(block->copies[side], block->size);

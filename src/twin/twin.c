@@ -74,10 +74,11 @@ vf_twin_pair *vf_twin_with_side(const vf_twin_pair *parent, int side, vf_resourc
 
 /* A twin from outside the running test is in none of its tables. */
 void vf_twin_end(vf_twin_pair *pair) {
-    if (pair->has_ended || !vf_twin_pair_of(vf_twin_resource(pair), true)) return;
+    vf_table *tables = pairs_now()->by_side;
+    if (pair->has_ended || !tables->count || !vf_twin_pair_of(vf_twin_resource(pair), true)) return;
     pair->has_ended = true;
     for (int side = 0; side < VF_SIDES; side++)
-        vf_table_remove(&pairs_now()->by_side[side], &pair->by_side[side]);
+        vf_table_remove(&tables[side], &pair->by_side[side]);
 }
 
 vf_twin_pair *vf_newest_twin(void) { return pairs_now()->newest; }
@@ -263,11 +264,12 @@ static void report_after_calls(const vf_detail_twin_type *type, vf_text *lines,
 }
 
 void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const vf_text *details) {
-    const size_t last = journal()->count - 1;
-    if (!journal()->count) __builtin_unreachable(); /* The failing call has been noted. */
+    const twin_journal *all = journal();
+    if (!all->count) __builtin_unreachable(); /* The failing call has been noted. */
+    const size_t last = all->count - 1;
     vf_text lines = {0};
     vf_text_printf(&lines, "%s ", headline);
-    print_noted_call(&lines, &journal()->calls[last % VF_CALLS_SHOWN], false);
+    print_noted_call(&lines, &all->calls[last % VF_CALLS_SHOWN], false);
     report_after_calls(type, &lines, details, last);
 }
 

@@ -198,10 +198,13 @@ void vf_twin_split(vf_twin_call *call);
 
 /* Where that side has its copy of the caller's memory. It is the same place if there is no copy. */
 char *vf_twin_to_side(const vf_twin_call *call, int side, const char *address);
-char *vf_twin_to_caller(const vf_twin_call *call, int side, const char *address);
 
 /* Whether the side's pointer is still what the caller had at `before`, which may be NULL. */
 bool vf_twin_pointer_is_unchanged(const vf_twin_call *call, int side, const char *pointer,
+                                  const char *before);
+
+/* The side's pointer as the caller would have it: one into a copy leads to the original. */
+const char *vf_twin_pointer_meant(const vf_twin_call *call, int side, const char *pointer,
                                   const char *before);
 
 /* Whether the place holds a resource after the call. A place that a side has left alone may hold

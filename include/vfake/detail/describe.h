@@ -49,7 +49,7 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 
 #define VF_DETAIL_DESCRIPTION(T, descriptor, item, paint_members, ...)                             \
     static const vf_detail_member descriptor##_members[] = {                                       \
-        VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, VF_DETAIL_ZEROES, 0, 0}}; \
+        VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, 0, VF_DETAIL_ZEROES, 0}}; \
     static const vf_detail_type descriptor = VF_DETAIL_DESCRIBED(T, #T, descriptor##_members);     \
     __attribute__((constructor)) static void descriptor##_is_listed(void) {                        \
         static const vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, paint_members}; \
@@ -58,7 +58,7 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 
 /* ---- Enums ---- */
 
-#define VF_DETAIL_ENUMERATOR(T, enumerator) {#enumerator, (int64_t)(enumerator), 0, 0, VF_DETAIL_ZEROES, 0, 0},
+#define VF_DETAIL_ENUMERATOR(T, enumerator) {#enumerator, (int64_t)(enumerator), 0, 0, 0, VF_DETAIL_ZEROES, 0},
 #define VF_DETAIL_ENUM(T, descriptor, ...)                                                         \
     VF_DETAIL_DESCRIPTION(T, descriptor, VF_DETAIL_ENUMERATOR, 0, __VA_ARGS__)                     \
     VF_DETAIL_STATIC_ASSERT(__builtin_classify_type(*(T *)0) < 5, "VF_ENUM is for enums and integers")
@@ -71,8 +71,8 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 #define VF_DETAIL_DECLARE_ALIAS(alias, x) typedef __typeof__(x) alias;
 #define VF_DETAIL_LEAF(alias) VF_DETAIL_ITEM_OF(VF_DETAIL_ITEM_OF(*(alias *)0))
 #define VF_DETAIL_IS_PLAIN(alias) (VF_DETAIL_KIND_OF(VF_DETAIL_LEAF(alias)) < 8 && !VF_DETAIL_DECAYS(VF_DETAIL_LEAF(alias)))
-#define VF_DETAIL_ALIAS_LAYOUT(alias, name)                                                        \
-    vf_detail_cpp::named(vf_detail_cpp::layout<alias>(), name),                                    \
+#define VF_DETAIL_ALIAS_LAYOUT(alias, name) vf_detail_cpp::named(vf_detail_cpp::layout<alias>(), name)
+#define VF_DETAIL_ALIAS_WRITES(alias) \
     std::is_pointer_v<std::remove_all_extents_t<alias>> && !std::is_const_v<std::remove_pointer_t<std::remove_all_extents_t<alias>>>
 #define VF_DETAIL_UNLESS_RESOURCE(descriptor) vf_detail_cpp::unless_resource(&descriptor)
 #define VF_DETAIL_BEGIN_MARKING(alias, type, pointee, role)                                        \
@@ -89,8 +89,8 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
     enum { alias##_kind = VF_DETAIL_ITEM_KIND(alias, row, item) };
 #define VF_DETAIL_LEAF(alias) alias##_item
 #define VF_DETAIL_IS_PLAIN(alias) alias##_kind != 0 && alias##_kind % 32 < 8
-#define VF_DETAIL_ALIAS_LAYOUT(alias, name) \
-    {alias##_kind, VF_DETAIL_ITEM_SIZE(alias, alias##_row, alias##_item), sizeof alias, name, 0}, VF_DETAIL_MAY_WRITE(alias##_item)
+#define VF_DETAIL_ALIAS_LAYOUT(alias, name) {alias##_kind, VF_DETAIL_ITEM_SIZE(alias, alias##_row, alias##_item), sizeof alias, name, 0}
+#define VF_DETAIL_ALIAS_WRITES(alias) VF_DETAIL_MAY_WRITE(alias##_item)
 #define VF_DETAIL_UNLESS_RESOURCE(descriptor) \
     _Generic(&descriptor, const vf_detail_type *: &descriptor, default: &vf_detail_resource_type)
 #define VF_DETAIL_BEGIN_MARKING(alias, type, pointee, role) \
@@ -118,11 +118,11 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 #define VF_DETAIL_CHECK_vf_address(alias, T, member, type) VF_DETAIL_MUST_FIT(member, __builtin_classify_type(VF_DETAIL_LEAF(alias)) == 5)
 #define VF_DETAIL_CHECK_vf_described(alias, T, member, type) VF_DETAIL_MUST_FIT(member, VF_DETAIL_HAS_TYPE(VF_DETAIL_LEAF(alias), type))
 #define VF_DETAIL_CHECK_vf_marked(alias, T, member, type) VF_DETAIL_WITH_MARK(VF_DETAIL_MARKING, alias, T, member, VF_DETAIL_UNWRAP type)
-#define VF_DETAIL_FIELDS_vf_plain(alias, type) VF_DETAIL_IF_BYTES_POINTER(alias), VF_DETAIL_ALIAS_LAYOUT(alias, 0), 0
-#define VF_DETAIL_FIELDS_vf_byte(alias, type) &vf_detail_byte_type, VF_DETAIL_ALIAS_LAYOUT(alias, 0), 0
-#define VF_DETAIL_FIELDS_vf_address(alias, type) &vf_detail_address_type, VF_DETAIL_ALIAS_LAYOUT(alias, 0), 0
-#define VF_DETAIL_FIELDS_vf_described(alias, type) VF_DETAIL_UNLESS_RESOURCE(VF_DETAIL_DESCRIPTOR(type)), VF_DETAIL_ALIAS_LAYOUT(alias, #type), 0
-#define VF_DETAIL_FIELDS_vf_marked(alias, type) 0, VF_DETAIL_ALIAS_LAYOUT(alias, 0), &alias##_marking
+#define VF_DETAIL_FIELDS_vf_plain(alias, type) VF_DETAIL_ALIAS_WRITES(alias), VF_DETAIL_IF_BYTES_POINTER(alias), VF_DETAIL_ALIAS_LAYOUT(alias, 0), 0
+#define VF_DETAIL_FIELDS_vf_byte(alias, type) 0, &vf_detail_byte_type, VF_DETAIL_ALIAS_LAYOUT(alias, 0), 0
+#define VF_DETAIL_FIELDS_vf_address(alias, type) VF_DETAIL_ALIAS_WRITES(alias), &vf_detail_address_type, VF_DETAIL_ALIAS_LAYOUT(alias, 0), 0
+#define VF_DETAIL_FIELDS_vf_described(alias, type) 0, VF_DETAIL_UNLESS_RESOURCE(VF_DETAIL_DESCRIPTOR(type)), VF_DETAIL_ALIAS_LAYOUT(alias, #type), 0
+#define VF_DETAIL_FIELDS_vf_marked(alias, type) 0, 0, VF_DETAIL_ALIAS_LAYOUT(alias, 0), &alias##_marking
 
 #define VF_DETAIL_MUST_FIT(member, ...) \
     VF_DETAIL_STATIC_ASSERT(__VA_ARGS__, "VF_STRUCT cannot compare " #member ": describe its own type, and list it as (type, " #member ")");

@@ -37,9 +37,9 @@ struct vf_detail_member {
     const char *name;
     int64_t position; /* the member's offset, or the enumerator's value */
     uint32_t alignment;
+    bool is_writable; /* It points at a function, or at something that is not const. */
     const vf_detail_type *described; /* the type that VF_STRUCT named for it, or NULL */
     vf_detail_type type;
-    bool is_writable; /* It points at a function, or at something that is not const. */
     const struct vf_detail_marking *marking; /* or NULL */
 };
 

@@ -130,6 +130,12 @@ vf_original_function(vf_original *original) {
 /* This is a listed function's vf_real, without the jump to originals.c. */
 #define VF_REAL(name) ((__typeof__(vf_real_##name) *)vf_original_function(&vf_original_##name))
 
+/* This thread's next call of signal installs its handler with these flags. */
+extern VF_THREAD_LOCAL int vf_flags_of_signal;
+
+/* This thread's call of pthread_create with this function stands for thrd_create. */
+extern VF_THREAD_LOCAL vf_any_function vf_c11_function_to_start;
+
 /* libc's syscall. */
 long vf_real_syscall(long number, long a, long b, long c, long d, long e, long f);
 

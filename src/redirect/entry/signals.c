@@ -102,53 +102,14 @@ int vf_pass_sigaction(int number, const struct sigaction *action, struct sigacti
     return 0;
 }
 
-/* ---- signal, and its other forms. They differ in the flags, and the spy sees each as signal. ----
- */
-
-static VF_THREAD_LOCAL int flags_of_signal = SA_RESTART;
+VF_THREAD_LOCAL int vf_flags_of_signal = SA_RESTART;
 
 vf_detail_signal_handler vf_pass_signal(int number, vf_detail_signal_handler handler) {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = flags_of_signal}, before;
-    flags_of_signal = SA_RESTART;
+    struct sigaction action = {.sa_handler = handler, .sa_flags = vf_flags_of_signal}, before;
+    vf_flags_of_signal = SA_RESTART;
     if (handler == SIG_ERR) return errno = EINVAL, SIG_ERR;
     return vf_pass_sigaction(number, &action, &before) == 0 ? before.sa_handler : SIG_ERR;
 }
-
-static vf_detail_signal_handler set_handler(int number, vf_detail_signal_handler handler,
-                                            int flags) {
-    flags_of_signal = flags;
-    const vf_detail_signal_handler before = vf_entry_signal(number, handler);
-    flags_of_signal = SA_RESTART;
-    return before;
-}
-
-static vf_detail_signal_handler vf_alias_sigset(int number, vf_detail_signal_handler handler) {
-    struct sigaction before = {.sa_handler = SIG_ERR};
-    sigset_t only, blocked;
-    if (sigemptyset(&only) != 0 || sigaddset(&only, number) != 0) return SIG_ERR;
-    if (handler == SIG_HOLD)
-        vf_pass_sigaction(number, NULL, &before);
-    else
-        before.sa_handler = set_handler(number, handler, 0);
-    if (before.sa_handler == SIG_ERR) return SIG_ERR;
-    sigprocmask(handler == SIG_HOLD ? SIG_BLOCK : SIG_UNBLOCK, &only, &blocked);
-    return sigismember(&blocked, number) ? SIG_HOLD : before.sa_handler;
-}
-VF_EXPORT("sigset", vf_alias_sigset);
-
-VF_ALIAS(int, sigignore, (int number), set_handler(number, SIG_IGN, 0) == SIG_ERR ? -1 : 0);
-VF_ALIAS(vf_detail_signal_handler, bsd_signal, (int number, vf_detail_signal_handler handler),
-         vf_entry_signal(number, handler));
-
-#ifdef __GLIBC__
-/* Code that asks for plain C11 calls `signal` by this name. */
-VF_ALIAS(vf_detail_signal_handler, __sysv_signal, (int number, vf_detail_signal_handler handler),
-         set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER)));
-VF_EXPORT("sysv_signal", vf_alias___sysv_signal);
-VF_EXPORT("ssignal", vf_alias_bsd_signal);
-VF_ALIAS(int, __sigaction, (int number, const struct sigaction *action, struct sigaction *before),
-         vf_entry_sigaction(number, action, before));
-#endif
 
 /* ---- Sending. The receiver may be in a wait, and time must stand still until it has heard. ----
  */
@@ -159,9 +120,6 @@ static int after_sending(int result) {
 }
 
 int vf_pass_kill(pid_t process, int number) { return after_sending(vf_real_kill(process, number)); }
-
-VF_ALIAS(int, killpg, (pid_t group, int number),
-         group < 0 ? (errno = EINVAL, -1) : vf_entry_kill(-group, number));
 
 int vf_pass_pthread_kill(pthread_t thread, int number) {
     return after_sending(vf_real_pthread_kill(thread, number));

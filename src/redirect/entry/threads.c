@@ -203,34 +203,15 @@ static int start_thread(pthread_t *out, const pthread_attr_t *attributes, vf_thr
     return error;
 }
 
-/* The spy sees thrd_create as pthread_create, with this function. */
-static VF_THREAD_LOCAL vf_any_function c11_function_to_start;
+VF_THREAD_LOCAL vf_any_function vf_c11_function_to_start;
 
 int vf_pass_pthread_create(pthread_t *out, const pthread_attr_t *attributes,
                            vf_detail_thread_function function, void *argument) {
     vf_thread wanted = {.function = function, .argument = argument};
-    if ((vf_any_function)function == c11_function_to_start)
-        wanted.function = NULL, wanted.c11_function = (int (*)(void *))c11_function_to_start;
+    if ((vf_any_function)function == vf_c11_function_to_start)
+        wanted.function = NULL, wanted.c11_function = (int (*)(void *))vf_c11_function_to_start;
     return start_thread(out, attributes, wanted);
 }
-
-/* glibc and musl both keep a C11 thread's result as a pointer, and its handle as a pthread_t. */
-static int vf_alias_thrd_create(pthread_t *out, int (*function)(void *), void *argument) {
-    c11_function_to_start = (vf_any_function)function;
-    const int error = vf_entry_pthread_create(
-        out, NULL, (vf_detail_thread_function)c11_function_to_start, argument);
-    c11_function_to_start = NULL;
-    return error == 0 ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
-}
-VF_EXPORT("thrd_create", vf_alias_thrd_create);
-
-static int vf_alias_thrd_join(pthread_t thread, int *out) {
-    void *result = NULL;
-    if (vf_entry_pthread_join(thread, &result) != 0) return thrd_error;
-    if (out) *out = (int)(intptr_t)result;
-    return thrd_success;
-}
-VF_EXPORT("thrd_join", vf_alias_thrd_join);
 
 void vf_confine_threads_of_test(void) {
     if (vf_program_thread_count == 0) return;

@@ -1,4 +1,5 @@
-/* Calls of libc that wait, and that the spy has no member for. */
+/* Calls of libc that wait, or that deal in threads and signals, and that the spy has no member for.
+ */
 #include <aio.h>
 #include <threads.h>
 
@@ -7,6 +8,67 @@
 #include "scope/scope.h"
 
 const char vf_has_wait_aliases;
+
+/* ---- C11's threads. The spy sees each call as pthread's. ---- */
+
+/* glibc and musl both keep a C11 thread's result as a pointer, and its handle as a pthread_t. */
+static int vf_alias_thrd_create(pthread_t *out, int (*function)(void *), void *argument) {
+    vf_c11_function_to_start = (vf_any_function)function;
+    const int error = vf_entry_pthread_create(
+        out, NULL, (vf_detail_thread_function)vf_c11_function_to_start, argument);
+    vf_c11_function_to_start = NULL;
+    return error == 0 ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
+}
+VF_EXPORT("thrd_create", vf_alias_thrd_create);
+
+static int vf_alias_thrd_join(pthread_t thread, int *out) {
+    void *result = NULL;
+    if (vf_entry_pthread_join(thread, &result) != 0) return thrd_error;
+    if (out) *out = (int)(intptr_t)result;
+    return thrd_success;
+}
+VF_EXPORT("thrd_join", vf_alias_thrd_join);
+
+/* ---- The other forms of signal differ in their flags. The spy sees each as signal. ---- */
+
+static vf_detail_signal_handler set_handler(int number, vf_detail_signal_handler handler,
+                                            int flags) {
+    vf_flags_of_signal = flags;
+    const vf_detail_signal_handler before = vf_entry_signal(number, handler);
+    vf_flags_of_signal = SA_RESTART;
+    return before;
+}
+
+static vf_detail_signal_handler vf_alias_sigset(int number, vf_detail_signal_handler handler) {
+    struct sigaction before = {.sa_handler = SIG_ERR};
+    sigset_t only, blocked;
+    if (sigemptyset(&only) != 0 || sigaddset(&only, number) != 0) return SIG_ERR;
+    if (handler == SIG_HOLD)
+        vf_pass_sigaction(number, NULL, &before);
+    else
+        before.sa_handler = set_handler(number, handler, 0);
+    if (before.sa_handler == SIG_ERR) return SIG_ERR;
+    sigprocmask(handler == SIG_HOLD ? SIG_BLOCK : SIG_UNBLOCK, &only, &blocked);
+    return sigismember(&blocked, number) ? SIG_HOLD : before.sa_handler;
+}
+VF_EXPORT("sigset", vf_alias_sigset);
+
+VF_ALIAS(int, sigignore, (int number), set_handler(number, SIG_IGN, 0) == SIG_ERR ? -1 : 0);
+VF_ALIAS(vf_detail_signal_handler, bsd_signal, (int number, vf_detail_signal_handler handler),
+         vf_entry_signal(number, handler));
+
+#ifdef __GLIBC__
+/* Code that asks for plain C11 calls `signal` by this name. */
+VF_ALIAS(vf_detail_signal_handler, __sysv_signal, (int number, vf_detail_signal_handler handler),
+         set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER)));
+VF_EXPORT("sysv_signal", vf_alias___sysv_signal);
+VF_EXPORT("ssignal", vf_alias_bsd_signal);
+VF_ALIAS(int, __sigaction, (int number, const struct sigaction *action, struct sigaction *before),
+         vf_entry_sigaction(number, action, before));
+#endif
+
+VF_ALIAS(int, killpg, (pid_t group, int number),
+         group < 0 ? (errno = EINVAL, -1) : vf_entry_kill(-group, number));
 
 /* ---- A lone thread that blocks inside libc has nobody to report its deadlock. So the monitor
  * starts when such a thread finds a lock taken. ---- */

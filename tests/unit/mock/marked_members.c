@@ -21,14 +21,14 @@ VF_STRUCT(packet, (const uint8_t *, bytes, VF_BYTES(self->size)), size,
 
 VF_MOCK_STATIC(void, transmit, (const packet *, it, VF_POINTEE));
 
-static uint8_t buffer[2];
+static uint8_t buffer[3];
 static char text[4];
 static const lamp_impl lamps = {0};
 
 #define BYTES(literal) .bytes = (const uint8_t *)(literal), .size = sizeof(literal) - 1
 
 static void transmit_and_overwrite(void) {
-    const packet last = {.bytes = memcpy(buffer, "AT", 2), 2};
+    const packet last = {.bytes = memcpy(buffer, "AT", 3), 2};
     transmit(&(packet){.bytes = buffer, 1, &last, strcpy(text, "hi"), text, {3, &lamps}});
     memset(buffer, 0, sizeof buffer);
     memset(text, 0, sizeof text);
@@ -45,7 +45,7 @@ PASSES(a_history_keeps_them_at_any_depth, transmit_and_overwrite();
        VF_ASSERT_BYTES(VF_CALL(transmit_mock, 0).it->next->bytes, 2, "AT", 2))
 FAILS(a_failure_shows_them, ".next = &{.bytes = \"AT\", .size = 2", transmit_and_overwrite(); VF_ASSERT_CALLED(transmit_mock, 0))
 PASSES(a_matcher_keeps_its_own_copy,
-       VF_EXPECT(transmit_mock, .when.it = VF_EQ_AS(packet, {.bytes = memcpy(buffer, "AT", 2), 2}));
+       VF_EXPECT(transmit_mock, .when.it = VF_EQ_AS(packet, {.bytes = memcpy(buffer, "AT", 3), 2}));
        buffer[0] = 0; transmit(&sent_last))
 FAILS(other_bytes_differ, "they differ in next.bytes[1]",
       VF_ASSERT_EQ_AS(packet, {.next = &sent_last}, {.next = &(packet){BYTES("AX")}}))

@@ -91,7 +91,7 @@ template <class Field>
 vf_matcher field(vf_detail_type owner, const char *name, int64_t offset, uint32_t alignment,
                  const vf_matcher &matcher) {
     const vf_detail_type type = whole<Field>(std::is_array_v<Field> ? sizeof(Field) : 0);
-    return vf_detail_match_field(owner, {name, offset, alignment, nullptr, type, false, nullptr},
+    return vf_detail_match_field(owner, {name, offset, alignment, false, nullptr, type, nullptr},
                                  matcher);
 }
 
