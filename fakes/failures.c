@@ -60,9 +60,9 @@ static bool plan_covers_path(const vf_failure *failure, const char *path) {
 }
 
 /* Every matching plan counts the call towards its `.after`, but only the oldest due plan is used.
- * Gives that plan's errno, or 0. */
-static int meet_plans(size_t fake_id, const vf_operation *called, const char *path,
-                      const char *other_path) {
+ * Gives that plan's failure, or NULL. */
+static const vf_failure *meet_plans(size_t fake_id, const vf_operation *called, const char *path,
+                                    const char *other_path) {
     const failure_plan *used = NULL;
     for (vf_link *link = open_plans.next; link != &open_plans;) {
         const failure_plan *plan = VF_CONTAINER(failure_plan, link, link);
@@ -83,28 +83,72 @@ static int meet_plans(size_t fake_id, const vf_operation *called, const char *pa
         }
         set_plan_progress(NULL, &next, sizeof next);
     }
-    if (!used) return 0;
-    return used->failure.error ? used->failure.error : called->error;
+    return used ? &used->failure : NULL;
 }
 
-int vf_failures_check_paths(vf_failures *failures, size_t operation, const char *path,
-                            const char *other_path) {
+/* Gives the failure that this call must have, or NULL. A sweep's has no options. */
+static const vf_failure *due_failure(vf_failures *failures, size_t operation, const char *path,
+                                     const char *other_path) {
+    static const vf_failure unplanned = {0};
     if (operation >= failures->count) {
         vf_record_failure(NULL,
                           "vf_failures_check of operation %zu, but the fake has %zu; set its "
                           "vf_failures with VF_FAILURES",
                           operation, failures->count);
-        return -EINVAL;
+        return &unplanned;
     }
     const vf_operation *called = &failures->operations[operation];
-    int error = 0;
+    const vf_failure *due = NULL;
     if (__atomic_load_n(&failures->id, __ATOMIC_RELAXED)) {
         vf_fakes_lock();
-        error = meet_plans(failures->id, called, path, other_path);
+        due = meet_plans(failures->id, called, path, other_path);
         vf_fakes_unlock();
     }
-    if (!error && vf_fault(called->label)) error = called->error;
+    return !due && vf_fault(called->label) ? &unplanned : due;
+}
+
+int vf_failures_check_paths(vf_failures *failures, size_t operation, const char *path,
+                            const char *other_path) {
+    const vf_failure *due = due_failure(failures, operation, path, other_path);
+    if (!due) return 0;
+    if (operation >= failures->count) return -EINVAL;
+    const vf_operation *called = &failures->operations[operation];
+    const int error = due->error ? due->error : called->error;
+    if (due->result.bytes)
+        vf_record_failure(due->site,
+                          "\"%s\" fails with an errno, so it cannot give a .result; plan an .error",
+                          called->label);
+    else if (!error)
+        vf_record_failure(due->site,
+                          "\"%s\" was to fail, but has no errno; give its vf_operation one, or "
+                          "check it with VF_FAILS",
+                          called->label);
     return error < 0 ? error : -error;
+}
+
+static const char *kind_of_result(bool is_real) {
+    return is_real ? "a floating-point number" : "a value";
+}
+
+bool vf_detail_fails(vf_failures *failures, size_t operation, void *result, size_t size,
+                     bool is_real) {
+    const vf_failure *due = due_failure(failures, operation, NULL, NULL);
+    if (!due || !(due->error || due->result.bytes)) return due != NULL;
+    const char *label = failures->operations[operation].label;
+    if (due->error)
+        vf_record_failure(due->site,
+                          "\"%s\" fails with a result, so it cannot give an .error; plan .result = "
+                          "VF_RESULT(value)",
+                          label);
+    else if (due->result.size != size || due->result.is_real != is_real)
+        vf_record_failure(due->site,
+                          "\"%s\" gives %s of size %zu, but its planned .result is %s of size %zu; "
+                          "cast that to the operation's type",
+                          label, kind_of_result(is_real), size, kind_of_result(due->result.is_real),
+                          due->result.size);
+    else
+        memcpy(result, due->result.bytes, size);
+    return true;
 }
 
 int vf_failures_check(vf_failures *failures, size_t operation) {
@@ -166,6 +210,10 @@ bool vf_failure_came(void) {
 }
 
 /* ---- Making a plan ---- */
+
+vf_detail_result vf_detail_keep_result(const void *bytes, size_t size, bool is_real) {
+    return (vf_detail_result){vf_detail_new(bytes, size, 1), size, is_real};
+}
 
 static void require_operation(const vf_failures *failures, const vf_failure *failure) {
     bool is_named = false;

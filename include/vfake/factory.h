@@ -1,7 +1,8 @@
-/* The real factory: what a library builds its resources on. Its macros are C only.
+/* The real factory: what a library builds its resources on. C11 and C++17. In C++ each option
+ * is `.member = value`, and an object is still plain bytes.
  *
  * Wherever a resource is passed in, it is refused, with nothing changed and the reason in
- * vf_last_error(), if it is zeroed (VF_ERR_INVALID), of a provider that is not a pool
+ * vf_last_error(), if it is zeroed (VF_ERR_INVALID), a fake
  * (VF_ERR_FAKE), disposed (VF_ERR_DISPOSED) or another factory's (VF_ERR_FOREIGN).
  *
  * Every call is safe from several threads, except that vf_factory_free must be the only call on its
@@ -59,20 +60,8 @@ void vf_print_survivor(const vf_survivor *survivor, void *stream);
  *
  * With `.shared = true`, running this VF_POOL again with the same factory and options gives the
  * same pool. That suits an `open` function that has nowhere to keep one. */
-// clang-format off
-#define VF_POOL(factory, type, ...)                                                                \
-    ((type##_pool *)vf_detail_pool_new(                                                            \
-        factory, &(vf_detail_pool_kind){#type, sizeof(type##_impl), __LINE__},                     \
-        &(union {                                                                                  \
-            struct {                                                                               \
-                const type##_impl *impl;                                                           \
-                size_t object_size;                                                                \
-                void (*destroy)(void *object);                                                     \
-                bool shared;                                                                       \
-            };                                                                                     \
-            vf_detail_pool_options erased;                                                         \
-        }){__VA_ARGS__}.erased))
-// clang-format on
+#define VF_POOL(factory, type, ...) \
+    VF_DETAIL_POOL(factory, type##_pool, type##_impl, #type, __VA_ARGS__)
 
 /* An object's first value. */
 typedef struct vf_copy {
@@ -81,7 +70,7 @@ typedef struct vf_copy {
 } vf_copy;
 
 /* Of a variable or a compound literal. */
-#define VF_COPY(...) ((vf_copy){&(__VA_ARGS__), sizeof(__typeof__(__VA_ARGS__))})
+#define VF_COPY(...) VF_DETAIL_COPY(__VA_ARGS__)
 
 typedef struct vf_uses {
     const vf_resource *items;
@@ -89,9 +78,9 @@ typedef struct vf_uses {
 } vf_uses;
 
 /* Up to 100 resources of any types. For more, fill a vf_uses by hand. */
-#define VF_USES(...)                                                                        \
-    ((vf_uses){(const vf_resource[]){VF_DETAIL_EACH_METHOD(VF_DETAIL_USE, ~, __VA_ARGS__)}, \
-               VF_DETAIL_METHOD_COUNT(~, __VA_ARGS__)})
+#define VF_USES(...)                                       \
+    VF_DETAIL_USES(VF_DETAIL_METHOD_COUNT(~, __VA_ARGS__), \
+                   VF_DETAIL_EACH_METHOD(VF_DETAIL_USE, ~, __VA_ARGS__))
 
 typedef struct vf_create_options {
     const char *site; /* filled by VF_CREATE */
@@ -113,15 +102,17 @@ typedef struct vf_create_options {
 /* The object of a real resource, valid until it is disposed; NULL if object_size is 0. It is
  * aligned as malloc's blocks are. Takes no lock. Panics on a resource that is zeroed, fake or
  * disposed. */
-#define VF_OBJECT(self) vf_detail_object(VF_AS_RESOURCE(self), __func__)
+#define VF_OBJECT(self) vf_detail_object(VF_AS_RESOURCE(self), __func__, VF_DETAIL_IS_FAKES_FILE)
 
 /* The factory of a real resource. Panics as VF_OBJECT does. */
-#define VF_FACTORY_OF(self) vf_detail_factory_of(VF_AS_RESOURCE(self), __func__)
+#define VF_FACTORY_OF(self) \
+    vf_detail_factory_of(VF_AS_RESOURCE(self), __func__, VF_DETAIL_IS_FAKES_FILE)
 
 /* vf_status VF_ACCEPT(self, other): for a real method that is handed a resource. VF_OK if `other`
  * is live and of the factory of `self`. */
-#define VF_ACCEPT(self, other) \
-    vf_detail_accept(VF_AS_RESOURCE(self), VF_AS_RESOURCE(other), #other, __func__)
+#define VF_ACCEPT(self, other)                                                      \
+    vf_detail_accept(VF_AS_RESOURCE(self), VF_AS_RESOURCE(other), #other, __func__, \
+                     VF_DETAIL_IS_FAKES_FILE)
 
 /* The same check, given the factory. */
 vf_status vf_factory_accept(vf_factory *factory, vf_resource resource);
@@ -150,7 +141,7 @@ vf_status vf_factory_unuse(vf_factory *factory, vf_resource user, vf_resource us
     vf_detail_list(VF_DETAIL_POOL_FOR(pool, array), array, capacity)
 
 /* size_t VF_COUNT(pool): how many of the pool's resources are live. */
-#define VF_COUNT(pool) vf_detail_list(VF_DETAIL_POOL_FOR(pool, (pool)->resource), NULL, 0)
+#define VF_COUNT(pool) vf_detail_list(VF_DETAIL_ANY_POOL(pool), NULL, 0)
 
 /* vf_status VF_FIND(pool, "brick", &resource): VF_ERR_NOT_FOUND, or VF_ERR_AMBIGUOUS if several
  * live resources of the pool have the name. On failure `resource` is left alone. */
@@ -169,10 +160,42 @@ typedef struct vf_detail_pool_kind {
     const char *type;
     size_t impl_size;
     unsigned line;
+    bool is_in_fakes_file;
 } vf_detail_pool_kind;
 
+/* <vfake/fakes/factory.h> makes this true. */
+#define VF_DETAIL_IS_FAKES_FILE false
+
+/* A factory with an overseer is a fake one. These run with no lock held, and get its `context`. */
+typedef struct vf_detail_overseer {
+    void *(*allocate_pool)(size_t size); /* The block is zeroed, and `free` releases it. */
+    bool (*may_create)(const char *type);
+    void (*created)(void *context, vf_resource resource);
+    void (*disposed)(void *context, vf_resource resource);
+    void (*ending)(void *context); /* vf_factory_free has reported the survivors. */
+} vf_detail_overseer;
+
+/* Call it before the factory has a pool. */
+void vf_detail_oversee(vf_factory *factory, const vf_detail_overseer *overseer);
+
 #define VF_DETAIL_USE(unused, resource) VF_AS_RESOURCE(resource),
+#ifndef __cplusplus
+#define VF_DETAIL_USES(count, ...) ((vf_uses){(const vf_resource[]){__VA_ARGS__}, count})
+#define VF_DETAIL_COPY(...) ((vf_copy){&(__VA_ARGS__), sizeof(__typeof__(__VA_ARGS__))})
+#define VF_DETAIL_ANY_POOL(pool) VF_DETAIL_POOL_FOR(pool, (pool)->resource)
 // clang-format off
+#define VF_DETAIL_POOL(factory, pool_type, impl_type, name, ...)                                   \
+    ((pool_type *)vf_detail_pool_new(                                                              \
+        factory, &(vf_detail_pool_kind){name, sizeof(impl_type), __LINE__, VF_DETAIL_IS_FAKES_FILE}, \
+        &(union {                                                                                  \
+            struct {                                                                               \
+                const impl_type *impl;                                                             \
+                size_t object_size;                                                                \
+                void (*destroy)(void *object);                                                     \
+                bool shared;                                                                       \
+            };                                                                                     \
+            vf_detail_pool_options erased;                                                         \
+        }){__VA_ARGS__}.erased))
 #define VF_DETAIL_POOL_FOR(pool, out)                                                              \
     ((void)sizeof __extension__({                                                                  \
         _Static_assert(_Generic((__typeof__(&*(out)))0, __typeof__((pool)->resource): 1, default: 0), \
@@ -184,17 +207,22 @@ typedef struct vf_detail_pool_kind {
 #define VF_DETAIL_CREATE(pool, out, ...)                 \
     vf_detail_create(VF_DETAIL_POOL_FOR(pool, out), out, \
                      &(vf_create_options){.site = VF_HERE, __VA_ARGS__})
+#endif
 
 void *vf_detail_pool_new(vf_factory *factory, const vf_detail_pool_kind *kind,
                          const vf_detail_pool_options *options);
 vf_status vf_detail_create(void *typed_pool, void *out, const vf_create_options *options);
-void *vf_detail_object(vf_resource self, const char *function);
-vf_factory *vf_detail_factory_of(vf_resource self, const char *function);
+void *vf_detail_object(vf_resource self, const char *function, bool is_in_fakes_file);
+vf_factory *vf_detail_factory_of(vf_resource self, const char *function, bool is_in_fakes_file);
 vf_status vf_detail_accept(vf_resource self, vf_resource other, const char *spelled,
-                           const char *function);
+                           const char *function, bool is_in_fakes_file);
 size_t vf_detail_list(void *typed_pool, void *array, size_t capacity);
 vf_status vf_detail_find(void *typed_pool, const char *name, void *out);
 
 VF_DETAIL_END_C
+
+#ifdef __cplusplus
+#include <vfake/detail/cpp/factory.h>
+#endif
 
 #endif

@@ -251,7 +251,7 @@ bool vf_detail_assert_handle(const vf_detail_site *site, vf_resource actual,
 
 bool vf_detail_assert_provider(const vf_detail_site *site, vf_resource actual, const void *impl) {
     static const char *const providers[] = {[VF_PROVIDER_CUSTOM] = "a hand-written provider",
-                                            [VF_PROVIDER_POOL] = "a real pool",
+                                            [VF_PROVIDER_POOL] = "a pool",
                                             [VF_PROVIDER_MOCK] = "a mock"};
     vf_note_check(site->place);
     vf_text problem = {0};

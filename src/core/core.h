@@ -81,6 +81,8 @@ struct core_pool {
     core_pool *next_alike; /* while idle */
     core_pool *next_made;  /* among the pools whose addresses hash alike */
     unsigned line;         /* of its VF_POOL */
+    bool is_fake;          /* It serves only fake factories, so its stale handles stay fakes. */
+    bool is_from_fakes_file;
     bool is_shared;
     size_t impl_size;
     vf_impl impl; /* The methods follow, and then the type's name. */
@@ -90,7 +92,8 @@ struct vf_factory {
     vf_lock *lock;
     vf_link pools;
     vf_factory_options options;
-    bool reporting; /* on_survivor is running */
+    const vf_detail_overseer *overseer; /* Only a fake factory has one. */
+    bool reporting;                     /* on_survivor is running */
 };
 
 typedef struct {
@@ -145,7 +148,8 @@ core_slot *vf_slot_at(const core_pool *pool, uint32_t number);
 vf_status vf_slot_find(const vf_factory *factory, vf_resource resource, core_slot **slot);
 
 /* Sets the sentence for a status of vf_slot_find. It calls the provider: hold no lock. */
-COLD vf_status vf_refuse(vf_status status, const char *action, vf_resource resource);
+COLD vf_status vf_refuse(const vf_factory *factory, vf_status status, const char *action,
+                         vf_resource resource);
 
 /* Gives a description such as `texture "brick" #3`. It calls no provider, so a lock may be held.
  * `type` and `name` may be NULL. */

@@ -79,38 +79,42 @@ static const char *real_name(vf_resource self) {
 
 /* The methods are not compared. A library that is loaded again has them at other addresses, and
  * should still find its pools. */
-static bool is_alike(const core_pool *pool, const vf_detail_pool_kind *kind) {
+static bool is_alike(const core_pool *pool, const vf_detail_pool_kind *kind, bool is_fake) {
     return pool->line == kind->line && pool->impl_size == kind->impl_size &&
+           pool->is_fake == is_fake && pool->is_from_fakes_file == kind->is_in_fakes_file &&
            strcmp(pool->impl.owner.type, kind->type) == 0;
 }
 
-static core_pool *unlink_alike(const vf_detail_pool_kind *kind) {
+static core_pool *unlink_alike(const vf_detail_pool_kind *kind, bool is_fake) {
     VF_LIST_EACH(link, &idle_pools) {
         core_pool *pool = VF_CONTAINER(core_pool, link, link);
-        if (!is_alike(pool, kind)) continue;
+        if (!is_alike(pool, kind, is_fake)) continue;
         vf_list_remove(link);
         return pool;
     }
     return NULL;
 }
 
-static core_pool *take_idle(const vf_detail_pool_kind *kind) {
+static core_pool *take_idle(const vf_detail_pool_kind *kind, bool is_fake) {
     vf_lock_acquire(global_lock);
-    core_pool *found = unlink_alike(kind);
+    core_pool *found = unlink_alike(kind, is_fake);
     if (found && found->next_alike) vf_list_append(idle_pools.next, &found->next_alike->link);
     vf_lock_release(global_lock);
     return found;
 }
 
-static core_pool *make_pool(const vf_detail_pool_kind *kind) {
+static core_pool *make_pool(const vf_detail_pool_kind *kind, const vf_detail_overseer *overseer) {
     const size_t type_offset = offsetof(core_pool, impl) + kind->impl_size,
                  type_size = strlen(kind->type) + 1;
-    char *bytes = calloc(1, sizeof(core_pool) + kind->impl_size + type_size);
+    const size_t size = sizeof(core_pool) + kind->impl_size + type_size;
+    char *bytes = overseer ? overseer->allocate_pool(size) : calloc(1, size);
     if (!bytes) return NULL;
     memcpy(bytes + type_offset, kind->type, type_size);
 
     core_pool *pool = (void *)bytes;
     pool->line = kind->line;
+    pool->is_fake = overseer != NULL;
+    pool->is_from_fakes_file = kind->is_in_fakes_file;
     pool->impl_size = kind->impl_size;
     pool->impl = (vf_impl){
         .dispose = vf_pool_dispose,
@@ -129,8 +133,9 @@ static void set_pool_aside(core_pool *pool) {
     pool->factory = NULL;
     vf_lock_acquire(global_lock);
     if (pool->last_generation >= WORN_OUT) pool->line = 0; /* No VF_POOL will ask for it. */
-    pool->next_alike =
-        unlink_alike(&(vf_detail_pool_kind){pool->impl.owner.type, pool->impl_size, pool->line});
+    const vf_detail_pool_kind kind = {pool->impl.owner.type, pool->impl_size, pool->line,
+                                      pool->is_from_fakes_file};
+    pool->next_alike = unlink_alike(&kind, pool->is_fake);
     vf_list_append(idle_pools.next, &pool->link);
     vf_lock_release(global_lock);
 }
@@ -188,8 +193,8 @@ void *vf_detail_pool_new(vf_factory *factory, const vf_detail_pool_kind *kind,
                       factory ? ".impl" : "the factory");
         return NULL;
     }
-    core_pool *pool = take_idle(kind);
-    if (!pool) pool = make_pool(kind);
+    core_pool *pool = take_idle(kind, factory->overseer != NULL);
+    if (!pool) pool = make_pool(kind, factory->overseer);
     if (!pool) {
         vf_core_error(VF_ERR_NO_MEMORY, "cannot make a pool of %s: out of memory", kind->type);
         return NULL;
@@ -231,6 +236,10 @@ vf_factory *vf_factory_new(const vf_factory_options *options) {
     *factory = initial;
     vf_list_init(&factory->pools);
     return factory;
+}
+
+void vf_detail_oversee(vf_factory *factory, const vf_detail_overseer *overseer) {
+    factory->overseer = overseer;
 }
 
 void vf_print_survivor(const vf_survivor *survivor, void *stream) {
@@ -298,6 +307,7 @@ size_t vf_factory_free(vf_factory *factory) {
         }
     }
     factory->reporting = false;
+    if (factory->overseer) factory->overseer->ending(factory->options.context);
     while (dispose_survivors(factory)) continue;
     while (!vf_list_is_empty(&factory->pools))
         retire_pool(VF_CONTAINER(core_pool, link, factory->pools.next));

@@ -1,4 +1,4 @@
-/* A real resource's life in its pool: it is created, found and disposed. */
+/* A resource's life in its pool: it is created, found and disposed. */
 #include <string.h>
 
 #include "core/core.h"
@@ -136,7 +136,7 @@ COLD static vf_status refuse_use(vf_status status, const core_pool *pool,
         vf_core_format(place, sizeof place, " with .uses[%lu]", (unsigned long)index);
     vf_core_format(action, sizeof action, "cannot create %s%s",
                    vf_describe_named(pool->impl.owner.type, options->name).text, place);
-    return vf_refuse(status, action, options->uses.items[index]);
+    return vf_refuse(pool->factory, status, action, options->uses.items[index]);
 }
 
 static vf_status check_options(const core_pool *pool, const void *out,
@@ -231,13 +231,17 @@ vf_status vf_detail_create(void *typed_pool, void *out, const vf_create_options 
     vf_factory *factory = pool->factory;
     size_t refused = 0;
     creation_parts gathered = {0};
+    vf_resource created = {0};
     status = check_uses(factory, options->uses, &refused);
+    if (status == VF_OK && factory->overseer &&
+        !factory->overseer->may_create(pool->impl.owner.type))
+        status = VF_ERR_NO_MEMORY;
     if (status == VF_OK) status = gather(pool, options, &gathered);
     if (status == VF_OK) status = lock_with_room(pool, gathered.name != NULL);
     if (status == VF_OK) {
         status = check_uses(factory, options->uses, &refused); /* One may have gone meanwhile. */
         if (status == VF_OK) {
-            const vf_resource created = occupy(pool, options, &gathered);
+            created = occupy(pool, options, &gathered);
             memcpy(out, &created, sizeof created);
         }
         vf_lock_release(factory->lock);
@@ -246,6 +250,8 @@ vf_status vf_detail_create(void *typed_pool, void *out, const vf_create_options 
     vf_factory_release(factory, gathered.name);
     if (gathered.edges) vf_edges_release(factory, gathered.edges);
 
+    if (status == VF_OK && factory->overseer)
+        factory->overseer->created(factory->options.context, created);
     if (status == VF_OK) return VF_OK;
     if (status == VF_ERR_NO_MEMORY) return refuse_creation(status, pool, options, "out of memory");
     return refuse_use(status, pool, options, refused);
@@ -366,7 +372,7 @@ static inline void vacate(core_pool *pool, core_slot *slot, core_edge **spare) {
 vf_status vf_pool_dispose(vf_resource self) {
     core_slot *slot = NULL;
     vf_status status = vf_slot_find(NULL, self, &slot);
-    if (status != VF_OK) return vf_refuse(status, "cannot dispose", self);
+    if (status != VF_OK) return vf_refuse(NULL, status, "cannot dispose", self);
     core_pool *pool = vf_slot_page(slot)->pool;
     vf_factory *factory = pool->factory;
     if (factory->reporting)
@@ -377,7 +383,7 @@ vf_status vf_pool_dispose(vf_resource self) {
     vf_lock_acquire(factory->lock);
     if (vf_slot_resource(slot).handle != self.handle) { /* Another thread disposed it first. */
         vf_lock_release(factory->lock);
-        return vf_refuse(VF_ERR_DISPOSED, "cannot dispose", self);
+        return vf_refuse(NULL, VF_ERR_DISPOSED, "cannot dispose", self);
     }
     if (next_blocking_use(slot->edges[EDGE_USED])) {
         status = refuse_in_use(slot);
@@ -395,6 +401,7 @@ vf_status vf_pool_dispose(vf_resource self) {
         vacate(pool, slot, &spare);
     vf_lock_release(factory->lock);
 
+    if (factory->overseer) factory->overseer->disposed(factory->options.context, self);
     if (pool->destroy) pool->destroy(object);
     if (destroy_needs_uses) {
         vf_lock_acquire(factory->lock);

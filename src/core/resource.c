@@ -24,13 +24,18 @@ core_slot *vf_slot_at(const core_pool *pool, uint32_t number) {
     return &pool->segments[at.segment][at.offset]->slots[(number - 1) % PAGE_SLOTS];
 }
 
+static const core_pool *pool_of(vf_resource resource) {
+    return (const void *)((const char *)resource.impl - offsetof(core_pool, impl));
+}
+
 /* Inlined by link-time optimisation, this draws false warnings that a fake is no pool. */
 __attribute__((noinline)) vf_status vf_slot_find(const vf_factory *factory, vf_resource resource,
                                                  core_slot **slot) {
     if (!resource.impl) return VF_ERR_INVALID;
     if (vf_provider_sort_of(resource.impl) != VF_PROVIDER_POOL) return VF_ERR_FAKE;
 
-    const core_pool *pool = (const void *)((const char *)resource.impl - offsetof(core_pool, impl));
+    const core_pool *pool = pool_of(resource);
+    if (factory && !factory->overseer && pool->is_fake) return VF_ERR_FAKE;
     const uint32_t generation = (uint32_t)(resource.handle >> 32),
                    number = (uint32_t)resource.handle;
     if (generation < atomic_load_explicit(&pool->first_generation, memory_order_acquire))
@@ -202,7 +207,7 @@ VF_DETAIL_NORETURN __attribute__((noinline)) static void refuse_provider(vf_reso
     vf_core_panic(vf_core_error(VF_ERR_INVALID, "VF_PROVIDER(%s) on %s, whose provider is %s", type,
                                 vf_resource_description(self).text,
                                 self.impl->owner.sort == VF_PROVIDER_POOL
-                                    ? "a real pool; use VF_OBJECT"
+                                    ? "a pool; use VF_OBJECT"
                                     : "a mock; use the stub's .context"));
 }
 
@@ -219,30 +224,42 @@ void *vf_detail_provider(vf_resource self, size_t offset, size_t size, const cha
 
 enum { LONGEST_SPELLING = 80 };
 
-vf_status vf_refuse(vf_status status, const char *action, vf_resource resource) {
+vf_status vf_refuse(const vf_factory *factory, vf_status status, const char *action,
+                    vf_resource resource) {
     const char *reason = "has no provider; was it created, and was the status checked?";
     if (status == VF_ERR_FAKE)
         reason = "is a fake, and a real factory takes only its own resources; create it with the "
                  "factory, or fake what uses it too";
+    if (status == VF_ERR_FAKE && factory && factory->overseer)
+        reason = "is another provider's fake, and a fake factory takes only its own resources; "
+                 "create it with that factory";
     if (status == VF_ERR_FOREIGN) reason = "belongs to another factory";
     if (status == VF_ERR_DISPOSED) reason = "is disposed";
     return vf_core_error(status, "%s: %s %s", action, vf_resource_description(resource).text,
                          reason);
 }
 
-static core_slot *slot_or_panic(vf_resource self, const char *function) {
+/* Real code would read a fake's object as one of its own. A pool that real code made on a fake
+ * factory does hold that code's objects. */
+static core_slot *slot_or_panic(vf_resource self, const char *function, bool is_in_fakes_file) {
     core_slot *slot = NULL;
     const vf_status status = vf_slot_find(NULL, self, &slot);
-    if (status == VF_OK) return slot;
-    vf_core_panic(vf_refuse(status, function, self));
+    if (status != VF_OK) vf_core_panic(vf_refuse(NULL, status, function, self));
+    if (pool_of(self)->is_fake && !is_in_fakes_file && pool_of(self)->is_from_fakes_file)
+        vf_core_panic(
+            vf_core_error(VF_ERR_FAKE,
+                          "%s: %s is a fake, which real code cannot look into; if this is the "
+                          "fake's own code, include <vfake/fakes/factory.h> above it",
+                          function, describe_real(self).text));
+    return slot;
 }
 
-void *vf_detail_object(vf_resource self, const char *function) {
-    return slot_or_panic(self, function)->object;
+void *vf_detail_object(vf_resource self, const char *function, bool is_in_fakes_file) {
+    return slot_or_panic(self, function, is_in_fakes_file)->object;
 }
 
-vf_factory *vf_detail_factory_of(vf_resource self, const char *function) {
-    return vf_slot_page(slot_or_panic(self, function))->pool->factory;
+vf_factory *vf_detail_factory_of(vf_resource self, const char *function, bool is_in_fakes_file) {
+    return vf_slot_page(slot_or_panic(self, function, is_in_fakes_file))->pool->factory;
 }
 
 vf_status vf_factory_accept(vf_factory *factory, vf_resource resource) {
@@ -250,16 +267,18 @@ vf_status vf_factory_accept(vf_factory *factory, vf_resource resource) {
         return vf_core_error(VF_ERR_INVALID, "vf_factory_accept was given a null factory");
     core_slot *slot = NULL;
     const vf_status status = vf_slot_find(factory, resource, &slot);
-    return status == VF_OK ? VF_OK : vf_refuse(status, "cannot accept a resource", resource);
+    return status == VF_OK ? VF_OK
+                           : vf_refuse(factory, status, "cannot accept a resource", resource);
 }
 
 vf_status vf_detail_accept(vf_resource self, vf_resource other, const char *spelled,
-                           const char *function) {
+                           const char *function, bool is_in_fakes_file) {
     core_slot *slot = NULL;
-    const vf_status status = vf_slot_find(vf_detail_factory_of(self, function), other, &slot);
+    const vf_factory *factory = vf_detail_factory_of(self, function, is_in_fakes_file);
+    const vf_status status = vf_slot_find(factory, other, &slot);
     if (status == VF_OK) return VF_OK;
     char action[2 * sizeof(vf_description)];
     vf_core_format(action, sizeof action, "%s cannot accept `%.*s`", describe_real(self).text,
                    LONGEST_SPELLING, spelled);
-    return vf_refuse(status, action, other);
+    return vf_refuse(factory, status, action, other);
 }

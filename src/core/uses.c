@@ -90,7 +90,7 @@ static vf_status lock_pair(vf_factory *factory, const char *action, const vf_res
         const vf_status status = vf_slot_find(factory, pair[end], &slots[end]);
         if (status == VF_OK) continue;
         vf_lock_release(factory->lock);
-        vf_refuse(status, action, pair[end]);
+        vf_refuse(factory, status, action, pair[end]);
         return status;
     }
     return VF_OK;

@@ -31,7 +31,7 @@ VF_DETAIL_BEGIN_C
 
 typedef struct vf_operation {
     const char *label; /* its fault point, such as "disk.write" */
-    int error;         /* the errno that a sweep injects, and a plan's default */
+    int error;         /* the errno that a sweep injects, and a plan's default; 0 for VF_FAILS */
     bool has_path;     /* it is checked with vf_failures_check_paths */
 } vf_operation;
 
@@ -55,7 +55,30 @@ int vf_failures_check(vf_failures *failures, size_t operation);
 int vf_failures_check_paths(vf_failures *failures, size_t operation, const char *path,
                             const char *other_path);
 
+/* bool VF_FAILS(failures, operation, &result): in place of vf_failures_check, for an operation that
+ * gives a vf_status or any other result. If a due plan has a `.result`, it is stored. For another
+ * plan and in a sweep, `result` stays, so start it as the operation's usual failure:
+ *
+ *     vf_status status = VF_ERR_NO_MEMORY;
+ *     if (VF_FAILS(&fake->failures, OPEN, &status)) return status;
+ *
+ * The test fails if the plan has an `.error`, or a `.result` of another size or kind. */
+#define VF_FAILS(failures, operation, result)                                   \
+    vf_detail_fails(failures, operation, result, sizeof(__typeof__(*(result))), \
+                    VF_DETAIL_IS_REAL(*(result)))
+
 /* ---- In a test ---- */
+
+/* Made by VF_RESULT. */
+typedef struct vf_detail_result {
+    const void *bytes;
+    size_t size;
+    bool is_real;
+} vf_detail_result;
+
+/* A plan's `.result`: a copy of a value of the operation's own type, such as VF_ERR_IN_USE,
+ * `(size_t)0` or a struct. It lasts until the test ends. */
+#define VF_RESULT(...) VF_DETAIL_RESULT((__VA_ARGS__))
 
 typedef struct vf_failure {
     const char *site;                   /* filled by the macro */
@@ -64,6 +87,7 @@ typedef struct vf_failure {
     size_t VF_DETAIL_OPTION(after);     /* let this many matching calls by first, from now */
     size_t VF_DETAIL_DEFAULT(times, 1); /* then fail this many, or VF_EVERY_TIME */
     const char *VF_DETAIL_OPTION(path); /* only calls on this path, spelt the same */
+    vf_detail_result VF_DETAIL_OPTION(result); /* VF_RESULT(value), in place of `error` */
 } vf_failure;
 
 /* Plans a failure until the test ends; the texts are copied. When several are due, the oldest goes
@@ -78,12 +102,13 @@ typedef struct vf_failure {
  * fill by hand, with no `site`, 0 stands for left out. */
 void vf_failures_plan(vf_failures *failures, vf_failure failure);
 
-/* VF_PLAN_FAILURE(failures, "write", options...). In C++ the options go by position. */
+/* VF_PLAN_FAILURE(failures, "write", options...). In C++ the options go by position, and a
+ * VF_RESULT may take the place of the errno. */
 #define VF_PLAN_FAILURE(failures, ...) vf_failures_plan(failures, VF_FAILURE(__VA_ARGS__))
 
 /* The vf_failure for ("write", options...), planned on this line. */
 #ifdef __cplusplus
-#define VF_FAILURE(...) (vf_failure{VF_HERE, __VA_ARGS__})
+#define VF_FAILURE(...) vf_detail_cpp::failure(VF_HERE, __VA_ARGS__)
 #else
 // clang-format off
 #define VF_FAILURE(...)                                                                            \
@@ -103,6 +128,45 @@ void vf_failures_stop(vf_failures *failures);
 /* Whether any planned failure, of any fake, has come in this test. Compare vf_faulted. */
 bool vf_failure_came(void);
 
+/* ---- Called by the macros above ---- */
+
+bool vf_detail_fails(vf_failures *failures, size_t operation, void *result, size_t size,
+                     bool is_real);
+vf_detail_result vf_detail_keep_result(const void *bytes, size_t size, bool is_real);
+
 VF_DETAIL_END_C
+
+#define VF_DETAIL_IS_REAL(value) (__builtin_classify_type(value) == __builtin_classify_type(0.0))
+
+#ifdef __cplusplus
+#define VF_DETAIL_RESULT(value) vf_detail_cpp::result value
+
+extern "C++" {
+namespace vf_detail_cpp {
+
+template <class T> vf_detail_result result(T value) {
+    static_assert(__is_trivially_copyable(T), "VF_RESULT copies bytes, so it takes a C type");
+    return vf_detail_keep_result(&value, sizeof(T), VF_DETAIL_IS_REAL(value));
+}
+
+inline vf_detail_result result(decltype(nullptr)) { return result<void *>(nullptr); }
+
+inline vf_failure failure(const char *site, const char *operation, int error = 0, size_t after = 0,
+                          size_t times = 1, const char *path = nullptr) {
+    return {site, operation, error, after, times, path};
+}
+
+inline vf_failure failure(const char *site, const char *operation, vf_detail_result given,
+                          size_t after = 0, size_t times = 1) {
+    return {site, operation, 0, after, times, nullptr, given};
+}
+
+} // namespace vf_detail_cpp
+}
+#else
+#define VF_DETAIL_RESULT(value)                                   \
+    vf_detail_keep_result((__typeof__((void)0, value)[1]){value}, \
+                          sizeof(__typeof__((void)0, value)), VF_DETAIL_IS_REAL(value))
+#endif
 
 #endif

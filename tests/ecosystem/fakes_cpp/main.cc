@@ -2,6 +2,7 @@
 #include <vfake/check/scope.h>
 #include <vfake/fakes/allocator.h>
 #include <vfake/fakes/clock.h>
+#include <vfake/fakes/factory.h>
 #include <vfake/fakes/random.h>
 #include <vfake/fakes/stream.h>
 
@@ -49,8 +50,52 @@ static void use_random() {
     CHECK(vf_random_between(vf_fake_random_resource(fake), 1, 6, &roll) == 0 && roll == 6);
 }
 
+VF_RESOURCE(texture, (int, width));
+
+struct extent {
+    int width, height;
+};
+
+static int fake_width(texture self) { return static_cast<extent *>(VF_OBJECT(self))->width; }
+
+static void use_factory() {
+    texture_impl methods{};
+    methods.width = fake_width;
+    vf_factory *fakes = vf_fake_factory_new(nullptr);
+    texture_pool *textures =
+        VF_POOL(fakes, texture, .object_size = sizeof(extent), .impl = &methods);
+    texture brick{}, plain{}, atlas{}, found{}, all[3];
+    CHECK(VF_CREATE(textures, &brick, .object = VF_COPY(extent{64, 32}),
+                    .name = std::string(40, 'b').c_str()) == VF_OK);
+    CHECK(VF_CREATE(textures, &plain) == VF_OK);
+    CHECK(VF_CREATE(textures, &atlas, .uses = VF_USES(brick, plain)) == VF_OK);
+    CHECK(texture_width(brick) == 64 && VF_FACTORY_OF(brick) == fakes);
+    CHECK(VF_FIND(textures, std::string(40, 'b').c_str(), &found) == VF_OK);
+    CHECK(VF_ACCEPT(brick, found) == VF_OK && texture_equal(found, brick));
+    CHECK(VF_FACTORY_USE(fakes, brick, plain) == VF_OK && VF_LIST(textures, all, 3) == 3);
+    CHECK(texture_dispose(plain) == VF_ERR_IN_USE);
+    for (const texture each : {atlas, brick, plain}) CHECK(texture_dispose(each) == VF_OK);
+    CHECK(VF_COUNT(textures) == 0);
+}
+
+static void use_results() {
+    static const vf_operation operations[] = {{"mixer.open", 0, false}};
+    vf_failures failures = VF_FAILURES(operations);
+    vf_status status = VF_ERR_NO_MEMORY;
+    const char *text = "";
+    extent size{};
+    VF_PLAN_FAILURE(&failures, "open", VF_RESULT(VF_ERR_IN_USE), 1);
+    CHECK(!VF_FAILS(&failures, 0, &status));
+    CHECK(VF_FAILS(&failures, 0, &status) && status == VF_ERR_IN_USE);
+    VF_PLAN_FAILURE(&failures, "open", VF_RESULT(nullptr));
+    VF_PLAN_FAILURE(&failures, "open", VF_RESULT(extent{1, 2}));
+    CHECK(VF_FAILS(&failures, 0, &text) && !text);
+    CHECK(VF_FAILS(&failures, 0, &size) && size.height == 2);
+}
+
 int main() {
-    for (void (*test)() : {use_clock, use_allocator, use_stream, use_random}) {
+    for (void (*test)() :
+         {use_clock, use_allocator, use_stream, use_random, use_factory, use_results}) {
         vf_test_begin(nullptr);
         test();
         vf_test_end();

@@ -34,7 +34,7 @@ static void *no_memory(vf_allocator self, size_t size) {
 
 static void *new_pool(const world *it, const char *type) {
     return vf_detail_pool_new(it->factory,
-                              &(vf_detail_pool_kind){type, sizeof(node_impl), __LINE__},
+                              &(vf_detail_pool_kind){type, sizeof(node_impl), __LINE__, false},
                               &(vf_detail_pool_options){.impl = &real_node_impl.base});
 }
 

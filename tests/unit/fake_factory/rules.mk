@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/fake_factory/run: private OWN_LIBS := $(METERED)
