@@ -130,6 +130,7 @@ vf_twin_plan *vf_twin_plan_new(const vf_detail_twin_type *type, vf_detail_twin_m
     plan->compares_values = !method->may_differ && !method->agree;
     /* vfake's own interfaces return their errors, so errno means nothing after them. */
     plan->compares_errno = plan->compares_values && strncmp(type->name, "vf_", 3) != 0;
+    bool has_own_arguments = false; /* A const buffer matters only if it overlaps one of those. */
     for (size_t i = 0; i <= count; i++) {
         parameters[i] = method->signature.parameters[i];
         parameters[i].type = with_status_names(parameters[i].type);
@@ -140,8 +141,11 @@ vf_twin_plan *vf_twin_plan_new(const vf_detail_twin_type *type, vf_detail_twin_m
             part->role == VF_TWIN_POINTER && !part->is_writable && !part->hides_parts;
         if (i > 0 && i < count && !vf_twin_holds_only_values(part) && !is_shared_pointer)
             plan->to_split |= UINT32_C(1) << i;
+        has_own_arguments |= plan->to_split >> i && (part->is_writable || !part->item ||
+                                                     !vf_twin_holds_only_values(part->item));
         if (is_kept_in_journal(part)) plan->layout.copied |= UINT32_C(1) << i;
     }
+    if (!has_own_arguments) plan->to_split = 0;
     if (plan->compares_values && plan->parts[count].type.kind == VF_DETAIL_KIND_TEXT)
         plan->layout.copied |= UINT32_C(1) << count;
     return method->plan = plan;

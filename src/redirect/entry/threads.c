@@ -2,7 +2,6 @@
 
 #include <sched.h>
 #include <sys/syscall.h>
-#include <threads.h>
 
 #include <vfake/check/containers.h>
 
