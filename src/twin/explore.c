@@ -15,7 +15,7 @@ enum {
     MOST_DRAWN_ITEMS = 8, /* A longer array repeats them. */
     DEEPEST_DRAWN = 4,
     REMEMBERED = 16,
-    LONGEST_TEXT = 300
+    LONGEST_DRAWN_TEXT = 300
 };
 
 /* An integer that is being drawn. `unit` is 0 unless a buffer's length depends on it. */
@@ -273,7 +273,7 @@ static void prepare_buffer(explorer *self, const vf_twin_part *buffer, char *own
                            unsigned depth) {
     const vf_detail_mark mark = buffer->pointee->mark;
     if (depth == DEEPEST_DRAWN) return;
-    const size_t size = mark == VF_DETAIL_AS_STRING ? LONGEST_TEXT : buffer->pointee->size;
+    const size_t size = mark == VF_DETAIL_AS_STRING ? LONGEST_DRAWN_TEXT : buffer->pointee->size;
     char *target = new_target(owner + buffer->offset, size);
     if (mark == VF_DETAIL_AS_STRING)
         draw_text(self, target, size);
@@ -303,7 +303,7 @@ static void prepare_one(explorer *self, const vf_twin_part *part, char *at, unsi
     } else if (kind == VF_DETAIL_KIND_CHARS) {
         draw_text(self, at, part->type.size - 1);
     } else if (kind == VF_DETAIL_KIND_TEXT && !part->is_writable) {
-        draw_text(self, new_target(at, LONGEST_TEXT), LONGEST_TEXT);
+        draw_text(self, new_target(at, LONGEST_DRAWN_TEXT), LONGEST_DRAWN_TEXT);
     }
 }
 

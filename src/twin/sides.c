@@ -9,7 +9,7 @@
 #include "port/checkers.h"
 #include "twin/twin.h"
 
-enum { LARGEST_TWIN_BUFFER = 1 << 30, GUARD_SIZE = 64, FILLER = 0xA5 };
+enum { LARGEST_TWIN_BUFFER = 1 << 30, SIDE_GUARD = 64, FILLER = 0xA5 };
 
 /* These are the bits of a region's `holds`, which say what lies in it or behind it. */
 enum { HOLDS_TWIN = 1, IS_STRUCT_OF_TWINS = 2, HOLDS_OUTPUT = 4 };
@@ -60,7 +60,7 @@ typedef struct {
     bool is_writable;          /* The memory may be an output, and so hold rubbish. */
     bool is_output;
     unsigned depth;
-} surroundings;
+} whereabouts;
 
 static bool begin_refusal(vf_twin_call *call) {
     const bool is_first = !call->is_refused;
@@ -82,7 +82,7 @@ static unsigned gather_resource(vf_twin_call *call, char *at, bool may_be_stale)
 
 /* A twin is known by its bytes. Any other pointer in such a struct could be a callback. */
 static unsigned gather_unknown(vf_twin_call *call, const vf_twin_part *part, char *at,
-                               surroundings here) {
+                               whereabouts here) {
     const size_t size = part->type.size;
     if (!here.depth) return refuse(call, part, NULL);
     unsigned holds = 0;
@@ -97,8 +97,7 @@ static unsigned gather_unknown(vf_twin_call *call, const vf_twin_part *part, cha
     return holds;
 }
 
-static unsigned gather(vf_twin_call *call, const vf_twin_part *part, char *owner,
-                       surroundings here);
+static unsigned gather(vf_twin_call *call, const vf_twin_part *part, char *owner, whereabouts here);
 
 static bool can_copy(vf_twin_call *call, const vf_twin_part *buffer, size_t size, unsigned depth) {
     const bool is_unsized = !buffer->marking && buffer->pointee->mark == VF_DETAIL_AS_STRING;
@@ -116,7 +115,7 @@ static bool can_copy(vf_twin_call *call, const vf_twin_part *buffer, size_t size
 }
 
 static unsigned gather_buffer(vf_twin_call *call, const vf_twin_part *buffer, char *owner,
-                              surroundings here) {
+                              whereabouts here) {
     const vf_twin_part *item = buffer->item;
     const bool has_only_values = vf_twin_holds_only_values(item);
     if (here.is_writable && !buffer->is_writable && has_only_values) return 0;
@@ -125,7 +124,7 @@ static unsigned gather_buffer(vf_twin_call *call, const vf_twin_part *buffer, ch
     if (!can_copy(call, buffer, size, here.depth)) return 0;
 
     unsigned holds = buffer->is_writable ? HOLDS_OUTPUT : 0;
-    const surroundings inside = {NULL, buffer->is_writable, buffer->is_output, here.depth + 1};
+    const whereabouts inside = {NULL, buffer->is_writable, buffer->is_output, here.depth + 1};
     for (size_t at = 0; !has_only_values && at + item->type.size <= size; at += item->type.size)
         holds |= gather(call, item, start + at, inside);
     if (holds && item->role != VF_TWIN_RESOURCE) holds |= IS_STRUCT_OF_TWINS;
@@ -136,7 +135,7 @@ static unsigned gather_buffer(vf_twin_call *call, const vf_twin_part *buffer, ch
 
 /* A side's copy of an output has NULL in place of each writable pointer, so none is shared. */
 static unsigned gather_pointer(vf_twin_call *call, const vf_twin_part *part, char *owner, char *at,
-                               surroundings here) {
+                               whereabouts here) {
     if (here.is_output) {
         if (part->is_writable) APPEND(call, patches, (twin_patch){at, NULL, NULL});
         return 0;
@@ -148,7 +147,7 @@ static unsigned gather_pointer(vf_twin_call *call, const vf_twin_part *part, cha
 }
 
 static unsigned gather(vf_twin_call *call, const vf_twin_part *part, char *owner,
-                       surroundings here) {
+                       whereabouts here) {
     if (vf_twin_holds_only_values(part)) return 0;
     unsigned holds = 0;
     char *at = owner + part->offset;
@@ -207,18 +206,18 @@ static bool is_lasting(const twin_block *block) {
 static void copy_block(twin_block *block, int side) {
     const uintptr_t bits = (uintptr_t)block->start | (block->size < 512 ? 16 : 4096);
     const size_t alignment = bits & -bits;
-    block->memory_size = block->size + alignment + 2 * (size_t)GUARD_SIZE;
+    block->memory_size = block->size + alignment + 2 * (size_t)SIDE_GUARD;
     char *memory =
         is_lasting(block) ? vf_alloc(block->memory_size) : vf_block_take(block->memory_size);
-    char *copy = memory + GUARD_SIZE + (-((uintptr_t)memory + GUARD_SIZE) & (alignment - 1));
-    memset(copy - GUARD_SIZE, FILLER, GUARD_SIZE);
-    memset(copy + block->size, FILLER, GUARD_SIZE);
-    copy[block->size + GUARD_SIZE] = '\0'; /* A side may return text that it has not ended. */
+    char *copy = memory + SIDE_GUARD + (-((uintptr_t)memory + SIDE_GUARD) & (alignment - 1));
+    memset(copy - SIDE_GUARD, FILLER, SIDE_GUARD);
+    memset(copy + block->size, FILLER, SIDE_GUARD);
+    copy[block->size + SIDE_GUARD] = '\0'; /* A side may return text that it has not ended. */
     block->memory[side] = memory;
     block->copies[side] = memcpy(copy, block->start, block->size);
     if (!vf_guard_size) return;
-    vf_checkers_forbid(copy - GUARD_SIZE, GUARD_SIZE);
-    vf_checkers_forbid(copy + block->size, GUARD_SIZE);
+    vf_checkers_forbid(copy - SIDE_GUARD, SIDE_GUARD);
+    vf_checkers_forbid(copy + block->size, SIDE_GUARD);
 }
 
 static char *unconst(const char *pointer) {
@@ -266,7 +265,7 @@ void vf_twin_split(vf_twin_call *call) {
         store_resource(call->sides[side] + plan->parts[0].offset, call->self->sides[side]);
     VF_EACH_BIT(index, plan->to_split)
     if (makes_call || plan->parts[index].role == VF_TWIN_RESOURCE)
-        gather(call, &plan->parts[index], call->caller, (surroundings){0});
+        gather(call, &plan->parts[index], call->caller, (whereabouts){0});
     if (makes_call && plan->compares_values && vf_twin_result(plan)->role == VF_TWIN_UNKNOWN)
         refuse(call, vf_twin_result(plan), NULL);
     if (!call->patches.count) return;
@@ -358,8 +357,8 @@ static bool is_filled(const char *bytes, size_t size) {
 static void check_guards(vf_twin_call *call, const twin_block *block, int side) {
     const char *copy = block->copies[side];
     if (vf_guard_size) vf_checkers_allow(block->memory[side], block->memory_size);
-    const bool is_past = !is_filled(copy + block->size, GUARD_SIZE);
-    if (call->problem.count || (!is_past && is_filled(copy - GUARD_SIZE, GUARD_SIZE))) return;
+    const bool is_past = !is_filled(copy + block->size, SIDE_GUARD);
+    if (call->problem.count || (!is_past && is_filled(copy - SIDE_GUARD, SIDE_GUARD))) return;
     vf_text_printf(&call->problem, "the %s side wrote %s the %zu bytes of %s\n",
                    side == VF_FIRST_SIDE ? "first" : "second", is_past ? "past" : "before",
                    block->size, block->name);

@@ -74,7 +74,7 @@ VF_RESOURCE(printer, PRINTER_METHODS);
 VF_TWIN(printer, PRINTER_METHODS);
 
 static struct {
-    int images, callbacks, jams, live_pages, cover_disposals;
+    int images, callbacks, jams, live_pages, times_covered;
     size_t largest_scan;
 } seen;
 
@@ -130,7 +130,9 @@ static int number(page self) {
 }
 
 static vf_status dispose_page(vf_resource self) {
-    seen.cover_disposals += self.handle < 3;
+    if (self.handle == 1)
+        VF_ASSERT_LT(seen.times_covered, 2, "a cover that came again was disposed");
+    if (self.handle == 1) seen.times_covered = 0;
     seen.live_pages -= self.handle >= 3;
     if (self.handle >= 3) free(vf_handle_to_pointer(self.handle));
     return VF_OK;
@@ -143,19 +145,20 @@ static page eject(printer self) {
     return (page){vf_handle_from_pointer(calloc(1, sizeof(int))), &pages};
 }
 
-static page cover(printer self) { return (page){self.handle, &pages}; }
+static page cover(printer self) {
+    seen.times_covered += self.handle == 1;
+    return (page){self.handle, &pages};
+}
 
 VF_TEST(arguments_fit_their_marks_and_children_are_disposed_once, .timeout = 120) {
     static const printer_impl impl = {{0}, print, feed, scan, grow, NULL, jam, eject, cover};
     const printer both = printer_twin_new((printer){1, &impl}, (printer){2, &impl});
     memset(&seen, 0, sizeof seen);
-    printer_cover(both);
     printer_twin_explore(both);
     VF_ASSERT(seen.images > 0 && seen.callbacks > 0);
     VF_ASSERT_GT(seen.largest_scan, 256);
     VF_ASSERT_EQ(seen.jams, 0);
     VF_ASSERT_EQ(seen.live_pages, 0);
-    VF_ASSERT_EQ(seen.cover_disposals, 0);
 }
 
 /* ---- What is refused ---- */

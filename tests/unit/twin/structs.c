@@ -269,3 +269,63 @@ VF_TEST_EACH(refuses, refusals) {
     VF_ASSERT_CONTAINS(failure_of(row->body), row->name);
     VF_ASSERT(left->calls > 0 && right->calls == 0);
 }
+
+/* ---- What only a rule or an unusual declaration shows ---- */
+
+typedef struct {
+    const pin *items;
+    size_t count;
+} pin_list;
+VF_STRUCT(pin_list, (const pin *, items, VF_COUNTED(self->count)), count);
+
+// clang-format off
+#define HUB_METHODS                                                                     \
+    (bool, has_buffer, (window *, out, VF_OUT(VF_POINTEE))), (pin_list, pins),          \
+    (void, reroute, (plain_route *, it, VF_POINTEE)), (const char *, bytes),            \
+    (int, measure, (char *, text, VF_BYTES(size)), (size_t, size))
+// clang-format on
+VF_RESOURCE(hub, HUB_METHODS);
+VF_TWIN(hub, HUB_METHODS);
+VF_TWIN_IGNORE(hub, reroute);
+VF_TWIN_COMPARE(hub, bytes) { return memcmp(first->vf_result, second->vf_result, 3) == 0; }
+
+static bool has_buffer(hub self, window *out) { return (void)self, out->next != NULL; }
+static void reroute(hub self, plain_route *it) { (void)self, it->gain++; }
+static const char *bytes_of(hub self) { return self.handle == 1 ? "a\0b" : &"-a\0b"[1]; }
+static int peek_at(hub self, char *text, size_t size) {
+    return (void)self, (int)strnlen(text, size);
+}
+
+static pin_list pins(hub self) {
+    const pin one = bus_claim(self.handle == 1 ? bus_twin_first(both) : bus_twin_second(both));
+    return (pin_list){VF_NEW(pin, one.handle, one.impl), 1};
+}
+
+static hub new_hubs(void) {
+    static const hub_impl impl = {{0}, has_buffer, pins, reroute, bytes_of, peek_at};
+    return hub_twin_new((hub){1, &impl}, (hub){2, &impl});
+}
+
+VF_TEST(the_sides_share_no_buffer_through_an_output) {
+    VF_ASSERT(!hub_has_buffer(new_hubs(), &(window){deep_bytes, 2}));
+}
+
+VF_TEST(a_twin_stays_in_an_output_that_is_not_described) {
+    plain_route it = {bus_claim(both), 1};
+    hub_reroute(new_hubs(), &it);
+    VF_ASSERT_SAME(it.source, bus_claim(both));
+    VF_ASSERT_EQ(it.gain, 2);
+}
+
+VF_TEST(a_rule_may_read_a_result_past_its_nul) { VF_ASSERT_EQ(hub_bytes(new_hubs())[2], 'b'); }
+
+VF_TEST(a_writable_pointer_may_lead_to_constant_memory) {
+    char *literal = vf_handle_to_pointer(vf_handle_from_pointer("abc"));
+    VF_ASSERT_EQ(hub_measure(new_hubs(), literal, 3), 3);
+}
+
+static void list_the_pins(void) { hub_pins(new_hubs()); }
+
+VF_TEST(resources_in_a_providers_own_memory_are_refused) {
+    VF_ASSERT_CONTAINS(failure_of(list_the_pins), "in the provider's own memory");
+}
