@@ -24,6 +24,9 @@
     VF_DETAIL_OPEN_METHOD___(f, type, result, method, n, VF_DETAIL_OPEN_##n(type##_##method, __VA_ARGS__))
 #define VF_DETAIL_OPEN_METHOD___(f, ...) f(__VA_ARGS__)
 
+#define VF_DETAIL_CHECK_METHOD(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_CHECK_METHOD_, type, method)
+#define VF_DETAIL_CHECK_METHOD_(type, result, method, ...) VF_DETAIL_INSIST_ON_UNNAMED(#type "_" #method, __VA_ARGS__)
+
 #define VF_DETAIL_SLOT(type, method) VF_DETAIL_OPEN_METHOD(VF_DETAIL_SLOT_, type, method)
 #define VF_DETAIL_SLOT_(type, result, method, n, ...) \
     __typeof__(result) (*method)(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__));
@@ -56,11 +59,13 @@
 #define VF_DETAIL_METHODS(name, ...)                                                               \
     VF_DETAIL_IF_METHODS_OK(VF_DETAIL_METHODS_, VF_DETAIL_BAD_METHODS, __VA_ARGS__)(name, __VA_ARGS__)
 #define VF_DETAIL_BAD_METHODS(type, ...)                                                           \
-    VF_DETAIL_STATIC_ASSERT(0, #type ": a method is (result, name, parameter...), and each "       \
-                               "parameter is (type, name). It cannot be variadic: take a va_list")
+    VF_DETAIL_STATIC_ASSERT(0, #type ": a method is (result, name, parameter...), and "            \
+                               VF_DETAIL_PARAM_ADVICE ". Leave out `self`, which every method "    \
+                               "gets. It cannot be variadic: take a va_list")
 #define VF_DETAIL_METHODS_(type, ...)                                                              \
     VF_DETAIL_LIMIT(VF_DETAIL_METHOD_COUNT(__VA_ARGS__),                                           \
                     #type " has more than 100 methods: split it into two resources")               \
+    VF_DETAIL_EACH_METHOD(VF_DETAIL_CHECK_METHOD, __VA_ARGS__)                                     \
     struct type##_impl {                                                                           \
         vf_impl base;                                                                              \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_SLOT, __VA_ARGS__)                                         \

@@ -33,9 +33,33 @@
 #define VF_DETAIL_PARAMS_FLAWS(result, ...) \
     VF_DETAIL_FLAWS(VF_DETAIL_PARAM_COUNT(__VA_ARGS__), __VA_ARGS__, )
 #define VF_DETAIL_FLAWS(n, name, ...) VF_DETAIL_COUNTED_FLAWS(n, __VA_ARGS__)
-#define VF_DETAIL_COUNTED_FLAWS(n, ...) VF_DETAIL_EACH_##n(VF_DETAIL_PARAM_FLAW, __VA_ARGS__)
-#define VF_DETAIL_PARAM_FLAW(...) VF_DETAIL_FOURTH(__VA_ARGS__, , , ~, ~)
+#define VF_DETAIL_COUNTED_FLAWS(n, ...) VF_DETAIL_EACH_##n(VF_DETAIL_METHOD_FLAW, __VA_ARGS__)
+#define VF_DETAIL_PARAM_FLAW(...) VF_DETAIL_FLAW(VF_DETAIL_SECOND, __VA_ARGS__, , , ~, ~)
+#define VF_DETAIL_METHOD_FLAW(...) VF_DETAIL_FLAW(VF_DETAIL_THIRD, __VA_ARGS__, , , ~, ~)
 #define VF_DETAIL_FOURTH(first, second, third, fourth, ...) fourth
+
+/* Only a plain name can be pasted on both sides. For any other, the compiler's error quotes one of
+ * these macros' names, and the macro is left to expand. A method may not list `self` either. */
+// clang-format off
+#define VF_DETAIL_FLAW(pick, type, name, mark, fourth, ...) \
+    fourth pick(VF_DETAIL_WRITE_THE_STAR_IN_THE_TYPE_THEN_A_PLAIN_NAME##name \
+                name##VF_DETAIL_WRITE_THE_BRACKETS_IN_THE_TYPE_THEN_A_PLAIN_NAME, , )
+#define VF_DETAIL_WRITE_THE_STAR_IN_THE_TYPE_THEN_A_PLAIN_NAME ~, ~, ~,
+#define VF_DETAIL_WRITE_THE_BRACKETS_IN_THE_TYPE_THEN_A_PLAIN_NAME ~, ~, ~,
+#define VF_DETAIL_WRITE_THE_STAR_IN_THE_TYPE_THEN_A_PLAIN_NAMEself ~, , ~,
+// clang-format on
+
+#define VF_DETAIL_PARAM_ADVICE                                                                  \
+    "each parameter is (type, name), as in (void **, out), (float[3], rgb) or (void (*)(int), " \
+    "done)"
+
+/* The preprocessor can't see a name inside a type, so the compiler looks for it in the spelling. */
+#define VF_DETAIL_UNNAMED(id, type, name, ...) \
+    &&__builtin_strncmp(__builtin_strchr(#type "(", '('), "(*" #name ")(", sizeof #name + 3) != 0
+#define VF_DETAIL_INSIST_ON_UNNAMED(label, n, ...)            \
+    __extension__ VF_DETAIL_STATIC_ASSERT(                    \
+        1 VF_DETAIL_EACH_##n(VF_DETAIL_UNNAMED, __VA_ARGS__), \
+        label ": leave the name out of a function pointer type: (void (*)(int), done)");
 
 /* Past the limit the picked item is one of the user's tuples, and the count is OVER. */
 #define VF_DETAIL_OVER_PROBE(...) ~, OVER

@@ -24,7 +24,7 @@
 #define VF_DETAIL_LONG_FUNCTION(linkage, tail, ending, result, name, ...) \
     VF_DETAIL_STATIC_ASSERT(0, #name " has too many parameters")
 #define VF_DETAIL_BAD_FUNCTION(...)                                                                \
-    VF_DETAIL_STATIC_ASSERT(0, "each parameter is (type, name): leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
+    VF_DETAIL_STATIC_ASSERT(0, VF_DETAIL_PARAM_ADVICE ": leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
 #define VF_DETAIL_FUNCTION_BOTH(...) VF_DETAIL_FUNCTION_DECLARE(__VA_ARGS__); VF_DETAIL_FUNCTION_DEFINE(__VA_ARGS__)
 
 /* ---- Open lists ---- */
@@ -281,6 +281,7 @@
 /* ---- The two parts ---- */
 
 #define VF_DETAIL_FUNCTION_DECLARE(linkage, tail, ending, result, name, ...)                       \
+    VF_DETAIL_INSIST_ON_UNNAMED(#name, __VA_ARGS__)                                                \
     VF_DETAIL_ASK_NOEXCEPT(result, name, VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_TYPE, __VA_ARGS__))   \
     VF_DETAIL_PROTOTYPES_##linkage(result, name, VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_TYPE, __VA_ARGS__)) \
     VF_DETAIL_FUNCTION_TYPES(result, name, __VA_ARGS__)                                            \

@@ -74,6 +74,34 @@ VF_TEST(a_misplaced_ellipsis_gets_one_error, .variants = "function,method") {
 }
 
 static const struct {
+    const char *name, *parameter, *advice;
+} misspelt_parameters[] = {
+    {"a_star_on_the_name", "(void *, *out)", "WRITE_THE_STAR_IN_THE_TYPE"},
+    {"brackets_on_the_name", "(float, rgb[3])", "WRITE_THE_BRACKETS_IN_THE_TYPE"},
+    {"a_declarator_for_the_name", "(void, (*done)(int))", "WRITE_THE_STAR_IN_THE_TYPE"},
+    {"a_declaration_alone", "(void (*done)(int))", "(void (*)(int), done)"},
+    {"a_name_in_the_type_too", "(void (*done)(int), done)", "(void (*)(int), done)"},
+};
+
+static const char *first_error_of(const char *declaration) {
+    const char *output = assert_does_not_compile(
+        vf_format("#include <vfake/mock.h>\n%s /* HERE */\n", declaration), "error: ");
+    const char *first = strstr(output, "error: ");
+    return vf_format("%.*s", (int)strcspn(first, "\n"), first);
+}
+
+VF_TEST_EACH(the_first_error_says_how_to_write_a_parameter, misspelt_parameters) {
+    VF_ASSERT_CONTAINS(first_error_of(vf_format("VF_RESOURCE(r, (int, f, %s));", row->parameter)),
+                       row->advice);
+    VF_ASSERT_CONTAINS(first_error_of(vf_format("VF_MOCK_STATIC(int, f, %s);", row->parameter)),
+                       row->advice);
+}
+
+VF_TEST(a_method_may_not_list_self) {
+    VF_ASSERT_CONTAINS(first_error_of("VF_RESOURCE(r, (int, f, (r, self)));"), "Leave out `self`");
+}
+
+static const struct {
     const char *name, *flags, *options, *words;
 } spellings[] = {
     {"digit_separators", "-std=c2x", ".returns = 9'600, .times = 3, .sets_errno = 1'000", "1 of 3"},
