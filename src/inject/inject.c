@@ -23,16 +23,23 @@ typedef struct injection {
     const char *key;  /* This is the type's spelling, as vf_type_key_add gives it. */
     const char *name; /* This is the parameter's name, or "". */
     void *value;
-    const struct injection *asker; /* This request is made to answer that one. It may be NULL. */
-    const struct injection *earlier_instance, *earlier_parameter;
+    struct injection *asker;  /* This request is made to answer that one. It may be NULL. */
+    struct injection *origin; /* That request made the value. It may be this one. */
+    const struct injection *last_asked, *asked_before; /* These list what it asked for. */
+    struct injection *earlier_instance;
+    const struct injection *earlier_parameter, *earlier_half;
+    size_t number;
+    bool is_supplied, is_from_fixture, is_listed, is_listed_for_user;
 } injection;
 
 /* What a source of values did with a request. It has filled in the value if it knows the type. */
 typedef enum { UNKNOWN_TYPE, FRESH_VALUE, SINGLE_INSTANCE } provision_kind;
 
 typedef struct {
-    const injection *instances, *parameters;
-    const injection *innermost; /* This request is being answered now. */
+    injection *instances;
+    const injection *parameters, *resources, *controls;
+    injection *innermost; /* This request is being answered now. */
+    size_t request_count;
     bool saw_cut;
 } wiring_state;
 
@@ -45,13 +52,19 @@ static const char *key_of_type(const char *spelling) {
 }
 
 static injection *new_injection(const vf_detail_wanted *wanted, const char *name) {
-    return VF_NEW(injection, .wanted = *wanted, .key = key_of_type(wanted->type.name),
-                  .name = name ? name : "", .asker = wiring()->innermost);
+    injection *made = VF_NEW(injection, .wanted = *wanted, .key = key_of_type(wanted->type.name),
+                             .name = name ? name : "", .asker = wiring()->innermost,
+                             .number = wiring()->request_count++);
+    if (made->asker) {
+        made->asked_before = made->asker->last_asked;
+        made->asker->last_asked = made;
+    }
+    return made->origin = made;
 }
 
 /* The test's single instance of the type with that key, or NULL if it has none yet. */
-static const injection *instance_of(const char *key) {
-    const injection *it = wiring()->instances;
+static injection *instance_of(const char *key) {
+    injection *it = wiring()->instances;
     while (it && strcmp(it->key, key) != 0) it = it->earlier_instance;
     return it;
 }
@@ -94,8 +107,8 @@ void vf_detail_register_fixture(const vf_detail_fixture *fixture) {
 static int rank_of_fixture(const vf_detail_fixture *fixture, const injection *request) {
     const injection *first = request;
     while (first->asker) first = first->asker;
-    if (strcmp(fixture->made.source, first->wanted.source) == 0) return 2;
-    return strcmp(fixture->made.source, request->wanted.source) == 0;
+    if (fixture->made.source == first->wanted.source) return 2;
+    return fixture->made.source == request->wanted.source;
 }
 
 /* Returns the fixture for the request, or NULL. It sets `rival` if another fits just as well. */
@@ -119,7 +132,7 @@ static const vf_detail_fixture *fixture_find(const injection *request,
     return found;
 }
 
-static provision_kind provide_from_fixture(const injection *request) {
+static provision_kind provide_from_fixture(injection *request) {
     const vf_detail_fixture *rival = NULL, *fixture = fixture_find(request, &rival);
     if (!fixture) return UNKNOWN_TYPE;
     const char *site = fixture->made.site;
@@ -130,6 +143,7 @@ static provision_kind provide_from_fixture(const injection *request) {
         refuse_injection(request,
                          vf_format("the fixture at %s makes another type of the same name", site));
     const unsigned checks = vf_check_count();
+    request->is_from_fixture = true;
     fixture->make(request->value);
     vf_set_check_count(checks); /* A fixture cannot assert for the test. */
     return fixture->is_service ? SINGLE_INSTANCE : FRESH_VALUE;
@@ -230,18 +244,33 @@ static provision_kind provide_ready_made(const injection *request) {
 
 /* ---- Mocks and their resources ---- */
 
-static provision_kind provide_mock(const injection *request) {
-    const char *type = request->key;
+/* The resource's name if the key is that of a pointer to a mock, or else NULL. */
+static const char *mocked_by(const char *key) {
     static const char suffix[] = "_mock*";
-    const size_t length = strlen(type), stem = length - (sizeof suffix - 1);
-    const bool wants_mock = length >= sizeof suffix && strcmp(type + stem, suffix) == 0;
-    const char *name = wants_mock ? vf_format("%.*s", (int)stem, type) : type;
-    if (!vf_mock_type_find(name, NULL) ||
-        request->wanted.type.size != (wants_mock ? sizeof(vf_impl *) : sizeof(vf_resource)))
+    const size_t length = strlen(key), stem = length - (sizeof suffix - 1);
+    return length >= sizeof suffix && strcmp(key + stem, suffix) == 0
+               ? vf_format("%.*s", (int)stem, key)
+               : NULL;
+}
+
+/* A file that has no part in the request may mean another resource by the name. */
+static const vf_detail_mock_type *mock_in_sight(const injection *request, const char *name) {
+    for (; request; request = request->asker) {
+        const vf_detail_mock_type *type = vf_mock_type_find(name, request->wanted.source);
+        if (type && type->source == request->wanted.source) return type;
+    }
+    return NULL;
+}
+
+static provision_kind provide_mock(const injection *request) {
+    const char *type = request->key, *mocked = mocked_by(type);
+    const vf_detail_mock_type *declared = mock_in_sight(request, mocked ? mocked : type);
+    if (!declared ||
+        request->wanted.type.size != (mocked ? sizeof(vf_impl *) : sizeof(vf_resource)))
         return UNKNOWN_TYPE;
 
-    if (wants_mock) {
-        const vf_impl *made = vf_detail_mock_new(vf_mock_type_find(name, request->wanted.source));
+    if (mocked) {
+        const vf_impl *made = vf_detail_mock_new(declared);
         memcpy(request->value, &made, sizeof made);
     } else {
         vf_resource resource = {.handle = 1};
@@ -250,6 +279,78 @@ static provision_kind provide_mock(const injection *request) {
         memcpy(request->value, &resource, sizeof resource);
     }
     return SINGLE_INSTANCE;
+}
+
+/* ---- A resource and its controls, which are a mock or a ready-made fake ----
+ *
+ * If a test has both and the resource never reaches the controls, no check on them can fail. */
+
+/* The key of the resource that the request's value controls, or NULL. */
+static const char *controlled_by(const injection *request) {
+    for (size_t i = 1; i < sizeof built_in / sizeof *built_in; i++)
+        if (strchr(built_in[i].type, '*') && strcmp(built_in[i].type, request->key) == 0)
+            return built_in[i - 1].type;
+    const char *mocked = mocked_by(request->key);
+    return mocked && vf_mock_type_find(mocked, NULL) ? mocked : NULL;
+}
+
+static bool are_halves(const injection *resource, const injection *controls) {
+    const char *key = controlled_by(controls);
+    return key && strcmp(key, resource->key) == 0;
+}
+
+static bool is_made_from(const injection *whole, const injection *part) {
+    const injection *it = whole->origin->last_asked;
+    while (it && !is_made_from(it, part)) it = it->asked_before;
+    return it || whole->origin == part->origin;
+}
+
+static bool is_for_user(const injection *request) {
+    return !request->asker || request->asker->is_from_fixture;
+}
+
+/* Every mock and ready-made fake starts with its vtable. A test may have built what it supplies on
+ * anything that it had by then. */
+static bool may_reach(const injection *resource, const injection *controls) {
+    const injection *made = resource->origin;
+    return VF_LOAD(const void *, (const char *)resource->value + offsetof(vf_resource, impl)) ==
+               VF_LOAD(const void *, controls->value) ||
+           is_made_from(resource, controls) ||
+           (made->is_supplied &&
+            (controls->origin->is_supplied || controls->origin->number < made->number));
+}
+
+static void refuse_if_split(const injection *request, const injection *resource,
+                            const injection *controls) {
+    if (!are_halves(resource, controls) || may_reach(resource, controls) ||
+        (!is_for_user(resource) && mocked_by(controls->key)))
+        return;
+    const char *name = controls->wanted.type.name;
+    const bool is_fresh = controls->is_from_fixture && !instance_of(controls->key);
+    refuse_injection(request,
+                     vf_format("the test's %s would never reach its %s; %s", resource->key, name,
+                               is_fresh ? vf_format("make the fixture of %s a VF_SERVICE", name)
+                                        : vf_format("write a VF_SERVICE(%s) that builds on "
+                                                    "VF_GET(%s), or ask for only one of them",
+                                                    resource->key, name)));
+}
+
+static void pair_up(injection *request) {
+    injection *origin = request->origin;
+    const bool is_controls = controlled_by(request);
+    if (request->wanted.type.size != (is_controls ? sizeof(vf_impl *) : sizeof(vf_resource)) ||
+        (is_for_user(request) ? origin->is_listed_for_user : origin->is_listed))
+        return;
+    for (const injection *outer = request->asker; outer; outer = outer->asker)
+        if (is_controls ? are_halves(outer, request) : are_halves(request, outer)) return;
+    const injection **own = is_controls ? &wiring()->controls : &wiring()->resources;
+    for (const injection *it = is_controls ? wiring()->resources : wiring()->controls; it;
+         it = it->earlier_half)
+        refuse_if_split(request, is_controls ? it : request, is_controls ? request : it);
+    origin->is_listed = true;
+    origin->is_listed_for_user |= is_for_user(request);
+    request->earlier_half = *own;
+    *own = request;
 }
 
 /* ---- Numbers, text and described enums ---- */
@@ -374,10 +475,10 @@ static void make_value(injection *request) {
     if (provision == UNKNOWN_TYPE) provision = provide_plain(request);
     if (provision == SINGLE_INSTANCE) keep_instance(request);
     if (provision != UNKNOWN_TYPE) return;
-    refuse_injection(request,
-                     vf_format("nothing makes that type; write a VF_FIXTURE(%s), or a %s for it",
-                               request->wanted.type.name,
-                               request->wanted.is_enum ? "VF_ENUM" : "VF_MOCK"));
+    refuse_injection(
+        request,
+        vf_format("nothing makes that type; write a VF_FIXTURE(%s), or a %s for it in this file",
+                  request->wanted.type.name, request->wanted.is_enum ? "VF_ENUM" : "VF_MOCK"));
 }
 
 void *vf_detail_get(const vf_detail_wanted *wanted, const char *name, bool is_parameter) {
@@ -387,16 +488,19 @@ void *vf_detail_get(const vf_detail_wanted *wanted, const char *name, bool is_pa
     state->saw_cut = vf_test_cut_short();
 
     injection *request = new_injection(wanted, name);
-    const injection *instance = instance_of(request->key);
+    injection *instance = instance_of(request->key);
     if (instance && instance->wanted.type.size != wanted->type.size)
         refuse_injection(request,
                          vf_format("%s gave another type of the same name", instance->wanted.site));
     state->innermost = request;
-    if (instance)
+    if (instance) {
+        request->origin = instance;
         request->value = instance->value;
-    else
+    } else {
         make_value(request);
+    }
     state->innermost = request->asker;
+    pair_up(request);
 
     if (is_parameter) {
         request->earlier_parameter = state->parameters;
@@ -412,6 +516,7 @@ void vf_detail_supply(const vf_detail_wanted *wanted, const void *value) {
         VF_REFUSE(wanted->site, "cannot supply %s: the test has had one since %s; supply it first",
                   wanted->type.name, made->wanted.site);
     supplied->value = vf_detail_new(value, wanted->type.size, wanted->alignment);
+    supplied->is_supplied = true;
     keep_instance(supplied);
 }
 

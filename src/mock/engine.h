@@ -227,8 +227,8 @@ extern VF_THREAD_LOCAL void *vf_current_context;
 /* ---- registry.c: declared mocks, live mocks and disposed handles ---- */
 
 /* The mock of the resource type `name`, such as "camera", or NULL. Source files may declare
- * different types of one name, so that of `source`, a __BASE_FILE__ or NULL, is preferred. This and
- * the next two functions need no lock. */
+ * different types of one name, so that of `source`, a vf_detail_source or NULL, is preferred. This
+ * and the next two functions need no lock. */
 const vf_detail_mock_type *vf_mock_type_find(const char *name, const char *source);
 
 /* Not every compiler can tell this from a declaration. */

@@ -208,7 +208,7 @@ void vf_print_items(vf_text *out, const vf_detail_pointee *pointee, const char *
         vf_text_add_quoted(out, copy, size);
         return;
     }
-    vf_detail_type items = vf_type_described(pointee->item, source);
+    vf_detail_type items = vf_type_as_printed(pointee->item, source);
     const size_t count = size / items.size;
     const bool is_one_object = count == 1 && pointee->mark == VF_DETAIL_AS_POINTEE;
     items.array_size =
@@ -226,7 +226,7 @@ void vf_print_argument(vf_text *out, const vf_detail_parameter *parameter, const
         vf_print_items(out, parameter->pointee, copy, vf_head_of(copy).size, source);
         return;
     }
-    const vf_detail_type type = vf_type_described(parameter->type, source);
+    const vf_detail_type type = vf_type_as_printed(parameter->type, source);
     print_typed(out, &type, at, reads_texts);
     if (type.size == 1 && type.name && vf_type_names_agree(type.name, "char") && *at >= ' ' &&
         *at < 0x7F)

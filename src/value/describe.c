@@ -49,7 +49,7 @@ void vf_catalog_add(vf_catalog *catalog, const char *spelling, const char *sourc
 const void *vf_catalog_find(const vf_catalog *catalog, const char *spelling, const char *source) {
     const vf_catalog_entry *newest = vf_catalog_newest(catalog, spelling);
     for (const vf_catalog_entry *it = newest; it && source; it = it->older)
-        if (strcmp(it->source, source) == 0) return it->declaration;
+        if (it->source == source) return it->declaration;
     return newest ? newest->declaration : NULL;
 }
 
@@ -87,32 +87,41 @@ bool vf_type_has_targets(const vf_detail_type *type) {
 }
 
 /* A `size` of 0 matches any size. Another translation unit may mean another type by the name, so
- * its description is used only if it has no text member, whose pointer vfake would follow. */
+ * its description only ever prints, and not if it has a pointer that vfake would follow. */
 static const vf_detail_type *find_listed_type(const char *name, vf_detail_kind kind, size_t size,
-                                              const char *source) {
+                                              const char *source, bool only_prints) {
     const vf_detail_type *found = NULL;
     for (const vf_catalog_entry *it = vf_catalog_newest(&described_types, name); it;
          it = it->older) {
         const vf_detail_type *type = listed_type_of(it)->type;
         if (vf_kind_of(type) != kind || (size && type->size != size)) continue;
-        if (strcmp(it->source, source) == 0) return type;
-        if (!vf_type_has_targets(type)) found = type;
+        if (it->source == source) return type;
+        if (only_prints && !vf_type_has_targets(type)) found = type;
     }
     return found;
 }
 
-vf_detail_type vf_type_described(vf_detail_type type, const char *source) {
+static vf_detail_type with_members(vf_detail_type type, const char *source, bool only_prints) {
     if (!type.name || type.members) return type;
-    const vf_detail_type *found = find_listed_type(type.name, vf_kind_of(&type), type.size, source);
+    const vf_detail_type *found =
+        find_listed_type(type.name, vf_kind_of(&type), type.size, source, only_prints);
     if (found) type.members = found->members;
     return type;
+}
+
+vf_detail_type vf_type_described(vf_detail_type type, const char *source) {
+    return with_members(type, source, false);
+}
+
+vf_detail_type vf_type_as_printed(vf_detail_type type, const char *source) {
+    return with_members(type, source, true);
 }
 
 const vf_detail_type *vf_struct_named(const char *spelling, const char *source) {
     if (!spelling) return NULL;
     const char *first_step = strpbrk(spelling, "*[(");
     if (first_step && strpbrk(first_step + 1, "*[(")) return NULL;
-    return find_listed_type(spelling, VF_DETAIL_KIND_OPAQUE, 0, source);
+    return find_listed_type(spelling, VF_DETAIL_KIND_OPAQUE, 0, source, false);
 }
 
 /* ---- What marked pointers point at ---- */

@@ -148,7 +148,7 @@ typedef struct vf_catalog_entry {
     vf_entry in_table;
     const struct vf_catalog_entry *older; /* for the same base type, or NULL */
     const char *spelling;
-    const char *source; /* the __BASE_FILE__ of the declaration */
+    const char *source; /* the vf_detail_source of the declaration */
     const void *declaration;
 } vf_catalog_entry;
 
@@ -200,8 +200,11 @@ vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *ow
 
 /* The type with the members that VF_STRUCT or VF_ENUM gave for its name, if either did. The name is
  * a spelling such as "const struct item *", of which only the base type counts. Translation units
- * may differ about a name, so the description from `source` is preferred. */
+ * may differ about a name, so only a description from `source` counts. */
 vf_detail_type vf_type_described(vf_detail_type type, const char *source);
+
+/* The same, or else with another translation unit's description, on which no verdict may rest. */
+vf_detail_type vf_type_as_printed(vf_detail_type type, const char *source);
 
 /* The described struct that is spelled so, or that the spelling points straight at; or NULL. */
 const vf_detail_type *vf_struct_named(const char *spelling, const char *source);

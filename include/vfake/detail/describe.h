@@ -52,7 +52,7 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
         VF_DETAIL_EACH_METHOD(item, T, __VA_ARGS__) {0, 0, __alignof__(T), 0, 0, VF_DETAIL_ZEROES, 0}}; \
     static const vf_detail_type descriptor = VF_DETAIL_DESCRIBED(T, #T, descriptor##_members);     \
     __attribute__((constructor)) static void descriptor##_is_listed(void) {                        \
-        static const vf_detail_listed_type vf_entry_ = {&descriptor, __BASE_FILE__, paint_members}; \
+        static const vf_detail_listed_type vf_entry_ = {&descriptor, vf_detail_source, paint_members}; \
         vf_detail_list_type(&vf_entry_);                                                           \
     }
 
@@ -132,7 +132,7 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
                             "VF_STRUCT cannot mark " #member ": a mark is for one pointer, listed with its own type"); \
     VF_DETAIL_IF_PAREN(length, VF_DETAIL_MEMBERS_LENGTH, VF_DETAIL_NOTHING)(alias, T, member, length) \
     VF_DETAIL_BEGIN_MARKING(alias, type, pointee, role) VF_DETAIL_IF_PAREN(length, alias##_length, 0), \
-        VF_DETAIL_STRING(length), __BASE_FILE__};
+        VF_DETAIL_STRING(length), vf_detail_source};
 #define VF_DETAIL_MEMBERS_LENGTH(alias, T, member, length)                                         \
     static uint64_t alias##_length(const void *vf_owner) {                                         \
         const T *self = VF_DETAIL_CAST(const T *, vf_owner);                                       \

@@ -7,7 +7,7 @@
 /* A type that a line of the user's asks for, supplies or makes. */
 typedef struct vf_detail_wanted {
     const char *site;
-    const char *source; /* This is the source file that was being compiled. */
+    const char *source; /* This is the translation unit. */
     vf_detail_type type;
     size_t alignment;
     bool is_enum;
@@ -40,7 +40,7 @@ VF_DETAIL_EACH_ENUM_BASE(VF_DETAIL_DEFINE_ENUM, ~)
     | (__builtin_types_compatible_p(type, base) > __builtin_types_compatible_p(type, enum vf_detail_enum_##id))
 
 #define VF_DETAIL_WANTED(wanted)                                                                   \
-    {VF_HERE, __BASE_FILE__,                                                                       \
+    {VF_HERE, vf_detail_source,                                                                       \
      {VF_DETAIL_WHOLE_OF(*(__typeof__(wanted) *)0), .name = VF_DETAIL_STRING(wanted)},             \
      _Alignof(wanted), 0 VF_DETAIL_EACH_ENUM_BASE(VF_DETAIL_IS_ENUM_OVER, wanted)}
 

@@ -275,7 +275,7 @@
     VF_DETAIL_PARAMETERS(name, result, VF_DETAIL_NOTHING, __VA_ARGS__)                             \
     static const vf_detail_signature vf_detail_signature_of_##name = {#name, VF_DETAIL_SIGNATURE(name), 0, real}; \
     static qualifier vf_detail_mock_type vf_detail_function_of_##name = {                          \
-        0, VF_HERE, __BASE_FILE__, &vf_detail_signature_of_##name, 1, 0, 0, wrap_, cover_,         \
+        0, VF_HERE, vf_detail_source, &vf_detail_signature_of_##name, 1, 0, 0, wrap_, cover_,         \
         VF_DETAIL_NEVER_##ending(name), 0, &name##_mock};
 
 /* ---- The two parts ---- */

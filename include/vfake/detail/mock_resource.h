@@ -55,7 +55,7 @@
     static const vf_detail_signature vf_detail_signatures_##type[] = {                             \
         VF_DETAIL_EACH_NAME(VF_DETAIL_METHOD_SIGNATURE, names) VF_DETAIL_ZEROES};                  \
     static vf_detail_mock_type vf_detail_declared_##type = {                                       \
-        #type, VF_HERE, __BASE_FILE__, vf_detail_signatures_##type,                                \
+        #type, VF_HERE, vf_detail_source, vf_detail_signatures_##type,                                \
         VF_DETAIL_METHOD_TOTAL(type), &vf_detail_thunks_##type.base, sizeof(type##_impl), 0, 0, 0, 0, 0}; \
     __attribute__((constructor)) static void vf_detail_announce_##type(void) {                     \
         vf_detail_mock_register(&vf_detail_declared_##type);                                       \

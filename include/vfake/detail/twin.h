@@ -115,7 +115,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     static vf_detail_twin_method *const vf_detail_twin_methods_##type[] = {                        \
         VF_DETAIL_EACH_METHOD(VF_DETAIL_TWIN_ENTRY, __VA_ARGS__) &vf_detail_method_twin_##type##_dispose}; \
     static const vf_detail_twin_type vf_detail_twin_declared_##type = {                            \
-        #type, VF_HERE, __BASE_FILE__, &vf_detail_twin_thunks_##type.base, vf_detail_twin_methods_##type, \
+        #type, VF_HERE, vf_detail_source, &vf_detail_twin_thunks_##type.base, vf_detail_twin_methods_##type, \
         sizeof vf_detail_twin_methods_##type / sizeof(vf_detail_twin_method *)};                   \
     __attribute__((constructor)) static void vf_detail_twin_announce_##type(void) {                \
         vf_detail_twin_register(&vf_detail_twin_declared_##type);                                  \

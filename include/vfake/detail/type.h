@@ -20,6 +20,9 @@ typedef enum VF_DETAIL_ENUM32 vf_detail_kind {
     VF_DETAIL_KIND_CHARS = 32 /* text that stands in an array of char */
 } vf_detail_kind;
 
+/* Its address stands for the translation unit, since two units may be compiled under one name. */
+VF_DETAIL_UNUSED static char vf_detail_source[1];
+
 typedef struct vf_detail_member vf_detail_member;
 
 /* An array is described by its items, with its own size in `array_size`. */

@@ -69,7 +69,7 @@ VF_TEST(memory_stays_flat_over_a_million_mocks, .timeout = 120) {
 
 VF_TEST(a_mock_can_be_made_by_its_types_name) {
     VF_ASSERT_EQ(vf_mock_type_find("no_such_type", NULL), NULL);
-    VF_ASSERT_EQ(vf_mock_type_find("camera", __BASE_FILE__)->source, __BASE_FILE__);
+    VF_ASSERT(vf_mock_type_find("camera", vf_detail_source)->source == vf_detail_source);
     camera_mock *mock = vf_detail_mock_new(vf_mock_type_find("camera", NULL));
     VF_STUB(mock->save, .returns = 6);
     VF_ASSERT_EQ(camera_save(camera_create_custom(1, &mock->impl), ""), 6);
