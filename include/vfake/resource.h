@@ -109,6 +109,8 @@ typedef struct vf_description {
  *   vf_description camera_description(camera)     Safe on zeroed and disposed resources.
  *   vf_resource camera_as_resource(camera)
  *
+ * In C++, == and != compare as camera_equal does, and GoogleTest prints the description.
+ *
  * A zeroed resource panics with VF_ERR_INVALID, except in equal, description and as_resource;
  * dispose returns that status. A method that the provider left out panics with
  * VF_ERR_UNIMPLEMENTED. Forwarders don't check for disposal: providers do, with VF_REQUIRE_LIVE or
@@ -224,6 +226,7 @@ VF_DETAIL_END_C
     "impl;`"
 #ifdef __cplusplus
 #include <vfake/detail/cpp/class.h>
+#include <vfake/detail/cpp/resource.h>
 extern "C++" {
 template <class Impl, class Self> vf_resource vf_detail_provided(const Impl *, const Self &self) {
     static_assert(__is_class(Impl) && (__is_same(decltype(self.impl), const Impl *) ||

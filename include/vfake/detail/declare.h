@@ -53,6 +53,7 @@
     typedef struct type { vf_handle handle; const type##_impl *impl; } type;                       \
     /* Never defined: its name and type let VF_STRUCT list a member as (type, member). */          \
     extern const struct vf_detail_resource_tag vf_detail_described_##type;                         \
+    VF_DETAIL_CPP_FUNCTIONS(type, #type)                                                           \
     /* Never instantiated: the member lets the factory's macros check a pool's type. */            \
     typedef struct type##_pool { type *resource; } type##_pool
 
@@ -106,6 +107,7 @@
 #define VF_DETAIL_CAST(type, pointer) reinterpret_cast<type>(pointer)
 #else
 #define VF_DETAIL_CAST(type, pointer) ((type)(pointer))
+#define VF_DETAIL_CPP_FUNCTIONS(type, name)
 #endif
 
 #endif
