@@ -1,6 +1,8 @@
 /* What a resource costs: to call, to create and dispose, and to keep. */
 #include "core.h"
 
+#include <vfake/fakes/factory.h>
+
 #include <malloc.h>
 #include <math.h>
 #include <pthread.h>
@@ -47,6 +49,29 @@ static void create_and_dispose(size_t count) {
     vf_factory_free(factory);
 }
 
+static uint64_t plus_object(item self, uint64_t amount) {
+    return *(uint64_t *)VF_OBJECT(self) + amount;
+}
+
+static item real_item, fake_item;
+
+static item item_with_object(vf_factory *factory) {
+    static const item_impl methods = {.plus = plus_object};
+    item made;
+    must(VF_CREATE(VF_POOL(factory, item, .impl = &methods, .object_size = OBJECT_SIZE), &made));
+    return made;
+}
+
+static void call_item(item called, size_t count) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) sum = item_plus(called, sum);
+    sink = sum;
+}
+
+static void call_real(size_t count) { call_item(real_item, count); }
+
+static void call_fake(size_t count) { call_item(fake_item, count); }
+
 static void malloc_and_free(size_t count) {
     for (size_t i = 0; i < count; i++) {
         void *volatile block = malloc(OBJECT_SIZE);
@@ -86,6 +111,13 @@ static void *do_nothing(void *unused) { return unused; }
 int main(void) {
     bench_within("Forwarded call", "call through a function pointer",
                  best_of_many(call_forwarded, call_bare, 200000), BENCH_NANOSECONDS, 1.2);
+    vf_factory *factory = vf_factory_new(NULL);
+    real_item = item_with_object(factory);
+    fake_item = item_with_object(vf_fake_factory_new(NULL));
+    bench_within("Call on a fake factory's resource", "on a real factory's",
+                 best_of_many(call_fake, call_real, 200000), BENCH_NANOSECONDS, 1.1);
+    must(item_dispose(fake_item));
+    vf_factory_free(factory);
     bench_within("Create and dispose", "malloc and free",
                  best_of_many(create_and_dispose, malloc_and_free, 20000), BENCH_NANOSECONDS, 5);
     bench_limit("Live unnamed resource, beyond its object, of 1,000", bytes_beyond_object(1000),
