@@ -1,0 +1,1 @@
+$(BUILD)/tests/examples/audio_port/run: $(BUILD)/libaudio-testing.a
