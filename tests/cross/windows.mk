@@ -17,7 +17,10 @@ $(BUILD)/obj/tests/%: private SOURCE_FLAGS += -include tests/cross/windows.h -Wn
 $(WINDOWS_TESTS): $(BUILD)/%/run.exe: $$(call windows_objects,$$*) $(LIBRARIES) \
 		$(call objects,tests/cross/no_shell.c $(addprefix tests/support/,failure.c meter.c watch.c))
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -static $(filter %.o,$^) $(LIBRARIES) -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -static $(filter %.o,$^) $(filter-out $(LIBRARIES),$(filter %.a,$^)) \
+		$(LIBRARIES) -pthread -o $@
+
+$(BUILD)/tests/examples/audio/run.exe $(BUILD)/tests/examples/audio_port/run.exe: $(BUILD)/libaudio-testing.a
 
 # The real allocator has no large alignments there, and Wine's realloc does not set errno.
 WINDOWS_EXCLUDED := $(foreach test,an_aligned_block_can_be_resized_and_freed \
