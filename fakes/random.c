@@ -26,6 +26,7 @@ struct vf_fake_random {
     VF_ARRAY(scripted_value) values;
     vf_text bytes;
     const char *bytes_site; /* of the last ones */
+    size_t scripted_before_test;
 };
 
 static unsigned live_fake_randoms;
@@ -99,9 +100,7 @@ static int fake_random_between(vf_random self, int64_t low, int64_t high, int64_
     return error;
 }
 
-static void tear_down_random(void *context) {
-    vf_fake_random *fake = context;
-    vf_fakes_lock();
+static void give_up_undrawn(vf_fake_random *fake) {
     if (fake->drawn.values < fake->values.count)
         vf_report_unmet(VF_UNMET_EXPECTATION, fake->values.items[fake->drawn.values].site,
                         "vf_random_between drew only %zu of the %zu scripted values",
@@ -110,6 +109,21 @@ static void tear_down_random(void *context) {
         vf_report_unmet(VF_UNMET_EXPECTATION, fake->bytes_site,
                         "vf_random_bytes drew only %zu of the %zu scripted bytes",
                         fake->drawn.bytes, fake->bytes.count);
+    fake->drawn.values = fake->values.count;
+    fake->drawn.bytes = fake->bytes.count;
+}
+
+static void watch_random(void *context, bool has_ended) {
+    vf_fake_random *fake = context;
+    const size_t scripted = fake->values.count + fake->bytes.count;
+    if (has_ended && scripted > fake->scripted_before_test) give_up_undrawn(fake);
+    fake->scripted_before_test = scripted;
+}
+
+static void tear_down_random(void *context) {
+    vf_fake_random *fake = context;
+    vf_fakes_lock();
+    give_up_undrawn(fake);
     vf_heap_free(fake->values.items);
     fake->values = (__typeof__(fake->values)){0};
     vf_text_free(&fake->bytes);
@@ -127,6 +141,7 @@ vf_fake_random *vf_fake_random_new(const vf_fake_random_options *options) {
         vf_fake_random, .impl = {.bytes = fake_random_bytes, .between = fake_random_between},
         .failures = VF_FAILURES(random_operations), .born = vf_death_depth(), .drawn.state = seed);
     vf_at_teardown(tear_down_random, fake);
+    vf_detail_watch_tests(watch_random, fake);
     return fake;
 }
 

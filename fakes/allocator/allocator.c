@@ -12,7 +12,7 @@ struct vf_fake_allocator {
     vf_allocator_impl impl;
     vf_failures failures;
     unsigned born;
-    uint64_t panic_at;
+    uint64_t panic_at, allocations_before_test;
     size_t budget;
     vf_allocator_counts counts;
     fake_blocks blocks;
@@ -194,6 +194,12 @@ static void fake_keep(vf_allocator self, void *address) {
     vf_fakes_unlock();
 }
 
+static void watch_allocator(void *context, bool has_ended) {
+    vf_fake_allocator *fake = context;
+    if (has_ended) vf_blocks_check_since(&fake->blocks, fake->allocations_before_test);
+    fake->allocations_before_test = fake->counts.allocations;
+}
+
 static void tear_down_allocator(void *context) {
     vf_fake_allocator *fake = context;
     vf_fakes_lock();
@@ -214,6 +220,7 @@ vf_fake_allocator *vf_fake_allocator_new(const vf_fake_allocator_options *option
                .budget = options && options->budget ? options->budget : SIZE_MAX,
                .blocks = vf_blocks_new());
     vf_at_teardown(tear_down_allocator, fake);
+    vf_detail_watch_tests(watch_allocator, fake);
     return fake;
 }
 

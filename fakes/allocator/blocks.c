@@ -388,9 +388,27 @@ fake_blocks vf_blocks_new(void) {
     return (fake_blocks){.guard_size = vf_heap_is_checked() ? 0 : GUARD_SIZE};
 }
 
-void vf_blocks_end(fake_blocks *blocks) {
+static void check_held_blocks(const fake_blocks *blocks) {
     for (size_t i = blocks->oldest_held; i < blocks->held.count; i++)
         check_poison(block_held_at(blocks, i));
+}
+
+void vf_blocks_check_since(const fake_blocks *blocks, uint64_t number) {
+    check_held_blocks(blocks);
+    fake_block_list usable = list_usable_blocks(blocks);
+    size_t newer = 0;
+    for (size_t i = 0; i < usable.count; i++) {
+        vf_blocks_check(blocks, usable.items[i], "at the end of the test");
+        if (usable.items[i].record->number > number) usable.items[newer++] = usable.items[i];
+    }
+    usable.count = newer;
+    report_leaked_blocks(usable);
+    for (size_t i = 0; i < newer; i++) usable.items[i].record->origin->leaks = 0;
+    vf_heap_free(usable.items);
+}
+
+void vf_blocks_end(fake_blocks *blocks) {
+    check_held_blocks(blocks);
     if (blocks->usable_count > 0) end_usable_blocks(blocks);
     vf_table_free(&blocks->origins);
     if (left_over.held.count) free_left_over();

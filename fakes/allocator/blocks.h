@@ -79,6 +79,9 @@ void vf_blocks_check(const fake_blocks *blocks, fake_block block, const char *wh
 
 void vf_blocks_release(fake_blocks *blocks, fake_block block);
 
+/* Checks every block, and reports as leaks those with a higher number. It frees none. */
+void vf_blocks_check_since(const fake_blocks *blocks, uint64_t number);
+
 /* Checks every block, reports the leaks, and frees all but the blocks that are kept. */
 void vf_blocks_end(fake_blocks *blocks);
 

@@ -50,6 +50,7 @@ vf_fake_fs *vf_fake_fs_new(const vf_fake_fs_options *options) {
     root->modified = fake->first_time = now;
     fake->root = fake->folder = root->parent = root;
     vf_at_teardown(tear_down_fake_fs, fake);
+    vf_detail_watch_tests(vf_volume_watch, fake);
     if (own->folder) start_in_folder(fake, own->folder);
     return fake;
 }

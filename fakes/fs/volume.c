@@ -164,27 +164,37 @@ static void close_leaked_file(vf_fake_fs *fake, fs_open_file *file) {
     vf_fakes_lock();
 }
 
-static void close_leaked_files(vf_fake_fs *fake) {
-    fs_open_files *files = &fake->files;
+static void report_files_opened_since(const fs_open_files *files, uint64_t serial) {
     vf_text report = {0};
     size_t leaks = 0;
-    vf_fakes_lock();
-    while (!vf_list_is_empty(&files->oldest_first)) {
-        fs_open_file *file = VF_CONTAINER(fs_open_file, link, files->oldest_first.next);
-        if (!file->closed_in_child && leaks++ < MOST_OPEN_FILES_NAMED)
+    VF_LIST_EACH(link, &files->oldest_first) {
+        const fs_open_file *file = VF_CONTAINER(fs_open_file, link, link);
+        if (file->handle / 2 > serial && !file->closed_in_child && leaks++ < MOST_OPEN_FILES_NAMED)
             describe_open_file(&report, file);
-        close_leaked_file(fake, file);
     }
+    if (leaks > MOST_OPEN_FILES_NAMED)
+        vf_text_printf(&report, "and %zu more\n", leaks - MOST_OPEN_FILES_NAMED);
+    if (leaks > 0) vf_report_unmet(VF_UNMET_RELEASE, NULL, "%s", report.items);
+    vf_text_free(&report);
+}
+
+void vf_volume_watch(void *fake, bool has_ended) {
+    fs_open_files *files = &((vf_fake_fs *)fake)->files;
+    if (has_ended) report_files_opened_since(files, files->serial_before_test);
+    files->serial_before_test = files->last_serial;
+}
+
+static void close_leaked_files(vf_fake_fs *fake) {
+    fs_open_files *files = &fake->files;
+    vf_fakes_lock();
+    report_files_opened_since(files, 0);
+    while (!vf_list_is_empty(&files->oldest_first))
+        close_leaked_file(fake, VF_CONTAINER(fs_open_file, link, files->oldest_first.next));
     vf_heap_free(files->by_serial.buckets);
     vf_heap_free(files->spare);
     files->by_serial = (vf_table){0};
     files->spare = NULL;
     vf_fakes_unlock();
-
-    if (leaks > MOST_OPEN_FILES_NAMED)
-        vf_text_printf(&report, "and %zu more\n", leaks - MOST_OPEN_FILES_NAMED);
-    if (leaks > 0) vf_report_unmet(VF_UNMET_RELEASE, NULL, "%s", report.items);
-    vf_text_free(&report);
 }
 
 /* ---- Mounting ---- */

@@ -44,7 +44,7 @@ typedef struct fs_open_files {
     vf_table by_serial;
     vf_link oldest_first;
     size_t limited_count; /* These are the files that are not direct. */
-    uint64_t last_serial;
+    uint64_t last_serial, serial_before_test;
     fs_open_file *spare; /* The next open takes the memory of the file that was closed last. */
 } fs_open_files;
 
@@ -118,6 +118,9 @@ void vf_volume_mount(vf_fake_fs *fake, fs_tree *tree, const vf_fake_fs *model);
 
 /* Reports and closes the open files, frees the tree and disposes the resources. Hold no lock. */
 void vf_volume_unmount(vf_fake_fs *fake);
+
+/* For vf_detail_watch_tests: a test must close the files that it opened. */
+void vf_volume_watch(void *fake, bool has_ended);
 
 vf_file vf_volume_open(vf_fake_fs *fake, fs_inode *inode, const char *path, int flags, bool direct);
 void vf_volume_close(vf_fake_fs *fake, fs_open_file *file);

@@ -116,7 +116,7 @@ void vf_script_report_deadlock(stream_connection *connection) {
     }
 }
 
-void vf_script_end(stream_connection *connection) {
+static void give_up_unmet_steps(stream_connection *connection) {
     peer_script *script = &connection->script;
     if (step_due(script) && !connection->ends[0].broken)
         report_step(script, true, "the stream's peer was still waiting when the test ended", NULL,
@@ -124,6 +124,22 @@ void vf_script_end(stream_connection *connection) {
     if (script->break_is_unmet)
         vf_report_unmet(VF_UNMET_EXPECTATION, script->last_expectation,
                         "no read or write met the break in a fake stream's script");
+    script->next = script->steps.count;
+    script->matched = 0;
+    script->break_is_unmet = false;
+}
+
+void vf_script_watch(void *context, bool has_ended) {
+    stream_connection *connection = context;
+    peer_script *script = &connection->script;
+    if (has_ended && script->steps.count > script->steps_before_test)
+        give_up_unmet_steps(connection);
+    script->steps_before_test = script->steps.count;
+}
+
+void vf_script_end(stream_connection *connection) {
+    peer_script *script = &connection->script;
+    give_up_unmet_steps(connection);
     for (size_t i = 0; i < script->steps.count; i++) vf_text_free(&script->steps.items[i].bytes);
     vf_heap_free(script->steps.items);
     *script = (peer_script){0};

@@ -194,6 +194,7 @@ static stream_connection *new_connection(const vf_fake_stream_options *options, 
             .split_state = vf_hash_number(seed ^ end),
         };
     vf_at_teardown(tear_down_connection, connection);
+    vf_detail_watch_tests(vf_script_watch, connection);
     return connection;
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     VF_ARRAY(peer_script_step) steps;
-    size_t next;
+    size_t next, steps_before_test;
     size_t matched;               /* This many bytes of the next step have come. */
     const char *last_expectation; /* This site is NULL while any bytes are accepted. */
     bool break_is_unmet;
@@ -77,6 +77,9 @@ ptrdiff_t vf_script_receive(stream_connection *connection, const char *bytes, si
 /* Fails the test for a read that nothing can end. It breaks the stream, so that a caller who tries
  * again is not reported again. */
 void vf_script_report_deadlock(stream_connection *connection);
+
+/* For vf_detail_watch_tests: a test must finish a script that it has added to. */
+void vf_script_watch(void *context, bool has_ended);
 
 /* Reports an expectation that was never met, and frees the steps. */
 void vf_script_end(stream_connection *connection);

@@ -198,6 +198,7 @@ typedef struct vf_detail_class {
 void vf_detail_create_custom(const vf_impl *impl, size_t impl_size, const char *type);
 VF_DETAIL_NORETURN void vf_detail_missing(vf_resource self, const char *type, const char *method);
 vf_handle vf_detail_extract_handle(vf_resource self, const char *type);
+const char *vf_detail_error_of(long long status); /* the sentence, if it came with that status */
 vf_status vf_detail_dispose(vf_resource self, const char *type);
 const char *vf_detail_name(vf_resource self, const char *type);
 vf_description vf_detail_describe(vf_resource self, const char *type);

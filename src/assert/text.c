@@ -47,7 +47,8 @@ static void refuse_unkept(vf_text *problem, const vf_recorded *found, size_t siz
     else if (!found->is_copy)
         vf_text_printf(problem,
                        "what %s pointed at was not kept, and may have changed: mark it VF_STRING, "
-                       "VF_BYTES or VF_COUNTED, or describe its struct with VF_STRUCT; otherwise "
+                       "VF_BYTES or VF_COUNTED, or describe its struct with VF_STRUCT, spelled as "
+                       "the mock spells it; otherwise "
                        "match it in a stub, or compare its address as a const void *\n",
                        found->parameter);
     else if (size > found->room)

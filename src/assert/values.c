@@ -172,7 +172,7 @@ bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long 
     }
     if (actual == expected) return false;
     if (names_foreign_constant(site->text)) status_type = VF_DETAIL_NO_STATUS;
-    add_status(&details, "actual:   ", actual, vf_last_error(), status_type);
+    add_status(&details, "actual:   ", actual, vf_detail_error_of(actual), status_type);
     add_status(&details, "expected: ", expected, "", status_type);
     return VF_FAIL_AT(site, &details);
 }

@@ -5,6 +5,7 @@
 #include "core/core.h"
 
 static VF_THREAD_LOCAL char last_error[SENTENCE_SIZE];
+static VF_THREAD_LOCAL unsigned char last_status;
 static _Atomic(vf_panic_handler) panic_handler;
 
 const char *vf_status_name(vf_status status) {
@@ -24,6 +25,8 @@ const char *vf_status_name(vf_status status) {
 }
 
 const char *vf_last_error(void) { return last_error; }
+
+const char *vf_detail_error_of(long long status) { return status == last_status ? last_error : ""; }
 
 /* Writes the digits just before `end`, and returns the first. */
 static const char *decimal_before(char *end, unsigned long number) {
@@ -74,6 +77,7 @@ vf_status vf_core_error(vf_status status, const char *format, ...) {
     format_sentence(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
     vf_core_format(last_error, sizeof last_error, "%s", sentence);
+    last_status = (unsigned char)status;
     return status;
 }
 

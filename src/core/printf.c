@@ -2,16 +2,17 @@
  * error.c so that a program that raises none does not link printf. */
 #include "core/core.h"
 
-VF_DETAIL_PRINTF(1, 0) static void set_formatted_error(const char *format, va_list arguments) {
+VF_DETAIL_PRINTF(2, 0)
+static void set_formatted_error(vf_status status, const char *format, va_list arguments) {
     char sentence[SENTENCE_SIZE];
     vf_vsnprintf(sentence, sizeof sentence, format, arguments);
-    vf_core_error(VF_OK, "%s", sentence);
+    vf_core_error(status, "%s", sentence);
 }
 
 vf_status vf_error(vf_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    set_formatted_error(format, arguments);
+    set_formatted_error(status, format, arguments);
     va_end(arguments);
     return status;
 }
@@ -19,7 +20,7 @@ vf_status vf_error(vf_status status, const char *format, ...) {
 void vf_panic(vf_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    set_formatted_error(format, arguments);
+    set_formatted_error(status, format, arguments);
     va_end(arguments);
     vf_core_panic(status);
 }

@@ -78,6 +78,18 @@ __attribute__((always_inline)) static inline vf_stub *choose_expectation(const v
     return next && next->method == call->method && stub_can_answer(next, call) ? next : NULL;
 }
 
+/* Whether an expectation or a .times stub was waiting for a call that a fault point has answered.
+ */
+__attribute__((cold)) static bool was_wanted(const vf_call *call) {
+    for (const vf_stub *stub = vf_next_expectation(); stub; stub = stub->next)
+        if (stub->method == call->method && stub_can_answer(stub, call)) return true;
+    vf_stub_lists *lists[VF_MOST_LISTS];
+    for (size_t i = vf_lists_for_call(call, lists); i-- > 0;)
+        for (const vf_stub *stub = lists[i]->queue; stub; stub = stub->next)
+            if (stub->role == VF_STUB_COUNTED && stub_can_answer(stub, call)) return true;
+    return false;
+}
+
 /* Returns the stub that answers, or NULL. It spends one use of the stub, and stores the result that
  * the stub gives. */
 __attribute__((always_inline)) static inline vf_stub *choose_stub(const vf_call *call,
@@ -278,8 +290,10 @@ static inline call_ending record_and_answer(vf_method *method, char *fields,
     } else if ((stub = choose_stub(&call, &stubbed))) {
         if (stubbed) vf_copy_result(result, stubbed, method->result_size);
         if (stub->has_effects) ending = apply_effects(stub, &call, fields, to);
-        flags =
-            stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_EXPECTED ? VF_CALL_CHECKED : 0;
+        flags = stub->role == VF_STUB_COUNTED || stub->role == VF_STUB_EXPECTED ||
+                        (stub->role == VF_STUB_FAULT && was_wanted(&call))
+                    ? VF_CALL_CHECKED
+                    : 0;
     } else {
         ending = answer_without_stub(&call, fields, to);
     }

@@ -199,6 +199,24 @@ static bool fault_fits(const vf_detail_type *result, const vf_detail_operand *va
     return !vf_kind_is_integer(vf_kind_of(result)) || !types_begin_alike("vf_status", result->name);
 }
 
+/* Before C23, false and true are ints, and only the text as it was written tells them from 0 and 1.
+ */
+static void settle_truth(const vf_detail_mock_type *type, vf_detail_operand *value,
+                         const char *written, vf_text *problem) {
+    static const bool truths[] = {false, true};
+    const unsigned number = VF_LOAD(unsigned, value->at);
+    written += strspn(written, "( ");
+    if (number > 1 || vf_are_same_token("int", written)) return;
+    if (vf_are_same_token(number ? "true" : "false", written)) {
+        *value = (vf_detail_operand){&truths[number], {VF_DETAIL_KIND_BOOL, .size = sizeof(bool)}};
+        return;
+    }
+    for (size_t i = 0; i < type->signature_count && !problem->count; i++)
+        if (result_of(&type->signatures[i])->kind == VF_DETAIL_KIND_BOOL)
+            vf_text_printf(problem, "C gives %u and %s the same type; cast it to bool or to int",
+                           number, number ? "true" : "false");
+}
+
 void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_detail_operand result,
                          const char *spelling, bool is_enum, bool is_constant_int) {
     vf_text problem = {0};
@@ -215,6 +233,8 @@ void vf_detail_fault_all(const vf_detail_site *site, const vf_impl *mock, vf_det
             &problem,
             "C gives the enumerator %s the type int; cast it to the type that the methods return",
             spelling);
+    else if (type && is_constant_int)
+        settle_truth(type, &result, vf_argument_of_call(site->text, 1), &problem);
     for (size_t i = 0; type && !problem.count && i < type->signature_count; i++) {
         if (!fault_fits(result_of(&type->signatures[i]), &result, is_enum, enum_name)) continue;
         vf_method *method = vf_method_of(&members[count - type->signature_count + i]);

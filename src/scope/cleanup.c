@@ -56,11 +56,11 @@ static void push(stage when, call next, size_t spare) {
     if (VF_DETAIL_HAS_FORK && is_first_outside) vf_around_fork(NULL, NULL, leave_entries_to_parent);
 }
 
-static stage pop(call *next) {
+static stage pop(call *next, stage last) {
     stage when = DEFERRED;
     vf_lock_library();
-    while (when < STAGE_COUNT && stacks[when].count == inherited[when]) when++;
-    if (when < STAGE_COUNT) {
+    while (when <= last && stacks[when].count == inherited[when]) when++;
+    if (when <= last) {
         call *top = &stacks[when].items[--stacks[when].count];
         *next = *top;
         top->context = NULL; /* a stale pointer would hide a leak from LeakSanitizer */
@@ -77,14 +77,51 @@ static void release_forgotten_lock(void) {
         vf_record_failure(NULL, "the test ended with a vf_fakes_lock that had no vf_fakes_unlock");
 }
 
-void vf_scope_clean_up(void) {
+/* ---- Fakes that outlive the tests ---- */
+
+typedef struct lasting_fake {
+    void (*watch)(void *fake, bool has_ended);
+    void *fake;
+    const struct lasting_fake *older;
+} lasting_fake;
+
+static const lasting_fake *lasting_fakes;
+
+static void forget_lasting_fake(void *it) { lasting_fakes = ((const lasting_fake *)it)->older; }
+
+void vf_detail_watch_tests(void (*watch)(void *fake, bool has_ended), void *fake) {
+    if (vf_current.outcome) return;
+    vf_lock_library();
+    lasting_fake *added = vf_alloc(sizeof *added);
+    *added = (lasting_fake){watch, fake, lasting_fakes};
+    lasting_fakes = added;
+    vf_at_teardown(forget_lasting_fake, added);
+    vf_unlock_library();
+}
+
+void vf_tell_lasting_fakes(bool test_has_ended) {
+    vf_lock_library();
+    for (const lasting_fake *it = lasting_fakes; it; it = it->older)
+        it->watch(it->fake, test_has_ended);
+    vf_unlock_library();
+}
+
+/* ---- Running the stacks ---- */
+
+static void run_stacks(stage last) {
     call next = {0};
-    for (stage when; (when = pop(&next)) != STAGE_COUNT;) {
+    for (stage when; (when = pop(&next, last)) <= last;) {
         if (when == MEMORY)
             vf_heap_free(next.context);
         else
             vf_scope_guard(next.function, next.context);
     }
+}
+
+void vf_scope_clean_up(void) {
+    run_stacks(TEARDOWN);
+    if (lasting_fakes && vf_current.outcome) vf_tell_lasting_fakes(true);
+    run_stacks(MEMORY);
     if (vf_lock_depth > 0 && vf_current.outcome) release_forgotten_lock();
 }
 

@@ -259,6 +259,9 @@ void vf_panic_explain(vf_status expected, vf_text *problem);
 /* Runs the clean-up, each call guarded, and frees the test's memory. */
 void vf_scope_clean_up(void);
 
+/* Calls what vf_detail_watch_tests was given. */
+void vf_tell_lasting_fakes(bool test_has_ended);
+
 /* As vf_at_teardown, but with no call of malloc. A mock's first call may come from a signal
  * handler. */
 void vf_at_teardown_in_reserve(void (*function)(void *context), void *context);

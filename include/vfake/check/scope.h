@@ -139,6 +139,9 @@ typedef void (*vf_failure_reporter)(const char *file, int line, const char *text
 void *vf_detail_new_struct(const void *initial, size_t size, size_t alignment, const char *type,
                            const char *first_initialiser, const vf_detail_class *cpp_class);
 void *vf_detail_new(const void *initial, size_t size, size_t alignment);
+/* If the fake is being made outside any test, `watch` is called, under the fakes' lock, as each
+ * test begins and after its teardown. */
+void vf_detail_watch_tests(void (*watch)(void *fake, bool has_ended), void *fake);
 VF_DETAIL_ENDS_TEST void vf_detail_fail(const char *site, const char *format, ...)
     VF_DETAIL_PRINTF(2, 3);
 VF_DETAIL_ENDS_TEST void vf_detail_skip(const char *site, const char *format, ...)

@@ -51,7 +51,8 @@ __attribute__((cold)) static void explain_misfit(const vf_condition *condition, 
                        "expectation%s\n",
                        subject->name,
                        kind == VF_DETAIL_KIND_TEXT
-                           ? ", or describe its struct with VF_STRUCT where the mock is defined"
+                           ? ", or describe its struct with VF_STRUCT where the mock is defined, "
+                             "spelled as the mock spells it"
                            : "");
     else
         vf_text_printf(problem,
