@@ -120,22 +120,28 @@ bool vf_are_same_token(const char *a, const char *b) {
 
 const char *vf_skip_qualifiers(const char *spelling) {
     const char *at = skip_spaces(spelling);
-    while (vf_are_same_token("const", at) || vf_are_same_token("volatile", at))
+    while (vf_are_same_token("const", at) || vf_are_same_token("volatile", at) || *at == ':')
         at = vf_next_token(at);
     return at;
 }
 
-const char *vf_type_word(const char *spelling) {
+static const char *skip_tag(const char *spelling) {
     const char *at = vf_skip_qualifiers(spelling);
     const bool is_tagged = vf_are_same_token("struct", at) || vf_are_same_token("union", at) ||
                            vf_are_same_token("enum", at);
     return is_tagged ? vf_next_token(at) : at;
 }
 
+const char *vf_type_word(const char *spelling) {
+    const char *at = vf_skip_qualifiers(skip_tag(spelling));
+    while (strncmp(vf_next_token(at), "::", 2) == 0) at = vf_skip_qualifiers(vf_next_token(at));
+    return at;
+}
+
 static bool ends_base_type(const char *token) { return strchr("*[(", *token) != NULL; }
 
 bool vf_type_names_agree(const char *a, const char *b) {
-    for (;; a = vf_next_token(a), b = vf_next_token(b)) {
+    for (a = skip_tag(a), b = skip_tag(b);; a = vf_next_token(a), b = vf_next_token(b)) {
         a = vf_skip_qualifiers(a);
         b = vf_skip_qualifiers(b);
         if (ends_base_type(a) || !vf_are_same_token(a, b))

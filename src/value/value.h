@@ -95,13 +95,14 @@ bool vf_spells_past_nul(const char *spelling, const char *text);
 
 /* ---- spelling.c: types. The *base type* of `const struct item *` is `struct item`. ---- */
 
-/* The first token of the text that is neither `const` nor `volatile`. */
+/* The first token of the text that is not `const`, `volatile` or a part of `::`. */
 const char *vf_skip_qualifiers(const char *spelling);
 
-/* The same, but also past `struct`, `union` and `enum`: the word that names the base type. */
+/* The same, but also past `struct`, `union`, `enum` and namespaces: the word that names the base
+ * type. */
 const char *vf_type_word(const char *spelling);
 
-/* Whether two spellings have the same base type. */
+/* Whether two spellings have the same base type, with or without `struct` and its like. */
 bool vf_type_names_agree(const char *a, const char *b);
 
 /* Adds the spelling without its qualifiers, and with a space only between two words. */

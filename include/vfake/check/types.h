@@ -2,8 +2,9 @@
  *
  * A description stands at file scope, after its type, once in a translation unit. A header may hold
  * it. `type` is a typedef's name, `struct tag` or `enum tag`. A mock's parameter or result that is
- * spelled with that name prints by the description, with no further mark. Another
- * translation unit's description of that name and size serves for printing, and for nothing else.
+ * spelled with that name, with or without `struct` or `enum`, prints by the description, with no
+ * further mark. Another translation unit's description of that name and size serves for printing,
+ * and for nothing else.
  */
 #ifndef VFAKE_CHECK_TYPES_H
 #define VFAKE_CHECK_TYPES_H

@@ -56,17 +56,19 @@ template <class T> constexpr vf_detail_pointee string_pointee(const char *) {
 }
 
 template <class T> constexpr vf_detail_pointee bytes_pointee(const char *name) {
-    return pointee<T>(VF_DETAIL_AS_BYTES, 1, named(whole<number_or_char<target<T>>>(), name));
+    return pointee<T>(VF_DETAIL_AS_BYTES, 1,
+                      named(whole<number_or_char<target<T>>>(), name_of<T>(name)));
 }
 
 template <class T> constexpr vf_detail_pointee counted_pointee(const char *name) {
-    return pointee<T>(VF_DETAIL_AS_COUNTED, sizeof(target<T>), named(layout<target<T>>(), name));
+    return pointee<T>(VF_DETAIL_AS_COUNTED, sizeof(target<T>),
+                      named(layout<target<T>>(), name_of<T>(name)));
 }
 
 template <class T> constexpr vf_detail_pointee object_pointee(const char *name) {
     return pointee<T>(VF_DETAIL_AS_POINTEE,
                       sizeof(std::conditional_t<std::is_array_v<T>, T, target<T>>),
-                      named(layout<target<T>>(), name));
+                      named(layout<target<T>>(), name_of<T>(name)));
 }
 
 } // namespace vf_detail_cpp

@@ -27,7 +27,7 @@ static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, cons
         return VF_NO_POINTERS;
     if (held.members)
         return keeps_texts || !vf_type_has_targets(&held) ? VF_NO_POINTERS : VF_MAYBE_POINTERS;
-    const bool is_resource = held.name && vf_mock_type_find(held.name, source);
+    const bool is_resource = held.name && vf_mock_type_find(vf_type_word(held.name), source);
     return is_resource || subject->alignment < _Alignof(void *) ? VF_NO_POINTERS
                                                                 : VF_MAYBE_POINTERS;
 }

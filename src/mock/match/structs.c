@@ -123,7 +123,6 @@ static bool is_other_number(const vf_detail_type *described, const vf_detail_typ
 /* The part of a struct's name that its tag and its typedef usually share. */
 static const char *stem_of_type(const char *name, size_t *length) {
     name = vf_type_word(name);
-    for (const char *colon; (colon = strchr(name, ':'));) name = colon + 1;
     name += strspn(name, "_ ");
     *length = strcspn(name, " *[");
     if (*length > 2 && name[*length - 2] == '_' && strchr("ts", name[*length - 1])) *length -= 2;

@@ -172,7 +172,7 @@ template <class F> auto where(F &&callable) {
 #define VF_DETAIL_OBJECTS(type, ...) vf_detail_cpp::objects<type>(&VF_DETAIL_DESCRIPTOR(type), {__VA_ARGS__}, #__VA_ARGS__)
 #define VF_DETAIL_FIELD(owner, member, ...)                                                        \
     (vf_detail_cpp::field<__typeof__(static_cast<owner *>(nullptr)->member)>(                      \
-        {0, sizeof(owner), 0, #owner, nullptr}, #member, offsetof(owner, member),                  \
+        {0, sizeof(owner), 0, vf_detail_cpp::name_of<owner>(#owner), nullptr}, #member, offsetof(owner, member),                  \
         __alignof__(static_cast<owner *>(nullptr)->member), __VA_ARGS__))
 // clang-format on
 

@@ -8,9 +8,6 @@
 extern "C++" {
 namespace vf_detail_cpp {
 
-/* Unlike std::decay, this takes a va_list without a warning from g++. */
-template <class T> T decayed(T);
-
 template <class T> struct recorded {
     using type = decltype(decayed(std::declval<T>()));
     static_assert(!std::is_reference_v<T> && std::is_trivially_copyable_v<type>,
@@ -45,7 +42,7 @@ template <class Function> std::false_type has_overload(stand_in);
 
 #define VF_DETAIL_FIELD_ENTRY(label, id, field, spelling, ...)                                     \
     {label, __builtin_offsetof(vf_detail_call_##id, field), __alignof__(vf_detail_call_##id::field), __VA_ARGS__, \
-     {vf_detail_cpp::kind<vf_detail_##field##_in_##id>, sizeof(vf_detail_##field##_in_##id), 0, spelling, nullptr}}
+     vf_detail_cpp::declared_as<vf_detail_##field##_in_##id>(spelling)}
 #define VF_DETAIL_PARAMETER_(id, type, name, pointee, measure, length, role, ...) \
     VF_DETAIL_FIELD_ENTRY(#name, id, name, #type, role(VF_DETAIL_IF_PAREN, pointee, &vf_detail_behind_##name##_in_##id, nullptr)),
 #define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(nullptr, id, vf_result, #result, nullptr, nullptr)

@@ -47,6 +47,72 @@ constexpr vf_detail_type named(vf_detail_type type, const char *name,
     return {type.kind, type.size, type.array_size, name, members};
 }
 
+/* ---- The name by which a mock finds a type's description ---- */
+
+template <class T> constexpr const char *signature_with() { return __PRETTY_FUNCTION__; }
+
+constexpr size_t length_if_prefix(const char *prefix, const char *text) {
+    size_t length = 0;
+    while (prefix[length] && prefix[length] == text[length]) length++;
+    return prefix[length] ? 0 : length;
+}
+
+/* Writes the type that ends "... [T = type]", without unnamed namespaces, and then the stars. Gives
+ * its length, or 0 if no namespace or class qualifies it. */
+constexpr size_t write_qualified(const char *at, size_t stars, char *out) {
+    while (*at && *at != '=') at++;
+    size_t length = 0;
+    bool is_qualified = false;
+    for (at += *at ? 2 : 0; *at && at[1];) {
+        const size_t unnamed =
+            length_if_prefix("{anonymous}::", at) + length_if_prefix("(anonymous namespace)::", at);
+        at += unnamed;
+        if (unnamed) continue;
+        is_qualified |= *at == ':';
+        if (out) out[length] = *at == '*' || *at == '[' || *at == '(' ? '_' : *at;
+        length++, at++;
+    }
+    for (size_t i = 0; out && i < stars; i++) out[length + i] = '*';
+    return is_qualified ? length + stars : 0;
+}
+
+template <size_t length> struct name_text {
+    char chars[length + 1] = {};
+    constexpr name_text(const char *signature, size_t stars) {
+        write_qualified(signature, stars, chars);
+    }
+};
+
+template <class T, size_t stars, size_t length>
+inline constexpr name_text<length> qualified_name{signature_with<T>(), stars};
+
+/* Unlike std::decay, this takes a va_list without a warning from g++. */
+template <class T> T decayed(T);
+
+using passed_va_list = decltype(decayed(std::declval<__builtin_va_list>()));
+
+/* A type in a namespace has many spellings, and shares the shortest with others. Any other type
+ * keeps its spelling, which C knows it by too. */
+template <class T, size_t stars = 0> constexpr const char *name_of(const char *spelling) {
+    using plain = std::remove_cv_t<T>;
+    if constexpr (__is_same(plain, passed_va_list) || __is_same(plain, __builtin_va_list)) {
+        return spelling;
+    } else if constexpr (std::is_pointer_v<plain>) {
+        return name_of<std::remove_pointer_t<plain>, stars + 1>(spelling);
+    } else if constexpr (std::is_array_v<plain>) {
+        return name_of<std::remove_extent_t<plain>, stars + 1>(spelling);
+    } else if constexpr (std::is_class_v<plain> || std::is_union_v<plain> ||
+                         std::is_enum_v<plain>) {
+        constexpr size_t length = write_qualified(signature_with<plain>(), stars, nullptr);
+        if constexpr (length > 0) spelling = qualified_name<plain, stars, length>.chars;
+    }
+    return spelling;
+}
+
+template <class T> constexpr vf_detail_type declared_as(const char *spelling) {
+    return {kind<T>, sizeof(T), 0, name_of<T>(spelling), nullptr};
+}
+
 #if !defined __clang__ && __GNUC__ >= 12
 /* A local of a class that has a constructor would not keep its pattern. A class that can't be
  * copied as bytes may have some that no member names, so all of its bytes count as padding. */
@@ -101,7 +167,7 @@ inline constexpr bool is_string<T, std::void_t<typename T::traits_type, typename
 #define VF_DETAIL_DECAYS(x) std::is_array_v<__typeof__(x)>
 #define VF_DETAIL_ITEM_OF(x) (*static_cast<std::remove_extent_t<__typeof__(x)> *>(nullptr))
 #define VF_DETAIL_LAYOUT_OF(x) vf_detail_cpp::layout<__typeof__(x)>()
-#define VF_DETAIL_DESCRIBED(T, name, members) vf_detail_cpp::named(vf_detail_cpp::whole<T>(), name, members)
+#define VF_DETAIL_DESCRIBED(T, name, members) vf_detail_cpp::named(vf_detail_cpp::whole<T>(), vf_detail_cpp::name_of<T>(name), members)
 #define VF_DETAIL_INSIST(condition, message) ([] { static_assert(condition, message); return 0u; }())
 // clang-format on
 
