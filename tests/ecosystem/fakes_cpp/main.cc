@@ -93,7 +93,19 @@ static void use_results() {
     CHECK(VF_FAILS(&failures, 0, &size) && size.height == 2);
 }
 
+static bool a_leak_reaches_the_runner() {
+    static std::string heard;
+    const texture_impl methods{};
+    texture brick{};
+    vf_test_begin([](const char *report) { heard = report; });
+    VF_CREATE(VF_POOL(vf_fake_factory_new(nullptr), texture, .impl = &methods), &brick,
+              .name = "meant");
+    vf_test_end();
+    return heard.find("leak: texture \"meant\"") != std::string::npos;
+}
+
 int main() {
+    if (!a_leak_reaches_the_runner()) return 1;
     for (void (*test)() :
          {use_clock, use_allocator, use_stream, use_random, use_factory, use_results}) {
         vf_test_begin(nullptr);
