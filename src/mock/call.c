@@ -124,39 +124,6 @@ __attribute__((always_inline)) static inline vf_stub *choose_stub(const vf_call 
     return stub;
 }
 
-/* ---- The resources that a spy hands on ---- */
-
-static bool hand_inward(vf_mock *spy, char *resource) {
-    char *impl = resource + offsetof(vf_resource, impl);
-    if (VF_LOAD(const vf_impl *, impl) != vf_impl_of(spy)) return false;
-    memcpy(impl, (const void *)&spy->inner, sizeof(const vf_impl *));
-    return true;
-}
-
-/* The caller's items are const, so the provider gets a copy of them if any has to change. */
-static void hand_items_inward(const vf_call *call, const vf_detail_parameter *parameter,
-                              char *field) {
-    const char *recorded = vf_pointer_at(call->record + parameter->offset);
-    if (!recorded) return;
-    const vf_copy_head head = vf_head_of(recorded);
-    char *copy = vf_history_keep(call->method, head, parameter);
-    bool has_changed = false;
-    for (size_t at = 0; at < head.size; at += sizeof(vf_resource))
-        has_changed |= hand_inward(call->method->mock, copy + at);
-    if (has_changed) memcpy(field, (const void *)&copy, sizeof copy);
-}
-
-/* A spy's provider gets its own resources in place of the spy's. This leaves `self` alone. */
-static void hand_resources_inward(const vf_call *call, char *fields) {
-    VF_EACH_BIT(index, call->method->resource_parameters) {
-        const vf_detail_parameter *parameter = &call->method->signature->parameters[index];
-        if (parameter->pointee)
-            hand_items_inward(call, parameter, fields + parameter->offset);
-        else
-            hand_inward(call->method->mock, fields + parameter->offset);
-    }
-}
-
 /* ---- Answering ---- */
 
 /* This says what happens once the lock is given up. A function that never returns leaves in place
@@ -166,15 +133,22 @@ typedef enum { CALL_RETURNS, CALL_FORWARDS, CALL_LEAVES, CALL_ENDS_TEST } call_e
 /* This stands for the stub in a vf_detail_forward when the function itself never returns. */
 static const vf_detail_site never_returning;
 
-static vf_detail_function onward_function(const vf_method *method) {
-    const vf_impl *inner = method->mock->inner;
-    if (method->real || !inner) return method->real;
-    return VF_LOAD(vf_detail_function, (const char *)inner + method->signature->slot);
+static vf_resource inner_self(const vf_call *call) {
+    return vf_inner_resource(call->method->mock,
+                             VF_LOAD(vf_handle, call->fields + sizeof(vf_detail_call_head)));
+}
+
+static vf_detail_function onward_function(const vf_call *call) {
+    const vf_method *method = call->method;
+    if (method->real || !method->mock->inner) return method->real;
+    return VF_LOAD(vf_detail_function,
+                   (const char *)inner_self(call).impl + method->signature->slot);
 }
 
 static inline call_ending forward_to(vf_detail_function function, void *context,
                                      vf_detail_forward *to) {
     to->function = function;
+    to->bring_back = NULL;
     to->outer_context = vf_current_context;
     vf_current_context = context;
     return CALL_FORWARDS;
@@ -192,13 +166,13 @@ static call_ending forward_to_closure(const vf_stub *stub, vf_detail_forward *to
 
 static call_ending go_onward(const vf_call *call, char *fields, vf_detail_function function,
                              vf_detail_forward *to) {
-    const vf_method *method = call->method;
-    if (!method->real) {
-        char *self_impl = fields + sizeof(vf_detail_call_head) + offsetof(vf_resource, impl);
-        memcpy(self_impl, (const void *)&method->mock->inner, sizeof(const vf_impl *));
-        if (method->resource_parameters) hand_resources_inward(call, fields);
-    }
-    return forward_to(function, NULL, to);
+    vf_method *method = call->method;
+    forward_to(function, NULL, to);
+    if (method->real) return CALL_FORWARDS;
+    const vf_resource inner = inner_self(call);
+    memcpy(fields + sizeof(vf_detail_call_head), &inner, sizeof inner);
+    if (method->resource_parts) method->mock->extension->ops->hand_inward(method, fields, to);
+    return CALL_FORWARDS;
 }
 
 static call_ending refuse_call(const vf_call *call, vf_wrong wrong, const vf_stub *stub) {
@@ -217,7 +191,7 @@ __attribute__((constructor(101))) static void note_libraries_loaded(void) {
 /* docs/mocks.md has these rules as a table. */
 static call_ending answer_without_stub(const vf_call *call, char *fields, vf_detail_forward *to) {
     const vf_method *method = call->method;
-    const vf_detail_function onward = onward_function(method);
+    const vf_detail_function onward = onward_function(call);
     if ((vf_program_has_runner || is_loading_libraries) && !vf_test_is_running() && !onward) {
         if (method->result_size && !method->is_lenient) vf_unjudged_call = method->signature->name;
         return CALL_RETURNS;
@@ -248,7 +222,7 @@ static call_ending apply_effects(const vf_stub *stub, const vf_call *call, char 
     if (stub->closure) return forward_to_closure(stub, to);
     if (stub->does) return forward_to(stub->does, stub->context, to);
     if (!stub->forwards) return leaves ? CALL_LEAVES : CALL_RETURNS;
-    const vf_detail_function onward = onward_function(call->method);
+    const vf_detail_function onward = onward_function(call);
     return onward ? go_onward(call, fields, onward, to)
                   : refuse_call(call, VF_CALL_UNIMPLEMENTED, NULL);
 }
@@ -377,13 +351,14 @@ bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *
     return vf_detail_call_function((void *)((char *)vf_impl_of(mock) + member_offset), call, to);
 }
 
-void vf_detail_forwarded(const vf_detail_forward *to, const void *result) {
+void vf_detail_forwarded(const vf_detail_forward *to, void *result) {
     if (!to->member) {
         if (to->context) vf_postponed_call_returned(to->context, result);
         return;
     }
     vf_current_context = to->outer_context;
     if (to->leaving_stub) leave_as_told(to);
+    if (to->bring_back) to->bring_back(to, result);
     if (!result) return;
     vf_engine_enter();
     if (to->member->method)

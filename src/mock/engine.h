@@ -31,6 +31,9 @@ struct vf_condition;
 /* Every resource's mock begins with these members. */
 enum { VF_DISPOSE_MEMBER, VF_NAME_MEMBER, VF_BASE_MEMBERS };
 
+/* A call has at most this many parts: `self`, the other parameters and the result. */
+enum { VF_MOST_PARTS = 18 };
+
 /* The user's struct follows this in memory, unless it is the mock of one function. */
 typedef struct vf_detail_mock {
     _Alignas(max_align_t) vf_link link;
@@ -38,12 +41,14 @@ typedef struct vf_detail_mock {
     vf_detail_mocked *members;
     size_t member_count;
     const vf_impl *inner;             /* a spy's provider */
+    struct vf_extension *extension;   /* or NULL */
     struct vf_detail_mock *relatives; /* See relatives.h. */
     vf_table disposed;                /* the handles that `dispose` has given VF_OK for */
     unsigned born;                    /* the vf_death_depth at which the mock was made */
     unsigned tests_begun;             /* since it was made outside any test */
     bool is_of_relatives;
     bool checks_handles; /* Some of its handles may be disposed. */
+    bool has_guests;     /* It spies on several providers. */
 } vf_mock;
 
 typedef struct vf_stub_lists {
@@ -63,7 +68,7 @@ typedef struct vf_detail_method {
     uint64_t serial; /* the vf_scope_serial of the test that will check its stubs */
     vf_detail_function real;
     uint32_t call_size, result_offset, result_size;
-    uint32_t resource_parameters; /* a bit for each that may hold resources, other than `self` */
+    uint32_t resource_parts; /* a bit for each parameter or result in which a spy seeks resources */
     bool is_lenient, never_returns;
     unsigned char complaints;
     vf_call_layout layout;
@@ -107,6 +112,36 @@ static inline vf_mock *vf_mock_of(const vf_impl *impl) {
 static inline bool vf_has_self(const vf_method *method) { return method->layout.has_self; }
 
 static inline const char *vf_source_of(const vf_method *method) { return method->layout.source; }
+
+/* ---- Extensions: what spy.c and table.c add to a mock. Only a program that uses one links it. */
+
+typedef struct vf_extension {
+    vf_entry entry;
+    const struct vf_extension_ops *ops;
+    vf_mock *mock;
+} vf_extension;
+
+typedef struct vf_extension_ops {
+    void (*prepare)(vf_method *method);
+    void (*end)(vf_extension *extension); /* It must call vf_extension_free. */
+    /* Only a spy on a resource has these two. The second gets a call whose `self` is the inner. */
+    vf_resource (*inner_of)(const vf_mock *mock, vf_handle handle);
+    void (*hand_inward)(vf_method *method, char *fields, vf_detail_forward *to);
+} vf_extension_ops;
+
+/* The extension begins a block of the heap. It is filed under the address of the mock's vtable. */
+void vf_extend_mock(vf_mock *mock, vf_extension *extension, const vf_extension_ops *ops,
+                    const void *vtable);
+void vf_extension_free(vf_extension *extension);
+
+/* Returns NULL unless a live mock of that sort has its vtable at the address, which is not read. */
+vf_extension *vf_extension_at(const void *vtable, const vf_extension_ops *ops);
+
+/* The resource that a spy's handle stands for. Its `impl` is NULL for any other mock. */
+static inline vf_resource vf_inner_resource(const vf_mock *mock, vf_handle handle) {
+    return mock->has_guests ? mock->extension->ops->inner_of(mock, handle)
+                            : (vf_resource){handle, mock->inner};
+}
 
 /* ---- Calls and stubs ---- */
 
@@ -249,6 +284,7 @@ bool vf_is_disposed_handle(const vf_mock *mock, vf_handle handle);
 
 /* Returns false if the handle was listed already. */
 bool vf_list_as_disposed(vf_mock *mock, vf_handle handle);
+void vf_unlist_as_disposed(vf_mock *mock, vf_handle handle);
 
 /* ---- mock.c: a mock as the user's struct ---- */
 

@@ -209,6 +209,7 @@ static void free_mock(vf_mock *mock) {
         return;
     }
     ((volatile vf_impl *)vf_impl_of(mock))->owner.home = NULL;
+    if (mock->extension) mock->extension->ops->end(mock->extension);
     if (mock->disposed.buckets) vf_table_free(&mock->disposed);
     vf_heap_free(mock);
 }
@@ -354,30 +355,23 @@ void vf_mock_enlist(vf_mock *mock, const vf_detail_mock_type *type) {
     mock->type = type;
     mock->member_count = type->signature_count + (type->thunks ? VF_BASE_MEMBERS : 0);
     mock->inner = NULL;
+    mock->extension = NULL;
     mock->relatives = NULL;
     mock->is_of_relatives = false;
     mock->disposed = (vf_table){0};
     mock->born = type->name ? vf_death_depth() : 0;
     mock->tests_begun = 0;
-    mock->checks_handles = false;
+    mock->checks_handles = mock->has_guests = false;
     vf_list_append(current_mocks(), &mock->link);
 }
 
-/* Notes what a marked pointer, a resource or a struct needs of each call. */
-static bool is_struct_type(const vf_detail_type *type) {
-    return vf_kind_of(type) == VF_DETAIL_KIND_OPAQUE || type->kind == VF_DETAIL_KIND_RESOURCE;
-}
-
+/* Notes what a marked pointer or a struct needs of each call. */
 static void study_parameter(vf_method *method, size_t index) {
     vf_call_layout *layout = &method->layout;
     const vf_detail_parameter *parameter = &method->signature->parameters[index];
     const vf_detail_pointee *pointee = parameter->pointee;
-    const vf_detail_type *declared = pointee ? &pointee->item : &parameter->type;
     const uint32_t bit = UINT32_C(1) << index;
     if (pointee) layout->copied |= bit;
-    if (declared->size == sizeof(vf_resource) && is_struct_type(declared) &&
-        (!pointee || pointee->is_const))
-        method->resource_parameters |= bit;
 
     const vf_detail_type held = vf_held_type(parameter, layout->source);
     if (!vf_type_is_described_struct(&held)) return;
@@ -411,8 +405,10 @@ static vf_method *new_method(vf_detail_mocked *member) {
     method->layout.source = type->source;
     method->layout.has_self = type->thunks;
     for (size_t i = vf_has_self(method); i < signature->parameter_count; i++)
-        if (signature->parameters[i].pointee || is_struct_type(&signature->parameters[i].type))
+        if (signature->parameters[i].pointee ||
+            vf_kind_of(&signature->parameters[i].type) == VF_DETAIL_KIND_OPAQUE)
             study_parameter(method, i);
+    if (mock->extension) mock->extension->ops->prepare(method);
     return method;
 }
 

@@ -53,14 +53,14 @@ static const char *mock_name(vf_resource self) {
     vf_detail_forward to;
     if (vf_detail_call_method(base_member_offset(self, VF_NAME_MEMBER), &call, &to)) {
         call.vf_result = ((const char *(*)(vf_resource))to.function)(call.self);
-        vf_detail_forwarded(&to, (const void *)&call.vf_result);
+        vf_detail_forwarded(&to, (void *)&call.vf_result);
     }
     return call.vf_result;
 }
 
 /* ---- Making and freeing a mock ---- */
 
-static vf_impl *new_mock(const vf_detail_mock_type *type, const vf_impl *inner) {
+void *vf_detail_mock_new(const vf_detail_mock_type *type) {
     const size_t count = type->signature_count + (type->thunks ? VF_BASE_MEMBERS : 0);
     vf_mock *mock =
         vf_heap_allocate(sizeof *mock + type->impl_size + count * sizeof(vf_detail_mocked));
@@ -72,19 +72,8 @@ static vf_impl *new_mock(const vf_detail_mock_type *type, const vf_impl *inner) 
     for (size_t i = 0; i < count; i++) mock->members[i] = (vf_detail_mocked){.mock = mock};
     vf_engine_enter();
     vf_mock_enlist(mock, type);
-    mock->inner = inner;
-    mock->checks_handles = inner && inner->is_disposed;
     vf_engine_leave();
     return impl;
-}
-
-void *vf_detail_mock_new(const vf_detail_mock_type *type) { return new_mock(type, NULL); }
-
-void *vf_detail_spy_new(const vf_detail_mock_type *type, const vf_impl *inner) {
-    if (!inner)
-        vf_panic(VF_ERR_INVALID, "%s_spy_new was given a null impl; pass the provider to spy on",
-                 type->name);
-    return new_mock(type, inner);
 }
 
 void vf_detail_mock_free(vf_impl *impl) {

@@ -112,6 +112,30 @@ vf_method *vf_next_method(const vf_method *after) {
     return NULL;
 }
 
+static vf_table live_extensions;
+
+void vf_extend_mock(vf_mock *mock, vf_extension *extension, const vf_extension_ops *ops,
+                    const void *vtable) {
+    extension->ops = ops;
+    extension->mock = mock;
+    mock->extension = extension;
+    vf_table_add(&live_extensions, &extension->entry, vf_key_of_address(vtable));
+}
+
+void vf_extension_free(vf_extension *extension) {
+    vf_table_remove(&live_extensions, &extension->entry);
+    vf_heap_free(extension);
+    if (live_extensions.count) return;
+    vf_table_free(&live_extensions);
+    live_extensions = (vf_table){0};
+}
+
+vf_extension *vf_extension_at(const void *vtable, const vf_extension_ops *ops) {
+    vf_extension *found =
+        (vf_extension *)vf_table_find(&live_extensions, vf_key_of_address(vtable), NULL);
+    return found && found->ops == ops ? found : NULL;
+}
+
 /* ---- Disposed handles ---- */
 
 typedef struct {
@@ -120,20 +144,28 @@ typedef struct {
     unsigned test; /* the mock's `tests_begun`, or 0 if it stays disposed for later tests */
 } disposed_handle;
 
-static bool is_listed_as_disposed(const vf_mock *mock, vf_handle handle) {
+static disposed_handle *listed_disposal(const vf_mock *mock, vf_handle handle) {
     const size_t hash = (size_t)vf_hash_number(handle);
-    for (const vf_entry *entry = NULL; (entry = vf_table_find(&mock->disposed, hash, entry));) {
-        const disposed_handle *it = (const disposed_handle *)entry;
-        if (it->handle == handle && (!it->test || it->test == mock->tests_begun)) return true;
+    for (vf_entry *entry = NULL; (entry = vf_table_find(&mock->disposed, hash, entry));) {
+        disposed_handle *it = (disposed_handle *)entry;
+        if (it->handle == handle && (!it->test || it->test == mock->tests_begun)) return it;
     }
-    return false;
+    return NULL;
+}
+
+void vf_unlist_as_disposed(vf_mock *mock, vf_handle handle) {
+    disposed_handle *listed = listed_disposal(mock, handle);
+    if (!listed) return;
+    vf_table_remove(&mock->disposed, &listed->entry);
+    vf_heap_free(listed);
 }
 
 bool vf_is_disposed_handle(const vf_mock *mock, vf_handle handle) {
-    if (is_listed_as_disposed(mock, handle)) return true;
-    if (!mock->inner || !mock->inner->is_disposed) return false;
+    if (listed_disposal(mock, handle)) return true;
+    const vf_resource inner = vf_inner_resource(mock, handle);
+    if (!inner.impl || !inner.impl->is_disposed) return false;
     const int saved_errno = vf_engine_pause();
-    const bool is_disposed = mock->inner->is_disposed((vf_resource){handle, mock->inner});
+    const bool is_disposed = inner.impl->is_disposed(inner);
     vf_engine_resume(saved_errno);
     return is_disposed;
 }
@@ -146,7 +178,7 @@ static void replay_disposal(void *mock, const void *handle, size_t size) {
 }
 
 bool vf_list_as_disposed(vf_mock *mock, vf_handle handle) {
-    if (is_listed_as_disposed(mock, handle)) return false;
+    if (listed_disposal(mock, handle)) return false;
     disposed_handle *added = vf_heap_allocate(sizeof *added);
     added->handle = handle;
     added->test = vf_current.outcome ? mock->tests_begun : 0;

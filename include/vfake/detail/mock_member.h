@@ -84,7 +84,7 @@
     vf_detail_forward vf_to;                                                                       \
     if (!enter(member, &vf_call, &vf_to)) return vf_call.vf_result;                                \
     __typeof__(vf_call.vf_result) vf_answer = ((__typeof__(thunk) *)vf_to.function) arguments;     \
-    vf_detail_forwarded(&vf_to, &vf_answer);                                                       \
+    vf_detail_forwarded(&vf_to, (void *)&vf_answer);                                               \
     return vf_answer;
 
 // clang-format on

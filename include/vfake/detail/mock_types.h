@@ -86,6 +86,9 @@ typedef struct vf_detail_forward {
     const vf_detail_site *leaving_stub;
     struct vf_detail_closure *closure; /* These two are set only for a C++ stub's .does. */
     void *context;
+    /* Unless this is NULL, it makes the resources that come back a spy's. It reads `fields`. */
+    void (*bring_back)(const struct vf_detail_forward *to, void *result);
+    char *fields;
 } vf_detail_forward;
 
 /* Each records the call. It returns false once the record holds the result. Otherwise the thunk
@@ -94,7 +97,7 @@ bool vf_detail_call_method(size_t member_offset, void *call, vf_detail_forward *
 bool vf_detail_call_function(vf_detail_mocked *member, void *call, vf_detail_forward *to);
 bool vf_detail_call_public(vf_detail_mocked *member, void *call, vf_detail_forward *to);
 bool vf_detail_call_wrap(vf_detail_mocked *member, void *call, vf_detail_forward *to);
-void vf_detail_forwarded(const vf_detail_forward *to, const void *result);
+void vf_detail_forwarded(const vf_detail_forward *to, void *result);
 
 /* Returns the function of libc that the mock hides, if this call is for that one. Otherwise NULL.
  */
@@ -141,6 +144,7 @@ vf_detail_tail vf_detail_read_tail(va_list arguments);
 void vf_detail_mock_register(vf_detail_mock_type *type);
 void *vf_detail_mock_new(const vf_detail_mock_type *type);
 void *vf_detail_spy_new(const vf_detail_mock_type *type, const vf_impl *inner);
+void *vf_detail_follow(const vf_impl *impl, const vf_detail_mock_type *type);
 void vf_detail_mock_free(vf_impl *impl);
 
 VF_DETAIL_END_C

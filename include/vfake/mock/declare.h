@@ -16,6 +16,7 @@
 #define VFAKE_MOCK_DECLARE_H
 
 #include <vfake/detail/mock_resource.h>
+#include <vfake/detail/mock_table.h>
 #include <vfake/detail/mock_wrap.h>
 
 // clang-format off
@@ -29,15 +30,42 @@
  *
  *   camera_mock *camera_mock_new(void)       Never NULL. Freed when the test ends.
  *   camera_mock *camera_spy_new(const camera_impl *inner)
- *       What no stub answers goes to `inner`, which must outlive the calls. Each of the spy's own
- *       resources reaches it as inner's: `self`, other arguments, and items behind a marked pointer
- *       to const.
+ *       What no stub answers goes to `inner`, which must outlive the calls. A provider gets the
+ *       inner resource of any spy. A camera that it gives back becomes this spy's, with a new handle if
+ *       it is not inner's. Both hold for arguments and results, for items behind a marked pointer, and
+ *       for the members of those that VF_STRUCT describes. What a stub gives stays as it is.
  *   void camera_mock_free(camera_mock *)     Checks its stubs and frees it now. Takes NULL. None of
  *       its calls may be running, on this thread or another.
  *
  * Unstubbed, `name` gives "", and `dispose` gives VF_OK unless the test is strict. Once it has given
  * VF_OK, a call on that handle fails the test. A call through a copy of `impl` panics with VF_ERR_INVALID. */
 #define VF_MOCK(...) VF_DETAIL_MOCK(VF_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/* voice_mock *voices = VF_FOLLOW(device_spy, voice);
+ *
+ * Gives the spy on each voice that comes back through device_spy from now on, the same one each time.
+ * It needs VF_MOCK(voice, ...), and is freed as any mock is. It follows what device_spy follows, and
+ * devices too. It panics with VF_ERR_INVALID if device_spy is no spy, if no method gives a voice, or if
+ * one takes an unmarked `voice *`. */
+#define VF_FOLLOW(spy, type) ((type##_mock *)vf_detail_follow(&(spy)->vf_detail, &vf_detail_declared_##type))
+
+/* ---- Mocks of other people's vtables ---- */
+
+/* VF_MOCK_TABLE(uart, struct uart_api, self->api, (int, put, (const struct device *, dev), (char, c)));
+ *
+ * The third argument leads from `self`, each method's first parameter, to the table. A header may hold
+ * this. It declares the struct `uart_mock`, with the table `impl` and a member for each listed method, and:
+ *
+ *   uart_mock *uart_mock_new(void)      The members of `impl` that aren't listed are zero. You may set them.
+ *   uart_mock *uart_spy_new(const struct uart_api *inner)
+ *       `impl` starts as a copy of `inner`, and a null slot stays null. What no stub answers goes to
+ *       inner's function. If `self` is the table itself, that function gets `inner`, which must then
+ *       outlive the calls. `inner` may be another mock's table.
+ *   void uart_mock_free(uart_mock *)    As for VF_MOCK.
+ *
+ * A call counts for the mock that its `self` leads to. It panics with VF_ERR_INVALID if `self` is NULL,
+ * or leads to anything but a live mock's own `impl`, such as a copy. */
+#define VF_MOCK_TABLE(name, table, path, ...) VF_DETAIL_MOCK_TABLE(name, table, (path), #path, __VA_ARGS__)
 
 /* ---- Mocks of functions ----
  *

@@ -32,6 +32,7 @@ typedef struct {
     const char *out, *depfile;
     text_list headers, includes, flags, mark_files;
     pattern_list only, skip, wrap, printf_like, from;
+    pattern_list tables; /* Each is STRUCT=PATH. */
     VF_ARRAY(user_mark) marks;
 } request;
 
@@ -46,6 +47,9 @@ void refuse_unmatched_options(const request *asked);
 
 /* Returns the last mark that the user gave for the item, or NULL. */
 const char *user_mark_for(const request *asked, const char *owner, const char *item);
+
+/* Returns the last path that --table gave for the struct, or NULL. */
+const char *user_path_for(const request *asked, const char *owner);
 
 /* ---- names.c: every identifier, with what it stands for ---- */
 
@@ -325,6 +329,15 @@ bool is_named_as_buffer(const declaration *item);
 
 /* Whether the type is `const char *`. */
 bool is_text(const c_type *type);
+
+/* ---- paths.c: how a slot's first parameter leads to its table ---- */
+
+/* Returns an expression of `self`, NULL if there is none, or "" if there are several. */
+const char *path_to_table(const declaration *slot, const record *table);
+
+/* Whether a path that the user gave can apply to the slot. `model` is the first slot that it did
+ * apply to, or NULL. */
+bool can_take_path(const declaration *slot, const char *path, const declaration *model);
 
 /* ---- draft.c: pieces of the generated text ---- */
 

@@ -3,7 +3,7 @@
 
 #include "tools/mock/mock.h"
 
-enum { MOST_PARAMETERS = 16 };
+enum { MOST_PARAMETERS = 16, MOST_METHODS = 100 };
 
 /* ---- A mock's parameters: their types, names and marks ---- */
 
@@ -245,10 +245,16 @@ void mock_functions(draft *out, const declaration *objects) {
 /* ---- A struct of function pointers: a mock for each slot, and a table that holds them ---- */
 
 typedef struct {
+    const declaration *member;
+    const name *function; /* the name of its function mock, which marks go by */
+} mocked_slot;
+
+typedef struct {
     draft *out;
     const name *owner;
     bool is_chosen_whole;
-    vf_text slots; /* These are the lines of the table's initialiser. */
+    vf_text slots;                 /* These are the lines of the table's initialiser. */
+    VF_ARRAY(mocked_slot) methods; /* These are the slots that VF_MOCK_TABLE could list. */
 } table;
 
 static name *unused_name(const name *owner, const char *ending) {
@@ -280,6 +286,10 @@ static void mock_slot(table *filled, const declaration *slot, bool is_in_union) 
     called->symbol_owner = called;
     hide_macro(filled->out, slot->name);
     vf_text_printf(&filled->slots, "    .%s = %s,\n", slot->name->chars, called->chars);
+    const signature call = signature_of(slot);
+    if (call.count && !(call.traits & (IS_VARIADIC | IS_NORETURN)) &&
+        strcmp(slot->name->chars, "impl") != 0)
+        VF_PUSH(filled->methods, (mocked_slot){slot, called});
 }
 
 static void mock_slots(table *filled, const record *container, bool is_in_union) {
@@ -303,7 +313,76 @@ static void write_table(const table *filled, const record *container) {
                    called->chars, container->is_c_only ? "#endif\n" : "");
     vf_text_printf(&out->definitions, "const %s %s = {\n%s};\n", out->arguments.items,
                    called->chars, filled->slots.items);
-    end_paragraph(out);
+}
+
+/* ---- VF_MOCK_TABLE, for the slots whose first parameter leads to the table ---- */
+
+/* Leaves only those slots in the list. The result is as for path_to_table. */
+static const char *choose_methods(table *filled, const record *container, const char *given) {
+    const char *path = given;
+    size_t kept = 0;
+    for (size_t i = 0; i < filled->methods.count; i++) {
+        const declaration *slot = filled->methods.items[i].member;
+        if (given) {
+            if (!can_take_path(slot, given, kept ? filled->methods.items->member : NULL)) continue;
+        } else {
+            const char *found = path_to_table(slot, container);
+            if (!found) continue;
+            path = !path || strcmp(path, found) == 0 ? found : "";
+        }
+        filled->methods.items[kept++] = filled->methods.items[i];
+    }
+    filled->methods.count = kept;
+    return path;
+}
+
+static bool has_free_names(const name *owner) {
+    static const char *const endings[] = {"mock", "mock_new", "spy_new", "mock_free"};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        const name *wanted = name_printed("%s_%s", owner->chars, endings[i]);
+        if (wanted->declared || wanted->tagged || wanted->is_macro || wanted->symbol_owner)
+            return false;
+    }
+    return !owner->symbol_owner && !owner->is_macro;
+}
+
+static const char *table_obstacle(const table *filled, const char *path) {
+    if (!*path) return "its slots lead to it in several ways; name one with --table";
+    if (filled->methods.count > MOST_METHODS) return "it has over 100 slots; pick some with --only";
+    return has_free_names(filled->owner) ? NULL : "the header uses one of its names";
+}
+
+static void write_table_mock(table *filled, const record *container) {
+    draft *out = filled->out;
+    const char *owner = filled->owner->chars, *given = user_path_for(out->asked, owner);
+    if (given && strcmp(given, "none") == 0) return;
+    const char *path = choose_methods(filled, container, given);
+    if (!path) return;
+    if (!filled->methods.count)
+        give_up("--table: `%s` fits the first parameter of no slot of %s", path, owner);
+    const char *why = table_obstacle(filled, path);
+    if (why) {
+        omit(out, container->at, "%s gets no VF_MOCK_TABLE: %s", owner, why);
+        return;
+    }
+    vf_text_truncate(&out->arguments, 0);
+    spell_record(&out->arguments, container);
+    vf_text arguments = {0};
+    vf_text_printf(&arguments, "%s\n%s\n%s\n", owner, out->arguments.items, path);
+    for (size_t i = 0; i < filled->methods.count; i++) {
+        const mocked_slot *slot = &filled->methods.items[i];
+        const signature call = signature_of(slot->member);
+        vf_text_truncate(&out->arguments, 0);
+        write_result(&out->arguments, &call);
+        vf_text_printf(&out->arguments, "%s\n", slot->member->name->chars);
+        write_parameters(out, slot->function, call.function->parameters, NULL, "");
+        vf_text_printf(&arguments, "(%.*s)\n", (int)out->arguments.count - 1, out->arguments.items);
+    }
+    if (container->is_c_only) vf_text_add(&out->declarations, "#ifndef __cplusplus\n");
+    add_macro_call(&out->declarations, "VF_MOCK_TABLE", "", &arguments);
+    if (container->is_c_only) vf_text_add(&out->declarations, "#endif\n");
+    vf_text_free(&arguments);
+    name_printed("%s", owner)->symbol_owner = filled->owner;
 }
 
 void mock_tables(draft *out, const record *records) {
@@ -311,9 +390,16 @@ void mock_tables(draft *out, const record *records) {
     for (const record *container = records; container; container = container->next) {
         const name *owner = record_name(container);
         if (container->kind == TYPE_ENUM || !owner || matches(&asked->skip, owner->chars)) continue;
-        table filled = {out, owner, !asked->only.count || matches(&asked->only, owner->chars), {0}};
+        table filled = {out, owner,
+                        .is_chosen_whole =
+                            !asked->only.count || matches(&asked->only, owner->chars)};
         mock_slots(&filled, container, false);
-        if (filled.slots.count) write_table(&filled, container);
+        if (filled.slots.count) {
+            write_table(&filled, container);
+            write_table_mock(&filled, container);
+            end_paragraph(out);
+        }
+        vf_heap_free(filled.methods.items);
         vf_text_free(&filled.slots);
     }
 }

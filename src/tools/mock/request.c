@@ -95,6 +95,27 @@ static void refuse_unmatched_marks(const request *asked) {
     }
 }
 
+/* ---- The paths that users give with --table ---- */
+
+static void add_table(request *asked, const char *text) {
+    const char *path = strchr(text, '=');
+    if (!path || strpbrk(path, "\r\n") || (!strstr(path, "self") && strcmp(path, "=none") != 0))
+        give_up("--table: this is not STRUCT=PATH, as in 'uart_api=self->api': %s", text);
+    VF_PUSH(asked->tables, (pattern){.text = text});
+}
+
+const char *user_path_for(const request *asked, const char *owner) {
+    const size_t length = strlen(owner);
+    const char *last = NULL;
+    for (size_t i = 0; i < asked->tables.count; i++) {
+        pattern *given = &asked->tables.items[i];
+        if (strncmp(given->text, owner, length) != 0 || given->text[length] != '=') continue;
+        given->has_matched = true;
+        last = given->text + length + 1;
+    }
+    return last;
+}
+
 /* ---- The options ---- */
 
 static const char help[] =
@@ -112,17 +133,25 @@ static const char help[] =
     "  --mark FUNCTION.PARAMETER=MARK\n"
     "                    MARK is VF_STRING, VF_POINTEE, VF_BYTES(n), VF_COUNTED(n) or none\n"
     "  --marks FILE      reads such marks, one on each line\n"
+    "  --table STRUCT=PATH\n"
+    "                    how self, a slot's first parameter, leads to that table; or none\n"
     "\n"
     "All but the first two may be repeated. Exits 0, or 2 if nothing was written.\n";
 
 static void read_options(request *asked, int argc, char **argv) {
-    static const struct option options[] = {
-        {"out", required_argument, NULL, 'o'},  {"depfile", required_argument, NULL, 'd'},
-        {"only", required_argument, NULL, 'y'}, {"skip", required_argument, NULL, 's'},
-        {"wrap", required_argument, NULL, 'w'}, {"printf", required_argument, NULL, 'p'},
-        {"from", required_argument, NULL, 'f'}, {"include", required_argument, NULL, 'i'},
-        {"mark", required_argument, NULL, 'm'}, {"marks", required_argument, NULL, 'M'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+    static const struct option options[] = {{"out", required_argument, NULL, 'o'},
+                                            {"depfile", required_argument, NULL, 'd'},
+                                            {"only", required_argument, NULL, 'y'},
+                                            {"skip", required_argument, NULL, 's'},
+                                            {"wrap", required_argument, NULL, 'w'},
+                                            {"printf", required_argument, NULL, 'p'},
+                                            {"from", required_argument, NULL, 'f'},
+                                            {"include", required_argument, NULL, 'i'},
+                                            {"mark", required_argument, NULL, 'm'},
+                                            {"marks", required_argument, NULL, 'M'},
+                                            {"table", required_argument, NULL, 't'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
         case 'o': asked->out = optarg; break;
@@ -135,6 +164,7 @@ static void read_options(request *asked, int argc, char **argv) {
         case 'i': VF_PUSH(asked->includes, optarg); break;
         case 'm': add_mark(asked, optarg, NULL, 0); break;
         case 'M': add_marks_from(asked, optarg); break;
+        case 't': add_table(asked, optarg); break;
         case 'h': fputs(help, stdout); exit(0);
         default: give_up("flags for the preprocessor go after --; see --help");
         }
@@ -172,5 +202,6 @@ void refuse_unmatched_options(const request *asked) {
     refuse_unmatched("--wrap", &asked->wrap, "no function that is mocked");
     refuse_unmatched("--printf", &asked->printf_like,
                      "no mocked function that ends with `const char *format, ...`");
+    refuse_unmatched("--table", &asked->tables, "no struct whose function pointers are mocked");
     refuse_unmatched_marks(asked);
 }

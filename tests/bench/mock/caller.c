@@ -11,6 +11,10 @@ const unsigned char packet[PACKET_SIZE] = {0x7E, 1, 2, 3, [PACKET_SIZE - 1] = 0x
 
 void use_disk(disk target, size_t calls) { REPEAT(calls, disk_write(target, UNIT, OFFSET, SIZE)); }
 
+void use_drive(const drive *target, size_t calls) {
+    REPEAT(calls, target->api->write(target, UNIT, OFFSET, SIZE));
+}
+
 void use_function(write_function *write, size_t calls) { REPEAT(calls, write(UNIT, OFFSET, SIZE)); }
 
 void use_disks_by_turns(disk first, disk second, write_function *third, size_t rounds) {

@@ -26,8 +26,18 @@ extern const unsigned char packet[PACKET_SIZE];
 
 typedef int write_function(int unit, long offset, size_t size);
 
+/* The same dependency, as a table of someone else's. */
+typedef struct drive {
+    const struct drive_api *api;
+} drive;
+
+struct drive_api {
+    int (*write)(const drive *self, int unit, long offset, size_t size);
+};
+
 /* Each makes that many calls with the arguments above, and aborts unless they return 1. */
 void use_disk(disk target, size_t calls);
+void use_drive(const drive *target, size_t calls);
 void use_function(write_function *write, size_t calls);
 void use_disks_by_turns(disk first, disk second, write_function *third, size_t rounds);
 void use_functions_by_turns(write_function *const three[3], size_t rounds);

@@ -8,6 +8,8 @@
 #include "disk.h"
 
 VF_MOCK(disk, DISK_METHODS);
+VF_MOCK_TABLE(drive, struct drive_api, self->api,
+              (int, write, (const drive *, self), (int, unit), (long, offset), (size_t, size)));
 VF_MOCK_STATIC(int, plain_write, (int, unit), (long, offset), (size_t, size));
 VF_MOCK_WRAP(int, raw_write, (int, unit), (long, offset), (size_t, size));
 
@@ -57,6 +59,15 @@ WORKLOAD(vfake_structs, disk_mock_new(), VF_STUB(mock->locate, THREE_MATCHERS, .
 WORKLOAD(vfake_expected, disk_mock_new(), VF_EXPECT(mock->write, THREE_MATCHERS, .times = CALLS_PER_MOCK, .returns = 1), use_disk)
 // clang-format on
 
+static void vfake_table(size_t count) {
+    for (size_t done = 0; done < count; done += CALLS_PER_MOCK) {
+        drive_mock *mock = drive_mock_new();
+        VF_STUB(mock->write, THREE_MATCHERS, .returns = 1);
+        use_drive(&(drive){&mock->impl}, CALLS_PER_MOCK);
+        drive_mock_free(mock);
+    }
+}
+
 static void vfake_wrap(size_t count) {
     for (size_t done = 0; done < count; done += CALLS_PER_MOCK) {
         use_function(raw_write, CALLS_PER_MOCK);
@@ -100,6 +111,8 @@ static void measure(void **unused) {
     beside_a_plain_stub("Mock: a call through a spy", vfake_spy);
     beside_a_plain_stub("Mock: a call through a wrap", vfake_wrap);
     beside_a_plain_stub("Mock: a call that returns a struct", vfake_structs);
+    bench_within("Mock: three matchers, on a table's mock", "the same on a resource's",
+                 bench_both(vfake_table, vfake_calls, CALLS), BENCH_NANOSECONDS, 1.15);
     bench_within("Mock: three matchers, from C++", "the same from C",
                  bench_both(cpp_calls, vfake_calls, CALLS), BENCH_NANOSECONDS, 1.1);
     bench_within("Mock: a call that a capturing lambda answers", "a C function as .does",
