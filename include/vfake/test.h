@@ -70,6 +70,6 @@ const char *vf_variant(void);
 /* For a `main` of your own: runs the tests as the default one does, and returns the exit status: 0
  * if all passed, 1 if any failed, 2 if the run was not carried out in full. Call it before starting
  * any thread. What was set up before the call is inherited by every test. */
-int vf_run_tests(int argc, char **argv);
+__attribute__((warn_unused_result)) int vf_run_tests(int argc, char **argv);
 
 #endif

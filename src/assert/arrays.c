@@ -25,8 +25,9 @@ static bool items_are_sound(const vf_detail_site *site, int index, const vf_deta
     else
         vf_refuse_unkept_bytes(problem, site->text, index, items->first,
                                items->count * items->type.size);
-    if (!problem->count && items->count && items->type.kind == VF_DETAIL_KIND_TEXT)
-        vf_refuse_unkept_bytes(problem, site->text, index, array_item_at(items, 0).text, 1);
+    for (size_t i = 0;
+         !problem->count && i < items->count && items->type.kind == VF_DETAIL_KIND_TEXT; i++)
+        vf_refuse_unkept_bytes(problem, site->text, index, array_item_at(items, i).text, 1);
     const bool may_be_cut = items->spelling && strchr(items->spelling, '\\');
     for (size_t i = 0; may_be_cut && !problem->count && i < items->count; i++)
         vf_refuse_cut_literal(problem, items->spelling, array_item_at(items, i).text);
@@ -115,6 +116,8 @@ static void look_for_item(const vf_detail_site *site, vf_text *problem,
         vf_refuse_wide_literal(problem, item.type.kind, item.type.array_size))
         return;
     vf_value sought = vf_operand_read(&item.type, item.at);
+    if (sought.kind == VF_DETAIL_KIND_TEXT && actual->type.kind != VF_DETAIL_KIND_POINTER)
+        vf_refuse_unkept_text(problem, site->text, 2, &sought);
     if (!is_wanted) vf_refuse_literal_address(problem, unwanted, &sought);
     if (!is_wanted && *unwanted == '\'' && vf_kind_is_address(vf_kind_of(&actual->type)))
         vf_text_add(problem, VF_MEANT_FIRST_ITEM);

@@ -37,6 +37,9 @@ static inline const char *vf_after_text(const char *text) { return text + strlen
 /* Passes if the text of the problem is empty, and otherwise fails with it. */
 #define VF_VERDICT(site, problem) ((problem)->count ? VF_FAIL_AT(site, problem) : false)
 
+/* Adds a site's text, without the arguments in which a user's macro has expanded one of vfake's. */
+void vf_add_statement(vf_text *out, const char *text);
+
 /* Returns true if a debugger is to be stopped. */
 bool vf_fail_at(const vf_detail_site *site, vf_text *details);
 
@@ -49,10 +52,22 @@ typedef struct vf_recorded {
     bool is_string;        /* It is a copy that ends at a NUL. */
     size_t room;           /* from the pointer to the copy's end */
     bool is_result;        /* It is in what a call returned, and `parameter` names the function. */
+    bool is_inner;         /* It is a member or an item of the parameter. */
 } vf_recorded;
 
-/* A mock's history sets this. `argument` is how the pointer is spelled. */
-extern vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *argument);
+typedef struct vf_reading {
+    const void *pointer;
+    const char *argument;  /* how the pointer is spelled, or "" */
+    const char *assertion; /* that has that argument, or NULL while no check has begun */
+    bool is_text, is_array;
+} vf_reading;
+
+/* A mock's history sets this. */
+extern vf_recorded (*_Atomic vf_record_finder)(const vf_reading *reading);
+
+/* For a value that a check is about to take: fails the test if a mock did not keep what it points
+ * at. The spelling may be NULL. */
+void vf_fail_if_unkept(const void *pointer, const char *spelling);
 
 /* These give the reason if an assertion that is spelled so would read, through its argument of that
  * index, what a mock did not keep. The second also gives text the length of its copy. */
@@ -64,5 +79,8 @@ void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, v
  * copy and meets an array. */
 void vf_refuse_address_of_copy(vf_text *problem, const char *assertion, int index,
                                const void *pointer, bool meets_array);
+
+/* Makes that argument text if it is a pointer to a mock's copy of a string. */
+void vf_take_string_as_text(const char *assertion, int index, vf_value *value);
 
 #endif

@@ -175,11 +175,21 @@ bool vf_detail_wait_tick(vf_detail_wait *wait) {
     return true;
 }
 
+static bool has_unnamed_option(const vf_detail_wait *wait) {
+    for (const char *item = wait->written; item && !vf_ends_list(item);
+         item = vf_next_argument(item))
+        if (vf_argument_names(item, "") == VF_NAMES_NOTHING) return true;
+    return false;
+}
+
 bool vf_detail_assert_waited(const vf_detail_wait *wait) {
     vf_note_check(wait->options.site->place);
-    if (wait->holds) return false;
+    const bool is_misread = has_unnamed_option(wait);
+    if (wait->holds && !is_misread) return false;
     vf_text details = {0};
-    if (vf_cancelled())
+    if (is_misread)
+        vf_text_add(&details, "each option needs a name, as in .timeout = 2; to compare, use ==");
+    else if (vf_cancelled())
         vf_text_add(&details,
                     "still waiting when the test's time was nearly up, or it was interrupted");
     else

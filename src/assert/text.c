@@ -10,6 +10,7 @@ size_t vf_detail_text_size(const char *text, vf_detail_extent extent) {
     if (vf_is_wide_literal(VF_DETAIL_KIND_TEXT, extent))
         vf_panic(VF_ERR_INVALID, "a wide literal is no text here: give its bytes and their size");
     vf_value value = vf_text_value(text, extent);
+    if (!value.text_limit) vf_fail_if_unkept(text, NULL);
     vf_value_extend(&value);
     return text ? vf_value_text_length(&value) : 0;
 }
@@ -29,12 +30,18 @@ const char *vf_detail_kept_text(const char *text, vf_detail_extent extent) {
 
 /* ---- Pointers from a mock's history ---- */
 
-vf_recorded (*_Atomic vf_record_finder)(const void *pointer, const char *argument);
+vf_recorded (*_Atomic vf_record_finder)(const vf_reading *reading);
 
-static vf_recorded find_record(const char *assertion, int index, const void *pointer) {
-    vf_recorded (*const find)(const void *, const char *) = vf_record_finder;
-    const char *argument = find && pointer ? vf_argument_of_call(assertion, index) : NULL;
-    return argument ? find(pointer, argument) : (vf_recorded){0};
+static vf_recorded record_of(const vf_reading *reading) {
+    vf_recorded (*const find)(const vf_reading *) = vf_record_finder;
+    return find && reading->pointer && reading->argument ? find(reading) : (vf_recorded){0};
+}
+
+static vf_recorded find_record(const char *assertion, int index, const void *pointer,
+                               const vf_value *text) {
+    if (!vf_record_finder) return (vf_recorded){0};
+    return record_of(&(vf_reading){pointer, vf_argument_of_call(assertion, index), assertion,
+                                   text != NULL, text && text->text_limit});
 }
 
 static void refuse_unkept(vf_text *problem, const vf_recorded *found, size_t size) {
@@ -44,11 +51,18 @@ static void refuse_unkept(vf_text *problem, const vf_recorded *found, size_t siz
                        "the text that %s returned was not kept, and may have changed: check it as "
                        "the call returns, or compare its address as a const void *\n",
                        found->parameter);
+    else if (found->is_inner)
+        vf_text_printf(
+            problem,
+            "what a pointer inside %s pointed at was not kept, and may have changed: match it "
+            "in a stub; for a struct, list that member as text or with a mark in a VF_STRUCT that "
+            "is "
+            "spelled as the mock spells it\n",
+            found->parameter);
     else if (!found->is_copy)
         vf_text_printf(problem,
                        "what %s pointed at was not kept, and may have changed: mark it VF_STRING, "
-                       "VF_BYTES or VF_COUNTED, or describe its struct with VF_STRUCT, spelled as "
-                       "the mock spells it; otherwise "
+                       "VF_BYTES or VF_COUNTED; otherwise "
                        "match it in a stub, or compare its address as a const void *\n",
                        found->parameter);
     else if (size > found->room)
@@ -60,13 +74,23 @@ static void refuse_unkept(vf_text *problem, const vf_recorded *found, size_t siz
 
 void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, const void *bytes,
                             size_t size) {
-    const vf_recorded found = find_record(assertion, index, size ? bytes : NULL);
+    const vf_recorded found = find_record(assertion, index, size ? bytes : NULL, NULL);
     refuse_unkept(problem, &found, size);
+}
+
+void vf_fail_if_unkept(const void *pointer, const char *spelling) {
+    if (VF_SMALL_MEMORY) return;
+    const vf_recorded found =
+        record_of(&(vf_reading){pointer, spelling ? spelling : "", NULL, false, false});
+    vf_text problem = {0};
+    refuse_unkept(&problem, &found, 0);
+    if (problem.count) vf_record_failure(NULL, "%s", problem.items);
+    vf_text_free(&problem);
 }
 
 void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, vf_value *text) {
     if (text->origin == VF_TEXT_IN_LITERAL) return;
-    const vf_recorded found = find_record(assertion, index, text->text);
+    const vf_recorded found = find_record(assertion, index, text->text, text);
     if (!found.is_copy) {
         refuse_unkept(problem, &found, 0);
     } else if (!text->text_limit && found.is_bytes) {
@@ -79,9 +103,15 @@ void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, v
     }
 }
 
+void vf_take_string_as_text(const char *assertion, int index, vf_value *value) {
+    if (value->kind == VF_DETAIL_KIND_POINTER &&
+        find_record(assertion, index, value->pointer, NULL).is_string)
+        value->kind = VF_DETAIL_KIND_TEXT;
+}
+
 void vf_refuse_address_of_copy(vf_text *problem, const char *assertion, int index,
                                const void *pointer, bool meets_array) {
-    const vf_recorded found = find_record(assertion, index, pointer);
+    const vf_recorded found = find_record(assertion, index, pointer, NULL);
     if (!problem->count && (meets_array ? found.is_copy : found.is_string))
         vf_text_printf(
             problem,

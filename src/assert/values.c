@@ -4,10 +4,9 @@
 #include <vfake/detail/assert.h>
 
 #include "assert/assert.h"
+#include "port/code.h"
 
 enum { LARGEST_ERRNO = 4095 };
-
-#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
 
 bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
     vf_note_check(site->place);
@@ -34,20 +33,6 @@ static vf_detail_relation relation_of(vf_detail_comparison comparison) {
     return (vf_detail_relation)(comparison % VF_DETAIL_HAS_NOTE);
 }
 
-/* Whether the argument has only numbers, characters, operators, casts and names in capitals. */
-static bool spells_constant(const char *argument) {
-    const char *end = argument + vf_argument_length(argument);
-    for (const char *at = argument; at < end; at = vf_next_token(at)) {
-        if (*at == '(' && vf_is_word_character(*vf_skip_group(at))) at = vf_skip_group(at);
-        if (*at <= '9' || !vf_is_word_character(*at)) continue;
-        const char *next = vf_next_token(at);
-        if (strspn(at, CAPITALS) < vf_token_length(at) || strspn(next, "([.") ||
-            strncmp(next, "->", 2) == 0)
-            return false;
-    }
-    return true;
-}
-
 /* Whether the second's type is one that no constant has, and the first has no more bits. */
 static bool second_is_narrower(const vf_value sides[2], size_t size) {
     if (sides[0].kind == VF_DETAIL_KIND_REAL)
@@ -61,7 +46,7 @@ static void refuse_sure_difference(vf_text *problem, vf_detail_comparison compar
     const char *written[2] = {vf_argument_of_call(text, 0), vf_argument_of_call(text, 1)};
     const bool has_array = comparison & VF_DETAIL_HAS_ARRAY,
                has_bytes = comparison & VF_DETAIL_HAS_BYTE_POINTER;
-    const unsigned actual = spells_constant(written[0]) && !spells_constant(written[1]);
+    const unsigned actual = vf_spells_constant(written[0]) && !vf_spells_constant(written[1]);
     for (unsigned i = actual; i < 2 && !problem->count; i++)
         if (i == actual || second_is_narrower(sides, size_of_side(comparison, 1)))
             vf_explain_false_difference(problem, &sides[i], size_of_side(comparison, i), &sides[!i],
@@ -69,7 +54,7 @@ static void refuse_sure_difference(vf_text *problem, vf_detail_comparison compar
     const char *spelling = vf_after_text(text);
     for (int i = 0; i < 2 && !problem->count; i++) {
         const bool is_pointer = sides[i].kind == VF_DETAIL_KIND_POINTER;
-        const bool is_zero = is_pointer ? !sides[i].pointer && spells_constant(written[i])
+        const bool is_zero = is_pointer ? !sides[i].pointer && vf_spells_constant(written[i])
                                         : vf_kind_is_integer(sides[i].kind);
         if (is_zero && has_array) vf_text_add(problem, VF_MEANT_FIRST_ITEM);
         if (!*spelling) continue;
@@ -81,6 +66,18 @@ static void refuse_sure_difference(vf_text *problem, vf_detail_comparison compar
     if (has_bytes) vf_refuse_constant_address(problem, &sides[0], &sides[1]);
 }
 
+static bool spells_item(const char *zero) {
+    return strncmp(zero, "'\\0'", 4) == 0 || vf_are_same_token("false", zero);
+}
+
+/* Text at one address is equal to itself even if it has changed since a mock was given it. */
+static bool may_be_stale(const char *assertion, const vf_value *a, const vf_value *b) {
+    return a->text != b->text ||
+           (a->origin != VF_TEXT_IN_LITERAL && b->origin != VF_TEXT_IN_LITERAL &&
+            !strstr(assertion, "VF_RETURNED(") &&
+            !(VF_READS_CODE && vf_is_constant_memory(a->text)));
+}
+
 bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison,
                                const void *actual, const void *expected,
                                vf_detail_extent actual_extent, vf_detail_extent expected_extent) {
@@ -88,14 +85,15 @@ bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison
     vf_text problem = {0};
     vf_value a = side_of(comparison, 0, actual, actual_extent, &problem),
              b = side_of(comparison, 1, expected, expected_extent, &problem);
+    if (b.origin == VF_TEXT_IN_LITERAL) vf_take_string_as_text(vf_after_text(site), 0, &a);
+    if (a.origin == VF_TEXT_IN_LITERAL) vf_take_string_as_text(vf_after_text(site), 1, &b);
     if (a.kind == VF_DETAIL_KIND_TEXT && b.kind == VF_DETAIL_KIND_TEXT && a.text && b.text &&
-        a.text != b.text) {
+        may_be_stale(vf_after_text(site), &a, &b)) {
         vf_refuse_unkept_text(&problem, vf_after_text(site), 0, &a);
         vf_refuse_unkept_text(&problem, vf_after_text(site), 1, &b);
     }
     if (vf_kind_is_address(a.kind) != vf_kind_is_address(b.kind) &&
-        strncmp(vf_argument_of_call(vf_after_text(site), vf_kind_is_address(a.kind)), "'\\0'", 4) ==
-            0)
+        spells_item(vf_argument_of_call(vf_after_text(site), vf_kind_is_address(a.kind))))
         vf_text_add(&problem, VF_MEANT_FIRST_ITEM);
     const vf_detail_relation relation = relation_of(comparison);
     if (!problem.count && vf_pair_or_refuse(&problem, &a, &b) &&
@@ -140,7 +138,7 @@ static bool names_foreign_constant(const char *assertion) {
     const char *argument = assertion + strcspn(assertion, "(") + 1;
     for (int i = 0; i < 2 && *argument != ')'; i++, argument = vf_next_argument(argument))
         if (*argument > '9' && strncmp(argument, "VF_", 3) != 0 &&
-            strspn(argument, CAPITALS) == vf_argument_length(argument))
+            strspn(argument, VF_CAPITALS) == vf_argument_length(argument))
             return true;
     return false;
 }
@@ -180,13 +178,14 @@ bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long 
 typedef struct {
     vf_text *problem;
     const char *assertion;
+    int index;
 } text_check;
 
 static void refuse_unkept_member(void *pointer, size_t size, void *context) {
     const text_check *check = context;
     if (!check->problem->count)
-        vf_refuse_unkept_bytes(check->problem, check->assertion, 1, VF_LOAD(const char *, pointer),
-                               size == VF_SIZE_OF_TEXT ? 1 : size);
+        vf_refuse_unkept_bytes(check->problem, check->assertion, check->index,
+                               VF_LOAD(const char *, pointer), size == VF_SIZE_OF_TEXT ? 1 : size);
 }
 
 bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type *type,
@@ -198,10 +197,11 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
         vf_narrow_enums(&problem, type, pair, 2, &narrowed);
         pair = &narrowed;
     }
-    if (!problem.count && vf_type_is_complete(type, &problem))
-        vf_object_visit_targets(
-            type, (void *)(uintptr_t)pair, // NOLINT(performance-no-int-to-ptr): it drops const
-            refuse_unkept_member, &(text_check){&problem, site->text});
+    if (!problem.count) vf_type_is_complete(type, &problem);
+    char *object = (char *)(uintptr_t)pair; // NOLINT(performance-no-int-to-ptr): it drops const
+    for (int index = 1; index <= 2 && !problem.count; index++, object += type->size)
+        vf_object_visit_targets(type, object, refuse_unkept_member,
+                                &(text_check){&problem, site->text, index});
     if (!problem.count) vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
     if (!problem.count) vf_refuse_cut_members(&problem, spelling, type, pair);
     return VF_VERDICT(site, &problem);

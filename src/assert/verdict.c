@@ -26,10 +26,31 @@ static bool report_and_stop(vf_text *lines, vf_text *details) {
     return vf_stop_test();
 }
 
+void vf_add_statement(vf_text *out, const char *text) {
+    const char *item =
+        VF_SMALL_MEMORY || !strstr(text, "vf_detail_") ? NULL : vf_argument_of_call(text, 0);
+    for (; item && !vf_ends_list(item); item = vf_next_argument(item)) {
+        const size_t length = vf_argument_length(item);
+        if (!memmem(item, length, "vf_detail_", strlen("vf_detail_"))) continue;
+        const char *equals = *item == '.' ? memchr(item, '=', length) : NULL;
+        vf_text_add_bytes(out, text, (size_t)((equals ? vf_next_token(equals) : item) - text));
+        vf_text_add(out, "...");
+        text = item + length;
+    }
+    vf_text_add(out, text);
+}
+
+static vf_text headline_of(const vf_detail_site *site) {
+    vf_text lines = {0};
+    vf_text_printf(&lines, "%s: ", site->place);
+    vf_add_statement(&lines, site->text);
+    vf_text_add(&lines, " failed");
+    return lines;
+}
+
 bool vf_fail_at(const vf_detail_site *site, vf_text *details) {
     if (!site->has_note) {
-        vf_text lines = {0};
-        vf_text_printf(&lines, "%s: %s failed", site->place, site->text);
+        vf_text lines = headline_of(site);
         return report_and_stop(&lines, details);
     }
     noted_failure *failure = vf_heap_allocate(sizeof *failure);
@@ -50,8 +71,7 @@ static noted_failure take_noted_failure(void) {
 bool vf_detail_report_waiting_failure(const vf_detail_site *site, const char *note) {
     if (!newest_noted_failure || newest_noted_failure->site.text != site->text) return false;
     noted_failure failure = take_noted_failure();
-    vf_text lines = {0};
-    vf_text_printf(&lines, "%s: %s failed", site->place, site->text);
+    vf_text lines = headline_of(site);
     if (note) vf_text_printf(&lines, ": %s", note);
     report_with_details(&lines, &failure.details);
     return true;
@@ -59,8 +79,8 @@ bool vf_detail_report_waiting_failure(const vf_detail_site *site, const char *no
 
 void vf_detail_add_note(const char *format, ...) {
     noted_failure failure = take_noted_failure();
-    vf_text lines = {0};
-    vf_text_printf(&lines, "%s: %s failed: ", failure.site.place, failure.site.text);
+    vf_text lines = headline_of(&failure.site);
+    vf_text_add(&lines, ": ");
     va_list arguments;
     va_start(arguments, format);
     vf_text_vprintf(&lines, format, arguments);

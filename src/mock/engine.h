@@ -185,7 +185,7 @@ struct vf_stub {
     vf_detail_schedule schedule;
     const char *result, *last_result; /* `result` is the next one to give, or NULL for zeroes. */
     bool has_effects;                 /* It does more than give a result. */
-    bool sets_errno, forwards, leaves;
+    bool sets_errno, forwards, leaves, has_after;
     bool was_reached; /* A sweep has come to its fault point, or need not. */
     bool is_reported; /* The report has shown it already. */
     bool is_settled;  /* Its test has ended, so it demands nothing more. */
@@ -209,9 +209,8 @@ struct vf_stub {
 
 /* Whether the test would fail if no further call came to the stub. Fault points don't count. */
 static inline bool vf_stub_wants_calls(const vf_stub *stub) {
-    const bool is_optional =
-        stub->role == VF_STUB_FAULT ||
-        (stub->role == VF_STUB_STANDING && !stub->schedule.after && !stub->leaves);
+    const bool is_optional = stub->role == VF_STUB_FAULT ||
+                             (stub->role == VF_STUB_STANDING && !stub->has_after && !stub->leaves);
     return !is_optional && vf_detail_schedule_falls_short(&stub->schedule);
 }
 
@@ -340,7 +339,7 @@ typedef struct vf_literals {
 
 /* The engine copies all of it but the site's texts, which must last as long as the program. */
 typedef struct vf_stub_spec {
-    const vf_detail_site *site;
+    const vf_detail_site *site; /* With `times`, the expanded options follow its text's NUL. */
     vf_detail_calls calls;
     vf_detail_results results;              /* one or more of the result's type, or none */
     const vf_detail_output *const *outputs; /* VF_DETAIL_MOST_OUTPUTS slots, or NULL */

@@ -375,6 +375,12 @@ static void study_parameter(vf_method *method, size_t index) {
 
     const vf_detail_type held = vf_held_type(parameter, layout->source);
     if (!vf_type_is_described_struct(&held)) return;
+    vf_text problem = {0};
+    if (!vf_type_can_be_followed(&held, &problem)) {
+        vf_record_failure(method->mock->type->place, "%s", problem.items);
+        vf_text_free(&problem);
+        return;
+    }
     if (!layout->structs)
         layout->structs = vf_block_take_zeroed(method->signature->parameter_count * sizeof held);
     layout->structs[index] = held;

@@ -2,6 +2,7 @@
  * an assertion what it may read through one. */
 #include "mock/engine.h"
 #include "port/checkers.h"
+#include "port/code.h"
 
 /* ---- A pointer that can't be followed ---- */
 
@@ -116,13 +117,21 @@ static VF_THREAD_LOCAL struct {
     size_t index;
     uintptr_t place; /* of the record that VF_CALL gave */
     uint64_t bytes_freed;
+    unsigned checks; /* how many the test had made by then */
 } calls_read[CALLS_REMEMBERED];
 static VF_THREAD_LOCAL size_t calls_read_count;
+
+static unsigned checks_so_far(void) {
+    return vf_current.outcome
+               ? atomic_load_explicit(&vf_current.outcome->checks, memory_order_relaxed)
+               : 0;
+}
 
 void vf_note_call_read(const vf_method *method, size_t index, const void *record) {
     const size_t slot = calls_read_count++ % CALLS_REMEMBERED;
     calls_read[slot].method = method;
     calls_read[slot].index = index;
+    if (!VF_SMALL_MEMORY) calls_read[slot].checks = checks_so_far();
     calls_read[slot].place = (uintptr_t)record;
     calls_read[slot].bytes_freed = vf_all_histories.bytes_freed;
 }
@@ -131,7 +140,9 @@ typedef struct {
     const char *pointer;
     bool is_from_history; /* The test may own the same buffer, and read it by another name. */
     bool is_from_result;
-    bool is_in_record; /* The pointer leads into a record itself, as to an array in a struct. */
+    bool skips_outputs; /* A pointer that is not to const is taken for the test's own buffer. */
+    bool has_offset;    /* The argument adds to a macro, which may select any parameter. */
+    bool is_in_record;  /* The pointer leads into a record itself, as to an array in a struct. */
     vf_recorded found;
     const char *argument; /* how the pointer is spelled, if it is from a history */
     const char *copy;     /* that the pointer leads into */
@@ -147,16 +158,19 @@ static bool selects_member(const char *argument, const char *name) {
 
 /* Looks among a parameter's words for the pointer. If the argument selects that parameter, a word
  * near the pointer counts too, since the test has then added an offset to it. */
-static void search_words(record_search *search, const char *bytes, size_t size, const char *name) {
+static void search_words(record_search *search, const char *bytes, size_t size, const char *name,
+                         bool is_inner) {
     if (!search->is_from_history || search->found.parameter) return;
     const uintptr_t pointer = (uintptr_t)search->pointer;
     const uintptr_t reach =
-        !search->is_in_record && selects_member(search->argument, name) ? LARGEST_OFFSET : 0;
+        !search->is_in_record && (search->has_offset || selects_member(search->argument, name))
+            ? LARGEST_OFFSET
+            : 0;
     for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
         uintptr_t word = VF_LOAD(uintptr_t, bytes + at);
         vf_checkers_take_as_set(&word, sizeof word);
         if (word && (word < pointer ? pointer - word : word - pointer) <= reach)
-            search->found.parameter = name;
+            search->found = (vf_recorded){.parameter = name, .is_inner = is_inner};
     }
 }
 
@@ -173,12 +187,13 @@ static void search_copy(char *pointer, const vf_detail_parameter *parameter, siz
     const bool has_nul = mark == VF_DETAIL_AS_STRING;
     if (offset > size) {
         if (!has_nul && parameter->type.kind != VF_DETAIL_KIND_TEXT)
-            search_words(search, copy, size, name);
+            search_words(search, copy, size, name, true);
         return;
     }
     const bool is_bytes = !has_nul && mark != VF_DETAIL_AS_POINTEE &&
                           (offset == 0 || parameter->type.kind == VF_DETAIL_KIND_TEXT);
-    search->found = (vf_recorded){name, true, is_bytes, has_nul, size - offset + has_nul, false};
+    search->found =
+        (vf_recorded){name, true, is_bytes, has_nul, size - offset + has_nul, false, false};
     search->copy = copy;
 }
 
@@ -190,7 +205,7 @@ static void search_result(record_search *search, const vf_method *method, size_t
         signature->parameters[signature->parameter_count].type.kind == VF_DETAIL_KIND_POINTER)
         return;
     search_words(search, (const char *)vf_record_at(method, index) + method->result_offset,
-                 method->result_size, signature->name);
+                 method->result_size, signature->name, false);
     search->found.is_result = search->found.parameter != NULL;
 }
 
@@ -205,9 +220,13 @@ static void search_call(record_search *search, const vf_method *method, size_t i
     vf_walk_pointers(&method->layout, (char *)vf_record_at(method, index), search_copy, search);
     for (size_t i = 0; i < method->signature->parameter_count; i++) {
         const vf_detail_parameter *parameter = &method->signature->parameters[i];
-        if (!parameter->pointee && !vf_kind_is_number(vf_kind_of(&parameter->type)))
-            search_words(search, (const char *)vf_record_at(method, index) + parameter->offset,
-                         parameter->type.size, parameter->name);
+        const vf_detail_kind kind = vf_kind_of(&parameter->type);
+        if (parameter->pointee || vf_kind_is_number(kind) ||
+            (search->skips_outputs && vf_kind_is_address(kind) &&
+             !(parameter->type.name && strstr(parameter->type.name, "const"))))
+            continue;
+        search_words(search, (const char *)vf_record_at(method, index) + parameter->offset,
+                     parameter->type.size, parameter->name, !vf_kind_is_address(kind));
     }
 }
 
@@ -242,7 +261,7 @@ static void search_histories(record_search *search, const char *argument) {
     static size_t last_found;
     for (size_t distance = 0, most = 0; distance <= most; distance++) {
         for (const vf_method *method = NULL; (method = vf_next_method(method));) {
-            if (!strstr(argument, method->signature->name)) continue;
+            if (argument && !strstr(argument, method->signature->name)) continue;
             const size_t count = method->member->count, from = last_found < count ? last_found : 0;
             if (count > most) most = count;
             for (size_t side = 0; side < 2; side++) {
@@ -268,7 +287,46 @@ static bool starts_from(const char *argument, const char *word) {
     return false;
 }
 
-static vf_recorded record_for_assertion(const void *pointer, const char *argument) {
+static size_t reads_spelled_in(const char *text, size_t length) {
+    size_t count = 0;
+    for (const char *at = text; at < text + length; at = vf_next_token(at))
+        count += vf_are_same_token("VF_CALL", at) || vf_are_same_token("VF_LAST_CALL", at) ||
+                 vf_are_same_token("VF_RETURNED", at);
+    return count;
+}
+
+/* A macro, a function or a variable may hide where a pointer comes from. It is taken for a
+ * history's if a call that holds it has been read since the last check, other than by the other
+ * arguments. */
+static void search_hidden_reads(record_search *search, const vf_reading *reading) {
+    const char *argument = reading->argument + strspn(reading->argument, "(");
+    const size_t length = vf_argument_length(argument);
+    const bool is_macro = *argument > '9' && strncmp(argument, "VF_", 3) != 0 &&
+                          strspn(argument, VF_CAPITALS) == vf_token_length(argument);
+    size_t slots[CALLS_REMEMBERED], count = 0;
+    for (size_t i = 0; i < CALLS_REMEMBERED; i++)
+        if (is_still_there(i) &&
+            calls_read[i].checks + (reading->assertion != NULL) == checks_so_far())
+            slots[count++] = i;
+    if (count && reading->assertion &&
+        count + reads_spelled_in(argument, length) <=
+            reads_spelled_in(reading->assertion, strlen(reading->assertion)))
+        count = 0;
+    search->is_from_history = true;
+    search->skips_outputs = !is_macro || !count;
+    search->has_offset = is_macro && count && memchr(argument, '+', length);
+    for (size_t i = 0; i < count * (is_macro ? 2 : 1) && !search->found.parameter; i++) {
+        search->is_from_result = i >= count;
+        search_call(search, calls_read[slots[i % count]].method,
+                    calls_read[slots[i % count]].index);
+    }
+    if (is_macro && !count && reading->is_text) search_histories(search, NULL);
+    if (search->found.parameter && !search->found.is_copy && vf_is_constant_memory(search->pointer))
+        search->found = (vf_recorded){0};
+}
+
+static vf_recorded record_for_assertion(const vf_reading *reading) {
+    const char *pointer = reading->pointer, *argument = reading->argument;
     if (vf_is_in_engine) return (vf_recorded){0};
     const bool is_from_field = starts_from(argument, "calls[");
     const bool is_from_call = is_from_field || starts_from(argument, "VF_CALL(") ||
@@ -283,6 +341,9 @@ static vf_recorded record_for_assertion(const void *pointer, const char *argumen
         search_histories(&search, argument);
     else
         search_calls_read(&search);
+    if (!VF_SMALL_MEMORY && !search.is_from_history && !search.found.parameter &&
+        !reading->is_array && vf_current.outcome)
+        search_hidden_reads(&search, reading);
     vf_engine_leave();
     return search.found;
 }

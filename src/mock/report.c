@@ -24,7 +24,8 @@ static void print_call_and_result(vf_text *out, const vf_call *call) {
 }
 
 static void print_stub(vf_text *out, const vf_stub *stub) {
-    vf_text_printf(out, "%s: %s", stub->site->place, stub->site->text);
+    vf_text_printf(out, "%s: ", stub->site->place);
+    vf_add_statement(out, stub->site->text);
 }
 
 /* ---- Lists of calls ---- */
@@ -274,7 +275,7 @@ void vf_explain_unmet(vf_text *lines, const vf_stub *stub) {
     else if (stub->role == VF_STUB_FAULT)
         vf_text_add(lines, " is a fault point that the sweep never reached\n");
     else if (!stub->schedule.after)
-        vf_text_add(lines, " never answered, so no call left by it\n");
+        vf_text_printf(lines, " never answered%s\n", stub->leaves ? ", so no call left by it" : "");
     else
         vf_text_printf(lines, " never answered: its .after let %zu of %zu matching calls go by\n",
                        vf_detail_schedule_passed(&stub->schedule), stub->schedule.after);

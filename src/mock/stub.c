@@ -36,23 +36,20 @@ static const char *contradiction_in(const vf_stub_spec *spec, const vf_method *m
                : ".forwards needs a wrap or a spy: this member has nothing to go on to";
 }
 
-/* A stub that has an answer forbids calls only if its .times is spelled 0. A computed count may
- * come to 0 harmlessly, as in a loop that lets ever more calls fail. */
-static bool spells_zero_times(const char *statement) {
-    for (const char *item = strchr(statement, '(') + 1; !vf_ends_list(item);
-         item = vf_next_argument(item)) {
-        if (vf_argument_names(item, "times") != VF_NAMES_WHOLE) continue;
-        const char *count = vf_next_token(strchr(item, '='));
-        return *count == '0' && vf_argument_length(count) == 1;
-    }
-    return false;
+/* A count from a variable may come to 0 harmlessly, as in a loop that lets ever more calls fail. */
+static bool has_variable_times(const vf_stub_spec *spec) {
+    bool is_variable = false;
+    for (const char *item = vf_after_text(spec->site->text); !vf_ends_list(item);
+         item = vf_next_argument(item))
+        if (vf_argument_names(item, "times") == VF_NAMES_WHOLE)
+            is_variable = !vf_spells_constant(strchr(item, '='));
+    return is_variable;
 }
 
 static vf_stub_role role_of(const vf_stub_spec *spec, const vf_stub *stub) {
-    const bool has_answer = stub->has_effects || spec->results.values;
+    const bool only_counts = !spec->is_expectation && !stub->has_effects && !spec->results.values;
     if (spec->is_fault) return VF_STUB_FAULT;
-    if (spec->times && !stub->schedule.times &&
-        (!has_answer || spells_zero_times(spec->site->text)))
+    if (spec->times && !stub->schedule.times && (only_counts || !has_variable_times(spec)))
         return VF_STUB_FORBIDDING;
     if (spec->is_expectation) return VF_STUB_EXPECTED;
     return spec->times ? VF_STUB_COUNTED : VF_STUB_STANDING;
@@ -77,6 +74,7 @@ static void set_counts(vf_stub *stub, const vf_stub_spec *spec, vf_text *problem
                          : spec->results.values  ? spec->results.count
                                                  : 1;
     stub->schedule = vf_detail_schedule_of(after, times);
+    stub->has_after = spec->after != NULL;
     stub->role = (uint8_t)role_of(spec, stub);
     if (stub->role != VF_STUB_FORBIDDING) return;
     stub->has_effects = true;

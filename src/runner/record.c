@@ -69,7 +69,10 @@ static vf_verdict decide(const vf_run *run, vf_text *cause) {
     if (outcome->skipped) return VF_SKIPPED;
     if (found_nothing(run)) return VF_NO_VERDICT;
     if (run->asserted || run->faults.fired) return VF_PASSED;
-    vf_text_add(cause, "the test asserted nothing; add an assertion, or skip it\n");
+    vf_text_add(cause, run->sections.found_leaf
+                           ? "the section asserted nothing, and what comes before it doesn't "
+                             "count; add an assertion, or skip it\n"
+                           : "the test asserted nothing; add an assertion, or skip it\n");
     return VF_FAILED;
 }
 

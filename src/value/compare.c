@@ -350,6 +350,21 @@ static bool buffers_equal(const vf_detail_member *member, const char *a, const c
            differ_at(&vf_detail_address_type, a + member->position, b + member->position, first);
 }
 
+/* A union may hold an integer where a real or a char array is listed. Its bits may then spell a
+ * NaN, or go on past a NUL. */
+static bool members_equal(const vf_detail_type *owner, const vf_detail_member *member,
+                          const char *a, const char *b, vf_difference *first, unsigned depth) {
+    vf_detail_type own = vf_type_of_member(member);
+    a += member->position, b += member->position;
+    const bool is_real = own.kind == VF_DETAIL_KIND_REAL && own.size <= sizeof(uint64_t);
+    if ((is_real || own.kind == VF_DETAIL_KIND_CHARS) && vf_member_stands_for_union(owner, member))
+        own = (vf_detail_type){VF_DETAIL_KIND_UNSIGNED, is_real ? own.size : 1,
+                               .array_size = own.array_size};
+    if (is_real && vf_member_is_overlaid(owner, member) && memcmp(a, b, own.array_size) == 0)
+        return true;
+    return objects_equal(&own, a, b, first, depth);
+}
+
 /* A buffer's length comes from the other members, so those are compared first. */
 static bool items_equal(const vf_detail_type *type, const char *a, const char *b,
                         vf_difference *first, unsigned depth) {
@@ -359,11 +374,10 @@ static bool items_equal(const vf_detail_type *type, const char *a, const char *b
         return vf_value_compare(&left, &right) == VF_ORDER_EQUAL || differ_at(type, a, b, first);
     }
     for (int buffers = 0; buffers < 2; buffers++)
-        for (const vf_detail_member *it = type->members; it->name; it++) {
+        for (const vf_detail_member *it = type->members; it && it->name; it++) {
             if (vf_member_is_buffer(it) != buffers) continue;
-            const vf_detail_type own = vf_type_of_member(it);
             if (buffers ? buffers_equal(it, a, b, first, depth)
-                        : objects_equal(&own, a + it->position, b + it->position, first, depth))
+                        : members_equal(type, it, a, b, first, depth))
                 continue;
             if (first) prefix_path(first, it->name);
             return false;

@@ -155,6 +155,45 @@ vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *ow
     return items;
 }
 
+/* ---- Unions ---- */
+
+bool vf_member_stands_for_union(const vf_detail_type *owner, const vf_detail_member *member) {
+    const char *dot = strrchr(member->name, '.');
+    if (!dot) return owner->kind == VF_DETAIL_UNION_CLASS && !owner->members[1].name;
+    for (const vf_detail_member *it = owner->members; it->name; it++)
+        if (it != member && strncmp(it->name, member->name, (size_t)(dot + 1 - member->name)) == 0)
+            return false;
+    return true;
+}
+
+bool vf_member_is_overlaid(const vf_detail_type *owner, const vf_detail_member *member) {
+    for (const vf_detail_member *it = owner->members; it->name; it++)
+        if (it->position < member->position + member->type.array_size &&
+            member->position < it->position + it->type.array_size &&
+            vf_type_of_member(it).kind != vf_type_of_member(member).kind)
+            return true;
+    return false;
+}
+
+bool vf_type_can_be_followed(const vf_detail_type *type, vf_text *problem) {
+    for (const vf_detail_member *it = type->members; vf_type_is_described_struct(type) && it->name;
+         it++) {
+        const vf_detail_type own = vf_type_of_member(it);
+        if (!vf_type_has_targets(&own)) continue;
+        if (!vf_type_can_be_followed(&own, problem)) return false;
+        if (!vf_member_is_overlaid(type, it) &&
+            (own.members || !vf_member_stands_for_union(type, it)))
+            continue;
+        vf_text_printf(
+            problem,
+            "VF_STRUCT can't tell when a union holds the text in %s: list %s as (void *, %s), "
+            "and check the text by itself\n",
+            it->name, own.members ? "each char pointer" : "it", own.members ? "name" : it->name);
+        return false;
+    }
+    return true;
+}
+
 /* ---- Members that a description leaves out ---- */
 
 static size_t alignment_of_struct(const vf_detail_type *type) {
@@ -236,6 +275,7 @@ static bool holds_member(const vf_detail_type *type, const char *painted,
 
 bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
     if (!vf_type_is_described_struct(type)) return true;
+    if (!vf_type_can_be_followed(type, problem)) return false;
     for (const vf_detail_member *member = type->members; member->name; member++)
         if (member->described && !vf_type_is_complete(member->described, problem)) return false;
     char *painted = painted_object(type);

@@ -178,6 +178,26 @@ const char *vf_argument_of_call(const char *call, int index) {
     return argument;
 }
 
+static bool is_cast(const char *token) {
+    const char after = *vf_skip_group(token);
+    return *token == '(' && (vf_is_word_character(after) || (after == '(' && token[1] != '*'));
+}
+
+bool vf_spells_constant(const char *argument) {
+    const char *end = argument + vf_argument_length(argument);
+    for (const char *at = argument; at < end; at = vf_next_token(at)) {
+        if (vf_are_same_token("static_cast", at)) at += strcspn(at, ">");
+        if (is_cast(at)) at = vf_skip_group(at);
+        if (*at <= '9' || !vf_is_word_character(*at)) continue;
+        const char *next = vf_next_token(at);
+        if (*next == '{') continue;
+        if (strspn(at, VF_CAPITALS) < vf_token_length(at) || strspn(next, "([.") ||
+            strncmp(next, "->", 2) == 0)
+            return false;
+    }
+    return true;
+}
+
 static bool ends_argument(const char *token) { return *token == ',' || vf_ends_list(token); }
 
 /* The first character of the last token or group inside the parentheses. */

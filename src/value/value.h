@@ -119,6 +119,11 @@ const char *vf_next_argument(const char *argument);
 /* The argument of that index in a call such as "VF_ASSERT_EQ(a, b)", or NULL if it is no call. */
 const char *vf_argument_of_call(const char *call, int index);
 
+#define VF_CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+
+/* Whether the argument has only numbers, characters, operators, casts and names in capitals. */
+bool vf_spells_constant(const char *argument);
+
 /* Whether the whole argument is the address of a literal, as a pointer that is not spelled as text:
  * (uint8_t *)"a", &(point){0} or (int[]){1}. */
 bool vf_spells_literal_address(const char *argument);
@@ -210,7 +215,16 @@ vf_detail_type vf_type_as_printed(vf_detail_type type, const char *source);
 /* The described struct that is spelled so, or that the spelling points straight at; or NULL. */
 const vf_detail_type *vf_struct_named(const char *spelling, const char *source);
 
-/* Returns false, with the reason, if the layout shows that a description leaves a member out. */
+/* Whether the member may be all that is listed of a union, whose other members use its bytes. */
+bool vf_member_stands_for_union(const vf_detail_type *owner, const vf_detail_member *member);
+
+/* Whether another listed member, of another kind, has some of the same bytes. */
+bool vf_member_is_overlaid(const vf_detail_type *owner, const vf_detail_member *member);
+
+/* Returns false, with the reason, if a union may hold something else where the type has text. */
+bool vf_type_can_be_followed(const vf_detail_type *type, vf_text *problem);
+
+/* The same, and also if the layout shows that a description leaves a member out. */
 bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem);
 
 /* ---- compare.c: to and from memory ---- */

@@ -35,6 +35,7 @@ void vf_done_signal(void *done);
 
 typedef struct vf_detail_wait {
     vf_wait_options options;
+    const char *written; /* the options, with their macros expanded */
     int64_t started;
     uint64_t ticks;
     bool holds;
@@ -44,7 +45,7 @@ typedef struct vf_detail_wait {
 #define VF_DETAIL_WAIT(text, test, condition, ...)                                              \
     VF_DETAIL_BLOCK(                                                                            \
         VF_DETAIL_SITE(text, 0);                                                                \
-        vf_detail_wait vf_wait_ = {.options = {.site = &vf_site_, __VA_ARGS__}};                \
+        vf_detail_wait vf_wait_ = {{.site = &vf_site_, __VA_ARGS__}, #__VA_ARGS__, 0, 0, 0};    \
         while (vf_detail_wait_tick(&vf_wait_)) vf_wait_.holds = test(condition) ? true : false; \
         vf_detail_assert_waited(&vf_wait_))
 // clang-format on

@@ -128,10 +128,10 @@ template <class T> constexpr vf_detail_pointee object_pointee(const char *name) 
     VF_DETAIL_POINTEE(field, VF_DETAIL_AS_BYTES, 1, .kind = VF_DETAIL_KIND_OF(VF_DETAIL_NUMBER_BEHIND(field)), \
                       .size = sizeof VF_DETAIL_NUMBER_BEHIND(field), .name = #type)
 #define VF_DETAIL_COUNTED_POINTEE(type, field) \
-    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_COUNTED, sizeof(__typeof__(*field)[1]), VF_DETAIL_LAYOUT_OF(*field), .name = #type)
+    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_COUNTED, __extension__ sizeof(__typeof__(*field)[1]), VF_DETAIL_LAYOUT_OF(*field), .name = #type)
 #define VF_DETAIL_OBJECT_POINTEE(type, field)                                                      \
     VF_DETAIL_POINTEE(field, VF_DETAIL_AS_POINTEE,                                                 \
-                      VF_DETAIL_DECAYS(*(__typeof__(type) *)0) ? sizeof(type) : sizeof(__typeof__(*field)[1]), \
+                      VF_DETAIL_DECAYS(*(__typeof__(type) *)0) ? sizeof(type) : __extension__ sizeof(__typeof__(*field)[1]), \
                       VF_DETAIL_LAYOUT_OF(*field), .name = #type)
 
 /* Whether `x` points at a function, or at something that is not const. It may be no pointer. clang

@@ -125,8 +125,9 @@ extern int vf_detail_varies;
 
 #define VF_DETAIL_EXTENT_OF(x) \
     __extension__({ typedef __typeof__(x) vf_t;                                                    \
-        _Static_assert(_Generic(*(vf_t *)0, uint8_t *: 0, const uint8_t *: 0, int8_t *: 0, const int8_t *: 0, default: 1), \
-                       "bytes are no text: give their size, or use a const char array; for a string, cast it to const char *"); \
+        _Static_assert(_Generic(*(vf_t *)0, char *: 1, const char *: 1, void *: 1, const void *: 1, VF_DETAIL_IF_NULLPTR \
+                                default: __builtin_classify_type(*(vf_t *)0) != 5), \
+                       "bytes and wider units are no text: give their size, or use a const char array; for a string, cast it to const char *"); \
         VF_DETAIL_EXTENT(vf_t, VF_DETAIL_HAS_TYPE(((void)0, *(vf_t *)0), vf_t), x); })
 #endif
 

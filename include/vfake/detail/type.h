@@ -20,6 +20,9 @@ typedef enum VF_DETAIL_ENUM32 vf_detail_kind {
     VF_DETAIL_KIND_CHARS = 32 /* text that stands in an array of char */
 } vf_detail_kind;
 
+/* The number that a union has among those. */
+enum { VF_DETAIL_UNION_CLASS = 13 };
+
 /* Its address stands for the translation unit, since two units may be compiled under one name. */
 VF_DETAIL_UNUSED static char vf_detail_source[1];
 

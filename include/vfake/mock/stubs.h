@@ -20,8 +20,9 @@ VF_DETAIL_BEGIN_PASTED_COMMAS
  *                          if the stub never answers
  *   .sets_errno = number   set as the stub answers, before .does runs
  *   .times = n             answers n calls, and fails the test if it gets fewer. It counts as an
- *                          assertion. With 0 it forbids the calls it matches. A stub that has an answer,
- *                          and whose count is a name or an expression that comes to 0, just answers none
+ *                          assertion. With a constant 0, however it is written, it forbids the calls it matches.
+ *                          If a variable comes to 0, an expectation or a stub with an answer just answers
+ *                          none. Any name that is no macro and has a small letter counts as a variable
  *   .after = n             lets the next n matching calls go by first, whoever answers them. The test
  *                          fails if the stub then never answers
  *   .fault = true          a fault point, labelled "camera.save" or "gpio_read": it answers only when

@@ -54,6 +54,12 @@ __attribute__((cold)) static void explain_misfit(const vf_condition *condition, 
                            ? ", or describe its struct with VF_STRUCT where the mock is defined, "
                              "spelled as the mock spells it"
                            : "");
+    else if (kind == VF_DETAIL_KIND_OPAQUE)
+        vf_text_printf(
+            problem,
+            "the text in %s was not kept, and may be gone: give the parameter the type's "
+            "name that VF_STRUCT has, where the mock is defined\n",
+            subject->name);
     else
         vf_text_printf(problem,
                        "what %s pointed at was not kept, and may be gone: mark it %s where the "

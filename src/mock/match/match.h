@@ -8,7 +8,12 @@
 #include "mock/engine.h"
 
 /* Whether the words of a predicate's argument are pointers whose targets no history keeps. */
-typedef enum { VF_NO_POINTERS, VF_MAYBE_POINTERS, VF_ALL_POINTERS } vf_hidden_pointers;
+typedef enum {
+    VF_NO_POINTERS,
+    VF_POINTERS_IF_ALIGNED,
+    VF_MAYBE_POINTERS,
+    VF_ALL_POINTERS
+} vf_hidden_pointers;
 
 typedef struct vf_condition {
     /* Most conditions ask whether an integer lies between `low` and `low + span`, a range that may
@@ -207,8 +212,8 @@ static inline const void *vf_subject_address(const vf_condition *condition, vf_q
  * The matchers of both keep their operand in `as.bytes`. */
 extern const vf_detail_matcher_ops vf_related_text, vf_equal_bytes;
 
-/* Gives a new matcher a copy of its text, unless that is a literal. */
-void vf_matcher_keep_text(vf_matcher *matcher);
+/* Gives a new matcher a copy of its text, unless that is a literal. The spelling may be NULL. */
+void vf_matcher_keep_text(vf_matcher *matcher, const char *spelling);
 
 #define VF_WIDE_MATCHER VF_WIDE_LITERAL "; use VF_BYTES_EQ or VF_WHERE"
 

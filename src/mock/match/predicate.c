@@ -10,19 +10,28 @@
 #define CHANGED_DOUBT                                                                           \
     "the predicate holds the address that was passed, but the bytes there have changed since; " \
     "match the address with VF_EQ, or use the predicate in a stub or an expectation"
-#define STALE_DOUBT                                                                                \
-    "the argument holds a pointer whose target was not kept; describe its struct with VF_STRUCT, " \
-    "or use the predicate in a stub or an expectation"
+#define STALE_DOUBT                                                                               \
+    "the argument holds a pointer whose target was not kept; describe its struct with VF_STRUCT " \
+    "and pass it by its own type, or use the predicate in a stub or an expectation"
 
 VF_THREAD_LOCAL size_t vf_size_for_predicate;
 
 /* ---- Pointers whose targets the history has not kept ---- */
+
+/* Bytes may be a struct's. With 32 bits, too many plain bytes would look like an address. */
+static bool may_hold_struct(const vf_detail_parameter *subject) {
+    return subject->pointee && subject->pointee->mark == VF_DETAIL_AS_BYTES &&
+           subject->pointee->item.size == 1 &&
+           (sizeof(void *) > 4 ||
+            (subject->type.name && vf_type_names_agree(subject->type.name, "void")));
+}
 
 static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, const char *source) {
     const vf_detail_parameter *subject = condition->subject;
     const vf_detail_type held = vf_held_type(subject, source);
     const bool keeps_texts = subject->pointee ? vf_keeps_texts(subject) : condition->keeps_texts;
     if (subject->pointee && held.kind == VF_DETAIL_KIND_TEXT) return VF_ALL_POINTERS;
+    if (!held.members && may_hold_struct(subject)) return VF_POINTERS_IF_ALIGNED;
     if (vf_kind_of(&held) != VF_DETAIL_KIND_OPAQUE || held.size % sizeof(void *) != 0)
         return VF_NO_POINTERS;
     if (held.members)
@@ -33,6 +42,8 @@ static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, cons
 }
 
 static bool holds_unkept_pointer(vf_hidden_pointers hidden, const char *bytes, size_t size) {
+    if (hidden == VF_POINTERS_IF_ALIGNED && ((uintptr_t)bytes | size) % sizeof(void *))
+        return false;
     for (size_t at = 0; at + sizeof(void *) <= size; at += sizeof(void *)) {
         const void *pointer = vf_pointer_at(bytes + at);
         vf_checkers_take_as_set((const void *)&pointer, sizeof pointer);

@@ -30,7 +30,7 @@ static const vf_condition *reach_part(const vf_condition *condition, vf_question
     if (!target) return NULL;
     const size_t size =
         condition->subject->pointee ? vf_head_of(target).size : condition->least_size;
-    if (size < condition->least_size || (condition->exact_size && size != condition->exact_size))
+    if (size < condition->least_size || (condition->exact_size && size > condition->exact_size))
         return NULL;
     question->base = target;
     return condition->child;
@@ -149,7 +149,7 @@ static const char *bind_field(vf_condition *condition, const vf_binding *binding
     const vf_detail_member *field = &parts->as.field.member;
     const vf_detail_type declared = declared_struct(condition, binding->source);
     const char *misfit = misfit_of_type(&declared, &parts->as.field.owner, binding->source);
-    if (misfit) return misfit;
+    if (misfit || !vf_type_can_be_followed(&declared, binding->problem)) return misfit;
 
     const vf_detail_pointee *pointee = condition->subject->pointee;
     if (pointee && pointee->mark == VF_DETAIL_AS_POINTEE && pointee->size != declared.size)
@@ -273,6 +273,7 @@ static void name_first_difference(vf_text *out, const vf_condition *condition,
 static void keep_member_target(void *pointer, size_t size, void *arena) {
     const char *target = vf_pointer_at(pointer);
     if (!target || !size) return;
+    if (!arena) vf_fail_if_unkept(target, NULL);
     if (size == VF_SIZE_OF_TEXT) size = strlen(target) + 1;
     target =
         arena ? vf_arena_copy(arena, target, size) : memcpy(vf_matcher_memory(size), target, size);
@@ -325,6 +326,17 @@ static bool has_bare_address(const vf_detail_type *type, const char *at, size_t 
     return false;
 }
 
+static size_t last_padding_of(const vf_detail_type *type) {
+    if (!vf_type_is_described_struct(type)) return 0;
+    size_t end = 0;
+    for (const vf_detail_member *it = type->members; it->name; it++) {
+        const vf_detail_type own = vf_type_of_member(it);
+        const size_t own_end = (size_t)it->position + own.array_size - last_padding_of(&own);
+        if (own_end > end) end = own_end;
+    }
+    return type->size - end;
+}
+
 static const char *bind_objects(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_detail_parameter *subject = condition->subject;
@@ -344,7 +356,7 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
         return "a literal in it would be compared by its address; mark that member in VF_STRUCT, "
                "or use VF_FIELD with VF_BYTES_EQ";
 
-    condition->least_size = size;
+    condition->least_size = size - last_padding_of(&part.type);
     condition->exact_size = size;
     condition->keeps_texts &= declared.members != NULL;
     part.type.array_size = (uint32_t)size;
@@ -372,8 +384,10 @@ vf_matcher vf_detail_match_objects(const vf_detail_type *type, const void *objec
     parts->as.objects.type = type;
     const size_t size = count * (is_widened ? sizeof(long long) : type->size);
     char *items = memcpy(vf_matcher_memory(size), objects, size);
-    for (size_t at = 0; at < size; at += type->size)
+    vf_text refusal = {0}; /* Binding gives it again. */
+    for (size_t at = 0; at < size && vf_type_can_be_followed(type, &refusal); at += type->size)
         vf_object_visit_targets(type, items + at, keep_member_target, NULL);
+    vf_text_free(&refusal);
     parts->as.objects.items = items;
     parts->as.objects.count = count;
     parts->as.objects.is_widened = is_widened;

@@ -28,8 +28,9 @@ static void own_bytes(vf_matcher *matcher, size_t size) {
 
 /* ---- Text ---- */
 
-void vf_matcher_keep_text(vf_matcher *matcher) {
+void vf_matcher_keep_text(vf_matcher *matcher, const char *spelling) {
     const vf_value text = vf_text_value(matcher->as.bytes.data, matcher->extent);
+    if (!text.text_limit) vf_fail_if_unkept(text.text, spelling);
     if (text.text && text.origin != VF_TEXT_IN_LITERAL)
         own_bytes(matcher, text.text_limit ? text.text_limit : strlen(text.text));
 }
@@ -38,7 +39,7 @@ vf_matcher vf_detail_match_text(const vf_detail_matcher_ops *ops, const char *te
                                 vf_detail_extent extent) {
     vf_matcher matcher = {
         .ops = ops, .kind = VF_DETAIL_KIND_TEXT, .extent = extent, .as.bytes = {text, 0}};
-    vf_matcher_keep_text(&matcher);
+    vf_matcher_keep_text(&matcher, NULL);
     return matcher;
 }
 
@@ -234,6 +235,7 @@ const vf_detail_matcher_ops vf_equal_bytes = {.bind = bind_bytes,
 
 vf_matcher vf_detail_match_bytes(const void *data, vf_detail_amount size) {
     vf_matcher matcher = {.ops = &vf_equal_bytes, .as.bytes = {data, vf_size_of_amount(size)}};
+    if (matcher.as.bytes.size) vf_fail_if_unkept(data, NULL);
     if (data && matcher.as.bytes.size != SIZE_MAX) own_bytes(&matcher, matcher.as.bytes.size);
     return matcher;
 }

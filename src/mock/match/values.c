@@ -126,6 +126,12 @@ static const char *bind_address(vf_condition *condition, const vf_value *value,
     return bind_integer(condition, (uintptr_t)address, false);
 }
 
+/* In C, `false` is a plain 0. */
+static bool may_mean_its_target(const vf_detail_parameter *subject) {
+    return subject->pointee && subject->pointee->mark >= VF_DETAIL_AS_COUNTED &&
+           vf_kind_is_number(vf_kind_of(&subject->pointee->item));
+}
+
 /* Binds an integer or NULL. Any other value that comes here doesn't fit its subject. */
 static const char *bind_plain_value(vf_condition *condition, const vf_binding *binding) {
     (void)binding;
@@ -145,9 +151,9 @@ static const char *bind_plain_value(vf_condition *condition, const vf_binding *b
                                     : NULL;
     }
     if (kind == VF_DETAIL_KIND_CHARS) return "compare it with text";
-    if (bits ||
+    if (bits || (is_integer && may_mean_its_target(condition->subject)) ||
         !(is_integer ? matcher->size > 1 : vf_kind_is_address((vf_detail_kind)matcher->kind)))
-        return "compare it with a pointer, or mark it VF_POINTEE and use VF_POINTS_TO";
+        return "compare it with a pointer or VF_NULL, or mark it VF_POINTEE and use VF_POINTS_TO";
     if (!is_equality(matcher)) return "nothing is less or greater than NULL";
     return condition->subject->pointee ? NULL : bind_integer(condition, 0, false);
 }
@@ -296,7 +302,7 @@ vf_matcher vf_detail_match_relation(const void *value, vf_detail_shape shape,
     if (refusal) return (vf_matcher){.ops = &refused, .as.bytes.data = refusal};
     vf_matcher matcher = vf_detail_match_integer(value, shape, NULL);
     matcher.ops = &vf_detail_related;
-    if (matcher.kind == VF_DETAIL_KIND_TEXT) vf_matcher_keep_text(&matcher);
+    if (matcher.kind == VF_DETAIL_KIND_TEXT) vf_matcher_keep_text(&matcher, spelling);
     return matcher;
 }
 

@@ -200,6 +200,14 @@ class DISABLED_FailingSetUp : public testing::Test {
 
 TEST_F(DISABLED_FailingSetUp, Panic) { GOES_NO_FURTHER; }
 
+TEST(Failures, NameWhatIsRefused) {
+    const shell_result result =
+        shell("/proc/%d/exe --gtest_also_run_disabled_tests --gtest_filter='Refusals.*'", getpid());
+    EXPECT_NE(std::string(result.output).find("is_ready() is forbidden"), std::string::npos);
+    EXPECT_NE(std::string(result.output).find("the call passed NULL"), std::string::npos);
+    EXPECT_NE(std::string(result.output).find("2 FAILED TESTS"), std::string::npos);
+}
+
 TEST(Failures, AreEachTheirOwnTests) {
     const shell_result result =
         shell("/proc/%d/exe --gtest_also_run_disabled_tests --gtest_filter='DISABLED_*' "

@@ -380,3 +380,58 @@ TEST(Structs, HaveMarkedMembersAndResources) {
     VF_ASSERT_CALLED(radiate_mock, 1, .frame = VF_EQ_AS(frame_of_bytes, {same, 2, {}, nullptr}));
     VF_ASSERT_CALLED(radiate_mock, 0, .frame = VF_EQ_AS(frame_of_bytes, {sent, 2, {}, nullptr}));
 }
+
+#define NEVER .times = static_cast<size_t>(0)
+#define TIMES(n) .times = n
+
+TEST(Counts, AVariableThatComesToZeroAnswersNone) {
+    const volatile int none = 0;
+    VF_STUB(is_ready_mock, .returns = true);
+    VF_STUB(is_ready_mock, TIMES(none), .returns = false);
+    EXPECT_TRUE(is_ready());
+}
+
+TEST(Refusals, DISABLED_AConstantZero) {
+    VF_STUB(is_ready_mock, NEVER, .returns = false);
+    is_ready();
+}
+
+struct event {
+    const char *name;
+    int number;
+};
+VF_STRUCT(event, name, number);
+VF_MOCK_FUNCTION(void, publish, (event, it));
+
+TEST(Structs, TextIsKeptWhenPassedByValue) {
+    char name[] = "error";
+    VF_EXPECT(publish_mock, .when.it = VF_FIELD(event, name, VF_EQ("error")));
+    publish(event{name, 1});
+    name[0] = 'E';
+    VF_ASSERT_CALLED(publish_mock, 1, .it = VF_FIELD(event, name, VF_EQ("error")));
+    VF_ASSERT_CALLED(publish_mock, 1, .it = VF_EQ_AS(event, {"error", 1}));
+    VF_ASSERT_CALLED(publish_mock, 0, .it = VF_FIELD(event, name, VF_CONTAINS("E")));
+    EXPECT_STREQ(VF_CALL(publish_mock, 0).it.name, "error");
+}
+
+VF_MOCK_FUNCTION(void, set_title, (const char *, title, VF_STRING));
+
+TEST(Refusals, DISABLED_NullForAString) {
+    VF_STUB(
+        set_title_mock, .does = [](std::string_view) {});
+    set_title(nullptr);
+}
+
+union word {
+    char name[8];
+    int number;
+};
+VF_STRUCT(word, name);
+VF_MOCK_FUNCTION(void, spell, (word, it));
+
+TEST(Structs, AUnionIsComparedPastANul) {
+    word it{};
+    it.number = 256;
+    spell(it);
+    VF_ASSERT_CALLED(spell_mock, 0, .it = VF_EQ_AS(word, word{}));
+}

@@ -167,7 +167,7 @@ static const struct {
      "was not met"},
     {"never_called_after_the_run", "check",
      "#include <vfake/test.h>\n" BEEPS "VF_TEST(passes) { VF_ASSERT(true); }\n"
-     "int main(int argc, char **argv) { vf_run_tests(argc, argv);\n"
+     "int main(int argc, char **argv) { (void)!vf_run_tests(argc, argv);\n"
      "VF_ASSERT_CALLED(beep_mock, 0); }\n",
      "calls are forgotten"},
     {"never_called_at_exit", "check",

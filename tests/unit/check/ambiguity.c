@@ -26,6 +26,7 @@ static const struct {
     {"bool as an expected status", "bool b = 0; VF_ASSERT_STATUS(VF_OK, b);", "no status"},
     {"bytes as a part", "const uint8_t b[] = {1, 0, 2}; VF_ASSERT_CONTAINS(line, b);", "no text"},
     {"bytes as a text", "uint8_t *b = 0; VF_ASSERT_LACKS(b, \"a\");", "no text"},
+    {"wider units as a part", "const uint16_t w[] = {1, 0}; VF_ASSERT_LACKS(line, w);", "no text"},
     {"real as a status", "VF_ASSERT_OK(0.5);", "must be an integer"},
     {"real as a size", "VF_ASSERT_BYTES(line, 0.5, line, 0);", "must be an integer"},
     {"complex number", "double _Complex z = 1; VF_ASSERT_NEAR(z, 1, 0);", "complex"},

@@ -105,3 +105,9 @@ VF_TEST(the_least_ticks_come_with_no_naps) {
     VF_ASSERT_EQ(wait_for(201, 1, (vf_wait_options){.min_ticks = 200}, (vf_scope){0}), "");
     VF_ASSERT_EQ(watched_clock.naps, 1);
 }
+
+static void wait_with_a_second_value(void) { VF_ASSERT_EVENTUALLY(1, 2); }
+
+VF_TEST(an_option_with_no_name_is_refused) {
+    VF_ASSERT_CONTAINS(outcome_of(wait_with_a_second_value)->report, "each option needs a name");
+}

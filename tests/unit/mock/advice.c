@@ -18,6 +18,15 @@ VF_MOCK_STATIC(int, step, (int, n));
 VF_MOCK_STATIC(void, widen, (int64_t, n));
 VF_MOCK_STATIC(void, pack, (crate, value), (boxed, one));
 
+typedef struct labelled_s {
+    const char *label;
+} labelled;
+VF_STRUCT(labelled, label);
+
+VF_MOCK_STATIC(void, file_away, (struct labelled_s, it),
+               (const char *const *, words, VF_COUNTED(1)));
+VF_MOCK_STATIC(void, arm, (const bool *, is_armed, VF_POINTEE));
+
 static int questions;
 
 static bool is_fifty(const void *argument, void *context) {
@@ -67,7 +76,21 @@ VF_TEST(advice_about_structs_is_given_only_where_it_helps) {
     VF_ASSERT_CONTAINS(outcome_of(ask_a_number_for_text)->report, "fit n, which is a number");
 }
 
+static void compare_a_pointer_with_false(void) { VF_ASSERT_NE((const void *)&questions, false); }
+
+VF_TEST(false_is_no_null_in_an_assertion) {
+    VF_ASSERT_CONTAINS(outcome_of(compare_a_pointer_with_false)->report, "its first item");
+}
+
 // clang-format off
+FAILS(a_struct_is_not_told_to_take_a_mark, "name that VF_STRUCT has", VF_ASSERT_CALLED(file_away_mock, 0, .it = VF_EQ_AS(labelled, {"a"})))
+FAILS(a_marked_array_is_not_told_to_take_a_mark, "a pointer inside words", const char *word = "a"; file_away((labelled){0}, &word);
+      VF_ASSERT_EQ(VF_CALL(file_away_mock, 0).words[0], "b"))
+FAILS(false_is_no_null_in_a_matcher, "VF_POINTS_TO", VF_ASSERT_CALLED(arm_mock, 0, .is_armed = VF_EQ(false)))
+#if !VF_SMALL_MEMORY
+#define CALLED_ONCE(...) VF_ASSERT_CALLED(step_mock, 1, __VA_ARGS__)
+FAILS(an_expanded_matcher_is_left_out, "(step_mock, 1, .n = ...) failed", CALLED_ONCE(.n = VF_EQ(1)))
+#endif
 FAILS(a_checks_predicate_finds_its_call_amid_many, "[50] step(n = 50)", take_steps(); VF_ASSERT_CALLED(step_mock, 2, .n = VF_WHERE(is_fifty)))
 FAILS(a_struct_does_not_fit_a_number_of_its_size, "doesn't fit n", VF_STUB(step_mock, .when.n = VF_EQ_AS(boxed, {1})))
 FAILS(a_wanted_value_has_no_star, ": one is {.number = 0}, wanted", pack((crate){0}, (boxed){0}); VF_ASSERT_CALLED(pack_mock, 1, .one = VF_EQ_AS(boxed, {1})))

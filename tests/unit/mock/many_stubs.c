@@ -49,7 +49,7 @@ static int model_call(model_stub *stubs, int count, const int *call) {
 static model_stub add_any_stub(table_mock *mock, int result) {
     model_stub stub = {.times = (int)vf_any_int(-1, 2)};
     stub.after = (int)vf_any_int(0, 1);
-    stub.must_answer = stub.times < 0 && stub.after;
+    stub.must_answer = stub.times < 0 && (stub.after || vf_any_bool());
     int *f = stub.fields;
     for (int i = 0; i < FIELDS; i++) f[i] = vf_any_int(0, 3) ? FREE : (int)vf_any_int(0, 1);
     if (f[3] == 1 && vf_any_bool()) f[3] = ABOVE;
@@ -65,7 +65,9 @@ static model_stub add_any_stub(table_mock *mock, int result) {
         .address = f[4] == FREE ? VF_ANYTHING : VF_EQ(&texts[f[4]]),                       \
         .label = f[5] == FREE ? VF_ANYTHING : VF_EQ(texts[f[5]])                           \
     }
-    if (stub.times < 0)
+    if (stub.times < 0 && !stub.must_answer)
+        VF_STUB(mock->look_up, MATCHERS, .returns = result);
+    else if (stub.times < 0)
         VF_STUB(mock->look_up, MATCHERS, .after = stub.after, .returns = result);
     else
         VF_STUB(mock->look_up, MATCHERS, .after = stub.after, .times = stub.times,

@@ -48,7 +48,7 @@ VF_TEST(formatted_text_keeps_its_length) {
 VF_TEST(an_unmarked_pointer_still_has_its_address) {
     char buffer[] = "a";
     name_file(buffer, buffer);
-    VF_ASSERT_EQ(VF_CALL(name_file_mock, 0).unmarked, buffer);
+    VF_ASSERT_EQ((const void *)VF_CALL(name_file_mock, 0).unmarked, buffer);
     VF_ASSERT_NE(VF_CALL(name_file_mock, 0).unmarked, NULL);
     VF_ASSERT_CONTAINS(buffer, VF_CALL(name_file_mock, 0).path);
 }

@@ -129,7 +129,12 @@ static vf_status dispose_by(vf_resource self) {
     case FAULT: VF_STUB(member, ANSWER(function), .fault = true, __VA_ARGS__); break;              \
     case EXPECTATION: VF_EXPECT(member, ANSWER(function), .times = it->times, __VA_ARGS__); break; \
     case COUNTED: VF_STUB(member, ANSWER(function), .times = it->times, __VA_ARGS__); break;       \
-    default: VF_STUB(member, ANSWER(function), .leaves = it->leaves, __VA_ARGS__);                 \
+    default:                                                                                       \
+        if (it->after)                                                                             \
+            VF_STUB(member, ANSWER(function), .leaves = it->leaves, __VA_ARGS__);                  \
+        else                                                                                       \
+            VF_STUB(member, .does = function, .context = number, .leaves = it->leaves,             \
+                    __VA_ARGS__);                                                                  \
     }
 #define ANSWER(function) .after = it->after, .does = function, .context = number
 

@@ -57,7 +57,7 @@ VF_TEST(times_that_comes_to_zero_never_answers) {
     VF_STUB(mock->save, .returns = 5);
     VF_STUB(mock->save, .times = none, .returns = -1);
     VF_STUB(mock->save, .returns = -2, .times = no_size);
-    VF_STUB(mock->save, TIMES(0), .returns = -3);
+    VF_STUB(mock->save, TIMES(none), .returns = -3);
     assert_saves(cam, VF_ITEMS(int, 5, 5));
 }
 

@@ -53,3 +53,9 @@ VF_TEST(volatile_arrays_can_be_compared) {
     volatile int registers[] = {1, 2};
     VF_ASSERT_ARRAY_EQ(registers, 2, VF_ITEMS(int, 1, 2));
 }
+
+VF_TEST(a_main_that_drops_the_status_draws_a_warning) {
+    const char *source = scratch_file(
+        "drops.c", "#include <vfake/test.h>\nint main(int c, char **v) { vf_run_tests(c, v); }\n");
+    VF_ASSERT_CONTAINS(shell(USER_CC " -c %s -o %s.o", source, source).output, "unused-result");
+}

@@ -95,7 +95,13 @@ decltype(auto) as_taken(From &argument, [[maybe_unused]] const vf_detail_forward
                         [[maybe_unused]] size_t index) {
     if constexpr (is_string<To> && std::is_convertible_v<From, const char *>) {
         const size_t size = vf_detail_marked_size(call, index);
-        return size == SIZE_MAX ? To(argument) : size ? To(argument, size) : To();
+        if (size == SIZE_MAX && !argument)
+            vf_record_failure(
+                nullptr, ".does takes a string, but the call passed NULL: take a const char *");
+        return !argument          ? To()
+               : size == SIZE_MAX ? To(argument)
+               : size             ? To(argument, size)
+                                  : To();
     } else {
         return (argument);
     }

@@ -111,7 +111,7 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
 #define VF_DETAIL_IS_EXPECTATION_stub false
 #define VF_DETAIL_IS_EXPECTATION_expect true
 #define VF_DETAIL_STUB(kind, text, outline, member, ...) \
-    VF_DETAIL_USED(text).matching().call(vf_detail_stub_with, VF_DETAIL_IS_EXPECTATION_##kind, VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
+    VF_DETAIL_USED(text "\0" #__VA_ARGS__).matching().call(vf_detail_stub_with, VF_DETAIL_IS_EXPECTATION_##kind, VF_DETAIL_OPTION_LIST(member, VF_DETAIL_OPTIONS_OF(member), __VA_ARGS__))
 #define VF_DETAIL_SPY(text, member, function) \
     VF_DETAIL_USED(text).call(vf_detail_spy, &(member).vf_detail, vf_detail_cpp::spied(decltype((member).vf_stub){}, function))
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \

@@ -113,6 +113,12 @@ template <class T> constexpr vf_detail_type declared_as(const char *spelling) {
     return {kind<T>, sizeof(T), 0, name_of<T>(spelling), nullptr};
 }
 
+template <class T>
+constexpr vf_detail_type described(const char *name, const vf_detail_member *members) {
+    return {std::is_union_v<T> ? uint8_t{VF_DETAIL_UNION_CLASS} : whole<T>().kind, sizeof(T), 0,
+            name_of<T>(name), members};
+}
+
 #if !defined __clang__ && __GNUC__ >= 12
 /* A local of a class that has a constructor would not keep its pattern. A class that can't be
  * copied as bytes may have some that no member names, so all of its bytes count as padding. */
@@ -167,7 +173,7 @@ inline constexpr bool is_string<T, std::void_t<typename T::traits_type, typename
 #define VF_DETAIL_DECAYS(x) std::is_array_v<__typeof__(x)>
 #define VF_DETAIL_ITEM_OF(x) (*static_cast<std::remove_extent_t<__typeof__(x)> *>(nullptr))
 #define VF_DETAIL_LAYOUT_OF(x) vf_detail_cpp::layout<__typeof__(x)>()
-#define VF_DETAIL_DESCRIBED(T, name, members) vf_detail_cpp::named(vf_detail_cpp::whole<T>(), vf_detail_cpp::name_of<T>(name), members)
+#define VF_DETAIL_DESCRIBED(T, name, members) vf_detail_cpp::described<T>(name, members)
 #define VF_DETAIL_INSIST(condition, message) ([] { static_assert(condition, message); return 0u; }())
 // clang-format on
 

@@ -49,8 +49,8 @@ VF_TEST(unused_stub_is_no_news_after_a_failure) {
     VF_STUB(gpio_read_mock, .times = 1);
     vf_fail("only this");
 }
-
-VF_TEST(zero_times_is_no_assertion) { VF_STUB(gpio_read_mock, .times = 1 - 1, .returns = 1); }
+static int none;
+VF_TEST(zero_times_is_no_assertion) { VF_STUB(gpio_read_mock, .times = none, .returns = 1); }
 
 VF_TEST(call_on_a_disposed_handle) {
     MOCK_CAMERA;

@@ -229,8 +229,8 @@ static void stop_program(const char *report) { (void)report, exit(1); }
 int main(int argc, char **argv) {
     const char *wanted = getenv("OTHER_RUNNER");
     if (!wanted) return vf_run_tests(argc, argv);
-    vf_run_tests(2,
-                 (char *[]){argv[0], vf_format("survivors.later"), NULL}); /* Some test must run. */
+    (void)!vf_run_tests(
+        2, (char *[]){argv[0], vf_format("survivors.later"), NULL}); /* Some test must run. */
     for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
         if (strcmp(routes[i].name, wanted) == 0)
             vf_test_begin(stop_program), routes[i].leave_behind(), vf_test_end();

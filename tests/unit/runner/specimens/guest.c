@@ -48,8 +48,9 @@ static int run_with_spare_descriptors(rlim_t count, int argc, char **argv) {
 }
 
 static size_t memory_after_rounds(int argc, char **argv) {
-    for (int round = 0; round < ROUNDS; round++) vf_run_tests(argc, argv);
-    vf_run_tests(3, (char *[]){argv[0], (char[]){"--no-fork"}, (char[]){"guest.measures"}, NULL});
+    for (int round = 0; round < ROUNDS; round++) (void)!vf_run_tests(argc, argv);
+    (void)!vf_run_tests(
+        3, (char *[]){argv[0], (char[]){"--no-fork"}, (char[]){"guest.measures"}, NULL});
     return measured;
 }
 
@@ -67,7 +68,7 @@ int main(int argc, char **argv) {
     if (strcmp(errand, "leftovers") == 0) return list_leftovers(argc, argv);
     if (strcmp(errand, "growth") == 0) return print_growth(argc, argv);
     if (errand[0] <= '9') return run_with_spare_descriptors(strtoul(errand, NULL, 10), argc, argv);
-    vf_run_tests(argc, argv);
+    (void)!vf_run_tests(argc, argv);
     printf("outside: \"%s\" %d %d\n", vf_variant(), vf_fault("a"), vf_faulted());
     if (strcmp(errand, "abort") == 0) abort();
     return 0;
