@@ -53,8 +53,9 @@
 /* VF_TWIN_DRAW(eeprom, set) { call->address = (int)vf_any_int(-1, 256); }
  *
  * The block changes the arguments that `explore` has drawn. `call` points at a struct with `self`
- * and a member for each parameter. What could not be drawn is zero there. A buffer grows to fit a
- * new length, and what the block points at must outlast it. With a zeroed `self`, no call is made.
+ * and a member for each parameter. It must set each pointer that could not be drawn. A buffer grows
+ * to fit a new length, and what the block points at must outlast it. With a zeroed `self`, no call
+ * is made.
  */
 #define VF_TWIN_DRAW(type, method) VF_DETAIL_TWIN_DRAW(type, method)
 

@@ -48,18 +48,35 @@ static bool is_nan(const vf_detail_type *type, const char *at) {
     return type->kind == VF_DETAIL_KIND_REAL && vf_real_is_nan(vf_value_read(type, at).real);
 }
 
+/* What stands after a text's NUL counts only if the first side has written it. */
+static bool is_same_text_in_buffer(const vf_detail_type *type, places at) {
+    if (type->kind != VF_DETAIL_KIND_CHARS || !at.before) return false;
+    const size_t used = strnlen(at.first, type->size - 1) + 1;
+    vf_checkers_take_as_set(at.before, type->size);
+    return memcmp(at.first, at.second, used) == 0 &&
+           memcmp(at.first + used, at.before + used, type->size - used) == 0;
+}
+
 static bool values_agree(comparison *self, vf_detail_type type, places at) {
     type.array_size = 0;
-    if (are_same_bytes(at, type.size) || (is_nan(&type, at.first) && is_nan(&type, at.second)))
+    if (are_same_bytes(at, type.size) || (is_nan(&type, at.first) && is_nan(&type, at.second)) ||
+        is_same_text_in_buffer(&type, at))
         return true;
     vf_explain_objects(&self->details, &type, at.second, at.first);
     return !self->details.count;
 }
 
-static bool bytes_agree(comparison *self, places at, size_t size, size_t second_size) {
-    if (size == second_size && are_same_bytes(at, size)) return true;
-    vf_explain_bytes(&self->details, at.second, second_size, at.first, size);
+static bool bytes_agree(comparison *self, places at, size_t size) {
+    if (are_same_bytes(at, size)) return true;
+    vf_explain_bytes(&self->details, at.second, size, at.first, size);
     return false;
+}
+
+static size_t end_of_members(const vf_twin_members *members) {
+    size_t end = 0;
+    for (const vf_twin_part *it = members->parts; it < members->parts + members->count; it++)
+        if (it->offset + it->type.array_size > end) end = it->offset + it->type.array_size;
+    return end;
 }
 
 static bool items_agree(comparison *self, const vf_twin_part *buffer, places items, size_t size) {
@@ -67,13 +84,21 @@ static bool items_agree(comparison *self, const vf_twin_part *buffer, places ite
     const size_t step = item->type.size;
     const bool has_only_values = vf_twin_holds_only_values(item);
     if (has_only_values && (!self->compares_values || are_same_bytes(items, size))) return true;
-    const bool are_bytes = size % step || item->role == VF_TWIN_UNKNOWN ||
-                           (buffer->pointee->mark <= VF_DETAIL_AS_BYTES && !item->members);
-    if (are_bytes) return !self->compares_values || bytes_agree(self, items, size, size);
-    for (size_t at = 0; at < size; at += step)
+    if (item->role == VF_TWIN_UNKNOWN ||
+        (buffer->pointee->mark <= VF_DETAIL_AS_BYTES && !item->members))
+        return !self->compares_values || bytes_agree(self, items, size);
+    const size_t whole = vf_twin_items_size(buffer, size);
+    for (size_t at = 0; at < whole; at += step)
         if (!parts_agree(self, item, moved(items, at)))
-            return size == step ? false : differs_in(self, NULL, at / step);
-    return true;
+            return whole == step ? false : differs_in(self, NULL, at / step);
+    const size_t rest = whole && item->members ? end_of_members(item->members) : whole;
+    if (whole == size || !self->compares_values ||
+        bytes_agree(self, moved(items, rest), size - rest))
+        return true;
+    vf_text_printf(&self->details,
+                   "those bytes follow its first %zu; for an array of structs, use VF_COUNTED\n",
+                   rest);
+    return false;
 }
 
 /* ---- Pointers ---- */
@@ -94,6 +119,20 @@ static bool targets_agree(comparison *self, const vf_twin_part *buffer, places o
     return agree;
 }
 
+/* A writable pointer with no mark gets this far only in an output. If a call that succeeds leaves
+ * it, both sides may have written through it. */
+static bool is_left_in_output(comparison *self, const vf_twin_part *part, const char *pointer,
+                              const char *before) {
+    vf_twin_call *call = self->call;
+    if (part->item || !part->is_writable || !pointer || !before ||
+        pointer != vf_pointer_at(before) ||
+        vf_twin_result_is_error(call->plan, call->sides[VF_FIRST_SIDE], &(int64_t){0}))
+        return false;
+    call->is_refused = true;
+    vf_twin_explain_refusal(&call->problem, call->plan, part, &(vf_twin_part){.name = "an output"});
+    return true;
+}
+
 /* A pointer into a side's copy stands for that place in the caller's memory. One that a side has
  * left alone may be rubbish, so it is not followed. */
 static bool pointers_agree(comparison *self, const vf_twin_part *part, places owner, places at) {
@@ -110,13 +149,13 @@ static bool pointers_agree(comparison *self, const vf_twin_part *part, places ow
         can_follow &= !is_unchanged || !pointers[side];
         is_copy |= meant[side] != pointers[side];
     }
-    if (meant[0] == meant[1]) return true;
+    if (meant[0] == meant[1]) return !is_left_in_output(self, part, pointers[0], at.before);
     const bool is_text = part->item ? part->pointee->mark == VF_DETAIL_AS_STRING
                                     : part->type.kind == VF_DETAIL_KIND_TEXT;
     if (can_follow && is_text)
         return values_agree(self, (vf_detail_type){VF_DETAIL_KIND_TEXT, .size = sizeof(void *)},
                             at);
-    if (can_follow && part->item && !is_copy && meant[0] && meant[1])
+    if (can_follow && part->item && !vf_twin_is_shared(part) && !is_copy && meant[0] && meant[1])
         return targets_agree(self, part, owner);
     vf_explain_objects(&self->details, &vf_detail_address_type, (const void *)&meant[1],
                        (const void *)&meant[0]);
@@ -208,9 +247,8 @@ static bool parts_agree(comparison *self, const vf_twin_part *part, places owner
                            : part->role == VF_TWIN_RESOURCE ? resources_agree(self, part, at)
                            : !self->compares_values         ? true
                            : part->role == VF_TWIN_VALUE    ? values_agree(self, part->type, at)
-                           : part->role == VF_TWIN_UNKNOWN
-                               ? bytes_agree(self, at, part->type.size, part->type.size)
-                               : pointers_agree(self, part, owner, at);
+                           : part->role == VF_TWIN_UNKNOWN  ? bytes_agree(self, at, part->type.size)
+                                                            : pointers_agree(self, part, owner, at);
         if (!agree) return count == 1 ? false : differs_in(self, NULL, i);
     }
     return true;
@@ -218,6 +256,10 @@ static bool parts_agree(comparison *self, const vf_twin_part *part, places owner
 
 static void explain_difference(comparison *self, const vf_twin_part *whole, places at) {
     vf_text *problem = &self->call->problem;
+    if (self->call->is_refused) {
+        vf_text_free(&self->path);
+        return;
+    }
     vf_text_printf(problem, "%s%s differs; the first is expected, and the second actual\n",
                    whole->name ? "what was written through " : "the result",
                    whole->name ? whole->name : "");
@@ -261,11 +303,18 @@ void vf_twin_compare(vf_twin_call *call, bool compares_values) {
 
 /* ---- Errors ---- */
 
+/* A word of a name begins the name, or follows an underscore, or has a capital. */
 static bool names_a_status(const char *spelling) {
-    static const char *const words[] = {"status", "result", "err",    "Status", "Result",
-                                        "Err",    "STATUS", "RESULT", "ERR"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strstr(spelling, words[i])) return true;
+    static const char *const words[] = {"status", "result", "err"};
+    for (const char *at = spelling; *at; at++) {
+        const bool begins_word =
+            at == spelling || at[-1] == '_' || at[-1] == ' ' || (*at < 'a' && at[-1] >= 'a');
+        for (size_t i = 0; begins_word && i < sizeof words / sizeof *words; i++) {
+            size_t same = 0;
+            while (words[i][same] && (at[same] | 0x20) == words[i][same]) same++;
+            if (!words[i][same]) return true;
+        }
+    }
     return false;
 }
 

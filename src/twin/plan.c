@@ -191,7 +191,7 @@ void vf_twin_explain_refusal(vf_text *out, const vf_twin_plan *plan, const vf_tw
             "for a buffer, list it in VF_STRUCT as (its type, %s, mark), where the mark "
             "VF_BYTES(0) shares it as it is\n"
             "for a callback, make the call yourself with VF_TWIN_INSTEAD(%s, %s, function)\n"
-            "if the struct is only an output, zero it, or wrap its mark in VF_OUT\n",
+            "if the struct is only an output, zero it before the call\n",
             name, owner->name, name, type, method);
     } else if (!part->is_writable) {
         vf_text_printf(out,

@@ -125,21 +125,20 @@ static unsigned gather_buffer(vf_twin_call *call, const vf_twin_part *buffer, ch
 
     unsigned holds = buffer->is_writable ? HOLDS_OUTPUT : 0;
     const whereabouts inside = {NULL, buffer->is_writable, buffer->is_output, here.depth + 1};
-    for (size_t at = 0; !has_only_values && at + item->type.size <= size; at += item->type.size)
+    for (size_t at = 0; !has_only_values && at < vf_twin_items_size(buffer, size);
+         at += item->type.size)
         holds |= gather(call, item, start + at, inside);
     if (holds && item->role != VF_TWIN_RESOURCE) holds |= IS_STRUCT_OF_TWINS;
-    APPEND(call, regions, (vf_twin_region){buffer, start, size, holds});
+    APPEND(call, regions, (vf_twin_region){buffer, owner, start, size, holds});
     APPEND(call, patches, (twin_patch){owner + buffer->offset, NULL, start});
     return holds;
 }
 
-/* A side's copy of an output has NULL in place of each writable pointer, so none is shared. */
+/* In an output, a pointer with no mark may be rubbish. compare.c refuses one that the call leaves.
+ */
 static unsigned gather_pointer(vf_twin_call *call, const vf_twin_part *part, char *owner, char *at,
                                whereabouts here) {
-    if (here.is_output) {
-        if (part->is_writable) APPEND(call, patches, (twin_patch){at, NULL, NULL});
-        return 0;
-    }
+    if (here.is_output && !(part->item && part->is_writable)) return 0;
     if (here.is_writable) vf_checkers_take_as_set(at, sizeof(void *));
     if (!vf_pointer_at(at)) return 0;
     if (part->item) return gather_buffer(call, part, owner, here);
@@ -258,6 +257,36 @@ static void apply_patch(const vf_twin_call *call, const twin_patch *patch, int s
         store_pointer(place, vf_twin_to_side(call, side, patch->pointer));
 }
 
+static void retire_block(const vf_twin_plan *plan, const twin_block *block);
+
+/* A length such as `end - begin` changes when `begin` leads to a copy. */
+static const vf_twin_part *moved_length(const vf_twin_call *call) {
+    uint64_t lengths[VF_MOST_TWIN_PARAMETERS];
+    call->plan->method->measure(call->sides[VF_FIRST_SIDE], lengths);
+    for (const vf_twin_region *it = call->regions.items;
+         it < call->regions.items + call->regions.count; it++) {
+        const vf_detail_marking *marking = it->buffer->marking;
+        const vf_detail_mark mark = it->buffer->pointee->mark;
+        if (mark != VF_DETAIL_AS_BYTES && mark != VF_DETAIL_AS_COUNTED) continue;
+        const uint64_t length =
+            marking ? marking->length(vf_twin_to_side(call, VF_FIRST_SIDE, it->owner))
+                    : lengths[it->buffer->index];
+        if (vf_size_of_items(it->buffer->pointee, length) != it->size) return it->buffer;
+    }
+    return NULL;
+}
+
+/* The first side then gets the caller's own memory. */
+static void refuse_copies(vf_twin_call *call, const vf_twin_part *buffer) {
+    if (begin_refusal(call))
+        vf_text_printf(&call->problem, "%s " VF_LENGTH_MOVES "\n", buffer->name);
+    for (size_t i = 0; i < call->blocks.count; i++)
+        retire_block(call->plan, &call->blocks.items[i]);
+    call->blocks.count = call->regions.count = 0;
+    for (size_t i = 0; i < call->patches.count; i++)
+        apply_patch(call, &call->patches.items[i], VF_FIRST_SIDE);
+}
+
 void vf_twin_split(vf_twin_call *call) {
     const vf_twin_plan *plan = call->plan;
     const bool makes_call = !plan->method->instead;
@@ -276,6 +305,8 @@ void vf_twin_split(vf_twin_call *call) {
         for (size_t i = 0; i < call->patches.count; i++)
             apply_patch(call, &call->patches.items[i], side);
     }
+    const vf_twin_part *moved = call->blocks.count ? moved_length(call) : NULL;
+    if (moved) refuse_copies(call, moved);
 }
 
 /* ---- Answers: the result, and the regions that a side may write to ---- */
@@ -319,10 +350,11 @@ static void visit_part(vf_twin_call *call, const vf_twin_part *part, char *owner
     }
 }
 
-static void visit_items(vf_twin_call *call, const vf_twin_part *item, char *items, char *before,
+static void visit_items(vf_twin_call *call, const vf_twin_part *buffer, char *items, char *before,
                         size_t size, answer_visitor *visit, unsigned depth) {
+    const vf_twin_part *item = buffer->item;
     if (!items || vf_twin_holds_only_values(item)) return;
-    for (size_t at = 0; at + item->type.size <= size; at += item->type.size)
+    for (size_t at = 0; at < vf_twin_items_size(buffer, size); at += item->type.size)
         visit_part(call, item, items + at, before ? before + at : NULL, visit, depth);
 }
 
@@ -331,14 +363,14 @@ static void visit_answer(vf_twin_call *call, int side, answer_visitor *visit) {
     for (size_t i = 0; i < call->regions.count; i++) {
         const vf_twin_region *it = &call->regions.items[i];
         if (it->buffer->is_writable)
-            visit_items(call, it->buffer->item, vf_twin_to_side(call, side, it->start), it->start,
+            visit_items(call, it->buffer, vf_twin_to_side(call, side, it->start), it->start,
                         it->size, visit, 0);
     }
 }
 
 static void keep_target(vf_twin_call *call, const vf_twin_part *part, char *owner, char *at,
                         char *before, unsigned depth) {
-    if (!part->item && part->type.kind != VF_DETAIL_KIND_TEXT) return;
+    if (part->item ? vf_twin_is_shared(part) : part->type.kind != VF_DETAIL_KIND_TEXT) return;
     const char *target = vf_pointer_at(at);
     if (!target || vf_twin_pointer_is_unchanged(call, VF_SECOND_SIDE, target, before) ||
         to_caller(call, VF_SECOND_SIDE, target) != target)
@@ -347,7 +379,7 @@ static void keep_target(vf_twin_call *call, const vf_twin_part *part, char *owne
     if (part->item && !can_copy(call, part, size, depth)) return;
     char *copy = vf_arena_copy(&call->memory, target, size);
     store_pointer(at, copy);
-    if (part->item) visit_items(call, part->item, copy, NULL, size, keep_target, depth + 1);
+    if (part->item) visit_items(call, part, copy, NULL, size, keep_target, depth + 1);
 }
 
 static bool is_filled(const char *bytes, size_t size) {
@@ -466,7 +498,8 @@ static void release_all(void *blocks) {
     vf_unlock_library();
 }
 
-static void watch_block(const vf_twin_plan *plan, const twin_block *block) {
+static void retire_block(const vf_twin_plan *plan, const twin_block *block) {
+    if (is_lasting(block)) return;
     watched_blocks *all = watched();
     if (!all->end) vf_at_teardown(release_all, all);
     while (all->end - all->oldest == MOST_WATCHED || all->size > MOST_WATCHED_BYTES)
@@ -481,6 +514,6 @@ static void watch_block(const vf_twin_plan *plan, const twin_block *block) {
 
 void vf_twin_free_sides(vf_twin_call *call) {
     for (size_t i = 0; i < call->blocks.count; i++)
-        if (!is_lasting(&call->blocks.items[i])) watch_block(call->plan, &call->blocks.items[i]);
+        retire_block(call->plan, &call->blocks.items[i]);
     if (call->memory.newest) vf_arena_clear(&call->memory);
 }

@@ -164,11 +164,12 @@ static void print_lasting_items(vf_text *out, const vf_twin_part *buffer, const 
     }
     const bool is_one = size == step && buffer->pointee->mark == VF_DETAIL_AS_POINTEE;
     vf_text_add(out, is_one ? "&" : "{");
-    for (size_t i = 0; i < size / step && i < ITEMS_SHOWN; i++) {
+    const size_t whole = vf_twin_items_size(buffer, size);
+    for (size_t i = 0; i < whole / step && i < ITEMS_SHOWN; i++) {
         vf_text_add(out, i ? ", " : "");
         print_lasting(out, buffer->item, items + i * step, depth);
     }
-    vf_text_add(out, is_one ? "" : size / step > ITEMS_SHOWN ? ", ...}" : "}");
+    vf_text_add(out, is_one ? "" : whole < size || whole / step > ITEMS_SHOWN ? ", ...}" : "}");
 }
 
 /* Prints an argument that can still be read. What a provider may have changed is left out. */

@@ -6,6 +6,7 @@
  *     sides.c     gives each side its own arguments, and the caller the first side's answer
  *     compare.c   finds where the two answers differ
  *     call.c      makes one call on both sides
+ *     draw.c      draws the arguments of one call
  *     explore.c   makes a generated sequence of calls
  *
  * Each function here needs the library's lock, unless it says otherwise. */
@@ -66,9 +67,12 @@ typedef struct vf_twin_members {
 typedef struct vf_twin_tally {
     struct vf_twin_plan *next;
     size_t calls;
-    bool is_listed, has_varied, was_skipped;
-    vf_status panic;
-    int64_t error;
+    bool is_listed, has_answered, was_skipped;
+    size_t error_count;
+    struct {
+        vf_status panic;
+        int64_t result;
+    } errors[4];
 } vf_twin_tally;
 
 typedef struct vf_twin_plan {
@@ -104,6 +108,18 @@ static inline bool vf_twin_holds_only_values(const vf_twin_part *part) {
 /* The bytes behind a buffer's pointer, or SIZE_MAX if no object has so many. Text counts its NUL.
  * `owner` is the record or the struct that holds the pointer. */
 size_t vf_twin_buffer_size(const vf_twin_part *buffer, const char *owner);
+
+/* How many of a buffer's bytes are whole items. What VF_BYTES marks has at most one struct, since a
+ * flexible array may follow that. */
+static inline size_t vf_twin_items_size(const vf_twin_part *buffer, size_t size) {
+    const size_t step = buffer->item->type.size;
+    return buffer->pointee->mark == VF_DETAIL_AS_BYTES && size > step ? step : size - size % step;
+}
+
+/* Whether it is a member that is marked VF_BYTES(0), of which only the address counts. */
+static inline bool vf_twin_is_shared(const vf_twin_part *part) {
+    return part->marking && vf_marking_is_shared(part->marking);
+}
 
 /* Says why a twin can't take that part, and what to add. */
 void vf_twin_explain_refusal(vf_text *out, const vf_twin_plan *plan, const vf_twin_part *part,
@@ -169,6 +185,7 @@ bool vf_twins_have_parted(void);
 /* A *region* is the caller's memory behind one marked pointer. */
 typedef struct vf_twin_region {
     const vf_twin_part *buffer;
+    const char *owner; /* the record or the struct that holds the pointer */
     char *start;
     size_t size;
     unsigned holds;
@@ -236,5 +253,53 @@ void vf_twin_compare_errno(vf_twin_call *call, int before, const int after[VF_SI
 /* As vf_detail_twin_call, but it returns the status of the first side's panic, or VF_OK. Call it
  * with no lock. */
 vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool arguments_last);
+
+/* ---- draw.c. Call these between vf_draw_begin and vf_draw_end, unless they draw nothing. ---- */
+
+enum { VF_DEEPEST_DRAWN = 4, VF_REMEMBERED = 16 };
+
+typedef struct vf_explorer {
+    vf_twin_pair *root;
+    size_t newest_before; /* Twins up to this number are the test's own to dispose. */
+    VF_ARRAY(vf_twin_plan *) plans;
+    /* While this has calls left, they all go to one method. That fills whatever has a capacity. */
+    struct {
+        size_t plan, calls;
+    } burst;
+    int64_t remembered[VF_REMEMBERED];
+    size_t remembered_count;
+
+    /* These are for the call that is being drawn. */
+    vf_twin_plan *plan;
+    char *record;
+    VF_ARRAY(struct vf_integer_slot) integers;
+    VF_ARRAY(struct vf_sized_buffer) buffers;
+    bool lacks_resource;
+} vf_explorer;
+
+typedef enum vf_twin_use { VF_AS_ARGUMENT, VF_AS_SELF, VF_TO_DISPOSE } vf_twin_use;
+
+bool vf_one_in(uint64_t count);
+
+/* Adds a line if the method needs a VF_TWIN_DRAW that it lacks. */
+void vf_refuse_if_undrawable(vf_text *problem, const vf_twin_plan *plan);
+
+/* Whether the pair is live, and can be used so. `type` may be NULL, for any. */
+bool vf_can_use_live(const vf_explorer *self, const vf_twin_pair *pair,
+                     const vf_detail_twin_type *type, vf_twin_use use);
+
+/* It gives a zeroed resource if there is no twin to use. */
+vf_resource vf_draw_twin(const vf_explorer *self, const vf_detail_twin_type *type, vf_twin_use use);
+
+/* Makes a record for a call of that method, with no arguments yet. */
+void vf_begin_drawn_call(vf_explorer *self, vf_twin_plan *plan, vf_resource target);
+void vf_draw_arguments(vf_explorer *self);
+
+/* After a VF_TWIN_DRAW, grows the buffers to fit. It returns a part that the block had to set and
+ * has not, or else NULL. */
+const vf_twin_part *vf_settle_arguments(vf_explorer *self);
+
+/* Later draws favour the numbers that the call has given. */
+void vf_remember_answer(vf_explorer *self);
 
 #endif

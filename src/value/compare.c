@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "port/port.h"
+#include <vfake/check/scope.h>
 #include <vfake/detail/describe.h>
 
 #include "value/value.h"
@@ -421,7 +422,14 @@ static void visit_buffer(target_visit *self, const vf_detail_member *member, cha
     const vf_detail_type items =
         self->has_failed ? (vf_detail_type){0} : vf_items_of_member(member, owner, depth);
     self->has_failed = !items.size;
+
+    const uint64_t length = member->marking->length ? member->marking->length(owner) : 0;
     self->visit(pointer, items.array_size, self->context);
+    if (items.array_size && VF_LOAD(char *, pointer) && member->marking->length &&
+        member->marking->length(owner) != length) {
+        vf_record_failure(NULL, "the member %s " VF_LENGTH_MOVES, member->name);
+        memset(pointer, 0, sizeof(void *));
+    }
     if (items.array_size && VF_LOAD(char *, pointer))
         visit_targets(self, &items, VF_LOAD(char *, pointer), depth + 1);
 }

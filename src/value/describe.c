@@ -149,7 +149,8 @@ vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *ow
         vf_record_failure(NULL, "the member %s %s", member->name, problem);
         return (vf_detail_type){0};
     }
-    if (size % items.size || (vf_kind_of(&items) == VF_DETAIL_KIND_OPAQUE && !items.members))
+    if ((marking->pointee->mark == VF_DETAIL_AS_BYTES && size != items.size) ||
+        (vf_kind_of(&items) == VF_DETAIL_KIND_OPAQUE && !items.members))
         items = vf_detail_byte_type;
     items.array_size = (uint32_t)size;
     return items;

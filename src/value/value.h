@@ -188,19 +188,29 @@ static inline size_t vf_size_of_items(const vf_detail_pointee *pointee, uint64_t
 
 /* Marked members may lead through a list, but only this far. */
 enum { VF_DEEPEST_MARK = 1000 };
-#define VF_TOO_DEEP "leads through more than 1,000 marked pointers; is it a ring?"
+#define VF_TOO_DEEP                                                                          \
+    "leads through more than 1,000 marked pointers; is it a ring? Mark one that leads back " \
+    "VF_BYTES(0)"
+
+#define VF_LENGTH_MOVES                                                                           \
+    "has a length that depends on where its bytes lie, so they can't be copied; give the length " \
+    "as a count"
+
+static inline bool vf_marking_is_shared(const vf_detail_marking *marking) {
+    return strcmp(marking->spelling, "(0)") == 0;
+}
 
 /* Whether the member has a mark that assertions and mocks follow. VF_STRING makes it text instead,
  * and VF_BYTES(0) leaves it an address. */
 static inline bool vf_member_is_buffer(const vf_detail_member *member) {
     const vf_detail_pointee *pointee = member->marking ? member->marking->pointee : NULL;
     return pointee && pointee->mark != VF_DETAIL_AS_STRING &&
-           strcmp(member->marking->spelling, "(0)") != 0;
+           !vf_marking_is_shared(member->marking);
 }
 
-/* The items behind such a member of the struct at `owner`, as an array. Bytes that make up no whole
- * items are described as bytes. If it can't be followed at that depth, this fails the test and
- * gives a type whose size is 0. */
+/* The items behind such a member of the struct at `owner`, as an array. What VF_BYTES marks is
+ * bytes, unless it is just one described struct. If it can't be followed at that depth, this fails
+ * the test and gives a type whose size is 0. */
 vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *owner,
                                   unsigned depth);
 

@@ -51,8 +51,8 @@
 #define VF_DETAIL_TYPE(type)                                                                       \
     typedef struct type##_impl type##_impl;                                                        \
     typedef struct type { vf_handle handle; const type##_impl *impl; } type;                       \
-    /* Never defined: its name and type let VF_STRUCT list a member as (type, member). */          \
-    extern const struct vf_detail_resource_tag vf_detail_described_##type;                         \
+    /* The name and type of this let VF_STRUCT list a member as (type, member). */                 \
+    VF_DETAIL_TAG(vf_detail_described_##type);                                                     \
     VF_DETAIL_CPP_FUNCTIONS(type, #type)                                                           \
     /* Never instantiated: the member lets the factory's macros check a pool's type. */            \
     typedef struct type##_pool { type *resource; } type##_pool
@@ -104,8 +104,10 @@
 // clang-format on
 
 #ifdef __cplusplus
+#define VF_DETAIL_TAG(name) VF_DETAIL_UNUSED static constexpr char name = 0
 #define VF_DETAIL_CAST(type, pointer) reinterpret_cast<type>(pointer)
 #else
+#define VF_DETAIL_TAG(name) extern const char name /* It is never defined. */
 #define VF_DETAIL_CAST(type, pointer) ((type)(pointer))
 #define VF_DETAIL_CPP_FUNCTIONS(type, name)
 #endif

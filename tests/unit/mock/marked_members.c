@@ -21,6 +21,12 @@ VF_STRUCT(packet, (const uint8_t *, bytes, VF_BYTES(self->size)), size,
 
 VF_MOCK_STATIC(void, transmit, (const packet *, it, VF_POINTEE));
 
+typedef struct {
+    const uint8_t *begin, *end;
+} range;
+VF_STRUCT(range, (const uint8_t *, begin, VF_BYTES(self->end - self->begin)), end);
+VF_MOCK_STATIC(void, scan, (range, it));
+
 static uint8_t buffer[3];
 static char text[4];
 static const lamp_impl lamps = {0};
@@ -56,4 +62,5 @@ FAILS(a_resource_is_compared_whole, "they differ in owner", VF_ASSERT_EQ_AS(pack
 PASSES(no_bytes_are_no_bytes, VF_ASSERT_EQ_AS(packet, {.bytes = buffer}, {0}))
 FAILS(a_ring_is_refused, "is it a ring?", transmit(&ring))
 FAILS(so_is_a_length_that_wrapped, "did a subtraction wrap round?", transmit(&(packet){.bytes = buffer, SIZE_MAX}))
+FAILS(so_is_one_that_would_move_with_its_copy, "depends on where its bytes lie", scan((range){buffer, buffer + 2}))
 // clang-format on

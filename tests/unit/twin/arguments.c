@@ -152,7 +152,7 @@ static const struct {
 } differences[] = {
     {"bytes", dump_three, "actual:   62 62 62"},
     {"a struct", report_one, "they differ in size"},
-    {"part of a struct", report_one_and_a_bit, "^^ offset"},
+    {"a struct and more", report_one_and_a_bit, "they differ in size"},
     {"a const struct", hide_one, "a twin cannot check shelf.hide("},
     {"its advice", hide_one, "add VF_STRUCT(secret, ...)"},
 };

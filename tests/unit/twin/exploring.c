@@ -185,7 +185,7 @@ VF_TEST(each_method_that_cannot_be_drawn_is_named_before_any_call) {
     const char *said = failure_of(explore_a_modem);
     VF_ASSERT_CONTAINS(said,
                        "callback of modem.listen: mark it, or add VF_TWIN_DRAW(modem, listen)");
-    VF_ASSERT_CONTAINS(said, "number of modem.dial: describe its type");
+    VF_ASSERT_CONTAINS(said, "number of modem.dial: give its type a VF_STRUCT");
     VF_ASSERT_CONTAINS(said, "bytes of modem.send: mark it");
     VF_ASSERT_CONTAINS(said, "modem.await may wait for ever");
     VF_ASSERT_LACKS(said, "hang_up");

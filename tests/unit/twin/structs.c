@@ -205,8 +205,8 @@ VF_TEST(a_struct_that_comes_back_has_twins_and_the_firsts_buffer) {
     VF_ASSERT_EQ(pin_level(seen.owner), 7);
 }
 
-VF_TEST(an_output_may_hold_rubbish) {
-    window out = {vf_handle_to_pointer(8), SIZE_MAX};
+VF_TEST(a_provider_may_lend_its_own_buffer) {
+    window out = {0};
     bus_lend(both, &out);
     VF_ASSERT(out.next == left->lent);
 }
@@ -306,8 +306,9 @@ static hub new_hubs(void) {
     return hub_twin_new((hub){1, &impl}, (hub){2, &impl});
 }
 
-VF_TEST(the_sides_share_no_buffer_through_an_output) {
-    VF_ASSERT(!hub_has_buffer(new_hubs(), &(window){deep_bytes, 2}));
+VF_TEST(an_output_keeps_the_callers_buffer) {
+    window out = {deep_bytes, 2};
+    VF_ASSERT(hub_has_buffer(new_hubs(), &out) && out.next == deep_bytes);
 }
 
 VF_TEST(a_twin_stays_in_an_output_that_is_not_described) {
