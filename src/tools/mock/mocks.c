@@ -352,6 +352,18 @@ static const char *table_obstacle(const table *filled, const char *path) {
     return has_free_names(filled->owner) ? NULL : "the header uses one of its names";
 }
 
+/* The slot has a function mock, so its types can be written. */
+static void write_method(draft *out, const mocked_slot *slot) {
+    const signature call = signature_of(slot->member);
+    vf_text_truncate(&out->arguments, 0);
+    write_result(&out->arguments, &call);
+    vf_text_printf(&out->arguments, "%s\n", slot->member->name->chars);
+    write_parameters(out, slot->function, call.function->parameters, NULL, "");
+    vf_text_add(&out->declarations, ",\n");
+    add_macro_call(&out->declarations, "    ", "", &out->arguments);
+    vf_text_truncate(&out->declarations, out->declarations.count - strlen(";\n"));
+}
+
 static void write_table_mock(table *filled, const record *container) {
     draft *out = filled->out;
     const char *owner = filled->owner->chars, *given = user_path_for(out->asked, owner);
@@ -365,23 +377,13 @@ static void write_table_mock(table *filled, const record *container) {
         omit(out, container->at, "%s gets no VF_MOCK_TABLE: %s", owner, why);
         return;
     }
-    vf_text_truncate(&out->arguments, 0);
-    spell_record(&out->arguments, container);
-    vf_text arguments = {0};
-    vf_text_printf(&arguments, "%s\n%s\n%s\n", owner, out->arguments.items, path);
-    for (size_t i = 0; i < filled->methods.count; i++) {
-        const mocked_slot *slot = &filled->methods.items[i];
-        const signature call = signature_of(slot->member);
-        vf_text_truncate(&out->arguments, 0);
-        write_result(&out->arguments, &call);
-        vf_text_printf(&out->arguments, "%s\n", slot->member->name->chars);
-        write_parameters(out, slot->function, call.function->parameters, NULL, "");
-        vf_text_printf(&arguments, "(%.*s)\n", (int)out->arguments.count - 1, out->arguments.items);
-    }
-    if (container->is_c_only) vf_text_add(&out->declarations, "#ifndef __cplusplus\n");
-    add_macro_call(&out->declarations, "VF_MOCK_TABLE", "", &arguments);
-    if (container->is_c_only) vf_text_add(&out->declarations, "#endif\n");
-    vf_text_free(&arguments);
+    vf_text *text = &out->declarations;
+    vf_text_printf(text, "%sVF_MOCK_TABLE(%s, ",
+                   container->is_c_only ? "#ifndef __cplusplus\n" : "", owner);
+    spell_record(text, container);
+    vf_text_printf(text, ", %s", path);
+    for (size_t i = 0; i < filled->methods.count; i++) write_method(out, &filled->methods.items[i]);
+    vf_text_printf(text, ");\n%s", container->is_c_only ? "#endif\n" : "");
     name_printed("%s", owner)->symbol_owner = filled->owner;
 }
 

@@ -1,4 +1,6 @@
 /* Resources on their way through a spy: those that come back, and other spies' that go in. */
+#include <vfake/fakes/factory.h>
+
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -184,6 +186,31 @@ VF_TEST(a_child_from_a_death_assertion_keeps_its_handle) {
     VF_ASSERT_DIES(SIGABRT, "", (voice_pitch(mixer_open(desk, -1)), abort()));
     VF_ASSERT_CALLED(voices->pitch, 0, .self = VF_SAME(mixer_open(desk, -2)));
     VF_ASSERT_CALLED(voices->pitch, 1, .self = VF_SAME(mixer_open(desk, -1)));
+}
+
+#define SHELF_METHODS (vf_resource, pick), (vf_status, keep, (voice, it))
+VF_RESOURCE(shelf, SHELF_METHODS);
+VF_MOCK(shelf, SHELF_METHODS);
+
+static vf_resource pick(shelf self) { return voice_as_resource(*(voice *)VF_OBJECT(self)); }
+static vf_status keep(shelf self, voice it) { return VF_ACCEPT(self, it); }
+
+VF_TEST(a_factorys_resource_is_followed_though_erased_and_is_accepted_back) {
+    static const shelf_impl shelves = {.pick = pick, .keep = keep};
+    vf_factory *fakes = vf_fake_factory_new(NULL);
+    shelf made;
+    VF_ASSERT_OK(
+        VF_CREATE(VF_POOL(fakes, shelf, .impl = &shelves, .object_size = sizeof(voice)), &made));
+    VF_ASSERT_OK(VF_CREATE(VF_POOL(fakes, voice, .impl = &low), (voice *)VF_OBJECT(made)));
+    shelf_mock *leader = shelf_spy_new(made.impl);
+    voice_mock *picked = VF_FOLLOW(leader, voice);
+    const shelf spied = shelf_create_custom(made.handle, &leader->impl);
+    const vf_resource erased = shelf_pick(spied);
+    VF_ASSERT_PROVIDER(erased, &picked->impl.base);
+    const voice child = voice_create_custom(erased.handle, &picked->impl);
+    VF_ASSERT_OK(shelf_keep(spied, child));
+    VF_ASSERT_OK(voice_dispose(child));
+    VF_ASSERT_OK(shelf_dispose(spied));
 }
 
 #define RACK_METHODS (int, take, (voice *, out))
