@@ -89,20 +89,21 @@ static const lasting_fake *lasting_fakes;
 
 static void forget_lasting_fake(void *it) { lasting_fakes = ((const lasting_fake *)it)->older; }
 
+static void tell_lasting_fakes(bool test_has_ended) {
+    vf_lock_library();
+    for (const lasting_fake *it = lasting_fakes; it; it = it->older)
+        it->watch(it->fake, test_has_ended);
+    vf_unlock_library();
+}
+
 void vf_detail_watch_tests(void (*watch)(void *fake, bool has_ended), void *fake) {
     if (vf_current.outcome) return;
     vf_lock_library();
     lasting_fake *added = vf_alloc(sizeof *added);
     *added = (lasting_fake){watch, fake, lasting_fakes};
     lasting_fakes = added;
+    vf_watchers.tell_lasting_fakes = tell_lasting_fakes;
     vf_at_teardown(forget_lasting_fake, added);
-    vf_unlock_library();
-}
-
-void vf_tell_lasting_fakes(bool test_has_ended) {
-    vf_lock_library();
-    for (const lasting_fake *it = lasting_fakes; it; it = it->older)
-        it->watch(it->fake, test_has_ended);
     vf_unlock_library();
 }
 
@@ -120,7 +121,7 @@ static void run_stacks(stage last) {
 
 void vf_scope_clean_up(void) {
     run_stacks(TEARDOWN);
-    if (lasting_fakes && vf_current.outcome) vf_tell_lasting_fakes(true);
+    if (vf_watchers.tell_lasting_fakes && vf_current.outcome) vf_watchers.tell_lasting_fakes(true);
     run_stacks(MEMORY);
     if (vf_lock_depth > 0 && vf_current.outcome) release_forgotten_lock();
 }

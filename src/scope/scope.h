@@ -140,6 +140,7 @@ extern void (*vf_report_in_suite)(const char *file, int line, const char *text);
 typedef struct vf_scope_watchers {
     void (*check_wraps)(void), (*on_test_begin)(void);
     void (*on_suite_begin)(void), (*on_suite_end)(void);
+    void (*tell_lasting_fakes)(bool test_has_ended); /* for vf_detail_watch_tests */
 } vf_scope_watchers;
 
 extern vf_scope_watchers vf_watchers;
@@ -258,9 +259,6 @@ void vf_panic_explain(vf_status expected, vf_text *problem);
 
 /* Runs the clean-up, each call guarded, and frees the test's memory. */
 void vf_scope_clean_up(void);
-
-/* Calls what vf_detail_watch_tests was given. */
-void vf_tell_lasting_fakes(bool test_has_ended);
 
 /* As vf_at_teardown, but with no call of malloc. A mock's first call may come from a signal
  * handler. */

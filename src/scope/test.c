@@ -16,7 +16,7 @@ void vf_scope_begin(const vf_scope *scope) {
     vf_scope_serial++;
     vf_clean_up_only_newer(true);
     handler_before_test = vf_set_panic_handler(vf_on_panic);
-    vf_tell_lasting_fakes(false);
+    if (vf_watchers.tell_lasting_fakes) vf_watchers.tell_lasting_fakes(false);
     if (vf_watchers.check_wraps) vf_watchers.check_wraps();
     if (vf_watchers.on_test_begin) vf_watchers.on_test_begin();
 }
