@@ -15,7 +15,7 @@ typedef void (*vf_detail_function)(void);
 /* ---- Signatures ---- */
 
 typedef struct vf_detail_parameter {
-    const char *name; /* NULL for the result */
+    const char *name; /* NULL for the result. The length in its mark follows the NUL. */
     uint32_t offset;  /* in the call's record */
     uint32_t alignment;
     const vf_detail_pointee *pointee; /* NULL if it is not marked, or is marked VF_OUT */

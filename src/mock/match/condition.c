@@ -146,6 +146,20 @@ bool vf_in_doubt(const char *reason, vf_question question) {
     return question.doubt > 0;
 }
 
+bool vf_has_constant_length(const vf_detail_parameter *subject) {
+    const vf_detail_pointee *pointee = subject->pointee;
+    if (!pointee ||
+        (pointee->mark != VF_DETAIL_AS_BYTES && pointee->mark != VF_DETAIL_AS_COUNTED) ||
+        strpbrk(subject->name, ".>*"))
+        return false;
+    const char *length = vf_after_text(subject->name) + 1;
+    const bool may_name_parameter = *length > '9' && !strchr(length, '_'); /* as N does */
+    if (!vf_are_same_token("sizeof", length))
+        return !may_name_parameter && vf_spells_constant(length);
+    const char *rest = vf_skip_group(vf_next_token(length));
+    return vf_ends_list(rest) || (length[strlen("sizeof")] == '(' && vf_spells_constant(rest));
+}
+
 static bool has_blind_spot(const vf_condition *condition) {
     for (const vf_condition *child = condition->child; child; child = child->next)
         if (has_blind_spot(child)) return true;

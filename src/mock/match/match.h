@@ -182,6 +182,12 @@ void vf_print_mismatch(vf_text *out, const vf_condition *condition, const vf_cal
 /* The answer of a condition that can't judge the call. The reason says what to write instead. */
 bool vf_in_doubt(const char *reason, vf_question question);
 
+/* Whether the subject is a parameter whose mark gives every call the same length. */
+bool vf_has_constant_length(const vf_detail_parameter *subject);
+
+#define VF_OTHER_LENGTH \
+    "the mark gives every call another size; match it all, or use VF_STARTS_WITH or VF_WHERE"
+
 /* Whether bytes at another address may be what a pointer to constant bytes was meant to match. */
 bool vf_may_hold_same_bytes(const char *actual, const char *constant);
 

@@ -358,6 +358,7 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
 
     condition->least_size = size - last_padding_of(&part.type);
     condition->exact_size = size;
+    condition->may_doubt = vf_has_constant_length(subject);
     condition->keeps_texts &= declared.members != NULL;
     part.type.array_size = (uint32_t)size;
     const void *items = parts->as.objects.items;
@@ -372,8 +373,15 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
     return NULL;
 }
 
+static bool objects_hold(const vf_condition *condition, vf_question question) {
+    const vf_condition *part = reach_part(condition, &question);
+    if (part) return vf_condition_holds(part, question);
+    return condition->may_doubt && vf_subject_target(condition, question) &&
+           vf_in_doubt(VF_OTHER_LENGTH, question);
+}
+
 static const vf_detail_matcher_ops holding_objects = {.bind = bind_objects,
-                                                      .holds = part_holds,
+                                                      .holds = objects_hold,
                                                       .describe = describe_pointer,
                                                       .blame = reach_part,
                                                       .excludes = parts_exclude};

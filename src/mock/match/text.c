@@ -98,6 +98,10 @@ static const char *bind_text(vf_condition *condition, const vf_binding *binding)
         return VF_BINARY_BUFFER;
     matcher->as.bytes.size = vf_value_text_length(&text);
     keep_matcher_bytes(condition, binding);
+    condition->may_doubt =
+        matcher->ops == &vf_related_text &&
+        (matcher->relation == VF_DETAIL_IS_EQUAL || matcher->relation == VF_DETAIL_IS_UNEQUAL) &&
+        vf_has_constant_length(condition->subject);
     return misfit_of_text(condition, has_nul);
 }
 
@@ -115,7 +119,10 @@ static inline bool span_matches(const vf_matcher *matcher, span text) {
 }
 
 static bool text_matches(const vf_condition *condition, vf_question question) {
-    return span_matches(&condition->matcher, subject_text(condition, question));
+    const span text = subject_text(condition, question);
+    if (condition->may_doubt && text.bytes && text.size != condition->matcher.as.bytes.size)
+        return vf_in_doubt(VF_OTHER_LENGTH, question);
+    return span_matches(&condition->matcher, text);
 }
 
 static bool text_accepts(const vf_condition *condition, const vf_value *text) {
@@ -196,6 +203,7 @@ static const char *bind_bytes(vf_condition *condition, const vf_binding *binding
     if (is_array && size != subject->type.size) return "the array has another size";
     const char *misfit = subject->pointee ? misfit_of_bytes(subject->pointee, data, size) : NULL;
     if (!misfit) keep_matcher_bytes(condition, binding);
+    condition->may_doubt = vf_has_constant_length(subject);
     return misfit;
 }
 
@@ -205,6 +213,8 @@ static bool bytes_are_equal(const vf_condition *condition, vf_question question)
     const char *bytes = condition->reads ? vf_subject_target(condition, question)
                                          : question.base + condition->offset;
     if (!bytes) return false;
+    if (condition->may_doubt && vf_head_of(bytes).size != size)
+        return vf_in_doubt(VF_OTHER_LENGTH, question);
     if (condition->subject->pointee)
         return vf_head_of(bytes).size == size && memcmp(bytes, expected, size) == 0;
     /* This stops at the first difference, since an unmarked buffer may end there. */

@@ -44,7 +44,7 @@ template <class Function> std::false_type has_overload(stand_in);
     {label, __builtin_offsetof(vf_detail_call_##id, field), __alignof__(vf_detail_call_##id::field), __VA_ARGS__, \
      vf_detail_cpp::declared_as<vf_detail_##field##_in_##id>(spelling)}
 #define VF_DETAIL_PARAMETER_(id, type, name, pointee, measure, length, role, ...) \
-    VF_DETAIL_FIELD_ENTRY(#name, id, name, #type, role(VF_DETAIL_IF_PAREN, pointee, &vf_detail_behind_##name##_in_##id, nullptr)),
+    VF_DETAIL_FIELD_ENTRY(#name "\0" #length, id, name, #type, role(VF_DETAIL_IF_PAREN, pointee, &vf_detail_behind_##name##_in_##id, nullptr)),
 #define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(nullptr, id, vf_result, #result, nullptr, nullptr)
 #define VF_DETAIL_VOID_ENTRY(id, result) {nullptr, sizeof(vf_detail_call_##id), 0, nullptr, nullptr, {}}
 
