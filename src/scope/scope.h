@@ -136,7 +136,7 @@ extern const char *vf_unjudged_call;
 /* While a GoogleTest suite runs, this takes the failures that come outside its tests. */
 extern void (*vf_report_in_suite)(const char *file, int line, const char *text);
 
-/* The mocks set these. Each may be NULL. */
+/* The mocks and fakes set these. Each may be NULL. */
 typedef struct vf_scope_watchers {
     void (*check_wraps)(void), (*on_test_begin)(void);
     void (*on_suite_begin)(void), (*on_suite_end)(void);
