@@ -195,7 +195,7 @@ typedef struct {
     int id;
     struct {
         int forgotten, count;
-        double sum;
+        _Alignas(8) double sum;
     } stats;
 } lacks_the_first;
 VF_STRUCT(lacks_the_first, id, stats.count, stats.sum);
@@ -210,7 +210,7 @@ VF_STRUCT(lacks_one_within, stats.count, stats.last, stats.sum);
 
 typedef struct {
     struct {
-        double sum;
+        _Alignas(8) double sum;
     } stats;
     int forgotten, id;
 } lacks_the_next;
@@ -245,7 +245,7 @@ typedef struct {
     int forgotten;
     struct {
         int count;
-        double sum;
+        _Alignas(8) double sum;
     } stats;
 } lacks_one_between;
 VF_STRUCT(lacks_one_between, head.id, stats.count, stats.sum);
