@@ -474,16 +474,20 @@ const vf_twin_part *vf_settle_arguments(vf_explorer *self) {
     return unset;
 }
 
+static void remember_integer(vf_explorer *self, const vf_twin_part *value, const char *at) {
+    if (vf_kind_is_integer(vf_kind_of(&value->type)) && vf_load_bits(at, value->type.size))
+        remember(self, (int64_t)vf_load_signed(at, value->type.size));
+}
+
 void vf_remember_answer(vf_explorer *self) {
     for (size_t i = 1; i <= self->plan->signature.parameter_count; i++) {
-        const vf_twin_part *part = &self->plan->parts[i], *value = part->name ? part->item : part;
-        const char *at = self->record + part->offset;
-        if (part->name &&
-            (!part->is_writable || !value || part->pointee->mark != VF_DETAIL_AS_POINTEE))
-            continue;
-        if (part->name) at = vf_pointer_at(at);
-        if (at && vf_kind_is_integer(vf_kind_of(&value->type)) &&
-            vf_load_bits(at, value->type.size))
-            remember(self, (int64_t)vf_load_signed(at, value->type.size));
+        const vf_twin_part *part = &self->plan->parts[i];
+        const char *field = self->record + part->offset;
+        if (!part->name) {
+            remember_integer(self, part, field);
+        } else if (part->is_writable && part->item && part->pointee->mark == VF_DETAIL_AS_POINTEE) {
+            const char *output = vf_pointer_at(field);
+            if (output) remember_integer(self, part->item, output);
+        }
     }
 }
