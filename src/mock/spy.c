@@ -20,11 +20,7 @@ typedef struct resource_spy {
     vf_table guests_by_inner;
 } resource_spy;
 
-static const vf_extension_ops spy_ops;
-
-static resource_spy *spy_at(const vf_impl *impl) {
-    return (resource_spy *)vf_extension_at(impl, &spy_ops);
-}
+static resource_spy *spy_at(const vf_impl *impl);
 
 static bool are_same_resource(vf_resource a, vf_resource b) {
     return a.handle == b.handle && a.impl == b.impl;
@@ -298,6 +294,10 @@ static void end_spy(vf_extension *extension) {
 
 static const vf_extension_ops spy_ops = {prepare_spied_method, end_spy, inner_of_spy,
                                          hand_resources_inward};
+
+static resource_spy *spy_at(const vf_impl *impl) {
+    return (resource_spy *)vf_extension_at(impl, &spy_ops);
+}
 
 /* Each spy has its own range of handles for guests, because one spy may be another's provider. */
 static resource_spy *make_spy_of(vf_mock *mock, const vf_impl *inner) {
