@@ -374,8 +374,10 @@ static vf_decision decide_while_busy(seating seats, int64_t now, int64_t step) {
 static bool must_wait_for_child(const vf_census *census, vf_clock clock, int64_t step) {
     if (census->childrens_work != past.childrens_work) past.real_timeout_seen_at = 0;
     if (census->childs_timeout == VF_NEVER) return false;
+    /* A child can block while the census reads it, and then only the next one sees its timeout. */
+    const bool is_new_wait = !past.real_timeout_seen_at;
     past.real_timeout_seen_at = vf_real_now();
-    if (census->childrens_work != past.childrens_work) {
+    if (is_new_wait) {
         past.children_blocked_at = vf_clock_monotonic(clock);
         past.children_really_blocked_at = vf_real_now();
         past.children_tick |= past.real_busy_since &&
