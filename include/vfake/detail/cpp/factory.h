@@ -44,6 +44,14 @@ template <size_t count> vf_uses uses_of(const vf_resource (&items)[count]) {
 }
 
 // clang-format off
+/* clang takes a temporary's text for dangling, though the call is in the same expression. */
+#ifdef __clang__
+#define VF_DETAIL_BEGIN_TEMPORARIES _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wdangling\"")
+#define VF_DETAIL_END_TEMPORARIES _Pragma("clang diagnostic pop")
+#else
+#define VF_DETAIL_BEGIN_TEMPORARIES
+#define VF_DETAIL_END_TEMPORARIES
+#endif
 #define VF_DETAIL_SET_OPTION(options, option) (void)(options option),
 #define VF_DETAIL_POOL(...) VF_DETAIL_POOL_AS(VF_DETAIL_CAT(vf_pool_, VF_DETAIL_COUNTER), __VA_ARGS__)
 #define VF_DETAIL_POOL_AS(options, factory, pool_type, impl_type, name, ...)                       \
@@ -55,8 +63,10 @@ template <size_t count> vf_uses uses_of(const vf_resource (&items)[count]) {
 #define VF_DETAIL_CREATE_PLAIN(pool, out) VF_DETAIL_CREATE(pool, out, .name = nullptr)
 #define VF_DETAIL_CREATE(pool, out, ...)                                                           \
     ([&](vf_create_options vf_options_) {                                                          \
+        VF_DETAIL_BEGIN_TEMPORARIES                                                                \
         return VF_DETAIL_EACH_METHOD(VF_DETAIL_SET_OPTION, vf_options_, .site = VF_HERE, __VA_ARGS__) \
             vf_detail_create(VF_DETAIL_POOL_FOR(pool, out), out, &vf_options_);                    \
+        VF_DETAIL_END_TEMPORARIES                                                                  \
     }({}))
 // clang-format on
 #define VF_DETAIL_POOL_FOR(pool, out) vf_detail_cpp::pool_for<decltype(&*(out))>(pool)
