@@ -104,13 +104,28 @@ typedef struct {
     size_t size;
 } call_packer;
 
+/* Text that lies in a marked buffer, as a result may, need not have a NUL there. */
+static size_t length_to_show(const call_packer *packer, const char *text) {
+    const vf_detail_signature *signature = packer->layout->signature;
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        const vf_detail_parameter *each = &signature->parameters[i];
+        const char *start =
+            each->pointee || each->output ? vf_pointer_at(packer->fields + each->offset) : NULL;
+        const size_t size = start ? vf_marked_size(signature, packer->fields, each) : 0;
+        const size_t offset = (uintptr_t)text - (uintptr_t)start;
+        if (size && size != SIZE_MAX && offset <= size) return strnlen(text, size - offset);
+    }
+    return strlen(text);
+}
+
 /* A copy that is cut short has one byte more than is shown, which tells the printer so. */
 static size_t size_to_pack(const call_packer *packer, const char *address,
                            const vf_detail_parameter *parameter) {
     const size_t most = packer->layout->most_shown;
+    if (!parameter && !most) return strlen(address);
     const size_t size = parameter
                             ? vf_marked_size(packer->layout->signature, packer->fields, parameter)
-                            : strlen(address);
+                            : length_to_show(packer, address);
     if (!most || size <= most) return size;
     return size == SIZE_MAX ? 0 : most + 1;
 }
