@@ -4,6 +4,10 @@
 
 #include "port/platform.h"
 
+#ifndef VF_LINUX_EXTRAS
+#define VF_LINUX_EXTRAS 0
+#endif
+
 /* qemu-user has a thread of its own, lets no process adopt orphans, and maps "/" elsewhere. */
 #ifndef TEST_UNDER_QEMU
 #define TEST_UNDER_QEMU 0

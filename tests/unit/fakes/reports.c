@@ -124,7 +124,11 @@ VF_TEST_EACH(is_a_fault_point, points) {
 }
 
 VF_TEST(a_fake_from_main_is_checked_after_each_test, .variants = "--fork,--no-fork") {
-    const char *output = shell(SPECIMEN("unit/fakes", "inherited") " %s", vf_variant()).output;
+    /* LeakSanitizer would report the leak too, and so end a run that does not fork. */
+    const char *output =
+        shell("ASAN_OPTIONS=detect_leaks=0 " SPECIMEN("unit/fakes", "inherited") " %s",
+              vf_variant())
+            .output;
     VF_ASSERT_CONTAINS(output, "1 block of a fake allocator never freed, 24 bytes");
     VF_ASSERT_CONTAINS(output, "ok    inherited.is_tidy");
     VF_ASSERT_CONTAINS(output, "1 passed, 4 failed");

@@ -89,7 +89,7 @@ FAILS(a_char_is_no_null_pointer, "compare it with a pointer", VF_STUB(put_chars_
 PASSES(a_buffer_matches_by_address, put_frame(buffer); VF_ASSERT_CALLED(put_frame_mock, 0, .frame = VF_EQ(second_buffer)))
 FAILS(a_compound_literal_in_a_struct, "by its address", VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, {(const uint8_t[]){1}, 1})))
 FAILS(a_cast_literal_in_a_struct, "by its address", VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, (span){.size = 2, .data = (const uint8_t *)"AT"})))
-#ifdef __linux__
+#if VF_LINUX_EXTRAS
 static const uint8_t hang_up[] = "H0";
 FAILS(constant_bytes_in_a_struct, "constant data", put_span((span){buffer, 2}); VF_ASSERT_CALLED(put_span_mock, 0, .it = VF_EQ_AS(span, {command, 2})))
 PASSES(constants_that_begin_differently_differ, put_span((span){attention, 2}); put_span((span){hang_up, 2});
