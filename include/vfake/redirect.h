@@ -54,7 +54,7 @@ typedef struct vf_redirect_options {
 
 /* Between these, paths, new blocks, time and randomness are real on every thread, and the spy sees
  * nothing. A thread that was started under a redirect stays redirected, unless it is the one that
- * pauses. They nest, and a test that is left early ends them. Resuming what was not paused panics
+ * pauses. They nest, and end with the test's body. Resuming what was not paused panics
  * with VF_ERR_INVALID. The destructors that a C++ exception runs are redirected. Any thread. */
 void vf_redirect_pause(void);
 void vf_redirect_resume(void);

@@ -245,6 +245,13 @@ static void end_closures_in(vf_link *mocks) {
         continue;
 }
 
+static void end_closures(void) {
+    vf_engine_enter();
+    end_closures_in(&vf_outside_mocks);
+    end_closures_in(&vf_test_mocks);
+    vf_engine_leave();
+}
+
 /* Mocks from outside the test outlive it, but the stubs that it gave them do not. */
 static void tear_mocks_down(void *list) {
     vf_link *mocks = list;
@@ -347,6 +354,7 @@ static void watch_tests(void) {
     vf_watchers.on_test_begin = begin_test_for_mocks;
     vf_watchers.on_suite_begin = begin_suite_for_mocks;
     vf_watchers.on_suite_end = end_suite_for_mocks;
+    if (VF_DETAIL_HAS_OS) vf_watchers.end_closures = end_closures;
 }
 
 /* ---- The beginnings of mocks and methods ---- */

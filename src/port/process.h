@@ -74,10 +74,11 @@ void vf_exit_if_signal_could_pass(void);
  * turns a later exit status of 0 into 1. */
 void vf_keep_failure_from_being_lost(void);
 
-/* Calls the function whenever cmocka's skip() ends a test, if cmocka is a shared library. */
-void vf_on_cmocka_skip(void (*function)(void));
+/* Calls the function whenever cmocka's skip() or one of its assertions ends a test, if cmocka is a
+ * shared library. */
+void vf_on_cmocka_jump(void (*function)(void));
 #else
-#define vf_on_cmocka_skip(function) ((void)0)
+#define vf_on_cmocka_jump(function) ((void)0)
 #define vf_exit_if_signal_could_pass() ((void)0)
 #define vf_keep_failure_from_being_lost() ((void)0)
 #endif

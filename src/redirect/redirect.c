@@ -100,18 +100,20 @@ unsigned vf_swap_own_pauses(unsigned count) {
     return before;
 }
 
-/* The test's clean-up was written for the redirect, and the resume has been skipped. */
+/* The test's clean-up may still resume these pauses, which have been ended for it. */
+VF_TEST_STATE(unsigned, ended_pause_count);
+
 static void end_pauses(void) {
-    if (!vf_test_redirects) return;
     if (pause_count) follow_libraries();
     vf_lock_library();
+    *ended_pause_count() += pause_count;
     pause_count = pauses_of_this_thread = 0;
     publish();
     vf_unlock_library();
 }
 
 void vf_redirect_pause(void) {
-    vf_on_cutting_short = end_pauses;
+    vf_watchers.end_pauses = end_pauses;
     follow_libraries();
     if (__cxa_get_globals) {
         exceptions.now = __cxa_get_globals();
@@ -129,9 +131,12 @@ void vf_redirect_pause(void) {
 void vf_redirect_resume(void) {
     follow_libraries();
     vf_lock_library();
-    const bool was_paused = pause_count > 0;
+    const bool was_paused = pause_count > 0 || *ended_pause_count() > 0;
     vf_note_channel();
-    if (was_paused) pause_count--;
+    if (pause_count > 0)
+        pause_count--;
+    else if (was_paused)
+        --*ended_pause_count();
     if (pauses_of_this_thread > 0) pauses_of_this_thread--;
     if (!pauses_of_this_thread) vf_origin_bits &= ~(unsigned)VF_MAY_THROW;
     exceptions.at_last_pause = exceptions.at_first_pause;

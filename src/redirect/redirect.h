@@ -71,7 +71,7 @@ extern _Atomic(const vf_hooks *) vf_upward;
 /* This is NULL unless the test has a spy and is not paused. */
 extern _Atomic(const vf_spy_thunks *) vf_spy_now;
 
-/* The spy sees every call from now until the test ends. */
+/* The spy sees every call from now until the test, or the suite, that added it ends. */
 void vf_redirect_add_spy(const vf_spy_thunks *thunks);
 
 /* Whether this thread is serving a listed function, and which. */

@@ -219,6 +219,7 @@ void vf_run_body(vf_run *run) {
     if (mode->follow) mode->follow(run);
 
     vf_scope_guard(before_and_body, run);
+    vf_end_pauses();
     end_if_forked(run->outcome.failed);
     if (running->source->after_each) {
         const unsigned checks = vf_check_count();

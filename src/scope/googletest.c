@@ -160,6 +160,7 @@ void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, cons
 }
 
 void vf_detail_gtest_end_suite(void) {
+    if (vf_watchers.end_suites_redirect) vf_watchers.end_suites_redirect();
     if (vf_watchers.on_suite_end) vf_watchers.on_suite_end();
     vf_report_in_suite = NULL;
 }

@@ -78,11 +78,9 @@ bool vf_scope_guard(void (*function)(void *context), void *context) {
     return returned;
 }
 
-void (*vf_on_cutting_short)(void);
-
 void vf_cut_short(void) {
     if (vf_current.outcome) vf_current.outcome->cut_short = true;
-    if (vf_on_cutting_short) vf_on_cutting_short();
+    vf_end_pauses();
 }
 
 void vf_detail_cut_test_short(void) { vf_cut_short(); }

@@ -22,6 +22,7 @@ static _Noreturn void give_up(const char *why) {
 static bool close_test(void) {
     /* The runner's own assertion may have jumped out of a deferred call or a VF_ASSERT_PANICS. */
     vf_scope_detach(&vf_current);
+    vf_end_pauses();
     vf_scope_clean_up();
     if (outcome.failed && outcome.appendix_length)
         vf_record_failure(NULL, "%.*s", (int)outcome.appendix_length, outcome.appendix);
@@ -29,15 +30,31 @@ static bool close_test(void) {
     return outcome.failed;
 }
 
-void vf_test_end(void) {
-    if (!is_open() || !close_test()) return;
+static void tell_handler(void) {
     if (!handler) give_up("the test failed as shown above");
     vf_keep_failure_from_being_lost();
     handler(outcome.report);
 }
 
+/* A failed check ends the redirect before the runner's tear-down, which was written for it. So this
+ * keeps the thread off the real disk until that tear-down calls vf_test_end. */
+static void (*confine_tear_down)(bool is_confined);
+
+static void end_tear_down(void) {
+    if (confine_tear_down) confine_tear_down(false);
+    confine_tear_down = NULL;
+}
+
+void vf_test_end(void) {
+    end_tear_down();
+    if (is_open() && close_test()) tell_handler();
+}
+
 static void leave_test(void) {
-    vf_test_end();
+    confine_tear_down = vf_watchers.confine_thread;
+    const bool has_failed = is_open() && close_test();
+    if (confine_tear_down) confine_tear_down(true);
+    if (has_failed) tell_handler();
     give_up("the test can't go on, but the handler given to vf_test_begin returned; it must jump, "
             "throw or exit");
 }
@@ -46,6 +63,7 @@ static void leave_test(void) {
  * the wrong test, and the failure is kept for the exit. Leaks still count, because a test that was
  * left by a jump looks just like one that passed. */
 static void close_abandoned(void) {
+    end_tear_down();
     if (is_open() && close_test()) has_untold_failure = true;
 }
 
@@ -91,7 +109,7 @@ void vf_test_begin(vf_failure_handler on_failure) {
     if (!watches_process) {
         watches_process = true;
         atexit(close_at_exit);
-        vf_on_cmocka_skip(vf_cut_short);
+        vf_on_cmocka_jump(vf_cut_short);
         vf_around_fork(NULL, NULL, forget_parent);
     }
     close_abandoned();

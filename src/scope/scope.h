@@ -136,11 +136,17 @@ extern const char *vf_unjudged_call;
 /* While a GoogleTest suite runs, this takes the failures that come outside its tests. */
 extern void (*vf_report_in_suite)(const char *file, int line, const char *text);
 
-/* The mocks and fakes set these. Each may be NULL. */
+/* The mocks, the fakes and the redirect set these. Each may be NULL. */
 typedef struct vf_scope_watchers {
     void (*check_wraps)(void), (*on_test_begin)(void);
     void (*on_suite_begin)(void), (*on_suite_end)(void);
     void (*tell_lasting_fakes)(bool test_has_ended); /* for vf_detail_watch_tests */
+    void (*end_closures)(void); /* It destroys the C++ callables of the test's stubs. */
+    void (*end_pauses)(void), (*end_suites_redirect)(void);
+
+    /* While a test's redirect of files lasts, this is set. It keeps the calling thread off the real
+     * disk, until it is called with false. */
+    void (*confine_thread)(bool is_confined);
 } vf_scope_watchers;
 
 extern vf_scope_watchers vf_watchers;
@@ -237,9 +243,13 @@ void vf_jumps_unwind_to(vf_jumps earlier);
 /* If this is set, vf_jumps_unwind_to calls it, to give up what a skipped frame holds. */
 extern VF_THREAD_LOCAL void (*vf_on_unwind)(void);
 
-/* Notes that the test is being left early, and calls vf_on_cutting_short if that is set. */
+/* Notes that the test is being left early, and ends its pauses. */
 void vf_cut_short(void);
-extern void (*vf_on_cutting_short)(void);
+
+/* What runs after a test's body was written for the redirect, so a pause ends with the body. */
+static inline void vf_end_pauses(void) {
+    if (VF_DETAIL_HAS_OS && vf_watchers.end_pauses) vf_watchers.end_pauses();
+}
 
 /* This panic handler jumps to the thread's VF_ASSERT_PANICS, or else fails the test. */
 void vf_on_panic(vf_status status, const char *message);

@@ -22,6 +22,7 @@ void vf_scope_begin(const vf_scope *scope) {
 }
 
 void vf_scope_end(void) {
+    vf_end_pauses();
     vf_set_panic_handler(handler_before_test);
     vf_scope_serial++;
     vf_clean_up_only_newer(false);

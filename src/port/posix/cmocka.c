@@ -1,4 +1,4 @@
-/* What cmocka has no hook for: a failure in a group's tear-down, and a skip. */
+/* What cmocka has no hook for: a failure in a group's tear-down, and the jump out of a test. */
 #include "port/posix/optional.h"
 #include "port/posix/posix.h"
 
@@ -27,18 +27,27 @@ void vf_keep_failure_from_being_lost(void) {
 #endif
 }
 
-static void (*skip_watcher)(void);
+static void (*jump_watcher)(void);
 
-void vf_on_cmocka_skip(void (*function)(void)) { skip_watcher = function; }
+void vf_on_cmocka_jump(void (*function)(void)) { jump_watcher = function; }
 
-/* cmocka's skip() calls this function, and a program's definition comes before a shared library's.
- */
-void _skip(const char *file, int line);
-
-__attribute__((weak)) void _skip(const char *file, int line) {
-    if (skip_watcher) skip_watcher();
+static void jump_as_cmocka_does(const char *name, const char *file, int line) {
+    if (jump_watcher) jump_watcher();
     void (*cmockas)(const char *file, int line) = NULL;
-    const void *address = dlsym(RTLD_NEXT, "_skip");
+    const void *address = dlsym(RTLD_NEXT, name);
     memcpy((void *)&cmockas, (const void *)&address, sizeof cmockas);
     cmockas(file, line);
+}
+
+/* cmocka's skip() and assertions call these two, and a program's definition comes before a shared
+ * library's. */
+void _skip(const char *file, int line);
+void _fail(const char *file, int line);
+
+__attribute__((weak)) void _skip(const char *file, int line) {
+    jump_as_cmocka_does("_skip", file, line);
+}
+
+__attribute__((weak)) void _fail(const char *file, int line) {
+    jump_as_cmocka_does("_fail", file, line);
 }

@@ -16,6 +16,18 @@ VF_TEST_EACH(the_real_file_is_out_of_reach, survivors) {
     assert_harms_nothing("", row->name);
 }
 
+VF_TEST(nothing_is_reached_across_the_edge_of_a_test,
+        .variants = "redirect_under_mains,spy_under_mains,pause_of_an_earlier_test,"
+                    "tear_down_after_a_failure,hook_after_a_pause") {
+    const char *path = scratch_file("precious", "kept");
+    const char *output = shell("program=$(realpath %s) && cd %s && \"$program\" %s",
+                               SPECIMEN("unit/redirect", "edges"), scratch_folder(), vf_variant())
+                             .output;
+    VF_ASSERT_CONTAINS(output, "it tried\nit ended\n");
+    VF_ASSERT_LACKS(output, "VF_ASSERT");
+    VF_ASSERT_EQ(read_text(path), "kept");
+}
+
 static atomic_bool must_stop;
 static atomic_uint rounds, errors;
 static pthread_t writer;

@@ -96,6 +96,18 @@ static void failure_in_a_pause(void) {
     vf_fail("on purpose");
 }
 
+static void return_in_a_pause(void) {
+    redirect(), vf_defer(harm_in_clean_up, NULL), vf_redirect_pause();
+}
+
+static void teardown_between_redirects(void) {
+    redirect(), vf_at_teardown(harm_in_clean_up, NULL), redirect();
+}
+
+static void teardown_before_a_spy(void) {
+    redirect(), vf_at_teardown(harm_in_clean_up, NULL), vf_spy_on_libc();
+}
+
 static ssize_t write_harmfully(void *cookie, const char *bytes, size_t size) {
     return (void)cookie, (void)bytes, do_harm(), (ssize_t)size;
 }
@@ -197,6 +209,7 @@ static void descriptor_that_was_left_open(void) {
 static const struct { const char *name; void (*leave_behind)(void); } routes[] = {
     ROUTE(exit_handler), ROUTE(exit_handlers_shell), ROUTE(exit_handlers_handler), ROUTE(older_destructor),
     ROUTE(older_destructors_shell), ROUTE(older_destructors_spelling), ROUTE(older_teardown),
+    ROUTE(return_in_a_pause), ROUTE(teardown_between_redirects), ROUTE(teardown_before_a_spy),
     ROUTE(failure_in_a_pause), ROUTE(unflushed_stream), ROUTE(fork_handler),
     ROUTE(thread), ROUTE(threads_thread), ROUTE(c11_thread), ROUTE(thread_in_a_pause),
     ROUTE(thread_after_another_redirect), ROUTE(older_thread), ROUTE(signal_handler), ROUTE(sigset_handler),

@@ -1,0 +1,1 @@
+$(BUILD)/tests/ecosystem/redirect_runners/run: | $(REDIRECT_LIBRARY)
