@@ -195,7 +195,7 @@ typedef struct vf_detail_class {
     bool (*catches_pointer)(void (*throw_pointer)(void));
 } vf_detail_class;
 
-void vf_detail_create_custom(const vf_impl *impl, size_t impl_size, const char *type);
+void vf_detail_create_custom(const vf_impl *impl, const char *type);
 VF_DETAIL_NORETURN void vf_detail_missing(vf_resource self, const char *type, const char *method);
 vf_handle vf_detail_extract_handle(vf_resource self, const char *type);
 const char *vf_detail_error_of(long long status); /* the sentence, if it came with that status */
@@ -208,7 +208,7 @@ void vf_detail_require_live(vf_resource self, const char *function);
 
 /* The test library watches hand-written providers through these. A program without it has none. */
 typedef struct vf_detail_watcher {
-    void (*note)(const vf_impl *impl, size_t impl_size, const char *type);
+    void (*note)(const vf_impl *impl, const char *type);
     const char *(*type_of)(const vf_impl *impl);
     void (*check)(const vf_impl *impl, size_t offset, size_t size, const char *provider_type,
                   const vf_detail_class *cpp_class);

@@ -185,14 +185,13 @@ vf_description vf_resource_description(vf_resource self) { return vf_detail_desc
 
 /* A fake is only its handle and its vtable, so there is nothing to make. In a test, the watcher in
  * scope/providers.c takes a note of it, for messages and for VF_PROVIDER's check. */
-void vf_detail_create_custom(const vf_impl *impl, size_t impl_size, const char *type) {
+void vf_detail_create_custom(const vf_impl *impl, const char *type) {
     if (!impl)
         vf_core_panic(vf_core_error(
             VF_ERR_INVALID, "%s_create_custom was given a null impl; pass the address of a %s_impl",
             type, type));
     const vf_detail_watcher *watcher = watcher_if_any();
-    if (watcher && vf_provider_sort_of(impl) == VF_PROVIDER_CUSTOM)
-        watcher->note(impl, impl_size, type);
+    if (watcher && vf_provider_sort_of(impl) == VF_PROVIDER_CUSTOM) watcher->note(impl, type);
 }
 
 void *vf_handle_to_pointer(vf_handle handle) {

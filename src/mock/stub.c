@@ -6,7 +6,9 @@ static size_t count_option(const vf_detail_amount *amount, const char *name, vf_
     if (count != SIZE_MAX) return count;
     vf_text_printf(problem, ".%s must be a whole number, 0 or more, but is ", name);
     vf_value_print(problem, &(vf_value){VF_DETAIL_KIND_REAL, sizeof *amount, .real = *amount});
-    vf_text_add(problem, "\n");
+    vf_text_add(problem, (double)*amount == (double)VF_EVERY_TIME
+                             ? "; for VF_EVERY_TIME, leave .times out of a stub\n"
+                             : "\n");
     return 0;
 }
 

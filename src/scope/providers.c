@@ -120,8 +120,9 @@ static void forget_provider(void *leaf) {
     vf_unlock_library();
 }
 
-/* An address may have held another vtable earlier, as one on the stack often has. */
-static void note_provider(const vf_impl *impl, size_t impl_size, const char *type) {
+/* An address may have held another vtable earlier, as one on the stack often has. The type is NULL
+ * for a vtable that create_custom has not seen, such as one behind a spy. */
+static void note_provider(const vf_impl *impl, const char *type) {
     known_provider *known = NULL;
     vf_lock_library();
     _Atomic(known_provider *) *place = place_of_provider(impl, &known);
@@ -132,7 +133,7 @@ static void note_provider(const vf_impl *impl, size_t impl_size, const char *typ
     if (block.start != known->block.start || block.size != known->block.size ||
         block.type != known->block.type) {
         known->block = block;
-        known->is_blocks_own = block.in_own_vtable - (uintptr_t)impl < impl_size;
+        known->is_blocks_own = false;
         known->nested_type = NULL;
     }
     if (is_new) {
@@ -177,7 +178,8 @@ static bool suits_in_cpp(const known_provider *known, size_t size, const char *t
 
 /* The struct that is named must be the whole block, or else a fake that is nested in it. One vtable
  * can't be both, in whichever order the two are named. Returns the name that is wrong, or NULL. */
-static const char *wrong_name_in_c(known_provider *known, size_t size, const char *type) {
+static const char *wrong_name_in_c(known_provider *known, size_t size, const char *type,
+                                   bool holds_own_vtable) {
     const new_block *block = &known->block;
     const bool is_own = atomic_load_explicit(&known->is_blocks_own, memory_order_relaxed);
     const char *nested_type = atomic_load_explicit(&known->nested_type, memory_order_relaxed);
@@ -188,7 +190,7 @@ static const char *wrong_name_in_c(known_provider *known, size_t size, const cha
         return nested_type;
     }
     if (is_whole && may_be_one_type(type, block->type)) return NULL;
-    if (is_own || (is_whole && !block->has_nested_vtable)) return type;
+    if (is_own || holds_own_vtable || (is_whole && !block->has_nested_vtable)) return type;
     if (!nested_type) atomic_store_explicit(&known->nested_type, type, memory_order_relaxed);
     return NULL;
 }
@@ -197,20 +199,26 @@ static void check_provider(const vf_impl *impl, size_t offset, size_t size, cons
                            const vf_detail_class *cpp_class) {
     known_provider *known = NULL;
     place_of_provider(impl, &known);
+    if (!known) note_provider(impl, NULL), place_of_provider(impl, &known);
     if (!known || known->block.size == 0) return;
     const new_block *block = &known->block;
+    const bool holds_own_vtable = block->in_own_vtable - (uintptr_t)impl < size - offset;
     const size_t start = (uintptr_t)impl - offset - block->start;
     if (size <= block->size && start <= block->size - size) {
         /* A private `impl` hides a class's bases. */
         if (!cpp_class || !block->cpp_class ||
             (!cpp_class->holder && cpp_class != block->cpp_class))
-            type = wrong_name_in_c(known, size, type);
+            type = wrong_name_in_c(known, size, type, holds_own_vtable);
         else if (suits_in_cpp(known, size, type, cpp_class))
             return;
     }
     if (!type) return;
-    vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a %s whose provider was made by VF_NEW(%s)", type,
-             type_of_provider(impl), block->type);
+    const char *resource = type_of_provider(impl);
+    vf_panic(VF_ERR_INVALID, "VF_PROVIDER(%s) on a %s whose provider was made by VF_NEW(%s)%s",
+             type, resource ? resource : "resource", block->type,
+             holds_own_vtable && size < block->size
+                 ? "; if it is a nested fake, give that member first"
+                 : "");
 }
 
 void vf_watch_providers(void) {

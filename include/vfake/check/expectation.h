@@ -22,7 +22,7 @@ bool vf_report_unmet(vf_unmet kind, const char *site, const char *format, ...)
 
 /* ---- Counting .after and .times ---- */
 
-#define VF_EVERY_TIME SIZE_MAX
+#define VF_EVERY_TIME (SIZE_MAX / 2) /* A count that has wrapped round is not this one. */
 
 /* Start it as {after, times}. Its user locks. */
 typedef struct vf_countdown {

@@ -77,7 +77,7 @@
     }                                                                                              \
     VF_DETAIL_INLINE type type##_create_custom(vf_handle handle_, const type##_impl *impl_) {      \
         type self = {handle_, impl_};                                                              \
-        vf_detail_create_custom(VF_DETAIL_CAST(const vf_impl *, impl_), sizeof *impl_, #type);     \
+        vf_detail_create_custom(VF_DETAIL_CAST(const vf_impl *, impl_), #type);                    \
         return self;                                                                               \
     }                                                                                              \
     VF_DETAIL_INLINE vf_handle type##_extract_handle(type self) {                                  \

@@ -108,7 +108,10 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 #define VF_DETAIL_TYPED_MEMBER(listed) VF_DETAIL_TYPED_MEMBER_ listed
 #define VF_DETAIL_TYPED_MEMBER_(...) VF_DETAIL_FOURTH(__VA_ARGS__, VF_DETAIL_MARKED_MEMBER, VF_DETAIL_UNMARKED_MEMBER, ~)(__VA_ARGS__)
 #define VF_DETAIL_MARKED_MEMBER(type, member, mark) member, vf_marked, (type, VF_DETAIL_MARK_##mark)
-#define VF_DETAIL_UNMARKED_MEMBER(type, member) member, VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, vf_address, vf_described), type
+#define VF_DETAIL_UNMARKED_MEMBER(type, member) VF_DETAIL_UNQUALIFIED_MEMBER(VF_DETAIL_SECOND(VF_DETAIL_QUALIFIER_##type, type), member)
+#define VF_DETAIL_QUALIFIER_const ~,
+#define VF_DETAIL_UNQUALIFIED_MEMBER(type, member) VF_DETAIL_SORTED_MEMBER(type, member)
+#define VF_DETAIL_SORTED_MEMBER(type, member) member, VF_DETAIL_THIRD(VF_DETAIL_MEMBER_PROBE_##type, vf_address, vf_described), type
 #define VF_DETAIL_MEMBER_PROBE_void ~, ~
 #define VF_DETAIL_MEMBER_PROBE_uint8_t ~, ~, vf_byte
 

@@ -322,3 +322,19 @@ VF_TEST(the_compiler_refuses_a_member_past_the_hundredth) {
                                       members, members),
                             "lists more than 100 members of big");
 }
+
+typedef struct {
+    int x;
+} constant_part;
+VF_STRUCT(constant_part, x);
+
+typedef struct {
+    const constant_part part;
+    const char *tag;
+} constant_holder;
+VF_STRUCT(constant_holder, (const constant_part, part), (const void *, tag));
+
+VF_TEST(a_members_type_may_be_listed_with_its_const) {
+    const constant_holder holder = {{1}, NULL};
+    VF_ASSERT_EQ_AS(constant_holder, holder, {{1}, NULL});
+}

@@ -66,6 +66,16 @@ VF_TEST(a_smaller_struct_that_was_named_first_is_found_out) {
                  "VF_PROVIDER(smaller) on a node whose provider was made by VF_NEW(fake_node)");
 }
 
+/* A spy reaches its provider in this way too. */
+VF_TEST(the_wrong_struct_panics_with_no_create_custom) {
+    fake_node *fake = VF_NEW(fake_node, .impl = {.id = seven});
+    const node made = {1, &fake->impl};
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(same_size, made));
+    VF_ASSERT_PANICS(VF_ERR_INVALID, VF_PROVIDER(smaller, made));
+    VF_ASSERT_CONTAINS(vf_last_error(), "if it is a nested fake, give that member first");
+    VF_ASSERT_EQ(VF_PROVIDER(fake_node, made), fake);
+}
+
 static void assert_provides(fake_node *fake) {
     VF_ASSERT_EQ(VF_PROVIDER(fake_node, node_create_custom(0, &fake->impl)), fake);
 }

@@ -3,7 +3,9 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "port/platform.h"
 #include "real.h"
 #include "support/meter.h"
 #include "support/shell.h"
@@ -207,6 +209,7 @@ static const struct {
 };
 
 VF_TEST_EACH((fails, .variants = "--jobs=1,--no-fork"), verdicts) {
+    if (!VF_READS_CODE && strstr(row->name, "places")) vf_skip("this platform has no stacks");
     const shell_result run =
         shell(SPECIMEN("unit/fake_factory", "verdicts") " %s verdicts.%s", vf_variant(), row->name);
     VF_ASSERT_EQ(run.status, 1, "%s", run.output);
@@ -215,6 +218,7 @@ VF_TEST_EACH((fails, .variants = "--jobs=1,--no-fork"), verdicts) {
 }
 
 VF_TEST(a_leak_names_the_callers_too) {
+    if (!VF_READS_CODE) vf_skip("this platform has no stacks");
     VF_ASSERT_CONTAINS(shell(SPECIMEN("unit/fake_factory", "verdicts") " verdicts.leak").output,
                        "at forget_a_texture");
 }

@@ -32,6 +32,7 @@ static const struct {
     {"plan_inside_a_death_test", "the planned failure of \"write\" never came", NULL},
     {"wrong_bytes_inside_a_death_test", "did not expect the byte at offset 0", NULL},
     {"plan_never_fires", "the planned failure of \"write\" never came", NULL},
+    {"plan_whose_count_wrapped_round", "came only 1 of ", NULL},
     {"plan_falls_short", "came only 1 of 3 times", NULL},
     {"plan_for_a_path", "the planned failure of \"open\" on \"save\" never came", NULL},
     {"extra_byte_before_the_last_answer", "did not expect the byte at offset 4", NULL},

@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <vfake/check/expectation.h>
+
 #include "camera.h"
 #include "support/failure.h"
 
@@ -94,6 +96,8 @@ MISUSE(ordering_with_a_misfit, "doesn't fit",
 MISUSE(unnamed_option, "needs a name", VF_STUB(mock->zoom, .times = 1, 2))
 MISUSE(fractional_after, ".after must be a whole number, 0 or more, but is 1.5",
        VF_STUB(mock->zoom, .after = 1.5))
+MISUSE(every_time_in_a_stub, "for VF_EVERY_TIME, leave .times out of a stub",
+       VF_STUB(mock->zoom, .times = VF_EVERY_TIME))
 MISUSE(times_that_wrapped_round, ".times must be a whole number",
        VF_STUB(mock->zoom, .times = SIZE_MAX))
 MISUSE(fills_a_negative_size, "a negative size for buffer",

@@ -136,6 +136,12 @@ MISUSE(plan_falls_short) {
     vf_failures_stop(vf_fake_stream_failures(peer));
 }
 
+MISUSE(plan_whose_count_wrapped_round) {
+    vf_fake_stream_fail(peer, "write", .times = (size_t)-1);
+    vf_stream_write(stream, "a", 1);
+    vf_failures_stop(vf_fake_stream_failures(peer));
+}
+
 MISUSE(plan_for_a_path) {
     static const vf_operation operations[] = {{"disk.open", EIO, true}};
     vf_failures disk = VF_FAILURES(operations);
