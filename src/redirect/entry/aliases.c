@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -299,3 +300,45 @@ static int vf_alias_ftime(coarse_time *out) {
     return 0;
 }
 VF_EXPORT("ftime", vf_alias_ftime);
+
+/* ---- libstdc++'s random_device, which asks the processor. The name is weak, since a static
+ * libstdc++ has it in one object with the constructor. ---- */
+
+#define DRAW_SYMBOL "_ZNSt13random_device9_M_getvalEv"
+VF_ORIGINAL(random_device, DRAW_SYMBOL);
+
+static unsigned vf_alias_random_device(void *device) {
+    if (vf_call_is_watched()) {
+        const vf_served_call call = vf_begin_serving("std::random_device", VF_NOT_CANCELLED);
+        const int64_t served = vf_end_serving(vf_serve_arc4random(), call, 0);
+        if (served != VF_PASS) return (unsigned)served;
+    }
+    unsigned bits = VF_CALL_ORIGINAL(random_device, vf_alias_random_device)(device);
+
+    /* The original can't be found if only a library that dlopen loaded has brought libstdc++. */
+    if (bits == UINT_MAX && errno == ENOSYS) vf_real_getentropy(&bits, sizeof bits);
+    return bits;
+}
+VF_EXPORT(DRAW_SYMBOL, vf_alias_random_device) __attribute__((weak));
+
+/* ---- The ends of a process that run no handlers. The names are weak, so that a function mock of
+ * one still links. ---- */
+
+// clang-format off
+
+#define ENDING(name, parameters, arguments, function) \
+    VF_ORIGINAL(name, #name); \
+    static void vf_alias_##name parameters { \
+        if (vf_call_is_watched()) vf_mappings_store_at_death(); \
+        (function) arguments; \
+    } \
+    VF_EXPORT(#name, vf_alias_##name) __attribute__((weak))
+
+ENDING(abort, (void), (), VF_CALL_ORIGINAL(abort, vf_alias_abort));
+ENDING(__assert_fail, (const char *text, const char *file, unsigned line, const char *caller), (text, file, line, caller),
+       VF_CALL_ORIGINAL(__assert_fail, vf_alias___assert_fail));
+
+/* A signal handler, or a static program, can't look for the original. */
+ENDING(_exit, (int status), (status), vf_interceptor__exit ? VF_CALL_ORIGINAL(_exit, vf_alias__exit) : _Exit);
+
+// clang-format on

@@ -106,6 +106,32 @@ SERVED(int, shm_unlink, (const char *name), (name), vf_serve_shm_unlink(name));
 
 SERVED(int, sockatmark, (int fd), (fd), VF_WITH_FILE(opened, fd, -ENOTTY));
 
+/* ---- Terminals. libc makes its own ioctl for each. The names are weak, so that a function mock of
+ * one still links. ---- */
+
+#define TERMINAL(result, name, parameters, arguments) \
+    SERVED(result, name, parameters, arguments, VF_WITH_FILE(opened, fd, -ENOTTY)) __attribute__((weak))
+#define TERMINAL_NAME(name) \
+    TERMINAL(uintptr_t, name, (int fd), (fd)); \
+    SERVED(int, name##_r, (int fd, char *buffer, size_t size), (fd, buffer, size), \
+           vf_reply_as_number(VF_WITH_FILE(opened, fd, -ENOTTY))) __attribute__((weak))
+
+TERMINAL(int, tcgetattr, (int fd, void *out), (fd, out));
+TERMINAL(int, tcsetattr, (int fd, int when, const void *settings), (fd, when, settings));
+TERMINAL(int, tcdrain, (int fd), (fd));
+TERMINAL(int, tcflush, (int fd, int queue), (fd, queue));
+TERMINAL(int, tcflow, (int fd, int action), (fd, action));
+TERMINAL(int, tcsendbreak, (int fd, int length), (fd, length));
+TERMINAL(pid_t, tcgetpgrp, (int fd), (fd));
+TERMINAL(int, tcsetpgrp, (int fd, pid_t group), (fd, group));
+TERMINAL(pid_t, tcgetsid, (int fd), (fd));
+TERMINAL_NAME(ttyname);
+TERMINAL_NAME(ptsname);
+#ifndef __GLIBC__
+TERMINAL(int, tcgetwinsize, (int fd, void *out), (fd, out));
+TERMINAL(int, tcsetwinsize, (int fd, const void *size), (fd, size));
+#endif
+
 /* ---- The environment ---- */
 
 VF_ALIAS_IF(char *, secure_getenv, (const char *name), (name), vf_call_is_watched() && !getauxval(AT_SECURE), vf_entry_getenv(name));

@@ -48,7 +48,9 @@ static vf_reply look_at(int fd, const char *path, int flags, vf_stat *out) {
             return VF_WITH_FILE_OR_PATH(opened, fd, vf_file_stat(opened->file, out));
         path = ".";
     }
-    return VF_WITH_PATH(found, fd, path, VF_TO_LOOK, look_at_path(&found, flags, out));
+    return VF_WITH_PATH(
+        found, fd, path, VF_TO_LOOK,
+        VF_THROUGH_LINKS(&found, !(flags & AT_SYMLINK_NOFOLLOW), look_at_path(&found, flags, out)));
 }
 
 static vf_reply look_at_real_file(int fd, const char *path, struct stat *out, int flags) {
@@ -135,18 +137,20 @@ vf_reply vf_serve_statx(int fd, const char *path, int flags, unsigned mask, stru
 #endif
 
 /* The devices among the host paths can be written. */
-static bool is_only_for_reading(int fd, const char *path) {
+static bool is_only_for_reading(int fd, const char *path, int flags) {
     if (!vf_files_are_redirected() || !path || !*path || strncmp(path, "/dev/", 5) == 0)
         return false;
     vf_path found;
     const vf_reply error = vf_path_find(&found, fd, path, VF_TO_LOOK);
+    if (!error && vf_path_move_to_host(&found, !(flags & AT_SYMLINK_NOFOLLOW)))
+        return strncmp(found.text, "/dev/", 5) != 0;
     return error == VF_PASS || (!error && vf_is_host_fs(found.fs));
 }
 
 vf_reply vf_serve_faccessat(int fd, const char *path, int mode, int flags) {
     vf_stat status = {0};
     const vf_reply error = look_at(fd, path, flags, &status);
-    if ((mode & W_OK) && (!error || error == VF_PASS) && is_only_for_reading(fd, path))
+    if ((mode & W_OK) && (!error || error == VF_PASS) && is_only_for_reading(fd, path, flags))
         return !error || faccessat(fd, path, F_OK, flags) == 0 ? -EACCES : -errno;
     if (error) return error;
     if (mode & ~(R_OK | W_OK | X_OK)) return -EINVAL;
@@ -179,7 +183,8 @@ static vf_reply measure(vf_fs fs, const char *path, struct statvfs *out) {
 }
 
 vf_reply vf_serve_statvfs(const char *path, struct statvfs *out) {
-    return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_LOOK, measure(found.fs, found.text, out));
+    return VF_WITH_PATH(found, AT_FDCWD, path, VF_TO_LOOK,
+                        VF_THROUGH_LINKS(&found, true, measure(found.fs, found.text, out)));
 }
 
 vf_reply vf_serve_fstatvfs(int fd, struct statvfs *out) {
@@ -262,7 +267,7 @@ static vf_reply change_opened(const vf_opened *opened, attribute_change change) 
         return vf_file_set_modified(file, change.value);
     vf_path path;
     const vf_reply error = vf_path_of_opened(&path, opened);
-    return error ? error : change_by_path(&path, true, change);
+    return error ? error : change_by_path(&path, !vf_link_target(opened), change);
 }
 
 static vf_reply change_descriptor(int fd, attribute_change change) {
@@ -271,8 +276,9 @@ static vf_reply change_descriptor(int fd, attribute_change change) {
 }
 
 static vf_reply change_at(int fd, const char *path, int flags, attribute_change change) {
-    if ((flags & AT_EMPTY_PATH) && path && !*path) return change_descriptor(fd, change);
-    const int named = flags & AT_SYMLINK_NOFOLLOW ? -1 : vf_descriptor_named(path);
+    const bool is_open = (flags & AT_EMPTY_PATH) && path && !*path;
+    if (is_open && !vf_descriptor_is_provided(fd)) return change_descriptor(fd, change);
+    const int named = is_open ? fd : flags & AT_SYMLINK_NOFOLLOW ? -1 : vf_descriptor_named(path);
     if (named >= 0) return VF_WITH_FILE_OR_PATH(opened, named, change_opened(opened, change));
     return VF_WITH_PATH(found, fd, path, VF_TO_CHANGE,
                         change_by_path(&found, !(flags & AT_SYMLINK_NOFOLLOW), change));
@@ -322,7 +328,9 @@ vf_reply vf_serve_fchown(int fd, unsigned user, unsigned group) {
 
 vf_reply vf_serve_xattr(const char *path, bool follows, vf_intent intent, vf_reply answer) {
     const attribute_change nothing = {SET_NOTHING, 0, answer};
-    return VF_WITH_PATH(found, AT_FDCWD, path, intent, change_by_path(&found, follows, nothing));
+    return VF_WITH_PATH(
+        found, AT_FDCWD, path, intent,
+        VF_THROUGH_LINKS(&found, follows, change_by_path(&found, follows, nothing)));
 }
 
 vf_reply vf_serve_fxattr(int fd, vf_intent intent, vf_reply answer) {

@@ -173,6 +173,22 @@ vf_reply vf_path_find(vf_path *out, int folder, const char *path, vf_intent inte
 /* The same for a call that follows a link at the end of the path, which may name a descriptor. */
 vf_reply vf_path_find_target(vf_path *out, const char *path, vf_intent intent);
 
+/* The fake's symlinks may lead to a path that it lacks. This stores that absolute path, in
+ * VF_PATH_SIZE bytes, and gives whether they do. A link at the end counts only if `follows`. */
+bool vf_path_past_links(const vf_path *path, bool follows, char *out);
+
+/* If they lead to a host path, this makes the path that one, on vf_host_fs, and gives true. */
+bool vf_path_move_to_host(vf_path *path, bool follows);
+
+/* Gives `answer`, which only reads at the vf_path. It is asked again if a link leads to the host.
+ */
+#define VF_THROUGH_LINKS(path, follows, answer)                                                \
+    __extension__({                                                                            \
+        vf_reply vf_linked = (answer);                                                         \
+        if (vf_linked == -ENOENT && vf_path_move_to_host(path, follows)) vf_linked = (answer); \
+        vf_linked;                                                                             \
+    })
+
 /* Finds a path that leads to the open file now. Gives 0 or a negative errno. */
 vf_reply vf_path_of_opened(vf_path *out, const vf_opened *opened);
 
@@ -197,6 +213,14 @@ vf_reply vf_refuse_real_change(int fd);
 static inline vf_reply vf_refuse_host_change(void) {
     return vf_refuse_call("its descriptor is of a real file or folder");
 }
+
+/* ---- Symlinks that are open (open_links.c) ---- */
+
+/* Gives 0, or -ELOOP if the path names no symlink. */
+int vf_link_open(const vf_path *path, vf_file *out);
+
+/* Gives NULL for any other open file. */
+const char *vf_link_target(const vf_opened *opened);
 
 /* ---- The real paths that may be read (host.c) ---- */
 
@@ -260,6 +284,9 @@ void vf_unlock_file(const vf_opened *opened, bool is_closing);
 /* Writes what has changed in the file's mappings to the file. Gives whether it has any mappings. */
 bool vf_mappings_store(const vf_opened *opened);
 void vf_mappings_store_all(void);
+
+/* Stores them all if this process, which is about to end, runs a death test's statement. */
+void vf_mappings_store_at_death(void);
 
 /* Tells the mappings that this range of the file has changed, and perhaps its size. */
 void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end);

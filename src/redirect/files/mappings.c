@@ -1,5 +1,6 @@
 /* A mapping of a provider's file is a copy of the file in anonymous memory. A shared mapping and
  * its file are brought into line whenever the code could tell them apart through libc. */
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@ typedef struct {
     size_t reached; /* how many of those bytes are in pages that the file reaches */
     int64_t offset;
     int protection;
+    unsigned born; /* the depth of death tests at which it got its address */
     bool is_shared;
 } file_mapping;
 
@@ -107,12 +109,18 @@ static void follow_file(file_mapping *mapping, int64_t start, int64_t end) {
     mapping->reached = now;
 }
 
+static void replay_store(void *address, const void *bytes, size_t size);
+
 static void store_range(const file_mapping *mapping, size_t at, size_t end) {
+    const size_t first = at;
     memcpy(mapping->stored + at, mapping->start + at, end - at);
     for (int64_t count = 1; count > 0 && at < end; at += (size_t)count)
         count =
             VF_QUIETLY(vf_file_pwrite(vf_file_bypass(mapping->opened->file), mapping->stored + at,
                                       end - at, mapping->offset + (int64_t)at));
+    if (first < end)
+        vf_death_log(mapping->born, replay_store, mapping->start + first, mapping->stored + first,
+                     end - first);
 }
 
 static void store_changes(const file_mapping *mapping, size_t at, size_t end) {
@@ -203,11 +211,42 @@ bool vf_mappings_store(const vf_opened *opened) {
     return is_mapped;
 }
 
+/* A death test's statement has stored these bytes. If its provider did not bring them to this
+ * process's file, they count as changes that have yet to be stored. */
+static void replay_store(void *address, const void *bytes, size_t size) {
+    if (!lock_mappings()) return;
+    vf_own_enter();
+    EACH_MAPPING(mapping) {
+        if (!mapping->stored || !overlaps(mapping, address, 1)) continue;
+        const size_t at = (size_t)((char *)address - mapping->start);
+        const int64_t start = mapping->offset + (int64_t)at;
+        follow_file(mapping, start, start + (int64_t)size);
+        if (at + size <= mapping->reached) memcpy(address, bytes, size);
+    }
+    vf_own_leave();
+    unlock_mappings();
+}
+
+static void replay_reload(void *address, const void *bytes, size_t size) {
+    (void)size;
+    const int64_t *range = bytes;
+    if (!lock_mappings()) return;
+    vf_own_enter();
+    EACH_MAPPING(mapping)
+    if (overlaps(mapping, address, 1)) follow_file(mapping, range[0], range[1]);
+    vf_own_leave();
+    unlock_mappings();
+}
+
 void vf_mappings_reload(const vf_opened *opened, int64_t start, int64_t end) {
     if (!lock_mappings()) return;
     const uint64_t id = vf_peek_at(opened).id;
-    EACH_MAPPING(mapping)
-    if (is_of_file(mapping, opened, id)) follow_file(mapping, start, end);
+    const int64_t range[] = {start, end};
+    EACH_MAPPING(mapping) {
+        if (!is_of_file(mapping, opened, id)) continue;
+        follow_file(mapping, start, end);
+        vf_death_log(mapping->born, replay_reload, mapping->start, range, sizeof range);
+    }
     unlock_mappings();
 }
 
@@ -215,6 +254,22 @@ void vf_mappings_store_all(void) {
     if (!lock_mappings()) return;
     EACH_MAPPING(mapping) store_mapping(mapping);
     unlock_mappings();
+}
+
+/* The mutex may belong to a thread that the fork left behind, or to the code that is dying. */
+__attribute__((destructor(101))) void vf_mappings_store_at_death(void) {
+    if (!vf_death_depth() || !has_ever_mapped || vf_lock_depth > 0 ||
+        pthread_mutex_trylock(&mappings_mutex) != 0)
+        return;
+    VF_HOLD_CANCELLATION;
+    vf_own_enter();
+    EACH_MAPPING(mapping) store_mapping(mapping);
+    vf_own_leave();
+    pthread_mutex_unlock(&mappings_mutex);
+}
+
+__attribute__((constructor)) static void prepare_mappings_for_death(void) {
+    at_quick_exit(vf_mappings_store_at_death);
 }
 
 vf_reply vf_mappings_sync(const vf_opened *opened) {
@@ -328,7 +383,7 @@ static bool add_missing_pages(file_mapping *mapping, size_t size, bool may_move)
     store_mapping(mapping);
     if (mapping->stored) madvise(mapping->stored, mapping->size, MADV_DONTNEED);
     munmap(mapping->start, mapping->size);
-    mapping->start = moved, mapping->reached = 0;
+    mapping->start = moved, mapping->reached = 0, mapping->born = vf_death_depth();
     return true;
 }
 
@@ -433,6 +488,7 @@ static vf_reply map_opened(vf_opened *opened, file_mapping mapping, void *addres
     enum { COPY = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
     mapping.is_shared = flags & MAP_SHARED;
     mapping.opened = opened;
+    mapping.born = vf_death_depth();
     mapping.id = vf_peek_at(opened).id;
     const vf_reply error = check_mapping(&mapping);
     if (error) return error;

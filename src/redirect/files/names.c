@@ -187,18 +187,43 @@ static vf_reply read_target(const vf_path *path, char *buffer, size_t size) {
     return length < 0 ? length : give_target(target, (size_t)length, buffer, size);
 }
 
+/* This is realpath for all but the last part of a path that is in `joined`. */
+static vf_reply find_link_itself(vf_path *path, char *out) {
+    char *slash = strrchr(path->joined, '/');
+    const char *name = slash ? slash + 1 : path->joined;
+    if (slash) *slash = '\0';
+    const vf_reply error = vf_peek_real_path(path->fs,
+                                             !slash          ? "."
+                                             : *path->joined ? path->joined
+                                                             : "/",
+                                             out);
+    if (error) return error;
+    const size_t length = out[1] ? strlen(out) : 0, room = VF_PATH_SIZE - length;
+    return (size_t)snprintf(out + length, room, "/%s", name) < room ? 0 : -ENAMETOOLONG;
+}
+
 static vf_reply read_name(const vf_opened *opened, char *buffer, size_t size) {
     char target[VF_PATH_SIZE];
     vf_path path;
     vf_reply error = size ? vf_path_of_opened(&path, opened) : -EINVAL;
-    if (!error) error = vf_peek_real_path(path.fs, path.text, target);
+    if (!error)
+        error = vf_link_target(opened) ? find_link_itself(&path, target)
+                                       : vf_peek_real_path(path.fs, path.text, target);
     return error ? error : give_target(target, strlen(target), buffer, size);
+}
+
+static vf_reply read_open_link(const vf_opened *opened, char *buffer, size_t size) {
+    const char *target = vf_link_target(opened);
+    return !size ? -EINVAL : target ? give_target(target, strlen(target), buffer, size) : -ENOENT;
 }
 
 vf_reply vf_serve_readlinkat(int fd, const char *path, char *buffer, size_t size) {
     const int named = vf_descriptor_named(path);
     if (named >= 0) return VF_WITH_FILE_OR_PATH(opened, named, read_name(opened, buffer, size));
-    return VF_WITH_PATH(found, fd, path, VF_TO_LOOK, read_target(&found, buffer, size));
+    if (path && !*path && vf_descriptor_is_provided(fd))
+        return VF_WITH_FILE_OR_PATH(opened, fd, read_open_link(opened, buffer, size));
+    return VF_WITH_PATH(found, fd, path, VF_TO_LOOK,
+                        VF_THROUGH_LINKS(&found, false, read_target(&found, buffer, size)));
 }
 
 vf_reply vf_serve_readlink(const char *path, char *buffer, size_t size) {

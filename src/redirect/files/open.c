@@ -78,8 +78,10 @@ static vf_reply open_descriptor(const vf_path *path, int flags, mode_t mode) {
     if ((flags & (O_TMPFILE | O_PATH)) == O_TMPFILE) return open_nameless(path, flags, mode);
     if (flags & O_PATH) flags &= O_PATH | O_NOFOLLOW | O_DIRECTORY | O_CLOEXEC;
     vf_file file;
-    const int error = open_file(flags & O_PATH ? vf_fs_bypass(path->fs) : path->fs, path->text,
-                                provider_flags(flags), vf_creation_mode(mode), &file);
+    int error = open_file(flags & O_PATH ? vf_fs_bypass(path->fs) : path->fs, path->text,
+                          provider_flags(flags), vf_creation_mode(mode), &file);
+    if (error == -ELOOP && (flags & O_PATH) && (flags & O_NOFOLLOW))
+        error = vf_link_open(path, &file);
     if (error == -ENOENT && !(flags & O_CREAT)) vf_host_note_missing(path->text);
     if (error) return error;
     vf_opened *opened = vf_opened_new(path->fs, file, flags & REMEMBERED_FLAGS);
@@ -115,28 +117,57 @@ static bool changes_file(int flags) {
 
 static vf_reply open_again(const vf_opened *opened, int flags, mode_t mode) {
     vf_path path;
-    if (flags & O_NOFOLLOW) return -ELOOP;
+    if ((flags & O_NOFOLLOW) || vf_link_target(opened)) return -ELOOP;
     const vf_reply error = vf_path_of_opened(&path, opened);
     if (error == -ENOENT) return vf_refuse_call("a file with no name cannot be reopened; use dup");
     if (vf_is_host_fs(opened->fs) && changes_file(flags)) return vf_refuse_host_change();
     return error ? error : open_descriptor(&path, flags, mode);
 }
 
-static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
+enum { NOT_SPECIAL = -VF_LARGEST_ERRNO - 1 };
+
+/* Opens a device, or a path that names a descriptor. */
+static vf_reply open_special(const char *path, int flags, mode_t mode) {
     if (path && strncmp(path, "/dev/", strlen("/dev/")) == 0) {
         bool is_device = false;
         const vf_reply device = open_device(path, flags, &is_device);
         if (is_device) return device;
     }
-    if (vf_is_coverage_data(path)) return VF_PASS;
     const int named = vf_number_in_descriptor_path(path);
     if (named >= 0 && vf_descriptor_is_provided(named))
         return VF_WITH_FILE_OR_PATH(opened, named, open_again(opened, flags, mode));
     if (named >= 0 && changes_file(flags) && vf_files_are_redirected())
         return named < VF_STANDARD_COUNT ? open_standard(named, flags)
                                          : vf_refuse_real_change(named);
+    return NOT_SPECIAL;
+}
+
+__attribute__((noinline)) static vf_reply open_past_links(vf_path *path, int flags, mode_t mode) {
+    const bool follows = !(flags & O_NOFOLLOW) && (~flags & (O_CREAT | O_EXCL));
+    char outside[VF_PATH_SIZE];
+    if (!vf_path_past_links(path, follows, outside)) return NOT_SPECIAL;
+    const vf_reply answer = open_special(outside, flags, mode);
+    if (answer == VF_PASS)
+        return vf_descriptors_drop_spares(), vf_reply_of(open(outside, flags, mode));
+    return answer == NOT_SPECIAL && !changes_file(flags) && vf_path_move_to_host(path, follows)
+               ? open_descriptor(path, flags, mode)
+               : answer;
+}
+
+/* A call that creates looks at the links first, or it would make a file in the device's place. */
+static vf_reply open_found(vf_path *path, int flags, mode_t mode) {
+    const vf_reply answer = flags & O_CREAT ? -ENOENT : open_descriptor(path, flags, mode);
+    const vf_reply linked = answer == -ENOENT ? open_past_links(path, flags, mode) : NOT_SPECIAL;
+    if (linked != NOT_SPECIAL) return linked;
+    return flags & O_CREAT ? open_descriptor(path, flags, mode) : answer;
+}
+
+static vf_reply open_at(int fd, const char *path, int flags, mode_t mode) {
+    if (vf_is_coverage_data(path)) return VF_PASS;
+    const vf_reply special = open_special(path, flags, mode);
+    if (special != NOT_SPECIAL) return special;
     return VF_WITH_PATH(found, fd, path, changes_file(flags) ? VF_TO_CHANGE : VF_TO_LOOK,
-                        open_descriptor(&found, flags, mode));
+                        open_found(&found, flags, mode));
 }
 
 /* Opening a file that exists changes it only by truncating it. */

@@ -32,7 +32,8 @@ vf_reply vf_path_of_opened(vf_path *out, const vf_opened *opened) {
     vf_stat named = {0};
     out->fs = opened->fs;
     out->text = strcpy(out->joined, "");
-    if (vf_peek_at_path(opened->fs, name, true, &named) == 0 && named.id == own.id) {
+    if (vf_peek_at_path(opened->fs, name, own.type != VF_SYMLINK, &named) == 0 &&
+        named.id == own.id) {
         snprintf(out->joined, sizeof out->joined, "%s", name);
         return 0;
     }
@@ -211,6 +212,74 @@ vf_reply vf_path_find_target(vf_path *out, const char *path, vf_intent intent) {
                                     : vf_path_of_opened(out, opened));
 }
 
+/* ---- Symlinks that lead out of the fake ---- */
+
+enum { MOST_SYMLINKS = 40 };
+
+/* Replaces the first `length` bytes of a path. */
+static bool replace_start(char *path, size_t length, const char *start) {
+    const size_t size = strlen(start), rest = strlen(path + length) + 1;
+    if (size + rest > VF_PATH_SIZE) return false;
+    memmove(path + size, path + length, rest);
+    memcpy(path, start, size); // NOLINT(bugprone-not-null-terminated-result): the rest follows.
+    return true;
+}
+
+static size_t start_of_last_part(const char *path, size_t length) {
+    while (length > 1 && path[length - 1] == '/') length--;
+    while (length > 0 && path[length - 1] != '/') length--;
+    return length;
+}
+
+/* Copies the longest start of the path that is there, and gives its length or a negative errno. */
+static vf_reply find_present_part(vf_fs fs, const char *path, char *out, vf_stat *status) {
+    size_t length = strlen(strcpy(out, path));
+    for (;; length = start_of_last_part(out, length)) {
+        while (length > 1 && out[length - 1] == '/') length--;
+        out[length] = '\0';
+        const vf_reply error = vf_peek_at_path(fs, length ? out : ".", false, status);
+        if (error != -ENOENT || length == 0) return error ? error : (vf_reply)length;
+    }
+}
+
+/* Another provider would take these questions for the code's own. */
+bool vf_path_past_links(const vf_path *path, bool follows, char *out) {
+    if (!vf_redirected()->is_in_memory || vf_is_host_fs(path->fs) ||
+        strlen(path->text) >= VF_PATH_SIZE)
+        return false;
+    char present[VF_PATH_SIZE], text[VF_PATH_SIZE];
+    strcpy(out, path->text);
+    for (int links = 0; links <= MOST_SYMLINKS; links++) {
+        vf_stat status;
+        const vf_reply found = find_present_part(path->fs, out, present, &status);
+        if (found < 0) return false;
+        size_t length = (size_t)found;
+        if (!out[length] && (status.type != VF_SYMLINK || !follows)) return false;
+        if (status.type != VF_SYMLINK) {
+            if (!links || vf_peek_real_path(path->fs, length ? present : ".", text)) return false;
+            length += strspn(out + length, "/");
+            return replace_start(out, length, text[1] ? "/" : "") && replace_start(out, 0, text);
+        }
+        if (VF_QUIETLY(vf_fs_readlink(vf_fs_bypass(path->fs), present, text, sizeof text)) < 0)
+            return false;
+        present[*text == '/' ? 0 : start_of_last_part(present, length)] = '\0';
+        if (!replace_start(out, length, text) || !replace_start(out, 0, present)) return false;
+    }
+    return false;
+}
+
+bool vf_path_move_to_host(vf_path *path, bool follows) {
+    char outside[VF_PATH_SIZE];
+    const char *real = vf_path_past_links(path, follows, outside) ? host_path_of(outside) : NULL;
+    if (!real || !vf_host_fs().impl) return false;
+    vf_note_host_path(real);
+    path->fs = vf_host_fs();
+    path->text = strcpy(path->joined, real);
+    return true;
+}
+
+/* ---- The working folder ---- */
+
 static void note_first_folder(vf_fs fs) {
     char first[VF_PATH_SIZE] = "/";
     if (vf_has_changed_folder(fs)) return;
@@ -224,10 +293,11 @@ static void note_first_folder(vf_fs fs) {
 /* Stores the path as the provider would have it, and says whether it stands for a real folder. */
 static bool find_host_folder(const vf_path *path, char *out) {
     vf_path whole = {.fs = path->fs};
+    const char *text = vf_path_past_links(path, true, out) ? out : path->text;
     vf_lock_library();
-    strcpy(whole.joined, *path->text == '/' ? "/" : first_folder);
+    strcpy(whole.joined, *text == '/' ? "/" : first_folder);
     vf_unlock_library();
-    if (!*path->text || !append_text(&whole, path->text, strlen(path->text))) return false;
+    if (!*text || !append_text(&whole, text, strlen(text))) return false;
     copy_plainly(out, whole.joined);
     const char *real = host_path_of(out);
     struct stat status;
@@ -289,8 +359,6 @@ void vf_paths_end(void) {
 }
 
 /* ---- realpath and getcwd ---- */
-
-enum { MOST_SYMLINKS = 40 };
 
 /* Puts the target of the symlink at `link` in front of `rest`, which lies in `pending`. */
 static vf_reply splice_target(vf_fs fs, const char *link, const char *rest, char *pending) {
@@ -370,7 +438,7 @@ vf_reply vf_serve_realpath(const char *path, char *buffer) {
     if (!path) return VF_PASS;
     vf_path found;
     const vf_reply error = vf_path_find_target(&found, path, VF_TO_LOOK);
-    return error ? error : give_real_path(&found, buffer, 0);
+    return error ? error : VF_THROUGH_LINKS(&found, true, give_real_path(&found, buffer, 0));
 }
 
 vf_reply vf_serve_getcwd(char *buffer, size_t size) {

@@ -8,7 +8,10 @@
 /* These are added to the provider's two times. */
 static _Atomic int64_t head_start, wall_setting;
 
-void vf_clock_reset(void) { head_start = wall_setting = 0; }
+void vf_clock_reset(void) {
+    head_start = wall_setting = 0;
+    vf_note_fruitful_wait();
+}
 
 vf_clock vf_time_source(void) {
     const vf_clock clock = vf_redirected()->to.clock;
@@ -27,6 +30,31 @@ static bool is_covered_clock(int id) {
 
 vf_clock vf_provider_of_clock(int id) {
     return is_covered_clock(id) ? vf_time_source() : (vf_clock){0};
+}
+
+/* ---- Waits of no length ---- */
+
+static VF_THREAD_LOCAL struct {
+    bool has_read_clock;
+    unsigned rounds;
+    int64_t time; /* The clock shows this unless something else has moved it. */
+} empty_waits;
+
+void vf_note_clock_reading(void) { empty_waits.has_read_clock = true; }
+
+void vf_note_fruitful_wait(void) { empty_waits.rounds = 0; }
+
+/* Each round counts as a microsecond, which is about what a real one takes. */
+int64_t vf_length_of_empty_wait(vf_clock clock) {
+    enum { ROUNDS_AT_ONCE = 100, FREE_ROUNDS = 1000 };
+    if (!empty_waits.has_read_clock) return 0;
+    empty_waits.has_read_clock = false;
+    if (++empty_waits.rounds % ROUNDS_AT_ONCE) return 0;
+    const int64_t now = vf_clock_monotonic(clock);
+    if (now != empty_waits.time) empty_waits.rounds = ROUNDS_AT_ONCE;
+    const int64_t length = empty_waits.rounds < FREE_ROUNDS ? 0 : ROUNDS_AT_ONCE * VF_MICROSECOND;
+    empty_waits.time = vf_time_add(now, length);
+    return length;
 }
 
 /* ---- Reading ---- */
@@ -52,6 +80,7 @@ static int64_t watch_for_spinning(int64_t now) {
     enum { MANY_READINGS = 5000000 };
     static VF_THREAD_LOCAL int64_t last;
     static VF_THREAD_LOCAL uint64_t readings;
+    vf_note_clock_reading();
     readings = now == last ? readings + 1 : 0;
     last = now;
     if (readings == MANY_READINGS)
@@ -81,7 +110,7 @@ vf_reply vf_serve_gettimeofday(struct timeval *out, void *zone) {
     const vf_clock provider = vf_provider_of_clock(CLOCK_REALTIME);
     if (!provider.impl) return VF_PASS;
     if (zone) *(struct timezone *)zone = (struct timezone){0};
-    if (out) *out = vf_timeval_of(vf_wall_time(provider));
+    if (out) *out = vf_timeval_of(watch_for_spinning(vf_wall_time(provider)));
     return 0;
 }
 
@@ -93,7 +122,7 @@ vf_reply vf_serve_times(struct tms *out) {
     const vf_clock clock = vf_time_source();
     if (!clock.impl) return VF_PASS;
     vf_real_times(out);
-    return vf_shown_monotonic(clock) / (VF_SECOND / sysconf(_SC_CLK_TCK));
+    return watch_for_spinning(vf_shown_monotonic(clock)) / (VF_SECOND / sysconf(_SC_CLK_TCK));
 }
 
 vf_reply vf_serve_sysinfo(struct sysinfo *out) {

@@ -18,8 +18,15 @@ static const struct timespec no_wait;
 static vf_reply wait_for_ready(vf_wait wait, const struct timespec *timeout) {
     const vf_clock clock = vf_time_source();
     if (!clock.impl || (!timeout && !vf_waits_for_ever_here(NULL))) return VF_PASS;
-    if (timeout && timeout->tv_sec == 0 && timeout->tv_nsec == 0)
-        return vf_await_due_timers(clock), VF_PASS;
+    struct timespec longer;
+    if (timeout && timeout->tv_sec == 0 && timeout->tv_nsec == 0) {
+        vf_await_due_timers(clock);
+        if (wait.attempt(&wait)) return vf_note_fruitful_wait(), wait.answer;
+        const int64_t length = vf_length_of_empty_wait(clock);
+        if (length == 0) return wait.signal_mask ? VF_PASS : 0;
+        longer = vf_timespec_of(length);
+        timeout = &longer;
+    }
     wait.is_interruptible = true;
     const vf_reply error = vf_deadline_after(timeout, &wait.deadline);
     return error ? error : vf_wait_for_answer(&wait, 0);
@@ -95,7 +102,7 @@ static vf_reply wait_for_selected(select_call *call, const struct timespec *time
         if (is_asked) watched[wait.descriptor_count++] = (struct pollfd){.fd = fd};
     }
     const vf_reply answer = wait_for_ready(wait, timeout);
-    if (answer == -EINTR) restore_sets(call);
+    if (answer < 0) restore_sets(call);
     return answer;
 }
 

@@ -85,6 +85,13 @@ vf_clock vf_provider_of_clock(int id);
 vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_deadline *out);
 vf_reply vf_deadline_after(const struct timespec *duration, vf_deadline *out);
 
+/* A loop that reads the clock, and then waits for no time in vain, is waiting for the time to pass.
+ * The second function counts one such wait, and gives how long it should last instead, or 0. The
+ * third starts the count again. */
+void vf_note_clock_reading(void);
+int64_t vf_length_of_empty_wait(vf_clock clock);
+void vf_note_fruitful_wait(void);
+
 /* Forgets the head start of monotonic time, and how the code has set the wall clock. */
 void vf_clock_reset(void);
 

@@ -205,8 +205,16 @@ static bool is_turn_of_sleep(const vf_wait *wait) {
            vf_view_fake_clock().next_timer >= deadline;
 }
 
+static bool lengthen_empty_wait(vf_wait *wait) {
+    const int64_t length = vf_length_of_empty_wait(wait->clock);
+    if (length)
+        wait->deadline = (vf_deadline){vf_time_add(vf_clock_monotonic(wait->clock), length), false};
+    return length != 0;
+}
+
 static vf_wait_end wait_in_seat(vf_wait *wait) {
-    for (int64_t nap = first_nap;;) {
+    bool is_first_look = true;
+    for (int64_t nap = first_nap;; is_first_look = false) {
         vf_seat_look(wait->seat);
         vf_test_cancellation();
         if (!is_on_current_clock(wait)) return VF_WAIT_TIMED_OUT;
@@ -220,6 +228,7 @@ static vf_wait_end wait_in_seat(vf_wait *wait) {
         const bool is_late = !wait->is_monitor && deadline != VF_NEVER &&
                              vf_clock_monotonic(wait->clock) >= deadline;
         if (has_succeeded(wait)) return VF_WAIT_SUCCEEDED;
+        if (is_late && is_first_look && lengthen_empty_wait(wait)) continue;
         if (is_late) return VF_WAIT_TIMED_OUT;
         if (was_interrupted(wait)) return VF_WAIT_INTERRUPTED;
         if (!vf_seat_settle(wait->seat, deadline)) continue;
@@ -269,6 +278,7 @@ static vf_wait_end vf_wait_run(vf_wait *wait) {
 
 vf_reply vf_wait_for_answer(vf_wait *wait, vf_reply on_timeout) {
     const vf_wait_end end = vf_wait_run(wait);
+    if (end == VF_WAIT_SUCCEEDED) vf_note_fruitful_wait();
     if (end == VF_WAIT_SUCCEEDED || (wait->mutex && wait->answer)) return wait->answer;
     if (end == VF_WAIT_INTERRUPTED) return -EINTR;
     return wait->deadline.time == VF_NEVER ? VF_PASS : on_timeout;
@@ -297,6 +307,11 @@ static int let_provider_sleep(vf_clock clock, bool is_deadline, int64_t time) {
 
 /* Sleeps until the deadline, or else for the duration. Gives 0 or a negative errno. */
 static int vf_sleep_on(vf_clock clock, const vf_deadline *deadline, int64_t duration) {
+    if (deadline ? vf_monotonic_deadline(clock, *deadline) <= vf_clock_monotonic(clock)
+                 : !duration) {
+        duration = vf_length_of_empty_wait(clock);
+        if (duration) deadline = NULL;
+    }
     const bool is_simple = is_alone() && vf_view_fake_clock().next_timer == VF_NEVER;
     if (is_simple) vf_deliver_bytes_in_flight((vf_family){0});
     if (is_simple && !deadline) return let_provider_sleep(clock, false, duration);
@@ -394,7 +409,10 @@ static bool is_paced(const vf_fake_clock *fake) {
     return fake == vf_known_fake_clock && !(is_moving_clock && vf_call_is_own()) && !vf_is_guest();
 }
 
-static void note_reading(vf_fake_clock *fake) { fake_read_last = fake; }
+static void note_reading(vf_fake_clock *fake) {
+    fake_read_last = fake;
+    if (!vf_call_is_own()) vf_note_clock_reading();
+}
 
 static void note_change(vf_fake_clock *fake) {
     if (!is_paced(fake)) return;

@@ -5,8 +5,10 @@
 #include <vfake/gtest.h>
 #include <vfake/redirect.h>
 
+#include <cstring>
 #include <fstream>
 #include <future>
+#include <random>
 #include <semaphore>
 #include <shared_mutex>
 
@@ -100,4 +102,21 @@ TEST_F(Redirected, ASemaphoreIsReleasedAfterAMinute) {
 int main(int argc, char **argv) {
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
+}
+
+TEST(RandomDevice, DrawsFromTheProviderOnlyWhileRedirected) {
+    static const vf_random_impl sevens = [] {
+        vf_random_impl impl{};
+        impl.bytes = [](vf_random, void *buffer, size_t size) {
+            return memset(buffer, 7, size), 0;
+        };
+        return impl;
+    }();
+    std::random_device older;
+    vf_redirect(.random = vf_random_create_custom(0, &sevens));
+    EXPECT_EQ(older(), 0x07070707U);
+    EXPECT_EQ(std::random_device{}(), 0x07070707U);
+    vf_redirect_pause();
+    EXPECT_FALSE(older() == older() && older() == older());
+    vf_redirect_resume();
 }

@@ -418,3 +418,74 @@ WITH_CLOCK(a_receive_waits_for_the_low_water_mark) {
     VF_ASSERT_EQ(vf_clock_monotonic(clock), 14 * VF_SECOND);
     VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
 }
+
+/* ---- Waits of no length ---- */
+
+static int64_t libcs_now(void) {
+    const struct timespec time = in_seconds(CLOCK_MONOTONIC, 0);
+    return time.tv_sec * VF_SECOND + time.tv_nsec;
+}
+
+static void poll_for(int milliseconds) { VF_ASSERT_EQ(poll(NULL, 0, milliseconds), 0); }
+
+static void select_for(int milliseconds) {
+    VF_ASSERT_EQ(select(0, NULL, NULL, NULL, &(struct timeval){0, milliseconds * 1000}), 0);
+}
+
+static void sleep_for(int milliseconds) { VF_ASSERT_EQ(usleep((unsigned)milliseconds * 1000), 0); }
+
+static struct timespec whole_milliseconds_ahead(int milliseconds) {
+    struct timespec time = in_seconds(CLOCK_REALTIME, 0);
+    time.tv_nsec = (time.tv_nsec / 1000000 + milliseconds) * 1000000;
+    return time;
+}
+
+static void sleep_until(int milliseconds) {
+    const struct timespec time = whole_milliseconds_ahead(milliseconds);
+    VF_ASSERT_EQ(clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &time, NULL), 0);
+}
+
+static void await_semaphore(int milliseconds) {
+    const struct timespec time = whole_milliseconds_ahead(milliseconds);
+    sem_t never;
+    sem_init(&never, 0, 0);
+    ASSERT_FAILS(sem_timedwait(&never, &time), ETIMEDOUT);
+}
+
+WITH_CLOCK(a_loop_whose_timeout_rounds_down_to_nothing_reaches_its_deadline) {
+    void (*const waits[])(int) = {poll_for, select_for, sleep_for, sleep_until, await_semaphore};
+    vf_redirect(.clock = clock);
+    for (size_t i = 0; i < sizeof waits / sizeof *waits; i++) {
+        const int64_t deadline = libcs_now() + 2500 * VF_MICROSECOND;
+        for (int64_t left, rounds = 0; (left = deadline - libcs_now()) > 0; rounds++) {
+            VF_ASSERT_LT(rounds, 10000);
+            waits[i]((int)(left / VF_MILLISECOND));
+        }
+        VF_ASSERT_EQ(libcs_now(), deadline);
+    }
+}
+
+WITH_CLOCK(such_a_loop_may_read_the_fake_itself) {
+    vf_redirect(.clock = clock);
+    for (int rounds = 0; vf_clock_monotonic(clock) == 0 && rounds < 10000; rounds++) poll_for(0);
+    VF_ASSERT_EQ(vf_clock_monotonic(clock), 100 * VF_MICROSECOND);
+}
+
+WITH_CLOCK(polls_that_do_not_wait_for_the_time_leave_the_clock_alone) {
+    int ends[2];
+    VF_ASSERT_EQ(pipe(ends), 0);
+    vf_redirect(.clock = clock);
+    const int64_t start = libcs_now();
+    for (int i = 0; i < 3000; i++) poll_for(0);
+    for (int i = 0; i < 3000; i++) {
+        VF_ASSERT_EQ(poll(&(struct pollfd){ends[1], POLLOUT, 0}, 1, 0), 1);
+        VF_ASSERT_EQ(libcs_now(), start);
+        poll_for(0);
+    }
+    for (int i = 0; i < 3000; i++) {
+        VF_ASSERT_EQ(libcs_now(), start + i);
+        poll_for(0);
+        vf_fake_clock_advance(fake, 1);
+    }
+    VF_ASSERT_EQ(close(ends[0]) | close(ends[1]), 0);
+}

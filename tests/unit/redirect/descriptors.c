@@ -4,6 +4,7 @@
 #include <sys/select.h>
 #include <sys/sendfile.h>
 #include <sys/uio.h>
+#include <termios.h>
 
 #include "places.h"
 
@@ -254,3 +255,25 @@ VF_TEST(all_descriptors_from_one_on_can_be_closed) {
     VF_ASSERT_EQ(close(fd), 0);
 }
 #endif
+
+IN_EACH_PLACE(a_file_is_no_terminal) {
+    if (TEST_SANITIZER_TAKES_WEAK_NAMES) vf_skip("the sanitizer has some of these functions");
+    const int fd = open("f", O_RDWR | O_CREAT, 0666);
+    struct termios settings = {0};
+    char name[64];
+    ASSERT_FAILS(tcgetattr(fd, &settings), ENOTTY);
+    ASSERT_FAILS(tcsetattr(fd, TCSANOW, &settings), ENOTTY);
+    ASSERT_FAILS(tcdrain(fd), ENOTTY);
+    ASSERT_FAILS(tcflush(fd, TCIFLUSH), ENOTTY);
+    ASSERT_FAILS(tcflow(fd, TCOON), ENOTTY);
+    ASSERT_FAILS(tcsendbreak(fd, 0), ENOTTY);
+    ASSERT_FAILS(tcgetpgrp(fd), ENOTTY);
+    ASSERT_FAILS(tcsetpgrp(fd, getpgrp()), ENOTTY);
+    ASSERT_FAILS(tcgetsid(fd), ENOTTY);
+    ASSERT_FAILS(ttyname(fd) ? 0 : -1, ENOTTY);
+    ASSERT_FAILS(ptsname(fd) ? 0 : -1, ENOTTY);
+    VF_ASSERT_EQ(ttyname_r(fd, name, sizeof name), ENOTTY);
+    VF_ASSERT_EQ(ptsname_r(fd, name, sizeof name), ENOTTY);
+    VF_ASSERT_EQ(close(fd), 0);
+    ASSERT_FAILS(tcgetattr(fd, &settings), EBADF);
+}

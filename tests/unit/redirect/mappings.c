@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <signal.h>
 #include <sys/mman.h>
 
@@ -410,4 +411,43 @@ VF_TEST_WITH(shared_memory_is_a_file_of_the_providers, (vf_fs, fs)) {
     vf_redirect_resume();
     VF_ASSERT_EQ(shm_unlink(name), 0);
     ASSERT_FAILS(shm_unlink(name), ENOENT);
+}
+
+/* ---- Death tests ---- */
+
+static void write_to_own_mapping(void (*end)(int)) {
+    memcpy(map_pages(file_of_pages("f", 1), 0, 1, BOTH_WAYS), "saved", sizeof "saved");
+    end(3);
+}
+
+IN_EACH_PLACE(a_statements_own_mapping_is_written_back_when_it_exits) {
+    VF_ASSERT_EXITS(3, "", write_to_own_mapping(exit));
+    VF_ASSERT_EQ(text_of("f"), "saved");
+    VF_ASSERT_EQ(unlink("f"), 0);
+    VF_ASSERT_EXITS(3, "", write_to_own_mapping(quick_exit));
+    VF_ASSERT_EQ(text_of("f"), "saved");
+}
+
+IN_EACH_PLACE(the_tests_mapping_shows_what_a_statement_wrote) {
+    const int fd = file_of_pages("f", 1);
+    char *bytes = map_pages(fd, 0, 1, BOTH_WAYS);
+    bytes[0] = 'a';
+    VF_ASSERT_EXITS(3, "", (bytes[1] = 'b', exit(3)));
+    VF_ASSERT_EQ(bytes, "ab");
+    VF_ASSERT_EXITS(1, "", exit((int)pwrite(fd, "c", 1, 2)));
+    VF_ASSERT_EQ(bytes, "abc");
+    bytes[1] = '\0';
+    VF_ASSERT_EQ(text_of("f"), "a");
+    VF_ASSERT_EQ(munmap(bytes, pages(1)) | close(fd), 0);
+}
+
+IN_EACH_PLACE(a_mapping_is_written_back_when_a_statement_ends_abruptly) {
+    if (TEST_SANITIZER_TAKES_WEAK_NAMES) vf_skip("the sanitizer has _exit and abort");
+    const int fd = file_of_pages("f", 1);
+    char *bytes = map_pages(fd, 0, 1, BOTH_WAYS);
+    VF_ASSERT_EXITS(3, "", (bytes[0] = 'a', _exit(3)));
+    VF_ASSERT_DIES(SIGABRT, "", (bytes[1] = 'b', abort()));
+    VF_ASSERT_DIES(SIGABRT, "fd < 0", (bytes[2] = 'c', __assert_fail("fd < 0", "a.c", 1, "f")));
+    VF_ASSERT_EQ(text_of("f"), "abc");
+    VF_ASSERT_EQ(munmap(bytes, pages(1)) | close(fd), 0);
 }

@@ -46,6 +46,15 @@ char *map(int fd, size_t size, int protection, int flags);
 /* Fails unless the function makes one call that the redirect refuses for that reason. */
 void assert_refused(void (*body)(void), const char *reason);
 
+/* clang links a sanitizer ahead of the redirect, so of two weak definitions the sanitizer's wins.
+ */
+#if defined(__clang__)
+#define TEST_SANITIZER_TAKES_WEAK_NAMES \
+    (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define TEST_SANITIZER_TAKES_WEAK_NAMES 0
+#endif
+
 #define ASSERT_FAILS(call, error)   \
     do {                            \
         errno = 0;                  \
