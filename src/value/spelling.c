@@ -183,11 +183,33 @@ static bool is_cast(const char *token) {
     return *token == '(' && (vf_is_word_character(after) || (after == '(' && token[1] != '*'));
 }
 
+static bool measures_its_operand(const char *token) {
+    static const char names[] = "sizeof offsetof alignof _Alignof __alignof __alignof__ "
+                                "__builtin_offsetof __builtin_types_compatible_p";
+    for (const char *name = names; *name; name = vf_next_token(name))
+        if (vf_are_same_token(name, token)) return true;
+    return false;
+}
+
+/* The token after an operand such as (type), *pointer or list->items[0]. */
+static const char *skip_operand(const char *at) {
+    while (*at == '*' || *at == '&') at = vf_next_token(at);
+    for (at = vf_skip_group(at);; at = vf_skip_group(at)) {
+        if (at[0] == '-' && at[1] == '>')
+            at = vf_next_token(at + 1);
+        else if (*at == '.')
+            at = vf_next_token(at);
+        else if (depth_change(at) <= 0)
+            return at;
+    }
+}
+
 bool vf_spells_constant(const char *argument) {
     const char *end = argument + vf_argument_length(argument);
     for (const char *at = argument; at < end; at = vf_next_token(at)) {
         if (vf_are_same_token("static_cast", at)) at += strcspn(at, ">");
-        if (is_cast(at)) at = vf_skip_group(at);
+        while (is_cast(at)) at = vf_skip_group(at);
+        if (measures_its_operand(at)) at = skip_operand(vf_next_token(at));
         if (*at <= '9' || !vf_is_word_character(*at)) continue;
         const char *next = vf_next_token(at);
         if (*next == '{') continue;

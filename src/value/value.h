@@ -121,7 +121,8 @@ const char *vf_argument_of_call(const char *call, int index);
 
 #define VF_CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
 
-/* Whether the argument has only numbers, characters, operators, casts and names in capitals. */
+/* Whether the argument has only numbers, characters, operators, casts, names in capitals, and
+ * sizeof and its kin. */
 bool vf_spells_constant(const char *argument);
 
 /* Whether the whole argument is the address of a literal, as a pointer that is not spelled as text:

@@ -20,9 +20,10 @@ VF_DETAIL_BEGIN_PASTED_COMMAS
  *                          if the stub never answers
  *   .sets_errno = number   set as the stub answers, before .does runs
  *   .times = n             answers n calls, and fails the test if it gets fewer. It counts as an
- *                          assertion. With a constant 0, however it is written, it forbids the calls it matches.
+ *                          assertion. With a constant 0, it forbids the calls it matches.
  *                          If a variable comes to 0, an expectation or a stub with an answer just answers
- *                          none. Any name that is no macro and has a small letter counts as a variable
+ *                          none. Outside sizeof, offsetof and alignof, a name that is no macro and has a
+ *                          small letter counts as a variable, even if it is an enumerator
  *   .after = n             lets the next n matching calls go by first, whoever answers them. The test
  *                          fails if the stub then never answers
  *   .fault = true          a fault point, labelled "camera.save" or "gpio_read": it answers only when

@@ -154,10 +154,8 @@ bool vf_has_constant_length(const vf_detail_parameter *subject) {
         return false;
     const char *length = vf_after_text(subject->name) + 1;
     const bool may_name_parameter = *length > '9' && !strchr(length, '_'); /* as N does */
-    if (!vf_are_same_token("sizeof", length))
-        return !may_name_parameter && vf_spells_constant(length);
-    const char *rest = vf_skip_group(vf_next_token(length));
-    return vf_ends_list(rest) || (length[strlen("sizeof")] == '(' && vf_spells_constant(rest));
+    return (!may_name_parameter || vf_are_same_token("sizeof", length)) &&
+           vf_spells_constant(length);
 }
 
 static bool has_blind_spot(const vf_condition *condition) {

@@ -9,6 +9,10 @@ VF_MOCK_STATIC(void, rest);
 
 enum { NO_CALLS };
 static int none;
+typedef struct {
+    char head, rest[2];
+} frame;
+__attribute__((unused)) static frame *sent;
 
 #define NEVER .times = 0
 #define TIMES(n) .times = (size_t)(n)
@@ -23,6 +27,14 @@ FORBIDS(a_suffix, .times = 0U)
 FORBIDS(a_cast, TIMES(0))
 FORBIDS(a_difference, .times = 2 - 0x2)
 FORBIDS(an_enumerator, .times = NO_CALLS)
+FORBIDS(two_casts, .times = (size_t)(int)0)
+FORBIDS(a_size, .times = sizeof(frame) - 3)
+FORBIDS(a_size_behind_a_cast, .times = (int)sizeof(frame) - 3)
+FORBIDS(sizes_of_objects, .times = sizeof sent->rest + sizeof sent[none].rest[0] - sizeof *sent)
+FORBIDS(an_offset, .times = offsetof(frame, head))
+FORBIDS(an_alignment, .times = _Alignof(frame) - __alignof__(char))
+PASSES(a_size_times_a_variable, BESIDE_AN_ANSWER(.times = sizeof(frame) * (size_t)none))
+PASSES(an_objects_size_times_a_variable, BESIDE_AN_ANSWER(.times = sizeof sent->head * (size_t)none))
 FAILS(a_macro_for_the_option, "is forbidden", VF_STUB(erase_page_mock, NEVER, .returns = 1); erase_page())
 FAILS(a_variable_with_no_answer, "is forbidden", VF_STUB(pulse_mock); VF_STUB(pulse_mock, .times = none); pulse())
 PASSES(a_variable_answers_none, BESIDE_AN_ANSWER(TIMES(none)))
