@@ -81,7 +81,7 @@ bool vf_detail_any_bool(const char *site) {
 }
 
 void *vf_detail_any_of(const char *site, const volatile void *items, size_t count, size_t size,
-                       const char *spelling) {
+                       const char *spelling, bool is_array) {
     vf_draw_begin(site);
     const size_t index = (size_t)vf_draw_even(count - 1);
     if (vf_draw_is_shown()) {
@@ -98,7 +98,9 @@ void *vf_detail_any_of(const char *site, const volatile void *items, size_t coun
     }
     vf_draw_end();
     /* The macro gives the item its qualifiers back. */
-    return (void *)((uintptr_t)items + index * size); // NOLINT(performance-no-int-to-ptr)
+    void *item = (void *)((uintptr_t)items + index * size); // NOLINT(performance-no-int-to-ptr)
+    /* An array is used by its address, which may be kept after the macro's literal has ended. */
+    return is_array ? memcpy(vf_alloc(size), item, size) : item;
 }
 
 /* A double's rank is its place among all doubles in order, with 0 at 0. Ranks are compared in place

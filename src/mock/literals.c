@@ -12,6 +12,7 @@ typedef struct {
     vf_literal_use limit; /* No literal here is more suspect than this. */
     int copied_levels;    /* So many levels of literals are the macros' own, or are copied. */
     bool is_addressed;
+    bool is_inside_object; /* Parentheses round here have their address or a part taken. */
 } surroundings;
 
 static vf_literal_use worse_use(vf_literal_use a, vf_literal_use b) { return a > b ? a : b; }
@@ -60,12 +61,23 @@ static vf_literal_use use_of_literal(const char *type, const char *body, surroun
     return worse_use(own, use_in_group(body, here));
 }
 
+/* So many levels of the literals in a function's arguments are known to be copied. VF_ANY_OF gives
+ * an item of its literal, which is safe only as a value. */
+static int levels_copied_by(const char *function, surroundings here) {
+    if (is_name(function, "vf_detail_build")) return 2;
+    if (is_name(function, "vf_detail_any_of")) return !here.is_inside_object;
+    return is_name(function, "vf_detail_new_struct") ||
+           strncmp(function, "vf_detail_any_", strlen("vf_detail_any_")) == 0;
+}
+
 /* `before` is the token or the group before the parenthesis. */
 static surroundings inside_parentheses(const char *before, const char *after, surroundings here) {
-    if (is_name(before, "vf_detail_new_struct"))
-        return (surroundings){here.wanted, here.limit, 1, false};
-    if (vf_is_word_character(*before))
-        return lent((surroundings){here.wanted, here.limit, 0, false});
+    if (vf_is_word_character(*before)) {
+        here =
+            (surroundings){here.wanted, here.limit, levels_copied_by(before, here), false, false};
+        return here.copied_levels ? here : lent(here);
+    }
+    here.is_inside_object |= here.is_addressed || selects_a_part(after);
     return *before == '(' || selects_a_part(after) ? lent(here) : here;
 }
 
@@ -85,7 +97,7 @@ static vf_literal_use use_in_item(const char *item, surroundings here) {
             if (is_literal) at = after;
         } else if (vf_punctuator_at(at) == '{') {
             use = worse_use(use, use_in_group(at, here));
-        } else if (*at == '*') {
+        } else if (*at == '*' && !here.is_addressed) {
             here = lent(here);
         }
         here.is_addressed = *at == '&' && !vf_is_word_character(*before);
@@ -96,7 +108,8 @@ static vf_literal_use use_in_item(const char *item, surroundings here) {
 
 vf_literal_use vf_literal_use_in(const char *option, vf_literal_place place) {
     const vf_literal_use limit = place == VF_IN_PREDICATE_CONTEXT ? VF_NO_LITERAL : VF_LITERAL_KEPT;
-    return use_in_item(option, (surroundings){place, limit, place == VF_IN_LIST ? 2 : 0, false});
+    return use_in_item(option,
+                       (surroundings){place, limit, place == VF_IN_LIST ? 2 : 0, false, false});
 }
 
 /* ---- Looking at the values ---- */

@@ -18,7 +18,8 @@ typedef enum vf_detail_name_form {
 // clang-format off
 #define VF_DETAIL_ANY_OF(type, spelling, ...)                                                      \
     (*(__typeof__(type) *)vf_detail_any_of(VF_HERE, (__typeof__(type)[]){__VA_ARGS__},             \
-        sizeof(__typeof__((__typeof__(type)[]){__VA_ARGS__})) / sizeof(type), sizeof(type), spelling))
+        sizeof(__typeof__((__typeof__(type)[]){__VA_ARGS__})) / sizeof(type), sizeof(type), spelling, \
+        VF_DETAIL_DECAYS(*(__typeof__(type) *)0)))
 // clang-format on
 
 int64_t vf_detail_any_int(const char *site, const int64_t range[2]);
@@ -26,7 +27,7 @@ uint64_t vf_detail_any_uint(const char *site, const uint64_t range[2]);
 bool vf_detail_any_bool(const char *site);
 double vf_detail_any_real(const char *site, const double range[2]);
 void *vf_detail_any_of(const char *site, const volatile void *items, size_t count, size_t size,
-                       const char *spelling);
+                       const char *spelling, bool is_array);
 int64_t vf_detail_any_timestamp(const char *site);
 unsigned char *vf_detail_any_bytes(const char *site, size_t size);
 char *vf_detail_any_text(const char *site, const size_t range[2]);
@@ -102,7 +103,7 @@ void vf_detail_build_store(vf_detail_building *building, size_t offset,
 #define VF_DETAIL_BUILT_(...) VF_DETAIL_BUILT__(__VA_ARGS__)
 #define VF_DETAIL_BUILT__(type, member, ...)                                                       \
     if (vf_detail_build_wants(vf_building_, #member)) {                                            \
-        VF_DETAIL_VALUE_TYPE_OF((__VA_ARGS__)) vf_value_ = (__VA_ARGS__);                          \
+        VF_DETAIL_VALUE_TYPE_OF((__VA_ARGS__)) vf_value_ = VF_DETAIL_ONE_VALUE(__VA_ARGS__);       \
         (void)sizeof(__typeof__(1 ? self->member : vf_value_));                                    \
         vf_detail_build_store(vf_building_, offsetof(type, member),                                \
                               &(vf_detail_type){VF_DETAIL_WHOLE_OF(self->member)},                 \

@@ -46,6 +46,17 @@
 /* An enum with this mark has 32 bits under -fshort-enums too, so programs and libraries agree. */
 #define VF_DETAIL_ENUM32 __attribute__((mode(SI)))
 
+/* A macro's last argument is variadic so that it may hold braces. This gives its value, and refuses
+ * two values, whose comma would be an operator that drops the first. */
+// clang-format off
+#ifdef __cplusplus
+extern "C++" template <class T> constexpr T vf_detail_one_value(T value) { return value; }
+#define VF_DETAIL_ONE_VALUE(...) vf_detail_one_value(__VA_ARGS__) /* Give one value. */
+#else
+#define VF_DETAIL_ONE_VALUE(...) __builtin_choose_expr(1, __VA_ARGS__, 0) /* Give one value. To match several, use VF_EITHER or VF_ALL_OF. */
+#endif
+// clang-format on
+
 #ifdef __cplusplus
 #define VF_DETAIL_BEGIN_C extern "C" {
 #define VF_DETAIL_END_C }

@@ -1,4 +1,6 @@
 /* A stub never keeps the address of a compound literal in its options. */
+#include <vfake/data.h>
+
 #include "verdict.h"
 
 VF_SUITE("unit.mock.literals");
@@ -10,6 +12,8 @@ typedef int pair[2];
 typedef struct {
     pair items;
 } holder;
+
+VF_BUILDER(config, (baud, 9600));
 
 #define CONFIG(baud) \
     &(config) { baud, NULL }
@@ -43,6 +47,11 @@ REFUSED(one_of_several_results, VF_STUB(find_mock, VF_RETURNS_EACH(NULL, CONFIG(
 REFUSED(one_inside_a_struct, VF_STUB(load_mock, .returns = {1, &(int){2}}))
 REFUSED(one_inside_a_new_struct, VF_STUB(find_mock, .returns = VF_NEW(config, 1, &(int){2})))
 REFUSED(one_that_a_function_gives_back, VF_STUB(find_mock, .returns = same(CONFIG(1))))
+REFUSED(one_inside_a_built_struct, VF_STUB(load_mock, .returns = VF_BUILD(config, .extra = &(int){2})))
+REFUSED(one_behind_a_built_struct, VF_STUB(find_mock, .returns = &VF_BUILD(config, .extra = &(int){2})))
+REFUSED(one_that_is_drawn, VF_STUB(numbers_mock, .returns = VF_ANY_OF(int *, &(int){2})))
+REFUSED(the_address_of_a_draw, VF_STUB(numbers_mock, .returns = &VF_ANY_OF(int, 1, 2)))
+REFUSED(an_array_in_a_draw, VF_STUB(numbers_mock, .returns = VF_ANY_OF(holder, {{1, 2}}).items))
 REFUSED(a_context, VF_STUB(find_mock, .context = CONFIG(1)))
 REFUSED(a_context_that_a_function_gives_back, VF_STUB(find_mock, .context = same(CONFIG(1))))
 REFUSED(an_output, VF_STUB(open_port_mock, VF_SETS(out, CONFIG(1))))
@@ -73,4 +82,23 @@ VF_TEST(one_that_is_only_read_is_allowed) {
             VF_WRITES(status, (int[]){6}, sizeof(int)), .returns = sizeof(CONFIG(1)));
     VF_ASSERT_EQ(open_port(&near, NULL, &status), sizeof(config *));
     VF_ASSERT_EQ(status, 6);
+}
+
+VF_TEST(a_local_may_stand_beside_generated_values) {
+    int local = 7;
+    VF_STUB(load_mock, .returns = VF_BUILD(config, .extra = &local));
+    VF_ASSERT_EQ(load().extra, &local);
+    VF_STUB(load_mock, .returns = {(int)vf_any_int(1, 9), &local});
+    VF_ASSERT_EQ(load().extra, &local);
+    VF_STUB(load_mock, VF_RETURNS_EACH({VF_ANY_OF(int, 1, 2), &local}));
+    VF_ASSERT_EQ(load().extra, &local);
+    VF_STUB(numbers_mock, .returns = VF_ANY_OF(int *, &local), .context = VF_ANY_OF(int *, &local));
+    VF_ASSERT_EQ(numbers(), &local);
+}
+
+VF_TEST(a_drawn_array_outlasts_the_statement) {
+    for (int i = 1; i <= 2; i++)
+        VF_STUB(numbers_mock, .times = 1, .returns = VF_ANY_OF(pair, {i, i}));
+    VF_ASSERT_EQ(*numbers(), 1);
+    VF_ASSERT_EQ(*numbers(), 2);
 }
