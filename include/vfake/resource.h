@@ -139,7 +139,7 @@ typedef struct vf_description {
 #else
 // clang-format off
 #define VF_AS_RESOURCE(...)                                                                        \
-    vf_detail_erase((__typeof__(__VA_ARGS__)[1]){(__VA_ARGS__)},                                   \
+    vf_detail_erase((__typeof__(__VA_ARGS__)[1]){VF_DETAIL_ONE_VALUE(__VA_ARGS__)},                \
                     sizeof(char[sizeof(__typeof__(__VA_ARGS__)) == sizeof(vf_resource) &&          \
                                 offsetof(__typeof__(__VA_ARGS__), impl) == sizeof(vf_handle)       \
                                 ? 1 : -1])) /* A negative size here means that it is no resource. */

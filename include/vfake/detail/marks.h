@@ -93,7 +93,7 @@ template <class T> constexpr vf_detail_pointee object_pointee(const char *name) 
 #define VF_DETAIL_WITH_MARK(f, ...) f(__VA_ARGS__, VF_DETAIL_TO_COPY, ~)
 
 /* The count that a mark's length gives. The remainder refuses a length that is no integer. */
-#define VF_DETAIL_COUNT_OF(pointer, length) (pointer && length % 1 + length > 0 ? (uint64_t)length : 0)
+#define VF_DETAIL_COUNT_OF(pointer, length) (pointer && length % 1 + length > 0 ? (uint64_t)VF_DETAIL_ONE_VALUE length : 0)
 
 /* ---- What a marked pointer points at ---- */
 

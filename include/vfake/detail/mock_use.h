@@ -55,12 +55,12 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_MATCHER(ops_, ...) ((vf_matcher){.ops = ops_, __VA_ARGS__})
 #define VF_DETAIL_RELATION_(relation, ...) \
-    __builtin_choose_expr(__builtin_classify_type((__VA_ARGS__)) == 1, vf_detail_match_integer, vf_detail_match_relation) \
+    __builtin_choose_expr(__builtin_classify_type(VF_DETAIL_ONE_VALUE(__VA_ARGS__)) == 1, vf_detail_match_integer, vf_detail_match_relation) \
         (VF_DETAIL_VALUE((__VA_ARGS__), relation << 4), __builtin_classify_type((__VA_ARGS__)) == 5 ? #__VA_ARGS__ : 0)
 #define VF_DETAIL_NEAR_(value, tolerance) vf_detail_match_near(VF_DETAIL_OPERAND(value), VF_DETAIL_OPERAND(tolerance))
 #define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
-#define VF_DETAIL_PART_OF_TEXT_(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
-#define VF_DETAIL_SAME_RESOURCE_(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE((__VA_ARGS__)))
+#define VF_DETAIL_PART_OF_TEXT_(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS(__VA_ARGS__))
+#define VF_DETAIL_SAME_RESOURCE_(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE(__VA_ARGS__))
 #define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
 #define VF_DETAIL_COMPOSITE_(ops, ...) vf_detail_match_composite(ops, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
 
@@ -139,7 +139,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
     _Generic(1 ? (void *)(0 * (intptr_t)_Generic(x, int: x, default: vf_detail_varies)) : (int *)0, int *: true, default: false) // NOLINT(performance-no-int-to-ptr)
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...)                                             \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
-                    typedef VF_DETAIL_VALUE_TYPE_OF((__VA_ARGS__)) vf_fault_type;                  \
+                    typedef VF_DETAIL_VALUE_TYPE_OF(VF_DETAIL_ONE_VALUE(__VA_ARGS__)) vf_fault_type; \
                     vf_detail_fault_all(&vf_site_, &(mock)->vf_detail, VF_DETAIL_OPERAND((__VA_ARGS__)), #__VA_ARGS__, \
                                         VF_DETAIL_IS_ENUM(vf_fault_type), VF_DETAIL_IS_CONSTANT_INT((__VA_ARGS__))))
 

@@ -142,8 +142,8 @@ extern int vf_detail_varies;
 #endif
 #define VF_DETAIL_END_UNCUT _Pragma("GCC diagnostic pop")
 
-/* Two arguments: the text and its extent. */
-#define VF_DETAIL_CHARS(x) (x), VF_DETAIL_EXTENT_OF(x)
+/* Two arguments: the text and its extent. A second text is one argument too many for the call. */
+#define VF_DETAIL_CHARS(...) __VA_ARGS__, VF_DETAIL_EXTENT_OF((__VA_ARGS__))
 
 #define VF_DETAIL_TEXT(x) vf_detail_ended_text(VF_HERE, VF_DETAIL_CHARS(x))
 

@@ -164,8 +164,8 @@ inline vf_failure failure(const char *site, const char *operation, vf_detail_res
 } // namespace vf_detail_cpp
 }
 #else
-#define VF_DETAIL_RESULT(value)                                   \
-    vf_detail_keep_result((__typeof__((void)0, value)[1]){value}, \
+#define VF_DETAIL_RESULT(value)                                                       \
+    vf_detail_keep_result((__typeof__((void)0, value)[1]){VF_DETAIL_ONE_VALUE value}, \
                           sizeof(__typeof__((void)0, value)), VF_DETAIL_IS_REAL(value))
 #endif
 

@@ -84,7 +84,7 @@ void vf_fake_fs_put_bytes(vf_fake_fs *fake, const char *path, const void *bytes,
 
 /* This macro keeps a literal or a const array from being cut at a NUL. */
 #define vf_fake_fs_put(fake, path, ...) \
-    vf_detail_fs_put_text(fake, path, VF_DETAIL_CHARS((__VA_ARGS__)))
+    vf_detail_fs_put_text(fake, path, VF_DETAIL_CHARS(__VA_ARGS__))
 void vf_detail_fs_put_text(vf_fake_fs *fake, const char *path, const char *text,
                            vf_detail_extent extent);
 

@@ -45,7 +45,7 @@ size_t vf_fake_stream_readers(vf_fake_stream *fake);
 
 /* (fake, text) and (fake, bytes, size): waits for these, in any number of writes. */
 #define vf_fake_stream_expect(fake, ...) \
-    vf_detail_stream_expect_text(VF_HERE, fake, VF_DETAIL_CHARS((__VA_ARGS__)))
+    vf_detail_stream_expect_text(VF_HERE, fake, VF_DETAIL_CHARS(__VA_ARGS__))
 #define vf_fake_stream_expect_bytes(fake, ...) vf_detail_stream_expect(VF_HERE, fake, __VA_ARGS__)
 
 /* (fake): waits for vf_stream_shutdown. */
@@ -53,7 +53,7 @@ size_t vf_fake_stream_readers(vf_fake_stream *fake);
 
 void vf_fake_stream_answer(vf_fake_stream *fake, const char *text);
 #define vf_fake_stream_answer(fake, ...) \
-    vf_detail_stream_answer_text(fake, VF_DETAIL_CHARS((__VA_ARGS__)))
+    vf_detail_stream_answer_text(fake, VF_DETAIL_CHARS(__VA_ARGS__))
 void vf_fake_stream_answer_bytes(vf_fake_stream *fake, const void *bytes, size_t size);
 
 /* From then on writes give -EPIPE, and reads give 0 once the answers have been read. */

@@ -162,11 +162,11 @@ template <class F> auto where(F &&callable) {
 }
 
 // clang-format off
-#define VF_DETAIL_RELATION(relation, ...) vf_detail_cpp::related(relation, VF_DETAIL_CHARS((__VA_ARGS__)))
+#define VF_DETAIL_RELATION(relation, ...) vf_detail_cpp::related(relation, VF_DETAIL_CHARS(__VA_ARGS__))
 #define VF_DETAIL_NEAR(value, tolerance) vf_detail_match_near(vf_detail_cpp::operand(value), vf_detail_cpp::operand(tolerance))
 #define VF_DETAIL_ANYTHING vf_detail_cpp::with_ops(&vf_detail_anything)
-#define VF_DETAIL_PART_OF_TEXT(ops, ...) vf_detail_cpp::text(ops, VF_DETAIL_CHARS((__VA_ARGS__)))
-#define VF_DETAIL_SAME_RESOURCE(...) vf_detail_cpp::with_ops(&vf_detail_same_resource, VF_AS_RESOURCE((__VA_ARGS__)))
+#define VF_DETAIL_PART_OF_TEXT(ops, ...) vf_detail_cpp::text(ops, VF_DETAIL_CHARS(__VA_ARGS__))
+#define VF_DETAIL_SAME_RESOURCE(...) vf_detail_cpp::with_ops(&vf_detail_same_resource, VF_AS_RESOURCE(__VA_ARGS__))
 #define VF_DETAIL_WHERE(...) vf_detail_cpp::where(__VA_ARGS__)
 #define VF_DETAIL_COMPOSITE(ops, ...) vf_detail_cpp::composite(ops, __VA_ARGS__)
 #define VF_DETAIL_OBJECTS(type, ...) vf_detail_cpp::objects<type>(&VF_DETAIL_DESCRIPTOR(type), {__VA_ARGS__}, #__VA_ARGS__)

@@ -115,7 +115,7 @@ vf_detail_function spied(Options *, typename Options::vf_function function) {
 #define VF_DETAIL_SPY(text, member, function) \
     VF_DETAIL_USED(text).call(vf_detail_spy, &(member).vf_detail, vf_detail_cpp::spied(decltype((member).vf_stub){}, function))
 #define VF_DETAIL_FAULT_ALL(text, mock, spelling, ...) \
-    VF_DETAIL_USED(text).fault_all(&(mock)->vf_detail, spelling, (__VA_ARGS__))
+    VF_DETAIL_USED(text).fault_all(&(mock)->vf_detail, spelling, __VA_ARGS__)
 
 #define VF_DETAIL_ON_MEMBERS(text, function, mock) VF_DETAIL_USED(text).call(function, vf_detail_cpp::members(mock))
 #define VF_DETAIL_ON_EVERY_MOCK(text, ...) VF_DETAIL_USED(text).call(vf_detail_assert_no_calls_left)
