@@ -102,11 +102,17 @@ static void list_nearest_call(vf_text *out, vf_method *method, const vf_conditio
     list_one_call(out, &nearest, conditions, true);
 }
 
+/* A list of the latest calls takes a search of every method. So that many failures among many mocks
+ * don't take quadratic time, a test gets no more lists once it has searched this many. */
+enum { MOST_METHODS_SEARCHED = 100000 };
+VF_TEST_STATE(size_t, methods_searched);
+
 /* The latest call of any mock whose order is below `before`. Its method is NULL if there is none.
  */
 static vf_call latest_call_before(uint64_t before) {
     vf_call latest = {0};
-    for (vf_method *method = NULL; (method = vf_next_method(method));) {
+    size_t *searched = VF_SMALL_MEMORY ? &(size_t){0} : methods_searched();
+    for (vf_method *method = NULL; (method = vf_next_method(method)); ++*searched) {
         size_t end = method->mock->is_of_relatives ? 0 : method->member->count;
         while (end > 0 && vf_history_at(method, end - 1).order >= before) end--;
         if (end > 0 && vf_history_at(method, end - 1).order > latest.order)
@@ -116,6 +122,7 @@ static vf_call latest_call_before(uint64_t before) {
 }
 
 void vf_list_latest_calls(vf_text *out, const char *heading, uint64_t before) {
+    if (!VF_SMALL_MEMORY && *methods_searched() > MOST_METHODS_SEARCHED) return;
     vf_call calls[LATEST_CALLS_SHOWN + 1];
     size_t count = 0;
     while (count <= LATEST_CALLS_SHOWN && (calls[count] = latest_call_before(before)).method)
@@ -311,7 +318,7 @@ void vf_mention_idle_stubs(vf_method *method) {
 
 /* ---- A test that is stuck in a loop of calls ---- */
 
-enum { BYTES_BETWEEN_CHECKS = 8192, CALLS_AFTER_FAILURE = 10000 };
+enum { BYTES_BETWEEN_CHECKS = VF_SMALL_MEMORY ? 256 : 8192, CALLS_AFTER_FAILURE = 10000 };
 
 /* This is the order of the first call that came after the test had failed. */
 VF_TEST_STATE(uint64_t, order_at_failure);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "camera.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.mock.costs");
 
@@ -70,4 +71,21 @@ VF_TEST(a_null_string_goes_by_once_though_it_is_both_address_and_text) {
     VF_STUB(find_mock, .when.name = VF_EQ("a"), .returns = 1);
     VF_STUB(find_mock, .when.name = VF_NULL, .after = 2, .returns = 2);
     for (int i = 0; i < 3; i++) VF_ASSERT_EQ(find(0, 0, NULL, owner(0), NULL), i < 2 ? 0 : 2);
+}
+
+static void forget_many_unmet_expectations(void) {
+    static camera_mock *mocks[50 * STUBS];
+    VF_STUB(print_mock, .returns = 0);
+    print(0, "once");
+    for (int i = 0; i < 50 * STUBS; i++) VF_EXPECT((mocks[i] = camera_mock_new())->save);
+    for (int i = 0; i < 50 * STUBS; i++) VF_FORGET_STUBS(mocks[i]);
+}
+
+/* Each list of the latest calls takes a search of every mock. */
+VF_TEST(only_the_first_failures_list_the_latest_calls) {
+    const char *report = outcome_of(forget_many_unmet_expectations)->report;
+    int lists = 0;
+    for (const char *at = report; (at = strstr(at, "the last calls were")); at++) lists++;
+    VF_ASSERT_GT(lists, 0);
+    VF_ASSERT_LE(lists, 20);
 }
