@@ -5,14 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "port/own.h"
 
 /* port/own.h describes this. It is defined here because the heap's calls of libc raise it too. */
 VF_THREAD_LOCAL unsigned vf_own_depth;
 
-static void *or_abort(void *block) {
+void *vf_heap_or_abort(void *block, size_t size) {
     if (block) return block;
-    fputs("vfake: out of memory\n", stderr);
+    char message[176];
+    snprintf(
+        message, sizeof message,
+        "vfake: out of memory: the heap has no room for %zu more bytes; enlarge it, or if mocks "
+        "keep too many calls, use VF_FORGET_CALLS or vf_limit_history\n",
+        size);
+    fputs(message, stderr);
     abort();
 }
 
@@ -21,7 +28,7 @@ void *vf_heap_allocate(size_t size) { return vf_heap_resize(NULL, size); }
 void *vf_heap_resize(void *block, size_t size) {
     const int saved_errno = errno;
     if (size == 0) size = 1;
-    block = or_abort(block ? realloc(block, size) : malloc(size));
+    block = vf_heap_or_abort(block ? realloc(block, size) : malloc(size), size);
     errno = saved_errno;
     return block;
 }
@@ -29,16 +36,17 @@ void *vf_heap_resize(void *block, size_t size) {
 void *vf_heap_zeroed(size_t size, size_t alignment) {
     void *block = NULL;
     if (alignment > _Alignof(max_align_t))
-        block = memset(or_abort(memalign(alignment, size)), 0, size);
+        block = memset(vf_heap_or_abort(memalign(alignment, size), size), 0, size);
     else /* calloc is slower than malloc for small blocks, and touches no page of a large one */
-        block = size > 4096 ? or_abort(calloc(1, size)) : memset(vf_heap_allocate(size), 0, size);
+        block = size > 4096 ? vf_heap_or_abort(calloc(1, size), size)
+                            : memset(vf_heap_allocate(size), 0, size);
     return block;
 }
 
 void vf_heap_free(void *block) { free(block); }
 
 void *vf_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size) {
-    if (extra > SIZE_MAX / 2 / item_size - count) or_abort(NULL);
+    if (extra > SIZE_MAX / 2 / item_size - count) vf_heap_or_abort(NULL, SIZE_MAX);
     const size_t doubled = *capacity ? *capacity * 2 : item_size < 16 ? 64 / item_size : 4;
     *capacity = doubled > count + extra ? doubled : count + extra;
     return vf_heap_resize(items, *capacity * item_size);

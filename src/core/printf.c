@@ -5,8 +5,8 @@
 VF_DETAIL_PRINTF(2, 0)
 static void set_formatted_error(vf_status status, const char *format, va_list arguments) {
     char sentence[SENTENCE_SIZE];
-    vf_vsnprintf(sentence, sizeof sentence, format, arguments);
-    vf_core_error(status, "%s", sentence);
+    const int length = vf_vsnprintf(sentence, sizeof sentence, format, arguments);
+    vf_core_error(status, "%s", length < 0 ? format : sentence);
 }
 
 vf_status vf_error(vf_status status, const char *format, ...) {

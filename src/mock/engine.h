@@ -21,6 +21,7 @@
 
 #include "assert/assert.h"
 #include "mock/record.h"
+#include "port/port.h"
 #include "scope/scope.h"
 
 typedef struct vf_stub vf_stub;
@@ -218,8 +219,13 @@ static inline bool vf_stub_wants_calls(const vf_stub *stub) {
 static inline size_t vf_size_of_amount(vf_detail_amount amount) {
     const double number = (double)amount;
     if (!(number >= 0 && number < (double)(PTRDIFF_MAX / 2))) return SIZE_MAX;
+#if VF_CONVERTS_REALS_BY_BITS
+    const size_t size = (size_t)vf_whole_of_product(amount, 1);
+    return vf_real_of_whole(size) == amount ? size : SIZE_MAX;
+#else
     const ptrdiff_t size = (ptrdiff_t)number;
     return (double)size == number ? (size_t)size : SIZE_MAX;
+#endif
 }
 
 /* ---- Entering and leaving the engine ---- */

@@ -2,9 +2,9 @@
  */
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/heap.h"
 #include "mock/engine.h"
 #include "port/checkers.h"
 #include "port/port.h"
@@ -72,10 +72,7 @@ static spare_block **spare_list(size_t size) {
 
 static void *take_pages(size_t size) {
     if (!slab && vf_checkers_guard_memory()) vf_guard_size = COPY_GUARD_SIZE;
-    void *pages = vf_pages_new(size);
-    if (pages) return pages;
-    fputs("vfake: out of memory\n", stderr);
-    abort();
+    return vf_heap_or_abort(vf_pages_new(size), size);
 }
 
 void *vf_block_take(size_t size) {

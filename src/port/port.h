@@ -24,6 +24,14 @@ void vf_trap(void);
 #define VF_TRAP() vf_trap()
 #endif
 
+/* ---- Firmware's command line ---- */
+
+#if VF_PLATFORM_BARE
+/* Whether the host has a command line that is too long for the start-up code, which then gives
+ * `main` no arguments at all. */
+bool vf_command_line_is_too_long(void);
+#endif
+
 /* ---- Reals ---- */
 
 /* In firmware, these would otherwise link 7 KB of floating-point arithmetic. */

@@ -239,6 +239,9 @@ bool vf_options_parse(int argc, char **argv) {
     vf_options_reset(argc > 0 ? argv[0] : "tests");
 #if VF_DETAIL_HAS_OS
     if (!read_bazel_variables()) return false;
+#else
+    if (argc == 0 && vf_command_line_is_too_long())
+        return vf_complain("the command line is over 254 bytes, which is all that newlib takes");
 #endif
 
     bool options_ended = false;

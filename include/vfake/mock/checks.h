@@ -50,8 +50,8 @@ VF_DETAIL_END_PASTED_COMMAS
 // clang-format on
 
 /* A loop that is stuck on a mock ends its test, which fails with the last calls. That happens
- * 10,000 calls after the test has failed, or else when the histories of all mocks hold 256 MiB.
- * This sets that limit, until the test ends. */
+ * 10,000 calls after the test has failed, or else when the histories of all mocks hold 256 MiB, or
+ * 256 KiB on bare metal. This sets that limit, until the test ends. */
 VF_DETAIL_BEGIN_C
 void vf_limit_history(size_t bytes);
 VF_DETAIL_END_C

@@ -49,7 +49,7 @@ static inline void *vf_allocate_aligned(size_t size, size_t alignment) {
 /* Going through stdio would cost 3 KB of flash. */
 static inline void vf_write_error(const char *text) { write(STDERR_FILENO, text, strlen(text)); }
 
-/* These have all of C11's formats, which newlib is often built without. */
+/* These have C11's formats, which newlib is often built without, but for %a, %n and wide text. */
 int vf_snprintf(char *out, size_t size, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 int vf_vsnprintf(char *out, size_t size, const char *format, va_list arguments)

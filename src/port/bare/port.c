@@ -1,5 +1,6 @@
 #include "port/port.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -30,6 +31,32 @@ unsigned vf_core_count(void) { return 1; }
 bool vf_under_debugger(void) { return false; }
 
 void vf_trap(void) { __builtin_trap(); }
+
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+/* A program that has this function of newlib's uses semihosting. In any other, asking the host
+ * would be a fault. */
+__attribute__((weak)) void initialise_monitor_handles(void);
+
+static int ask_host(int operation, void *block) {
+    register int result __asm__("r0") = operation;
+    register void *argument __asm__("r1") = block;
+    __asm__ volatile("bkpt 0xAB" : "+r"(result) : "r"(argument) : "memory");
+    return result;
+}
+
+/* A host that has no command lines fails the request too, and not every host says why. */
+bool vf_command_line_is_too_long(void) {
+    enum { GET_ERRNO = 0x13, GET_COMMAND_LINE = 0x15, NEWLIBS_LONGEST = 254 };
+    if (!initialise_monitor_handles) return false;
+    char line[1024];
+    uintptr_t block[] = {(uintptr_t)line, sizeof line};
+    line[0] = '\0';
+    return ask_host(GET_COMMAND_LINE, block) == 0 ? strlen(line) > NEWLIBS_LONGEST
+                                                  : ask_host(GET_ERRNO, NULL) == E2BIG;
+}
+#else
+bool vf_command_line_is_too_long(void) { return false; }
+#endif
 
 unsigned vf_terminal_width(FILE *stream) {
     (void)stream;

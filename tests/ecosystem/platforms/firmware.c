@@ -83,6 +83,38 @@ VF_TEST(numbers_print_as_libc_prints_them, .timeout = 300) {
                        "3 passed, 0 failed");
 }
 
+VF_TEST(a_format_that_is_not_served_fails, .timeout = 300) {
+    const char *image = link_for(&m0, with_vectors(HERE "limits.c"));
+    const char *output = run_on(&m0, image, "limits.format").output;
+    VF_ASSERT_CONTAINS(output, "log_line cannot format \"%2$s\"");
+    VF_ASSERT_CONTAINS(output, "0 passed, 9 failed");
+}
+
+VF_TEST(a_stuck_loop_fails, .timeout = 300) {
+    const char *image = link_for(&m0, with_vectors(HERE "limits.c"));
+    const shell_result result = run_on(&m0, image, "limits.stuck");
+    VF_ASSERT_CONTAINS(result.output, "history has reached its limit of 262144 bytes");
+    VF_ASSERT_EQ(result.status, 1);
+}
+
+VF_TEST(a_full_heap_is_explained, .timeout = 300) {
+    const char *image = link_for(&microbit, with_vectors(HERE "limits.c"));
+    const shell_result result = run_on(&microbit, image, "limits.stuck");
+    VF_ASSERT_CONTAINS(result.output, "out of memory: the heap has no room for ");
+    VF_ASSERT_CONTAINS(result.output, "vf_limit_history");
+    VF_ASSERT_NE(result.status, 0);
+    VF_ASSERT_CONTAINS(run_on(&microbit, image, "limits.stuck_with_a_low_limit").output,
+                       "history has reached its limit of 500 bytes");
+}
+
+VF_TEST(a_command_line_that_was_dropped_is_refused, .variants = "300,5000", .timeout = 300) {
+    const char *image = link_for(&m0, with_vectors(HERE "one_mock.c"));
+    const shell_result result =
+        run_on(&m0, image, vf_format("%0*d", (int)strtol(vf_variant(), NULL, 10), 0));
+    VF_ASSERT_CONTAINS(result.output, "the command line is over 254 bytes");
+    VF_ASSERT_EQ(result.status, 2);
+}
+
 VF_TEST(stand_ins_work_as_libc_does, .timeout = 300) {
     const char *image = link_for(&m3, with_vectors(HERE "stand_ins.c"));
     VF_ASSERT_CONTAINS(run_on(&m3, image, "stand_ins").output, "7 passed, 0 failed");
@@ -106,7 +138,7 @@ VF_TEST(one_test_with_one_mock_is_small, .timeout = 300) {
     const char *image = link_for(&microbit, with_vectors(HERE "one_mock.c"));
     VF_ASSERT_CONTAINS(run_on(&microbit, image, "one_mock").output,
                        "1 passed, 0 failed, 0 skipped\nthe heap fits\n");
-    VF_ASSERT_LE(size_of(image, "$1 + $2"), 86 << 10);
+    VF_ASSERT_LE(size_of(image, "$1 + $2"), (86 << 10) + 256);
     VF_ASSERT_LE(size_of(image, "$2 + $3"), 4 << 10);
     const char *names = shell("arm-none-eabi-nm --defined-only %s", image).output;
     static const char *const unused[] = {"vf_detail_link_sweeps",

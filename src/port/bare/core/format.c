@@ -1,4 +1,6 @@
-/* vsnprintf for firmware. newlib-nano's has no 64-bit numbers, no reals and no z, t or j. */
+/* vsnprintf for firmware. newlib-nano's has no 64-bit numbers, no reals and no z, t or j. A
+ * conversion that this can't serve fails the whole format. */
+#include <errno.h>
 #include <stddef.h>
 
 #include "port/bare/core/format.h"
@@ -64,7 +66,7 @@ static int read_count(const char **format, va_list *arguments) {
 /* Reads what follows a %. `size` is then that of an integer argument. */
 static format_spec read_spec(const char **format, va_list *arguments, size_t *size) {
     format_spec spec = {.precision = -1};
-    for (; **format && strchr("-+ #0", **format); ++*format) {
+    for (; **format && strchr("-+ #0'", **format); ++*format) {
         spec.left |= **format == '-';
         spec.plus |= **format == '+';
         spec.space |= **format == ' ';
@@ -75,21 +77,23 @@ static format_spec read_spec(const char **format, va_list *arguments, size_t *si
     if (spec.width < 0) spec.left = true, spec.width = -spec.width;
     if (**format == '.') ++*format, spec.precision = read_count(format, arguments);
     *size = sizeof(int);
-    for (char last = '\0'; **format && strchr("hljztL", **format); last = *(*format)++) {
+    for (char last = '\0'; **format && strchr("hljztLq", **format); last = *(*format)++) {
         if (**format == 'h')
             *size /= 2;
         else
-            *size = strchr("jL", **format) || last == 'l' ? sizeof(long long) : sizeof(long);
+            *size = strchr("jLq", **format) || last == 'l' ? sizeof(long long) : sizeof(long);
     }
     spec.kind = **format;
     if (spec.kind) ++*format;
     return spec;
 }
 
-static void put_conversion(format_output *out, const char **format, va_list *arguments) {
+static bool put_conversion(format_output *out, const char **format, va_list *arguments) {
     size_t size = 0;
     format_spec spec = read_spec(format, arguments, &size);
-    if (spec.kind == '%' || !spec.kind) {
+    const bool is_wide = (spec.kind == 'c' || spec.kind == 's') && (*format)[-2] == 'l';
+    if (!spec.kind || is_wide || !strchr("%csefgEFGdiouxXp", spec.kind)) return false;
+    if (spec.kind == '%') {
         vf_format_put(out, '%');
     } else if (spec.kind == 'c') {
         put_field(out, &spec, "", 0, &(char){(char)va_arg(*arguments, int)}, 1);
@@ -99,7 +103,7 @@ static void put_conversion(format_output *out, const char **format, va_list *arg
         size_t length = 0;
         while (length < (size_t)spec.precision && text[length]) length++;
         put_field(out, &spec, "", 0, text, length);
-    } else if (strchr("aefgAEFG", spec.kind)) {
+    } else if (strchr("efgEFG", spec.kind)) {
         const bool is_long = size == sizeof(long long) && (*format)[-2] == 'L';
         put_real(out, &spec,
                  is_long ? (double)va_arg(*arguments, long double) : va_arg(*arguments, double));
@@ -109,21 +113,25 @@ static void put_conversion(format_output *out, const char **format, va_list *arg
             size > sizeof(int) ? va_arg(*arguments, uint64_t) : va_arg(*arguments, unsigned);
         put_integer(out, &spec, value, 8 * size);
     }
+    return true;
 }
 
 int vf_vsnprintf(char *out, size_t size, const char *format, va_list arguments) {
     format_output written = {.text = out, .size = size};
     va_list rest;
     va_copy(rest, arguments);
-    while (*format) {
+    bool is_served = true;
+    while (*format && is_served) {
         if (*format++ == '%')
-            put_conversion(&written, &format, &rest);
+            is_served = put_conversion(&written, &format, &rest);
         else
             vf_format_put(&written, format[-1]);
     }
     va_end(rest);
     if (size) out[written.length < size ? written.length : size - 1] = '\0';
-    return (int)written.length;
+    if (is_served) return (int)written.length;
+    errno = EINVAL;
+    return -1;
 }
 
 int vf_snprintf(char *out, size_t size, const char *format, ...) {

@@ -20,7 +20,7 @@ static inline void vf_format_put(format_output *out, char c) {
     out->length++;
 }
 
-/* Writes the magnitude, with no padding, and returns whether it is finite. %a comes out as %e. */
+/* Writes the magnitude, with no padding, and returns whether it is finite. */
 bool vf_format_real(format_output *out, const format_spec *spec, double value);
 
 #endif

@@ -40,7 +40,12 @@ VF_TEST(reals, .runs = 1000) {
     ASSERT_AS_LIBC(format, tie);
 }
 
+#pragma GCC diagnostic ignored "-Wformat"
+
 VF_TEST(texts) {
+    VF_ASSERT_EQ(vf_format("%'d %qd %s", 1234, -(1LL << 40), "a"), "1234 -1099511627776 a");
+    vf_error(VF_ERR_INVALID, "no %2$s", "a", "b");
+    VF_ASSERT_CONTAINS(vf_last_error(), "no %2$s");
     VF_ASSERT_EQ(vf_format("%5s|%-5s|%.2s|%*c|%.*s%%", "a", "b", "cde", -2, 'f', 0, "g"),
                  "    a|b    |cd|f |%");
 }
