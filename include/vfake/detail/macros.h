@@ -53,7 +53,8 @@
 extern "C++" template <class T> constexpr T vf_detail_one_value(T value) { return value; }
 #define VF_DETAIL_ONE_VALUE(...) vf_detail_one_value(__VA_ARGS__) /* Give one value. */
 #else
-#define VF_DETAIL_ONE_VALUE(...) __builtin_choose_expr(1, __VA_ARGS__, 0) /* Give one value. To match several, use VF_EITHER or VF_ALL_OF. */
+#define VF_DETAIL_ONE_VALUE(...) \
+    __builtin_choose_expr(__builtin_classify_type(__builtin_constant_p(__VA_ARGS__)), (__VA_ARGS__), 0) /* Give one value. To match several, use VF_EITHER or VF_ALL_OF. */
 #endif
 // clang-format on
 
