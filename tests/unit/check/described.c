@@ -284,6 +284,9 @@ static const struct {
 };
 
 VF_TEST_EACH(a_number_is_not_cut_to_fit_a_member, cut_numbers) {
+#if defined(__clang__) && __clang_major__ > 19
+    if (strstr(row->check, "VF_EQ_AS")) vf_skip("this clang heeds no pragma in a macro's argument");
+#endif
     assert_does_not_compile(
         vf_format("#pragma GCC diagnostic ignored \"-Wconversion\"\n"
                   "#pragma GCC diagnostic ignored \"-Woverflow\"\n"
