@@ -19,7 +19,7 @@ static bool fail_about_file(const vf_detail_file_at *at, const char *finding) {
     }
     vf_at_teardown(remark_about_files, vf_format("%s", vf_text_chars(&report)));
     vf_text_free(&report);
-    return vf_detail_assert_true(at->site, false);
+    return vf_detail_assert_true(at->site, false, false);
 }
 
 bool vf_detail_assert_exists(const vf_detail_file_at *at, bool wanted) {
@@ -29,7 +29,7 @@ bool vf_detail_assert_exists(const vf_detail_file_at *at, bool wanted) {
     const int result = vf_fs_lstat(vf_fs_bypass(at->files), at->name, &status);
     vf_faults_resume();
     if (wanted ? result == 0 : result == -ENOENT || result == -ENOTDIR)
-        return vf_detail_assert_true(at->site, true);
+        return vf_detail_assert_true(at->site, true, false);
     return fail_about_file(at, result == 0 ? "it exists" : strerror(-result));
 }
 
@@ -58,7 +58,7 @@ static bool compare_file(const vf_detail_file_at *at, const void *expected, size
     const char *bytes = vf_text_chars(&contents);
     if (result == 0 && expected && contents.count == size && memcmp(bytes, expected, size) == 0) {
         vf_text_free(&contents);
-        return vf_detail_assert_true(at->site, true);
+        return vf_detail_assert_true(at->site, true, false);
     }
     vf_at_teardown(vf_heap_free, contents.items);
     if (result < 0) return fail_about_file(at, strerror(-result));

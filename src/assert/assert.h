@@ -43,6 +43,19 @@ void vf_add_statement(vf_text *out, const char *text);
 /* Returns true if a debugger is to be stopped. */
 bool vf_fail_at(const vf_detail_site *site, vf_text *details);
 
+/* ---- slips.c ---- */
+
+/* What follows the argument's own =, or NULL if it has none. */
+const char *vf_assigned_value(const char *at);
+
+/* Gives the reason, and true, if the first argument of the assertion is an assignment. A pointer
+ * that is assigned from a call, as in p = malloc(n), is taken as meant. */
+bool vf_refuse_assignment(vf_text *problem, const char *assertion, bool is_pointer);
+
+/* Takes an ordering that has held. The test fails at its end if the types alone made it hold. */
+void vf_note_bound(const char *site, vf_detail_relation relation, const vf_value sides[2],
+                   const size_t sizes[2]);
+
 /* ---- text.c: pointers from a mock's history ---- */
 
 typedef struct vf_recorded {

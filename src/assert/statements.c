@@ -182,11 +182,13 @@ static bool has_unnamed_option(const vf_detail_wait *wait) {
     return false;
 }
 
-bool vf_detail_assert_waited(const vf_detail_wait *wait) {
+bool vf_detail_assert_waited(const vf_detail_wait *wait, bool is_pointer) {
     vf_note_check(wait->options.site->place);
     const bool is_misread = has_unnamed_option(wait);
-    if (wait->holds && !is_misread) return false;
     vf_text details = {0};
+    if (!VF_SMALL_MEMORY && vf_refuse_assignment(&details, wait->options.site->text, is_pointer))
+        return VF_FAIL_AT(wait->options.site, &details);
+    if (wait->holds && !is_misread) return false;
     if (is_misread)
         vf_text_add(&details, "each option needs a name, as in .timeout = 2; to compare, use ==");
     else if (vf_cancelled())

@@ -8,9 +8,11 @@
 
 enum { LARGEST_ERRNO = 4095 };
 
-bool vf_detail_assert_true(const vf_detail_site *site, bool condition) {
+bool vf_detail_assert_true(const vf_detail_site *site, bool condition, bool is_pointer) {
     vf_note_check(site->place);
-    return !condition && VF_FAIL_AT(site, &(vf_text){0});
+    vf_text problem = {0};
+    const bool assigns = !VF_SMALL_MEMORY && vf_refuse_assignment(&problem, site->text, is_pointer);
+    return (assigns || !condition) && VF_FAIL_AT(site, &problem);
 }
 
 vf_detail_operand vf_detail_operand_of(const void *at, vf_detail_shape shape) {
@@ -101,6 +103,10 @@ bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison
         vf_explain_values(&problem, &a, relation, &b);
     if (relation == VF_DETAIL_IS_UNEQUAL && !problem.count)
         refuse_sure_difference(&problem, comparison, vf_after_text(site), (const vf_value[]){a, b});
+    if (!VF_SMALL_MEMORY && relation != VF_DETAIL_IS_EQUAL && relation != VF_DETAIL_IS_UNEQUAL &&
+        !problem.count)
+        vf_note_bound(site, relation, (const vf_value[]){a, b},
+                      (const size_t[]){size_of_side(comparison, 0), size_of_side(comparison, 1)});
     if (!problem.count) return false;
     const vf_detail_site whole = {site, vf_after_text(site), comparison & VF_DETAIL_HAS_NOTE};
     return VF_FAIL_AT(&whole, &problem);
@@ -163,9 +169,14 @@ bool vf_detail_assert_status(const vf_detail_site *site, long long actual, long 
     vf_text details = {0};
     const bool has_two = site->text[strlen("VF_ASSERT_")] == 'S';
     for (int i = 0; i <= has_two && strpbrk(site->text, "=!<>&"); i++) {
-        if (!spells_condition(vf_argument_of_call(site->text, i))) continue;
-        vf_text_add(&details,
-                    "a condition is no status, and false would count as VF_OK: use VF_ASSERT");
+        const char *argument = vf_argument_of_call(site->text, i);
+        const char *assigned = VF_SMALL_MEMORY ? NULL : vf_assigned_value(argument);
+        const bool is_fixed = assigned && vf_spells_constant(assigned);
+        if (!is_fixed && !spells_condition(argument)) continue;
+        vf_text_add(
+            &details,
+            is_fixed ? "this assigns a constant: give the status alone"
+                     : "a condition is no status, and false would count as VF_OK: use VF_ASSERT");
         return VF_FAIL_AT(site, &details);
     }
     if (actual == expected) return false;

@@ -184,6 +184,7 @@ struct vf_stub {
     vf_stub *next; /* in its list, or in the queue of expectations */
     const struct vf_condition *conditions;
     vf_detail_schedule schedule;
+    const char *first_result;
     const char *result, *last_result; /* `result` is the next one to give, or NULL for zeroes. */
     bool has_effects;                 /* It does more than give a result. */
     bool sets_errno, forwards, leaves, has_after;

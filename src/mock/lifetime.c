@@ -133,7 +133,9 @@ static void copy_kept_stub(vf_method *method, const vf_stub *kept, bool is_for_t
     copy->next = copy->newer = NULL;
     copy->is_copy = true;
     copy->is_settled = !is_for_test;
-
+    copy->result = kept->first_result;
+    copy->schedule.countdown = (vf_countdown){kept->schedule.after, kept->schedule.times};
+    if (kept->role == VF_STUB_COUNTED) copy->schedule.uses = 0;
     vf_file_stub(copy);
 }
 

@@ -83,6 +83,36 @@ static void set_counts(vf_stub *stub, const vf_stub_spec *spec, vf_text *problem
     stub->schedule.countdown.left = VF_EVERY_TIME;
 }
 
+/* A prohibition that follows a call may be meant for that call. It counts as the test's check only
+ * once a later call to some mock shows that code has run under it. */
+typedef struct {
+    vf_detail_site site;
+    uint64_t order;
+} late_prohibition;
+
+static void judge_late_prohibition(void *context) {
+    const late_prohibition *late = context;
+    vf_engine_enter();
+    if (vf_all_histories.order != late->order) vf_count_check();
+    if (!vf_check_count())
+        vf_remark(
+            "%s: %s came after a call, and forbids only later ones\n"
+            "    write it before the code runs, or count the earlier calls with VF_ASSERT_CALLED\n",
+            late->site.place, late->site.text);
+    vf_engine_leave();
+}
+
+static void count_as_check(const vf_stub *stub) {
+    if (VF_SMALL_MEMORY || stub->role != VF_STUB_FORBIDDING || !stub->method->member->count ||
+        !vf_current.outcome || vf_check_count()) {
+        vf_count_check();
+        return;
+    }
+    late_prohibition *late = vf_alloc(sizeof *late);
+    *late = (late_prohibition){*stub->site, vf_all_histories.order};
+    vf_defer(judge_late_prohibition, late);
+}
+
 static void add_stub(vf_method *method, const vf_stub_spec *spec, vf_text *problem) {
     struct vf_method_stubs *stubs = &method->stubs;
     vf_detail_site *site = VF_ARENA_NEW(&stubs->memory, vf_detail_site);
@@ -98,7 +128,7 @@ static void add_stub(vf_method *method, const vf_stub_spec *spec, vf_text *probl
         const size_t size = spec->results.count * method->result_size;
         char *results = vf_arena_take(&stubs->memory, size, 1);
         vf_copy_result(results, spec->results.values, size);
-        stub->result = results;
+        stub->result = stub->first_result = results;
         stub->last_result = results + size - method->result_size;
     }
     for (size_t i = 0; spec->outputs && i < VF_DETAIL_MOST_OUTPUTS; i++) {
@@ -126,7 +156,7 @@ static void add_stub(vf_method *method, const vf_stub_spec *spec, vf_text *probl
     vf_expected.is_strict |= spec->is_expectation;
     if (spec->is_expectation || stub->role == VF_STUB_FORBIDDING ||
         (stub->role == VF_STUB_COUNTED && stub->schedule.times))
-        vf_count_check();
+        count_as_check(stub);
 }
 
 vf_method *vf_begin_stub(vf_detail_mocked *member, vf_text *problem) {

@@ -31,7 +31,9 @@
 /* ---- Values ---- */
 
 /* (condition). A char pointer with a note that has no arguments of its own doesn't compile, since
- * VF_ASSERT(name, "ada") may be meant as a comparison. */
+ * VF_ASSERT(name, "ada") may be meant as a comparison. Nor does a function or an array, which is
+ * always true. An assignment fails unless it has parentheses of its own, or gives a pointer the result
+ * of a call. */
 #define VF_ASSERT(...) VF_DETAIL_ASSERTION(1, VF_DETAIL_TRUTH_CHECK_FOR(__VA_ARGS__), "VF_ASSERT(" #__VA_ARGS__ ")", __VA_ARGS__)
 
 /* (actual, expected). Numbers compare exactly, by value, whatever their types: -1 is not UINT64_MAX.

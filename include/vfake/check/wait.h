@@ -44,14 +44,15 @@ typedef struct vf_detail_wait {
 // clang-format off
 #define VF_DETAIL_WAIT(text, test, condition, ...)                                              \
     VF_DETAIL_BLOCK(                                                                            \
+        VF_DETAIL_REFUSE_ADDRESS(test(condition));                                              \
         VF_DETAIL_SITE(text, 0);                                                                \
         vf_detail_wait vf_wait_ = {{.site = &vf_site_, __VA_ARGS__}, #__VA_ARGS__, 0, 0, 0};    \
         while (vf_detail_wait_tick(&vf_wait_)) vf_wait_.holds = test(condition) ? true : false; \
-        vf_detail_assert_waited(&vf_wait_))
+        vf_detail_assert_waited(&vf_wait_, VF_DETAIL_WAS_POINTER))
 // clang-format on
 
 bool vf_detail_wait_tick(vf_detail_wait *wait);
-bool vf_detail_assert_waited(const vf_detail_wait *wait);
+bool vf_detail_assert_waited(const vf_detail_wait *wait, bool is_pointer);
 bool vf_detail_is_done(const vf_done *done);
 
 #ifdef __cplusplus

@@ -72,10 +72,19 @@ enum { VF_DETAIL_HAS_NOTE = 16, VF_DETAIL_HAS_BYTE_POINTER = 32, VF_DETAIL_HAS_A
 #define VF_DETAIL_CHECK_GT(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_GREATER, a, b)
 #define VF_DETAIL_CHECK_GE(t, n, a, b) VF_DETAIL_ORDERING(t, n, VF_DETAIL_IS_AT_LEAST, a, b)
 
+/* Only a function or an array changes its type by more than _Atomic when it is read. */
+#define VF_DETAIL_REFUSE_ADDRESS(x)                                                                \
+    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(x) == 5, x, 0)) vf_C;         \
+    typedef __typeof__((void)0, *(vf_C *)1) vf_D;                                                  \
+    _Static_assert(__builtin_types_compatible_p(vf_C, vf_D) | __builtin_types_compatible_p(vf_C, _Atomic vf_D), \
+                   "a function or an array is always true: call it or look inside it; for a weak symbol, write != NULL")
+#define VF_DETAIL_WAS_POINTER !__builtin_types_compatible_p(vf_D, int)
+
 #ifdef __clang_analyzer__ /* This form lets the analyser learn the condition. */
 #define VF_DETAIL_CHECK_TRUE(t, n, condition) (bool)((condition) ? false : (__builtin_trap(), true))
 #else
-#define VF_DETAIL_CHECK_TRUE(t, n, condition) VF_DETAIL_SITE(t, n); vf_detail_assert_true(&vf_site_, (condition) ? true : false)
+#define VF_DETAIL_CHECK_TRUE(t, n, condition) \
+    VF_DETAIL_REFUSE_ADDRESS((condition)); VF_DETAIL_SITE(t, n); vf_detail_assert_true(&vf_site_, (condition) ? true : false, VF_DETAIL_WAS_POINTER)
 #endif
 
 /* VF_ASSERT with two arguments, the second of which may be meant as a text to compare with. */
@@ -119,7 +128,7 @@ enum { VF_DETAIL_HAS_NOTE = 16, VF_DETAIL_HAS_BYTE_POINTER = 32, VF_DETAIL_HAS_A
                                   VF_DETAIL_IS_WIDENED(type), #__VA_ARGS__);                       \
         VF_DETAIL_END_UNCUT (void)0; })
 
-bool vf_detail_assert_true(const vf_detail_site *site, bool condition);
+bool vf_detail_assert_true(const vf_detail_site *site, bool condition, bool is_pointer);
 bool vf_detail_assert_relation(const char *site, vf_detail_comparison comparison, const void *actual, const void *expected,
                                vf_detail_extent actual_extent, vf_detail_extent expected_extent);
 bool vf_detail_assert_near(const vf_detail_site *site, vf_detail_operand actual, vf_detail_operand expected,

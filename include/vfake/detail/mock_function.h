@@ -25,7 +25,7 @@
     VF_DETAIL_STATIC_ASSERT(0, #name " has too many parameters")
 #define VF_DETAIL_BAD_FUNCTION(...)                                                                \
     VF_DETAIL_STATIC_ASSERT(0, VF_DETAIL_PARAM_ADVICE ": leave `...` out, and use VF_MOCK_PRINTF or VF_MOCK_VARIADIC")
-#define VF_DETAIL_FUNCTION_BOTH(...) VF_DETAIL_FUNCTION_DECLARE(__VA_ARGS__); VF_DETAIL_FUNCTION_DEFINE(__VA_ARGS__)
+#define VF_DETAIL_FUNCTION_BOTH(...) VF_DETAIL_FUNCTION_DECLARE(__VA_ARGS__); VF_DETAIL_DEFINITION(__VA_ARGS__)
 
 /* ---- Open lists ---- */
 
@@ -299,7 +299,15 @@
     VF_DETAIL_LENGTHS(n, __VA_ARGS__)                                                              \
     VF_DETAIL_ANSWER(result)(enter, member, vf_detail_does_##name, (VF_DETAIL_LIST(VF_DETAIL_AS_RECORDED, , n, __VA_ARGS__)))
 
-#define VF_DETAIL_FUNCTION_DEFINE(linkage, tail, ending, result, name, ...)                        \
+/* These make a chain: 0 < a && a < b && b < the size. */
+#define VF_DETAIL_IN_TURN(id, type, name, ...) \
+    offsetof(struct vf_detail_when_##id, name) && offsetof(struct vf_detail_when_##id, name) <
+#define VF_DETAIL_FUNCTION_DEFINE(linkage, tail, ending, result, name, n, ...)                     \
+    VF_DETAIL_STATIC_ASSERT(0 < VF_DETAIL_EACH_##n(VF_DETAIL_IN_TURN, __VA_ARGS__) sizeof(struct vf_detail_when_##name), \
+                            "the _DEFINE of " #name " must name its parameters in the order of its _DECLARE"); \
+    VF_DETAIL_DEFINITION(linkage, tail, ending, result, name, n, __VA_ARGS__)
+
+#define VF_DETAIL_DEFINITION(linkage, tail, ending, result, name, ...)                             \
     VF_DETAIL_THIRD(VF_DETAIL_IS_PLAIN_##tail##_##ending, VF_DETAIL_THUNK_ALONE, VF_DETAIL_THUNK_AND_FRONT) \
         (linkage, tail, ending, result, name, __VA_ARGS__)                                         \
     VF_DETAIL_DECLARED_##linkage(tail, ending, result, name, __VA_ARGS__)                          \

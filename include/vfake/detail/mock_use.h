@@ -50,6 +50,7 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_PART_OF_TEXT VF_DETAIL_OR_OUTLINED(VF_DETAIL_PART_OF_TEXT_, VF_DETAIL_BARE)
 #define VF_DETAIL_SAME_RESOURCE VF_DETAIL_OR_OUTLINED(VF_DETAIL_SAME_RESOURCE_, VF_DETAIL_BARE)
 #define VF_DETAIL_OBJECTS VF_DETAIL_OR_OUTLINED(VF_DETAIL_OBJECTS_, VF_DETAIL_BARE)
+#define VF_DETAIL_PREDICATE VF_DETAIL_OR_OUTLINED(VF_DETAIL_PREDICATE_, VF_DETAIL_BARE)
 #define VF_DETAIL_COMPOSITE VF_DETAIL_OR_OUTLINED(VF_DETAIL_COMPOSITE_, VF_DETAIL_PARTS)
 #define VF_DETAIL_FIELD VF_DETAIL_OR_OUTLINED(VF_DETAIL_FIELD_, VF_DETAIL_FIELDS_PARTS)
 
@@ -61,7 +62,11 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 #define VF_DETAIL_ANYTHING VF_DETAIL_MATCHER(&vf_detail_anything, )
 #define VF_DETAIL_PART_OF_TEXT_(ops, ...) vf_detail_match_text(ops, VF_DETAIL_CHARS(__VA_ARGS__))
 #define VF_DETAIL_SAME_RESOURCE_(...) VF_DETAIL_MATCHER(&vf_detail_same_resource, .as.resource = VF_AS_RESOURCE(__VA_ARGS__))
-#define VF_DETAIL_WHERE(...) VF_DETAIL_MATCHER(&vf_detail_accepted, .as.where = {.predicate = __VA_ARGS__})
+#define VF_DETAIL_WHERE(...) \
+    VF_DETAIL_MATCHER(&vf_detail_accepted, .size = VF_DETAIL_PREDICATE(VF_DETAIL_FIRST(__VA_ARGS__)), .as.where = {.predicate = __VA_ARGS__})
+#define VF_DETAIL_PREDICATE_(f)                                                                    \
+    VF_DETAIL_INSIST(_Generic(f, bool (*)(const void *, void *): 1, void *: 1, default: 0),        \
+                     "the predicate of VF_WHERE must be a bool f(const void *argument, void *context)")
 #define VF_DETAIL_COMPOSITE_(ops, ...) vf_detail_match_composite(ops, (const vf_matcher[]){__VA_ARGS__, {.relation = 1}})
 
 #define VF_DETAIL_OBJECTS_(type, ...)                                                              \

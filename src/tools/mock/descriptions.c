@@ -22,7 +22,7 @@ static bool holds_text(const description *so_far, const declaration *member,
     if (given) return strcmp(given, "VF_STRING") == 0;
     if (resolved(member->type)->kind == TYPE_ARRAY)
         return resolved(pointee_of(member->type))->kind != TYPE_POINTER &&
-               !is_named_as_buffer(member);
+               is_named_as_text(member) && !is_named_as_buffer(member);
     return safe_mark(member, container->members) == MARK_STRING;
 }
 
@@ -48,8 +48,10 @@ static const char *write_member(description *so_far, const declaration *member,
     const bool has_chars = type->kind == TYPE_POINTER ? resolved(type->target)->kind == TYPE_CHAR
                                                       : dimensions && type->kind == TYPE_CHAR;
     if (has_chars && !holds_text(so_far, member, container)) {
-        if (dimensions) return member_problem(member, "is an array that may not hold strings");
-        vf_text_printf(out, "(void *, %s)\n", member->name->chars);
+        const bool is_pointer = type->kind == TYPE_POINTER;
+        if (dimensions && (is_pointer || is_named_as_buffer(member)))
+            return member_problem(member, "is an array that may not hold strings");
+        vf_text_printf(out, "(%s, %s)\n", is_pointer ? "void *" : "uint8_t", member->name->chars);
         return NULL;
     }
 

@@ -19,7 +19,8 @@ typedef enum {
     HINT_ADDRESS = 1 << 8, /* The pointer may not be readable. */
     HINT_FILLER = 1 << 9,  /* The word says nothing, as a Hungarian prefix does. */
     HINT_UNKNOWN_WORD = 1 << 10,
-    HINTS_ARE_KNOWN = 1 << 11
+    HINT_WORDS = 1 << 11, /* An array of char holds text. */
+    HINTS_ARE_KNOWN = 1 << 12
 } hint;
 
 enum { LONGEST_WORD = 24 };
@@ -42,6 +43,8 @@ static const struct {
     {HINT_BUFFER, "buf buff buffer data begin beg start first block chunk raw"},
     {HINT_CONTENT, "src source in input msg message payload packet frame tx blob"},
     {HINT_LABEL, "path pathname file filename fname dir dirname url uri host hostname"},
+    {HINT_WORDS | HINT_UNKNOWN_WORD,
+     "text txt str string label title caption description desc comment note reason author email"},
     {HINT_ADDRESS, "addr address mem memory region page sector flash reg base"},
     {HINT_FILLER, "i u x w p z us ul ux dw ui uc pc pv puc lp of"},
 };
@@ -61,7 +64,7 @@ static unsigned hints_of_word(const char *word, size_t length) {
                             strstr(word, "cnt") || strstr(word, "num") || strstr(word, "byte") ||
                             strstr(word, "char") || strstr(word, "max");
     return HINT_UNKNOWN_WORD | (has_length ? HINT_LIMIT : 0) |
-           (strstr(word, "buf") ? HINT_BUFFER : 0);
+           (strstr(word, "buf") ? HINT_BUFFER : 0) | (strstr(word, "name") ? HINT_WORDS : 0);
 }
 
 static bool is_lower(char c) { return islower((unsigned char)c); }
@@ -89,6 +92,10 @@ static unsigned hints_of(name *subject) {
 }
 
 bool is_named_as_buffer(const declaration *item) { return hints_of(item->name) & HINT_BUFFER; }
+
+bool is_named_as_text(const declaration *item) {
+    return hints_of(item->name) & (HINT_WORDS | HINT_LABEL);
+}
 
 /* ---- Marks ---- */
 

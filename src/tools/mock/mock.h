@@ -326,6 +326,7 @@ mark safe_mark(const declaration *item, const declaration *siblings);
 
 /* Whether the name suggests a buffer, as `data` and `rx_buf` do. */
 bool is_named_as_buffer(const declaration *item);
+bool is_named_as_text(const declaration *item);
 
 /* Whether the type is `const char *`. */
 bool is_text(const c_type *type);

@@ -61,6 +61,9 @@ VF_TEST_EACH((silent_among, COMPILERS), surroundings) {
     assert_silent(check_syntax(row->flags, scratch_file("good.cc", row->source)));
 }
 
+#define ENUMS \
+    "enum class led { on }; enum class door { open }; VF_MOCK_FUNCTION(void, g, (led, x));"
+
 static const struct {
     const char *name, *source, *message;
 } mistakes[] = {
@@ -75,6 +78,14 @@ static const struct {
     {"another pointer",
      "void t() { VF_STUB(f_mock, .when.p = VF_WHERE([](const int *) { return true; })); }",
      "takes another type of pointer"},
+    {"another enum", ENUMS "void t() { VF_STUB(g_mock, .when.x = VF_EQ(door::open)); }",
+     "for another enum"},
+    {"another enum in a list",
+     ENUMS "void t() { VF_STUB(g_mock, .when.x = VF_NOT(VF_EQ(door::open))); }",
+     "for another enum"},
+    {"another enum for a field",
+     ENUMS "struct w { led l; }; void t() { VF_FIELD(w, l, VF_EQ(door::open)); }",
+     "for another enum"},
     {"a reference", "VF_MOCK_FUNCTION(void, g, (const s &, r));", "must be C types"},
     {"a member left out", "VF_STRUCT(s, a);", "leaves out a member"},
     {"a wrong prototype", "extern \"C\" int g(long); VF_MOCK_WRAP(int, g, (int, x));",

@@ -10,6 +10,7 @@
 #include "support/failure.h"
 #include "support/machine.h"
 #include "support/shell.h"
+#include "support/watch.h"
 
 VF_SUITE("unit.check.ambiguity");
 
@@ -38,6 +39,9 @@ static const struct {
     {"literal as a lone note", "const char *name = line; VF_ASSERT(name, \"ada\");", "!= NULL"},
     {"literal after an array", "VF_ASSERT(line, \"ada\");", "VF_ASSERT_EQ"},
     {"array as a note", "VF_ASSERT_LACKS(line, \"a\", line);", "one argument too many"},
+    {"function", "VF_ASSERT(rand);", "always true"},
+    {"awaited function", "VF_ASSERT_EVENTUALLY(rand);", "always true"},
+    {"array as a condition", "VF_ASSERT(line);", "always true"},
 #ifdef __SIZEOF_INT128__
     {"wide integer", "__extension__ __int128 wide = 1; VF_ASSERT_NEAR(wide, 1, 0);", "128-bit"},
     {"wide status", "__extension__ __int128 wide = 1; VF_ASSERT_OK(wide);", "64 bits"},
@@ -132,6 +136,16 @@ static void comparison_is_ok(void) { VF_ASSERT_OK(user.status == 0); }
 static void negation_is_ok(void) { VF_ASSERT_OK((!user.status)); }
 static void conjunction_is_ok(void) { VF_ASSERT_OK(user.status && user.ids[0]); }
 static void order_is_a_status(void) { VF_ASSERT_STATUS(0, user.status > 0); }
+static int number;
+static size_t size;
+static uint8_t byte;
+static void assignment(void) { VF_ASSERT(number = 5); }
+static void assignment_for_inequality(void) { VF_ASSERT(number |= 5); }
+static void awaited_assignment(void) { VF_ASSERT_EVENTUALLY(user.title = "a"); }
+static void assigned_status(void) { VF_ASSERT_OK(number = VF_OK); }
+static void size_is_not_negative(void) { VF_ASSERT_GE(size, 0); VF_ASSERT_LE(number, 9); }
+static void bound_is_first(void) { VF_ASSERT_LT(-1, size); }
+static void byte_fits(void) { VF_ASSERT_LE(byte, 0xff); }
 // clang-format on
 
 static const struct {
@@ -151,6 +165,10 @@ static const struct {
     {"negation", negation_is_ok, "no status"},
     {"conjunction", conjunction_is_ok, "no status"},
     {"order", order_is_a_status, "no status"},
+    {"assignment", assignment, "use =="},
+    {"or", assignment_for_inequality, "use =="},
+    {"awaited", awaited_assignment, "use =="},
+    {"assigned status", assigned_status, "assigns a constant"},
 };
 
 VF_TEST_EACH(a_slip_that_would_pass_is_refused, slips) {
@@ -165,6 +183,38 @@ VF_TEST(what_resembles_a_slip_passes) {
     VF_ASSERT_OK((&user)->ids[user.status < 0] >> 1 || user.ids[0]);
     VF_ASSERT_OK(user.ids[0] << 1);
     VF_ASSERT_OK(user.ids[0] & 1);
+}
+
+VF_TEST(what_resembles_an_assignment_or_an_address_passes) {
+    int (*function)(void) = rand;
+    _Atomic(int *) shared = &number;
+    const struct { unsigned bit : 1; } flags = {1};
+    VF_ASSERT(function);
+    VF_ASSERT_EVENTUALLY(shared, .timeout = 1);
+    VF_ASSERT(flags.bit);
+    VF_ASSERT(user.title = strchr("ab", 'b'));
+    VF_ASSERT((number = 5));
+    VF_ASSERT(number == 5 && number != '=' && number <= 5 && number >= 5, "a = %d", 1);
+    VF_ASSERT(number -= 4);
+    VF_ASSERT_OK(number = abs(0));
+}
+
+VF_TEST(a_bound_that_the_whole_type_meets_is_refused) {
+    VF_ASSERT_CONTAINS(outcome_of(size_is_not_negative)->report, "can't fail");
+    VF_ASSERT_CONTAINS(outcome_of(bound_is_first)->report, "can't fail");
+    VF_ASSERT_CONTAINS(outcome_of(byte_fits)->report, "can't fail");
+}
+
+VF_TEST(a_bound_may_be_zero_by_chance_or_as_one_end_of_a_range) {
+    enum { LEAST };
+    const size_t least = 0, width = 1, height = 2;
+    VF_ASSERT_GE(width, 0);
+    VF_ASSERT_LE(width, 9);
+    VF_ASSERT_GT(9, height);
+    VF_ASSERT_LE(0, height);
+    VF_ASSERT_GE(size, least);
+    VF_ASSERT_GE(size, LEAST);
+    VF_ASSERT_LT(byte, 255);
 }
 
 static const struct { char tag[4], rest[4]; } chunk = {{'R', 'I', 'F', 'F'}, "abc"};

@@ -17,6 +17,8 @@ static const struct {
     {"a_misspelt_option", "VF_STUB(mock->get, .time = 1);", "time"},
     {"a_plain_value", "VF_STUB(mock->get, .when.key = 3);", "vf_write_a_matcher_such_as_VF_EQ"},
     {"does_of_another_type", "VF_STUB(mock->get, .does = puts);", "incompatible"},
+    {"a_predicate_of_another_type", "VF_STUB(mock->get, .when.key = VF_WHERE(puts));",
+     "must be a bool f("},
     {"a_spy_of_another_type", "VF_SPY(mock->get, puts);", "incompatible"},
     {"a_struct_in_a_matcher", "point p = {0}; VF_STUB(mock->get, .when.key = VF_EQ(p));", "error"},
     {"two_values", "VF_STUB(mock->get, .when.key = VF_NE(1, 5));", "too many arguments"},
@@ -62,6 +64,10 @@ static const struct {
     {"a_string_of_ints", "VF_MOCK_FUNCTION(void, f, (int *, p, VF_STRING));",
      "pointers to characters"},
     {"a_void_pointee", "VF_MOCK_FUNCTION(void, f, (void *, p, VF_POINTEE));", "void"},
+    {"swapped_names",
+     "VF_MOCK_FUNCTION_DECLARE(void, f, (int, a), (int, b)); VF_MOCK_FUNCTION_DEFINE(void, f, "
+     "(int, b), (int, a));",
+     "in the order of its _DECLARE"},
     {"another_method_list", "VF_RESOURCE(r, (int, a), (int, b)); VF_MOCK(r, (int, a));",
      "the method list"},
 };

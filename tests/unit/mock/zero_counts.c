@@ -1,4 +1,5 @@
 /* What .times and .after mean when they come to 0. */
+#include "support/shell.h"
 #include "verdict.h"
 
 VF_SUITE("unit.mock.zero_counts");
@@ -42,3 +43,9 @@ PASSES(a_variable_expects_none, VF_EXPECT(pulse_mock, .times = none); VF_EXPECT(
 FAILS(what_expects_none_allows_none, "pulse()", VF_STUB(pulse_mock); VF_EXPECT(pulse_mock, .times = none); pulse())
 FAILS(after_none_must_answer, "never answered", VF_STUB(erase_page_mock, .after = none, .returns = -1))
 // clang-format on
+
+VF_TEST(a_prohibition_after_the_call_is_no_check) {
+    const shell_result result = shell(SPECIMEN("unit/mock", "late"));
+    VF_ASSERT_CONTAINS(result.output, "came after a call, and forbids only later ones");
+    VF_ASSERT_CONTAINS(result.output, "2 passed, 1 failed");
+}

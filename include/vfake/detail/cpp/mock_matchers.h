@@ -53,6 +53,23 @@ inline constexpr ptrdiff_t reach_of<T *, std::enable_if_t<std::is_class_v<T> && 
 /* A relation to such a pointer, which a parameter can still convert to its own type. */
 template <class Pointer> struct related_pointer : vf_matcher {};
 
+/* A matcher of the values of an enum class, which fits no other enum. */
+template <class Enum> struct related_enum : vf_matcher {};
+
+template <class T, class M> inline constexpr bool fits_enum = true;
+template <class T, class Enum>
+inline constexpr bool fits_enum<T, related_enum<Enum>> =
+    !std::is_enum_v<std::remove_pointer_t<T>> ||
+    std::is_same_v<const volatile std::remove_pointer_t<T>, const volatile Enum>;
+#define VF_DETAIL_OTHER_ENUM "this matcher is for another enum"
+
+/* The enum class of the first of the matchers that has one, or void. */
+template <class... M> struct enum_among { using type = void; };
+template <class First, class... M> struct enum_among<First, M...> : enum_among<M...> {};
+template <class Enum, class... M> struct enum_among<related_enum<Enum>, M...> {
+    using type = Enum;
+};
+
 template <class T>
 auto related(vf_detail_relation relation, const T &value, vf_detail_extent its_extent) {
     if constexpr (is_string<T>) {
@@ -61,6 +78,8 @@ auto related(vf_detail_relation relation, const T &value, vf_detail_extent its_e
         related_pointer<T> matcher{relation_to(operand(value), its_extent, relation)};
         matcher.as.object.reach = reach_of<T>;
         return matcher;
+    } else if constexpr (std::is_enum_v<T> && !std::is_convertible_v<T, int>) {
+        return related_enum<std::remove_cv_t<T>>{relation_to(operand(value), its_extent, relation)};
     } else {
         return relation_to(operand(value), its_extent, relation);
     }
@@ -87,9 +106,10 @@ vf_matcher objects(const vf_detail_type *type, std::initializer_list<T> items,
     return vf_detail_match_objects(type, items.begin(), items.size(), false, spelling);
 }
 
-template <class Field>
+template <class Field, class M>
 vf_matcher field(vf_detail_type owner, const char *name, int64_t offset, uint32_t alignment,
-                 const vf_matcher &matcher) {
+                 const M &matcher) {
+    static_assert(fits_enum<Field, M>, VF_DETAIL_OTHER_ENUM);
     const vf_detail_type type = whole<Field>(std::is_array_v<Field> ? sizeof(Field) : 0);
     return vf_detail_match_field(owner, {name, offset, alignment, false, nullptr, type, nullptr},
                                  matcher);
@@ -98,10 +118,13 @@ vf_matcher field(vf_detail_type owner, const char *name, int64_t offset, uint32_
 template <class M> inline constexpr bool is_matcher = std::is_convertible_v<const M &, vf_matcher>;
 #define VF_DETAIL_NO_MATCHER "this is a plain value: write VF_EQ(value), or VF_NULL"
 
-template <class... M> vf_matcher composite(const vf_detail_matcher_ops *ops, const M &...parts) {
+template <class... M> auto composite(const vf_detail_matcher_ops *ops, const M &...parts) {
     static_assert((is_matcher<M> && ...), VF_DETAIL_NO_MATCHER);
     const vf_matcher all[] = {parts..., {nullptr, nullptr, 1, 0, 0, 0, {}}};
-    return vf_detail_match_composite(ops, all);
+    using its_enum = typename enum_among<M...>::type;
+    static_assert((fits_enum<its_enum, M> && ...), VF_DETAIL_OTHER_ENUM);
+    return std::conditional_t<std::is_void_v<its_enum>, vf_matcher, related_enum<its_enum>>{
+        vf_detail_match_composite(ops, all)};
 }
 
 /* ---- VF_WHERE ---- */

@@ -79,6 +79,9 @@ template <class T, class Argument> vf_matcher borrowed(const predicate<Argument>
 /* The engine can't see what a pointer points at, so that is checked here. */
 template <class T, class M> inline constexpr bool takes = true;
 template <class T, class A>
+inline constexpr bool fits_enum<T, predicate<A>> =
+    !std::is_enum_v<T> || !std::is_enum_v<A> || std::is_same_v<const T, const A>;
+template <class T, class A>
 inline constexpr bool takes<T *, predicate<A *>> =
     std::is_void_v<T> || std::is_void_v<A> ||
     (std::is_convertible_v<T *, A *> && (!reach_of<T *> || std::is_same_v<const T, const A>));
@@ -90,6 +93,7 @@ template <class T> struct slot {
     // NOLINTNEXTLINE(misc-unconventional-assign-operator): this assignment makes a value
     template <class M> vf_detail_option operator=(const M &matcher) const {
         static_assert(takes<T, M>, "VF_WHERE's predicate takes another type of pointer");
+        static_assert(fits_enum<T, M>, VF_DETAIL_OTHER_ENUM);
         vf_detail_option made = option(VF_DETAIL_OPTION_WHEN, this);
         made.as.matcher = borrowed<T>(matcher);
         if (reach_of<T> && made.as.matcher.kind == VF_DETAIL_KIND_POINTER)

@@ -11,6 +11,7 @@ VF_RESOURCE(lamp, LAMP_METHODS);
 VF_MOCK(lamp, LAMP_METHODS);
 VF_MOCK_FUNCTION(int, probe);
 VF_MOCK_FUNCTION(int, voltage);
+VF_MOCK_FUNCTION(int, current);
 
 static lamp_mock *shared;
 
@@ -22,6 +23,8 @@ VF_TEST(starts_from_what_main_set_up, .variants = "first,second") {
     VF_ASSERT_EQ(probe_mock.count + voltage_mock.count + shared->level.count, 0);
     VF_ASSERT_EQ(voltage(), 1);
     VF_ASSERT_EQ(voltage(), 2);
+    VF_ASSERT_EQ(current(), 1);
+    VF_ASSERT_EQ(current(), 2);
     VF_ASSERT_EQ(lamp_level(lamp_create_custom(1, &shared->impl)), 5);
     VF_STUB(shared->level, .returns = 6);
     VF_STUB(voltage_mock, .returns = 7);
@@ -36,6 +39,9 @@ int main(int argc, char **argv) {
     shared = lamp_mock_new();
     VF_STUB(shared->level, .returns = 5);
     VF_STUB(voltage_mock, .times = 2, VF_RETURNS_EACH(1, 2));
+    VF_STUB(current_mock, VF_RETURNS_EACH(1, 2));
+    voltage();
+    current();
     lamp_level(lamp_create_custom(1, &shared->impl));
     lamp_dispose(lamp_create_custom(2, &shared->impl));
     return vf_run_tests(argc, argv);

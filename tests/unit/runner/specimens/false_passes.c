@@ -9,7 +9,7 @@
 VF_TEST(section_behind_a_leaf) {
     bool opened = false;
     VF_IT("opens") {
-        VF_ASSERT(opened = true);
+        VF_ASSERT((opened = true));
     }
     if (opened)
         VF_IT("reads") {
@@ -20,7 +20,7 @@ VF_TEST(section_behind_a_leaf) {
 VF_TEST(later_section_behind_a_leaf) {
     bool opened = false;
     VF_IT("opens") {
-        VF_ASSERT(opened = true);
+        VF_ASSERT((opened = true));
     }
     VF_IT("idles") {
         VF_ASSERT(true);
