@@ -32,6 +32,9 @@ static bool take_turn(uintptr_t frame) {
 
 /* ---- Calling the sides ---- */
 
+/* No provider sets this errno. The caller's own could hide that only one side has set it again. */
+enum { UNSET_ERRNO = 0x7E57 };
+
 /* How the sides' calls ended. A side that has returned has the panic VF_OK. */
 typedef struct {
     vf_status panics[VF_SIDES];
@@ -121,7 +124,8 @@ vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool a
         .self = vf_handle_to_pointer(VF_LOAD(vf_handle, records + sizeof(vf_detail_call_head))),
         .caller = records,
         .sides = {records + size, records + 2 * size}};
-    call_endings ends = {.errno_before = errno};
+    const int callers_errno = errno;
+    call_endings ends = {.errno_before = callers_errno};
 
     vf_lock_library();
     call.plan = vf_twin_plan_of(call.self->type, method);
@@ -129,6 +133,8 @@ vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool a
     const bool calls_both = !call.is_refused && !vf_twins_have_parted();
     struct vf_panic_trap *trap = method->instead && calls_both ? NULL : vf_trap_open();
     vf_unlock_library();
+
+    if (trap && callers_errno && call.plan->compares_errno) ends.errno_before = UNSET_ERRNO;
 
     /* The second side goes first, so that vf_last_error is the first side's. */
     if (trap && calls_both) call_side(&call, VF_SECOND_SIDE, trap, &ends);
@@ -158,7 +164,7 @@ vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool a
     vf_twin_free_sides(&call);
     vf_unlock_library();
     if (has_turn) end_turn();
-    errno = first_errno;
+    errno = first_errno == ends.errno_before ? callers_errno : first_errno;
     return ends.panics[VF_FIRST_SIDE];
 }
 

@@ -186,10 +186,9 @@ static void add_child(vf_text *out, const char *label, const vf_twin_pair *pair)
 }
 
 static bool children_agree(comparison *self, const vf_twin_part *part, const vf_resource *sides) {
-    vf_twin_pair *first = twin_before(self->call, VF_FIRST_SIDE, sides);
+    const vf_twin_pair *first = twin_before(self->call, VF_FIRST_SIDE, sides);
     const vf_twin_pair *second = twin_before(self->call, VF_SECOND_SIDE, sides);
     if (first == second) {
-        if (first) first->has_come_again = true;
         vf_twin_pair_for(part->twin, sides[0], sides[1], self->call->self);
         return true;
     }
@@ -345,10 +344,13 @@ void vf_twin_compare_errno(vf_twin_call *call, int before, const int after[VF_SI
     vf_text_add(&call->problem,
                 "the call failed, and errno differs; the first is expected, and the "
                 "second actual\n");
-    for (int side = VF_SECOND_SIDE; side >= VF_FIRST_SIDE; side--)
-        vf_text_printf(&call->problem, "%s%d (%s)%s\n",
-                       side ? "actual:   " : "expected: ", after[side], strerror(after[side]),
-                       after[side] == before ? ", as before the call" : "");
+    for (int side = VF_SECOND_SIDE; side >= VF_FIRST_SIDE; side--) {
+        vf_text_add(&call->problem, side ? "actual:   " : "expected: ");
+        if (after[side] == before)
+            vf_text_add(&call->problem, "as before the call\n");
+        else
+            vf_text_printf(&call->problem, "%d (%s)\n", after[side], strerror(after[side]));
+    }
     vf_text_printf(&call->problem,
                    "if errno means nothing here, compare the rest with VF_TWIN_COMPARE(%s, %s)\n",
                    plan->type->name, plan->signature.name);

@@ -84,9 +84,20 @@ void vf_refuse_if_undrawable(vf_text *problem, const vf_twin_plan *plan) {
 
 /* ---- Resources ---- */
 
+/* A mock fails the test if it is called when it is disposed. */
+static bool has_mock(const vf_twin_pair *pair) {
+    for (int side = 0; pair && side < VF_SIDES; side++)
+        if (vf_provider_sort_of(pair->sides[side].impl) == VF_PROVIDER_MOCK ||
+            has_mock(vf_twin_pair_of(pair->sides[side], false)))
+            return true;
+    return false;
+}
+
 /* Only a provider that can say so is sure to survive a call on what is disposed. */
 static bool is_safe_to_use(const vf_twin_pair *pair) {
-    if (pair->sides[VF_FIRST_SIDE].impl->is_disposed) return true;
+    const vf_resource first = pair->sides[VF_FIRST_SIDE];
+    if (vf_side_tracks_disposal(first))
+        return !has_mock(pair) || !(pair->has_ended || vf_side_is_disposed(first));
     for (; pair; pair = pair->parent)
         if (pair->has_ended) return false;
     return true;
@@ -97,9 +108,12 @@ static bool is_live(const vf_twin_pair *pair) {
            !vf_side_is_disposed(pair->sides[VF_FIRST_SIDE]);
 }
 
-/* A child that has come back twice belongs to its parent. */
+/* A child that one method gives twice may belong to its parent. So it stays until the end, and
+ * beyond that unless its provider would survive the parent's disposing it again. */
 static bool can_dispose(const vf_explorer *self, const vf_twin_pair *pair) {
-    return pair->parent && pair->number > self->newest_before && !pair->has_come_again;
+    return pair->parent && pair->number > self->newest_before &&
+           (!pair->has_come_again ||
+            (self->is_ending && vf_side_tracks_disposal(pair->sides[VF_FIRST_SIDE])));
 }
 
 /* An argument may also be a twin that the test has made. */
@@ -221,6 +235,11 @@ static void draw_text(const vf_explorer *self, char *room, size_t longest) {
     room[length] = '\0';
 }
 
+static void draw_lent_text(const vf_explorer *self, char *room) {
+    draw_text(self, room, LONGEST_DRAWN_TEXT);
+    vf_twin_lend(room, 1, 0);
+}
+
 /* One choice stands for all the bytes. With most, each differs from its neighbours. */
 static void draw_bytes(char *bytes, size_t size) {
     const uint64_t seed =
@@ -269,7 +288,7 @@ static void prepare_buffer(vf_explorer *self, const vf_twin_part *buffer, char *
                             : 0;
     char *target = new_target(owner + buffer->offset, size);
     if (mark == VF_DETAIL_AS_STRING) {
-        draw_text(self, target, size);
+        draw_lent_text(self, target);
         return;
     }
     if (mark != VF_DETAIL_AS_POINTEE)
@@ -301,7 +320,7 @@ static void prepare_one(vf_explorer *self, const vf_twin_part *part, char *at, d
     } else if (kind == VF_DETAIL_KIND_CHARS) {
         draw_text(self, at, part->type.size - 1);
     } else if (kind == VF_DETAIL_KIND_TEXT && !part->is_writable) {
-        draw_text(self, new_target(at, LONGEST_DRAWN_TEXT), LONGEST_DRAWN_TEXT);
+        draw_lent_text(self, new_target(at, LONGEST_DRAWN_TEXT));
     } else if (part->role == VF_TWIN_POINTER && !level.is_output) {
         set_pointer(at, &left_to_the_block);
     }
@@ -472,6 +491,22 @@ const vf_twin_part *vf_settle_arguments(vf_explorer *self) {
         unset = review(self, &self->plan->parts[i], self->record, 0);
     fit_buffers(self);
     return unset;
+}
+
+/* Each side has had its own copy of a writable buffer, and that is overwritten already. */
+void vf_lend_buffers(const vf_explorer *self) {
+    for (size_t i = 0; i < self->buffers.count; i++) {
+        const sized_buffer *it = &self->buffers.items[i];
+        const vf_twin_part *item = it->part->item;
+        const size_t declared = it->part->pointee->item.size;
+        const bool is_byte = item->type.size == 1 && !item->members;
+        if (it->part->is_writable || !vf_twin_holds_only_values(item) ||
+            (item->type.size == 1 &&
+             (item->type.members || item->type.kind == VF_DETAIL_KIND_BOOL)) ||
+            (item->members && it->part->pointee->mark == VF_DETAIL_AS_BYTES))
+            continue;
+        vf_twin_lend(it->memory, it->size, is_byte && declared ? declared : item->type.size);
+    }
 }
 
 static void remember_integer(vf_explorer *self, const vf_twin_part *value, const char *at) {

@@ -6,7 +6,8 @@
 
 enum {
     CALLS_IN_A_RUN = 50, /* A property's run makes this many calls on average. */
-    CALLS_IN_A_TEST = 2000
+    CALLS_IN_A_TEST = 2000,
+    CALLS_PER_OVERWRITING = CALLS_IN_A_TEST / (VF_MOST_OVERWRITINGS + 1)
 };
 
 /* ---- The methods of the root's type, and of each type that can come back ---- */
@@ -22,16 +23,17 @@ static void add_types_in(vf_explorer *self, const vf_twin_part *part, bool comes
         add_types_in(self, &part->members->parts[i], comes_back, depth);
 }
 
+static void add_types_from(vf_explorer *self, const vf_twin_plan *plan) {
+    for (size_t i = 1; i <= plan->signature.parameter_count && !plan->method->instead; i++)
+        add_types_in(self, &plan->parts[i], i == plan->signature.parameter_count, 0);
+}
+
 static void add_type(vf_explorer *self, const vf_detail_twin_type *type) {
     for (size_t i = 0; i < self->plans.count; i++)
         if (self->plans.items[i]->type == type) return;
     for (size_t i = 0; i < type->method_count; i++)
         VF_PUSH(self->plans, vf_twin_plan_of(type, type->methods[i]));
-    for (size_t i = 0; i < type->method_count; i++) {
-        const vf_twin_plan *plan = type->methods[i]->plan;
-        for (size_t j = 1; j <= plan->signature.parameter_count && !plan->method->instead; j++)
-            add_types_in(self, &plan->parts[j], j == plan->signature.parameter_count, 0);
-    }
+    for (size_t i = 0; i < type->method_count; i++) add_types_from(self, type->methods[i]->plan);
 }
 
 /* ---- Tallies. A method that never answers proves nothing, which shows only after all runs. ----
@@ -97,7 +99,19 @@ static void add_errors(vf_text *out, const vf_twin_plan *plan) {
     }
 }
 
+/* No twin comes from a method that is left out, or of a resource that both sides share. */
+static void excuse_types_with_no_twin(void) {
+    vf_explorer beyond = {0};
+    for (const vf_twin_plan *plan = tallied; plan; plan = plan->tally.next)
+        if (plan->tally.gave_shared || (plan->tally.was_skipped && !plan->tally.calls))
+            add_types_from(&beyond, plan);
+    for (size_t i = 0; i < beyond.plans.count; i++)
+        beyond.plans.items[i]->tally.was_skipped |= !beyond.plans.items[i]->tally.had_target;
+    vf_heap_free((void *)beyond.plans.items);
+}
+
 static void judge_tallies(void) {
+    excuse_types_with_no_twin();
     for (const vf_twin_plan *plan = tallied; plan; plan = plan->tally.next) {
         const vf_twin_tally *tally = &plan->tally;
         const char *type = plan->type->name, *method = plan->signature.name;
@@ -187,31 +201,47 @@ static void finish_call(vf_explorer *self, const char *site) {
     errno = 0;
     const vf_status panic = vf_twin_make_call(plan->method, record, true);
     tally_call(plan, record, panic);
+    vf_lend_buffers(self);
     if (!panic) vf_remember_answer(self);
 }
 
-/* Returns false once the sequence has ended. Its first choice is 0 for that, or else the method. */
+static bool would_overwrite(const vf_explorer *self, size_t calls_made) {
+    if (!vf_twin_can_overwrite()) return false;
+    return vf_draw_is_property() ? !self->burst.calls && vf_one_in(CALLS_IN_A_RUN / 4)
+                                 : (calls_made + 1) % CALLS_PER_OVERWRITING == 0;
+}
+
+/* Returns false once the sequence has ended. Its first choice is 0 for that, or else the method.
+ * The choice after the last method overwrites the arguments so far. */
 static bool take_step(vf_explorer *self, size_t calls_made) {
     const char *site = self->root->type->place;
     vf_draw_begin(site);
     const bool would_end = vf_draw_is_property() ? !self->burst.calls && vf_one_in(CALLS_IN_A_RUN)
                                                  : calls_made == CALLS_IN_A_TEST;
+    const size_t overwriting = self->plans.count + 1;
     const uint64_t choice =
         vf_twins_have_parted()
             ? 0
-            : vf_draw_choice(would_end ? 0 : 1 + propose_method(self), self->plans.count);
-    if (choice) {
+            : vf_draw_choice(would_end                           ? 0
+                             : would_overwrite(self, calls_made) ? overwriting
+                                                                 : 1 + propose_method(self),
+                             overwriting);
+    const bool is_call = choice && choice != overwriting;
+    if (is_call) {
         vf_twin_plan *plan = self->plans.items[choice - 1];
         vf_begin_drawn_call(self, plan, vf_draw_twin(self, plan->type, use_of_self(plan)));
+        plan->tally.had_target |= !self->lacks_resource;
         vf_draw_arguments(self);
     }
     vf_draw_end();
-    if (choice && !self->lacks_resource) finish_call(self, site);
+    if (choice == overwriting) vf_twin_overwrite();
+    if (is_call && !self->lacks_resource) finish_call(self, site);
     return choice != 0;
 }
 
 /* A child may depend on a newer one, so this goes round again while that disposes any. */
 static void dispose_children(vf_explorer *self) {
+    self->is_ending = true;
     for (bool has_disposed = true; has_disposed;) {
         has_disposed = false;
         for (vf_twin_pair *it = vf_newest_twin(); it; it = it->older) {

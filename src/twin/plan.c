@@ -117,6 +117,12 @@ static bool is_kept_in_journal(const vf_twin_part *part) {
                           (!part->is_writable && !vf_type_has_targets(&part->item->type)));
 }
 
+static bool can_be_error(const vf_twin_part *result) {
+    const vf_detail_kind kind = vf_kind_of(&result->type);
+    return result->type.size && (result->role == VF_TWIN_RESOURCE || vf_kind_is_address(kind) ||
+                                 vf_kind_is_integer(kind));
+}
+
 vf_twin_plan *vf_twin_plan_new(const vf_detail_twin_type *type, vf_detail_twin_method *method) {
     const size_t count = method->signature.parameter_count;
     vf_twin_plan *plan = vf_heap_zeroed(sizeof *plan + (count + 1) * sizeof(vf_twin_part), 1);
@@ -146,6 +152,7 @@ vf_twin_plan *vf_twin_plan_new(const vf_detail_twin_type *type, vf_detail_twin_m
         if (is_kept_in_journal(part)) plan->layout.copied |= UINT32_C(1) << i;
     }
     if (!has_own_arguments) plan->to_split = 0;
+    plan->compares_errno &= can_be_error(&plan->parts[count]);
     if (plan->compares_values && plan->parts[count].type.kind == VF_DETAIL_KIND_TEXT)
         plan->layout.copied |= UINT32_C(1) << count;
     return method->plan = plan;

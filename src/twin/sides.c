@@ -403,6 +403,14 @@ void vf_twin_side_returned(vf_twin_call *call, int side, bool has_answered) {
         visit_answer(call, side, keep_target);
 }
 
+static const vf_twin_pair *child_for(const vf_twin_call *call, const vf_detail_twin_type *type,
+                                     vf_resource first, vf_resource second) {
+    vf_twin_pair *child = vf_twin_pair_for(type, first, second, call->self);
+    child->has_come_again |= child->giver == call->plan;
+    if (!child->giver) child->giver = call->plan;
+    return child;
+}
+
 /* A resource that both sides give is no pair, and stays as it is. */
 static void note_answer(vf_twin_call *call, const vf_twin_part *part, char *owner, char *at,
                         char *before, unsigned depth) {
@@ -416,10 +424,14 @@ static void note_answer(vf_twin_call *call, const vf_twin_part *part, char *owne
     }
     const vf_resource first = VF_LOAD(vf_resource, at),
                       second = VF_LOAD(vf_resource, vf_twin_to_side(call, VF_SECOND_SIDE, place));
-    if (!vf_twin_holds_resource(at, before) || vf_are_one_resource(first, second)) return;
+    if (!vf_twin_holds_resource(at, before)) return;
+    if (vf_are_one_resource(first, second)) {
+        call->plan->tally.gave_shared = true;
+        return;
+    }
     const vf_twin_pair *pair = before ? vf_twin_pair_of(VF_LOAD(vf_resource, before), true) : NULL;
     if (!pair || !vf_are_one_resource(pair->sides[VF_FIRST_SIDE], first))
-        pair = part->twin ? vf_twin_pair_for(part->twin, first, second, call->self) : NULL;
+        pair = part->twin ? child_for(call, part->twin, first, second) : NULL;
     if (pair) APPEND(call, patches, (twin_patch){place, pair, NULL});
 }
 

@@ -1,6 +1,8 @@
 /* The twins of a test, and the journal of their latest calls. */
 #include "twin/twin.h"
 
+#include "mock/engine.h"
+
 /* ---- The twins of the running test ---- */
 
 typedef struct {
@@ -21,7 +23,8 @@ static size_t hash_of_side(uint64_t start, vf_resource side) {
 }
 
 static void list_sides(vf_twin_pair *pair) {
-    pair->has_ended = false;
+    pair->has_ended = pair->has_come_again = false;
+    pair->giver = NULL;
     for (int side = 0; side < VF_SIDES; side++)
         vf_table_add_for_test(&pairs_now()->by_side[side], &pair->by_side[side],
                               hash_of_side(pair->root->number, pair->sides[side]));
@@ -105,6 +108,58 @@ const vf_resource *vf_detail_twin_sides(vf_resource twin, const char *function) 
 
 const char *vf_detail_twin_name(vf_resource self) {
     return vf_resource_name(vf_twin_pair_of(self, false)->sides[VF_FIRST_SIDE]);
+}
+
+/* ---- Arguments that were lent to the sides ----
+ *
+ * Sides that both borrow them must still agree, whatever they keep them in. So overwriting leaves
+ * texts and bytes distinct, in the same order, and unlike any that are drawn later. */
+
+typedef struct lent_argument {
+    const struct lent_argument *older;
+    char *bytes;
+    const char *original;
+    size_t size, item_size;
+} lent_argument;
+
+typedef struct {
+    const lent_argument *newest, *newest_overwritten;
+    unsigned overwritings;
+} lent_arguments;
+
+VF_TEST_STATE(lent_arguments, loans);
+
+void vf_twin_lend(char *bytes, size_t size, size_t item_size) {
+    if (size <= item_size || loans()->overwritings == VF_MOST_OVERWRITINGS) return;
+    loans()->newest = VF_NEW(lent_argument, loans()->newest, bytes,
+                             memcpy(vf_alloc(size), bytes, size), size, item_size);
+}
+
+bool vf_twin_can_overwrite(void) { return loans()->newest != loans()->newest_overwritten; }
+
+/* A wider item becomes a copy of the first, since a borrower may rely on having checked its range.
+ */
+void vf_twin_overwrite(void) {
+    if (!vf_twin_can_overwrite()) return;
+    for (const lent_argument *it = loans()->newest; it; it = it->older) {
+        const size_t step = it->item_size;
+        unsigned char *bytes = (unsigned char *)it->bytes;
+        if (!step && *bytes) *bytes += VF_FIRST_LETTERS;
+        for (size_t at = step; step && at < it->size; at++)
+            bytes[at] = step == 1 ? (unsigned char)(bytes[at] - 1) : bytes[at - step];
+    }
+    loans()->newest_overwritten = loans()->newest;
+    loans()->overwritings++;
+}
+
+/* The journal points at these arguments, and must show them as they were passed. */
+static void restore_lent_arguments(vf_text *lines) {
+    if (!loans()->overwritings) return;
+    for (const lent_argument *it = loans()->newest; it; it = it->older)
+        memcpy(it->bytes, it->original, it->size);
+    vf_text_add(lines,
+                "    the text and buffers of earlier calls had been overwritten, so one side "
+                "may have kept a pointer where the other made a copy\n");
 }
 
 /* ---- The journal, which is put into words only for a failure ---- */
@@ -247,6 +302,7 @@ static void report_after_calls(const vf_detail_twin_type *type, vf_text *lines,
     const size_t first = all->count > VF_CALLS_SHOWN ? all->count - VF_CALLS_SHOWN : 0;
     vf_text_add(lines, "\n");
     vf_text_add_lines(lines, "    ", details->items, details->count);
+    restore_lent_arguments(lines);
     if (first > 0)
         vf_text_printf(lines, "    the last %zu of the %zu calls before it:\n", end - first, end);
     else if (end > 0)
@@ -276,11 +332,19 @@ void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const
 
 /* ---- Being disposed ---- */
 
+bool vf_side_tracks_disposal(vf_resource side) {
+    const vf_twin_pair *pair = vf_twin_pair_of(side, false);
+    if (pair) return vf_side_tracks_disposal(pair->sides[VF_FIRST_SIDE]);
+    if (!vf_is_mock(side.impl)) return side.impl->is_disposed != NULL;
+    const vf_resource inner = vf_inner_resource(vf_mock_of(side.impl), side.handle);
+    return inner.impl && vf_side_tracks_disposal(inner);
+}
+
 void vf_twin_compare_disposal(vf_text *details, const vf_twin_pair *pair) {
     const vf_resource first = pair->sides[VF_FIRST_SIDE], second = pair->sides[VF_SECOND_SIDE];
     if (!first.impl->is_disposed) return;
     const bool is_disposed = vf_side_is_disposed(first);
-    if (is_disposed == vf_side_is_disposed(second)) return;
+    if (is_disposed == vf_side_is_disposed(second) || !vf_side_tracks_disposal(first)) return;
     vf_text_printf(details, "%s #%zu is disposed on the %s side, but not on the %s\n",
                    pair->type->name, pair->number, is_disposed ? "first" : "second",
                    is_disposed ? "second" : "first");

@@ -22,6 +22,10 @@ enum { VF_FIRST_SIDE, VF_SECOND_SIDE, VF_SIDES };
 
 enum { VF_MOST_TWIN_PARAMETERS = 17 };
 
+/* Drawn text begins with one of the first four letters, and each overwriting moves that on by four.
+ */
+enum { VF_FIRST_LETTERS = 4, VF_MOST_OVERWRITINGS = 5 };
+
 /* ---- plan.c ---- */
 
 typedef enum vf_twin_role {
@@ -68,6 +72,8 @@ typedef struct vf_twin_tally {
     struct vf_twin_plan *next;
     size_t calls;
     bool is_listed, has_answered, was_skipped;
+    bool had_target;  /* There was a twin to call it on. */
+    bool gave_shared; /* Both sides gave one resource, which is no twin. */
     size_t error_count;
     struct {
         vf_status panic;
@@ -136,8 +142,9 @@ typedef struct vf_twin_pair {
     struct vf_twin_pair *older;
     /* The parent's method gave this twin. Following parents leads to the root, which has none. */
     const struct vf_twin_pair *parent, *root;
-    bool has_ended;      /* It is disposed, so a provider may use its handle anew. */
-    bool has_come_again; /* A call has given it more than once. */
+    const vf_twin_plan *giver; /* the method that gave it first, or NULL */
+    bool has_ended;            /* It is disposed, so a provider may use its handle anew. */
+    bool has_come_again;       /* That method has given it more than once. */
 } vf_twin_pair;
 
 static inline bool vf_are_one_resource(vf_resource a, vf_resource b) {
@@ -167,12 +174,23 @@ static inline bool vf_side_is_disposed(vf_resource side) {
     return side.impl->is_disposed && side.impl->is_disposed(side);
 }
 
+/* Whether the provider itself knows what is disposed. A spy or a twin in front of it always seems
+ * to. */
+bool vf_side_tracks_disposal(vf_resource side);
+
 /* Adds lines if only one side is disposed, as far as the first can tell. Call it with no lock. */
 void vf_twin_compare_disposal(vf_text *details, const vf_twin_pair *pair);
 
 /* If the call's arguments last until the test ends, the journal can show more of them. */
 void vf_twin_note_call(const vf_twin_plan *plan, const char *record, bool arguments_last,
                        vf_status panic);
+
+/* Notes constant text or items that were drawn for a call. `item_size` is 0 for text. */
+void vf_twin_lend(char *bytes, size_t size, size_t item_size);
+
+/* Overwriting all that was lent shows whether a side has kept a pointer in place of a copy. */
+bool vf_twin_can_overwrite(void);
+void vf_twin_overwrite(void);
 
 /* Fails the test over the call that was noted last. */
 void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const vf_text *details);
@@ -199,7 +217,7 @@ typedef struct vf_twin_region {
     }
 
 typedef struct vf_twin_call {
-    const vf_twin_plan *plan;
+    vf_twin_plan *plan;
     vf_twin_pair *self;
     char *caller, *sides[VF_SIDES]; /* These are records. */
     vf_arena memory;
@@ -261,6 +279,7 @@ enum { VF_DEEPEST_DRAWN = 4, VF_REMEMBERED = 16 };
 typedef struct vf_explorer {
     vf_twin_pair *root;
     size_t newest_before; /* Twins up to this number are the test's own to dispose. */
+    bool is_ending;
     VF_ARRAY(vf_twin_plan *) plans;
     /* While this has calls left, they all go to one method. That fills whatever has a capacity. */
     struct {
@@ -298,6 +317,9 @@ void vf_draw_arguments(vf_explorer *self);
 /* After a VF_TWIN_DRAW, grows the buffers to fit. It returns a part that the block had to set and
  * has not, or else NULL. */
 const vf_twin_part *vf_settle_arguments(vf_explorer *self);
+
+/* Call this once the call has returned. */
+void vf_lend_buffers(const vf_explorer *self);
 
 /* Later draws favour the numbers that the call has given. */
 void vf_remember_answer(vf_explorer *self);

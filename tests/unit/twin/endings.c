@@ -192,6 +192,20 @@ static const struct {
     {"success", poll_both, 0, {EAGAIN, EIO}, false},
 };
 
+VF_TEST(errno_is_the_callers_unless_the_first_side_sets_it) {
+    errno = EDOM;
+    port_poll(both);
+    VF_ASSERT_EQ(errno, EDOM);
+}
+
+static void poll_with_stale_errno(void) { errno = EAGAIN, port_poll(both); }
+
+VF_TEST(a_stale_errno_hides_no_difference) {
+    sides[0]->result = sides[1]->result = -1;
+    sides[0]->error = EAGAIN;
+    VF_ASSERT_CONTAINS(failure_of(poll_with_stale_errno), "actual:   as before the call");
+}
+
 VF_TEST_EACH(errno_counts_after_a_failure, errors) {
     for (int i = 0; i < 2; i++) sides[i]->result = row->result, sides[i]->error = row->errors[i];
     const char *said = failure_of(row->body);
