@@ -120,11 +120,13 @@ typedef struct vf_extension {
     vf_entry entry;
     const struct vf_extension_ops *ops;
     vf_mock *mock;
+    vf_text escape; /* how the caller has got hold of what is spied on, or nothing */
 } vf_extension;
 
 typedef struct vf_extension_ops {
     void (*prepare)(vf_method *method);
     void (*end)(vf_extension *extension); /* It must call vf_extension_free. */
+    void (*refuse_never)(const vf_method *method, vf_text *problem);
     /* Only a spy on a resource has these two. The second gets a call whose `self` is the inner. */
     vf_resource (*inner_of)(const vf_mock *mock, vf_handle handle);
     void (*hand_inward)(vf_method *method, char *fields, vf_detail_forward *to);
@@ -137,6 +139,22 @@ void vf_extension_free(vf_extension *extension);
 
 /* Returns NULL unless a live mock of that sort has its vtable at the address, which is not read. */
 vf_extension *vf_extension_at(const void *vtable, const vf_extension_ops *ops);
+
+/* Gives the reason if calls could pass the method by, so that a check for none could not fail. */
+static inline void vf_refuse_unseen_calls(const vf_method *method, vf_text *problem) {
+    const vf_extension *extension = method->mock->extension;
+    if (extension && !problem->count) extension->ops->refuse_never(method, problem);
+}
+
+/* escapes.c has these three. The first says whether a type's spelling, or a described struct in it,
+ * names the type `name`. With NULL, any resource that has a mock will do. */
+bool vf_spelling_leads_to(const char *spelling, const char *name, const char *source);
+
+/* Notes that a part of the method's call may have given the caller what the spy stands in front of.
+ */
+void vf_note_escape(vf_extension *spy, const vf_method *method, const char *part,
+                    const char *advice);
+void vf_refuse_after_escape(const vf_method *method, vf_text *problem);
 
 /* The resource that a spy's handle stands for. Its `impl` is NULL for any other mock. */
 static inline vf_resource vf_inner_resource(const vf_mock *mock, vf_handle handle) {

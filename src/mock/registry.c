@@ -124,6 +124,7 @@ void vf_extend_mock(vf_mock *mock, vf_extension *extension, const vf_extension_o
 
 void vf_extension_free(vf_extension *extension) {
     vf_table_remove(&live_extensions, &extension->entry);
+    vf_text_free(&extension->escape);
     vf_heap_free(extension);
     if (live_extensions.count) return;
     vf_table_free(&live_extensions);

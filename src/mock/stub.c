@@ -140,6 +140,7 @@ static void add_stub(vf_method *method, const vf_stub_spec *spec, vf_text *probl
     set_counts(stub, spec, problem);
     if (spec->literals.frame && !problem->count && vf_stub_holds_literal(stub, &spec->literals))
         vf_text_add(problem, VF_LITERAL_ENDS "\n");
+    if (stub->role == VF_STUB_FORBIDDING) vf_refuse_unseen_calls(method, problem);
     const char *contradiction = contradiction_in(spec, method);
     if (contradiction) vf_text_printf(problem, "%s\n", contradiction);
     if (problem->count) return;

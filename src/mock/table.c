@@ -2,6 +2,7 @@
  * call finds its mock by the address of the table that its first argument leads to. That address is
  * looked up before it is read, since it may be a copy's, a stranger's or a freed mock's. */
 #include "mock/engine.h"
+#include "port/checkers.h"
 
 typedef struct {
     vf_extension base;
@@ -26,9 +27,29 @@ static bool is_thunk_of(const vf_detail_table_type *type, vf_detail_function fun
 
 /* ---- Making and freeing ---- */
 
+/* It also finds the parts whose type names that of `self`, in case `self` is the table. */
 static void prepare_table_method(vf_method *method) {
     const table_mock *mock = (const table_mock *)method->mock->extension;
+    const vf_detail_parameter *parts = method->signature->parameters;
     method->real = mock->reals[method->member - method->mock->members];
+    for (size_t i = 1; mock->inner && i <= method->signature->parameter_count; i++)
+        if (parts[i].type.kind == VF_DETAIL_KIND_POINTER &&
+            !vf_type_names_agree(parts->type.name, "void") &&
+            vf_spelling_leads_to(parts[i].type.name, vf_type_word(parts->type.name),
+                                 vf_source_of(method)))
+            method->resource_parts |= UINT32_C(1) << i;
+}
+
+static void refuse_never_on_table(const vf_method *method, vf_text *problem) {
+    const table_mock *mock = (const table_mock *)method->mock->extension;
+    if (VF_LOAD(vf_detail_function, (const char *)table_of(mock) + method->signature->slot))
+        vf_refuse_after_escape(method, problem);
+    else
+        vf_text_printf(
+            problem,
+            "the slot %s is null, so no call can come and this can't fail; spy on a copy "
+            "of the table that has a function there, or assert that impl.%s is null\n",
+            method->signature->name, method->signature->name);
 }
 
 static void end_table_mock(vf_extension *extension) {
@@ -38,7 +59,8 @@ static void end_table_mock(vf_extension *extension) {
     vf_extension_free(extension);
 }
 
-static const vf_extension_ops table_ops = {.prepare = prepare_table_method, .end = end_table_mock};
+static const vf_extension_ops table_ops = {
+    .prepare = prepare_table_method, .end = end_table_mock, .refuse_never = refuse_never_on_table};
 
 static const vf_detail_table_type *type_of_live_table(const void *table) {
     vf_engine_enter();
@@ -55,13 +77,13 @@ static void *new_table_mock(vf_detail_table_type *type, const void *inner,
     char *table = (char *)start + type->table_offset;
     table_mock *mock = vf_heap_allocate(sizeof *mock + count * sizeof *mock->reals);
     *mock = (table_mock){.type = type, .inner = inner, .inner_type = inner_type};
-    if (inner)
-        memcpy(table, inner, type->table_size);
+    if (inner || type->blank)
+        memcpy(table, inner ? inner : type->blank, type->table_size);
     else
         memset(table, 0, type->table_size);
     for (size_t i = 0; i < count; i++) {
         char *slot = table + type->mock.signatures[i].slot;
-        mock->reals[i] = VF_LOAD(vf_detail_function, slot);
+        mock->reals[i] = inner ? VF_LOAD(vf_detail_function, slot) : NULL;
         if (mock->reals[i] || !inner)
             memcpy(slot, (const void *)&type->thunks[i], sizeof *type->thunks);
     }
@@ -117,13 +139,78 @@ __attribute__((noinline)) static const void *check_table(vf_detail_table_type *t
     return table;
 }
 
-/* A table that is its own `self` may begin a larger struct, so the real function gets the real one.
+/* ---- A table that is its own `self` ----
+ *
+ * It may begin a larger struct, so the real function gets the real table, and the caller the spy's.
  */
-static void hand_table_inward(const table_mock *spy, size_t index, char *fields) {
-    const vf_detail_parameter *first = spy->type->mock.signatures[index].parameters;
+
+static void swap_table(char *place, const void *from, const void *to) {
+    if (vf_pointer_at(place) == from) memcpy(place, (const void *)&to, sizeof to);
+}
+
+static size_t stars_in(const char *spelling) {
+    size_t count = 0;
+    for (; *spelling; spelling++) count += *spelling == '*';
+    return count;
+}
+
+/* Whether the part is a pointer of the type of `self`, behind so many more pointers. */
+static bool is_like_self(const vf_detail_parameter *part, const vf_detail_parameter *self,
+                         size_t stars) {
+    return vf_type_names_agree(part->type.name, self->type.name) && !strchr(part->type.name, '(') &&
+           stars_in(part->type.name) == stars_in(self->type.name) + stars;
+}
+
+/* Under another type, the pointer may stand for the larger struct, which the spy does not have. */
+static void bring_place_of_table_back(vf_method *method, const vf_detail_parameter *part,
+                                      char *place) {
+    const table_mock *spy = (const table_mock *)method->mock->extension;
+    vf_checkers_take_as_set(place, sizeof(void *));
+    if (is_like_self(part, method->signature->parameters, part->name != NULL))
+        swap_table(place, spy->inner, table_of(spy));
+    else if (vf_pointer_at(place) == spy->inner)
+        vf_note_escape(method->mock->extension, method, part->name,
+                       "put function mocks in the real table");
+}
+
+static void bring_table_back(const vf_detail_forward *to, void *result) {
+    vf_engine_enter();
+    vf_method *method = vf_method_of(to->member);
+    const vf_detail_signature *signature = method->signature;
+    for (size_t i = 1; i <= signature->parameter_count; i++) {
+        const vf_detail_parameter *part = &signature->parameters[i];
+        const vf_detail_pointee *marked = part->pointee ? part->pointee : part->output;
+        if (part->type.kind != VF_DETAIL_KIND_POINTER) continue;
+        char *items = part->name ? VF_LOAD(char *, to->fields + part->offset) : result;
+        if (!items || (marked && marked->is_const)) continue;
+        if (!part->name) bring_place_of_table_back(method, part, items);
+        const bool has_pointers = marked && marked->item.kind == VF_DETAIL_KIND_POINTER;
+        const size_t size = has_pointers ? vf_marked_size(signature, to->fields, part) : 0;
+        for (size_t at = 0; size != SIZE_MAX && at + sizeof(void *) <= size; at += sizeof(void *))
+            bring_place_of_table_back(method, part, items + at);
+        if (method->resource_parts >> i & 1 && !has_pointers &&
+            !is_like_self(part, signature->parameters, 0))
+            vf_note_escape(
+                method->mock->extension, method, part->name,
+                "mark an output VF_OUT(VF_POINTEE), or put function mocks in the real table");
+    }
+    vf_engine_leave();
+}
+
+static void hand_table_inward(const table_mock *spy, size_t index, char *fields,
+                              vf_detail_forward *to) {
+    const vf_detail_signature *signature = &spy->type->mock.signatures[index];
+    const vf_detail_parameter *first = signature->parameters;
     if (first->type.kind == VF_DETAIL_KIND_POINTER &&
-        VF_LOAD(const void *, fields + first->offset) == table_of(spy))
-        memcpy(fields + first->offset, (const void *)&spy->inner, sizeof spy->inner);
+        vf_pointer_at(fields + first->offset) == table_of(spy)) {
+        for (const vf_detail_parameter *it = first; it->name; it++)
+            if (it->type.kind == VF_DETAIL_KIND_POINTER &&
+                vf_pointer_at(fields + it->offset) == table_of(spy) &&
+                (it == first || is_like_self(it, first, 0)))
+                swap_table(fields + it->offset, table_of(spy), spy->inner);
+        to->bring_back = bring_table_back;
+        to->fields = fields;
+    }
     if (spy->inner_type && is_thunk_of(spy->inner_type, spy->reals[index]))
         table_beneath = spy->inner;
 }
@@ -136,6 +223,6 @@ bool vf_detail_call_table(vf_detail_table_type *type, const void *table, size_t 
         (const vf_mock *)(const void *)((const char *)table - type->table_offset) - 1;
     if (!vf_detail_call_function(&mock->members[index], call, to)) return false;
     const table_mock *spy = (const table_mock *)mock->extension;
-    if (to->function == spy->reals[index]) hand_table_inward(spy, index, call);
+    if (to->function == spy->reals[index]) hand_table_inward(spy, index, call, to);
     return true;
 }

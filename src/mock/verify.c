@@ -108,6 +108,7 @@ static size_t count_selected(const call_selection *selection, bool may_say_never
     if (!matches && may_say_never) {
         refuse_ended_calls(problem);
         look_at_relatives(&doubting, problem);
+        vf_refuse_unseen_calls(selection->method, problem);
     }
 
     return matches;
@@ -347,6 +348,11 @@ static void explain_unchecked_calls(vf_text *problem, call_list *list, size_t to
     vf_heap_free(list->items);
 }
 
+static void refuse_escaped_calls(const vf_mock *mock, vf_text *problem) {
+    if (mock && mock->extension && mock->extension->escape.count)
+        vf_text_add(problem, mock->extension->escape.items);
+}
+
 void vf_detail_assert_no_other_calls(const vf_detail_site *site, vf_detail_members members) {
     vf_text problem = {0};
     call_list list = {0};
@@ -356,6 +362,7 @@ void vf_detail_assert_no_other_calls(const vf_detail_site *site, vf_detail_membe
     const size_t count = vf_members_named(members, &first, &problem);
     if (count) explain_unchecked_calls(&problem, &list, list_unchecked_calls(&list, first, count));
     if (count) vf_refuse_forked_calls(first, count, &problem);
+    if (count) refuse_escaped_calls(first->mock, &problem);
     refuse_ended_calls(&problem);
     VF_ENGINE_VERDICT(site, &problem);
 }
@@ -370,6 +377,7 @@ void vf_detail_assert_no_calls_left(const vf_detail_site *site) {
         /* A function's calls from before this test are not the test's. */
         if (mock->members->function && mock->members->method->serial != vf_scope_serial) continue;
         total += list_unchecked_calls(&list, mock->members, mock->member_count);
+        refuse_escaped_calls(mock, &problem);
     }
     explain_unchecked_calls(&problem, &list, total);
     vf_refuse_forked_calls(NULL, 0, &problem);

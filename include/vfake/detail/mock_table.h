@@ -14,6 +14,7 @@ typedef struct vf_detail_table_type {
     const char *path;                 /* as it was written */
     size_t table_offset, table_size;  /* in the mock's struct */
     const void *latest;               /* the live table that was last called, or NULL */
+    const void *blank;                /* what a mock's table starts as, or NULL for zeroes */
 } vf_detail_table_type;
 
 void *vf_detail_table_mock_new(vf_detail_table_type *type);
@@ -102,9 +103,9 @@ template <class T> bool vf_detail_is_given(T *pointer) { return pointer != nullp
     static const vf_detail_function vf_detail_thunks_##stem[] = {VF_DETAIL_EACH_NAME(VF_DETAIL_SLOT_ADDRESS, names)}; \
     static const vf_detail_signature vf_detail_signatures_##stem[] = {VF_DETAIL_EACH_NAME(VF_DETAIL_SLOT_SIGNATURE, names)}; \
     static vf_detail_table_type vf_detail_declared_##stem = {                                      \
-        {#name, VF_HERE, __BASE_FILE__, vf_detail_signatures_##stem, vf_detail_count_##stem, 0,    \
+        {#name, VF_HERE, vf_detail_source, vf_detail_signatures_##stem, vf_detail_count_##stem, 0,    \
          __builtin_offsetof(name##_mock, VF_DETAIL_SECOND names), 0, 0, 0, 0, 0},                  \
-        vf_detail_thunks_##stem, spelling, __builtin_offsetof(name##_mock, impl), sizeof(stem), 0}; \
+        vf_detail_thunks_##stem, spelling, __builtin_offsetof(name##_mock, impl), sizeof(stem), 0, 0}; \
     VF_DETAIL_INLINE name##_mock *name##_mock_new(void) {                                          \
         return (name##_mock *)vf_detail_table_mock_new(&vf_detail_declared_##stem);                \
     }                                                                                              \
@@ -114,6 +115,13 @@ template <class T> bool vf_detail_is_given(T *pointer) { return pointer != nullp
     VF_DETAIL_INLINE void name##_mock_free(name##_mock *mock_) {                                   \
         vf_detail_mock_free((vf_impl *)mock_);                                                     \
     }
+
+/* vfake-mock writes this for a table some of whose slots have only function mocks. */
+#define VF_DETAIL_FILL_TABLE(name, mocks)                                                          \
+    __attribute__((constructor)) static void vf_detail_fill_table_##name(void) {                   \
+        vf_detail_declared_vf_detail_table_##name.blank = &mocks;                                  \
+    }                                                                                              \
+    struct name##_mock
 
 // clang-format on
 

@@ -60,7 +60,7 @@
  *   uart_mock *uart_spy_new(const struct uart_api *inner)
  *       `impl` starts as a copy of `inner`, and a null slot stays null. What no stub answers goes to
  *       inner's function. If `self` is the table itself, that function gets `inner`, which must then
- *       outlive the calls. `inner` may be another mock's table.
+ *       outlive the calls, and comes back as the spy's. `inner` may be another mock's table.
  *   void uart_mock_free(uart_mock *)    As for VF_MOCK.
  *
  * A call counts for the mock that its `self` leads to. It panics with VF_ERR_INVALID if `self` is NULL,

@@ -255,6 +255,8 @@ typedef struct {
     bool is_chosen_whole;
     vf_text slots;                 /* These are the lines of the table's initialiser. */
     VF_ARRAY(mocked_slot) methods; /* These are the slots that VF_MOCK_TABLE could list. */
+    size_t slot_count;
+    const name *constant; /* It holds the function mocks. */
 } table;
 
 static name *unused_name(const name *owner, const char *ending) {
@@ -286,6 +288,7 @@ static void mock_slot(table *filled, const declaration *slot, bool is_in_union) 
     called->symbol_owner = called;
     hide_macro(filled->out, slot->name);
     vf_text_printf(&filled->slots, "    .%s = %s,\n", slot->name->chars, called->chars);
+    filled->slot_count++;
     const signature call = signature_of(slot);
     if (call.count && !(call.traits & (IS_VARIADIC | IS_NORETURN)) &&
         strcmp(slot->name->chars, "impl") != 0)
@@ -302,9 +305,10 @@ static void mock_slots(table *filled, const record *container, bool is_in_union)
     }
 }
 
-static void write_table(const table *filled, const record *container) {
+static void write_table(table *filled, const record *container) {
     draft *out = filled->out;
     name *called = unused_name(filled->owner, "mocks");
+    filled->constant = called;
     called->symbol_owner = called;
     vf_text_truncate(&out->arguments, 0);
     spell_record(&out->arguments, container);
@@ -383,7 +387,13 @@ static void write_table_mock(table *filled, const record *container) {
     spell_record(text, container);
     vf_text_printf(text, ", %s", path);
     for (size_t i = 0; i < filled->methods.count; i++) write_method(out, &filled->methods.items[i]);
-    vf_text_printf(text, ");\n%s", container->is_c_only ? "#endif\n" : "");
+    vf_text_add(text, ");\n");
+    if (filled->methods.count < filled->slot_count)
+        vf_text_printf(text,
+                       "/* The slots that are not listed hold their function mocks. "
+                       "*/\nVF_DETAIL_FILL_TABLE(%s, %s);\n",
+                       owner, filled->constant->chars);
+    vf_text_add(text, container->is_c_only ? "#endif\n" : "");
     name_printed("%s", owner)->symbol_owner = filled->owner;
 }
 

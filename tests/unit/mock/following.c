@@ -226,3 +226,106 @@ VF_TEST(a_follower_that_would_miss_children_is_refused) {
     VF_ASSERT_PANICS(VF_ERR_INVALID, (void)VF_FOLLOW(mixer_mock_new(), voice));
     VF_ASSERT_CONTAINS(vf_last_error(), "needs a spy");
 }
+
+/* ---- Marked members, structs with no description, and ways round the spy ---- */
+
+typedef struct {
+    const voice *items;
+    size_t count;
+} batch;
+VF_STRUCT(batch, (const voice *, items, VF_COUNTED(self->count)), count);
+
+typedef struct {
+    const batch *inputs;
+    voice *output;
+} route;
+VF_STRUCT(route, (const batch *, inputs, VF_POINTEE), (voice *, output, VF_OUT(VF_POINTEE)));
+
+typedef struct {
+    int64_t gain;
+    voice source;
+} secret;
+
+typedef void (*listener)(voice);
+
+// clang-format off
+#define BAND_METHODS                                                                             \
+    (int, mix, (batch, all)), (int, send, (const route *, it, VF_POINTEE)),                      \
+    (int, resend, (route *, it, VF_POINTEE)), (secret, echo, (secret, it)), (batch, all),        \
+    (void, fill, (batch *, out, VF_OUT(VF_POINTEE))), (const voice *, first),                    \
+    (void, point, (const voice **, out)), (void, each, (void (*)(voice), visit)),                \
+    (void, listen, (listener, visit))
+// clang-format on
+VF_RESOURCE(band, BAND_METHODS);
+VF_MOCK(band, BAND_METHODS);
+
+static const voice soloist = {3, &low};
+
+static int mix(band self, batch all) { return (void)self, play(desk, all.items[all.count - 1]); }
+
+static int send_route(band self, const route *it) {
+    *it->output = soloist;
+    return mix(self, *it->inputs);
+}
+
+static int resend(band self, route *it) { return send_route(self, it); }
+static secret echo(band self, secret it) {
+    return (void)self, (secret){play(desk, it.source), soloist};
+}
+static batch all_voices(band self) { return (void)self, (batch){&soloist, 1}; }
+static void fill(band self, batch *out) { *out = all_voices(self); }
+static const voice *first_voice(band self) { return all_voices(self).items; }
+static void point(band self, const voice **out) { *out = first_voice(self); }
+
+static void each_voice(band self, listener visit) {
+    if (visit) visit(*first_voice(self));
+}
+
+static void hear(voice it) { voice_pitch(it); }
+
+static band follow_band(void) {
+    static const band_impl impl = {{0},  mix,         send_route, resend,     echo,      all_voices,
+                                   fill, first_voice, point,      each_voice, each_voice};
+    band_mock *leader = band_spy_new(&impl);
+    voices = VF_FOLLOW(leader, voice);
+    return band_create_custom(1, &leader->impl);
+}
+
+VF_TEST(resources_go_in_and_come_back_behind_marked_members) {
+    const band it = follow_band();
+    const voice spied = voice_create_custom(7, &voice_spy_new(&low)->impl);
+    const batch inputs = {&spied, 1};
+    voice output = {0};
+    route both = {&inputs, &output};
+    VF_ASSERT_EQ(band_mix(it, inputs), 7);
+    VF_ASSERT_EQ(band_send(it, &both), 7);
+    VF_ASSERT_PROVIDER(output, &voices->impl);
+    VF_ASSERT_EQ(band_resend(it, &both), 7);
+    VF_ASSERT_PROVIDER(output, &voices->impl);
+    VF_ASSERT(both.inputs == &inputs && inputs.items == &spied && spied.impl != &low);
+    band_each(it, NULL);
+    VF_ASSERT_CALLED(voices->pitch, 0);
+
+    const secret answer = band_echo(it, (secret){0, spied});
+    VF_ASSERT_EQ(answer.gain, 7);
+    VF_ASSERT_PROVIDER(answer.source, &voices->impl);
+}
+
+#define ESCAPES(name, words, call)                                                          \
+    FAILS(a_count_of_0_is_refused_after_##name, words, const band it = follow_band(); call; \
+          VF_ASSERT_CALLED(voices->pitch, 0))
+
+ESCAPES(a_member_of_a_result, "band.all may have handed out the real voice", band_all(it))
+ESCAPES(a_member_of_an_output, "through out", band_fill(it, &(batch){0}))
+ESCAPES(a_pointer_result, "through its result", band_first(it))
+ESCAPES(a_pointer_output, "through out", band_point(it, &(const voice *){0}))
+ESCAPES(a_callback, "through visit", band_each(it, hear))
+ESCAPES(a_typedef, "without its typedef", band_listen(it, hear))
+
+FAILS(a_prohibition_fails_at_an_escape, "voice.pitch has a prohibition",
+      const band it = follow_band();
+      VF_STUB(voices->pitch, .times = 0); band_each(it, hear))
+FAILS(a_prohibition_is_refused_after_an_escape, "through visit", band_each(follow_band(), hear);
+      VF_STUB(voices->pitch, .times = 0))
+FAILS(no_other_calls_is_refused_after_an_escape, "through visit", band_each(follow_band(), hear);
+      VF_ASSERT_NO_OTHER_CALLS(voices))

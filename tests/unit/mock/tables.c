@@ -182,6 +182,77 @@ VF_TEST(a_table_that_is_self_reaches_the_real_function_as_the_real_one) {
     VF_ASSERT_CALLED(spy->area, 1, .self = VF_EQ(&spy->impl));
 }
 
+typedef struct node {
+    struct node *(*ref)(struct node *it);
+    bool (*find)(struct node *it, const struct node *like, struct node **out);
+    void *(*cast)(struct node *it);
+    void (*walk)(struct node *it, void (*visit)(struct node *));
+    void (*draw)(struct node *it);
+} node;
+
+VF_MOCK_TABLE(node, node, self, (node *, ref, (node *, it)),
+              (bool, find, (node *, it), (const node *, like), (node **, out, VF_OUT(VF_POINTEE))),
+              (void *, cast, (node *, it)), (void, walk, (node *, it), (void (*)(node *), visit)),
+              (void, draw, (node *, it)));
+
+static node *ref_node(node *it) { return it; }
+static bool find_node(node *it, const node *like, node **out) { return (*out = it) == like; }
+static void *cast_node(node *it) { return it; }
+static void walk_node(node *it, void (*visit)(node *)) { visit(it); }
+static void visit_node(node *it) { it->ref(it); }
+
+static node real_node = {ref_node, find_node, cast_node, walk_node, NULL};
+
+VF_TEST(a_table_that_is_self_comes_back_as_the_spys) {
+    node_mock *spy = node_spy_new(&node_spy_new(&real_node)->impl);
+    node *it = &spy->impl, *found = NULL;
+    VF_ASSERT_EQ(it->ref(it), it);
+    VF_ASSERT(it->find(it, it, &found));
+    VF_ASSERT_EQ(found, it);
+    VF_ASSERT_CALLED(spy->walk, 0);
+}
+
+FAILS(a_count_of_0_is_refused_once_the_real_table_is_out, "node.cast may have handed out",
+      node_mock *spy = node_spy_new(&real_node);
+      spy->impl.cast(&spy->impl); VF_ASSERT_CALLED(spy->ref, 0))
+FAILS(a_callback_lets_the_real_table_out, "through visit",
+      node_mock *spy = node_spy_new(&real_node);
+      spy->impl.walk(&spy->impl, visit_node); VF_ASSERT_CALLED(spy->ref, 0))
+FAILS(a_count_of_0_on_a_null_slot_is_refused, "the slot draw is null",
+      node_mock *spy = node_spy_new(&real_node);
+      VF_ASSERT_CALLED(spy->draw, 0))
+FAILS(a_prohibition_on_a_null_slot_is_refused, "the slot draw is null",
+      node_mock *spy = node_spy_new(&real_node);
+      VF_STUB(spy->draw, .times = 0))
+
+typedef struct {
+    const char *text;
+} label;
+VF_STRUCT(label, text);
+
+typedef struct sign {
+    void (*show)(struct sign *it, label what);
+    int (*count)(void);
+} sign;
+
+VF_MOCK_TABLE(sign, sign, self, (void, show, (sign *, it), (label, what)));
+
+static int count_signs(void) { return 2; }
+static const sign blank_sign = {.count = count_signs};
+VF_DETAIL_FILL_TABLE(sign, blank_sign);
+
+VF_TEST(a_generated_table_fills_the_slots_that_are_not_listed) {
+    VF_ASSERT_EQ(sign_mock_new()->impl.count(), 2);
+}
+
+VF_TEST(a_tables_history_copies_the_text_in_a_described_struct) {
+    sign_mock *mock = sign_mock_new();
+    char text[] = "open";
+    mock->impl.show(&mock->impl, (label){text});
+    text[0] = 'x';
+    VF_ASSERT_EQ(mock->show.calls[0].what.text, "open");
+}
+
 typedef const struct machine_api *machine;
 struct machine_api {
     int (*version)(machine *env);

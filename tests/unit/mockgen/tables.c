@@ -37,6 +37,12 @@ VF_TEST_EACH(a_table_lists_the_slots_that_lead_to_it, tables) {
     VF_ASSERT_EQ(built.status, 0, "%s", built.output);
 }
 
+VF_TEST(a_slot_that_is_not_listed_holds_its_function_mock) {
+    VF_ASSERT_CONTAINS(
+        mocks_of("struct io { int (*go)(struct io *); void (*log)(struct io *, ...); };\n", ""),
+        "VF_DETAIL_FILL_TABLE(io, io_mocks);");
+}
+
 static const char ops[] = "struct ops { int (*run)(struct ops *it); };\n";
 
 VF_TEST(a_table_can_be_left_out) {
