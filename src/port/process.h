@@ -160,9 +160,9 @@ void vf_signals_unblock_all_but(uint64_t blocked);
 /* On Linux, this is called before an exec of a file that may be run. */
 extern void (*vf_exec_watcher)(void);
 
-/* A stream that has become wide takes no bytes, so this writes them to its descriptor. It gives
- * false for any other stream, or on failure. */
-bool vf_stream_write_if_wide(FILE *stream, const char *text);
+/* Writes bytes to any stream, even a wide one. With `spares_it`, a stream that is still unused may
+ * become wide afterwards. Gives false on failure. */
+bool vf_write_to_stream(FILE *stream, const char *bytes, size_t size, bool spares_it);
 
 /* The function of vf_crashes_catch must call this if it is going to jump instead of returning. */
 void vf_crashes_catch_again(void);

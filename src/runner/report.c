@@ -106,13 +106,17 @@ static bool end_console(vf_text *out, const vf_totals *totals, const char *short
 
 /* ---- Writing the report ---- */
 
+/* A test's process inherits stdout, and could print no wide text once bytes had gone through it. */
+static bool write_to_report(const char *bytes, size_t size) {
+    return VF_DETAIL_HAS_FORK ? vf_write_to_stream(report.stream, bytes, size, !vf_settings.no_fork)
+                              : fwrite(bytes, 1, size, report.stream) == size;
+}
+
 static void write_pending(bool flush) {
-    if (report.live_line_shown) fputs("\r\033[K", report.stream);
+    static const char erase_line[] = "\r\033[K";
+    if (report.live_line_shown) write_to_report(erase_line, sizeof erase_line - 1);
     report.live_line_shown = false;
-    const char *text = vf_text_chars(&report.pending);
-    const bool written =
-        fwrite(text, 1, report.pending.count, report.stream) == report.pending.count ||
-        (VF_DETAIL_HAS_FORK && vf_stream_write_if_wide(report.stream, text));
+    const bool written = write_to_report(vf_text_chars(&report.pending), report.pending.count);
     if (!(written && (!flush || fflush(report.stream) == 0)) && !report.write_errno)
         report.write_errno = errno;
     vf_text_truncate(&report.pending, 0);

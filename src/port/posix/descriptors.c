@@ -23,9 +23,17 @@ bool vf_private_pipe(int ends[2]) {
     return false;
 }
 
-bool vf_stream_write_if_wide(FILE *stream, const char *text) {
-    return VF_OWN(fwide, stream, 0) > 0 && fflush(stream) == 0 &&
-           VF_OWN(dprintf, fileno(stream), "%s", text) >= 0;
+bool vf_write_to_stream(FILE *stream, const char *bytes, size_t size, bool spares_it) {
+    const int orientation = VF_OWN(fwide, stream, 0);
+    if (orientation < 0 || (orientation == 0 && !spares_it) || fileno(stream) < 0)
+        return fwrite(bytes, 1, size, stream) == size;
+    if (fflush(stream) != 0) return false;
+    for (size_t sent = 0; sent < size;) {
+        const ssize_t written = write(fileno(stream), bytes + sent, size - sent);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) sent += (size_t)written;
+    }
+    return true;
 }
 
 FILE *vf_divert_stdout(void) {

@@ -194,6 +194,12 @@ VF_TEST_EACH(without_fork_nothing_passes_falsely, in_process) {
     VF_ASSERT_ARRAY_CONTAINS(VF_ITEMS(int, row->status, 66), result.status, "66 is TSan's");
 }
 
+VF_TEST(the_report_leaves_a_test_free_to_print_wide_text, .variants = "--tap,--shuffle") {
+    const char *output =
+        shell("ALSO=wide " HOSTILE " hostile.on_request --verbose %s", vf_variant()).output;
+    VF_ASSERT_CONTAINS(output, "wide\n");
+}
+
 VF_TEST(without_fork_the_report_follows_wide_output) {
     const shell_result result = shell("ALSO=wide " HOSTILE " hostile.on_request --no-fork");
     VF_ASSERT_EQ(result.output, "wide\nok    hostile.on_request\n1 passed, 0 failed, 0 skipped\n");
