@@ -339,6 +339,8 @@ __attribute__((noinline)) bool vf_detail_call_function(vf_detail_mocked *member,
     if (vf_is_in_engine) return call_from_handler(member, call, to);
     vf_engine_enter();
     const call_ending ending = record_and_answer(vf_method_of(member), call, to);
+    if (VF_READS_CODE && ending == CALL_FORWARDS && (vf_current_context || vf_open_call_count))
+        vf_open_call(to);
     vf_engine_leave();
     if (ending <= CALL_FORWARDS) return ending == CALL_FORWARDS;
     if (ending == CALL_LEAVES) leave_as_told(to);
@@ -357,6 +359,7 @@ void vf_detail_forwarded(const vf_detail_forward *to, void *result) {
         return;
     }
     vf_current_context = to->outer_context;
+    if (VF_READS_CODE && vf_open_call_count) vf_close_call(to);
     if (to->leaving_stub) leave_as_told(to);
     if (to->bring_back) to->bring_back(to, result);
     if (!result) return;

@@ -48,6 +48,7 @@ const vf_detail_forward *vf_detail_closure_enter(void) {
 /* The context is restored here too, because an exception skips the end of the thunk. */
 void vf_detail_closure_leave(const vf_detail_forward *call) {
     vf_current_context = call->outer_context;
+    if (VF_READS_CODE) vf_close_call(call);
     vf_detail_closure_release(call->closure);
 }
 

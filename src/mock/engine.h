@@ -280,8 +280,15 @@ inline void vf_engine_leave(void) {
 int vf_engine_pause(void);
 void vf_engine_resume(int saved_errno);
 
-/* This is what vf_stub_context gives. */
+/* ---- contexts.c: what vf_stub_context gives ---- */
+
+/* This is the context of the newest call, which is right unless the user's code has jumped. */
 extern VF_THREAD_LOCAL void *vf_current_context;
+
+/* Where stacks can be read, a thread also lists its unfinished calls, from the first with a
+ * context. */
+extern VF_THREAD_LOCAL size_t vf_open_call_count;
+void vf_open_call(const vf_detail_forward *to), vf_close_call(const vf_detail_forward *to);
 
 /* ---- registry.c: declared mocks, live mocks and disposed handles ---- */
 

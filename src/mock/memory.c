@@ -132,12 +132,9 @@ void vf_block_give(void *block, size_t size) {
 
 VF_THREAD_LOCAL bool vf_is_in_engine;
 VF_THREAD_LOCAL void (*_Atomic vf_after_leaving)(void);
-VF_THREAD_LOCAL void *vf_current_context;
 vf_closure_hooks vf_closures;
 
 extern inline void vf_engine_enter(void), vf_engine_leave(void);
-
-void *vf_stub_context(void) { return vf_current_context; }
 
 int vf_engine_pause(void) {
     pin_count++;

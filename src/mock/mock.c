@@ -35,7 +35,7 @@ static vf_status finish_disposal(vf_resource self) {
 static vf_status mock_dispose(vf_resource self) {
     const bool was_disposed = mock_is_disposed(self);
     struct vf_detail_call_vf_resource_dispose call = {.self = self};
-    vf_detail_forward to;
+    VF_DETAIL_FORWARD(to);
     if (vf_detail_call_method(base_member_offset(self, VF_DISPOSE_MEMBER), &call, &to)) {
         call.vf_result = ((vf_status(*)(vf_resource))to.function)(call.self);
         vf_detail_forwarded(&to, &call.vf_result);
@@ -50,7 +50,7 @@ static vf_status mock_dispose(vf_resource self) {
 
 static const char *mock_name(vf_resource self) {
     struct vf_detail_call_vf_resource_name call = {.self = self};
-    vf_detail_forward to;
+    VF_DETAIL_FORWARD(to);
     if (vf_detail_call_method(base_member_offset(self, VF_NAME_MEMBER), &call, &to)) {
         call.vf_result = ((const char *(*)(vf_resource))to.function)(call.self);
         vf_detail_forwarded(&to, (void *)&call.vf_result);

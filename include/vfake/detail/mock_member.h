@@ -76,12 +76,12 @@
 /* `enter` records the call. `arguments` are those for the function that it may give. */
 #define VF_DETAIL_ANSWER(result) VF_DETAIL_IF_VOID(result, VF_DETAIL_ANSWER_VOID, VF_DETAIL_ANSWER_VALUE)
 #define VF_DETAIL_ANSWER_VOID(enter, member, thunk, arguments)                                     \
-    vf_detail_forward vf_to;                                                                       \
+    VF_DETAIL_FORWARD(vf_to);                                                                      \
     if (!enter(member, &vf_call, &vf_to)) return;                                                  \
     ((__typeof__(thunk) *)vf_to.function) arguments;                                               \
     vf_detail_forwarded(&vf_to, 0);
 #define VF_DETAIL_ANSWER_VALUE(enter, member, thunk, arguments)                                    \
-    vf_detail_forward vf_to;                                                                       \
+    VF_DETAIL_FORWARD(vf_to);                                                                      \
     if (!enter(member, &vf_call, &vf_to)) return vf_call.vf_result;                                \
     __typeof__(vf_call.vf_result) vf_answer = ((__typeof__(thunk) *)vf_to.function) arguments;     \
     vf_detail_forwarded(&vf_to, (void *)&vf_answer);                                               \

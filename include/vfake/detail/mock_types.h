@@ -89,7 +89,19 @@ typedef struct vf_detail_forward {
     /* Unless this is NULL, it makes the resources that come back a spy's. It reads `fields`. */
     void (*bring_back)(const struct vf_detail_forward *to, void *result);
     char *fields;
+#if VF_PLATFORM_POSIX
+    const void *frame,
+        *caller; /* The thunk's frame and return address tell whether it is running. */
+#endif
 } vf_detail_forward;
+
+#if VF_PLATFORM_POSIX
+#define VF_DETAIL_FORWARD(to) \
+    vf_detail_forward to;     \
+    to.frame = __builtin_frame_address(0), to.caller = __builtin_return_address(0)
+#else
+#define VF_DETAIL_FORWARD(to) vf_detail_forward to
+#endif
 
 /* Each records the call. It returns false once the record holds the result. Otherwise the thunk
  * calls `to->function` with the record's arguments, and then vf_detail_forwarded. */
