@@ -4,6 +4,8 @@
 
 #include <vfake/check/assert.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 typedef struct vf_wait_options {
     const vf_detail_site *site;  /* filled by the macro */
     double timeout;              /* seconds of real time; default 5, counted after min_time */

@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include <vfake/detail/macros.h>
+
+VF_DETAIL_INSIST_ON_PADDING
+
 typedef struct vf_link {
     struct vf_link *next, *previous;
 } vf_link;

@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <vfake/detail/macros.h>
+
+VF_DETAIL_INSIST_ON_PADDING
+
 typedef struct vf_entry {
     struct vf_entry *next;
     size_t hash;

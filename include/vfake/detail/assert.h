@@ -6,6 +6,8 @@
 #include <vfake/detail/describe.h>
 #include <vfake/detail/site.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 // clang-format off
 
 /* ---- Values ---- */

@@ -5,6 +5,8 @@
 
 #include <vfake/fakes/clock.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 /* Every fake clock calls these, with no lock held. */
 typedef struct vf_detail_clock_pacer {
     /* This shows the pacer which fake stands behind a spy. */

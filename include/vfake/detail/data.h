@@ -5,6 +5,8 @@
 #include <vfake/check/scope.h>
 #include <vfake/detail/type.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 typedef enum vf_detail_name_form {
     VF_DETAIL_SLUG,
     VF_DETAIL_FOLDER_PATH,

@@ -49,6 +49,7 @@
 #define VF_DETAIL_ALLOW(message)
 
 #define VF_DETAIL_TYPE(type)                                                                       \
+    VF_DETAIL_INSIST_ON_PADDING                                                                    \
     typedef struct type##_impl type##_impl;                                                        \
     typedef struct type { vf_handle handle; const type##_impl *impl; } type;                       \
     /* The name and type of this let VF_STRUCT list a member as (type, member). */                 \
@@ -64,6 +65,7 @@
                                VF_DETAIL_PARAM_ADVICE ". Leave out `self`, which every method "    \
                                "gets. It cannot be variadic: take a va_list")
 #define VF_DETAIL_METHODS_(type, ...)                                                              \
+    VF_DETAIL_INSIST_ON_PADDING                                                                    \
     VF_DETAIL_LIMIT(VF_DETAIL_METHOD_COUNT(__VA_ARGS__),                                           \
                     #type " has more than 100 methods: split it into two resources")               \
     VF_DETAIL_EACH_METHOD(VF_DETAIL_CHECK_METHOD, __VA_ARGS__)                                     \

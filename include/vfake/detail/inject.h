@@ -4,6 +4,8 @@
 
 #include <vfake/detail/type.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 /* A type that a line of the user's asks for, supplies or makes. */
 typedef struct vf_detail_wanted {
     const char *site;

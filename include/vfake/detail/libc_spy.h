@@ -5,6 +5,8 @@
 #include <vfake/detail/libc.h>
 #include <vfake/mock.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 // clang-format off
 
 /* f(result, a unique name, name, open list), from an entry of the list. */
@@ -24,6 +26,8 @@ typedef struct vf_libc_spy {
     vf_impl vf_detail;
     VF_DETAIL_LIBC(VF_DETAIL_LIBC_MEMBER)
 } vf_libc_spy;
+
+VF_DETAIL_DISTRUST_LEAVES
 
 // clang-format on
 

@@ -58,14 +58,30 @@ extern "C++" template <class T> constexpr T vf_detail_one_value(T value) { retur
 #endif
 // clang-format on
 
+/* This goes before the structs that a program shares with the libraries, which are not packed. */
+#define VF_DETAIL_INSIST_ON_PADDING                                                             \
+    VF_DETAIL_STATIC_ASSERT(VF_DETAIL_MEMBER_ALIGNMENT == VF_DETAIL_FULL_ALIGNMENT,             \
+                            "vfake's structs can't be packed: write #pragma pack() before its " \
+                            "headers and declarations, and leave out -fpack-struct");
+
 #ifdef __cplusplus
-#define VF_DETAIL_BEGIN_C extern "C" {
+#define VF_DETAIL_FULL_ALIGNMENT alignof(long double)
+#define VF_DETAIL_MEMBER_ALIGNMENT \
+    [] {                           \
+        struct vf_probe {          \
+            long double vf_widest; \
+        };                         \
+        return alignof(vf_probe);  \
+    }()
+#define VF_DETAIL_BEGIN_C VF_DETAIL_INSIST_ON_PADDING extern "C" {
 #define VF_DETAIL_END_C }
 #define VF_DETAIL_STATIC_ASSERT static_assert
 #define VF_DETAIL_ZEROES \
     {}
 #else
-#define VF_DETAIL_BEGIN_C
+#define VF_DETAIL_FULL_ALIGNMENT _Alignof(long double)
+#define VF_DETAIL_MEMBER_ALIGNMENT _Alignof(struct { long double vf_widest; })
+#define VF_DETAIL_BEGIN_C VF_DETAIL_INSIST_ON_PADDING
 #define VF_DETAIL_END_C
 #define VF_DETAIL_STATIC_ASSERT _Static_assert
 #define VF_DETAIL_ZEROES \

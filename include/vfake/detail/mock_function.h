@@ -118,6 +118,18 @@
 #else
 #define VF_DETAIL_REFUSE_INLINED(name)
 #endif
+#if defined(__GLIBC__) && defined(__OPTIMIZE__)
+#define VF_DETAIL_REFUSE_OPTIMISED(name) \
+    VF_DETAIL_STATIC_ASSERT(0, "glibc makes " #name " a macro when optimising, so a mock would miss its calls: build the test and the code under test with -O0");
+#else
+#define VF_DETAIL_REFUSE_OPTIMISED(name)
+#endif
+#if defined(__GLIBC__)
+#define VF_DETAIL_REFUSE_MACRO(name) \
+    VF_DETAIL_STATIC_ASSERT(0, "glibc makes " #name " a macro, so a mock would miss its calls: call it from a function in another file, and mock that");
+#else
+#define VF_DETAIL_REFUSE_MACRO(name)
+#endif
 #if defined(__GLIBC__) && !defined(__NO_CTYPE) && !defined(__cplusplus)
 #define VF_DETAIL_REFUSE_LOOKED_UP(name) \
     VF_DETAIL_STATIC_ASSERT(0, "glibc makes " #name " a macro, so a mock would miss its calls: build the test and the code under test with -D__NO_CTYPE");
@@ -208,17 +220,72 @@
 #define VF_DETAIL_CHANGED_toupper ~, VF_DETAIL_REFUSE_INLINED
 #define VF_DETAIL_CHANGED_wctob ~, VF_DETAIL_REFUSE_INLINED
 
+#define VF_DETAIL_CHANGED_dgettext ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_dngettext ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_fread_unlocked ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_fwrite_unlocked ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_gettext ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_htonl ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_htons ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_ngettext ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_ntohl ~, VF_DETAIL_REFUSE_OPTIMISED
+#define VF_DETAIL_CHANGED_ntohs ~, VF_DETAIL_REFUSE_OPTIMISED
+
+#define VF_DETAIL_CHANGED_be16toh ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_be32toh ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_be64toh ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_htobe16 ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_htobe32 ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_htobe64 ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_htole16 ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_htole32 ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_htole64 ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_isinf ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_isnan ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_le16toh ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_le32toh ~, VF_DETAIL_REFUSE_MACRO
+#define VF_DETAIL_CHANGED_le64toh ~, VF_DETAIL_REFUSE_MACRO
+
 #define VF_DETAIL_CHANGED_isalnum ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isalnum_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_isalpha ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isalpha_l ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isascii ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_isblank ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isblank_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_iscntrl ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_iscntrl_l ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isdigit_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_isgraph ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isgraph_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_islower ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_islower_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_isprint ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isprint_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_ispunct ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_ispunct_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_isspace ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isspace_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_isupper ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isupper_l ~, VF_DETAIL_REFUSE_LOOKED_UP
 #define VF_DETAIL_CHANGED_isxdigit ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_isxdigit_l ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_toascii ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_tolower_l ~, VF_DETAIL_REFUSE_LOOKED_UP
+#define VF_DETAIL_CHANGED_toupper_l ~, VF_DETAIL_REFUSE_LOOKED_UP
+
+/* glibc declares most functions `leaf`, which lets gcc assume that they touch none of this file's
+ * statics, though a mock's .does may. Before gcc 12, this pragma would reset other options too.
+ * A function that a header has defined must be declared again without it. */
+#if defined(__GLIBC__) && defined(__OPTIMIZE__) && !defined(__clang__) && __GNUC__ >= 12
+#define VF_DETAIL_DISTRUST_LEAVES _Pragma("GCC optimize(\"no-ipa-reference\")")
+#define VF_DETAIL_BEGIN_REDECLARING _Pragma("GCC push_options") _Pragma("GCC reset_options")
+#define VF_DETAIL_END_REDECLARING _Pragma("GCC pop_options")
+#else
+#define VF_DETAIL_DISTRUST_LEAVES
+#define VF_DETAIL_BEGIN_REDECLARING
+#define VF_DETAIL_END_REDECLARING
+#endif
 
 /* ---- Endings ---- */
 
@@ -236,7 +303,7 @@
 /* ---- Linkages. mock_wrap.h has the third. ---- */
 
 #define VF_DETAIL_STORAGE_PUBLIC
-#define VF_DETAIL_STORAGE_STATIC VF_DETAIL_UNUSED static
+#define VF_DETAIL_STORAGE_STATIC __attribute__((unused, noinline)) static
 #define VF_DETAIL_DECLARE_PUBLIC VF_DETAIL_C_LINKAGE
 #define VF_DETAIL_DEFINE_PUBLIC
 #define VF_DETAIL_END_PUBLIC
@@ -258,10 +325,10 @@
         VF_DETAIL_END_##ending(result, name)                                                       \
     } else // NOLINT(readability-else-after-return): a void function has no return above
 
-#define VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters) \
-    VF_DETAIL_INSIST_ON_CALLS(name) VF_DETAIL_PROTOTYPE(result, name, parameters)
-#define VF_DETAIL_PROTOTYPE(result, name, parameters) \
-    VF_DETAIL_C_LINKAGE __typeof__(result) (name) parameters VF_DETAIL_NOEXCEPT(name);
+#define VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters)                                      \
+    VF_DETAIL_INSIST_ON_CALLS(name) VF_DETAIL_BEGIN_REDECLARING                                    \
+    __extension__ VF_DETAIL_C_LINKAGE __typeof__(result) (name) parameters VF_DETAIL_NOEXCEPT(name);\
+    VF_DETAIL_END_REDECLARING VF_DETAIL_DISTRUST_LEAVES
 #define VF_DETAIL_PROTOTYPES_STATIC(result, name, parameters) static __typeof__(result) (name) parameters VF_DETAIL_NOEXCEPT(name);
 
 /* Each defines the member's vf_detail_mock_type. */
@@ -281,6 +348,7 @@
 /* ---- The two parts ---- */
 
 #define VF_DETAIL_FUNCTION_DECLARE(linkage, tail, ending, result, name, ...)                       \
+    VF_DETAIL_INSIST_ON_PADDING                                                                    \
     VF_DETAIL_INSIST_ON_UNNAMED(#name, __VA_ARGS__)                                                \
     VF_DETAIL_ASK_NOEXCEPT(result, name, VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_TYPE, __VA_ARGS__))   \
     VF_DETAIL_PROTOTYPES_##linkage(result, name, VF_DETAIL_OUTER_##tail(VF_DETAIL_AS_TYPE, __VA_ARGS__)) \
@@ -308,8 +376,10 @@
     VF_DETAIL_DEFINITION(linkage, tail, ending, result, name, n, __VA_ARGS__)
 
 #define VF_DETAIL_DEFINITION(linkage, tail, ending, result, name, ...)                             \
+    VF_DETAIL_BEGIN_REDECLARING                                                                    \
     VF_DETAIL_THIRD(VF_DETAIL_IS_PLAIN_##tail##_##ending, VF_DETAIL_THUNK_ALONE, VF_DETAIL_THUNK_AND_FRONT) \
         (linkage, tail, ending, result, name, __VA_ARGS__)                                         \
+    VF_DETAIL_END_REDECLARING                                                                      \
     VF_DETAIL_DECLARED_##linkage(tail, ending, result, name, __VA_ARGS__)                          \
     VF_DETAIL_DEFINE_##linkage vf_detail_member_of_##name name##_mock =                            \
         {{0, 0, 0, 0, &vf_detail_function_of_##name}} VF_DETAIL_END_##linkage

@@ -40,6 +40,7 @@
     VF_DETAIL_MOCK_WITH_NAMES(type, (type VF_DETAIL_EACH_METHOD(VF_DETAIL_METHOD_NAME, __VA_ARGS__)), __VA_ARGS__)
 #define VF_DETAIL_EACH_NAME(f, names) VF_DETAIL_EACH_METHOD(f, VF_DETAIL_UNWRAP names)
 #define VF_DETAIL_MOCK_WITH_NAMES(type, names, ...)                                                \
+    VF_DETAIL_INSIST_ON_PADDING                                                                    \
     typedef struct type##_mock {                                                                   \
         union { type##_impl impl; vf_impl vf_detail; };                                            \
         vf_detail_dispose_member dispose;                                                          \

@@ -94,6 +94,7 @@ template <class T> bool vf_detail_is_given(T *pointer) { return pointer != nullp
     VF_DETAIL_EACH_METHOD(VF_DETAIL_SLOT_THUNK, (stem, path), __VA_ARGS__)                         \
     struct name##_mock
 #define VF_DETAIL_TABLE_WITH_NAMES(name, stem, spelling, names)                                    \
+    VF_DETAIL_INSIST_ON_PADDING                                                                    \
     typedef struct name##_mock {                                                                   \
         vf_impl vf_detail;                                                                         \
         stem impl;                                                                                 \

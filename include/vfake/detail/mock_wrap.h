@@ -16,24 +16,9 @@
 #define VF_DETAIL_INNER_ENTER_WRAP vf_detail_call_wrap
 #define VF_DETAIL_DIVERT_WRAP(...)
 
-/* glibc declares most functions `leaf`, which lets gcc assume that they touch none of this file's
- * statics, though a wrap's .does may. Before gcc 12, this pragma would reset other options too.
- * A function that a header has defined must be declared again without it. */
-#if defined(__GLIBC__) && defined(__OPTIMIZE__) && !defined(__clang__) && __GNUC__ >= 12
-#define VF_DETAIL_DISTRUST_LEAVES _Pragma("GCC optimize(\"no-ipa-reference\")")
-#define VF_DETAIL_BEGIN_REDECLARING _Pragma("GCC push_options") _Pragma("GCC reset_options")
-#define VF_DETAIL_END_REDECLARING _Pragma("GCC pop_options")
-#else
-#define VF_DETAIL_DISTRUST_LEAVES
-#define VF_DETAIL_BEGIN_REDECLARING
-#define VF_DETAIL_END_REDECLARING
-#endif
-
 /* Declaring the function itself makes a wrong prototype a conflict of types. */
 #define VF_DETAIL_PROTOTYPES_WRAP(result, name, parameters)                                        \
-    VF_DETAIL_INSIST_ON_CALLS(name) VF_DETAIL_BEGIN_REDECLARING                                    \
-    __extension__ VF_DETAIL_PROTOTYPE(result, name, parameters)                                    \
-    VF_DETAIL_END_REDECLARING VF_DETAIL_DISTRUST_LEAVES                                            \
+    VF_DETAIL_PROTOTYPES_PUBLIC(result, name, parameters)                                          \
     VF_DETAIL_C_LINKAGE __typeof__(result) __real_##name parameters, __wrap_##name parameters;
 
 #if defined(_FORTIFY_SOURCE) && _FORTIFY_SOURCE > 0 && defined(__OPTIMIZE__)

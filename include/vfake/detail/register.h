@@ -4,6 +4,8 @@
 
 #include <vfake/inject.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 /* One VF_SUITE, VF_BEFORE_EACH or VF_AFTER_EACH. */
 typedef struct vf_detail_setting {
     const char *site, *suite;

@@ -5,6 +5,8 @@
 
 #include <vfake/check/expectation.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 typedef struct vf_detail_schedule {
     size_t after, times; /* These are as the test wrote them. `times` may be VF_EVERY_TIME. */
     size_t uses;

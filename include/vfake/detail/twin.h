@@ -5,6 +5,8 @@
 
 #include <vfake/detail/mock_member.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 typedef struct vf_detail_twin_method {
     vf_detail_signature signature;
     uint32_t writable; /* This has a bit for each parameter that is a pointer, but not to const. */
@@ -60,6 +62,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     VF_DETAIL_TWIN_METHOD__(twin_##type##_##method, type, result, method, n, VF_DETAIL_EACH_##n(VF_DETAIL_FOR_TWIN, __VA_ARGS__))
 #define VF_DETAIL_TWIN_METHOD__(...) VF_DETAIL_TWIN_METHOD___(__VA_ARGS__)
 #define VF_DETAIL_TWIN_METHOD___(id, type, result, method, n, ...)                                 \
+    VF_DETAIL_INSIST_ON_PADDING                                                                    \
     VF_DETAIL_RECORD(id, type##_##method, result, type self;, vf_matcher self;, n, __VA_ARGS__)    \
     typedef __typeof__(result) vf_detail_both_##id(type, type VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)); \
     static void vf_detail_invoke_##id(void *vf_record, vf_detail_function vf_instead, vf_resource vf_second) { \

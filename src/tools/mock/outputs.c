@@ -206,7 +206,8 @@ static void add_includes(vf_text *out, const draft *mocks) {
         vf_text_printf(out, "#include \"%s\"\n", include_spelling(asked, header));
     }
     if (needs_linkage) vf_text_add(out, closing_c);
-    vf_text_add(out, "\n#include <vfake/mock.h>\n\n");
+    /* The header may have left packing on. */
+    vf_text_add(out, "\n#pragma pack(push)\n#pragma pack()\n#include <vfake/mock.h>\n\n");
 }
 
 static void ignore_warning(vf_text *out, const char *warning) {
@@ -252,7 +253,7 @@ static vf_text header_file(const draft *mocks, const char *banner, const char *s
     add_includes(&out, mocks);
     add_middle(&out, mocks, &mocks->declarations);
     if (mocks->omissions.count) vf_text_printf(&out, "/*\n%s */\n\n", mocks->omissions.items);
-    vf_text_add(&out, "#endif\n");
+    vf_text_add(&out, "#pragma pack(pop)\n#endif\n");
     return out;
 }
 

@@ -27,3 +27,21 @@ VF_TEST(all_compile_together, .variants = "c11,c2x") {
               vf_variant());
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
+
+static const struct {
+    const char *name, *line;
+} packed[] = {
+    {"a header", "#include <vfake/test.h>"},
+    {"a function's mock", "VF_MOCK_FUNCTION(int, f, (int, x));"},
+    {"a resource", "VF_RESOURCE(lamp, (int, light));"},
+    {"a resource's mock", "VF_MOCK(door, (int, shut));"},
+};
+
+VF_TEST_EACH(packing_is_refused, packed) {
+    const char *source = scratch_file(
+        "packed.c",
+        vf_format("#include <vfake/mock.h>\nVF_RESOURCE(door, (int, shut));\n#pragma pack(1)\n%s\n",
+                  row->line));
+    VF_ASSERT_CONTAINS(shell(USER_CC " -fsyntax-only %s", source).output,
+                       "write #pragma pack() before");
+}

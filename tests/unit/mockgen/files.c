@@ -18,9 +18,9 @@ VF_TEST(the_output_is_what_a_person_would_write) {
                  "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
                  "#include \"hal.h\"\n"
                  "#ifdef __cplusplus\n}\n#endif\n\n"
-                 "#include <vfake/mock.h>\n\n"
+                 "#pragma pack(push)\n#pragma pack()\n#include <vfake/mock.h>\n\n"
                  "VF_MOCK_FUNCTION_DECLARE(int, f, (int, pin));\n\n"
-                 "#endif\n");
+                 "#pragma pack(pop)\n#endif\n");
 }
 
 VF_TEST(paragraphs_stand_apart_and_lines_fill_100_columns) {
@@ -162,4 +162,20 @@ VF_TEST(make_follows_the_dependency_file) {
     VF_ASSERT_EQ(in_scratch("make -s -W 'a $1 #2.h'").output, "stale\n");
     VF_ASSERT_EQ(in_scratch("make -s -W marks").output, "stale\n");
     VF_ASSERT_EQ(in_scratch("rm a*.h; make -s").output, "stale\n");
+}
+
+VF_TEST(a_header_may_leave_packing_on, .timeout = 120) {
+    run_on("#pragma pack(1)\nstruct frame { char kind; int id; };\nint put(int port, const struct "
+           "frame *frame);\n",
+           "");
+    const char *source =
+        scratch_file("packed.c", "#include <vfake/test.h>\n#include \"out/mock_hal.h\"\n"
+                                 "VF_TEST(t) {\n    struct later { char kind; int id; };\n    "
+                                 "VF_ASSERT_EQ(sizeof(struct later), 5);\n"
+                                 "    VF_EXPECT(put_mock, .when.port = VF_EQ(1), .returns = 0);\n"
+                                 "    put(1, &(struct frame){2, 7});\n}\n");
+    const shell_result result =
+        shell(USER_CC " -w %s %s/out/mock_hal.c " USER_LIBS " -o %s.run && %s.run", source,
+              scratch_folder(), source, source);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }

@@ -23,10 +23,10 @@ VF_TEST(a_header_of_rare_forms) {
     assert_golden(result.output, GOLDEN "vendor_mocks.txt");
 }
 
-VF_TEST(a_plain_header_needs_no_pragma_and_no_file_of_wraps) {
+VF_TEST(a_plain_header_hides_no_warning_and_has_no_file_of_wraps) {
     scratch_file("old.h", "int old(void) __attribute__((deprecated));");
     VF_ASSERT_LACKS(mocks_of("#include \"old.h\"\nint f(int a[2]) __attribute__((cold));", ""),
-                    "pragma");
+                    "pragma GCC");
     VF_ASSERT_EQ(in_scratch("ls out").output, "mock_hal.c\nmock_hal.h\n");
 }
 
@@ -42,5 +42,5 @@ static const struct {
 VF_TEST_EACH(hides_the_warning_of, noisy) {
     const char *mocks = mocks_of(row->name, "");
     VF_ASSERT_CONTAINS(mocks, row->pragma);
-    VF_ASSERT_CONTAINS(mocks, "#pragma GCC diagnostic pop\n\n#endif");
+    VF_ASSERT_CONTAINS(mocks, "#pragma GCC diagnostic pop\n\n#pragma pack(pop)");
 }

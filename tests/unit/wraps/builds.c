@@ -115,6 +115,7 @@ static const struct {
 } hidden_by_glibc[] = {
     {"inline", "VF_MOCK_WRAP(int, atoi, (const char *, text));", "-fno-inline"},
     {"macro", "VF_MOCK_FUNCTION(int, isalpha, (int, letter));", "-D__NO_CTYPE"},
+    {"optimised macro", "VF_MOCK_WRAP(uint16_t, htons, (uint16_t, value));", "-O0"},
 };
 
 VF_TEST_EACH(what_glibc_hides_needs_its_flag, hidden_by_glibc) {
@@ -134,5 +135,23 @@ VF_TEST(an_optimised_test_sees_what_a_wraps_function_changed, .timeout = 120) {
     const shell_result result =
         shell(USER_CC " -fno-lto -O2 -Wl,--wrap=getppid %s " USER_LIBS " -o %s.run && %s.run",
               source, source, source);
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
+
+VF_TEST(an_optimised_test_sees_what_a_shared_mocks_function_changed, .timeout = 120) {
+    const char *head = HEAD "VF_MOCK_FUNCTION_DECLARE(int, getppid);\n";
+    const char *mock =
+        scratch_file("mock.c", vf_format("%sVF_MOCK_FUNCTION_DEFINE(int, getppid);\n", head));
+    const char *source = scratch_file(
+        "leaf.c",
+        vf_format("%sstatic int calls;\nstatic int count(void) { return ++calls; }\n"
+                  "VF_TEST(t) {\n    VF_STUB(getppid_mock, .does = count);\n    calls = 0;\n"
+                  "    getppid();\n    VF_ASSERT_EQ(calls, 1);\n}\n",
+                  head));
+    const shell_result result =
+        shell(USER_CC " -fno-lto -O2 %s %s " USER_LIBS " -o %s.run && %s.run", source, mock, source,
+              source);
+    if (strstr(result.output, "can't get past the mock"))
+        vf_skip("this build is linked statically");
     VF_ASSERT_EQ(result.status, 0, "%s", result.output);
 }
