@@ -13,6 +13,8 @@
 #include <gtest/gtest.h>
 #include <vfake/mock.h>
 
+VF_DETAIL_INSIST_ON_PADDING
+
 /* GoogleTest 1.12 changed how a flag is read. */
 #ifdef GTEST_FLAG_GET
 #define VF_DETAIL_GTEST_FLAG(owner, name) GTEST_FLAG_GET(name)
@@ -53,17 +55,35 @@ struct death_settler {
     ~death_settler() { vf_detail_gtest_settle_death(); }
 };
 
+/* The failure is fatal so that a test whose SetUp was stopped does not run. */
+inline void report_to_gtest(const char *file, int line, const char *text) {
+    const testing::TestInfo *test = testing::UnitTest::GetInstance()->current_test_info();
+    if (!*file && test) file = test->file(), line = test->line();
+    GTEST_MESSAGE_AT_(file, line, text, testing::TestPartResult::kFatalFailure);
+}
+
+/* This listens from the start, since the user's environments may be set up before vfake's. */
+class gtest_program_listener : public testing::EmptyTestEventListener {
+    void OnEnvironmentsSetUpStart(const testing::UnitTest &) override {
+        vf_detail_gtest_report_by(report_to_gtest);
+    }
+    void OnEnvironmentsTearDownEnd(const testing::UnitTest &) override {
+        vf_detail_gtest_report_by(nullptr);
+    }
+};
+
+inline const bool hears_program =
+    (testing::UnitTest::GetInstance()->listeners().Append(new gtest_program_listener), true);
+
 class gtest_listener : public testing::EmptyTestEventListener {
   public:
     static void begin() {
         has_stopped = false;
-        vf_test_begin(report, stop);
+        vf_test_begin(report_to_gtest, stop);
     }
 
   private:
-    void OnTestSuiteStart(const testing::TestSuite &) override {
-        vf_detail_gtest_begin_suite(report);
-    }
+    void OnTestSuiteStart(const testing::TestSuite &) override { vf_detail_gtest_begin_suite(); }
 
     void OnTestSuiteEnd(const testing::TestSuite &) override { vf_detail_gtest_end_suite(); }
 
@@ -81,13 +101,6 @@ class gtest_listener : public testing::EmptyTestEventListener {
         if (test.result()->Skipped() || test.result()->HasFatalFailure())
             vf_detail_cut_test_short();
         vf_test_end();
-    }
-
-    /* The failure is fatal so that a test whose SetUp was stopped does not run. */
-    static void report(const char *file, int line, const char *text) {
-        const testing::TestInfo *test = testing::UnitTest::GetInstance()->current_test_info();
-        if (!*file && test) file = test->file(), line = test->line();
-        GTEST_MESSAGE_AT_(file, line, text, testing::TestPartResult::kFatalFailure);
     }
 
     /* GoogleTest takes an AssertionException in silence. It is a std::exception, though, which the

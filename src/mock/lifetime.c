@@ -274,6 +274,7 @@ static void tear_mocks_down(void *list) {
     vf_blocks_unpin_all();
     vf_blocks_settle();
     vf_current_context = NULL;
+    if (VF_READS_CODE) vf_open_call_count = 0;
     vf_engine_leave();
 }
 
@@ -304,7 +305,7 @@ void vf_mocks_answer_here(void) {
 /* ---- The beginnings of tests and suites ---- */
 
 static void keep_set_up(vf_method *method) {
-    put_set_up_aside(method, vf_report_in_suite != NULL);
+    put_set_up_aside(method, vf_is_in_suite);
     restore_set_up(method, vf_current.outcome != NULL);
     vf_history_clear(method);
 }

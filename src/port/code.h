@@ -25,6 +25,13 @@ void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place);
 /* The same, but quicker, since it leaves out the source and the line. */
 void vf_code_name(const char *path, uintptr_t offset, vf_code_place *place);
 
+/* Whether the call that returns there named its function. False for a call through a pointer, and
+ * where the processor's code is not known. */
+bool vf_follows_direct_call(uintptr_t return_address);
+
+/* Whether the program has cmocka, Check or Unity. Only where VF_READS_CODE. */
+bool vf_has_c_runner(void);
+
 typedef void (*vf_any_function)(void);
 
 /* Returns the function of libc that the program's function `mock` has taken the place of. It gives

@@ -30,6 +30,11 @@ bool vf_is_constant_memory(const void *address) {
     return false;
 }
 
+bool vf_follows_direct_call(uintptr_t return_address) {
+    (void)return_address;
+    return false;
+}
+
 void vf_code_describe(const char *path, uintptr_t offset, vf_code_place *place) {
     (void)path, (void)offset, (void)place;
 }

@@ -147,7 +147,7 @@ static layer *current_layer(void) {
             "    the program must export the functions of libvfake-redirect.a; link it without "
             "--exclude-libs or a version script that hides them",
             vf_bypassed_symbol);
-    const bool is_suites = !vf_current.outcome && vf_report_in_suite;
+    const bool is_suites = !vf_current.outcome && vf_is_in_suite;
     if (innermost && innermost->serial == vf_scope_serial && innermost->is_suites == is_suites)
         return innermost;
     vf_upward = &hooks;

@@ -1,15 +1,9 @@
 /* What GoogleTest has no hook for: telling its calls from those of the code under test, and
  * following its death tests. */
-#include <errno.h>
-
-#include <vfake/check/stack.h>
-
-#include "port/code.h"
+#include "scope/callers.h"
 #include "scope/scope.h"
 
 /* ---- Whose call it is. The innermost frame of C++ code on the stack tells. ---- */
-
-typedef enum { FRAME_SAYS_NOTHING, FRAME_OF_GTEST, FRAME_OF_USER, FRAME_KINDS } frame_kind;
 
 /* GoogleTest's functions that call the user's code, which may be inlined there or may have left no
  * frame by a tail call. */
@@ -26,52 +20,19 @@ static bool is_in_standard_library(const char *name) {
     return space[0] == 'S' || is_new_or_delete || strncmp(space, "9__gnu_cxx", 10) == 0;
 }
 
-static frame_kind kind_of_function(const vf_code_place *place) {
+static vf_frame_kind kind_of_function(const vf_code_place *place, uintptr_t return_address) {
+    (void)return_address;
     const char *name = place->function;
-    if (!*name && place->is_in_program) return FRAME_OF_USER;
-    if (strncmp(name, "_Z", 2) != 0 || strstr(name, "vf_detail_inner_")) return FRAME_SAYS_NOTHING;
+    if (!*name && place->is_in_program) return VF_FRAME_OF_USER;
+    if (strncmp(name, "_Z", 2) != 0 || strstr(name, "vf_detail_inner_"))
+        return VF_FRAME_SAYS_NOTHING;
     for (size_t i = 0; i < sizeof callers_of_users / sizeof *callers_of_users; i++)
-        if (strstr(name, callers_of_users[i])) return FRAME_OF_USER;
-    if (strncmp(mangled_namespace(name), "7testing", 8) == 0) return FRAME_OF_GTEST;
-    return is_in_standard_library(name) ? FRAME_SAYS_NOTHING : FRAME_OF_USER;
+        if (strstr(name, callers_of_users[i])) return VF_FRAME_OF_USER;
+    if (strncmp(mangled_namespace(name), "7testing", 8) == 0) return VF_FRAME_OF_RUNNER;
+    return is_in_standard_library(name) ? VF_FRAME_SAYS_NOTHING : VF_FRAME_OF_USER;
 }
 
-static frame_kind look_up_frame(uintptr_t return_address) {
-    const int saved_errno = errno;
-    vf_code_place place = {0};
-    uintptr_t offset = 0;
-    const char *path = vf_code_locate(return_address - 1, &offset);
-    if (path) vf_code_name(path, offset, &place);
-    errno = saved_errno;
-    return kind_of_function(&place);
-}
-
-/* A slot packs an address with its kind, so that threads and signal handlers need no lock. */
-static frame_kind kind_of_frame(uintptr_t return_address) {
-    enum { FRAME_SLOTS = VF_READS_CODE ? 1 << 14 : 1, FRAME_PROBES = 16 };
-    static VF_SHARED_64 uint64_t slots[FRAME_SLOTS];
-    size_t at = (size_t)vf_hash_number(return_address) % FRAME_SLOTS;
-    for (unsigned probe = 0; probe < FRAME_PROBES; probe++, at = (at + 1) % FRAME_SLOTS) {
-        const uint64_t slot = slots[at];
-        if (slot / FRAME_KINDS == return_address) return (frame_kind)(slot % FRAME_KINDS);
-        if (!slot) break;
-    }
-    const frame_kind kind = look_up_frame(return_address);
-    slots[at] = (uint64_t)return_address * FRAME_KINDS + kind;
-    return kind;
-}
-
-static bool is_gtests_call(void) {
-    vf_own_enter();
-    vf_stack stack;
-    vf_stack_capture(&stack);
-    const uintptr_t *frame = stack.return_addresses, *end = frame + sizeof stack / sizeof *frame;
-    frame_kind kind = FRAME_SAYS_NOTHING;
-    for (; kind == FRAME_SAYS_NOTHING && frame < end && *frame; frame++)
-        kind = kind_of_frame(*frame);
-    vf_own_leave();
-    return kind == FRAME_OF_GTEST;
-}
+static bool is_gtests_call(void) { return vf_stack_shows_runner(kind_of_function); }
 
 /* The test's constructor makes the object, and then that of testing::Test makes the part. */
 static void note_block_of_new_test(const void *block) {
@@ -146,21 +107,31 @@ void vf_detail_gtest_fail_death_by(void (*tell_parent)(void)) {
 
 /* ---- The program and its suites ---- */
 
+static void exit_as_failed(const char *file, int line, const char *text) {
+    (void)file, (void)line, (void)text;
+    _Exit(1);
+}
+
+void vf_detail_gtest_report_by(void (*report)(const char *file, int line, const char *text)) {
+    vf_report_outside_tests = report ? report : exit_as_failed;
+}
+
 void vf_detail_gtest_start(void) {
-    if (vf_recognise_runners_call) return;
+    if (vf_report_outside_tests) return;
+    vf_report_outside_tests = exit_as_failed;
     vf_program_has_runner = vf_runner_has_begun = true;
     vf_recognise_runners_call = is_gtests_call;
     vf_around_fork(before_gtest_forks, NULL, after_gtest_forks);
 }
 
-void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, const char *text)) {
+void vf_detail_gtest_begin_suite(void) {
     if (vf_watchers.on_suite_begin) vf_watchers.on_suite_begin();
     atexit(end_death_at_exit);
-    vf_report_in_suite = report;
+    vf_is_in_suite = true;
 }
 
 void vf_detail_gtest_end_suite(void) {
     if (vf_watchers.end_suites_redirect) vf_watchers.end_suites_redirect();
     if (vf_watchers.on_suite_end) vf_watchers.on_suite_end();
-    vf_report_in_suite = NULL;
+    vf_is_in_suite = false;
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "scope/callers.h"
 #include "scope/scope.h"
 
 static vf_outcome outcome;
@@ -90,6 +91,7 @@ static void forget_parent(void) {
 
 __attribute__((constructor(101))) static void expect_other_runner(void) {
     vf_program_has_runner = true;
+    if (VF_READS_CODE && vf_has_c_runner()) vf_recognise_runners_call = vf_is_c_runners_call;
 }
 
 /* A program that holds this file may yet begin no test, as one built on the amalgamation does. */

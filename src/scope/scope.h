@@ -133,8 +133,9 @@ extern bool vf_calls_have_ended;
 /* The name of a mock that was called with no stub while no test was running, or NULL. */
 extern const char *vf_unjudged_call;
 
-/* While a GoogleTest suite runs, this takes the failures that come outside its tests. */
-extern void (*vf_report_in_suite)(const char *file, int line, const char *text);
+/* These are for GoogleTest. The function takes the failures that come outside its tests. */
+extern bool vf_is_in_suite;
+extern void (*vf_report_outside_tests)(const char *file, int line, const char *text);
 
 /* The mocks, the fakes and the redirect set these. Each may be NULL. */
 typedef struct vf_scope_watchers {

@@ -10,9 +10,10 @@ atomic_bool vf_test_runs;
 VF_THREAD_LOCAL bool vf_is_test_thread;
 uint64_t vf_scope_serial = 1;
 bool vf_program_has_runner, vf_runner_has_begun, vf_runner_has_ended, vf_calls_have_ended;
+bool vf_is_in_suite;
 const char *vf_unjudged_call;
 vf_scope_watchers vf_watchers;
-void (*vf_report_in_suite)(const char *file, int line, const char *text);
+void (*vf_report_outside_tests)(const char *file, int line, const char *text);
 
 void vf_outcome_reset(vf_outcome *outcome) {
     memset(outcome, 0, offsetof(vf_outcome, replay));
@@ -106,8 +107,8 @@ static void add_to_report(vf_text *lines, bool is_failure) {
         fputs(lines->items, stderr);
     }
     if (!outcome) {
-        if (!vf_report_in_suite) end_failed_program();
-        vf_report_in_suite("", 0, lines->items);
+        if (!vf_report_outside_tests) end_failed_program();
+        vf_report_outside_tests("", 0, lines->items);
         vf_text_free(lines);
         return;
     }

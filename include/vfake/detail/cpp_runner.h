@@ -42,8 +42,11 @@ void vf_detail_host_tests(vf_detail_hosted_offer *offer);
 typedef void vf_detail_hosted_report(bool has_failed, const char *text);
 void vf_detail_run_hosted_test(size_t number, vf_detail_hosted_report *report);
 
+/* Failures outside the tests go to this function. With NULL, they exit with status 1. */
+void vf_detail_gtest_report_by(void (*report)(const char *file, int line, const char *text));
+
 /* Stubs that are made between these, outside the tests, last until the second. */
-void vf_detail_gtest_begin_suite(void (*report)(const char *file, int line, const char *text));
+void vf_detail_gtest_begin_suite(void);
 void vf_detail_gtest_end_suite(void);
 
 /* Call this just before GoogleTest constructs a test. */

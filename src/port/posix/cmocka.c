@@ -1,9 +1,12 @@
 /* What cmocka has no hook for: a failure in a group's tear-down, and the jump out of a test. */
+#include "port/code.h"
 #include "port/posix/optional.h"
 #include "port/posix/posix.h"
 
-/* cmocka is known by this function, which is never called here. */
-VF_MAY_BE_MISSING void _cmocka_run_group_tests(void);
+bool vf_has_c_runner(void) {
+    return VF_OPTIONAL(_cmocka_run_group_tests) || VF_OPTIONAL(srunner_create) ||
+           VF_OPTIONAL(UnityBegin);
+}
 
 #ifdef __GLIBC__
 static pid_t failed_process;

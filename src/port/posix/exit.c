@@ -13,9 +13,6 @@ VF_MAY_BE_MISSING int __llvm_profile_register_write_file_atexit(void);
 VF_MAY_BE_MISSING int __llvm_profile_write_file(void);
 VF_MAY_BE_MISSING void __gcov_exit(void);
 
-/* Check is known by one function, which is never called here. */
-VF_MAY_BE_MISSING void srunner_create(void);
-
 typedef union {
     void (*function)(void);
     void *context;

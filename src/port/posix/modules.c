@@ -58,6 +58,23 @@ const char *vf_code_locate(uintptr_t address, uintptr_t *offset) {
     return module.path;
 }
 
+bool vf_follows_direct_call(uintptr_t return_address) {
+    const unsigned char *end = (const void *)return_address; // NOLINT(performance-no-int-to-ptr)
+    int32_t last_word = 0;
+    memcpy(&last_word, end - sizeof last_word, sizeof last_word);
+#if defined(__x86_64__) || defined(__i386__)
+    /* The second form is that of -fno-plt. The target shows that the bytes are one instruction. */
+    const bool has_opcode = end[-5] == 0xE8 || (end[-6] == 0xFF && end[-5] == 0x15);
+    return has_opcode && vf_module_at(return_address + (uintptr_t)(intptr_t)last_word).path ==
+                             vf_module_at(return_address).path;
+#elif defined(__aarch64__)
+    enum { BRANCH_WITH_LINK = 0x25 };
+    return (uint32_t)last_word >> 26 == BRANCH_WITH_LINK;
+#else
+    return false;
+#endif
+}
+
 static vf_reader part_of_file(vf_reader file, uint64_t offset, uint64_t size) {
     vf_read_part(&file, offset);
     return vf_read_part(&file, size);

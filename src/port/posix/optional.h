@@ -13,4 +13,9 @@
 #define VF_OPTIONAL(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_DEFAULT, #name))
 #endif
 
+/* Each of these runners is known by one function, which vfake never calls. */
+VF_MAY_BE_MISSING void _cmocka_run_group_tests(void);
+VF_MAY_BE_MISSING void srunner_create(void);
+VF_MAY_BE_MISSING void UnityBegin(const char *file);
+
 #endif

@@ -43,3 +43,26 @@ VF_TEST(each_test_gets_the_verdict_in_its_name, .variants = "-O0,-O2", .timeout 
     VF_ASSERT_CONTAINS(all.output, "VF_ASSERT_LEAVES(throw 1) was never judged");
     VF_ASSERT_LACKS(all.output, "throws nothing");
 }
+
+VF_TEST(a_failed_check_outside_the_suites_gives_status_1, .timeout = 300) {
+    const char *source = scratch_file(
+        "outside.cc",
+        "#include <vfake/gtest.h>\nstd::string place;\n"
+        "void at(const char *here) { if (place == here) vf_fail(\"failed in %s\", here); }\n"
+        "struct World : testing::Environment {\n    void SetUp() override { at(\"SetUp\"); }\n"
+        "    void TearDown() override { at(\"TearDown\"); }\n};\nTEST(Suite, Passes) {}\n"
+        "int main(int argc, char **argv) {\n    testing::InitGoogleTest(&argc, argv);\n"
+        "    testing::AddGlobalTestEnvironment(new World);\n    place = argv[1];\n"
+        "    at(\"before\");\n    const int status = RUN_ALL_TESTS();\n    at(\"after\");\n"
+        "    return status;\n}\n");
+    const shell_result built = shell(TEST_CXX " -std=c++17 " TEST_CFLAGS
+                                              " -O0 -Iinclude %s -lgtest " USER_LIBS " -o %s.run",
+                                     source, source);
+    VF_ASSERT_EQ(built.status, 0, "%s", built.output);
+    const char *const places[] = {"before", "SetUp", "TearDown", "after"};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        const shell_result result = shell("%s.run %s", source, places[i]);
+        VF_ASSERT_CONTAINS(result.output, vf_format("failed in %s", places[i]));
+        VF_ASSERT_EQ(result.status, 1, "%s", result.output);
+    }
+}

@@ -207,3 +207,42 @@ VF_TEST(cmockas_skip_excuses_only_its_own_tests_expectations, .timeout = 300) {
     VF_ASSERT_CONTAINS(result.output, ".returns = 2");
     VF_ASSERT_EQ(result.status, 1, "%s", result.output);
 }
+
+#define CLOCK_AND_HEAP                                                                   \
+    "#include <stdlib.h>\n#include <time.h>\n#include <vfake/mock.h>\n"                  \
+    "VF_MOCK_FUNCTION(int, clock_gettime, (clockid_t, id), (struct timespec *, now));\n" \
+    "VF_MOCK_WRAP(void *, malloc, (size_t, size));\nstruct timespec now;\n"              \
+    "void stub(void) { VF_EXPECT(clock_gettime_mock, .returns = 0);\n"                   \
+    "VF_STUB(malloc_mock, .times = 1, .returns = NULL); }\n"
+
+/* Each test ends with a tail call, which seems to come from the runner. */
+static const struct {
+    const char *name, *source;
+} callers_of_libc[] = {
+    {"cmocka",
+     "#include <setjmp.h>\n#include <stdarg.h>\n#include <stddef.h>\n#include <stdint.h>\n"
+     "#include <cmocka.h>\n" CLOCK_AND_HEAP
+     "int begin(void **state) { vf_test_begin(NULL); return 0; }\n"
+     "int end(void **state) { vf_test_end(); return 0; }\n"
+     "void test(void **state) { stub(); assert_null(malloc(1)); clock_gettime(0, &now); }\n"
+     "int main(void) { const struct CMUnitTest tests[] = {\n"
+     "cmocka_unit_test_setup_teardown(test, begin, end)};\n"
+     "return cmocka_run_group_tests(tests, NULL, NULL); }\n"},
+    {"check",
+     "#include <check.h>\n" CLOCK_AND_HEAP "void begin(void) { vf_test_begin(NULL); }\n"
+     "START_TEST(test) { stub(); ck_assert(true); ck_assert_ptr_null(malloc(1));\n"
+     "clock_gettime(0, &now); } END_TEST\n"
+     "int main(void) { TCase *tests = tcase_create(\"c\"); Suite *suite = suite_create(\"s\");\n"
+     "tcase_add_checked_fixture(tests, begin, vf_test_end); tcase_set_timeout(tests, 0);\n"
+     "tcase_add_test(tests, test); suite_add_tcase(suite, tests);\n"
+     "SRunner *all = srunner_create(suite); srunner_run_all(all, CK_NORMAL);\n"
+     "int failed = srunner_ntests_failed(all); srunner_free(all); return failed; }\n"},
+};
+
+VF_TEST_EACH((a_runners_own_calls_reach_no_mock, .timeout = 300), callers_of_libc) {
+    const shell_result result = shell(
+        USER_CC " -w -D_GNU_SOURCE -O2 -fno-builtin -fno-lto -Wl,--wrap=malloc %s "
+                "$(pkg-config --cflags --libs %s) " USER_LIBS " -o %s/example && %s/example",
+        scratch_file("example.c", row->source), row->name, scratch_folder(), scratch_folder());
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
