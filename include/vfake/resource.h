@@ -162,10 +162,10 @@ VF_DETAIL_INLINE vf_provider_sort vf_provider_sort_of(const vf_impl *impl) {
  * not compile if that member is a pointer, or the vtable of another type of resource. It panics
  * with VF_ERR_INVALID if the vtable is a pool's or a mock's, or if VF_NEW made it as part of
  * another type of struct; docs/resources.md says how far that is known. */
-#define VF_PROVIDER(type, self)                                                             \
-    VF_DETAIL_CAST(type *,                                                                  \
-                   vf_detail_provider(VF_DETAIL_PROVIDED(type, self), offsetof(type, impl), \
-                                      sizeof(type), #type, VF_DETAIL_CLASS_OF(type)))
+#define VF_PROVIDER(type, self)                                                   \
+    VF_DETAIL_CAST(type *, vf_detail_provider(VF_DETAIL_PROVIDED(type, self),     \
+                                              offsetof(type, impl), sizeof(type), \
+                                              VF_DETAIL_STRING(type), VF_DETAIL_CLASS_OF(type)))
 
 /* A method's guard: panics with VF_ERR_DISPOSED if the provider's is_disposed says so. */
 #define VF_REQUIRE_LIVE(self) vf_detail_require_live(VF_AS_RESOURCE(self), __func__)

@@ -213,6 +213,7 @@ bool vf_detail_assert_equal_as(const vf_detail_site *site, const vf_detail_type 
     for (int index = 1; index <= 2 && !problem.count; index++, object += type->size)
         vf_object_visit_targets(type, object, refuse_unkept_member,
                                 &(text_check){&problem, site->text, index});
+    vf_refuse_unknown_targets(&problem, type, (const char *)pair + type->size);
     if (!problem.count) vf_explain_objects(&problem, type, pair, (const char *)pair + type->size);
     if (!problem.count) vf_refuse_cut_members(&problem, spelling, type, pair);
     return VF_VERDICT(site, &problem);

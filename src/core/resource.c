@@ -191,7 +191,7 @@ void vf_detail_create_custom(const vf_impl *impl, const char *type) {
             VF_ERR_INVALID, "%s_create_custom was given a null impl; pass the address of a %s_impl",
             type, type));
     const vf_detail_watcher *watcher = watcher_if_any();
-    if (watcher && vf_provider_sort_of(impl) == VF_PROVIDER_CUSTOM) watcher->note(impl, type);
+    if (watcher && vf_provider_sort_of(impl) != VF_PROVIDER_POOL) watcher->note(impl, type);
 }
 
 void *vf_handle_to_pointer(vf_handle handle) {

@@ -38,7 +38,8 @@ static size_t key_of_conditions(const vf_method *method, const vf_condition *con
     for (const vf_condition *it = conditions; it; it = it->next) {
         const uint32_t i = (uint32_t)(it->subject - method->signature->parameters);
         const vf_matcher *matcher = &it->matcher;
-        if ((it->mask && it->span == 0) || matcher->ops == &vf_detail_same_resource) {
+        if ((it->mask && it->span == 0) ||
+            (matcher->ops == &vf_detail_same_resource && !it->may_doubt)) {
             shape->words |= UINT32_C(1) << i;
             key += key_part(i, it->mask ? it->low & it->mask : matcher->as.resource.handle);
         } else if (it->subject->pointee &&

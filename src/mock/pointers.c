@@ -145,6 +145,7 @@ typedef struct {
     bool is_in_record;  /* The pointer leads into a record itself, as to an array in a struct. */
     vf_recorded found;
     const char *argument; /* how the pointer is spelled, if it is from a history */
+    const char *part;     /* the parameter whose copies are being searched */
     const char *copy;     /* that the pointer leads into */
 } record_search;
 
@@ -174,9 +175,8 @@ static void search_words(record_search *search, const char *bytes, size_t size, 
     }
 }
 
-static void search_copy(char *pointer, const vf_detail_parameter *parameter, size_t unused,
+static void search_copy(char *pointer, const vf_detail_parameter *parameter, size_t marked_size,
                         void *context) {
-    (void)unused;
     record_search *search = context;
     const char *copy = vf_pointer_at(pointer);
     if (!copy || search->found.is_copy) return;
@@ -186,8 +186,9 @@ static void search_copy(char *pointer, const vf_detail_parameter *parameter, siz
     const char *name = parameter ? parameter->name : "a struct's text";
     const bool has_nul = mark == VF_DETAIL_AS_STRING;
     if (offset > size) {
-        if (!has_nul && parameter->type.kind != VF_DETAIL_KIND_TEXT)
-            search_words(search, copy, size, name, true);
+        if (parameter ? !has_nul && parameter->type.kind != VF_DETAIL_KIND_TEXT
+                      : marked_size != VF_SIZE_OF_TEXT)
+            search_words(search, copy, size, search->part, true);
         return;
     }
     const bool is_bytes = !has_nul && mark != VF_DETAIL_AS_POINTEE &&
@@ -217,7 +218,10 @@ static void search_call(record_search *search, const vf_method *method, size_t i
         search_result(search, method, index);
         return;
     }
-    vf_walk_pointers(&method->layout, (char *)vf_record_at(method, index), search_copy, search);
+    VF_EACH_BIT(i, method->layout.copied) {
+        search->part = method->signature->parameters[i].name;
+        vf_walk_part(&method->layout, (char *)vf_record_at(method, index), i, search_copy, search);
+    }
     for (size_t i = 0; i < method->signature->parameter_count; i++) {
         const vf_detail_parameter *parameter = &method->signature->parameters[i];
         const vf_detail_kind kind = vf_kind_of(&parameter->type);

@@ -153,6 +153,10 @@ static const char *type_of_provider(const vf_impl *impl) {
     return type;
 }
 
+const char *vf_resource_type_at(const vf_impl *impl) {
+    return vf_detail_is_pool_impl(impl) ? impl->owner.type : type_of_provider(impl);
+}
+
 /* ---- VF_PROVIDER ---- */
 
 /* Only two plain names are taken for two types: `struct lamp` may be `lamp_t`. */

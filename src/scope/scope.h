@@ -290,6 +290,10 @@ const char *vf_keep_showing_nuls(const char *bytes, size_t size);
 /* From now on, the core tells the test library of every create_custom. */
 void vf_watch_providers(void);
 
+/* The type of the resources that a pool or create_custom has made with that vtable, or NULL. Any
+ * address may be given. */
+const char *vf_resource_type_at(const vf_impl *impl);
+
 /* ---- test.c: a test's beginning and end ---- */
 
 /* Makes the calling thread the test's and takes over panics. The outcome must have been reset. */

@@ -5,6 +5,7 @@
 #include <vfake/check/scope.h>
 #include <vfake/detail/describe.h>
 
+#include "scope/scope.h"
 #include "value/value.h"
 
 vf_value vf_value_read(const vf_detail_type *type, const void *at) {
@@ -410,7 +411,32 @@ typedef struct {
     vf_target_visitor *visit;
     void *context;
     bool has_failed; /* Nothing more is followed, since a ring may branch. */
+    /* This may be NULL. As a pointer, it stays out of firmware that compares no structs. */
+    void (*check)(vf_text *problem, const vf_detail_member *member, const char *at, size_t size);
 } target_visit;
+
+/* A typed resource has no description, and is known only by its provider. */
+static bool are_resources(const vf_detail_type *item, const char *at, size_t size) {
+    if (item->size != sizeof(vf_resource)) return false;
+    for (const char *end = at + size; at < end; at += item->size) {
+        const vf_resource it = VF_LOAD(vf_resource, at);
+        if ((it.impl || it.handle) && !vf_resource_type_at(it.impl)) return false;
+    }
+    return true;
+}
+
+static void refuse_unknown_items(vf_text *problem, const vf_detail_member *member, const char *at,
+                                 size_t size) {
+    const vf_detail_type item = vf_item_type(member->marking->pointee, member->marking->source);
+    if (problem->count || !size || item.members || vf_kind_of(&item) != VF_DETAIL_KIND_OPAQUE ||
+        are_resources(&item, at, size))
+        return;
+    vf_text_printf(problem,
+                   "the member %s is listed as %s, and no VF_STRUCT has that name: describe the "
+                   "struct, and list the member by the same name and a *; for its bytes, mark it "
+                   "VF_BYTES(length)\n",
+                   member->name, item.name);
+}
 
 static void visit_targets(target_visit *self, const vf_detail_type *type, char *item,
                           unsigned depth);
@@ -422,6 +448,7 @@ static void visit_buffer(target_visit *self, const vf_detail_member *member, cha
     const vf_detail_type items =
         self->has_failed ? (vf_detail_type){0} : vf_items_of_member(member, owner, depth);
     self->has_failed = !items.size;
+    if (self->check) self->check(self->context, member, VF_LOAD(char *, pointer), items.array_size);
 
     const uint64_t length = member->marking->length ? member->marking->length(owner) : 0;
     self->visit(pointer, items.array_size, self->context);
@@ -451,5 +478,17 @@ static void visit_targets(target_visit *self, const vf_detail_type *type, char *
 
 void vf_object_visit_targets(const vf_detail_type *type, void *at, vf_target_visitor *visit,
                              void *context) {
-    visit_targets(&(target_visit){visit, context, false}, type, at, 0);
+    visit_targets(&(target_visit){visit, context, false, NULL}, type, at, 0);
+}
+
+static void ignore_target(void *pointer, size_t size, void *context) {
+    (void)pointer, (void)size, (void)context;
+}
+
+void vf_refuse_unknown_targets(vf_text *problem, const vf_detail_type *type, const void *objects) {
+    if (problem->count) return;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it drops const, and this visitor only reads
+    char *items = (char *)(uintptr_t)objects;
+    visit_targets(&(target_visit){ignore_target, problem, false, refuse_unknown_items}, type, items,
+                  0);
 }

@@ -6,6 +6,7 @@
 #include <vfake/detail/describe.h>
 #include <vfake/detail/mock_types.h>
 
+#include "port/port.h"
 #include "value/value.h"
 
 const vf_detail_type vf_detail_address_type = {.kind = VF_DETAIL_KIND_POINTER,
@@ -156,6 +157,36 @@ vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *ow
     return items;
 }
 
+typedef struct {
+    vf_items_test *test;
+    void *context;
+    VF_ARRAY(const vf_detail_member *) seen; /* Marks may lead round in a ring. */
+} mark_search;
+
+static bool search_marks(mark_search *self, const vf_detail_type *type) {
+    if (!vf_type_is_described_struct(type)) return true;
+    for (size_t i = 0; i < self->seen.count; i++)
+        if (self->seen.items[i] == type->members) return true;
+    VF_PUSH(self->seen, type->members);
+    for (const vf_detail_member *it = type->members; it->name; it++) {
+        const bool is_buffer = vf_member_is_buffer(it);
+        const vf_detail_type own = is_buffer
+                                       ? vf_item_type(it->marking->pointee, it->marking->source)
+                                       : vf_type_of_member(it);
+        if ((is_buffer && !self->test(&own, self->context)) || !search_marks(self, &own))
+            return false;
+    }
+    return true;
+}
+
+bool vf_all_marked_items(const vf_detail_type *type, vf_items_test *test, void *context) {
+    if (VF_SMALL_MEMORY || !vf_type_has_targets(type)) return true;
+    mark_search search = {test, context, {0}};
+    const bool all_pass = search_marks(&search, type);
+    vf_heap_free((void *)search.seen.items);
+    return all_pass;
+}
+
 /* ---- Unions ---- */
 
 bool vf_member_stands_for_union(const vf_detail_type *owner, const vf_detail_member *member) {
@@ -274,11 +305,11 @@ static bool holds_member(const vf_detail_type *type, const char *painted,
     return end - (start + ending - 1) / ending * ending >= beginning;
 }
 
-bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
+static bool lists_every_member(const vf_detail_type *type, void *problem) {
     if (!vf_type_is_described_struct(type)) return true;
     if (!vf_type_can_be_followed(type, problem)) return false;
     for (const vf_detail_member *member = type->members; member->name; member++)
-        if (member->described && !vf_type_is_complete(member->described, problem)) return false;
+        if (member->described && !lists_every_member(member->described, problem)) return false;
     char *painted = painted_object(type);
     int64_t gap_start = 0, gap_end = 0;
     for (const vf_detail_member *member = type->members; member->name; member++) {
@@ -304,4 +335,9 @@ bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
                    "VF_STRUCT(%s) leaves out a member, in bytes %lld to %lld: list them all\n",
                    type->name, (long long)gap_start, (long long)gap_end - 1);
     return false;
+}
+
+bool vf_type_is_complete(const vf_detail_type *type, vf_text *problem) {
+    return lists_every_member(type, problem) &&
+           vf_all_marked_items(type, lists_every_member, problem);
 }

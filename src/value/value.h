@@ -215,6 +215,11 @@ static inline bool vf_member_is_buffer(const vf_detail_member *member) {
 vf_detail_type vf_items_of_member(const vf_detail_member *member, const void *owner,
                                   unsigned depth);
 
+/* Whether the test accepts the items behind every such member, at any depth. Firmware has no room
+ * for the search, so there it is always true. */
+typedef bool vf_items_test(const vf_detail_type *items, void *context);
+bool vf_all_marked_items(const vf_detail_type *type, vf_items_test *test, void *context);
+
 /* The type with the members that VF_STRUCT or VF_ENUM gave for its name, if either did. The name is
  * a spelling such as "const struct item *", of which only the base type counts. Translation units
  * may differ about a name, so only a description from `source` counts. */
@@ -379,6 +384,10 @@ typedef void vf_target_visitor(void *pointer, size_t size, void *context);
  */
 void vf_object_visit_targets(const vf_detail_type *type, void *at, vf_target_visitor *visit,
                              void *context);
+
+/* Gives a reason, unless there is one, if a mark in the objects leads to a struct that has no
+ * description. Its padding and its pointers would be compared as bytes. */
+void vf_refuse_unknown_targets(vf_text *problem, const vf_detail_type *type, const void *objects);
 
 /* ---- print.c ---- */
 

@@ -75,8 +75,9 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 #define VF_DETAIL_ALIAS_WRITES(alias) \
     std::is_pointer_v<std::remove_all_extents_t<alias>> && !std::is_const_v<std::remove_pointer_t<std::remove_all_extents_t<alias>>>
 #define VF_DETAIL_UNLESS_RESOURCE(descriptor) vf_detail_cpp::unless_resource(&descriptor)
-#define VF_DETAIL_BEGIN_MARKING(alias, type, pointee, role)                                        \
-    static constexpr vf_detail_pointee alias##_pointee = vf_detail_cpp::VF_DETAIL_UNWRAP pointee<alias>(#type); \
+#define VF_DETAIL_BEGIN_MARKING(alias, T, type, pointee, role)                                        \
+    static constexpr vf_detail_pointee alias##_pointee = vf_detail_cpp::VF_DETAIL_UNWRAP pointee<alias>( \
+        std::is_same_v<const volatile vf_detail_cpp::target<alias>, const volatile T> ? #T " *" : #type); \
     static const vf_detail_marking alias##_marking = {role(VF_DETAIL_UNWRAP, &alias##_pointee),
 #define VF_DETAIL_IF_BYTES_POINTER(alias) \
     (vf_detail_cpp::points_at_units<alias> || std::is_same_v<const alias, const void *const> ? &vf_detail_bytes_pointer_type : nullptr)
@@ -93,8 +94,8 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 #define VF_DETAIL_ALIAS_WRITES(alias) VF_DETAIL_MAY_WRITE(alias##_item)
 #define VF_DETAIL_UNLESS_RESOURCE(descriptor) \
     _Generic(&descriptor, const vf_detail_type *: &descriptor, default: &vf_detail_resource_type)
-#define VF_DETAIL_BEGIN_MARKING(alias, type, pointee, role) \
-    static const vf_detail_marking alias##_marking = {role(pointee, type, alias),
+#define VF_DETAIL_BEGIN_MARKING(alias, T, type, pointee, role) \
+    static const vf_detail_marking alias##_marking = {role(pointee, type, VF_DETAIL_HAS_TYPE(*(alias), T) ? #T " *" : #type, alias),
 #define VF_DETAIL_IF_BYTES_POINTER(alias) \
     _Generic(alias, const uint8_t *: 1, uint8_t *: 1, const void *: 1, default: 0) && alias##_kind == 5 ? &vf_detail_bytes_pointer_type : 0
 #endif
@@ -130,11 +131,12 @@ constexpr const vf_detail_type *unless_resource(const void *) { return &vf_detai
 #define VF_DETAIL_MUST_FIT(member, ...) \
     VF_DETAIL_STATIC_ASSERT(__VA_ARGS__, "VF_STRUCT cannot compare " #member ": describe its own type, and list it as (type, " #member ")");
 
+/* A member that points at its own struct is spelled as that is, since it was declared by its tag. */
 #define VF_DETAIL_MARKING(alias, T, member, type, pointee, measure, length, role, ...)             \
     VF_DETAIL_STATIC_ASSERT(VF_DETAIL_HAS_TYPE(VF_DETAIL_LEAF(alias), type) && sizeof(alias) == sizeof(void *), \
                             "VF_STRUCT cannot mark " #member ": a mark is for one pointer, listed with its own type"); \
     VF_DETAIL_IF_PAREN(length, VF_DETAIL_MEMBERS_LENGTH, VF_DETAIL_NOTHING)(alias, T, member, length) \
-    VF_DETAIL_BEGIN_MARKING(alias, type, pointee, role) VF_DETAIL_IF_PAREN(length, alias##_length, 0), \
+    VF_DETAIL_BEGIN_MARKING(alias, T, type, pointee, role) VF_DETAIL_IF_PAREN(length, alias##_length, 0), \
         VF_DETAIL_STRING(length), vf_detail_source};
 #define VF_DETAIL_MEMBERS_LENGTH(alias, T, member, length)                                         \
     static uint64_t alias##_length(const void *vf_owner) {                                         \

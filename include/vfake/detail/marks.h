@@ -121,18 +121,18 @@ template <class T> constexpr vf_detail_pointee object_pointee(const char *name) 
 
 #define VF_DETAIL_POINTEE(field, mark, size, ...) \
     &(const vf_detail_pointee){mark, !VF_DETAIL_IS_WRITABLE(field), size, {__VA_ARGS__}}
-#define VF_DETAIL_NO_POINTEE(type, field) 0
-#define VF_DETAIL_STRING_POINTEE(type, field)                                                      \
+#define VF_DETAIL_NO_POINTEE(type, spelling, field) 0
+#define VF_DETAIL_STRING_POINTEE(type, spelling, field)                                                      \
     &vf_detail_strings[VF_DETAIL_IS_WRITABLE(field) + VF_DETAIL_INSIST(sizeof(*field) == 1, "VF_STRING is for pointers to characters")]
-#define VF_DETAIL_BYTES_POINTEE(type, field)                                                       \
+#define VF_DETAIL_BYTES_POINTEE(type, spelling, field)                                                       \
     VF_DETAIL_POINTEE(field, VF_DETAIL_AS_BYTES, 1, .kind = VF_DETAIL_KIND_OF(VF_DETAIL_NUMBER_BEHIND(field)), \
-                      .size = sizeof VF_DETAIL_NUMBER_BEHIND(field), .name = #type)
-#define VF_DETAIL_COUNTED_POINTEE(type, field) \
-    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_COUNTED, __extension__ sizeof(__typeof__(*field)[1]), VF_DETAIL_LAYOUT_OF(*field), .name = #type)
-#define VF_DETAIL_OBJECT_POINTEE(type, field)                                                      \
+                      .size = sizeof VF_DETAIL_NUMBER_BEHIND(field), .name = spelling)
+#define VF_DETAIL_COUNTED_POINTEE(type, spelling, field) \
+    VF_DETAIL_POINTEE(field, VF_DETAIL_AS_COUNTED, __extension__ sizeof(__typeof__(*field)[1]), VF_DETAIL_LAYOUT_OF(*field), .name = spelling)
+#define VF_DETAIL_OBJECT_POINTEE(type, spelling, field)                                                      \
     VF_DETAIL_POINTEE(field, VF_DETAIL_AS_POINTEE,                                                 \
                       VF_DETAIL_DECAYS(*(__typeof__(type) *)0) ? sizeof(type) : __extension__ sizeof(__typeof__(*field)[1]), \
-                      VF_DETAIL_LAYOUT_OF(*field), .name = #type)
+                      VF_DETAIL_LAYOUT_OF(*field), .name = spelling)
 
 /* Whether `x` points at a function, or at something that is not const. It may be no pointer. clang
  * warns of a function there, unless that stands between the two macros below. */

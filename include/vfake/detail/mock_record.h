@@ -45,7 +45,7 @@
     {label, __builtin_offsetof(struct vf_detail_call_##id, name), __alignof__ field, __VA_ARGS__,  \
      {VF_DETAIL_KIND_OF(field), sizeof field, 0, spelling, 0}}
 #define VF_DETAIL_PARAMETER_(id, type, name, pointee, measure, length, role, ...) \
-    VF_DETAIL_FIELD_ENTRY(#name "\0" #length, #type, id, name, vf_detail_sample_##id.name, role(pointee, type, vf_detail_sample_##id.name)),
+    VF_DETAIL_FIELD_ENTRY(#name "\0" #length, #type, id, name, vf_detail_sample_##id.name, role(pointee, type, #type, vf_detail_sample_##id.name)),
 #define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(0, #result, id, vf_result, vf_detail_sample_##id.vf_result, 0, 0)
 #define VF_DETAIL_VOID_ENTRY(id, result) {.offset = sizeof vf_detail_sample_##id}
 

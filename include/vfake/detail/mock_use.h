@@ -85,12 +85,22 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 /* ---- Stubs ---- */
 
+/* Older compilers only warn of a function of another type, which would be called with the wrong arguments. */
+#ifdef __clang__
+#define VF_DETAIL_BEGIN_TYPED _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wincompatible-function-pointer-types\"")
+#else
+#define VF_DETAIL_BEGIN_TYPED _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")
+#endif
+#define VF_DETAIL_END_TYPED _Pragma("GCC diagnostic pop")
+
 #define VF_DETAIL_STUB(kind, text, outline, member, ...)                                           \
     (void)__extension__({                                                                          \
         __auto_type vf_stubbed = &(member);                                                        \
         vf_detail_begin_statement();                                                               \
+        VF_DETAIL_BEGIN_TYPED                                                                      \
         vf_detail_##kind##_as_written(VF_HERE "\0" text "\0" outline, &vf_stubbed->vf_detail,      \
-                                      &(__typeof__(*vf_stubbed->vf_stub)){.vf_first = 0, __VA_ARGS__}); })
+                                      &(__typeof__(*vf_stubbed->vf_stub)){.vf_first = 0, __VA_ARGS__}); \
+        VF_DETAIL_END_TYPED (void)0; })
 
 #define VF_DETAIL_SETS_WHOLE VF_DETAIL_OR_OUTLINED(VF_DETAIL_SETS_WHOLE_, VF_DETAIL_OUTLINED_SETS)
 #define VF_DETAIL_SETS_FIELD VF_DETAIL_OR_OUTLINED(VF_DETAIL_SETS_FIELD_, VF_DETAIL_OUTLINED_SETS)
@@ -137,7 +147,9 @@ vf_detail_calls vf_detail_calls_as_written(vf_detail_mocked *member, const void 
 
 #define VF_DETAIL_SPY(text, member, function)                                                      \
     VF_DETAIL_BLOCK(VF_DETAIL_SITE(text, 0);                                                       \
-                    vf_detail_spy(&vf_site_, &(member).vf_detail, (vf_detail_function)(__typeof__((member).vf_stub->does)){function}))
+                    VF_DETAIL_BEGIN_TYPED                                                          \
+                    vf_detail_spy(&vf_site_, &(member).vf_detail, (vf_detail_function)(__typeof__((member).vf_stub->does)){function}); \
+                    VF_DETAIL_END_TYPED (void)0)
 
 /* Only a constant times 0 is a null pointer constant, and so gives the conditional the other's type. */
 #define VF_DETAIL_IS_CONSTANT_INT(x) \

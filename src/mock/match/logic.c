@@ -94,23 +94,33 @@ const vf_detail_matcher_ops vf_detail_not = {
 
 /* ---- VF_SAME ---- */
 
-/* A typed resource is a struct like any other, and is known only by its layout. */
+/* A typed resource is a struct like any other, and is known only by its layout. Its type may have
+ * another name, so only an argument's provider shows that it is of another type. */
 static const char *bind_same(vf_condition *condition, const vf_binding *binding) {
-    (void)binding;
     const vf_detail_parameter *subject = condition->subject;
     const bool is_resource =
         vf_subject_kind(condition) == VF_DETAIL_KIND_RESOURCE ||
         (vf_subject_kind(condition) == VF_DETAIL_KIND_OPAQUE &&
          subject->type.size == sizeof(vf_resource) && subject->alignment >= _Alignof(vf_resource));
-    if (!is_resource) return "VF_SAME is for resources";
+    if (!is_resource || vf_type_described(subject->type, binding->source).members)
+        return "VF_SAME is for resources";
+    if (!VF_SMALL_MEMORY && vf_subject_kind(condition) == VF_DETAIL_KIND_OPAQUE) {
+        const char *type = vf_resource_type_at(condition->matcher.as.resource.impl);
+        condition->may_doubt =
+            type && !(subject->type.name && vf_type_names_agree(subject->type.name, type));
+    }
     return condition->matcher.as.resource.impl ? NULL : "VF_SAME was given a zeroed resource";
 }
 
 static bool is_same_resource(const vf_condition *condition, vf_question question) {
     const char *at = question.base + condition->offset;
-    return VF_LOAD(vf_handle, at) == condition->matcher.as.resource.handle &&
-           VF_LOAD(const vf_impl *, at + offsetof(vf_resource, impl)) ==
-               condition->matcher.as.resource.impl;
+    const vf_resource wanted = condition->matcher.as.resource;
+    const vf_impl *impl = VF_LOAD(const vf_impl *, at + offsetof(vf_resource, impl));
+    if (impl == wanted.impl) return VF_LOAD(vf_handle, at) == wanted.handle;
+    if (VF_SMALL_MEMORY || !condition->may_doubt) return false;
+    const char *type = vf_resource_type_at(impl), *wanted_type = vf_resource_type_at(wanted.impl);
+    return type && wanted_type && strcmp(type, wanted_type) != 0 &&
+           vf_in_doubt("VF_SAME was given a resource of another type", question);
 }
 
 static bool resources_differ(const vf_condition *condition, const vf_condition *other) {

@@ -26,6 +26,15 @@ static bool may_hold_struct(const vf_detail_parameter *subject) {
             (subject->type.name && vf_type_names_agree(subject->type.name, "void")));
 }
 
+static bool is_mocked_resource(const vf_detail_type *type, const char *source) {
+    return type->name && vf_mock_type_find(vf_type_word(type->name), source);
+}
+
+static bool hides_no_pointer(const vf_detail_type *items, void *source) {
+    return items->members || vf_kind_of(items) != VF_DETAIL_KIND_OPAQUE ||
+           items->size % sizeof(void *) != 0 || is_mocked_resource(items, *(const char **)source);
+}
+
 static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, const char *source) {
     const vf_detail_parameter *subject = condition->subject;
     const vf_detail_type held = vf_held_type(subject, source);
@@ -34,9 +43,10 @@ static vf_hidden_pointers hidden_pointers_in(const vf_condition *condition, cons
     if (!held.members && may_hold_struct(subject)) return VF_POINTERS_IF_ALIGNED;
     if (vf_kind_of(&held) != VF_DETAIL_KIND_OPAQUE || held.size % sizeof(void *) != 0)
         return VF_NO_POINTERS;
+    if (!vf_all_marked_items(&held, hides_no_pointer, (void *)&source)) return VF_ALL_POINTERS;
     if (held.members)
         return keeps_texts || !vf_type_has_targets(&held) ? VF_NO_POINTERS : VF_MAYBE_POINTERS;
-    const bool is_resource = held.name && vf_mock_type_find(vf_type_word(held.name), source);
+    const bool is_resource = is_mocked_resource(&held, source);
     return is_resource || subject->alignment < _Alignof(void *) ? VF_NO_POINTERS
                                                                 : VF_MAYBE_POINTERS;
 }

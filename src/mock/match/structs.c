@@ -147,7 +147,10 @@ static bool is_named_otherwise(const vf_condition *condition, const vf_detail_ty
 static const char *bind_field(vf_condition *condition, const vf_binding *binding) {
     const vf_parts *parts = condition->matcher.as.parts;
     const vf_detail_member *field = &parts->as.field.member;
-    const vf_detail_type declared = declared_struct(condition, binding->source);
+    vf_detail_type declared = declared_struct(condition, binding->source);
+    if (declared.kind == VF_DETAIL_KIND_RESOURCE &&
+        (strcmp(field->name, "handle") == 0 || strcmp(field->name, "impl") == 0))
+        declared.kind = parts->as.field.owner.kind; /* `self` is declared as an erased one. */
     const char *misfit = misfit_of_type(&declared, &parts->as.field.owner, binding->source);
     if (misfit || !vf_type_can_be_followed(&declared, binding->problem)) return misfit;
 
@@ -367,6 +370,7 @@ static const char *bind_objects(vf_condition *condition, const vf_binding *bindi
         vf_narrow_enums(binding->problem, &part.type, items, parts->as.objects.count, narrowed);
         items = narrowed;
     }
+    vf_refuse_unknown_targets(binding->problem, &part.type, items);
     vf_refuse_cut_members(binding->problem, parts->as.objects.spelling, &part.type, items);
     const vf_matcher equal = {.ops = &equal_objects, .as.bytes = {items, size}};
     bind_part(condition, &equal, part, is_pointer_subject(condition) ? "*" : "", "", binding);

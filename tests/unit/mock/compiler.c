@@ -137,6 +137,16 @@ VF_TEST_EACH(no_spelling_hides_an_option, spellings) {
     VF_ASSERT_CONTAINS(shell("%s/options", scratch_folder()).output, row->words);
 }
 
+VF_TEST(a_function_of_another_type_is_no_mere_warning, .variants = "STUB,SPY") {
+    const char *source = scratch_file(
+        "typed.c", vf_format("#include <vfake/mock.h>\nVF_MOCK_FUNCTION(int, get, (int, key));\n"
+                             "int other(void *);\nvoid t(void) { VF_%s(get_mock, %s other); }\n",
+                             vf_variant(), strcmp(vf_variant(), "STUB") == 0 ? ".does =" : ""));
+    const shell_result built = shell(USER_CC " -Wno-error -fsyntax-only %s", source);
+    VF_ASSERT_NE(built.status, 0);
+    VF_ASSERT_CONTAINS(built.output, "incompatible");
+}
+
 VF_TEST(no_expansion_of_a_matcher_or_an_output_is_kept_as_text) {
     const char *object = vf_format("%s/shapes.o", scratch_folder());
     const shell_result built =

@@ -64,3 +64,69 @@ FAILS(a_ring_is_refused, "is it a ring?", transmit(&ring))
 FAILS(so_is_a_length_that_wrapped, "did a subtraction wrap round?", transmit(&(packet){.bytes = buffer, SIZE_MAX}))
 FAILS(so_is_one_that_would_move_with_its_copy, "depends on where its bytes lie", scan((range){buffer, buffer + 2}))
 // clang-format on
+
+/* ---- Structs behind marks that have no description under their spelling ---- */
+
+typedef struct user_s {
+    const char *name;
+} user;
+VF_STRUCT(user, name);
+typedef struct {
+    const struct user_s *who;
+} request;
+VF_STRUCT(request, (const struct user_s *, who, VF_POINTEE));
+VF_MOCK_STATIC(void, submit, (request, it));
+
+typedef struct node_s {
+    int value;
+    const struct node_s *next;
+} node;
+VF_STRUCT(node, value, (const struct node_s *, next, VF_POINTEE));
+
+typedef struct {
+    const lamp *first;
+} lighting;
+VF_STRUCT(lighting, (const lamp *, first, VF_POINTEE));
+
+static void submit_ada(void) { submit((request){&(user){strcpy(text, "ada")}}); }
+
+static bool accepts_any_request(const void *it, void *context) { return it != context; }
+
+/* ---- Resources ---- */
+
+#define GATE_METHODS (void, shut)
+VF_RESOURCE(gate, GATE_METHODS);
+VF_MOCK(gate, GATE_METHODS);
+typedef lamp light;
+VF_MOCK_STATIC(void, dim, (light, it));
+
+typedef struct {
+    lamp_impl impl;
+} fake_lamp;
+#define FAKE_LAMP fake_lamp
+
+#define A_LAMP(handle) lamp_create_custom(handle, &lamps)
+#define A_GATE gate_create_custom(1, &gate_mock_new()->impl)
+
+// clang-format off
+FAILS(an_assertion_refuses_an_unknown_struct, "no VF_STRUCT has that name",
+      const user ada = {"ada"}; VF_ASSERT_EQ_AS(request, {&ada}, {&ada}))
+FAILS(so_does_a_matcher, "no VF_STRUCT has that name",
+      const user ada = {"ada"}; submit_ada(); VF_ASSERT_CALLED(submit_mock, 0, .it = VF_EQ_AS(request, {&ada})))
+FAILS(so_does_a_predicate_in_a_check, "was not kept", submit_ada(); VF_ASSERT_CALLED(submit_mock, 1, .it = VF_WHERE(accepts_any_request)))
+FAILS(its_text_is_not_read_from_a_history, "was not kept", submit_ada(); VF_ASSERT_EQ(VF_CALL(submit_mock, 0).it.who->name, "ada"))
+PASSES(a_list_may_spell_its_own_type_by_its_tag,
+       const node a = {3, NULL}, b = {3, NULL}, c = {2, &a}, d = {2, &b}; VF_ASSERT_EQ_AS(node, {1, &c}, {1, &d}))
+PASSES(a_resource_needs_no_description, const lamp a = A_LAMP(1), b = a; VF_ASSERT_EQ_AS(lighting, {&a}, {&b}))
+
+FAILS(a_check_refuses_a_resource_of_another_type, "another type", dim(A_LAMP(1)); VF_ASSERT_CALLED(dim_mock, 0, .it = VF_SAME(A_GATE)))
+FAILS(so_does_a_prohibition, "another type",
+      const gate front = A_GATE; VF_STUB(dim_mock); VF_STUB(dim_mock, .when.it = VF_SAME(front), .times = 0); dim(A_LAMP(2)))
+PASSES(a_resources_type_may_have_another_name, dim(A_LAMP(1));
+       VF_ASSERT_CALLED(dim_mock, 1, .it = VF_SAME(A_LAMP(1)));
+       VF_ASSERT_CALLED(dim_mock, 0, .it = VF_SAME(lamp_create_custom(1, VF_NEW(lamp_impl)))))
+PASSES(self_has_fields, gate_mock *mock = gate_mock_new(); gate_shut(gate_create_custom(7, &mock->impl));
+       VF_ASSERT_CALLED(mock->shut, 1, .self = VF_FIELD(gate, handle, VF_EQ(7))))
+PASSES(a_macro_may_name_a_provider, FAKE_LAMP *fake = VF_NEW(FAKE_LAMP); const lamp it = lamp_create_custom(1, &fake->impl);
+       VF_ASSERT_EQ(VF_PROVIDER(FAKE_LAMP, it), fake))
+// clang-format on
