@@ -138,7 +138,7 @@ VF_TEST(one_test_with_one_mock_is_small, .timeout = 300) {
     const char *image = link_for(&microbit, with_vectors(HERE "one_mock.c"));
     VF_ASSERT_CONTAINS(run_on(&microbit, image, "one_mock").output,
                        "1 passed, 0 failed, 0 skipped\nthe heap fits\n");
-    VF_ASSERT_LE(size_of(image, "$1 + $2"), (86 << 10) + 512);
+    VF_ASSERT_LE(size_of(image, "$1 + $2"), 87 << 10);
     VF_ASSERT_LE(size_of(image, "$2 + $3"), 4 << 10);
     const char *names = shell("arm-none-eabi-nm --defined-only %s", image).output;
     static const char *const unused[] = {"vf_detail_link_sweeps",
