@@ -337,17 +337,23 @@ static void *wait_for_ever(void *done) {
     return NULL;
 }
 
+static bool are_free(int lowest) {
+    const int first = dup(STDERR_FILENO), second = dup(STDERR_FILENO);
+    return (close(first) | close(second)) == 0 && first == lowest && second == lowest + 1;
+}
+
+/* The thread that keeps time going may have a file below /proc open at any one moment. */
 WITH_CLOCK(waits_beside_a_blocked_thread_leave_no_descriptor_open) {
+    const int lowest = dup(STDERR_FILENO);
+    VF_ASSERT_EQ(close(lowest), 0);
     vf_redirect(.clock = clock);
     event *done = new_event();
     pthread_t thread;
     VF_ASSERT_EQ(pthread_create(&thread, NULL, wait_for_ever, done), 0);
-    const int lowest = dup(STDERR_FILENO);
-    VF_ASSERT_EQ(close(lowest) | poll(NULL, 0, 1000), 0);
-    VF_ASSERT_EQ(dup(STDERR_FILENO), lowest);
-    VF_ASSERT_EQ(dup(STDERR_FILENO), lowest + 1);
+    VF_ASSERT_EQ(poll(NULL, 0, 1000), 0);
+    VF_ASSERT_EVENTUALLY(are_free(lowest));
     set_event(done);
-    VF_ASSERT_EQ(pthread_join(thread, NULL) | close(lowest) | close(lowest + 1), 0);
+    VF_ASSERT_EQ(pthread_join(thread, NULL), 0);
 }
 
 static void *lock_and_leave(void *mutex) { return pthread_mutex_lock(mutex) ? NULL : mutex; }
