@@ -13,7 +13,7 @@ CORE_SOURCES_bare := src/port/bare/core/*.c
 
 TEST_SOURCES_any := src/base/*.c src/port/*.c src/scope/*.c src/value/*.c src/assert/*.c
 TEST_SOURCES_any += src/mock/*.c src/mock/match/*.c src/data/*.c src/inject/*.c src/runner/*.c
-TEST_SOURCES_any += src/runner/sweep/*.c src/twin/*.c fakes/*.c fakes/*/*.c
+TEST_SOURCES_any += src/runner/sweep/*.c src/twin/*.c src/tape/*.c fakes/*.c fakes/*/*.c
 TEST_SOURCES_posix := src/port/posix/*.c
 TEST_SOURCES_windows := src/port/windows/*.c
 TEST_SOURCES_bare := src/port/bare/*.c

@@ -20,6 +20,7 @@ src/value
 src/assert
 src/mock src/data fakes
 src/twin
+src/tape
 src/inject
 src/runner
 src/redirect src/tools'

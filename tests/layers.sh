@@ -28,7 +28,7 @@ forbid "$runner" include/vfake/data.h include/vfake/inject.h
 forbid "$runner|$mock|$data|$fakes|scope/|value/|assert/" src/port
 
 # Only the port knows the platform. The tools, the redirect library and the real providers are POSIX's.
-portable='src/core src/scope src/value src/assert src/mock src/data src/inject src/runner src/twin fakes'
+portable='src/core src/scope src/value src/assert src/mock src/data src/inject src/runner src/twin src/tape fakes'
 forbid 'unistd\.h|pthread\.h|poll\.h|dlfcn\.h|windows\.h|sys/(mman|wait|prctl|ioctl)|port/(posix|windows|bare)/' $portable
 if grep -rsnE '__(linux|unix|APPLE|FreeBSD|MINGW32)__|_WIN32|VF_PLATFORM_' $portable; then
     echo "lint: test for a capability of vfake/detail/platform.h, not for a platform"

@@ -18,7 +18,8 @@ patterns_for() {
     src/base/* | src/scope/* | src/value/* | src/assert/*) echo "unit/check unit/scope unit/fakes unit/mock unit/core unit/twin unit/data unit/redirect $from_cpp" ;;
     src/mock/*) echo "unit/mock $from_cpp unit/wraps unit/redirect" ;;
     src/redirect/*) echo 'unit/redirect ecosystem/redirect_tools ecosystem/redirect_libraries' ;;
-    src/twin/*) echo 'unit/twin contract/fs' ;;
+    src/twin/*) echo 'unit/twin unit/tape contract/fs' ;;
+    src/tape/*) echo 'unit/tape' ;;
     src/core/*) echo 'unit/core* unit/factory*' ;;
     src/inject/*) echo 'unit/data unit/runner' ;;
     src/runner/propert*) echo 'unit/data unit/runner ecosystem/runner_tools' ;;

@@ -100,6 +100,7 @@ class gtest_listener : public testing::EmptyTestEventListener {
         vf_detail_gtest_settle_death();
         if (test.result()->Skipped() || test.result()->HasFatalFailure())
             vf_detail_cut_test_short();
+        if (test.result()->Failed()) vf_detail_note_runners_failure();
         vf_test_end();
     }
 

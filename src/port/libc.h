@@ -108,6 +108,12 @@
 #define trunc(...) VF_OWN(trunc, __VA_ARGS__)
 #define truncl(...) VF_OWN(truncl, __VA_ARGS__)
 
+/* Reads the nearest real of that size. Firmware's own strtod, below, reads only short ones. */
+static inline long double vf_read_real(const char *text, size_t size, char **end) {
+    if (size == sizeof(float)) return strtof(text, end);
+    return size == sizeof(double) ? strtod(text, end) : strtold(text, end);
+}
+
 #if VF_PLATFORM_WINDOWS
 #include "port/windows/libc.h"
 #else

@@ -85,6 +85,20 @@ unsigned vf_terminal_width(FILE *stream);
 /* Returns a stream to the real stdout, or NULL, and sends what is printed there to stderr. */
 FILE *vf_divert_stdout(void);
 
+/* ---- Replacing a file whole ---- */
+
+/* Gives a path that leads to that file from any working folder, for vf_heap_free. The file need not
+ * exist. It gives NULL and errno if something other than a regular file has that name. */
+char *vf_path_to_replace(const char *path);
+
+/* Makes `from` durable, and renames it over `to`. It gives false and errno on failure. */
+bool vf_replace_file(const char *from, const char *to);
+
+/* After this call, and with glibc only, the flag is set for the older exit handlers of a process
+ * that exits with a status other than 0. */
+void vf_watch_exit_status(void);
+extern bool vf_exit_is_failure;
+
 /* ---- Memory ---- */
 
 /* Zeroed memory that later children share, at the same address. A page costs nothing until it is

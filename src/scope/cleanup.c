@@ -122,6 +122,7 @@ static void run_stacks(stage last) {
 void vf_scope_clean_up(void) {
     run_stacks(TEARDOWN);
     if (vf_watchers.tell_lasting_fakes && vf_current.outcome) vf_watchers.tell_lasting_fakes(true);
+    if (vf_watchers.after_teardown) vf_watchers.after_teardown();
     run_stacks(MEMORY);
     if (vf_lock_depth > 0 && vf_current.outcome) release_forgotten_lock();
 }

@@ -37,6 +37,8 @@ bool vf_sweep_surveys(const char *label) {
     return source && source->surveys(label);
 }
 
+bool vf_test_is_swept(void) { return fault_source != NULL; }
+
 bool vf_faults_are_paused(void) {
     vf_lock_library();
     const bool are_paused = faults_now()->pauses > 0;

@@ -65,6 +65,7 @@ static void leave_test(void) {
  * left by a jump looks just like one that passed. */
 static void close_abandoned(void) {
     end_tear_down();
+    outcome.may_have_failed = true;
     if (is_open() && close_test()) has_untold_failure = true;
 }
 
@@ -192,6 +193,8 @@ static void stop_by_throwing(void) {
             is_in_vain ? "the code under test keeps catching the exception that would end it"
                        : "its runner did not throw an exception to end it");
 }
+
+void vf_detail_note_runners_failure(void) { outcome.may_have_failed = true; }
 
 void vf_detail_begin_cpp_test(vf_detail_cpp_runner runner) {
     if (!runner.report || !runner.stop)

@@ -75,6 +75,7 @@ typedef struct vf_outcome {
     atomic_bool cut_short;
     atomic_bool abort_is_explained; /* The report says why the process aborts. */
     bool skipped, has_failure_text;
+    bool may_have_failed; /* Another runner has failed the test, or has not said how it ended. */
     size_t length, appendix_length;
     char replay[VF_REPLAY_SIZE];
     /* This is the summary of a checker's first report. */
@@ -142,6 +143,7 @@ typedef struct vf_scope_watchers {
     void (*check_wraps)(void), (*on_test_begin)(void);
     void (*on_suite_begin)(void), (*on_suite_end)(void);
     void (*tell_lasting_fakes)(bool test_has_ended); /* for vf_detail_watch_tests */
+    void (*after_teardown)(void);
     void (*end_closures)(void); /* It destroys the C++ callables of the test's stubs. */
     void (*end_pauses)(void), (*end_suites_redirect)(void);
 
@@ -325,6 +327,7 @@ void vf_faults_follow(const vf_fault_source *source);
  * notice of pauses, and holds until the clean-up has ended. */
 bool vf_sweep_surveys(const char *label);
 
+bool vf_test_is_swept(void);
 bool vf_faults_are_paused(void);
 
 /* Whether the test has called vf_faults_allow_fork, and its function agrees now. Hold the lock. */

@@ -117,20 +117,31 @@ static bool has_disposed(const vf_twin_call *call, const call_endings *ends) {
 
 /* ---- The call ---- */
 
-vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool arguments_last) {
-    const bool has_turn = !method->blocks && take_turn((uintptr_t)__builtin_frame_address(0));
+static vf_twin_pair *pair_called(const char *records) {
+    return vf_handle_to_pointer(VF_LOAD(vf_handle, records + sizeof(vf_detail_call_head)));
+}
+
+static void report_problem(const vf_twin_call *call, const vf_text *problem) {
+    if (call->self->root->differences)
+        vf_text_add(call->self->root->differences, problem->items);
+    else if (!vf_twins_have_parted())
+        vf_twin_report(call->plan->type,
+                       call->is_refused ? "a twin cannot check" : "a twin's sides differ at",
+                       problem);
+}
+
+vf_status vf_twin_call_sides(vf_detail_twin_method *method, char *records, bool arguments_last) {
     const size_t size = method->signature.call_size;
-    vf_twin_call call = {
-        .self = vf_handle_to_pointer(VF_LOAD(vf_handle, records + sizeof(vf_detail_call_head))),
-        .caller = records,
-        .sides = {records + size, records + 2 * size}};
+    vf_twin_call call = {.self = pair_called(records),
+                         .caller = records,
+                         .sides = {records + size, records + 2 * size}};
     const int callers_errno = errno;
     call_endings ends = {.errno_before = callers_errno};
 
     vf_lock_library();
     call.plan = vf_twin_plan_of(call.self->type, method);
     vf_twin_split(&call);
-    const bool calls_both = !call.is_refused && !vf_twins_have_parted();
+    const bool calls_both = !call.is_refused && !vf_twins_have_parted() && !call.self->root->tape;
     struct vf_panic_trap *trap = method->instead && calls_both ? NULL : vf_trap_open();
     vf_unlock_library();
 
@@ -154,18 +165,23 @@ vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool a
     if (has_disposed(&call, &ends)) vf_twin_end(call.self);
     vf_twin_note_call(call.plan, call.caller, arguments_last, ends.panics[VF_FIRST_SIDE]);
     const vf_text *problem = call.problem.count ? &call.problem : &disposal;
-    if (problem->count && !vf_twins_have_parted())
-        vf_twin_report(call.plan->type,
-                       call.is_refused ? "a twin cannot check" : "a twin's sides differ at",
-                       problem);
+    if (problem->count) report_problem(&call, problem);
     if (problem->count) vf_text_free(&call.problem), vf_text_free(&disposal);
     if (ends.panics[VF_FIRST_SIDE])
         vf_error(ends.panics[VF_FIRST_SIDE], "%s", ends.sentences[VF_FIRST_SIDE]);
     vf_twin_free_sides(&call);
     vf_unlock_library();
-    if (has_turn) end_turn();
     errno = first_errno == ends.errno_before ? callers_errno : first_errno;
     return ends.panics[VF_FIRST_SIDE];
+}
+
+vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool arguments_last) {
+    const bool has_turn = !method->blocks && take_turn((uintptr_t)__builtin_frame_address(0));
+    vf_twin_pair *pair = pair_called(records);
+    const vf_status panic = pair->root->tape ? pair->root->tape->call(pair, method, records)
+                                             : vf_twin_call_sides(method, records, arguments_last);
+    if (has_turn) end_turn();
+    return panic;
 }
 
 void vf_detail_twin_call(vf_detail_twin_method *method, void *records) {

@@ -180,7 +180,7 @@ static vf_twin_pair *twin_before(const vf_twin_call *call, int side, const vf_re
 static void add_child(vf_text *out, const char *label, const vf_twin_pair *pair) {
     if (pair)
         vf_text_printf(out, "%sthe same resource as before, %s #%zu\n", label, pair->type->name,
-                       pair->number);
+                       vf_twin_number(pair));
     else
         vf_text_printf(out, "%sa new resource\n", label);
 }
@@ -302,19 +302,22 @@ void vf_twin_compare(vf_twin_call *call, bool compares_values) {
 
 /* ---- Errors ---- */
 
-/* A word of a name begins the name, or follows an underscore, or has a capital. */
-static bool names_a_status(const char *spelling) {
-    static const char *const words[] = {"status", "result", "err"};
-    for (const char *at = spelling; *at; at++) {
+bool vf_name_has_word(const char *name, const char *word, bool is_whole) {
+    for (const char *at = name; *at; at++) {
         const bool begins_word =
-            at == spelling || at[-1] == '_' || at[-1] == ' ' || (*at < 'a' && at[-1] >= 'a');
-        for (size_t i = 0; begins_word && i < sizeof words / sizeof *words; i++) {
-            size_t same = 0;
-            while (words[i][same] && (at[same] | 0x20) == words[i][same]) same++;
-            if (!words[i][same]) return true;
-        }
+            at == name || at[-1] == '_' || at[-1] == ' ' || (*at < 'a' && at[-1] >= 'a');
+        size_t same = 0;
+        while (begins_word && word[same] && (at[same] | 0x20) == word[same]) same++;
+        if (!word[same] && (!is_whole || at[same] < 'A' || at[same] == '_' ||
+                            (at[same] < 'a' && at[same - 1] >= 'a')))
+            return true;
     }
     return false;
+}
+
+static bool names_a_status(const char *spelling) {
+    return vf_name_has_word(spelling, "status", false) ||
+           vf_name_has_word(spelling, "result", false) || vf_name_has_word(spelling, "err", false);
 }
 
 bool vf_twin_result_is_error(const vf_twin_plan *plan, const char *record, int64_t *error) {

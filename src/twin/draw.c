@@ -120,7 +120,8 @@ static bool can_dispose(const vf_explorer *self, const vf_twin_pair *pair) {
 static bool can_use(const vf_explorer *self, const vf_twin_pair *pair,
                     const vf_detail_twin_type *type, vf_twin_use use) {
     if ((type && pair->type != type) || !is_safe_to_use(pair)) return false;
-    if (pair->root != self->root->root) return use == VF_AS_ARGUMENT && !pair->parent;
+    if (pair->root != self->root->root)
+        return use == VF_AS_ARGUMENT && !pair->root->tape && !self->root->tape && !pair->parent;
     return use != VF_TO_DISPOSE || can_dispose(self, pair);
 }
 
@@ -277,6 +278,11 @@ static drawn_level level_behind(const vf_twin_part *buffer, unsigned depth) {
 
 static void prepare(vf_explorer *self, const vf_twin_part *part, char *owner, drawn_level level);
 
+static bool stays_zeroed(const vf_explorer *self, const vf_twin_part *buffer) {
+    vf_output_test *is_output = *vf_twin_tapes_outputs();
+    return is_output && is_output(self->plan, buffer);
+}
+
 static void prepare_buffer(vf_explorer *self, const vf_twin_part *buffer, char *owner,
                            drawn_level level) {
     const vf_detail_mark mark = buffer->pointee->mark;
@@ -293,6 +299,7 @@ static void prepare_buffer(vf_explorer *self, const vf_twin_part *buffer, char *
     }
     if (mark != VF_DETAIL_AS_POINTEE)
         VF_PUSH(self->buffers, (sized_buffer){buffer, owner, target, size, level.depth});
+    if (stays_zeroed(self, buffer)) return;
     for (size_t at = 0; at < size; at += buffer->item->type.size)
         prepare(self, buffer->item, target + at, level_behind(buffer, level.depth));
 }
@@ -443,7 +450,7 @@ static void fit_buffers(vf_explorer *self) {
         memcpy(grown.memory, old.memory, old.size);
         move_owners(self, &old, grown.memory);
         self->buffers.items[i] = grown;
-        fill_items(self, &grown, old.size);
+        if (!stays_zeroed(self, old.part)) fill_items(self, &grown, old.size);
     }
 }
 

@@ -7,6 +7,10 @@ void vf_detail_twin_register(const vf_detail_twin_type *type) {
     vf_catalog_add(&twin_types, type->name, type->source, type);
 }
 
+const vf_detail_twin_type *vf_twin_type_named(const char *name, const char *source) {
+    return vf_catalog_find(&twin_types, name, source);
+}
+
 /* ---- Parts ---- */
 
 static const vf_twin_members *members_of(const vf_detail_type *type, const char *source);

@@ -76,8 +76,10 @@ static unsigned refuse(vf_twin_call *call, const vf_twin_part *part, const vf_tw
 static unsigned gather_resource(vf_twin_call *call, char *at, bool may_be_stale) {
     if (may_be_stale) vf_checkers_take_as_set(at, sizeof(vf_resource));
     const vf_twin_pair *pair = vf_twin_pair_of(VF_LOAD(vf_resource, at), may_be_stale);
-    if (pair) APPEND(call, patches, (twin_patch){at, pair, NULL});
-    return pair ? HOLDS_TWIN : 0;
+    /* To any other twin, a tape's resource is a plain one. */
+    if (!pair || pair->root->tape != call->self->root->tape) return 0;
+    APPEND(call, patches, (twin_patch){at, pair, NULL});
+    return HOLDS_TWIN;
 }
 
 /* A twin is known by its bytes. Any other pointer in such a struct could be a callback. */
@@ -423,7 +425,10 @@ static void note_answer(vf_twin_call *call, const vf_twin_part *part, char *owne
         return;
     }
     const vf_resource first = VF_LOAD(vf_resource, at),
-                      second = VF_LOAD(vf_resource, vf_twin_to_side(call, VF_SECOND_SIDE, place));
+                      second =
+                          call->self->root->tape
+                              ? call->self->sides[VF_SECOND_SIDE]
+                              : VF_LOAD(vf_resource, vf_twin_to_side(call, VF_SECOND_SIDE, place));
     if (!vf_twin_holds_resource(at, before)) return;
     if (vf_are_one_resource(first, second)) {
         call->plan->tally.gave_shared = true;

@@ -125,15 +125,20 @@ typedef struct lent_argument {
 typedef struct {
     const lent_argument *newest, *newest_overwritten;
     unsigned overwritings;
+    vf_output_test *is_tapes_output;
 } lent_arguments;
 
 VF_TEST_STATE(lent_arguments, loans);
 
 void vf_twin_lend(char *bytes, size_t size, size_t item_size) {
-    if (size <= item_size || loans()->overwritings == VF_MOST_OVERWRITINGS) return;
+    if (size <= item_size || loans()->is_tapes_output ||
+        loans()->overwritings == VF_MOST_OVERWRITINGS)
+        return;
     loans()->newest = VF_NEW(lent_argument, loans()->newest, bytes,
                              memcpy(vf_alloc(size), bytes, size), size, item_size);
 }
+
+vf_output_test **vf_twin_tapes_outputs(void) { return &loans()->is_tapes_output; }
 
 bool vf_twin_can_overwrite(void) { return loans()->newest != loans()->newest_overwritten; }
 
@@ -332,8 +337,13 @@ void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const
 
 /* ---- Being disposed ---- */
 
+static bool is_stand_in(const vf_twin_pair *pair) {
+    return pair->root->tape && pair->root->tape->is_stand_in;
+}
+
 bool vf_side_tracks_disposal(vf_resource side) {
     const vf_twin_pair *pair = vf_twin_pair_of(side, false);
+    if (pair && is_stand_in(pair)) return pair->is_spent;
     if (pair) return vf_side_tracks_disposal(pair->sides[VF_FIRST_SIDE]);
     if (!vf_is_mock(side.impl)) return side.impl->is_disposed != NULL;
     const vf_resource inner = vf_inner_resource(vf_mock_of(side.impl), side.handle);
@@ -342,11 +352,11 @@ bool vf_side_tracks_disposal(vf_resource side) {
 
 void vf_twin_compare_disposal(vf_text *details, const vf_twin_pair *pair) {
     const vf_resource first = pair->sides[VF_FIRST_SIDE], second = pair->sides[VF_SECOND_SIDE];
-    if (!first.impl->is_disposed) return;
+    if (!first.impl->is_disposed || pair->root->tape) return;
     const bool is_disposed = vf_side_is_disposed(first);
     if (is_disposed == vf_side_is_disposed(second) || !vf_side_tracks_disposal(first)) return;
     vf_text_printf(details, "%s #%zu is disposed on the %s side, but not on the %s\n",
-                   pair->type->name, pair->number, is_disposed ? "first" : "second",
+                   pair->type->name, vf_twin_number(pair), is_disposed ? "first" : "second",
                    is_disposed ? "second" : "first");
     if (!second.impl->is_disposed)
         vf_text_add(details, "the second provider can't say so until it has .base.is_disposed\n");
@@ -354,6 +364,7 @@ void vf_twin_compare_disposal(vf_text *details, const vf_twin_pair *pair) {
 
 bool vf_detail_twin_is_disposed(vf_resource self) {
     const vf_twin_pair *pair = vf_twin_pair_of(self, false);
+    if (is_stand_in(pair)) return pair->is_spent;
     vf_text details = {0}, lines = {0};
     vf_lock_library();
     const bool have_parted = vf_twins_have_parted();

@@ -92,6 +92,9 @@ typedef struct vf_twin_plan {
     vf_twin_part parts[]; /* The result's comes last. */
 } vf_twin_plan;
 
+/* NULL if the type has no VF_TWIN. */
+const vf_detail_twin_type *vf_twin_type_named(const char *name, const char *source);
+
 vf_twin_plan *vf_twin_plan_new(const vf_detail_twin_type *type, vf_detail_twin_method *method);
 
 static inline vf_twin_plan *vf_twin_plan_of(const vf_detail_twin_type *type,
@@ -133,6 +136,14 @@ void vf_twin_explain_refusal(vf_text *out, const vf_twin_plan *plan, const vf_tw
 
 /* ---- twin.c ---- */
 
+struct vf_twin_pair;
+
+/* A tape's recorder or stand-in is a twin with no second side, whose calls go to this function. */
+typedef struct vf_twin_tape {
+    vf_status (*call)(struct vf_twin_pair *pair, vf_detail_twin_method *method, char *records);
+    bool is_stand_in;
+} vf_twin_tape;
+
 /* A twin's handle points at its pair. */
 typedef struct vf_twin_pair {
     vf_entry by_sides, by_address, by_side[VF_SIDES];
@@ -145,7 +156,18 @@ typedef struct vf_twin_pair {
     const vf_twin_plan *giver; /* the method that gave it first, or NULL */
     bool has_ended;            /* It is disposed, so a provider may use its handle anew. */
     bool has_come_again;       /* That method has given it more than once. */
+
+    /* These are for tapes. Only a root has the first two, and each may be NULL. */
+    vf_twin_tape *tape;
+    vf_text *differences; /* It takes the lines that would otherwise fail the test. */
+    size_t number_on_tape;
+    bool is_spent; /* The tape has seen it disposed. */
 } vf_twin_pair;
+
+/* The number that reports give it. */
+static inline size_t vf_twin_number(const vf_twin_pair *pair) {
+    return pair->number_on_tape ? pair->number_on_tape : pair->number;
+}
 
 static inline bool vf_are_one_resource(vf_resource a, vf_resource b) {
     return a.handle == b.handle && a.impl == b.impl;
@@ -191,6 +213,11 @@ void vf_twin_lend(char *bytes, size_t size, size_t item_size);
 /* Overwriting all that was lent shows whether a side has kept a pointer in place of a copy. */
 bool vf_twin_can_overwrite(void);
 void vf_twin_overwrite(void);
+
+/* A tape would show neither that nor what an output held before its call. So once a test has set
+ * this, it lends nothing, and draws zeroes for each buffer that the function calls an output. */
+typedef bool vf_output_test(const vf_twin_plan *plan, const vf_twin_part *buffer);
+vf_output_test **vf_twin_tapes_outputs(void);
 
 /* Fails the test over the call that was noted last. */
 void vf_twin_report(const vf_detail_twin_type *type, const char *headline, const vf_text *details);
@@ -261,6 +288,10 @@ void vf_twin_free_sides(vf_twin_call *call);
  * sides must give a resource or neither, since a twin needs two. */
 void vf_twin_compare(vf_twin_call *call, bool compares_values);
 
+/* A word of a name begins the name, or follows an underscore, or has a capital. `word` is in small
+ * letters, and may be only the start of one unless `is_whole`. */
+bool vf_name_has_word(const char *name, const char *word, bool is_whole);
+
 /* Gives true, and the number that stands for it, if the record's result says that a call failed. */
 bool vf_twin_result_is_error(const vf_twin_plan *plan, const char *record, int64_t *error);
 
@@ -271,6 +302,9 @@ void vf_twin_compare_errno(vf_twin_call *call, int before, const int after[VF_SI
 /* As vf_detail_twin_call, but it returns the status of the first side's panic, or VF_OK. Call it
  * with no lock. */
 vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool arguments_last);
+
+/* The same within the turn, and for a recorder on its one side. */
+vf_status vf_twin_call_sides(vf_detail_twin_method *method, char *records, bool arguments_last);
 
 /* ---- draw.c. Call these between vf_draw_begin and vf_draw_end, unless they draw nothing. ---- */
 

@@ -122,7 +122,7 @@ static void print_members(vf_text *out, const vf_detail_type *type, const char *
     vf_text_add(out, "}");
 }
 
-static const char *enumerator_of(const vf_detail_type *type, const vf_value *value) {
+const char *vf_enumerator_of(const vf_detail_type *type, const vf_value *value) {
     for (const vf_detail_member *it = type->members; it && it->name; it++)
         if (it->position == value->as_signed) return it->name;
     return NULL;
@@ -156,8 +156,8 @@ static void print_item(vf_text *out, const vf_detail_type *type, const char *at,
         print_members(out, type, at, reach);
     else if (value.kind == VF_DETAIL_KIND_OPAQUE)
         print_opaque_bytes(out, (const unsigned char *)at, type->size);
-    else if (enumerator_of(type, &value))
-        vf_text_add(out, enumerator_of(type, &value));
+    else if (vf_enumerator_of(type, &value))
+        vf_text_add(out, vf_enumerator_of(type, &value));
     else
         vf_value_show(out, &value);
 }

@@ -397,6 +397,9 @@ void vf_value_print(vf_text *out, const vf_value *value);
 /* The same for a failure, where an unsigned number from 10 up is given in hex as well. */
 void vf_value_show(vf_text *out, const vf_value *value);
 
+/* The name that VF_ENUM gave for that value of the type, or NULL. */
+const char *vf_enumerator_of(const vf_detail_type *type, const vf_value *value);
+
 /* "a number", "text" and so on. */
 const char *vf_kind_words(vf_detail_kind kind);
 

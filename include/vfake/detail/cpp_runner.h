@@ -20,6 +20,9 @@ void vf_detail_begin_cpp_test(vf_detail_cpp_runner runner);
 /* Says that the runner has ended the test early, so that what it left unmet is no news. */
 void vf_detail_cut_test_short(void);
 
+/* The runner has failed the test by a check of its own, so no tape is saved. */
+void vf_detail_note_runners_failure(void);
+
 /* A C++ site always has `has_note`, so that the engine never jumps. This reports the failure that
  * is then waiting, and returns false if there is none. The note may be NULL. */
 bool vf_detail_report_waiting_failure(const vf_detail_site *site, const char *note);

@@ -39,7 +39,7 @@ typedef struct vf_detail_type {
 
 /* A member of a struct, or an enumerator. The one that ends a list has the whole type's alignment.
  */
-struct vf_detail_member {
+struct vf_detail_member { // NOLINT(*.Padding): macros fill it in this order
     const char *name;
     int64_t position; /* the member's offset, or the enumerator's value */
     uint32_t alignment;

@@ -62,6 +62,15 @@ VF_TEST_EACH((examples_pass, .variants = "m3,m0", .timeout = 300), examples) {
     VF_ASSERT_EQ(result.status, 0);
 }
 
+/* Here a size and an enum are narrower, a char has no sign, and errno has other numbers. */
+VF_TEST(a_tape_is_the_same_as_on_the_host, .variants = "m3,m0", .timeout = 300) {
+    const board *target = board_of_variant();
+    const char *path = scratch_file("board.tape", "old");
+    const char *image = link_for(target, with_vectors(HERE "taping.c tests/unit/tape/board.c"));
+    VF_ASSERT_CONTAINS(run_on(target, image, "taping").output, "3 passed, 0 failed");
+    VF_ASSERT_EQ(read_text(path), read_text("tests/unit/tape/version_1.tape"));
+}
+
 VF_TEST(failures_are_reported, .variants = "m3,m0", .timeout = 300) {
     const board *target = board_of_variant();
     const char *image = link_for(target, with_vectors(HERE "firmware_test.c"));

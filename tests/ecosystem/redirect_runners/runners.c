@@ -11,7 +11,9 @@ static const struct {
     const char *name, *compiler, *inputs, *summary;
 } runners[] = {
     {"googletest", TEST_CXX " -std=c++17 -Iinclude " TEST_CFLAGS,
-     SUBJECT "googletest.cc -lgtest_main -lgtest", "[  PASSED  ] 5 tests"},
+     SUBJECT "googletest.cc " BUILD_DIR
+             "/obj/tests/ecosystem/redirect_runners/subject/taping.c.o -lgtest_main -lgtest",
+     "[  PASSED  ] 6 tests"},
     {"cmocka", USER_CC, SUBJECT "cmocka.c -lcmocka", "[  PASSED  ] 1 test"},
 };
 

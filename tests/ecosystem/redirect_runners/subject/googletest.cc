@@ -1,4 +1,4 @@
-// All these tests pass, in this order.
+// These tests run in this order, and all but one pass.
 #include <vfake/fakes/allocator.h>
 #include <vfake/fakes/fs.h>
 #include <vfake/gtest.h>
@@ -29,6 +29,18 @@ TEST(Captures, AreNoLeaks) {
     EXPECT_EQ(length(), 100U);
 }
 
+extern "C" void record_a_call(const char *path);
+
+TEST(Tapes, HaveRealPaths) {
+    vf_redirect(.fs = new_disk());
+    record_a_call("passed.tape");
+}
+
+TEST(Tapes, OfAFailedTestAreNotSaved) {
+    record_a_call("precious");
+    EXPECT_TRUE(false);
+}
+
 struct SuitesRedirect : testing::Test {
     static void SetUpTestSuite() { vf_redirect(.fs = new_disk()); }
 };
@@ -40,4 +52,4 @@ TEST_F(SuitesRedirect, GivesWayToATests) {
 
 TEST_F(SuitesRedirect, ComesBack) { EXPECT_EQ(unlink("precious"), -1); }
 
-TEST(LaterSuite, HasTheRealDisk) { EXPECT_EQ(access("precious", F_OK), 0); }
+TEST(LaterSuite, HasTheRealDisk) { EXPECT_EQ(access("passed.tape", F_OK), 0); }
