@@ -36,11 +36,12 @@ extern atomic_uint vf_lock_contenders;
 void vf_lock_contend(void);
 _Noreturn void vf_refuse_unlock(void);
 
-/* These two are not static, so a build for size has one copy of each. */
+/* These two are not static, so a build for size has one copy of each. They can't then call
+ * atomic_signal_fence, which is a static function on FreeBSD. */
 inline void vf_lock_library(void) {
     vf_scheduler_lock();
     const bool is_outermost = vf_lock_depth++ == 0;
-    atomic_signal_fence(memory_order_seq_cst);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (VF_SINGLE_THREADED || !is_outermost) return;
     if (atomic_exchange_explicit(&vf_lock_is_taken, true, memory_order_acquire)) vf_lock_contend();
     if (vf_race_checker.acquire) vf_race_checker.acquire(&vf_lock_is_taken);
@@ -52,7 +53,7 @@ inline void vf_unlock_library(void) {
     if (!VF_SINGLE_THREADED && depth == 0 && vf_race_checker.release)
         vf_race_checker.release(&vf_lock_is_taken);
     if (depth == 0) atomic_store_explicit(&vf_lock_is_taken, false, memory_order_release);
-    atomic_signal_fence(memory_order_seq_cst);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     vf_lock_depth = depth;
     vf_scheduler_unlock();
 }

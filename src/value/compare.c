@@ -191,9 +191,11 @@ static vf_order order_integers(const vf_value *a, const vf_value *b) {
 
 /* long double can't hold every 64-bit integer everywhere, so the real is split instead. */
 static vf_order order_real_and_integer(long double real, const vf_value *integer) {
+    if (vf_real_is_nan(real)) return VF_UNORDERED;
+    /* A compiler could otherwise compare before that test, which raises FE_INVALID for a NaN. */
+    real = (volatile long double){real};
     vf_value whole;
-    if (!vf_value_whole_part(real, &whole))
-        return vf_real_is_nan(real) ? VF_UNORDERED : ORDER(real, 0);
+    if (!vf_value_whole_part(real, &whole)) return ORDER(real, 0);
     const vf_order order = order_integers(&whole, integer);
     const long double truncated = vf_value_as_real(&whole);
     return order == VF_ORDER_EQUAL ? ORDER(real, truncated) : order;
