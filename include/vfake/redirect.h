@@ -54,8 +54,9 @@ typedef struct vf_redirect_options {
 
 /* Between these, paths, new blocks, time and randomness are real on every thread, and the spy sees
  * nothing. A thread that was started under a redirect stays redirected, unless it is the one that
- * pauses. They nest, and end with the test's body. Resuming what was not paused panics
- * with VF_ERR_INVALID. The destructors that a C++ exception runs are redirected. Any thread. */
+ * pauses, and its pause is for itself alone. They nest, and end with the test's body or the next
+ * vf_redirect. Resuming what was not paused panics with VF_ERR_INVALID. The destructors that a C++
+ * exception runs are redirected. Any thread. */
 void vf_redirect_pause(void);
 void vf_redirect_resume(void);
 

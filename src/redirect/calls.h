@@ -76,11 +76,12 @@ static inline void vf_restore_cancellation(const int *state) {
 #define VF_THUNK_POINTER(...) VF_WITH_SIGNATURE(VF_THUNK_POINTER_, __VA_ARGS__)
 #define VF_THUNK_POINTER_(result, name, parameters, arguments) result (*name) parameters;
 
-/* Each records a call, and answers it by a stub or by the function's vf_route. The last is
- * for preadv2 and pwritev2, which are only relatives. */
+/* Each records a call, and answers it by a stub or by the function's vf_route. The last two are
+ * for preadv2, pwritev2 and scandirat, which are only relatives. */
 typedef struct vf_spy_thunks {
     VF_DETAIL_LIBC(VF_THUNK_POINTER)
     bool (*forbids_transfer)(int fd, const struct iovec *parts, int count, int64_t offset, bool writes);
+    bool (*forbids_scan)(const char *path, struct dirent ***out, vf_detail_entry_filter filter, vf_detail_entry_order compare);
 } vf_spy_thunks;
 
 // clang-format on

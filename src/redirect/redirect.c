@@ -24,6 +24,15 @@ static const vf_spy_thunks *chosen_spy;
 static atomic_uint pause_count;
 static VF_THREAD_LOCAL unsigned pauses_of_this_thread;
 
+/* These are those of a thread's pauses that pause_count leaves out. A new era ends them all. */
+static atomic_uint pause_era;
+static VF_THREAD_LOCAL struct { unsigned count, ended, era; } lone_pauses;
+
+static bool has_lone_pause(void) {
+    return pauses_of_this_thread && lone_pauses.count > lone_pauses.ended &&
+           lone_pauses.era == pause_era;
+}
+
 /* The C++ ABI keeps this for each thread. A program in C alone has none. */
 typedef struct {
     void *caught;
@@ -66,7 +75,8 @@ void vf_choose_spy(const vf_spy_thunks *thunks) {
 }
 
 void vf_choose_nothing(void) {
-    pause_count = pauses_of_this_thread = 0;
+    pause_count = pauses_of_this_thread = lone_pauses.count = 0;
+    pause_era++;
     chosen_spy = NULL;
     vf_choose_redirection(&nothing_redirected);
 }
@@ -75,7 +85,8 @@ const vf_redirection *vf_redirection_chosen(void) { return chosen; }
 
 const vf_redirection *vf_redirection_by_origin(void) {
     const unsigned origin = vf_origin_now();
-    const bool is_in_own_pause = pauses_of_this_thread && pause_count;
+    const bool is_in_own_pause =
+        has_lone_pause() || (pauses_of_this_thread > lone_pauses.count && pause_count);
     if (is_in_own_pause && !exception_leaves_pause()) return &nothing_redirected;
     if (origin & VF_INTERRUPTING)
         return origin & VF_CONFINED ? &nothing_but_no_files : &nothing_redirected;
@@ -92,7 +103,11 @@ unsigned vf_origin_to_pass_on(void) {
     return VF_BEGAN_REDIRECTED | VF_CONFINED;
 }
 
-bool vf_is_paused(void) { return pause_count > 0 && !exception_leaves_pause(); }
+bool vf_is_paused_alone(void) { return has_lone_pause() && !exception_leaves_pause(); }
+
+bool vf_is_paused(void) {
+    return (pause_count > 0 || has_lone_pause()) && !exception_leaves_pause();
+}
 
 unsigned vf_swap_own_pauses(unsigned count) {
     const unsigned before = pauses_of_this_thread;
@@ -103,13 +118,26 @@ unsigned vf_swap_own_pauses(unsigned count) {
 /* The test's clean-up may still resume these pauses, which have been ended for it. */
 VF_TEST_STATE(unsigned, ended_pause_count);
 
-static void end_pauses(void) {
+void vf_end_pauses_here(void) {
     if (pause_count) follow_libraries();
     vf_lock_library();
-    *ended_pause_count() += pause_count;
-    pause_count = pauses_of_this_thread = 0;
+    *ended_pause_count() += pause_count + lone_pauses.count;
+    pause_count = pauses_of_this_thread = lone_pauses.count = 0;
     publish();
     vf_unlock_library();
+}
+
+static void end_pauses(void) {
+    vf_end_pauses_here();
+    pause_era++;
+}
+
+static void add_lone_pause(void) {
+    const unsigned era = pause_era;
+    if (lone_pauses.era != era || lone_pauses.ended > lone_pauses.count)
+        lone_pauses.ended = lone_pauses.count;
+    lone_pauses.era = era;
+    lone_pauses.count++;
 }
 
 void vf_redirect_pause(void) {
@@ -122,7 +150,10 @@ void vf_redirect_pause(void) {
         vf_origin_bits |= VF_MAY_THROW;
     }
     vf_lock_library();
-    pause_count++;
+    if (vf_origin_now() & VF_BEGAN_REDIRECTED)
+        add_lone_pause();
+    else
+        pause_count++;
     pauses_of_this_thread++;
     publish();
     vf_unlock_library();
@@ -131,9 +162,11 @@ void vf_redirect_pause(void) {
 void vf_redirect_resume(void) {
     follow_libraries();
     vf_lock_library();
-    const bool was_paused = pause_count > 0 || *ended_pause_count() > 0;
+    const bool was_paused = lone_pauses.count > 0 || pause_count > 0 || *ended_pause_count() > 0;
     vf_note_channel();
-    if (pause_count > 0)
+    if (lone_pauses.count > 0)
+        lone_pauses.count--;
+    else if (pause_count > 0)
         pause_count--;
     else if (was_paused)
         --*ended_pause_count();

@@ -71,6 +71,15 @@ extern _Atomic(const vf_hooks *) vf_upward;
 /* This is NULL unless the test has a spy and is not paused. */
 extern _Atomic(const vf_spy_thunks *) vf_spy_now;
 
+/* Code that began under a redirect pauses for its own thread alone. */
+bool vf_is_paused_alone(void);
+
+/* The spy that sees this thread's calls, or NULL. */
+__attribute__((always_inline)) static inline const vf_spy_thunks *vf_spy_here(void) {
+    const vf_spy_thunks *spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire);
+    return spy && vf_origin_now() && vf_is_paused_alone() ? NULL : spy;
+}
+
 /* The spy sees every call from now until the test, or the suite, that added it ends. */
 void vf_redirect_add_spy(const vf_spy_thunks *thunks);
 
@@ -96,6 +105,9 @@ extern const vf_fs_impl vf_no_files;
 static inline bool vf_files_are_gone(void) { return vf_redirected()->to.fs.impl == &vf_no_files; }
 
 bool vf_is_paused(void);
+
+/* Ends this thread's pauses, and those that reach it. They may still be resumed. */
+void vf_end_pauses_here(void);
 
 /* These set the test's choice. The last also ends every pause. */
 void vf_choose_redirection(const vf_redirection *redirection);

@@ -6,6 +6,7 @@
 #include <sys/uio.h>
 
 #include "mock/relatives.h"
+#include "port/port.h"
 #include "redirect/files/files.h"
 
 static vf_libc_spy *libc_spy;
@@ -73,7 +74,7 @@ VF_DETAIL_LIBC(THUNK)
 static const vf_detail_signature signatures[] = {VF_DETAIL_LIBC(SIGNATURE)};
 
 #define THUNK_ADDRESS(result, ...) VF_DETAIL_CAT(vf_spied_, VF_DETAIL_FIRST(__VA_ARGS__)),
-static vf_spy_thunks thunks = {VF_DETAIL_LIBC(THUNK_ADDRESS) NULL};
+static vf_spy_thunks thunks = {VF_DETAIL_LIBC(THUNK_ADDRESS) NULL, NULL};
 
 // clang-format on
 
@@ -106,6 +107,22 @@ static void spy_on_free(void *block) {
     const bool is_runners =
         block && (address == vf_blocks_of_runner.object || address == vf_blocks_of_runner.part);
     (is_runners ? vf_route_free : vf_spied_free)(block);
+}
+
+/* Code that closes a file has not leaked it, even if a stub answers in the provider's place. */
+static int vf_spied_close_in_any_case(int fd) {
+    vf_descriptor_excuse(fd);
+    return vf_spied_close(fd);
+}
+
+static int vf_spied_fclose_in_any_case(FILE *stream) {
+    if (vf_stream_is_provided(stream)) vf_descriptor_excuse((int)vf_serve_fileno(stream));
+    return vf_spied_fclose(stream);
+}
+
+static int vf_spied_closedir_in_any_case(DIR *folder) {
+    if (vf_folder_is_provided(folder)) vf_descriptor_excuse((int)vf_serve_dirfd(folder));
+    return vf_spied_closedir(folder);
 }
 
 /* ---- Relatives. Each job restates its call for every member but the one that was called. ---- */
@@ -149,9 +166,37 @@ JOB(looking, int fd, const char *path, struct stat *out, int flags) {
         flags &AT_SYMLINK_NOFOLLOW ? AS(lstat, path, out) : AS(stat, path, out);
 }
 
+/* Gives no bytes unless several parts have some. A signal handler may write, so this takes pages
+ * from the kernel. */
+static struct iovec join_parts(const struct iovec *parts, size_t count) {
+    size_t total = 0, filled = 0;
+    for (size_t i = 0; parts && i < count && count <= IOV_MAX; i++) {
+        if (parts[i].iov_len == 0) continue;
+        if (!parts[i].iov_base || parts[i].iov_len > SSIZE_MAX - total) return (struct iovec){0};
+        total += parts[i].iov_len, filled++;
+    }
+    if (filled < 2) return (struct iovec){0};
+    vf_own_enter();
+    char *whole = vf_pages_new(total);
+    vf_own_leave();
+    for (size_t i = 0, at = 0; whole && i < count; at += parts[i++].iov_len)
+        if (parts[i].iov_len) memcpy(whole + at, parts[i].iov_base, parts[i].iov_len);
+    return (struct iovec){whole, total};
+}
+
+static void free_joined(struct iovec whole) {
+    vf_own_enter();
+    vf_pages_free(whole.iov_base, whole.iov_len);
+    vf_own_leave();
+}
+
 JOB(writing, int fd, const struct iovec *parts, int count) {
+    const unsigned broken_before = prohibitions_broken;
     for (int i = 0; parts && i < count && count <= IOV_MAX; i++)
         if (parts[i].iov_len <= SSIZE_MAX) AS(write, fd, parts[i].iov_base, parts[i].iov_len);
+    if (prohibitions_broken != broken_before) return;
+    const struct iovec whole = join_parts(parts, (size_t)count);
+    if (whole.iov_base) AS(write, fd, whole.iov_base, whole.iov_len), free_joined(whole);
 }
 
 JOB(reading, int fd, const struct iovec *parts, int count) {
@@ -171,9 +216,20 @@ static bool forbids_transfer(int fd, const struct iovec *parts, int count, int64
     return prohibitions_broken != broken_before;
 }
 
+static bool forbids_scan(const char *path, struct dirent ***out, vf_detail_entry_filter filter,
+                         vf_detail_entry_order compare) {
+    const unsigned broken_before = prohibitions_broken;
+    vf_restate_as_scandir(path, out, filter, compare);
+    return prohibitions_broken != broken_before;
+}
+
 JOB(sending, int fd, const struct msghdr *message, int flags) {
+    const unsigned broken_before = prohibitions_broken;
     for (size_t i = 0; message && i < (size_t)message->msg_iovlen; i++)
         AS(send, fd, message->msg_iov[i].iov_base, message->msg_iov[i].iov_len, flags);
+    if (!message || prohibitions_broken != broken_before) return;
+    const struct iovec whole = join_parts(message->msg_iov, (size_t)message->msg_iovlen);
+    if (whole.iov_base) AS(send, fd, whole.iov_base, whole.iov_len, flags), free_joined(whole);
 }
 
 JOB(receiving, int fd, const struct msghdr *message, int flags) {
@@ -303,7 +359,11 @@ HARMLESS_RELATIVES(GOING_ON)
 __attribute__((constructor(101))) static void complete_thunks(void) {
     thunks.ioctl = vf_spied_ioctl_as_read;
     thunks.free = spy_on_free;
+    thunks.close = vf_spied_close_in_any_case;
+    thunks.fclose = vf_spied_fclose_in_any_case;
+    thunks.closedir = vf_spied_closedir_in_any_case;
     thunks.forbids_transfer = forbids_transfer;
+    thunks.forbids_scan = forbids_scan;
     RELATIVES(USE_RELATIVES)
     HARMLESS_RELATIVES(USE_RELATIVES)
 }

@@ -168,6 +168,7 @@ void vf_detail_redirect(vf_redirect_options options) {
     if (options.host_paths) options.host_paths = vf_format("%s", options.host_paths);
     self->options = options, self->has_options = true;
     choose(options);
+    vf_end_pauses_here();
     vf_faults_allow_fork(stays_in_process);
 }
 

@@ -356,7 +356,7 @@ vf_end_serving(vf_reply answer, vf_served_call call, int64_t failure) {
     result vf_entry_##name parameters { \
         const vf_spy_thunks *spy = NULL; \
         VF_RETURN(result) !(is_watched) ? (pass(name) arguments) \
-            : around(result, (spy = atomic_load_explicit(&vf_spy_now, memory_order_acquire)) ? (vf_cancel_if_asked(VF_CANCELLATION_OF(name)), (spy->name) arguments) \
+            : around(result, (spy = vf_spy_here()) ? (vf_cancel_if_asked(VF_CANCELLATION_OF(name)), (spy->name) arguments) \
             : vf_route_##name arguments); \
     }
 

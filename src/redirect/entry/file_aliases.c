@@ -12,10 +12,11 @@ const char vf_has_file_aliases;
 
 static bool has_redirected_files(void) { return vf_call_is_watched() && vf_files_are_redirected(); }
 
-static bool spy_forbids(int fd, const struct iovec *parts, int count, int64_t offset, bool writes) {
-    const vf_spy_thunks *spy = vf_spy_now;
-    return spy && VF_AS_PROGRAM(spy->forbids_transfer(fd, parts, count, offset, writes));
-}
+#define SPY_FORBIDS(job, ...)                                 \
+    __extension__({                                           \
+        const vf_spy_thunks *spy = vf_spy_here();             \
+        spy &&VF_AS_PROGRAM(spy->forbids_##job(__VA_ARGS__)); \
+    })
 
 // clang-format off
 
@@ -56,7 +57,7 @@ XATTR(int, removexattr, (const char *key), (key), VF_TO_CHANGE, -ENOTSUP);
 #define WITH_FLAGS(like, name, offset_type, writes) \
     SERVED_LIKE(like, ssize_t, name, (int fd, const struct iovec *parts, int count, offset_type offset, int flags), \
                 (fd, parts, count, offset, flags), \
-                spy_forbids(fd, parts, count, offset, writes) ? -EPERM : vf_serve_transfer_with_flags(fd, parts, count, offset, flags, writes))
+                SPY_FORBIDS(transfer, fd, parts, count, offset, writes) ? -EPERM : vf_serve_transfer_with_flags(fd, parts, count, offset, flags, writes))
 WITH_FLAGS(preadv2, preadv2, long, false); WITH_FLAGS(preadv2, preadv64v2, int64_t, false);
 WITH_FLAGS(pwritev2, pwritev2, long, true); WITH_FLAGS(pwritev2, pwritev64v2, int64_t, true);
 
@@ -148,7 +149,7 @@ static int set_coarse_times(int fd, const char *path, const struct timeval *time
 /* glibc and musl both make a key in this way. */
 static int key_of_file(const char *path, int project) {
     struct stat status;
-    if (vf_entry_stat(path, &status) != 0) return -1;
+    if (vf_route_stat(path, &status) != 0) return -1;
     return (int)((unsigned)project << 24 | (status.st_dev & 0xFF) << 16 | (status.st_ino & 0xFFFF));
 }
 
@@ -169,7 +170,7 @@ COMPOSED(char *, get_current_dir_name, (void), (), vf_entry_getcwd(NULL, 0));
 COMPOSED(char *, getwd, (char *buffer), (buffer), vf_entry_getcwd(buffer, PATH_MAX));
 COMPOSED(char *, __getwd_chk, (char *buffer, size_t room), (buffer, room), vf_entry_getcwd(buffer, room));
 COMPOSED(int, ftok, (const char *path, int project), (path, project), key_of_file(path, project));
-VF_WATCHED_ALIAS(FILE *, setmntent, (const char *path, const char *mode), (path, mode), vf_entry_fopen(path, mode));
+VF_WATCHED_ALIAS(FILE *, setmntent, (const char *path, const char *mode), (path, mode), vf_route_fopen(path, mode));
 VF_EXPORT("__setmntent", vf_alias_setmntent);
 
 #define TIMES(lutimes, futimesat) \
@@ -181,7 +182,7 @@ VF_EXPORT("__setmntent", vf_alias_setmntent);
 #define FOLDERS(readdir_r, scandirat) \
     VF_WATCHED_ALIAS(int, readdir_r, (DIR *folder, struct dirent *entry, struct dirent **out), (folder, entry, out), read_entry_into(folder, entry, out)); \
     SERVED(int, scandirat, (int fd, const char *path, struct dirent ***out, vf_detail_entry_filter filter, vf_detail_entry_order compare), \
-           (fd, path, out, filter, compare), vf_serve_scandirat(fd, path, out, filter, compare))
+           (fd, path, out, filter, compare), SPY_FORBIDS(scan, path, out, filter, compare) ? -EPERM : vf_serve_scandirat(fd, path, out, filter, compare))
 
 #define WALKS(ftw, nftw) \
     COMPOSED(int, ftw, (const char *path, vf_plain_visitor visit, int most_open), (path, visit, most_open), vf_walk_tree(path, visit, NULL, 0)); \
@@ -226,32 +227,40 @@ SERVED(int, getdents, (int fd, void *buffer, size_t size), (fd, buffer, size), v
 typedef int glob_function(const char *pattern, int flags, int (*on_error)(const char *, int),
                           glob_t *out);
 
-static void *open_for_glob(const char *path) { return vf_entry_opendir(path); }
+static void *open_for_glob(const char *path) { return vf_route_opendir(path); }
 
-static void close_for_glob(void *folder) { vf_entry_closedir(folder); }
+static void close_for_glob(void *folder) { vf_route_closedir(folder); }
+
+static struct dirent *read_for_glob(void *folder) { return vf_route_readdir(folder); }
 
 // clang-format off
 
-#define GLOB(name, readdir_symbol, stat_symbol, lstat_symbol) \
+#define NARROW_GLOB(name, readdir_symbol, stat_symbol, lstat_symbol) \
     extern struct dirent *vf_readdir_for_##name(void *folder) __asm__(readdir_symbol); \
     extern int vf_stat_for_##name(const char *path, struct stat *out) __asm__(stat_symbol); \
     extern int vf_lstat_for_##name(const char *path, struct stat *out) __asm__(lstat_symbol); \
+    GLOB_WITH(name, vf_readdir_for_##name, vf_stat_for_##name, vf_lstat_for_##name)
+#define GLOB(name) GLOB_WITH(name, read_for_glob, vf_route_stat, vf_route_lstat)
+#define GLOB_WITH(name, read_entry, look, look_at_link) \
     VF_ORIGINAL(name, #name); \
     static int vf_alias_##name(const char *pattern, int flags, int (*on_error)(const char *, int), glob_t *out) { \
         glob_function *const original = VF_CALL_ORIGINAL(name, vf_alias_##name); \
         if (!has_redirected_files() || !out || (flags & GLOB_ALTDIRFUNC)) return original(pattern, flags, on_error, out); \
-        out->gl_opendir = open_for_glob, out->gl_closedir = close_for_glob, out->gl_readdir = vf_readdir_for_##name; \
-        out->gl_stat = vf_stat_for_##name, out->gl_lstat = vf_lstat_for_##name; \
+        out->gl_opendir = open_for_glob, out->gl_closedir = close_for_glob, out->gl_readdir = read_entry; \
+        out->gl_stat = look, out->gl_lstat = look_at_link; \
         const int result = original(pattern, flags | GLOB_ALTDIRFUNC, on_error, out); \
         out->gl_flags &= ~GLOB_ALTDIRFUNC; \
         return result; \
     } \
     VF_EXPORT(#name, vf_alias_##name)
 
-GLOB(glob, "readdir", "stat", "lstat");
-GLOB(glob64, "readdir64", "stat64", "lstat64");
 #if VF_HAS_NARROW_OFFSETS
-GLOB(__glob64_time64, "readdir64", "__stat64_time64", "__lstat64_time64");
+NARROW_GLOB(glob, "readdir", "stat", "lstat");
+NARROW_GLOB(glob64, "readdir64", "stat64", "lstat64");
+GLOB(__glob64_time64);
+#else
+GLOB(glob);
+GLOB(glob64);
 #endif
 
 // clang-format on

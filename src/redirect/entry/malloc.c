@@ -88,6 +88,16 @@ __attribute__((used)) static void *vf_alias_valloc(size_t size) {
 }
 VF_EXPORT_ALLOCATOR("valloc", vf_alias_valloc);
 
+#ifdef __GLIBC__
+__attribute__((used)) static void *vf_alias_pvalloc(size_t size) {
+    const size_t rounded = size + -size % (size_t)getpagesize();
+    if (rounded >= size) return vf_alias_valloc(rounded);
+    errno = ENOMEM;
+    return NULL;
+}
+VF_EXPORT_ALLOCATOR("pvalloc", vf_alias_pvalloc);
+#endif
+
 __attribute__((used)) static void *vf_alias_reallocarray(void *block, size_t count, size_t size) {
     size_t total = 0;
     if (!__builtin_mul_overflow(count, size, &total)) return vf_entry_realloc(block, total);

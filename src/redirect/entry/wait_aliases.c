@@ -132,7 +132,7 @@ static int await_requests(request_list list, const struct timespec *timeout) {
 
 static bool batches_are_served(void) {
     return vf_call_is_watched() &&
-           (vf_time_source().impl || vf_files_are_redirected() || vf_spy_now);
+           (vf_time_source().impl || vf_files_are_redirected() || vf_spy_here());
 }
 
 static int send_batch(int fd, struct mmsghdr *batch, unsigned count, int flags) {

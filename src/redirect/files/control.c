@@ -108,6 +108,13 @@ static vf_reply count_unread(const vf_opened *opened, int *out) {
     return 0;
 }
 
+static vf_reply answer_request(vf_opened *opened, unsigned long request, int *argument) {
+    if (request != FIONREAD && request != FIONBIO) return -ENOTTY;
+    if (!argument) return -EFAULT;
+    if (request == FIONREAD) return count_unread(opened, argument);
+    return set_flags(opened, (opened->flags & ~O_NONBLOCK) | (*argument ? O_NONBLOCK : 0));
+}
+
 /* Requests of these kinds can change a real file through a descriptor that only reads it. */
 static bool may_change_file(int fd, unsigned long request) {
     enum { WRITES_TO_KERNEL = 1 << 30 };
@@ -119,8 +126,7 @@ static bool may_change_file(int fd, unsigned long request) {
 vf_reply vf_serve_ioctl(int fd, unsigned long request, void *argument) {
     if (request == FIOCLEX || request == FIONCLEX)
         return vf_descriptor_control(fd, F_SETFD, request == FIOCLEX ? FD_CLOEXEC : 0);
-    const vf_reply answer =
-        VF_WITH_FILE(opened, fd, request == FIONREAD ? count_unread(opened, argument) : -ENOTTY);
+    const vf_reply answer = VF_WITH_FILE(opened, fd, answer_request(opened, request, argument));
     return answer == VF_PASS && may_change_file(fd, request) ? vf_refuse_real_change(fd) : answer;
 }
 

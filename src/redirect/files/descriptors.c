@@ -64,7 +64,7 @@ enum { SPARE_LIMIT = 64 };
 
 typedef struct {
     vf_opened *opened;
-    bool is_random, closes_on_exec;
+    bool is_random, closes_on_exec, is_excused;
     bool covers_real; /* It is 0, 1 or 2, and the runner and the sanitizers still have the real one.
                        */
 } descriptor;
@@ -136,6 +136,17 @@ static vf_reply reserve_number(void) {
     return keep_number(open("/dev/null", O_PATH | O_CLOEXEC));
 }
 
+vf_reply vf_descriptors_check_room(void) {
+    vf_lock_library();
+    vf_reply fd = 0;
+    if (!spare_numbers && (fd = vf_reply_of(open("/dev/null", O_PATH | O_CLOEXEC))) >= 0) {
+        spare_numbers = spare_bit((int)fd);
+        if (!spare_numbers) close((int)fd);
+    }
+    vf_unlock_library();
+    return fd < 0 ? fd : 0;
+}
+
 vf_reply vf_descriptor_new(vf_opened *opened, bool closes_on_exec) {
     vf_lock_library();
     const vf_reply fd = reserve_number();
@@ -156,6 +167,13 @@ vf_reply vf_descriptor_new_random(const char *device, int flags) {
 bool vf_descriptor_is_random(int fd) { return look_up(fd).is_random; }
 
 bool vf_descriptor_is_provided(int fd) { return look_up(fd).opened != NULL; }
+
+void vf_descriptor_excuse(int fd) {
+    if (vf_lock_depth > 0) return;
+    vf_lock_library();
+    if (find_descriptor(fd).opened) descriptors.items[fd].is_excused = true;
+    vf_unlock_library();
+}
 
 static vf_reply pass_unless_spare(int fd) {
     return spare_numbers & spare_bit(fd) ? -EBADF : VF_PASS;
@@ -196,17 +214,34 @@ static vf_reply close_descriptor(int fd, bool keeps_real) {
     return release_descriptors_file(found.opened);
 }
 
+/* These give the rest of the path, or NULL if it does not start so or is NULL. */
+static const char *past_text(const char *path, const char *text) {
+    return path && strncmp(path, text, strlen(text)) == 0 ? path + strlen(text) : NULL;
+}
+
+static const char *past_number(const char *path, long *out) {
+    char *end = NULL;
+    if (path && *path >= '0' && *path <= '9') *out = strtol(path, &end, 10);
+    return end;
+}
+
+const char *vf_within_own_process(const char *path) {
+    const char *name = past_text(path, "/proc/");
+    long id = 0;
+    const char *rest = past_number(name, &id);
+    if (rest && id != getpid() && id != vf_thread_id()) return NULL;
+    if (!rest) rest = past_text(name, "self");
+    if (!rest) rest = past_text(name, "thread-self");
+    const char *in_thread = past_number(past_text(rest, "/task/"), &id);
+    return in_thread ? in_thread : rest;
+}
+
 int vf_number_in_descriptor_path(const char *path) {
-    static const char *const folders[] = {"/proc/self/fd/", "/dev/fd/"};
     if (!path || *path != '/' || !strstr(path, "/fd/")) return -1;
-    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
-        const size_t length = strlen(folders[i]);
-        if (strncmp(path, folders[i], length) != 0 || !path[length]) continue;
-        char *end = NULL;
-        const long number = strtol(path + length, &end, 10);
-        if (!*end && number >= 0 && number == (int)number) return (int)number;
-    }
-    return -1;
+    const char *rest = vf_within_own_process(path);
+    long number = -1;
+    rest = past_number(past_text(rest ? rest : past_text(path, "/dev"), "/fd/"), &number);
+    return rest && !*rest && number == (int)number ? (int)number : -1;
 }
 
 int vf_descriptor_named(const char *path) {
@@ -233,7 +268,7 @@ vf_reply vf_serve_close_range(unsigned first, unsigned last, int flags) {
 
 /* The kernel duplicates the real descriptor, and so chooses the number and checks the arguments. */
 static vf_reply duplicate_real(descriptor *copy, int fd, int to_fd, bool is_exact, int flags) {
-    copy->covers_real = false;
+    copy->covers_real = copy->is_excused = false;
     if (!is_exact) {
         const int made = fcntl(fd, flags ? F_DUPFD_CLOEXEC : F_DUPFD, to_fd);
         return copy->opened ? keep_number(made) : vf_reply_of(made);
@@ -246,7 +281,23 @@ static vf_reply duplicate_real(descriptor *copy, int fd, int to_fd, bool is_exac
     return copy->covers_real ? to_fd : vf_reply_of(dup3(fd, to_fd, flags));
 }
 
+/* Only glibc can list its streams. Hold no lock, since fflush takes the list's first. */
+__attribute__((weak)) void _IO_list_lock(void), _IO_list_unlock(void);
+__attribute__((weak)) FILE *_IO_iter_begin(void), *_IO_iter_next(FILE *stream);
+
+static bool is_under_real_stream(int fd) {
+    if (!_IO_iter_begin || fd < VF_STANDARD_COUNT) return false;
+    _IO_list_lock();
+    FILE *stream = _IO_iter_begin();
+    while (stream && fileno(stream) != fd) stream = _IO_iter_next(stream);
+    _IO_list_unlock();
+    return stream != NULL;
+}
+
 static vf_reply duplicate(int fd, int to_fd, bool is_exact, int flags) {
+    if (is_exact && vf_descriptor_is_provided(fd) && is_under_real_stream(to_fd))
+        return vf_refuse_call("a stream that libc opened cannot move to a redirected file; "
+                              "open that stream under the redirect");
     vf_relays_collect();
     vf_lock_library();
     descriptor copy = find_descriptor(fd);
@@ -302,7 +353,7 @@ static void report_open_descriptors(int count) {
     size_t leaks = 0;
     for (int fd = 0; fd < count; fd++) {
         vf_opened *opened = NULL;
-        if (vf_descriptor_hold(fd, true, &opened) != 0) continue;
+        if (look_up(fd).is_excused || vf_descriptor_hold(fd, true, &opened) != 0) continue;
         if (leaks++ < MOST_DESCRIPTORS_NAMED) describe_open_descriptor(&report, fd, opened);
         vf_opened_release(opened, 0);
     }

@@ -88,6 +88,12 @@ vf_reply vf_opened_release(vf_opened *opened, vf_reply answer);
 /* Gives the new descriptor, which takes over the caller's use of the file, even on failure. */
 vf_reply vf_descriptor_new(vf_opened *opened, bool closes_on_exec);
 
+/* Gives 0 if a new descriptor could have a number, or else a negative errno. */
+vf_reply vf_descriptors_check_room(void);
+
+/* The descriptor is no leak if it is still open when the test ends. */
+void vf_descriptor_excuse(int fd);
+
 /* Opens the real device, so that a library may keep the descriptor after the test. Until then its
  * reads go to the provider of randomness. */
 vf_reply vf_descriptor_new_random(const char *device, int flags);
@@ -116,6 +122,9 @@ vf_reply vf_descriptor_uncover(int fd);
 
 /* Serves F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD and F_SETFD. */
 vf_reply vf_descriptor_control(int fd, int command, int argument);
+
+/* Gives what follows this process's folder in /proc, under any of its names, or else NULL. */
+const char *vf_within_own_process(const char *path);
 
 /* These give the descriptor that a path such as /proc/self/fd/3 names, or -1. The second gives only
  * a redirected one. */

@@ -67,12 +67,14 @@ static vf_reply next_entry(vf_names *self, int fd, struct dirent *out) {
     const char *name = self->names.items + self->next;
     self->next += strlen(name) + 1;
     vf_stat status = {.id = 1};
-    VF_WITH_PATH(found, fd, name, VF_TO_LOOK,
-                 vf_peek_at_path(found.fs, found.text, false, &status));
+    const vf_reply is_socket =
+        VF_WITH_PATH(found, fd, name, VF_TO_LOOK,
+                     vf_peek_at_path(found.fs, found.text, false, &status) == 0 &&
+                         vf_is_socket_file(&found, &status));
     *out = (struct dirent){.d_ino = status.id,
                            .d_off = (off_t)self->next,
                            .d_reclen = sizeof *out,
-                           .d_type = types[status.type]};
+                           .d_type = is_socket > 0 ? DT_SOCK : types[status.type]};
     snprintf(out->d_name, sizeof out->d_name, "%s", name);
     return 1;
 }

@@ -58,7 +58,9 @@ static bool is_listed(const char *path, const char *list) {
 /* These lead to the real working folder, or through a real folder, or to the real side of a
  * redirected descriptor. */
 static bool is_misleading(const char *path) {
-    if (!is_listed(path, "/proc/self/fd:/dev/fd")) return is_listed(path, "/proc/self/cwd");
+    const char *own = vf_within_own_process(path);
+    if (own ? !is_listed(own, "/fd") : !is_listed(path, "/dev/fd"))
+        return own && is_listed(own, "/cwd");
     const char *rest = strstr(path, "/fd") + strlen("/fd");
     vf_descriptors_drop_spares();
     return rest[strspn(rest, "/.")] &&

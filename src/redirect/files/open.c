@@ -77,6 +77,8 @@ static vf_reply open_nameless(const vf_path *folder, int flags, mode_t mode) {
 static vf_reply open_descriptor(const vf_path *path, int flags, mode_t mode) {
     if ((flags & (O_TMPFILE | O_PATH)) == O_TMPFILE) return open_nameless(path, flags, mode);
     if (flags & O_PATH) flags &= O_PATH | O_NOFOLLOW | O_DIRECTORY | O_CLOEXEC;
+    const vf_reply shortage = vf_descriptors_check_room();
+    if (shortage) return shortage;
     vf_file file;
     int error = open_file(flags & O_PATH ? vf_fs_bypass(path->fs) : path->fs, path->text,
                           provider_flags(flags), vf_creation_mode(mode), &file);

@@ -50,9 +50,10 @@ static vf_reply write_opened(vf_opened *opened, const void *bytes, size_t size,
         if ((flags & O_DIRECT) && is_misaligned(bytes, size, start)) return -EINVAL;
     }
     const bool is_mapped = vf_mappings_store(opened);
-    if ((flags & O_APPEND) && !opened->provider_appends && !offset)
-        vf_peek_position(opened, VF_SEEK_END);
-    const ptrdiff_t count = offset ? vf_file_pwrite(opened->file, bytes, size, *offset)
+    int64_t at = offset ? *offset : 0;
+    if ((flags & O_APPEND) && !opened->provider_appends && at >= 0)
+        at = offset ? vf_peek_at(opened).size : vf_peek_position(opened, VF_SEEK_END);
+    const ptrdiff_t count = offset ? vf_file_pwrite(opened->file, bytes, size, at)
                                    : vf_file_write(opened->file, bytes, size);
     if (count <= 0) return count;
     if (is_mapped) {

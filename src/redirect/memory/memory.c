@@ -20,6 +20,9 @@ static unsigned next_owner = VF_FIRST_OWNER;
  * test's end does not overlook a thread that is in the middle of either. */
 static atomic_size_t provided_count;
 
+/* No address lies further than this inside one of the test's blocks. */
+static atomic_size_t largest_provided;
+
 unsigned char vf_memory_owner(vf_allocator allocator) {
     if (!allocator.impl) return 0;
     for (unsigned owner = VF_FIRST_OWNER; owner < next_owner; owner++)
@@ -35,6 +38,9 @@ static void *note_provided(void *block, size_t size, unsigned char owner) {
     if (!block) return NULL;
     *vf_ledger_state(block) = owner;
     *vf_ledger_size(block) = size;
+    size_t largest = atomic_load_explicit(&largest_provided, memory_order_relaxed);
+    while (size > largest && !atomic_compare_exchange_weak(&largest_provided, &largest, size))
+        continue;
     return block;
 }
 
@@ -96,13 +102,30 @@ vf_reply vf_serve_posix_memalign(void **out, size_t alignment, size_t size) {
     return 0;
 }
 
-/* A block that is freed twice goes to the provider again, so that the provider can report it. */
-static unsigned char owner_if_freed(const void *block) {
-    return block && *vf_ledger_state(block) == VF_BLOCK_FREED ? vf_redirected()->owner : 0;
+/* Other threads may be changing the blocks that come before the address. */
+__attribute__((no_sanitize("thread"), noinline)) static unsigned char
+owner_around(uintptr_t address) {
+    enum { GRAIN = 1 << VF_GRAIN_BITS };
+    const size_t largest = atomic_load_explicit(&largest_provided, memory_order_relaxed);
+    for (size_t offset = address % GRAIN; offset < largest && offset < address; offset += GRAIN) {
+        const void *start = vf_handle_to_pointer(address - offset);
+        const unsigned char state = *vf_ledger_state(start);
+        if (state == VF_BLOCK_NONE || state == VF_BLOCK_FREED) continue;
+        return state >= VF_FIRST_OWNER && offset < *vf_ledger_size(start) ? state : 0;
+    }
+    return 0;
+}
+
+/* A freed block, or an address inside a block, goes to the provider, which can report it. */
+static unsigned char owner_if_misused(const void *block) {
+    if (!block) return 0;
+    const unsigned char state = *vf_ledger_state(block);
+    if (state == VF_BLOCK_NONE) return owner_around((uintptr_t)block);
+    return state == VF_BLOCK_FREED ? vf_redirection_chosen()->owner : 0;
 }
 
 vf_reply vf_serve_free(void *block) {
-    const unsigned char owner = owner_if_freed(block);
+    const unsigned char owner = owner_if_misused(block);
     if (!owner) return VF_PASS;
     vf_allocator_free(owners[owner], block);
     return 0;
@@ -121,7 +144,7 @@ static vf_reply move_to_provider(void *block, size_t size) {
 vf_reply vf_serve_realloc(void *block, size_t size) {
     if (!block) return vf_serve_malloc(size);
     if (size > 0 && *vf_ledger_state(block) == VF_BLOCK_REAL) return move_to_provider(block, size);
-    const unsigned char owner = owner_if_freed(block);
+    const unsigned char owner = owner_if_misused(block);
     if (!owner) return VF_PASS;
     void *moved = note_provided(vf_allocator_resize(owners[owner], block, size), size, owner);
     if (moved) provided_count++;
@@ -184,4 +207,5 @@ static void tell_owner(vf_settled_block block) {
 void vf_memory_end(void) {
     if (provided_count > 0) vf_settle_blocks(tell_owner);
     next_owner = VF_FIRST_OWNER;
+    largest_provided = 0;
 }

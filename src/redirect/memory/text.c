@@ -6,7 +6,7 @@
 
 enum { FIRST_LINE_SIZE = 120 };
 
-static bool are_blocks_watched(void) { return vf_redirected()->owner || vf_spy_now; }
+static bool are_blocks_watched(void) { return vf_redirected()->owner || vf_spy_here(); }
 
 vf_reply vf_serve_strndup(const char *text, size_t size) {
     if (!are_blocks_watched()) return VF_PASS;

@@ -217,13 +217,21 @@ static void blank_range(uintptr_t *words, uintptr_t start, size_t size, vf_range
     if (first < end) memset((char *)words + (first - start), 0, end - first);
 }
 
+/* What a thread last waited on is kept only for the report of a deadlock. */
+static vf_range last_wait_of(uintptr_t descriptor) {
+    const uintptr_t start = (uintptr_t)&vf_last_real_wait + descriptor - (uintptr_t)pthread_self();
+    return (vf_range){start, descriptor ? start + sizeof vf_last_real_wait : start};
+}
+
 /* A stack may lie in a global, a block or a mapping. Its unused part has only stale words. */
-static void blank_unused_stacks(const trace *self, uintptr_t *words, uintptr_t start, size_t size) {
+static void blank_stale_words(const trace *self, uintptr_t *words, uintptr_t start, size_t size) {
+    blank_range(words, start, size, last_wait_of((uintptr_t)pthread_self()));
     blank_range(words, start, size, self->own_stack);
     blank_range(words, start, size, self->own_signal_stack);
     for (size_t i = 0; i < self->threads.count; i++) {
         blank_range(words, start, size, self->threads.items[i].unused_stack);
         blank_range(words, start, size, self->threads.items[i].unused_signal_stack);
+        blank_range(words, start, size, last_wait_of(self->threads.items[i].descriptor));
     }
 }
 
@@ -245,7 +253,7 @@ static bool read_words(trace *self, uintptr_t start, size_t size,
             continue;
         }
         if (count < 0) memcpy(words, vf_handle_to_pointer(start), wanted);
-        blank_unused_stacks(self, words, start, wanted);
+        blank_stale_words(self, words, start, wanted);
         for (size_t i = 0; i < (count < 0 ? wanted : (size_t)count) / sizeof *words; i++)
             if (words[i]) visit(self, words[i]);
     }

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -206,3 +207,57 @@ VF_TEST(a_small_signal_stack_is_enough) {
     VF_ASSERT_EQ(sigaltstack(&before, &shown) | munmap(guard, GUARD + SIZE), 0);
     VF_ASSERT(handler_has_worked && shown.ss_sp == small.ss_sp && shown.ss_size == SIZE);
 }
+
+VF_TEST(each_name_of_the_process_leads_to_its_open_files) {
+    on_the_fake();
+    put("f", "text");
+    const int fd = open("f", O_RDONLY), id = getpid();
+    VF_ASSERT_EQ(text_of(vf_format("/proc/%d/fd/%d", id, fd)), "text");
+    VF_ASSERT_EQ(text_of(vf_format("/proc/thread-self/fd/%d", fd)), "text");
+    VF_ASSERT_EQ(text_of(vf_format("/proc/self/task/%d/fd/%d", id, fd)), "text");
+    ASSERT_FAILS(access(vf_format("/proc/%d/cwd/.", id), F_OK), ENOENT);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+IN_EACH_PLACE(flags_that_are_set_later_hold) {
+    const int fd = open("f", O_RDWR | O_CREAT, 0600);
+    VF_ASSERT_EQ(write(fd, "abc", 3) + fcntl(fd, F_SETFL, O_APPEND), 3);
+    VF_ASSERT_EQ(pwrite(fd, "d", 1, 0), 1);
+    VF_ASSERT_EQ(text_of("f"), "abcd");
+    for (int is_on = 1; is_on >= 0; is_on--) {
+        VF_ASSERT_EQ(ioctl(fd, FIONBIO, &is_on), 0);
+        VF_ASSERT_EQ(fcntl(fd, F_GETFL) & (O_NONBLOCK | O_APPEND), is_on * O_NONBLOCK + O_APPEND);
+    }
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+VF_TEST(an_open_with_no_descriptor_left_changes_nothing) {
+    vf_fake_fs *fake = vf_fake_fs_new(NULL);
+    vf_fake_fs_put(fake, "old", "kept");
+    vf_redirect(.fs = vf_fake_fs_resource(fake));
+    struct rlimit before;
+    VF_ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &before), 0);
+    VF_ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, before.rlim_max}), 0);
+    const int made = creat("new", 0600), emptied = creat("old", 0600), error = errno;
+    VF_ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &before), 0);
+    VF_ASSERT(made == -1 && emptied == -1 && error == EMFILE);
+    ASSERT_FAILS(access("new", F_OK), ENOENT);
+    VF_ASSERT_EQ(text_of("old"), "kept");
+}
+
+#ifdef __GLIBC__
+static FILE *real_stream;
+
+static void move_file_under_real_stream(void) {
+    const int fd = creat("log", 0600);
+    ASSERT_FAILS(dup2(fd, fileno(real_stream)), ENOSYS);
+    VF_ASSERT_EQ(close(fd), 0);
+}
+
+VF_TEST(a_file_cannot_move_under_a_real_stream) {
+    real_stream = fopen("/dev/null", "w");
+    on_the_fake();
+    assert_refused(move_file_under_real_stream, "a stream that libc opened");
+    VF_ASSERT_EQ(fclose(real_stream), 0);
+}
+#endif

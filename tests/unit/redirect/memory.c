@@ -1,5 +1,6 @@
 #include <malloc.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <sys/mman.h>
 
@@ -223,6 +224,43 @@ WITH_MEMORY(the_provider_hears_of_a_second_free) {
     VF_ASSERT_LACKS(report, "VF_ASSERT");
     VF_ASSERT_CONTAINS(failure_of(free_a_freed_block), "double free: a free of block 1");
 }
+
+static void free_in_a_pause(void) { vf_redirect_pause(), free(victim); }
+
+WITH_MEMORY(the_provider_hears_of_a_second_free_in_a_pause) {
+    if (is_under_a_checker()) vf_skip("the checker hears of it first");
+    vf_redirect(.allocator = memory);
+    free(victim = malloc(1));
+    VF_ASSERT_CONTAINS(failure_of(free_in_a_pause), "double free: a free of block 1");
+}
+
+WITH_MEMORY(the_provider_hears_of_a_free_inside_a_block) {
+    vf_redirect(.allocator = memory);
+    char *block = seen(malloc(4096));
+    victim = block + 4000;
+    VF_ASSERT_CONTAINS(failure_of(free_a_freed_block), "offset 4000 of block 1");
+    VF_ASSERT_CONTAINS(failure_of(resize_a_freed_block), "offset 4000 of block 1");
+    free(block);
+}
+
+static void leak_a_semaphore(void) {
+    vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));
+    sem_t *semaphore = malloc(sizeof *semaphore);
+    VF_ASSERT(sem_init(semaphore, 0, 1) == 0 && sem_wait(semaphore) == 0);
+}
+
+VF_TEST(a_wait_on_a_block_hides_no_leak) {
+    VF_ASSERT_CONTAINS(outcome_of(leak_a_semaphore)->report, "leak");
+}
+
+#ifdef __GLIBC__
+WITH_MEMORY(pvalloc_takes_whole_pages_from_the_provider) {
+    vf_redirect(.allocator = memory);
+    void *block = seen(pvalloc(1));
+    VF_ASSERT_EQ(vf_fake_allocator_counts(fake).live_bytes, (size_t)getpagesize());
+    free(block);
+}
+#endif
 
 static void free_many_blocks(void) {
     vf_redirect(.allocator = vf_fake_allocator_resource(vf_fake_allocator_new(NULL)));

@@ -163,6 +163,17 @@ VF_TEST(a_pause_nests_and_leaves_open_files_working) {
     VF_ASSERT_EQ(close(fd), 0);
 }
 
+VF_TEST(a_new_redirect_ends_a_pause) {
+    on_the_kernel();
+    vf_redirect_pause();
+    put("real", "kept");
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
+    put("real", "lost");
+    vf_redirect_resume();
+    vf_redirect_pause();
+    VF_ASSERT_EQ(text_of("real"), "kept");
+}
+
 static _Noreturn void save_and_exit(void) {
     fputs("last words", fopen("log", "w"));
     exit(3);

@@ -1,3 +1,4 @@
+#include <dirent.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -162,4 +163,16 @@ static void send_a_file_second(void) {
 VF_TEST(sendmmsg_cannot_send_a_redirected_descriptor) {
     on_the_fake();
     assert_refused(send_a_file_second, "cannot be sent with SCM_RIGHTS");
+}
+
+VF_TEST(a_listing_shows_a_socket) {
+    on_the_fake();
+    VF_ASSERT_EQ(close(bound_to("s", SOCK_STREAM)), 0);
+    DIR *folder = opendir(".");
+    VF_ASSERT(folder);
+    int type = -1;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (entry->d_name[0] == 's') type = entry->d_type;
+    VF_ASSERT_EQ(closedir(folder), 0);
+    VF_ASSERT_EQ(type, DT_SOCK);
 }

@@ -1,6 +1,10 @@
+#include <dirent.h>
+#include <glob.h>
+#include <mntent.h>
 #include <signal.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
+#include <sys/ipc.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <termios.h>
@@ -293,4 +297,59 @@ VF_TEST(c11_threads_and_killpg_are_seen) {
     VF_ASSERT_CALLED(libc->pthread_join, 1);
     VF_EXPECT(libc->kill, .when.process = VF_EQ(-getpgrp()), .returns = 0);
     VF_ASSERT_EQ(killpg(getpgrp(), 0), 0);
+}
+
+static char first_half[] = "sec", second_half[] = "ret";
+static struct iovec halves[] = {{first_half, 3}, {second_half, 3}};
+
+static void write_in_halves(void) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    ignored = writev(-1, halves, 2);
+    VF_ASSERT_CALLED(libc->write, 0, .buffer = VF_BYTES_EQ("secret", 6));
+}
+
+static void send_in_halves(void) {
+    VF_STUB(vf_spy_on_libc()->send, .when.buffer = VF_BYTES_EQ("secret", 6), .times = 0);
+    ignored = sendmsg(-1, &(struct msghdr){.msg_iov = halves, .msg_iovlen = 2}, 0);
+}
+
+VF_TEST(several_buffers_count_as_a_whole_too) {
+    VF_ASSERT_CONTAINS(failure_of(write_in_halves), "secret");
+    VF_ASSERT_CONTAINS(failure_of(send_in_halves), "is forbidden by");
+}
+
+#ifdef __GLIBC__
+static void scan_at(void) {
+    vf_libc_spy *libc = vf_spy_on_libc();
+    ignored = scandirat(AT_FDCWD, "missing", &(struct dirent **){NULL}, NULL, NULL);
+    VF_ASSERT_CALLED(libc->scandir, 0);
+}
+
+VF_TEST(scandirat_is_a_relative) { VF_ASSERT_CONTAINS(failure_of(scan_at), "missing"); }
+
+VF_TEST(libcs_inner_calls_on_redirected_files_are_not_seen) {
+    on_the_fake();
+    put("f", "");
+    vf_libc_spy *libc = vf_spy_on_libc();
+    glob_t found;
+    VF_ASSERT_EQ(glob("*", GLOB_MARK, NULL, &found), 0);
+    globfree(&found);
+    VF_ASSERT(ftok("f", 1) != -1 && !setmntent("missing", "r"));
+    VF_ASSERT_EQ(libc->opendir.count + libc->readdir.count + libc->closedir.count, 0);
+    VF_ASSERT_EQ(libc->stat.count + libc->lstat.count + libc->fopen.count, 0);
+}
+#endif
+
+VF_TEST(a_close_that_a_stub_answers_leaves_no_leak) {
+    on_the_fake();
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_STUB(libc->close, .returns = -1, .sets_errno = EIO);
+    VF_STUB(libc->fclose, .returns = -1, .sets_errno = EIO);
+    VF_STUB(libc->closedir, .returns = -1, .sets_errno = EIO);
+    FILE *stream = fopen("g", "w");
+    DIR *folder = opendir(".");
+    VF_ASSERT(stream && folder);
+    ASSERT_FAILS(close(creat("f", 0600)), EIO);
+    ASSERT_FAILS(fclose(stream), EIO);
+    ASSERT_FAILS(closedir(folder), EIO);
 }

@@ -73,6 +73,45 @@ VF_TEST(a_thread_may_pause_the_redirect_for_itself) {
     VF_ASSERT_EQ(text, "seen");
 }
 
+static pthread_barrier_t in_step;
+
+static void *look_in_long_pause(void *results) {
+    vf_redirect_pause();
+    for (int i = 0; i < 2; i++) {
+        pthread_barrier_wait(&in_step);
+        ((int *)results)[i] = access("real", F_OK);
+        pthread_barrier_wait(&in_step);
+    }
+    vf_redirect_resume();
+    return NULL;
+}
+
+static void take_step(void) { pthread_barrier_wait(&in_step), pthread_barrier_wait(&in_step); }
+
+static int looks[2];
+
+static void work_beside_a_pause(void) {
+    vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
+    vf_libc_spy *libc = vf_spy_on_libc();
+    VF_ASSERT_EQ(pthread_create(&writer, NULL, look_in_long_pause, looks), 0);
+    take_step();
+    VF_ASSERT_EQ(close(creat("real", 0600)), 0);
+    VF_ASSERT_CALLED(libc->open, 1);
+    VF_ASSERT_CALLED(libc->access, 0);
+}
+
+VF_TEST(a_workers_pause_is_its_own_and_ends_with_its_test) {
+    on_the_kernel();
+    put("real", "kept");
+    pthread_barrier_init(&in_step, NULL, 2);
+    assert_passes(work_beside_a_pause);
+    vf_redirect_pause();
+    take_step();
+    VF_ASSERT_EQ(pthread_join(writer, NULL) | pthread_barrier_destroy(&in_step), 0);
+    VF_ASSERT_EQ(text_of("real"), "kept");
+    VF_ASSERT(looks[0] == 0 && looks[1] == -1);
+}
+
 static void use_names_in_the_fake(void) {
     vf_redirect(.fs = vf_fake_fs_resource(vf_fake_fs_new(NULL)));
     VF_ASSERT_EQ(mkdir("draft", 0700) | rename("draft", "data"), 0);
