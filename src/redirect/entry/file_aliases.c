@@ -64,7 +64,7 @@ WITH_FLAGS(pwritev2, pwritev2, long, true); WITH_FLAGS(pwritev2, pwritev64v2, in
 SERVED(int, sync, (void), (), vf_serve_sync());
 SERVED(int, syncfs, (int fd), (fd), vf_serve_syncfs(fd));
 SERVED(ssize_t, splice, (int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset, size_t size, unsigned flags),
-       (from_fd, from_offset, to_fd, to_offset, size, flags), vf_serve_splice(from_fd, from_offset, to_fd, to_offset, size));
+       (from_fd, from_offset, to_fd, to_offset, size, flags), vf_serve_splice(from_fd, from_offset, to_fd, to_offset, size, flags));
 SERVED(intptr_t, mremap, (void *address, size_t size, size_t new_size, int flags, void *target),
        (address, size, new_size, flags, target), vf_serve_mremap(address, size, new_size, flags, target));
 SERVED(int, madvise, (void *address, size_t size, int advice), (address, size, advice), vf_serve_madvise(address, size, advice));
@@ -184,14 +184,17 @@ VF_EXPORT("__setmntent", vf_alias_setmntent);
     SERVED(int, scandirat, (int fd, const char *path, struct dirent ***out, vf_detail_entry_filter filter, vf_detail_entry_order compare), \
            (fd, path, out, filter, compare), SPY_FORBIDS(scan, path, out, filter, compare) ? -EPERM : vf_serve_scandirat(fd, path, out, filter, compare))
 
+/* libc's own walks would show real files with their real times. */
+#define WALK(result, name, parameters, arguments, value) \
+    VF_ALIAS_IF(result, name, parameters, arguments, has_redirected_files() || (vf_call_is_watched() && vf_real_files_have_other_times()), value)
 #define WALKS(ftw, nftw) \
-    COMPOSED(int, ftw, (const char *path, vf_plain_visitor visit, int most_open), (path, visit, most_open), vf_walk_tree(path, visit, NULL, 0)); \
-    COMPOSED(int, nftw, (const char *path, vf_tree_visitor visit, int most_open, int flags), (path, visit, most_open, flags), vf_walk_tree(path, NULL, visit, flags))
+    WALK(int, ftw, (const char *path, vf_plain_visitor visit, int most_open), (path, visit, most_open), vf_walk_tree(path, visit, NULL, 0)); \
+    WALK(int, nftw, (const char *path, vf_tree_visitor visit, int most_open, int flags), (path, visit, most_open, flags), vf_walk_tree(path, NULL, visit, flags))
 
 #define ON_FTS(result, name, parameters, arguments, function) \
     VF_ALIAS_IF(result, name, parameters, arguments, vf_fts_is_provided(walk), function arguments)
 #define FTS_CALLS(open, read, children, close) \
-    COMPOSED(FTS *, open, (char *const *roots, int options, vf_fts_order compare), (roots, options, compare), vf_fts_open(roots, options, compare)); \
+    WALK(FTS *, open, (char *const *roots, int options, vf_fts_order compare), (roots, options, compare), vf_fts_open(roots, options, compare)); \
     ON_FTS(FTSENT *, read, (FTS *walk), (walk), vf_fts_read); \
     ON_FTS(FTSENT *, children, (FTS *walk, int options), (walk, options), vf_fts_children); \
     ON_FTS(int, close, (FTS *walk), (walk), vf_fts_close)

@@ -32,6 +32,7 @@ static bool is_put_off(int number, const siginfo_t *details) {
 /* A handler may leave by longjmp. So it runs as the program's code, outside any wait. */
 static void vf_run_handler(int number, siginfo_t *details, void *context, bool is_detailed) {
     if (is_put_off(number, details)) return;
+    vf_restore_signal_code(details);
     const unsigned origin = vf_origin_now();
     const bool interrupts = vf_call_is_own() && vf_redirect_is_on;
     const unsigned own_depth = vf_own_suspend();
@@ -119,7 +120,15 @@ static int after_sending(int result) {
     return result;
 }
 
-int vf_pass_kill(pid_t process, int number) { return after_sending(vf_real_kill(process, number)); }
+static bool went_to_main_thread(pid_t process, int number, int code, union sigval value) {
+    return vf_call_is_watched() && vf_time_source().impl &&
+           vf_signal_main_thread(process, number, code, value, 0);
+}
+
+int vf_pass_kill(pid_t process, int number) {
+    const bool is_sent = went_to_main_thread(process, number, SI_USER, (union sigval){0});
+    return after_sending(is_sent ? 0 : vf_real_kill(process, number));
+}
 
 int vf_pass_pthread_kill(pthread_t thread, int number) {
     return after_sending(vf_real_pthread_kill(thread, number));
@@ -132,4 +141,7 @@ int vf_pass_pthread_cancel(pthread_t thread) {
 
 VF_ORIGINAL(sigqueue, "sigqueue");
 VF_ALIAS(int, sigqueue, (pid_t process, int number, union sigval value),
-         after_sending(VF_CALL_ORIGINAL(sigqueue, vf_alias_sigqueue)(process, number, value)));
+         after_sending(went_to_main_thread(process, number, SI_QUEUE, value)
+                           ? 0
+                           : VF_CALL_ORIGINAL(sigqueue, vf_alias_sigqueue)(process, number,
+                                                                           value)));

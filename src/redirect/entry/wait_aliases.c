@@ -79,10 +79,25 @@ static bool needs_monitor_to_block(void) {
            !vf_race_checker.acquire && vf_thread_is_unwatched();
 }
 
+static bool calls_are_on_the_clock(void) { return vf_call_is_watched() && vf_time_source().impl; }
+
+static bool must_yield_to_writer(const pthread_rwlock_t *lock) {
+    return atomic_load_explicit(&vf_test_redirects, memory_order_relaxed) &&
+           vf_writer_goes_first(lock) && calls_are_on_the_clock();
+}
+
+static void yield_to_writers(pthread_rwlock_t *lock) {
+    if (!must_yield_to_writer(lock)) return;
+    const vf_served_call call = vf_begin_serving("pthread_rwlock_rdlock", VF_NOT_CANCELLED);
+    vf_await_timed_writers(lock);
+    vf_end_serving(0, call, 0);
+}
+
 /* The name is weak, so that a function mock of it still links. */
-#define WATCHED_LOCK(name, type, attempt, is_taken)           \
+#define WATCHED_LOCK(name, type, attempt, is_taken, first)    \
     VF_ORIGINAL(name, #name);                                 \
     static int vf_alias_##name(__typeof__(type) *lock) {      \
+        first;                                                \
         if (needs_monitor_to_block()) {                       \
             const int result = attempt;                       \
             if (result != (is_taken)) return result;          \
@@ -92,13 +107,19 @@ static bool needs_monitor_to_block(void) {
     }                                                         \
     VF_EXPORT(#name, vf_alias_##name) __attribute__((weak))
 
-WATCHED_LOCK(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock(lock), EBUSY);
-WATCHED_LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, pthread_rwlock_trywrlock(lock), EBUSY);
-WATCHED_LOCK(pthread_rwlock_rdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock(lock), EBUSY);
-WATCHED_LOCK(pthread_barrier_wait, pthread_barrier_t, EBUSY, EBUSY);
-WATCHED_LOCK(mtx_lock, mtx_t, mtx_trylock(lock), thrd_busy);
+WATCHED_LOCK(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock(lock), EBUSY, );
+WATCHED_LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, pthread_rwlock_trywrlock(lock), EBUSY, );
+WATCHED_LOCK(pthread_rwlock_rdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock(lock), EBUSY,
+             yield_to_writers(lock));
+WATCHED_LOCK(pthread_barrier_wait, pthread_barrier_t, EBUSY, EBUSY, );
+WATCHED_LOCK(mtx_lock, mtx_t, mtx_trylock(lock), thrd_busy, );
 
-static bool calls_are_on_the_clock(void) { return vf_call_is_watched() && vf_time_source().impl; }
+VF_ORIGINAL(pthread_rwlock_tryrdlock, "pthread_rwlock_tryrdlock");
+static int vf_alias_pthread_rwlock_tryrdlock(pthread_rwlock_t *lock) {
+    if (must_yield_to_writer(lock)) return EBUSY;
+    return VF_CALL_ORIGINAL(pthread_rwlock_tryrdlock, vf_alias_pthread_rwlock_tryrdlock)(lock);
+}
+VF_EXPORT("pthread_rwlock_tryrdlock", vf_alias_pthread_rwlock_tryrdlock) __attribute__((weak));
 
 /* ---- Asynchronous input and output ---- */
 

@@ -378,7 +378,7 @@ vf_reply vf_serve_mktemp(char *path);
 vf_reply vf_serve_tmpnam(char *buffer);
 vf_reply vf_serve_tempnam(const char *folder, const char *prefix);
 vf_reply vf_serve_splice(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
-                         size_t size);
+                         size_t size, unsigned flags);
 vf_reply vf_serve_shm_open(const char *name, int flags, mode_t mode);
 vf_reply vf_serve_shm_unlink(const char *name);
 vf_reply vf_serve_sync(void);

@@ -182,10 +182,12 @@ vf_reply vf_serve_transfer_with_flags(int fd, const struct iovec *parts, int cou
 
 /* ---- From one descriptor to another, of which either may be real ---- */
 
-vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
-                                  size_t size, unsigned flags) {
-    if (!vf_descriptor_is_provided(from_fd) && !vf_descriptor_is_provided(to_fd)) return VF_PASS;
-    if (flags) return -EINVAL;
+static bool both_are_real(int from_fd, int to_fd) {
+    return !vf_descriptor_is_provided(from_fd) && !vf_descriptor_is_provided(to_fd);
+}
+
+static vf_reply copy_in_chunks(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
+                               size_t size) {
     const int64_t start = from_offset ? *from_offset : vf_reroute_lseek(from_fd, 0, SEEK_CUR);
     if (start < 0) return from_offset ? -EINVAL : -errno;
     _Alignas(VF_SECTOR_SIZE) char chunk[16384];
@@ -208,15 +210,25 @@ vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, 
     return (vf_reply)done;
 }
 
+vf_reply vf_serve_copy_file_range(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
+                                  size_t size, unsigned flags) {
+    if (both_are_real(from_fd, to_fd)) return VF_PASS;
+    return flags ? -EINVAL : copy_in_chunks(from_fd, from_offset, to_fd, to_offset, size);
+}
+
 vf_reply vf_serve_sendfile(int to_fd, int from_fd, int64_t *offset, size_t size) {
-    return vf_serve_copy_file_range(from_fd, offset, to_fd, NULL, size, 0);
+    if (both_are_real(from_fd, to_fd) && !vf_sends_with_timeout(to_fd))
+        return size && !offset ? vf_await_input_in_time(from_fd) : VF_PASS;
+    return copy_in_chunks(from_fd, offset, to_fd, NULL, size);
 }
 
 /* One side is a pipe. Moving at most PIPE_BUF bytes never waits for a pipe that has room. */
 vf_reply vf_serve_splice(int from_fd, int64_t *from_offset, int to_fd, int64_t *to_offset,
-                         size_t size) {
+                         size_t size, unsigned flags) {
+    if (both_are_real(from_fd, to_fd))
+        return size && !from_offset && !to_offset ? vf_splice_in_time(from_fd, to_fd, size, flags)
+                                                  : VF_PASS;
     const bool reads_file = vf_descriptor_is_provided(from_fd);
-    if (!reads_file && !vf_descriptor_is_provided(to_fd)) return VF_PASS;
     struct stat other;
     if (fstat(reads_file ? to_fd : from_fd, &other) != 0) return -errno;
     if (!S_ISFIFO(other.st_mode)) return -EINVAL;

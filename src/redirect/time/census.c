@@ -149,16 +149,10 @@ static void shorten(int64_t *timeout, int64_t other) {
     if (other < *timeout) *timeout = other;
 }
 
-static bool count_children(const process_count *parent, pid_t thread) {
-    FILE *list = fopen(vf_path_in_proc(parent->process, "task/%d/children", thread).text, "re");
-    process_count count = {parent->census, parent->scope, .may_have_children = true};
-    bool are_blocked = true;
-    for (char id[16]; list && are_blocked && fscanf(list, "%15s", id) == 1;) {
-        count.process = (pid_t)strtol(id, NULL, 10);
-        are_blocked = count_process(count);
-    }
-    if (list) fclose(list);
-    return are_blocked;
+static bool count_child(int child, void *context) {
+    const process_count *parent = context;
+    return count_process(
+        (process_count){parent->census, parent->scope, child, .may_have_children = true});
 }
 
 /* A thread may be in a real wait from before the redirect. A wait of vfake's own is no part of the
@@ -212,7 +206,8 @@ static bool count_thread(int thread, void *context) {
     process_count *count = context;
     const bool is_blocked = count->is_this_process ? count_own_thread(count, thread)
                                                    : count_childs_thread(count, thread);
-    return is_blocked && (!count->may_have_children || count_children(count, thread));
+    return is_blocked &&
+           (!count->may_have_children || vf_each_child(count->process, thread, count_child, count));
 }
 
 /* A guest's own waits have seats, so a real timeout there is libc's or a sanitizer's. */

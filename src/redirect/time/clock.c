@@ -152,7 +152,9 @@ vf_reply vf_deadline_at(int clock_id, const struct timespec *time, vf_deadline *
     if (!time) return 0;
     if (!vf_timespec_is_valid(*time)) return -EINVAL;
     out->time = vf_nanoseconds_of(*time);
-    if (!out->is_wall && out->time != VF_NEVER) out->time = vf_time_add(out->time, -head_start);
+    if (out->is_wall || out->time == VF_NEVER) return 0;
+    vf_shown_monotonic(clock); /* The code may name a time without ever having read one. */
+    out->time = vf_time_add(out->time, -head_start);
     return 0;
 }
 

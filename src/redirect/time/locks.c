@@ -77,23 +77,49 @@ int vf_pass_pthread_cond_broadcast(pthread_cond_t *condition) {
     return vf_real_pthread_cond_broadcast(condition);
 }
 
-/* ---- Locks ---- */
+/* ---- Locks. Unlike a try, a timed call tells the lock's owner that it would deadlock. ---- */
+
+static bool prefers_writers(const pthread_rwlock_t *lock) {
+#ifdef __GLIBC__
+    return lock->__data.__flags == PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP;
+#else
+    return (void)lock, false;
+#endif
+}
+
+bool vf_writer_goes_first(const pthread_rwlock_t *lock) {
+    return prefers_writers(lock) && vf_waits_listen_at(lock);
+}
+
+static bool writers_have_gone(vf_wait *wait) { return !vf_writer_goes_first(wait->subject); }
+
+void vf_await_timed_writers(pthread_rwlock_t *lock) {
+    vf_wait_for_answer(&(vf_wait){.deadline.time = VF_NEVER,
+                                  .attempt = writers_have_gone,
+                                  .subject = lock,
+                                  .object = lock},
+                       0);
+}
 
 static bool took_mutex(vf_wait *wait) {
-    return has_ended_with(wait, pthread_mutex_trylock(wait->subject), EBUSY);
+    return has_ended_with(wait, pthread_mutex_timedlock(wait->subject, &long_ago), ETIMEDOUT);
 }
 
 static bool took_read_lock(vf_wait *wait) {
-    return has_ended_with(wait, pthread_rwlock_tryrdlock(wait->subject), EBUSY);
+    return writers_have_gone(wait) &&
+           has_ended_with(wait, pthread_rwlock_timedrdlock(wait->subject, &long_ago), ETIMEDOUT);
 }
 
 static bool took_write_lock(vf_wait *wait) {
-    return has_ended_with(wait, pthread_rwlock_trywrlock(wait->subject), EBUSY);
+    return has_ended_with(wait, pthread_rwlock_timedwrlock(wait->subject, &long_ago), ETIMEDOUT);
 }
 
+/* Nothing signals a writer. It listens at the lock so that readers can find it. */
 static vf_reply take_lock(bool (*took)(vf_wait *), void *lock, int clock,
                           const struct timespec *deadline) {
-    const vf_wait wait = {.attempt = took, .subject = lock, .object = lock};
+    const bool goes_first = took == took_write_lock && prefers_writers(lock);
+    const vf_wait wait = {
+        .attempt = took, .subject = lock, .signalled_at = goes_first ? lock : NULL, .object = lock};
     return vf_reply_as_number(wait_until(wait, clock, deadline));
 }
 
@@ -220,7 +246,8 @@ typedef struct {
 
 static bool joined(vf_wait *wait) {
     const join_call *call = wait->subject;
-    return has_ended_with(wait, pthread_tryjoin_np(call->thread, call->result), EBUSY);
+    return has_ended_with(wait, pthread_timedjoin_np(call->thread, call->result, &long_ago),
+                          ETIMEDOUT);
 }
 
 vf_reply vf_serve_pthread_clockjoin_np(pthread_t thread, void **result, int clock,

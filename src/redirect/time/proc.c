@@ -10,7 +10,7 @@
 #include "redirect/entry/entry.h"
 #include "redirect/time/room.h"
 
-/* ---- Files and folders. These allocate nothing, since a signal handler may sleep. ---- */
+/* ---- Files and folders. A signal handler may sleep, so only vf_each_child allocates. ---- */
 
 vf_proc_path vf_path_in_proc(pid_t process, const char *name, int number) {
     vf_proc_path path;
@@ -56,6 +56,15 @@ bool vf_each_process(vf_number_visitor *visit, void *context) {
 
 bool vf_each_thread(pid_t process, vf_number_visitor *visit, void *context) {
     return each_number_in(vf_path_in_proc(process, "task", 0).text, visit, context);
+}
+
+bool vf_each_child(pid_t process, pid_t thread, vf_number_visitor *visit, void *context) {
+    FILE *list = fopen(vf_path_in_proc(process, "task/%d/children", thread).text, "re");
+    bool goes_on = true;
+    for (char id[16]; list && goes_on && fscanf(list, "%15s", id) == 1;)
+        goes_on = visit((int)strtol(id, NULL, 10), context);
+    if (list) fclose(list);
+    return goes_on;
 }
 
 bool vf_each_descriptor(pid_t process, vf_number_visitor *visit, void *context) {

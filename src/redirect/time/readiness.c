@@ -2,8 +2,10 @@
  */
 #include <fcntl.h>
 #include <limits.h>
+#include <netinet/in.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/ioctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -181,19 +183,26 @@ vf_reply vf_serve_epoll_wait(int fd, struct epoll_event *events, int count, int 
 
 /* ---- One descriptor. A socket's SO_RCVTIMEO and SO_SNDTIMEO run on the redirected clock. ---- */
 
-static bool is_ready(vf_wait *wait) { return poll(wait->subject, 1, 0) != 0; }
+static bool is_ready(vf_wait *wait) {
+    struct pollfd watched = *wait->descriptors;
+    return poll(&watched, 1, 0) != 0;
+}
 
-/* Gives 0 when the descriptor is ready, -EAGAIN at the deadline, or -EINTR. */
-static vf_reply await_descriptor(int fd, short events, vf_deadline deadline) {
-    struct pollfd watched = {fd, events, 0};
+/* Gives 0 when the attempt succeeds, -EAGAIN at the deadline, or -EINTR. */
+static vf_reply await_on_descriptor(struct pollfd watched, vf_deadline deadline,
+                                    bool (*attempt)(vf_wait *), void *subject) {
     vf_wait wait = {.deadline = deadline,
-                    .attempt = is_ready,
-                    .subject = &watched,
+                    .attempt = attempt,
+                    .subject = subject,
                     .is_interruptible = true,
                     .restarts = deadline.time == VF_NEVER,
                     .descriptors = &watched,
                     .descriptor_count = 1};
     return vf_wait_for_answer(&wait, -EAGAIN);
+}
+
+static vf_reply await_descriptor(int fd, short events, vf_deadline deadline) {
+    return await_on_descriptor((struct pollfd){fd, events, 0}, deadline, is_ready, NULL);
 }
 
 static int option_of(int fd, int name) {
@@ -241,11 +250,38 @@ static bool is_below_low_water(int fd, int flags, size_t done, bool has_waited) 
            done < (size_t)option_of(fd, SO_RCVLOWAT) && option_of(fd, SO_TYPE) == SOCK_STREAM;
 }
 
+typedef struct {
+    int fd;
+    size_t least;
+} peek_call;
+
+static bool has_enough_to_peek(vf_wait *wait) {
+    const peek_call *call = wait->subject;
+    int waiting = 0;
+    return ioctl(call->fd, FIONREAD, &waiting) != 0 || (size_t)waiting >= call->least ||
+           poll(&(struct pollfd){call->fd, POLLRDHUP, 0}, 1, 0) != 0;
+}
+
+/* A peek at TCP waits for as many bytes as a receive would, but one at a local socket does not. */
+static vf_reply peek_at_tcp(int fd, struct msghdr *whole, int flags, vf_deadline deadline) {
+    peek_call call = {fd, 0};
+    for (struct iovec part; find_rest(whole, call.least, &part);) call.least += part.iov_len;
+    const size_t mark = (size_t)option_of(fd, SO_RCVLOWAT);
+    if (!(flags & MSG_WAITALL) && mark < call.least) call.least = mark;
+    const vf_reply error =
+        await_on_descriptor((struct pollfd){fd, POLLIN, 0}, deadline, has_enough_to_peek, &call);
+    const vf_reply count = transfer_at_once(fd, whole, flags, false);
+    return count == -EAGAIN && error ? error : count;
+}
+
 static vf_reply transfer(int fd, struct msghdr *whole, int flags, bool sends) {
     vf_deadline deadline;
     if (flags & (MSG_DONTWAIT | MSG_OOB | MSG_ERRQUEUE)) return VF_PASS;
     vf_reply error = find_deadline(fd, sends, &deadline);
     if (error) return error;
+    if (!sends && (flags & MSG_PEEK) && option_of(fd, SO_PROTOCOL) == IPPROTO_TCP &&
+        option_of(fd, SO_TYPE) == SOCK_STREAM)
+        return peek_at_tcp(fd, whole, flags, deadline);
     const bool needs_all = (sends || (flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL) &&
                            option_of(fd, SO_TYPE) == SOCK_STREAM;
     struct iovec part;
@@ -391,6 +427,42 @@ vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count) {
         (answer = await_descriptor(fd, POLLIN, (vf_deadline){VF_NEVER, false})) == -EINTR)
         return answer;
     return vf_read_expirations(fd, parts->iov_base, parts->iov_len);
+}
+
+/* ---- sendfile and splice, which have no flag that keeps them from waiting for a socket ---- */
+
+bool vf_sends_with_timeout(int fd) {
+    vf_deadline deadline;
+    return find_deadline(fd, true, &deadline) == 0;
+}
+
+vf_reply vf_await_input_in_time(int fd) {
+    vf_deadline deadline;
+    if (find_deadline(fd, false, &deadline) || deadline.time == VF_NEVER) return VF_PASS;
+    const vf_reply error = await_descriptor(fd, POLLIN, deadline);
+    return error ? error : VF_PASS;
+}
+
+/* The bytes are sent from a copy, so that those which the socket does not take stay in the pipe. */
+static vf_reply send_from_pipe(int from_fd, int to_fd, size_t size, unsigned flags) {
+    enum { PIPES_USUAL_SIZE = 65536 };
+    int copy[2];
+    if (pipe2(copy, O_CLOEXEC) != 0) return VF_PASS;
+    char *bytes = vf_heap_allocate(PIPES_USUAL_SIZE);
+    vf_reply count = VF_WHILE_BLOCKING(tee(from_fd, copy[1], size, flags));
+    if (count > 0) count = vf_reply_of(read(copy[0], bytes, PIPES_USUAL_SIZE));
+    close(copy[0]), close(copy[1]);
+    if (count > 0) count = vf_write_in_time(to_fd, &(struct iovec){bytes, (size_t)count}, 1);
+    if (count > 0) count = vf_reply_of(read(from_fd, bytes, (size_t)count));
+    vf_heap_free(bytes);
+    return count;
+}
+
+vf_reply vf_splice_in_time(int from_fd, int to_fd, size_t size, unsigned flags) {
+    if (vf_sends_with_timeout(to_fd)) return send_from_pipe(from_fd, to_fd, size, flags);
+    const bool never_waits =
+        (flags & SPLICE_F_NONBLOCK) && option_of(from_fd, SO_DOMAIN) == AF_UNIX;
+    return never_waits ? VF_PASS : vf_await_input_in_time(from_fd);
 }
 
 /* ---- Connecting ---- */

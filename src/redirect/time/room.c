@@ -1,6 +1,7 @@
 #include "redirect/time/room.h"
 
 #include <sched.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -187,6 +188,7 @@ void vf_seat_leave(vf_seat *seat) {
     room->changes++;
     room->round++;
     seat->listens_at = NULL;
+    seat->admits = 0;
     seat->process = seat->thread = 0;
     seat->state = VF_SEAT_FREE;
 }
@@ -229,6 +231,14 @@ int vf_waits_signal(const void *address, int most) {
     return count;
 }
 
+bool vf_waits_listen_at(const void *address) {
+    waiting_room *hall = room_in_use();
+    if (!hall) return false;
+    EACH_SEAT(seat, hall)
+    if (seat->listens_at == address && seat->process == getpid()) return true;
+    return false;
+}
+
 void vf_waits_nudge(void) {
     waiting_room *hall = room_in_use();
     if (!hall) return;
@@ -265,6 +275,60 @@ void vf_room_announce(vf_clock clock) {
     hall->round++;
     EACH_SEAT(seat, hall)
     if (seat->state != VF_SEAT_PARKED || seat->deadline <= now) wake_seat(seat);
+}
+
+/* ---- Signals for a whole process ---- */
+
+static char mark_of_kill;
+
+static uint64_t signals_after(const char *status, const char *key) {
+    const char *line = strstr(status, key);
+    return line ? strtoull(line + strlen(key), NULL, 16) : 0;
+}
+
+static uint64_t admitted_by_wait_of(waiting_room *hall, pid_t thread) {
+    uint64_t admitted = 0;
+    EACH_SEAT(seat, hall)
+    if (seat->thread == thread) admitted |= seat->admits;
+    return admitted;
+}
+
+/* The thread may begin or end a wait while its status is read. */
+static bool main_thread_handles(waiting_room *hall, pid_t process, int number) {
+    char status[4096];
+    uint64_t admitted = admitted_by_wait_of(hall, process);
+    vf_read_proc(process, "status", 0, status, sizeof status);
+    admitted |= admitted_by_wait_of(hall, process) | ~signals_after(status, "\nSigBlk:");
+    return !strstr(status, "\nState:\tZ") &&
+           (admitted & signals_after(status, "\nSigCgt:")) >> (number - 1) & 1;
+}
+
+bool vf_signal_main_thread(pid_t process, int number, int code, union sigval value, int timer_id) {
+    waiting_room *hall = room_in_use();
+    if (!hall || process <= 0 || number < 1 || number > 64 || process == vf_thread_id() ||
+        (process == getpid() && vf_program_thread_count == 0))
+        return false;
+    siginfo_t details = {.si_signo = number, .si_code = code == SI_USER ? SI_QUEUE : code};
+    details.si_value = code == SI_USER ? (union sigval){.sival_ptr = &mark_of_kill} : value;
+    if (code == SI_TIMER)
+        details.si_timerid = timer_id;
+    else
+        details.si_pid = getpid(), details.si_uid = getuid();
+    VF_HOLD_CANCELLATION;
+    const int saved_errno = errno;
+    vf_own_enter();
+    const bool is_for_main = (process == hall->host || shares_clock(process)) &&
+                             main_thread_handles(hall, process, number);
+    vf_own_leave();
+    const bool is_sent = is_for_main && vf_real_syscall(SYS_rt_tgsigqueueinfo, process, process,
+                                                        number, (long)&details, 0, 0) == 0;
+    errno = saved_errno;
+    return is_sent;
+}
+
+void vf_restore_signal_code(siginfo_t *details) {
+    if (details && details->si_code == SI_QUEUE && details->si_value.sival_ptr == &mark_of_kill)
+        details->si_code = SI_USER;
 }
 
 /* ---- The rule ---- */

@@ -28,6 +28,7 @@ typedef struct vf_seat {
     _Atomic(const vf_wait *) wait;
     _Atomic(const char *) deadlock; /* A grant with this report asks its thread to end the test. */
     _Atomic int64_t deadline, step;
+    _Atomic uint64_t admits;      /* The wait lets these signals in. The lowest bit is signal 1. */
     _Atomic int64_t real_arrival; /* The wait began at this real time. */
 } vf_seat;
 
@@ -158,10 +159,11 @@ vf_deadlock_finder vf_describe_deadlock;
 /* ---- proc.c ---- */
 
 /* These call visit(number, context) for each one until it gives false. They give false if it did,
- * or if /proc can't be read. */
+ * or if a folder in /proc can't be read. */
 typedef bool vf_number_visitor(int number, void *context);
 bool vf_each_process(vf_number_visitor *visit, void *context);
 bool vf_each_thread(pid_t process, vf_number_visitor *visit, void *context);
+bool vf_each_child(pid_t process, pid_t thread, vf_number_visitor *visit, void *context);
 bool vf_each_descriptor(pid_t process, vf_number_visitor *visit, void *context);
 
 typedef struct vf_proc_path {

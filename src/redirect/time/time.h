@@ -182,8 +182,18 @@ extern _Atomic(vf_fake_clock *) vf_known_fake_clock;
 /* Ends up to `most` of the waits that are signalled at that address, and gives their number. */
 int vf_waits_signal(const void *address, int most);
 
+bool vf_waits_listen_at(const void *address);
+
 /* Has every wait look again, since a signal has been sent or the time has been set. */
 void vf_waits_nudge(void);
+
+/* Linux gives a process's signal to its main thread if that admits it. A wait changes its thread's
+ * mask again and again, so another thread would often get it. This sends the signal to the main
+ * thread if that has a handler for it and admits it, and gives whether it did. */
+bool vf_signal_main_thread(pid_t process, int number, int code, union sigval value, int timer_id);
+
+/* Such a signal of kill's travels as one of sigqueue's. This makes it kill's again. */
+void vf_restore_signal_code(siginfo_t *details);
 
 /* A guest is a forked child that waits on its parent's clock. */
 bool vf_is_guest(void);
@@ -231,6 +241,11 @@ void vf_kernel_timers_end(void);
 vf_reply vf_read_in_time(int fd, const struct iovec *parts, int count);
 vf_reply vf_write_in_time(int fd, const struct iovec *parts, int count);
 
+/* These serve sendfile and splice, if they meet a socket with a timeout. */
+bool vf_sends_with_timeout(int fd);
+vf_reply vf_await_input_in_time(int fd);
+vf_reply vf_splice_in_time(int from_fd, int to_fd, size_t size, unsigned flags);
+
 /* ---- file_times.c ---- */
 
 /* Follows vf_time_follow_choice when a test redirects. */
@@ -246,6 +261,10 @@ void vf_note_real_flush(FILE *stream);
 struct timespec vf_shown_file_time(dev_t device, ino_t inode, struct timespec real);
 
 /* ---- locks.c ---- */
+
+/* A timed writer does not wait inside libc, so a lock that prefers writers does not know of it. */
+bool vf_writer_goes_first(const pthread_rwlock_t *lock);
+void vf_await_timed_writers(pthread_rwlock_t *lock);
 
 /* Whether that operation of the system call may wait, and so takes a time. */
 bool vf_futex_may_wait(int operation);

@@ -28,7 +28,7 @@ typedef struct {
     unsigned origin;
 
     int fd;
-    long id;
+    int64_t id;
     bool cancels_on_setting, is_cancelled;
     int64_t wall_lead; /* This is wall time less monotonic time, when it was set. */
 } kernel_timer;
@@ -236,6 +236,7 @@ int vf_pass_timer_create(int clock, struct sigevent *event, void **out) {
     }
     const int result = vf_real_timer_create(clock, is_wrapped ? &wrapped : event, out);
     vf_lock_library();
+    if (result == 0 && !event) timer->event.sigev_value.sival_ptr = *out;
     if (result == 0)
         timer->handle = *out;
     else
@@ -313,6 +314,7 @@ static vf_reply overrun_of(uintptr_t kernels_id) {
 }
 
 void vf_correct_overrun(siginfo_t *details) {
+    vf_restore_signal_code(details);
     if (!details || details->si_code != SI_TIMER) return;
     const vf_reply count = overrun_of((uintptr_t)details->si_timerid);
     if (count > 0) details->si_overrun = (int)count;
@@ -340,6 +342,10 @@ static void expire_posix_timer(kernel_timer *timer, uint64_t expirations) {
                                 sigismember(&pending, timer->event.sigev_signo) == 1;
     timer->count = is_undelivered ? timer->count + expirations : expirations - 1;
     if (timer->event.sigev_notify == SIGEV_NONE) return;
+    if (timer->event.sigev_notify == SIGEV_SIGNAL && !is_undelivered &&
+        vf_signal_main_thread(getpid(), timer->event.sigev_signo, SI_TIMER,
+                              timer->event.sigev_value, (int)(uintptr_t)timer->handle))
+        return;
     timer_settime(timer->handle, 0, &at_once, NULL);
     for (struct itimerspec left;
          timer_gettime(timer->handle, &left) == 0 && !is_zero(left.it_value);)
@@ -348,22 +354,28 @@ static void expire_posix_timer(kernel_timer *timer, uint64_t expirations) {
 
 /* ---- timerfd. The real timer's interval holds the record's id, so it follows each dup. ---- */
 
-enum { INTERVAL_OF_AN_ID = 1 << 30 };
+static const int64_t lowest_id = (1 << 30) * VF_SECOND;
 
-static struct itimerspec with_id(struct itimerspec setting, long id) {
-    setting.it_interval = (struct timespec){INTERVAL_OF_AN_ID, id};
+/* A child's ids differ from those of the timers that it inherits. */
+static int64_t new_timerfd_id(void) {
+    static int64_t count;
+    return lowest_id + getpid() * VF_SECOND + ++count;
+}
+
+static struct itimerspec with_id(struct itimerspec setting, int64_t id) {
+    setting.it_interval = vf_timespec_of(id);
     return setting;
 }
 
-static long id_of_timerfd(int fd) {
-    struct itimerspec setting;
-    const bool has_id =
-        timerfd_gettime(fd, &setting) == 0 && setting.it_interval.tv_sec == INTERVAL_OF_AN_ID;
-    return has_id ? setting.it_interval.tv_nsec : 0;
+static int64_t id_of_timerfd(int fd) {
+    struct itimerspec setting = {0};
+    timerfd_gettime(fd, &setting);
+    const int64_t id = vf_nanoseconds_of(setting.it_interval);
+    return id > lowest_id && id < lowest_id + (1 << 23) * VF_SECOND ? id : 0;
 }
 
 static kernel_timer *find_timerfd(int fd) {
-    const long id = count_of_kind[TIMERFD] > 0 ? id_of_timerfd(fd) : 0;
+    const int64_t id = count_of_kind[TIMERFD] > 0 ? id_of_timerfd(fd) : 0;
     VF_LIST_EACH(link, &timers)
         if (id && TIMER_AT(link)->id == id) return TIMER_AT(link);
     return NULL;
@@ -379,6 +391,42 @@ static bool is_another_file(int fd, void *record) {
 static bool is_still_open(kernel_timer *timer) {
     return !is_another_file(timer->fd, timer) ||
            !vf_each_descriptor(getpid(), is_another_file, timer);
+}
+
+typedef struct {
+    int64_t id;
+    pid_t process;
+    int borrowed;
+} heir_search;
+
+static bool is_not_inherited(int fd, void *context) {
+    heir_search *search = context;
+    if (strcmp(vf_kind_of_descriptor(search->process, fd).name, "timerfd") != 0) return true;
+    const int borrowed = vf_borrow_descriptor(search->process, fd);
+    if (id_of_timerfd(borrowed) == search->id) return search->borrowed = borrowed, false;
+    vf_give_back_descriptor(search->process, borrowed);
+    return true;
+}
+
+static vf_number_visitor is_no_heir;
+
+static bool has_no_heir(int thread, void *context) {
+    return vf_each_child(((heir_search *)context)->process, thread, is_no_heir, context);
+}
+
+static bool is_no_heir(int process, void *context) {
+    heir_search *parents = context, search = {parents->id, process, -1};
+    if (process != getpid()) vf_each_descriptor(process, is_not_inherited, &search);
+    if (search.borrowed < 0) vf_each_thread(process, has_no_heir, &search);
+    parents->borrowed = search.borrowed;
+    return search.borrowed < 0;
+}
+
+/* Gives a new descriptor for a timer that only a descendant still has open, or -1. */
+static int borrow_from_heir(const kernel_timer *timer) {
+    heir_search search = {.id = timer->id, .borrowed = -1};
+    if (vf_has_child()) is_no_heir(getpid(), &search);
+    return search.borrowed;
 }
 
 /* Only /proc tells a timerfd's clock. */
@@ -400,7 +448,6 @@ static int known_clock_of_timerfd(int fd) {
 
 vf_reply vf_serve_timerfd_settime(int fd, int flags, const struct itimerspec *setting,
                                   struct itimerspec *before) {
-    static long last_id;
     const vf_clock clock = vf_time_source();
     if (!clock.impl) return VF_PASS;
     if (flags & ~(TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET)) return -EINVAL;
@@ -412,11 +459,12 @@ vf_reply vf_serve_timerfd_settime(int fd, int flags, const struct itimerspec *se
     const moment at = moment_of(clock);
     vf_lock_library();
     kernel_timer *timer = find_timerfd(fd);
-    const struct itimerspec real = with_id(disarmed, timer ? timer->id : ++last_id);
+    const int64_t timer_id = timer ? timer->id : new_timerfd_id();
+    const struct itimerspec real = with_id(disarmed, timer_id);
     if ((answer = vf_reply_of(timerfd_settime(fd, 0, &real, before))) == 0) {
         give_setting(timer, at, before);
         if (!timer)
-            timer = add_timer((kernel_timer){.kind = TIMERFD, .clock_id = id, .id = last_id});
+            timer = add_timer((kernel_timer){.kind = TIMERFD, .clock_id = id, .id = timer_id});
         arm_timer(timer, due, &wanted);
         timer->fd = fd;
         timer->cancels_on_setting = due.is_wall && (flags & TFD_TIMER_CANCEL_ON_SET);
@@ -462,7 +510,8 @@ vf_reply vf_read_expirations(int fd, void *buffer, size_t size) {
 
 static bool is_unread(const kernel_timer *timer) {
     return timer->kind == TIMERFD && (timer->count > 0 || timer->is_cancelled) &&
-           poll(&(struct pollfd){timer->fd, POLLIN, 0}, 1, 0) > 0;
+           poll(&(struct pollfd){timer->fd, POLLIN, 0}, 1, 0) > 0 &&
+           id_of_timerfd(timer->fd) == timer->id;
 }
 
 static bool has_seen_setting(const kernel_timer *timer, moment at) {
@@ -470,7 +519,9 @@ static bool has_seen_setting(const kernel_timer *timer, moment at) {
 }
 
 static void expire_timerfd(kernel_timer *timer, uint64_t expirations, moment at) {
-    if (!is_still_open(timer)) {
+    const bool is_here = is_still_open(timer);
+    const int fd = is_here ? timer->fd : borrow_from_heir(timer);
+    if (fd < 0) {
         drop_timer(timer);
         return;
     }
@@ -478,10 +529,10 @@ static void expire_timerfd(kernel_timer *timer, uint64_t expirations, moment at)
     timer->is_cancelled = has_seen_setting(timer, at);
     timer->wall_lead = at.wall - at.now;
     const struct itimerspec real = with_id(at_once, timer->id);
-    if (timerfd_settime(timer->fd, 0, &real, NULL) != 0) return;
-    for (struct itimerspec left;
-         timerfd_gettime(timer->fd, &left) == 0 && left.it_value.tv_sec == 0;)
-        continue;
+    if (timerfd_settime(fd, 0, &real, NULL) == 0)
+        for (struct itimerspec left; timerfd_gettime(fd, &left) == 0 && left.it_value.tv_sec == 0;)
+            continue;
+    if (!is_here) close(fd);
 }
 
 /* ---- Setting the time, which can make timers due ---- */
@@ -541,7 +592,9 @@ int64_t vf_kernel_timers_expire(vf_clock clock) {
         kernel_timer *timer = TIMER_AT(link);
         if (next_time_of(timer, at) > at.now) continue;
         const uint64_t expirations = take_expirations(timer, at);
-        if (timer->kind == ALARM) vf_real_kill(getpid(), SIGALRM);
+        if (timer->kind == ALARM &&
+            !vf_signal_main_thread(getpid(), SIGALRM, SI_USER, (union sigval){0}, 0))
+            vf_real_kill(getpid(), SIGALRM);
         if (timer->kind == POSIX_TIMER) expire_posix_timer(timer, expirations);
         if (timer->kind == TIMERFD) expire_timerfd(timer, expirations, at);
         any = true;

@@ -46,6 +46,18 @@ static bool is_on_current_clock(const vf_wait *wait) {
     return vf_clock_equal(current, wait->clock);
 }
 
+/* A process ends with its last thread, so the monitor must not outlast the others. The links in
+ * /proc/self lead nowhere once the main thread has ended. */
+static bool is_left_behind(const vf_wait *wait) {
+    return wait->is_monitor && vf_program_thread_count == 0 && vf_is_guest() &&
+           readlink("/proc/self/cwd", &(char){0}, 1) < 0 && errno == ENOENT &&
+           (!vf_kernel_timers_are_set() || vf_has_only_threads(2));
+}
+
+static bool may_go_on(const vf_wait *wait) {
+    return is_on_current_clock(wait) && !is_left_behind(wait);
+}
+
 /* ---- Signals ---- */
 
 static void block_signals(sigset_t *before) {
@@ -61,8 +73,18 @@ static void block_signals(sigset_t *before) {
 #endif
 }
 
+static const sigset_t *mask_of(const vf_wait *wait) {
+    return wait->signal_mask ? wait->signal_mask : &wait->mask_before;
+}
+
 static void let_signals_in(const vf_wait *wait) {
-    pthread_sigmask(SIG_SETMASK, wait->signal_mask ? wait->signal_mask : &wait->mask_before, NULL);
+    pthread_sigmask(SIG_SETMASK, mask_of(wait), NULL);
+}
+
+static void publish_mask(const vf_wait *wait) {
+    uint64_t blocked = 0;
+    memcpy(&blocked, mask_of(wait), sizeof blocked);
+    wait->seat->admits = ~blocked;
 }
 
 static bool was_interrupted(vf_wait *wait) {
@@ -79,12 +101,14 @@ vf_wait *vf_wait_step_out(void) {
     parked_wait = NULL;
     if (!wait) return NULL;
     vf_seat_look(wait->seat);
+    wait->seat->admits = 0;
     wait->seat->state = VF_SEAT_AWAY;
     return wait;
 }
 
 void vf_wait_step_in(vf_wait *wait) {
     if (!wait) return;
+    publish_mask(wait);
     wait->seat->state = VF_SEAT_WOKEN;
     parked_wait = wait;
 }
@@ -196,7 +220,7 @@ static void keep_watch(vf_wait *wait, int64_t *nap) {
         if (wait->seat->state == VF_SEAT_PARKED || decision.granted)
             park(wait, decision.granted, length);
         *nap = *nap < longest_nap / 2 ? *nap * 2 : longest_nap;
-    } while (wait->seat->state == VF_SEAT_PARKED && !wait->attempt && is_on_current_clock(wait));
+    } while (wait->seat->state == VF_SEAT_PARKED && !wait->attempt && may_go_on(wait));
 }
 
 static bool is_turn_of_sleep(const vf_wait *wait) {
@@ -217,7 +241,7 @@ static vf_wait_end wait_in_seat(vf_wait *wait) {
     for (int64_t nap = first_nap;; is_first_look = false) {
         vf_seat_look(wait->seat);
         vf_test_cancellation();
-        if (!is_on_current_clock(wait)) return VF_WAIT_TIMED_OUT;
+        if (!may_go_on(wait)) return VF_WAIT_TIMED_OUT;
         if (wait->is_monitor) {
             const int64_t now =
                 vf_kernel_timers_are_set() ? vf_clock_monotonic(wait->clock) : VF_NEVER;
@@ -255,6 +279,7 @@ static vf_wait_end run_wait(vf_wait *wait) {
     wait->is_held = vf_view_fake_clock().holds_this_thread;
     block_signals(&wait->mask_before);
     wait->seat = vf_seat_take(wait);
+    publish_mask(wait);
     if (wait->is_held && !wait->is_monitor) vf_detail_count_held_wait(vf_known_fake_clock, true);
     if (wait->mutex && (wait->answer = -pthread_mutex_unlock(wait->mutex))) wait->mutex = NULL;
     volatile vf_wait_end end = VF_WAIT_SUCCEEDED;
@@ -373,7 +398,12 @@ vf_reply vf_serve_sleep(unsigned seconds) {
 static void *vf_run_monitor(void *unused) {
     vf_own_enter();
     vf_origin_bits = VF_BEGAN_REDIRECTED;
-    run_wait(&(vf_wait){.deadline.time = VF_NEVER, .clock = followed_clock, .is_monitor = true});
+    vf_wait wait = {.deadline.time = VF_NEVER, .clock = followed_clock, .is_monitor = true};
+    run_wait(&wait);
+    if (is_left_behind(&wait)) {
+        vf_monitor_runs = false;
+        vf_own_leave(); /* The last thread runs the program's exit handlers. */
+    }
     return unused;
 }
 

@@ -1,5 +1,4 @@
 /* Bytes that the kernel has yet to deliver arrive before the clock moves. */
-#include <netinet/in.h>
 #include <pty.h>
 #include <sys/ioctl.h>
 
@@ -8,18 +7,6 @@
 VF_SUITE("redirect.bytes_in_flight");
 
 VF_BEFORE_EACH { redirect_to_a_new_clock(); }
-
-static void connect_by_tcp(int pair[2]) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    struct sockaddr *plain = (struct sockaddr *)&address;
-    const int listener = socket(AF_INET, SOCK_STREAM, 0);
-    VF_ASSERT(bind(listener, plain, sizeof address) == 0 && listen(listener, 1) == 0);
-    VF_ASSERT_EQ(getsockname(listener, plain, &(socklen_t){sizeof address}), 0);
-    pair[0] = socket(AF_INET, SOCK_STREAM, 0);
-    VF_ASSERT_EQ(connect(pair[0], plain, sizeof address), 0);
-    pair[1] = accept(listener, NULL, NULL);
-    close(listener);
-}
 
 VF_TEST(a_second_small_write_on_tcp_arrives_before_time_passes, .variants = "poll,sleep") {
     char byte;

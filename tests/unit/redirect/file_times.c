@@ -1,9 +1,14 @@
 /* Files' times agree with `time`, whichever providers are redirected. */
+#include <ftw.h>
 #include <sys/time.h>
 
 #include <vfake/fakes/clock.h>
 #include <vfake/fakes/power.h>
 #include <vfake/mock.h>
+
+#ifdef __GLIBC__
+#include <fts.h>
+#endif
 
 #include "places.h"
 
@@ -64,6 +69,24 @@ VF_TEST(real_files_follow_the_redirected_clock) {
     VF_ASSERT_EQ(age_of("stream"), 5);
     VF_ASSERT_EQ(status_of("dated").st_mtime, 5);
     VF_ASSERT(utimes("old", NULL) == 0 && age_of("old") == 0);
+}
+
+static int give_age(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)path, (void)type, (void)place;
+    return (int)(time(NULL) - status->st_mtime);
+}
+
+VF_TEST(walks_show_real_files_on_the_redirected_clock) {
+    on_the_kernel();
+    vf_redirect(.clock = new_clock(0));
+    put("file", "x");
+    sleep(10);
+    VF_ASSERT_EQ(nftw("file", give_age, 4, 0), 10);
+#ifdef __GLIBC__
+    FTS *walk = fts_open((char *[]){(char[]){"file"}, NULL}, FTS_PHYSICAL, NULL);
+    VF_ASSERT_EQ(time(NULL) - fts_read(walk)->fts_statp->st_mtime, 10);
+    VF_ASSERT_EQ(fts_close(walk), 0);
+#endif
 }
 
 static size_t count_states(unsigned real_pause) {

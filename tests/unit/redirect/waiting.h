@@ -2,6 +2,7 @@
 #ifndef VFAKE_TESTS_REDIRECT_WAITING_H
 #define VFAKE_TESTS_REDIRECT_WAITING_H
 
+#include <netinet/in.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -91,6 +92,18 @@ static inline void redirect_to_a_new_clock(void) {
     VF_ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) | sem_init(&semaphore, 0, 0), 0);
     vf_defer(close_ends, NULL);
     vf_redirect(.clock = provider);
+}
+
+static inline void connect_by_tcp(int pair[2]) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr *plain = (struct sockaddr *)&address;
+    const int listener = socket(AF_INET, SOCK_STREAM, 0);
+    VF_ASSERT(bind(listener, plain, sizeof address) == 0 && listen(listener, 1) == 0);
+    VF_ASSERT_EQ(getsockname(listener, plain, &(socklen_t){sizeof address}), 0);
+    pair[0] = socket(AF_INET, SOCK_STREAM, 0);
+    VF_ASSERT_EQ(connect(pair[0], plain, sizeof address), 0);
+    pair[1] = accept(listener, NULL, NULL);
+    close(listener);
 }
 
 static inline void need_system_call_numbers(void) {
