@@ -25,6 +25,10 @@ void vf_keep_exit_handlers_here(void);
 /* Calls the function if the process exits, in as many ways of exiting as can be noticed. */
 void vf_on_any_exit(void (*function)(void));
 
+/* On POSIX, this is called at _Exit and at a crash that vf_crashes_catch sees, unless it is NULL.
+ */
+extern void (*vf_before_abrupt_end)(void);
+
 /* Ends the process within a few seconds, whatever it does meanwhile. A signal handler may call it.
  */
 void vf_limit_remaining_life(void);

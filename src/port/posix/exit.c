@@ -105,6 +105,7 @@ void vf_on_any_exit(void (*function)(void)) {
 #if VF_LINUX_EXTRAS
 /* These two run no handlers, so a test that called one could end a --no-fork run with status 0. */
 __attribute__((weak)) void(_Exit)(int status) {
+    if (vf_before_abrupt_end) vf_before_abrupt_end();
     if (exit_watcher) exit_watcher();
     for (;;) syscall(SYS_exit_group, status);
 }

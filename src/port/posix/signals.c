@@ -47,9 +47,12 @@ void vf_interrupts_release(void) {
     holds_interrupts = false;
 }
 
+void (*vf_before_abrupt_end)(void);
+
 static void on_crash_signal(int number, siginfo_t *info, void *context) {
     (void)context;
     const uintptr_t depth = stack_top - (uintptr_t)info->si_addr;
+    if (vf_before_abrupt_end) vf_before_abrupt_end();
     crash_handler(number,
                   number == SIGSEGV && info->si_code > 0 && depth < stack_size + stack_size / 2);
     if (ftrylockfile(stdout) == 0) fflush(stdout); /* The last line may be unfinished. */

@@ -341,4 +341,10 @@ ENDING(__assert_fail, (const char *text, const char *file, unsigned line, const 
 /* A signal handler, or a static program, can't look for the original. */
 ENDING(_exit, (int status), (status), vf_interceptor__exit ? VF_CALL_ORIGINAL(_exit, vf_alias__exit) : _Exit);
 
+VF_ORIGINAL(raise, "raise");
+VF_ALIAS(int, raise, (int number), (vf_before_signal(), VF_CALL_ORIGINAL(raise, vf_alias_raise)(number))) __attribute__((weak));
+
 // clang-format on
+
+/* A handler of a crash calls raise, and can't look for the original. */
+__attribute__((constructor)) static void find_raise(void) { vf_original_function(&original_raise); }

@@ -136,6 +136,9 @@ extern VF_THREAD_LOCAL int vf_flags_of_signal;
 /* This thread's call of pthread_create with this function stands for thrd_create. */
 extern VF_THREAD_LOCAL vf_any_function vf_c11_function_to_start;
 
+/* The program is about to send a signal, which may end it. */
+void vf_before_signal(void);
+
 /* libc's syscall. */
 long vf_real_syscall(long number, long a, long b, long c, long d, long e, long f);
 

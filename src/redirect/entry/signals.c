@@ -1,6 +1,6 @@
 /* Signal handlers run inside a wrapper of the redirect's. It makes a handler the user's code even
  * when it interrupts vfake, and lets a wait on the clock know that one has run. */
-#include "redirect/entry/entry.h"
+#include "redirect/files/files.h"
 #include "redirect/time/time.h"
 #include "scope/scope.h"
 
@@ -115,6 +115,10 @@ vf_detail_signal_handler vf_pass_signal(int number, vf_detail_signal_handler han
 /* ---- Sending. The receiver may be in a wait, and time must stand still until it has heard. ----
  */
 
+void vf_before_signal(void) {
+    if (vf_call_is_watched()) vf_mappings_store_at_death();
+}
+
 static int after_sending(int result) {
     vf_waits_nudge();
     return result;
@@ -126,11 +130,13 @@ static bool went_to_main_thread(pid_t process, int number, int code, union sigva
 }
 
 int vf_pass_kill(pid_t process, int number) {
+    vf_before_signal();
     const bool is_sent = went_to_main_thread(process, number, SI_USER, (union sigval){0});
     return after_sending(is_sent ? 0 : vf_real_kill(process, number));
 }
 
 int vf_pass_pthread_kill(pthread_t thread, int number) {
+    vf_before_signal();
     return after_sending(vf_real_pthread_kill(thread, number));
 }
 

@@ -294,7 +294,7 @@ void vf_unlock_file(const vf_opened *opened, bool is_closing);
 bool vf_mappings_store(const vf_opened *opened);
 void vf_mappings_store_all(void);
 
-/* Stores them all if this process, which is about to end, runs a death test's statement. */
+/* Stores them all if this process, which may be about to end, runs a death test's statement. */
 void vf_mappings_store_at_death(void);
 
 /* Tells the mappings that this range of the file has changed, and perhaps its size. */

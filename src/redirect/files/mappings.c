@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "port/process.h"
 #include "redirect/entry/ledger.h"
 #include "redirect/files/files.h"
 
@@ -270,6 +271,7 @@ __attribute__((destructor(101))) void vf_mappings_store_at_death(void) {
 
 __attribute__((constructor)) static void prepare_mappings_for_death(void) {
     at_quick_exit(vf_mappings_store_at_death);
+    vf_before_abrupt_end = vf_mappings_store_at_death;
 }
 
 vf_reply vf_mappings_sync(const vf_opened *opened) {

@@ -448,6 +448,22 @@ IN_EACH_PLACE(a_mapping_is_written_back_when_a_statement_ends_abruptly) {
     VF_ASSERT_EXITS(3, "", (bytes[0] = 'a', _exit(3)));
     VF_ASSERT_DIES(SIGABRT, "", (bytes[1] = 'b', abort()));
     VF_ASSERT_DIES(SIGABRT, "fd < 0", (bytes[2] = 'c', __assert_fail("fd < 0", "a.c", 1, "f")));
-    VF_ASSERT_EQ(text_of("f"), "abc");
+    VF_ASSERT_EXITS(3, "", (bytes[3] = 'd', _Exit(3)));
+    VF_ASSERT_DIES(SIGKILL, "", (bytes[4] = 'e', raise(SIGKILL)));
+    VF_ASSERT_DIES(SIGKILL, "", (bytes[5] = 'f', kill(getpid(), SIGKILL)));
+    VF_ASSERT_EQ(text_of("f"), "abcdef");
     VF_ASSERT_EQ(munmap(bytes, pages(1)) | close(fd), 0);
+}
+
+__attribute__((weak)) void __sanitizer_set_report_path(const char *path);
+
+VF_TEST(a_mapping_is_written_back_when_a_statement_crashes) {
+    if (__sanitizer_set_report_path) vf_skip("the sanitizer takes the crash");
+    on_the_fake();
+    const int fd = file_of_pages("f", 1);
+    char *start = map_pages(fd, 0, 2, BOTH_WAYS);
+    volatile char *bytes = start;
+    VF_ASSERT_DIES(SIGBUS, "", (bytes[0] = 'a', bytes[pages(1)] = 'b'));
+    VF_ASSERT_EQ(text_of("f"), "a");
+    VF_ASSERT_EQ(munmap(start, pages(2)) | close(fd), 0);
 }
