@@ -168,6 +168,9 @@ static void end_well(void) { _exit(0); }
 VF_TEST(a_child_ends_with_its_last_thread) {
     static unsigned left;
     need_system_call_numbers();
+#ifndef __GLIBC__
+    vf_skip("musl 1.2.3 itself hangs when a forked child's main thread exits");
+#endif
     if (vf_race_checker.acquire) vf_skip("ThreadSanitizer has a thread that never ends");
     const pid_t child = fork();
     if (child == 0) atexit(end_well), start(sleep_an_hour, &left), pthread_exit(NULL);
