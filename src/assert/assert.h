@@ -82,6 +82,9 @@ extern vf_recorded (*_Atomic vf_record_finder)(const vf_reading *reading);
  * at. The spelling may be NULL. */
 void vf_fail_if_unkept(const void *pointer, const char *spelling);
 
+/* The same for a matcher's text, which must not be a copy of bytes that go on past a NUL. */
+void vf_fail_if_unkept_or_cut(const char *text, const char *spelling);
+
 /* These give the reason if an assertion that is spelled so would read, through its argument of that
  * index, what a mock did not keep. The second also gives text the length of its copy. */
 void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, const void *bytes,

@@ -78,14 +78,30 @@ void vf_refuse_unkept_bytes(vf_text *problem, const char *assertion, int index, 
     refuse_unkept(problem, &found, size);
 }
 
-void vf_fail_if_unkept(const void *pointer, const char *spelling) {
-    if (VF_SMALL_MEMORY) return;
+static bool goes_on_past_nul(const char *bytes, size_t size) {
+    while (size && !bytes[size - 1]) size--;
+    return memchr(bytes, 0, size) != NULL;
+}
+
+static void fail_if_unkept(const void *pointer, const char *spelling, bool ends_at_nul) {
     const vf_recorded found =
         record_of(&(vf_reading){pointer, spelling ? spelling : "", NULL, false, false});
     vf_text problem = {0};
     refuse_unkept(&problem, &found, 0);
+    if (ends_at_nul && found.is_bytes && goes_on_past_nul(pointer, found.room))
+        vf_text_printf(&problem,
+                       "the copy of %s goes on past a NUL, where text would end: use VF_BYTES_EQ\n",
+                       found.parameter);
     if (problem.count) vf_record_failure(NULL, "%s", problem.items);
     vf_text_free(&problem);
+}
+
+void vf_fail_if_unkept(const void *pointer, const char *spelling) {
+    if (!VF_SMALL_MEMORY) fail_if_unkept(pointer, spelling, false);
+}
+
+void vf_fail_if_unkept_or_cut(const char *text, const char *spelling) {
+    if (!VF_SMALL_MEMORY) fail_if_unkept(text, spelling, true);
 }
 
 void vf_refuse_unkept_text(vf_text *problem, const char *assertion, int index, vf_value *text) {

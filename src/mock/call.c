@@ -188,11 +188,18 @@ __attribute__((constructor(101))) static void note_libraries_loaded(void) {
     is_loading_libraries = false;
 }
 
+/* Outside a test, expectations rule all calls while one is waiting, and then their own members'. */
+static bool is_ruled_by_expectations(const vf_method *method) {
+    return !VF_SMALL_MEMORY && !vf_current.outcome && !vf_runner_has_ended &&
+           (method->stubs.has_expectation || vf_next_expectation());
+}
+
 /* docs/mocks.md has these rules as a table. */
 static call_ending answer_without_stub(const vf_call *call, char *fields, vf_detail_forward *to) {
     const vf_method *method = call->method;
     const vf_detail_function onward = onward_function(call);
-    if ((vf_program_has_runner || is_loading_libraries) && !vf_test_is_running() && !onward) {
+    if ((vf_program_has_runner || is_loading_libraries) && !vf_test_is_running() && !onward &&
+        !is_ruled_by_expectations(method)) {
         if (method->result_size && !method->is_lenient) vf_unjudged_call = method->signature->name;
         return CALL_RETURNS;
     }

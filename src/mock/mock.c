@@ -103,8 +103,8 @@ vf_method *vf_method_named(vf_detail_mocked *member, vf_text *problem) {
                 ? "this is a copy of a function's mock: use the mock itself, or a pointer to it"
                 : VF_NOT_A_MOCK);
     else if (is_wrap && !vf_current.outcome)
-        vf_text_add(problem, "a --wrap mock sees calls only while a test runs; outside vfake's "
-                             "runner, call vf_test_begin first");
+        vf_text_add(problem, "a --wrap mock sees calls only while a test runs; use it in a test, "
+                             "or call vf_test_begin first");
     else
         return vf_method_of(member);
     return NULL;

@@ -30,7 +30,7 @@ static void own_bytes(vf_matcher *matcher, size_t size) {
 
 void vf_matcher_keep_text(vf_matcher *matcher, const char *spelling) {
     const vf_value text = vf_text_value(matcher->as.bytes.data, matcher->extent);
-    if (!text.text_limit) vf_fail_if_unkept(text.text, spelling);
+    if (!text.text_limit) vf_fail_if_unkept_or_cut(text.text, spelling);
     if (text.text && text.origin != VF_TEXT_IN_LITERAL)
         own_bytes(matcher, text.text_limit ? text.text_limit : strlen(text.text));
 }

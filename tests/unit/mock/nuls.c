@@ -72,3 +72,12 @@ VF_MOCK_STATIC(void, take_slice, (slice, it));
 FAILS(a_literal_in_a_member_is_not_cut, "goes on past a NUL",
       VF_EXPECT(take_slice_mock, .when.it = VF_EQ_AS(slice, {"a\0c"}));
       take_slice((slice){"a\0b"}))
+
+#define SENT_TEXT ((const char *)VF_CALL(send_frame_mock, 0).data)
+
+FAILS(bytes_of_a_call_are_not_cut, "use VF_BYTES_EQ", send_frame("x\0z", 3); name_file("x", NULL);
+      VF_ASSERT_CALLED(name_file_mock, 1, .path = VF_EQ(SENT_TEXT)))
+FAILS(nor_are_they_as_a_part, "use VF_BYTES_EQ", send_frame("x\0z", 3); name_file("x", NULL);
+      VF_ASSERT_CALLED(name_file_mock, 1, .path = VF_CONTAINS(SENT_TEXT)))
+PASSES(bytes_that_end_in_nuls_are_text, send_frame("x\0", 3); name_file("x", NULL);
+       VF_ASSERT_CALLED(name_file_mock, 1, .path = VF_EQ(SENT_TEXT)))

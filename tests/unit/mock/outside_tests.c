@@ -20,3 +20,14 @@ VF_TEST(with_no_runner_a_child_answers_only_for_itself) {
     VF_ASSERT_EQ(count_of(result.output, "clean-up"), 1);
     VF_ASSERT_EQ(result.status, 0);
 }
+
+VF_TEST(expectations_in_main_can_be_met) {
+    const shell_result result = shell(SPECIMEN("unit/mock", "expecting") " pr");
+    VF_ASSERT_EQ(result.status, 0, "%s", result.output);
+}
+
+VF_TEST(expectations_in_main_refuse_other_calls, .variants = "rpr,prr,pbr") {
+    const shell_result result = shell(SPECIMEN("unit/mock", "expecting") " %s", vf_variant());
+    VF_ASSERT_CONTAINS(result.output, "expected");
+    VF_ASSERT_NE(result.status, 0, "%s", result.output);
+}
