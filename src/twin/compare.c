@@ -208,6 +208,11 @@ static bool resources_agree(comparison *self, const vf_twin_part *part, places a
     if (first != second) {
         vf_text_printf(&self->details, "actual:   %s resource\nexpected: %s resource\n",
                        second ? "a" : "no", first ? "a" : "no");
+        if (!self->compares_values)
+            vf_text_printf(&self->details,
+                           "whatever else may differ, a twin needs a resource from each side; if "
+                           "only one may give it, use VF_TWIN_INSTEAD(%s, %s)\n",
+                           self->call->plan->type->name, self->call->plan->signature.name);
         return false;
     }
     const vf_resource sides[VF_SIDES] = {VF_LOAD(vf_resource, at.first),

@@ -87,8 +87,9 @@ void vf_refuse_if_undrawable(vf_text *problem, const vf_twin_plan *plan) {
 /* A mock fails the test if it is called when it is disposed. */
 static bool has_mock(const vf_twin_pair *pair) {
     for (int side = 0; pair && side < VF_SIDES; side++)
-        if (vf_provider_sort_of(pair->sides[side].impl) == VF_PROVIDER_MOCK ||
-            has_mock(vf_twin_pair_of(pair->sides[side], false)))
+        if (pair->sides[side].impl &&
+            (vf_provider_sort_of(pair->sides[side].impl) == VF_PROVIDER_MOCK ||
+             has_mock(vf_twin_pair_of(pair->sides[side], false))))
             return true;
     return false;
 }
@@ -208,8 +209,9 @@ static uint64_t draw_integer(vf_explorer *self, const vf_detail_type *type) {
 }
 
 static uint64_t draw_length(vf_explorer *self, const integer_slot *slot) {
-    const uint64_t most =
-        slot->part->type.size == 1 ? INT8_MAX / slot->unit : 1025 / slot->unit + 1;
+    const vf_detail_type *type = &slot->part->type;
+    const uint64_t in_a_byte = type->kind == VF_DETAIL_KIND_UNSIGNED ? UINT8_MAX : INT8_MAX,
+                   most = type->size == 1 ? in_a_byte / slot->unit : 1025 / slot->unit + 1;
     uint64_t proposal = propose_number(self, 10);
     if (proposal > most) proposal = vf_draw_random(most < 8 ? most : 8);
     const uint64_t length = vf_draw_choice(proposal, most) * slot->unit;

@@ -96,6 +96,11 @@ static const vf_twin_members *members_of(const vf_detail_type *type, const char 
     return members;
 }
 
+static bool has_length_0(const char *marks, size_t index) {
+    while (--index) marks += strlen(marks) + 1;
+    return strstr(marks, "VF_BYTES(0)") || strstr(marks, "VF_COUNTED(0)");
+}
+
 static vf_twin_part part_for_parameter(const vf_twin_plan *plan, size_t index) {
     const vf_detail_parameter *parameter = &plan->signature.parameters[index];
     const char *source = plan->type->source;
@@ -105,6 +110,7 @@ static vf_twin_part part_for_parameter(const vf_twin_plan *plan, size_t index) {
     part.index = index;
     part.is_writable = plan->method->writable >> index & 1;
     part.is_output = parameter->output != NULL;
+    part.is_shared = parameter->pointee && has_length_0(plan->method->marks, index);
     if (parameter->pointee) mark_part(&part, parameter->pointee, source);
     const vf_detail_type *target =
         part.role == VF_TWIN_POINTER ? vf_struct_named(part.type.name, source) : NULL;
@@ -149,10 +155,11 @@ vf_twin_plan *vf_twin_plan_new(const vf_detail_twin_type *type, vf_detail_twin_m
         plan->parts[i] = part_for_parameter(plan, i);
         const bool is_shared_pointer =
             part->role == VF_TWIN_POINTER && !part->is_writable && !part->hides_parts;
-        if (i > 0 && i < count && !vf_twin_holds_only_values(part) && !is_shared_pointer)
+        if (i > 0 && i < count && !vf_twin_holds_only_values(part))
             plan->to_split |= UINT32_C(1) << i;
-        has_own_arguments |= plan->to_split >> i && (part->is_writable || !part->item ||
-                                                     !vf_twin_holds_only_values(part->item));
+        has_own_arguments |=
+            plan->to_split >> i && !is_shared_pointer &&
+            (part->is_writable || !part->item || !vf_twin_holds_only_values(part->item));
         if (is_kept_in_journal(part)) plan->layout.copied |= UINT32_C(1) << i;
     }
     if (!has_own_arguments) plan->to_split = 0;

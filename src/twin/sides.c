@@ -30,6 +30,11 @@ typedef struct vf_twin_patch {
     const char *pointer;
 } twin_patch;
 
+/* A pointer to const with no mark, which both sides get as it is. */
+typedef struct vf_twin_unmarked {
+    const char *name, *pointer;
+} unmarked_pointer;
+
 static void *grown_list(vf_arena *memory, const void *items, size_t *capacity, size_t item_size) {
     const size_t count = *capacity;
     *capacity = count ? 2 * count : 4;
@@ -113,7 +118,12 @@ static bool can_copy(vf_twin_call *call, const vf_twin_part *buffer, size_t size
             buffer->name);
     if (depth == VF_DEEPEST_MARK && begin_refusal(call))
         vf_text_printf(&call->problem, "%s " VF_TOO_DEEP "\n", buffer->name);
-    return size && size <= LARGEST_TWIN_BUFFER && !(depth && call->is_refused);
+    return size <= LARGEST_TWIN_BUFFER && !(depth && call->is_refused);
+}
+
+/* An empty output gets a copy too, since its guards show a write. */
+static bool needs_empty_copy(const vf_twin_part *buffer) {
+    return buffer->is_writable && !buffer->is_shared && !vf_twin_is_shared(buffer);
 }
 
 static unsigned gather_buffer(vf_twin_call *call, const vf_twin_part *buffer, char *owner,
@@ -123,7 +133,7 @@ static unsigned gather_buffer(vf_twin_call *call, const vf_twin_part *buffer, ch
     if (here.is_writable && !buffer->is_writable && has_only_values) return 0;
     char *start = VF_LOAD(char *, owner + buffer->offset);
     const size_t size = vf_twin_buffer_size(buffer, owner);
-    if (!can_copy(call, buffer, size, here.depth)) return 0;
+    if (!can_copy(call, buffer, size, here.depth) || !(size || needs_empty_copy(buffer))) return 0;
 
     unsigned holds = buffer->is_writable ? HOLDS_OUTPUT : 0;
     const whereabouts inside = {NULL, buffer->is_writable, buffer->is_output, here.depth + 1};
@@ -144,7 +154,10 @@ static unsigned gather_pointer(vf_twin_call *call, const vf_twin_part *part, cha
     if (here.is_writable) vf_checkers_take_as_set(at, sizeof(void *));
     if (!vf_pointer_at(at)) return 0;
     if (part->item) return gather_buffer(call, part, owner, here);
-    return part->is_writable || part->hides_parts ? refuse(call, part, here.owner) : 0;
+    if (part->is_writable || part->hides_parts) return refuse(call, part, here.owner);
+    if (!here.is_writable)
+        APPEND(call, unmarked, (unmarked_pointer){part->name, vf_pointer_at(at)});
+    return 0;
 }
 
 static unsigned gather(vf_twin_call *call, const vf_twin_part *part, char *owner,
@@ -176,6 +189,10 @@ static int compare_starts(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+static bool lies_in(const twin_block *block, const char *address) {
+    return address == block->start || (uintptr_t)address - (uintptr_t)block->start < block->size;
+}
+
 static void form_blocks(vf_twin_call *call) {
     for (size_t i = 0; i < call->regions.count; i++) {
         const vf_twin_region *it = &call->regions.items[i];
@@ -188,7 +205,7 @@ static void form_blocks(vf_twin_call *call) {
     call->blocks.count = 0;
     for (size_t i = 0; i < count;) {
         twin_block block = blocks[i++];
-        for (; i < count && (uintptr_t)blocks[i].start - (uintptr_t)block.start < block.size; i++) {
+        for (; i < count && lies_in(&block, blocks[i].start); i++) {
             const size_t end = (size_t)(blocks[i].start - block.start) + blocks[i].size;
             if (end > block.size) block.size = end;
             if (blocks[i].holds > block.holds) block.name = blocks[i].name;
@@ -232,7 +249,7 @@ char *vf_twin_to_side(const vf_twin_call *call, int side, const char *address) {
         const size_t middle = (low + high) / 2;
         const twin_block *block = &call->blocks.items[middle];
         const size_t offset = (uintptr_t)address - (uintptr_t)block->start;
-        if (offset < block->size) return block->copies[side] + offset;
+        if (lies_in(block, address)) return block->copies[side] + offset;
         if ((uintptr_t)address < (uintptr_t)block->start)
             high = middle;
         else
@@ -278,10 +295,21 @@ static const vf_twin_part *moved_length(const vf_twin_call *call) {
     return NULL;
 }
 
+/* Such a pointer would not show a side what that side writes to its copy. */
+static const char *unmarked_in_output(const vf_twin_call *call) {
+    for (size_t i = 0; i < call->unmarked.count; i++)
+        for (size_t j = 0; j < call->blocks.count; j++) {
+            const twin_block *block = &call->blocks.items[j];
+            if (block->holds & HOLDS_OUTPUT && block->size &&
+                lies_in(block, call->unmarked.items[i].pointer))
+                return call->unmarked.items[i].name;
+        }
+    return NULL;
+}
+
 /* The first side then gets the caller's own memory. */
-static void refuse_copies(vf_twin_call *call, const vf_twin_part *buffer) {
-    if (begin_refusal(call))
-        vf_text_printf(&call->problem, "%s " VF_LENGTH_MOVES "\n", buffer->name);
+static void refuse_copies(vf_twin_call *call, const char *name, const char *why) {
+    if (begin_refusal(call)) vf_text_printf(&call->problem, "%s %s\n", name, why);
     for (size_t i = 0; i < call->blocks.count; i++)
         retire_block(call->plan, &call->blocks.items[i]);
     call->blocks.count = call->regions.count = 0;
@@ -308,7 +336,12 @@ void vf_twin_split(vf_twin_call *call) {
             apply_patch(call, &call->patches.items[i], side);
     }
     const vf_twin_part *moved = call->blocks.count ? moved_length(call) : NULL;
-    if (moved) refuse_copies(call, moved);
+    if (moved) refuse_copies(call, moved->name, VF_LENGTH_MOVES);
+    const char *overlapping = unmarked_in_output(call);
+    if (overlapping)
+        refuse_copies(call, overlapping,
+                      "points into a buffer that the call may write; mark it, as with VF_STRING, "
+                      "so that each side's copies overlap too");
 }
 
 /* ---- Answers: the result, and the regions that a side may write to ---- */
@@ -378,14 +411,14 @@ static void keep_target(vf_twin_call *call, const vf_twin_part *part, char *owne
         to_caller(call, VF_SECOND_SIDE, target) != target)
         return;
     const size_t size = part->item ? vf_twin_buffer_size(part, owner) : strlen(target);
-    if (part->item && !can_copy(call, part, size, depth)) return;
+    if (part->item && !(can_copy(call, part, size, depth) && size)) return;
     char *copy = vf_arena_copy(&call->memory, target, size);
     store_pointer(at, copy);
     if (part->item) visit_items(call, part, copy, NULL, size, keep_target, depth + 1);
 }
 
 static bool is_filled(const char *bytes, size_t size) {
-    return (unsigned char)*bytes == FILLER && memcmp(bytes, bytes + 1, size - 1) == 0;
+    return !size || ((unsigned char)*bytes == FILLER && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
 static void check_guards(vf_twin_call *call, const twin_block *block, int side) {
@@ -413,6 +446,14 @@ static const vf_twin_pair *child_for(const vf_twin_call *call, const vf_detail_t
     return child;
 }
 
+/* It is zeroed if the second side gave none, since the place may then hold rubbish. */
+static vf_resource second_child(const vf_twin_call *call, const char *place, const char *before) {
+    if (call->self->root->tape) return call->self->sides[VF_SECOND_SIDE];
+    const char *at = vf_twin_to_side(call, VF_SECOND_SIDE, place);
+    vf_checkers_take_as_set(at, sizeof(vf_resource));
+    return vf_twin_holds_resource(at, before) ? VF_LOAD(vf_resource, at) : (vf_resource){0};
+}
+
 /* A resource that both sides give is no pair, and stays as it is. */
 static void note_answer(vf_twin_call *call, const vf_twin_part *part, char *owner, char *at,
                         char *before, unsigned depth) {
@@ -424,11 +465,7 @@ static void note_answer(vf_twin_call *call, const vf_twin_part *part, char *owne
         if (meant != pointer) APPEND(call, patches, (twin_patch){place, NULL, meant});
         return;
     }
-    const vf_resource first = VF_LOAD(vf_resource, at),
-                      second =
-                          call->self->root->tape
-                              ? call->self->sides[VF_SECOND_SIDE]
-                              : VF_LOAD(vf_resource, vf_twin_to_side(call, VF_SECOND_SIDE, place));
+    const vf_resource first = VF_LOAD(vf_resource, at), second = second_child(call, place, before);
     if (!vf_twin_holds_resource(at, before)) return;
     if (vf_are_one_resource(first, second)) {
         call->plan->tally.gave_shared = true;

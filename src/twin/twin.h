@@ -45,6 +45,7 @@ typedef struct vf_twin_part {
     uint32_t offset;  /* in the record or the struct */
     bool is_writable; /* It points at a function, or at something that is not const. */
     bool is_output;   /* It is marked VF_OUT. */
+    bool is_shared;   /* It is a parameter whose length is spelt 0, so the sides share it. */
     bool hides_parts; /* It has no mark, and points at a struct that the sides can't share. */
 
     const vf_detail_twin_type *twin;       /* a resource's, or NULL for a vf_resource */
@@ -251,6 +252,7 @@ typedef struct vf_twin_call {
     VF_TWIN_LIST(vf_twin_region) regions;
     VF_TWIN_LIST(struct vf_twin_block) blocks;
     VF_TWIN_LIST(struct vf_twin_patch) patches;
+    VF_TWIN_LIST(struct vf_twin_unmarked) unmarked;
     vf_text problem;
     bool is_refused;
 } vf_twin_call;

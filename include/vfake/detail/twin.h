@@ -10,6 +10,8 @@ VF_DETAIL_INSIST_ON_PADDING
 typedef struct vf_detail_twin_method {
     vf_detail_signature signature;
     uint32_t writable; /* This has a bit for each parameter that is a pointer, but not to const. */
+    const char
+        *marks; /* The mark of each parameter after `self` is spelt here, and ends in a NUL. */
 
     /* Makes the call that the record holds, and stores its result there. With `instead`, it calls
      * that function on the record's resource and `second`. */
@@ -52,6 +54,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
 #define VF_DETAIL_WRITABLE_BIT(id, type, name, ...) \
     | (uint32_t)VF_DETAIL_MAY_WRITE(vf_detail_sample_##id.name) << VF_DETAIL_INDEX(struct vf_detail_when_##id, name)
 
+#define VF_DETAIL_SPELL_MARK(id, type, name, mark, ...) #mark "\0"
 #define VF_DETAIL_TWIN_ARGUMENT(id, type, name, ...) , vf_call->name
 #define VF_DETAIL_TWIN_STORE_NOTHING(call) call
 #define VF_DETAIL_TWIN_STORE_RESULT(call) \
@@ -87,7 +90,8 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     VF_DETAIL_PARAMETERS(id, result, VF_DETAIL_SELF_PARAMETER, n, __VA_ARGS__)                     \
     static vf_detail_twin_method vf_detail_method_##id = {                                         \
         {#method, VF_DETAIL_SIGNATURE(id), 0, 0},                                                  \
-        vf_detail_writable_##id, .invoke = vf_detail_invoke_##id, vf_detail_measure_##id};         \
+        vf_detail_writable_##id, "" VF_DETAIL_EACH_##n(VF_DETAIL_SPELL_MARK, __VA_ARGS__),         \
+        .invoke = vf_detail_invoke_##id, vf_detail_measure_##id};                                  \
     static __typeof__(result)                                                                      \
     vf_detail_thunk_##id(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) {          \
         struct vf_detail_call_##id vf_call = {.self = self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
