@@ -8,6 +8,7 @@
 #define VFAKE_PORT_LIBC_H
 
 /* Every header that declares one of these functions must come before the macros. */
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,6 +100,8 @@
 #define vfprintf(...) VF_OWN(vfprintf, __VA_ARGS__)
 #define vsnprintf(...) VF_OWN(vsnprintf, __VA_ARGS__)
 
+#define fegetround(...) VF_OWN(fegetround, __VA_ARGS__)
+#define fesetround(...) VF_OWN(fesetround, __VA_ARGS__)
 #define fma(...) VF_OWN(fma, __VA_ARGS__)
 #define fmax(...) VF_OWN(fmax, __VA_ARGS__)
 #define fmin(...) VF_OWN(fmin, __VA_ARGS__)

@@ -1,4 +1,6 @@
 /* The record of one run of a test, and the result that is judged from it. */
+#include <errno.h>
+
 #include <string.h>
 
 #include "runner/runner.h"
@@ -76,6 +78,26 @@ static vf_verdict decide(const vf_run *run, vf_text *cause) {
     return VF_FAILED;
 }
 
+/* A tape replaces the old one only now, since a test can fail until its process has ended. */
+static vf_verdict settle_drafts(const vf_run *run, vf_verdict verdict, vf_text *cause) {
+    const char *draft = run->outcome.drafts, *end = draft + run->outcome.drafts_length;
+    if (draft < end && run->sections.met_any && verdict != VF_FAILED) {
+        vf_text_add(cause, "a test with sections runs many times, and a tape holds one run; record "
+                           "in a plain test\n");
+        verdict = VF_FAILED;
+    }
+    while (draft < end) {
+        const char *target = draft + strlen(draft) + 1;
+        if (verdict == VF_PASSED && !vf_replace_file(draft, target)) {
+            vf_text_printf(cause, "the tape %s can't be written: %s\n", target, strerror(errno));
+            verdict = VF_FAILED;
+        }
+        if (verdict != VF_PASSED) remove(draft);
+        draft = target + strlen(target) + 1;
+    }
+    return verdict;
+}
+
 void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
     const vf_outcome *outcome = &run->outcome;
     vf_result_clear(result);
@@ -86,6 +108,7 @@ void vf_run_judge(const vf_run *run, vf_text *cause, vf_result *result) {
                                      ? outcome->last_check
                                      : NULL);
     result->verdict = decide(run, cause);
+    if (VF_DETAIL_HAS_OS) result->verdict = settle_drafts(run, result->verdict, cause);
     result->used_seed = outcome->used_seed;
 
     vf_text_add_bytes(&result->parts[VF_REPORT], outcome->report, outcome->length);

@@ -212,6 +212,7 @@ void vf_run_body(vf_run *run) {
                                .seed = vf_settings.seed,
                                .cancel_at = run->limit ? run->deadline - warning : 0,
                                .interrupted = &vf_interrupts->has_come,
+                               .takes_drafts = VF_DETAIL_HAS_OS,
                                .echo = vf_settings.debugging && vf_settings.no_fork,
                                .debugging = vf_settings.debugging && vf_settings.no_fork});
     vf_sections_follow(running, &run->sections);

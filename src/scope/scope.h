@@ -77,8 +77,11 @@ typedef struct vf_outcome {
     atomic_bool abort_is_explained; /* The report says why the process aborts. */
     bool skipped, has_failure_text;
     bool may_have_failed; /* Another runner has failed the test, or has not said how it ended. */
-    size_t length, appendix_length;
+    size_t length, appendix_length, drafts_length;
     char replay[VF_REPLAY_SIZE];
+    /* These are pairs of paths, each ended by a NUL. If the test passes, the runner renames the
+     * first of each over the second. Otherwise it removes the first. */
+    char drafts[VF_DETAIL_HAS_OS ? 16384 : 1];
     /* This is the summary of a checker's first report. */
     char sanitizer[VF_DETAIL_HAS_OS ? VF_SUMMARY_SIZE : 1];
 #if VF_SMALL_MEMORY
@@ -99,6 +102,7 @@ typedef struct vf_scope {
     const atomic_bool *interrupted; /* may be NULL */
     bool echo;                      /* Failures also go to stderr as they happen. */
     bool panics_abort;
+    bool takes_drafts;      /* The runner heeds the outcome's drafts. */
     bool debugging;         /* A failure stops the debugger. */
     void (*on_leave)(void); /* It leaves a test that has no vf_scope_guard, and does not return. */
     void (*on_failure)(void);               /* may be NULL */

@@ -27,7 +27,7 @@ static void split_lines(vf_loaded_tape *loaded, vf_tape_reader *reader, size_t f
 }
 
 static void read_tapes_file(vf_loaded_tape *loaded, vf_tape_reader *reader) {
-    FILE *file = fopen(reader->tape->path, "rb");
+    FILE *file = fopen(vf_tape_newest_file(reader->tape->path), "rb");
     size_t line_start = 0;
     loaded->last_line = 1;
     for (size_t size = TAPE_CHUNK; file && size == TAPE_CHUNK && !reader->problem.count;) {
@@ -69,8 +69,14 @@ static void read_declaration(vf_tape_reader *reader) {
     vf_text signature = {0};
     vf_tape_write_signature(&signature, plan);
     const char *now = signature.items, *then = start;
-    while (now += strspn(now, " "), then += strspn(then, " \t"), *now && *now == *then)
-        now++, then++;
+    for (;; now++, then++) {
+        now += strspn(now, " ");
+        for (reader->at = then; !vf_is_word_character(then[-1]) || !vf_is_word_character(*then);)
+            if (!vf_tape_accept_word(reader, "const") && !vf_tape_accept_word(reader, "volatile"))
+                break;
+        then = reader->at;
+        if (!*now || *now != *then) break;
+    }
     reader->at = then;
     if (*now || (*then && *then != '#'))
         vf_tape_refuse(

@@ -112,8 +112,10 @@ static bool read_tapes_real(vf_tape_reader *reader, const vf_detail_type *type, 
         vf_text_add_bytes(&local, point + 1, length - (size_t)whole - 1);
     }
     char *end = NULL;
+    const int rounding = vf_tape_round_to_nearest();
     *value = (vf_value){VF_DETAIL_KIND_REAL,
                         .real = vf_read_real(vf_text_chars(&local), type->size, &end)};
+    vf_tape_restore_rounding(rounding);
     const bool fits = !vf_real_is_infinite(value->real) || memchr(reader->at, 'f', length);
     if (length == 0 || *end)
         refuse_unexpected(reader, "", "a number");
@@ -327,8 +329,8 @@ static bool read_deeper(vf_tape_reader *reader) {
 }
 
 /* An answer may give only the start of a buffer. */
-static void read_contents(vf_tape_reader *reader, const vf_twin_part *buffer, char *start,
-                          size_t size) {
+static void read_tapes_contents(vf_tape_reader *reader, const vf_twin_part *buffer, char *start,
+                                size_t size) {
     const vf_twin_part *item = buffer->item;
     if (vf_tape_holds_bytes(buffer, size)) {
         if (size && item->members && !item->members->are_values)
@@ -387,7 +389,7 @@ static void read_new_buffer(vf_tape_reader *reader, const vf_twin_part *part, ta
     char *start = make_buffer(reader, part, size, at);
     if (!start) return;
     VF_PUSH(reader->made, (read_buffer){part, family.parts, family.count, family.owner, size});
-    if (!is_output) read_contents(reader, part, start, size);
+    if (!is_output) read_tapes_contents(reader, part, start, size);
 }
 
 /* The buffers stand in the answer in the call's order, so the search goes on from the last. */
@@ -494,20 +496,14 @@ static void read_part(vf_tape_reader *reader, const vf_twin_part *part, tapes_fa
 /* A length such as `*size` can't be worked out if the tape has NULL for that pointer. */
 static void refuse_null_in_length(vf_tape_reader *reader, const read_buffer *buffer) {
     const vf_twin_part *part = buffer->part;
-    if (part->pointee->mark != VF_DETAIL_AS_BYTES && part->pointee->mark != VF_DETAIL_AS_COUNTED)
-        return;
     for (const vf_twin_part *it = buffer->siblings; it < buffer->siblings + buffer->sibling_count;
-         it++) {
-        if (!vf_kind_is_address(vf_kind_of(&it->type)) || vf_pointer_at(buffer->owner + it->offset))
-            continue;
-        const char *length =
-            part->marking ? part->marking->spelling : part->name + strlen(part->name) + 1;
-        for (const char *token = length; *token && !strchr(length, '?');
-             token = vf_next_token(token))
-            if (vf_are_same_token(token, it->name))
-                vf_tape_refuse(reader, "the length of %s needs %s, which is NULL", part->name,
-                               it->name);
-    }
+         it++)
+        if (vf_kind_is_address(vf_kind_of(&it->type)) &&
+            !vf_pointer_at(buffer->owner + it->offset) && vf_tape_length_needs(part, it) &&
+            !strchr(part->marking ? part->marking->spelling : part->name + strlen(part->name) + 1,
+                    '?'))
+            vf_tape_refuse(reader, "the length of %s needs %s, which is NULL", part->name,
+                           it->name);
 }
 
 static void check_sizes(vf_tape_reader *reader, const vf_twin_plan *plan, char *record) {
@@ -578,13 +574,14 @@ static void read_outputs(vf_tape_reader *reader) {
         if (buffer && !(buffer->part->item && buffer->part->is_writable))
             vf_tape_refuse(reader, "%s is const, so a call can't write to it", buffer->part->name);
         if (buffer && !reader->problem.count)
-            read_contents(reader, buffer->part, buffer->start, buffer->size);
+            read_tapes_contents(reader, buffer->part, buffer->start, buffer->size);
     }
 }
 
 static void read_remark(vf_tape_reader *reader, vf_tape_ending *ending) {
     if (vf_tape_accept_word(reader, "errno")) {
         vf_tape_read_number(reader, vf_tape_errno_type(), &ending->error);
+        ending->sets_errno = true;
     } else if (vf_tape_accept_word(reader, "disposes")) {
         const vf_tape_resource *named = read_resource_name(reader, NULL);
         if (named) named->stand_in->is_spent = true;
@@ -598,6 +595,14 @@ static void read_remark(vf_tape_reader *reader, vf_tape_ending *ending) {
     }
 }
 
+/* An enumerator may be named `panic` too, but no word follows it. */
+static bool accept_panic(vf_tape_reader *reader) {
+    const char *start = reader->at;
+    if (vf_tape_accept_word(reader, "panic") && length_of_word(reader)) return true;
+    reader->at = start;
+    return false;
+}
+
 vf_tape_ending vf_tape_read_answer(vf_tape_reader *reader, const vf_tape_call *call) {
     const vf_twin_plan *plan = call->method->plan;
     const vf_twin_part *result = vf_twin_result(plan);
@@ -605,7 +610,7 @@ vf_tape_ending vf_tape_read_answer(vf_tape_reader *reader, const vf_tape_call *c
     begin_reading(reader, call);
     if (!accept_character(reader, '-') || !accept_character(reader, '>'))
         refuse_unexpected(reader, "", "`->` and the answer");
-    if (vf_tape_accept_word(reader, "panic")) {
+    if (accept_panic(reader)) {
         vf_tape_read_number(reader, vf_tape_panic_type(plan), &ending.panic);
         if (ending.panic <= VF_OK || ending.panic > VF_ERR_AMBIGUOUS)
             vf_tape_refuse(reader, "a panic needs a vf_status other than VF_OK");

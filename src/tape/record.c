@@ -4,6 +4,7 @@
 
 #include "data/data.h"
 #include "port/checkers.h"
+#include "port/code.h"
 #include "tape/tape.h"
 
 enum { MOST_UNSAVED = VF_SMALL_MEMORY ? 1024 : 1 << 20 };
@@ -12,10 +13,12 @@ typedef struct {
     vf_tape tape; /* It must be the first member. */
     const char *target, *draft;
     bool has_draft, is_saved;
+    bool is_runners; /* The runner renames the draft. */
     vf_text unsaved;
     vf_text last_line; /* This is held back while equal calls may follow. */
     uint32_t times;
     vf_table given;
+    uint64_t calls_begun, calls_running; /* The second has a bit for each of the latest calls. */
 } recorder;
 
 /* ---- The file ---- */
@@ -52,7 +55,11 @@ static void save_tape(recorder *self) {
     vf_text problem = {0};
     end_run_of_calls(self);
     vf_text_add(&self->unsaved, "end\n");
-    self->is_saved = add_to_draft(self) && vf_replace_file(self->draft, self->target);
+    const bool waits_for_exit = VF_DETAIL_HAS_OS && vf_current.outcome && !self->is_runners &&
+                                (vf_current.cpp_runner || (VF_READS_CODE && vf_has_c_runner()));
+    self->is_saved = add_to_draft(self) && (self->is_runners || waits_for_exit ||
+                                            vf_replace_file(self->draft, self->target));
+    if (self->is_saved && waits_for_exit) vf_tape_save_at_exit(self->draft, self->target);
     if (self->is_saved) self->has_draft = false;
     if (self->is_saved) return;
     explain_writing(self, &problem);
@@ -60,7 +67,7 @@ static void save_tape(recorder *self) {
     vf_text_free(&problem);
 }
 
-static void finish_recording(vf_tape *tape) {
+static void finish_recorder(vf_tape *tape) {
     recorder *self = (recorder *)tape;
     const vf_outcome *outcome = vf_current.outcome;
     const bool has_failed = outcome ? outcome->failed || outcome->cut_short || outcome->skipped ||
@@ -71,6 +78,16 @@ static void finish_recording(vf_tape *tape) {
     vf_text_free(&self->unsaved);
     vf_text_free(&self->last_line);
     vf_heap_free((void *)self->given.buckets);
+}
+
+static bool hand_draft_to_runner(recorder *self) {
+    vf_outcome *outcome = vf_current.outcome;
+    const size_t size = strlen(self->draft) + strlen(self->target) + 2;
+    if (!vf_current.takes_drafts) return true;
+    if (size > sizeof outcome->drafts - outcome->drafts_length) return false;
+    stpcpy(stpcpy(outcome->drafts + outcome->drafts_length, self->draft) + 1, self->target);
+    outcome->drafts_length += size;
+    return self->is_runners = true;
 }
 
 static void add_line(recorder *self, vf_tape_call *call) {
@@ -91,77 +108,6 @@ static void add_line(recorder *self, vf_tape_call *call) {
     self->times = 1;
 }
 
-/* ---- What a call has written. A byte that is as it was may have been written or not, and then it
- * may be rubbish. So the result helps to tell. ---- */
-
-typedef struct {
-    bool is_error, is_count;
-    int64_t number;
-} call_result;
-
-static call_result judge_result(vf_tape_call *call) {
-    const vf_twin_plan *plan = call->method->plan;
-    const vf_detail_type *type = &vf_twin_result(plan)->type;
-    call_result result = {0};
-    result.is_error = vf_twin_result_is_error(plan, call->record, &result.number);
-    if (result.is_error || !vf_kind_is_integer(vf_kind_of(type)) || type->members) return result;
-    call->method->gives_counts |= result.number > 1;
-    size_t sized_outputs = 0;
-    for (size_t i = 0; i < call->buffers.count; i++)
-        sized_outputs += call->buffers.items[i].is_output &&
-                         call->buffers.items[i].part->pointee->mark != VF_DETAIL_AS_POINTEE;
-    if (sized_outputs != 1) return result;
-    result.is_count = call->method->gives_counts || strstr(type->name, "size") ||
-                      strstr(type->name, "ptrdiff") || strstr(type->name, "64") ||
-                      strstr(type->name, "long");
-    return result;
-}
-
-static bool is_all_zeroes(const char *bytes, size_t size) {
-    return !*bytes && memcmp(bytes, bytes + 1, size - 1) == 0;
-}
-
-/* A method such as `next` gives another result when it has nothing to write. */
-static bool has_left_object_alone(const vf_tape_method *method, const vf_tape_buffer *output,
-                                  call_result result) {
-    return method->has_written ? result.number != method->result_of_writing
-                               : output->size >= 4 && !is_all_zeroes(output->start, output->size);
-}
-
-static size_t size_of_written_text(const vf_tape_buffer *output, size_t changed) {
-    size_t length = 0;
-    while (length < output->size &&
-           ((unsigned char)output->start[length] >= ' ' || output->start[length] == '\n' ||
-            output->start[length] == '\t'))
-        length++;
-    const bool is_text = length + 1 >= changed && length < output->size && !output->start[length] &&
-                         (length || changed) &&
-                         vf_type_names_agree(output->part->type.name, "char");
-    return is_text ? length + 1 : output->size;
-}
-
-static size_t size_written(vf_tape_method *method, const vf_tape_buffer *buffer,
-                           call_result result) {
-    const vf_twin_part *part = buffer->part;
-    const size_t item = part->item->type.size;
-    const size_t step = item > 1 && !vf_tape_holds_bytes(part, buffer->size) ? item : 1;
-    size_t changed = buffer->size;
-    vf_checkers_take_as_set(buffer->start, buffer->size);
-    while (changed > 0 && buffer->start[changed - 1] == buffer->before[changed - 1]) changed--;
-    changed = (changed + step - 1) / step * step;
-    if (!buffer->is_output || result.is_error) return changed;
-    if (part->pointee->mark == VF_DETAIL_AS_POINTEE) {
-        if (!changed && has_left_object_alone(method, buffer, result)) return 0;
-        if (changed) method->has_written = true, method->result_of_writing = result.number;
-        return buffer->size;
-    }
-    const size_t counted = vf_size_of_items(part->pointee, (uint64_t)result.number);
-    if (result.is_count && !part->marking && counted >= changed && counted <= buffer->size &&
-        counted % step == 0)
-        return counted;
-    return step == 1 && part->type.name ? size_of_written_text(buffer, changed) : buffer->size;
-}
-
 /* ---- A call ---- */
 
 static void keep_buffers_as_they_are(vf_tape_call *call, vf_arena *memory) {
@@ -173,22 +119,17 @@ static void keep_buffers_as_they_are(vf_tape_call *call, vf_arena *memory) {
     }
 }
 
-static void write_answer(vf_tape_call *call, vf_status panic, int error) {
+static void write_answer(vf_tape_call *call, vf_status panic, const int *error) {
     vf_text_add(&call->text, panic ? " -> panic " : " -> ");
     if (panic) {
         vf_text_add(&call->text, vf_status_name(panic));
         return;
     }
     vf_tape_write_result(call);
-    const call_result result = judge_result(call);
-    for (size_t i = 0; i < call->buffers.count; i++) {
-        const vf_tape_buffer *it = &call->buffers.items[i];
-        const size_t size = it->before ? size_written(call->method, it, result) : 0;
-        if (size) vf_tape_write_output(call, it, size);
-    }
+    vf_tape_write_outputs(call);
     if (!error) return;
     vf_text_add(&call->text, "; errno ");
-    vf_tape_write_number(&call->text, vf_tape_errno_type(), &error);
+    vf_tape_write_number(&call->text, vf_tape_errno_type(), error);
 }
 
 /* A resource is *spent* once it has been disposed, as far as its provider tells. */
@@ -229,6 +170,19 @@ static void finish_line(recorder *self, vf_tape_call *call, vf_text *problem) {
     if (!vf_current.outcome && !problem->count && self->tape.live_count == 0) save_tape(self);
 }
 
+/* A call that has waited must stand after the one that woke it, which may not have returned yet.
+ * That is likely one that began later, though it may be waiting in its turn. */
+static void await_later_calls(recorder *self, uint64_t number) {
+    enum { MOST_WAIT = 200 * 1000 * 1000 };
+    const uint64_t begun = self->calls_begun;
+    const int64_t start = vf_now();
+    for (uint64_t later = begun - number < 64 ? number + 1 : begun; later < begun; later++) {
+        for (unsigned attempt = 0;
+             self->calls_running >> later % 64 & 1 && vf_now() - start < MOST_WAIT; attempt++)
+            vf_unlock_library(), vf_thread_back_off(attempt), vf_lock_library();
+    }
+}
+
 static vf_status record_call(vf_twin_pair *pair, vf_detail_twin_method *method, char *records) {
     recorder *self = (recorder *)pair->root->tape;
     vf_text problem = {0};
@@ -240,18 +194,24 @@ static vf_status record_call(vf_twin_pair *pair, vf_detail_twin_method *method, 
     vf_tape_call call = {.tape = &self->tape, .given = &self->given};
     vf_arena memory = {0};
     vf_status panic = VF_OK;
-    int error = 0;
+    int error = errno_before;
     if (why_not) vf_text_add(&problem, why_not);
     if (!why_not) vf_tape_write_call(&call, vf_twin_plan_of(pair->type, method), records);
     const bool is_made = !why_not && !call.problem.count;
     if (is_made) {
         keep_buffers_as_they_are(&call, &memory);
+        const uint64_t number = self->calls_begun++, bit = UINT64_C(1) << number % 64;
+        const int unset = errno_before ? VF_UNSET_ERRNO : 0;
+        self->calls_running |= bit;
         vf_unlock_library();
-        errno = 0;
+        errno = unset;
         panic = vf_twin_call_sides(method, records, false);
-        error = errno;
+        const bool sets_errno = errno != unset;
+        if (sets_errno) error = errno;
         vf_lock_library();
-        write_answer(&call, panic, error);
+        if (method->blocks) await_later_calls(self, number);
+        self->calls_running &= ~bit;
+        write_answer(&call, panic, sets_errno ? &error : NULL);
         note_disposals(&call);
     }
     if (!why_not) finish_line(self, &call, &problem);
@@ -261,7 +221,7 @@ static vf_status record_call(vf_twin_pair *pair, vf_detail_twin_method *method, 
         vf_tape_fail(&self->tape, 0, &problem);
     else
         vf_unlock_library();
-    errno = error ? error : errno_before;
+    errno = error;
     return is_made ? panic : vf_twin_call_sides(method, records, false);
 }
 
@@ -275,7 +235,7 @@ vf_handle vf_detail_tape_record(const vf_detail_twin_type *type, vf_resource rea
     recorder *self = VF_NEW(recorder, .tape = {.twin = {.call = record_call},
                                                .live_count = 1,
                                                .is_recording = true,
-                                               .finish = finish_recording});
+                                               .finish = finish_recorder});
     vf_text problem = {0};
     vf_lock_library();
     vf_tape_open(&self->tape, type, real, path);
@@ -292,6 +252,8 @@ vf_handle vf_detail_tape_record(const vf_detail_twin_type *type, vf_resource rea
                               "record in a plain test");
     else if (!target || !add_to_draft(self))
         explain_writing(self, &problem);
+    else if (!hand_draft_to_runner(self))
+        vf_text_add(&problem, "the paths of one test's new tapes may have 8,000 bytes in all");
     remove_draft(self);
     vf_text_printf(&self->unsaved, "vfake tape %d of %s\n", VF_TAPE_VERSION, type->name);
     if (problem.count)

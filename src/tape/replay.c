@@ -11,6 +11,7 @@ typedef struct {
     vf_text differences; /* A check's twin reports here. */
     size_t next;         /* This is the index of the line that is due. */
     uint32_t uses;       /* of that line */
+    unsigned calls_after_failing;
 } player;
 
 /* ---- Reports ---- */
@@ -103,16 +104,46 @@ static const vf_tape_line *take_line(player *self) {
     return line;
 }
 
+static bool is_on_later_line(const player *self) {
+    size_t index = self->next;
+    while (index < self->loaded.lines.count && !is_call_of_line(self, index)) index++;
+    return index < self->loaded.lines.count;
+}
+
+/* A call that blocks stands where it returned, so other threads' calls may have to come first. */
+static const vf_tape_line *await_line(player *self, char *record) {
+    const vf_twin_plan *plan = self->call.method->plan;
+    const vf_tape_line *line = NULL;
+    if (VF_SINGLE_THREADED || self->call.problem.count || !is_on_later_line(self)) return NULL;
+    const int64_t deadline = vf_now() + INT64_C(10) * VF_BILLION;
+    for (unsigned attempt = 0; !line && vf_now() < deadline; attempt++) {
+        vf_unlock_library(), vf_thread_back_off(attempt), vf_lock_library();
+        if (self->tape.has_failed || vf_test_cut_short()) break;
+        vf_tape_write_call(&self->call, plan, record);
+        line = take_line(self);
+    }
+    return line;
+}
+
+/* Clean-up and other threads get zeroes, on which a loop may never end. */
+static vf_status answer_after_failing(player *self) {
+    const bool is_stuck = ++self->calls_after_failing > 100000;
+    vf_unlock_library();
+    if (is_stuck) vf_end_test_now();
+    return VF_OK;
+}
+
 static vf_status answer_from_tape(vf_twin_pair *pair, vf_detail_twin_method *method,
                                   char *records) {
     player *self = (player *)pair->root->tape;
     const int errno_before = errno;
     vf_lock_library();
-    if (self->tape.has_failed) return vf_unlock_library(), VF_OK;
+    if (self->tape.has_failed) return answer_after_failing(self);
     const char *why_not = vf_tape_why_not_here(&self->tape);
     if (!why_not) vf_tape_write_call(&self->call, vf_twin_plan_of(pair->type, method), records);
     const vf_tape_line *line = why_not ? NULL : take_line(self);
-    if (!line && vf_test_cut_short()) return vf_unlock_library(), VF_OK; /* This is clean-up. */
+    if (!line && !why_not && method->blocks) line = await_line(self, records);
+    if (!line && (self->tape.has_failed || vf_test_cut_short())) return answer_after_failing(self);
     if (!line) {
         vf_text words = {0};
         if (why_not) vf_text_add(&words, why_not);
@@ -126,7 +157,7 @@ static vf_status answer_from_tape(vf_twin_pair *pair, vf_detail_twin_method *met
                  method->signature.name, self->tape.path, line->number);
     vf_note_check(pair->type->place);
     vf_unlock_library();
-    errno = ending.error ? ending.error : errno_before;
+    errno = ending.sets_errno ? ending.error : errno_before;
     return ending.panic;
 }
 

@@ -32,10 +32,27 @@ bool vf_tape_member_is_output(const vf_twin_part *member) {
            (may_be_output(member) && HAS_WORD(member->name, "out", "output", "rx"));
 }
 
-static uint32_t outputs_of(const vf_twin_plan *plan) {
+bool vf_tape_length_needs(const vf_twin_part *buffer, const vf_twin_part *other) {
+    const vf_detail_mark mark = buffer->pointee ? buffer->pointee->mark : VF_DETAIL_AS_POINTEE;
+    if (mark != VF_DETAIL_AS_BYTES && mark != VF_DETAIL_AS_COUNTED) return false;
+    const char *length =
+        buffer->marking ? buffer->marking->spelling : buffer->name + strlen(buffer->name) + 1;
+    for (const char *token = length; *token; token = vf_next_token(token))
+        if (vf_are_same_token(token, other->name)) return true;
+    return false;
+}
+
+/* In a method that sends, `out` may mean what goes out. */
+static bool parameter_is_output(const vf_twin_plan *plan, const vf_twin_part *part) {
+    if (part->is_output || !vf_tape_member_is_output(part)) return part->is_output;
+    return part->pointee->mark == VF_DETAIL_AS_POINTEE || HAS_WORD(part->name, "rx") ||
+           !HAS_WORD(plan->signature.name, "write", "send", "transmit", "transfer", "exchange");
+}
+
+static uint32_t named_outputs_of(const vf_twin_plan *plan) {
     uint32_t outputs = 0, writable = 0;
     for (size_t i = 1; i < plan->signature.parameter_count; i++) {
-        outputs |= (uint32_t)vf_tape_member_is_output(&plan->parts[i]) << i;
+        outputs |= (uint32_t)parameter_is_output(plan, &plan->parts[i]) << i;
         writable |= (uint32_t)plan->parts[i].is_writable << i;
     }
     if (!writable || (writable & (writable - 1))) return outputs;
@@ -44,6 +61,15 @@ static uint32_t outputs_of(const vf_twin_plan *plan) {
     const bool only_reads = HAS_WORD(name, "read", "get", "recv", "receive") &&
                             !HAS_WORD(name, "write", "set", "send", "next");
     return only_reads && may_be_output(only) && !only->item->members ? writable : outputs;
+}
+
+static uint32_t outputs_of(const vf_twin_plan *plan) {
+    uint32_t outputs = named_outputs_of(plan);
+    VF_EACH_BIT(index, outputs)
+    for (size_t i = 1; i < plan->signature.parameter_count; i++)
+        if (vf_tape_length_needs(&plan->parts[i], &plan->parts[index]))
+            outputs &= ~(UINT32_C(1) << index);
+    return outputs;
 }
 
 static bool is_tapes_output(const vf_twin_plan *plan, const vf_twin_part *buffer) {
@@ -87,9 +113,17 @@ static void queue_tape(void *tape) {
     vf_watchers.after_teardown = finish_tapes;
 }
 
+/* Each forked child adds one. A sweep forks too, to go on from a fault point. */
+static unsigned forks_above;
+
+static void count_fork(void) { forks_above++; }
+
 void vf_tape_open(vf_tape *tape, const vf_detail_twin_type *type, vf_resource first,
                   const char *path) {
     static const vf_impl no_provider;
+    static bool counts_forks;
+    if (!counts_forks) vf_around_fork(NULL, NULL, count_fork), counts_forks = true;
+    tape->forks = forks_above;
     tape->path = vf_format("%s", path);
     tape->serial = vf_scope_serial;
     tape->root = vf_twin_pair_for(type, first,
@@ -97,7 +131,6 @@ void vf_tape_open(vf_tape *tape, const vf_detail_twin_type *type, vf_resource fi
     tape->root->tape = &tape->twin;
     tape->root->number_on_tape = tape->last_number = 1;
     tape->death_depth = vf_death_depth();
-    tape->is_in_child = VF_DETAIL_HAS_FORK && vf_is_forked_child;
     *vf_twin_tapes_outputs() = is_tapes_output;
     vf_at_teardown(queue_tape, tape);
 }
@@ -107,7 +140,7 @@ const char *vf_tape_why_not_here(const vf_tape *tape) {
         return "a tape serves only the test that made it; make it in the test, or in a set-up that "
                "runs for each test";
     if (vf_death_depth() != tape->death_depth ||
-        (VF_DETAIL_HAS_FORK && vf_is_forked_child != tape->is_in_child))
+        (forks_above != tape->forks && !vf_test_is_swept()))
         return "a tape can't follow a call into a forked child or a death test; for a panic, use "
                "VF_ASSERT_PANICS";
     return NULL;
@@ -120,6 +153,49 @@ void vf_tape_fail(vf_tape *tape, size_t line, vf_text *words) {
     vf_text_free(words);
     vf_unlock_library();
     if (vf_on_test_thread()) vf_end_test_now();
+}
+
+/* ---- Drafts that wait for the exit ---- */
+
+typedef struct waiting_draft {
+    struct waiting_draft *newer;
+    unsigned forks;
+    const char *target;
+    char path[];
+} waiting_draft;
+
+static waiting_draft *waiting_drafts;
+
+static void save_waiting_drafts(void) {
+    for (const waiting_draft *it = waiting_drafts; it; it = it->newer) {
+        if (it->forks != forks_above ||
+            (!vf_exit_is_failure && vf_replace_file(it->path, it->target)))
+            continue;
+        fprintf(stderr, "vfake: the tape %s was not saved: %s\n", it->target,
+                vf_exit_is_failure ? "the program failed" : strerror(errno));
+        remove(it->path);
+        if (!vf_exit_is_failure) fflush(NULL), _Exit(1);
+    }
+}
+
+void vf_tape_save_at_exit(const char *draft, const char *target) {
+    waiting_draft **end = &waiting_drafts;
+    if (!*end) atexit(save_waiting_drafts), vf_watch_exit_status();
+    while (*end) end = &(*end)->newer;
+    waiting_draft *added = *end =
+        vf_heap_zeroed(sizeof *added + strlen(draft) + strlen(target) + 2, _Alignof(waiting_draft));
+    char *second = stpcpy(added->path, draft) + 1;
+    stpcpy(second, target);
+    added->target = second;
+    added->forks = forks_above;
+}
+
+const char *vf_tape_newest_file(const char *path) {
+    char *target = waiting_drafts ? vf_path_to_replace(path) : NULL;
+    for (const waiting_draft *it = waiting_drafts; target && it; it = it->newer)
+        if (strcmp(it->target, target) == 0) path = it->path;
+    vf_heap_free(target);
+    return path;
 }
 
 /* ---- Names of numbers ---- */

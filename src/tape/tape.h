@@ -4,6 +4,7 @@
  *     tape.c     what recorders and stand-ins share: their lives, and which pointers are outputs
  *     write.c    a call or an answer as text
  *     read.c     that text as a call or an answer
+ *     extents.c  how much of each buffer a call has written
  *     record.c   the recorder, and its file
  *     load.c     a tape's file as a list of calls
  *     replay.c   the stand-in, and the check
@@ -13,6 +14,8 @@
 #define VFAKE_TAPE_TAPE_H
 
 #include <vfake/tape.h>
+
+#include <fenv.h>
 
 #include "twin/twin.h"
 
@@ -29,8 +32,8 @@ typedef struct vf_tape {
     const char *path;
     vf_twin_pair *root;
     uint64_t serial; /* of the test that made it */
-    unsigned death_depth;
-    bool is_in_child, has_failed, is_recording;
+    unsigned death_depth, forks;
+    bool has_failed, is_recording;
     size_t live_count;  /* This many of a recorder's resources have not been disposed. */
     size_t last_number; /* The tape's resources have numbers up to this. */
     vf_table methods;
@@ -53,9 +56,14 @@ typedef struct vf_tape_method {
     uint32_t outputs; /* This has a bit for each parameter that the method only writes. */
     bool is_declared;
 
-    /* The recorder tells from these whether a call that changed nothing has written. */
-    bool has_written, gives_counts;
-    int64_t result_of_writing;
+    /* These say how much of an output the latest calls wrote, by what else they answered. */
+    struct vf_tape_extent {
+        uint64_t answer;
+        size_t size;
+        bool is_whole;
+    } extents[8];
+    size_t extent_count, longest_extent;
+    bool gives_counts;
 } vf_tape_method;
 
 vf_tape_method *vf_tape_method_of(vf_tape *tape, const vf_twin_plan *plan);
@@ -64,6 +72,9 @@ vf_tape_method *vf_tape_method_of(vf_tape *tape, const vf_twin_plan *plan);
 bool vf_tape_member_is_output(const vf_twin_part *member);
 
 bool vf_tape_holds_writable_buffer(const vf_twin_part *item);
+
+/* Whether the length in the buffer's mark names the other part. */
+bool vf_tape_length_needs(const vf_twin_part *buffer, const vf_twin_part *other);
 
 /* Whether items of that part stand on a tape as a quoted string. */
 static inline bool vf_tape_is_byte(const vf_twin_part *part) {
@@ -84,12 +95,31 @@ static inline bool vf_tape_holds_bytes(const vf_twin_part *buffer, size_t size) 
 const vf_detail_type *vf_tape_errno_type(void);
 const vf_detail_type *vf_tape_panic_type(const vf_twin_plan *plan);
 
+/* Some runners don't tell vfake whether a test has passed. This keeps a finished draft until the
+ * program has exited with 0. Until then, the second function gives it in its tape's place. */
+void vf_tape_save_at_exit(const char *draft, const char *target);
+const char *vf_tape_newest_file(const char *path);
+
 /* Gives the reason why the tape can't serve a call here and now, or NULL. */
 const char *vf_tape_why_not_here(const vf_tape *tape);
 
 /* Fails the test at that line of the tape, which may be 0, and frees the words. Then it gives up
  * the lock and ends the test. On a thread that is not the test's, it returns without the lock. */
 void vf_tape_fail(vf_tape *tape, size_t line, vf_text *words);
+
+/* Reals are written and read in the usual rounding, whichever the program has chosen. */
+#ifdef FE_UPWARD
+static inline int vf_tape_round_to_nearest(void) {
+    const int before = fegetround();
+    fesetround(FE_TONEAREST);
+    return before;
+}
+
+static inline void vf_tape_restore_rounding(int before) { fesetround(before); }
+#else
+#define vf_tape_round_to_nearest() 0
+#define vf_tape_restore_rounding(before) ((void)(before))
+#endif
 
 /* ---- write.c ---- */
 
@@ -175,12 +205,19 @@ const vf_twin_plan *vf_tape_read_call(vf_tape_reader *reader, char **records);
 
 typedef struct vf_tape_ending {
     vf_status panic;
-    int error; /* It is 0 if the call left errno alone. */
+    bool sets_errno;
+    int error;
     uint32_t times;
 } vf_tape_ending;
 
 /* Reads the rest of the line into the record and the buffers of a call that has been written. */
 vf_tape_ending vf_tape_read_answer(vf_tape_reader *reader, const vf_tape_call *call);
+
+/* ---- extents.c ---- */
+
+/* Adds what the call has written to its buffers, of which those that are writable have a `before`.
+ */
+void vf_tape_write_outputs(vf_tape_call *call);
 
 /* ---- load.c ---- */
 

@@ -29,7 +29,9 @@ static void put_decimal_digits(vf_text *out, uint64_t number) {
 /* The program's locale may have any characters for the decimal point. */
 static void write_tapes_real(vf_text *out, const vf_value *real) {
     vf_text local = {0};
+    const int rounding = vf_tape_round_to_nearest();
     vf_value_print(&local, real);
+    vf_tape_restore_rounding(rounding);
     for (const char *at = local.items; *at;) {
         const size_t plain = strspn(at, "0123456789+-eafin");
         put_chars(out, at, plain);
@@ -159,8 +161,8 @@ static void add_index_to_path(vf_tape_call *call, const vf_twin_part *part, size
 }
 
 /* `size` is the whole buffer's, and `kept` is how much of it is written down. */
-static void write_contents(vf_tape_call *call, const vf_twin_part *buffer, const char *start,
-                           const char *before, size_t size, size_t kept) {
+static void write_tapes_contents(vf_tape_call *call, const vf_twin_part *buffer, const char *start,
+                                 const char *before, size_t size, size_t kept) {
     const vf_twin_part *item = buffer->item;
     if (vf_tape_holds_bytes(buffer, size)) {
         if (size && item->members && !item->members->are_values)
@@ -174,7 +176,7 @@ static void write_contents(vf_tape_call *call, const vf_twin_part *buffer, const
     put_name(&call->text, is_one ? "&" : "[");
     for (size_t at = 0; at < kept && !call->problem.count; at += item->type.size) {
         if (at) PUT(&call->text, ", ");
-        if (!is_one) add_index_to_path(call, item, path, at / item->type.size);
+        if (!is_one || !item->members) add_index_to_path(call, item, path, at / item->type.size);
         write_part(call, item, start + at, before ? before + at : NULL);
     }
     if (!is_one) PUT(&call->text, "]");
@@ -203,8 +205,8 @@ static void write_buffer(vf_tape_call *call, const vf_twin_part *part, const cha
     call->size_of_buffers += size;
     if (!call->is_answer) list_buffer(call, part, at, size, is_output);
     if (!is_output || mark == VF_DETAIL_AS_STRING) {
-        write_contents(call, part, vf_pointer_at(at), NULL, size,
-                       size - (mark == VF_DETAIL_AS_STRING));
+        write_tapes_contents(call, part, vf_pointer_at(at), NULL, size,
+                             size - (mark == VF_DETAIL_AS_STRING));
         return;
     }
     if (vf_tape_holds_writable_buffer(part->item))
@@ -218,12 +220,13 @@ static void write_buffer(vf_tape_call *call, const vf_twin_part *part, const cha
     PUT(&call->text, "]");
 }
 
-/* The byte after a constant may well be the start of another. */
+/* The byte after a text may well be the start of another. */
 static bool write_place_in_call(vf_tape_call *call, const char *pointer) {
     for (size_t i = 0; i < call->buffers.count; i++) {
         const vf_tape_buffer *it = &call->buffers.items[i];
         const size_t offset = (uintptr_t)pointer - (uintptr_t)it->start;
-        if (offset >= it->size + (it->part->is_writable || !it->size)) continue;
+        if (offset >= it->size + (it->part->item && it->part->pointee->mark != VF_DETAIL_AS_STRING))
+            continue;
         PUT(&call->text, "@");
         put_chars(&call->text, call->paths.items + it->path, it->path_length);
         PUT(&call->text, "+");
@@ -372,7 +375,7 @@ void vf_tape_write_output(vf_tape_call *call, const vf_tape_buffer *buffer, size
     put_chars(&call->text, call->paths.items + buffer->path, buffer->path_length);
     PUT(&call->text, " = ");
     call->is_in_output = buffer->is_output;
-    write_contents(call, buffer->part, buffer->start, buffer->before, buffer->size, size);
+    write_tapes_contents(call, buffer->part, buffer->start, buffer->before, buffer->size, size);
 }
 
 /* `bool` is a macro before C23, and so is spelled in two ways. */

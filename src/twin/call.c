@@ -32,9 +32,6 @@ static bool take_turn(uintptr_t frame) {
 
 /* ---- Calling the sides ---- */
 
-/* No provider sets this errno. The caller's own could hide that only one side has set it again. */
-enum { UNSET_ERRNO = 0x7E57 };
-
 /* How the sides' calls ended. A side that has returned has the panic VF_OK. */
 typedef struct {
     vf_status panics[VF_SIDES];
@@ -145,7 +142,7 @@ vf_status vf_twin_call_sides(vf_detail_twin_method *method, char *records, bool 
     struct vf_panic_trap *trap = method->instead && calls_both ? NULL : vf_trap_open();
     vf_unlock_library();
 
-    if (trap && callers_errno && call.plan->compares_errno) ends.errno_before = UNSET_ERRNO;
+    if (trap && callers_errno && call.plan->compares_errno) ends.errno_before = VF_UNSET_ERRNO;
 
     /* The second side goes first, so that vf_last_error is the first side's. */
     if (trap && calls_both) call_side(&call, VF_SECOND_SIDE, trap, &ends);

@@ -301,6 +301,9 @@ void vf_twin_compare_errno(vf_twin_call *call, int before, const int after[VF_SI
 
 /* ---- call.c ---- */
 
+/* No provider sets this errno. The caller's own could hide that only one side has set it again. */
+enum { VF_UNSET_ERRNO = 0x7E57 };
+
 /* As vf_detail_twin_call, but it returns the status of the first side's panic, or VF_OK. Call it
  * with no lock. */
 vf_status vf_twin_make_call(vf_detail_twin_method *method, char *records, bool arguments_last);

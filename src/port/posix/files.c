@@ -31,12 +31,12 @@ bool vf_replace_file(const char *from, const char *to) {
 bool vf_exit_is_failure;
 
 #ifdef __GLIBC__
-static void note_exit_status(int status, void *unused) {
+static void note_whether_exit_fails(int status, void *unused) {
     (void)unused;
     vf_exit_is_failure = status != 0;
 }
 
-void vf_watch_exit_status(void) { VF_OWN(on_exit, note_exit_status, NULL); }
+void vf_watch_exit_status(void) { VF_OWN(on_exit, note_whether_exit_fails, NULL); }
 #else
 void vf_watch_exit_status(void) {}
 #endif

@@ -47,8 +47,6 @@ void vf_interrupts_release(void) {
     holds_interrupts = false;
 }
 
-void (*vf_before_abrupt_end)(void);
-
 static void on_crash_signal(int number, siginfo_t *info, void *context) {
     (void)context;
     const uintptr_t depth = stack_top - (uintptr_t)info->si_addr;

@@ -5,16 +5,15 @@
 
 VF_SUITE("ecosystem.redirect_runners");
 
+#define TAPING BUILD_DIR "/obj/tests/ecosystem/redirect_runners/subject/taping.c.o "
 #define SUBJECT " tests/ecosystem/redirect_runners/subject/"
 
 static const struct {
     const char *name, *compiler, *inputs, *summary;
 } runners[] = {
     {"googletest", TEST_CXX " -std=c++17 -Iinclude " TEST_CFLAGS,
-     SUBJECT "googletest.cc " BUILD_DIR
-             "/obj/tests/ecosystem/redirect_runners/subject/taping.c.o -lgtest_main -lgtest",
-     "[  PASSED  ] 6 tests"},
-    {"cmocka", USER_CC, SUBJECT "cmocka.c -lcmocka", "[  PASSED  ] 1 test"},
+     SUBJECT "googletest.cc " TAPING "-lgtest_main -lgtest", "[  PASSED  ] 6 tests"},
+    {"cmocka", USER_CC, SUBJECT "cmocka.c " TAPING "-lcmocka", "[  PASSED  ] 1 test"},
 };
 
 VF_TEST_EACH((the_real_file_is_kept, .timeout = 300), runners) {

@@ -26,6 +26,7 @@ static const struct {
     {"bom", "(printf '\\357\\273\\277'; cat)"},
     {"no_last_newline", "awk '{ printf \"%s%s\", (NR > 1 ? \"\\n\" : \"\"), $0 }'"},
     {"blanks_and_comments", "awk '{ print \"\\t\" $0 \" # note\\n\\n  # note\" }'"},
+    {"const_in_a_declaration", "sed 's/(char\\* text/( const char *const text/'"},
     {"no_declarations", "grep -v ^declare"},
 };
 

@@ -98,7 +98,7 @@ static const struct {
 #endif
     {"fills_the_disk", "trap '' XFSZ; ulimit -f 1;", false, "the tape can't be written"},
     {"changes_its_folder", "", true, ""},
-    {"tests", "", false, "4 failed"},
+    {"tests", "", false, "0 passed, 8 failed"},
 };
 
 VF_TEST_EACH(an_application_saves_only_if_it_succeeds, endings) {
@@ -116,7 +116,7 @@ VF_TEST_EACH(an_application_saves_only_if_it_succeeds, endings) {
         "%s", output);
     VF_ASSERT_EQ(shell("ls %s", scratch_folder()).output, "board.tape\n");
     if (strcmp(row->name, "tests") != 0) return;
-    VF_ASSERT_EQ(count_of(output, "record in a plain test"), 2);
+    VF_ASSERT_EQ(count_of(output, "record in a plain test"), 3);
     VF_ASSERT_CONTAINS(output, "a tape serves only the test that made it");
     VF_ASSERT_CONTAINS(output, "a tape can't follow a call into a forked child");
 }

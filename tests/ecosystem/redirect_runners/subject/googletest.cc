@@ -29,7 +29,7 @@ TEST(Captures, AreNoLeaks) {
     EXPECT_EQ(length(), 100U);
 }
 
-extern "C" void record_a_call(const char *path);
+extern "C" void record_a_call(const char *path), replay_a_call(const char *path);
 
 TEST(Tapes, HaveRealPaths) {
     vf_redirect(.fs = new_disk());
@@ -52,4 +52,7 @@ TEST_F(SuitesRedirect, GivesWayToATests) {
 
 TEST_F(SuitesRedirect, ComesBack) { EXPECT_EQ(unlink("precious"), -1); }
 
-TEST(LaterSuite, HasTheRealDisk) { EXPECT_EQ(access("passed.tape", F_OK), 0); }
+TEST(LaterSuite, HasTheRealDisk) {
+    EXPECT_EQ(access("precious", F_OK), 0);
+    replay_a_call("passed.tape");
+}

@@ -8,6 +8,9 @@ VF_TAPE(bell, BELL_METHODS);
 static void ring(bell self) { (void)self; }
 
 void record_a_call(const char *path);
+void replay_a_call(const char *path);
+
+void replay_a_call(const char *path) { bell_ring(bell_tape_replay(path)); }
 
 void record_a_call(const char *path) {
     static const bell_impl plain = {.ring = ring};

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <vfake/tape.h>
@@ -36,6 +37,26 @@ VF_TEST(from_main) { dial_turn(mains, 1); }
 VF_TEST(in_a_death_test) {
     const dial it = recorder(false);
     VF_ASSERT_DIES(SIGABRT, "", (dial_turn(it, 1), abort()));
+}
+
+VF_TEST(in_sections) {
+    const dial it = recorder(false);
+    VF_IT("turns") {
+        dial_turn(it, 1);
+    }
+}
+
+VF_TEST(with_no_check) { recorder(false); }
+
+static void exit_badly(void) { _exit(3); }
+
+VF_TEST(that_fails_at_its_exit) { dial_turn(recorder(false), 1), atexit(exit_badly); }
+
+VF_TEST(in_a_forked_child) {
+    const dial it = recorder(false);
+    dial_turn(it, 1);
+    if (fork() == 0) dial_turn(it, 2), _exit(0);
+    wait(NULL);
 }
 
 int main(int argc, char **argv) {
