@@ -444,7 +444,8 @@ IN_EACH_PLACE(the_tests_mapping_shows_what_a_statement_wrote) {
 IN_EACH_PLACE(a_mapping_is_written_back_when_a_statement_ends_abruptly) {
     if (TEST_SANITIZER_TAKES_WEAK_NAMES) vf_skip("the sanitizer has _exit and abort");
     const int fd = file_of_pages("f", 1);
-    char *bytes = map_pages(fd, 0, 1, BOTH_WAYS);
+    char *start = map_pages(fd, 0, 1, BOTH_WAYS);
+    volatile char *bytes = start; /* gcc would drop a store that only _exit follows. */
     VF_ASSERT_EXITS(3, "", (bytes[0] = 'a', _exit(3)));
     VF_ASSERT_DIES(SIGABRT, "", (bytes[1] = 'b', abort()));
     VF_ASSERT_DIES(SIGABRT, "fd < 0", (bytes[2] = 'c', __assert_fail("fd < 0", "a.c", 1, "f")));
@@ -452,7 +453,7 @@ IN_EACH_PLACE(a_mapping_is_written_back_when_a_statement_ends_abruptly) {
     VF_ASSERT_DIES(SIGKILL, "", (bytes[4] = 'e', raise(SIGKILL)));
     VF_ASSERT_DIES(SIGKILL, "", (bytes[5] = 'f', kill(getpid(), SIGKILL)));
     VF_ASSERT_EQ(text_of("f"), "abcdef");
-    VF_ASSERT_EQ(munmap(bytes, pages(1)) | close(fd), 0);
+    VF_ASSERT_EQ(munmap(start, pages(1)) | close(fd), 0);
 }
 
 __attribute__((weak)) void __sanitizer_set_report_path(const char *path);
