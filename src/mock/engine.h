@@ -120,7 +120,8 @@ typedef struct vf_extension {
     vf_entry entry;
     const struct vf_extension_ops *ops;
     vf_mock *mock;
-    vf_text escape; /* how the caller has got hold of what is spied on, or nothing */
+    vf_text escape;            /* how the caller has got hold of what is spied on, or nothing */
+    bool holds_function_mocks; /* Some slots of its table are no members of the mock. */
 } vf_extension;
 
 typedef struct vf_extension_ops {
@@ -139,6 +140,11 @@ void vf_extension_free(vf_extension *extension);
 
 /* Returns NULL unless a live mock of that sort has its vtable at the address, which is not read. */
 vf_extension *vf_extension_at(const void *vtable, const vf_extension_ops *ops);
+
+bool vf_has_extensions(void);
+
+/* Whether `outer` is a spy's form of `inner`, through any number of spies. */
+bool vf_spy_stands_for(vf_resource outer, vf_resource inner);
 
 /* Gives the reason if calls could pass the method by, so that a check for none could not fail. */
 static inline void vf_refuse_unseen_calls(const vf_method *method, vf_text *problem) {

@@ -137,6 +137,17 @@ vf_extension *vf_extension_at(const void *vtable, const vf_extension_ops *ops) {
     return found && found->ops == ops ? found : NULL;
 }
 
+bool vf_has_extensions(void) { return live_extensions.count != 0; }
+
+bool vf_spy_stands_for(vf_resource outer, vf_resource inner) {
+    const vf_extension *spy =
+        (const vf_extension *)vf_table_find(&live_extensions, vf_key_of_address(outer.impl), NULL);
+    if (!spy || !spy->ops->inner_of) return false;
+    outer = spy->ops->inner_of(spy->mock, outer.handle);
+    return (outer.handle == inner.handle && outer.impl == inner.impl) ||
+           vf_spy_stands_for(outer, inner);
+}
+
 /* ---- Disposed handles ---- */
 
 typedef struct {

@@ -89,6 +89,7 @@ static void *new_table_mock(vf_detail_table_type *type, const void *inner,
     }
     vf_engine_enter();
     vf_extend_mock(vf_mock_of(start), &mock->base, &table_ops, table);
+    mock->base.holds_function_mocks = !inner && type->blank;
     vf_engine_leave();
     return start;
 }

@@ -363,6 +363,10 @@ void vf_detail_assert_no_other_calls(const vf_detail_site *site, vf_detail_membe
     if (count) explain_unchecked_calls(&problem, &list, list_unchecked_calls(&list, first, count));
     if (count) vf_refuse_forked_calls(first, count, &problem);
     if (count) refuse_escaped_calls(first->mock, &problem);
+    if (!VF_SMALL_MEMORY && count && members.mock && first->mock->extension &&
+        first->mock->extension->holds_function_mocks)
+        vf_text_add(&problem, "some slots of this table hold function mocks, whose calls this "
+                              "can't see; write VF_ASSERT_NO_OTHER_CALLS(), or name each member\n");
     refuse_ended_calls(&problem);
     VF_ENGINE_VERDICT(site, &problem);
 }

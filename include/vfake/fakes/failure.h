@@ -77,8 +77,9 @@ typedef struct vf_detail_result {
 } vf_detail_result;
 
 /* A plan's `.result`: a copy of a value of the operation's own type, such as VF_ERR_IN_USE,
- * `(size_t)0` or a struct. It lasts until the test ends. */
-#define VF_RESULT(...) VF_DETAIL_RESULT((__VA_ARGS__))
+ * `(size_t)0` or a struct. It lasts until the test ends. In C, the address of a compound literal
+ * panics with VF_ERR_INVALID. */
+#define VF_RESULT(...) VF_DETAIL_RESULT((__VA_ARGS__), #__VA_ARGS__)
 
 typedef struct vf_failure {
     const char *site;                   /* filled by the macro */
@@ -133,13 +134,14 @@ bool vf_failure_came(void);
 bool vf_detail_fails(vf_failures *failures, size_t operation, void *result, size_t size,
                      bool is_real);
 vf_detail_result vf_detail_keep_result(const void *bytes, size_t size, bool is_real);
+vf_detail_result vf_detail_lasting_result(vf_detail_result result, const char *spelling);
 
 VF_DETAIL_END_C
 
 #define VF_DETAIL_IS_REAL(value) (__builtin_classify_type(value) == __builtin_classify_type(0.0))
 
 #ifdef __cplusplus
-#define VF_DETAIL_RESULT(value) vf_detail_cpp::result value
+#define VF_DETAIL_RESULT(value, spelling) vf_detail_cpp::result value
 
 extern "C++" {
 namespace vf_detail_cpp {
@@ -164,9 +166,11 @@ inline vf_failure failure(const char *site, const char *operation, vf_detail_res
 } // namespace vf_detail_cpp
 }
 #else
-#define VF_DETAIL_RESULT(value)                                                       \
-    vf_detail_keep_result((__typeof__((void)0, value)[1]){VF_DETAIL_ONE_VALUE value}, \
-                          sizeof(__typeof__((void)0, value)), VF_DETAIL_IS_REAL(value))
+#define VF_DETAIL_RESULT(value, spelling)                                                    \
+    vf_detail_lasting_result(                                                                \
+        vf_detail_keep_result((__typeof__((void)0, value)[1]){VF_DETAIL_ONE_VALUE value},    \
+                              sizeof(__typeof__((void)0, value)), VF_DETAIL_IS_REAL(value)), \
+        spelling)
 #endif
 
 #endif

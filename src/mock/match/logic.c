@@ -109,6 +109,9 @@ static const char *bind_same(vf_condition *condition, const vf_binding *binding)
         condition->may_doubt =
             type && !(subject->type.name && vf_type_names_agree(subject->type.name, type));
     }
+    if (!VF_SMALL_MEMORY && vf_has_extensions() &&
+        !(subject->name && strcmp(subject->name, "self") == 0))
+        condition->may_doubt = true;
     return condition->matcher.as.resource.impl ? NULL : "VF_SAME was given a zeroed resource";
 }
 
@@ -118,8 +121,15 @@ static bool is_same_resource(const vf_condition *condition, vf_question question
     const vf_impl *impl = VF_LOAD(const vf_impl *, at + offsetof(vf_resource, impl));
     if (impl == wanted.impl) return VF_LOAD(vf_handle, at) == wanted.handle;
     if (VF_SMALL_MEMORY || !condition->may_doubt) return false;
+    if (vf_spy_stands_for(VF_LOAD(vf_resource, at), wanted))
+        return vf_in_doubt("the argument is a spy's form of the resource that VF_SAME was given; "
+                           "name the resource that the spy gave",
+                           question);
+    if (vf_subject_kind(condition) != VF_DETAIL_KIND_OPAQUE) return false;
     const char *type = vf_resource_type_at(impl), *wanted_type = vf_resource_type_at(wanted.impl);
+    const char *declared = condition->subject->type.name;
     return type && wanted_type && strcmp(type, wanted_type) != 0 &&
+           !(declared && vf_type_names_agree(declared, wanted_type)) &&
            vf_in_doubt("VF_SAME was given a resource of another type", question);
 }
 

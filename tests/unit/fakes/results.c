@@ -53,6 +53,17 @@ VF_TEST(a_result_may_be_zero_text_a_real_or_a_struct) {
     VF_ASSERT_EQ(why.line, 4);
 }
 
+static const int *same_address(const int *address) { return address; }
+
+VF_TEST(a_result_may_not_point_at_a_compound_literal) {
+    VF_ASSERT_PANICS(VF_ERR_INVALID, (void)VF_RESULT(&(int){1}));
+    VF_ASSERT_CONTAINS(vf_last_error(), "VF_NEW");
+    VF_ASSERT_PANICS(VF_ERR_INVALID, (void)VF_RESULT((int[]){1, 2}));
+    const int local = 2, *given = NULL;
+    VF_PLAN_FAILURE(&mixer, "open", .result = VF_RESULT(same_address(&local)));
+    VF_ASSERT(VF_FAILS(&mixer, OPEN, &given) && *given == 2);
+}
+
 VF_TEST(a_result_reaches_a_death_test_and_counts) {
     VF_PLAN_FAILURE(&mixer, "open", .result = VF_RESULT(VF_ERR_IN_USE));
     VF_ASSERT_EXITS(VF_ERR_IN_USE, "", _Exit((int)open_mixer()));

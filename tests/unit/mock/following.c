@@ -329,3 +329,14 @@ FAILS(a_prohibition_is_refused_after_an_escape, "through visit", band_each(follo
       VF_STUB(voices->pitch, .times = 0))
 FAILS(no_other_calls_is_refused_after_an_escape, "through visit", band_each(follow_band(), hear);
       VF_ASSERT_NO_OTHER_CALLS(voices))
+
+FAILS(never_is_refused_for_the_inner_form_of_an_argument, "the argument is a spy's form",
+      follow_voices();
+      mixer_play(desk, mixer_open(desk, -3));
+      VF_ASSERT_CALLED(spy->play, 0, .it = VF_SAME(voice_create_custom(3, &high))))
+FAILS(a_prohibition_sees_the_inner_form_of_an_argument, "mixer.play", follow_voices();
+      VF_STUB(spy->play, .when.it = VF_SAME(voice_create_custom(3, &low)), .times = 0);
+      mixer_play(desk, mixer_open(desk, 3)))
+PASSES(never_holds_for_the_inner_form_of_another_resource, follow_voices();
+       mixer_play(desk, mixer_open(desk, 3));
+       VF_ASSERT_CALLED(spy->play, 0, .it = VF_SAME(voice_create_custom(4, &low))))

@@ -245,6 +245,11 @@ VF_TEST(a_generated_table_fills_the_slots_that_are_not_listed) {
     VF_ASSERT_EQ(sign_mock_new()->impl.count(), 2);
 }
 
+FAILS(no_other_calls_is_refused_for_a_table_that_holds_function_mocks, "hold function mocks",
+      VF_ASSERT_NO_OTHER_CALLS(sign_mock_new()))
+PASSES(no_other_calls_takes_a_member_of_such_a_table, sign_mock *mock = sign_mock_new();
+       VF_ASSERT_NO_OTHER_CALLS(mock->show); VF_ASSERT_NO_OTHER_CALLS())
+
 VF_TEST(a_tables_history_copies_the_text_in_a_described_struct) {
     sign_mock *mock = sign_mock_new();
     char text[] = "open";
