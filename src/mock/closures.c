@@ -30,10 +30,14 @@ void vf_detail_closure_release(vf_detail_closure *closure) {
 
 static void release_kept_closure(void *closure) { vf_detail_closure_release(closure); }
 
-void vf_detail_closure_keep(vf_detail_closure *closure) {
+void vf_detail_closure_retain(vf_detail_closure *closure) {
     vf_lock_library();
     closure->references++;
     vf_unlock_library();
+}
+
+void vf_detail_closure_keep(vf_detail_closure *closure) {
+    vf_detail_closure_retain(closure);
     vf_when_matchers_go(release_kept_closure, closure);
 }
 

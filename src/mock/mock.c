@@ -23,7 +23,7 @@ static vf_status finish_disposal(vf_resource self) {
     vf_engine_enter();
     const bool is_first = vf_list_as_disposed(mock, self.handle);
     if (!is_first) {
-        const struct vf_detail_call_vf_resource_dispose record = {.self = self};
+        const struct vf_detail_args_vf_resource_dispose record = {.self = self};
         const vf_call call = {vf_method_of(&mock->members[VF_DISPOSE_MEMBER]),
                               (const char *)&record, .fields = NULL};
         vf_report_wrong_call(&call, VF_CALL_ON_DISPOSED, NULL);
@@ -34,7 +34,7 @@ static vf_status finish_disposal(vf_resource self) {
 
 static vf_status mock_dispose(vf_resource self) {
     const bool was_disposed = mock_is_disposed(self);
-    struct vf_detail_call_vf_resource_dispose call = {.self = self};
+    struct vf_detail_args_vf_resource_dispose call = {.self = self};
     VF_DETAIL_FORWARD(to);
     if (vf_detail_call_method(base_member_offset(self, VF_DISPOSE_MEMBER), &call, &to)) {
         call.vf_result = ((vf_status(*)(vf_resource))to.function)(call.self);
@@ -49,7 +49,7 @@ static vf_status mock_dispose(vf_resource self) {
 }
 
 static const char *mock_name(vf_resource self) {
-    struct vf_detail_call_vf_resource_name call = {.self = self};
+    struct vf_detail_args_vf_resource_name call = {.self = self};
     VF_DETAIL_FORWARD(to);
     if (vf_detail_call_method(base_member_offset(self, VF_NAME_MEMBER), &call, &to)) {
         call.vf_result = ((const char *(*)(vf_resource))to.function)(call.self);

@@ -43,8 +43,8 @@ enum { VF_DETAIL_HAS_NOTE = 16, VF_DETAIL_HAS_BYTE_POINTER = 32, VF_DETAIL_HAS_A
 #define VF_DETAIL_COMPARISON(site, has_note, relation, a, b, is_clear, advice)                     \
     VF_DETAIL_VARIABLE_FOR(a) vf_a;                                                                \
     VF_DETAIL_VARIABLE_FOR(b) vf_b;                                                                \
-    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_a) == 5, a, vf_a)) vf_A;   \
-    typedef __typeof__(__builtin_choose_expr(__builtin_classify_type(vf_b) == 5, b, vf_b)) vf_B;   \
+    typedef VF_DETAIL_UNEVALUATED_TYPE_OF(__builtin_choose_expr(__builtin_classify_type(vf_a) == 5, a, vf_a)) vf_A; \
+    typedef VF_DETAIL_UNEVALUATED_TYPE_OF(__builtin_choose_expr(__builtin_classify_type(vf_b) == 5, b, vf_b)) vf_B; \
     enum { vf_j = VF_DETAIL_KIND_OF(vf_a), vf_k = VF_DETAIL_KIND_OF(vf_b),                         \
            vf_p = VF_DETAIL_HAS_TYPE(vf_a, vf_A), vf_q = VF_DETAIL_HAS_TYPE(vf_b, vf_B) };         \
     _Static_assert((vf_j | vf_k) < 8, VF_DETAIL_NOT_COMPARABLE);                                   \

@@ -25,6 +25,7 @@ typedef struct vf_detail_closure {
 
 /* The caller holds it. `callable` is room of that size. */
 vf_detail_closure *vf_detail_closure_new(size_t size, size_t alignment);
+void vf_detail_closure_retain(vf_detail_closure *closure);
 void vf_detail_closure_release(vf_detail_closure *closure);
 
 /* Holds it until the test ends. */

@@ -363,7 +363,7 @@
 
 /* The body of a function that has the list's parameters and answers by `member`. */
 #define VF_DETAIL_FUNCTION_BODY(enter, member, result, name, n, ...)                               \
-    struct vf_detail_call_##name vf_call = {VF_DETAIL_FROM_HEAD VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
+    struct vf_detail_args_##name vf_call = {VF_DETAIL_FROM_HEAD VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
     VF_DETAIL_LENGTHS(n, __VA_ARGS__)                                                              \
     VF_DETAIL_ANSWER(result)(enter, member, vf_detail_does_##name, (VF_DETAIL_LIST(VF_DETAIL_AS_RECORDED, , n, __VA_ARGS__)))
 

@@ -49,7 +49,7 @@
 /* The fields of a vf_detail_signature from `parameters` to before `slot`. */
 #define VF_DETAIL_SIGNATURE(id)                                                                    \
     vf_detail_parameters_of_##id, sizeof vf_detail_parameters_of_##id / sizeof(vf_detail_parameter) - 1, \
-    sizeof(struct vf_detail_call_##id), __alignof__(struct vf_detail_call_##id)
+    sizeof(struct vf_detail_args_##id), __alignof__(struct vf_detail_args_##id)
 
 /* ---- Lengths. An expression sees each parameter by its own name, in a block of the thunk. ---- */
 

@@ -16,7 +16,7 @@
 
 /* The sample is never defined. It is a short way to name the type of each field. */
 #define VF_DETAIL_RECORD(id, function, result, self_field, self_matcher, n, ...)                   \
-    extern struct vf_detail_call_##id {                                                            \
+    extern struct vf_detail_args_##id {                                                            \
         vf_detail_call_head vf_head;                                                               \
         self_field VF_DETAIL_EACH_##n(VF_DETAIL_CALL_FIELD, __VA_ARGS__)                           \
         VF_DETAIL_IF_VOID(result, VF_DETAIL_NOTHING, VF_DETAIL_CALL_FIELD)(, result, vf_result, )  \
@@ -35,14 +35,14 @@
 #define VF_DETAIL_MEMBER_TYPE(id, function, qualifier)                                             \
     union {                                                                                        \
         vf_detail_mocked vf_detail;                                                                \
-        struct { qualifier size_t count; const struct vf_detail_call_##id *qualifier calls; };     \
+        struct { qualifier size_t count; const struct vf_detail_args_##id *qualifier calls; };     \
         struct vf_detail_options_##id *vf_stub;                                                    \
     }
 
 /* ---- The signature ---- */
 
 #define VF_DETAIL_FIELD_ENTRY(label, spelling, id, name, field, ...)                               \
-    {label, __builtin_offsetof(struct vf_detail_call_##id, name), __alignof__ field, __VA_ARGS__,  \
+    {label, __builtin_offsetof(struct vf_detail_args_##id, name), __alignof__ field, __VA_ARGS__,  \
      {VF_DETAIL_KIND_OF(field), sizeof field, 0, spelling, 0}}
 #define VF_DETAIL_PARAMETER_(id, type, name, pointee, measure, length, role, ...) \
     VF_DETAIL_FIELD_ENTRY(#name "\0" #length, #type, id, name, vf_detail_sample_##id.name, role(pointee, type, #type, vf_detail_sample_##id.name)),

@@ -18,7 +18,7 @@
     VF_DETAIL_PARAMETERS(type##_##method, result, VF_DETAIL_SELF_PARAMETER, n, __VA_ARGS__)        \
     static __typeof__(result)                                                                      \
     vf_detail_thunk_##type##_##method(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) { \
-        struct vf_detail_call_##type##_##method vf_call =                                          \
+        struct vf_detail_args_##type##_##method vf_call =                                          \
             {VF_DETAIL_FROM_SELF self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)};     \
         VF_DETAIL_LENGTHS(n, __VA_ARGS__)                                                          \
         VF_DETAIL_ANSWER(result)(vf_detail_call_method, __builtin_offsetof(type##_mock, method), type##_##method, \

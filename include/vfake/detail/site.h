@@ -99,7 +99,7 @@ VF_DETAIL_END_C
 
 /* The type of `x` before it decays. __typeof__ alone would refuse a bit-field. */
 #define VF_DETAIL_WRITTEN_TYPE_OF(x) \
-    __typeof__(__builtin_choose_expr(__builtin_classify_type(x) == 5, x, ((void)0, x)))
+    VF_DETAIL_UNEVALUATED_TYPE_OF(__builtin_choose_expr(__builtin_classify_type(x) == 5, x, ((void)0, x)))
 
 #define VF_DETAIL_NOT_COMPARABLE \
     "use VF_ASSERT_EQ_AS for a struct and VF_ASSERT_SAME for a resource; compare a complex number or a 128-bit integer in parts"
@@ -124,7 +124,7 @@ VF_DETAIL_END_C
 extern int vf_detail_varies;
 
 #define VF_DETAIL_EXTENT_OF(x) \
-    __extension__({ typedef __typeof__(x) vf_t;                                                    \
+    __extension__({ typedef VF_DETAIL_UNEVALUATED_TYPE_OF(x) vf_t;                                 \
         _Static_assert(_Generic(*(vf_t *)0, char *: 1, const char *: 1, void *: 1, const void *: 1, VF_DETAIL_IF_NULLPTR \
                                 default: __builtin_classify_type(*(vf_t *)0) != 5), \
                        "bytes and wider units are no text: give their size, or use a const char array; for a string, cast it to const char *"); \

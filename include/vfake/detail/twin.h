@@ -69,7 +69,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     VF_DETAIL_RECORD(id, type##_##method, result, type self;, vf_matcher self;, n, __VA_ARGS__)    \
     typedef __typeof__(result) vf_detail_both_##id(type, type VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)); \
     static void vf_detail_invoke_##id(void *vf_record, vf_detail_function vf_instead, vf_resource vf_second) { \
-        struct vf_detail_call_##id *vf_call = vf_record;                                           \
+        struct vf_detail_args_##id *vf_call = vf_record;                                           \
         VF_DETAIL_IF_VOID(result, VF_DETAIL_TWIN_STORE_NOTHING, VF_DETAIL_TWIN_STORE_RESULT)((     \
             vf_instead ? ((vf_detail_both_##id *)vf_instead)(vf_call->self,                        \
                              (__typeof__(vf_call->self)){vf_second.handle, (const void *)vf_second.impl} \
@@ -78,7 +78,7 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
     }                                                                                              \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")                  \
     static void vf_detail_measure_##id(const void *vf_record, uint64_t *vf_lengths) {              \
-        VF_DETAIL_UNUSED const struct vf_detail_call_##id vf_call = *(const struct vf_detail_call_##id *)vf_record; \
+        VF_DETAIL_UNUSED const struct vf_detail_args_##id vf_call = *(const struct vf_detail_args_##id *)vf_record; \
         VF_DETAIL_EACH_##n(VF_DETAIL_ALIAS, __VA_ARGS__)                                           \
         vf_lengths[0] = 0;                                                                         \
         VF_DETAIL_EACH_##n(VF_DETAIL_LENGTH, __VA_ARGS__)                                          \
@@ -94,8 +94,8 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
         .invoke = vf_detail_invoke_##id, vf_detail_measure_##id};                                  \
     static __typeof__(result)                                                                      \
     vf_detail_thunk_##id(type self VF_DETAIL_EACH_##n(VF_DETAIL_AS_PARAM, __VA_ARGS__)) {          \
-        struct vf_detail_call_##id vf_call = {.self = self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
-        struct vf_detail_call_##id vf_records[3] = {vf_call, vf_call, vf_call};                    \
+        struct vf_detail_args_##id vf_call = {.self = self VF_DETAIL_EACH_##n(VF_DETAIL_AS_ARGUMENT, __VA_ARGS__)}; \
+        struct vf_detail_args_##id vf_records[3] = {vf_call, vf_call, vf_call};                    \
         vf_detail_twin_call(&vf_detail_method_##id, vf_records);                                   \
         VF_DETAIL_IF_VOID(result, , return vf_records[0].vf_result;)                               \
     }
@@ -161,20 +161,20 @@ void vf_detail_twin_call(vf_detail_twin_method *method, void *records);
 
 #define VF_DETAIL_TWIN_COMPARE(type, method) VF_DETAIL_TWIN_COMPARE_(type, method, twin_##type##_##method)
 #define VF_DETAIL_TWIN_COMPARE_(type, method, id)                                                  \
-    static bool vf_detail_compare_##id(const struct vf_detail_call_##id *, const struct vf_detail_call_##id *); \
+    static bool vf_detail_compare_##id(const struct vf_detail_args_##id *, const struct vf_detail_args_##id *); \
     static bool vf_detail_agree_##id(const void *vf_first, const void *vf_second) {                \
         return vf_detail_compare_##id(vf_first, vf_second);                                        \
     }                                                                                              \
     VF_DETAIL_TWIN_RULE(type, method, agree, vf_detail_agree_##id);                                \
-    static bool vf_detail_compare_##id(VF_DETAIL_UNUSED const struct vf_detail_call_##id *first,   \
-                                       VF_DETAIL_UNUSED const struct vf_detail_call_##id *second)
+    static bool vf_detail_compare_##id(VF_DETAIL_UNUSED const struct vf_detail_args_##id *first,   \
+                                       VF_DETAIL_UNUSED const struct vf_detail_args_##id *second)
 
 #define VF_DETAIL_TWIN_DRAW(type, method) VF_DETAIL_TWIN_DRAW_(type, method, twin_##type##_##method)
 #define VF_DETAIL_TWIN_DRAW_(type, method, id)                                                     \
-    static void vf_detail_narrow_##id(struct vf_detail_call_##id *);                               \
+    static void vf_detail_narrow_##id(struct vf_detail_args_##id *);                               \
     static void vf_detail_draw_##id(void *vf_record) { vf_detail_narrow_##id(vf_record); }         \
     VF_DETAIL_TWIN_RULE(type, method, draw, vf_detail_draw_##id);                                  \
-    static void vf_detail_narrow_##id(VF_DETAIL_UNUSED struct vf_detail_call_##id *call)
+    static void vf_detail_narrow_##id(VF_DETAIL_UNUSED struct vf_detail_args_##id *call)
 // clang-format on
 
 #endif

@@ -107,6 +107,9 @@ VF_DETAIL_END_C
 /* The type of `x` with an array decayed and qualifiers dropped. It takes a bit-field too. */
 #define VF_DETAIL_VALUE_TYPE_OF(x) __typeof__((void)0, (x))
 
+/* A typedef of __typeof__(x) evaluates an `x` of variable length. One of this does not. */
+#define VF_DETAIL_UNEVALUATED_TYPE_OF(x) __typeof__(*(1 ? (void *)0 : (__typeof__(x) *)1))
+
 /* An lvalue of that type, for VF_DETAIL_KIND_OF. Here and below, clang 23 would warn of a null pointer. */
 #define VF_DETAIL_SAMPLE_OF(x) (*(VF_DETAIL_VALUE_TYPE_OF(x) *)1)
 

@@ -3,12 +3,14 @@
 
 #include <gtest/gtest-spi.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
 #include <memory>
 #include <thread>
+#include <tuple>
 
 #include "board.h"
 
@@ -434,4 +436,29 @@ TEST(Structs, AUnionIsComparedPastANul) {
     it.number = 256;
     spell(it);
     VF_ASSERT_CALLED(spell_mock, 0, .it = VF_EQ_AS(word, word{}));
+}
+
+TEST(Matchers, APredicateIsAValue) {
+    const auto token = std::make_shared<int>(2);
+    const auto first = VF_WHERE([token](int ms) { return ms == *token; });
+    const auto copy = std::make_tuple(first);
+    delay(2);
+    delay(3);
+    VF_ASSERT_CALLED(delay_mock, 1, .ms = std::get<0>(copy));
+}
+
+TEST(Checks, ACountMayBeAtomic) {
+    const std::atomic<int> sent{1};
+    delay(2);
+    VF_ASSERT_CALLED(delay_mock, sent);
+}
+
+VF_MOCK_STATIC(void, at);
+VF_MOCK_STATIC(void, head);
+
+TEST(Declarations, NoNameMeetsTheLibrarysOwn) {
+    VF_EXPECT(at_mock);
+    VF_EXPECT(head_mock);
+    at();
+    head();
 }

@@ -139,3 +139,17 @@ VF_TEST(a_literal_is_not_cut_by_becoming_an_item_or_a_member) {
                        VF_ITEMS(const char *, "a\\0", "\x1b", NULL));
     VF_ASSERT_EQ_AS(tagged, {"a", "b\0c"}, {"a", "b\0c"});
 }
+
+VF_TEST(a_row_of_variable_length_is_evaluated_once) {
+    const volatile size_t three = 3;
+    char rows[2][three];
+    memcpy(rows, "ab\0cd", sizeof rows);
+    const char *const known[] = {"ab"};
+    size_t uses = 0;
+    VF_ASSERT_EQ(rows[uses++ / 16], "ab");
+    VF_ASSERT_NE("cd", rows[uses++ / 16]);
+    VF_ASSERT_LACKS(rows[uses++ / 16], "c");
+    VF_ASSERT_CONTAINS("abc", rows[uses++ / 16]);
+    VF_ASSERT_ARRAY_CONTAINS(known, 1, rows[uses++ / 16]);
+    VF_ASSERT_EQ(uses, 5);
+}

@@ -27,7 +27,9 @@ class closure {
                 construct<kept>(to, *static_cast<const kept *>(from));
             };
     }
-    closure(const closure &) = delete;
+    closure(const closure &other) : held(other.held) {
+        if (held) vf_detail_closure_retain(held);
+    }
     closure &operator=(const closure &) = delete;
     ~closure() {
         if (held) vf_detail_closure_release(held);

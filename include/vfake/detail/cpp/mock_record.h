@@ -41,12 +41,12 @@ template <class Function> std::false_type has_overload(stand_in);
 #define VF_DETAIL_WHEN_FIELD(id, type, name, ...) vf_detail_cpp::slot<vf_detail_##name##_in_##id> name;
 
 #define VF_DETAIL_FIELD_ENTRY(label, id, field, spelling, ...)                                     \
-    {label, __builtin_offsetof(vf_detail_call_##id, field), __alignof__(vf_detail_call_##id::field), __VA_ARGS__, \
+    {label, __builtin_offsetof(vf_detail_args_##id, field), __alignof__(vf_detail_args_##id::field), __VA_ARGS__, \
      vf_detail_cpp::declared_as<vf_detail_##field##_in_##id>(spelling)}
 #define VF_DETAIL_PARAMETER_(id, type, name, pointee, measure, length, role, ...) \
     VF_DETAIL_FIELD_ENTRY(#name "\0" #length, id, name, #type, role(VF_DETAIL_IF_PAREN, pointee, &vf_detail_behind_##name##_in_##id, nullptr)),
 #define VF_DETAIL_RESULT_ENTRY(id, result) VF_DETAIL_FIELD_ENTRY(nullptr, id, vf_result, #result, nullptr, nullptr)
-#define VF_DETAIL_VOID_ENTRY(id, result) {nullptr, sizeof(vf_detail_call_##id), 0, nullptr, nullptr, {}}
+#define VF_DETAIL_VOID_ENTRY(id, result) {nullptr, sizeof(vf_detail_args_##id), 0, nullptr, nullptr, {}}
 
 #define VF_DETAIL_RESULT_TYPE(id, result) VF_DETAIL_FIELD_TYPE_(id, result, vf_result, ~, ~)
 #define VF_DETAIL_RESULT_FIELD(id) vf_detail_vf_result_in_##id vf_result{};
@@ -57,7 +57,7 @@ template <class Function> std::false_type has_overload(stand_in);
 #define VF_DETAIL_RECORD(id, function, result, self_field, self_matcher, n, ...)                   \
     VF_DETAIL_EACH_##n(VF_DETAIL_FIELD_TYPE, __VA_ARGS__)                                          \
     VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_TYPE)(id, result)                               \
-    struct vf_detail_call_##id {                                                                   \
+    struct vf_detail_args_##id {                                                                   \
         vf_detail_call_head vf_head;                                                               \
         self_field VF_DETAIL_EACH_##n(VF_DETAIL_CALL_FIELD, __VA_ARGS__)                           \
         VF_DETAIL_UNLESS_VOID(result, VF_DETAIL_RESULT_FIELD)(id)                                  \
@@ -71,7 +71,7 @@ template <class Function> std::false_type has_overload(stand_in);
 #define VF_DETAIL_MEMBER_TYPE(id, function, qualifier)                                             \
     union {                                                                                        \
         vf_detail_mocked vf_detail;                                                                \
-        __extension__ struct { qualifier size_t count; const struct vf_detail_call_##id *qualifier calls; }; \
+        __extension__ struct { qualifier size_t count; const struct vf_detail_args_##id *qualifier calls; }; \
         vf_detail_cpp::options<struct vf_detail_when_##id, __typeof__(function)> *vf_stub;         \
     }
 

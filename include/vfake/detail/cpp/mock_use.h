@@ -85,6 +85,11 @@ template <class T> long long integer(T number) {
     return static_cast<long long>(number);
 }
 
+template <template <class> class Atomic, class T>
+auto integer(const Atomic<T> &number) -> decltype(integer(number.load())) {
+    return integer(number.load());
+}
+
 template <class Mock> static vf_detail_members members(Mock *const &mock) {
     return vf_detail_all_members(&mock->vf_detail);
 }
