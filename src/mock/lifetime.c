@@ -134,7 +134,8 @@ static void copy_kept_stub(vf_method *method, const vf_stub *kept, bool is_for_t
     copy->is_copy = true;
     copy->is_settled = !is_for_test;
     copy->result = kept->first_result;
-    copy->schedule.countdown = (vf_countdown){kept->schedule.after, kept->schedule.times};
+    copy->schedule.countdown.to_skip = kept->schedule.after;
+    if (kept->role != VF_STUB_FORBIDDING) copy->schedule.countdown.left = kept->schedule.times;
     if (kept->role == VF_STUB_COUNTED) copy->schedule.uses = 0;
     vf_file_stub(copy);
 }
