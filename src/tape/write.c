@@ -30,7 +30,7 @@ static void put_decimal_digits(vf_text *out, uint64_t number) {
 static void write_tapes_real(vf_text *out, const vf_value *real) {
     vf_text local = {0};
     const int rounding = vf_tape_round_to_nearest();
-    vf_value_print(&local, real);
+    vf_real_print(&local, real, vf_read_real);
     vf_tape_restore_rounding(rounding);
     for (const char *at = local.items; *at;) {
         const size_t plain = strspn(at, "0123456789+-eafin");

@@ -4,18 +4,12 @@
 
 #include "value/value.h"
 
-/* The volatile drops the excess precision that 32-bit x86 would keep. */
-static bool reads_back(const char *digits, const vf_value *value) {
-    volatile long double read = 0;
-    if (value->real_size == sizeof(float))
-        read = strtof(digits, NULL);
-    else
-        read = value->real_size == sizeof(double) ? strtod(digits, NULL) : strtold(digits, NULL);
-    return read == value->real;
+static long double read_printed_real(const char *digits, size_t size, char **end) {
+    if (size == sizeof(float)) return strtof(digits, end);
+    return size == sizeof(double) ? strtod(digits, end) : strtold(digits, end);
 }
 
-/* A real has the fewest digits that still tell it from its neighbours. */
-static void print_real(vf_text *out, const vf_value *value) {
+void vf_real_print(vf_text *out, const vf_value *value, vf_real_reader *reader) {
     if (vf_real_is_nan(value->real) || vf_real_is_infinite(value->real)) {
         vf_text_add(out, vf_real_is_nan(value->real) ? "nan" : value->real < 0 ? "-inf" : "inf");
         return;
@@ -24,7 +18,9 @@ static void print_real(vf_text *out, const vf_value *value) {
     for (int digits = FLT_DIG; digits <= DECIMAL_DIG; digits++) {
         vf_text_truncate(out, start);
         vf_text_printf(out, "%.*Lg", digits, value->real);
-        if (reads_back(out->items + start, value)) break;
+        /* The volatile drops the excess precision that 32-bit x86 would keep. */
+        const volatile long double read = reader(out->items + start, value->real_size, NULL);
+        if (read == value->real) break;
     }
 }
 
@@ -39,7 +35,7 @@ void vf_value_print(vf_text *out, const vf_value *value) {
         vf_text_printf(out, "%llu", (unsigned long long)value->as_unsigned);
         break;
     case VF_DETAIL_KIND_BOOL: vf_text_add(out, value->as_unsigned ? "true" : "false"); break;
-    case VF_DETAIL_KIND_REAL: print_real(out, value); break;
+    case VF_DETAIL_KIND_REAL: vf_real_print(out, value, read_printed_real); break;
     case VF_DETAIL_KIND_TEXT:
         vf_text_add_quoted(out, value->text, vf_value_text_length(value));
         break;

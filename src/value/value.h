@@ -394,7 +394,12 @@ void vf_refuse_unknown_targets(vf_text *problem, const vf_detail_type *type, con
 /* Printing reads a text's contents, and asks a resource's provider for its name. */
 void vf_value_print(vf_text *out, const vf_value *value);
 
-/* The same for a failure, where an unsigned number from 10 up is given in hex as well. */
+/* Prints the fewest digits that the reader takes for the same real. Firmware's usual reader is
+ * small, and knows only short numbers. */
+typedef long double vf_real_reader(const char *digits, size_t size, char **end);
+void vf_real_print(vf_text *out, const vf_value *value, vf_real_reader *reader);
+
+/* As vf_value_print for a failure, where an unsigned number from 10 up is given in hex as well. */
 void vf_value_show(vf_text *out, const vf_value *value);
 
 /* The name that VF_ENUM gave for that value of the type, or NULL. */
