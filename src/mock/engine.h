@@ -263,16 +263,16 @@ extern VF_THREAD_LOCAL void (*_Atomic vf_after_leaving)(void);
 
 inline void vf_engine_enter(void) {
     vf_is_in_engine = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     vf_lock_library();
 }
 
 inline void vf_engine_leave(void) {
     vf_unlock_library();
-    atomic_signal_fence(memory_order_seq_cst);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     vf_is_in_engine = false;
 #if VF_DETAIL_HAS_FORK
-    atomic_signal_fence(memory_order_seq_cst);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     void (*const pending)(void) = atomic_load_explicit(&vf_after_leaving, memory_order_relaxed);
     if (pending) pending();
 #endif
@@ -644,9 +644,9 @@ extern const vf_detail_parameter *volatile vf_followed[VF_PURPOSES];
 
 /* Says which parameter's pointer the engine is about to follow, or with NULL that it is done. */
 static inline void vf_follow(vf_purpose purpose, const vf_detail_parameter *parameter) {
-    atomic_signal_fence(memory_order_seq_cst);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     vf_followed[purpose] = parameter;
-    atomic_signal_fence(memory_order_seq_cst);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
 /* The address that the caller passed, if this is a copy in a history. Otherwise the pointer. */
