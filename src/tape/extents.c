@@ -120,7 +120,7 @@ static size_t size_of_items_written(vf_tape_method *method, examined_buffer it,
     const char *result = vf_twin_result(method->plan)->type.name;
     const bool counts_none =
         all->count && all->numbers[0] == 0 &&
-        (strstr(result, "size") || strstr(result, "ptrdiff") || all->count > 1);
+        (!result || strstr(result, "size") || strstr(result, "ptrdiff") || all->count > 1);
     return counts_none || method->extent_count ||
                    (all->count && all->numbers[0] &&
                     all->numbers[0] * output->part->pointee->size != output->size)

@@ -34,7 +34,8 @@ VF_STRUCT(frame, left, right);
     (int, lookup, (int, key), (uint8_t *, out, VF_BYTES(8))),                                      \
     (int, send, (uint8_t *, out, VF_BYTES(size)), (size_t, size)),                                 \
     (const uint8_t *, skip, (const char **, cursor, VF_POINTEE), (const uint8_t *, bytes, VF_BYTES(2))), \
-    (mood, mood_of), (double, third), (int, await), (void, wake)
+    (mood, mood_of), (double, third), (int, await), (void, wake),                                   \
+    (void, poll_for, (uint8_t *, out, VF_BYTES(8)), (size_t *, out_got, VF_POINTEE))
 // clang-format on
 VF_RESOURCE(source, SOURCE_METHODS);
 VF_TWIN(source, SOURCE_METHODS);
@@ -93,6 +94,11 @@ static int await(source self) {
 
 static void wake(source self) { (void)self, is_awake = true; }
 
+static void poll_for(source self, uint8_t *out, size_t *out_got) {
+    (void)self, (void)out;
+    *out_got = 0;
+}
+
 static const source_impl plain = {.read_blocks = read_blocks,
                                   read_binary,
                                   label,
@@ -106,7 +112,8 @@ static const source_impl plain = {.read_blocks = read_blocks,
                                   mood_of,
                                   third,
                                   await,
-                                  wake};
+                                  wake,
+                                  poll_for};
 
 static int rubbish;
 
@@ -143,6 +150,12 @@ static void gets_a_count_by_pointer(source it) {
     source_take(it, bytes, 16, got);
     source_take(it, bytes, 6, got);
     VF_ASSERT(*got == 3 && bytes[7] == 1 && bytes[8] == rubbish);
+}
+
+static void gets_nothing_from_a_void_method(source it) {
+    size_t *got = dirty(sizeof *got);
+    source_poll_for(it, dirty(8), got);
+    VF_ASSERT_EQ(*got, 0);
 }
 
 static void passes_a_size_by_pointer(source it) {
@@ -191,10 +204,19 @@ static void rounds_otherwise(source it) {
 static const struct {
     const char *name;
     void (*use)(source it);
-} uses[] = {USE(reads_blocks_twice), USE(reads_binary_twice),      USE(gets_a_text),
-            USE(gets_a_wide_text),   USE(gets_a_count_by_pointer), USE(passes_a_size_by_pointer),
-            USE(gets_some_structs),  USE(meets_a_positive_error),  USE(sends),
-            USE(moves_a_cursor),     USE(has_errno_cleared),       USE(rounds_otherwise)};
+} uses[] = {USE(reads_blocks_twice),
+            USE(reads_binary_twice),
+            USE(gets_a_text),
+            USE(gets_a_wide_text),
+            USE(gets_a_count_by_pointer),
+            USE(passes_a_size_by_pointer),
+            USE(gets_some_structs),
+            USE(gets_nothing_from_a_void_method),
+            USE(meets_a_positive_error),
+            USE(sends),
+            USE(moves_a_cursor),
+            USE(has_errno_cleared),
+            USE(rounds_otherwise)};
 
 static const char *path;
 static void (*use)(source it);
