@@ -1,6 +1,5 @@
 /* The record of one run of a test, and the result that is judged from it. */
 #include <errno.h>
-
 #include <string.h>
 
 #include "runner/runner.h"

@@ -19,11 +19,10 @@ typedef struct {
 
 static void add_answered_number(answered_numbers *all, const vf_twin_part *part,
                                 const char *owner) {
-    if (part->members && owner)
-        for (size_t i = 0; i < part->members->count; i++)
-            add_answered_number(all, &part->members->parts[i], owner + part->offset);
-    if (!owner || !vf_kind_is_integer(vf_kind_of(&part->type)) ||
-        vf_type_item_count(&part->type) != 1 || all->count == VF_MOST_TWIN_PARAMETERS)
+    for (size_t i = 0; part->members && i < part->members->count; i++)
+        add_answered_number(all, &part->members->parts[i], owner + part->offset);
+    if (!vf_kind_is_integer(vf_kind_of(&part->type)) || vf_type_item_count(&part->type) != 1 ||
+        all->count == VF_MOST_TWIN_PARAMETERS)
         return;
     all->numbers[all->count] = vf_load_bits(owner + part->offset, part->type.size);
     all->count += !part->type.members && part->type.kind != VF_DETAIL_KIND_BOOL;
@@ -95,6 +94,18 @@ static size_t size_counted(const vf_tape_method *method, examined_buffer it,
     return best;
 }
 
+/* Nothing has changed, and no call has given these answers. A method's first read may have found
+ * just what the caller had there, unless its first number counts something else. A plain result of
+ * 0 may only mean success. */
+static bool has_read_what_was_there(const vf_tape_method *method, const vf_tape_buffer *output,
+                                    const answered_numbers *all) {
+    if (method->extent_count) return false;
+    if (!all->count) return true;
+    if (all->numbers[0]) return all->numbers[0] * output->part->pointee->size == output->size;
+    const char *result = vf_twin_result(method->plan)->type.name;
+    return all->count == 1 && result && !strstr(result, "size") && !strstr(result, "ptrdiff");
+}
+
 static size_t size_of_items_written(vf_tape_method *method, examined_buffer it,
                                     const answered_numbers *all) {
     const vf_tape_buffer *output = it.buffer;
@@ -102,30 +113,18 @@ static size_t size_of_items_written(vf_tape_method *method, examined_buffer it,
     const bool holds_chars =
         output->part->type.name && vf_type_names_agree(output->part->type.name, "char");
     if (counted != SIZE_MAX) {
+        const size_t with_nul = holds_chars ? size_of_written_text(it, counted) : 0;
         method->gives_counts |= counted > 0;
-        return holds_chars && size_of_written_text(it, counted) ? size_of_written_text(it, counted)
-                                                                : counted;
+        return with_nul ? with_nul : counted;
     }
     const size_t text = size_of_written_text(it, it.changed);
-    if (text && (holds_chars || !it.earlier) &&
-        (holds_chars || !may_be_written_up_to(it, output->size)))
-        return text;
+    const bool may_be_whole = may_be_written_up_to(it, output->size);
+    if (text && (holds_chars || (!it.earlier && !may_be_whole))) return text;
     if (it.earlier && (it.earlier->is_whole || it.earlier->size >= it.changed))
         return it.earlier->is_whole || it.earlier->size > output->size ? output->size
                                                                        : it.earlier->size;
-    if (may_be_written_up_to(it, output->size)) return output->size;
-    if (it.changed) return it.changed;
-    /* Nothing has changed, and no call has given these answers. A read may have found just what the
-     * caller had there, unless its result says that it read nothing. */
-    const char *result = vf_twin_result(method->plan)->type.name;
-    const bool counts_none =
-        all->count && all->numbers[0] == 0 &&
-        (!result || strstr(result, "size") || strstr(result, "ptrdiff") || all->count > 1);
-    return counts_none || method->extent_count ||
-                   (all->count && all->numbers[0] &&
-                    all->numbers[0] * output->part->pointee->size != output->size)
-               ? 0
-               : output->size;
+    if (may_be_whole) return output->size;
+    return !it.changed && has_read_what_was_there(method, output, all) ? output->size : it.changed;
 }
 
 /* A method such as `next` gives another result when it has nothing to write. */

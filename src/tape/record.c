@@ -13,7 +13,6 @@ typedef struct {
     vf_tape tape; /* It must be the first member. */
     const char *target, *draft;
     bool has_draft, is_saved;
-    bool is_runners; /* The runner renames the draft. */
     vf_text unsaved;
     vf_text last_line; /* This is held back while equal calls may follow. */
     uint32_t times;
@@ -55,9 +54,10 @@ static void save_tape(recorder *self) {
     vf_text problem = {0};
     end_run_of_calls(self);
     vf_text_add(&self->unsaved, "end\n");
-    const bool waits_for_exit = VF_DETAIL_HAS_OS && vf_current.outcome && !self->is_runners &&
+    const bool waits_for_exit = VF_DETAIL_HAS_OS && vf_current.outcome &&
+                                !vf_current.takes_drafts &&
                                 (vf_current.cpp_runner || (VF_READS_CODE && vf_has_c_runner()));
-    self->is_saved = add_to_draft(self) && (self->is_runners || waits_for_exit ||
+    self->is_saved = add_to_draft(self) && (vf_current.takes_drafts || waits_for_exit ||
                                             vf_replace_file(self->draft, self->target));
     if (self->is_saved && waits_for_exit) vf_tape_save_at_exit(self->draft, self->target);
     if (self->is_saved) self->has_draft = false;
@@ -87,7 +87,7 @@ static bool hand_draft_to_runner(recorder *self) {
     if (size > sizeof outcome->drafts - outcome->drafts_length) return false;
     stpcpy(stpcpy(outcome->drafts + outcome->drafts_length, self->draft) + 1, self->target);
     outcome->drafts_length += size;
-    return self->is_runners = true;
+    return true;
 }
 
 static void add_line(recorder *self, vf_tape_call *call) {
